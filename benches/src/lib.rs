@@ -1,0 +1,1 @@
+//! Viewfinder's benchmarks, side by side with its peers.

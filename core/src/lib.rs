@@ -1,0 +1,1 @@
+//! Viewfinder's world: nodes, components, scenes, canvases and cameras.

@@ -1,0 +1,1 @@
+//! Viewfinder's 3D game layer: meshes, swept collision and characters.

@@ -1,0 +1,1 @@
+//! Viewfinder's input: events, picking through cameras, gestures and actions.

@@ -1,0 +1,1 @@
+//! Viewfinder's Vulkan renderer.

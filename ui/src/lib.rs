@@ -1,0 +1,1 @@
+//! Viewfinder's text, layout and widgets.

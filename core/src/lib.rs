@@ -1,1 +1,5 @@
 //! Viewfinder's world: nodes, components, scenes, canvases and cameras.
+
+mod rect;
+
+pub use rect::Rect;

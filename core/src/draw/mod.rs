@@ -1,0 +1,4 @@
+//! What can be drawn: shapes, images, paths, meshes and text.
+
+pub(crate) mod glyphs;
+pub(crate) mod path;

@@ -145,7 +145,7 @@ pub struct Region {
 }
 
 /// Geometry that shares a texture and a sampler, from back to front.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Batch {
     /// What to draw.
     pub geometry: Geometry,
@@ -156,7 +156,7 @@ pub struct Batch {
 }
 
 /// What a [`Batch`] draws.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Geometry {
     /// A range of [`FrameData::quads`].
     Quads(Range<u32>),

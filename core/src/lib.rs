@@ -1,20 +1,124 @@
-//! Viewfinder's world: nodes, components, scenes, canvases and cameras.
+//! Viewfinder's world: nodes, components, behaviours, scenes, canvases and cameras. It needs no window and no GPU.
+//!
+//! A [`World`] holds a tree of **nodes**. Each has a [`Transform`], a box of some size, and any [`Component`]s;
+//! [`Behaviour`]s and listeners give it code. All of it is reached through a [`Context`].
+//!
+//! Nodes are drawn on **canvases**, and a [`Camera`] shows one canvas on another. The screen is a canvas too. A
+//! [`Scene`] owns what it builds, and a stage is a stack of scenes with a screen and a clock of its own.
+//!
+//! ```
+//! use viewfinder_core::*;
+//!
+//! struct Arrived;
+//!
+//! let mut world = World::builder()
+//!     .scene(|cx: &mut Context| {
+//!         let map = cx.add_canvas(2000.0, 2000.0)?;
+//!         cx.spawn(Camera::new(map)).name("minimap").at(20.0, 20.0).size(200.0, 200.0);
+//!         cx.spawn(()).name("ship").on(map).update(|cx| {
+//!             cx.translate(cx.node(), vec2(10.0, 0.0))?;
+//!             if cx.position(cx.node())?.x >= 500.0 {
+//!                 cx.send(Arrived);
+//!                 cx.sleep();
+//!             }
+//!             Ok(())
+//!         });
+//!         cx.listen(cx.node(), |cx, _: &Arrived| cx.set_visible(cx.find("minimap")?, false))?;
+//!         Ok(())
+//!     })
+//!     .build()?;
+//!
+//! world.run_ticks(1_000_000); // All but fifty are idle, and cost nothing.
+//! assert_eq!(world.position(world.find("ship")?)?, vec2(500.0, 0.0));
+//! assert!(!world.visible(world.find("minimap")?));
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! State is a function of the seed and the events that came from outside, so a run can be
+//! [replayed](EventLog::replay) to the same [hash](World::state_hash).
 
+mod behaviour;
+mod bundle;
+mod camera;
+mod canvas;
 mod color;
+mod component;
+mod context;
+mod delay;
 mod draw;
+mod error;
+mod events;
 mod frame;
+mod group;
+mod hash;
+mod ids;
+mod limits;
+mod log;
+mod mask;
+mod nodes;
+mod passes;
+mod plumbing;
+mod random;
 mod rect;
+mod scene;
+mod service;
+mod settle;
+mod spawn;
+mod stage;
+mod store;
+mod time;
+mod transform;
+mod world;
 
+pub use behaviour::{Behave, Behaviour};
+pub use bundle::{Bundle, Child, Name};
+pub use camera::{Camera, Filter, Framing};
+pub use canvas::ScreenResized;
 pub use color::{Color, ParseColorError};
+pub use component::Component;
+pub use context::Context;
+pub use delay::Delay;
+pub use draw::painter::Painter;
 pub use draw::path::Path;
+pub use error::{Error, Fault, Result};
+pub use events::Listen;
 pub use frame::data::Frame;
+pub use glam::{self, Affine2, Vec2, vec2};
+pub use group::Group;
+pub use hash::{StateHash, StateHasher};
+pub use ids::{BehaviourId, CanvasId, ListenerId, NodeId, SceneId, StageId};
+pub use log::EventLog;
+pub use mask::Mask;
+pub use nodes::despawn::{HandsUpChildren, OutlivesParent};
+pub use nodes::placement::Interpolated;
+pub use passes::Keep;
+pub use random::{Random, Uniform};
 pub use rect::Rect;
+pub use scene::Scene;
+pub use service::Service;
+pub use spawn::Spawn;
+pub use stage::StageQuit;
+pub use store::records::Canvas;
+pub use time::Lifetime;
+pub use transform::Transform;
+pub use world::{Counts, World, WorldBuilder};
 
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::camera::{Lens, cameras, lens};
     pub use crate::draw::glyphs::{Glyph, GlyphBitmap, GlyphId, GlyphPixels, GlyphRun, GlyphSource};
+    pub use crate::error::require_finite;
+    pub use crate::events::Route;
     pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};
     pub use crate::frame::data_3d::*;
     pub use crate::frame::data_texture::*;
+    pub use crate::ids::Slot;
+    pub use crate::passes::{Phase, add_hash_hook, add_pass, add_reparent_hook};
+    pub use crate::plumbing::*;
+    pub use crate::service::{service_names, service_revision};
+    pub use crate::store::canvas_graph::{Link, Surface};
+    pub use crate::store::feed::{Change, FeedId};
+    pub use crate::store::reserve_tightly;
+    pub use crate::transform::try_invert;
 }

@@ -1,0 +1,31 @@
+//! Lengths of simulated time.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// A length of simulated time. Waits count ticks, so seconds are rounded to the nearest tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Delay {
+    /// A number of ticks.
+    Ticks(u64),
+    /// A number of seconds. A negative one, or NaN, counts as none.
+    Seconds(f32),
+}
+
+impl Delay {
+    /// The number of ticks at this many ticks a second.
+    pub fn in_ticks(self, tick_rate: u32) -> u64 {
+        match self {
+            Self::Ticks(ticks) => ticks,
+            Self::Seconds(seconds) => (f64::from(seconds) * f64::from(tick_rate)).round() as u64,
+        }
+    }
+}
+
+impl From<Duration> for Delay {
+    fn from(duration: Duration) -> Self {
+        Self::Seconds(duration.as_secs_f32())
+    }
+}

@@ -1,0 +1,46 @@
+//! Copyable, generational ids. A stale id gives an error, never another thing.
+
+use slotmap::{Key, new_key_type};
+
+new_key_type! {
+    /// Names a node. The default id names none.
+    pub struct NodeId;
+    /// Names a canvas.
+    pub struct CanvasId;
+    /// Names a loaded scene.
+    pub struct SceneId;
+    /// Names a stage.
+    pub struct StageId;
+    /// Names a behaviour or a timer.
+    pub struct BehaviourId;
+    /// Names an event listener.
+    pub struct ListenerId;
+}
+
+/// A node's place in the arena: a small, dense index for side tables. Freed slots are used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot(pub u32);
+
+impl Slot {
+    /// No slot.
+    pub const NONE: Self = Self(u32::MAX);
+
+    /// The slot of a node, living or not.
+    #[inline]
+    pub fn of(node: NodeId) -> Self {
+        // slotmap keeps the index in the low half.
+        Self(node.data().as_ffi() as u32)
+    }
+
+    /// The index into a side table.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// `None` in place of [`Slot::NONE`].
+    #[inline]
+    pub fn some(self) -> Option<Self> {
+        (self != Self::NONE).then_some(self)
+    }
+}

@@ -1,0 +1,28 @@
+//! The world's limits. Passing one gives [`Error::Limit`](crate::Error::Limit) and changes nothing.
+
+/// Living nodes in one world.
+pub(crate) const NODES: usize = 16_000_000;
+/// Levels of the node tree.
+pub(crate) const TREE_DEPTH: usize = 1024;
+/// Canvases in one world, the screens included.
+pub(crate) const CANVASES: usize = 16_384;
+/// Cameras within cameras.
+pub(crate) const CAMERA_DEPTH: usize = 32;
+/// Chains of cameras that start on one canvas.
+pub(crate) const CAMERA_PATHS: usize = 16_384;
+/// Stages in one world.
+pub(crate) const STAGES: usize = 256;
+/// Loaded scenes in one stage.
+pub(crate) const SCENES: usize = 256;
+/// Events of which each is sent by the handler of the one before.
+pub(crate) const EVENT_CHAIN: usize = 256;
+/// Events that handlers send while one batch is delivered, which stops a chain that branches.
+pub(crate) const CAUSED_EVENTS: usize = 1_000_000;
+/// Rounds in which hooks, events and layout may go on causing each other.
+pub(crate) const SETTLE_ROUNDS: usize = 128;
+/// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.
+pub(crate) const CATCH_UP_TICKS: u32 = 8;
+/// Faults kept until the host takes them.
+pub(crate) const FAULTS: usize = 256;
+/// Ticks a second.
+pub(crate) const TICK_RATE: u32 = 10_000;

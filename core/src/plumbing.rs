@@ -1,0 +1,217 @@
+//! What the passes of this and the other crates read from the world, and ask of it.
+
+use std::any::{Any, TypeId, type_name};
+use std::cmp::Ordering;
+
+use glam::{Affine2, Vec2};
+use rustc_hash::FxHashMap;
+
+use crate::context::Context;
+use crate::draw::painter::Painter;
+use crate::error::{Error, Result};
+use crate::events::Route;
+use crate::ids::{CanvasId, NodeId, Slot, StageId};
+use crate::mask::Mask;
+use crate::store::canvas_graph::Link;
+use crate::store::feed::{Change, FeedId};
+use crate::store::node::flag;
+
+/// Where a living node is, as of the last settle.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    /// The node.
+    pub node: NodeId,
+    /// The canvas it is on, which may be gone.
+    pub canvas: CanvasId,
+    /// Whether it and its ancestors are active and visible.
+    pub is_shown: bool,
+    /// Whether it has a `Camera`.
+    pub is_camera: bool,
+    /// Whether it has a `Group`.
+    pub is_group: bool,
+    /// From its space to the canvas's. It may be flat or not finite: see `try_invert`.
+    pub world: Affine2,
+    /// The size of its box.
+    pub size: Vec2,
+    /// The channels on which cameras see it.
+    pub mask: Mask,
+    /// The nearest group above it on its canvas.
+    pub group: Option<Slot>,
+}
+
+/// The placement of the node in a slot, if one lives there.
+#[inline]
+pub fn placement(cx: &Context, slot: Slot) -> Option<Placement> {
+    cx.tree.living(slot).map(|node| Placement {
+        node: node.id,
+        canvas: node.canvas,
+        is_shown: node.has(flag::SHOWN),
+        is_camera: node.has(flag::CAMERA),
+        is_group: node.has(flag::GROUP),
+        world: node.world(),
+        size: node.size,
+        mask: node.mask,
+        group: node.group.some(),
+    })
+}
+
+/// The one stacking order, for two living nodes of a canvas: `Greater` if `a` is drawn over `b`.
+#[inline]
+pub fn compare_stacking(cx: &Context, a: Slot, b: Slot) -> Ordering {
+    cx.compare_slots(a, b)
+}
+
+/// A node's (layer, order, tree order), by which the members of one group, or of none, stack. It holds until the
+/// tree next changes.
+#[inline]
+pub fn stacking_key(cx: &Context, slot: Slot) -> (i32, i32, u64) {
+    let node = &cx.tree[slot];
+    (node.layer, node.order, node.sequence)
+}
+
+/// Starts a list of the slots that change in these ways. Every living node is on it at first.
+pub fn subscribe_to_changes(cx: &mut Context, interest: Change) -> FeedId {
+    cx.tree.subscribe(interest)
+}
+
+/// Whether a list has anything on it.
+pub fn has_changes(cx: &Context, feed: FeedId) -> bool {
+    cx.tree.feeds.is_pending(feed)
+}
+
+/// Moves a list into `changes`. A slot may have been freed, or used again, since it was listed.
+pub fn take_changes(cx: &mut Context, feed: FeedId, changes: &mut Vec<(Slot, Change)>) {
+    cx.tree.feeds.take(feed, changes);
+}
+
+/// Puts a node on the lists that are interested in this change.
+pub fn mark_changed(cx: &mut Context, node: NodeId, change: Change) {
+    if cx.is_alive(node) {
+        cx.tree.feeds.mark(Slot::of(node), change);
+    }
+}
+
+/// Whether any of a living node's components may paint.
+#[inline]
+pub(crate) fn may_paint(cx: &Context, slot: Slot) -> bool {
+    cx.tree[slot].columns.iter().any(|&column| cx.columns.all[usize::from(column)].paints())
+}
+
+/// Has a living node's components paint, in the order they were attached.
+#[inline]
+pub(crate) fn paint_node(cx: &Context, slot: Slot, painter: &mut Painter<'_>) {
+    let (node, hooks) = (&cx.tree[slot], cx.component_hooks());
+    for column in node.columns.iter().map(|&column| usize::from(column)) {
+        if cx.columns.all[column].paints() {
+            (hooks[column].paint)(cx, node.id, painter);
+        }
+    }
+}
+
+/// The type names of a node's components, in the order they were attached.
+pub fn component_names(cx: &Context, node: NodeId) -> impl Iterator<Item = &'static str> {
+    let columns = cx.entry(node).into_iter().flat_map(|node| &node.columns);
+    columns.map(|&column| cx.component_hooks()[usize::from(column)].name)
+}
+
+/// Whether any node is drawn between two places, so that the picture depends on the tick fraction.
+pub fn is_interpolating(cx: &Context) -> bool {
+    !cx.in_motion.is_empty()
+}
+
+/// Fills `drawn` with the world transforms, at this fraction of a tick, of the nodes that are drawn between two
+/// places. When one stops being so, it is listed as moved.
+pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut FxHashMap<Slot, Affine2>) {
+    drawn.clear();
+    let tree = &cx.tree;
+    let is_moving = |slot: Slot| tree[slot].flags & (flag::IN_MOTION | flag::DEAD) == flag::IN_MOTION;
+    let moving = || cx.in_motion.iter().filter(|(node, _)| cx.is_alive(*node) && is_moving(Slot::of(*node)));
+    // First each mover's blended local transform, which the walk below turns into a world one.
+    for (node, before) in moving() {
+        let entry = &tree[Slot::of(*node)];
+        drawn.insert(Slot::of(*node), before.lerp(&entry.local, fraction).to_affine(entry.size));
+    }
+    let mut roots: Vec<Slot> = moving().map(|(node, _)| Slot::of(*node)).collect();
+    roots.retain(|&slot| !tree.lineage(slot).skip(1).any(is_moving));
+    roots.sort_unstable();
+    roots.dedup();
+    for slot in roots.into_iter().flat_map(|root| tree.subtree(root)) {
+        let parent =
+            drawn.get(&tree[slot].parent).copied().unwrap_or_else(|| tree[tree[slot].parent].world());
+        let local = drawn.get(&slot).copied().unwrap_or_else(|| tree[slot].local_affine());
+        drawn.insert(slot, parent * local);
+    }
+}
+
+/// Tells this world apart from every other, and from itself before a reset.
+pub fn epoch(cx: &Context) -> u64 {
+    cx.epoch
+}
+
+/// Grows whenever a canvas is added, removed, resized or given another background, or the scale factor changes.
+pub fn canvas_revision(cx: &Context) -> u64 {
+    cx.canvas_revision
+}
+
+/// All stages in the order they tick, the main one first.
+pub fn stages(cx: &Context) -> &[StageId] {
+    &cx.stage_order
+}
+
+/// A stage's state of this type, if there is any yet.
+#[inline]
+pub fn extension_of_stage<T: Any>(cx: &Context, stage: StageId) -> Option<&T> {
+    cx.stages.get(stage)?.extensions.get()
+}
+
+/// Asks for a stage's next tick to run. A pass with work left calls this every tick.
+pub fn keep_awake(cx: &mut Context, stage: StageId) {
+    cx.wake_stage(stage);
+}
+
+/// Asks for another round of settling.
+pub fn settle_again(cx: &mut Context) {
+    cx.unsettled = true;
+}
+
+/// Whether a tick is running, rather than an event or the settling.
+pub fn is_ticking(cx: &Context) -> bool {
+    cx.ticking.is_some()
+}
+
+/// Whether the node is active and its scene is not paused.
+#[inline]
+pub fn is_running(cx: &Context, node: NodeId) -> bool {
+    cx.entry(node).is_ok_and(|node| cx.is_running(node))
+}
+
+/// Calls an event's listeners now, and returns whether one consumed it. For input, from outside any hook.
+pub fn deliver_now<E: Any>(cx: &mut Context, route: Route, event: &E) -> bool {
+    cx.deliver(route, event, type_name::<E>())
+}
+
+/// Runs user code on behalf of a node, and reports its error or panic. Returns whether it succeeded.
+pub fn run_hook(
+    cx: &mut Context,
+    node: NodeId,
+    owner: &'static str,
+    hook: &'static str,
+    work: impl FnOnce(&mut Context) -> Result,
+) -> bool {
+    cx.entry(node).map(|node| cx.scope_of(node)).is_ok_and(|scope| cx.run_hook(scope, owner, hook, work))
+}
+
+/// Reports a failure that has no caller to return to.
+pub fn report_fault(cx: &mut Context, node: NodeId, owner: &'static str, hook: &'static str, error: Error) {
+    cx.report(node, owner, hook, error);
+}
+
+/// Records that the node's `T` makes one surface show another, unless that is a cycle or past a limit.
+pub fn link_surfaces<T: Any>(cx: &mut Context, node: NodeId, link: Link) -> Result {
+    cx.graph.try_set(&[((node, TypeId::of::<T>()), link)])
+}
+
+/// Undoes [`link_surfaces`].
+pub fn unlink_surfaces<T: Any>(cx: &mut Context, node: NodeId) {
+    cx.graph.remove((node, TypeId::of::<T>()));
+}

@@ -1,0 +1,113 @@
+//! Lists of the nodes that changed, one for each pass that keeps something derived from them.
+
+use super::reserve_tightly;
+use crate::ids::Slot;
+
+/// What changed about the node in a slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Change(u8);
+
+impl Change {
+    /// Its world transform.
+    pub const MOVED: Self = Self(1);
+    /// Its size.
+    pub const RESIZED: Self = Self(2);
+    /// What it paints, or what it shows as a camera.
+    pub const REPAINTED: Self = Self(4);
+    /// Its canvas, stacking key, mask, flags or groups; or it was spawned or despawned.
+    pub const RESTACKED: Self = Self(8);
+    /// Which children it has, or their order.
+    pub const CHILDREN: Self = Self(16);
+    /// Where it can be hit, or what it shows as a camera.
+    pub const RESHAPED: Self = Self(32);
+    /// Its parent, or an ancestor's.
+    pub const REPARENTED: Self = Self(64);
+    /// The clip or opacity of its own group, or of one that it is in.
+    pub const REGROUPED: Self = Self(128);
+    /// Everything.
+    pub const ALL: Self = Self(255);
+
+    /// Whether the two share a kind of change.
+    #[inline]
+    pub fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Change {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Names one reader's list of changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FeedId(usize);
+
+/// Keyed by slot, so that a feed that nobody reads stays as small as the arena.
+struct Feed {
+    interest: Change,
+    marks: Vec<Change>,
+    slots: Vec<Slot>,
+}
+
+impl Feed {
+    #[inline]
+    fn mark(&mut self, slot: Slot, change: Change) {
+        let change = Change(change.0 & self.interest.0);
+        if change.0 == 0 {
+            return;
+        }
+        if slot.index() >= self.marks.len() {
+            reserve_tightly(&mut self.marks, slot.index() + 1);
+            self.marks.resize(slot.index() + 1, Change(0));
+        }
+        let mark = &mut self.marks[slot.index()];
+        if mark.0 == 0 {
+            self.slots.push(slot);
+        }
+        mark.0 |= change.0;
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Feeds {
+    feeds: Vec<Feed>,
+    has_activity: bool,
+}
+
+impl Feeds {
+    pub fn subscribe(&mut self, interest: Change, existing: impl Iterator<Item = Slot>) -> FeedId {
+        let mut feed = Feed { interest, marks: Vec::new(), slots: Vec::new() };
+        existing.for_each(|slot| feed.mark(slot, Change::ALL));
+        self.feeds.push(feed);
+        FeedId(self.feeds.len() - 1)
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: Slot, change: Change) {
+        self.has_activity = true;
+        for feed in &mut self.feeds {
+            feed.mark(slot, change);
+        }
+    }
+
+    /// Whether anything was marked since the last call.
+    pub fn take_activity(&mut self) -> bool {
+        std::mem::take(&mut self.has_activity)
+    }
+
+    pub fn is_pending(&self, feed: FeedId) -> bool {
+        self.feeds.get(feed.0).is_some_and(|feed| !feed.slots.is_empty())
+    }
+
+    pub fn take(&mut self, feed: FeedId, changes: &mut Vec<(Slot, Change)>) {
+        changes.clear();
+        if let Some(Feed { marks, slots, .. }) = self.feeds.get_mut(feed.0) {
+            changes.extend(slots.drain(..).map(|slot| (slot, std::mem::take(&mut marks[slot.index()]))));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A stage's clock, timers, and nodes that last a while.
+
+use serde::{Deserialize, Serialize};
+
+use crate::behaviour::{Behaviour, TIMER};
+use crate::component::Component;
+use crate::context::Context;
+use crate::delay::Delay;
+use crate::error::Result;
+use crate::ids::{BehaviourId, NodeId};
+
+struct Timer<F> {
+    work: F,
+    repeat: Option<Delay>,
+}
+
+impl<F: FnMut(&mut Context) -> Result + 'static> Behaviour for Timer<F> {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        match (self.repeat, cx.scope.behaviour) {
+            (Some(delay), _) => cx.sleep_for(delay),
+            (None, Some(id)) => _ = cx.remove_behaviour(id),
+            (None, None) => {}
+        }
+        (self.work)(cx)
+    }
+}
+
+impl Context {
+    /// How many ticks this stage has run, the running one included.
+    #[inline]
+    pub fn ticks(&self) -> u64 {
+        self.current_stage().ticks
+    }
+
+    /// The length of a tick, in seconds.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        1.0 / self.tick_rate as f32
+    }
+
+    /// Ticks a second.
+    #[inline]
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// This stage's simulated time, in seconds.
+    pub fn seconds(&self) -> f64 {
+        self.ticks() as f64 / f64::from(self.tick_rate)
+    }
+
+    /// Runs `work` once after a delay of at least one tick, on behalf of the current [node](Self::node). It is
+    /// cancelled with that node, or by [`remove_behaviour`](Self::remove_behaviour).
+    pub fn after(
+        &mut self,
+        delay: impl Into<Delay>,
+        work: impl FnOnce(&mut Self) -> Result + 'static,
+    ) -> Result<BehaviourId> {
+        let mut work = Some(work);
+        let work = move |cx: &mut Self| work.take().map_or(Ok(()), |work| work(cx));
+        self.add_named_behaviour(
+            self.node(),
+            TIMER,
+            Box::new(Timer { work, repeat: None }),
+            Some(delay.into()),
+        )
+    }
+
+    /// Like [`after`](Self::after), again and again.
+    pub fn every(
+        &mut self,
+        period: impl Into<Delay>,
+        work: impl FnMut(&mut Self) -> Result + 'static,
+    ) -> Result<BehaviourId> {
+        let period = Some(period.into());
+        self.add_named_behaviour(self.node(), TIMER, Box::new(Timer { work, repeat: period }), period)
+    }
+}
+
+/// Despawns its node after a while. The wait costs nothing, and putting another on the node starts it anew.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Lifetime(Delay);
+
+impl Lifetime {
+    /// A lifetime in seconds.
+    pub const fn seconds(seconds: f32) -> Self {
+        Self(Delay::Seconds(seconds))
+    }
+
+    /// A lifetime in ticks.
+    pub const fn ticks(ticks: u64) -> Self {
+        Self(Delay::Ticks(ticks))
+    }
+}
+
+struct LifetimeTimer(BehaviourId);
+
+impl Component for LifetimeTimer {}
+
+impl Component for Lifetime {
+    fn validate(&self) -> Result {
+        crate::error::require_finite(!matches!(self.0, Delay::Seconds(s) if !s.is_finite()), "a lifetime")
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        Self::detached(cx, node)?;
+        let timer = cx.after(cx.get::<Self>(node)?.0, move |cx| {
+            cx.despawn(node);
+            Ok(())
+        })?;
+        cx.insert_component(node, LifetimeTimer(timer))
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        if let Ok(LifetimeTimer(timer)) = cx.remove(node) {
+            cx.remove_behaviour(timer);
+        }
+        Ok(())
+    }
+}

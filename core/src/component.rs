@@ -76,6 +76,7 @@ pub(crate) struct Hooks {
     changed: Hook,
     resized: Hook,
     detached: Hook,
+    pub touch: fn(&mut Context, NodeId),
     pub paint: fn(&Context, NodeId, &mut Painter<'_>),
     pub hash_state: fn(&Context, NodeId, &mut StateHasher),
 }
@@ -92,6 +93,7 @@ impl Hooks {
             },
             resized: T::resized,
             detached: T::detached,
+            touch: |cx, node| _ = cx.cell::<T>(node, true),
             paint: |cx, node, painter| cx.get::<T>(node).map_or((), |value| value.paint(painter)),
             hash_state: |cx, node, hasher| cx.get::<T>(node).map_or((), |value| value.hash_state(hasher)),
         }

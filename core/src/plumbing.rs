@@ -91,6 +91,17 @@ pub fn mark_changed(cx: &mut Context, node: NodeId, change: Change) {
     }
 }
 
+/// Treats every component of every stage as changed, for when something that any may depend on did, such as a font.
+pub fn touch_all_components(cx: &mut Context) {
+    let roots = cx.scenes.values().map(|scene| Slot::of(scene.root));
+    let slots: Vec<Slot> = roots.flat_map(|root| cx.tree.subtree(root)).collect();
+    for slot in slots {
+        for column in cx.tree[slot].columns.clone() {
+            (cx.component_hooks()[usize::from(column)].touch)(cx, cx.tree[slot].id);
+        }
+    }
+}
+
 /// Whether any of a living node's components may paint.
 #[inline]
 pub(crate) fn may_paint(cx: &Context, slot: Slot) -> bool {

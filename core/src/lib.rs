@@ -78,10 +78,16 @@ pub use color::{Color, ParseColorError};
 pub use component::Component;
 pub use context::Context;
 pub use delay::Delay;
+pub use draw::image::Image;
+pub use draw::mesh::{Mesh2d, Vertex2d};
 pub use draw::painter::Painter;
 pub use draw::path::Path;
+pub use draw::shape::Shape;
+pub use draw::sprite::Sprite;
+pub use draw::style::{BoxShadow, Fill, Radii, Stroke};
 pub use error::{Error, Fault, Result};
 pub use events::Listen;
+pub use frame::compositor::{Compositor, CompositorStats, FrameRequest};
 pub use frame::data::Frame;
 pub use glam::{self, Affine2, Vec2, vec2};
 pub use group::Group;
@@ -113,6 +119,9 @@ pub mod internal {
     pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};
     pub use crate::frame::data_3d::*;
     pub use crate::frame::data_texture::*;
+    pub use crate::frame::underlay::{
+        Underlay, UnderlayFrame, UnderlayView, Worn, damage_underlay, set_underlay,
+    };
     pub use crate::ids::Slot;
     pub use crate::passes::{Phase, add_hash_hook, add_pass, add_reparent_hook};
     pub use crate::plumbing::*;

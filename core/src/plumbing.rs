@@ -7,7 +7,6 @@ use glam::{Affine2, Vec2};
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
-use crate::draw::painter::Painter;
 use crate::error::{Error, Result};
 use crate::events::Route;
 use crate::ids::{CanvasId, NodeId, Slot, StageId};
@@ -98,23 +97,6 @@ pub fn touch_all_components(cx: &mut Context) {
     for slot in slots {
         for column in cx.tree[slot].columns.clone() {
             (cx.component_hooks()[usize::from(column)].touch)(cx, cx.tree[slot].id);
-        }
-    }
-}
-
-/// Whether any of a living node's components may paint.
-#[inline]
-pub(crate) fn may_paint(cx: &Context, slot: Slot) -> bool {
-    cx.tree[slot].columns.iter().any(|&column| cx.columns.all[usize::from(column)].paints())
-}
-
-/// Has a living node's components paint, in the order they were attached.
-#[inline]
-pub(crate) fn paint_node(cx: &Context, slot: Slot, painter: &mut Painter<'_>) {
-    let (node, hooks) = (&cx.tree[slot], cx.component_hooks());
-    for column in node.columns.iter().map(|&column| usize::from(column)) {
-        if cx.columns.all[column].paints() {
-            (hooks[column].paint)(cx, node.id, painter);
         }
     }
 }

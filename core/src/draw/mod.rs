@@ -1,5 +1,15 @@
 //! What can be drawn: shapes, images, paths, meshes and text.
 
 pub(crate) mod glyphs;
+pub(crate) mod image;
+pub(crate) mod mesh;
+pub(crate) mod outline;
 pub(crate) mod painter;
 pub(crate) mod path;
+pub(crate) mod picture;
+pub(crate) mod shape;
+pub(crate) mod sprite;
+pub(crate) mod style;
+
+/// How many pixels beyond its bounds anything can be drawn, by smoothed edges and by snapping to pixels.
+pub(crate) const SMOOTHING_REACH: f32 = 2.0;

@@ -4,10 +4,12 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::Rect;
+use crate::draw::style::Radii;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Segment {
     Move(Vec2),
     Line(Vec2),
@@ -24,7 +26,8 @@ pub(crate) enum Segment {
 /// let wire = Path::new().move_to([0.0, 0.0]).cubic_to([60.0, 0.0], [40.0, 80.0], [100.0, 80.0]);
 /// assert_eq!(wire.bounds().width(), 100.0);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "PathFields", into = "PathFields")]
 pub struct Path {
     pub(crate) segments: Arc<Vec<Segment>>,
     pub(crate) even_odd: bool,
@@ -46,9 +49,42 @@ impl Path {
         Self::polyline(points).close()
     }
 
+    /// The outline of a rectangle, whose corners may be rounded.
+    pub fn rect(rect: Rect, radii: impl Into<Radii>) -> Self {
+        let radii = radii.into().fitted(rect.size());
+        let corners = rect.corners().into_iter().zip(radii).enumerate();
+        let open = corners.fold(Self::new(), |path, (index, (corner, radius))| {
+            if radius == 0.0 {
+                return path.line_to(corner);
+            }
+            let center = corner + (rect.center() - corner).signum() * radius;
+            path.arc(center, radius, (index as f32 + 2.0) * FRAC_PI_2, FRAC_PI_2)
+        });
+        open.close()
+    }
+
+    /// The outline of the ellipse that fits a rectangle.
+    pub fn ellipse(rect: Rect) -> Self {
+        let mut path = Self::new().arc(Vec2::ZERO, 0.5, 0.0, TAU).close();
+        let place = |point: Vec2| rect.center() + point * rect.size();
+        for segment in Arc::make_mut(&mut path.segments) {
+            *segment = match *segment {
+                Segment::Move(a) => Segment::Move(place(a)),
+                Segment::Cubic(a, b, c) => Segment::Cubic(place(a), place(b), place(c)),
+                other => other,
+            };
+        }
+        path
+    }
+
     fn with(mut self, segment: Segment) -> Self {
         Arc::make_mut(&mut self.segments).push(segment);
         self
+    }
+
+    /// A curve that begins a path starts at the origin.
+    fn started(self) -> Self {
+        if self.is_empty() { self.move_to(Vec2::ZERO) } else { self }
     }
 
     /// Starts a new outline at `point`.
@@ -63,12 +99,12 @@ impl Path {
 
     /// Adds a quadratic Bézier curve.
     pub fn quadratic_to(self, control: impl Into<Vec2>, end: impl Into<Vec2>) -> Self {
-        self.with(Segment::Quadratic(control.into(), end.into()))
+        self.started().with(Segment::Quadratic(control.into(), end.into()))
     }
 
     /// Adds a cubic Bézier curve.
     pub fn cubic_to(self, first: impl Into<Vec2>, second: impl Into<Vec2>, end: impl Into<Vec2>) -> Self {
-        self.with(Segment::Cubic(first.into(), second.into(), end.into()))
+        self.started().with(Segment::Cubic(first.into(), second.into(), end.into()))
     }
 
     /// Adds a line to the start of a circular arc, and the arc. Angles run clockwise from the x axis; `sweep`
@@ -118,5 +154,28 @@ impl Path {
             };
             points.into_iter().take(count)
         })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Path", deny_unknown_fields)]
+struct PathFields {
+    segments: Vec<Segment>,
+    #[serde(default)]
+    even_odd: bool,
+}
+
+impl From<Path> for PathFields {
+    fn from(path: Path) -> Self {
+        Self { segments: Arc::unwrap_or_clone(path.segments), even_odd: path.even_odd }
+    }
+}
+
+impl From<PathFields> for Path {
+    fn from(PathFields { mut segments, even_odd }: PathFields) -> Self {
+        if segments.first().is_some_and(|first| !matches!(first, Segment::Move(_))) {
+            segments.insert(0, Segment::Move(Vec2::ZERO));
+        }
+        Self { segments: Arc::new(segments), even_odd }
     }
 }

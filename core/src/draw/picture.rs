@@ -1,0 +1,158 @@
+//! What a node painted, kept until it paints again.
+
+use glam::{Affine2, Vec2};
+
+use crate::Rect;
+use crate::color::Color;
+use crate::draw::glyphs::GlyphRun;
+use crate::draw::image::Image;
+use crate::draw::mesh::Mesh2d;
+use crate::draw::outline::Outline;
+use crate::draw::style::Fill;
+
+/// A box or an ellipse.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Block {
+    pub rect: Rect,
+    /// No larger than fits.
+    pub radii: [f32; 4],
+    pub fill: Fill,
+    pub border: f32,
+    pub border_color: Color,
+    pub ellipse: bool,
+}
+
+impl Block {
+    #[inline]
+    pub fn is_visible(&self) -> bool {
+        !self.fill.is_transparent() || self.border > 0.0
+    }
+
+    /// A rectangle through which nothing shows.
+    pub fn opaque(&self) -> Rect {
+        if self.ellipse || !self.fill.is_opaque() {
+            return Rect::ZERO;
+        }
+        // A rounded corner cuts in by 1 − 1/√2 of its radius along the diagonal.
+        self.rect.grown(-0.3 * self.radii.into_iter().fold(0.0, f32::max))
+    }
+}
+
+/// How an image fills a box.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImageLook {
+    pub image: Image,
+    /// In the image's pixels.
+    pub source: Option<Rect>,
+    pub tiles: Vec2,
+    pub scroll: Vec2,
+    pub tint: Fill,
+    pub radius: f32,
+    pub flipped: [bool; 2],
+    pub additive: bool,
+    pub pixelated: bool,
+    pub hard_edges: bool,
+}
+
+impl ImageLook {
+    pub fn new(image: &Image) -> Self {
+        Self {
+            image: image.clone(),
+            source: None,
+            tiles: Vec2::ONE,
+            scroll: Vec2::ZERO,
+            tint: Color::WHITE.into(),
+            radius: 0.0,
+            flipped: [false; 2],
+            additive: false,
+            pixelated: false,
+            hard_edges: false,
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.source.is_none_or(Rect::is_finite) && (self.tiles + self.scroll + self.radius).is_finite()
+    }
+}
+
+/// Changes how the items within it are drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scope {
+    Clip(Rect, [f32; 4]),
+    Opacity(f32),
+    Transform(Affine2),
+    Additive,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Command {
+    Block(Block),
+    Shadow {
+        rect: Rect,
+        radii: [f32; 4],
+        deviation: f32,
+        color: Color,
+    },
+    Line {
+        from: Vec2,
+        to: Vec2,
+        width: f32,
+        color: Color,
+        round: bool,
+    },
+    /// Fills the item's bounds.
+    Image(ImageLook),
+    Outline(Box<Outline>),
+    Mesh(Mesh2d),
+    Glyphs {
+        run: GlyphRun,
+        origin: Vec2,
+        color: Color,
+    },
+    /// What the node shows as a camera, which fills its box.
+    Camera,
+    /// Applies to the `len` items after it.
+    Scope {
+        scope: Scope,
+        len: usize,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Item {
+    /// Holds all that the command draws, smoothed edges aside, in the space of the enclosing scope.
+    pub bounds: Rect,
+    pub command: Command,
+}
+
+impl Item {
+    /// Whether the items put down a single coat, so that fading each part is the same as fading the whole.
+    pub fn is_one_coat(items: &[Self]) -> bool {
+        let [Self { command, .. }] = items else { return false };
+        match command {
+            Command::Block(block) => block.border == 0.0,
+            Command::Shadow { .. } | Command::Line { .. } | Command::Image(_) | Command::Camera => true,
+            Command::Outline(_) | Command::Mesh(_) | Command::Glyphs { .. } | Command::Scope { .. } => false,
+        }
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Picture {
+    pub items: Box<[Item]>,
+    pub bounds: Rect,
+}
+
+impl Picture {
+    /// A rectangle through which nothing shows: that of its backmost opaque box.
+    pub fn opaque(&self) -> Rect {
+        // A panel starts with its shadows and its background; looking further would cost more than it saves.
+        let start =
+            self.items.iter().take(4).take_while(|item| !matches!(item.command, Command::Scope { .. }));
+        let mut blocks = start.filter_map(|item| match &item.command {
+            Command::Block(block) => Some(block.opaque()),
+            _ => None,
+        });
+        blocks.find(|rect| !rect.is_empty()).unwrap_or(Rect::ZERO)
+    }
+}

@@ -1,0 +1,102 @@
+//! The names by which a style asks for a font.
+
+use serde::{Deserialize, Serialize};
+
+/// A font family. It is only a name, so it is the same in every world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Font(pub(super) u64);
+
+impl Font {
+    /// The world's default family: Inter, unless [`set_default_font`](super::TextContext::set_default_font)
+    /// chose another.
+    pub const DEFAULT: Self = Self(0);
+    /// The bundled fixed-width family, DejaVu Sans Mono.
+    pub const MONOSPACE: Self = Self::named("DejaVu Sans Mono");
+    pub(super) const INTER: Self = Self::named("Inter Variable");
+    pub(super) const DEJAVU: Self = Self::named("DejaVu Sans");
+
+    /// The family of this name, in any letter case: one added with [`add_font`](super::TextContext::add_font),
+    /// or else an installed one. If there is neither, the default family stands in.
+    pub const fn named(family: &str) -> Self {
+        let name = family.as_bytes();
+        let mut digest = Digest::new();
+        let mut at = 0;
+        while at < name.len() {
+            digest.add(&[name[at].to_ascii_lowercase()]);
+            at += 1;
+        }
+        Self(digest.0)
+    }
+}
+
+/// How heavy a font's strokes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "u16", into = "u16")]
+pub struct FontWeight(u16);
+
+impl FontWeight {
+    /// Weight 300.
+    pub const LIGHT: Self = Self(300);
+    /// Weight 400, the default.
+    pub const REGULAR: Self = Self(400);
+    /// Weight 500.
+    pub const MEDIUM: Self = Self(500);
+    /// Weight 600.
+    pub const SEMIBOLD: Self = Self(600);
+    /// Weight 700.
+    pub const BOLD: Self = Self(700);
+    /// Weight 900.
+    pub const BLACK: Self = Self(900);
+}
+
+impl Default for FontWeight {
+    fn default() -> Self {
+        Self::REGULAR
+    }
+}
+
+/// A weight as in CSS, rounded to a multiple of 50 from 100 to 900.
+impl From<u16> for FontWeight {
+    fn from(weight: u16) -> Self {
+        Self((weight.clamp(100, 900) + 25) / 50 * 50)
+    }
+}
+
+impl From<FontWeight> for u16 {
+    fn from(weight: FontWeight) -> Self {
+        weight.0
+    }
+}
+
+/// Why a font was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FontError {
+    /// The bytes hold no face that can be drawn.
+    #[error("these bytes are not a usable TrueType or OpenType font (WOFF must be unpacked first)")]
+    Unreadable,
+    /// The world holds as many added faces as it can.
+    #[error("a world holds at most {limit} added font faces")]
+    TooMany {
+        /// The most faces that can be added.
+        limit: usize,
+    },
+}
+
+/// FNV-1a: unlike the standard hashers it is the same on every platform and release, and can be const.
+#[derive(Clone, Copy)]
+pub(super) struct Digest(pub u64);
+
+impl Digest {
+    pub const fn new() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    pub const fn add(&mut self, bytes: &[u8]) {
+        let mut at = 0;
+        while at < bytes.len() {
+            self.0 = (self.0 ^ bytes[at] as u64).wrapping_mul(0x0100_0000_01b3);
+            at += 1;
+        }
+    }
+}

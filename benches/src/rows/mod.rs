@@ -1,0 +1,11 @@
+//! The registry: every family of rows, and every entry of the scaling report, in the order they are printed.
+
+use crate::row::{Row, Scaling};
+
+#[rustfmt::skip]
+pub const ROWS: &[&[Row]] = &[
+];
+
+#[rustfmt::skip]
+pub const SCALINGS: &[Scaling] = &[
+];

@@ -1,0 +1,87 @@
+//! Runs the chosen benchmarks and reports them.
+
+use std::process::ExitCode;
+
+use crate::memory;
+use crate::options::{Options, USAGE};
+use crate::report::{self, Line, ScalingLine};
+use crate::row::{Failure, Row, Scaling};
+use crate::rows::{ROWS, SCALINGS};
+use crate::timer::Timer;
+
+const STEPS_FOR_PEAK: usize = 3;
+
+/// The whole program: 0 when every chosen benchmark ran, 1 when one failed, 2 for a wrong call.
+pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
+    let options = match Options::parse(arguments) {
+        Ok(options) => options,
+        Err(cause) => {
+            eprintln!("error: {cause}\n{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    if options.help {
+        println!("{USAGE}");
+        return ExitCode::SUCCESS;
+    }
+    let rows: Vec<Row> = ROWS.concat().into_iter().filter(|row| options.selects(row.name)).collect();
+    let scalings: Vec<Scaling> = SCALINGS.iter().copied().filter(|job| options.selects(job.name)).collect();
+    if rows.is_empty() && scalings.is_empty() {
+        eprintln!("error: no benchmark has such a name; --list shows them");
+        return ExitCode::from(2);
+    }
+    if options.list {
+        rows.iter().map(|row| row.name).chain(scalings.iter().map(|job| job.name)).for_each(|name| {
+            println!("{name}");
+        });
+        return ExitCode::SUCCESS;
+    }
+
+    let (mut lines, mut scaling_lines, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for row in &rows {
+        match (row.run)(&mut Timer::new(row.name)) {
+            Ok(times) => lines.push(Line::new(row, times)),
+            Err(cause) => failures.push(format!("{}: {cause}", row.name)),
+        }
+    }
+    for job in &scalings {
+        for factor in [1, 10, 100] {
+            match scale(job, factor) {
+                Ok(line) => scaling_lines.push(line),
+                Err(cause) => failures.push(format!("{} at {factor}×: {cause}", job.name)),
+            }
+        }
+    }
+
+    if !lines.is_empty() {
+        print!("\n{}", report::rows_table(&lines));
+    }
+    if !scaling_lines.is_empty() {
+        print!("\n{}", report::scaling_table(&scaling_lines));
+    }
+    if let Some(path) = &options.json {
+        let json = serde_json::to_string_pretty(&lines).map_err(std::io::Error::from);
+        if let Err(cause) = json.and_then(|json| std::fs::write(path, json + "\n")) {
+            failures.push(format!("cannot write {}: {cause}", path.display()));
+        }
+    }
+    for failure in &failures {
+        eprintln!("error: {failure}");
+    }
+    if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn scale(job: &Scaling, factor: usize) -> Result<ScalingLine, Failure> {
+    let size = job.usual_size * factor;
+    let (step, built) = memory::measure(|| {
+        (job.build)(size).map(|mut step| {
+            (0..STEPS_FOR_PEAK).for_each(|_| step());
+            step
+        })
+    });
+    let mut step = step?;
+    let step_ns = Timer::new(job.name).time(&size.to_string(), &mut step);
+    let ((), steady) = memory::measure(step);
+    let (peak_bytes, allocations) = (built.peak_bytes, steady.allocations);
+    Ok(ScalingLine { name: job.name, factor, size, step_ns, peak_bytes, allocations })
+}

@@ -1,0 +1,53 @@
+// What the two 2D shaders share.
+
+#include coverage.wgsl
+
+struct Constants {
+    // Two over the target's size.
+    to_clip_space: vec2f,
+    // For triangles; a quad has its own.
+    texture_mode: f32,
+    clip: u32,
+}
+var<immediate> constants: Constants;
+
+fn clip_position(pixel: vec2f) -> vec4f {
+    return vec4(pixel * constants.to_clip_space - 1.0, 0.0, 1.0);
+}
+
+#if TEXTURE
+@group(0) @binding(0) var image: texture_2d<f32>;
+@group(0) @binding(1) var image_sampler: sampler;
+
+// Mode 0 is white, 1 is colour and 2 is coverage.
+fn texel(uv: vec2f, mode: f32) -> vec4f {
+    let read = textureSample(image, image_sampler, uv);
+    return select(select(read, read.rrrr, mode > 1.5), vec4(1.0), mode < 0.5);
+}
+#endif
+
+#if CLIP
+struct Clip {
+    normals: vec4f,
+    origin: vec2f,
+    size: vec2f,
+    radii: vec4f,
+    aspect: f32,
+    parent: u32,
+}
+@group(1) @binding(0) var<storage, read> clips: array<Clip>;
+
+// A parent's index is lower than its child's, so the walk ends. It ends at 0 because that is what lavapipe
+// reads for pixels outside the triangle, which would otherwise loop up to its cap.
+fn clip_coverage(pixel: vec2f, first: u32) -> f32 {
+    var covered = 1.0;
+    for (var index = first; index != 0u; index = clips[index].parent) {
+        let clip = clips[index];
+        let offset = pixel - clip.origin;
+        let at = vec2(dot(clip.normals.xy, offset), dot(clip.normals.zw, offset));
+        let radius = nearest_radius(at, clip.size, clip.radii) * vec2(1.0, clip.aspect);
+        covered = min(covered, rounded_coverage(min(at, clip.size - at), clip.size, radius));
+    }
+    return covered;
+}
+#endif

@@ -1,0 +1,271 @@
+//! From a frame's quad to the instances that draw it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4};
+use viewfinder_core::internal::{Clip, NewTexture, Quad, Sampler, SamplerWrap, TextureFormat};
+use vulkano::format::Format;
+
+use super::area::Area;
+use super::clips::{Clips, shader_index};
+use super::features::Features;
+use super::outline::Outline;
+
+/// From this many pixels on, a quad is worth a draw call of its own for a cheaper shader.
+pub(super) const LARGE: f32 = 96.0 * 96.0;
+/// An edge or a texel this close to the pixel grid is on it: the difference is under half a step of 255.
+const GRID_TOLERANCE: f32 = 1.0 / 512.0;
+/// Tiles often meet exactly on a pixel's centre, where rounding would give the pixel to both or to neither.
+const TIE_BREAK: f32 = 0.00137;
+/// A turned quad that reaches this far is drawn as its bounds, since rasterisers lose precision beyond it.
+const MAX_REACH: f32 = 65536.0;
+/// A blur narrower than this is the anti-aliasing of a plain edge.
+const LEAST_DEVIATION: f32 = 0.3;
+
+const SMOOTH_EDGES: f32 = 0.0;
+const HARD_EDGES: f32 = 1.0;
+const BLURRED_EDGES: f32 = 2.0;
+
+/// An instance of `quad.wgsl`: a parallelogram of pixels, and the quad that colours them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Piece {
+    corner: Vec2,
+    across: Vec2,
+    down: Vec2,
+    texture_mode: f32,
+    edge_mode: f32,
+    colors: [[u8; 4]; 4],
+    normals: [f32; 4],
+    origin: Vec2,
+    size: Vec2,
+    uv: Vec2,
+    uv_step: Vec2,
+    uv_limits: [Vec2; 2],
+    radii: [f32; 4],
+    border: Vec2,
+    aspect: f32,
+    border_color: [u8; 4],
+    clip_rect: [u16; 4],
+    clip: u32,
+}
+
+impl Piece {
+    pub const FIELDS: &[Format] = {
+        const FOUR: Format = Format::R32G32B32A32_SFLOAT;
+        const COLOR: Format = Format::R8G8B8A8_UNORM;
+        const THREE: Format = Format::R32G32B32_SFLOAT;
+        const RECT: Format = Format::R16G16B16A16_UINT;
+        &[
+            FOUR,
+            FOUR,
+            COLOR,
+            COLOR,
+            COLOR,
+            COLOR,
+            FOUR,
+            FOUR,
+            FOUR,
+            FOUR,
+            FOUR,
+            THREE,
+            COLOR,
+            RECT,
+            Format::R32_UINT,
+        ]
+    };
+
+    /// One colour, for any area.
+    pub fn fill(color: [u8; 4]) -> Self {
+        let (colors, clip_rect) = ([color; 4], [0, 0, u16::MAX, u16::MAX]);
+        Self { colors, edge_mode: HARD_EDGES, size: Vec2::ONE, clip_rect, ..Zeroable::zeroed() }
+    }
+
+    #[inline]
+    pub fn cover(&mut self, area: Area) {
+        self.corner = Vec2::new(area.left as f32, area.top as f32);
+        self.across = Vec2::new((area.right - area.left) as f32, 0.0);
+        self.down = Vec2::new(0.0, (area.bottom - area.top) as f32);
+    }
+
+    /// Whether only its border can be seen.
+    pub fn has_no_fill(&self) -> bool {
+        self.colors == [[0; 4]; 4]
+    }
+
+    /// The same quad where neither its edges nor a clip matter.
+    pub fn for_interior(&self) -> Self {
+        Self { edge_mode: HARD_EDGES, border_color: [0; 4], clip: shader_index(Clip::NONE), ..*self }
+    }
+}
+
+/// A batch's texture.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    size: Vec2,
+    /// As `texel` in `flat.wgsl` takes it.
+    pub mode: f32,
+    clamped: bool,
+}
+
+impl Source {
+    pub fn new(texture: NewTexture, sampler: Sampler) -> Self {
+        Self {
+            size: Vec2::new(texture.size[0] as f32, texture.size[1] as f32),
+            mode: if texture.format == TextureFormat::Coverage8 { 2.0 } else { 1.0 },
+            clamped: sampler.wrap == SamplerWrap::Clamp,
+        }
+    }
+}
+
+/// A quad that may be seen.
+pub(super) struct Placed {
+    /// If it is not `upright`, it has its parallelogram already.
+    pub piece: Piece,
+    /// The pixels that it may touch, in the region.
+    pub bounds: Area,
+    /// Whether any part of `bounds` can be drawn alone.
+    pub upright: bool,
+    pub features: Features,
+    /// If it is large: the part of `bounds` that is nothing but fill, and what that needs.
+    pub interior: Option<(Area, Features)>,
+}
+
+/// Works out how `quad` is drawn in `region`. The colour of a pixel never depends on the region.
+#[inline]
+pub(super) fn place(quad: &Quad, source: Option<Source>, clips: &Clips, region: Area) -> Option<Placed> {
+    let outline = Outline::new(quad.transform, quad.size)?;
+    let mut piece = Piece {
+        colors: quad.colors,
+        normals: outline.normals,
+        origin: outline.origin,
+        size: outline.size,
+        clip: shader_index(quad.clip),
+        ..Piece::fill([0; 4])
+    };
+    let mut edges = shape_edges(quad, &outline, &mut piece)?;
+
+    let blur = if edges.has(Features::SHADOW) { 3.0 * piece.border } else { Vec2::ZERO };
+    let fringe = if edges.has(Features::SMOOTH) && !outline.upright { 0.5 + GRID_TOLERANCE } else { 0.0 };
+    let covered =
+        if edges.has(Features::SHADOW) || fringe > 0.0 { outline.grown(blur + fringe) } else { outline };
+    let (min, max) = covered.extent();
+    let touched = match outline.upright && edges == Features::NONE {
+        true => Area::centred_in([min.x, min.y, max.x, max.y].map(|side| side - TIE_BREAK)),
+        false => Area::touching(min, max),
+    };
+    let (clip_rect, clip) = (Area::centred_in(quad.clip_rect), clips.reach(quad.clip));
+    let unclipped = touched.intersection(region);
+    let bounds = unclipped.intersection(clip_rect).intersection(clip.outer);
+    if bounds.is_empty() {
+        return None;
+    }
+
+    let upright = outline.upright || min.abs().max(max.abs()).max_element() > MAX_REACH;
+    if !upright {
+        (piece.corner, piece.across, piece.down) = (covered.origin, covered.across, covered.down);
+        piece.clip_rect =
+            [clip_rect.left, clip_rect.top, clip_rect.right, clip_rect.bottom].map(|side| side as u16);
+    } else if !outline.upright && edges == Features::NONE {
+        (edges, piece.edge_mode) = (Features::SMOOTH, SMOOTH_EDGES);
+    }
+    if !clip.inner.contains(bounds) || (!upright && bounds != unclipped) {
+        edges |= Features::CLIP;
+    }
+
+    let large = outline.size.x * outline.size.y >= LARGE;
+    let fill = shape_fill(quad, source, large, &outline, &mut piece)?;
+    let features = if edges == Features::NONE { fill } else { fill | edges | Features::BLEND };
+    let interior = (large && outline.upright).then(|| {
+        let depth = piece.border.max(blur).max_element();
+        let inside = if piece.edge_mode == HARD_EDGES {
+            bounds
+        } else {
+            outline.interior(piece.radii, piece.aspect, depth)
+        };
+        (inside.intersection(bounds).intersection(clip.inner), fill)
+    });
+    Some(Placed { piece, bounds, upright, features, interior: interior.filter(|(area, _)| !area.is_empty()) })
+}
+
+/// Fills in the corners, the border and the blur. `None` if one of them is not finite.
+#[inline]
+fn shape_edges(quad: &Quad, outline: &Outline, piece: &mut Piece) -> Option<Features> {
+    let radii = Vec4::from(quad.radii);
+    if radii.is_nan() || !quad.border.is_finite() {
+        return None;
+    }
+    if quad.flags & Quad::HARD_EDGES != 0 {
+        return Some(Features::NONE);
+    }
+    let mut features = Features::SMOOTH;
+    if quad.flags & Quad::ELLIPSE != 0 {
+        (piece.radii, piece.aspect) = ([outline.size.x / 2.0; 4], outline.size.y / outline.size.x);
+        features = Features::ROUND;
+    } else if radii.cmpgt(Vec4::ZERO).any() {
+        (piece.radii, piece.aspect) = outline.corners(quad.radii);
+        features = Features::ROUND;
+    }
+    if quad.flags & Quad::SHADOW != 0 {
+        piece.border = (outline.scale * quad.border).max(Vec2::splat(LEAST_DEVIATION));
+        (piece.colors, piece.edge_mode) = ([quad.colors[0]; 4], BLURRED_EDGES);
+        return piece.border.is_finite().then_some(Features::SHADOW);
+    }
+    if quad.border > 0.0 && quad.border_color != [0; 4] {
+        (piece.border, piece.border_color) =
+            ((outline.scale * quad.border).min(outline.size), quad.border_color);
+        features = Features::BORDER;
+    }
+    let (min, max) = outline.extent();
+    if features == Features::SMOOTH
+        && outline.upright
+        && [min.x, min.y, max.x, max.y].into_iter().all(on_grid)
+    {
+        return Some(Features::NONE);
+    }
+    piece.edge_mode = SMOOTH_EDGES;
+    Some(features)
+}
+
+/// Fills in the texture coordinates. `None` if they are not finite.
+#[inline]
+fn shape_fill(
+    quad: &Quad,
+    source: Option<Source>,
+    large: bool,
+    outline: &Outline,
+    piece: &mut Piece,
+) -> Option<Features> {
+    let mut features = if piece.colors == [piece.colors[0]; 4] { Features::NONE } else { Features::GRADIENT };
+    let mut opaque = piece.colors.iter().all(|color| color[3] == u8::MAX);
+    if let Some(source) = source
+        && quad.flags & (Quad::TEXTURED | Quad::SHADOW) == Quad::TEXTURED
+    {
+        let (from, to) = (Vec2::new(quad.uv[0], quad.uv[1]), Vec2::new(quad.uv[2], quad.uv[3]));
+        (piece.uv, piece.uv_step, piece.texture_mode) = (from, (to - from) / outline.size, source.mode);
+        if !piece.uv_step.is_finite() {
+            return None;
+        }
+        piece.uv_limits = if source.clamped {
+            // A filter reads half a texel to each side.
+            let (middle, half_texel) = ((from + to) / 2.0, 0.5 / source.size);
+            [(from.min(to) + half_texel).min(middle), (from.max(to) - half_texel).max(middle)]
+        } else {
+            [Vec2::MIN, Vec2::MAX]
+        };
+        let one_to_one = large && outline.normals == [1.0, 0.0, 0.0, 1.0] && {
+            let (first, last) =
+                (from * source.size - outline.origin, to * source.size - outline.origin - outline.size);
+            on_grid(first.x.abs()) && on_grid(first.y.abs()) && first.abs_diff_eq(last, GRID_TOLERANCE)
+        };
+        features |= if one_to_one { Features::ONE_TO_ONE } else { Features::FILTERED };
+        opaque &= quad.flags & Quad::OPAQUE_TEXTURE != 0;
+    }
+    Some(if opaque { features } else { features | Features::BLEND })
+}
+
+/// Negative positions count, since no pixel lies beside them.
+#[inline]
+fn on_grid(position: f32) -> bool {
+    let shifted = position.max(0.0) + GRID_TOLERANCE;
+    shifted - (shifted as i32 as f32) <= 2.0 * GRID_TOLERANCE
+}

@@ -1,0 +1,216 @@
+//! Records the draw calls of a plan.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+use viewfinder_core::internal::{Clip, FrameData, Pass2d, SamplerFilter};
+use vulkano::buffer::Subbuffer;
+use vulkano::descriptor_set::layout::DescriptorType;
+use vulkano::descriptor_set::{DescriptorSet, WriteDescriptorSet};
+use vulkano::format::Format;
+use vulkano::pipeline::graphics::input_assembly::PrimitiveTopology;
+use vulkano::pipeline::{GraphicsPipeline, PipelineLayout};
+use vulkano::render_pass::RenderPass;
+
+use super::area::Area;
+use super::clips::{Clips, shader_index};
+use super::features::Features;
+use super::piece::Piece;
+use super::plan::{Plan, Step, StepKind};
+use crate::error::Result;
+use crate::gpu::commands::{Commands, changes};
+use crate::gpu::device::Gpu;
+use crate::gpu::pipeline::{self, Input, PipelineSpec};
+use crate::gpu::shaders;
+use crate::textures::Textures;
+
+/// The fields of `viewfinder_core::internal::Vertex`.
+const VERTEX_FIELDS: &[Format] = &[Format::R32G32_SFLOAT, Format::R32G32_SFLOAT, Format::R8G8B8A8_UNORM];
+
+/// `Constants` of `flat.wgsl`.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct Constants {
+    to_clip_space: [f32; 2],
+    texture_mode: f32,
+    clip: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum PipelineKey {
+    Pieces { variant: usize, blend: bool },
+    Triangles { variant: usize },
+}
+
+impl PipelineKey {
+    fn of(step: &Step) -> Self {
+        let has = |feature| step.features.has(feature);
+        match step.kind {
+            StepKind::Pieces => {
+                Self::Pieces { variant: step.features.variant(), blend: has(Features::BLEND) }
+            }
+            StepKind::Triangles { .. } => Self::Triangles {
+                variant: usize::from(step.texture.is_some()) | usize::from(has(Features::CLIP)) << 1,
+            },
+        }
+    }
+
+    fn build(self, layout: &Arc<PipelineLayout>, pass: &Arc<RenderPass>) -> Result<Arc<GraphicsPipeline>> {
+        match self {
+            Self::Pieces { variant, blend } => PipelineSpec {
+                inputs: &[Input { per_instance: true, fields: Piece::FIELDS }],
+                blend,
+                ..PipelineSpec::new(&shaders::QUAD[variant], layout, pass)
+            },
+            Self::Triangles { variant } => PipelineSpec {
+                inputs: &[Input { per_instance: false, fields: VERTEX_FIELDS }],
+                topology: PrimitiveTopology::TriangleList,
+                blend: true,
+                ..PipelineSpec::new(&shaders::TRIANGLE[variant], layout, pass)
+            },
+        }
+        .build()
+    }
+}
+
+/// What a frame's passes share, sent to the device when one first needs it.
+#[derive(Default)]
+pub(crate) struct Shared {
+    clips: Option<Arc<DescriptorSet>>,
+    /// Vertices and indices.
+    triangles: Option<[Subbuffer<[u8]>; 2]>,
+}
+
+pub(crate) struct Flat {
+    layout: Arc<PipelineLayout>,
+    pipelines: FxHashMap<PipelineKey, Arc<GraphicsPipeline>>,
+    clips: Clips,
+    plan: Plan,
+    /// The texture of each step.
+    sets: Vec<Option<Arc<DescriptorSet>>>,
+    /// Whether to plan for a device that shades on the CPU.
+    pub software: bool,
+}
+
+impl Flat {
+    pub fn new(gpu: &Gpu, textures: &Textures) -> Result<Self> {
+        let clips = pipeline::set_layout(&gpu.device, [pipeline::binding(DescriptorType::StorageBuffer)])?;
+        Ok(Self {
+            layout: pipeline::layout::<Constants>(&gpu.device, vec![textures.set_layout.clone(), clips])?,
+            pipelines: FxHashMap::default(),
+            clips: Clips::default(),
+            plan: Plan::default(),
+            sets: Vec::new(),
+            software: gpu.is_software(),
+        })
+    }
+
+    pub fn begin_frame(&mut self, frame: &FrameData) -> Shared {
+        self.clips.set(&frame.clips);
+        Shared::default()
+    }
+
+    pub fn trim(&mut self) {
+        (self.plan, self.clips, self.sets) = Default::default();
+    }
+
+    pub fn record(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        textures: &mut Textures,
+        frame: &FrameData,
+        pass: &Pass2d,
+        shared: &mut Shared,
+    ) -> Result<()> {
+        self.plan.make(frame, pass, textures, &self.clips)?;
+        self.plan.join_steps(self.software);
+        let Some(area) = self.plan.steps.iter().map(|step| step.scissor).reduce(Area::union) else {
+            return Ok(());
+        };
+        self.sets.clear();
+        for step in &mut self.plan.steps {
+            if !self.software && step.kind == StepKind::Pieces {
+                step.features = step.features.rounded_up();
+            }
+            let set = step.texture.map(|(texture, mut sampler)| {
+                if step.features.has(Features::ONE_TO_ONE) {
+                    sampler.filter = SamplerFilter::Nearest;
+                }
+                textures.ready(gpu, commands, texture, sampler)
+            });
+            self.sets.push(set.transpose()?);
+            if step.features.has(Features::CLIP) && shared.clips.is_none() {
+                let write = WriteDescriptorSet::buffer(0, commands.stream(&self.clips.instances)?);
+                let set = gpu.descriptor_set(&self.layout.set_layouts()[1], [write])?;
+                commands.keep(set.clone());
+                shared.clips = Some(set);
+            }
+            if step.kind != StepKind::Pieces && shared.triangles.is_none() {
+                shared.triangles =
+                    Some([commands.stream(&frame.vertices)?, commands.stream(&frame.indices)?]);
+            }
+        }
+        let target = textures.find_mut(pass.target)?;
+        target.mark_changed();
+        let framebuffer = target.framebuffer()?;
+        commands.begin_pass(framebuffer, area.to_rect(), vec![None])?;
+        self.draw_steps(commands, framebuffer.render_pass(), target.spec.size, shared)?;
+        commands.end_pass()
+    }
+
+    fn draw_steps(
+        &mut self,
+        commands: &mut Commands,
+        pass: &Arc<RenderPass>,
+        size: [u32; 2],
+        shared: &Shared,
+    ) -> Result<()> {
+        let pieces = commands.stream(&self.plan.pieces)?;
+        if let Some(clips) = &shared.clips {
+            commands.bind_set(&self.layout, 1, clips)?;
+        }
+        if let Some([_, indices]) = &shared.triangles {
+            commands.bind_indices(indices)?;
+        }
+        let to_clip_space = size.map(|side| 2.0 / side as f32);
+        let (mut pipeline, mut scissor, mut texture, mut constants, mut vertices) = Default::default();
+        for (step, set) in self.plan.steps.iter().zip(self.sets.drain(..)) {
+            let key = PipelineKey::of(step);
+            if changes(&mut pipeline, key) {
+                commands.bind_pipeline(match self.pipelines.entry(key) {
+                    Entry::Occupied(built) => built.into_mut(),
+                    Entry::Vacant(missing) => missing.insert(key.build(&self.layout, pass)?),
+                })?;
+            }
+            if changes(&mut scissor, step.scissor) {
+                commands.set_scissor(step.scissor.to_rect())?;
+            }
+            if let Some(set) = set
+                && changes(&mut texture, Arc::as_ptr(&set))
+            {
+                commands.bind_set(&self.layout, 0, &set)?;
+            }
+            let (buffer, clip, texture_mode) = match (step.kind, &shared.triangles) {
+                (StepKind::Triangles { clip, texture_mode }, Some([vertices, _])) => {
+                    (vertices, clip, texture_mode)
+                }
+                _ => (&pieces, Clip::NONE, 0.0),
+            };
+            let wanted = Constants { to_clip_space, texture_mode, clip: shader_index(clip) };
+            if changes(&mut constants, wanted) {
+                commands.push_constants(&self.layout, &wanted)?;
+            }
+            if changes(&mut vertices, step.kind == StepKind::Pieces) {
+                commands.bind_vertices(0, buffer)?;
+            }
+            match step.kind {
+                StepKind::Pieces => commands.draw_quads(step.range.clone())?,
+                StepKind::Triangles { .. } => commands.draw_indexed(step.range.clone(), 0..1)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,288 @@
+//! Recording a command buffer.
+//!
+//! vulkano's raw recorder checks each command's arguments, but tracks neither lifetimes nor hazards, which
+//! makes it several times faster than the automatic one. The crate keeps two rules in their place, and every
+//! `unsafe` block here relies on them:
+//!
+//! - **Lifetime.** Whatever a command names is owned by the renderer, which waits for the device before it
+//!   goes, or is handed to [`Commands::keep`].
+//! - **Order.** Between commands a texture rests in [`Use::Sampled`]. Whoever uses it otherwise moves it
+//!   there and back, with [`Commands::change_use`] or a render pass's own dependencies.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::smallvec;
+use viewfinder_core::internal::PixelRect;
+use vulkano::buffer::{BufferContents, IndexBuffer, Subbuffer};
+use vulkano::command_buffer::{
+    BlitImageInfo, BufferImageCopy, ClearColorImageInfo, CommandBuffer, CopyBufferInfo,
+    CopyBufferToImageInfo, CopyImageInfo, CopyImageToBufferInfo, ImageBlit, RecordingCommandBuffer,
+    RenderPassBeginInfo,
+};
+use vulkano::descriptor_set::DescriptorSet;
+use vulkano::format::ClearValue;
+use vulkano::image::sampler::Filter;
+use vulkano::image::{Image, ImageLayout, ImageSubresourceLayers, ImageSubresourceRange, mip_level_extent};
+use vulkano::pipeline::graphics::viewport::{Scissor, Viewport};
+use vulkano::pipeline::{GraphicsPipeline, PipelineBindPoint, PipelineLayout};
+use vulkano::render_pass::Framebuffer;
+use vulkano::sync::{AccessFlags, DependencyInfo, ImageMemoryBarrier, MemoryBarrier, PipelineStages};
+
+use super::memory::Memory;
+use super::stream::Stream;
+use crate::error::{OrRenderError, Result};
+use crate::stats::FrameStats;
+
+/// What must outlive a submission.
+pub(crate) type Kept = Vec<Box<dyn Send>>;
+
+/// What an image is being used for.
+#[derive(Clone, Copy)]
+pub(crate) enum Use {
+    /// Its contents do not matter. It is new, or a window's image whose semaphore the submission waits for.
+    Discarded,
+    Sampled,
+    CopiedFrom,
+    CopiedTo,
+    Presented,
+    /// By the host of an embedded renderer, in any way, in this layout.
+    Host(ImageLayout),
+}
+
+impl Use {
+    fn scope(self) -> (PipelineStages, AccessFlags, ImageLayout) {
+        use {AccessFlags as Access, ImageLayout as Layout, PipelineStages as Stages};
+        match self {
+            Self::Discarded => (Stages::ALL_TRANSFER, Access::empty(), Layout::Undefined),
+            Self::Sampled => (Stages::FRAGMENT_SHADER, Access::SHADER_READ, Layout::ShaderReadOnlyOptimal),
+            Self::CopiedFrom => (Stages::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TransferSrcOptimal),
+            Self::CopiedTo => (Stages::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TransferDstOptimal),
+            Self::Presented => (Stages::BOTTOM_OF_PIPE, Access::empty(), Layout::PresentSrc),
+            Self::Host(layout) => (Stages::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE, layout),
+        }
+    }
+}
+
+pub(crate) struct Commands<'a> {
+    raw: RecordingCommandBuffer,
+    memory: &'a Memory,
+    stream: &'a mut Stream,
+    kept: &'a mut Kept,
+    pub stats: FrameStats,
+}
+
+impl<'a> Commands<'a> {
+    pub fn new(
+        raw: RecordingCommandBuffer,
+        memory: &'a Memory,
+        stream: &'a mut Stream,
+        kept: &'a mut Kept,
+    ) -> Self {
+        Self { raw, memory, stream, kept, stats: FrameStats::default() }
+    }
+
+    pub fn finish(self) -> Result<CommandBuffer> {
+        // SAFETY: every render pass that is begun is ended, or the error drops the recording instead.
+        unsafe { self.raw.end() }.or_error()
+    }
+
+    /// Holds `resource` until this submission, and so every earlier one, is done.
+    pub fn keep(&mut self, resource: impl Send + 'static) {
+        self.kept.push(Box::new(resource));
+    }
+
+    /// Copies `data` to where this submission can read it.
+    pub fn stream<T: bytemuck::Pod>(&mut self, data: &[T]) -> Result<Subbuffer<[u8]>> {
+        self.stream.write(self.memory, bytemuck::cast_slice(data))
+    }
+
+    pub fn change_use(&mut self, image: &Arc<Image>, from: Use, to: Use) -> Result<()> {
+        self.change_levels_use(image, 0..image.mip_levels(), from, to)
+    }
+
+    fn change_levels_use(
+        &mut self,
+        image: &Arc<Image>,
+        levels: Range<u32>,
+        from: Use,
+        to: Use,
+    ) -> Result<()> {
+        let (src_stages, src_access, old_layout) = from.scope();
+        let (dst_stages, dst_access, new_layout) = to.scope();
+        let barrier = ImageMemoryBarrier {
+            src_stages,
+            src_access,
+            dst_stages,
+            dst_access,
+            old_layout,
+            new_layout,
+            subresource_range: ImageSubresourceRange { mip_levels: levels, ..image.subresource_range() },
+            ..ImageMemoryBarrier::image(image.clone())
+        };
+        let info = DependencyInfo { image_memory_barriers: smallvec![barrier], ..Default::default() };
+        // SAFETY: the module's rules.
+        unsafe { self.raw.pipeline_barrier(&info) }.or_error().map(drop)
+    }
+
+    /// Makes what copies have written to buffers visible to `stages`.
+    pub fn await_copies(&mut self, dst_stages: PipelineStages, dst_access: AccessFlags) -> Result<()> {
+        let (src_stages, src_access) = (PipelineStages::ALL_TRANSFER, AccessFlags::TRANSFER_WRITE);
+        let barrier = MemoryBarrier { src_stages, src_access, dst_stages, dst_access, ..Default::default() };
+        let info = DependencyInfo { memory_barriers: smallvec![barrier], ..Default::default() };
+        // SAFETY: it names no resource.
+        unsafe { self.raw.pipeline_barrier(&info) }.or_error().map(drop)
+    }
+
+    /// Makes an image in [`Use::CopiedTo`] transparent.
+    pub fn clear(&mut self, image: &Arc<Image>) -> Result<()> {
+        // SAFETY: the module's rules.
+        unsafe { self.raw.clear_color_image(&ClearColorImageInfo::image(image.clone())) }.or_error().map(drop)
+    }
+
+    /// Writes the rows of `rect` to an image in [`Use::CopiedTo`].
+    pub fn upload(&mut self, image: &Arc<Image>, rect: PixelRect, bytes: &[u8]) -> Result<()> {
+        self.stats.uploaded_bytes += bytes.len() as u64;
+        let region = BufferImageCopy {
+            image_subresource: image.subresource_layers(),
+            image_offset: [rect.x, rect.y, 0],
+            image_extent: [rect.width, rect.height, 1],
+            ..Default::default()
+        };
+        let info = CopyBufferToImageInfo {
+            regions: smallvec![region],
+            ..CopyBufferToImageInfo::buffer_image(self.stream(bytes)?, image.clone())
+        };
+        // SAFETY: the module's rules.
+        unsafe { self.raw.copy_buffer_to_image(&info) }.or_error().map(drop)
+    }
+
+    pub fn copy_image(&mut self, from: &Arc<Image>, to: &Arc<Image>) -> Result<()> {
+        // SAFETY: the module's rules.
+        unsafe { self.raw.copy_image(&CopyImageInfo::images(from.clone(), to.clone())) }.or_error().map(drop)
+    }
+
+    pub fn copy_buffer(&mut self, from: Subbuffer<[u8]>, to: Subbuffer<[u8]>) -> Result<()> {
+        // SAFETY: the module's rules.
+        unsafe { self.raw.copy_buffer(&CopyBufferInfo::buffers(from, to)) }.or_error().map(drop)
+    }
+
+    pub fn download(&mut self, image: &Arc<Image>, buffer: &Subbuffer<[u8]>) -> Result<()> {
+        let info = CopyImageToBufferInfo::image_buffer(image.clone(), buffer.clone());
+        // SAFETY: the module's rules.
+        unsafe { self.raw.copy_image_to_buffer(&info) }.or_error()?;
+        self.await_copies(PipelineStages::HOST, AccessFlags::HOST_READ)
+    }
+
+    /// Remakes each mip level of a resting texture from the one above it.
+    pub fn make_mip_levels(&mut self, image: &Arc<Image>) -> Result<()> {
+        let layers = |mip_level| ImageSubresourceLayers { mip_level, ..image.subresource_layers() };
+        let corners = |level| [[0; 3], mip_level_extent(image.extent(), level).unwrap_or([1; 3])];
+        self.change_levels_use(image, 0..1, Use::Sampled, Use::CopiedFrom)?;
+        for level in 1..image.mip_levels() {
+            let region = ImageBlit {
+                src_subresource: layers(level - 1),
+                src_offsets: corners(level - 1),
+                dst_subresource: layers(level),
+                dst_offsets: corners(level),
+                ..Default::default()
+            };
+            let info = BlitImageInfo {
+                regions: smallvec![region],
+                filter: Filter::Linear,
+                ..BlitImageInfo::images(image.clone(), image.clone())
+            };
+            self.change_levels_use(image, level..level + 1, Use::Sampled, Use::CopiedTo)?;
+            // SAFETY: the module's rules.
+            unsafe { self.raw.blit_image(&info) }.or_error()?;
+            self.change_levels_use(image, level..level + 1, Use::CopiedTo, Use::CopiedFrom)?;
+        }
+        self.change_use(image, Use::CopiedFrom, Use::Sampled)
+    }
+
+    /// Begins a pass that touches only `area`, with the viewport on the whole framebuffer.
+    pub fn begin_pass(
+        &mut self,
+        framebuffer: &Arc<Framebuffer>,
+        area: PixelRect,
+        clear_values: Vec<Option<ClearValue>>,
+    ) -> Result<()> {
+        self.stats.passes += 1;
+        let info = RenderPassBeginInfo {
+            render_area_offset: [area.x, area.y],
+            render_area_extent: [area.width, area.height],
+            clear_values,
+            ..RenderPassBeginInfo::framebuffer(framebuffer.clone())
+        };
+        let viewport =
+            Viewport { extent: framebuffer.extent().map(|side| side as f32), ..Default::default() };
+        // SAFETY: the module's rules.
+        unsafe {
+            self.raw.begin_render_pass(&info, &Default::default()).or_error()?;
+            self.raw.set_viewport(0, &[viewport]).or_error()?;
+        }
+        self.set_scissor(area)
+    }
+
+    pub fn end_pass(&mut self) -> Result<()> {
+        // SAFETY: a pass has been begun.
+        unsafe { self.raw.end_render_pass(&Default::default()) }.or_error().map(drop)
+    }
+
+    pub fn set_scissor(&mut self, rect: PixelRect) -> Result<()> {
+        let scissor = Scissor { offset: [rect.x, rect.y], extent: [rect.width, rect.height] };
+        // SAFETY: it names no resource.
+        unsafe { self.raw.set_scissor(0, &[scissor]) }.or_error().map(drop)
+    }
+
+    pub fn bind_pipeline(&mut self, pipeline: &GraphicsPipeline) -> Result<()> {
+        // SAFETY: the module's rules.
+        unsafe { self.raw.bind_pipeline_graphics(pipeline) }.or_error().map(drop)
+    }
+
+    pub fn bind_set(&mut self, layout: &PipelineLayout, index: u32, set: &DescriptorSet) -> Result<()> {
+        let point = PipelineBindPoint::Graphics;
+        // SAFETY: the module's rules.
+        unsafe { self.raw.bind_descriptor_sets(point, layout, index, &[set.as_raw()], &[]) }
+            .or_error()
+            .map(drop)
+    }
+
+    pub fn bind_vertices(&mut self, binding: u32, buffer: &Subbuffer<[u8]>) -> Result<()> {
+        // SAFETY: the module's rules.
+        unsafe { self.raw.bind_vertex_buffers(binding, std::slice::from_ref(buffer)) }.or_error().map(drop)
+    }
+
+    pub fn bind_indices(&mut self, buffer: &Subbuffer<[u8]>) -> Result<()> {
+        // SAFETY: the module's rules.
+        unsafe { self.raw.bind_index_buffer(&IndexBuffer::U32(buffer.clone().reinterpret())) }
+            .or_error()
+            .map(drop)
+    }
+
+    pub fn push_constants(&mut self, layout: &PipelineLayout, constants: &impl BufferContents) -> Result<()> {
+        // SAFETY: it names no resource.
+        unsafe { self.raw.push_constants(layout, 0, constants) }.or_error().map(drop)
+    }
+
+    /// Draws a strip of four vertices for each of `instances`.
+    pub fn draw_quads(&mut self, instances: Range<u32>) -> Result<()> {
+        self.stats.draw_calls += 1;
+        // SAFETY: the module's rules, and the frame's ranges were checked before recording began.
+        unsafe { self.raw.draw(4, instances.len() as u32, 0, instances.start) }.or_error().map(drop)
+    }
+
+    pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) -> Result<()> {
+        self.stats.draw_calls += 1;
+        let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);
+        // SAFETY: the module's rules, and the frame's ranges and indices were checked before recording began.
+        unsafe { self.raw.draw_indexed(index_count, instance_count, indices.start, 0, instances.start) }
+            .or_error()
+            .map(drop)
+    }
+}
+
+/// Notes that `wanted` is bound from now on, and says whether a command is needed for that.
+pub(crate) fn changes<T: PartialEq>(bound: &mut Option<T>, wanted: T) -> bool {
+    bound.replace(wanted) != *bound
+}

@@ -1,0 +1,10 @@
+//! The thin layer over Vulkan that the rest of the crate draws with.
+
+pub(crate) mod commands;
+pub(crate) mod device;
+pub(crate) mod flight;
+pub(crate) mod instance;
+pub(crate) mod memory;
+pub(crate) mod pipeline;
+pub(crate) mod shaders;
+pub(crate) mod stream;

@@ -1,0 +1,53 @@
+//! How a renderer is set up.
+
+/// The environment variable that switches validation on, when it is set to anything but `0` or nothing.
+const VALIDATE_VARIABLE: &str = "VIEWFINDER_VALIDATE";
+
+/// How to set up a [`Renderer`](crate::Renderer).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RenderOptions {
+    pub(crate) device: Option<String>,
+    pub(crate) vsync: bool,
+    validate: bool,
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self { device: None, vsync: true, validate: false }
+    }
+}
+
+impl RenderOptions {
+    /// The fastest kind of device there is, with vsync and without validation.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses the device whose name contains `name`, in any letter case. `lavapipe` finds Mesa's CPU driver.
+    #[must_use]
+    pub fn device(mut self, name: impl Into<String>) -> Self {
+        self.device = Some(name.into());
+        self
+    }
+
+    /// Whether a window waits for the display between frames.
+    #[must_use]
+    pub fn vsync(mut self, vsync: bool) -> Self {
+        self.vsync = vsync;
+        self
+    }
+
+    /// Runs under the Khronos validation layer, with its synchronization checks. Whatever the layer reports
+    /// is returned as [`RenderError::Validation`](crate::RenderError::Validation).
+    ///
+    /// `VIEWFINDER_VALIDATE=1` in the environment switches it on for every renderer.
+    #[must_use]
+    pub fn validate(mut self, validate: bool) -> Self {
+        self.validate = validate;
+        self
+    }
+
+    pub(crate) fn validates(&self) -> bool {
+        self.validate || std::env::var_os(VALIDATE_VARIABLE).is_some_and(|on| !on.is_empty() && on != "0")
+    }
+}

@@ -1,0 +1,157 @@
+//! However the renderer cuts, skips and joins quads, the bytes stay the same.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use viewfinder_core::internal::*;
+
+use super::sketch::*;
+
+const SIZE: [u32; 2] = [320, 240];
+
+fn random_color(random: &mut Pcg32) -> [u8; 4] {
+    let alpha = if random.random_bool(0.6) { 255 } else { random.random() };
+    [random.random_range(0..=alpha), random.random_range(0..=alpha), random.random_range(0..=alpha), alpha]
+}
+
+fn random_quad(random: &mut Pcg32) -> Quad {
+    let longest = if random.random_bool(0.4) { 260.0 } else { 40.0 };
+    let mut numbers = [-40.0..300.0, -40.0..220.0, 1.0..longest, 1.0..longest]
+        .map(|range| random.random_range::<f32, _>(range));
+    if random.random_bool(0.5) {
+        numbers = numbers.map(f32::round);
+    }
+    let [x, y, width, height] = numbers;
+    let mut quad = rect(x, y, width, height, random_color(random));
+    match random.random_range(0..8) {
+        0 => quad.transform = turned([x, y], quad.size, random.random_range(0.0..6.3)),
+        1 => quad.transform = [0.0, 1.5, -0.75, 0.0, x, y],
+        _ => {}
+    }
+    let kinds = [
+        0,
+        0,
+        0,
+        Quad::ELLIPSE,
+        Quad::SHADOW,
+        Quad::HARD_EDGES,
+        Quad::TEXTURED,
+        Quad::TEXTURED | Quad::OPAQUE_TEXTURE,
+    ];
+    quad.flags = kinds[random.random_range(0..kinds.len())];
+    if quad.flags & Quad::TEXTURED != 0 && random.random_bool(0.5) {
+        quad.size = [128.0; 2];
+    }
+    if random.random_bool(0.4) {
+        quad.radii = [(); 4].map(|()| random.random_range(0.0..30.0));
+    }
+    if random.random_bool(0.3) {
+        (quad.border, quad.border_color) = (random.random_range(0.5..8.0), random_color(random));
+    }
+    if random.random_bool(0.15) {
+        quad.colors[2] = random_color(random);
+    }
+    if random.random_bool(0.3) {
+        (quad.clip, quad.clip_rect) = (random.random_range(0..2), [20.0, 10.0, 280.0, 200.0]);
+    }
+    quad
+}
+
+/// The same random batch for the same seed.
+fn scene(seed: u64) -> Sketch {
+    let (mut random, mut sketch) = (Pcg32::seed_from_u64(seed), Sketch::default());
+    let texels: Vec<_> =
+        (0..128 * 128).map(|n: u32| [(n * 2) as u8, (n / 64) as u8, (n % 7 * 40) as u8, 255]).collect();
+    let image = sketch.image([128; 2], &texels);
+    sketch.data.clips = vec![
+        Clip {
+            transform: [1.0, 0.0, 0.0, 1.0, 30.5, 20.0],
+            size: [260.0, 200.0],
+            radii: [40.0; 4],
+            parent: Clip::NONE,
+        },
+        Clip {
+            transform: turned([160.0, 120.0], [200.0; 2], 0.5),
+            size: [200.0; 2],
+            radii: [9.0; 4],
+            parent: 0,
+        },
+    ];
+    sketch.batch(Some(image), LINEAR, &(0..40).map(|_| random_quad(&mut random)).collect::<Vec<_>>());
+    sketch
+}
+
+#[test]
+fn a_picture_drawn_in_patches_equals_one_drawn_whole_on_either_kind_of_device() {
+    let mut renderer = renderer();
+    for seed in 0..12 {
+        let clear = if seed % 2 == 0 { WHITE } else { [10, 20, 30, 40] };
+        let mut sketch = scene(seed);
+        sketch.pass(SIZE, clear);
+        renderer.flat.software = true;
+        let whole = sketch.show(&mut renderer);
+        keep_picture(&format!("quads-{seed}"), &whole);
+
+        let patch = |n: u32| PixelRect::new(n % 5 * 71, n / 5 * 53, 71 + n % 3, 53 + n % 2);
+        let mut sketch = scene(seed);
+        let target = sketch.target(SIZE);
+        sketch.pass_in(target, clear, &(0..25).map(patch).collect::<Vec<_>>());
+        assert!(sketch.show(&mut renderer) == whole, "patches differ for seed {seed}");
+
+        let mut sketch = scene(seed);
+        sketch.pass(SIZE, clear);
+        renderer.flat.software = false;
+        assert!(sketch.show(&mut renderer) == whole, "the plans differ for seed {seed}");
+    }
+}
+
+#[test]
+fn skipping_what_is_covered_changes_no_pixel() {
+    let mut renderer = renderer();
+    renderer.flat.software = false;
+    for seed in 20..26 {
+        let mut sketch = scene(seed);
+        sketch.pass(SIZE, WHITE);
+        let planned = sketch.show(&mut renderer);
+
+        // In a turned clip that holds everything, no quad has an interior, so none is cut or covers another.
+        let mut sketch = scene(seed);
+        let all = Clip {
+            transform: turned([0.0; 2], [9000.0; 2], 0.3),
+            size: [9000.0; 2],
+            radii: [0.0; 4],
+            parent: Clip::NONE,
+        };
+        sketch.data.clips.insert(0, all);
+        sketch.data.clips[1..].iter_mut().for_each(|clip| clip.parent = clip.parent.wrapping_add(1));
+        sketch.data.quads.iter_mut().for_each(|quad| quad.clip = quad.clip.wrapping_add(1));
+        sketch.pass(SIZE, WHITE);
+        assert!(sketch.show(&mut renderer) == planned, "for seed {seed}");
+    }
+}
+
+#[test]
+fn a_pass_keeps_what_lies_outside_its_regions() {
+    let (mut renderer, mut sketch) = (renderer(), Sketch::default());
+    let screen = sketch.pass([32, 32], RED);
+    renderer.draw(&sketch.frame()).unwrap();
+    let everywhere = Quad::new(turned([16.0; 2], [99.0; 2], 0.3), [99.0; 2], [0, 0, 128, 128]);
+    let regions =
+        [PixelRect::new(2, 2, 4, 4), PixelRect::new(28, 20, 99, u32::MAX), PixelRect::new(40, 0, 4, 4)];
+    sketch.quads(&[everywhere]).pass_in(screen, CLEAR, &regions);
+    for (x, y, pixel) in each(&sketch.show(&mut renderer)) {
+        let damaged = matches!((x, y), (2..6, 2..6) | (28.., 20..));
+        assert_eq!(pixel, if damaged { [0, 0, 128, 128] } else { RED }, "at {x}, {y}");
+    }
+}
+
+#[test]
+fn a_crowd_of_small_shapes_takes_one_draw_call() {
+    let (mut renderer, mut sketch) = (renderer(), Sketch::default());
+    let dot = |n: u32| Quad {
+        radii: [(n % 3) as f32; 4],
+        ..rect((n % 100) as f32 * 0.6, (n / 100) as f32 * 0.3, 4.0, 4.0, RED)
+    };
+    sketch.quads(&(0..20_000).map(dot).collect::<Vec<_>>()).pass([64, 64], BLACK);
+    assert_eq!(renderer.draw(&sketch.frame()).unwrap().draw_calls, 1);
+    assert_eq!(at(&renderer.read_pixels().unwrap(), 58, 58), RED);
+}

@@ -114,6 +114,7 @@ pub use world::{Counts, World, WorldBuilder};
 pub mod internal {
     pub use crate::camera::{Lens, cameras, lens};
     pub use crate::draw::glyphs::{Glyph, GlyphBitmap, GlyphId, GlyphPixels, GlyphRun, GlyphSource};
+    pub use crate::draw::shape::{Silhouette, polylines, silhouette};
     pub use crate::error::require_finite;
     pub use crate::events::Route;
     pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};

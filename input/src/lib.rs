@@ -1,1 +1,76 @@
-//! Viewfinder's input: events, picking through cameras, gestures and actions.
+//! Viewfinder's input: picking through cameras, pointer gestures, keyboard focus and actions. It needs no window.
+//!
+//! An event takes this path:
+//!
+//! 1. The host turns what it gets into an [`InputEvent`], and calls [`dispatch`].
+//! 2. [`Picking`] follows the point back through the cameras to the topmost [`Collider`]. The [`Hit`] keeps the
+//!    [`HitPath`] by which it was reached, and a press keeps that path until it ends.
+//! 3. Nodes hear [`HoverStart`], [`Press`], [`Click`], [`Drag`] and the like, each in its own space: see [`Pointer`].
+//!    Keys go to the focused node as [`KeyDown`].
+//! 4. What no listener consumed becomes the next tick's [`Actions`].
+//!
+//! ```
+//! use viewfinder_core::*;
+//! use viewfinder_input::*;
+//!
+//! let mut world = World::default();
+//! let board = world.add_canvas(1000.0, 1000.0)?;
+//! let card = world.spawn((Shape::rect(100.0, 60.0, Color::ORANGE), Draggable::new())).on(board).at(400.0, 400.0).id();
+//! world.spawn(Camera::new(board)).size(100.0, 100.0); // A minimap, at a tenth of the size.
+//!
+//! for event in [
+//!     InputEvent::MouseMoved(vec2(42.0, 42.0)),
+//!     InputEvent::MouseDown(MouseButton::Left),
+//!     InputEvent::MouseMoved(vec2(52.0, 42.0)),
+//!     InputEvent::MouseUp(MouseButton::Left),
+//! ] {
+//!     dispatch(&mut world, &event);
+//! }
+//! assert_eq!(world.position(card)?, vec2(500.0, 400.0));
+//! assert_eq!(world.hovered(), Some(card));
+//! # Ok::<(), Error>(())
+//! ```
+
+mod actions;
+mod api;
+mod device;
+mod dispatch;
+mod event;
+mod focus;
+mod host;
+mod key;
+mod keyboard;
+mod picking;
+mod pointer;
+
+pub use actions::api::Actions;
+pub use actions::binding::{Binding, Bindings, Control, IntoBindings};
+pub use actions::state::{Action, ActionPressed};
+pub use api::{HostRequests, Input};
+pub use device::{MouseButton, PadButton, PadId, PointerId, Stick, TouchPhase};
+pub use dispatch::dispatch;
+pub use event::{FileDropped, InputEvent, Message, PadChanged, WindowFocusChanged};
+pub use focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
+pub use key::{Key, Modifiers};
+pub use keyboard::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed};
+pub use picking::area::Area;
+pub use picking::collider::Collider;
+pub use picking::hit::{Hit, HitPath};
+pub use picking::query::Picking;
+pub use picking::underlay::SurfacePoint;
+pub use pointer::carry::{CarriedAway, CarriedOver, Dropped};
+pub use pointer::clickable::Clickable;
+pub use pointer::cursor::Cursor;
+pub use pointer::draggable::Draggable;
+pub use pointer::events::{
+    Click, DoubleClick, Drag, DragEnd, DragStart, HoverEnd, HoverMove, HoverStart, HoverStay, Pinch, Pointer,
+    Press, PressWithin, Release, Wheel,
+};
+pub use pointer::route::BlocksGame;
+
+/// Plumbing between Viewfinder's own crates. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::api::{is_typing, screen_position};
+    pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, set_underlay};
+}

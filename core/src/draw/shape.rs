@@ -275,3 +275,48 @@ impl From<ShapeFields> for Shape {
         Self { size: Vec2::ZERO, color, ellipse, details }
     }
 }
+
+/// What a shape covers, for a collider to match.
+#[derive(Clone, Debug)]
+pub enum Silhouette {
+    /// Its node's box.
+    Box {
+        /// The smallest of its corner radii.
+        radius: f32,
+    },
+    /// The ellipse in its node's box.
+    Ellipse,
+    /// A path.
+    Lines {
+        /// See [`polylines`].
+        lines: Vec<Vec<Vec2>>,
+        /// Whether what they enclose is covered.
+        filled: bool,
+        /// Whether that is by the even-odd rule.
+        even_odd: bool,
+        /// The width of their stroke.
+        width: f32,
+    },
+}
+
+/// What the shape covers.
+pub fn silhouette(shape: &Shape) -> Silhouette {
+    match shape.details.as_deref() {
+        Some(Details { path: Some(path), line, border, .. }) => Silhouette::Lines {
+            lines: polylines(path),
+            filled: !line,
+            even_odd: path.even_odd,
+            width: border.width(),
+        },
+        _ if shape.ellipse => Silhouette::Ellipse,
+        _ => Silhouette::Box { radius: shape.radii().to_array().into_iter().fold(f32::MAX, f32::min) },
+    }
+}
+
+/// A path as straight lines. A closed one ends where it began.
+pub fn polylines(path: &Path) -> Vec<Vec<Vec2>> {
+    let contours = crate::draw::outline::flatten::flatten(path, 1.0).into_iter();
+    contours
+        .map(|line| line.points.iter().chain(line.points.first().filter(|_| line.closed)).copied().collect())
+        .collect()
+}

@@ -16,7 +16,7 @@ pub(super) const MAX_POINTS: usize = 1 << 20;
 const MAX_COORDINATE: f32 = 1e12;
 
 #[derive(Default)]
-pub(super) struct Contour {
+pub(crate) struct Contour {
     /// At least one, and none the same as the next.
     pub points: Vec<Vec2>,
     pub closed: bool,
@@ -31,7 +31,7 @@ impl Contour {
 }
 
 /// The path's outlines, in pixels.
-pub(super) fn flatten(path: &Path, zoom: f32) -> Vec<Contour> {
+pub(crate) fn flatten(path: &Path, zoom: f32) -> Vec<Contour> {
     let pixel = |point: Vec2| (point * zoom).clamp(Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE));
     let mut contours = Vec::<Contour>::new();
     let (mut pen, mut drawing, mut count) = (Vec2::ZERO, false, 0);

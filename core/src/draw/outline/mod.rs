@@ -1,7 +1,7 @@
 //! Paths as triangles with smooth edges, made afresh for each zoom.
 
 mod fill;
-mod flatten;
+pub(crate) mod flatten;
 mod stroke;
 
 use std::cell::RefCell;

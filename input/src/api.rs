@@ -1,0 +1,219 @@
+//! Asking after pointers and the focus, and asking things of the window.
+
+use std::any::Any;
+
+use glam::Vec2;
+use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
+
+use crate::device::{PadId, PointerId};
+use crate::dispatch::{Pads, WindowBlurred, install};
+use crate::focus;
+use crate::host::{PointerLock, Requests, is_pointer_locked, text_area};
+use crate::key::Modifiers;
+use crate::picking::hit::HitPath;
+use crate::picking::locate::paths_under;
+use crate::picking::query::sealed::Sealed;
+use crate::pointer::carry;
+use crate::pointer::cursor::{self, Cursor};
+use crate::pointer::state::{all_pointers, current_hold, pointer};
+
+/// The state of pointers and the focus, and requests to the window. Implemented for [`Context`].
+pub trait Input: Sealed {
+    /// The node under the mouse, in whichever stage.
+    fn hovered(&self) -> Option<NodeId>;
+
+    /// Whether a pointer is over the node or something in it.
+    fn is_hovered(&self, node: NodeId) -> bool;
+
+    /// Whether a pointer that was pressed on the node, or on something in it, is still held.
+    fn is_pressed(&self, node: NodeId) -> bool;
+
+    /// Whether any pointer is dragging.
+    fn is_dragging(&self) -> bool;
+
+    /// Where the mouse is on this stage's screen, if it is over that.
+    fn pointer_position(&self) -> Option<Vec2>;
+
+    /// Where the mouse is on a canvas, if it is over a camera that shows it: by the topmost such camera.
+    fn pointer_on(&self, canvas: CanvasId) -> Option<Vec2>;
+
+    /// From a listener for [`DragStart`](crate::DragStart) or [`Drag`](crate::Drag): has the drag carry a payload,
+    /// which nodes that listen for [`Dropped<T>`](crate::Dropped) can take.
+    fn carry<T: Any>(&mut self, payload: T) -> Result;
+
+    /// From such a listener: cancels the drag once the event has been delivered.
+    fn cancel_drag(&mut self);
+
+    /// The modifier keys that are held.
+    fn modifiers(&self) -> Modifiers;
+
+    /// The gamepads that are plugged in.
+    fn pads(&self) -> Vec<PadId>;
+
+    /// The node that has this stage's focus.
+    fn focused(&self) -> Option<NodeId>;
+
+    /// Gives a node its stage's focus, or with `None` takes this stage's away. A hidden node loses it again.
+    fn set_focus(&mut self, node: impl Into<Option<NodeId>>) -> Result;
+
+    /// The way from the main screen to this stage's focused node: the one by which it was pressed, if that still holds.
+    fn focus_path(&self) -> Option<HitPath>;
+
+    /// The stage that gets keys and gamepads: the one last pressed in.
+    fn focused_stage(&self) -> StageId;
+
+    /// Gives a stage the keys and gamepads. What was held in the other is released.
+    fn focus_stage(&mut self, stage: StageId) -> Result;
+
+    /// Whether the window has the keyboard.
+    fn is_window_focused(&self) -> bool;
+
+    /// Hides the mouse and holds it still while this stage is focused. Its buttons, wheel and
+    /// [raw motion](crate::Binding::RawMotion) then go straight to the actions.
+    fn set_pointer_locked(&mut self, locked: bool);
+
+    /// Says where the caret is in a text node's own space, so that an input method's window can be put beside it.
+    fn set_text_caret(&mut self, node: NodeId, caret: Rect);
+
+    /// Puts text on the clipboard.
+    fn copy_text(&mut self, text: impl Into<String>);
+
+    /// Asks for the clipboard's text, which comes to the focused node as [`Pasted`](crate::Pasted).
+    fn request_paste(&mut self);
+}
+
+impl Input for Context {
+    fn hovered(&self) -> Option<NodeId> {
+        pointer(self, PointerId::Mouse)?.hover.as_ref()?.landing.target().filter(|&node| self.is_alive(node))
+    }
+
+    fn is_hovered(&self, node: NodeId) -> bool {
+        all_pointers(self).iter().filter_map(|pointer| pointer.hover.as_ref()).any(|route| route.has(node))
+    }
+
+    fn is_pressed(&self, node: NodeId) -> bool {
+        all_pointers(self).iter().flat_map(|pointer| &pointer.holds).any(|hold| hold.route.has(node))
+    }
+
+    fn is_dragging(&self) -> bool {
+        all_pointers(self).iter().flat_map(|pointer| &pointer.holds).any(|hold| hold.is_dragging)
+    }
+
+    fn pointer_position(&self) -> Option<Vec2> {
+        self.pointer_on(self.screen())
+    }
+
+    fn pointer_on(&self, canvas: CanvasId) -> Option<Vec2> {
+        let mouse = pointer(self, PointerId::Mouse).filter(|mouse| mouse.is_present)?;
+        let screen = self.stage_screen(focus::main_stage(self)).ok()?;
+        let hovered = mouse.hover.as_ref().and_then(|route| route.landing.path.up_to(self, canvas));
+        let path =
+            hovered.or_else(|| paths_under(self, screen, mouse.position, canvas).into_iter().next())?;
+        path.to_canvas(self, mouse.position)
+    }
+
+    fn carry<T: Any>(&mut self, payload: T) -> Result {
+        carry::start(self, payload)
+    }
+
+    fn cancel_drag(&mut self) {
+        if let Some(hold) = current_hold(self) {
+            hold.ending = Some(true);
+        }
+    }
+
+    fn modifiers(&self) -> Modifiers {
+        crate::keyboard::modifiers(self)
+    }
+
+    fn pads(&self) -> Vec<PadId> {
+        self.extension::<Pads>().map(|pads| pads.connected.iter().copied().collect()).unwrap_or_default()
+    }
+
+    fn focused(&self) -> Option<NodeId> {
+        focus::focused_in(self, self.stage())
+    }
+
+    fn set_focus(&mut self, node: impl Into<Option<NodeId>>) -> Result {
+        install(self);
+        let node = node.into();
+        self.as_node(node.unwrap_or(self.node()), |cx| {
+            focus::set_focus(cx, node, false);
+            Ok(())
+        })
+    }
+
+    fn focus_path(&self) -> Option<HitPath> {
+        focus::focus_path(self, self.stage())
+    }
+
+    fn focused_stage(&self) -> StageId {
+        focus::focused_stage(self)
+    }
+
+    fn focus_stage(&mut self, stage: StageId) -> Result {
+        self.stage_screen(stage)?;
+        focus::focus_stage(self, stage);
+        Ok(())
+    }
+
+    fn is_window_focused(&self) -> bool {
+        !self.extension::<WindowBlurred>().is_some_and(|blurred| blurred.0)
+    }
+
+    fn set_pointer_locked(&mut self, locked: bool) {
+        self.stage_extension_mut::<PointerLock>().0 = locked;
+    }
+
+    fn set_text_caret(&mut self, node: NodeId, caret: Rect) {
+        self.extension_mut::<Requests>().caret = Some((node, caret));
+    }
+
+    fn copy_text(&mut self, text: impl Into<String>) {
+        self.extension_mut::<Requests>().copied = Some(text.into());
+    }
+
+    fn request_paste(&mut self) {
+        self.extension_mut::<Requests>().wants_paste = true;
+    }
+}
+
+/// What a world wants of the window that it is in. A host takes these after each event and tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct HostRequests {
+    /// The mouse cursor's shape.
+    pub cursor: Cursor,
+    /// Whether the mouse should be hidden and held still.
+    pub is_pointer_locked: bool,
+    /// While text is being typed: where the caret is on the screen, for an input method's window.
+    pub text_area: Option<Rect>,
+    /// Text to put on the clipboard.
+    pub copied: Option<String>,
+    /// Whether to answer with [`InputEvent::Paste`](crate::InputEvent::Paste).
+    pub wants_paste: bool,
+}
+
+impl HostRequests {
+    /// The world's requests as they are now. Those about the clipboard are given once.
+    pub fn take(cx: &mut Context) -> Self {
+        let requests = cx.extension_mut::<Requests>();
+        Self {
+            copied: requests.copied.take(),
+            wants_paste: std::mem::take(&mut requests.wants_paste),
+            cursor: cursor::current(cx).unwrap_or_default(),
+            is_pointer_locked: is_pointer_locked(cx) && cx.is_window_focused(),
+            text_area: text_area(cx),
+        }
+    }
+}
+
+/// Whether keys are going to a node that is typed into.
+pub fn is_typing(cx: &Context) -> bool {
+    focus::text_target(cx).is_some()
+}
+
+/// Where a pointer is on the main screen, if it is there.
+pub fn screen_position(cx: &Context, id: PointerId) -> Option<Vec2> {
+    pointer(cx, id).filter(|pointer| pointer.is_present).map(|pointer| pointer.position)
+}

@@ -1,0 +1,103 @@
+//! What reaches a world from outside.
+
+use std::path::PathBuf;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::device::{MouseButton, PadButton, PadId, Stick, TouchPhase};
+use crate::key::Key;
+
+/// Something that reaches a world from outside: from a window, a script, a recording or a host of your own. Give it
+/// to [`dispatch`](crate::dispatch).
+///
+/// Points are logical pixels of the main screen. For wheels and sticks, +y is up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum InputEvent {
+    /// The mouse is at this point, which may be off the screen during a drag.
+    MouseMoved(Vec2),
+    /// The mouse left the window.
+    MouseLeft,
+    /// A mouse button went down.
+    MouseDown(MouseButton),
+    /// A mouse button came up.
+    MouseUp(MouseButton),
+    /// The mouse itself moved this far, in its own units with y down, also while the pointer is locked.
+    RawMotion(Vec2),
+    /// The wheel turned by this many lines.
+    Wheel(Vec2),
+    /// A trackpad scrolled by this many logical pixels.
+    WheelPixels(Vec2),
+    /// A trackpad pinch zoomed by this factor.
+    Magnify(f32),
+    /// A finger with this number landed, slid or lifted at this point.
+    Touch(u64, TouchPhase, Vec2),
+    /// A key went down, or repeats if it is down already. It types nothing: that is [`Text`](Self::Text).
+    ///
+    /// The character is what the keyboard's layout has on it, if the host knows, so that Ctrl+Z follows the layout.
+    KeyDown(Key, Option<char>),
+    /// A key came up.
+    KeyUp(Key),
+    /// Text was typed, or an input method committed it.
+    Text(String),
+    /// An input method is composing this text, with its caret or selection at these byte offsets. Empty text ends it.
+    Preedit(String, Option<(usize, usize)>),
+    /// The clipboard's text, in answer to [`request_paste`](crate::Input::request_paste).
+    Paste(String),
+    /// A gamepad was plugged in.
+    PadConnected(PadId),
+    /// A gamepad was unplugged, which releases all that was held on it.
+    PadDisconnected(PadId),
+    /// A gamepad button is pressed this far, from 0 to 1. From a half it counts as down.
+    PadButton(PadId, PadButton, f32),
+    /// A stick is at this tilt, before any dead zone.
+    PadStick(PadId, Stick, Vec2),
+    /// The window got the keyboard.
+    FocusGained,
+    /// The window lost the keyboard. All that is held is released, and drags are cancelled.
+    FocusLost,
+    /// The screen has this logical size and scale factor. An empty size, as of a minimised window, changes nothing.
+    Resized(Vec2, f32),
+    /// A file was dropped on the window.
+    FileDropped(PathBuf),
+    /// Anything else, such as a finished load or an assistive tool's request: a channel's name, and its payload.
+    /// Every stage hears it as a [`Message`].
+    Message(String, String),
+}
+
+/// Sent to every stage for an [`InputEvent::Message`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Message {
+    /// What kind of message it is. Names that start with `viewfinder` are taken.
+    pub channel: String,
+    /// Its content.
+    pub payload: String,
+}
+
+/// Sent to the focused stage when a file is dropped on the window.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FileDropped {
+    /// The file.
+    pub path: PathBuf,
+}
+
+/// Sent to every stage when the window gets or loses the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WindowFocusChanged {
+    /// Whether it has it now.
+    pub is_focused: bool,
+}
+
+/// Sent to every stage when a gamepad is plugged in or unplugged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PadChanged {
+    /// The pad.
+    pub pad: PadId,
+    /// Whether it is plugged in now.
+    pub is_connected: bool,
+}

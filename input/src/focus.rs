@@ -1,0 +1,189 @@
+//! Which node and which stage get the keyboard.
+
+use std::any::Any;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use viewfinder_core::internal::{Route, deliver_now, extension_of_stage, stages};
+use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
+
+use crate::actions::state as actions;
+use crate::keyboard::{Preedit, scene_roots};
+use crate::picking::hit::HitPath;
+use crate::picking::locate::paths_between;
+
+/// Lets a node take the keyboard: a press on it, or on something in it, focuses it. A press on anything else in its
+/// stage takes the focus away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Focusable {
+    takes_text: bool,
+}
+
+impl Focusable {
+    /// A node that gets keys first. Those that it does not consume go on to the game.
+    pub const fn new() -> Self {
+        Self { takes_text: false }
+    }
+
+    /// A node that is typed into. While it is focused no key reaches the game, and input methods are on.
+    pub const fn text() -> Self {
+        Self { takes_text: true }
+    }
+}
+
+impl Component for Focusable {}
+
+/// A press on this node, or on something in it that is not [`Focusable`], leaves the focus where it is: for scroll
+/// bars, menus and toolbars.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct KeepsFocus;
+
+impl Component for KeepsFocus {}
+
+/// The node got its stage's focus. It bubbles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FocusIn {
+    /// The node.
+    pub node: NodeId,
+    /// Whether a press did it, in which case a focus ring is usually not shown.
+    pub is_by_pointer: bool,
+}
+
+/// The node lost its stage's focus. It bubbles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FocusOut {
+    /// The node.
+    pub node: NodeId,
+    /// The node that has the focus now.
+    pub next: Option<NodeId>,
+}
+
+#[derive(Default)]
+struct StageFocus {
+    node: Option<NodeId>,
+    /// The path by which it, or the node focused before it on the same canvas, was last pressed.
+    path: Option<HitPath>,
+}
+
+#[derive(Default)]
+pub(crate) struct Focus {
+    stage: Option<StageId>,
+    /// The node in which an input method is composing.
+    pub composing: Option<NodeId>,
+}
+
+pub(crate) fn main_stage(cx: &Context) -> StageId {
+    stages(cx)[0]
+}
+
+pub(crate) fn focused_stage(cx: &Context) -> StageId {
+    let chosen = cx.extension::<Focus>().and_then(|focus| focus.stage);
+    chosen.filter(|&stage| cx.stage_screen(stage).is_ok()).unwrap_or_else(|| main_stage(cx))
+}
+
+pub(crate) fn focused_in(cx: &Context, stage: StageId) -> Option<NodeId> {
+    extension_of_stage::<StageFocus>(cx, stage)?.node.filter(|&node| cx.is_alive(node))
+}
+
+/// The node that keys go to, if it is typed into.
+pub(crate) fn text_target(cx: &Context) -> Option<NodeId> {
+    focused_in(cx, focused_stage(cx)).filter(|&node| cx.get::<Focusable>(node).is_ok_and(|it| it.takes_text))
+}
+
+pub(crate) fn focus_stage(cx: &mut Context, stage: StageId) {
+    let before = focused_stage(cx);
+    if before != stage {
+        cancel_composition(cx);
+        cx.extension_mut::<Focus>().stage = Some(stage);
+        actions::release_unassigned(cx, before);
+    }
+}
+
+pub(crate) fn cancel_composition(cx: &mut Context) {
+    if let Some(node) = cx.extension_mut::<Focus>().composing.take() {
+        cx.bubble(node, Preedit { text: String::new(), selection: None });
+    }
+}
+
+/// Sets the current stage's focus.
+pub(crate) fn set_focus(cx: &mut Context, node: Option<NodeId>, is_by_pointer: bool) {
+    let before = std::mem::replace(&mut cx.stage_extension_mut::<StageFocus>().node, node);
+    if before == node {
+        return;
+    }
+    if let Some(before) = before {
+        if cx.extension_mut::<Focus>().composing == Some(before) {
+            cancel_composition(cx);
+        }
+        cx.bubble(before, FocusOut { node: before, next: node });
+    }
+    if let Some(node) = node {
+        cx.bubble(node, FocusIn { node, is_by_pointer });
+        // A key that is held as typing begins must not go on moving the player.
+        if text_target(cx) == Some(node) {
+            actions::release_keys(cx, cx.stage());
+        }
+    }
+}
+
+/// Moves the focus for a press whose route, from the inside out, is these nodes on these canvases of `path`.
+pub(crate) fn focus_by_press(
+    cx: &mut Context,
+    stage: StageId,
+    route: impl Iterator<Item = (NodeId, CanvasId)>,
+    path: &HitPath,
+) {
+    focus_stage(cx, stage);
+    let mut own = route.filter(|&(node, _)| cx.stage_of(node).is_ok_and(|other| other == stage));
+    let decider = own.find(|&(node, _)| cx.has::<Focusable>(node) || cx.has::<KeepsFocus>(node));
+    if decider.is_some_and(|(node, _)| !cx.has::<Focusable>(node)) {
+        return;
+    }
+    _ = cx.in_stage(stage, |cx| -> Result {
+        cx.stage_extension_mut::<StageFocus>().path = decider.and_then(|(_, canvas)| path.up_to(cx, canvas));
+        set_focus(cx, decider.map(|(node, _)| node), true);
+        Ok(())
+    });
+}
+
+/// The path from the main screen by which a stage's focused node is seen.
+pub(crate) fn focus_path(cx: &Context, stage: StageId) -> Option<HitPath> {
+    let canvas = cx.canvas_of(focused_in(cx, stage)?).ok()?;
+    let pressed = extension_of_stage::<StageFocus>(cx, stage)?.path.as_ref();
+    let pressed = pressed.filter(|path| path.canvas() == canvas && path.is_intact(cx)).cloned();
+    pressed.or_else(|| paths_between(cx, cx.stage_screen(main_stage(cx)).ok()?, canvas).into_iter().next())
+}
+
+/// Takes the focus from nodes that are no longer shown, and ends a composition that can no longer be seen.
+pub(crate) fn drop_lost_focus(cx: &mut Context) {
+    for index in 0..stages(cx).len() {
+        let stage = stages(cx)[index];
+        if extension_of_stage::<StageFocus>(cx, stage)
+            .and_then(|focus| focus.node)
+            .is_some_and(|node| !cx.is_shown(node))
+        {
+            _ = cx.in_stage(stage, |cx| -> Result {
+                set_focus(cx, None, false);
+                Ok(())
+            });
+        }
+    }
+    if cx.extension_mut::<Focus>().composing.is_some() && focus_path(cx, focused_stage(cx)).is_none() {
+        cancel_composition(cx);
+    }
+}
+
+/// Sends an event to a stage's focused node, its ancestors and the scene roots. Returns whether it was consumed.
+pub(crate) fn deliver<E: Any>(cx: &mut Context, stage: StageId, event: &E) -> bool {
+    let focused = focused_in(cx, stage);
+    let mut nodes: SmallVec<[NodeId; 16]> =
+        focused.into_iter().chain(focused.into_iter().flat_map(|n| cx.ancestors(n))).collect();
+    _ = cx.in_stage(stage, |cx| -> Result {
+        nodes.extend(scene_roots(cx));
+        Ok(())
+    });
+    nodes.into_iter().any(|node| deliver_now(cx, Route::Node(node), event))
+}

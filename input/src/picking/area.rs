@@ -1,0 +1,77 @@
+//! Finding the nodes in a rectangle or a circle.
+
+use glam::{Affine2, Vec2};
+use viewfinder_core::internal::{Placement, compare_stacking, placement, try_invert};
+use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
+
+use super::collider::Collider;
+use super::index::PickIndex;
+use super::polygon::clip_to_rect;
+use super::walk::clips;
+
+/// A region to search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Area {
+    /// A rectangle.
+    Rect(Rect),
+    /// A circle, from its centre and radius. It is exact to 0.03% of the radius.
+    Circle(Vec2, f32),
+}
+
+impl From<Rect> for Area {
+    fn from(rect: Rect) -> Self {
+        Self::Rect(rect)
+    }
+}
+
+impl Area {
+    /// As a convex polygon, which stays one under any transform or clip.
+    pub(super) fn polygon(self) -> Vec<Vec2> {
+        const SIDES: u16 = 128;
+        let points: Vec<Vec2> = match self {
+            Self::Rect(rect) if rect.min.cmple(rect.max).all() => rect.corners().into(),
+            Self::Circle(center, radius) if radius >= 0.0 => {
+                let angle = |side| f32::from(side) * std::f32::consts::TAU / f32::from(SIDES);
+                (0..SIDES).map(|side| center + Vec2::from_angle(angle(side)) * radius).collect()
+            }
+            _ => Vec::new(),
+        };
+        if points.iter().all(|point| point.is_finite()) { points } else { Vec::new() }
+    }
+}
+
+pub(super) fn mapped(points: &[Vec2], map: Affine2) -> Vec<Vec2> {
+    points.iter().map(|&point| map.transform_point2(point)).collect()
+}
+
+pub(super) fn within_box(points: Vec<Vec2>, size: Vec2) -> Vec<Vec2> {
+    clip_to_rect(points, Rect::from_size(size))
+}
+
+/// The rounding of a clip's corners is left out here.
+fn overlaps(cx: &Context, node: &Placement, area: &[Vec2]) -> Option<bool> {
+    let collider = cx.get::<Collider>(node.node).ok()?;
+    let mut area = area.to_vec();
+    for (group, _) in clips(cx, node) {
+        area = mapped(&within_box(mapped(&area, try_invert(group.world)?), group.size), group.world);
+    }
+    Some(!area.is_empty() && collider.overlaps(node.size, &mapped(&area, try_invert(node.world)?)))
+}
+
+/// The nodes of a canvas whose colliders touch a convex polygon, from the top down.
+pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: Vec<Vec2>, mask: Mask) -> Vec<NodeId> {
+    let grid = cx.extension::<PickIndex>().and_then(|index| index.grid(canvas));
+    let Some((grid, canvas)) = grid.zip(cx.canvas(canvas).ok()) else { return Vec::new() };
+    let area = clip_to_rect(area, canvas.rect());
+    if area.is_empty() {
+        return Vec::new();
+    }
+    let mut slots = grid.near(Rect::around(area.iter().copied()));
+    slots.retain(|&slot| {
+        let node = placement(cx, slot).filter(|node| node.is_shown && node.mask.intersects(mask));
+        node.and_then(|node| overlaps(cx, &node, &area)) == Some(true)
+    });
+    slots.sort_unstable_by(|&a, &b| compare_stacking(cx, b, a));
+    slots.into_iter().filter_map(|slot| Some(placement(cx, slot)?.node)).collect()
+}

@@ -1,0 +1,166 @@
+//! Where a node can be hit.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::{Silhouette, require_finite, silhouette};
+use viewfinder_core::{Error, Path, Rect, Result, Shape};
+
+use super::polygon::{distance_between_sides, distance_to_side, sides, winding};
+
+/// Makes a node pickable, in this shape. It follows the node's size, rotation and scale, and the clips around it.
+///
+/// A node without one lets the pointer through, whatever it draws.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Collider(Form);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Form {
+    #[default]
+    Box,
+    Rounded(f32),
+    Circle,
+    Outline(Box<Outline>),
+}
+
+/// Lines in the node's space, with what they enclose or only what lies near them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Outline {
+    lines: Vec<Vec<Vec2>>,
+    #[serde(default)]
+    filled: bool,
+    #[serde(default)]
+    even_odd: bool,
+    #[serde(default)]
+    width: f32,
+}
+
+impl Outline {
+    fn points(&self) -> impl Iterator<Item = Vec2> {
+        self.lines.iter().flatten().copied()
+    }
+
+    fn sides(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.lines.iter().flat_map(|line| sides(line, self.filled))
+    }
+
+    fn contains(&self, point: Vec2) -> bool {
+        let turns = if self.filled { self.lines.iter().map(|line| winding(line, point)).sum() } else { 0 };
+        let is_inside = if self.even_odd { turns % 2 != 0 } else { turns != 0 };
+        is_inside
+            || self.width > 0.0 && self.sides().any(|side| distance_to_side(side, point) <= self.width * 0.5)
+    }
+}
+
+impl Collider {
+    /// The node's whole box.
+    pub const fn rect() -> Self {
+        Self(Form::Box)
+    }
+
+    /// The node's box with rounded corners.
+    pub const fn rounded(radius: f32) -> Self {
+        Self(Form::Rounded(radius))
+    }
+
+    /// The circle that fills the node's box; an ellipse if that is not square.
+    pub const fn circle() -> Self {
+        Self(Form::Circle)
+    }
+
+    /// A polygon in the node's space. It may be concave, and reach beyond the box.
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        let lines = vec![points.into_iter().map(Into::into).collect()];
+        Self(Form::Outline(Box::new(Outline { lines, filled: true, even_odd: false, width: 0.0 })))
+    }
+
+    /// What lies within half of `width` of a path in the node's space, such as a wire.
+    pub fn stroke(path: &Path, width: f32) -> Self {
+        let lines = viewfinder_core::internal::polylines(path);
+        Self(Form::Outline(Box::new(Outline { lines, filled: false, even_odd: false, width })))
+    }
+
+    /// What this shape covers. A thin line is widened to 6, so that it can be hit.
+    pub fn matching(shape: &Shape) -> Self {
+        Self(match silhouette(shape) {
+            Silhouette::Box { radius } if radius > 0.0 => Form::Rounded(radius),
+            Silhouette::Box { .. } => Form::Box,
+            Silhouette::Ellipse => Form::Circle,
+            Silhouette::Lines { lines, filled, even_odd, width } => {
+                let width = if filled { width } else { width.max(6.0) };
+                Form::Outline(Box::new(Outline { lines, filled, even_odd, width }))
+            }
+        })
+    }
+
+    /// Whether it holds a point in the space of a node of this size.
+    #[inline]
+    pub fn contains(&self, size: Vec2, point: Vec2) -> bool {
+        match &self.0 {
+            Form::Box => Rect::from_size(size).contains(point),
+            Form::Rounded(radius) => rounded_box_contains(size, *radius, point),
+            Form::Circle => (point / size * 2.0 - 1.0).length_squared() < 1.0,
+            Form::Outline(outline) => outline.contains(point),
+        }
+    }
+
+    pub(super) fn check(&self) -> Result {
+        let (extent, is_finite) = match &self.0 {
+            Form::Box | Form::Circle => return Ok(()),
+            Form::Rounded(radius) => (*radius, true),
+            Form::Outline(outline) => (outline.width, outline.points().all(Vec2::is_finite)),
+        };
+        require_finite(is_finite && extent.is_finite(), "a collider")?;
+        if extent < 0.0 {
+            return Err(Error::Invalid { what: "a collider's radius or width", why: "must not be negative" });
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_whole_box(&self) -> bool {
+        matches!(self.0, Form::Box)
+    }
+
+    pub(super) fn bounds(&self, size: Vec2) -> Rect {
+        match &self.0 {
+            Form::Outline(outline) => Rect::around(outline.points()).grown(outline.width * 0.5),
+            _ => Rect::from_size(size),
+        }
+    }
+
+    /// Points that lie on it even if it is too thin for a grid of samples to find.
+    pub(super) fn spine(&self) -> impl Iterator<Item = Vec2> {
+        let outline = if let Form::Outline(outline) = &self.0 { Some(outline) } else { None };
+        outline.into_iter().flat_map(|outline| outline.sides()).map(|(a, b)| a.midpoint(b))
+    }
+
+    /// Whether it shares a point with a convex polygon in the node's space.
+    pub(super) fn overlaps(&self, size: Vec2, area: &[Vec2]) -> bool {
+        // Each form is a core of straight sides, grown by a radius.
+        let touches = |area: &[Vec2], mut core: &mut dyn Iterator<Item = (Vec2, Vec2)>, radius: f32| {
+            let is_near = |side| sides(area, true).any(|other| distance_between_sides(side, other) <= radius);
+            Iterator::any(&mut core, |side| winding(area, side.0) != 0 || is_near(side))
+        };
+        let in_box = |radius: f32| {
+            let radius = radius.min(size.min_element() * 0.5).max(0.0);
+            touches(area, &mut sides(&Rect::from_size(size).grown(-radius).corners(), true), radius)
+        };
+        area.first().is_some_and(|&corner| self.contains(size, corner))
+            || match &self.0 {
+                Form::Box => in_box(0.0),
+                Form::Rounded(radius) => in_box(*radius),
+                Form::Circle => {
+                    let area: Vec<_> = area.iter().map(|&point| point / size * 2.0 - 1.0).collect();
+                    touches(&area, &mut sides(&[Vec2::ZERO], false), 1.0)
+                }
+                Form::Outline(outline) => touches(area, &mut outline.sides(), outline.width * 0.5),
+            }
+    }
+}
+
+#[inline]
+pub(super) fn rounded_box_contains(size: Vec2, radius: f32, point: Vec2) -> bool {
+    let rect = Rect::from_size(size);
+    rect.contains(point) && (radius <= 0.0 || rect.distance_to(point, radius) <= 0.0)
+}

@@ -1,0 +1,99 @@
+//! The questions that user code asks of the pick index.
+
+use std::ops::ControlFlow;
+
+use glam::Vec2;
+use viewfinder_core::internal::lens;
+use viewfinder_core::{CanvasId, Context, Mask, NodeId};
+
+use super::area::{Area, mapped, nodes_in, within_box};
+use super::hit::{Hit, HitPath};
+use super::locate::{locate, paths_between};
+use super::walk::{Met, walk};
+
+/// Finds what is at a point or in an area, in the order in which it is drawn. Implemented for [`Context`].
+///
+/// The answers are as of the world's last settle, which follows every event and tick.
+pub trait Picking: sealed::Sealed {
+    /// The topmost node at a point of this stage's screen, through any cameras. It allocates nothing.
+    fn pick(&self, point: Vec2) -> Option<Hit>;
+
+    /// Like [`pick`](Self::pick), from a point of any canvas.
+    fn pick_on(&self, canvas: CanvasId, point: Vec2) -> Option<Hit>;
+
+    /// Every node at a point of this stage's screen, from the top down to the first opaque background.
+    fn pick_all(&self, point: Vec2) -> Vec<Hit>;
+
+    /// Like [`pick_all`](Self::pick_all), from a point of any canvas.
+    fn pick_all_on(&self, canvas: CanvasId, point: Vec2) -> Vec<Hit>;
+
+    /// The nodes of a canvas whose colliders touch an area of it, from the top down.
+    fn pick_area(&self, canvas: CanvasId, area: impl Into<Area>) -> Vec<NodeId>;
+
+    /// The nodes that a camera shows within an area of its own box, from the top down.
+    fn pick_area_through(&self, camera: NodeId, area: impl Into<Area>) -> Vec<NodeId>;
+
+    /// Every way in which this stage's screen shows a canvas to the pointer, the shortest first.
+    fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath>;
+
+    /// A point of this stage's screen at which a press would reach the node, if one is found among a few hundred
+    /// samples of each place where it is shown.
+    fn locate(&self, node: NodeId) -> Option<Vec2>;
+}
+
+pub(crate) mod sealed {
+    /// Keeps the context's extension traits free to grow.
+    pub trait Sealed {}
+
+    impl Sealed for viewfinder_core::Context {}
+}
+
+impl Picking for Context {
+    #[inline]
+    fn pick(&self, point: Vec2) -> Option<Hit> {
+        self.pick_on(self.screen(), point)
+    }
+
+    fn pick_on(&self, canvas: CanvasId, point: Vec2) -> Option<Hit> {
+        let mut top = None;
+        walk(self, HitPath::direct(canvas), point, |met, path, point| {
+            if matches!(met, Met::Canvas) {
+                return ControlFlow::Continue(());
+            }
+            top = met.into_hit(path, point);
+            ControlFlow::Break(())
+        });
+        top
+    }
+
+    fn pick_all(&self, point: Vec2) -> Vec<Hit> {
+        self.pick_all_on(self.screen(), point)
+    }
+
+    fn pick_all_on(&self, canvas: CanvasId, point: Vec2) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        walk(self, HitPath::direct(canvas), point, |met, path, point| {
+            hits.extend(met.into_hit(path, point));
+            if matches!(met, Met::Floor) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        hits
+    }
+
+    fn pick_area(&self, canvas: CanvasId, area: impl Into<Area>) -> Vec<NodeId> {
+        nodes_in(self, canvas, area.into().polygon(), Mask::ALL)
+    }
+
+    fn pick_area_through(&self, camera: NodeId, area: impl Into<Area>) -> Vec<NodeId> {
+        let Some(lens) = lens(self, camera) else { return Vec::new() };
+        let area = mapped(&within_box(area.into().polygon(), lens.size), lens.to_canvas);
+        nodes_in(self, lens.camera.canvas, area, lens.camera.mask)
+    }
+
+    fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath> {
+        paths_between(self, self.screen(), canvas)
+    }
+
+    fn locate(&self, node: NodeId) -> Option<Vec2> {
+        locate(self, self.screen(), node)
+    }
+}

@@ -1,0 +1,274 @@
+//! Presses, clicks, drags and the wheel, with capture.
+
+use std::rc::Rc;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+use viewfinder_core::{Component, Context, Delay};
+
+use super::carry;
+use super::events::{
+    Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Press, PressWithin, Release, Wheel,
+};
+use super::route::{Route, tell};
+use super::state::{Hold, LastPress, Pointers, Trace, all_pointers, hold_mut, pointer_mut};
+use crate::actions::binding::Control;
+use crate::actions::state as actions;
+use crate::device::{MouseButton, PointerId};
+use crate::focus::focus_by_press;
+use crate::picking::hit::HitPath;
+use crate::picking::walk::Landing;
+
+pub(crate) const PIXELS_PER_LINE: f32 = 40.0;
+const DOUBLE_CLICK: Delay = Delay::Seconds(0.4);
+
+/// How far a pointer may wander, on the screen, and still be held still. Fingers wobble more.
+fn slack(id: PointerId) -> f32 {
+    if id == PointerId::Mouse { 4.0 } else { 8.0 }
+}
+
+/// Marks a node that takes presses even where others cover it.
+pub(super) struct PressedThroughCover;
+
+impl Component for PressedThroughCover {
+    fn attached(cx: &mut Context, _: viewfinder_core::NodeId) -> viewfinder_core::Result {
+        cx.extension_mut::<CoverIsIgnored>().0 = true;
+        Ok(())
+    }
+}
+
+/// Spares worlds with no such node the search for one.
+#[derive(Default)]
+struct CoverIsIgnored(bool);
+
+fn route_for_press(cx: &mut Context, screen: Vec2) -> Route {
+    let is_wanted = |node: Option<_>| node.is_some_and(|node| cx.has::<PressedThroughCover>(node));
+    let may_exist = cx.extension::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
+    match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
+        Some(landing) => Route::new(cx, landing, Vec::new()),
+        None => Route::at(cx, screen, |_, _| false, Vec::new()),
+    }
+}
+
+fn count_press(cx: &mut Context, id: PointerId, button: MouseButton, route: &Route, position: Vec2) -> u32 {
+    let (tick, target, patience) =
+        (cx.ticks(), route.landing.target(), DOUBLE_CLICK.in_ticks(cx.tick_rate()));
+    let last = &mut cx.extension_mut::<Pointers>().last_press;
+    let repeated = last.filter(|last| {
+        (last.button, last.target) == (button, target)
+            && tick - last.tick <= patience
+            && last.position.distance(position) <= 2.0 * slack(id)
+    });
+    let count = repeated.map_or(1, |last| last.count.saturating_add(1));
+    *last = Some(LastPress { button, target, position, tick, count });
+    count
+}
+
+pub(crate) fn press(cx: &mut Context, id: PointerId, button: MouseButton) {
+    // A second press means that the release was lost.
+    end(cx, id, button, true);
+    let screen = pointer_mut(cx, id).position;
+    let mut route = route_for_press(cx, screen);
+    let count = count_press(cx, id, button, &route, screen);
+    let trace = |stop| {
+        let pointer = route.view(cx, stop, id, screen)?;
+        Some(Trace { start: pointer.point, start_local: pointer.local, last: pointer.point })
+    };
+    let traces = route.stops.iter().map(|stop| trace(stop).unwrap_or_default()).collect();
+
+    let nodes = route.stops.iter().map(|stop| (stop.node, stop.canvas));
+    focus_by_press(cx, route.stage, nodes, &route.landing.path);
+    for stop in route.stops.iter().rev() {
+        tell(cx, stop, |cx| Some(PressWithin { pointer: route.view(cx, stop, id, screen)?, button }));
+    }
+    let consumer = route.bubble(cx, id, screen, |pointer| Press { pointer, button, count });
+    route.stops.truncate(consumer.map_or(usize::MAX, |index| index + 1));
+    let game = (route.reaches_game && consumer.is_none()).then_some(route.stage);
+    if let Some(stage) = game {
+        actions::set_control(cx, stage, Control::Mouse(button), 1.0);
+    }
+    pointer_mut(cx, id).holds.push(Hold {
+        button,
+        count,
+        route: Rc::new(route),
+        traces,
+        pressed_at: screen,
+        last_at: screen,
+        has_strayed: false,
+        is_dragging: false,
+        owner: None,
+        game,
+        cargo: None,
+        over: None,
+        ending: None,
+    });
+}
+
+fn held_buttons(cx: &mut Context, id: PointerId) -> SmallVec<[MouseButton; 4]> {
+    pointer_mut(cx, id).holds.iter().map(|hold| hold.button).collect()
+}
+
+/// Tells the nodes that a pointer is now at its recorded position. Its hover is already up to date.
+pub(crate) fn moved(cx: &mut Context, id: PointerId, from: Vec2) {
+    let buttons = held_buttons(cx, id);
+    let screen = pointer_mut(cx, id).position;
+    if buttons.is_empty()
+        && let Some(route) = pointer_mut(cx, id).hover.clone()
+    {
+        route.bubble(cx, id, screen, |pointer| HoverMove { pointer });
+    }
+    for button in buttons {
+        if let Some(stage) =
+            hold_mut(cx, id, button).filter(|hold| hold.owner.is_none()).and_then(|hold| hold.game)
+        {
+            actions::add_motion(cx, stage, actions::Motion::Drag(button), screen - from);
+        }
+        drag(cx, id, button);
+    }
+}
+
+fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
+    let screen = pointer_mut(cx, id).position;
+    let hold = hold_mut(cx, id, button)?;
+    let strays_now = !hold.has_strayed && hold.pressed_at.distance(screen) > slack(id);
+    hold.has_strayed |= strays_now;
+    let route = Rc::clone(&hold.route);
+    cx.extension_mut::<Pointers>().current = Some((id, button));
+    if strays_now {
+        start_drag(cx, id, button, &route, screen);
+    }
+    if let Some(hold) = hold_mut(cx, id, button).filter(|hold| hold.is_dragging) {
+        let (stops, before) = (hold.drag_stops(), std::mem::replace(&mut hold.last_at, screen));
+        for index in stops {
+            let stop = &route.stops[index];
+            let Some(pointer) = route.view(cx, stop, id, screen) else { continue };
+            // Both ends go through the path as it is now, so a drag that moves its own camera does not feed back.
+            let delta =
+                pointer.path.to_canvas(cx, before).map_or(Vec2::ZERO, |before| pointer.point - before);
+            let trace = &mut hold_mut(cx, id, button)?.traces[index];
+            trace.last = pointer.point;
+            let Trace { start, start_local, .. } = *trace;
+            if tell(cx, stop, |_| Some(Drag { pointer, button, start, start_local, delta })) {
+                break;
+            }
+        }
+        carry::follow(cx, id, button);
+    }
+    cx.extension_mut::<Pointers>().current = None;
+    Some(())
+}
+
+fn start_drag(
+    cx: &mut Context,
+    id: PointerId,
+    button: MouseButton,
+    route: &Route,
+    screen: Vec2,
+) -> Option<()> {
+    cx.extension_mut::<Pointers>().last_press = None;
+    let listens = |node| {
+        cx.listens_for::<DragStart>(node) || cx.listens_for::<Drag>(node) || cx.listens_for::<DragEnd>(node)
+    };
+    route.stops.iter().find(|stop| listens(stop.node))?;
+    hold_mut(cx, id, button)?.is_dragging = true;
+    for (index, stop) in route.stops.iter().enumerate() {
+        let Trace { start, start_local, .. } = hold_mut(cx, id, button)?.traces[index];
+        if tell(cx, stop, |cx| {
+            Some(DragStart { pointer: route.view(cx, stop, id, screen)?, button, start, start_local })
+        }) {
+            hold_mut(cx, id, button)?.owner = Some(index);
+            break;
+        }
+    }
+    Some(())
+}
+
+/// Ends a hold, by its release or by cancelling it.
+pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cancelled: bool) {
+    if !is_cancelled {
+        carry::follow(cx, id, button);
+    }
+    let state = pointer_mut(cx, id);
+    let Some(at) = state.holds.iter().position(|hold| hold.button == button) else { return };
+    let (hold, screen) = (state.holds.remove(at), state.position);
+    let hovered = state.hover.clone();
+    let (route, view) = (&hold.route, |cx: &Context, index: usize| {
+        hold.route.view_or_last(cx, &hold.route.stops[index], id, screen, hold.traces[index].last)
+    });
+    if let Some(stage) = hold.game {
+        actions::set_control(cx, stage, Control::Mouse(button), 0.0);
+    }
+    if hold.is_dragging {
+        let dropped_on = carry::finish(cx, &hold, is_cancelled);
+        for index in hold.drag_stops() {
+            tell(cx, &route.stops[index], |cx| {
+                Some(DragEnd { pointer: view(cx, index), button, is_cancelled, dropped_on })
+            });
+        }
+    }
+    // Whoever heard the press hears its end, so this one cannot be consumed.
+    for (index, stop) in route.stops.iter().enumerate() {
+        tell(cx, stop, |cx| Some(Release { pointer: view(cx, index), button, is_cancelled }));
+    }
+    if is_cancelled || hold.is_dragging {
+        return;
+    }
+    let mut clicked = Route::clone(route);
+    if hold.has_strayed {
+        clicked
+            .stops
+            .retain(|stop| !stop.is_scene_root && hovered.as_ref().is_some_and(|now| now.has(stop.node)));
+    }
+    clicked.bubble(cx, id, screen, |pointer| Click { pointer, button, count: hold.count });
+    if hold.count % 2 == 0 {
+        clicked.bubble(cx, id, screen, |pointer| DoubleClick { pointer, button });
+    }
+}
+
+/// Ends the holds for which `ending` says so: `Some(true)` cancels one. Returns whether there were any.
+pub(crate) fn end_where(
+    cx: &mut Context,
+    ending: impl Fn(&Context, PointerId, &Hold) -> Option<bool>,
+) -> bool {
+    let holds =
+        all_pointers(cx).iter().flat_map(|pointer| pointer.holds.iter().map(|hold| (pointer.id, hold)));
+    let due: SmallVec<[_; 4]> =
+        holds.filter_map(|(id, hold)| Some((id, hold.button, ending(cx, id, hold)?))).collect();
+    for &(id, button, is_cancelled) in &due {
+        end(cx, id, button, is_cancelled);
+    }
+    !due.is_empty()
+}
+
+/// Ends the holds that a listener asked to end, and cancels those whose node or path went away.
+pub(super) fn end_broken(cx: &mut Context) {
+    end_where(cx, |cx, _, hold| {
+        let anchor = hold.route.stops.get(hold.owner.unwrap_or(0)).filter(|stop| !stop.is_scene_root);
+        let path = &hold.route.landing.path;
+        let is_intact = match anchor {
+            Some(stop) => {
+                cx.is_active(stop.node) && path.up_to(cx, stop.canvas).is_some_and(|path| path.is_intact(cx))
+            }
+            None => path.is_intact(cx),
+        };
+        if is_intact { hold.ending } else { Some(true) }
+    });
+}
+
+pub(crate) fn wheel(cx: &mut Context, lines: Vec2) {
+    let id = PointerId::Mouse;
+    let screen = pointer_mut(cx, id).position;
+    let route = Route::at(cx, screen, |_, _| false, Vec::new());
+    let consumer =
+        route.bubble(cx, id, screen, |pointer| Wheel { pointer, lines, pixels: lines * PIXELS_PER_LINE });
+    if route.reaches_game && consumer.is_none() {
+        actions::add_motion(cx, route.stage, actions::Motion::Wheel, lines);
+    }
+}
+
+/// Repeats the mouse's drags where it stands, after the wheel has moved what is under it.
+pub(crate) fn repeat_drags(cx: &mut Context) {
+    for button in held_buttons(cx, PointerId::Mouse) {
+        drag(cx, PointerId::Mouse, button);
+    }
+}

@@ -1,0 +1,12 @@
+//! From a pointer's hits to the events that nodes hear.
+
+pub(crate) mod carry;
+pub(crate) mod clickable;
+pub(crate) mod cursor;
+pub(crate) mod draggable;
+pub(crate) mod events;
+pub(crate) mod gesture;
+pub(crate) mod hover;
+pub(crate) mod route;
+pub(crate) mod state;
+pub(crate) mod touch;

@@ -1,0 +1,162 @@
+//! The nodes that hear a pointer's events, and delivery to them.
+
+use std::any::Any;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::{Route as Address, deliver_now};
+use viewfinder_core::{CanvasId, Component, Context, NodeId, StageId};
+
+use super::events::Pointer;
+use crate::device::PointerId;
+use crate::keyboard::modifiers;
+use crate::picking::hit::HitPath;
+use crate::picking::walk::Landing;
+
+/// Keeps pointer input on this node, and on all that is in it, from reaching the game: its actions, and the listeners
+/// on scene roots. Ancestors still hear it. Widgets and panels have one.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct BlocksGame;
+
+impl Component for BlocksGame {}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stop {
+    pub node: NodeId,
+    /// The canvas of the path on which it is reached.
+    pub canvas: CanvasId,
+    pub is_through_camera: bool,
+    pub is_scene_root: bool,
+}
+
+/// Where a pointer landed, and who hears of it, from the inside out.
+#[derive(Clone, Debug)]
+pub(crate) struct Route {
+    pub landing: Landing,
+    pub stops: Vec<Stop>,
+    /// The innermost stage whose screen is on the path.
+    pub stage: StageId,
+    /// Whether that stage's game gets what no node consumes.
+    pub reaches_game: bool,
+}
+
+impl Route {
+    /// `stops` is only storage to reuse.
+    pub fn new(cx: &mut Context, landing: Landing, mut stops: Vec<Stop>) -> Self {
+        stops.clear();
+        let (mut path, mut next, mut is_through_camera) = (landing.path.copied(), landing.target(), false);
+        let (mut stage, mut is_blocked, mut reaches_game) = (None, false, false);
+        loop {
+            let canvas = path.canvas();
+            let home = next.and_then(|node| cx.canvas_of(node).ok());
+            while let Some(node) = next.filter(|&node| cx.canvas_of(node).ok() == home) {
+                stops.push(Stop { node, canvas, is_through_camera, is_scene_root: false });
+                is_blocked |= cx.has::<BlocksGame>(node);
+                next = cx.parent(node);
+            }
+            let owner = cx.canvas(canvas).map(|canvas| canvas.stage()).unwrap_or_default();
+            if stage.is_none() && cx.stage_screen(owner).is_ok_and(|screen| screen == canvas) {
+                (stage, reaches_game) = (Some(owner), !is_blocked);
+                _ = cx.in_stage(owner, |cx| {
+                    let roots = crate::keyboard::scene_roots(cx).filter(|_| reaches_game);
+                    stops.extend(roots.map(|node| Stop {
+                        node,
+                        canvas,
+                        is_through_camera,
+                        is_scene_root: true,
+                    }));
+                    Ok(())
+                });
+            }
+            let Some((step, (host, _))) = path.last_step().and_then(|step| Some((step, step.ends(cx)?)))
+            else {
+                break;
+            };
+            path.pop(host);
+            (next, is_through_camera) = (Some(step.node), true);
+        }
+        Self { landing, stops, stage: stage.unwrap_or(cx.stage()), reaches_game }
+    }
+
+    /// The route from a point of the main screen, past the nodes that `ignore` names.
+    pub fn at(
+        cx: &mut Context,
+        point: Vec2,
+        ignore: impl Fn(&Context, NodeId) -> bool,
+        stops: Vec<Stop>,
+    ) -> Self {
+        let screen = HitPath::direct(cx.screen());
+        let found =
+            Landing::find(cx, screen.copied(), point, |node| node.is_none_or(|node| !ignore(cx, node)));
+        Self::new(cx, found.unwrap_or(Landing { path: screen, node: None }), stops)
+    }
+
+    pub fn has(&self, node: NodeId) -> bool {
+        self.stops.iter().any(|stop| stop.node == node)
+    }
+
+    /// How a stop sees a pointer at this point of the main screen, unless its path no longer maps that.
+    pub fn view(&self, cx: &Context, stop: &Stop, id: PointerId, screen: Vec2) -> Option<Pointer> {
+        let path = self.landing.path.up_to(cx, stop.canvas)?;
+        let point = path.to_canvas(cx, screen)?;
+        Some(self.view_at(cx, stop, id, screen, path, point))
+    }
+
+    /// Like `view`, for the events that end something, which must arrive even if the path is broken.
+    pub fn view_or_last(
+        &self,
+        cx: &Context,
+        stop: &Stop,
+        id: PointerId,
+        screen: Vec2,
+        last: Vec2,
+    ) -> Pointer {
+        let fallback = || self.view_at(cx, stop, id, screen, self.landing.path.clone(), last);
+        self.view(cx, stop, id, screen).unwrap_or_else(fallback)
+    }
+
+    fn view_at(
+        &self,
+        cx: &Context,
+        stop: &Stop,
+        id: PointerId,
+        screen: Vec2,
+        path: HitPath,
+        point: Vec2,
+    ) -> Pointer {
+        let surface = self.landing.node.and_then(|(_, _, surface)| surface);
+        let local = match self.landing.node {
+            Some((node, local, Some(_))) if node == stop.node => local,
+            _ => cx.to_local(stop.node, point).unwrap_or_default(),
+        };
+        let (target, is_through_camera) = (self.landing.target(), stop.is_through_camera);
+        Pointer {
+            id,
+            local,
+            point,
+            screen,
+            path,
+            target,
+            surface,
+            is_through_camera,
+            modifiers: modifiers(cx),
+        }
+    }
+
+    /// Sends an event along the stops until one consumes it, and returns that one's index.
+    pub fn bubble<E: Any>(
+        &self,
+        cx: &mut Context,
+        id: PointerId,
+        screen: Vec2,
+        event: impl Fn(Pointer) -> E,
+    ) -> Option<usize> {
+        self.stops.iter().position(|stop| tell(cx, stop, |cx| self.view(cx, stop, id, screen).map(&event)))
+    }
+}
+
+/// Sends one stop an event, which is only made if it listens. Returns whether it was consumed.
+pub(crate) fn tell<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> Option<E>) -> bool {
+    cx.listens_for::<E>(stop.node)
+        && event(cx).is_some_and(|event| deliver_now(cx, Address::Node(stop.node), &event))
+}

@@ -1,1 +1,4 @@
 //! Tests that cross Viewfinder's crates.
+
+#[cfg(test)]
+mod drawing;

@@ -298,8 +298,9 @@ impl Sight {
                 nearest(rounded(bounds(self.shown, self.from_canvas)).intersection(self.host.pixels()));
             let texels = on_host.transformed(transform.inverse()).intersection(view.pixels());
             let clip = (radius > 0.0).then(|| {
-                let zoom = self.from_node.x_axis.length().min(self.from_node.y_axis.length());
-                (nearest(frame.transformed(self.from_node)), radius * zoom, Affine2::IDENTITY)
+                let (snapped, matrix) = (nearest(frame.transformed(self.from_node)), self.from_node.matrix2);
+                let zoom = matrix.x_axis.abs() + matrix.y_axis.abs();
+                (Rect { min: snapped.min / zoom, max: snapped.max / zoom }, radius, Affine2::from_scale(zoom))
             });
             return Projection { transform, texels, clip, is_exact, filter, opacity };
         }

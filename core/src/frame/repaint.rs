@@ -198,7 +198,9 @@ impl Repainter {
             let by_camera =
                 view.inset(slot).filter(|inset| views.all[inset.view].is_opaque()).and_then(|inset| {
                     let Projection { is_exact, opacity, clip, texels, .. } = inset.projection;
-                    let corners = clip.map_or(0.0, |(_, radius, _)| 0.3 * radius + 1.0);
+                    let corners = clip.map_or(0.0, |(_, radius, zoom)| {
+                        0.3 * radius * zoom.x_axis.x.max(zoom.y_axis.y) + 1.0
+                    });
                     (is_exact && opacity == 1.0).then(|| inset.on_host(texels).grown(-corners))
                 });
             // Smoothing reaches half a pixel into a shape.

@@ -18,27 +18,42 @@ use super::flatten::{Contour, MAX_POINTS};
 pub(super) fn fill(contours: &[Contour], even_odd: bool, out: &mut Triangles) {
     let rule = if even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
     let whole = triangulate(contours.iter().map(|contour| &contour.points[..]), rule);
-    let mut insides = Vec::new();
-    for ring in boundary(&whole) {
-        let (first, count) = (out.vertices.len() as u32, ring.len());
-        let mut inside = Vec::with_capacity(count);
-        for (index, &corner) in ring.iter().enumerate() {
-            let before = (corner - ring[(index + count - 1) % count]).normalize_or_zero().perp();
-            let after = (ring[(index + 1) % count] - corner).normalize_or_zero().perp();
-            let middle = (before + after) * 0.5;
-            // Half a pixel from both edges, but at a sharp point no more than a pixel from the corner.
-            let inward = middle * 0.5 / middle.length_squared().max(0.25);
-            inside.push(corner + inward);
-            out.vertices.extend([(corner + inward, 1.0), (corner - inward, 0.0)]);
-            let (this, next) = (first + 2 * index as u32, first + 2 * ((index + 1) % count) as u32);
-            out.bridge([this, this + 1], [next, next + 1]);
-        }
-        insides.push(inside);
-    }
+    let insides: Vec<_> = boundary(&whole).iter().map(|ring| fringe(ring, out)).collect();
     let inside = triangulate(insides.iter().map(Vec::as_slice), FillRule::NonZero);
     let first = out.vertices.len() as u32;
     out.vertices.extend(inside.points.iter().map(|&point| (point, 1.0)));
     out.indices.extend(inside.triangles.iter().flatten().map(|index| first + index));
+}
+
+/// Adds the fringe round a ring, and returns the fringe's inner edge.
+fn fringe(ring: &[Vec2], out: &mut Triangles) -> Vec<Vec2> {
+    let (first, count) = (out.vertices.len() as u32, ring.len());
+    for (index, &corner) in ring.iter().enumerate() {
+        let (arriving, arriving_length) = (corner - ring[(index + count - 1) % count]).normalize_and_length();
+        let (leaving, leaving_length) = (ring[(index + 1) % count] - corner).normalize_and_length();
+        let [before, after] = [arriving, leaving].map(|direction| direction.perp() * 0.5);
+        // Half a pixel from both edges, unless that is beyond their ends.
+        let miter = (before + after) * 0.5 / (before + after).length_squared().max(1e-6);
+        let miter = miter.clamp_length_max(arriving_length.min(leaving_length).max(1.0));
+        // Round the outside of a sharp corner the fringe is cut off, or it would run on as a spike.
+        let steps: &[[Vec2; 2]] = match arriving.perp_dot(leaving) > 0.0 {
+            _ if arriving.dot(leaving) > -0.1 => &[[miter, miter]],
+            true => &[[miter, before], [miter, after]],
+            false => &[[before, miter], [after, miter]],
+        };
+        out.vertices.extend(
+            steps.iter().flat_map(|[inward, outward]| [(corner + inward, 1.0), (corner - outward, 0.0)]),
+        );
+    }
+    let end = out.vertices.len() as u32;
+    for this in (first..end).step_by(2) {
+        let next = if this + 2 == end { first } else { this + 2 };
+        out.bridge([this, this + 1], [next, next + 1]);
+    }
+    let mut inside: Vec<_> =
+        out.vertices[first as usize..].iter().step_by(2).map(|vertex| vertex.0).collect();
+    inside.dedup();
+    inside
 }
 
 #[derive(Default)]

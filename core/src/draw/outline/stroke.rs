@@ -149,28 +149,36 @@ impl Ribbon<'_> {
         // The inner edges meet, unless that would be beyond the ends of the two lines: then the lines overlap.
         let room = arriving_length.min(leaving_length).hypot(self.half + 0.5) / (self.half + 0.5);
         let meets = miter <= room.max(1.01);
-        let section = |ribbon: &mut Self, outward: Vec2, inward: Vec2| {
-            let (outer, inner) = (ribbon.side(corner, outward), ribbon.side(corner, inward));
+        let section = |ribbon: &mut Self, outer: Side, inward: Vec2| {
+            let inner = ribbon.side(corner, inward);
             if turns_to_perp { ribbon.section(inner, outer, 1.0) } else { ribbon.section(outer, inner, 1.0) }
         };
         let inward = if meets { -bisector * miter } else { Vec2::ZERO };
         if !meets {
-            section(self, from, -from);
+            section(self, self.side(corner, from), -from);
         }
-        let barely_turns = (miter - 1.0) * self.half <= TOLERANCE;
+        let barely_turns = (miter - 1.0) * (self.half + 0.5) <= TOLERANCE;
         // The fringe's point, too, must stay within the outline's bounds and the reach of smoothing.
         let is_blunt = miter * (self.half + 0.5) <= MITER_LIMIT * (self.half - 0.5) + 1.9;
         if barely_turns || (!self.round && is_blunt) {
-            section(self, bisector * miter, inward);
-        } else {
+            section(self, self.side(corner, bisector * miter), inward);
+        } else if self.round {
             let angle = -outward * from.dot(to).clamp(-1.0, 1.0).acos();
-            let steps = if self.round { self.arc_steps(angle) } else { 1 };
+            let steps = self.arc_steps(angle);
             for step in 0..=steps {
-                section(self, Vec2::from_angle(angle * step as f32 / steps as f32).rotate(from), inward);
+                let spoke = Vec2::from_angle(angle * step as f32 / steps as f32).rotate(from);
+                section(self, self.side(corner, spoke), inward);
+            }
+        } else {
+            // Sliding along the two lines makes the fringe across the cut a full pixel wide.
+            let slide = 0.5 * ((1.0 - cosine) / (1.0 + cosine)).max(0.0).sqrt();
+            for (normal, ahead) in [(from, arriving * slide), (to, -leaving * slide)] {
+                let [core, edge] = self.side(corner, normal);
+                section(self, [core - ahead, edge + ahead], inward);
             }
         }
         if !meets {
-            section(self, to, -to);
+            section(self, self.side(corner, to), -to);
         }
     }
 

@@ -1,0 +1,140 @@
+//! The invariants that concern pixels, over seeded random worlds.
+
+use viewfinder_core::*;
+use viewfinder_render::{FrameStats, Pixels};
+
+use super::random_world::{Cast, RandomWorld};
+use super::reference::Reference;
+use super::{Screen, at, difference, keep_picture, worst_difference};
+
+/// `VIEWFINDER_TEST_SEEDS` asks for a longer search.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("VIEWFINDER_TEST_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+/// Every 23rd pixel, from another one in each round.
+fn samples(pixels: &Pixels, round: u32) -> impl Iterator<Item = (u32, u32)> {
+    (round % 23..pixels.width() * pixels.height())
+        .step_by(23)
+        .map(|index| (index % pixels.width(), index / pixels.width()))
+}
+
+#[test]
+fn translucent_groups_and_cameras_blend_as_the_reference_says() {
+    let (mut screen, mut checked, mut all) = (Screen::new(), 0, 0);
+    for seed in seeds(16) {
+        let mut random = RandomWorld::new(seed, Cast::Translucent);
+        for round in 0..6 {
+            let (pixels, reference) = (screen.show(&mut random.world), Reference::of(&random.world));
+            for (x, y) in samples(&pixels, round) {
+                let seen = reference.pixel(x, y);
+                let (found, expected) = (at(&pixels, x, y), Color::from_srgb(seen.color).to_array());
+                (checked, all) = (checked + u32::from(!seen.near_edge), all + 1);
+                // Every layer and framebuffer on the way rounds to eight bits.
+                if !seen.near_edge && difference(found, expected) > 4 {
+                    keep_picture("unlike-reference", &pixels);
+                    panic!("seed {seed}, round {round}: ({x}, {y}) is {found:?}, not {expected:?}");
+                }
+            }
+            (0..4).for_each(|_| random.stir());
+        }
+    }
+    assert!(checked > all / 2, "only {checked} of {all} pixels were clear of edges");
+}
+
+#[test]
+fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
+    let (mut kept, mut fresh, mut partial, mut all) = (Screen::new(), Screen::new(), 0, 0);
+    for seed in seeds(12) {
+        // Twins, so that drawing one from scratch cannot mend what is kept for the other.
+        let [mut first, mut second] = [0; 2].map(|_| RandomWorld::new(seed, Cast::Everything));
+        for round in 0..30 {
+            let fraction = [1.0, 0.3, 0.7][round % 3];
+            if round % 7 == 0 {
+                kept.draw_at(&mut first.world, 0.1);
+            }
+            if kept.compositor.needs_frame(&first.world) {
+                kept.draw_at(&mut first.world, fraction);
+            }
+            fresh.compositor.invalidate();
+            fresh.draw_at(&mut second.world, fraction);
+            let [from_damage, from_scratch] =
+                [&mut kept, &mut fresh].map(|screen| screen.renderer.read_pixels().unwrap());
+            // A translucent group is drawn at another place of its scratch texture, where edges can round differently.
+            let (worst, x, y) = worst_difference(&from_damage, &from_scratch);
+            if worst > 1 || round == 0 {
+                keep_picture(&format!("from-damage-{seed}"), &from_damage);
+                keep_picture(&format!("from-scratch-{seed}"), &from_scratch);
+            }
+            assert!(worst <= 1, "seed {seed}, round {round}: ({x}, {y}) differs by {worst}");
+
+            let repainted: f32 =
+                kept.compositor.stats().damage.iter().map(|rect| rect.width() * rect.height()).sum();
+            (partial, all) =
+                (partial + u32::from(repainted < (from_damage.bytes().len() / 8) as f32), all + 1);
+            first.stir();
+            second.stir();
+        }
+    }
+    assert!(partial > all / 3, "only {partial} of {all} frames repainted less than half of the screen");
+}
+
+#[test]
+fn an_idle_world_records_no_commands_uploads_nothing_and_does_not_wake() {
+    let mut screen = Screen::new();
+    for seed in seeds(8) {
+        let mut random = RandomWorld::new(seed, Cast::Everything);
+        for _ in 0..4 {
+            (0..5).for_each(|_| random.stir());
+            random.world.run_ticks(2);
+            screen.draw_at(&mut random.world, 0.5);
+            let submissions = screen.renderer.stats().submissions;
+
+            random.world.run_ticks(1000);
+            assert_eq!(random.world.time_until_due(), None);
+            assert!(!screen.compositor.needs_frame(&random.world), "seed {seed}");
+            assert_eq!(screen.draw_at(&mut random.world, 0.7), FrameStats::default());
+            assert_eq!(screen.renderer.stats().submissions, submissions);
+        }
+    }
+}
+
+#[test]
+fn an_unloaded_scene_leaves_no_node_and_no_gpu_allocation_behind() {
+    let mut screen = Screen::new();
+    let census = |screen: &mut Screen, world: &mut World| {
+        world.resize(vec2(240.0, 180.0), 1.0).unwrap();
+        screen.compositor.trim();
+        screen.draw_at(world, 1.0);
+        screen.renderer.trim().unwrap();
+        let (gpu, kept) = (screen.renderer.stats(), screen.compositor.stats());
+        (
+            world.counts(),
+            gpu.allocations,
+            gpu.allocated_bytes,
+            kept.views,
+            kept.framebuffer_bytes,
+            kept.atlas_bytes,
+            kept.images,
+        )
+    };
+    for seed in seeds(6) {
+        let mut random = RandomWorld::empty(seed, Cast::Everything);
+        let before = census(&mut screen, &mut random.world);
+
+        random.world.add_scene(Scene::new("random", |_| Ok(())));
+        random.world.settle();
+        let scene = random.world.find_scene("random").unwrap();
+        random.populate();
+        for _ in 0..15 {
+            screen.draw_at(&mut random.world, 1.0);
+            random.stir();
+        }
+        assert!(screen.renderer.stats().allocations > before.1);
+
+        let mut world = random.into_world();
+        world.unload_scene(scene);
+        world.settle();
+        assert_eq!(census(&mut screen, &mut world), before, "seed {seed}");
+    }
+}

@@ -85,7 +85,7 @@ pub enum SurfaceBlend {
 
 /// A material, as the renderer needs it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Surface {
+pub struct MaterialData {
     /// Multiplied by the texture, the vertex colour and the instance colour.
     pub color: Vec4,
     /// Light that the surface gives off, added after lighting.
@@ -114,7 +114,7 @@ pub struct Surface {
     pub blend: SurfaceBlend,
 }
 
-impl Default for Surface {
+impl Default for MaterialData {
     fn default() -> Self {
         Self {
             color: Vec4::ONE,
@@ -140,7 +140,7 @@ pub struct MeshBatch {
     /// The mesh.
     pub mesh: MeshId,
     /// The material.
-    pub surface: Surface,
+    pub surface: MaterialData,
     /// In [`Pass3d::instances`]. Their transforms may be mirrored or not, in any mix.
     pub instances: Range<u32>,
     /// Whether the sun's shadows fall on them.

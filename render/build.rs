@@ -27,6 +27,14 @@ const SOURCES: &[Source] = &[
         needs: &[("ROUND", "SMOOTH"), ("BORDER", "ROUND"), ("SHADOW", "ROUND")],
     },
     Source { name: "triangle", switches: &["TEXTURE", "CLIP"], needs: &[] },
+    Source {
+        name: "mesh",
+        switches: &["LIT", "TEXTURE", "NORMAL_MAP", "SHADOW", "MORE_LIGHTS", "MASK"],
+        needs: &[("NORMAL_MAP", "LIT"), ("SHADOW", "LIT"), ("MORE_LIGHTS", "LIT")],
+    },
+    Source { name: "caster", switches: &["MASK", "TEXTURE"], needs: &[("TEXTURE", "MASK")] },
+    Source { name: "particle", switches: &["TEXTURE"], needs: &[] },
+    Source { name: "sky", switches: &[], needs: &[] },
     Source { name: "output", switches: &["LINEAR", "OVER"], needs: &[] },
 ];
 

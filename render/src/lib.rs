@@ -12,6 +12,7 @@ pub mod internal;
 mod options;
 mod output;
 mod renderer;
+mod space;
 mod stats;
 #[cfg(test)]
 mod tests;

@@ -23,6 +23,7 @@ use crate::options::RenderOptions;
 use crate::output::host::{Compose, Host};
 use crate::output::pixels::Pixels;
 use crate::output::window::{MAX_TRIES, Window};
+use crate::space::Space;
 use crate::stats::{FrameStats, RenderStats};
 use crate::textures::{Textures, swap_red_and_blue};
 
@@ -33,6 +34,7 @@ use crate::textures::{Textures, swap_red_and_blue};
 pub struct Renderer {
     flight: Flight,
     pub(crate) flat: Flat,
+    space: Space,
     textures: Textures,
     screen: Option<TextureId>,
     pub(crate) window: Option<Window>,
@@ -74,6 +76,7 @@ impl Renderer {
         Ok(Self {
             flight: Flight::new(&gpu)?,
             flat: Flat::new(&gpu, &textures)?,
+            space: Space::new(&gpu, &textures)?,
             textures,
             screen: None,
             window,
@@ -89,7 +92,8 @@ impl Renderer {
     pub fn draw(&mut self, frame: &Frame) -> Result<FrameStats> {
         let frame = frame.data();
         self.check_device()?;
-        check(frame, &self.textures, self.gpu.max_texture_size())?;
+        let known = check(frame, &self.textures, self.gpu.max_texture_size())?;
+        self.space.check(frame, &known)?;
         self.guarded(|renderer| {
             renderer.follow_screen(frame);
             let (stats, mut presented) = renderer.run(frame)?;
@@ -211,17 +215,19 @@ impl Renderer {
         if frame.is_empty() && shown.is_none() {
             return Ok((FrameStats::default(), false));
         }
-        let Self { flight, gpu, textures, flat, window, .. } = self;
+        let Self { flight, gpu, textures, flat, space, window, .. } = self;
         let slot = flight.next_slot();
         let mut commands = flight.begin(gpu)?;
         textures.prepare(gpu, &mut commands, frame)?;
+        space.begin_frame(gpu, &mut commands, frame)?;
         let mut shared = flat.begin_frame(frame);
         for pass in &frame.passes {
             match pass {
                 Pass::Flat(pass) => flat.record(gpu, &mut commands, textures, frame, pass, &mut shared)?,
-                Pass::Space(_) => return Err(RenderError::BadFrame("it has a 3D pass".into())),
+                Pass::Space(pass) => space.record(gpu, &mut commands, textures, pass)?,
             }
         }
+        space.end_frame(&mut commands, frame);
         textures.free(&mut commands, &frame.freed_textures);
         let stats = commands.stats;
         let drawn = match (&mut *window, shown) {
@@ -247,6 +253,7 @@ impl Renderer {
             self.lost = *error == RenderError::DeviceLost || self.drop_caches().is_err();
             if !self.lost {
                 self.textures.forget();
+                self.space.forget();
                 self.screen = None;
                 self.window.iter_mut().for_each(Window::invalidate);
             }
@@ -259,6 +266,7 @@ impl Renderer {
     fn drop_caches(&mut self) -> Result<()> {
         self.flight.trim()?;
         self.flat.trim();
+        self.space.trim();
         self.host.trim();
         Ok(())
     }

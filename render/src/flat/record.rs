@@ -51,9 +51,9 @@ impl PipelineKey {
             StepKind::Pieces => {
                 Self::Pieces { variant: step.features.variant(), blend: has(Features::BLEND) }
             }
-            StepKind::Triangles { .. } => Self::Triangles {
-                variant: usize::from(step.texture.is_some()) | usize::from(has(Features::CLIP)) << 1,
-            },
+            StepKind::Triangles { .. } => {
+                Self::Triangles { variant: shaders::variant([step.texture.is_some(), has(Features::CLIP)]) }
+            }
         }
     }
 

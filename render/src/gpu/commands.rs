@@ -162,7 +162,9 @@ impl<'a> Commands<'a> {
         unsafe { self.raw.copy_image(&CopyImageInfo::images(from.clone(), to.clone())) }.or_error().map(drop)
     }
 
-    pub fn copy_buffer(&mut self, from: Subbuffer<[u8]>, to: Subbuffer<[u8]>) -> Result<()> {
+    pub fn fill_buffer(&mut self, to: Subbuffer<[u8]>, bytes: &[u8]) -> Result<()> {
+        self.stats.uploaded_bytes += bytes.len() as u64;
+        let from = self.stream(bytes)?;
         // SAFETY: the module's rules.
         unsafe { self.raw.copy_buffer(&CopyBufferInfo::buffers(from, to)) }.or_error().map(drop)
     }

@@ -7,4 +7,9 @@ pub(crate) struct Shader {
     pub inputs: u32,
 }
 
+/// The index of the variant with these switches on, in the order that `build.rs` lists them.
+pub(crate) fn variant<const N: usize>(switches: [bool; N]) -> usize {
+    switches.into_iter().rev().fold(0, |index, on| index << 1 | usize::from(on))
+}
+
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

@@ -28,7 +28,7 @@ impl Copier {
         let layout = pipeline::layout::<()>(&gpu.device, vec![screen])?;
         // An sRGB image encodes what it is given, and a float image holds linear light.
         let linear = format.numeric_format_color() != Some(NumericFormat::UNORM);
-        let shader = &shaders::OUTPUT[usize::from(linear) | usize::from(over) << 1];
+        let shader = &shaders::OUTPUT[shaders::variant([linear, over])];
         let pipeline = PipelineSpec { blend: over, ..PipelineSpec::new(shader, &layout, &pass) }.build()?;
         Ok(Self { pass, pipeline })
     }

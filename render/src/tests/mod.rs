@@ -2,9 +2,12 @@
 
 mod device;
 mod embedding;
+mod lighting;
+mod meshes;
 mod planning;
 mod shapes;
 mod sketch;
+mod stage;
 mod textures;
 #[cfg(target_os = "linux")]
 mod window;

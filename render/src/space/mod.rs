@@ -1,0 +1,10 @@
+//! 3D passes.
+
+mod attachments;
+mod check;
+mod meshes;
+mod pipelines;
+mod record;
+mod uniforms;
+
+pub(crate) use record::Space;

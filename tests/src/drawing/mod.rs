@@ -6,6 +6,7 @@ mod glyphs;
 mod invariants;
 mod random_world;
 mod reference;
+mod typography;
 
 use viewfinder_core::{Color, Compositor, FrameRequest, World};
 use viewfinder_render::{FrameStats, Pixels, RenderOptions, Renderer};

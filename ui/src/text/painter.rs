@@ -41,9 +41,21 @@ impl TextPainter for Painter<'_> {
         let origin = origin.into();
         self.glyphs(&layout.run, origin, layout.color);
         for &(rule, color) in &layout.rules {
-            self.rect(rule.translated(origin), color.unwrap_or(layout.color));
+            self.rect(
+                crisp(rule.translated(origin), self.cx().scale_factor()),
+                color.unwrap_or(layout.color),
+            );
         }
     }
+}
+
+/// A rule on whole pixels, unless its text is so small that it is meant to be seen magnified.
+fn crisp(rule: Rect, scale: f32) -> Rect {
+    if rule.height() * scale < 0.5 {
+        return rule;
+    }
+    let [top, height] = [rule.min.y, rule.height()].map(|length| (length * scale).round() / scale);
+    Rect::new(rule.min.x, top, rule.width(), height)
 }
 
 /// Where a layout goes so as to be aligned vertically in a box.

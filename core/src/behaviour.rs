@@ -49,7 +49,8 @@ pub trait Behaviour: Any {
         Ok(())
     }
 
-    /// Called once if it had started, when it is removed or its node is despawned. The node can still be read.
+    /// Called once if it had started, when it is removed or its node is despawned, unless it had failed. The node
+    /// can still be read.
     fn removed(&mut self, cx: &mut Context) -> Result {
         Ok(())
     }
@@ -223,8 +224,10 @@ impl Context {
 
     /// Stops updating the running behaviour for a while. The ticks in between cost nothing.
     pub fn sleep_for(&mut self, delay: impl Into<Delay>) {
-        if let Some(id) = self.scope.behaviour {
-            self.set_state(id, self.state_after(self.scope.scene, delay.into()));
+        let Some(id) = self.scope.behaviour else { return };
+        // Its own scene's clock, which is not the scope's while a bundle is put on another scene's node.
+        if let Some(scene) = self.behaviours().entries.get(id).map(|entry| entry.scene) {
+            self.set_state(id, self.state_after(scene, delay.into()));
         }
     }
 
@@ -397,6 +400,7 @@ impl Context {
             self.call_behaviour(id, "removed", |behaviour, cx| behaviour.removed(cx));
             self.departing = outer;
         }
+        self.drop_subscriptions(id);
         let all = self.behaviours();
         all.entries.remove(id);
         if let Some(ids) = all.by_node.get_mut(&node) {
@@ -412,8 +416,11 @@ impl Context {
     }
 
     pub(crate) fn hash_behaviours(&self, node: NodeId, hasher: &mut StateHasher) {
-        for value in self.behaviours_of(node).filter_map(|(_, entry)| entry.value.as_ref()) {
-            value.hash_state(hasher);
+        for (_, entry) in self.behaviours_of(node) {
+            if let State::Until(tick) = entry.state {
+                hasher.add(tick);
+            }
+            entry.value.iter().for_each(|value| value.hash_state(hasher));
         }
     }
 }

@@ -20,7 +20,7 @@ pub struct ScreenResized {
 }
 
 pub(crate) fn check_canvas_rect(rect: Rect) -> Result {
-    require_finite(rect.is_finite(), "a canvas's size")?;
+    require_finite(rect.is_finite() && rect.size().is_finite(), "a canvas's size")?;
     if rect.is_empty() {
         return Err(Error::Invalid { what: "a canvas's size", why: "must be greater than zero" });
     }

@@ -239,6 +239,13 @@ impl Context {
     /// Runs user code, and turns its panic or deferred error into its result.
     #[inline]
     pub(crate) fn guarded(&mut self, scope: Scope, work: impl FnOnce(&mut Self) -> Result) -> Result {
+        const NESTING: &str = "the nesting of hooks";
+        // A hook that met the limit starts no others, or one that calls itself twice would never end.
+        if self.hook_depth >= limits::HOOK_DEPTH
+            || matches!(self.deferred_error, Some(Error::Limit { what: NESTING, .. }))
+        {
+            return Err(Error::Limit { what: NESTING, limit: limits::HOOK_DEPTH as usize });
+        }
         let outer_error = self.deferred_error.take();
         self.hook_depth += 1;
         let result = self.scoped(scope, |cx| catch_unwind(AssertUnwindSafe(|| work(cx))));

@@ -12,7 +12,7 @@ use crate::behaviour::Behaviour;
 use crate::bundle::Bundle;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::ids::{ListenerId, NodeId, Slot, StageId};
+use crate::ids::{BehaviourId, ListenerId, NodeId, Slot, StageId};
 use crate::limits;
 use crate::store::node::flag;
 
@@ -61,10 +61,14 @@ pub(crate) struct Events {
     listeners: SlotMap<ListenerId, Listener>,
     by_node: FxHashMap<NodeId, SmallVec<[ListenerId; 2]>>,
     by_event: FxHashMap<TypeId, BTreeMap<u64, ListenerId>>,
+    /// The listeners that call a behaviour's methods, and go with it.
+    subscriptions: FxHashMap<BehaviourId, SmallVec<[ListenerId; 2]>>,
     serials: u64,
     pending: VecDeque<Envelope>,
     /// The depth of what is sent now.
     depth: usize,
+    /// How many events handlers have sent during this delivery.
+    caused: usize,
     target: Option<NodeId>,
     consumed: bool,
 }
@@ -133,14 +137,25 @@ impl Context {
         const OUTSIDE: Error =
             Error::Invalid { what: "`subscribe`", why: "must be given a method of the running behaviour" };
         let behaviour = self.scope.behaviour.ok_or(OUTSIDE)?;
-        self.listen(self.node(), move |cx, event: &E| {
+        let listener = self.listen(self.node(), move |cx, event: &E| {
             if cx.behaviour_exists(behaviour) {
                 cx.call_behaviour(behaviour, "listener", |this, cx| {
                     method((this as &mut dyn Any).downcast_mut().ok_or(OUTSIDE)?, cx, event)
                 });
             }
             Ok(())
-        })
+        })?;
+        let Events { subscriptions, listeners, .. } = self.events();
+        let own = subscriptions.entry(behaviour).or_default();
+        own.retain(|id| listeners.contains_key(*id));
+        own.push(listener);
+        Ok(listener)
+    }
+
+    pub(crate) fn drop_subscriptions(&mut self, behaviour: BehaviourId) {
+        for id in self.events().subscriptions.remove(&behaviour).unwrap_or_default() {
+            self.remove_listener(id);
+        }
     }
 
     /// Removes a listener. Returns false if it was gone already.
@@ -187,19 +202,35 @@ impl Context {
     }
 
     /// Sends an event to a node and then up through its ancestors, until a listener [consumes](Self::consume_event) it.
+    ///
+    /// If the node is despawned before the event is delivered, its living ancestors still hear it.
     pub fn bubble<E: Any>(&mut self, node: NodeId, event: E) {
-        self.enqueue(Route::Bubble(node), event);
+        if self.is_active(node) {
+            self.enqueue(Route::Bubble(node), event);
+        }
     }
 
     pub(crate) fn enqueue<E: Any>(&mut self, route: Route, event: E) {
         self.extension_mut::<Queue<E>>().0.push_back(event);
         let open: fn(&mut Self, Option<Route>) = |cx, route| {
             if let Some((event, route)) = cx.extension_mut::<Queue<E>>().0.pop_front().zip(route) {
-                cx.deliver(route, &event, type_name::<E>());
+                cx.deliver(cx.past_the_dead(route), &event, type_name::<E>());
             }
         };
         let events = self.events();
+        events.caused += usize::from(events.depth > 0);
         events.pending.push_back(Envelope { route, depth: events.depth, name: type_name::<E>(), open });
+    }
+
+    /// Starts a bubbling event whose node was despawned at its nearest living ancestor.
+    fn past_the_dead(&self, route: Route) -> Route {
+        match route {
+            Route::Bubble(node) if self.tree.unfreed(node).is_some() => {
+                let living = self.tree.lineage(Slot::of(node)).find_map(|slot| self.tree.living(slot));
+                living.map_or(route, |node| Route::Bubble(node.id))
+            }
+            _ => route,
+        }
     }
 
     /// From a listener: the node that the event was sent to, which for a bubbling one may lie below the listener's.
@@ -282,10 +313,9 @@ impl Context {
         if !self.extension().is_some_and(Events::is_pending) {
             return;
         }
-        let (mut caused, mut is_cut) = (0, false);
+        let mut is_cut = false;
         while let Some(Envelope { route, depth, name, open }) = self.events().pending.pop_front() {
-            caused += usize::from(depth > 0);
-            if depth < limits::EVENT_CHAIN && caused <= limits::CAUSED_EVENTS {
+            if depth == 0 || depth < limits::EVENT_CHAIN && self.events().caused <= limits::CAUSED_EVENTS {
                 self.events().depth = depth + 1;
                 open(self, Some(route));
                 continue;
@@ -297,6 +327,7 @@ impl Context {
                 self.report(node, name, "listener", Error::EventLoop(name));
             }
         }
-        self.events().depth = 0;
+        let events = self.events();
+        (events.depth, events.caused) = (0, 0);
     }
 }

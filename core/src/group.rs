@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::component::Component;
 use crate::context::Context;
 use crate::error::{Result, require_finite};
+use crate::hash::StateHasher;
 use crate::ids::{NodeId, Slot};
 use crate::store::feed::Change;
 use crate::store::node::flag;
@@ -100,6 +101,11 @@ impl Component for Group {
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         set_grouping(cx, node, false)
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(self.clips);
+        hasher.add_floats([self.corner_radius, self.opacity]);
     }
 }
 

@@ -66,6 +66,8 @@ mod settle;
 mod spawn;
 mod stage;
 mod store;
+#[cfg(test)]
+mod tests;
 mod time;
 mod transform;
 mod world;

@@ -20,6 +20,10 @@ pub(crate) const EVENT_CHAIN: usize = 256;
 pub(crate) const CAUSED_EVENTS: usize = 1_000_000;
 /// Rounds in which hooks, events and layout may go on causing each other.
 pub(crate) const SETTLE_ROUNDS: usize = 128;
+/// Hooks that are running inside each other, as when a component's `attached` spawns a node.
+pub(crate) const HOOK_DEPTH: u32 = 128;
+/// Scene changes carried out in one settling, which stops scenes that ask for several of themselves.
+pub(crate) const SCENE_CHANGES: usize = 4096;
 /// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.
 pub(crate) const CATCH_UP_TICKS: u32 = 8;
 /// Faults kept until the host takes them.

@@ -173,7 +173,9 @@ impl Context {
         let scene = self.create_scene(stage, Rc::clone(&recipe.name), stack.get(index).copied());
         self.stages[stage].scenes.insert(index, scene);
         self.extension_mut::<Scenes>().recipes.insert(scene, recipe.clone());
+        let earlier_requests = self.extension_mut::<Scenes>().requests.len();
         if !self.run_hook(self.scene_scope(scene), "Scene", "build", |cx| (recipe.build)(cx)) {
+            self.extension_mut::<Scenes>().requests.truncate(earlier_requests);
             self.drop_scene(scene);
         }
         Ok(())
@@ -216,8 +218,10 @@ impl Context {
     }
 
     /// Carries out the scene changes that were asked for. Those that they cause wait for the next call.
-    pub(crate) fn apply_scene_requests(&mut self) {
-        for _ in 0..self.extension_mut::<Scenes>().requests.len() {
+    /// Each takes one from `budget`, and none is carried out without.
+    pub(crate) fn apply_scene_requests(&mut self, budget: &mut usize) {
+        for _ in 0..self.extension_mut::<Scenes>().requests.len().min(*budget) {
+            *budget -= 1;
             let Some(request) = self.extension_mut::<Scenes>().requests.pop_front() else { break };
             let result = self.apply_scene_request(request);
             self.scope = self.stage_scope(self.stage_order[0]);

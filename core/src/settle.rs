@@ -21,12 +21,13 @@ impl Context {
 
     /// Brings everything that is derived up to date, in rounds until nothing more changes.
     pub(crate) fn settle_world(&mut self) {
+        let mut scene_changes = limits::SCENE_CHANGES;
         for _ in 0..limits::SETTLE_ROUNDS {
             self.unsettled = false;
             self.drain_events();
             self.retire_removed_behaviours();
             self.free_dead();
-            self.apply_scene_requests();
+            self.apply_scene_requests(&mut scene_changes);
             self.run_change_hooks();
             self.run_phase(Phase::Layout);
             // Hover on a world that is still changing would send events for places that are never seen.

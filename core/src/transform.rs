@@ -84,7 +84,8 @@ impl Transform {
     pub(crate) fn matching(&self, affine: Affine2, size: Vec2) -> Self {
         let Mat2Axes { x, y } = Mat2Axes::of(affine.matrix2, self.scale);
         let rotation = x.direction.to_angle();
-        let skew = x.direction.perp().angle_to(y.direction);
+        // Not `angle_to`, whose arc cosine is coarse near zero and would skew what is square.
+        let skew = (-x.direction.dot(y.direction)).atan2(x.direction.perp_dot(y.direction));
         Self {
             position: affine.transform_point2(self.pivot * size),
             rotation,
@@ -162,6 +163,14 @@ mod tests {
             let like = Transform::IDENTITY.centered().scaled(random.range(-1.0..1.0), 1.0);
             let size = Vec2::new(30.0, 20.0);
             assert!(like.matching(affine, size).to_affine(size).abs_diff_eq(affine, 1e-3), "{affine}");
+        }
+    }
+
+    #[test]
+    fn a_turn_is_matched_without_skew() {
+        for step in 0..100 {
+            let matched = Transform::IDENTITY.matching(Affine2::from_angle(step as f32 * 0.06), Vec2::ONE);
+            assert_eq!(matched.skew, 0.0);
         }
     }
 

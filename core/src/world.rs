@@ -271,7 +271,8 @@ impl World {
         Ok(())
     }
 
-    /// Unloads every scene, running the removal hooks, as at the end of an app.
+    /// Unloads every scene, running the removal hooks, as at the end of an app. What was added
+    /// [persistently](Context::persistently) stays.
     pub fn unload(&mut self) {
         self.settle();
         let stage = self.cx.stage_order[0];
@@ -285,6 +286,7 @@ impl World {
     /// The new run hands out the same ids as the old one did, so ids kept from before must be looked up again.
     pub fn reset(&mut self, seed: u64) {
         self.unload();
+        self.cx.drop_scene(self.cx.current_stage().base);
         self.start.seed = seed;
         let mut faults = self.take_faults();
         self.cx = self.start.start().expect("these settings built the world");

@@ -137,6 +137,7 @@ impl Context {
         }
         self.tree.unlink(slot);
         self.tree[slot].local = local;
+        self.tree.mark_moved(slot);
         self.tree.link(slot, parent, Slot::NONE);
         self.tree.inherit(slot, Change::RESTACKED | Change::REPARENTED);
         self.stop_interpolating(slot);

@@ -43,20 +43,25 @@ impl Context {
     pub fn set_transform(&mut self, node: NodeId, transform: Transform) -> Result {
         let slot = self.placeable_slot(node)?;
         require_finite(transform.is_finite(), "a transform")?;
-        let entry = &mut self.tree[slot];
-        if entry.local == transform {
-            return Ok(());
+        if self.tree[slot].local != transform {
+            self.begin_move(slot);
+            self.tree[slot].local = transform;
         }
+        Ok(())
+    }
+
+    /// Notes that a node is about to move, and where an interpolated one comes from.
+    #[inline]
+    fn begin_move(&mut self, slot: Slot) {
+        let entry = &mut self.tree[slot];
         // A node that was only just spawned or teleported has no earlier place to come from.
         if self.ticking.is_some()
             && entry.flags & (flag::INTERPOLATED | flag::IN_MOTION | flag::MOVED) == flag::INTERPOLATED
         {
             entry.set(flag::IN_MOTION, true);
-            self.in_motion.push((node, entry.local));
+            self.in_motion.push((entry.id, entry.local));
         }
-        entry.local = transform;
         self.tree.mark_moved(slot);
-        Ok(())
     }
 
     /// Where the node's pivot is in its parent's space.
@@ -80,6 +85,8 @@ impl Context {
     /// Like [`set_position`](Self::set_position), but an [`Interpolated`] node is not drawn on its way there.
     pub fn teleport(&mut self, node: NodeId, position: Vec2) -> Result {
         self.set_position(node, position)?;
+        // Also if it was there already: a later move in this tick must not glide either.
+        self.tree.mark_moved(Slot::of(node));
         self.stop_interpolating(Slot::of(node));
         Ok(())
     }
@@ -143,7 +150,7 @@ impl Context {
             self.resized.push(node);
         }
         if entry.local.pivot != Vec2::ZERO {
-            self.tree.mark_moved(slot);
+            self.begin_move(slot);
         }
         self.tree.feeds.mark(slot, Change::RESIZED | Change::REPAINTED | Change::RESHAPED);
         Ok(())

@@ -48,6 +48,8 @@ impl Tree {
         };
         let top = tree.allocate(StageId::default(), SceneId::default());
         tree[top].set(flag::ROOT | flag::ACTIVE | flag::SHOWN, true);
+        tree[top].set(flag::MOVED, false);
+        tree.moved.clear();
         tree.top = top;
         tree
     }
@@ -86,6 +88,7 @@ impl Tree {
             self.nodes.resize_with(slot.index() + 1, Node::vacant);
         }
         self[slot] = Node::new(id, stage, scene);
+        self.mark_moved(slot);
         self.feeds.mark(slot, Change::ALL);
         slot
     }
@@ -110,7 +113,6 @@ impl Tree {
         }
         self.feeds.mark(parent, Change::CHILDREN);
         self.assign_sequence(slot);
-        self.mark_moved(slot);
     }
 
     /// Takes a subtree out of its parent's children. Its `parent` stays, for the removal hooks to read.

@@ -131,6 +131,6 @@ pub mod internal {
     pub use crate::service::{service_names, service_revision};
     pub use crate::store::canvas_graph::{Link, Surface};
     pub use crate::store::feed::{Change, FeedId};
-    pub use crate::store::reserve_tightly;
+    pub use crate::store::{Growth, reserve_tightly};
     pub use crate::transform::try_invert;
 }

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::cmp::Ordering;
+use std::collections::hash_map::Entry;
 
 use glam::{Affine2, Vec2};
 use rustc_hash::FxHashMap;
@@ -14,6 +15,7 @@ use crate::mask::Mask;
 use crate::store::canvas_graph::Link;
 use crate::store::feed::{Change, FeedId};
 use crate::store::node::flag;
+use crate::transform::Transform;
 
 /// Where a living node is, as of the last settle.
 #[derive(Clone, Copy, Debug)]
@@ -119,20 +121,21 @@ pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut F
     let tree = &cx.tree;
     let is_moving = |slot: Slot| tree[slot].flags & (flag::IN_MOTION | flag::DEAD) == flag::IN_MOTION;
     let moving = || cx.in_motion.iter().filter(|(node, _)| cx.is_alive(*node) && is_moving(Slot::of(*node)));
-    // First each mover's blended local transform, which the walk below turns into a world one.
-    for (node, before) in moving() {
-        let entry = &tree[Slot::of(*node)];
-        drawn.insert(Slot::of(*node), before.lerp(&entry.local, fraction).to_affine(entry.size));
+    let is_carried = |slot: Slot| tree.lineage(slot).skip(1).any(is_moving);
+    let blend =
+        |slot: Slot, before: &Transform| before.lerp(&tree[slot].local, fraction).to_affine(tree[slot].size);
+    // First the blended local transform of each mover under another, which the walk below turns into a world one.
+    for (node, before) in moving().filter(|(node, _)| is_carried(Slot::of(*node))) {
+        drawn.insert(Slot::of(*node), blend(Slot::of(*node), before));
     }
-    let mut roots: Vec<Slot> = moving().map(|(node, _)| Slot::of(*node)).collect();
-    roots.retain(|&slot| !tree.lineage(slot).skip(1).any(is_moving));
-    roots.sort_unstable();
-    roots.dedup();
-    for slot in roots.into_iter().flat_map(|root| tree.subtree(root)) {
-        let parent =
-            drawn.get(&tree[slot].parent).copied().unwrap_or_else(|| tree[tree[slot].parent].world());
-        let local = drawn.get(&slot).copied().unwrap_or_else(|| tree[slot].local_affine());
-        drawn.insert(slot, parent * local);
+    // A node that is on record twice comes from its later place.
+    for (root, before) in moving().rev().map(|(node, before)| (Slot::of(*node), before)) {
+        let Entry::Vacant(vacant) = drawn.entry(root) else { continue };
+        vacant.insert(tree[tree[root].parent].world() * blend(root, before));
+        for slot in tree.subtree(root).skip(1) {
+            let local = drawn.get(&slot).copied().unwrap_or_else(|| tree[slot].local_affine());
+            drawn.insert(slot, drawn[&tree[slot].parent] * local);
+        }
     }
 }
 

@@ -57,6 +57,10 @@ impl Context {
         // That phase may place 2D nodes, such as those anchored to 3D ones.
         self.tree.update_transforms();
         self.run_phase(Phase::Index);
+        if self.tree.end_burst() {
+            self.changed.shrink_to_fit();
+            self.resized.shrink_to_fit();
+        }
     }
 
     /// In how many ticks a stage next has work: 1 for the next tick.

@@ -19,14 +19,12 @@ use crate::mask::Mask;
 use crate::plumbing::interpolated_transforms;
 use crate::store::feed::{Change, FeedId};
 use crate::store::node::flag;
-use crate::store::reserve_tightly;
+use crate::store::{Growth, reserve_tightly};
 use crate::transform::try_invert;
 
 /// All that bounds can reach, with room left to take their size.
 const EVERYWHERE: Rect = Rect { min: Vec2::splat(-1e38), max: Vec2::splat(1e38) };
 const NO_CANVAS: u16 = u16::MAX;
-/// Longer lists of changes give their memory back, unless the next frame needs it too.
-const KEPT_CHANGES: usize = 4096;
 
 /// A small, dense index for the tables that go by canvas.
 #[inline]
@@ -75,7 +73,7 @@ pub(super) struct Contents {
 pub(super) struct Inventory {
     feed: FeedId,
     changes: Vec<(Slot, Change)>,
-    was_busy: bool,
+    growth: Growth,
     canvas_revision: Option<u64>,
     pub canvases: Vec<Contents>,
     pub entries: Vec<Entry>,
@@ -99,7 +97,7 @@ impl Inventory {
         Self {
             feed,
             changes: Vec::new(),
-            was_busy: false,
+            growth: Growth::default(),
             canvas_revision: None,
             canvases: Vec::new(),
             entries: Vec::new(),
@@ -163,8 +161,7 @@ impl Inventory {
         for &(slot, change) in &changes {
             self.update_node(cx, slot, change, damage);
         }
-        let was_busy = std::mem::replace(&mut self.was_busy, changes.len() > KEPT_CHANGES);
-        if changes.capacity() <= KEPT_CHANGES || (was_busy && self.was_busy) {
+        if !self.growth.is_burst(self.entries.len()) {
             self.changes = changes;
         }
     }

@@ -1,6 +1,6 @@
 //! Lists of the nodes that changed, one for each pass that keeps something derived from them.
 
-use super::reserve_tightly;
+use super::{Growth, reserve_tightly};
 use crate::ids::Slot;
 
 /// What changed about the node in a slot.
@@ -52,6 +52,7 @@ struct Feed {
     interest: Change,
     marks: Vec<Change>,
     slots: Vec<Slot>,
+    growth: Growth,
 }
 
 impl Feed {
@@ -81,7 +82,7 @@ pub(crate) struct Feeds {
 
 impl Feeds {
     pub fn subscribe(&mut self, interest: Change, existing: impl Iterator<Item = Slot>) -> FeedId {
-        let mut feed = Feed { interest, marks: Vec::new(), slots: Vec::new() };
+        let mut feed = Feed { interest, marks: Vec::new(), slots: Vec::new(), growth: Growth::default() };
         existing.for_each(|slot| feed.mark(slot, Change::ALL));
         self.feeds.push(feed);
         FeedId(self.feeds.len() - 1)
@@ -106,8 +107,11 @@ impl Feeds {
 
     pub fn take(&mut self, feed: FeedId, changes: &mut Vec<(Slot, Change)>) {
         changes.clear();
-        if let Some(Feed { marks, slots, .. }) = self.feeds.get_mut(feed.0) {
+        if let Some(Feed { marks, slots, growth, .. }) = self.feeds.get_mut(feed.0) {
             changes.extend(slots.drain(..).map(|slot| (slot, std::mem::take(&mut marks[slot.index()]))));
+            if growth.is_burst(marks.len()) {
+                slots.shrink_to_fit();
+            }
         }
     }
 }

@@ -17,3 +17,16 @@ pub fn reserve_tightly<T>(items: &mut Vec<T>, len: usize) {
         items.reserve_exact(len + len / 8 + 16 - items.len());
     }
 }
+
+/// Notices when a table has grown by many rows at once. The work lists that such a burst filled are then given back,
+/// or they would be a quarter of each node's bytes for good; those of steady work are kept, so that it allocates nothing.
+#[derive(Default)]
+pub struct Growth(usize);
+
+impl Growth {
+    /// Whether `len` is much more than at the last call.
+    #[inline]
+    pub fn is_burst(&mut self, len: usize) -> bool {
+        len > std::mem::replace(&mut self.0, len) + 1024
+    }
+}

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::feed::{Change, Feeds};
 use super::node::{Node, flag};
-use super::reserve_tightly;
+use super::{Growth, reserve_tightly};
 use crate::ids::{NodeId, SceneId, Slot, StageId};
 
 pub(crate) struct Tree {
@@ -19,6 +19,7 @@ pub(crate) struct Tree {
     /// The nodes flagged `MOVED`.
     moved: Vec<Slot>,
     pub feeds: Feeds,
+    growth: Growth,
 }
 
 impl Index<Slot> for Tree {
@@ -45,6 +46,7 @@ impl Tree {
             top: Slot::NONE,
             moved: Vec::new(),
             feeds: Feeds::default(),
+            growth: Growth::default(),
         };
         let top = tree.allocate(StageId::default(), SceneId::default());
         tree[top].set(flag::ROOT | flag::ACTIVE | flag::SHOWN, true);
@@ -208,6 +210,15 @@ impl Tree {
             self[slot].set(flag::MOVED, true);
             self.moved.push(slot);
         }
+    }
+
+    /// Gives back its work list if many nodes were added since the last call, and returns whether they were.
+    pub fn end_burst(&mut self) -> bool {
+        let is_burst = self.growth.is_burst(self.nodes.len());
+        if is_burst {
+            self.moved.shrink_to_fit();
+        }
+        is_burst
     }
 
     pub fn has_moved_nodes(&self) -> bool {

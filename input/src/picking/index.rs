@@ -5,8 +5,8 @@
 use glam::{Affine2, Vec2};
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::{
-    Change, FeedId, Phase, Placement, Slot, add_pass, compare_stacking, has_changes, lens, mark_changed,
-    placement, reserve_tightly, subscribe_to_changes, take_changes, try_invert,
+    Change, FeedId, Growth, Phase, Placement, Slot, add_pass, compare_stacking, has_changes, lens,
+    mark_changed, placement, reserve_tightly, subscribe_to_changes, take_changes, try_invert,
 };
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 
@@ -50,6 +50,7 @@ pub(super) struct PickIndex {
     homes: Vec<Home>,
     portals: FxHashMap<Slot, Portal>,
     changes: Vec<(Slot, Change)>,
+    growth: Growth,
     touched: Vec<u32>,
 }
 
@@ -180,7 +181,9 @@ fn update(cx: &mut Context) {
     let mut changes = std::mem::take(&mut index.changes);
     take_changes(cx, feed, &mut changes);
     index.apply(cx, &mut changes);
-    index.changes = changes;
+    if !index.growth.is_burst(index.homes.len()) {
+        index.changes = changes;
+    }
     *cx.extension_mut() = index;
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A set of 32 channels. A camera sees the nodes whose mask shares a channel with its own.
 ///
-/// Nodes start on [`Mask::DEFAULT`] and cameras see [`Mask::ALL`]. A stage's screen shows all of its own nodes.
+/// Nodes start on [`Mask::DEFAULT`] and cameras see [`Mask::ALL`]. So does the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Mask(u32);
 

@@ -1,4 +1,6 @@
 //! Tests that cross Viewfinder's crates.
 
 #[cfg(test)]
+mod allocations;
+#[cfg(test)]
 mod drawing;

@@ -16,6 +16,7 @@ use crate::world::World;
 
 /// Every Vulkan device has textures this large.
 const LEAST_MAX_TEXTURE_SIZE: u32 = 4096;
+const KEPT_LIST_BYTES: usize = 4 << 20;
 const DEFAULT_FRAMEBUFFER_LIMIT: usize = 1 << 30;
 
 /// The size, the scale and the moment of a frame.
@@ -226,7 +227,7 @@ impl Compositor {
         mut overlay: Option<&mut World>,
         request: FrameRequest,
     ) -> &Frame {
-        self.frame.data_mut().clear();
+        recycle(self.frame.data_mut(), self.trim_is_due);
         if !request.has_area() {
             return &self.frame;
         }
@@ -332,6 +333,20 @@ impl Compositor {
         std::mem::swap(self.frame.data_mut(), frame);
         &self.frame
     }
+}
+
+/// Empties a frame, and gives back the memory of each list that was much larger than the frame needed.
+fn recycle(frame: &mut FrameData, trim: bool) {
+    fn shrink<T>(list: &mut Vec<T>, trim: bool) {
+        if trim || (list.capacity() * size_of::<T>() > KEPT_LIST_BYTES && list.len() < list.capacity() / 16) {
+            *list = Vec::new();
+        }
+    }
+    shrink(&mut frame.upload_bytes, trim);
+    shrink(&mut frame.quads, trim);
+    shrink(&mut frame.vertices, trim);
+    shrink(&mut frame.indices, trim);
+    frame.clear();
 }
 
 /// Takes in a world's changes, and works out its views.

@@ -57,10 +57,9 @@ impl std::hash::Hash for ViewSpec {
 }
 
 impl ViewSpec {
-    /// A screen shows all of its own nodes, even those on no channel.
     #[inline]
     pub fn sees(&self, mask: Mask) -> bool {
-        self.mask.intersects(mask) || self.is_screen()
+        self.mask.intersects(mask)
     }
 
     pub fn is_screen(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The invariants that concern pixels, over seeded random worlds.
 
 use viewfinder_core::*;
+use viewfinder_input::Picking;
 use viewfinder_render::{FrameStats, Pixels};
 
 use super::random_world::{Cast, RandomWorld};
@@ -17,6 +18,35 @@ fn samples(pixels: &Pixels, round: u32) -> impl Iterator<Item = (u32, u32)> {
     (round % 23..pixels.width() * pixels.height())
         .step_by(23)
         .map(|index| (index % pixels.width(), index / pixels.width()))
+}
+
+#[test]
+fn the_node_picked_at_a_pixel_is_the_topmost_one_that_vulkan_drew_there() {
+    let (mut screen, mut all, mut by_depth) = (Screen::new(), 0, [0; 4]);
+    for seed in seeds(24) {
+        let mut random = RandomWorld::new(seed, Cast::Solid);
+        for round in 0..6 {
+            let (pixels, world) = (screen.show(&mut random.world), &random.world);
+            let reference = Reference::of(world);
+            for (x, y) in samples(&pixels, round) {
+                let seen = reference.pixel(x, y);
+                all += 1;
+                if seen.near_edge {
+                    continue;
+                }
+                let hit = world.pick((vec2(x as f32, y as f32) + 0.5) / world.scale_factor());
+                let place = || format!("seed {seed}, round {round}, ({x}, {y})");
+                assert_eq!(hit.as_ref().map(|hit| hit.node), seen.node, "{}", place());
+                // No two shapes or backgrounds have one colour, so where nothing is hit no shape was drawn.
+                let color = |node| world.get::<Shape>(node).unwrap().color();
+                let expected = hit.as_ref().map_or(Color::from_srgb(seen.color), |hit| color(hit.node));
+                assert_eq!(Color::from(at(&pixels, x, y)), expected, "{}", place());
+                hit.iter().for_each(|hit| by_depth[hit.path.nodes().len().min(3)] += 1);
+            }
+            (0..4).for_each(|_| random.stir());
+        }
+    }
+    assert!(by_depth.iter().all(|&hits| hits > all / 2000), "hits by depth: {by_depth:?} of {all}");
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod compositing;
 mod gallery;
 mod glyphs;
 mod invariants;
+mod memory;
+mod pointer;
 mod random_world;
 mod reference;
 mod typography;

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use viewfinder_core::*;
+use viewfinder_input::Collider;
 use viewfinder_ui::Text;
 
 use super::blank;
@@ -171,9 +172,9 @@ impl RandomWorld {
         self.nodes.push(node);
         let kinds = if self.cast == Cast::Everything { 9 } else { 4 };
         match self.random.range(0..kinds) {
-            0 | 1 => self.world.insert(node, Shape::new(color)),
-            2 => self.world.insert(node, Shape::new(color).rounded(9.0)),
-            3 => self.world.insert(node, (Shape::ellipse(0.0, 0.0, color), IsEllipse)),
+            0 | 1 => self.world.insert(node, (Shape::new(color), Collider::rect())),
+            2 => self.world.insert(node, (Shape::new(color).rounded(9.0), Collider::rounded(9.0))),
+            3 => self.world.insert(node, (Shape::ellipse(0.0, 0.0, color), Collider::circle(), IsEllipse)),
             4 => self.world.insert(node, Sprite::new(&self.image).tiled(self.random.range(0.5..6.0), 1.0)),
             5 => self
                 .world
@@ -191,7 +192,7 @@ impl RandomWorld {
             self.world.insert(node, group).unwrap();
         }
         if self.random.chance(0.2) {
-            let mask = self.mask();
+            let mask = if self.random.chance(0.1) { Mask::NONE } else { self.mask() };
             self.world.set_mask(node, mask).unwrap();
         }
     }

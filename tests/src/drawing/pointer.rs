@@ -1,0 +1,100 @@
+//! Drawing and picking agree in the corners.
+
+use viewfinder_core::*;
+use viewfinder_input::{Collider, Picking};
+
+use super::{Screen, at, blank};
+
+/// Checks that exactly the red pixels pick `node`, and counts them. The scene must have no edge within a pixel.
+#[track_caller]
+fn red_pixels(screen: &mut Screen, world: &mut World, node: NodeId) -> usize {
+    let pixels = screen.show(world);
+    let all = (0..pixels.height()).flat_map(|y| (0..pixels.width()).map(move |x| (x, y)));
+    all.filter(|&(x, y)| {
+        let is_picked = world.pick(vec2(x as f32, y as f32) + 0.5).is_some_and(|hit| hit.node == node);
+        assert_eq!(
+            Color::from(at(&pixels, x, y)),
+            if is_picked { Color::RED } else { Color::BLACK },
+            "({x}, {y})"
+        );
+        is_picked
+    })
+    .count()
+}
+
+#[test]
+fn a_zero_negative_or_huge_scale_or_position_is_drawn_as_it_is_picked() {
+    let mut screen = Screen::new();
+    let center = Transform::at(20.0, 20.0);
+    let cases = [
+        (center, 100),
+        (center.scaled(0.0, 0.0), 0),
+        (center.scaled(1.0, 0.0), 0),
+        (center.scaled(-1.0, 1.0), 100),
+        (center.scaled(-2.0, -1.0), 200),
+        (center.scaled(1e-30, 1e-30), 0),
+        (center.scaled(1e6, 1e6), 400),
+        (center.scaled(1e15, 1.0), 200),
+        (center.scaled(1e30, 1e30), 0),
+        (Transform::at(1e30, 0.0), 0),
+        (Transform::at(-1e30, -1e30).rotated(1.0), 0),
+        (center, 100),
+    ];
+    for holder in ["nothing", "a clip", "a camera"] {
+        let mut world = blank(40.0, 40.0, 1.0, Color::BLACK);
+        let node = world.spawn((Shape::rect(10.0, 10.0, Color::RED), Collider::rect())).id();
+        let moved = match holder {
+            "a clip" => world.spawn(Group::clipped()).size(10.0, 10.0).id(),
+            "a camera" => {
+                let canvas = world.add_canvas(10.0, 10.0).unwrap();
+                world.set_canvas(node, canvas).unwrap();
+                world.spawn(Camera::new(canvas)).id()
+            }
+            _ => node,
+        };
+        if holder == "a clip" {
+            world.set_parent(node, moved, Keep::Local).unwrap();
+        }
+        for (transform, expected) in cases {
+            world.set_transform(moved, transform).unwrap();
+            assert_eq!(red_pixels(&mut screen, &mut world, node), expected, "{transform:?} in {holder}");
+        }
+    }
+}
+
+#[test]
+fn a_camera_with_no_area_or_whose_canvas_is_gone_shows_and_picks_nothing() {
+    let (mut screen, mut world) = (Screen::new(), blank(20.0, 20.0, 1.0, Color::BLACK));
+    let canvas = world.add_canvas(10.0, 10.0).unwrap();
+    let node = world.spawn((Shape::rect(10.0, 10.0, Color::RED), Collider::rect())).on(canvas).id();
+    let camera = world.spawn(Camera::new(canvas)).id();
+    for (height, expected) in [(10.0, 100), (0.0, 0), (10.0, 100)] {
+        world.set_size(camera, vec2(10.0, height)).unwrap();
+        assert_eq!(red_pixels(&mut screen, &mut world, node), expected);
+    }
+    world.remove_canvas(canvas);
+    // This one takes its place in the arena.
+    let other = world.add_canvas(10.0, 10.0).unwrap();
+    world.spawn(Camera::new(other));
+    assert_eq!(red_pixels(&mut screen, &mut world, node), 0);
+    world.set_canvas(node, other).unwrap();
+    assert_eq!(red_pixels(&mut screen, &mut world, node), 100);
+}
+
+#[test]
+fn of_three_nodes_of_equal_order_the_same_stays_on_top_and_is_picked_as_others_come_and_go() {
+    let (mut screen, mut world, mut random) =
+        (Screen::new(), blank(64.0, 64.0, 1.0, Color::BLACK), Random::new(2));
+    let spawn = |world: &mut World, color, x| {
+        world.spawn((Shape::rect(20.0, 20.0, color), Collider::rect())).at(x, x).id()
+    };
+    let mut others: Vec<_> = (0..10).map(|_| spawn(&mut world, Color::GRAY, 18.0)).collect();
+    let [.., top] = [Color::GREEN, Color::BLUE, Color::RED].map(|color| spawn(&mut world, color, 0.0));
+    for _ in 0..100 {
+        world.despawn(others.swap_remove(random.range(0..10) as usize));
+        others.push(spawn(&mut world, Color::GRAY, 18.0));
+        // The damage of the others reaches this pixel, but they do not.
+        assert_eq!(at(&screen.show(&mut world), 17, 17), Color::RED.to_array());
+        assert_eq!(world.pick(vec2(17.5, 17.5)).map(|hit| hit.node), Some(top));
+    }
+}

@@ -66,29 +66,33 @@ fn bumped(normal: vec3f, place: vec3f, uv: vec2f) -> vec3f {
 
 #if SHADOW
 @group(3) @binding(0) var shadow_map: texture_depth_2d;
-@group(3) @binding(1) var shadow_sampler: sampler_comparison;
+
+fn lit_row(middle: vec2i, row: i32, depth: f32, weights: vec3f) -> f32 {
+    let left = textureLoad(shadow_map, middle + vec2(-1, row), 0);
+    let centre = textureLoad(shadow_map, middle + vec2(0, row), 0);
+    let right = textureLoad(shadow_map, middle + vec2(1, row), 0);
+    return dot(step(vec3(depth), vec3(left, centre, right)), weights);
+}
 
 fn sunlit_share(place: vec3f, normal: vec3f) -> f32 {
     // Stepping off the surface by the filter's reach, more where the light grazes, keeps it from shading itself.
     let facing = dot(normal, scene.lights[0].place.xyz);
-    let step = scene.shadow_texel * (0.4 + 1.5 * sqrt(saturate(1.0 - facing * facing)));
-    let mapped = (scene.world_to_shadow * vec4(place + normal * step, 1.0)).xyz;
+    let lift = scene.shadow_texel * (0.4 + 1.5 * sqrt(saturate(1.0 - facing * facing)));
+    let mapped = (scene.world_to_shadow * vec4(place + normal * lift, 1.0)).xyz;
 
-    // A tent three texels wide, from four bilinear comparisons placed and weighted to add up to it.
-    let texels = (mapped.xy * 0.5 + 0.5) * scene.shadow_size + 0.5;
+    // Nine comparisons, weighted by a quadratic B-spline, give an edge with no steps and no creases.
+    let texels = clamp((mapped.xy * 0.5 + 0.5) * scene.shadow_size, vec2(1.0), vec2(scene.shadow_size - 1.5));
     let past = fract(texels);
-    let low_weight = 3.0 - 2.0 * past;
-    let high_weight = 1.0 + 2.0 * past;
-    let low = (floor(texels) - 1.5 + (2.0 - past) / low_weight) / scene.shadow_size;
-    let high = (floor(texels) + 0.5 + past / high_weight) / scene.shadow_size;
+    let before = 0.5 * (1.0 - past) * (1.0 - past);
+    let after = 0.5 * past * past;
+    let across = vec3(before.x, 1.0 - before.x - after.x, after.x);
+    let down = vec3(before.y, 1.0 - before.y - after.y, after.y);
+    let middle = vec2i(texels);
     let depth = min(mapped.z, 1.0);
-    let lit = low_weight.x * low_weight.y * textureSampleCompareLevel(shadow_map, shadow_sampler, low, depth)
-        + high_weight.x * low_weight.y * textureSampleCompareLevel(shadow_map, shadow_sampler, vec2(high.x, low.y), depth)
-        + low_weight.x * high_weight.y * textureSampleCompareLevel(shadow_map, shadow_sampler, vec2(low.x, high.y), depth)
-        + high_weight.x * high_weight.y * textureSampleCompareLevel(shadow_map, shadow_sampler, high, depth);
+    let lit = dot(vec3(lit_row(middle, -1, depth, across), lit_row(middle, 0, depth, across), lit_row(middle, 1, depth, across)), down);
 
     let towards_side = max(abs(mapped.x), abs(mapped.y));
-    return mix(lit / 16.0, 1.0, saturate(towards_side * 10.0 - 9.0));
+    return mix(lit, 1.0, saturate(towards_side * 10.0 - 9.0));
 }
 #endif
 
@@ -114,6 +118,13 @@ fn reflected(point: Point, to_light: vec3f) -> vec3f {
 
 fn ambient(upward: f32) -> vec3f {
     return mix(scene.ambient_below.rgb, scene.ambient_above.rgb, upward * 0.5 + 0.5);
+}
+
+// What metal mirrors: the ambient light, with the sky above a horizon that blurs as the surface roughens.
+fn surroundings(upward: f32) -> vec3f {
+    let sky = mix(scene.horizon.rgb, scene.zenith.rgb, saturate(upward));
+    let above = saturate(0.5 + upward / (0.02 + 4.0 * surface.roughness * surface.roughness));
+    return mix(ambient(upward), max(scene.ambient_above.rgb, sky * sky), above);
 }
 #endif
 
@@ -145,9 +156,8 @@ fn fragment_main(in: Varyings, @builtin(front_facing) front: bool) -> @location(
 #if SHADOW
     sun *= sunlit_share(in.place, smooth_normal);
 #endif
-    let mirrored = mix(reflect(-point.to_eye, point.normal).y, point.normal.y, surface.roughness);
     var light = sun + surface.emissive + point.diffuse * ambient(point.normal.y);
-    light += color.rgb * surface.metallic * ambient(mirrored);
+    light += color.rgb * surface.metallic * surroundings(reflect(-point.to_eye, point.normal).y);
 #if MORE_LIGHTS
     for (var index = 1u; index < scene.light_count; index++) {
         let place = scene.lights[index].place;

@@ -1,12 +1,14 @@
 // Copies the screen's texture, pixel for pixel, to an image of any format.
 
-#include srgb.wgsl
-
 @group(0) @binding(0) var screen: texture_2d<f32>;
 
 @vertex
 fn vertex_main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4(f32(index & 1u) * 2.0 - 1.0, f32(index >> 1u) * 2.0 - 1.0, 0.0, 1.0);
+}
+
+fn to_linear(encoded: vec3f) -> vec3f {
+    return select(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, encoded <= vec3(0.04045));
 }
 
 @fragment

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
-    /// Vulkan draw calls, without the copy to a window.
+    /// Vulkan draw calls, and copies that stand in for one. Presenting to a window is not counted.
     pub draw_calls: u32,
     /// Vulkan render passes.
     pub passes: u32,

@@ -87,6 +87,15 @@ impl Piece {
         self.down = Vec2::new(0.0, (area.bottom - area.top) as f32);
     }
 
+    /// For a quad whose texels fall on pixels: where `area` starts in `source`, if it shows those untinted.
+    pub fn texels_under(&self, area: Area, source: Source) -> Option<[u32; 2]> {
+        let corner = Vec2::new(area.left as f32, area.top as f32);
+        let first = (self.uv * source.size - self.origin).round() + corner;
+        let end = first + Vec2::new(area.right as f32, area.bottom as f32) - corner;
+        let inside = first.cmpge(Vec2::ZERO).all() && end.cmple(source.size).all();
+        (inside && source.is_target && self.colors == [[u8::MAX; 4]; 4]).then(|| first.as_uvec2().into())
+    }
+
     /// Whether only its border can be seen.
     pub fn has_no_fill(&self) -> bool {
         self.colors == [[0; 4]; 4]
@@ -105,6 +114,7 @@ pub(super) struct Source {
     /// As `texel` in `flat.wgsl` takes it.
     pub mode: f32,
     clamped: bool,
+    is_target: bool,
 }
 
 impl Source {
@@ -113,6 +123,7 @@ impl Source {
             size: Vec2::new(texture.size[0] as f32, texture.size[1] as f32),
             mode: if texture.format == TextureFormat::Coverage8 { 2.0 } else { 1.0 },
             clamped: sampler.wrap == SamplerWrap::Clamp,
+            is_target: texture.target,
         }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! What lies under a large opaque quad is left out. A large quad is cut into its interior, which needs only a
 //! plain shader, and its rim. Neighbours with different needs then share a draw call, unless running the
-//! richer shader on all their pixels would cost more than another call.
+//! richer shader on all their pixels would cost more than another call. On a software device an opaque view at
+//! full size is copied instead of drawn.
 
 use std::ops::Range;
 
@@ -22,10 +23,12 @@ const SOFTWARE_DRAW_COST: u64 = 40_000;
 const HARDWARE_DRAW_COST: u64 = 4_000_000;
 /// A richer shader also makes each quad dearer to set up, by about this many pixels.
 const SETUP_PIXELS: u64 = 32;
+/// A software device copies pixels ten times as fast as it shades them, but must leave the render pass for it.
+const LEAST_COPIED_PIXELS: u64 = 16_384;
 /// Only the largest covers are used, since each may cut what is under it into four.
 const MAX_COVERS: usize = 6;
 
-/// One draw call.
+/// One draw call, or one copy.
 pub(super) struct Step {
     pub kind: StepKind,
     /// Of the plan's pieces or the frame's indices.
@@ -39,7 +42,14 @@ pub(super) struct Step {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum StepKind {
     Pieces,
-    Triangles { clip: u32, texture_mode: f32 },
+    Triangles {
+        clip: u32,
+        texture_mode: f32,
+    },
+    /// Fills the scissor with the texels from this corner on.
+    Copy {
+        from: [u32; 2],
+    },
 }
 
 /// Opaque pixels, and the place in the region's order of the quad that draws them.
@@ -57,6 +67,8 @@ pub(super) struct Plan {
     covers: SmallVec<[Cover; MAX_COVERS + 1]>,
     region: Area,
     texture: Option<(TextureId, Sampler)>,
+    source: Option<Source>,
+    software: bool,
 }
 
 impl Plan {
@@ -66,7 +78,9 @@ impl Plan {
         pass: &Pass2d,
         textures: &Textures,
         clips: &Clips,
+        software: bool,
     ) -> Result<()> {
+        self.software = software;
         self.pieces.clear();
         self.steps.clear();
         let target = Area::from_rect(textures.find(pass.target)?.rect());
@@ -80,12 +94,13 @@ impl Plan {
                 self.add_batches(frame, batches, textures, clips)?;
             }
         }
+        self.join_steps();
         Ok(())
     }
 
     /// Joins neighbouring steps where that is cheaper than another draw call.
-    pub fn join_steps(&mut self, software: bool) {
-        let draw_cost = if software { SOFTWARE_DRAW_COST } else { HARDWARE_DRAW_COST };
+    fn join_steps(&mut self) {
+        let draw_cost = if self.software { SOFTWARE_DRAW_COST } else { HARDWARE_DRAW_COST };
         self.steps.dedup_by(|next, step| {
             let features = step.features | next.features;
             let waste = |step: &Step| step.pixels * (features.cost() - step.features.cost());
@@ -145,6 +160,7 @@ impl Plan {
         let mut order = 0;
         for batch in batches {
             let source = source(batch, textures)?;
+            self.source = source;
             self.texture = batch.texture.map(|texture| (texture, batch.sampler));
             match &batch.geometry {
                 Geometry::Quads(quads) => {
@@ -213,12 +229,31 @@ impl Plan {
             Some((index, hole)) => {
                 area.around(hole).for_each(|rest| self.add_upright(piece, rest, features, index))
             }
+            None if self.add_copy(piece, area, features) => {}
             None => {
                 let mut piece = *piece;
                 piece.cover(area);
                 self.add(piece, area.pixels(), features);
             }
         }
+    }
+
+    /// Adds a copy, if that is a faster way to the same bytes.
+    #[inline]
+    fn add_copy(&mut self, piece: &Piece, area: Area, features: Features) -> bool {
+        let worth_it =
+            features == Features::ONE_TO_ONE && self.software && area.pixels() >= LEAST_COPIED_PIXELS;
+        let from = self.source.filter(|_| worth_it).and_then(|source| piece.texels_under(area, source));
+        let (texture, kind) = (self.texture, from.map(|from| StepKind::Copy { from }));
+        self.steps.extend(kind.map(|kind| Step {
+            kind,
+            range: 0..0,
+            features,
+            texture,
+            scissor: area,
+            pixels: 0,
+        }));
+        from.is_some()
     }
 
     #[inline]

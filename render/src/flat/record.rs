@@ -1,6 +1,7 @@
 //! Records the draw calls of a plan.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -12,7 +13,7 @@ use vulkano::descriptor_set::{DescriptorSet, WriteDescriptorSet};
 use vulkano::format::Format;
 use vulkano::pipeline::graphics::input_assembly::PrimitiveTopology;
 use vulkano::pipeline::{GraphicsPipeline, PipelineLayout};
-use vulkano::render_pass::RenderPass;
+use vulkano::render_pass::{Framebuffer, RenderPass};
 
 use super::area::Area;
 use super::clips::{Clips, shader_index};
@@ -48,12 +49,10 @@ impl PipelineKey {
     fn of(step: &Step) -> Self {
         let has = |feature| step.features.has(feature);
         match step.kind {
-            StepKind::Pieces => {
-                Self::Pieces { variant: step.features.variant(), blend: has(Features::BLEND) }
-            }
             StepKind::Triangles { .. } => {
                 Self::Triangles { variant: shaders::variant([step.texture.is_some(), has(Features::CLIP)]) }
             }
+            _ => Self::Pieces { variant: step.features.variant(), blend: has(Features::BLEND) },
         }
     }
 
@@ -125,11 +124,36 @@ impl Flat {
         pass: &Pass2d,
         shared: &mut Shared,
     ) -> Result<()> {
-        self.plan.make(frame, pass, textures, &self.clips)?;
-        self.plan.join_steps(self.software);
-        let Some(area) = self.plan.steps.iter().map(|step| step.scissor).reduce(Area::union) else {
-            return Ok(());
-        };
+        self.plan.make(frame, pass, textures, &self.clips, self.software)?;
+        self.prepare_steps(gpu, commands, textures, frame, shared)?;
+        textures.find_mut(pass.target)?.mark_changed();
+        let (target, pieces) = (textures.find(pass.target)?, commands.stream(&self.plan.pieces)?);
+        let mut next = 0;
+        while let Some(step) = self.plan.steps.get(next) {
+            if let (StepKind::Copy { from }, Some((source, _))) = (step.kind, step.texture) {
+                let source = textures.find(source)?.view.image();
+                commands.copy_texels(source, from, target.view.image(), step.scissor.to_rect())?;
+                next += 1;
+            } else {
+                let is_drawn = |step: &&Step| !matches!(step.kind, StepKind::Copy { .. });
+                let steps = next..next + self.plan.steps[next..].iter().take_while(is_drawn).count();
+                next = steps.end;
+                self.draw_steps(commands, target.framebuffer()?, steps, &pieces, shared)?;
+            }
+        }
+        self.sets.clear();
+        Ok(())
+    }
+
+    /// Does for the plan's steps what cannot be done inside a render pass.
+    fn prepare_steps(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        textures: &mut Textures,
+        frame: &FrameData,
+        shared: &mut Shared,
+    ) -> Result<()> {
         self.sets.clear();
         for step in &mut self.plan.steps {
             if !self.software && step.kind == StepKind::Pieces {
@@ -148,56 +172,57 @@ impl Flat {
                 commands.keep(set.clone());
                 shared.clips = Some(set);
             }
-            if step.kind != StepKind::Pieces && shared.triangles.is_none() {
+            if matches!(step.kind, StepKind::Triangles { .. }) && shared.triangles.is_none() {
                 shared.triangles =
                     Some([commands.stream(&frame.vertices)?, commands.stream(&frame.indices)?]);
             }
         }
-        let target = textures.find_mut(pass.target)?;
-        target.mark_changed();
-        let framebuffer = target.framebuffer()?;
-        commands.begin_pass(framebuffer, area.to_rect(), vec![None])?;
-        self.draw_steps(commands, framebuffer.render_pass(), target.spec.size, shared)?;
-        commands.end_pass()
+        Ok(())
     }
 
+    /// Draws `steps` in one render pass.
     fn draw_steps(
         &mut self,
         commands: &mut Commands,
-        pass: &Arc<RenderPass>,
-        size: [u32; 2],
+        framebuffer: &Arc<Framebuffer>,
+        steps: Range<usize>,
+        pieces: &Subbuffer<[u8]>,
         shared: &Shared,
     ) -> Result<()> {
-        let pieces = commands.stream(&self.plan.pieces)?;
+        let (sets, steps) = (&self.sets[steps.clone()], &self.plan.steps[steps]);
+        let area = steps.iter().map(|step| step.scissor).reduce(Area::union).unwrap_or_default();
+        commands.begin_pass(framebuffer, area.to_rect(), vec![None])?;
         if let Some(clips) = &shared.clips {
             commands.bind_set(&self.layout, 1, clips)?;
         }
         if let Some([_, indices]) = &shared.triangles {
             commands.bind_indices(indices)?;
         }
-        let to_clip_space = size.map(|side| 2.0 / side as f32);
+        let to_clip_space = framebuffer.extent().map(|side| 2.0 / side as f32);
         let (mut pipeline, mut scissor, mut texture, mut constants, mut vertices) = Default::default();
-        for (step, set) in self.plan.steps.iter().zip(self.sets.drain(..)) {
+        for (step, set) in steps.iter().zip(sets) {
             let key = PipelineKey::of(step);
             if changes(&mut pipeline, key) {
                 commands.bind_pipeline(match self.pipelines.entry(key) {
                     Entry::Occupied(built) => built.into_mut(),
-                    Entry::Vacant(missing) => missing.insert(key.build(&self.layout, pass)?),
+                    Entry::Vacant(missing) => {
+                        missing.insert(key.build(&self.layout, framebuffer.render_pass())?)
+                    }
                 })?;
             }
             if changes(&mut scissor, step.scissor) {
                 commands.set_scissor(step.scissor.to_rect())?;
             }
             if let Some(set) = set
-                && changes(&mut texture, Arc::as_ptr(&set))
+                && changes(&mut texture, Arc::as_ptr(set))
             {
-                commands.bind_set(&self.layout, 0, &set)?;
+                commands.bind_set(&self.layout, 0, set)?;
             }
             let (buffer, clip, texture_mode) = match (step.kind, &shared.triangles) {
                 (StepKind::Triangles { clip, texture_mode }, Some([vertices, _])) => {
                     (vertices, clip, texture_mode)
                 }
-                _ => (&pieces, Clip::NONE, 0.0),
+                _ => (pieces, Clip::NONE, 0.0),
             };
             let wanted = Constants { to_clip_space, texture_mode, clip: shader_index(clip) };
             if changes(&mut constants, wanted) {
@@ -207,10 +232,10 @@ impl Flat {
                 commands.bind_vertices(0, buffer)?;
             }
             match step.kind {
-                StepKind::Pieces => commands.draw_quads(step.range.clone())?,
                 StepKind::Triangles { .. } => commands.draw_indexed(step.range.clone(), 0..1)?,
+                _ => commands.draw_quads(step.range.clone())?,
             }
         }
-        Ok(())
+        commands.end_pass()
     }
 }

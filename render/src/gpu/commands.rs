@@ -17,8 +17,8 @@ use viewfinder_core::internal::PixelRect;
 use vulkano::buffer::{BufferContents, IndexBuffer, Subbuffer};
 use vulkano::command_buffer::{
     BlitImageInfo, BufferImageCopy, ClearColorImageInfo, CommandBuffer, CopyBufferInfo,
-    CopyBufferToImageInfo, CopyImageInfo, CopyImageToBufferInfo, ImageBlit, RecordingCommandBuffer,
-    RenderPassBeginInfo,
+    CopyBufferToImageInfo, CopyImageInfo, CopyImageToBufferInfo, ImageBlit, ImageCopy,
+    RecordingCommandBuffer, RenderPassBeginInfo,
 };
 use vulkano::descriptor_set::DescriptorSet;
 use vulkano::format::ClearValue;
@@ -160,6 +160,33 @@ impl<'a> Commands<'a> {
     pub fn copy_image(&mut self, from: &Arc<Image>, to: &Arc<Image>) -> Result<()> {
         // SAFETY: the module's rules.
         unsafe { self.raw.copy_image(&CopyImageInfo::images(from.clone(), to.clone())) }.or_error().map(drop)
+    }
+
+    /// Fills `rect` of one resting texture from another of the same format.
+    pub fn copy_texels(
+        &mut self,
+        from: &Arc<Image>,
+        [x, y]: [u32; 2],
+        to: &Arc<Image>,
+        rect: PixelRect,
+    ) -> Result<()> {
+        self.stats.draw_calls += 1;
+        let region = ImageCopy {
+            src_subresource: from.subresource_layers(),
+            src_offset: [x, y, 0],
+            dst_subresource: to.subresource_layers(),
+            dst_offset: [rect.x, rect.y, 0],
+            extent: [rect.width, rect.height, 1],
+            ..Default::default()
+        };
+        let info =
+            CopyImageInfo { regions: smallvec![region], ..CopyImageInfo::images(from.clone(), to.clone()) };
+        self.change_use(from, Use::Sampled, Use::CopiedFrom)?;
+        self.change_use(to, Use::Sampled, Use::CopiedTo)?;
+        // SAFETY: the module's rules.
+        unsafe { self.raw.copy_image(&info) }.or_error()?;
+        self.change_use(to, Use::CopiedTo, Use::Sampled)?;
+        self.change_use(from, Use::CopiedFrom, Use::Sampled)
     }
 
     pub fn fill_buffer(&mut self, to: Subbuffer<[u8]>, bytes: &[u8]) -> Result<()> {

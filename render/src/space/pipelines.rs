@@ -4,10 +4,9 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use vulkano::descriptor_set::layout::{DescriptorSetLayoutBinding, DescriptorType};
+use vulkano::descriptor_set::layout::DescriptorType;
 use vulkano::format::Format;
 use vulkano::image::SampleCount;
-use vulkano::image::sampler::{Filter, Sampler, SamplerCreateInfo};
 use vulkano::pipeline::graphics::depth_stencil::{CompareOp, DepthState};
 use vulkano::pipeline::graphics::input_assembly::PrimitiveTopology;
 use vulkano::pipeline::graphics::rasterization::{CullMode, DepthBiasState, FrontFace};
@@ -15,7 +14,7 @@ use vulkano::pipeline::{GraphicsPipeline, PipelineLayout};
 use vulkano::render_pass::RenderPass;
 
 use super::uniforms::Constants;
-use crate::error::{OrRenderError, Result};
+use crate::error::Result;
 use crate::gpu::device::Gpu;
 use crate::gpu::pipeline::{self, Input, PipelineSpec, binding, set_layout};
 use crate::gpu::shaders;
@@ -55,21 +54,11 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, textures: &Textures) -> Result<Self> {
-        let comparing = SamplerCreateInfo {
-            mag_filter: Filter::Linear,
-            min_filter: Filter::Linear,
-            compare: Some(CompareOp::LessOrEqual),
-            ..Default::default()
-        };
-        // Some devices under MoltenVK compare only with a sampler that is part of the layout.
-        let immutable_samplers = vec![Sampler::new(gpu.device.clone(), comparing).or_error()?];
-        let shadow_sampler =
-            DescriptorSetLayoutBinding { immutable_samplers, ..binding(DescriptorType::Sampler) };
         let sets = vec![
             set_layout(&gpu.device, [binding(DescriptorType::UniformBuffer)])?,
             textures.set_layout.clone(),
             textures.set_layout.clone(),
-            set_layout(&gpu.device, [binding(DescriptorType::SampledImage), shadow_sampler])?,
+            set_layout(&gpu.device, [binding(DescriptorType::SampledImage)])?,
         ];
         Ok(Self { layout: pipeline::layout::<Constants>(&gpu.device, sets)?, built: FxHashMap::default() })
     }

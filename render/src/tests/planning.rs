@@ -39,7 +39,7 @@ fn random_quad(random: &mut Pcg32) -> Quad {
     ];
     quad.flags = kinds[random.random_range(0..kinds.len())];
     if quad.flags & Quad::TEXTURED != 0 && random.random_bool(0.5) {
-        quad.size = [128.0; 2];
+        (quad.size, quad.uv, quad.colors) = ([150.0; 2], [0.05, 0.025, 0.9875, 0.9625], [WHITE; 4]);
     }
     if random.random_bool(0.4) {
         quad.radii = [(); 4].map(|()| random.random_range(0.0..30.0));
@@ -60,8 +60,9 @@ fn random_quad(random: &mut Pcg32) -> Quad {
 fn scene(seed: u64) -> Sketch {
     let (mut random, mut sketch) = (Pcg32::seed_from_u64(seed), Sketch::default());
     let texels: Vec<_> =
-        (0..128 * 128).map(|n: u32| [(n * 2) as u8, (n / 64) as u8, (n % 7 * 40) as u8, 255]).collect();
-    let image = sketch.image([128; 2], &texels);
+        (0..160 * 160).map(|n: u32| [(n * 2) as u8, (n / 64) as u8, (n % 7 * 40) as u8, 255]).collect();
+    let image = sketch.target([160; 2]);
+    sketch.data.upload(image, PixelRect::new(0, 0, 160, 160), texels.as_flattened());
     sketch.data.clips = vec![
         Clip {
             transform: [1.0, 0.0, 0.0, 1.0, 30.5, 20.0],
@@ -154,4 +155,20 @@ fn a_crowd_of_small_shapes_takes_one_draw_call() {
     sketch.quads(&(0..20_000).map(dot).collect::<Vec<_>>()).pass([64, 64], BLACK);
     assert_eq!(renderer.draw(&sketch.frame()).unwrap().draw_calls, 1);
     assert_eq!(at(&renderer.read_pixels().unwrap(), 58, 58), RED);
+}
+
+#[test]
+fn an_opaque_view_that_is_copied_keeps_its_place_in_the_order() {
+    let mut renderer = renderer();
+    let [copied, drawn] = [true, false].map(|software| {
+        let mut sketch = scene(3);
+        let view = sketch.pass(SIZE, WHITE);
+        let flags = Quad::TEXTURED | Quad::OPAQUE_TEXTURE;
+        let camera = Quad { flags, uv: [0.125, 0.25, 0.875, 1.0], ..picture(20.0, -7.0, 240.0, 180.0) };
+        let bar = |y| Quad::new(turned([20.0, y], [60.0, 9.0], 0.2), [60.0, 9.0], RED);
+        sketch.batch(Some(view), LINEAR, &[bar(30.0), camera, bar(90.0)]).pass(SIZE, BLUE);
+        renderer.flat.software = software;
+        (renderer.draw(&sketch.frame()).unwrap().passes, renderer.read_pixels().unwrap())
+    });
+    assert!(copied.0 > drawn.0 && copied.1 == drawn.1);
 }

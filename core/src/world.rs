@@ -230,7 +230,8 @@ impl World {
         self.lag.div_duration_f32(self.period())
     }
 
-    fn ticks_until_due(&self) -> Option<u64> {
+    /// In how many ticks there is work to do: 1 for the next tick, and `None` if only an event can cause any.
+    pub fn ticks_until_due(&self) -> Option<u64> {
         self.cx.stage_order.iter().filter_map(|&stage| self.cx.ticks_until_due(stage)).min()
     }
 

@@ -1,1 +1,75 @@
-//! A retained-mode UI toolkit and 3D game layer on Vulkan.
+//! Viewfinder: a retained-mode UI toolkit and 3D game layer, on Vulkan.
+//!
+//! Things are drawn on canvases, a camera shows a canvas somewhere else, and the pointer goes back through the same
+//! cameras. This crate is the one that an app depends on: it has [`App`], which runs scenes in a window or headless,
+//! the test [`Harness`], and a [`prelude`] with all of the other crates in it.
+//!
+//! ```
+//! use viewfinder::prelude::*;
+//!
+//! fn map(cx: &mut Context) -> Result {
+//!     let map = cx.add_canvas(2000.0, 2000.0)?;
+//!     cx.spawn((Shape::rect(80.0, 80.0, Color::ORANGE), Draggable::new())).name("box").on(map).at(100.0, 100.0);
+//!     cx.spawn(Camera::new(map).cropped(Rect::new(0.0, 0.0, 900.0, 600.0)));
+//!     cx.spawn(Camera::new(map)).at(1000.0, 0.0).size(200.0, 200.0); // The same map, as a minimap.
+//!     Ok(())
+//! }
+//!
+//! // `App::new("Map").run(map)` opens a window on it. A test does this:
+//! let mut app = Harness::new(map);
+//! app.drag([1012.0, 12.0], [1022.0, 12.0]);
+//! assert_eq!(app.position("box"), vec2(200.0, 100.0));
+//! ```
+
+mod app;
+mod arguments;
+mod cli;
+mod close;
+mod dump;
+mod error;
+mod find;
+mod harness;
+mod headless;
+mod limits;
+mod screen;
+mod script;
+mod session;
+mod settings;
+mod window;
+
+pub use app::App;
+pub use arguments::Arguments;
+pub use close::CloseRequested;
+pub use harness::Harness;
+pub use screen::LastFrame;
+pub use viewfinder_render::{Pixels, RenderStats};
+
+/// All that an app needs, for one `use viewfinder::prelude::*`.
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use viewfinder_core::*;
+    pub use viewfinder_game3d::*;
+    pub use viewfinder_input::*;
+    pub use viewfinder_ui::*;
+
+    pub use crate::{App, Arguments, CloseRequested, Harness};
+
+    // Hides the crates' modules of this name, which are no part of the API.
+    #[doc(hidden)]
+    pub mod internal {}
+}
+
+/// Plumbing for Viewfinder's own tests. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    /// A harness's renderer, once it has one.
+    pub fn renderer(harness: &mut crate::Harness) -> Option<&mut viewfinder_render::Renderer> {
+        harness.screen.renderer.as_mut()
+    }
+
+    /// A harness's compositor.
+    pub fn compositor(harness: &mut crate::Harness) -> &mut viewfinder_core::Compositor {
+        &mut harness.screen.compositor
+    }
+}

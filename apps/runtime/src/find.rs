@@ -1,0 +1,69 @@
+//! Finding a node by its name or label, and a place to press it.
+
+use glam::Vec2;
+use viewfinder_core::internal::stages;
+use viewfinder_core::{Context, NodeId};
+use viewfinder_input::Picking;
+use viewfinder_ui::Text;
+
+/// The nodes of every stage, the main one's first, in tree order.
+pub(crate) fn all_nodes(cx: &mut Context) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    for stage in stages(cx).to_vec() {
+        nodes.extend(cx.in_stage(stage, |cx| Ok(cx.nodes().collect::<Vec<_>>())).unwrap_or_default());
+    }
+    nodes
+}
+
+/// The one node, in any stage, with this name or else this label. Shown nodes come before hidden ones.
+pub(crate) fn find(cx: &mut Context, wanted: &str) -> Result<NodeId, String> {
+    let nodes = all_nodes(cx);
+    let cx = &*cx;
+    let tests: [&dyn Fn(NodeId) -> bool; 2] = [&|node| cx.name(node) == Some(wanted), &|node| {
+        cx.get::<Text>(node).is_ok_and(|text| text.as_str() == wanted)
+    }];
+    for must_be_shown in [true, false] {
+        for test in tests {
+            let found: Vec<_> =
+                nodes.iter().filter(|&&node| (cx.is_shown(node) || !must_be_shown) && test(node)).collect();
+            match found[..] {
+                [] => {}
+                [&node] => return Ok(node),
+                _ => {
+                    return Err(format!(
+                        "{} nodes are named or labelled {wanted:?}; give one a name of its own",
+                        found.len()
+                    ));
+                }
+            }
+        }
+    }
+    Err(format!("no node is named or labelled {wanted:?}"))
+}
+
+/// A point of the screen where real picking reaches the node, or the reason why there is none.
+pub(crate) fn press_point(cx: &Context, node: NodeId, called: &str) -> Result<Vec2, String> {
+    cx.locate(node).ok_or_else(|| format!("{called:?} cannot be clicked: {}", obstacle(cx, node)))
+}
+
+fn obstacle(cx: &Context, node: NodeId) -> String {
+    if !cx.is_shown(node) {
+        return "it or one of its ancestors is hidden or inactive".to_owned();
+    }
+    let path = cx.canvas_of(node).ok().and_then(|canvas| cx.paths_to(canvas).into_iter().next());
+    let middle =
+        path.zip(cx.world_bounds(node).ok()).and_then(|(path, bounds)| path.to_root(cx, bounds.center()));
+    let Some(middle) = middle else { return "no interactive camera shows its canvas".to_owned() };
+    match cx.pick(middle) {
+        Some(hit) => {
+            let name = std::iter::once(hit.node).chain(cx.ancestors(hit.node)).find_map(|node| cx.name(node));
+            format!(
+                "at its middle, {middle}, the pointer finds {}",
+                name.map_or("another node".to_owned(), |name| format!("{name:?}"))
+            )
+        }
+        None => format!(
+            "at its middle, {middle}, the pointer finds nothing; it is off screen, clipped, covered, or has no collider"
+        ),
+    }
+}

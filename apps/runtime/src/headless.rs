@@ -1,0 +1,35 @@
+//! The loop with no window: simulated time, and the same renderer offscreen.
+
+use crate::cli::Options;
+use crate::dump;
+use crate::error::RunError;
+use crate::screen::Screen;
+use crate::script::command::Script;
+use crate::script::play::{draw, play};
+use crate::session::Session;
+
+pub(crate) fn run(
+    session: &mut Session,
+    screen: &mut Screen,
+    script: &Script,
+    options: &Options,
+) -> Result<(), RunError> {
+    screen.open()?;
+    draw(session, screen)?;
+    play(script, session, screen)?;
+    session.run_ticks(options.ticks.unwrap_or(0));
+    draw(session, screen)?;
+    write_outputs(session, screen, options)
+}
+
+/// Writes what `--screenshot` and `--dump` ask for. One that fails does not cost the other.
+pub(crate) fn write_outputs(
+    session: &mut Session,
+    screen: &mut Screen,
+    options: &Options,
+) -> Result<(), RunError> {
+    let picture =
+        options.screenshot.as_ref().map_or(Ok(()), |path| screen.screenshot(&mut session.world, path));
+    let state = options.dump.as_ref().map_or(Ok(()), |path| dump::write(&mut session.world, screen, path));
+    picture.and(state)
+}

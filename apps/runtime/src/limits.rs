@@ -1,0 +1,26 @@
+//! The runtime's limits.
+
+use glam::Vec2;
+
+/// Pixels on a side of the screen.
+pub(crate) const SCREEN_PIXELS: f32 = 16_384.0;
+/// Ticks in one `wait` or `--ticks`: 19 days at 60 a second.
+pub(crate) const TICKS: u64 = 100_000_000;
+/// Bytes in a script.
+pub(crate) const SCRIPT_BYTES: u64 = 64 << 20;
+/// Events kept in memory for replay: hours of constant input.
+pub(crate) const LOGGED_EVENTS: usize = 2_000_000;
+/// Worker threads.
+pub(crate) const THREADS: u64 = 1024;
+
+/// Refuses a screen that has more pixels than can be drawn.
+pub(crate) fn check_screen(size: Vec2, scale_factor: f32) -> Result<(), String> {
+    if (size * scale_factor).max_element() <= SCREEN_PIXELS {
+        return Ok(());
+    }
+    Err(format!(
+        "a screen of {}x{} at scale {scale_factor} is over the limit of {SCREEN_PIXELS} pixels a side; choose a smaller \
+         size or scale",
+        size.x, size.y
+    ))
+}

@@ -1,0 +1,8 @@
+//! The loop in a real window. Nothing outside this module knows winit.
+
+mod clipboard;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod mirror;
+pub(crate) mod run;
+mod translate;

@@ -1,0 +1,358 @@
+//! The event loop: the events and ticks that are due, a frame if anything changed, then sleep.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use viewfinder_core::FrameRequest;
+use viewfinder_core::internal::is_interpolating;
+use viewfinder_input::InputEvent;
+use viewfinder_render::{RenderOptions, internal as presenting};
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop};
+use winit::window::{Window, WindowId};
+
+use super::clipboard::SystemClipboard;
+use super::mirror::Mirror;
+use super::translate::Translator;
+use crate::cli::Options;
+use crate::close;
+use crate::error::RunError;
+use crate::headless::write_outputs;
+use crate::screen::Screen;
+use crate::script::command::{Command, Script};
+use crate::script::play::perform;
+use crate::session::Session;
+use crate::settings::Settings;
+
+/// What other threads send to the loop.
+pub(crate) enum Wake {
+    Input(InputEvent),
+}
+
+pub(crate) fn open_event_loop() -> Result<EventLoop<Wake>, RunError> {
+    EventLoop::with_user_event().build().map_err(|why| {
+        // winit puts a place in its own source before the cause.
+        let why = why.to_string();
+        let why = why.rsplit_once(": ").map_or(&*why, |(_, cause)| cause).trim_end_matches('.');
+        RunError::Failed(format!(
+            "there is no display to open a window on ({why}); run it on a desktop, or pass --headless"
+        ))
+    })
+}
+
+pub(crate) fn run(
+    event_loop: EventLoop<Wake>,
+    session: &mut Session,
+    settings: &Settings,
+    options: &Options,
+    render_options: RenderOptions,
+    script: &Script,
+) -> Result<(), RunError> {
+    #[cfg(feature = "gamepad")]
+    {
+        let proxy = event_loop.create_proxy();
+        super::gamepad::listen(move |event| proxy.send_event(Wake::Input(event)).is_ok());
+    }
+    session.clipboard = Box::<SystemClipboard>::default();
+    let mut looper = Looper {
+        session,
+        settings,
+        options,
+        render_options,
+        script,
+        next_command: 0,
+        stop: None,
+        is_on_last_wait: false,
+        open: None,
+        translator: Translator::default(),
+        held_move: None,
+        clock: Instant::now(),
+        result: Ok(()),
+    };
+    event_loop
+        .run_app(&mut looper)
+        .map_err(|why| RunError::Failed(format!("the window system failed: {why}")))?;
+    looper.result
+}
+
+struct Open {
+    // Before the window, so that the swapchain goes first.
+    screen: Screen,
+    window: Arc<Window>,
+    mirror: Mirror,
+    pixels: PhysicalSize<u32>,
+    is_occluded: bool,
+    /// A redraw was asked for, and has not come yet.
+    awaits_redraw: bool,
+    next_frame: Instant,
+    frame_period: Duration,
+}
+
+struct Looper<'a> {
+    session: &'a mut Session,
+    settings: &'a Settings,
+    options: &'a Options,
+    render_options: RenderOptions,
+    script: &'a Script,
+    next_command: usize,
+    /// The tick that the script or `--ticks` is waiting for.
+    stop: Option<u64>,
+    is_on_last_wait: bool,
+    open: Option<Open>,
+    translator: Translator,
+    /// A mouse can report many places between two frames, and only the last one before another event matters.
+    held_move: Option<InputEvent>,
+    /// When the world was last advanced.
+    clock: Instant,
+    result: Result<(), RunError>,
+}
+
+impl Looper<'_> {
+    fn window_size(&self, logical: Vec2) -> Size {
+        match self.options.scale {
+            Some(scale) => PhysicalSize::new((logical.x * scale).round(), (logical.y * scale).round()).into(),
+            None => LogicalSize::new(logical.x, logical.y).into(),
+        }
+    }
+
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), RunError> {
+        let mut attributes = Window::default_attributes()
+            .with_title(&self.settings.title)
+            .with_inner_size(self.window_size(self.session.world.screen_size()))
+            .with_resizable(self.settings.is_resizable)
+            .with_visible(false);
+        attributes.min_inner_size = self.settings.min_size.map(|size| self.window_size(size));
+        let window = event_loop.create_window(attributes);
+        let window = Arc::new(
+            window
+                .map_err(|why| RunError::Failed(format!("cannot open a window ({why}); try --headless")))?,
+        );
+        let (target, options) = (Arc::clone(&window), self.render_options.clone());
+        let mut screen = Screen::new(Box::new(move || {
+            presenting::window_renderer(Arc::clone(&target), target.inner_size().into(), &options)
+        }));
+        screen.open()?;
+        window.set_visible(true);
+        event_loop.listen_device_events(DeviceEvents::WhenFocused);
+        let (pixels, next_frame, frame_period) =
+            (window.inner_size(), Instant::now(), self.frame_period(&window));
+        let mirror = Mirror::default();
+        self.open = Some(Open {
+            screen,
+            window,
+            mirror,
+            pixels,
+            is_occluded: false,
+            awaits_redraw: false,
+            next_frame,
+            frame_period,
+        });
+        self.clock = Instant::now();
+        self.resize(pixels);
+        Ok(())
+    }
+
+    /// The least time between frames. Some displays never make a swapchain wait, so vsync is also kept by the clock,
+    /// a little faster than the display, which then sets the pace where it can.
+    fn frame_period(&self, window: &Window) -> Duration {
+        let refresh = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let refresh =
+            refresh.filter(|&rate| rate >= 10_000).map_or(60.0, |rate| f64::from(rate) / 1000.0) * 1.05;
+        let caps =
+            self.settings.frame_cap.map(f64::from).into_iter().chain(self.settings.vsync.then_some(refresh));
+        caps.reduce(f64::min).map_or(Duration::ZERO, |rate| Duration::from_secs_f64(1.0 / rate))
+    }
+
+    fn scale_factor(&self) -> f32 {
+        self.options.scale.or_else(|| Some(self.open.as_ref()?.window.scale_factor() as f32)).unwrap_or(1.0)
+    }
+
+    fn resize(&mut self, pixels: PhysicalSize<u32>) {
+        let scale = self.scale_factor();
+        let Some(open) = &mut self.open else { return };
+        open.pixels = pixels;
+        open.screen.is_empty = pixels.width == 0 || pixels.height == 0;
+        if let Some(renderer) = &mut open.screen.renderer {
+            presenting::resize(renderer, pixels.into());
+        }
+        let size = Vec2::new(pixels.width as f32, pixels.height as f32) / scale;
+        if (size, scale) != (self.session.world.screen_size(), self.session.world.scale_factor()) {
+            self.dispatch(InputEvent::Resized(size, scale));
+        }
+    }
+
+    /// Runs the ticks that are due first, so that the event is stamped with the tick at which it came.
+    fn dispatch(&mut self, event: InputEvent) {
+        if matches!(event, InputEvent::MouseMoved(_)) {
+            self.held_move = Some(event);
+        } else {
+            self.catch_up();
+            self.session.dispatch(event);
+        }
+    }
+
+    fn catch_up(&mut self) {
+        let now = Instant::now();
+        self.session.advance(now - std::mem::replace(&mut self.clock, now), self.stop);
+        if let Some(event) = self.held_move.take() {
+            self.session.dispatch(event);
+        }
+    }
+
+    /// Plays the script as far as its next wait. Returns whether `--ticks` has run out.
+    fn play_script(&mut self) -> Result<bool, RunError> {
+        while self.stop.is_none_or(|stop| self.session.world.elapsed_ticks() >= stop) {
+            let now = self.session.world.elapsed_ticks();
+            self.stop = None;
+            let Some((line, command)) = self.script.commands.get(self.next_command) else {
+                let Some(ticks) = self.options.ticks else { break };
+                if std::mem::replace(&mut self.is_on_last_wait, true) {
+                    return Ok(true);
+                }
+                self.stop = Some(now + ticks);
+                continue;
+            };
+            self.next_command += 1;
+            if let Command::Wait(ticks) = command {
+                self.stop = Some(now + ticks);
+                continue;
+            }
+            let size = if let Command::Resize(size) = command { Some(self.window_size(*size)) } else { None };
+            let Some(open) = &mut self.open else { break };
+            perform(command, self.session, &mut open.screen)
+                .map_err(|error| self.script.failure(*line, &error))?;
+            if let Some(pixels) =
+                size.filter(|_| !open.screen.is_empty).and_then(|size| open.window.request_inner_size(size))
+            {
+                self.resize(pixels);
+            }
+        }
+        Ok(false)
+    }
+
+    fn redraw(&mut self) -> Result<(), RunError> {
+        self.catch_up();
+        let (scale, world) = (self.scale_factor(), &mut self.session.world);
+        let Some(open) = &mut self.open else { return Ok(()) };
+        let now = Instant::now();
+        open.next_frame = (open.next_frame + open.frame_period).max(now + open.frame_period / 2);
+        let request = FrameRequest::new(open.pixels.width, open.pixels.height, scale)
+            .at_tick_fraction(world.tick_fraction());
+        let frames_before = open.screen.frames_drawn;
+        open.screen.draw(world, request)?;
+        // The window system asks when part of the window was uncovered.
+        let was_asked_for = std::mem::take(&mut open.awaits_redraw);
+        if !was_asked_for
+            && open.screen.frames_drawn == frames_before
+            && frames_before > 0
+            && !open.screen.is_empty
+        {
+            presenting::present_again(open.screen.open()?)?;
+        }
+        Ok(())
+    }
+
+    /// Asks for a frame if one is due, and says when to wake.
+    fn plan(&mut self) -> Option<Instant> {
+        let (scale, session) = (self.scale_factor(), &*self.session);
+        let open = self.open.as_mut()?;
+        open.mirror.apply(&open.window, &session.requests, scale);
+        let is_seen = !open.screen.is_empty && !open.is_occluded;
+        let wants_frame = open.screen.compositor.needs_frame(&session.world)
+            || is_interpolating(&session.world)
+            || open.screen.renderer.as_ref().is_some_and(presenting::needs_present);
+        let frame_due = (is_seen && wants_frame && !open.awaits_redraw).then_some(open.next_frame);
+        let is_due_now = frame_due.is_some_and(|due| due <= Instant::now());
+        if is_due_now {
+            open.awaits_redraw = true;
+            open.window.request_redraw();
+        }
+        let waits =
+            session.world.time_until_due().into_iter().chain(self.stop.map(|stop| session.time_until(stop)));
+        waits.filter_map(|wait| self.clock.checked_add(wait)).chain(frame_due.filter(|_| !is_due_now)).min()
+    }
+
+    fn finish(&mut self, event_loop: &ActiveEventLoop, result: Result<(), RunError>) {
+        if let Some(mut open) = self.open.take() {
+            let written = result.and_then(|()| write_outputs(self.session, &mut open.screen, self.options));
+            self.result = written.and(open.screen.close().map_err(RunError::from));
+        } else if self.result.is_ok() {
+            self.result = result;
+        }
+        // X11 hands the clipboard's content over when its owner goes, which needs the connection.
+        self.session.clipboard = Box::new(String::new());
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Wake> for Looper<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none()
+            && !event_loop.exiting()
+            && let Err(error) = self.open_window(event_loop)
+        {
+            self.finish(event_loop, Err(error));
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::RedrawRequested => {
+                if let Err(error) = self.redraw() {
+                    self.finish(event_loop, Err(error));
+                }
+            }
+            WindowEvent::Resized(pixels) => self.resize(pixels),
+            WindowEvent::ScaleFactorChanged { .. } => {
+                let (pixels, window) = (open.pixels, Arc::clone(&open.window));
+                let period = self.frame_period(&window);
+                self.open.iter_mut().for_each(|open| open.frame_period = period);
+                self.resize(pixels);
+            }
+            WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
+            WindowEvent::CloseRequested => self.dispatch(close::request()),
+            WindowEvent::Destroyed => self.finish(event_loop, Ok(())),
+            event => {
+                let scale = self.scale_factor();
+                self.translator.translate(event, scale).into_iter().for_each(|event| self.dispatch(event));
+            }
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (x, y) } = event
+            && self.session.requests.is_pointer_locked
+        {
+            self.dispatch(InputEvent::RawMotion(Vec2::new(x as f32, y as f32)));
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+        match wake {
+            Wake::Input(event) => self.dispatch(event),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            return;
+        }
+        self.catch_up();
+        let is_over = self.play_script();
+        self.session.print_faults();
+        match is_over {
+            Ok(false) if !self.session.world.has_quit() => {
+                event_loop.set_control_flow(self.plan().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+            }
+            result => self.finish(event_loop, result.map(drop)),
+        }
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.finish(event_loop, Ok(()));
+    }
+}

@@ -205,6 +205,16 @@ impl Context {
         entry.is_some_and(|entry| entry.state != State::Removed)
     }
 
+    /// The node of a behaviour that has not failed or been removed.
+    pub(crate) fn node_of_behaviour(&self, id: BehaviourId) -> Option<NodeId> {
+        let entry = self.extension::<Behaviours>()?.entries.get(id)?;
+        (!matches!(entry.state, State::Removed | State::Failed)).then_some(entry.node)
+    }
+
+    pub(crate) fn behaviours_named(&self, node: NodeId, name: &str) -> SmallVec<[BehaviourId; 4]> {
+        self.behaviours_of(node).filter(|(_, entry)| entry.name == name).map(|(id, _)| id).collect()
+    }
+
     pub(crate) fn behaviour_by_id<B: Behaviour>(&self, id: BehaviourId) -> Result<&B> {
         let value = self.extension::<Behaviours>().and_then(|all| all.entries.get(id)?.value.as_deref());
         value.and_then(|value| (value as &dyn Any).downcast_ref()).ok_or(Error::InUse(type_name::<B>()))

@@ -3,14 +3,16 @@
 use std::any::{Any, type_name};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use crate::color::Color;
 use crate::context::Context;
 use crate::draw::painter::Painter;
 use crate::error::{Error, Result};
 use crate::hash::StateHasher;
 use crate::ids::{NodeId, Slot};
 use crate::store::columns::Column;
-use crate::store::feed::{Change, Feeds};
+use crate::store::feed::Change;
 use crate::store::node::flag;
+use crate::store::tree::Tree;
 
 /// Data on a node, found by its type. Any type becomes one with an empty `impl`; every hook is optional.
 ///
@@ -63,6 +65,14 @@ pub trait Component: Any + Sized {
         }
     }
 
+    /// The colour that [`Context::color_of`] reads and [`Tween::color`](crate::Tween::color) changes, if it has one.
+    fn main_color(&self) -> Option<Color> {
+        None
+    }
+
+    /// Changes that colour.
+    fn set_main_color(&mut self, color: Color) {}
+
     /// Adds the component's state, but never its caches, to the state hash.
     fn hash_state(&self, hasher: &mut StateHasher) {}
 }
@@ -76,6 +86,8 @@ pub(crate) struct Hooks {
     changed: Hook,
     resized: Hook,
     detached: Hook,
+    color: fn(&Context, NodeId) -> Option<Color>,
+    recolor: fn(&mut Context, NodeId, Color) -> Result,
     pub touch: fn(&mut Context, NodeId),
     pub paint: fn(&Context, NodeId, &mut Painter<'_>),
     pub hash_state: fn(&Context, NodeId, &mut StateHasher),
@@ -93,6 +105,8 @@ impl Hooks {
             },
             resized: T::resized,
             detached: T::detached,
+            color: |cx, node| cx.get::<T>(node).ok()?.main_color(),
+            recolor: |cx, node, color| cx.get_mut::<T>(node).map(|value| value.set_main_color(color)),
             touch: |cx, node| _ = cx.cell::<T>(node, true),
             paint: |cx, node, painter| cx.get::<T>(node).map_or((), |value| value.paint(painter)),
             hash_state: |cx, node, hasher| cx.get::<T>(node).map_or((), |value| value.hash_state(hasher)),
@@ -109,18 +123,18 @@ struct HookTable(Vec<Hooks>);
 struct LoopLists(Vec<Vec<NodeId>>);
 
 #[inline]
-fn mark_changed<T>(
+pub(crate) fn mark_changed<T>(
     (index, column): (u16, &mut Column<T>),
     row: usize,
-    node: NodeId,
-    feeds: &mut Feeds,
+    slot: Slot,
+    tree: &mut Tree,
     changed: &mut Vec<(u16, NodeId)>,
 ) {
     if column.paints.get() {
-        feeds.mark(Slot::of(node), Change::REPAINTED);
+        tree.feeds.mark(slot, Change::REPAINTED);
     }
     if column.watches_changes && !std::mem::replace(&mut column.queued[row], true) {
-        changed.push((index, node));
+        changed.push((index, tree[slot].id));
     }
 }
 
@@ -153,7 +167,7 @@ impl Context {
         let (index, column) = self.columns.of_mut::<T>().ok_or_else(|| Error::missing::<T>(node))?;
         let row = column.row(Slot::of(node)).ok_or_else(|| Error::missing::<T>(node))?;
         if mark {
-            mark_changed((index, column), row, node, &mut self.tree.feeds, &mut self.changed);
+            mark_changed((index, column), row, Slot::of(node), &mut self.tree, &mut self.changed);
         }
         Ok(&mut column.values[row])
     }
@@ -232,6 +246,25 @@ impl Context {
         }
     }
 
+    /// The colour of the node's first component that has [one](Component::main_color), such as a shape's fill or a
+    /// sprite's tint.
+    pub fn color_of(&self, node: NodeId) -> Result<Color> {
+        self.colored_component(node).map(|(_, color)| color)
+    }
+
+    /// Sets the colour that [`color_of`](Self::color_of) reads.
+    pub fn recolor(&mut self, node: NodeId, color: Color) -> Result {
+        let (Hooks { recolor, .. }, old) = self.colored_component(node)?;
+        if old == color { Ok(()) } else { recolor(self, node, color) }
+    }
+
+    fn colored_component(&self, node: NodeId) -> Result<(Hooks, Color)> {
+        let mut all =
+            self.entry(node)?.columns.iter().map(|&column| self.component_hooks()[usize::from(column)]);
+        let found = all.find_map(|hooks| Some((hooks, (hooks.color)(self, node)?)));
+        found.ok_or(Error::Missing { node, kind: "component with a colour" })
+    }
+
     /// Every component of this type on an active node of this stage, in an order that a replay repeats.
     pub fn iter<T: Component>(&self) -> impl Iterator<Item = (NodeId, &T)> {
         let rows =
@@ -251,7 +284,7 @@ impl Context {
                 for row in 0..column.owners.len() {
                     let node = &tree[column.owners[row]];
                     if node.has(flag::ACTIVE) && node.stage == stage {
-                        mark_changed((index, column), row, node.id, &mut tree.feeds, changed);
+                        mark_changed((index, column), row, Slot::of(node.id), tree, changed);
                     }
                 }
             }

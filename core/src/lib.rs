@@ -56,6 +56,7 @@ mod limits;
 mod log;
 mod mask;
 mod nodes;
+mod parallel;
 mod passes;
 mod plumbing;
 mod random;
@@ -65,11 +66,14 @@ mod service;
 mod settle;
 mod spawn;
 mod stage;
+mod states;
 mod store;
 #[cfg(test)]
 mod tests;
 mod time;
 mod transform;
+mod tween;
+mod workers;
 mod world;
 
 pub use behaviour::{Behave, Behaviour};
@@ -99,6 +103,7 @@ pub use log::EventLog;
 pub use mask::Mask;
 pub use nodes::despawn::{HandsUpChildren, OutlivesParent};
 pub use nodes::placement::Interpolated;
+pub use parallel::Worker;
 pub use passes::Keep;
 pub use random::{Random, Uniform};
 pub use rect::Rect;
@@ -106,9 +111,15 @@ pub use scene::Scene;
 pub use service::Service;
 pub use spawn::Spawn;
 pub use stage::StageQuit;
+pub use states::api::StateMachine;
+pub use states::state::State;
 pub use store::records::Canvas;
 pub use time::Lifetime;
 pub use transform::Transform;
+pub use tween::ease::Ease;
+pub use tween::player::{TweenFinished, TweenId};
+pub use tween::timeline::Tween;
+pub use tween::tweenable::Tweenable;
 pub use world::{Counts, World, WorldBuilder};
 
 /// Plumbing between Viewfinder's own crates. It may change in any release.
@@ -133,4 +144,5 @@ pub mod internal {
     pub use crate::store::feed::{Change, FeedId};
     pub use crate::store::{Growth, reserve_tightly};
     pub use crate::transform::try_invert;
+    pub use crate::workers::Workers;
 }

@@ -24,6 +24,14 @@ pub(crate) const SETTLE_ROUNDS: usize = 128;
 pub(crate) const HOOK_DEPTH: u32 = 128;
 /// Scene changes carried out in one settling, which stops scenes that ask for several of themselves.
 pub(crate) const SCENE_CHANGES: usize = 4096;
+/// States in one machine's stack.
+pub(crate) const STATE_STACK: usize = 64;
+/// Changes of one machine's state that hooks cause in one go.
+pub(crate) const STATE_CHANGES: usize = 256;
+/// Loops within loops of a tween.
+pub(crate) const TWEEN_NESTING: usize = 8;
+/// Worker threads.
+pub(crate) const THREADS: usize = 1024;
 /// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.
 pub(crate) const CATCH_UP_TICKS: u32 = 8;
 /// Faults kept until the host takes them.

@@ -32,6 +32,11 @@ impl Context {
         self.current_stage().ticks
     }
 
+    /// How many ticks the node's scene has run while it was not paused.
+    pub(crate) fn scene_ticks(&self, node: NodeId) -> Result<u64> {
+        Ok(self.scenes.get(self.entry(node)?.scene).map_or(0, |scene| scene.ticks))
+    }
+
     /// The length of a tick, in seconds.
     #[inline]
     pub fn dt(&self) -> f32 {

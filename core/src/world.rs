@@ -16,6 +16,7 @@ use crate::rect::Rect;
 use crate::scene::Scene;
 use crate::store::feed::Change;
 use crate::store::node::flag;
+use crate::workers::Workers;
 
 type Setup = Rc<dyn Fn(&mut Context) -> Result>;
 
@@ -27,6 +28,7 @@ pub struct WorldBuilder {
     size: Vec2,
     scale_factor: f32,
     tick_rate: u32,
+    workers: Workers,
     setups: Vec<Setup>,
     scene: Option<Scene>,
 }
@@ -52,6 +54,12 @@ impl WorldBuilder {
         Self { tick_rate, ..self }
     }
 
+    /// How many threads share [parallel work](Context::par_for_each), up to 1,024; with 0, the default, one for each
+    /// core. State never depends on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { workers: Workers::new(threads), ..self }
+    }
+
     /// Adds code to run before the first scene. What it adds outlasts scene changes.
     pub fn setup(mut self, setup: impl Fn(&mut Context) -> Result + 'static) -> Self {
         self.setups.push(Rc::new(setup));
@@ -74,7 +82,9 @@ impl WorldBuilder {
             return Err(Error::Invalid { what: "the tick rate", why: "must be from 1 to 10,000" });
         }
         check_scale_factor(self.scale_factor)?;
+        self.workers.check()?;
         let mut cx = Context::empty(self.tick_rate, self.scale_factor);
+        *cx.extension_mut() = self.workers.clone();
         let stage = cx.create_stage(self.size, None, Random::new(self.seed))?;
         cx.scope = cx.stage_scope(stage);
         for setup in &self.setups {
@@ -165,7 +175,15 @@ impl World {
     /// Starts describing a world.
     pub fn builder() -> WorldBuilder {
         let size = Vec2::new(1280.0, 720.0);
-        WorldBuilder { seed: 0, size, scale_factor: 1.0, tick_rate: 60, setups: Vec::new(), scene: None }
+        WorldBuilder {
+            seed: 0,
+            size,
+            scale_factor: 1.0,
+            tick_rate: 60,
+            workers: Workers::default(),
+            setups: Vec::new(),
+            scene: None,
+        }
     }
 
     /// Delivers queued events, frees the dead, applies scene changes, and brings layout, transforms, the pick index

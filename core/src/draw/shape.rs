@@ -196,6 +196,14 @@ impl Shape {
 }
 
 impl Component for Shape {
+    fn main_color(&self) -> Option<Color> {
+        Some(self.color())
+    }
+
+    fn set_main_color(&mut self, color: Color) {
+        self.set_color(color);
+    }
+
     fn validate(&self) -> Result {
         let finite = self.details.as_deref().is_none_or(|Details { radii, border, shadow, path, .. }| {
             radii.is_finite()

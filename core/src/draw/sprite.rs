@@ -166,6 +166,14 @@ impl Painter<'_> {
 }
 
 impl Component for Sprite {
+    fn main_color(&self) -> Option<Color> {
+        Some(self.color())
+    }
+
+    fn set_main_color(&mut self, color: Color) {
+        self.set_tint(color);
+    }
+
     fn validate(&self) -> Result {
         require_finite(self.look.is_finite(), "a sprite's source, tiles, scroll and radius")
     }

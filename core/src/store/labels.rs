@@ -1,7 +1,7 @@
 //! Names and tags, and the tables that find nodes by them.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -9,18 +9,18 @@ use crate::ids::NodeId;
 
 #[derive(Default)]
 pub(crate) struct Labels {
-    pub name: Option<Rc<str>>,
-    pub tags: Vec<Rc<str>>,
+    pub name: Option<Arc<str>>,
+    pub tags: Vec<Arc<str>>,
 }
 
 #[derive(Default)]
-pub(crate) struct LabelIndex(FxHashMap<Rc<str>, BTreeSet<NodeId>>);
+pub(crate) struct LabelIndex(FxHashMap<Arc<str>, BTreeSet<NodeId>>);
 
 impl LabelIndex {
     /// Returns the copy of the label that all its nodes share.
-    pub fn add(&mut self, label: &str, node: NodeId) -> Rc<str> {
-        let shared = self.0.get_key_value(label).map_or_else(|| label.into(), |(key, _)| Rc::clone(key));
-        self.0.entry(Rc::clone(&shared)).or_default().insert(node);
+    pub fn add(&mut self, label: &str, node: NodeId) -> Arc<str> {
+        let shared = self.0.get_key_value(label).map_or_else(|| label.into(), |(key, _)| Arc::clone(key));
+        self.0.entry(Arc::clone(&shared)).or_default().insert(node);
         shared
     }
 

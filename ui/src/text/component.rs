@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result};
+use viewfinder_core::{Color, Component, Context, Error, NodeId, Painter, Result};
 
 use super::context::with_engine;
 use super::flow::Source;
@@ -135,6 +135,14 @@ fn fit_node(cx: &mut Context, node: NodeId) -> Result {
 }
 
 impl Component for Text {
+    fn main_color(&self) -> Option<Color> {
+        Some(self.style.color)
+    }
+
+    fn set_main_color(&mut self, color: Color) {
+        self.style.color = color;
+    }
+
     fn validate(&self) -> Result {
         let sizes = self.spans.iter().filter_map(|span| span.overrides.size).chain([self.style.size]);
         let values =

@@ -1,0 +1,56 @@
+//! Swept collision: plain functions on shapes, and a world of bodies. It needs no nodes, window or GPU.
+//!
+//! Put a [`Shape3d`] somewhere with [`Shape3d::at`], then ask about it with [`overlaps`], [`closest_point`],
+//! [`closest_points`], [`penetration`], [`cast_ray`] and [`sweep`]. Each works for every pair of spheres, boxes,
+//! capsules and triangle meshes.
+//!
+//! A [`CollisionWorld`] moves bodies so that none passes through another, however fast it is:
+//!
+//! ```
+//! use glam::Vec3;
+//! use viewfinder_game3d::collision::{BodySettings, Character, CollisionWorld, Shape3d};
+//!
+//! let mut world = CollisionWorld::new();
+//! world.insert(Shape3d::cuboid(Vec3::new(50.0, 0.0, 50.0))?, Vec3::ZERO, BodySettings::fixed())?;
+//! world.insert(Shape3d::cuboid(Vec3::splat(2.0))?, Vec3::new(4.0, 1.0, 0.0), BodySettings::fixed())?;
+//! let walker = BodySettings::character(Character::new());
+//! let player = world.insert(Shape3d::capsule(0.3, 1.8)?, Vec3::Y, walker)?;
+//! for _ in 0..120 {
+//!     world.walk(player, Vec3::X * 5.0)?;
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! let body = world.body(player).unwrap();
+//! assert!(body.position().abs_diff_eq(Vec3::new(2.7, 0.9, 0.0), 0.001));
+//! assert!(body.ground().is_some() && body.wall().is_some());
+//! # Ok::<(), viewfinder_game3d::collision::CollisionError>(())
+//! ```
+//!
+//! Units are metres, seconds, kilograms and radians; y is up and −z is forward. Sweeps do not turn: rotation is
+//! applied after them.
+
+mod aabb;
+mod bvh;
+mod error;
+mod mesh;
+mod narrow;
+mod pose;
+mod query;
+mod shape;
+pub mod steering;
+#[cfg(test)]
+mod tests;
+mod tolerance;
+mod world;
+
+pub use error::CollisionError;
+pub use mesh::TriangleMesh;
+pub use pose::Pose;
+pub use query::{
+    Contact, Ray, RayHit, Sweep, SweepHit, cast_ray, closest_point, closest_points, overlaps, penetration,
+    sweep,
+};
+pub use shape::{Placed, Shape3d, ShapeKind};
+pub use world::{
+    Body, BodyId, BodyKind, BodySettings, Character, CollisionWorld, ContactEvent, ContactPhase, Crush,
+    Ground, Layers, Meeting, QueryFilter,
+};

@@ -1,0 +1,68 @@
+//! How far apart, or how deep, any two convex shapes are, and where.
+
+use glam::Vec3A;
+
+use super::closest::{between_cores, over_triangle};
+use super::convex::{Convex, Core, Separation};
+use super::{axes, boxes, spheres};
+use crate::collision::tolerance::{NO_DIRECTION, ROUNDING};
+
+/// A plane that parts the shapes, or the shortest way out. Between two shapes with corners that do not touch,
+/// the gap may be less than the distance.
+#[inline(always)]
+pub fn separation(a: &Convex, b: &Convex) -> Separation {
+    match (a.core, b.core) {
+        (Core::Point, Core::Box) => spheres::separate_from_box(a, b),
+        (Core::Point, Core::Point) => spheres::separate_spheres(a, b),
+        _ => other_separation(a, b),
+    }
+}
+
+fn other_separation(a: &Convex, b: &Convex) -> Separation {
+    match (a.core, b.core) {
+        (Core::Box, Core::Box) => boxes::separate(a, b),
+        (first, second) if first > second => {
+            let Separation { normal, gap } = separation(b, a);
+            Separation { normal: -normal, gap }
+        }
+        (Core::Point, Core::Triangle) if over_triangle(a.center, b) => {
+            let normal = b.axes.z_axis * b.axes.z_axis.y.signum();
+            let height = normal.dot(a.center - b.center);
+            Separation { normal: if height < 0.0 { -normal } else { normal }, gap: height.abs() - a.radius }
+        }
+        (Core::Point | Core::Segment, _) => by_closest_points(a, b).unwrap_or_else(|| axes::separate(a, b)),
+        _ => axes::separate(a, b),
+    }
+}
+
+/// `None` where the cores meet.
+fn by_closest_points(a: &Convex, b: &Convex) -> Option<Separation> {
+    // Near the origin the points keep more digits.
+    let other = b.at(b.center - a.center);
+    let (on_a, on_b) = between_cores(&a.at(Vec3A::ZERO), &other);
+    let distance = on_a.distance(on_b);
+    let noise = NO_DIRECTION + ROUNDING * (other.center.abs() + a.half + b.half).max_element();
+    (distance > noise)
+        .then(|| Separation { normal: (on_a - on_b) / distance, gap: distance - a.radius - b.radius })
+}
+
+/// As [`separation`], but a positive gap is always the distance.
+pub fn exact_separation(a: &Convex, b: &Convex) -> Separation {
+    let plane = separation(a, b);
+    if plane.gap > 0.0 && a.core.min(b.core) >= Core::Box {
+        by_closest_points(a, b).unwrap_or(plane)
+    } else {
+        plane
+    }
+}
+
+/// The point of `b`'s surface that `a` would touch if it moved along the normal until the gap was zero.
+#[inline(always)]
+pub fn contact_point(a: &Convex, b: &Convex, Separation { normal, gap }: Separation) -> Vec3A {
+    match (a.core, b.core) {
+        (Core::Point, _) => a.center - normal * (a.radius + gap),
+        (_, Core::Point) => b.center + normal * b.radius,
+        (Core::Box, Core::Box) => boxes::touch_point(&a.at(a.center - normal * gap), b, normal),
+        _ => between_cores(&a.at(a.center - normal * gap), b).1 + normal * b.radius,
+    }
+}

@@ -1,0 +1,146 @@
+//! The end of the sweeps: bodies take their places, and contacts are listed.
+
+use glam::{Vec3, Vec3A};
+
+use super::body::{Body, Ground};
+use super::contacts::{ContactEvent, Contacts};
+use super::course::Courses;
+use super::grid::Group;
+use super::meetings::Meetings;
+use super::settings::BodyKind;
+use super::store::Store;
+use super::trail::{Knot, Touch, Way};
+use crate::collision::aabb::Aabb;
+use crate::collision::narrow::{contact_point, separation};
+use crate::collision::query::{Sweep, penetration, sweep_parts};
+use crate::collision::tolerance::{CEILING, MOVER_SLACK, REST_SPEED, SOLID_SLACK, TOUCH};
+
+pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
+    for &slot in &courses.planned {
+        let (way, end) = (courses.way(slot), courses.end(slot));
+        let touches = courses.trail.touches_of(way);
+        store.arrive(slot, end.position);
+        let (ground, wall) = surroundings(store, &store[slot], way, touches);
+        let body = &mut store[slot];
+        (body.velocity, body.ground, body.wall) = (end.velocity.into(), ground, wall);
+        body.embedded = body.buried || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
+        for touch in touches {
+            let other = &store[touch.other];
+            let mut event = ContactEvent::new(&store[slot], other, touch.point, touch.normal, touch.gap);
+            event.time = touch.time;
+            event.relative_velocity = touch.velocity - Vec3::from(other.platform_velocity(store.dt));
+            contacts.add(event);
+        }
+    }
+}
+
+/// The ground and the wall among a body's touches.
+#[inline]
+pub fn surroundings(
+    store: &Store,
+    body: &Body,
+    way: &Way,
+    touches: &[Touch],
+) -> (Option<Ground>, Option<Vec3>) {
+    let mut steep = touches.iter().filter(|touch| (CEILING..body.floor_cosine).contains(&touch.normal.y));
+    let wall = steep.rfind(|touch| !store[touch.other].is_mover());
+    let ground = if body.settings.character.is_some() {
+        way.ground
+    } else {
+        let floors = touches.iter().filter(|touch| touch.time == 1.0 && touch.normal.y >= body.floor_cosine);
+        let nearest = floors.min_by(|a, b| a.gap.total_cmp(&b.gap));
+        nearest.map(|touch| Ground { body: store[touch.other].id, point: touch.point, normal: touch.normal })
+    };
+    (ground, wall.map(|touch| touch.normal))
+}
+
+/// Lists the moving bodies that touch each other. One may be the other's ground.
+pub fn touch_movers(
+    store: &mut Store,
+    meetings: &Meetings,
+    contacts: &mut Contacts,
+    notable: &mut Vec<ContactEvent>,
+) {
+    meetings.each_near_pair(store, |slots| {
+        let [a, b] = slots.map(|slot| &store[slot]);
+        let plane = separation(&a.hull, &b.hull);
+        if plane.gap < TOUCH {
+            let point = contact_point(&a.hull, &b.hull, plane);
+            let event = ContactEvent::new(a, b, point.into(), plane.normal.into(), plane.gap);
+            contacts.add_movers(event);
+            if event.depth > MOVER_SLACK || plane.normal.y.abs() >= a.floor_cosine.min(b.floor_cosine) {
+                notable.push(event);
+            }
+        }
+    });
+
+    for event in notable.drain(..).flat_map(|event| [event, event.flipped()]) {
+        let [own, other] = event.bodies;
+        if event.depth > MOVER_SLACK {
+            store[own.slot].embedded = true;
+        }
+        let body = &mut store[own.slot];
+        if body.ground.is_none() && event.normal.y >= body.floor_cosine && body.velocity.y <= REST_SPEED {
+            body.ground = Some(Ground { body: other, point: event.point, normal: event.normal });
+            if body.settings.character.is_some() {
+                body.velocity.y = 0.0;
+            }
+        }
+    }
+}
+
+/// Lists what is in a trigger, or passed through one in this tick.
+pub fn touch_triggers(store: &Store, courses: &Courses, contacts: &mut Contacts) {
+    if !store.grid.has(Group::Triggers) {
+        return;
+    }
+    for body in store.awake.iter().map(|&slot| &store[slot]).filter(|body| body.alive) {
+        let slot = body.id.slot;
+        let groups: &[Group] =
+            if body.settings.trigger { &[Group::Movers, Group::Solids] } else { &[Group::Triggers] };
+        let bounds: &Aabb = store.grid.bounds(slot);
+        for &group in groups {
+            store.neighbours(slot, group, bounds, |_, other| {
+                let (visitor, trigger) = if body.settings.trigger { (other, body) } else { (body, other) };
+                let is_found_twice = body.settings.trigger && other.awake;
+                let both_static = [body, other].iter().all(|body| body.settings.kind == BodyKind::Static);
+                if !is_found_twice && !both_static {
+                    touch_trigger(visitor, trigger, courses.knots(visitor.id.slot), contacts);
+                }
+            });
+        }
+    }
+}
+
+fn touch_trigger(visitor: &Body, trigger: &Body, knots: &[Knot], contacts: &mut Contacts) {
+    let (own, zone) = (visitor.placed(), trigger.placed());
+    if let Some(contact) = penetration(&own, &zone) {
+        contacts.add(ContactEvent::new(
+            visitor,
+            trigger,
+            contact.on_second,
+            contact.normal,
+            contact.distance,
+        ));
+        return;
+    }
+    if contacts.existed([visitor.id, trigger.id]) {
+        return;
+    }
+    let straight = [(visitor.previous.position.into(), 0.0), (own.hull.center, 1.0)];
+    let straight = straight.map(|(position, time)| Knot { position, velocity: Vec3::ZERO, time });
+    let zone_at = |time: f32| Vec3A::from(trigger.previous.position).lerp(zone.hull.center, time);
+    for leg in if knots.is_empty() { &straight } else { knots }.windows(2) {
+        let (start, carried) = (zone_at(leg[0].time), zone_at(leg[1].time) - zone_at(leg[0].time));
+        let motion = leg[1].position - leg[0].position - carried;
+        let (own, zone) = (own.at(leg[0].position), zone.at(start));
+        if let (Sweep::Hit(hit), _) = sweep_parts(&own, &zone, motion, carried) {
+            let time = leg[0].time + (leg[1].time - leg[0].time) * hit.time;
+            contacts.add(ContactEvent {
+                time,
+                ..ContactEvent::new(visitor, trigger, hit.point, hit.normal, 0.0)
+            });
+            return;
+        }
+    }
+}

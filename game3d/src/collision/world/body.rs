@@ -1,0 +1,222 @@
+//! One body's state.
+
+use glam::{Mat3A, Quat, Vec3, Vec3A};
+
+use super::grid::Group;
+use super::settings::{BodyKind, BodySettings};
+use crate::collision::narrow::Convex;
+use crate::collision::pose::Pose;
+use crate::collision::shape::{Placed, Shape3d};
+use crate::collision::tolerance::{FLOOR, SLOPE_GRACE};
+
+/// Names a body of one world. Once the body is removed it names nothing, also if its room is used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId {
+    pub(super) slot: u32,
+    pub(super) generation: u32,
+}
+
+/// What a body stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground {
+    /// The body beneath.
+    pub body: BodyId,
+    /// Where they touch.
+    pub point: Vec3,
+    /// The ground's unit normal.
+    pub normal: Vec3,
+}
+
+/// A body in a [`CollisionWorld`](super::CollisionWorld). Change it through the world.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub(super) hull: Convex,
+    pub(super) velocity: Vec3A,
+    pub(super) force: Vec3A,
+    pub(super) rotation: Quat,
+    pub(super) previous: Pose,
+    pub(super) spin: Vec3,
+    /// Where a kinematic body is to be after the next tick.
+    pub(super) move_target: Option<Vec3>,
+    pub(super) turn_target: Option<Quat>,
+    /// The turn about y that its platform made in this tick.
+    pub(super) ridden_turn: f32,
+    pub(super) shape: Shape3d,
+    pub(super) settings: BodySettings,
+    /// The least y of a normal it stands on.
+    pub(super) floor_cosine: f32,
+    pub(super) ground: Option<Ground>,
+    pub(super) wall: Option<Vec3>,
+    pub(super) id: BodyId,
+    pub(super) rest_ticks: u8,
+    pub(super) alive: bool,
+    /// Whether it is in the list of awake bodies.
+    pub(super) awake: bool,
+    /// Whether it is in the list of moved bodies.
+    pub(super) moved: bool,
+    /// It was put here, or changed, from outside since the last tick.
+    pub(super) edited: bool,
+    /// This tick began with it `edited`, so its last contacts say nothing about it.
+    pub(super) displaced: bool,
+    /// It may be inside something.
+    pub(super) embedded: bool,
+    /// It is inside too many others to be swept in this tick.
+    pub(super) buried: bool,
+    /// A crush has been reported for it in this tick.
+    pub(super) crushed: bool,
+    /// The platform that is now moving is being swept against it, and so is no obstacle to it.
+    pub(super) in_the_way: bool,
+}
+
+impl Body {
+    pub(super) fn new(id: BodyId, shape: Shape3d, pose: Pose, settings: BodySettings) -> Self {
+        let mut body = Self {
+            hull: shape.hull(pose),
+            velocity: Vec3A::ZERO,
+            force: Vec3A::ZERO,
+            rotation: pose.rotation,
+            previous: pose,
+            spin: Vec3::ZERO,
+            move_target: None,
+            turn_target: None,
+            ridden_turn: 0.0,
+            shape,
+            settings,
+            floor_cosine: FLOOR,
+            ground: None,
+            wall: None,
+            id,
+            rest_ticks: 0,
+            alive: true,
+            awake: false,
+            moved: false,
+            edited: false,
+            displaced: false,
+            embedded: false,
+            buried: false,
+            crushed: false,
+            in_the_way: false,
+        };
+        body.configure(settings);
+        body
+    }
+
+    /// Its id.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// Your own number.
+    pub fn user_data(&self) -> u64 {
+        self.settings.user_data
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &Shape3d {
+        &self.shape
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> BodySettings {
+        self.settings
+    }
+
+    /// Its centre.
+    pub fn position(&self) -> Vec3 {
+        self.hull.center.into()
+    }
+
+    /// Its rotation.
+    pub fn rotation(&self) -> Quat {
+        self.rotation
+    }
+
+    /// Its centre and rotation.
+    pub fn pose(&self) -> Pose {
+        Pose::new(self.position(), self.rotation)
+    }
+
+    /// Its pose before the last tick, to draw it between ticks.
+    pub fn previous_pose(&self) -> Pose {
+        self.previous
+    }
+
+    /// Its shape where it stands, for the plain queries or an outline.
+    #[inline]
+    pub fn placed(&self) -> Placed<'_> {
+        Placed { hull: self.hull, mesh: self.shape.as_mesh() }
+    }
+
+    /// Its own velocity, which leaves out that of a platform under it. A grounded character's is horizontal.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity.into()
+    }
+
+    /// Its axis of spin, times radians a second.
+    pub fn angular_velocity(&self) -> Vec3 {
+        self.spin
+    }
+
+    /// What it stood on after the last tick.
+    pub fn ground(&self) -> Option<Ground> {
+        self.ground
+    }
+
+    /// The normal of a static or kinematic surface that it touched in the last tick, too steep to stand on and
+    /// not a ceiling.
+    pub fn wall(&self) -> Option<Vec3> {
+        self.wall
+    }
+
+    /// Whether ticks still spend time on it. A body at rest sleeps until something disturbs it.
+    pub fn is_awake(&self) -> bool {
+        self.awake
+    }
+
+    pub(super) fn configure(&mut self, settings: BodySettings) {
+        self.settings = settings;
+        self.floor_cosine = settings.character.map_or(FLOOR, |walker| walker.slope_limit.cos() - SLOPE_GRACE);
+    }
+
+    #[inline]
+    pub(super) fn group(&self) -> Group {
+        match self.settings {
+            BodySettings { trigger: true, .. } => Group::Triggers,
+            BodySettings { kind: BodyKind::Moving, .. } => Group::Movers,
+            _ => Group::Solids,
+        }
+    }
+
+    /// Whether it is swept.
+    #[inline]
+    pub(super) fn is_mover(&self) -> bool {
+        self.alive && self.group() == Group::Movers
+    }
+
+    /// Whether it is a character that is on the ground and, at this velocity, stays there.
+    #[inline]
+    pub(super) fn walks(&self, velocity: Vec3A) -> bool {
+        self.settings.character.is_some() && self.ground.is_some() && velocity.y <= 0.0
+    }
+
+    /// Whether it keeps to a level, or to the ground.
+    #[inline]
+    pub(super) fn is_held(&self, velocity: Vec3A) -> bool {
+        self.settings.level || self.walks(velocity)
+    }
+
+    /// How fast a kinematic body went in the last tick.
+    pub(super) fn platform_velocity(&self, dt: f32) -> Vec3A {
+        if self.settings.kind == BodyKind::Kinematic && self.moved {
+            (self.hull.center - Vec3A::from(self.previous.position)) / dt
+        } else {
+            Vec3A::ZERO
+        }
+    }
+
+    pub(super) fn set_rotation(&mut self, rotation: Quat) {
+        self.rotation = rotation;
+        self.hull.axes = Mat3A::from_quat(rotation);
+    }
+}

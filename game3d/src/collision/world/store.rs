@@ -1,0 +1,119 @@
+//! The bodies, their index, and which of them are awake or have moved.
+
+use std::ops::{Index, IndexMut};
+
+use glam::Vec3A;
+
+use super::body::{Body, BodyId};
+use super::grid::{Grid, Group};
+use crate::collision::aabb::Aabb;
+use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED};
+
+#[derive(Clone)]
+pub struct Store {
+    pub bodies: Vec<Body>,
+    pub vacant: Vec<u32>,
+    pub grid: Grid,
+    pub awake: Vec<u32>,
+    pub moved: Vec<u32>,
+    pub gravity: Vec3A,
+    /// The length of the tick in progress, or of the last one.
+    pub dt: f32,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        Self {
+            bodies: Vec::new(),
+            vacant: Vec::new(),
+            grid: Grid::new(),
+            awake: Vec::new(),
+            moved: Vec::new(),
+            gravity: Vec3A::new(0.0, -9.8, 0.0),
+            dt: 1.0 / 60.0,
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, id: BodyId) -> Option<&Body> {
+        self.bodies.get(id.slot as usize).filter(|body| body.alive && body.id == id)
+    }
+
+    #[inline]
+    pub fn wake(&mut self, slot: u32) {
+        let body = &mut self.bodies[slot as usize];
+        if !body.awake {
+            (body.awake, body.rest_ticks) = (true, 0);
+            self.awake.push(slot);
+        }
+    }
+
+    /// Visits the other bodies of a group that are near `bounds` and whose layers meet this one's.
+    #[inline]
+    pub fn neighbours(&self, slot: u32, group: Group, bounds: &Aabb, mut visit: impl FnMut(u32, &Body)) {
+        let layers = self[slot].settings.layers;
+        self.grid.near(group, layers.mask, bounds, |other| {
+            if other != slot && self[other].settings.layers.mask & layers.member != 0 {
+                visit(other, &self[other]);
+            }
+        });
+    }
+
+    #[inline]
+    pub fn file(&mut self, slot: u32, bounds: Aabb) {
+        let body = &self.bodies[slot as usize];
+        self.grid.set(slot, body.group(), body.settings.layers.member, bounds);
+    }
+
+    /// Files a body where it stands.
+    pub fn refile(&mut self, slot: u32) {
+        self.file(slot, self[slot].placed().aabb());
+    }
+
+    #[inline]
+    pub fn note_moved(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self[slot].moved, true) {
+            self.moved.push(slot);
+        }
+    }
+
+    /// Moves a body in the course of a tick, without filing it anew.
+    #[inline]
+    pub fn arrive(&mut self, slot: u32, center: Vec3A) {
+        let center = center.clamp(Vec3A::splat(-MAX_LENGTH), Vec3A::splat(MAX_LENGTH));
+        if self[slot].hull.center != center {
+            self[slot].hull.center = center;
+            self.note_moved(slot);
+        }
+    }
+
+    /// Moves a body in the course of a tick.
+    pub fn shift(&mut self, slot: u32, center: Vec3A) {
+        if self[slot].hull.center != center {
+            self.arrive(slot, center);
+            self.wake(slot);
+            self.refile(slot);
+        }
+    }
+}
+
+impl Index<u32> for Store {
+    type Output = Body;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &Body {
+        &self.bodies[slot as usize]
+    }
+}
+
+impl IndexMut<u32> for Store {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut Body {
+        &mut self.bodies[slot as usize]
+    }
+}
+
+#[inline]
+pub fn saturated(velocity: Vec3A) -> Vec3A {
+    velocity.clamp(Vec3A::splat(-MAX_SPEED), Vec3A::splat(MAX_SPEED))
+}

@@ -1,0 +1,300 @@
+//! The world, and the order of its tick.
+
+use std::fmt;
+
+use glam::{Vec3, Vec3A};
+
+use super::arrival::{arrive, touch_movers, touch_triggers};
+use super::contacts::{ContactEvent, Contacts};
+use super::course::Courses;
+use super::grid::Group;
+use super::jam::Jam;
+use super::meeting::Meeting;
+use super::meetings::Meetings;
+use super::platforms::Passengers;
+use super::probe::Piece;
+use super::push::Pusher;
+use super::scratch::Scratch;
+use super::settings::BodyKind;
+use super::store::{Store, saturated};
+use super::turn::{turn_freely, turn_mover, wanted_rotation};
+use crate::collision::error::{Result, in_range};
+use crate::collision::tolerance::{MAX_TICK, MIN_TICK, REST_SPEED, REST_TICKS, TOUCH};
+
+/// What a tick does next.
+#[derive(Clone, Copy, PartialEq)]
+enum Next {
+    Move,
+    Collide,
+    Turn,
+}
+
+/// Bodies that move without passing through each other.
+///
+/// A tick is [`step`](Self::step), or its three phases one by one: [`move_all`](Self::move_all),
+/// [`collide_all`](Self::collide_all) and [`turn_all`](Self::turn_all). Afterwards read
+/// [`moved`](Self::moved), [`events`](Self::events) and [`crushes`](Self::crushes).
+///
+/// A moving body never ends a tick beyond, or more than 1 mm inside, a body it started outside of, unless a
+/// kinematic body crushes it. That holds within 1 km of the origin. The same calls give the same state, at any
+/// number of threads, and a clone goes on exactly as its original.
+#[derive(Clone)]
+pub struct CollisionWorld {
+    pub(super) store: Store,
+    pub(super) contacts: Contacts,
+    pub(super) courses: Courses,
+    pub(super) use_threads: bool,
+    meetings: Meetings,
+    jam: Jam,
+    passengers: Passengers,
+    next: Next,
+    /// The awake bodies that are not swept: static, kinematic and triggers.
+    unswept: Scratch<u32>,
+    slots: Scratch<u32>,
+    pieces: Scratch<Piece>,
+    notable: Scratch<ContactEvent>,
+}
+
+impl CollisionWorld {
+    /// An empty world, with a gravity of 9.8 m/s² downward.
+    pub fn new() -> Self {
+        Self {
+            store: Store::new(),
+            contacts: Contacts::default(),
+            courses: Courses::default(),
+            use_threads: true,
+            meetings: Meetings::default(),
+            jam: Jam::default(),
+            passengers: Passengers::default(),
+            next: Next::Move,
+            unswept: Scratch::default(),
+            slots: Scratch::default(),
+            pieces: Scratch::default(),
+            notable: Scratch::default(),
+        }
+    }
+
+    /// Runs a whole tick of `dt` seconds.
+    ///
+    /// # Errors
+    /// If `dt` is not from a microsecond to 10 seconds.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        self.move_all(dt)?;
+        self.turn_all();
+        Ok(())
+    }
+
+    /// Begins a tick of `dt` seconds: forces, gravity and damping give every body its motion. Positions change
+    /// in the next phase. An unfinished tick is finished first.
+    ///
+    /// # Errors
+    /// If `dt` is not from a microsecond to 10 seconds.
+    pub fn move_all(&mut self, dt: f32) -> Result<()> {
+        in_range("a tick's length", dt, MIN_TICK..=MAX_TICK)?;
+        self.turn_all();
+        // The loop below resets the awake, which are all that moved unless some then fell asleep.
+        let has_sleepers = !self.slots.is_empty();
+        let Store { bodies, awake, moved, gravity, .. } = &mut self.store;
+        for crush in self.contacts.crushes.drain(..) {
+            bodies[crush.body.slot as usize].crushed = false;
+        }
+        moved.drain(..).filter(|_| has_sleepers).for_each(|slot| bodies[slot as usize].moved = false);
+        moved.reserve(awake.len());
+        awake.sort_unstable();
+        for &slot in awake.iter() {
+            let body = &mut bodies[slot as usize];
+            (body.moved, body.previous) = (false, body.pose());
+            if body.settings.kind != BodyKind::Moving {
+                continue;
+            }
+            let settings = &body.settings;
+            let mut velocity = body.velocity + std::mem::take(&mut body.force) * (dt / settings.mass);
+            if !body.walks(velocity) {
+                velocity += *gravity * (settings.gravity_scale * dt);
+                // A character that has jumped is in the air, even if gravity undoes the jump at once.
+                body.ground = body.ground.filter(|_| settings.character.is_none());
+            }
+            if settings.damping > 0.0 {
+                velocity *= (-settings.damping * dt).exp();
+            }
+            body.velocity = saturated(if settings.level { velocity.with_y(0.0) } else { velocity });
+        }
+        (self.store.dt, self.next) = (dt, Next::Collide);
+        Ok(())
+    }
+
+    /// The second phase: sweeps every body along its motion, earliest hit first, and lists the contacts. It does
+    /// nothing unless [`move_all`](Self::move_all) came before it.
+    pub fn collide_all(&mut self) {
+        self.collide_with(|_| {});
+    }
+
+    /// As [`collide_all`](Self::collide_all), and calls `hook` once for each pair of moving bodies that hit. The
+    /// hook may set the velocities with which they spend the rest of the tick.
+    pub fn collide_with(&mut self, mut hook: impl FnMut(&mut Meeting)) {
+        if self.next == Next::Collide {
+            self.next = Next::Turn;
+            self.collide(&mut hook);
+        }
+    }
+
+    fn collide(&mut self, hook: &mut dyn FnMut(&mut Meeting)) {
+        self.prepare();
+        let Self { store, contacts, courses, meetings, .. } = self;
+        meetings.press(store, courses, hook);
+        courses.plan_all(store, self.use_threads);
+        contacts.begin(store.bodies.len());
+        meetings.resolve(store, courses, contacts, hook);
+        self.jam.clear(store, courses, meetings);
+        arrive(store, courses, contacts);
+        touch_movers(store, meetings, contacts, &mut self.notable);
+        touch_triggers(store, courses, contacts);
+        contacts.finish(store);
+    }
+
+    /// Moves what is not swept, and frees the bodies that are inside something.
+    fn prepare(&mut self) {
+        let Self { store, contacts, pieces, passengers, unswept, slots, .. } = self;
+        unswept.clear();
+        slots.clear();
+        for &slot in &store.awake {
+            let body = &mut store.bodies[slot as usize];
+            (body.buried, body.displaced) = (false, body.edited);
+            if body.is_mover() || !body.alive {
+                body.edited = false;
+                slots.extend((body.embedded && body.alive).then_some(slot));
+            } else {
+                unswept.push(slot);
+            }
+        }
+        let mut pusher = Pusher { store, contacts, pieces, platform: None };
+        for &slot in unswept.iter() {
+            let store = &mut *pusher.store;
+            let (dt, body) = (store.dt, &mut store[slot]);
+            let (start, is_solid) = (body.hull.center, body.group() == Group::Solids);
+            let was_edited = std::mem::take(&mut body.edited);
+            let end = body.move_target.take().map_or(start + body.velocity * dt, Vec3A::from);
+            if !is_solid {
+                // A trigger is filed under its whole way, so that what it passes finds it.
+                store.arrive(slot, end);
+                store.file(slot, store[slot].placed().aabb().swept(start - end));
+                continue;
+            }
+            if was_edited {
+                let known = slots.len();
+                let bounds = store.grid.bounds(slot).grown(TOUCH);
+                store.neighbours(slot, Group::Movers, &bounds, |other, body| {
+                    slots.extend((!body.embedded).then_some(other));
+                });
+                for &other in &slots[known..] {
+                    store[other].embedded = true;
+                    store.wake(other);
+                }
+            }
+            pusher.contacts.wake_partners(store, slot);
+            if end != start {
+                passengers.translate(&mut pusher, slot, end - start);
+                pusher.store.file(slot, pusher.store[slot].placed().aabb().swept(start - end));
+            }
+        }
+        slots.iter().for_each(|&slot| pusher.push_out(slot));
+    }
+
+    /// The last phase: turns every body, and puts those at rest to sleep. A moving body is pushed clear of what
+    /// it turns into, and where it cannot be, the turn is undone. It runs [`collide_all`](Self::collide_all) first
+    /// if that is still due.
+    pub fn turn_all(&mut self) {
+        self.collide_all();
+        if self.next != Next::Turn {
+            return;
+        }
+        self.next = Next::Move;
+        let Self { store, contacts, pieces, passengers, .. } = self;
+        let mut pusher = Pusher { store, contacts, pieces, platform: None };
+        for &slot in &self.unswept {
+            let dt = pusher.store.dt;
+            let body = &mut pusher.store[slot];
+            if body.alive && !body.is_mover() && body.settings.kind != BodyKind::Static {
+                let Some((to, angle)) = wanted_rotation(body, dt) else { continue };
+                if !body.settings.trigger {
+                    passengers.rotate(&mut pusher, slot, to, angle);
+                }
+                turn_freely(pusher.store, slot, to);
+            }
+        }
+        self.slots.clear();
+        for at in 0..store.awake.len() {
+            let (slot, dt) = (store.awake[at], store.dt);
+            if store[slot].is_mover()
+                && let Some((to, angle)) = wanted_rotation(&mut store[slot], dt)
+            {
+                turn_mover(store, pieces, slot, to, angle);
+            }
+            if note_rest(store, slot) {
+                self.slots.push(slot);
+            }
+        }
+        self.sleep();
+    }
+
+    /// Puts the bodies in `slots` to sleep, and wakes those that a moving body touches or has left.
+    fn sleep(&mut self) {
+        let store = &mut self.store;
+        if !self.slots.is_empty() {
+            for &slot in &self.slots {
+                let body = &mut store[slot];
+                (body.awake, body.velocity, body.buried, body.displaced) = (false, Vec3A::ZERO, false, false);
+            }
+            store.awake.retain(|&slot| store.bodies[slot as usize].awake);
+        }
+        for &[a, b] in self.contacts.mover_pairs() {
+            for (own, other) in [(a, b), (b, a)] {
+                if store[own].awake
+                    && store[own].rest_ticks == 0
+                    && store[own].moved
+                    && store[other].is_mover()
+                {
+                    store.wake(other);
+                    store[other].rest_ticks = 0;
+                }
+            }
+        }
+    }
+}
+
+/// Counts a tick of rest, or starts the count anew. Returns whether the body may sleep.
+#[inline]
+fn note_rest(store: &mut Store, slot: u32) -> bool {
+    let (least, body) = (REST_SPEED * store.dt, &mut store[slot]);
+    let has_moved = body.moved
+        && (body.position().distance_squared(body.previous.position) > least * least
+            || body.rotation != body.previous.rotation);
+    let is_driven = body.spin != Vec3::ZERO
+        || (body.settings.kind == BodyKind::Kinematic && body.velocity != Vec3A::ZERO);
+    let is_pending = body.move_target.is_some() || body.turn_target.is_some() || body.force != Vec3A::ZERO;
+    body.rest_ticks =
+        if has_moved || is_driven || is_pending || body.edited { 0 } else { body.rest_ticks + 1 };
+    // The second tick turns its contacts' enter events into stay events, and clears its exit events.
+    let patience = if body.alive && body.settings.kind == BodyKind::Moving { REST_TICKS } else { 2 };
+    if body.rest_ticks < patience {
+        return false;
+    }
+    body.previous = body.pose();
+    true
+}
+
+impl Default for CollisionWorld {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for CollisionWorld {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bodies, awake) = (self.store.bodies.len() - self.store.vacant.len(), self.store.awake.len());
+        f.debug_struct("CollisionWorld")
+            .field("bodies", &bodies)
+            .field("awake", &awake)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,200 @@
+//! The way of a character.
+//!
+//! Its velocity is an intent: horizontal on the ground, with a rise or a fall in the air. Walls take from the
+//! intent. Slopes, steps and snapping only bend the way it goes, so that it keeps its pace over them.
+
+use glam::{Vec3, Vec3A};
+
+use super::body::{Body, Ground};
+use super::planes::{Planes, levelled};
+use super::settings::Character;
+use super::trail::{Knot, Traveller};
+use crate::collision::tolerance::{FLOOR, LEAN, MAX_SLIDES, SEATED, SLOP, STEP_SHARE, TOUCH};
+
+struct Walker<'a, 'b> {
+    traveller: &'a mut Traveller<'b>,
+    body: &'b Body,
+    character: Character,
+    /// The height of the ground it last stood on, from which steps are measured.
+    foot: f32,
+}
+
+/// Takes the character to the end of the tick, and returns what it stands on there.
+pub fn walk(traveller: &mut Traveller, character: Character, wanted: Vec3A) -> Option<Ground> {
+    let body = &traveller.probe.store[traveller.probe.slot];
+    let mut walker = Walker { traveller, body, character, foot: f32::NEG_INFINITY };
+    let floor = body.ground.filter(|_| body.walks(wanted)).map(|ground| {
+        walker.foot = ground.point.y;
+        Vec3A::from(ground.normal)
+    });
+    let (start, mut intent, on_ground) = walker.cross(wanted, floor);
+    let ground = walker.settle(intent, on_ground, start);
+    if ground.is_some() {
+        intent.y = 0.0;
+    }
+    walker.traveller.stop(intent);
+    ground
+}
+
+/// Stays where it is, and returns what it stands on.
+pub fn stand(traveller: &mut Traveller, character: Character, velocity: Vec3A) -> Option<Ground> {
+    let body = &traveller.probe.store[traveller.probe.slot];
+    let foot = body.ground.map_or(f32::NEG_INFINITY, |ground| ground.point.y);
+    let found = Walker { traveller, body, character, foot }.footing(velocity);
+    found.filter(|_| velocity.y <= 0.0).map(|(ground, _)| ground)
+}
+
+impl Walker<'_, '_> {
+    /// Returns where it began, the intent it is left with, and whether it was on the ground.
+    #[inline]
+    fn cross(&mut self, wanted: Vec3A, mut floor: Option<Vec3A>) -> (Vec3A, Vec3A, bool) {
+        let start = self.traveller.probe.hull.center;
+        let (mut planes, mut walls) = (Planes::default(), Planes::default());
+        let mut rise = if floor.is_some() { 0.0 } else { wanted.y };
+        let mut pace = wanted.with_y(0.0);
+        self.traveller.mark(pace.with_y(rise));
+        for _ in 0..MAX_SLIDES {
+            let climb = floor.map_or(rise, |floor| -floor.dot(pace) / floor.y);
+            let Some((piece, normal)) = self.traveller.go(planes.clip(pace.with_y(climb)), &planes) else {
+                break;
+            };
+            self.traveller.note_hit(&piece, normal, pace.with_y(rise));
+            planes.add(piece.id, normal);
+            if normal.y >= self.body.floor_cosine {
+                if rise <= 0.0 {
+                    (floor, rise) = (Some(normal), 0.0);
+                }
+            } else if floor.is_some() && self.step_up(pace) {
+                break;
+            } else {
+                // A steep slope is a wall to its pace, so that it cannot be climbed; a fall still slides on it.
+                if let Some(wall) = levelled(normal).filter(|_| floor.is_some() || normal.y > -FLOOR) {
+                    walls.add(piece.id, wall);
+                    pace = walls.clip(wanted.with_y(0.0));
+                }
+                if normal.y < 0.0 && rise > 0.0 {
+                    rise = planes.clip(pace.with_y(rise)).y.clamp(0.0, rise);
+                }
+            }
+            self.traveller.mark(pace.with_y(rise));
+        }
+        (start, pace.with_y(rise), floor.is_some())
+    }
+
+    /// Tries going up, on and down again for the rest of the tick.
+    fn step_up(&mut self, pace: Vec3A) -> bool {
+        let (start, time) = (self.traveller.probe.hull.center, self.traveller.time);
+        if self.character.step_height == 0.0 || is_too_late(time) {
+            return false;
+        }
+        let (none, motion) = (Planes::default(), pace * self.traveller.time_left());
+        let probe = &mut self.traveller.probe;
+        self.foot = self.foot.max(probe.hull.bounds().min.y);
+        let lift = self.foot - probe.hull.bounds().min.y + self.character.step_height + SLOP;
+        probe.advance(Vec3A::Y * lift, &none);
+        let raised = probe.hull.center;
+        let is_blocked = probe.advance(motion, &none).is_some();
+        let over = probe.hull.center;
+        let mut is_made = !is_blocked || over.distance_squared(raised) > SLOP * SLOP;
+        if is_made {
+            let has_landed = probe.advance(Vec3A::Y * (start.y - over.y), &none).is_some();
+            is_made = !is_blocked || probe.hull.center.y > start.y + SLOP;
+            if is_made && has_landed {
+                let noted = self.traveller.trail.touches.len();
+                is_made = self.footing(pace).is_some_and(|(ground, _)| self.can_reach(ground.point));
+                self.traveller.trail.touches.truncate(noted);
+            }
+        }
+        if is_made {
+            let share = (1.0 - time) * STEP_SHARE;
+            let knots = [(start, time), (raised, time + share), (over, 1.0 - share)];
+            let knots = knots.map(|(position, time)| Knot { position, velocity: pace.into(), time });
+            self.traveller.trail.knots.extend(knots);
+        } else {
+            self.traveller.probe.hull.center = start;
+        }
+        is_made
+    }
+
+    fn can_reach(&self, point: Vec3) -> bool {
+        point.y <= self.foot + self.character.step_height + TOUCH
+    }
+
+    /// Notes its touches, and returns the one that bears it, with the gap to it.
+    #[inline]
+    fn footing(&mut self, velocity: Vec3A) -> Option<(Ground, f32)> {
+        let (store, cosine) = (self.traveller.probe.store, self.body.floor_cosine);
+        let highest = self.foot + self.character.step_height + TOUCH;
+        let mut best: Option<(Ground, f32, f32)> = None;
+        let mut steep: Option<(Ground, Planes)> = None;
+        self.traveller.note_touches(velocity, |piece, touch| {
+            let ground = |normal: Vec3| Ground { body: store[touch.other].id, point: touch.point, normal };
+            let (normal, rank) = if touch.normal.y >= cosine {
+                (touch.normal, touch.gap)
+            } else if touch.normal.y > LEAN {
+                steep
+                    .get_or_insert_with(|| (ground(Vec3::Y), Planes::default()))
+                    .1
+                    .add(piece.id, touch.normal.into());
+                // A round foot meets a stair's edge steeply, but it is the tread that counts.
+                match piece.hull.top_face(touch.point.into()) {
+                    Some(tread) if tread.y >= cosine && touch.point.y <= highest => {
+                        (tread.into(), touch.gap + TOUCH)
+                    }
+                    _ => return,
+                }
+            } else {
+                return;
+            };
+            if best.is_none_or(|(.., best)| rank < best) {
+                best = Some((ground(normal), touch.gap, rank));
+            }
+        });
+        best.map(|(ground, gap, _)| (ground, gap)).or_else(|| {
+            // Steep slopes that together stop a fall are ground too, or it could never jump out.
+            let (ground, planes) = steep?;
+            (planes.clip(Vec3A::NEG_Y).y > -LEAN).then_some((ground, 0.0))
+        })
+    }
+
+    /// Finds its ground, following it down if it was on the ground before.
+    #[inline]
+    fn settle(&mut self, intent: Vec3A, on_ground: bool, start: Vec3A) -> Option<Ground> {
+        let noted = self.traveller.trail.touches.len();
+        let found = self.footing(intent).filter(|_| intent.y <= 0.0);
+        if on_ground && self.character.snap_distance > 0.0 && found.is_none_or(|(_, gap)| gap > SEATED) {
+            return self.snap(intent, start, noted).or(found.map(|(ground, _)| ground));
+        }
+        found.map(|(ground, _)| ground)
+    }
+
+    fn snap(&mut self, intent: Vec3A, start: Vec3A, noted: usize) -> Option<Ground> {
+        let began = self.traveller.trail.knots[self.traveller.first_knot].time;
+        if is_too_late(began) {
+            return None;
+        }
+        // Over a crest the ground can fall away by the slope limit, after a climb at the same.
+        let above = self.traveller.probe.hull.center;
+        let crest = 2.0 * (above - start).with_y(0.0).length() * self.character.slope_limit.tan();
+        let drop = Vec3A::NEG_Y * self.character.snap_distance.max(crest);
+        let kept = self.traveller.trail.touches.len();
+        let has_landed = self.traveller.probe.advance(drop, &Planes::default()).is_some();
+        let Some((ground, _)) = has_landed.then(|| self.footing(intent)).flatten() else {
+            self.traveller.probe.hull.center = above;
+            self.traveller.trail.touches.truncate(kept);
+            return None;
+        };
+        let Traveller { trail, first_knot, .. } = &mut *self.traveller;
+        trail.touches.drain(noted..kept);
+        trail.knots.push(Knot { position: above, velocity: intent.into(), time: 1.0 });
+        for knot in &mut trail.knots[*first_knot..] {
+            knot.time -= (knot.time - began) * STEP_SHARE;
+        }
+        Some(ground)
+    }
+}
+
+/// A step or a snap needs some of the tick, so that other bodies can be swept against it.
+fn is_too_late(time: f32) -> bool {
+    1.0 - time < STEP_SHARE * STEP_SHARE
+}

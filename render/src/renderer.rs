@@ -83,7 +83,7 @@ impl Renderer {
             host: Host::default(),
             lost: false,
             gpu,
-            vulkan,
+            vulkan: vulkan.map(Vulkan::opened),
         })
     }
 
@@ -131,6 +131,7 @@ impl Renderer {
                 flight.submit(gpu, commands, None)
             })?;
         }
+        let _turn = self.vulkan.as_ref().and_then(Vulkan::turn);
         self.host.record(&self.gpu, builder, image, compose)
     }
 
@@ -248,6 +249,7 @@ impl Renderer {
     /// Runs `work`. Commands that fail halfway leave textures in no known state, so all of them are dropped.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.check_device()?;
+        let _turn = self.vulkan.as_ref().and_then(Vulkan::turn);
         let outcome = work(self);
         if let Err(error) = &outcome {
             self.lost = *error == RenderError::DeviceLost || self.drop_caches().is_err();
@@ -274,6 +276,7 @@ impl Renderer {
 
 impl Drop for Renderer {
     fn drop(&mut self) {
+        self.vulkan.iter_mut().for_each(Vulkan::closing);
         // The fences do not cover presenting. If this fails the device is lost, and nothing runs on it.
         if let Err(error) = self.gpu.queue.with(|mut queue| queue.wait_idle()) {
             tracing::warn!("the device did not finish its work: {error}");

@@ -9,6 +9,7 @@ use vulkano::instance::debug::{
 use vulkano::instance::{Instance, InstanceCreateFlags, InstanceCreateInfo, InstanceExtensions};
 use vulkano::{LoadingError, Validated, Version, VulkanError, VulkanLibrary};
 
+use super::turn::Turn;
 use crate::error::{Cause, OrRenderError, RenderError, Result};
 
 const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
@@ -37,12 +38,15 @@ impl Messages {
 pub(crate) struct Vulkan {
     pub instance: Arc<Instance>,
     pub messages: Messages,
-    _messenger: Option<DebugUtilsMessenger>,
+    messenger: Option<DebugUtilsMessenger>,
+    /// Held while the renderer is being made and destroyed. It is last, so it outlasts the instance.
+    alone: Option<Turn>,
 }
 
 impl Vulkan {
     /// `window` holds the extensions that a window needs, if there is one.
     pub fn load(window: InstanceExtensions, validate: bool) -> Result<Self> {
+        let alone = validate.then(Turn::alone);
         let library = VulkanLibrary::new().or_error()?;
         if library.api_version() < Version::V1_1 {
             return Err(RenderError::NoDriver);
@@ -78,7 +82,23 @@ impl Vulkan {
             other => other.into_error(),
         })?;
         let messenger = validate.then(|| listen(&instance, messages.clone())).transpose()?;
-        Ok(Self { instance, messages, _messenger: messenger })
+        Ok(Self { instance, messages, messenger, alone })
+    }
+
+    /// Lets other threads' renderers go on, once the device is made.
+    pub fn opened(mut self) -> Self {
+        self.alone = None;
+        self
+    }
+
+    /// Must be held round every use of the device.
+    pub fn turn(&self) -> Option<Turn> {
+        self.messenger.is_some().then(Turn::shared)
+    }
+
+    /// Must be called before the device is destroyed.
+    pub fn closing(&mut self) {
+        self.alone = self.messenger.is_some().then(Turn::alone);
     }
 }
 

@@ -8,3 +8,4 @@ pub(crate) mod memory;
 pub(crate) mod pipeline;
 pub(crate) mod shaders;
 pub(crate) mod stream;
+pub(crate) mod turn;

@@ -12,6 +12,7 @@ use vulkano::sync::GpuFuture;
 
 use super::sketch::*;
 use crate::gpu::memory::Place;
+use crate::gpu::turn::Turn;
 use crate::{Compose, RenderError, Renderer};
 
 /// Has `guest` draw on a blue 256×2 image of the host's, and gives the image's pixels as they are stored.
@@ -48,6 +49,7 @@ fn hosted(
 #[test]
 fn srgb_and_unorm_images_of_a_host_get_the_same_bytes() {
     let host = renderer();
+    let turn = Turn::shared();
     let mut guest = Renderer::on_queue(host.gpu.queue.clone()).unwrap();
     let ramp = |x: u8| [x, 255 - x, 44, 255];
     let mut sketch = Sketch::default();
@@ -61,13 +63,14 @@ fn srgb_and_unorm_images_of_a_host_get_the_same_bytes() {
             .zip(pixels)
             .for_each(|(x, pixel)| assert_near(pixel, ramp(x), u8::from(format == Format::R8G8B8A8_SRGB)));
     }
-    drop(guest);
+    drop((guest, turn));
     host.close().unwrap();
 }
 
 #[test]
 fn an_overlay_blends_over_the_hosts_picture_and_follows_its_frames() {
     let host = renderer();
+    let turn = Turn::shared();
     let mut guest = Renderer::on_queue(host.gpu.queue.clone()).unwrap();
     assert_eq!(
         hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Over),
@@ -82,12 +85,14 @@ fn an_overlay_blends_over_the_hosts_picture_and_follows_its_frames() {
         let pixels = hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Over).unwrap();
         assert_eq!(pixels[..4], [[128, 0, 127, 255], BLUE, color, BLUE]);
     }
-    drop(guest);
+    drop((guest, turn));
     host.close().unwrap();
 }
 
 #[test]
 fn an_image_on_another_device_is_refused() {
-    let refused = hosted(&renderer(), &mut renderer(), Format::R8G8B8A8_UNORM, Compose::Replace);
+    let (host, mut guest) = (renderer(), renderer());
+    let _turn = Turn::shared();
+    let refused = hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Replace);
     assert!(matches!(refused, Err(RenderError::BadHost(_))));
 }

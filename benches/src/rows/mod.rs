@@ -1,5 +1,7 @@
 //! The registry: every family of rows, and every entry of the scaling report, in the order they are printed.
 
+mod movers;
+mod sweeps;
 mod text;
 
 use crate::row::{Row, Scaling};
@@ -7,8 +9,11 @@ use crate::row::{Row, Scaling};
 #[rustfmt::skip]
 pub const ROWS: &[&[Row]] = &[
     text::ROWS,
+    sweeps::ROWS,
+    movers::ROWS,
 ];
 
 #[rustfmt::skip]
 pub const SCALINGS: &[Scaling] = &[
+    movers::SCALING,
 ];

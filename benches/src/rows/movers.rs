@@ -1,0 +1,284 @@
+//! Balls that walk among turned boxes.
+
+use glam::{Quat, Vec3, vec3};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use rapier3d::control::KinematicCharacterController;
+use rapier3d::prelude::{Ball, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use viewfinder_game3d::collision::{
+    BodyId, BodySettings, Character, CollisionError, CollisionWorld, Pose, QueryFilter, Shape3d, penetration,
+};
+
+use super::sweeps::{peer_pose, peer_vector};
+use crate::{Failure, Row, Scaling, Step, Timer, Times};
+
+pub const ROWS: &[Row] = &[
+    Row::new("movers-10k", "rapier3d's character controller", movers).target(40.0),
+    Row::new("crowd-10k", "rapier3d's step", crowd).target(3.0),
+];
+
+pub const SCALING: Scaling = Scaling { name: "scaling-movers", usual_size: 1000, build: scaled_crowd };
+
+const DT: f32 = 1.0 / 60.0;
+const GRAVITY: f32 = 9.8;
+const RADIUS: f32 = 0.25;
+const SPEED: f32 = 3.0;
+/// Each ball turns back after this many ticks, so that the crowd stays as it is however long it is timed.
+const LEG_TICKS: usize = 120;
+
+/// 10,000 balls come with 2,000 boxes and 200 m of ground; other numbers keep those densities.
+struct Field {
+    /// The size and pose of the ground, then of each box.
+    solids: Vec<(Vec3, Pose)>,
+    starts: Vec<Vec3>,
+    headings: Vec<Vec3>,
+}
+
+impl Field {
+    fn new(balls: usize) -> Result<Self, CollisionError> {
+        let (random, side) = (&mut Pcg64Mcg::seed_from_u64(2), 2.0 * (balls as f32).sqrt());
+        let place = |random: &mut Pcg64Mcg, y: f32, edge: f32| {
+            vec3(random.random_range(-edge..edge), y, random.random_range(-edge..edge))
+        };
+        let turn =
+            |random: &mut Pcg64Mcg| Quat::from_rotation_y(random.random_range(0.0..std::f32::consts::TAU));
+        let mut solids = vec![(vec3(side, 1.0, side), Pose::from(Vec3::NEG_Y * 0.5))];
+        for _ in 0..balls / 5 {
+            let size = vec3(
+                random.random_range(0.5..3.0),
+                random.random_range(1.0..2.0),
+                random.random_range(0.5..3.0),
+            );
+            solids.push((size, Pose::new(place(random, size.y / 2.0, side / 2.0), turn(random))));
+        }
+        let mut field = Self { solids, starts: Vec::new(), headings: Vec::new() };
+        let (mut taken, room) = (field.our_solids()?, Shape3d::sphere(RADIUS + 0.01)?);
+        while field.starts.len() < balls {
+            let (start, mut is_free) = (place(random, RADIUS + 0.02, side / 2.0 - 8.0), true);
+            taken.overlapping(&room.at(start)?, QueryFilter::new(), |_| is_free = false);
+            if is_free {
+                taken.insert(room.clone(), start, BodySettings::fixed())?;
+                field.starts.push(start);
+                field.headings.push(turn(random) * Vec3::X * SPEED);
+            }
+        }
+        Ok(field)
+    }
+
+    fn velocity(headings: &[Vec3], ball: usize, tick: usize) -> Vec3 {
+        if ((tick + ball) / LEG_TICKS).is_multiple_of(2) { headings[ball] } else { -headings[ball] }
+    }
+
+    fn our_solids(&self) -> Result<CollisionWorld, CollisionError> {
+        let mut world = CollisionWorld::new();
+        for &(size, pose) in &self.solids {
+            world.insert(Shape3d::cuboid(size)?, pose, BodySettings::fixed())?;
+        }
+        Ok(world)
+    }
+
+    fn peer_solids(&self) -> PhysicsWorld {
+        let mut world = PhysicsWorld::new();
+        world.gravity = peer_vector(Vec3::NEG_Y * GRAVITY);
+        for &(size, pose) in &self.solids {
+            let solid = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0);
+            world.insert_collider(solid.position(peer_pose(pose)).friction(0.0), None);
+        }
+        world
+    }
+}
+
+/// One side of a row. A tick sets every ball's velocity, moves it, and reads where it has got to.
+trait Walkers {
+    fn tick(&mut self);
+    fn positions(&self) -> &[Vec3];
+}
+
+struct Ours {
+    world: CollisionWorld,
+    balls: Vec<BodyId>,
+    positions: Vec<Vec3>,
+    headings: Vec<Vec3>,
+    ticks: usize,
+}
+
+impl Ours {
+    fn new(field: &Field, count: usize, meet: bool) -> Result<Self, CollisionError> {
+        let mut world = field.our_solids()?;
+        world.use_threads(false);
+        // Stairs are off, as they are by default in the peer.
+        let settings =
+            BodySettings::character(Character::new().step_height(0.0)).layers(2, if meet { 3 } else { 1 });
+        let (ball, positions) = (Shape3d::sphere(RADIUS)?, field.starts[..count].to_vec());
+        let balls = positions
+            .iter()
+            .zip(0..)
+            .map(|(&at, index)| world.insert(ball.clone(), at, settings.user_data(index)));
+        let balls = balls.collect::<Result<_, _>>()?;
+        Ok(Self { world, balls, positions, headings: field.headings.clone(), ticks: 0 })
+    }
+}
+
+impl Walkers for Ours {
+    fn tick(&mut self) {
+        for (at, &ball) in self.balls.iter().enumerate() {
+            self.world.walk(ball, Field::velocity(&self.headings, at, self.ticks)).expect("the ball exists");
+        }
+        self.world.step(DT).expect("the tick's length is valid");
+        self.world.moved().for_each(|body| self.positions[body.user_data() as usize] = body.position());
+        self.ticks += 1;
+    }
+
+    fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+}
+
+/// The balls are not in the peer's world at all, so it has only its queries to pay for.
+struct PeerControllers {
+    world: PhysicsWorld,
+    positions: Vec<Vec3>,
+    falls: Vec<f32>,
+    headings: Vec<Vec3>,
+    ticks: usize,
+}
+
+impl PeerControllers {
+    fn new(field: &Field, count: usize) -> Self {
+        let mut world = field.peer_solids();
+        world.step();
+        let positions = field.starts[..count].to_vec();
+        Self { world, positions, falls: vec![0.0; count], headings: field.headings.clone(), ticks: 0 }
+    }
+}
+
+impl Walkers for PeerControllers {
+    fn tick(&mut self) {
+        let (controller, ball) = (KinematicCharacterController::default(), Ball::new(RADIUS));
+        let queries = self.world.query_pipeline();
+        for (at, (position, fall)) in self.positions.iter_mut().zip(&mut self.falls).enumerate() {
+            let wanted = peer_vector(Field::velocity(&self.headings, at, self.ticks).with_y(*fall) * DT);
+            let moved =
+                controller.move_shape(DT, &queries, &ball, &peer_pose((*position).into()), wanted, |_| {});
+            *position += Vec3::from_array(moved.translation.to_array());
+            // Pressing a grounded ball down would cost the peer a further cast.
+            *fall = if moved.grounded { 0.0 } else { *fall - GRAVITY * DT };
+        }
+        self.ticks += 1;
+    }
+
+    fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+}
+
+struct PeerBodies {
+    world: PhysicsWorld,
+    balls: Vec<RigidBodyHandle>,
+    positions: Vec<Vec3>,
+    headings: Vec<Vec3>,
+    ticks: usize,
+}
+
+impl PeerBodies {
+    fn new(field: &Field) -> Self {
+        let mut world = field.peer_solids();
+        let insert = |&start: &Vec3| {
+            let body = RigidBodyBuilder::dynamic()
+                .translation(peer_vector(start))
+                .ccd_enabled(true)
+                .lock_rotations();
+            world.insert(body, ColliderBuilder::ball(RADIUS).friction(0.0)).0
+        };
+        let balls = field.starts.iter().map(insert).collect();
+        Self { world, balls, positions: field.starts.clone(), headings: field.headings.clone(), ticks: 0 }
+    }
+}
+
+impl Walkers for PeerBodies {
+    fn tick(&mut self) {
+        for (at, &ball) in self.balls.iter().enumerate() {
+            let body = &mut self.world.bodies[ball];
+            let velocity = Field::velocity(&self.headings, at, self.ticks).with_y(body.linvel().y);
+            body.set_linvel(peer_vector(velocity), true);
+        }
+        self.world.step();
+        for (position, &ball) in self.positions.iter_mut().zip(&self.balls) {
+            *position = Vec3::from_array(self.world.bodies[ball].translation().to_array());
+        }
+        self.ticks += 1;
+    }
+
+    fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+}
+
+/// Runs some ticks, and returns the way that all the balls went together.
+fn travel(walkers: &mut impl Walkers, ticks: usize) -> f32 {
+    let one_tick = |_| {
+        let before = walkers.positions().to_vec();
+        walkers.tick();
+        before.iter().zip(walkers.positions()).map(|(from, to)| from.distance(*to)).sum::<f32>()
+    };
+    (0..ticks).map(one_tick).sum()
+}
+
+fn check_outside(field: &Field, side: &str, walkers: &impl Walkers, tolerance: f32) -> Result<(), Failure> {
+    let (solids, ball, mut deepest) = (field.our_solids()?, Shape3d::sphere(RADIUS)?, 0.0_f32);
+    for &position in walkers.positions() {
+        let ball = ball.at(position)?;
+        deepest = deepest.max(RADIUS - position.y);
+        solids.overlapping(&ball, QueryFilter::new(), |solid| {
+            deepest = deepest.max(penetration(&ball, &solid.placed()).map_or(0.0, |contact| contact.depth()));
+        });
+    }
+    if deepest > tolerance {
+        Err(format!("a ball of {side} ends {deepest} m inside a solid").into())
+    } else {
+        Ok(())
+    }
+}
+
+/// Both sides must end outside every solid and have gone the same way, within 5%.
+fn check(field: &Field, ours: &mut Ours, theirs: &mut impl Walkers, ticks: usize) -> Result<String, Failure> {
+    let ratio = travel(ours, ticks) / travel(theirs, ticks);
+    check_outside(field, "ours", ours, 0.001)?;
+    // The peer's contacts are soft, and it may let a ball sink by a tick's way.
+    check_outside(field, "the peer's", theirs, SPEED * DT)?;
+    let note = format!("ours go {:.1}% of the peer's way", ratio * 100.0);
+    if (0.95..=1.05).contains(&ratio) { Ok(note) } else { Err(note.into()) }
+}
+
+fn time(
+    timer: &mut Timer,
+    field: &Field,
+    mut ours: Ours,
+    mut theirs: impl Walkers,
+) -> Result<Times, Failure> {
+    let times = Times::new(timer.time("ours", || ours.tick()), timer.time("rapier3d", || theirs.tick()));
+    check_outside(field, "ours", &ours, 0.001)?;
+    Ok(times)
+}
+
+fn movers(timer: &mut Timer) -> Result<Times, Failure> {
+    let field = Field::new(10_000)?;
+    // These balls do not meet, so a tenth of them shows the agreement in a tenth of the peer's time.
+    let note =
+        check(&field, &mut Ours::new(&field, 1000, false)?, &mut PeerControllers::new(&field, 1000), 90)?;
+    Ok(time(timer, &field, Ours::new(&field, 10_000, false)?, PeerControllers::new(&field, 10_000))?
+        .note(note))
+}
+
+fn crowd(timer: &mut Timer) -> Result<Times, Failure> {
+    let field = Field::new(10_000)?;
+    let (mut ours, mut theirs) = (Ours::new(&field, 10_000, true)?, PeerBodies::new(&field));
+    let note = check(&field, &mut ours, &mut theirs, 90)?;
+    Ok(time(timer, &field, ours, theirs)?.note(note))
+}
+
+fn scaled_crowd(balls: usize) -> Result<Step, Failure> {
+    let mut ours = Ours::new(&Field::new(balls)?, balls, true)?;
+    (0..20).for_each(|_| ours.tick());
+    Ok(Box::new(move || ours.tick()))
+}

@@ -139,7 +139,7 @@ pub mod internal {
     pub use crate::ids::Slot;
     pub use crate::passes::{Phase, add_hash_hook, add_pass, add_reparent_hook};
     pub use crate::plumbing::*;
-    pub use crate::service::{service_names, service_revision};
+    pub use crate::service::{service_mut_quietly, service_names, service_revision};
     pub use crate::store::canvas_graph::{Link, Surface};
     pub use crate::store::feed::{Change, FeedId};
     pub use crate::store::{Growth, reserve_tightly};

@@ -57,6 +57,12 @@ pub fn service_revision(cx: &Context) -> u64 {
     cx.stage_extension::<Services>().map_or(0, |services| services.revision)
 }
 
+/// A service, without waking it or counting as a change: for reading it through an accessor that takes `&mut`.
+pub fn service_mut_quietly<S: Service>(cx: &mut Context) -> Result<&mut S> {
+    let running = cx.behaviour_by_id_mut::<Running<S>>(cx.service_id::<S>()?);
+    running.map(|running| &mut running.0).map_err(|_| Error::InUse(type_name::<S>()))
+}
+
 /// The type names of the current stage's services, sorted.
 pub fn service_names(cx: &Context) -> Vec<&'static str> {
     let all = cx.stage_extension::<Services>().into_iter().flat_map(|services| services.by_type.values());

@@ -106,7 +106,10 @@ fn route(cx: &mut Context, event: &InputEvent) {
         InputEvent::FocusLost => lose_focus(cx, stage),
         InputEvent::FileDropped(ref path) => send_to_stage(cx, stage, FileDropped { path: path.clone() }),
         InputEvent::Message(ref channel, ref payload) => {
-            send_to_all(cx, &Message { channel: channel.clone(), payload: payload.clone() });
+            let message = Message { channel: channel.clone(), payload: payload.clone() };
+            if !focus::intercept(cx, focus::main_stage(cx), &message) {
+                send_to_all(cx, &message);
+            }
         }
         _ => {}
     }

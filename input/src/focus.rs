@@ -176,11 +176,31 @@ pub(crate) fn drop_lost_focus(cx: &mut Context) {
     }
 }
 
+/// Hears, in the event's stage, the keys and pad input that no focused node consumed, before the game does; and
+/// messages, in the main stage. Returns whether it used the event.
+pub type Interceptor = fn(&mut Context, &dyn Any) -> bool;
+
+#[derive(Default)]
+struct Intercepting(Option<Interceptor>);
+
+/// Sets the world's [`Interceptor`].
+pub fn set_interceptor(cx: &mut Context, interceptor: Interceptor) {
+    cx.extension_mut::<Intercepting>().0 = Some(interceptor);
+}
+
+pub(crate) fn intercept(cx: &mut Context, stage: StageId, event: &dyn Any) -> bool {
+    let interceptor = cx.extension::<Intercepting>().and_then(|set| set.0);
+    interceptor.is_some_and(|hear| cx.in_stage(stage, |cx| Ok(hear(cx, event))).unwrap_or(false))
+}
+
 /// Sends an event to a stage's focused node, its ancestors and the scene roots. Returns whether it was consumed.
 pub(crate) fn deliver<E: Any>(cx: &mut Context, stage: StageId, event: &E) -> bool {
     let focused = focused_in(cx, stage);
     let mut nodes: SmallVec<[NodeId; 16]> =
         focused.into_iter().chain(focused.into_iter().flat_map(|n| cx.ancestors(n))).collect();
+    if nodes.drain(..).any(|node| deliver_now(cx, Route::Node(node), event)) || intercept(cx, stage, event) {
+        return true;
+    }
     _ = cx.in_stage(stage, |cx| -> Result {
         nodes.extend(scene_roots(cx));
         Ok(())

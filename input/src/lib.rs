@@ -72,5 +72,6 @@ pub use pointer::route::BlocksGame;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
+    pub use crate::focus::{Interceptor, set_interceptor};
     pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, set_underlay};
 }

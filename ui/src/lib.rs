@@ -1,10 +1,48 @@
 //! Viewfinder's text, layout and widgets.
 
+mod access;
+mod api;
+mod binding;
+mod controls;
+mod disabled;
 #[cfg(test)]
 mod editing;
+mod focus;
+mod icon;
+mod intent;
+mod interactive;
+mod layout;
+mod look;
+mod outline;
+mod painter;
+mod popup;
+mod spawn;
+#[cfg(test)]
+mod testing;
 mod text;
+mod theme;
+mod widget;
 
+pub use access::semantics::{AccessibleName, Role, Semantics};
+pub use access::tree::AccessTree;
+pub use accesskit;
+pub use api::{Ui, WidgetLookupError};
+pub use binding::{ValueWidget, Watch, Wired};
+pub use controls::*;
+pub use disabled::Disabled;
+pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
+pub use focus::shortcut::{ParseShortcutError, Shortcut};
+pub use icon::Icon;
+pub use intent::{Activated, Arrow, Changed, Intent};
+pub use interactive::{Interactive, Pressable};
+pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
+pub use look::Look;
+pub use painter::UiPainter;
+pub use popup::{Popup, PopupClosed};
+pub use spawn::UiSpawn;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,
     TextWidth, VerticalAlign,
 };
+pub use theme::{Theme, ThemeChanged};
+pub use widget::Widget;

@@ -9,7 +9,8 @@ use super::font::{Font, FontWeight};
 use super::style::TextStyle;
 
 /// A piece of a [`Text`](super::Text) with looks of its own. What it does not set comes from the text's style.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Span {
     pub(super) text: String,
     pub(super) overrides: Overrides,
@@ -19,6 +20,11 @@ impl Span {
     /// A span that looks like the text around it.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), overrides: Overrides::default() }
+    }
+
+    /// Its text.
+    pub fn as_str(&self) -> &str {
+        &self.text
     }
 
     /// Sets the font size, in logical units. A larger size makes its line taller.

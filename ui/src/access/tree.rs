@@ -1,0 +1,113 @@
+//! The world as an AccessKit tree.
+
+use accesskit::{Action, ActionRequest, Affine, Node, Role, TreeId, TreeInfo, TreeUpdate};
+use rustc_hash::FxHashMap;
+use viewfinder_core::internal::stages;
+use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
+use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
+
+use super::request::{access_id, to_event};
+use super::semantics::{Semantics, semantics_of};
+use crate::disabled::is_disabled;
+use crate::outline::Outline;
+
+/// No node's id is 0, since its generation is odd.
+const WINDOW: accesskit::NodeId = accesskit::NodeId(0);
+
+impl Component for Semantics {
+    fn attached(cx: &mut Context, _: NodeId) -> Result {
+        crate::focus::keys::install(cx);
+        Ok(())
+    }
+}
+
+/// Serves a world to assistive tools: it makes AccessKit's updates, and turns its requests into input.
+///
+/// The tree holds what the main screen shows, through any cameras and stages. A node that is on screen several times is
+/// in it once, where the focus or else the shortest path sees it.
+#[derive(Debug, Default)]
+pub struct AccessTree {
+    title: String,
+    sent: FxHashMap<accesskit::NodeId, Node>,
+}
+
+impl AccessTree {
+    /// A tree whose root is a window with this title.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), sent: FxHashMap::default() }
+    }
+
+    /// The nodes that differ from the last update; the first time, all. Call it with a settled world.
+    pub fn update(&mut self, cx: &mut Context) -> TreeUpdate {
+        let mut nodes = self.describe(cx);
+        let focused = cx.in_stage(cx.focused_stage(), |cx| Ok(cx.focused())).ok().flatten();
+        let before = std::mem::replace(&mut self.sent, nodes.iter().cloned().collect());
+        nodes.retain(|(id, node)| before.get(id) != Some(node));
+        let mut holders =
+            focused.into_iter().flat_map(|node| std::iter::once(node).chain(cx.ancestors(node)));
+        let focus = holders.by_ref().map(access_id).find(|id| self.sent.contains_key(id)).unwrap_or(WINDOW);
+        let info = TreeInfo {
+            root: WINDOW,
+            toolkit_name: Some("Viewfinder".into()),
+            toolkit_version: Some(env!("CARGO_PKG_VERSION").into()),
+        };
+        TreeUpdate { nodes, tree: before.is_empty().then_some(info), tree_id: TreeId::ROOT, focus }
+    }
+
+    /// Makes the next update a whole tree, as for a tool that has just started.
+    pub fn reset(&mut self) {
+        self.sent.clear();
+    }
+
+    /// The input that carries out a tool's request, unless no widget offers such a thing.
+    pub fn event_for(request: &ActionRequest) -> Option<InputEvent> {
+        to_event(request)
+    }
+
+    fn describe(&self, cx: &mut Context) -> Vec<(accesskit::NodeId, Node)> {
+        let mut outline = Outline::default();
+        for stage in stages(cx).to_vec() {
+            _ = cx.in_stage(stage, |cx| {
+                outline.add_stage(cx);
+                Ok(())
+            });
+        }
+        let focus_path = cx.in_stage(cx.focused_stage(), |cx| Ok(cx.focus_path())).ok().flatten();
+        let mut paths: FxHashMap<CanvasId, Option<HitPath>> =
+            focus_path.map(|path| (path.canvas(), Some(path))).into_iter().collect();
+        let mut window = Node::new(Role::Window);
+        window.set_label(self.title.as_str());
+        window.set_bounds(to_access(Rect::from_size(cx.screen_size())));
+        window.set_transform(Affine::scale(cx.scale_factor().into()));
+        let mut nodes = vec![(WINDOW, window)];
+        // The depth and place in `nodes` of each described node above the current one.
+        let mut above: Vec<(usize, usize)> = Vec::new();
+        for (node, depth) in outline.of_screen(cx) {
+            above.truncate(above.partition_point(|&(other, _)| other < depth));
+            let (Some(Semantics(mut described)), Ok(canvas)) = (semantics_of(cx, node), cx.canvas_of(node))
+            else {
+                continue;
+            };
+            let path = paths.entry(canvas).or_insert_with(|| cx.paths_to(canvas).into_iter().next());
+            let local = Rect::from_size(cx.size(node).unwrap_or_default());
+            if let Some(bounds) = path.as_ref().and_then(|path| path.bounds_on_root(cx, node, local)) {
+                described.set_bounds(to_access(bounds));
+            }
+            if is_disabled(cx, node) {
+                described.set_disabled();
+                described.clear_actions();
+            } else if cx.has::<Focusable>(node) {
+                described.add_action(Action::Focus);
+            }
+            described.add_action(Action::ScrollIntoView);
+            nodes[above.last().map_or(0, |parent| parent.1)].1.push_child(access_id(node));
+            above.push((depth, nodes.len()));
+            nodes.push((access_id(node), described));
+        }
+        nodes
+    }
+}
+
+fn to_access(rect: Rect) -> accesskit::Rect {
+    accesskit::Rect::new(rect.min.x.into(), rect.min.y.into(), rect.max.x.into(), rect.max.y.into())
+}

@@ -1,0 +1,227 @@
+//! Turns the keys and pad input that no node consumed into shortcuts, intents and moves of the focus.
+
+use std::any::Any;
+
+use viewfinder_core::internal::{Phase, Route, add_pass, deliver_now, keep_awake};
+use viewfinder_core::{Bundle, Component, Context, Delay, NodeId, Result};
+use viewfinder_input::internal::{is_typing, set_interceptor};
+use viewfinder_input::{
+    Input, Key, KeyDown, Message, Modifiers, PadButton, PadDown, PadUp, Stick, StickMoved,
+};
+
+use super::moves::{next_stop, stop_toward};
+use super::scope::{AutoFocus, FocusScope, Modal, StageFocus, focus_chain, keep_focus, show_ring, top_modal};
+use super::shortcut::{self, OnShortcut, Shortcut, Shortcuts};
+use crate::intent::{Arrow, Intent};
+
+const FIRST_REPEAT: Delay = Delay::Seconds(0.4);
+const NEXT_REPEAT: Delay = Delay::Seconds(0.1);
+/// A stick points from this tilt on, and until it is back under half of it.
+const TILT: f32 = 0.6;
+
+/// The way that a pad is held in a stage, and the tick at which that repeats.
+#[derive(Default)]
+struct Held {
+    arrow: Option<(Arrow, u64)>,
+    is_stick: bool,
+}
+
+/// Makes the current stage one that the keys can work.
+pub(crate) fn install(cx: &mut Context) {
+    if cx.stage_extension::<Held>().is_none() {
+        cx.stage_extension_mut::<Held>();
+        cx.stage_extension_mut::<StageFocus>();
+        set_interceptor(cx, hear);
+        add_pass(cx, Phase::Layout, "ui 3: focus", keep_focus);
+        add_pass(cx, Phase::Input, "ui: held pads", repeat);
+    }
+}
+
+impl Component for AutoFocus {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        install(cx);
+        // A modal scope that is being built around it must first learn who had the focus.
+        let focused = cx.focused();
+        let mut modals = std::mem::take(&mut cx.stage_extension_mut::<StageFocus>().modals);
+        for modal in modals.iter_mut().filter(|modal| cx.is_shown(modal.node)) {
+            modal.before.get_or_insert(focused);
+        }
+        cx.stage_extension_mut::<StageFocus>().modals = modals;
+        cx.set_focus(node)
+    }
+}
+
+impl Component for FocusScope {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        install(cx);
+        let before = cx.is_shown(node).then(|| cx.focused());
+        let is_modal = cx.get::<Self>(node)?.is_modal;
+        let modals = &mut cx.stage_extension_mut::<StageFocus>().modals;
+        if is_modal && modals.iter().all(|modal| modal.node != node) {
+            modals.push(Modal { node, before });
+        }
+        Ok(())
+    }
+}
+
+impl<F: FnMut(&mut Context) -> Result + 'static> Bundle for OnShortcut<F> {
+    fn attach(self, cx: &mut Context, node: NodeId) -> Result {
+        let Self(shortcut, mut handler) = self;
+        install(cx);
+        if !cx.has::<Shortcuts>(node) {
+            cx.insert(node, Shortcuts::default())?;
+        }
+        cx.get_mut_quietly::<Shortcuts>(node)?.0.push(shortcut);
+        cx.listen(node, move |cx, heard: &Shortcut| if *heard == shortcut { handler(cx) } else { Ok(()) })
+            .map(drop)
+    }
+}
+
+impl Bundle for Shortcut {
+    fn attach(self, cx: &mut Context, node: NodeId) -> Result {
+        let activate = move |cx: &mut Context| {
+            cx.send_to(node, Intent::Activate);
+            Ok(())
+        };
+        OnShortcut(self, activate).attach(cx, node)
+    }
+}
+
+fn hear(cx: &mut Context, event: &dyn Any) -> bool {
+    if let Some(message) = event.downcast_ref::<Message>() {
+        crate::access::request::hear(cx, message)
+    } else if cx.stage_extension::<Held>().is_none() {
+        false
+    } else if let Some(press) = event.downcast_ref::<KeyDown>() {
+        let is_modal = top_modal(cx).is_some();
+        hear_key(cx, press) || is_modal && !(Key::F1..=Key::F24).contains(&press.key)
+    } else if let Some(press) = event.downcast_ref::<PadDown>() {
+        let is_modal = top_modal(cx).is_some();
+        hear_pad(cx, press.button) || is_modal
+    } else if let Some(release) = event.downcast_ref::<PadUp>() {
+        cx.stage_extension_mut::<Held>().arrow.take_if(|held| Some(held.0) == arrow_of(release.button));
+        false
+    } else if let Some(moved) = event.downcast_ref::<StickMoved>() {
+        moved.stick == Stick::Left && hear_stick(cx, moved) || top_modal(cx).is_some()
+    } else {
+        false
+    }
+}
+
+fn hear_key(cx: &mut Context, press: &KeyDown) -> bool {
+    if shortcut::fire(cx, press) {
+        return true;
+    }
+    let shift = press.modifiers.shift;
+    if press.modifiers.with(Modifiers::SHIFT) != Modifiers::SHIFT {
+        return false;
+    }
+    match press.key {
+        Key::Tab => move_focus(cx, next_stop(cx, shift)),
+        Key::Space | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight if is_typing(cx) => {
+            false
+        }
+        // A key that is held must not press the button that the first press put under it.
+        Key::Enter | Key::NumpadEnter | Key::Space | Key::Escape if press.is_repeat => false,
+        Key::Enter | Key::NumpadEnter | Key::Space => offer(cx, &Intent::Activate),
+        Key::Escape => offer(cx, &Intent::Cancel),
+        Key::ContextMenu => offer(cx, &Intent::ShowMenu),
+        Key::F10 if shift => offer(cx, &Intent::ShowMenu),
+        Key::ArrowUp => point(cx, Arrow::Up),
+        Key::ArrowDown => point(cx, Arrow::Down),
+        Key::ArrowLeft => point(cx, Arrow::Left),
+        Key::ArrowRight => point(cx, Arrow::Right),
+        _ => false,
+    }
+}
+
+fn arrow_of(button: PadButton) -> Option<Arrow> {
+    match button {
+        PadButton::DPadUp => Some(Arrow::Up),
+        PadButton::DPadDown => Some(Arrow::Down),
+        PadButton::DPadLeft => Some(Arrow::Left),
+        PadButton::DPadRight => Some(Arrow::Right),
+        _ => None,
+    }
+}
+
+fn hear_pad(cx: &mut Context, button: PadButton) -> bool {
+    match button {
+        PadButton::South => offer(cx, &Intent::Activate),
+        PadButton::East => offer(cx, &Intent::Cancel),
+        PadButton::North => offer(cx, &Intent::ShowMenu),
+        _ => arrow_of(button).is_some_and(|arrow| hold(cx, arrow, false)),
+    }
+}
+
+fn hear_stick(cx: &mut Context, moved: &StickMoved) -> bool {
+    let tilt = moved.tilt * glam::Vec2::new(1.0, -1.0);
+    let held = cx.stage_extension_mut::<Held>();
+    let is_stick = held.is_stick;
+    held.arrow.take_if(|held| is_stick && tilt.dot(held.0.to_vec2()) < TILT / 2.0);
+    let is_free = held.arrow.is_none();
+    if !is_navigating(cx) {
+        return false;
+    }
+    let arrows = [Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right];
+    if let Some(arrow) = arrows.into_iter().find(|arrow| is_free && tilt.dot(arrow.to_vec2()) >= TILT) {
+        hold(cx, arrow, true);
+    }
+    true
+}
+
+fn hold(cx: &mut Context, arrow: Arrow, is_stick: bool) -> bool {
+    let is_used = point(cx, arrow);
+    if is_used {
+        let due = cx.ticks() + FIRST_REPEAT.in_ticks(cx.tick_rate());
+        *cx.stage_extension_mut() = Held { arrow: Some((arrow, due)), is_stick };
+        keep_awake(cx, cx.stage());
+    }
+    is_used
+}
+
+fn repeat(cx: &mut Context) {
+    let Some((arrow, mut due)) = cx.stage_extension::<Held>().and_then(|held| held.arrow) else { return };
+    let mut goes_on = cx.focused().is_some() && cx.focused_stage() == cx.stage();
+    if goes_on && cx.ticks() >= due {
+        goes_on = point(cx, arrow);
+        due = cx.ticks() + NEXT_REPEAT.in_ticks(cx.tick_rate());
+    }
+    cx.stage_extension_mut::<Held>().arrow = goes_on.then_some((arrow, due));
+    keep_awake(cx, cx.stage());
+}
+
+/// Whether the arrows are the UI's. After a click on a game's button they stay the game's.
+fn is_navigating(cx: &Context) -> bool {
+    let by_pointer = cx.stage_extension::<StageFocus>().is_some_and(|state| state.is_by_pointer);
+    let is_on_widget = cx.focused().is_some_and(|node| cx.has::<viewfinder_input::BlocksGame>(node));
+    is_on_widget && !by_pointer || top_modal(cx).is_some()
+}
+
+fn point(cx: &mut Context, arrow: Arrow) -> bool {
+    if offer(cx, &Intent::Move(arrow)) {
+        return true;
+    }
+    let is_used = is_navigating(cx);
+    if is_used {
+        show_ring(cx);
+        move_focus(cx, stop_toward(cx, arrow));
+    }
+    is_used
+}
+
+fn move_focus(cx: &mut Context, to: Option<NodeId>) -> bool {
+    to.is_some_and(|node| {
+        show_ring(cx);
+        cx.set_focus(node).is_ok()
+    })
+}
+
+/// Sends an intent from the focused node outward, and returns whether it was consumed.
+fn offer(cx: &mut Context, intent: &Intent) -> bool {
+    let is_used = focus_chain(cx).into_iter().any(|node| deliver_now(cx, Route::Node(node), intent));
+    if is_used {
+        show_ring(cx);
+    }
+    is_used
+}

@@ -1,0 +1,70 @@
+//! What the toolkit adds to spawning.
+
+use viewfinder_core::{Bundle, Context, Result, Service, Spawn};
+
+use crate::access::semantics::AccessibleName;
+use crate::api::Ui;
+use crate::binding::Watch;
+use crate::focus::shortcut::{OnShortcut, Shortcut};
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<B: viewfinder_core::Bundle> Sealed for viewfinder_core::Spawn<'_, B> {}
+}
+
+/// More builders for [`Spawn`].
+pub trait UiSpawn<'a>: sealed::Sealed {
+    /// Gives it the label by which assistive tools and tests know it.
+    fn labelled(self, label: impl Into<String>) -> Spawn<'a, impl Bundle>;
+
+    /// Calls `apply` with each new result of `read`. See [`Watch`].
+    fn watch<S: Service, T: PartialEq + 'static>(
+        self,
+        read: impl Fn(&S) -> T + 'static,
+        apply: impl FnMut(&mut Context, &T) -> Result + 'static,
+    ) -> Spawn<'a, impl Bundle>;
+
+    /// Disables it while this does not hold.
+    fn enabled_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle>;
+
+    /// Hides it while this does not hold.
+    fn visible_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle>;
+
+    /// Calls `handler` on a shortcut, while the node is shown and enabled.
+    fn on_shortcut(
+        self,
+        shortcut: Shortcut,
+        handler: impl FnMut(&mut Context) -> Result + 'static,
+    ) -> Spawn<'a, impl Bundle>;
+}
+
+impl<'a, B: Bundle> UiSpawn<'a> for Spawn<'a, B> {
+    fn labelled(self, label: impl Into<String>) -> Spawn<'a, impl Bundle> {
+        self.with(AccessibleName(label.into()))
+    }
+
+    fn watch<S: Service, T: PartialEq + 'static>(
+        self,
+        read: impl Fn(&S) -> T + 'static,
+        apply: impl FnMut(&mut Context, &T) -> Result + 'static,
+    ) -> Spawn<'a, impl Bundle> {
+        self.with(Watch::new(read, apply))
+    }
+
+    fn enabled_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle> {
+        self.watch(holds, |cx, &holds| cx.set_disabled(cx.node(), !holds))
+    }
+
+    fn visible_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle> {
+        self.watch(holds, |cx, &holds| cx.set_visible(cx.node(), holds))
+    }
+
+    fn on_shortcut(
+        self,
+        shortcut: Shortcut,
+        handler: impl FnMut(&mut Context) -> Result + 'static,
+    ) -> Spawn<'a, impl Bundle> {
+        self.with(OnShortcut(shortcut, handler))
+    }
+}

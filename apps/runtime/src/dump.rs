@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use viewfinder_core::{Context, NodeId, World};
+use viewfinder_game3d::internal::position_of;
 use viewfinder_input::Input;
 
 use crate::error::RunError;
@@ -36,10 +37,13 @@ struct NodeDump<'a> {
 
 fn describe(cx: &Context, node: NodeId) -> Option<NodeDump<'_>> {
     let name = cx.name(node)?;
-    let position = cx.world_transform(node).ok()?.translation.to_array().to_vec();
+    let position = match position_of(cx, node) {
+        Some(position) => position.to_array().to_vec(),
+        None => cx.world_transform(node).ok()?.translation.to_array().to_vec(),
+    };
     let is_inner = cx.stage_of(node).ok()? != cx.stage();
     let inner_scene = cx.scene_name(cx.scene_of(node).ok()?).ok().filter(|_| is_inner);
-    Some(NodeDump { name, position, state: None, inner_scene })
+    Some(NodeDump { name, position, state: cx.state_name(node).map(str::to_owned), inner_scene })
 }
 
 fn nearest_name(cx: &Context, node: Option<NodeId>) -> Option<&str> {

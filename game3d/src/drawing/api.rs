@@ -1,0 +1,60 @@
+//! Between canvases and the 3D space, through the context.
+
+use glam::{Vec2, Vec3, Vec3A};
+use viewfinder_core::{CanvasId, Context, NodeId, Result};
+
+use super::eye::{Eye, Sight};
+use super::geometry::Bounds;
+use super::mesh::Mesh;
+use super::views;
+use crate::collision::Ray;
+use crate::space::api::sealed::Sealed;
+use crate::space::places::stance;
+
+/// What eyes see. Implemented for [`Context`].
+///
+/// To find the node under a point, use [`Picking`](viewfinder_input::Picking) as in 2D.
+pub trait Sight3d: Sealed {
+    /// The eye that paints a canvas, as of the last settle.
+    fn eye_of(&self, canvas: CanvasId) -> Option<NodeId>;
+
+    /// The ray from an eye through a point of its canvas.
+    fn ray_through(&self, eye: NodeId, point: Vec2) -> Result<Ray>;
+
+    /// Where on its canvas an eye sees a point of the world, perhaps beyond the edges; `None` if it is behind the eye.
+    fn project(&self, eye: NodeId, point: Vec3) -> Result<Option<Vec2>>;
+
+    /// The least and greatest corners of a box, in the world, round the meshes of a node and of all under it.
+    fn bounds_3d(&self, node: NodeId) -> Option<(Vec3, Vec3)>;
+}
+
+/// An eye as it is now.
+pub(crate) fn sight_of(cx: &Context, node: NodeId) -> Result<Sight> {
+    let eye = *cx.get::<Eye>(node)?;
+    eye.check()?;
+    Ok(Sight::new(eye, &stance(cx, node), cx.canvas(cx.canvas_of(node)?)?.rect()))
+}
+
+impl Sight3d for Context {
+    fn eye_of(&self, canvas: CanvasId) -> Option<NodeId> {
+        views::on_canvas(self, canvas).map(|view| view.node)
+    }
+
+    fn ray_through(&self, eye: NodeId, point: Vec2) -> Result<Ray> {
+        let line = sight_of(self, eye)?.sightline(point);
+        Ok(Ray::new(line.origin.into(), line.direction.into())?.up_to(line.far)?)
+    }
+
+    fn project(&self, eye: NodeId, point: Vec3) -> Result<Option<Vec2>> {
+        Ok(sight_of(self, eye)?.project(point))
+    }
+
+    fn bounds_3d(&self, node: NodeId) -> Option<(Vec3, Vec3)> {
+        let corners = std::iter::once(node).chain(self.descendants(node)).filter_map(|node| {
+            let own = <[Vec3; 2]>::from(self.get::<Mesh>(node).ok()?.bounds()).map(Vec3A::from);
+            Some(Bounds::around(own.into_iter()).transformed(&stance(self, node).affine).corners())
+        });
+        let [min, max] = Bounds::around(corners.flatten()).corners().map(Vec3::from);
+        (min.is_finite() && max.is_finite()).then_some((min, max))
+    }
+}

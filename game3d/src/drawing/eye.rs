@@ -1,0 +1,169 @@
+//! The eye that a 3D view is seen from, and the one mapping between a canvas and the space.
+
+use std::f32::consts::{FRAC_PI_4, PI};
+
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
+use viewfinder_core::{Mask, Rect, Result};
+
+use super::geometry::Sightline;
+use crate::checks::{not_negative, positive, require};
+use crate::space::places::Stance;
+
+/// How an [`Eye`] flattens what it sees. The width follows from the shape of its canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum EyeProjection {
+    /// Far things are smaller.
+    Perspective {
+        /// The angle from the picture's bottom to its top, in radians.
+        field_of_view: f32,
+    },
+    /// Things keep their size.
+    Orthographic {
+        /// The metres from the picture's bottom to its top.
+        height: f32,
+    },
+}
+
+/// Paints its node's canvas with a view of the stage's 3D space, beneath the 2D nodes. It looks along its −z.
+///
+/// That canvas is the screen unless the node is spawned [`on`](viewfinder_core::Spawn::on) another, which a camera can
+/// show as a window or a minimap. Of the shown eyes on one canvas, the topmost paints it. Scale does not affect it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+#[must_use]
+pub struct Eye {
+    /// How it flattens what it sees.
+    pub projection: EyeProjection,
+    /// It sees nothing nearer than this.
+    pub near: f32,
+    /// It sees nothing farther than this.
+    pub far: f32,
+    /// It sees the nodes whose mask shares a channel with this, lights and skies included.
+    pub mask: Mask,
+    /// Whether edges are smoothed by multisampling.
+    pub multisampled: bool,
+}
+
+impl Default for Eye {
+    /// A perspective of 45°.
+    fn default() -> Self {
+        Self::perspective(FRAC_PI_4)
+    }
+}
+
+impl Eye {
+    /// An eye with this vertical field of view, which sees from 5 cm to 1 km.
+    pub const fn perspective(field_of_view: f32) -> Self {
+        let projection = EyeProjection::Perspective { field_of_view };
+        Self { projection, near: 0.05, far: 1000.0, mask: Mask::ALL, multisampled: true }
+    }
+
+    /// An eye without perspective, whose picture is this many metres high.
+    pub const fn orthographic(height: f32) -> Self {
+        Self { projection: EyeProjection::Orthographic { height }, ..Self::perspective(FRAC_PI_4) }
+    }
+
+    /// Seeing between these distances.
+    pub const fn range(self, near: f32, far: f32) -> Self {
+        Self { near, far, ..self }
+    }
+
+    /// Seeing only these channels.
+    pub const fn seeing(self, mask: Mask) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// With edges smoothed, or not.
+    pub const fn multisampled(self, multisampled: bool) -> Self {
+        Self { multisampled, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result {
+        match self.projection {
+            EyeProjection::Perspective { field_of_view } => {
+                let is_open = field_of_view >= 1e-4 && field_of_view < PI;
+                require(is_open, "a field of view", "must be between 0 and π radians")?;
+                positive(self.near, "an eye's near distance")?;
+            }
+            EyeProjection::Orthographic { height } => {
+                positive(height, "the height of an orthographic view")?;
+                not_negative(self.near, "an eye's near distance")?;
+            }
+        }
+        positive(self.far, "an eye's far distance")?;
+        require(self.far > self.near, "an eye's far distance", "must be greater than its near one")
+    }
+}
+
+/// An eye where it stands, with the canvas extent that its picture fills.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    pub eye: Eye,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub extent: Rect,
+}
+
+impl Sight {
+    pub fn new(eye: Eye, stance: &Stance, extent: Rect) -> Self {
+        Self { eye, position: stance.position(), rotation: stance.rotation, extent }
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    pub fn is_perspective(&self) -> bool {
+        matches!(self.eye.projection, EyeProjection::Perspective { .. })
+    }
+
+    /// Half the width and height of what it sees at a depth.
+    pub fn half_size(&self, depth: f32) -> Vec2 {
+        let height = match self.eye.projection {
+            EyeProjection::Perspective { field_of_view } => (field_of_view * 0.5).tan() * depth,
+            EyeProjection::Orthographic { height } => height * 0.5,
+        };
+        Vec2::new(self.extent.width() / self.extent.height(), 1.0) * height
+    }
+
+    pub fn view(&self) -> Mat4 {
+        let inverse = self.rotation.inverse();
+        Affine3A::from_rotation_translation(inverse, inverse * -self.position).into()
+    }
+
+    pub fn projection(&self) -> Mat4 {
+        let (zoom, Eye { near, far, .. }) = (self.half_size(1.0).recip(), self.eye);
+        let (slope, z, w) = if self.is_perspective() {
+            (far / (near - far), Vec4::NEG_W, Vec4::ZERO)
+        } else {
+            (1.0 / (near - far), Vec4::ZERO, Vec4::W)
+        };
+        Mat4::from_cols(Vec4::X * zoom.x, Vec4::Y * zoom.y, z.with_z(slope), w.with_z(slope * near))
+    }
+
+    /// What it sees at a point of its canvas, which may lie beyond the extent.
+    pub fn sightline(&self, point: Vec2) -> Sightline {
+        let across = (point - self.extent.center()) * 2.0 / self.extent.size() * Vec2::new(1.0, -1.0);
+        let at = |depth: f32| (across * self.half_size(depth)).extend(-depth);
+        let (origin, step) = (at(0.0), at(1.0) - at(0.0));
+        let (direction, stretch) = step.normalize_and_length();
+        Sightline {
+            origin: Vec3A::from(self.position + self.rotation * origin),
+            direction: Vec3A::from(self.rotation * direction),
+            near: self.eye.near * stretch,
+            far: self.eye.far * stretch,
+        }
+    }
+
+    /// Where a point is seen on its canvas, which may be beyond the extent. `None` if it is behind the eye.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let local = self.rotation.inverse() * (point - self.position);
+        let across = local.truncate() / self.half_size(-local.z) * Vec2::new(1.0, -1.0);
+        Some(self.extent.center() + across * self.extent.size() * 0.5)
+            .filter(|seen| local.z < 0.0 && seen.is_finite())
+    }
+}

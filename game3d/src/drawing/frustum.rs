@@ -1,0 +1,42 @@
+//! Whether a ball reaches into a view.
+
+use glam::{Mat4, Vec4, Vec4Swizzles};
+
+/// The six planes of a view, four to a matrix so that they are tested together.
+#[derive(Clone, Copy)]
+pub(crate) struct Frustum([Mat4; 2]);
+
+impl Frustum {
+    /// From a map of the world to clip space.
+    pub fn new(to_clip: Mat4) -> Self {
+        Self::with_near(to_clip, to_clip.row(2))
+    }
+
+    /// The same, but open toward the eye: what stands between the sun and a shadow map casts too.
+    pub fn open_ended(to_clip: Mat4) -> Self {
+        Self::with_near(to_clip, Vec4::ZERO)
+    }
+
+    fn with_near(to_clip: Mat4, near: Vec4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
+        // A plane that is not there, or is lost to rounding, lets everything pass.
+        let unit =
+            |plane: Vec4| Some(plane / plane.xyz().length()).filter(|it| it.is_finite()).unwrap_or(Vec4::W);
+        let pack = |planes: [Vec4; 4]| {
+            let [a, b, c, d] = planes.map(unit);
+            Mat4::from_cols(a, b, c, d).transpose()
+        };
+        Self([pack([w + x, w - x, w + y, w - y]), pack([near, w - z, near, w - z])])
+    }
+
+    /// `ball` is a centre and a radius. One that is not finite is not seen.
+    #[inline]
+    pub fn sees(&self, ball: Vec4) -> bool {
+        let distances = |planes: &Mat4| {
+            planes.x_axis * ball.xxxx()
+                + planes.y_axis * ball.yyyy()
+                + (planes.z_axis * ball.zzzz() + planes.w_axis)
+        };
+        (distances(&self.0[0]).min(distances(&self.0[1])) + ball.wwww()).cmpge(Vec4::ZERO).all()
+    }
+}

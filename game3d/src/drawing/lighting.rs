@@ -1,0 +1,107 @@
+//! Gathers a view's lights, sky and fog, and fits its shadow map.
+
+use glam::{Mat4, Quat, Vec3};
+use viewfinder_core::internal::{
+    Backdrop, FogData, Pass3d, PointLightData, Slot, SunData, placement, stacking_key,
+};
+use viewfinder_core::{Color, Component, Context, Mask, NodeId};
+
+use super::eye::Sight;
+use super::frustum::Frustum;
+use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
+use crate::space::places::Stance;
+
+/// Shadows fade toward the map's sides, so it is a little larger than what it must hold.
+const SHADOW_MARGIN: f32 = 1.05;
+
+/// The current stage's components of a type that an eye with this mask sees.
+fn seen<T: Component + Copy>(cx: &Context, mask: Mask) -> impl Iterator<Item = (NodeId, T)> {
+    let is_seen =
+        move |node| placement(cx, Slot::of(node)).is_some_and(|it| it.is_shown && it.mask.intersects(mask));
+    cx.iter::<T>()
+        .filter(move |(node, it)| is_seen(*node) && it.validate().is_ok())
+        .map(|(node, it)| (node, *it))
+}
+
+fn last<T>(cx: &Context, all: impl Iterator<Item = (NodeId, T)>) -> Option<(NodeId, T)> {
+    all.max_by_key(|(node, _)| stacking_key(cx, Slot::of(*node)).2)
+}
+
+fn linear(color: Color) -> Vec3 {
+    color.to_linear().truncate()
+}
+
+pub(super) fn shadow_light(cx: &Context, mask: Mask) -> Option<(NodeId, DirectionalLight)> {
+    last(cx, seen::<DirectionalLight>(cx, mask).filter(|(_, light)| light.shadow_distance > 0.0))
+}
+
+/// Fills in all but the shadow casters. Returns the shadow map's projection and resolution, if there is one.
+pub(super) fn light(
+    cx: &Context,
+    sight: &Sight,
+    mut drawn: impl FnMut(NodeId) -> Stance,
+    pass: &mut Pass3d,
+) -> Option<(Mat4, u32)> {
+    let mask = sight.eye.mask;
+    if let Some((_, Sky { zenith, horizon, nadir })) = last(cx, seen(cx, mask)) {
+        pass.backdrop =
+            Backdrop::Sky { zenith: linear(zenith), horizon: linear(horizon), nadir: linear(nadir) };
+    }
+    pass.fog = last(cx, seen(cx, mask)).map(|(_, Fog { color, start, end })| FogData {
+        color: linear(color),
+        start,
+        end,
+    });
+
+    let caster = shadow_light(cx, mask);
+    let others = seen(cx, mask).filter(|(node, _)| caster.is_none_or(|caster| caster.0 != *node));
+    pass.suns.extend(caster.into_iter().chain(others).take(Pass3d::MAX_SUNS).map(|(node, light)| SunData {
+        direction: drawn(node).rotation * light.direction.normalize(),
+        light: linear(light.color) * light.intensity,
+    }));
+    for (_, AmbientLight { color, below, intensity }) in seen(cx, mask) {
+        pass.ambient_above += linear(color) * intensity;
+        pass.ambient_below += linear(below.unwrap_or(color)) * intensity;
+    }
+
+    // All views of the canvas take the same lamps, or a magnifier would change the light.
+    let frustum = Frustum::new(sight.projection() * sight.view());
+    let lamps = seen::<PointLight>(cx, mask).map(|(node, lamp)| PointLightData {
+        position: drawn(node).position(),
+        light: linear(lamp.color) * lamp.intensity,
+        range: lamp.range,
+    });
+    pass.point_lights.extend(lamps.filter(|lamp| frustum.sees(lamp.position.extend(lamp.range))));
+    let distance = |lamp: &PointLightData| lamp.position.distance_squared(sight.position);
+    pass.point_lights.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    pass.point_lights.truncate(Pass3d::MAX_POINT_LIGHTS);
+
+    if !has_any::<DirectionalLight>(cx) && !has_any::<AmbientLight>(cx) && !has_any::<PointLight>(cx) {
+        pass.suns
+            .push(SunData { direction: DirectionalLight::default().direction, light: Vec3::splat(0.75) });
+        (pass.ambient_above, pass.ambient_below) = (Vec3::splat(0.35), Vec3::splat(0.2));
+    }
+    let (_, light) = caster?;
+    let map = fit_shadow_map(sight, pass.suns[0].direction, &light);
+    map.is_finite().then_some((map, light.shadow_resolution))
+}
+
+/// Hidden lights count, so that switching the last one off leaves the dark.
+fn has_any<T: Component>(cx: &Context) -> bool {
+    cx.iter::<T>().next().is_some()
+}
+
+/// Holds the view, up to the shadow distance, in a ball. That has one size however the eye turns, and it moves by
+/// whole texels, so shadow edges stand still.
+fn fit_shadow_map(sight: &Sight, direction: Vec3, light: &DirectionalLight) -> Mat4 {
+    let depth = light.shadow_distance.min(sight.eye.far);
+    let (near, far) = (sight.half_size(0.0).length_squared(), sight.half_size(depth).length_squared());
+    let middle = ((depth * depth + far - near) / (2.0 * depth)).min(depth);
+    let radius = (far + (depth - middle).powi(2)).sqrt() * SHADOW_MARGIN;
+    let to_light = Quat::from_rotation_arc(direction.normalize(), Vec3::Z);
+    let texel = 2.0 * radius / light.shadow_resolution as f32;
+    let center = (to_light * (sight.position + sight.forward() * middle) / texel).round() * texel;
+    Mat4::from_translation(Vec3::Z * 0.5)
+        * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / radius)
+        * Mat4::from_rotation_translation(to_light, -center)
+}

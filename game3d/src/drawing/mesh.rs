@@ -1,0 +1,185 @@
+//! What a 3D node looks like: its shape.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use viewfinder_core::Result;
+use viewfinder_core::internal::MeshId;
+
+use super::geometry::Geometry;
+use super::mesh_data::MeshData;
+use super::primitives::Primitive;
+use crate::checks::{not_negative, require};
+
+/// Gives a node a shape to draw, centred on its origin. A [`Material`](crate::Material) beside it says how.
+///
+/// Nodes are drawn in one call when their materials differ at most in colour, and their meshes are clones or are
+/// built-in ones of the same kind, in any size. A clone is cheap, and the GPU's copy goes with the last one. Sizes must
+/// be finite and not negative, which is checked when a node takes the mesh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Mesh(pub(crate) Form);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Form {
+    Plane { size: Vec2 },
+    Panel { size: Vec2 },
+    Cuboid { size: Vec3 },
+    Sphere { radius: f32 },
+    Cylinder { radius: f32, height: f32 },
+    Capsule { radius: f32, height: f32 },
+    Triangles(Custom),
+}
+
+#[derive(Clone)]
+pub(crate) struct Custom {
+    pub geometry: Arc<Geometry>,
+    /// Only meshes hold this, so its count tells whether a rewrite may keep the renderer's buffers.
+    id: Arc<MeshId>,
+}
+
+/// The triangles of a mesh, before their scale.
+pub(crate) enum Source<'a> {
+    Primitive(Primitive),
+    Custom(&'a Arc<Geometry>),
+}
+
+impl Mesh {
+    /// A level rectangle that faces up. The top of its texture is toward −z.
+    pub const fn plane(width: f32, depth: f32) -> Self {
+        Self(Form::Plane { size: Vec2::new(width, depth) })
+    }
+
+    /// An upright rectangle that faces +z, for a picture or a [`WornCanvas`](crate::WornCanvas).
+    pub const fn panel(width: f32, height: f32) -> Self {
+        Self(Form::Panel { size: Vec2::new(width, height) })
+    }
+
+    /// A cube with sides of this length.
+    pub const fn cube(side: f32) -> Self {
+        Self::cuboid(side, side, side)
+    }
+
+    /// A box. Each face shows the whole texture.
+    pub const fn cuboid(width: f32, height: f32, depth: f32) -> Self {
+        Self(Form::Cuboid { size: Vec3::new(width, height, depth) })
+    }
+
+    /// A ball, wrapped in its texture like a globe whose middle faces +z.
+    pub const fn sphere(radius: f32) -> Self {
+        Self(Form::Sphere { radius })
+    }
+
+    /// An upright cylinder with flat ends.
+    pub const fn cylinder(radius: f32, height: f32) -> Self {
+        Self(Form::Cylinder { radius, height })
+    }
+
+    /// An upright capsule of this whole height, which is at least twice the radius.
+    pub const fn capsule(radius: f32, height: f32) -> Self {
+        Self(Form::Capsule { radius, height })
+    }
+
+    /// A mesh of your own triangles. An empty one, a number that is not finite, an index out of range and lists of
+    /// different lengths are refused.
+    pub fn new(data: MeshData) -> Result<Self> {
+        Custom::new(data, Arc::new(MeshId::fresh())).map(|custom| Self(Form::Triangles(custom)))
+    }
+
+    /// Gives it other triangles, every tick if need be. Clones keep the old ones.
+    pub fn rewrite(&mut self, data: MeshData) -> Result {
+        let id = match &self.0 {
+            Form::Triangles(custom) if Arc::strong_count(&custom.id) == 1 => Arc::clone(&custom.id),
+            _ => Arc::new(MeshId::fresh()),
+        };
+        self.0 = Form::Triangles(Custom::new(data, id)?);
+        Ok(())
+    }
+
+    /// A copy of its vertices and triangles, to change or to build on.
+    pub fn to_data(&self) -> MeshData {
+        match self.source() {
+            (Source::Primitive(primitive), scale) => MeshData::of(&primitive.build(), scale),
+            (Source::Custom(geometry), scale) => MeshData::of(geometry, scale),
+        }
+    }
+
+    /// The least and greatest corners of the box that holds it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let size = match self.0 {
+            Form::Plane { size } => Vec3::new(size.x, 0.0, size.y),
+            Form::Panel { size } => size.extend(0.0),
+            Form::Cuboid { size } => size,
+            Form::Sphere { radius } => Vec3::splat(2.0 * radius),
+            Form::Cylinder { radius, height } | Form::Capsule { radius, height } => {
+                Vec3::splat(2.0 * radius).with_y(height)
+            }
+            Form::Triangles(ref custom) => return custom.geometry.bounds.corners().map(Vec3::from).into(),
+        };
+        (size * -0.5, size * 0.5)
+    }
+
+    pub(crate) fn source(&self) -> (Source<'_>, Vec3) {
+        let (min, max) = self.bounds();
+        let (primitive, scale) = match self.0 {
+            Form::Plane { .. } => (Primitive::Plane, (max - min).with_y(1.0)),
+            Form::Panel { .. } => (Primitive::Panel, (max - min).with_z(1.0)),
+            Form::Cuboid { .. } => (Primitive::Cube, max - min),
+            Form::Sphere { .. } => (Primitive::Capsule(0), max - min),
+            Form::Cylinder { .. } => (Primitive::Cylinder, max - min),
+            Form::Capsule { radius, height } => {
+                let length = if radius > 0.0 { (height / (2.0 * radius) - 1.0).clamp(0.0, 1e6) } else { 0.0 };
+                (Primitive::Capsule(length.to_bits()), Vec3::splat(2.0 * radius))
+            }
+            Form::Triangles(ref custom) => return (Source::Custom(&custom.geometry), Vec3::ONE),
+        };
+        (Source::Primitive(primitive), scale)
+    }
+
+    pub(crate) fn check(&self) -> Result {
+        if !matches!(self.0, Form::Triangles(_)) {
+            self.bounds()
+                .1
+                .to_array()
+                .into_iter()
+                .try_for_each(|half| not_negative(half, "a mesh's size"))?;
+        }
+        let is_squat = matches!(self.0, Form::Capsule { radius, height } if height < 2.0 * radius);
+        require(!is_squat, "a capsule's whole height", "must be at least twice its radius")
+    }
+}
+
+impl Custom {
+    fn new(data: MeshData, id: Arc<MeshId>) -> Result<Self> {
+        Ok(Self { geometry: Arc::new(data.into_geometry(*id)?), id })
+    }
+}
+
+impl PartialEq for Custom {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, other) = (&self.geometry.write, &other.geometry.write);
+        std::ptr::eq(own, other) || (own.vertices == other.vertices && own.indices == other.indices)
+    }
+}
+
+impl fmt::Debug for Custom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.geometry.triangle_count())
+    }
+}
+
+impl Serialize for Custom {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        MeshData::of(&self.geometry, Vec3::ONE).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Custom {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(MeshData::deserialize(deserializer)?, Arc::new(MeshId::fresh()))
+            .map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,24 @@
+//! From meshes, lights and eyes on nodes to the 3D passes of a frame, and from the pointer back to the meshes.
+//!
+//! `hooks` tells `upkeep` what changed. When the world settles, that seats each mesh in a bin of the `gallery` and
+//! damages the `views` that see it. For a damaged view `pass` culls the bins into batches; `picking` casts rays at
+//! the same bins.
+
+pub(crate) mod api;
+mod density;
+pub(crate) mod eye;
+mod frustum;
+pub(crate) mod gallery;
+pub(crate) mod geometry;
+mod hooks;
+mod lighting;
+pub(crate) mod lights;
+pub(crate) mod material;
+pub(crate) mod mesh;
+pub(crate) mod mesh_data;
+mod pass;
+mod picking;
+mod primitives;
+pub(crate) mod upkeep;
+pub(crate) mod views;
+pub(crate) mod worn;

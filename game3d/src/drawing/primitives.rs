@@ -1,0 +1,108 @@
+//! The triangles of the built-in meshes. Each is one metre across, so that all sizes share a batch.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3};
+use viewfinder_core::internal::{MeshId, MeshVertex};
+
+use super::geometry::Geometry;
+
+/// Facets round a curved mesh: its outline is within 0.5% of the true one.
+const SIDES: u32 = 32;
+/// Rings from a pole to the equator.
+const RINGS: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Primitive {
+    Plane,
+    Panel,
+    Cube,
+    Cylinder,
+    /// With the bits of the length between its rounded ends; a sphere has none.
+    Capsule(u32),
+}
+
+#[derive(Default)]
+struct Builder {
+    vertices: Vec<MeshVertex>,
+    indices: Vec<u32>,
+}
+
+impl Builder {
+    fn vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2) {
+        let (position, normal, uv) = (position.into(), normal.into(), uv.into());
+        self.vertices.push(MeshVertex { position, normal, uv, color: [1.0; 4] });
+    }
+
+    /// A square that shows its texture upright and unmirrored.
+    fn face(&mut self, center: Vec3, normal: Vec3, up: Vec3) {
+        let (first, right) = (self.vertices.len() as u32, up.cross(normal));
+        for uv in [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X] {
+            self.vertex(center + right * (uv.x - 0.5) + up * (0.5 - uv.y), normal, uv);
+        }
+        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+
+    /// Turns an outline of (radius, height) points with their normals about y, from the top down. The texture's
+    /// middle faces +z.
+    fn lathe(&mut self, outline: &[(Vec2, Vec2)], uv: impl Fn(Vec3, Vec2) -> Vec2) {
+        let first = self.vertices.len() as u32;
+        let lengths = || outline.windows(2).map(|pair| pair[0].0.distance(pair[1].0));
+        let whole: f32 = lengths().sum();
+        for (ring, &(point, normal)) in outline.iter().enumerate() {
+            let down = lengths().take(ring).sum::<f32>() / whole;
+            for side in 0..=SIDES {
+                let (sin, cos) = ((side % SIDES) as f32 * TAU / SIDES as f32 - PI).sin_cos();
+                let turned = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
+                let around = Vec2::new(side as f32 / SIDES as f32, down);
+                self.vertex(turned(point), turned(normal), uv(turned(point), around));
+            }
+        }
+        for (ring, pair) in (0..).zip(outline.windows(2)) {
+            for side in 0..SIDES {
+                let above = first + ring * (SIDES + 1) + side;
+                let below = above + SIDES + 1;
+                self.indices.extend([above, below, below + 1].into_iter().filter(|_| pair[1].0.x > 0.0));
+                self.indices.extend([above, below + 1, above + 1].into_iter().filter(|_| pair[0].0.x > 0.0));
+            }
+        }
+    }
+
+    fn cylinder(&mut self) {
+        let (top, bottom) = (Vec2::new(0.5, 0.5), Vec2::new(0.5, -0.5));
+        self.lathe(&[(top, Vec2::X), (bottom, Vec2::X)], |_, around| around);
+        let lid = |point: Vec3, _| Vec2::new(point.x, point.z * point.y.signum()) + 0.5;
+        self.lathe(&[(top.with_x(0.0), Vec2::Y), (top, Vec2::Y)], lid);
+        self.lathe(&[(bottom, Vec2::NEG_Y), (bottom.with_x(0.0), Vec2::NEG_Y)], lid);
+    }
+
+    fn capsule(&mut self, length: f32) {
+        let quarter = |ring: u32| Vec2::from_angle(ring as f32 * PI / 2.0 / RINGS as f32);
+        let normals = (0..=RINGS).map(|ring| Vec2::new(quarter(ring).y, quarter(ring).x.max(0.0)));
+        let upper = normals.map(|normal| (normal * 0.5 + Vec2::Y * length * 0.5, normal));
+        let flip = Vec2::new(1.0, -1.0);
+        let lower = upper.clone().rev().skip(usize::from(length == 0.0));
+        let outline: Vec<_> =
+            upper.chain(lower.map(|(point, normal)| (point * flip, normal * flip))).collect();
+        self.lathe(&outline, |_, around| around);
+    }
+}
+
+impl Primitive {
+    pub fn build(self) -> Geometry {
+        let mut mesh = Builder::default();
+        match self {
+            Self::Plane => mesh.face(Vec3::ZERO, Vec3::Y, Vec3::NEG_Z),
+            Self::Panel => mesh.face(Vec3::ZERO, Vec3::Z, Vec3::Y),
+            Self::Cube => {
+                for normal in [Vec3::Z, Vec3::X, Vec3::NEG_Z, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
+                    let up = if normal.y == 0.0 { Vec3::Y } else { Vec3::NEG_Z * normal.y };
+                    mesh.face(normal * 0.5, normal, up);
+                }
+            }
+            Self::Cylinder => mesh.cylinder(),
+            Self::Capsule(length) => mesh.capsule(f32::from_bits(length)),
+        }
+        Geometry::new(MeshId::fresh(), mesh.vertices, mesh.indices)
+    }
+}

@@ -1,0 +1,52 @@
+//! Which eye paints which canvas, and which of those pictures a change spoils.
+
+use viewfinder_core::{CanvasId, Context, Mask, NodeId, StageId};
+
+use super::eye::Sight;
+use super::frustum::Frustum;
+use super::gallery::Footprint;
+
+/// An eye that paints a canvas, as of the last settle.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    pub node: NodeId,
+    pub stage: StageId,
+    pub canvas: CanvasId,
+    pub sight: Sight,
+    pub frustum: Frustum,
+    /// What is out of sight can still cast a shadow into it.
+    pub has_shadows: bool,
+    pub is_damaged: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Views {
+    pub all: Vec<View>,
+}
+
+impl Views {
+    #[inline]
+    pub fn disturb(&mut self, Footprint { stage, ball, mask, casts_shadows }: Footprint) {
+        for view in &mut self.all {
+            view.is_damaged = view.is_damaged
+                || (view.stage == stage
+                    && view.sight.eye.mask.intersects(mask)
+                    && ((casts_shadows && view.has_shadows) || view.frustum.sees(ball)));
+        }
+    }
+
+    /// Damages the views of a stage that see any of these channels.
+    pub fn disturb_all(&mut self, stage: StageId, mask: Mask) {
+        for view in &mut self.all {
+            view.is_damaged |= view.stage == stage && view.sight.eye.mask.intersects(mask);
+        }
+    }
+}
+
+pub(crate) fn all(cx: &Context) -> &[View] {
+    cx.extension::<Views>().map_or(&[], |views| &views.all)
+}
+
+pub(crate) fn on_canvas(cx: &Context, canvas: CanvasId) -> Option<&View> {
+    all(cx).iter().find(|view| view.canvas == canvas)
+}

@@ -1,0 +1,67 @@
+use super::support::*;
+
+#[test]
+fn built_in_meshes_face_outward_and_fill_their_bounds() {
+    let solids =
+        [Mesh::cuboid(1.0, 2.0, 3.0), Mesh::sphere(2.0), Mesh::cylinder(1.0, 3.0), Mesh::capsule(0.5, 3.0)];
+    for mesh in solids.into_iter().chain([Mesh::plane(2.0, 3.0), Mesh::panel(2.0, 3.0)]) {
+        let data = mesh.to_data();
+        for triangle in data.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|at| data.positions[at as usize]);
+            let normal = (b - a).cross(c - a).normalize();
+            assert!(normal.dot(a) >= 0.0, "{mesh:?}");
+            assert!(triangle.iter().all(|&at| data.normals[at as usize].dot(normal) > 0.98), "{mesh:?}");
+            let [p, q, r] = triangle.map(|at| data.uvs[at as usize]);
+            assert!((q - p).perp_dot(r - p) < 0.0, "the texture of {mesh:?} is mirrored");
+        }
+        assert_near(Mesh::new(data).unwrap().bounds().1, mesh.bounds().1, 1e-5);
+    }
+}
+
+#[test]
+fn missing_normals_are_smooth_where_vertices_are_shared_and_finite_where_triangles_have_no_area() {
+    let roof =
+        MeshData::new([Vec3::Y, vec3(0.0, 1.0, -1.0), Vec3::X, Vec3::NEG_X]).indices([0, 2, 1, 0, 1, 3]);
+    assert_near(Mesh::new(roof.clone()).unwrap().to_data().normals[0], Vec3::Y, 1e-6);
+    let facets = Mesh::new(roof.faceted().unwrap()).unwrap().to_data();
+    assert_near(facets.normals[0], vec3(1.0, 1.0, 0.0).normalize(), 1e-6);
+    assert_eq!(Mesh::new(MeshData::new([Vec3::ONE; 3])).unwrap().to_data().normals, [Vec3::Y; 3]);
+}
+
+#[test]
+fn bad_meshes_materials_lights_and_eyes_are_refused() {
+    let triangle = || MeshData::new(Vec3::AXES);
+    let bad = [
+        MeshData::default(),
+        MeshData::new([Vec3::X, Vec3::Y]),
+        MeshData::new([Vec3::X, Vec3::Y, Vec3::NAN]),
+        triangle().indices([0, 1, 3]),
+        triangle().uvs([Vec2::ZERO]),
+        triangle().normals([Vec3::INFINITY; 3]),
+    ];
+    assert!(bad.into_iter().all(|data| Mesh::new(data).is_err()));
+    let mut world = World::default();
+    for mesh in
+        [Mesh::cube(-1.0), Mesh::sphere(f32::NAN), Mesh::capsule(1.0, 1.0), Mesh::plane(f32::INFINITY, 1.0)]
+    {
+        assert!(world.spawn(mesh).try_id().is_err());
+    }
+    assert!(world.spawn(Material::default().roughness(2.0)).try_id().is_err());
+    assert!(world.spawn(DirectionalLight::new(Vec3::ZERO)).try_id().is_err());
+    assert!(world.spawn(Fog::new(Color::WHITE, 5.0, 5.0)).try_id().is_err());
+    assert!(world.spawn(Eye::perspective(45.0)).try_id().is_err());
+    assert!(world.spawn(Eye::default().range(0.0, 1.0)).try_id().is_err());
+    world.settle();
+    assert_eq!(world.counts(), World::default().counts());
+}
+
+#[test]
+fn meshes_and_materials_come_back_from_a_file() {
+    let meshes = [Mesh::capsule(0.5, 2.0), Mesh::new(MeshData::new(Vec3::AXES).normals(Vec3::AXES)).unwrap()];
+    let all = (meshes, Material::new(Color::RED).cutout(0.5).tiled(2.0, 3.0));
+    assert_eq!(
+        serde_json::from_str::<([Mesh; 2], Material)>(&serde_json::to_string(&all).unwrap()).unwrap(),
+        all
+    );
+    assert!(serde_json::from_str::<Mesh>(r#"{"Triangles": {"positions": []}}"#).is_err());
+}

@@ -42,6 +42,8 @@ mod key;
 mod keyboard;
 mod picking;
 mod pointer;
+#[cfg(test)]
+mod tests;
 
 pub use actions::api::Actions;
 pub use actions::binding::{Binding, Bindings, Control, IntoBindings};

@@ -21,12 +21,21 @@ fn main() -> Result {
     let mut world = World::default();
     let map = world.add_canvas(4000.0, 4000.0)?;
     world.spawn(Camera::new(map)).size(200.0, 200.0);
-    world.spawn((Collider::circle(), Cursor::Hand)).on(map).at(1000.0, 1000.0).size(400.0, 400.0).listen(|_, click: &Click| {
-        println!("the lake was clicked at {} of its own space, from {} on the screen", click.local, click.screen);
-        Ok(())
-    });
+    world.spawn((Collider::circle(), Cursor::Hand)).on(map).at(1000.0, 1000.0).size(400.0, 400.0).listen(
+        |_, click: &Click| {
+            println!(
+                "the lake was clicked at {} of its own space, from {} on the screen",
+                click.local, click.screen
+            );
+            Ok(())
+        },
+    );
 
-    for event in [HostEvent::Motion { x: 60.0, y: 55.0 }, HostEvent::Button { is_down: true }, HostEvent::Button { is_down: false }] {
+    for event in [
+        HostEvent::Motion { x: 60.0, y: 55.0 },
+        HostEvent::Button { is_down: true },
+        HostEvent::Button { is_down: false },
+    ] {
         dispatch(&mut world, &translate(&event));
     }
     println!("the cursor should now be {:?}", HostRequests::take(&mut world).cursor);

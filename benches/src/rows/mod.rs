@@ -2,12 +2,14 @@
 
 mod movers;
 mod sweeps;
+mod picking;
 mod text;
 
 use crate::row::{Row, Scaling};
 
 #[rustfmt::skip]
 pub const ROWS: &[&[Row]] = &[
+    picking::ROWS,
     text::ROWS,
     sweeps::ROWS,
     movers::ROWS,
@@ -16,4 +18,5 @@ pub const ROWS: &[&[Row]] = &[
 #[rustfmt::skip]
 pub const SCALINGS: &[Scaling] = &[
     movers::SCALING,
+    picking::SCALING,
 ];

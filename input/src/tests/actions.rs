@@ -113,7 +113,10 @@ fn a_locked_pointer_picks_nothing_and_clicks_the_game() {
     block(&mut world, 0.0, 0.0, 100.0, 100.0).with(Clickable::new());
     world.set_pointer_locked(true);
     world.click(5.0, 5.0).tick();
-    assert_eq!((player(&world).x, world.hovered(), HostRequests::take(&mut world).is_pointer_locked), (1.0, None, true));
+    assert_eq!(
+        (player(&world).x, world.hovered(), HostRequests::take(&mut world).is_pointer_locked),
+        (1.0, None, true)
+    );
 }
 
 #[test]
@@ -127,9 +130,16 @@ fn only_the_focused_one_of_two_stages_gets_keys_but_each_keeps_its_own_pad() {
     });
     world.assign_pad(PadId(2), stages[1]);
     let players = |world: &mut World| stages.map(|stage| world.in_stage(stage, |cx| Ok(player(cx))).unwrap());
-    world.click(10.0, 10.0).key_down(Key::KeyW).input(InputEvent::PadStick(PadId(2), Stick::Left, -Vec2::Y)).run_ticks(3);
+    world
+        .click(10.0, 10.0)
+        .key_down(Key::KeyW)
+        .input(InputEvent::PadStick(PadId(2), Stick::Left, -Vec2::Y))
+        .run_ticks(3);
     assert_eq!(players(&mut world), [vec2(1.0, 3.0), vec2(0.0, -3.0)]);
     world.click(450.0, 20.0).run_ticks(3);
     assert_eq!(players(&mut world), [vec2(1.0, 3.0), vec2(1.0, -6.0)]);
-    assert_eq!(stages.map(|stage| world.in_stage(stage, |cx| Ok(cx.pointer_position())).unwrap()), [None, Some(vec2(50.0, 20.0))]);
+    assert_eq!(
+        stages.map(|stage| world.in_stage(stage, |cx| Ok(cx.pointer_position())).unwrap()),
+        [None, Some(vec2(50.0, 20.0))]
+    );
 }

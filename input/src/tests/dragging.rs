@@ -14,7 +14,8 @@ fn window_and_minimap(draggable: Draggable) -> (World, NodeId, NodeId) {
 fn the_grabbed_point_stays_under_the_pointer_under_a_moved_turned_and_scaled_parent() {
     let mut world = World::default();
     let parent = world.spawn(()).at(300.0, 200.0).rotated(0.6).scaled(2.0, 0.5).id();
-    let node = block(&mut world, 20.0, 30.0, 80.0, 80.0).child_of(parent).rotated(-0.2).with(Draggable::new()).id();
+    let node =
+        block(&mut world, 20.0, 30.0, 80.0, 80.0).child_of(parent).rotated(-0.2).with(Draggable::new()).id();
     let grabbed = |world: &World| world.world_transform(node).unwrap().transform_point2(vec2(15.0, 60.0));
     let start = grabbed(&world);
     world.move_to(start.x, start.y).down().move_to(700.0, 90.0);
@@ -43,14 +44,21 @@ fn a_drag_can_end_on_leaving_the_cameras_but_not_for_being_covered() {
     let (mut world, node, _) = window_and_minimap(Draggable::new().ending_outside_cameras());
     block(&mut world, 800.0, 0.0, 100.0, 500.0);
     let ends = hear::<DragEnd>(&mut world, node);
-    world.move_to(610.0, 110.0).down().move_to(850.0, 110.0).move_to(1100.0, 110.0).move_to(700.0, 110.0).up();
+    world
+        .move_to(610.0, 110.0)
+        .down()
+        .move_to(850.0, 110.0)
+        .move_to(1100.0, 110.0)
+        .move_to(700.0, 110.0)
+        .up();
     assert_eq!(world.position(node).unwrap(), vec2(340.0, 100.0));
     assert_eq!(ends.borrow().iter().map(|end| end.is_cancelled).collect::<Vec<_>>(), [false]);
 }
 
 #[test]
 fn a_node_can_be_grabbed_through_its_cover_and_kept_within_bounds() {
-    let (mut world, node, _) = window_and_minimap(Draggable::new().ignoring_cover().within(Rect::new(0.0, 0.0, 500.0, 500.0)));
+    let (mut world, node, _) =
+        window_and_minimap(Draggable::new().ignoring_cover().within(Rect::new(0.0, 0.0, 500.0, 500.0)));
     block(&mut world, 0.0, 0.0, 1280.0, 720.0);
     world.move_to(610.0, 110.0).down().move_to(1200.0, 50.0).up();
     assert_eq!(world.position(node).unwrap(), vec2(400.0, 40.0));
@@ -61,7 +69,10 @@ fn a_handle_inside_a_window_moves_that_window_without_feedback() {
     let (mut world, node, window) = window_and_minimap(Draggable::new());
     world.insert(node, Draggable::new().moving(window)).unwrap();
     world.move_to(610.0, 110.0).down().move_to(630.0, 110.0).move_to(650.0, 140.0).up();
-    assert_eq!([window, node].map(|node| world.position(node).unwrap()), [vec2(540.0, 30.0), vec2(100.0, 100.0)]);
+    assert_eq!(
+        [window, node].map(|node| world.position(node).unwrap()),
+        [vec2(540.0, 30.0), vec2(100.0, 100.0)]
+    );
 }
 
 #[test]
@@ -95,7 +106,10 @@ fn a_payload_is_dropped_once_through_a_magnifying_camera_on_the_target_for_its_t
     let target = block(&mut world, 0.0, 0.0, 100.0, 100.0).on(canvas).id();
     let wrong_type = block(&mut world, 40.0, 40.0, 20.0, 20.0).child_of(target).id();
     world.spawn(Camera::new(canvas)).at(300.0, 100.0).size(200.0, 200.0);
-    let source = block(&mut world, 0.0, 0.0, 50.0, 50.0).with(Draggable::new()).listen(|cx, _: &DragStart| cx.carry(7_u8)).id();
+    let source = block(&mut world, 0.0, 0.0, 50.0, 50.0)
+        .with(Draggable::new())
+        .listen(|cx, _: &DragStart| cx.carry(7_u8))
+        .id();
     let ends = hear::<DragEnd>(&mut world, source);
     let drop = |cx: &mut Context, event: &Dropped<u8>| {
         cx.spawn(()).name(format!("dropped {}", event.payload)).at(event.local.x, event.local.y);
@@ -104,7 +118,8 @@ fn a_payload_is_dropped_once_through_a_magnifying_camera_on_the_target_for_its_t
     world.listen(target, drop).unwrap();
     world.listen(wrong_type, |_, _: &Dropped<String>| Err(Error::other("not a string"))).unwrap();
     world.move_to(10.0, 10.0).down().move_to(100.0, 100.0).move_to(400.0, 200.0).up();
-    let drops: Vec<_> = world.find_all("dropped 7").iter().map(|&node| world.position(node).unwrap()).collect();
+    let drops: Vec<_> =
+        world.find_all("dropped 7").iter().map(|&node| world.position(node).unwrap()).collect();
     assert_eq!(drops, [vec2(50.0, 50.0)]);
     assert_eq!(ends.borrow()[0].dropped_on, Some(target));
 }

@@ -31,17 +31,18 @@ fn the_caret_follows_the_camera_that_was_pressed_and_a_composition_ends_with_the
     let canvas = world.add_canvas(100.0, 100.0).unwrap();
     let field = block(&mut world, 10.0, 10.0, 80.0, 20.0).on(canvas).with(Focusable::text()).id();
     let plain = world.spawn(Camera::new(canvas)).id();
-    let magnifier = world.spawn(Camera::new(canvas)).at(500.0, 0.0).size(300.0, 300.0).id();
+    let magnifier = world.spawn(Camera::new(canvas)).at(500.0, 0.0).size(400.0, 400.0).id();
     let preedits = hear::<Preedit>(&mut world, field);
     world.click(560.0, 60.0).input(InputEvent::Preedit("ni".into(), Some((1, 9))));
     world.set_text_caret(field, Rect::new(5.0, 0.0, 1.0, 20.0));
-    assert_eq!(HostRequests::take(&mut world).text_area, Some(Rect::new(545.0, 30.0, 3.0, 60.0)));
+    assert_eq!(HostRequests::take(&mut world).text_area, Some(Rect::new(560.0, 40.0, 4.0, 80.0)));
     world.despawn(magnifier);
     world.settle();
     assert_eq!(HostRequests::take(&mut world).text_area, Some(Rect::new(15.0, 10.0, 1.0, 20.0)));
     world.despawn(plain);
     world.run_ticks(3);
-    let seen: Vec<_> = preedits.borrow().iter().map(|preedit| (preedit.text.clone(), preedit.selection)).collect();
+    let seen: Vec<_> =
+        preedits.borrow().iter().map(|preedit| (preedit.text.clone(), preedit.selection)).collect();
     assert_eq!(seen, [("ni".to_owned(), None), (String::new(), None)]);
 }
 

@@ -72,7 +72,13 @@ fn each_collider_has_its_own_outline() {
         (Collider::matching(&Shape::circle(50.0, Color::RED)), vec2(16.0, 16.0), vec2(13.0, 13.0)),
     ] {
         let mut world = World::default();
-        let node = world.spawn(collider.clone()).size(100.0, 100.0).at(300.0, 300.0).rotated(0.7).scaled(2.0, -1.5).id();
+        let node = world
+            .spawn(collider.clone())
+            .size(100.0, 100.0)
+            .at(300.0, 300.0)
+            .rotated(0.7)
+            .scaled(2.0, -1.5)
+            .id();
         world.settle();
         let (screen, to_screen) = (world.screen(), world.world_transform(node).unwrap());
         for (point, expected) in [(inside, vec![node]), (outside, vec![])] {
@@ -155,9 +161,12 @@ fn a_covered_or_large_node_is_located_where_it_is_seen() {
 
 /// Every hit on the screen, by testing every node.
 fn scan(world: &World, point: Vec2) -> Vec<NodeId> {
-    let holds = |node| world.to_local(node, point).is_ok_and(|at| Rect::from_size(world.size(node).unwrap()).contains(at));
+    let holds = |node| {
+        world.to_local(node, point).is_ok_and(|at| Rect::from_size(world.size(node).unwrap()).contains(at))
+    };
     let is_clipped = |node| world.ancestors(node).any(|above| world.has::<Group>(above) && !holds(above));
-    let mut hits: Vec<_> = world.nodes().filter(|&n| world.is_shown(n) && world.has::<Collider>(n) && holds(n)).collect();
+    let mut hits: Vec<_> =
+        world.nodes().filter(|&n| world.is_shown(n) && world.has::<Collider>(n) && holds(n)).collect();
     hits.retain(|&node| !is_clipped(node));
     hits.sort_by(|&a, &b| world.compare_stacking(b, a).unwrap());
     hits
@@ -168,16 +177,20 @@ fn the_index_agrees_with_a_scan_through_any_changes() {
     for seed in 0..12 {
         let (mut world, mut random, mut nodes) = (World::default(), Random::new(seed), Vec::new());
         // A small area makes piles, whose cells take their changes in batches.
-        let area = Rect::new(-20.0, -20.0, 1.0, 1.0).union(Rect::from_size(Vec2::splat([60.0, 600.0][seed as usize % 2])));
+        let area = Rect::new(-20.0, -20.0, 1.0, 1.0)
+            .union(Rect::from_size(Vec2::splat([60.0, 600.0][seed as usize % 2])));
         let mut hits = 0;
         for round in 0..12 {
             for _ in 0..if round == 0 { 500 } else { random.range(1..150) } {
                 let node = random.choose(&nodes).copied().unwrap_or_default();
-                let size = Vec2::new(random.range(0.2..1.0), random.range(0.2..1.0)) * [3.0, 50.0, 50.0, 400.0][random.range(0..4)];
+                let size = Vec2::new(random.range(0.2..1.0), random.range(0.2..1.0))
+                    * [3.0, 50.0, 50.0, 400.0][random.range(0..4)];
                 _ = match if round == 0 { 0 } else { random.range(0..12) } {
                     0 | 1 => {
                         let at = random.point_in(area);
-                        nodes.push(block(&mut world, at.x, at.y, size.x, size.y).order(random.range(0..3)).id());
+                        nodes.push(
+                            block(&mut world, at.x, at.y, size.x, size.y).order(random.range(0..3)).id(),
+                        );
                         Ok(())
                     }
                     2 => world.set_position(node, random.point_in(area)),

@@ -4,7 +4,11 @@ use super::*;
 fn a_small_move_is_a_click_and_a_larger_one_a_drag() {
     let mut world = World::default();
     let node = block(&mut world, 0.0, 0.0, 100.0, 100.0).id();
-    let (clicks, starts, ends) = (hear::<Click>(&mut world, node), hear::<DragStart>(&mut world, node), hear::<DragEnd>(&mut world, node));
+    let (clicks, starts, ends) = (
+        hear::<Click>(&mut world, node),
+        hear::<DragStart>(&mut world, node),
+        hear::<DragEnd>(&mut world, node),
+    );
     let counts = || [clicks.borrow().len(), starts.borrow().len(), ends.borrow().len()];
     world.move_to(50.0, 50.0).down().move_to(52.0, 50.0).up();
     assert_eq!(counts(), [1, 0, 0]);
@@ -61,7 +65,9 @@ fn events_bubble_to_ancestors_and_out_through_the_camera_each_in_its_own_space()
     let root = world.node();
     let heard = [child, parent, camera, root].map(|node| hear::<Wheel>(&mut world, node));
     world.move_to(350.0, 150.0).input(InputEvent::Wheel(vec2(0.0, 1.0)));
-    let seen = heard.each_ref().map(|list| list.borrow().iter().map(|e| (e.local, e.is_through_camera, e.target)).next());
+    let seen = heard
+        .each_ref()
+        .map(|list| list.borrow().iter().map(|e| (e.local, e.is_through_camera, e.target)).next());
     let expected = [(5.0, 5.0, false), (15.0, 15.0, false), (50.0, 50.0, true), (350.0, 150.0, true)];
     assert_eq!(seen, expected.map(|(x, y, through)| Some((vec2(x, y), through, Some(child)))));
 
@@ -78,7 +84,9 @@ fn hover_changes_when_a_window_slides_under_a_still_pointer() {
     let window = world.spawn(Camera::new(canvas)).id();
     let (starts, ends) = (hear::<HoverStart>(&mut world, node), hear::<HoverEnd>(&mut world, node));
     world.move_to(250.0, 50.0);
-    for (x, hovered, cursor) in [(200.0, Some(node), Cursor::Hand), (210.0, Some(node), Cursor::Hand), (400.0, None, Cursor::Default)] {
+    for (x, hovered, cursor) in
+        [(200.0, Some(node), Cursor::Hand), (210.0, Some(node), Cursor::Hand), (400.0, None, Cursor::Default)]
+    {
         world.set_position(window, vec2(x, 0.0)).unwrap();
         world.settle();
         assert_eq!((world.hovered(), HostRequests::take(&mut world).cursor), (hovered, cursor));
@@ -101,7 +109,8 @@ fn hover_stay_runs_every_tick_and_lets_the_world_idle_afterwards() {
 fn a_node_that_flees_the_pointer_forever_is_a_named_error_and_no_hang() {
     let mut world = World::default();
     let hop = |x| move |cx: &mut Context, _: &Pointer| cx.set_position(cx.node(), vec2(x, 0.0));
-    block(&mut world, 0.0, 0.0, 50.0, 50.0).with(Clickable::new().on_hover_start(hop(100.0)).on_hover_end(hop(0.0)));
+    block(&mut world, 0.0, 0.0, 50.0, 50.0)
+        .with(Clickable::new().on_hover_start(hop(100.0)).on_hover_end(hop(0.0)));
     dispatch(&mut world, &InputEvent::MouseMoved(vec2(5.0, 5.0)));
     assert!(matches!(world.take_faults()[0].error, Error::Limit { .. }));
 }
@@ -111,7 +120,12 @@ fn two_fingers_drag_two_nodes_at_once() {
     let mut world = World::default();
     let nodes = [0.0, 200.0].map(|x| block(&mut world, x, 0.0, 100.0, 100.0).with(Draggable::new()).id());
     world.touch(1, TouchPhase::Down, 10.0, 10.0).touch(2, TouchPhase::Down, 210.0, 10.0);
-    world.touch(1, TouchPhase::Move, 10.0, 110.0).touch(2, TouchPhase::Up, 260.0, 10.0).touch(1, TouchPhase::Up, 10.0, 210.0);
+    world.touch(1, TouchPhase::Move, 10.0, 110.0).touch(2, TouchPhase::Up, 260.0, 10.0).touch(
+        1,
+        TouchPhase::Up,
+        10.0,
+        210.0,
+    );
     assert_eq!(nodes.map(|node| world.position(node).unwrap()), [vec2(0.0, 200.0), vec2(250.0, 0.0)]);
     assert!(!world.is_hovered(nodes[0]) && !world.is_dragging());
 }

@@ -1,6 +1,6 @@
 //! Tests that cross Viewfinder's crates.
 
-#[cfg(test)]
 mod allocations;
-#[cfg(test)]
+mod apps;
 mod drawing;
+mod process;

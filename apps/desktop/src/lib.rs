@@ -9,6 +9,11 @@ const INK: Color = Color::rgb(43, 48, 56);
 const WINDOW: f32 = 500.0;
 const TITLE_HEIGHT: f32 = 40.0;
 
+/// The app's settings.
+pub fn app() -> App {
+    App::new("Desktop")
+}
+
 /// The scene `desktop`.
 pub fn scene() -> Scene {
     Scene::new("desktop", build)

@@ -3,5 +3,5 @@
 use viewfinder::prelude::*;
 
 fn main() -> ExitCode {
-    App::new("Desktop").run(desktop::scene())
+    desktop::app().run(desktop::scene())
 }

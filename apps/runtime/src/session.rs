@@ -54,6 +54,9 @@ impl Session {
             *cx.extension_mut::<Given>() = given.clone();
             Ok(())
         });
+        if let Some(threads) = options.threads {
+            builder = builder.threads(threads);
+        }
         for setup in settings.setups.iter().cloned() {
             builder = builder.setup(move |cx| setup(cx));
         }

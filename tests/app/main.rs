@@ -1,0 +1,39 @@
+//! One binary that runs any of the apps, for the tests that need a process: `test-app NAME [ARGS]`.
+
+use viewfinder::prelude::*;
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
+        "desktop" => (desktop::app(), desktop::scene()),
+        "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
+        "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),
+        name => panic!("there is no app {name:?}"),
+    };
+    app.run_with(arguments, scene)
+}
+
+fn say_goodbye(cx: &mut Context) -> Result {
+    println!("goodbye after {} refusals", cx.find_all("refusal").len());
+    Ok(())
+}
+
+/// Refuses the first request to close.
+fn stubborn(cx: &mut Context) -> Result {
+    cx.spawn(()).listen(|cx, request: &CloseRequested| {
+        request.refuse();
+        cx.set_background(cx.screen(), Color::rgb(200, 0, 0))?;
+        cx.spawn(()).name("refusal");
+        cx.despawn(cx.node());
+        Ok(())
+    });
+    Ok(())
+}
+
+fn faulty(cx: &mut Context) -> Result {
+    let at = cx.argument::<u8>("at").ok_or(Error::other("no tick was given"))?;
+    cx.spawn(())
+        .name("fuse")
+        .update(move |cx| if cx.ticks() < at.into() { Ok(()) } else { Err(Error::other("blown")) });
+    Ok(())
+}

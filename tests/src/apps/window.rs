@@ -1,0 +1,49 @@
+use std::time::Duration;
+
+use crate::process::{RealWindow, eventually, position};
+
+const RED: [u8; 3] = [187, 10, 33];
+
+#[test]
+fn the_real_mouse_drags_and_clicks_through_cameras_and_then_the_app_sleeps() {
+    let mut window = RealWindow::open("desktop", &[]);
+    window.await_color(1000, 470, RED);
+    window.drag((1100, 170), (1150, 120));
+    window.drag((70, 550), (90, 560));
+    window.await_color(1140, 455, RED);
+    assert_sleeps(&window);
+
+    window.xdotool("windowsize WINDOW 1400 800");
+    window.await_color(1390, 790, [239, 241, 243]);
+    window.xdotool("windowminimize --sync WINDOW windowactivate --sync WINDOW");
+    window.await_color(1140, 455, RED);
+    let dump = window.close();
+    assert_eq!([position(&dump, "window-b"), position(&dump, "red")], [[750.0, 140.0], [150.0, 125.0]]);
+}
+
+fn assert_sleeps(window: &RealWindow) {
+    eventually("half a second without waking", || {
+        let before = window.wake_ups();
+        std::thread::sleep(Duration::from_millis(500));
+        (window.wake_ups() == before).then_some(())
+    });
+}
+
+#[test]
+fn a_scaled_window_maps_device_pixels_to_logical_ones() {
+    let mut window = RealWindow::open("desktop", &["--scale", "2", "--size", "700x460"]);
+    window.await_color(1320, 430, [75, 136, 162]);
+    window.drag((1120, 320), (1160, 420));
+    window.await_color(1360, 530, [75, 136, 162]);
+    window.click_at(1300, 100);
+    assert_eq!(position(&window.close(), "blue"), [140.0, 200.0]);
+}
+
+#[test]
+fn a_close_request_can_be_refused_and_the_exit_hook_runs_once() {
+    let mut window = RealWindow::open("stubborn", &["--size", "300x200"]);
+    window.request_close();
+    window.await_color(50, 50, [200, 0, 0]);
+    window.close();
+    assert_eq!(window.read("stdout"), "goodbye after 1 refusals\n");
+}

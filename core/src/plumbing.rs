@@ -2,10 +2,8 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::cmp::Ordering;
-use std::collections::hash_map::Entry;
 
 use glam::{Affine2, Vec2};
-use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -15,6 +13,7 @@ use crate::mask::Mask;
 use crate::store::canvas_graph::Link;
 use crate::store::feed::{Change, FeedId};
 use crate::store::node::flag;
+use crate::store::sparse::Sparse;
 use crate::transform::Transform;
 
 /// Where a living node is, as of the last settle.
@@ -116,7 +115,7 @@ pub fn is_interpolating(cx: &Context) -> bool {
 
 /// Fills `drawn` with the world transforms, at this fraction of a tick, of the nodes that are drawn between two
 /// places. When one stops being so, it is listed as moved.
-pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut FxHashMap<Slot, Affine2>) {
+pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut Sparse<Affine2>) {
     drawn.clear();
     let tree = &cx.tree;
     let is_moving = |slot: Slot| tree[slot].flags & (flag::IN_MOTION | flag::DEAD) == flag::IN_MOTION;
@@ -126,15 +125,17 @@ pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut F
         |slot: Slot, before: &Transform| before.lerp(&tree[slot].local, fraction).to_affine(tree[slot].size);
     // First the blended local transform of each mover under another, which the walk below turns into a world one.
     for (node, before) in moving().filter(|(node, _)| is_carried(Slot::of(*node))) {
-        drawn.insert(Slot::of(*node), blend(Slot::of(*node), before));
+        drawn.set(Slot::of(*node), blend(Slot::of(*node), before));
     }
     // A node that is on record twice comes from its later place.
     for (root, before) in moving().rev().map(|(node, before)| (Slot::of(*node), before)) {
-        let Entry::Vacant(vacant) = drawn.entry(root) else { continue };
-        vacant.insert(tree[tree[root].parent].world() * blend(root, before));
+        if drawn.get(root).is_some() {
+            continue;
+        }
+        drawn.set(root, tree[tree[root].parent].world() * blend(root, before));
         for slot in tree.subtree(root).skip(1) {
-            let local = drawn.get(&slot).copied().unwrap_or_else(|| tree[slot].local_affine());
-            drawn.insert(slot, drawn[&tree[slot].parent] * local);
+            let local = drawn.get(slot).unwrap_or_else(|| tree[slot].local_affine());
+            drawn.set(slot, drawn.get(tree[slot].parent).unwrap_or_default() * local);
         }
     }
 }

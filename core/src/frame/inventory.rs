@@ -19,6 +19,7 @@ use crate::mask::Mask;
 use crate::plumbing::interpolated_transforms;
 use crate::store::feed::{Change, FeedId};
 use crate::store::node::flag;
+use crate::store::sparse::Sparse;
 use crate::store::{Growth, reserve_tightly};
 use crate::transform::try_invert;
 
@@ -80,8 +81,8 @@ pub(super) struct Inventory {
     pub spots: Vec<Spot>,
     pub recorder: Recorder,
     /// The transforms of the nodes that are drawn between two places, now and in the frame before.
-    gliding: FxHashMap<Slot, Affine2>,
-    glided: FxHashMap<Slot, Affine2>,
+    gliding: Sparse<Affine2>,
+    glided: Sparse<Affine2>,
     fraction: f32,
     /// What each group leaves of the canvas for its descendants, as found in this frame.
     openings: FxHashMap<Slot, Rect>,
@@ -103,8 +104,8 @@ impl Inventory {
             entries: Vec::new(),
             spots: Vec::new(),
             recorder,
-            gliding: FxHashMap::default(),
-            glided: FxHashMap::default(),
+            gliding: Sparse::default(),
+            glided: Sparse::default(),
             fraction: 1.0,
             openings: FxHashMap::default(),
         }
@@ -126,8 +127,7 @@ impl Inventory {
     /// From a node's space to its canvas's, as it is drawn.
     #[inline]
     pub fn transform(&self, cx: &Context, slot: Slot) -> Affine2 {
-        let gliding = if self.gliding.is_empty() { None } else { self.gliding.get(&slot) };
-        gliding.copied().unwrap_or_else(|| cx.tree[slot].world())
+        self.gliding.get(slot).unwrap_or_else(|| cx.tree[slot].world())
     }
 
     /// Takes in all that changed.
@@ -145,10 +145,13 @@ impl Inventory {
         if fraction < 1.0 {
             interpolated_transforms(cx, fraction, &mut self.gliding);
         }
-        let glides =
-            self.gliding.iter().filter(|&(slot, transform)| self.glided.get(slot) != Some(transform));
-        let stops = self.glided.keys().filter(|slot| !self.gliding.contains_key(slot));
-        changes.extend(glides.map(|(slot, _)| slot).chain(stops).map(|&slot| (slot, Change::MOVED)));
+        if !(self.gliding.is_empty() && self.glided.is_empty()) {
+            let glides = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);
+            changes.retain(|&(slot, change)| change != Change::MOVED || !glides(slot));
+            let stopped = self.glided.iter().filter(|&(slot, _)| self.gliding.get(slot).is_none());
+            let moved = self.gliding.iter().chain(stopped).filter(|&(slot, _)| glides(slot));
+            changes.extend(moved.map(|(slot, _)| (slot, Change::MOVED)));
+        }
 
         if let Some(slots) = changes.iter().map(|(slot, _)| slot.index() + 1).max()
             && slots > self.entries.len()
@@ -316,6 +319,10 @@ impl Inventory {
     /// The part of the canvas in which the members of a group can be seen.
     #[inline]
     fn opening(&mut self, cx: &Context, group: Slot) -> Rect {
+        if group == Slot::NONE { EVERYWHERE } else { self.find_opening(cx, group) }
+    }
+
+    fn find_opening(&mut self, cx: &Context, group: Slot) -> Rect {
         let (mut unknown, mut next) = (SmallVec::<[Slot; 8]>::new(), group);
         let mut opening = loop {
             let Some(slot) = next.some() else { break EVERYWHERE };

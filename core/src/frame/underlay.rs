@@ -138,3 +138,19 @@ pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
 pub(super) fn underlay_of(cx: &Context, canvas: CanvasId) -> Option<&(Rc<dyn Underlay>, u64)> {
     cx.extension::<Underlays>()?.by_canvas.get(&canvas)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat4, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn a_view_of_the_top_right_quarter_spreads_that_over_its_target() {
+        let (extent, rect) = (Rect::new(10.0, 10.0, 200.0, 100.0), Rect::new(110.0, 10.0, 100.0, 50.0));
+        let (canvas, pixels) = (CanvasId::default(), UVec2::ONE);
+        let view = UnderlayView { canvas, extent, rect, pixels, mask: Mask::ALL, tick_fraction: 1.0 };
+        let corners = [Vec3::ZERO, Vec3::ONE].map(|point| view.cropped(Mat4::IDENTITY).project_point3(point));
+        assert_eq!(corners, [Vec3::new(-1.0, -1.0, 0.0), Vec3::ONE]);
+    }
+}

@@ -7,6 +7,7 @@ pub(crate) mod labels;
 pub(crate) mod node;
 pub(crate) mod records;
 mod sequence;
+pub(crate) mod sparse;
 pub(crate) mod tree;
 pub(crate) mod type_map;
 

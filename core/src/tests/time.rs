@@ -129,7 +129,7 @@ fn the_host_is_told_to_sleep_until_the_next_timer() -> Result {
 fn drawn_halfway(world: &World, node: NodeId) -> Vec2 {
     let mut drawn = Default::default();
     interpolated_transforms(world, 0.5, &mut drawn);
-    drawn.get(&Slot::of(node)).copied().unwrap_or(world.world_transform(node).unwrap()).translation
+    drawn.get(Slot::of(node)).unwrap_or(world.world_transform(node).unwrap()).translation
 }
 
 #[test]

@@ -216,3 +216,43 @@ fn a_curve_is_round_to_a_fraction_of_a_pixel_under_any_magnification() {
         }
     }
 }
+
+#[test]
+fn extreme_numbers_in_any_painting_or_camera_draw_without_a_fault() {
+    const NUMBERS: [f32; 12] = [0.0, 1e-30, 1e-6, 0.3, 1.0, 7.0, 20.0, 40.0, 5000.0, 1e9, 1e19, 3e38];
+    fn number(random: &mut Random) -> f32 {
+        random.choose(&NUMBERS).unwrap() * if random.chance(0.25) { -1.0 } else { 1.0 }
+    }
+    struct Wild(u64, Image);
+    impl Component for Wild {
+        fn paint(&self, p: &mut Painter) {
+            let mut random = Random::new(self.0);
+            let [a, b, c, d, e, f, g, h] = [0; 8].map(|_| number(&mut random));
+            let (rect, stroke) = (Rect::new(a, b, c.abs(), d.abs()), Stroke::new(e.abs(), BLUE));
+            let path = Path::new().move_to([a, b]).cubic_to([c, d], [e, f], [g, h]).arc([b, c], d, e, f);
+            p.bordered_rect(rect, f, Fill::vertical(ROSE, LEAF), stroke);
+            p.ellipse(rect, INK);
+            p.shadow(rect, e, BoxShadow::new(f, INK).spread(g));
+            p.line([a, b], [g, h], stroke.round());
+            p.fill_path(&path, ROSE);
+            p.stroke_path(&path, stroke.round().dashed(g, h));
+            p.stroke_path(&path, stroke);
+            p.sprite(rect, &Sprite::new(&self.1).cropped(Rect::new(e, f, g, h)).tiled(a, b).scrolled(c, d));
+            p.transform(Affine2::from_cols_array(&[a, b, c, d, e, f]), |p| {
+                p.clip(rect, g, |p| p.opacity(0.5, |p| p.text_at([0.0, 0.0], "Aa", &TextStyle::new(h, INK))));
+            });
+        }
+    }
+    let (mut screen, image) = (Screen::new(), Image::new(4, 4, LEAF).unwrap());
+    for seed in super::seeds(40) {
+        let (mut world, mut random) = (blank(48.0, 48.0, 1.0, PAPER), Random::new(!seed));
+        let [a, b, c, d, e, f] = [0; 6].map(|_| number(&mut random));
+        let canvas = world.add_canvas(a.abs().clamp(1e-30, 1e19), 1e9).unwrap();
+        world.spawn(Wild(seed, image.clone()));
+        world.spawn(Wild(seed + 1, image.clone())).on(canvas);
+        world.spawn(Camera::new(canvas).rotated(b)).size(c.abs(), d.abs()).scaled(e, f);
+        world.spawn(Camera::new(canvas).zoomed(vec2(b, c), d.abs().clamp(1e-30, 1e19))).size(48.0, 48.0);
+        world.spawn(Shape::rect(4.0, 4.0, Color::RED));
+        assert_near(at(&screen.show(&mut world), 2, 2), Color::RED, 0);
+    }
+}

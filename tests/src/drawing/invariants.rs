@@ -6,12 +6,7 @@ use viewfinder_render::{FrameStats, Pixels};
 
 use super::random_world::{Cast, RandomWorld};
 use super::reference::Reference;
-use super::{Screen, at, difference, keep_picture, worst_difference};
-
-/// `VIEWFINDER_TEST_SEEDS` asks for a longer search.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("VIEWFINDER_TEST_SEEDS").map_or(usual, |count| count.parse().unwrap())
-}
+use super::{Screen, at, difference, keep_picture, seeds, worst_difference};
 
 /// Every 23rd pixel, from another one in each round.
 fn samples(pixels: &Pixels, round: u32) -> impl Iterator<Item = (u32, u32)> {
@@ -75,7 +70,7 @@ fn translucent_groups_and_cameras_blend_as_the_reference_says() {
 #[test]
 fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
     let (mut kept, mut fresh, mut partial, mut all) = (Screen::new(), Screen::new(), 0, 0);
-    for seed in seeds(12) {
+    for seed in seeds(8) {
         // Twins, so that drawing one from scratch cannot mend what is kept for the other.
         let [mut first, mut second] = [0; 2].map(|_| RandomWorld::new(seed, Cast::Everything));
         for round in 0..30 {

@@ -85,3 +85,8 @@ fn keep_picture(name: &str, pixels: &Pixels) {
             .unwrap();
     }
 }
+
+/// `VIEWFINDER_TEST_SEEDS` asks for a longer search.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("VIEWFINDER_TEST_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}

@@ -77,6 +77,8 @@ impl RandomWorld {
                 self.transform(),
             );
             self.world.set_transform(node, place).unwrap();
+            // Or the shapes that come after would hide most of what is deeply nested.
+            self.world.set_order(node, self.random.chance(0.7).then_some(1)).unwrap();
             self.nodes.push(node);
         }
         (0..30).for_each(|_| self.spawn());

@@ -140,8 +140,11 @@ impl Reference {
                 Look::Shape { radius, .. } => box_distance(local, unit.size, radius),
                 Look::Camera(camera) => box_distance(local, unit.size, camera.corner_radius),
             };
+        // Each camera may snap by half a pixel each way, or resample.
+        let margin =
+            probe.margin + if matches!(unit.look, Look::Camera(_)) { 0.75 * probe.pixel } else { 0.0 };
         match unit.look {
-            _ if distance > -probe.margin => seen.near_edge |= distance < probe.margin,
+            _ if distance > -margin => seen.near_edge |= distance < margin,
             Look::Shape { color, .. } => {
                 seen.put(Seen { color: premultiplied(color), node: Some(unit.node), near_edge: false }, 1.0);
             }
@@ -149,9 +152,8 @@ impl Reference {
                 let Some((extent, ..)) = self.canvases.get(&camera.canvas) else { return };
                 let (center, scale) = source(camera.framing, *extent, unit.size);
                 let point = center + DVec2::from_angle(camera.rotation.into()).rotate((local - half) * scale);
-                // Each camera may snap by half a pixel each way, or resample.
                 let shrink = scale.max_element() / unit.least_zoom;
-                let (margin, pixel) = ((probe.margin + 0.75 * probe.pixel) * shrink, probe.pixel * shrink);
+                let (margin, pixel) = (margin * shrink, probe.pixel * shrink);
                 seen.put(
                     self.canvas(camera.canvas, Probe { point, mask: camera.mask, margin, pixel }),
                     camera.opacity,

@@ -23,6 +23,10 @@ use crate::draw::picture::{Command, Item, Scope};
 pub(super) const NEAREST: Sampler = Sampler { filter: SamplerFilter::Nearest, wrap: SamplerWrap::Clamp };
 pub(super) const LINEAR: Sampler = Sampler { filter: SamplerFilter::Linear, wrap: SamplerWrap::Clamp };
 
+/// What one frame can hold, which keeps a thousand views of a million nodes from exhausting memory. The rest is left out.
+const MAX_QUADS: usize = 1 << 23;
+const MAX_CORNERS: usize = 1 << 26;
+
 /// What may be drawn on.
 #[derive(Clone, Copy)]
 pub(super) struct Clipping {
@@ -300,6 +304,9 @@ impl Brush {
 
     #[inline]
     fn push(&mut self, quad: Quad, texture: Option<TextureId>, sampler: Sampler) {
+        if self.frame.quads.len() == MAX_QUADS {
+            return;
+        }
         let index = self.frame.quads.len() as u32;
         self.frame.quads.push(Quad {
             clip_rect: sides(self.clipping.rect),
@@ -344,6 +351,9 @@ impl Brush {
         sampler: Sampler,
     ) {
         let frame = &mut self.frame;
+        if frame.indices.len().max(frame.vertices.len()) >= MAX_CORNERS {
+            return;
+        }
         let (base, start) = (frame.vertices.len(), frame.indices.len() as u32);
         frame.vertices.extend(vertices);
         let vertices = &frame.vertices[base..];

@@ -30,6 +30,14 @@ pub(crate) const STATE_STACK: usize = 64;
 pub(crate) const STATE_CHANGES: usize = 256;
 /// Loops within loops of a tween.
 pub(crate) const TWEEN_NESTING: usize = 8;
+/// Living particles of one emitter.
+pub(crate) const PARTICLES: usize = 250_000;
+/// Frames in a sheet or an animation.
+pub(crate) const SHEET_FRAMES: usize = 65_535;
+/// Columns or rows of a tile map.
+pub(crate) const TILE_MAP_SIDE: usize = 65_536;
+/// Cells of a tile map.
+pub(crate) const TILES: usize = 1 << 28;
 /// Worker threads.
 pub(crate) const THREADS: usize = 1024;
 /// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.

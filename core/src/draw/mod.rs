@@ -8,8 +8,11 @@ pub(crate) mod painter;
 pub(crate) mod path;
 pub(crate) mod picture;
 pub(crate) mod shape;
+pub(crate) mod sheet;
 pub(crate) mod sprite;
 pub(crate) mod style;
+pub(crate) mod tile_map;
+pub(crate) mod tiles;
 
 /// How many pixels beyond its bounds anything can be drawn, by smoothed edges and by snapping to pixels.
 pub(crate) const SMOOTHING_REACH: f32 = 2.0;

@@ -9,6 +9,7 @@ use crate::draw::image::Image;
 use crate::draw::mesh::Mesh2d;
 use crate::draw::outline::Outline;
 use crate::draw::style::Fill;
+use crate::draw::tiles::Tiles;
 
 /// A box or an ellipse.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +105,7 @@ pub(crate) enum Command {
     Image(ImageLook),
     Outline(Box<Outline>),
     Mesh(Mesh2d),
+    Tiles(Tiles),
     Glyphs {
         run: GlyphRun,
         origin: Vec2,
@@ -131,7 +133,11 @@ impl Item {
         let [Self { command, .. }] = items else { return false };
         match command {
             Command::Block(block) => block.border == 0.0,
-            Command::Shadow { .. } | Command::Line { .. } | Command::Image(_) | Command::Camera => true,
+            Command::Shadow { .. }
+            | Command::Line { .. }
+            | Command::Image(_)
+            | Command::Tiles(_)
+            | Command::Camera => true,
             Command::Outline(_) | Command::Mesh(_) | Command::Glyphs { .. } | Command::Scope { .. } => false,
         }
     }

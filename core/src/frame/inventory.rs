@@ -16,6 +16,7 @@ use crate::draw::SMOOTHING_REACH;
 use crate::group::Group;
 use crate::ids::{CanvasId, Slot};
 use crate::mask::Mask;
+use crate::particles::emitter::trails;
 use crate::plumbing::interpolated_transforms;
 use crate::store::feed::{Change, FeedId};
 use crate::store::node::flag;
@@ -144,6 +145,7 @@ impl Inventory {
         self.fraction = fraction;
         if fraction < 1.0 {
             interpolated_transforms(cx, fraction, &mut self.gliding);
+            trails(cx).for_each(|slot| _ = self.gliding.remove(&slot));
         }
         if !(self.gliding.is_empty() && self.glided.is_empty()) {
             let glides = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);

@@ -21,7 +21,7 @@ const MAX_TILES: f32 = 256.0;
 impl Brush {
     /// Also notes where the image is drawn, so that a change to it damages that place.
     #[inline]
-    fn use_image(&mut self, image: &Image) -> ImageTexture {
+    pub(super) fn use_image(&mut self, image: &Image) -> ImageTexture {
         match self.images_drawn.last_mut() {
             Some((id, rect)) if *id == image.id() => *rect = rect.union(self.clipping.rect),
             _ => self.images_drawn.push((image.id(), self.clipping.rect)),

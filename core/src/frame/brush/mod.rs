@@ -3,6 +3,7 @@
 mod boxes;
 mod images;
 mod text;
+mod tiles;
 
 use std::ops::Range;
 
@@ -147,6 +148,7 @@ impl Brush {
                 Command::Outline(ref outline) => self.outline(outline, outline.color(), transform),
                 Command::Mesh(ref mesh) => self.mesh(mesh, transform),
                 Command::Glyphs { ref run, origin, color } => self.glyphs(run, origin, color, transform),
+                Command::Tiles(ref tiles) => self.tiles(tiles, transform),
                 Command::Camera => camera(self),
                 Command::Scope { scope, .. } => self.scope(scope, within, transform),
             }

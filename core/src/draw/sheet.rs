@@ -1,0 +1,96 @@
+//! An image cut into equal frames.
+
+use glam::UVec2;
+
+use crate::draw::image::Image;
+use crate::draw::sprite::Sprite;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::rect::Rect;
+
+/// An image cut into a grid of equal frames, for a [`SpriteAnimation`](crate::SpriteAnimation) or a
+/// [`TileMap`](crate::TileMap). They are numbered from 0, row by row from the top left. Clones are cheap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpriteSheet {
+    image: Image,
+    frame_size: UVec2,
+    grid: UVec2,
+    margin: u32,
+    gap: u32,
+}
+
+impl SpriteSheet {
+    /// Frames of this many pixels, side by side. What is left over at the right and the bottom is not used.
+    pub fn new(image: &Image, frame_width: u32, frame_height: u32) -> Result<Self> {
+        Self::spaced(image, frame_width, frame_height, 0, 0)
+    }
+
+    /// Frames that start `margin` pixels from the top and the left, and lie `gap` pixels apart.
+    pub fn spaced(image: &Image, frame_width: u32, frame_height: u32, margin: u32, gap: u32) -> Result<Self> {
+        let frame_size = UVec2::new(frame_width, frame_height);
+        let room = image.size().saturating_sub(UVec2::splat(margin));
+        if frame_size.min_element() == 0 || frame_size.cmpgt(room).any() {
+            return Err(Error::Invalid {
+                what: "a sheet's frame",
+                why: "must have pixels, and fit in the image",
+            });
+        }
+        let grid = (room - frame_size) / frame_size.saturating_add(UVec2::splat(gap)) + 1;
+        if grid.element_product() as usize > limits::SHEET_FRAMES {
+            return Err(Error::Limit {
+                what: "the number of frames in a sheet",
+                limit: limits::SHEET_FRAMES,
+            });
+        }
+        Ok(Self { image: image.clone(), frame_size, grid, margin, gap })
+    }
+
+    /// Its image.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    /// The width and height of a frame, in pixels.
+    pub fn frame_size(&self) -> UVec2 {
+        self.frame_size
+    }
+
+    /// How many frames it has.
+    pub fn frame_count(&self) -> u32 {
+        self.grid.element_product()
+    }
+
+    /// The numbers of the frames in a row, as for one walking direction.
+    pub fn row(&self, row: u32) -> std::ops::Range<u32> {
+        let first = row.min(self.grid.y) * self.grid.x;
+        first..first + self.grid.x
+    }
+
+    /// Where a frame lies in the image, in pixels.
+    pub fn frame(&self, frame: u32) -> Result<Rect> {
+        if frame >= self.frame_count() {
+            return Err(Error::Invalid {
+                what: "a frame's number",
+                why: "must be less than its sheet's frame count",
+            });
+        }
+        Ok(Rect::from_size(self.frame_size.as_vec2()).translated(self.corner(frame).as_vec2()))
+    }
+
+    /// A sprite that shows one frame.
+    pub fn sprite(&self, frame: u32) -> Result<Sprite> {
+        Ok(Sprite::new(&self.image).cropped(self.frame(frame)?))
+    }
+
+    /// The columns and rows of frames.
+    pub(crate) fn grid(&self) -> UVec2 {
+        self.grid
+    }
+
+    /// The top left pixel of a frame that it has.
+    #[inline]
+    pub(crate) fn corner(&self, frame: u32) -> UVec2 {
+        let cell = UVec2::new(frame % self.grid.x, frame / self.grid.x);
+        cell * self.frame_size + cell * self.gap + self.margin
+    }
+}

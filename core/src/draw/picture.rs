@@ -53,6 +53,8 @@ pub(crate) struct ImageLook {
     pub additive: bool,
     pub pixelated: bool,
     pub hard_edges: bool,
+    /// Read from mip levels at any size, so that many of different sizes share a batch.
+    pub mipmapped: bool,
 }
 
 impl ImageLook {
@@ -68,6 +70,7 @@ impl ImageLook {
             additive: false,
             pixelated: false,
             hard_edges: false,
+            mipmapped: false,
         }
     }
 

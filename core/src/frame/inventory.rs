@@ -145,7 +145,11 @@ impl Inventory {
         self.fraction = fraction;
         if fraction < 1.0 {
             interpolated_transforms(cx, fraction, &mut self.gliding);
-            trails(cx).for_each(|slot| _ = self.gliding.remove(&slot));
+            for slot in trails(cx) {
+                if self.gliding.get(slot).is_some() {
+                    self.gliding.set(slot, cx.tree[slot].world());
+                }
+            }
         }
         if !(self.gliding.is_empty() && self.glided.is_empty()) {
             let glides = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);

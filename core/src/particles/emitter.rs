@@ -118,9 +118,8 @@ impl Emitter {
         let shape = self.system.image().map_or(Vec2::ONE, |image| image.size().as_vec2());
         let size = shape * (size / shape.x);
         let draw = |painter: &mut Painter<'_>, rect: Rect| match image {
-            Some(image) => {
-                painter.image_look(rect, ImageLook { tint: color.into(), ..ImageLook::new(image) })
-            }
+            Some(image) => painter
+                .image_look(rect, ImageLook { tint: color.into(), mipmapped: true, ..ImageLook::new(image) }),
             None => painter.rounded_rect(rect, size.y * 0.5, color),
         };
         let (angle, extra) = if self.streak > 0.0 {

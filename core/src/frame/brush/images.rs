@@ -35,7 +35,7 @@ impl Brush {
         let source = look.source.unwrap_or(Rect::from_size(texture.size));
         let zoom = Vec2::new(transform.x_axis.length_squared(), transform.y_axis.length_squared());
         let texels = source.size() * look.tiles / rect.size();
-        let filter = if (texels * texels).cmpgt(zoom * MINIFIED * MINIFIED).any() {
+        let filter = if look.mipmapped || (texels * texels).cmpgt(zoom * MINIFIED * MINIFIED).any() {
             self.residents.image(&look.image, true, &mut self.frame);
             SamplerFilter::Mipmapped
         } else if look.pixelated {

@@ -337,6 +337,24 @@ impl Context {
         *added = list;
     }
 
+    /// The current stage's awake behaviours of one kind, in the order they were added.
+    pub(crate) fn due_behaviours_named(&mut self, name: &str) -> SmallVec<[BehaviourId; 16]> {
+        self.wake_due_timers();
+        let stage = self.scope.stage;
+        let Behaviours { entries, awake, .. } = self.behaviours();
+        let awake = awake.get(&stage).into_iter().flatten().map(|&(_, _, id)| id);
+        let mut due: SmallVec<_> =
+            awake.filter(|&id| entries.get(id).is_some_and(|entry| entry.name == name)).collect();
+        due.sort_unstable_by_key(|&id| entries[id].serial);
+        due
+    }
+
+    /// Whether a behaviour may run in this tick.
+    pub(crate) fn is_behaviour_due(&self, id: BehaviourId) -> bool {
+        let entry = self.extension::<Behaviours>().and_then(|all| all.entries.get(id));
+        entry.is_some_and(|entry| self.may_update(entry) && entry.born < self.current_stage().ticks)
+    }
+
     fn wake_due_timers(&mut self) {
         let stage = self.scope.stage;
         for index in 0..=self.stages[stage].scenes.len() {

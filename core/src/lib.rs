@@ -37,6 +37,7 @@
 //! State is a function of the seed and the events that came from outside, so a run can be
 //! [replayed](EventLog::replay) to the same [hash](World::state_hash).
 
+mod asset;
 mod behaviour;
 mod bundle;
 mod camera;
@@ -48,6 +49,7 @@ mod delay;
 mod draw;
 mod error;
 mod events;
+mod fade;
 mod frame;
 mod group;
 mod hash;
@@ -71,14 +73,17 @@ mod stack_by_y;
 mod stage;
 mod states;
 mod store;
+mod task;
 #[cfg(test)]
 mod tests;
+mod text_file;
 mod time;
 mod transform;
 mod tween;
 mod workers;
 mod world;
 
+pub use asset::{Asset, AssetArrived, AssetError, AssetFile, Handle, LoadProgress, TextError};
 pub use behaviour::{Behave, Behaviour};
 pub use bundle::{Bundle, Child, Name};
 pub use camera::{Camera, Filter, Framing};
@@ -98,6 +103,7 @@ pub use draw::style::{BoxShadow, Fill, Radii, Stroke};
 pub use draw::tile_map::TileMap;
 pub use error::{Error, Fault, Result};
 pub use events::Listen;
+pub use fade::SceneFade;
 pub use frame::compositor::{Compositor, CompositorStats, FrameRequest};
 pub use frame::data::Frame;
 pub use glam::{self, Affine2, Vec2, vec2};
@@ -124,6 +130,7 @@ pub use stage::StageQuit;
 pub use states::api::StateMachine;
 pub use states::state::State;
 pub use store::records::Canvas;
+pub use task::{Task, TaskId};
 pub use time::Lifetime;
 pub use transform::Transform;
 pub use tween::ease::Ease;
@@ -135,6 +142,7 @@ pub use world::{Counts, World, WorldBuilder};
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::asset::host::*;
     pub use crate::camera::{Lens, cameras, lens};
     pub use crate::draw::glyphs::{Glyph, GlyphBitmap, GlyphId, GlyphPixels, GlyphRun, GlyphSource};
     pub use crate::draw::shape::{Silhouette, polylines, silhouette};
@@ -154,6 +162,7 @@ pub mod internal {
     pub use crate::store::canvas_graph::{Link, Surface};
     pub use crate::store::feed::{Change, FeedId};
     pub use crate::store::{Growth, reserve_tightly};
+    pub use crate::text_file::{TEXT_BYTES, decode_text, parse_ron, write_ron};
     pub use crate::transform::try_invert;
     pub use crate::workers::Workers;
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 
+use crate::asset::Assets;
 use crate::context::Context;
 use crate::error::{Error, Fault, Result};
 use crate::hash::{StateHash, StateHasher};
@@ -85,6 +86,7 @@ impl WorldBuilder {
         self.workers.check()?;
         let mut cx = Context::empty(self.tick_rate, self.scale_factor);
         *cx.extension_mut() = self.workers.clone();
+        cx.extension_mut::<Assets>();
         let stage = cx.create_stage(self.size, None, Random::new(self.seed))?;
         cx.scope = cx.stage_scope(stage);
         for setup in &self.setups {
@@ -207,6 +209,9 @@ impl World {
         self.settle();
         let mut busy = 0;
         while count > 0 && !self.has_quit() {
+            if self.cx.has_due_loads() {
+                self.cx.receive_due_loads();
+            }
             let idle = self.ticks_until_due().map_or(count, |due| (due - 1).min(count));
             if idle == 0 && busy == busy_cap {
                 break;
@@ -250,6 +255,9 @@ impl World {
 
     /// In how many ticks there is work to do: 1 for the next tick, and `None` if only an event can cause any.
     pub fn ticks_until_due(&self) -> Option<u64> {
+        if self.cx.has_due_loads() {
+            return Some(1);
+        }
         self.cx.stage_order.iter().filter_map(|&stage| self.cx.ticks_until_due(stage)).min()
     }
 

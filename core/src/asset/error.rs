@@ -1,0 +1,73 @@
+//! Why a file could not be used.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::Error;
+
+/// An asset that could not be loaded: its path, and the cause.
+#[derive(Clone, Debug)]
+pub struct AssetError {
+    path: PathBuf,
+    cause: Arc<Error>,
+}
+
+impl AssetError {
+    pub(crate) fn new(path: &Path, cause: Error) -> Self {
+        Self { path: path.to_owned(), cause: Arc::new(cause) }
+    }
+
+    /// The asset's path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What was wrong with it. A text file's fault [is](Error::downcast_ref) a [`TextError`], and a failed read a
+    /// [`std::io::Error`].
+    pub fn cause(&self) -> &Error {
+        &self.cause
+    }
+}
+
+impl fmt::Display for AssetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot load {}: {}", self.path.display(), self.cause)
+    }
+}
+
+impl std::error::Error for AssetError {}
+
+impl From<AssetError> for Error {
+    fn from(error: AssetError) -> Self {
+        Self::other(error)
+    }
+}
+
+/// A fault at a place in a text file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+#[non_exhaustive]
+pub struct TextError {
+    /// The line, from 1.
+    pub line: usize,
+    /// The character in that line, from 1.
+    pub column: usize,
+    /// What is wrong there.
+    pub message: String,
+}
+
+impl TextError {
+    /// A fault at this byte of `text`.
+    pub fn at(text: &str, offset: usize, message: impl fmt::Display) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
+        Self { line: before.matches('\n').count() + 1, column, message: message.to_string() }
+    }
+}
+
+impl From<TextError> for Error {
+    fn from(error: TextError) -> Self {
+        Self::other(error)
+    }
+}

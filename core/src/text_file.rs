@@ -1,0 +1,60 @@
+//! Text files as people save them, and RON as people write it.
+
+use ron::extensions::Extensions;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::asset::TextError;
+use crate::error::{Error, Result};
+
+/// The bytes of a text file.
+pub const TEXT_BYTES: usize = 64 << 20;
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end `\n`.
+pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
+    if bytes.len() > TEXT_BYTES {
+        return Err(Error::Limit { what: "the number of bytes in a text file", limit: TEXT_BYTES });
+    }
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+        text.ok().filter(|_| rest.is_empty()).ok_or_else(|| Error::other("it is damaged UTF-16 text"))
+    };
+    let text = match &bytes[..] {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes)?,
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes).map_err(|error| {
+            let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            TextError::at(&good, good.len(), "this is not UTF-8 text; save the file as UTF-8")
+        })?,
+    };
+    Ok(tidy_text(&text))
+}
+
+/// Drops a byte order mark, and makes every line end `\n`.
+pub(crate) fn tidy_text(text: &str) -> String {
+    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Lets `Some(…)` be left out.
+pub(crate) fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+impl TextError {
+    pub(crate) fn from_ron(error: &ron::error::SpannedError) -> Self {
+        let start = error.span.start;
+        Self { line: start.line, column: start.col, message: error.code.to_string() }
+    }
+}
+
+/// Reads a value from RON.
+pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
+    ron_options().from_str(text).map_err(|error| TextError::from_ron(&error))
+}
+
+/// Writes a value as RON, for [`parse_ron`] and for people to read.
+pub fn write_ron<T: Serialize + ?Sized>(value: &T) -> Result<String> {
+    let style = ron::ser::PrettyConfig::new().new_line("\n").depth_limit(4);
+    ron_options().to_string_pretty(value, style).map_err(Error::other)
+}

@@ -113,6 +113,8 @@ pub(crate) struct Behaviours {
     awake: FxHashMap<StageId, Vec<(u64, u64, BehaviourId)>>,
     timers: BTreeSet<(SceneId, u64, BehaviourId)>,
     removed: Vec<BehaviourId>,
+    /// Whom to wake when a behaviour is gone.
+    mourners: FxHashMap<BehaviourId, SmallVec<[BehaviourId; 1]>>,
     serials: u64,
 }
 
@@ -252,6 +254,15 @@ impl Context {
     /// Wakes one behaviour; a timer fires on the next tick.
     pub fn wake_behaviour(&mut self, behaviour: BehaviourId) {
         self.set_state(behaviour, State::Awake);
+    }
+
+    /// Has the running behaviour woken when another, which exists, is gone.
+    pub(crate) fn wake_on_removal(&mut self, other: BehaviourId) {
+        let Some(id) = self.scope.behaviour else { return };
+        let mourners = self.behaviours().mourners.entry(other).or_default();
+        if !mourners.contains(&id) {
+            mourners.push(id);
+        }
     }
 
     fn state_after(&self, scene: SceneId, delay: Delay) -> State {
@@ -429,6 +440,9 @@ impl Context {
             self.departing = outer;
         }
         self.drop_subscriptions(id);
+        for other in self.behaviours().mourners.remove(&id).unwrap_or_default() {
+            self.wake_behaviour(other);
+        }
         let all = self.behaviours();
         all.entries.remove(id);
         if let Some(ids) = all.by_node.get_mut(&node) {

@@ -155,6 +155,11 @@ pub fn stages(cx: &Context) -> &[StageId] {
     &cx.stage_order
 }
 
+/// How many ticks a stage has run; 0 if it is gone.
+pub fn stage_ticks(cx: &Context, stage: StageId) -> u64 {
+    cx.stages.get(stage).map_or(0, |stage| stage.ticks)
+}
+
 /// A stage's state of this type, if there is any yet.
 #[inline]
 pub fn extension_of_stage<T: Any>(cx: &Context, stage: StageId) -> Option<&T> {

@@ -35,7 +35,10 @@ impl Context {
         }
         let stage = self.create_stage(Vec2::new(width, height), Some(self.scope.scene), Random::new(0))?;
         self.stages[stage].random = self.random().fork();
-        self.request(Request::Add(stage, scene.into()));
+        // Its hidden scene bears the name of its first one, which is all that tells what a stage is for.
+        let (scene, base) = (scene.into(), self.stages[stage].base);
+        self.scenes[base].name = scene.name().into();
+        self.request(Request::Add(stage, scene));
         Ok(stage)
     }
 

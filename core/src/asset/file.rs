@@ -161,6 +161,7 @@ impl AssetFile {
             None => self.source.embedded[name].to_vec(),
         };
         self.budget = self.budget.saturating_sub(bytes.len());
+        self.digest.write_usize(bytes.len() + 1);
         self.digest.write(&bytes);
         Ok(bytes)
     }

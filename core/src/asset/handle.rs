@@ -98,7 +98,7 @@ impl<T> Drop for Shared<T> {
         let Some(table) = self.table.upgrade() else { return };
         table.borrow_mut().forget(self.serial);
         // A task may be waiting for this load, so its end must still arrive.
-        if table.borrow().sleepers.is_empty() {
+        if table.borrow().sleepers.is_empty() || self.version.get() > 0 || self.error.get_mut().is_some() {
             let job = table.borrow_mut().jobs.remove(&self.serial);
             drop(job);
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 pub use super::file::read_limited;
 use super::watch::FileWatch;
+use super::workers::Outcome;
 pub use super::workers::Waker as HostWaker;
 use crate::context::Context;
 
@@ -42,15 +43,27 @@ pub fn ready_assets(cx: &Context, block: bool) -> Vec<String> {
         let stale =
             table.entries.iter().filter(|(_, entry)| entry.files.iter().any(|it| changed.contains(it)));
         for serial in stale.map(|(&serial, _)| serial).collect::<Vec<_>>() {
+            let is_unasked = table.jobs.get(&serial).is_none_or(|job| job.is_unasked);
             table.start(serial);
+            table.jobs.entry(serial).and_modify(|job| job.is_unasked = is_unasked);
         }
     }
-    let ready = table.jobs.iter_mut().filter_map(|(serial, job)| {
-        let fingerprint = job.peek(block)?.fingerprint;
-        let name = table.entries.get(serial).map(|entry| entry.name.display().to_string());
-        Some(format!("{serial} {fingerprint:016x} {}", name.unwrap_or_default()))
-    });
-    ready.collect()
+    let (mut messages, mut untouched) = (Vec::new(), Vec::new());
+    for (&serial, job) in &mut table.jobs {
+        let (is_unasked, entry) = (job.is_unasked, table.entries.get(&serial));
+        let Some(Outcome { fingerprint, files, .. }) = job.peek(block) else { continue };
+        if is_unasked && entry.is_none_or(|entry| entry.fingerprint == Some(*fingerprint)) {
+            untouched.push((serial, files.clone()));
+        } else {
+            let name = entry.map(|entry| entry.name.display().to_string()).unwrap_or_default();
+            messages.push(format!("{serial} {fingerprint:016x} {name}"));
+        }
+    }
+    for (serial, files) in untouched {
+        table.jobs.remove(&serial);
+        table.note_files(serial, files);
+    }
+    messages
 }
 
 /// Lets the load that a message names arrive, waiting for it if need be. Settle the world afterwards.

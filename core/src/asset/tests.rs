@@ -64,7 +64,12 @@ fn progress_counts_successes_and_failures_and_a_task_waits_for_all() {
     let (mut world, _folder) = world_with(&[("a.png", &png(4, 7)), ("b.png", &png(4, 8))]);
     host_assets(&world);
     let _handles = ["a.png", "b.png", "c.png"].map(|path| world.load::<Image>(path));
-    let task = world.start_task(|task| async move { Ok(task.all_loaded().await) }).unwrap();
+    let task = world
+        .start_task(|task| async move {
+            task.all_loaded().await;
+            Ok(())
+        })
+        .unwrap();
     let mut fractions = vec![world.load_progress().fraction()];
     for message in ready_assets(&world, true) {
         world.run_ticks(10);

@@ -38,6 +38,8 @@ pub(super) fn decode_now(mut file: AssetFile, decode: Decode) -> Outcome {
 pub(super) struct Job {
     receiver: Receiver<Outcome>,
     outcome: Option<Outcome>,
+    /// Only a notice from the disk started it, which the world knows nothing of.
+    pub is_unasked: bool,
     _wanted: Arc<()>,
 }
 
@@ -55,7 +57,7 @@ impl Job {
         if let Err(refused) = pool().send(work) {
             refused.0();
         }
-        Self { receiver, outcome: None, _wanted: wanted }
+        Self { receiver, outcome: None, is_unasked: false, _wanted: wanted }
     }
 
     /// The outcome, if there is one yet or `block` waits for it.

@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
-use super::link::{Link, Resume, STEPS, scene_ticks};
+use super::link::{Link, Resume, STEPS, TaskId, scene_ticks};
 use super::waits::Task;
 use crate::behaviour::Behaviour;
 use crate::context::Context;
@@ -17,10 +17,6 @@ use crate::passes::{Phase, add_pass};
 
 /// The name under which tasks are reported.
 const TASK: &str = "a task";
-
-/// Names a task. The default id names none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct TaskId(BehaviourId);
 
 /// A task is kept as a behaviour, so it sleeps, pauses and goes as one does. Only its turn comes earlier.
 struct Running {

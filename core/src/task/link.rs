@@ -4,10 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::task::Poll;
 
 use crate::context::Context;
-use crate::ids::ListenerId;
+use crate::ids::{BehaviourId, ListenerId};
 
 /// How often a task may reach the world without letting a tick pass.
 pub(super) const STEPS: usize = 1_000_000;
+
+/// Names a task. The default id names none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TaskId(pub(super) BehaviourId);
 
 /// When a task is polled again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

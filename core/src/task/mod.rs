@@ -6,5 +6,5 @@ mod link;
 mod tests;
 mod waits;
 
-pub use executor::TaskId;
+pub use link::TaskId;
 pub use waits::Task;

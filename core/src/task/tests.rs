@@ -48,11 +48,22 @@ fn tasks_resume_in_the_order_they_started_and_before_behaviours() {
     let mut world = World::default();
     let notes = Notes::default();
     let seen = Rc::clone(&notes);
-    let first = world.spawn(()).update(move |cx| Ok(seen.borrow_mut().push((cx.ticks(), 9)))).id();
+    let first = world
+        .spawn(())
+        .update(move |cx| {
+            seen.borrow_mut().push((cx.ticks(), 9));
+            Ok(())
+        })
+        .id();
     let second = world.spawn(()).id();
     for (node, value) in [(second, 1), (first, 2), (second, 3)] {
         let notes = Rc::clone(&notes);
-        world.start_task_on(node, |task| async move { Ok(note(&task, &notes, value).await) }).unwrap();
+        world
+            .start_task_on(node, |task| async move {
+                note(&task, &notes, value).await;
+                Ok(())
+            })
+            .unwrap();
     }
     world.tick();
     assert_eq!(*notes.borrow(), [(1, 1), (1, 2), (1, 3), (1, 9)]);
@@ -112,11 +123,33 @@ fn a_task_is_dropped_with_its_node_or_when_cancelled() {
 }
 
 #[test]
+fn a_task_goes_on_when_its_tween_finishes_or_is_stopped_and_another_joins_it() {
+    let mut world = World::default();
+    let node = world.spawn(()).id();
+    let slide = move |task: Task| async move {
+        task.tween(node, Tween::position(vec2(60.0, 0.0), 1.0)).await?;
+        task.tween(node, Tween::wait(1000.0)).await
+    };
+    let first = world.start_task(slide).unwrap();
+    let notes = start(&mut world, |task, notes| async move {
+        task.join(first).await;
+        note(&task, &notes, 0).await;
+        Ok(())
+    });
+    world.run_ticks(100);
+    assert!(world.is_idle() && world.position(node).unwrap().x == 60.0 && notes.borrow().is_empty());
+    world.stop_tweens(node);
+    world.run_ticks(5);
+    assert_eq!(*notes.borrow(), [(102, 0)]);
+}
+
+#[test]
 fn a_paused_scene_holds_its_tasks_clock() {
     let mut world = World::builder().scene(|_: &mut Context| Ok(())).build().unwrap();
     let notes = start(&mut world, |task, notes| async move {
         task.ticks(10).await;
-        Ok(note(&task, &notes, 0).await)
+        note(&task, &notes, 0).await;
+        Ok(())
     });
     let scene = world.scene();
     world.run_ticks(5);

@@ -8,13 +8,15 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::Poll;
 
-use super::link::{Link, Resume, scene_ticks};
+use super::link::{Link, Resume, TaskId, scene_ticks};
 use crate::asset::{Asset, Handle};
 use crate::component::Component;
 use crate::context::Context;
 use crate::delay::Delay;
 use crate::error::{Error, Result};
 use crate::ids::{BehaviourId, NodeId};
+use crate::tween::player::TweenId;
+use crate::tween::timeline::Tween;
 
 /// A coroutine's way to wait, and to reach the world.
 ///
@@ -139,6 +141,23 @@ impl Task {
         .await;
     }
 
+    /// Plays a tween on a node, and waits until it finishes, is stopped or loses its node.
+    pub async fn tween(&self, node: NodeId, tween: Tween) -> Result {
+        let tween = self.with(|cx| cx.tween(node, tween)).await?;
+        self.tweened(tween).await;
+        Ok(())
+    }
+
+    /// Waits until a tween that was started elsewhere is over.
+    pub async fn tweened(&self, tween: TweenId) {
+        self.wait_for_removal(tween.0).await;
+    }
+
+    /// Waits until another task is over.
+    pub async fn join(&self, other: TaskId) {
+        self.wait_for_removal(other.0).await;
+    }
+
     /// Loads an asset and waits for it. See [`Context::load`].
     pub async fn load<T: Asset>(&self, path: impl AsRef<Path>) -> Result<Handle<T>> {
         let handle = self.with(|cx| cx.load::<T>(path)).await;
@@ -159,6 +178,17 @@ impl Task {
             Poll::Pending => limit.as_mut().poll(waker).map(|()| None),
         })
         .await
+    }
+
+    async fn wait_for_removal(&self, behaviour: BehaviourId) {
+        self.wait_for(|cx| {
+            if !cx.behaviour_exists(behaviour) {
+                return Ok(());
+            }
+            cx.wake_on_removal(behaviour);
+            Err(Resume::WhenWoken)
+        })
+        .await;
     }
 
     async fn wait_for_assets(&self, is_met: impl Fn(&Context) -> bool) {

@@ -19,7 +19,7 @@ const END_TOLERANCE: Time = 40;
 
 /// Names a running tween. The default id names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct TweenId(BehaviourId);
+pub struct TweenId(pub(crate) BehaviourId);
 
 /// Bubbles up from a node when its tween reaches its end. One that is stopped sends none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,6 +50,7 @@ impl App {
     pub fn new(title: impl Into<String>) -> Self {
         Self(Settings {
             title: title.into(),
+            save_name: None,
             size: Vec2::new(1280.0, 720.0),
             min_size: None,
             is_resizable: true,
@@ -97,6 +98,12 @@ impl App {
     /// Ticks a second, from 1 to 10,000; 60 by default.
     pub fn tick_rate(mut self, ticks_per_second: u32) -> Self {
         self.0.tick_rate = ticks_per_second;
+        self
+    }
+
+    /// Names its folder of [saves](crate::Saves), so that they outlast a change of title; the title by default.
+    pub fn save_name(mut self, name: impl Into<String>) -> Self {
+        self.0.save_name = Some(name.into());
         self
     }
 

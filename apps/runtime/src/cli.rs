@@ -55,6 +55,7 @@ pub(crate) struct Options {
     pub scale: Option<f32>,
     pub screenshot: Option<PathBuf>,
     pub dump: Option<PathBuf>,
+    pub saves: Option<PathBuf>,
     pub device: Option<String>,
     pub threads: Option<usize>,
     pub given: Given,
@@ -89,6 +90,7 @@ fn standard_args() -> Vec<Arg> {
         option("scale", "F", "Device pixels for each logical one").value_parser(parse_scale),
         file("screenshot", "FILE.png", "Write the last frame on exit"),
         file("dump", "FILE.json", "Write the state on exit"),
+        file("saves", "FOLDER", "Keep saves in this folder; when headless they are otherwise kept in memory"),
         option("device", "NAME", "Use the GPU whose name contains NAME"),
         option("threads", "N", "The number of worker threads")
             .value_parser(value_parser!(u64).range(1..=limits::THREADS)),
@@ -128,6 +130,7 @@ pub(crate) fn parse(
         scale: value(&matches, "scale"),
         screenshot: value(&matches, "screenshot"),
         dump: value(&matches, "dump"),
+        saves: value(&matches, "saves"),
         device: value(&matches, "device"),
         threads: value::<u64>(&matches, "threads").map(|threads| threads as usize),
         given: Given(given.collect()),

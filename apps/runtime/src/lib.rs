@@ -31,17 +31,23 @@ mod find;
 mod harness;
 mod headless;
 mod limits;
+mod listening;
+mod outside;
+mod saves;
 mod screen;
 mod script;
 mod session;
 mod settings;
+mod sound;
 mod window;
 
 pub use app::App;
 pub use arguments::Arguments;
 pub use close::CloseRequested;
 pub use harness::Harness;
+pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 pub use screen::LastFrame;
+pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup};
 pub use viewfinder_render::{Pixels, RenderStats};
 
 /// All that an app needs, for one `use viewfinder::prelude::*`.
@@ -53,6 +59,8 @@ pub mod prelude {
     pub use viewfinder_input::*;
     pub use viewfinder_ui::*;
 
+    pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
+    pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup};
     pub use crate::{App, Arguments, CloseRequested, Harness};
 
     // Hides the crates' modules of this name, which are no part of the API.

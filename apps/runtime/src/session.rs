@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use viewfinder_core::internal::run_hook;
+use viewfinder_core::internal::{has_pending_assets, run_hook};
 use viewfinder_core::{EventLog, Fault, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent};
 
 use crate::arguments::Given;
 use crate::cli::Options;
 use crate::error::RunError;
+use crate::outside::{self, Outside};
 use crate::settings::{Hook, Settings};
 use crate::{close, limits};
 
@@ -37,6 +38,7 @@ pub(crate) struct Session {
     pub requests: HostRequests,
     /// Whether any hook has failed.
     pub has_failed: bool,
+    pub outside: Outside,
     exit_hooks: Vec<Hook>,
 }
 
@@ -50,7 +52,8 @@ impl Session {
             .size(size.x, size.y)
             .scale_factor(scale)
             .tick_rate(settings.tick_rate);
-        builder = builder.setup(close::install).setup(move |cx| {
+        let outside = Outside::new(settings, options);
+        builder = builder.setup(outside.setup()).setup(close::install).setup(move |cx| {
             *cx.extension_mut::<Given>() = given.clone();
             Ok(())
         });
@@ -66,6 +69,7 @@ impl Session {
             clipboard: Box::new(String::new()),
             requests: HostRequests::default(),
             has_failed: false,
+            outside,
             exit_hooks: settings.exit_hooks.clone(),
         };
         session.serve();
@@ -79,7 +83,7 @@ impl Session {
     }
 
     fn dispatch_only(&mut self, event: InputEvent) {
-        viewfinder_input::dispatch(&mut self.world, &event);
+        outside::apply(&mut self.world, &event);
         if self.log.iter().len() < limits::LOGGED_EVENTS {
             self.log.record(&self.world, event);
         }
@@ -91,7 +95,9 @@ impl Session {
         self.serve();
         let end = self.world.elapsed_ticks().saturating_add(count);
         while self.world.elapsed_ticks() < end && !self.world.has_quit() {
-            let left = end - self.world.elapsed_ticks();
+            self.outside.await_loads(&self.world).for_each(|event| self.dispatch(event));
+            // Loads that those caused arrive a tick later.
+            let left = if has_pending_assets(&self.world) { 1 } else { end - self.world.elapsed_ticks() };
             self.world.run_ticks(self.world.ticks_until_due().map_or(left, |due| due.min(left)));
             self.serve();
         }
@@ -115,6 +121,7 @@ impl Session {
 
     /// Does what the world asks of its host. Answers are events like any other.
     fn serve(&mut self) {
+        self.outside.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
         self.requests = HostRequests::take(&mut self.world);
         if let Some(text) = self.requests.copied.take() {
             self.clipboard.write(text);
@@ -127,8 +134,10 @@ impl Session {
 
     /// Starts again and plays the log up to a tick.
     pub fn replay(&mut self, tick: u64) {
-        self.log.replay(&mut self.world, tick, viewfinder_input::dispatch);
+        self.outside.begin_replay(&self.log);
+        self.log.replay(&mut self.world, tick, outside::apply);
         self.log.truncate(tick);
+        self.outside.end_replay(&self.world, &self.log);
         // The answers to these are in the log.
         self.requests = HostRequests::take(&mut self.world);
     }
@@ -152,6 +161,7 @@ impl Session {
             run_hook(&mut self.world, node, "App", "on_exit", |cx| hook(cx));
         }
         self.world.unload();
+        self.outside.flush();
         self.serve();
     }
 }

@@ -12,6 +12,7 @@ pub(crate) type Hook = Rc<dyn Fn(&mut Context) -> Result>;
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub title: String,
+    pub save_name: Option<String>,
     pub size: Vec2,
     pub min_size: Option<Vec2>,
     pub is_resizable: bool,

@@ -30,6 +30,8 @@ use crate::settings::Settings;
 /// What other threads send to the loop.
 pub(crate) enum Wake {
     Input(InputEvent),
+    /// A load, a changed file or a save has news, which the session fetches.
+    Files,
 }
 
 pub(crate) fn open_event_loop() -> Result<EventLoop<Wake>, RunError> {
@@ -56,6 +58,9 @@ pub(crate) fn run(
         let proxy = event_loop.create_proxy();
         super::gamepad::listen(move |event| proxy.send_event(Wake::Input(event)).is_ok());
     }
+    let proxy = std::sync::Mutex::new(event_loop.create_proxy());
+    let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(Wake::Files).is_ok());
+    session.outside.go_live(&session.world, Arc::new(wake));
     session.clipboard = Box::<SystemClipboard>::default();
     let mut looper = Looper {
         session,
@@ -334,6 +339,7 @@ impl ApplicationHandler<Wake> for Looper<'_> {
     fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
         match wake {
             Wake::Input(event) => self.dispatch(event),
+            Wake::Files => {}
         }
     }
 

@@ -1,0 +1,126 @@
+//! The files and the speakers, as a session reaches them. What comes from them is a message, so a replay repeats it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use viewfinder_core::internal::{HostWaker, deliver_asset, host_assets, ready_assets, watch_assets};
+use viewfinder_core::{Context, EventLog, Result, World};
+use viewfinder_input::InputEvent;
+
+use crate::cli::Options;
+use crate::saves::keeper::{self, Keeper, usual_folder};
+use crate::settings::Settings;
+use crate::sound::mixer::Mixer;
+
+const ASSET: &str = "viewfinder.asset";
+
+pub(crate) struct Outside {
+    saves: Keeper,
+    /// Set once there is a window. From then on loads arrive when they are ready, and sound is heard.
+    waker: Rc<OnceCell<HostWaker>>,
+    #[cfg(feature = "sound")]
+    speakers: crate::sound::Speakers,
+    /// The mixer that a test listens to, and the tick up to which it has.
+    pub offline: Option<(Mixer, u64)>,
+}
+
+/// Gives a world any logged event.
+pub(crate) fn apply(world: &mut World, event: &InputEvent) {
+    match event {
+        InputEvent::Message(channel, payload) if channel == ASSET => {
+            world.settle();
+            if let Some(path) = deliver_asset(world, payload) {
+                tracing::warn!("{} is not what it was when this run was recorded", path.display());
+            }
+            world.settle();
+        }
+        InputEvent::Message(channel, payload) if keeper::receive(world, channel, payload) => world.settle(),
+        _ => viewfinder_input::dispatch(world, event),
+    }
+}
+
+impl Outside {
+    pub fn new(settings: &Settings, options: &Options) -> Self {
+        let name = settings.save_name.as_ref().unwrap_or(&settings.title);
+        let folder = options.saves.clone().or_else(|| usual_folder(name).filter(|_| !options.headless));
+        if folder.is_none() && !options.headless {
+            tracing::warn!("there is no home folder, so saves will not be kept; pass --saves FOLDER");
+        }
+        Self {
+            saves: Keeper::new(folder),
+            waker: Rc::default(),
+            #[cfg(feature = "sound")]
+            speakers: Default::default(),
+            offline: None,
+        }
+    }
+
+    /// What connects a world, at its start and after every reset.
+    pub fn setup(&self) -> impl Fn(&mut Context) -> Result + 'static {
+        let (saves, waker) = (self.saves.clone(), Rc::clone(&self.waker));
+        move |cx| {
+            *cx.extension_mut::<Keeper>() = saves.clone();
+            host_assets(cx);
+            waker.get().inspect(|&waker| watch_assets(cx, waker.clone()));
+            Ok(())
+        }
+    }
+
+    /// Follows the wall clock from now on. `waker` is called from other threads when there is news.
+    pub fn go_live(&mut self, cx: &Context, waker: HostWaker) {
+        self.saves.wake_with(waker.clone());
+        watch_assets(cx, waker.clone());
+        _ = self.waker.set(waker);
+    }
+
+    /// Waits for all loads, as simulated time does before each tick, and gives their messages.
+    pub fn await_loads(&self, cx: &Context) -> impl Iterator<Item = InputEvent> + use<> {
+        ready_assets(cx, true).into_iter().map(asset_message)
+    }
+
+    /// Lets the world be heard, and gives the messages that are due.
+    pub fn exchange(&mut self, cx: &Context) -> Vec<InputEvent> {
+        let mut messages = self.saves.take_messages();
+        if self.waker.get().is_some() {
+            messages.extend(ready_assets(cx, false).into_iter().map(asset_message));
+        }
+        if let Some(mixer) = self.speakers(cx) {
+            mixer.follow(cx);
+        }
+        messages
+    }
+
+    #[cfg(feature = "sound")]
+    fn speakers(&mut self, cx: &Context) -> Option<&mut Mixer> {
+        self.waker.get().and_then(|_| self.speakers.mixer(cx))
+    }
+
+    #[cfg(not(feature = "sound"))]
+    fn speakers(&mut self, _: &Context) -> Option<&mut Mixer> {
+        None
+    }
+
+    /// Call it before the reset that starts a replay. Until [`end_replay`](Self::end_replay), saves read as they did in
+    /// the log and are not written; give events to [`apply`], and leave [`exchange`](Self::exchange) out.
+    pub fn begin_replay(&mut self, log: &EventLog<InputEvent>) {
+        self.saves.begin_replay(log.iter().map(|(_, event)| event));
+    }
+
+    /// Goes on from a replay, of whose events `kept` are still in the log.
+    pub fn end_replay(&mut self, cx: &Context, kept: &EventLog<InputEvent>) {
+        self.saves.end_replay(kept.iter().map(|(_, event)| event));
+        self.offline.iter_mut().for_each(|(mixer, _)| mixer.rejoin(cx));
+        if let Some(mixer) = self.speakers(cx) {
+            mixer.rejoin(cx);
+        }
+    }
+
+    /// Waits until every save is on the disk.
+    pub fn flush(&self) {
+        self.saves.flush();
+    }
+}
+
+fn asset_message(payload: String) -> InputEvent {
+    InputEvent::Message(ASSET.to_owned(), payload)
+}

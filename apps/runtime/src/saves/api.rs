@@ -1,0 +1,144 @@
+//! Reading and writing saves from a context.
+
+use std::collections::BTreeMap;
+
+use viewfinder_core::internal::{extension_of_stage, stages};
+use viewfinder_core::{Context, Result};
+use viewfinder_input::{Actions, Bindings};
+
+use super::disk::{Change, Content};
+use super::format::{Save, SaveError, SaveFailed, check_name, decode, encode, folder_name};
+use super::keeper::Keeper;
+use crate::arguments::sealed::Sealed;
+
+/// Keeps values between runs. Implemented for [`Context`].
+///
+/// In a window, saves are files in the platform's usual folder. Headless runs and tests keep them in memory, unless
+/// `--saves FOLDER` is given. A stage inside the app has saves of its own.
+pub trait Saves: Sealed {
+    /// The saved value, or else the default. An error is logged and sent as [`SaveFailed`].
+    fn saved<T: Save + Default>(&mut self) -> T;
+
+    /// The saved value, or `None` if there is none.
+    fn load_save<T: Save>(&mut self) -> Result<Option<T>, SaveError> {
+        self.load_slot(T::NAME)
+    }
+
+    /// Saves a value. The file is written in the background; if the disk refuses, [`SaveFailed`] is sent.
+    ///
+    /// It is an error if the save that it would replace is from a newer version, or cannot be read at all.
+    fn save<T: Save>(&mut self, value: &T) -> Result<(), SaveError> {
+        self.save_slot(T::NAME, value)
+    }
+
+    /// Like [`load_save`](Self::load_save), under another name than the type's.
+    fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError>;
+
+    /// Like [`save`](Self::save), under another name than the type's.
+    fn save_slot<T: Save>(&mut self, name: &str, value: &T) -> Result<(), SaveError>;
+
+    /// Deletes the save of this name, if there is one.
+    fn delete_save(&mut self, name: &str) -> Result<(), SaveError>;
+
+    /// Saves this stage's key bindings.
+    fn save_bindings(&mut self) -> Result<(), SaveError>;
+
+    /// Puts the saved key bindings in force, if there are any. Actions that they do not name keep theirs.
+    fn restore_bindings(&mut self);
+
+    /// Gives this stage another set of saves, as for another player.
+    ///
+    /// An inner stage's profile is at first the name of its first scene. While one stage uses a profile, the next to
+    /// ask for it gets `NAME-2`, so two copies of a game never write the same file.
+    fn set_save_profile(&mut self, name: &str);
+}
+
+/// The saves as the world knows them, by their path in the folder.
+#[derive(Default)]
+struct Known(BTreeMap<String, Content>);
+
+#[derive(Default)]
+struct Profile(String);
+
+fn key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
+    check_name(name)?;
+    if cx.stage_extension::<Profile>().is_none() && cx.outer_stage(cx.stage()).is_some() {
+        let first_scene = cx.persistently(|cx| cx.scene_name(cx.scene()).unwrap_or_default().to_owned());
+        cx.set_save_profile(&first_scene);
+    }
+    let profile = cx.stage_extension::<Profile>();
+    Ok(profile.map_or_else(|| name.to_owned(), |profile| format!("profiles/{}/{name}", profile.0)))
+}
+
+fn change(cx: &mut Context, key: String, change: Change) {
+    let content = match &change {
+        Change::Write { text, .. } => Content::Text(text.clone()),
+        Change::SetAside | Change::Delete => Content::Nothing,
+    };
+    cx.extension_mut::<Keeper>().change(&key, change);
+    cx.extension_mut::<Known>().0.insert(key, content);
+}
+
+fn report(cx: &mut Context, error: SaveError) {
+    tracing::warn!("{error}");
+    cx.send(SaveFailed { error });
+}
+
+impl Saves for Context {
+    fn saved<T: Save + Default>(&mut self) -> T {
+        self.load_save().map_err(|error| report(self, error)).ok().flatten().unwrap_or_default()
+    }
+
+    fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError> {
+        let (key, keeper) = (key_of(self, name)?, self.extension_mut::<Keeper>().clone());
+        let result =
+            match self.extension_mut::<Known>().0.entry(key.clone()).or_insert_with(|| keeper.read(&key)) {
+                Content::Nothing => Ok(None),
+                Content::Text(text) => decode(name, text).map(Some),
+                Content::Garbled(cause) => {
+                    Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() })
+                }
+                Content::Unreadable(cause) => {
+                    Err(SaveError::Disk { name: name.to_owned(), cause: cause.clone() })
+                }
+            };
+        if let Err(SaveError::Damaged { .. }) = result {
+            change(self, key, Change::SetAside);
+        }
+        result
+    }
+
+    fn save_slot<T: Save>(&mut self, name: &str, value: &T) -> Result<(), SaveError> {
+        let (key, text) = (key_of(self, name)?, encode(name, value)?);
+        match self.load_slot::<T>(name) {
+            Err(error @ SaveError::Damaged { .. }) => report(self, error),
+            result => _ = result?,
+        }
+        change(self, key, Change::Write { text, version: T::VERSION });
+        Ok(())
+    }
+
+    fn delete_save(&mut self, name: &str) -> Result<(), SaveError> {
+        key_of(self, name).map(|key| change(self, key, Change::Delete))
+    }
+
+    fn save_bindings(&mut self) -> Result<(), SaveError> {
+        self.save(&self.bindings())
+    }
+
+    fn restore_bindings(&mut self) {
+        let saved = self.saved::<Bindings>();
+        self.set_bindings(&saved);
+    }
+
+    fn set_save_profile(&mut self, name: &str) {
+        let others = stages(self).iter().filter(|&&stage| stage != self.stage());
+        let taken: Vec<_> =
+            others.filter_map(|&stage| Some(&extension_of_stage::<Profile>(self, stage)?.0)).collect();
+        let name = folder_name(name);
+        let mut candidates =
+            std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
+        let free = candidates.find(|candidate| !taken.contains(&candidate)).unwrap_or_default();
+        self.stage_extension_mut::<Profile>().0 = free;
+    }
+}

@@ -1,0 +1,186 @@
+//! What can be saved, and how it is written down.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::{TEXT_BYTES, parse_ron, write_ron};
+use viewfinder_core::{Error, Result};
+use viewfinder_input::Bindings;
+
+/// A type that is kept between runs, through [`Saves`](super::Saves).
+///
+/// ```
+/// use viewfinder::prelude::*;
+///
+/// #[derive(Default, serde::Serialize, serde::Deserialize)]
+/// struct Scores(Vec<u32>);
+///
+/// impl Save for Scores {
+///     const NAME: &str = "scores";
+///     const VERSION: u32 = 2;
+///
+///     // Version 1 kept only the best.
+///     fn migrate(old: &OldSave) -> Result<Self> {
+///         Ok(Self(vec![old.read::<u32>()?]))
+///     }
+/// }
+///
+/// fn record(cx: &mut Context, score: u32) -> Result {
+///     let mut scores = cx.saved::<Scores>();
+///     scores.0.push(score);
+///     Ok(cx.save(&scores)?)
+/// }
+/// ```
+pub trait Save: Serialize + DeserializeOwned {
+    /// Its file's name, without an extension: up to 64 letters, digits, `-` and `_`.
+    const NAME: &str;
+    /// Raise it when the type changes so that an older program could not read it, or would lose part of it.
+    const VERSION: u32 = 1;
+
+    /// Makes it from a save of a lower version. The default reads that as it is.
+    fn migrate(old: &OldSave) -> Result<Self> {
+        old.read()
+    }
+}
+
+impl Save for Bindings {
+    const NAME: &str = "bindings";
+}
+
+/// A save of an earlier version, for [`Save::migrate`].
+#[derive(Debug)]
+pub struct OldSave {
+    version: u32,
+    text: String,
+}
+
+impl OldSave {
+    /// The version that wrote it.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Reads it as the type that it had then.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(parse_ron::<Envelope<T>>(&self.text)?.data)
+    }
+}
+
+/// Why a save could not be read or written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The file makes no sense. It is kept aside, and from now on there is no such save.
+    #[error("the save {name:?} is damaged ({cause}); it is kept aside, with \"damaged\" in its name")]
+    #[non_exhaustive]
+    Damaged {
+        /// The save's name.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A later version of the app wrote it. It is neither read nor replaced.
+    #[error("the save {name:?} has version {found}, and this app knows only up to {known}; update the app")]
+    #[non_exhaustive]
+    Newer {
+        /// The save's name.
+        name: String,
+        /// The version in the file.
+        found: u32,
+        /// The type's [`Save::VERSION`].
+        known: u32,
+    },
+    /// The disk refused. The file is as it was.
+    #[error("the save {name:?} cannot be read or written: {cause}")]
+    #[non_exhaustive]
+    Disk {
+        /// The save's name.
+        name: String,
+        /// The file, and what the system said.
+        cause: String,
+    },
+    /// The name or the value cannot be saved.
+    #[error("{name:?} cannot be saved: {cause}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The save's name.
+        name: String,
+        /// Why not.
+        cause: String,
+    },
+}
+
+impl From<SaveError> for Error {
+    fn from(error: SaveError) -> Self {
+        Self::other(error)
+    }
+}
+
+/// Sent to every stage when a write to the disk fails, and to its own when [`saved`](super::Saves::saved) falls back
+/// on the default because of an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SaveFailed {
+    /// What went wrong.
+    pub error: SaveError,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<T> {
+    version: u32,
+    data: T,
+}
+
+/// The version of a save of any type.
+pub(super) fn version_of(text: &str) -> Result<u32> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    Ok(parse_ron::<Header>(text)?.version)
+}
+
+pub(super) fn decode<T: Save>(name: &str, text: &str) -> Result<T, SaveError> {
+    let damaged = |cause: Error| SaveError::Damaged { name: name.to_owned(), cause: cause.to_string() };
+    let old = OldSave { version: version_of(text).map_err(damaged)?, text: text.to_owned() };
+    if old.version > T::VERSION {
+        return Err(SaveError::Newer { name: name.to_owned(), found: old.version, known: T::VERSION });
+    }
+    if old.version < T::VERSION { T::migrate(&old) } else { old.read() }.map_err(damaged)
+}
+
+pub(super) fn encode<T: Save>(name: &str, data: &T) -> Result<String, SaveError> {
+    let invalid = |cause: String| SaveError::Invalid { name: name.to_owned(), cause };
+    let text =
+        write_ron(&Envelope { version: T::VERSION, data }).map_err(|why| invalid(why.to_string()))? + "\n";
+    if text.len() > TEXT_BYTES {
+        return Err(invalid(format!("a save is limited to {TEXT_BYTES} bytes")));
+    }
+    // Better to hear of it now than to lose the save at the next start.
+    match decode::<T>(name, &text) {
+        Err(SaveError::Damaged { cause, .. }) => Err(invalid(format!("it could not be read back ({cause})"))),
+        _ => Ok(text),
+    }
+}
+
+/// Refuses what is not a plain file name on every platform.
+pub(super) fn check_name(name: &str) -> Result<(), SaveError> {
+    let lower = name.to_ascii_lowercase();
+    let is_device = matches!(&*lower, "con" | "prn" | "aux" | "nul")
+        || matches!(lower.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
+    if (1..=64).contains(&name.chars().count()) && name.chars().all(is_plain) && !is_device {
+        return Ok(());
+    }
+    let cause = "a name is 1 to 64 letters, digits, `-` and `_`, and not that of a Windows device".to_owned();
+    Err(SaveError::Invalid { name: name.to_owned(), cause })
+}
+
+fn is_plain(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '-' | '_')
+}
+
+/// A folder name that is like `title`.
+pub(super) fn folder_name(title: &str) -> String {
+    let words = title.split(|character| !is_plain(character)).filter(|word| !word.is_empty());
+    let name: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(60).collect();
+    if check_name(&name).is_ok() { name } else { format!("app-{name}") }
+}

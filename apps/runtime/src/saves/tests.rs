@@ -1,0 +1,191 @@
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::disk::replace_file;
+use crate::prelude::*;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Scores {
+    best: Vec<u32>,
+}
+
+impl Save for Scores {
+    const NAME: &str = "scores";
+    const VERSION: u32 = 2;
+
+    fn migrate(old: &OldSave) -> Result<Self> {
+        assert_eq!(old.version(), 1);
+        Ok(Self { best: vec![old.read()?] })
+    }
+}
+
+#[derive(Default)]
+struct Failures(Vec<SaveError>);
+
+impl Service for Failures {}
+
+/// Shows its saved scores as a node's name, and adds one a second.
+fn game(cx: &mut Context) -> Result {
+    cx.add_service(Failures::default())?;
+    cx.listen(cx.node(), |cx, failed: &SaveFailed| {
+        cx.service_mut::<Failures>()?.0.push(failed.error.clone());
+        Ok(())
+    })?;
+    let name = format!("{:?}", cx.saved::<Scores>().best);
+    cx.spawn(()).name(name);
+    let add = |cx: &mut Context| {
+        let mut scores = cx.saved::<Scores>();
+        scores.best.push(cx.ticks() as u32);
+        _ = cx.save(&scores);
+        Ok(())
+    };
+    cx.every(Delay::Ticks(60), add).map(drop)
+}
+
+fn start(folder: &Path, scene: impl Into<Scene>) -> Harness {
+    Harness::with_app(App::new("Test"), &["--saves", folder.to_str().unwrap()], scene)
+}
+
+fn folder_with(bytes: &[u8]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("scores.ron"), bytes).unwrap();
+    folder
+}
+
+fn failures(app: &Harness) -> &[SaveError] {
+    &app.world().service::<Failures>().unwrap().0
+}
+
+#[test]
+fn a_save_is_there_at_the_next_start_and_without_a_folder_it_is_not() {
+    let folder = TempDir::new().unwrap();
+    start(&folder.path().join("neu ü"), game).wait(120);
+    start(&folder.path().join("neu ü"), game).find("[60, 120]");
+    assert_eq!(fs::read_dir(folder.path().join("neu ü")).unwrap().count(), 1);
+    Harness::new(game).wait(120);
+    Harness::new(game).find("[]");
+}
+
+#[test]
+fn an_older_save_is_migrated_however_an_editor_left_it() {
+    let folder = folder_with(b"\xEF\xBB\xBF(\r\n\tversion: 1,\r\n\tdata: 7,\r\n)");
+    start(folder.path(), game).wait(60).find("[7]");
+    start(folder.path(), game).find("[7, 60]");
+}
+
+#[test]
+fn a_damaged_save_is_reported_and_kept_aside_each_time() {
+    let folder = TempDir::new().unwrap();
+    let damaged: [&[u8]; 4] =
+        [b"(version: 2, data: (best: [1,", b"\xFF\0\x80", b"", b"(version: 2, data: \"no\")"];
+    for (index, bytes) in damaged.into_iter().enumerate() {
+        fs::write(folder.path().join("scores.ron"), bytes).unwrap();
+        assert!(matches!(failures(start(folder.path(), game).wait(60)), [SaveError::Damaged { .. }]));
+        assert_eq!(fs::read(folder.path().join(format!("scores.damaged-{}.ron", index + 1))).unwrap(), bytes);
+        start(folder.path(), game).find("[60]");
+    }
+}
+
+#[test]
+fn a_newer_save_is_neither_read_nor_replaced_even_if_it_appears_later() {
+    let newer = b"(version: 3, data: Tables({\"easy\": [1]}))";
+    let folder = folder_with(newer);
+    let mut app = start(folder.path(), game);
+    assert!(matches!(failures(&app), [SaveError::Newer { found: 3, known: 2, .. }]));
+    assert!(matches!(app.world_mut().save(&Scores::default()), Err(SaveError::Newer { .. })));
+
+    let late = TempDir::new().unwrap();
+    let mut app = start(late.path(), game);
+    fs::write(late.path().join("scores.ron"), newer).unwrap();
+    assert!(matches!(failures(app.wait(60)), [SaveError::Newer { .. }]));
+    for folder in [folder, late] {
+        assert_eq!(fs::read(folder.path().join("scores.ron")).unwrap(), newer);
+    }
+}
+
+#[test]
+fn a_full_disk_or_a_kill_in_mid_save_leaves_the_old_file_whole() {
+    let folder = folder_with(b"old");
+    let path = folder.path().join("scores.ron");
+    let result = replace_file(&path, |file| {
+        file.write_all(b"half of the ne")?;
+        // What a kill at this moment would leave.
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        Err(ErrorKind::StorageFull.into())
+    });
+    assert_eq!(result.unwrap_err().kind(), ErrorKind::StorageFull);
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_an_event_and_the_app_goes_on() {
+    // A file in the folder's place refuses even the administrator, whom permissions do not stop.
+    let blocked = folder_with(b"");
+    let mut app = start(&blocked.path().join("scores.ron/saves"), game);
+    assert!(matches!(failures(app.wait(120)), [SaveError::Disk { .. }, SaveError::Disk { .. }]));
+    assert_eq!(app.world_mut().saved::<Scores>().best, [60, 120]);
+    assert_eq!(failures(app.assert_replays()).len(), 2);
+}
+
+#[test]
+fn a_replay_reads_what_the_run_read_and_writes_nothing() {
+    let folder = folder_with(b"(version: 2, data: (best: [5]))");
+    let mut app = start(folder.path(), game);
+    app.wait(120);
+    fs::remove_file(folder.path().join("scores.ron")).unwrap();
+    app.assert_replays().assert_replays().find("[5]");
+    assert!(!folder.path().join("scores.ron").exists());
+    app.wait(60);
+    start(folder.path(), game).find("[5, 60, 120, 180]");
+}
+
+#[test]
+fn two_copies_of_a_game_keep_their_own_saves() {
+    let folder = TempDir::new().unwrap();
+    let twice = |cx: &mut Context| {
+        cx.add_stage(100.0, 100.0, Scene::new("My Game", game))?;
+        cx.after(Delay::Ticks(60), |cx| cx.add_stage(100.0, 100.0, Scene::new("My Game", game)).map(drop))?;
+        Ok(())
+    };
+    start(folder.path(), twice).wait(130);
+    start(&folder.path().join("profiles/my-game"), game).find("[60, 120]");
+    start(&folder.path().join("profiles/my-game-2"), game).find("[60]");
+}
+
+#[test]
+fn changed_keys_come_back_and_new_actions_keep_their_defaults() {
+    let folder = TempDir::new().unwrap();
+    let changed = |cx: &mut Context| {
+        cx.rebind("fire", Key::KeyQ);
+        Ok(cx.save_bindings()?)
+    };
+    start(folder.path(), changed);
+    let later = start(folder.path(), |cx: &mut Context| {
+        cx.bind("fire", Key::KeyZ);
+        cx.bind("jump", Key::Space);
+        cx.restore_bindings();
+        Ok(())
+    });
+    let mut expected = Bindings::default();
+    expected.set("fire", Key::KeyQ);
+    expected.set("jump", Key::Space);
+    assert_eq!(later.world().bindings(), expected);
+}
+
+#[test]
+fn slots_are_apart_and_a_name_cannot_leave_the_folder() {
+    let mut world = World::default();
+    let scores = Scores { best: vec![1] };
+    for name in ["", "../up", "a/b", "NUL", "a.b"] {
+        assert!(matches!(world.save_slot(name, &scores), Err(SaveError::Invalid { .. })), "{name}");
+    }
+    world.save_slot("spiel-ü", &scores).unwrap();
+    assert_eq!((world.load_slot("spiel-ü"), world.load_save::<Scores>()), (Ok(Some(scores)), Ok(None)));
+    world.delete_save("spiel-ü").unwrap();
+    assert_eq!(world.load_slot::<Scores>("spiel-ü"), Ok(None));
+}

@@ -1,0 +1,54 @@
+//! How a sound on a node reaches the listener.
+
+use glam::Vec2;
+use viewfinder_core::internal::cameras;
+use viewfinder_core::{CanvasId, Context, NodeId, Rect};
+
+/// A sound at the edge of the view, or straight to one side, is still heard a little in the other ear.
+const WIDEST_PAN: f32 = 0.9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Heard {
+    pub gain: f32,
+    pub pan: f32,
+}
+
+impl Heard {
+    pub const PLAIN: Self = Self { gain: 1.0, pan: 0.0 };
+
+    /// The inverse of the distance, as in open air, brought down to nothing at `far`.
+    fn at(distance: f32, side: f32, (near, far): (f32, f32)) -> Self {
+        let gain = if distance <= near { 1.0 } else { near / distance * (far - distance) / (far - near) };
+        let pan = if side.is_nan() { 0.0 } else { side.clamp(-1.0, 1.0) * WIDEST_PAN };
+        Self { gain: if gain > 0.0 { gain } else { 0.0 }, pan }
+    }
+}
+
+/// How a node is heard; `None` if it is gone.
+pub(super) fn hear(
+    cx: &Context,
+    node: NodeId,
+    listener: Option<NodeId>,
+    range: Option<(f32, f32)>,
+) -> Option<Heard> {
+    let canvas = cx.canvas_of(node).ok()?;
+    let view = view_of(cx, canvas)?;
+    let listener = listener.filter(|&listener| cx.canvas_of(listener).is_ok_and(|other| other == canvas));
+    let offset =
+        center(cx, node)? - listener.and_then(|listener| center(cx, listener)).unwrap_or(view.center());
+    let corner = view.size().length() / 2.0;
+    Some(Heard::at(offset.length(), offset.x / (view.width() / 2.0), range.unwrap_or((corner, corner * 3.0))))
+}
+
+fn center(cx: &Context, node: NodeId) -> Option<Vec2> {
+    cx.world_bounds(node).ok().map(Rect::center)
+}
+
+/// What the largest camera on a canvas shows of it, or else all of it.
+fn view_of(cx: &Context, canvas: CanvasId) -> Option<Rect> {
+    let showing = cameras(cx).filter(|(node, camera)| camera.canvas == canvas && cx.is_shown(*node));
+    let area = |node: NodeId| cx.size(node).map_or(0.0, Vec2::element_product);
+    let largest = showing.map(|(node, _)| node).max_by(|&a, &b| area(a).total_cmp(&area(b)));
+    let outline = largest.and_then(|camera| cx.camera_outline(camera).ok());
+    outline.map(Rect::around).or_else(|| Some(cx.canvas(canvas).ok()?.rect()))
+}

@@ -155,6 +155,11 @@ pub fn stages(cx: &Context) -> &[StageId] {
     &cx.stage_order
 }
 
+/// The canvases of all stages.
+pub fn all_canvases(cx: &Context) -> impl Iterator<Item = CanvasId> {
+    cx.canvases.keys()
+}
+
 /// How many ticks a stage has run; 0 if it is gone.
 pub fn stage_ticks(cx: &Context, stage: StageId) -> u64 {
     cx.stages.get(stage).map_or(0, |stage| stage.ticks)

@@ -1,11 +1,14 @@
 //! How a sound on a node reaches the listener.
 
 use glam::Vec2;
-use viewfinder_core::internal::cameras;
+use viewfinder_core::internal::{all_canvases, cameras};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
+use viewfinder_game3d::{Sight3d, Space3d};
 
 /// A sound at the edge of the view, or straight to one side, is still heard a little in the other ear.
 const WIDEST_PAN: f32 = 0.9;
+/// In metres.
+const RANGE_3D: (f32, f32) = (2.0, 100.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Heard {
@@ -31,6 +34,10 @@ pub(super) fn hear(
     listener: Option<NodeId>,
     range: Option<(f32, f32)>,
 ) -> Option<Heard> {
+    if cx.is_3d(node) {
+        return hear_in_space(cx, node, listener, range.unwrap_or(RANGE_3D));
+    }
+    let listener = listener.filter(|&listener| !cx.is_3d(listener));
     let canvas = cx.canvas_of(node).ok()?;
     let view = view_of(cx, canvas)?;
     let listener = listener.filter(|&listener| cx.canvas_of(listener).is_ok_and(|other| other == canvas));
@@ -38,6 +45,18 @@ pub(super) fn hear(
         center(cx, node)? - listener.and_then(|listener| center(cx, listener)).unwrap_or(view.center());
     let corner = view.size().length() / 2.0;
     Some(Heard::at(offset.length(), offset.x / (view.width() / 2.0), range.unwrap_or((corner, corner * 3.0))))
+}
+
+fn hear_in_space(cx: &Context, node: NodeId, listener: Option<NodeId>, range: (f32, f32)) -> Option<Heard> {
+    let screen = cx.stage_screen(cx.stage_of(node).ok()?).ok()?;
+    let of_stage = |&eye: &NodeId| cx.stage_of(eye).ok() == cx.stage_of(node).ok();
+    let any_eye = || all_canvases(cx).filter_map(|canvas| cx.eye_of(canvas)).find(of_stage);
+    let listener = listener.filter(|&listener| cx.is_3d(listener)).or(cx.eye_of(screen)).or_else(any_eye);
+    let Some(listener) = listener else { return Some(Heard::PLAIN) };
+    let offset = cx.world_position_3d(node).ok()? - cx.world_position_3d(listener).ok()?;
+    let across = (cx.world_rotation_3d(listener).ok()?.inverse() * offset).x;
+    // Close by it is heard from all round, so that walking through a sound does not flip it from ear to ear.
+    Some(Heard::at(offset.length(), across / offset.length().max(range.0), range))
 }
 
 fn center(cx: &Context, node: NodeId) -> Option<Vec2> {

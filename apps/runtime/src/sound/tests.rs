@@ -96,6 +96,21 @@ fn a_sound_on_a_node_is_panned_and_attenuated_and_plays_out_where_the_node_was()
 }
 
 #[test]
+fn a_sound_in_space_is_heard_from_the_eye_as_that_turns() {
+    let mut app = empty();
+    let eye = app.world_mut().spawn((Eye::default(), Transform3d::IDENTITY)).id();
+    let engine = app.world_mut().spawn(Transform3d::at(0.0, 0.0, -4.0)).id();
+    app.frame().world_mut().play(Playback::new(level(0.1, 0.8)).looping().on(engine).range(2.0, 6.0));
+    assert_hears(&mut app, 2, [0.2; 2]);
+    app.world_mut().look_at(eye, Vec3::NEG_X).unwrap();
+    assert_hears(&mut app, 2, [0.2 * 0.1_f32.sqrt(), 0.2 * 1.9_f32.sqrt()]);
+    app.world_mut().set_sound_listener(engine);
+    assert_hears(&mut app, 2, [0.8; 2]);
+    app.world_mut().despawn(engine);
+    assert_hears(&mut app, 2, [0.0; 2]);
+}
+
+#[test]
 fn a_paused_stage_is_silent_and_a_removed_one_takes_its_music_along() {
     let mut app = empty();
     let music = |cx: &mut Context| {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Binding, Module, ShaderStage};
+use naga::{Binding, BuiltIn, Module, ShaderStage, TypeInner};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -23,7 +23,7 @@ struct Source {
 const SOURCES: &[Source] = &[
     Source {
         name: "quad",
-        switches: &["SMOOTH", "ROUND", "BORDER", "SHADOW", "TEXTURE", "GRADIENT", "CLIP"],
+        switches: &["SMOOTH", "ROUND", "BORDER", "SHADOW", "TEXTURE", "GRADIENT", "CLIP", "POINT"],
         needs: &[("ROUND", "SMOOTH"), ("BORDER", "ROUND"), ("SHADOW", "ROUND")],
     },
     Source { name: "triangle", switches: &["TEXTURE", "CLIP"], needs: &[] },
@@ -83,7 +83,8 @@ fn preprocess(file: &str, on: &[&str]) -> Result<String> {
 
 /// Gives the SPIR-V, and a bit for each location that the vertex stage reads.
 fn compile(text: &str) -> Result<(Vec<u32>, u32)> {
-    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    let mut module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    bind_point_size(&mut module);
     let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES)
         .validate(&module)
         .map_err(|error| error.emit_to_string(text))?;
@@ -95,6 +96,19 @@ fn compile(text: &str) -> Result<(Vec<u32>, u32)> {
         ..Default::default()
     };
     Ok((spv::write_vec(&module, &info, &options, None)?, vertex_inputs(&module)))
+}
+
+/// WGSL has no word for a point's size, so a member that is named for it is bound to it here.
+fn bind_point_size(module: &mut Module) {
+    let types: Vec<_> = module.types.iter().map(|(handle, kind)| (handle, kind.clone())).collect();
+    for (handle, mut kind) in types {
+        if let TypeInner::Struct { members, .. } = &mut kind.inner
+            && let Some(size) = members.iter_mut().find(|member| member.name.as_deref() == Some("point_size"))
+        {
+            size.binding = Some(Binding::BuiltIn(BuiltIn::PointSize));
+            module.types.replace(handle, kind);
+        }
+    }
 }
 
 fn vertex_inputs(module: &Module) -> u32 {

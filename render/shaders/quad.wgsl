@@ -9,36 +9,13 @@ const HARD = 1.0;
 const BLURRED = 2.0;
 
 struct Varyings {
-    @builtin(position) position: vec4f,
-    @location(0) @interpolate(flat) color: vec4f,
-#if SMOOTH || TEXTURE || GRADIENT
-    @location(1) @interpolate(flat) normals: vec4f,
-    // Origin and size.
-    @location(2) @interpolate(flat) bounds: vec4f,
-    // Texture mode and edge mode.
-    @location(3) @interpolate(flat) modes: vec2f,
-#endif
-#if TEXTURE
-    // At the origin, and the step for a pixel.
-    @location(4) @interpolate(flat) uv: vec4f,
-    @location(5) @interpolate(flat) uv_limits: vec4f,
-#endif
-#if ROUND
-    @location(6) @interpolate(flat) radii: vec4f,
-    // The border's or the blur's width along each axis, and the corners' height over their width.
-    @location(7) @interpolate(flat) outline: vec3f,
-#endif
-#if BORDER
-    @location(8) @interpolate(flat) border_color: vec4f,
-#endif
-#if GRADIENT
-    @location(9) @interpolate(flat) across: vec4f,
-    @location(10) @interpolate(flat) down: vec4f,
-    @location(11) @interpolate(flat) twist: vec4f,
-#endif
-#if CLIP
-    @location(12) @interpolate(flat) clip_rect: vec4f,
-    @location(13) @interpolate(flat) clip: u32,
+#include quad_varyings.wgsl
+}
+
+struct Corner {
+#include quad_varyings.wgsl
+#if POINT
+    @location(31) point_size: f32,
 #endif
 }
 
@@ -72,10 +49,23 @@ fn vertex_main(
     @location(13) clip_rect: vec4u,
     @location(14) clip: u32,
 #endif
-) -> Varyings {
-    var out: Varyings;
+) -> Corner {
+    var out: Corner;
+#if POINT
+    // One square round the whole piece. Its centre must be on the target, or all of it would be dropped.
+    let across = corner_and_across.zw;
+    let down = down_and_modes.xy;
+    let low = max(floor(corner_and_across.xy + min(across, vec2(0.0)) + min(down, vec2(0.0))), vec2(0.0));
+    let end = round(2.0 / constants.to_clip_space);
+    let high = min(ceil(corner_and_across.xy + max(across, vec2(0.0)) + max(down, vec2(0.0))), end);
+    let side = max(high.x - low.x, high.y - low.y);
+    out.position = clip_position(low - floor((side - (high - low)) / 2.0) + side / 2.0 - 0.25);
+    out.point_size = side;
+    out.area = vec4(low, high);
+#else
     let along = corner_and_across.zw * f32(index & 1u) + down_and_modes.xy * f32(index >> 1u);
     out.position = clip_position(corner_and_across.xy + along);
+#endif
     out.color = top_left;
 #if SMOOTH || TEXTURE || GRADIENT
     out.normals = normals;
@@ -160,6 +150,9 @@ fn fragment_main(in: Varyings) -> @location(0) vec4f {
 #if CLIP
     let inside = all(in.position.xy > in.clip_rect.xy) && all(in.position.xy < in.clip_rect.zw);
     color *= select(0.0, clip_coverage(in.position.xy, in.clip), inside);
+#endif
+#if POINT
+    color *= select(0.0, 1.0, all(in.position.xy > in.area.xy) && all(in.position.xy < in.area.zw));
 #endif
     return color;
 }

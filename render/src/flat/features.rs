@@ -16,18 +16,20 @@ impl Features {
     pub const TEXTURE: Self = Self(1 << 4);
     pub const GRADIENT: Self = Self(1 << 5);
     pub const CLIP: Self = Self(1 << 6);
-    const SHADER: Self = Self(0x7f);
+    /// No quad needs this. It draws each piece as one square point instead of two triangles.
+    pub const POINT: Self = Self(1 << 7);
+    const SHADER: Self = Self(0xff);
 
-    pub const BLEND: Self = Self(1 << 7);
+    pub const BLEND: Self = Self(1 << 8);
     /// It must not be blended, though it is not opaque: it clears.
-    pub const REPLACE: Self = Self(1 << 8);
+    pub const REPLACE: Self = Self(1 << 9);
     /// It reads the texture with its batch's filter.
-    pub const FILTERED: Self = Self(1 << 9 | Self::TEXTURE.0);
+    pub const FILTERED: Self = Self(1 << 10 | Self::TEXTURE.0);
     /// Its texels fall on pixels, and it reads them with the nearest filter.
-    pub const ONE_TO_ONE: Self = Self(1 << 10 | Self::TEXTURE.0);
+    pub const ONE_TO_ONE: Self = Self(1 << 11 | Self::TEXTURE.0);
 
     /// The time that each bit adds to a pixel on a software device, where a plain fill takes 1.
-    const COSTS: [u64; 11] = [1, 4, 4, 4, 4, 1, 8, 3, 0, 3, 0];
+    const COSTS: [u64; 12] = [3, 2, 3, 3, 8, 2, 16, 0, 1, 0, 2, 0];
 
     #[inline]
     pub fn has(self, other: Self) -> bool {

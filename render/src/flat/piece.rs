@@ -96,6 +96,15 @@ impl Piece {
         (inside && source.is_target && self.colors == [[u8::MAX; 4]; 4]).then(|| first.as_uvec2().into())
     }
 
+    /// The side of the square that could stand in for its parallelogram, if one can.
+    #[inline]
+    pub fn point_side(&self) -> Option<f32> {
+        // Only the parallelogram says where a turned quad with hard edges ends.
+        let fills_its_bounds = self.across.y == 0.0 && self.down.x == 0.0;
+        (fills_its_bounds || self.edge_mode != HARD_EDGES)
+            .then(|| (self.across.abs() + self.down.abs()).max_element())
+    }
+
     /// Whether only its border can be seen.
     pub fn has_no_fill(&self) -> bool {
         self.colors == [[0; 4]; 4]

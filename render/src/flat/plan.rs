@@ -3,7 +3,7 @@
 //! What lies under a large opaque quad is left out. A large quad is cut into its interior, which needs only a
 //! plain shader, and its rim. Neighbours with different needs then share a draw call, unless running the
 //! richer shader on all their pixels would cost more than another call. On a software device an opaque view at
-//! full size is copied instead of drawn.
+//! full size is copied instead of drawn, and a run of small quads is drawn as points.
 
 use std::ops::Range;
 
@@ -25,8 +25,22 @@ const HARDWARE_DRAW_COST: u64 = 4_000_000;
 const SETUP_PIXELS: u64 = 32;
 /// A software device copies pixels ten times as fast as it shades them, but must leave the render pass for it.
 const LEAST_COPIED_PIXELS: u64 = 16_384;
+/// A software device sets up and scans a point so much faster than two triangles that it is worth this many
+/// wasted pixels.
+const POINT_SAVING: f32 = 160.0;
+/// Where points can be large at all, they can be 64 pixels wide. A turned piece may be rounded outward.
+const MAX_POINT_SIDE: f32 = 62.0;
 /// Only the largest covers are used, since each may cut what is under it into four.
 const MAX_COVERS: usize = 6;
+
+/// What a plan is made for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct DeviceKind {
+    /// It shades on the CPU.
+    pub software: bool,
+    /// It can draw large points, and does so faster than quads.
+    pub points: bool,
+}
 
 /// One draw call, or one copy.
 pub(super) struct Step {
@@ -37,6 +51,8 @@ pub(super) struct Step {
     pub texture: Option<(TextureId, Sampler)>,
     pub scissor: Area,
     pixels: u64,
+    /// What drawing it as points would save, in pixels.
+    saving_as_points: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +84,7 @@ pub(super) struct Plan {
     region: Area,
     texture: Option<(TextureId, Sampler)>,
     source: Option<Source>,
-    software: bool,
+    device: DeviceKind,
 }
 
 impl Plan {
@@ -78,9 +94,9 @@ impl Plan {
         pass: &Pass2d,
         textures: &Textures,
         clips: &Clips,
-        software: bool,
+        device: DeviceKind,
     ) -> Result<()> {
-        self.software = software;
+        self.device = device;
         self.pieces.clear();
         self.steps.clear();
         let target = Area::from_rect(textures.find(pass.target)?.rect());
@@ -95,24 +111,32 @@ impl Plan {
             }
         }
         self.join_steps();
+        for step in self.steps.iter_mut().filter(|step| step.saving_as_points > 0.0) {
+            // What a square has too much is drawn as nothing, which takes blending.
+            let features = step.features | Features::POINT | Features::BLEND;
+            step.features = if features.is_possible() { features } else { step.features };
+        }
         Ok(())
     }
 
     /// Joins neighbouring steps where that is cheaper than another draw call.
     fn join_steps(&mut self) {
-        let draw_cost = if self.software { SOFTWARE_DRAW_COST } else { HARDWARE_DRAW_COST };
+        let draw_cost = if self.device.software { SOFTWARE_DRAW_COST } else { HARDWARE_DRAW_COST };
         self.steps.dedup_by(|next, step| {
             let features = step.features | next.features;
             let waste = |step: &Step| step.pixels * (features.cost() - step.features.cost());
+            let [saved, saved_next] = [&*step, &*next].map(|step| step.saving_as_points);
+            let points_lost = (saved.max(0.0) + saved_next.max(0.0) - (saved + saved_next).max(0.0)) as u64;
             let joins = (step.kind, next.kind) == (StepKind::Pieces, StepKind::Pieces)
                 && step.scissor == next.scissor
                 && (step.texture == next.texture || step.texture.is_none() || next.texture.is_none())
                 && features.is_possible()
-                && waste(step) + waste(next) < draw_cost;
+                && waste(step) + waste(next) + points_lost * features.cost() < draw_cost;
             if joins {
                 (step.features, step.range.end) = (features, next.range.end);
                 step.texture = step.texture.or(next.texture);
                 step.pixels += next.pixels;
+                step.saving_as_points += next.saving_as_points;
             }
             joins
         });
@@ -191,6 +215,7 @@ impl Plan {
                             texture: self.texture,
                             scissor,
                             pixels: 0,
+                            saving_as_points: f32::NEG_INFINITY,
                         });
                     }
                 }
@@ -242,7 +267,7 @@ impl Plan {
     #[inline]
     fn add_copy(&mut self, piece: &Piece, area: Area, features: Features) -> bool {
         let worth_it =
-            features == Features::ONE_TO_ONE && self.software && area.pixels() >= LEAST_COPIED_PIXELS;
+            features == Features::ONE_TO_ONE && self.device.software && area.pixels() >= LEAST_COPIED_PIXELS;
         let from = self.source.filter(|_| worth_it).and_then(|source| piece.texels_under(area, source));
         let (texture, kind) = (self.texture, from.map(|from| StepKind::Copy { from }));
         self.steps.extend(kind.map(|kind| Step {
@@ -252,6 +277,7 @@ impl Plan {
             texture,
             scissor: area,
             pixels: 0,
+            saving_as_points: f32::NEG_INFINITY,
         }));
         from.is_some()
     }
@@ -259,6 +285,11 @@ impl Plan {
     #[inline]
     fn add(&mut self, piece: Piece, pixels: u64, features: Features) {
         let texture = if features.has(Features::TEXTURE) { self.texture } else { None };
+        let side = piece
+            .point_side()
+            .filter(|&side| self.device.points && side <= MAX_POINT_SIDE)
+            .unwrap_or(f32::INFINITY);
+        let saving_as_points = POINT_SAVING + pixels as f32 - side * side;
         let (index, pixels, scissor) = (self.pieces.len() as u32, pixels + SETUP_PIXELS, self.region);
         self.pieces.push(piece);
         match self.steps.last_mut() {
@@ -268,6 +299,7 @@ impl Plan {
             {
                 step.range.end += 1;
                 step.pixels += pixels;
+                step.saving_as_points += saving_as_points;
             }
             _ => self.steps.push(Step {
                 kind: StepKind::Pieces,
@@ -276,6 +308,7 @@ impl Plan {
                 texture,
                 scissor,
                 pixels,
+                saving_as_points,
             }),
         }
     }

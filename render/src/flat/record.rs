@@ -19,7 +19,7 @@ use super::area::Area;
 use super::clips::{Clips, shader_index};
 use super::features::Features;
 use super::piece::Piece;
-use super::plan::{Plan, Step, StepKind};
+use super::plan::{DeviceKind, Plan, Step, StepKind};
 use crate::error::Result;
 use crate::gpu::commands::{Commands, changes};
 use crate::gpu::device::Gpu;
@@ -41,7 +41,7 @@ struct Constants {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PipelineKey {
-    Pieces { variant: usize, blend: bool },
+    Pieces { variant: usize, blend: bool, points: bool },
     Triangles { variant: usize },
 }
 
@@ -52,14 +52,24 @@ impl PipelineKey {
             StepKind::Triangles { .. } => {
                 Self::Triangles { variant: shaders::variant([step.texture.is_some(), has(Features::CLIP)]) }
             }
-            _ => Self::Pieces { variant: step.features.variant(), blend: has(Features::BLEND) },
+            _ => Self::Pieces {
+                variant: step.features.variant(),
+                blend: has(Features::BLEND),
+                points: has(Features::POINT),
+            },
         }
     }
 
     fn build(self, layout: &Arc<PipelineLayout>, pass: &Arc<RenderPass>) -> Result<Arc<GraphicsPipeline>> {
+        let pieces = [true, false].map(|per_instance| [Input { per_instance, fields: Piece::FIELDS }]);
         match self {
-            Self::Pieces { variant, blend } => PipelineSpec {
-                inputs: &[Input { per_instance: true, fields: Piece::FIELDS }],
+            Self::Pieces { variant, blend, points } => PipelineSpec {
+                inputs: &pieces[usize::from(points)],
+                topology: if points {
+                    PrimitiveTopology::PointList
+                } else {
+                    PrimitiveTopology::TriangleStrip
+                },
                 blend,
                 ..PipelineSpec::new(&shaders::QUAD[variant], layout, pass)
             },
@@ -89,8 +99,7 @@ pub(crate) struct Flat {
     plan: Plan,
     /// The texture of each step.
     sets: Vec<Option<Arc<DescriptorSet>>>,
-    /// Whether to plan for a device that shades on the CPU.
-    pub software: bool,
+    pub device: DeviceKind,
 }
 
 impl Flat {
@@ -102,13 +111,22 @@ impl Flat {
             clips: Clips::default(),
             plan: Plan::default(),
             sets: Vec::new(),
-            software: gpu.is_software(),
+            device: DeviceKind {
+                software: gpu.is_software(),
+                points: gpu.is_software() && gpu.device.enabled_features().large_points,
+            },
         })
     }
 
     pub fn begin_frame(&mut self, frame: &FrameData) -> Shared {
         self.clips.set(&frame.clips);
         Shared::default()
+    }
+
+    /// Whether the last pass had a step of points.
+    #[cfg(test)]
+    pub fn drew_points(&self) -> bool {
+        self.plan.steps.iter().any(|step| step.features.has(Features::POINT))
     }
 
     pub fn trim(&mut self) {
@@ -124,7 +142,7 @@ impl Flat {
         pass: &Pass2d,
         shared: &mut Shared,
     ) -> Result<()> {
-        self.plan.make(frame, pass, textures, &self.clips, self.software)?;
+        self.plan.make(frame, pass, textures, &self.clips, self.device)?;
         self.prepare_steps(gpu, commands, textures, frame, shared)?;
         textures.find_mut(pass.target)?.mark_changed();
         let (target, pieces) = (textures.find(pass.target)?, commands.stream(&self.plan.pieces)?);
@@ -156,7 +174,7 @@ impl Flat {
     ) -> Result<()> {
         self.sets.clear();
         for step in &mut self.plan.steps {
-            if !self.software && step.kind == StepKind::Pieces {
+            if !self.device.software && step.kind == StepKind::Pieces {
                 step.features = step.features.rounded_up();
             }
             let set = step.texture.map(|(texture, mut sampler)| {
@@ -233,6 +251,7 @@ impl Flat {
             }
             match step.kind {
                 StepKind::Triangles { .. } => commands.draw_indexed(step.range.clone(), 0..1)?,
+                _ if step.features.has(Features::POINT) => commands.draw_points(step.range.clone())?,
                 _ => commands.draw_quads(step.range.clone())?,
             }
         }

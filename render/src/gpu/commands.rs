@@ -301,6 +301,12 @@ impl<'a> Commands<'a> {
         unsafe { self.raw.draw(4, instances.len() as u32, 0, instances.start) }.or_error().map(drop)
     }
 
+    pub fn draw_points(&mut self, vertices: Range<u32>) -> Result<()> {
+        self.stats.draw_calls += 1;
+        // SAFETY: the module's rules, and the range is one of the bound buffer.
+        unsafe { self.raw.draw(vertices.len() as u32, 1, vertices.start, 0) }.or_error().map(drop)
+    }
+
     pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) -> Result<()> {
         self.stats.draw_calls += 1;
         let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);

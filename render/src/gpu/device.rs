@@ -86,6 +86,7 @@ pub(crate) fn open(
         },
         enabled_features: DeviceFeatures {
             sampler_anisotropy: physical.supported_features().sampler_anisotropy,
+            large_points: physical.supported_features().large_points,
             ..DeviceFeatures::empty()
         },
         ..Default::default()

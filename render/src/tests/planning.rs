@@ -8,6 +8,11 @@ use super::sketch::*;
 
 const SIZE: [u32; 2] = [320, 240];
 
+fn plan_for(renderer: &mut crate::Renderer, software: bool) {
+    renderer.flat.device.software = software;
+    renderer.flat.device.points = software && renderer.gpu.device.enabled_features().large_points;
+}
+
 fn random_color(random: &mut Pcg32) -> [u8; 4] {
     let alpha = if random.random_bool(0.6) { 255 } else { random.random() };
     [random.random_range(0..=alpha), random.random_range(0..=alpha), random.random_range(0..=alpha), alpha]
@@ -88,7 +93,7 @@ fn a_picture_drawn_in_patches_equals_one_drawn_whole_on_either_kind_of_device() 
         let clear = if seed % 2 == 0 { WHITE } else { [10, 20, 30, 40] };
         let mut sketch = scene(seed);
         sketch.pass(SIZE, clear);
-        renderer.flat.software = true;
+        plan_for(&mut renderer, true);
         let whole = sketch.show(&mut renderer);
         keep_picture(&format!("quads-{seed}"), &whole);
 
@@ -100,7 +105,7 @@ fn a_picture_drawn_in_patches_equals_one_drawn_whole_on_either_kind_of_device() 
 
         let mut sketch = scene(seed);
         sketch.pass(SIZE, clear);
-        renderer.flat.software = false;
+        plan_for(&mut renderer, false);
         assert!(sketch.show(&mut renderer) == whole, "the plans differ for seed {seed}");
     }
 }
@@ -108,7 +113,7 @@ fn a_picture_drawn_in_patches_equals_one_drawn_whole_on_either_kind_of_device() 
 #[test]
 fn skipping_what_is_covered_changes_no_pixel() {
     let mut renderer = renderer();
-    renderer.flat.software = false;
+    plan_for(&mut renderer, false);
     for seed in 20..26 {
         let mut sketch = scene(seed);
         sketch.pass(SIZE, WHITE);
@@ -167,8 +172,29 @@ fn an_opaque_view_that_is_copied_keeps_its_place_in_the_order() {
         let camera = Quad { flags, uv: [0.125, 0.25, 0.875, 1.0], ..picture(20.0, -7.0, 240.0, 180.0) };
         let bar = |y| Quad::new(turned([20.0, y], [60.0, 9.0], 0.2), [60.0, 9.0], RED);
         sketch.batch(Some(view), LINEAR, &[bar(30.0), camera, bar(90.0)]).pass(SIZE, BLUE);
-        renderer.flat.software = software;
+        plan_for(&mut renderer, software);
         (renderer.draw(&sketch.frame()).unwrap().passes, renderer.read_pixels().unwrap())
     });
     assert!(copied.0 > drawn.0 && copied.1 == drawn.1);
+}
+
+#[test]
+fn small_quads_drawn_as_points_give_the_same_bytes_also_at_the_edges() {
+    let mut renderer = renderer();
+    for seed in 0..4 {
+        let [points, quads] = [true, false].map(|software| {
+            let (mut random, mut sketch) = (Pcg32::seed_from_u64(seed), scene(seed));
+            let small = |quad: &Quad| {
+                quad.size[0].max(quad.size[1]) < 16.0 && quad.flags & (Quad::SHADOW | Quad::HARD_EDGES) == 0
+            };
+            let crowd: Vec<_> = (0..20_000).map(|_| random_quad(&mut random)).filter(small).collect();
+            let image = sketch.data.batches.pop().unwrap().texture;
+            sketch.batch(image, LINEAR, &crowd).pass([251, 203], BLACK);
+            plan_for(&mut renderer, software);
+            let pixels = sketch.show(&mut renderer);
+            assert_eq!(renderer.flat.drew_points(), renderer.flat.device.points);
+            pixels
+        });
+        assert!(points == quads, "for seed {seed}");
+    }
 }

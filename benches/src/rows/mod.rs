@@ -3,6 +3,7 @@
 mod movers;
 mod sweeps;
 mod picking;
+mod frame;
 mod text;
 
 use crate::row::{Row, Scaling};
@@ -13,6 +14,7 @@ pub const ROWS: &[&[Row]] = &[
     text::ROWS,
     sweeps::ROWS,
     movers::ROWS,
+    frame::ROWS,
 ];
 
 #[rustfmt::skip]

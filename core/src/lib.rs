@@ -148,6 +148,7 @@ pub mod internal {
     pub use crate::draw::shape::{Silhouette, polylines, silhouette};
     pub use crate::error::require_finite;
     pub use crate::events::Route;
+    pub use crate::frame::compositor::damage_everything;
     pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};
     pub use crate::frame::data_3d::*;
     pub use crate::frame::data_texture::*;

@@ -335,6 +335,12 @@ impl Compositor {
     }
 }
 
+/// Makes the next frame repaint all of every view. Unlike [`Compositor::invalidate`], it keeps every texture.
+pub fn damage_everything(compositor: &mut Compositor) {
+    let tracked = compositor.world.iter_mut().chain(&mut compositor.overlay);
+    tracked.flat_map(|tracked| tracked.views.all.values_mut()).for_each(View::damage_all);
+}
+
 /// Empties a frame, and gives back the memory of each list that was much larger than the frame needed.
 fn recycle(frame: &mut FrameData, trim: bool) {
     fn shrink<T>(list: &mut Vec<T>, trim: bool) {

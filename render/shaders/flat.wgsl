@@ -1,4 +1,4 @@
-// What the two 2D shaders share.
+// What the 2D shaders share.
 
 #include coverage.wgsl
 
@@ -13,6 +13,18 @@ var<immediate> constants: Constants;
 
 fn clip_position(pixel: vec2f) -> vec4f {
     return vec4(pixel * constants.to_clip_space - 1.0, 0.0, 1.0);
+}
+
+// The corners of the target's pixels that a rectangle touches.
+fn pixels_touching(low: vec2f, high: vec2f) -> vec4f {
+    return vec4(max(floor(low), vec2(0.0)), min(ceil(high), round(2.0 / constants.to_clip_space)));
+}
+
+// The centre and side of a point that covers those pixels. Were its centre off the target, it would be dropped.
+fn square_round(pixels: vec4f) -> vec3f {
+    let size = pixels.zw - pixels.xy;
+    let side = max(size.x, size.y);
+    return vec3(pixels.xy - floor((side - size) / 2.0) + side / 2.0 - 0.25, side);
 }
 
 #if TEXTURE

@@ -52,16 +52,13 @@ fn vertex_main(
 ) -> Corner {
     var out: Corner;
 #if POINT
-    // One square round the whole piece. Its centre must be on the target, or all of it would be dropped.
     let across = corner_and_across.zw;
     let down = down_and_modes.xy;
-    let low = max(floor(corner_and_across.xy + min(across, vec2(0.0)) + min(down, vec2(0.0))), vec2(0.0));
-    let end = round(2.0 / constants.to_clip_space);
-    let high = min(ceil(corner_and_across.xy + max(across, vec2(0.0)) + max(down, vec2(0.0))), end);
-    let side = max(high.x - low.x, high.y - low.y);
-    out.position = clip_position(low - floor((side - (high - low)) / 2.0) + side / 2.0 - 0.25);
-    out.point_size = side;
-    out.area = vec4(low, high);
+    let low = corner_and_across.xy + min(across, vec2(0.0)) + min(down, vec2(0.0));
+    out.area = pixels_touching(low, low + abs(across) + abs(down));
+    let square = square_round(out.area);
+    out.position = clip_position(square.xy);
+    out.point_size = square.z;
 #else
     let along = corner_and_across.zw * f32(index & 1u) + down_and_modes.xy * f32(index >> 1u);
     out.position = clip_position(corner_and_across.xy + along);

@@ -7,5 +7,7 @@ mod outline;
 mod piece;
 mod plan;
 mod record;
+mod sprites;
+mod step;
 
 pub(crate) use record::Flat;

@@ -10,6 +10,8 @@ use super::clips::{Clips, shader_index};
 use super::features::Features;
 use super::outline::Outline;
 
+/// Where points can be large at all, they can be 64 pixels wide. A piece may be rounded outward.
+pub(super) const MAX_POINT_SIDE: f32 = 62.0;
 /// From this many pixels on, a quad is worth a draw call of its own for a cheaper shader.
 pub(super) const LARGE: f32 = 96.0 * 96.0;
 /// An edge or a texel this close to the pixel grid is on it: the difference is under half a step of 255.
@@ -20,6 +22,9 @@ const TIE_BREAK: f32 = 0.00137;
 const MAX_REACH: f32 = 65536.0;
 /// A blur narrower than this is the anti-aliasing of a plain edge.
 const LEAST_DEVIATION: f32 = 0.3;
+
+const COLOR_TEXTURE: f32 = 1.0;
+const COVERAGE_TEXTURE: f32 = 2.0;
 
 const SMOOTH_EDGES: f32 = 0.0;
 const HARD_EDGES: f32 = 1.0;
@@ -130,10 +135,25 @@ impl Source {
     pub fn new(texture: NewTexture, sampler: Sampler) -> Self {
         Self {
             size: Vec2::new(texture.size[0] as f32, texture.size[1] as f32),
-            mode: if texture.format == TextureFormat::Coverage8 { 2.0 } else { 1.0 },
+            mode: if texture.format == TextureFormat::Coverage8 { COVERAGE_TEXTURE } else { COLOR_TEXTURE },
             clamped: sampler.wrap == SamplerWrap::Clamp,
             is_target: texture.target,
         }
+    }
+
+    pub fn is_coverage(self) -> bool {
+        self.mode == COVERAGE_TEXTURE
+    }
+
+    /// The least and greatest coordinates to read, for a quad with these at its corners.
+    #[inline]
+    pub fn uv_limits(self, from: Vec2, to: Vec2) -> [Vec2; 2] {
+        if !self.clamped {
+            return [Vec2::MIN, Vec2::MAX];
+        }
+        // A filter reads half a texel to each side.
+        let (middle, half_texel) = ((from + to) / 2.0, 0.5 / self.size);
+        [(from.min(to) + half_texel).min(middle), (from.max(to) - half_texel).max(middle)]
     }
 }
 
@@ -265,13 +285,7 @@ fn shape_fill(
         if !piece.uv_step.is_finite() {
             return None;
         }
-        piece.uv_limits = if source.clamped {
-            // A filter reads half a texel to each side.
-            let (middle, half_texel) = ((from + to) / 2.0, 0.5 / source.size);
-            [(from.min(to) + half_texel).min(middle), (from.max(to) - half_texel).max(middle)]
-        } else {
-            [Vec2::MIN, Vec2::MAX]
-        };
+        piece.uv_limits = source.uv_limits(from, to);
         let one_to_one = large && outline.normals == [1.0, 0.0, 0.0, 1.0] && {
             let (first, last) =
                 (from * source.size - outline.origin, to * source.size - outline.origin - outline.size);
@@ -285,7 +299,7 @@ fn shape_fill(
 
 /// Negative positions count, since no pixel lies beside them.
 #[inline]
-fn on_grid(position: f32) -> bool {
+pub(super) fn on_grid(position: f32) -> bool {
     let shifted = position.max(0.0) + GRID_TOLERANCE;
     shifted - (shifted as i32 as f32) <= 2.0 * GRID_TOLERANCE
 }

@@ -5,22 +5,19 @@
 //! richer shader on all their pixels would cost more than another call. On a software device an opaque view at
 //! full size is copied instead of drawn, and a run of small quads is drawn as points.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 use viewfinder_core::internal::{Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, TextureId};
 
 use super::area::Area;
 use super::clips::Clips;
 use super::features::Features;
-use super::piece::{LARGE, Piece, Placed, Source, place};
+use super::piece::{LARGE, MAX_POINT_SIDE, Piece, Placed, Source, place};
+use super::sprites::{Sprite, arrange};
+use super::step::{Step, StepKind, economise};
 use crate::check::part;
 use crate::error::Result;
 use crate::textures::Textures;
 
-/// What a draw call costs, in pixels of plain fill.
-const SOFTWARE_DRAW_COST: u64 = 40_000;
-const HARDWARE_DRAW_COST: u64 = 4_000_000;
 /// A richer shader also makes each quad dearer to set up, by about this many pixels.
 const SETUP_PIXELS: u64 = 32;
 /// A software device copies pixels ten times as fast as it shades them, but must leave the render pass for it.
@@ -28,8 +25,8 @@ const LEAST_COPIED_PIXELS: u64 = 16_384;
 /// A software device sets up and scans a point so much faster than two triangles that it is worth this many
 /// wasted pixels.
 const POINT_SAVING: f32 = 160.0;
-/// Where points can be large at all, they can be 64 pixels wide. A turned piece may be rounded outward.
-const MAX_POINT_SIDE: f32 = 62.0;
+/// A run of this many sprites is worth a draw call of its own.
+const LEAST_SPRITES: usize = 128;
 /// Only the largest covers are used, since each may cut what is under it into four.
 const MAX_COVERS: usize = 6;
 
@@ -42,32 +39,6 @@ pub(crate) struct DeviceKind {
     pub points: bool,
 }
 
-/// One draw call, or one copy.
-pub(super) struct Step {
-    pub kind: StepKind,
-    /// Of the plan's pieces or the frame's indices.
-    pub range: Range<u32>,
-    pub features: Features,
-    pub texture: Option<(TextureId, Sampler)>,
-    pub scissor: Area,
-    pixels: u64,
-    /// What drawing it as points would save, in pixels.
-    saving_as_points: f32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum StepKind {
-    Pieces,
-    Triangles {
-        clip: u32,
-        texture_mode: f32,
-    },
-    /// Fills the scissor with the texels from this corner on.
-    Copy {
-        from: [u32; 2],
-    },
-}
-
 /// Opaque pixels, and the place in the region's order of the quad that draws them.
 #[derive(Clone, Copy)]
 struct Cover {
@@ -78,7 +49,10 @@ struct Cover {
 #[derive(Default)]
 pub(super) struct Plan {
     pub pieces: Vec<Piece>,
+    pub sprites: Vec<Sprite>,
     pub steps: Vec<Step>,
+    /// The sprites that were gathered last.
+    run: Vec<Sprite>,
     /// Those that are still to be drawn, the last in order first.
     covers: SmallVec<[Cover; MAX_COVERS + 1]>,
     region: Area,
@@ -98,6 +72,7 @@ impl Plan {
     ) -> Result<()> {
         self.device = device;
         self.pieces.clear();
+        self.sprites.clear();
         self.steps.clear();
         let target = Area::from_rect(textures.find(pass.target)?.rect());
         for Region { rect, batches } in part(&frame.regions, &pass.regions)? {
@@ -110,36 +85,8 @@ impl Plan {
                 self.add_batches(frame, batches, textures, clips)?;
             }
         }
-        self.join_steps();
-        for step in self.steps.iter_mut().filter(|step| step.saving_as_points > 0.0) {
-            // What a square has too much is drawn as nothing, which takes blending.
-            let features = step.features | Features::POINT | Features::BLEND;
-            step.features = if features.is_possible() { features } else { step.features };
-        }
+        economise(&mut self.steps, device.software);
         Ok(())
-    }
-
-    /// Joins neighbouring steps where that is cheaper than another draw call.
-    fn join_steps(&mut self) {
-        let draw_cost = if self.device.software { SOFTWARE_DRAW_COST } else { HARDWARE_DRAW_COST };
-        self.steps.dedup_by(|next, step| {
-            let features = step.features | next.features;
-            let waste = |step: &Step| step.pixels * (features.cost() - step.features.cost());
-            let [saved, saved_next] = [&*step, &*next].map(|step| step.saving_as_points);
-            let points_lost = (saved.max(0.0) + saved_next.max(0.0) - (saved + saved_next).max(0.0)) as u64;
-            let joins = (step.kind, next.kind) == (StepKind::Pieces, StepKind::Pieces)
-                && step.scissor == next.scissor
-                && (step.texture == next.texture || step.texture.is_none() || next.texture.is_none())
-                && features.is_possible()
-                && waste(step) + waste(next) + points_lost * features.cost() < draw_cost;
-            if joins {
-                (step.features, step.range.end) = (features, next.range.end);
-                step.texture = step.texture.or(next.texture);
-                step.pixels += next.pixels;
-                step.saving_as_points += next.saving_as_points;
-            }
-            joins
-        });
     }
 
     fn find_covers(
@@ -183,45 +130,75 @@ impl Plan {
     ) -> Result<()> {
         let mut order = 0;
         for batch in batches {
-            let source = source(batch, textures)?;
-            self.source = source;
+            self.source = source(batch, textures)?;
             self.texture = batch.texture.map(|texture| (texture, batch.sampler));
             match &batch.geometry {
                 Geometry::Quads(quads) => {
-                    for quad in part(&frame.quads, quads)? {
-                        if self.covers.last().is_some_and(|cover| cover.order == order) {
-                            self.covers.pop();
-                        }
-                        order += 1;
-                        if let Some(placed) = place(quad, source, clips, self.region) {
-                            self.add_quad(&placed);
-                        }
-                    }
+                    self.add_quads(part(&frame.quads, quads)?, order, clips);
+                    order += quads.len();
                 }
                 Geometry::Triangles { indices, clip_rect, clip } => {
                     let reach = clips.reach(*clip);
                     let scissor =
                         self.region.intersection(Area::centred_in(*clip_rect)).intersection(reach.outer);
                     if !scissor.is_empty() && !indices.is_empty() {
-                        let texture_mode = source.map_or(0.0, |source| source.mode);
-                        self.steps.push(Step {
-                            kind: StepKind::Triangles { clip: *clip, texture_mode },
-                            range: indices.clone(),
-                            features: if reach.inner.contains(scissor) {
-                                Features::NONE
-                            } else {
-                                Features::CLIP
-                            },
-                            texture: self.texture,
-                            scissor,
-                            pixels: 0,
-                            saving_as_points: f32::NEG_INFINITY,
-                        });
+                        let texture_mode = self.source.map_or(0.0, |source| source.mode);
+                        let kind = StepKind::Triangles { clip: *clip, texture_mode };
+                        let features =
+                            if reach.inner.contains(scissor) { Features::NONE } else { Features::CLIP };
+                        self.steps.push(Step::alone(kind, indices.clone(), features, self.texture, scissor));
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// Adds quads that start at `order` in the region's order.
+    fn add_quads(&mut self, quads: &[Quad], order: usize, clips: &Clips) {
+        let mut next = 0;
+        while next < quads.len() {
+            let sprites = self.gather_sprites(&quads[next..]);
+            if sprites >= LEAST_SPRITES {
+                self.add_sprites();
+                next += sprites;
+                continue;
+            }
+            for quad in quads[next..].iter().take(sprites + 1) {
+                if self.covers.last().is_some_and(|cover| cover.order == order + next) {
+                    self.covers.pop();
+                }
+                next += 1;
+                if let Some(placed) = place(quad, self.source, clips, self.region) {
+                    self.add_quad(&placed);
+                }
+            }
+        }
+    }
+
+    /// Counts the sprites that `quads` starts with, and puts those that can be seen in `run`.
+    #[inline]
+    fn gather_sprites(&mut self, quads: &[Quad]) -> usize {
+        self.run.clear();
+        let Some(source) = self.source.filter(|_| self.device.points && quads.len() >= LEAST_SPRITES) else {
+            return 0;
+        };
+        let mut count = 0;
+        for sprite in quads.iter().map_while(|quad| Sprite::of(quad, source, self.region)) {
+            let bounds = sprite.bounds(self.region);
+            if !bounds.is_empty() && !self.covers.iter().any(|cover| cover.area.contains(bounds)) {
+                self.run.push(sprite);
+            }
+            count += 1;
+        }
+        count
+    }
+
+    fn add_sprites(&mut self) {
+        let kind = StepKind::Sprites { coverage: self.source.is_some_and(Source::is_coverage) };
+        arrange(&self.run, self.region, &mut self.sprites, |scissor, range| {
+            self.steps.push(Step::alone(kind, range, Features::FILTERED, self.texture, scissor));
+        });
     }
 
     #[inline]
@@ -270,15 +247,7 @@ impl Plan {
             features == Features::ONE_TO_ONE && self.device.software && area.pixels() >= LEAST_COPIED_PIXELS;
         let from = self.source.filter(|_| worth_it).and_then(|source| piece.texels_under(area, source));
         let (texture, kind) = (self.texture, from.map(|from| StepKind::Copy { from }));
-        self.steps.extend(kind.map(|kind| Step {
-            kind,
-            range: 0..0,
-            features,
-            texture,
-            scissor: area,
-            pixels: 0,
-            saving_as_points: f32::NEG_INFINITY,
-        }));
+        self.steps.extend(kind.map(|kind| Step::alone(kind, 0..0, features, texture, area)));
         from.is_some()
     }
 

@@ -19,7 +19,9 @@ use super::area::Area;
 use super::clips::{Clips, shader_index};
 use super::features::Features;
 use super::piece::Piece;
-use super::plan::{DeviceKind, Plan, Step, StepKind};
+use super::plan::{DeviceKind, Plan};
+use super::sprites::Sprite;
+use super::step::{Step, StepKind};
 use crate::error::Result;
 use crate::gpu::commands::{Commands, changes};
 use crate::gpu::device::Gpu;
@@ -42,6 +44,7 @@ struct Constants {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PipelineKey {
     Pieces { variant: usize, blend: bool, points: bool },
+    Sprites { variant: usize },
     Triangles { variant: usize },
 }
 
@@ -52,6 +55,7 @@ impl PipelineKey {
             StepKind::Triangles { .. } => {
                 Self::Triangles { variant: shaders::variant([step.texture.is_some(), has(Features::CLIP)]) }
             }
+            StepKind::Sprites { coverage } => Self::Sprites { variant: shaders::variant([coverage]) },
             _ => Self::Pieces {
                 variant: step.features.variant(),
                 blend: has(Features::BLEND),
@@ -72,6 +76,12 @@ impl PipelineKey {
                 },
                 blend,
                 ..PipelineSpec::new(&shaders::QUAD[variant], layout, pass)
+            },
+            Self::Sprites { variant } => PipelineSpec {
+                inputs: &[Input { per_instance: false, fields: Sprite::FIELDS }],
+                topology: PrimitiveTopology::PointList,
+                blend: true,
+                ..PipelineSpec::new(&shaders::SPRITE[variant], layout, pass)
             },
             Self::Triangles { variant } => PipelineSpec {
                 inputs: &[Input { per_instance: false, fields: VERTEX_FIELDS }],
@@ -129,6 +139,12 @@ impl Flat {
         self.plan.steps.iter().any(|step| step.features.has(Features::POINT))
     }
 
+    /// How many sprites the last pass had.
+    #[cfg(test)]
+    pub fn sprites_drawn(&self) -> usize {
+        self.plan.sprites.len()
+    }
+
     pub fn trim(&mut self) {
         (self.plan, self.clips, self.sets) = Default::default();
     }
@@ -145,7 +161,8 @@ impl Flat {
         self.plan.make(frame, pass, textures, &self.clips, self.device)?;
         self.prepare_steps(gpu, commands, textures, frame, shared)?;
         textures.find_mut(pass.target)?.mark_changed();
-        let (target, pieces) = (textures.find(pass.target)?, commands.stream(&self.plan.pieces)?);
+        let target = textures.find(pass.target)?;
+        let buffers = [commands.stream(&self.plan.pieces)?, commands.stream(&self.plan.sprites)?];
         let mut next = 0;
         while let Some(step) = self.plan.steps.get(next) {
             if let (StepKind::Copy { from }, Some((source, _))) = (step.kind, step.texture) {
@@ -156,7 +173,7 @@ impl Flat {
                 let is_drawn = |step: &&Step| !matches!(step.kind, StepKind::Copy { .. });
                 let steps = next..next + self.plan.steps[next..].iter().take_while(is_drawn).count();
                 next = steps.end;
-                self.draw_steps(commands, target.framebuffer()?, steps, &pieces, shared)?;
+                self.draw_steps(commands, target.framebuffer()?, steps, &buffers, shared)?;
             }
         }
         self.sets.clear();
@@ -204,7 +221,7 @@ impl Flat {
         commands: &mut Commands,
         framebuffer: &Arc<Framebuffer>,
         steps: Range<usize>,
-        pieces: &Subbuffer<[u8]>,
+        [pieces, sprites]: &[Subbuffer<[u8]>; 2],
         shared: &Shared,
     ) -> Result<()> {
         let (sets, steps) = (&self.sets[steps.clone()], &self.plan.steps[steps]);
@@ -240,17 +257,19 @@ impl Flat {
                 (StepKind::Triangles { clip, texture_mode }, Some([vertices, _])) => {
                     (vertices, clip, texture_mode)
                 }
+                (StepKind::Sprites { .. }, _) => (sprites, Clip::NONE, 0.0),
                 _ => (pieces, Clip::NONE, 0.0),
             };
             let wanted = Constants { to_clip_space, texture_mode, clip: shader_index(clip) };
             if changes(&mut constants, wanted) {
                 commands.push_constants(&self.layout, &wanted)?;
             }
-            if changes(&mut vertices, step.kind == StepKind::Pieces) {
+            if changes(&mut vertices, std::mem::discriminant(&step.kind)) {
                 commands.bind_vertices(0, buffer)?;
             }
             match step.kind {
                 StepKind::Triangles { .. } => commands.draw_indexed(step.range.clone(), 0..1)?,
+                StepKind::Sprites { .. } => commands.draw_points(step.range.clone())?,
                 _ if step.features.has(Features::POINT) => commands.draw_points(step.range.clone())?,
                 _ => commands.draw_quads(step.range.clone())?,
             }

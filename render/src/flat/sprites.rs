@@ -1,0 +1,126 @@
+//! Runs of small upright images, in the form that a software device draws fastest.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4};
+use viewfinder_core::internal::{Clip, Quad};
+use vulkano::format::Format;
+
+use super::area::Area;
+use super::piece::{MAX_POINT_SIDE, Source, on_grid};
+
+/// A software device sets up all that it is given before it shades any of it, tile by tile. With more sprites
+/// than this, that is no longer in the CPU's cache unless those of each part of the target lie together.
+const LEAST_SORTED: usize = 1 << 14;
+/// The side of those parts is two to this power.
+const CELL_BITS: i32 = 7;
+
+/// A vertex of `sprite.wgsl`. Its fields are those of a piece.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Sprite {
+    origin: Vec2,
+    size: Vec2,
+    uv: Vec2,
+    uv_step: Vec2,
+    uv_limits: [Vec2; 2],
+    color: [u8; 4],
+}
+
+impl Sprite {
+    pub const FIELDS: &[Format] = {
+        const FOUR: Format = Format::R32G32B32A32_SFLOAT;
+        &[FOUR, FOUR, FOUR, Format::R8G8B8A8_UNORM]
+    };
+
+    /// `None` unless, within `region`, a sprite gives the very bytes that a piece would.
+    #[inline]
+    pub fn of(quad: &Quad, source: Source, region: Area) -> Option<Self> {
+        let [a, b, c, d, x, y] = quad.transform;
+        let (origin, scale) = (Vec2::new(x, y), Vec2::new(a, d));
+        let (size, flags) = (scale * Vec2::from(quad.size), quad.flags & !Quad::OPAQUE_TEXTURE);
+        let plain = flags & !Quad::HARD_EDGES == Quad::TEXTURED
+            && (b, c, quad.border, quad.clip) == (0.0, 0.0, 0.0, Clip::NONE)
+            && Vec4::from(quad.radii) == Vec4::ZERO
+            && quad.colors == [quad.colors[0]; 4]
+            && scale.cmpgt(Vec2::ZERO).all()
+            && (size.cmpgt(Vec2::ZERO) & size.cmple(Vec2::splat(MAX_POINT_SIDE))).all();
+        let sides = Vec4::from((origin, origin + size));
+        // A piece snaps to the grid what is hard, or nearly on it. A sprite always smooths its edges.
+        let snaps = flags & Quad::HARD_EDGES != 0 || sides.to_array().into_iter().all(on_grid);
+        // With the far sides negated, one comparison serves all four.
+        let inward = Vec4::new(1.0, 1.0, -1.0, -1.0);
+        let region = glam::ivec4(region.left, region.top, region.right, region.bottom).as_vec4();
+        let unclipped =
+            (Vec4::from(quad.clip_rect) * inward).cmple((sides * inward - 0.5).max(region * inward));
+        let (from, to) = (Vec2::new(quad.uv[0], quad.uv[1]), Vec2::new(quad.uv[2], quad.uv[3]));
+        let uv_step = (to - from) / size;
+        let fits = plain
+            && unclipped.all()
+            && (uv_step + origin).is_finite()
+            && (!snaps || sides == sides.as_ivec4().as_vec4());
+        fits.then(|| Self {
+            origin,
+            size,
+            uv: from,
+            uv_step,
+            uv_limits: source.uv_limits(from, to),
+            color: quad.colors[0],
+        })
+    }
+
+    /// The pixels of `region` that it touches.
+    #[inline]
+    pub fn bounds(&self, region: Area) -> Area {
+        Area::touching(self.origin, self.origin + self.size).intersection(region)
+    }
+}
+
+/// Adds `run` to `sprites`, and gives the draw calls that show it in `region`: a scissor and a range for each.
+pub(super) fn arrange(
+    run: &[Sprite],
+    region: Area,
+    sprites: &mut Vec<Sprite>,
+    mut draw: impl FnMut(Area, Range<u32>),
+) {
+    let first = sprites.len() as u32;
+    if run.len() < LEAST_SORTED {
+        sprites.extend_from_slice(run);
+        if !run.is_empty() {
+            draw(region, first..sprites.len() as u32);
+        }
+        return;
+    }
+    // A counting sort, which keeps the order within each cell.
+    let (columns, rows) = (((region.right - 1) >> CELL_BITS) + 1, ((region.bottom - 1) >> CELL_BITS) + 1);
+    let mut next = vec![0; (columns * rows) as usize];
+    run.iter().for_each(|sprite| each_cell(sprite, region, columns, |cell| next[cell] += 1));
+    let mut end = first;
+    for (cell, next) in (0..).zip(&mut next) {
+        let start = end;
+        end += std::mem::replace(next, start);
+        let (left, top) = ((cell % columns) << CELL_BITS, (cell / columns) << CELL_BITS);
+        let area = Area { left, top, right: left + (1 << CELL_BITS), bottom: top + (1 << CELL_BITS) };
+        if start < end {
+            draw(area.intersection(region), start..end);
+        }
+    }
+    sprites.resize(end as usize, Sprite::zeroed());
+    for sprite in run {
+        each_cell(sprite, region, columns, |cell| {
+            sprites[next[cell] as usize] = *sprite;
+            next[cell] += 1;
+        });
+    }
+}
+
+#[inline]
+fn each_cell(sprite: &Sprite, region: Area, columns: i32, mut visit: impl FnMut(usize)) {
+    let area = sprite.bounds(region);
+    for row in area.top >> CELL_BITS..((area.bottom - 1) >> CELL_BITS) + 1 {
+        for column in area.left >> CELL_BITS..((area.right - 1) >> CELL_BITS) + 1 {
+            visit((row * columns + column) as usize);
+        }
+    }
+}

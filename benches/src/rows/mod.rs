@@ -1,9 +1,9 @@
 //! The registry: every family of rows, and every entry of the scaling report, in the order they are printed.
 
-mod movers;
-mod sweeps;
-mod picking;
 mod frame;
+mod movers;
+mod picking;
+mod sweeps;
 mod text;
 
 use crate::row::{Row, Scaling};

@@ -32,6 +32,18 @@ impl Slot {
         Self(node.data().as_ffi() as u32)
     }
 
+    /// The rest of a node's id, for a side table that keeps ids in four bytes.
+    #[inline]
+    pub fn generation(node: NodeId) -> u32 {
+        (node.data().as_ffi() >> 32) as u32
+    }
+
+    /// The id of the node of this generation in this slot.
+    #[inline]
+    pub fn node(self, generation: u32) -> NodeId {
+        slotmap::KeyData::from_ffi(u64::from(generation) << 32 | u64::from(self.0)).into()
+    }
+
     /// The index into a side table.
     #[inline]
     pub fn index(self) -> usize {

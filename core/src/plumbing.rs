@@ -75,6 +75,7 @@ pub fn subscribe_to_changes(cx: &mut Context, interest: Change) -> FeedId {
 }
 
 /// Whether a list has anything on it.
+#[inline]
 pub fn has_changes(cx: &Context, feed: FeedId) -> bool {
     cx.tree.feeds.is_pending(feed)
 }

@@ -75,5 +75,6 @@ pub use pointer::route::BlocksGame;
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
     pub use crate::focus::{Interceptor, set_interceptor};
-    pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, set_underlay};
+    pub use crate::picking::index::set_underlay;
+    pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor};
 }

@@ -18,7 +18,7 @@ impl Change {
     pub const RESTACKED: Self = Self(8);
     /// Which children it has, or their order.
     pub const CHILDREN: Self = Self(16);
-    /// Where it can be hit, or what it shows as a camera.
+    /// Where it can be hit, what it shows as a camera, or the number that stands for its place in tree order.
     pub const RESHAPED: Self = Self(32);
     /// Its parent, or an ancestor's.
     pub const REPARENTED: Self = Self(64);
@@ -101,6 +101,7 @@ impl Feeds {
         std::mem::take(&mut self.has_activity)
     }
 
+    #[inline]
     pub fn is_pending(&self, feed: FeedId) -> bool {
         self.feeds.get(feed.0).is_some_and(|feed| !feed.slots.is_empty())
     }

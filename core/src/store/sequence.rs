@@ -1,5 +1,6 @@
 //! Gapped numbers that grow in tree order, so that two nodes compare in one step and an insertion renumbers few.
 
+use super::feed::Change;
 use super::tree::Tree;
 use crate::ids::Slot;
 
@@ -31,10 +32,16 @@ impl Tree {
         let step = (span / (count + 1)).min(STEP);
         let mut slot = first;
         for index in 1..count {
-            self[slot].sequence = low + step * index;
+            self.renumber(slot, low + step * index);
             slot = self.after(slot, self.top).expect("the nodes were counted");
         }
-        self[slot].sequence = low + step * count;
+        self.renumber(slot, low + step * count);
+    }
+
+    fn renumber(&mut self, slot: Slot, sequence: u64) {
+        self[slot].sequence = sequence;
+        // The order is as it was, so nothing is repainted; but the pick index keeps copies of these numbers.
+        self.feeds.mark(slot, Change::RESHAPED);
     }
 
     /// The node just before `slot` in tree order.

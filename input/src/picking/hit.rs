@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use viewfinder_core::internal::{Lens, Slot, lens, placement, try_invert};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
-use super::underlay::{MeshStep, SurfacePoint, underlay};
+use super::index::underlay;
+use super::underlay::{MeshStep, SurfacePoint};
 
 /// A node under a point. One node can be on screen several times, so a hit says by which path it was reached.
 #[derive(Clone, Debug, PartialEq)]
@@ -181,10 +182,14 @@ impl HitPath {
         self.steps.last().copied()
     }
 
-    /// A copy, without the item-by-item work of cloning a `SmallVec`.
+    /// A copy that is quicker than a clone for the short paths that most picks have.
     #[inline]
     pub(crate) fn copied(&self) -> Self {
-        Self { root: self.root, canvas: self.canvas, steps: SmallVec::from_slice(&self.steps) }
+        match self.steps[..] {
+            [] => Self::direct(self.canvas),
+            [step] => Self { steps: SmallVec::from_buf_and_len([step; 4], 1), ..*self },
+            _ => Self { steps: SmallVec::from_slice(&self.steps), ..*self },
+        }
     }
 
     /// This path with one more step at its start.

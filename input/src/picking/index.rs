@@ -2,16 +2,21 @@
 //!
 //! A grid is in its canvas's space, so moving a camera changes one entry of the canvas that the camera is on.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::{
-    Change, FeedId, Growth, Phase, Placement, Slot, add_pass, compare_stacking, has_changes, lens,
+    Change, FeedId, Growth, Phase, Placement, Slot, add_pass, canvas_revision, has_changes, lens,
     mark_changed, placement, reserve_tightly, subscribe_to_changes, take_changes, try_invert,
 };
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 
 use super::collider::Collider;
-use super::grid::{Footprint, Grid, Kind, Quantised};
+use super::grid::{Footprint, Grid};
+use super::home::{Extent, Form, Home, Rank, compare};
+use super::underlay::Underlay;
+
+/// Changes are taken in runs of this many, whose memory fits the nearest caches.
+const RUN: usize = 64;
 
 /// An interactive camera, ready to be looked through.
 #[derive(Clone, Copy)]
@@ -22,15 +27,6 @@ pub(super) struct Portal {
     pub corner_radius: f32,
     pub mask: Mask,
     pub has_collider: bool,
-}
-
-/// Where a slot is indexed.
-#[derive(Clone, Copy, Default)]
-#[repr(C, packed(2))]
-struct Home {
-    footprint: Footprint,
-    /// One more than its place in `PickIndex::grids`, or 0 for nowhere.
-    grid: u32,
 }
 
 #[derive(Default)]
@@ -44,32 +40,39 @@ struct CanvasGrid {
 #[derive(Default)]
 pub(super) struct PickIndex {
     feed: Option<FeedId>,
+    /// Only living canvases have one, so the limit on those keeps these within a `u16`.
     grids: Vec<CanvasGrid>,
-    by_canvas: FxHashMap<CanvasId, u32>,
-    vacant: Vec<u32>,
-    homes: Vec<Home>,
+    by_canvas: FxHashMap<CanvasId, u16>,
+    vacant: Vec<u16>,
+    canvas_revision: u64,
+    pub homes: Vec<Home>,
     portals: FxHashMap<Slot, Portal>,
+    pub underlay: Option<Underlay>,
     changes: Vec<(Slot, Change)>,
+    touched: Vec<u16>,
     growth: Growth,
-    touched: Vec<u32>,
 }
 
 /// What a slot should have in the index.
 struct Wanted {
-    canvas: CanvasId,
-    bounds: Quantised,
-    kind: Kind,
+    placed: Placement,
+    extent: Extent,
+    form: Form,
     portal: Option<Portal>,
 }
 
+fn is_plain(node: &Placement) -> bool {
+    node.world.matrix2 == Mat2::IDENTITY && node.group.is_none() && node.mask == Mask::DEFAULT
+}
+
 fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
-    let Placement { node, canvas, is_camera, world, size, .. } =
+    let placed @ Placement { node, is_camera, world, size, .. } =
         placement(cx, slot).filter(|node| node.is_shown)?;
     let collider = cx.get::<Collider>(node).ok();
     let lens = is_camera.then(|| lens(cx, node)).flatten().filter(|lens| lens.camera.interactive);
     let window = if lens.is_some() { Rect::from_size(size) } else { Rect::ZERO };
     let bounds = collider.map_or(window, |collider| collider.bounds(size).union(window));
-    if bounds.is_empty() {
+    if bounds.is_empty() || cx.canvas(placed.canvas).is_err() {
         return None;
     }
     let to_local = try_invert(world)?;
@@ -80,18 +83,36 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
         mask: lens.camera.mask,
         has_collider: collider.is_some(),
     });
-    let kind = if portal.is_none() && collider.is_some_and(Collider::is_whole_box) {
-        Kind::Box
-    } else {
-        Kind::Other
+    let form = match (portal, collider.map(Collider::is_whole_box), is_plain(&placed)) {
+        (None, Some(true), true) => Form::Plain,
+        (None, Some(true), false) => Form::Box,
+        (Some(portal), None, true) if portal.corner_radius <= 0.0 => Form::PlainCamera,
+        _ => Form::Other,
     };
-    Some(Wanted { canvas, bounds: Quantised::new(bounds.transformed(world)), kind, portal })
+    let bounds = bounds.transformed(world);
+    let size = if matches!(form, Form::Plain | Form::PlainCamera) { size } else { bounds.size() };
+    Some(Wanted { placed, extent: Extent { corner: bounds.min, size }, form, portal })
+}
+
+/// Like `wanted` for a node that only moved, without a look at its components where its old form tells enough.
+#[inline]
+fn wanted_after_move(cx: &Context, slot: Slot, form: Form) -> Option<Wanted> {
+    let placed = placement(cx, slot)?;
+    if form != Form::Plain || !is_plain(&placed) || !placed.world.is_finite() {
+        return wanted(cx, slot);
+    }
+    Some(Wanted {
+        placed,
+        extent: Extent { corner: placed.world.translation, size: placed.size },
+        form,
+        portal: None,
+    })
 }
 
 impl PickIndex {
     #[inline]
     pub fn grid(&self, canvas: CanvasId) -> Option<&Grid> {
-        Some(&self.grids[*self.by_canvas.get(&canvas)? as usize].grid)
+        Some(&self.grids[usize::from(*self.by_canvas.get(&canvas)?)].grid)
     }
 
     #[inline]
@@ -99,75 +120,135 @@ impl PickIndex {
         self.portals.get(&slot)
     }
 
-    fn touch(&mut self, number: u32) -> &mut CanvasGrid {
-        let grid = &mut self.grids[number as usize];
+    /// Whether no node was despawned, hidden or otherwise changed since the index last caught up.
+    #[inline]
+    pub fn is_current(&self, cx: &Context) -> bool {
+        self.feed.is_some_and(|feed| !has_changes(cx, feed))
+    }
+
+    fn touch(&mut self, number: u16) -> &mut CanvasGrid {
+        let grid = &mut self.grids[usize::from(number)];
         if !std::mem::replace(&mut grid.is_touched, true) {
             self.touched.push(number);
         }
         grid
     }
 
-    fn grid_number(&mut self, canvas: CanvasId) -> u32 {
+    fn grid_number(&mut self, canvas: CanvasId) -> u16 {
         *self.by_canvas.entry(canvas).or_insert_with(|| {
             let number = self.vacant.pop().unwrap_or_else(|| {
                 self.grids.push(CanvasGrid::default());
-                self.grids.len() as u32 - 1
+                self.grids.len() as u16 - 1
             });
-            self.grids[number as usize].canvas = canvas;
+            self.grids[usize::from(number)].canvas = canvas;
             number
         })
     }
 
-    /// Takes a changed slot out of the index, unless it can be updated where it is. Returns whether it may need putting
-    /// back.
+    fn release_grid(&mut self, number: u16) {
+        self.by_canvas.remove(&std::mem::take(&mut self.grids[usize::from(number)]).canvas);
+        self.vacant.push(number);
+    }
+
+    /// The nodes of a removed canvas live on, but can never be picked there again.
+    fn forget_removed_canvases(&mut self, cx: &Context) {
+        for number in 0..self.grids.len() as u16 {
+            let CanvasGrid { canvas, nodes: 1.., ref grid, .. } = self.grids[usize::from(number)] else {
+                continue;
+            };
+            if cx.canvas(canvas).is_err() {
+                for slot in grid.near(Rect { min: Vec2::MIN, max: Vec2::MAX }) {
+                    self.homes[slot.index()] = Home::default();
+                    self.portals.remove(&slot);
+                }
+                self.release_grid(number);
+            }
+        }
+    }
+
+    fn indexed(&self, slot: Slot) -> Option<&Home> {
+        self.homes.get(slot.index()).filter(|home| home.grid > 0)
+    }
+
+    /// Takes a changed slot out of the index, unless it can be moved within it. Returns whether it may need putting back.
     fn lift(&mut self, cx: &Context, slot: Slot, change: Change) -> bool {
-        let Some(&Home { footprint, grid: number @ 1.. }) = self.homes.get(slot.index()) else { return true };
+        let Some(&home) = self.indexed(slot) else { return true };
+        let from = Footprint::new(home.extent.bounds(), home.level);
         if !change.intersects(Change::RESTACKED | Change::RESHAPED)
-            && let Some(Wanted { bounds, kind, portal, .. }) = wanted(cx, slot)
-            && bounds.footprint() == footprint
-            && self.grids[number as usize - 1].grid.update_in_place(slot, bounds, kind)
+            && let Some(Wanted { extent, form, portal, .. }) = wanted_after_move(cx, slot, home.form)
+            && from
+                .moved_to(extent.bounds())
+                .is_some_and(|to| self.touch(home.grid - 1).grid.shift(slot, from, to))
         {
+            self.homes[slot.index()] = Home { extent, form, ..home };
             self.portals.extend(portal.map(|portal| (slot, portal)));
             return false;
         }
-        let home = self.touch(number - 1);
-        home.grid.remove(slot, footprint);
-        home.nodes -= 1;
+        let on_canvas = self.touch(home.grid - 1);
+        on_canvas.grid.remove(slot, from);
+        on_canvas.nodes -= 1;
         self.homes[slot.index()] = Home::default();
         self.portals.remove(&slot);
         true
     }
 
     fn place(&mut self, cx: &Context, slot: Slot) {
-        let Some(Wanted { canvas, bounds, kind, portal }) = wanted(cx, slot) else { return };
-        let number = self.grid_number(canvas);
-        let home = self.touch(number);
-        home.grid.insert(slot, bounds, kind, |a, b| compare_stacking(cx, a, b));
-        home.nodes += 1;
+        let Some(Wanted { placed, extent, form, portal }) = wanted(cx, slot) else { return };
+        let number = self.grid_number(placed.canvas);
+        let on_canvas = self.touch(number);
+        on_canvas.nodes += 1;
+        let footprint = on_canvas.grid.footprint(extent.bounds());
         if slot.index() >= self.homes.len() {
             reserve_tightly(&mut self.homes, slot.index() + 1);
             self.homes.resize(slot.index() + 1, Home::default());
         }
-        self.homes[slot.index()] = Home { footprint: bounds.footprint(), grid: number + 1 };
+        let (rank, generation) = (Rank::of(cx, &placed), Slot::generation(placed.node));
+        self.homes[slot.index()] =
+            Home { extent, rank, generation, grid: number + 1, level: footprint.level, form };
+        self.grids[usize::from(number)].grid.insert(slot, footprint, |a, b| compare(cx, &self.homes, a, b));
         self.portals.extend(portal.map(|portal| (slot, portal)));
     }
 
-    /// Every changed node leaves before any returns, since finding a place compares with those that stayed.
-    fn apply(&mut self, cx: &Context, changes: &mut Vec<(Slot, Change)>) {
-        changes.retain(|&(slot, change)| self.lift(cx, slot, change));
-        for &number in &self.touched {
-            self.grids[number as usize].grid.sweep(|slot| self.homes[slot.index()].grid == 0);
+    /// Moving a node is a chain of cache misses. Reading a run's memory first lets those of its nodes overlap.
+    fn warm(&self, run: &[(Slot, Change)]) {
+        for &(slot, _) in run {
+            std::hint::black_box(self.homes.get(slot.index()).map(|home| home.grid));
         }
-        for &(slot, _) in changes.iter() {
+        for home in run.iter().filter_map(|&(slot, _)| self.indexed(slot)) {
+            self.grids[usize::from(home.grid - 1)]
+                .grid
+                .warm(Footprint::new(home.extent.bounds(), home.level));
+        }
+    }
+
+    /// Every changed node leaves before any returns, since finding a place compares with those that stayed.
+    fn apply(&mut self, cx: &Context, changes: &mut [(Slot, Change)]) {
+        for run in changes.chunks_mut(RUN) {
+            self.warm(run);
+            for (slot, change) in run {
+                if !self.lift(cx, *slot, *change) {
+                    *slot = Slot::NONE;
+                }
+            }
+        }
+        for &number in &self.touched {
+            self.grids[usize::from(number)].grid.sweep(|slot| self.homes[slot.index()].grid == 0);
+        }
+        for slot in changes.iter().filter_map(|(slot, _)| slot.some()) {
             self.place(cx, slot);
         }
-        for number in self.touched.drain(..) {
-            let home = &mut self.grids[number as usize];
-            home.is_touched = false;
-            home.grid.merge(|a, b| compare_stacking(cx, a, b));
-            if home.nodes == 0 {
-                self.by_canvas.remove(&std::mem::take(home).canvas);
-                self.vacant.push(number);
+        while let Some(number) = self.touched.pop() {
+            let on_canvas = &mut self.grids[usize::from(number)];
+            on_canvas.is_touched = false;
+            let compare = |a, b| compare(cx, &self.homes, a, b);
+            on_canvas.grid.merge(compare);
+            on_canvas.grid.list_if_few(
+                on_canvas.nodes,
+                |slot| self.homes[slot.index()].extent.bounds(),
+                compare,
+            );
+            if on_canvas.nodes == 0 {
+                self.release_grid(number);
             }
         }
     }
@@ -180,6 +261,9 @@ fn update(cx: &mut Context) {
     let mut index = std::mem::take(cx.extension_mut::<PickIndex>());
     let mut changes = std::mem::take(&mut index.changes);
     take_changes(cx, feed, &mut changes);
+    if std::mem::replace(&mut index.canvas_revision, canvas_revision(cx)) != canvas_revision(cx) {
+        index.forget_removed_canvases(cx);
+    }
     index.apply(cx, &mut changes);
     if !index.growth.is_burst(index.homes.len()) {
         index.changes = changes;
@@ -194,6 +278,16 @@ pub(crate) fn keep_index(cx: &mut Context) {
         cx.extension_mut::<PickIndex>().feed = Some(feed);
         add_pass(cx, Phase::Index, "picking", update);
     }
+}
+
+/// Sets what answers points beneath the 2D nodes.
+pub fn set_underlay(cx: &mut Context, underlay: Underlay) {
+    keep_index(cx);
+    cx.extension_mut::<PickIndex>().underlay = Some(underlay);
+}
+
+pub(super) fn underlay(cx: &Context) -> Option<&Underlay> {
+    cx.extension::<PickIndex>()?.underlay.as_ref()
 }
 
 impl Component for Collider {
@@ -228,5 +322,5 @@ pub(crate) fn ensure_collider(cx: &mut Context, node: NodeId) -> Result {
 #[inline]
 pub(super) fn to_local(world: Affine2, point: Vec2) -> Vec2 {
     let offset = point - world.translation;
-    if world.matrix2 == glam::Mat2::IDENTITY { offset } else { world.matrix2.inverse() * offset }
+    if world.matrix2 == Mat2::IDENTITY { offset } else { world.matrix2.inverse() * offset }
 }

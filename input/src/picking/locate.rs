@@ -8,7 +8,7 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use super::collider::Collider;
 use super::hit::{HitPath, Step};
-use super::underlay::underlay;
+use super::index::underlay;
 use super::walk::{Landing, Met, walk};
 
 /// Every path from `root` to `canvas` through interactive cameras that are shown. The canvas graph limits their number.

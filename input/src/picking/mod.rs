@@ -1,9 +1,11 @@
 //! What is at a point: colliders, an index for each canvas, and the walk through cameras.
 
 pub(crate) mod area;
+mod cells;
 pub(crate) mod collider;
 mod grid;
 pub(crate) mod hit;
+mod home;
 pub(crate) mod index;
 pub(crate) mod locate;
 mod polygon;

@@ -69,16 +69,3 @@ pub struct Underlay {
     /// For a 3D node: each canvas that views it, with a point there at which it may be hit.
     pub sightings: fn(&Context, NodeId) -> Vec<(CanvasId, Vec2)>,
 }
-
-#[derive(Default)]
-struct Installed(Option<Underlay>);
-
-/// Sets what answers points beneath the 2D nodes.
-pub fn set_underlay(cx: &mut Context, underlay: Underlay) {
-    cx.extension_mut::<Installed>().0 = Some(underlay);
-}
-
-#[inline]
-pub(crate) fn underlay(cx: &Context) -> Option<&Underlay> {
-    cx.extension::<Installed>()?.0.as_ref()
-}

@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::{Placement, Slot, compare_stacking, placement};
+use viewfinder_core::internal::{Placement, Slot, placement};
 use viewfinder_core::{Context, Group, Mask, NodeId};
 
 use super::collider::{Collider, rounded_box_contains};
-use super::grid::Kind;
 use super::hit::{Hit, HitPath, Step};
+use super::home::{Form, compare};
 use super::index::{PickIndex, to_local};
-use super::underlay::{SurfacePoint, underlay};
+use super::underlay::SurfacePoint;
 
 /// Something that the walk meets.
 #[derive(Clone, Copy)]
@@ -51,7 +51,9 @@ pub(super) fn is_clipped(cx: &Context, node: &Placement, point: Vec2) -> bool {
 
 struct Walk<'a, V> {
     cx: &'a Context,
-    index: Option<&'a PickIndex>,
+    index: &'a PickIndex,
+    /// Whether the index can be believed without a look at the nodes.
+    is_current: bool,
     path: HitPath,
     visit: V,
 }
@@ -65,7 +67,9 @@ pub(crate) fn walk(
     point: Vec2,
     visit: impl FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>,
 ) {
-    _ = Walk { cx, index: cx.extension(), path, visit }.canvas(point, Mask::ALL);
+    if let Some(index) = cx.extension::<PickIndex>() {
+        _ = Walk { cx, index, is_current: index.is_current(cx), path, visit }.canvas(point, Mask::ALL);
+    }
 }
 
 impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
@@ -76,14 +80,15 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
             return ControlFlow::Continue(());
         };
         (self.visit)(Met::Canvas, &self.path, point)?;
-        if let Some(grid) = self.index.and_then(|index| index.grid(id)) {
+        let index = self.index;
+        if let Some(grid) = index.grid(id) {
             grid.visit_point(
                 point,
-                |a, b| compare_stacking(cx, a, b),
-                |slot, kind| self.node(slot, kind, point, mask),
+                |a, b| compare(cx, &index.homes, a, b),
+                |slot| self.node(slot, point, mask),
             )?;
         }
-        let underlay = underlay(cx).filter(|underlay| (underlay.covers)(cx, id));
+        let underlay = index.underlay.as_ref().filter(|underlay| (underlay.covers)(cx, id));
         if let Some(underlay) = underlay {
             (underlay.answer)(cx, id, point, mask, &mut |hit| {
                 if let Some((step, canvas, inner)) = hit.worn {
@@ -118,7 +123,29 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
     }
 
     #[inline]
-    fn node(&mut self, slot: Slot, kind: Kind, point: Vec2, mask: Mask) -> ControlFlow<()> {
+    fn node(&mut self, slot: Slot, point: Vec2, mask: Mask) -> ControlFlow<()> {
+        let home = &self.index.homes[slot.index()];
+        if !self.is_current || !matches!(home.form, Form::Plain | Form::PlainCamera) {
+            return self.examine(slot, home.form, point, mask);
+        }
+        let local = point - home.extent.corner;
+        if !rounded_box_contains(home.extent.size, 0.0, local) || !mask.intersects(Mask::DEFAULT) {
+            return ControlFlow::Continue(());
+        }
+        let node = slot.node(home.generation);
+        match (home.form == Form::PlainCamera).then(|| self.index.portal(slot)).flatten() {
+            Some(portal) => self.enter(
+                Step::camera(node),
+                portal.canvas,
+                portal.inward.transform_point2(point),
+                portal.mask,
+            ),
+            None => (self.visit)(Met::Node { node, local, surface: None }, &self.path, point),
+        }
+    }
+
+    #[inline(never)]
+    fn examine(&mut self, slot: Slot, form: Form, point: Vec2, mask: Mask) -> ControlFlow<()> {
         let cx = self.cx;
         // The world may have changed since it last settled.
         let Some(placed) = placement(cx, slot).filter(|node| node.is_shown && node.mask.intersects(mask))
@@ -129,10 +156,10 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
             return ControlFlow::Continue(());
         }
         let local = to_local(placed.world, point);
-        let is_hit = if kind == Kind::Box {
+        let is_hit = if self.is_current && form == Form::Box {
             rounded_box_contains(placed.size, 0.0, local)
         } else {
-            let portal = self.index.filter(|_| placed.is_camera).and_then(|index| index.portal(slot));
+            let portal = self.index.portal(slot).filter(|_| placed.is_camera);
             if let Some(portal) =
                 portal.filter(|portal| rounded_box_contains(placed.size, portal.corner_radius, local))
             {

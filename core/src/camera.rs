@@ -214,14 +214,14 @@ fn accept(cx: &mut Context, node: NodeId) -> Result {
     }
     camera.validate()?;
     if old.is_none_or(|old| old.canvas != camera.canvas) {
-        let size = camera.natural_size(cx.canvas(camera.canvas)?.rect);
+        let natural_size = camera.natural_size(cx.canvas(camera.canvas)?.rect);
+        let size =
+            if old.is_none() && cx.tree[slot].size == Vec2::ZERO { natural_size } else { cx.tree[slot].size };
         require_finite(size.is_finite(), "a camera's size")?;
         let link =
             Link { host: Surface::Canvas(cx.tree[slot].canvas), shown: Surface::Canvas(camera.canvas) };
         cx.graph.try_set(&[(owner(node), link)])?;
-        if old.is_none() && cx.tree[slot].size == Vec2::ZERO {
-            cx.set_size(node, size)?;
-        }
+        cx.set_size(node, size)?;
     }
     cx.tree[slot].set(flag::CAMERA, true);
     cx.extension_mut::<Accepted>().0.insert(node, camera);

@@ -145,14 +145,19 @@ impl Component for Emitter {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         add_pass(cx, Phase::Late, "particles", step_all);
         add_pass(cx, Phase::Transforms, "particles", repaint_moved);
-        let (random, dot) = (cx.random().fork(), soft_dot(cx)?);
-        let this = cx.get_mut_quietly::<Self>(node)?;
-        this.system.seed(random);
-        this.dot = (!this.is_solid).then_some(dot);
-        Ok(())
+        let random = cx.random().fork();
+        cx.get_mut_quietly::<Self>(node).map(|this| this.system.seed(random))
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
+        // A whole new emitter may have been assigned through `get_mut`.
+        let this = cx.get::<Self>(node)?;
+        if let Err(error) = this.validate() {
+            return cx.remove::<Self>(node).and(Err(error));
+        }
+        if !this.is_solid && this.dot.is_none() && this.system.image().is_none() {
+            cx.get_mut_quietly::<Self>(node)?.dot = Some(soft_dot(cx)?);
+        }
         let map = birthplace(cx, node)?;
         let system = &mut cx.get_mut_quietly::<Self>(node)?.system;
         system.throw_bursts(map);

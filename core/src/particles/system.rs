@@ -8,6 +8,7 @@ use crate::color::Color;
 use crate::draw::image::Image;
 use crate::error::Result;
 use crate::hash::StateHasher;
+use crate::limits;
 use crate::random::Random;
 use crate::tween::tweenable::Tweenable;
 
@@ -184,7 +185,7 @@ impl<V: ParticleSpace> ParticleSystem<V> {
     }
 
     fn room(&self) -> usize {
-        (self.settings.limit as usize).saturating_sub(self.living.len())
+        limits::PARTICLES.min(self.settings.limit as usize).saturating_sub(self.living.len())
     }
 
     fn throw(&mut self, map: V::Map, offset: V, born: f64) {

@@ -1,7 +1,7 @@
 use glam::{Affine3A, Vec3};
 
 use crate::internal::{Geometry, ParticleSystem};
-use crate::tests::{assert_near, assert_no_faults, refused};
+use crate::tests::{assert_near, assert_no_faults, only_fault, refused};
 use crate::*;
 
 fn emitting(particles: Particles, tick_rate: u32) -> (World, NodeId) {
@@ -132,6 +132,9 @@ fn absurd_numbers_stop_at_the_limit_and_bad_ones_are_refused() {
         refused(&mut world, |world| world.insert(node, Emitter::new(bad.clone())));
         refused(&mut world, |world| world.get_mut::<Emitter>(node)?.set_particles(bad));
     }
+    *world.get_mut(node).unwrap() = Emitter::new(good().size_over_life([]));
+    world.tick();
+    assert_eq!((only_fault(&mut world).node, world.has::<Emitter>(node)), (Some(node), false));
 }
 
 #[test]

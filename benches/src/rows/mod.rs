@@ -5,6 +5,7 @@ mod movers;
 mod picking;
 mod sweeps;
 mod text;
+mod world;
 
 use crate::row::{Row, Scaling};
 
@@ -15,10 +16,12 @@ pub const ROWS: &[&[Row]] = &[
     sweeps::ROWS,
     movers::ROWS,
     frame::ROWS,
+    world::ROWS,
 ];
 
 #[rustfmt::skip]
 pub const SCALINGS: &[Scaling] = &[
     movers::SCALING,
     picking::SCALING,
+    world::SCALING,
 ];

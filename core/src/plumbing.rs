@@ -69,6 +69,13 @@ pub fn stacking_key(cx: &Context, slot: Slot) -> (i32, i32, u64) {
     (node.layer, node.order, node.sequence)
 }
 
+/// The child that comes just before this one.
+pub fn previous_sibling(cx: &Context, node: NodeId) -> Option<NodeId> {
+    let slot = cx.placeable_slot(node).ok()?;
+    let is_first = cx.tree[cx.tree[slot].parent].first_child == slot;
+    (!is_first).then(|| cx.tree[cx.tree[slot].previous].id)
+}
+
 /// Starts a list of the slots that change in these ways. Every living node is on it at first.
 pub fn subscribe_to_changes(cx: &mut Context, interest: Change) -> FeedId {
     cx.tree.subscribe(interest)

@@ -264,3 +264,88 @@ impl<W: Bundle> Bundle for Wired<W> {
         self.wires.into_iter().try_for_each(|wire| wire(cx, node))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use viewfinder_input::Key;
+
+    use super::*;
+    use crate::testing::Bench;
+    use crate::{Button, Checkbox, Label, Layout, RadioGroup, Slider, Ui, UiSpawn};
+
+    #[derive(Default)]
+    struct Settings {
+        volume: f32,
+        is_muted: bool,
+        reads: Cell<u32>,
+    }
+
+    impl Service for Settings {}
+
+    fn settings() -> Bench {
+        Bench::new(|cx| {
+            cx.spawn(Layout::column()).children(|cx| {
+                cx.spawn(Slider::new(0.0..=10.0).step(1.0).bind(|it: &mut Settings| &mut it.volume))
+                    .name("volume");
+                cx.spawn(Checkbox::new("Mute").bind(|it: &mut Settings| &mut it.is_muted));
+                let mode = RadioGroup::new(["Loud", "Silent"]);
+                cx.spawn(
+                    mode.bind_with(|it: &Settings| it.is_muted.into(), |it, index| it.is_muted = index == 1),
+                );
+                cx.spawn(Button::new("Test")).enabled_if(|it: &Settings| !it.is_muted);
+                cx.spawn(Label::showing(|it: &Settings| {
+                    it.reads.set(it.reads.get() + 1);
+                    format!("Volume {}", it.volume)
+                }));
+                Ok(())
+            })?;
+            cx.add_service(Settings { volume: 3.0, ..Settings::default() })
+        })
+    }
+
+    #[test]
+    fn widgets_and_a_service_follow_each_other_within_one_event() -> Result {
+        let mut ui = settings();
+        ui.keys(&[Key::Tab, Key::ArrowRight]);
+        assert!(ui.shows("Volume 4"));
+        ui.click("Silent");
+        let (mute, test) = (ui.node("Mute"), ui.node("Test"));
+        assert!(ui.get::<Checkbox>(mute)?.value() && ui.is_disabled(test));
+        Ok(())
+    }
+
+    #[test]
+    fn a_value_that_the_widget_cannot_hold_is_shown_clamped_and_left_alone() -> Result {
+        let mut ui = settings();
+        for volume in [99.0, f32::NAN] {
+            ui.service_mut::<Settings>()?.volume = volume;
+            let slider = ui.node("volume");
+            assert_eq!(ui.get::<Slider>(slider)?.value(), 10.0);
+            assert!(ui.shows(&format!("Volume {volume}")));
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn while_no_service_changes_nothing_is_read() -> Result {
+        let mut ui = settings();
+        ui.run_ticks(2);
+        let reads = ui.service::<Settings>()?.reads.get();
+        ui.click("Test");
+        ui.run_ticks(100);
+        assert!(ui.is_idle() && ui.service::<Settings>()?.reads.get() == reads);
+        Ok(())
+    }
+
+    #[test]
+    fn a_binding_to_a_missing_service_is_reported_once() -> Result {
+        let mut ui = Bench::new(|cx| cx.spawn(Label::showing(|it: &Settings| it.volume)).try_id());
+        ui.add_service(Settings::default())?;
+        ui.run_ticks(5);
+        let faults = ui.take_faults();
+        assert!(faults.len() == 1 && faults[0].to_string().contains("add_service"));
+        Ok(())
+    }
+}

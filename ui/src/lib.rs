@@ -23,7 +23,7 @@ mod text;
 mod theme;
 mod widget;
 
-pub use access::semantics::{AccessibleName, Role, Semantics};
+pub use access::semantics::{AccessibleHint, AccessibleName, Role, Semantics};
 pub use access::tree::AccessTree;
 pub use accesskit;
 pub use api::{Ui, WidgetLookupError};
@@ -31,14 +31,14 @@ pub use binding::{ValueWidget, Watch, Wired};
 pub use controls::*;
 pub use disabled::Disabled;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
-pub use focus::shortcut::{ParseShortcutError, Shortcut};
+pub use focus::shortcut::{OnShortcut, ParseShortcutError, Shortcut};
 pub use icon::Icon;
 pub use intent::{Activated, Arrow, Changed, Intent};
 pub use interactive::{Interactive, Pressable};
 pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
 pub use look::Look;
 pub use painter::UiPainter;
-pub use popup::{Popup, PopupClosed};
+pub use popup::{HoverOutsidePopup, Popup, PopupClosed};
 pub use spawn::UiSpawn;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,

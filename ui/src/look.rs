@@ -19,6 +19,8 @@ pub struct Look {
     pub on: f32,
     /// Whether it has its stage's focus.
     pub is_focused: bool,
+    /// Whether keys or a pad put the focus there, so that it should be plain to see.
+    pub has_ring: bool,
     /// Whether it is in a [`Disabled`](crate::Disabled) subtree.
     pub is_disabled: bool,
     opacity: f32,
@@ -67,12 +69,15 @@ pub(crate) fn look_of(cx: &Context, node: NodeId) -> Look {
     let (theme, is_disabled) = (theme_of(cx, node), is_disabled(cx, node));
     let (hover, press, opacity) =
         if is_disabled { (0.0, 0.0, theme.disabled_opacity) } else { (hover, press, 1.0) };
-    let is_focused = cx.has::<HasFocus>(node);
-    Look { hover, press, on, is_focused, is_disabled, opacity, highlight: theme.highlight }
+    let focus = cx.get::<HasFocus>(node).ok();
+    let (is_focused, has_ring) = (focus.is_some(), focus.is_some_and(|focus| focus.has_ring));
+    Look { hover, press, on, is_focused, has_ring, is_disabled, opacity, highlight: theme.highlight }
 }
 
 /// Marks a stage's focused node, since painting does not run in the node's stage.
-pub(crate) struct HasFocus;
+pub(crate) struct HasFocus {
+    pub has_ring: bool,
+}
 
 impl Component for HasFocus {}
 

@@ -3,15 +3,17 @@
 use glam::Vec2;
 use viewfinder_core::internal::{Phase, add_pass, settle_again};
 use viewfinder_core::{Component, Context, Error, Group, Keep, NodeId, Rect, Result};
-use viewfinder_input::{BlocksGame, Collider, HitPath, KeepsFocus, Press, Wheel, WindowFocusChanged};
+use viewfinder_input::{
+    BlocksGame, Collider, HitPath, HoverMove, KeepsFocus, Press, Wheel, WindowFocusChanged,
+};
 
-use crate::focus::scope::FocusScope;
+use crate::focus::scope::{BelongsWith, FocusScope};
 use crate::intent::{Arrow, Intent};
 use crate::interactive::likely_path;
 use crate::layout::style::Layout;
 
 /// The room that a popup leaves to the screen's edges.
-pub(crate) const SCREEN_MARGIN: f32 = 4.0;
+const SCREEN_MARGIN: f32 = 4.0;
 
 /// Floats its node over the stage's screen, next to an anchor on any canvas, where no window or clip cuts it off.
 ///
@@ -37,6 +39,15 @@ pub struct Popup {
 pub struct PopupClosed {
     /// The popup, which is gone.
     pub popup: NodeId,
+}
+
+/// Sent to a popup's anchor when the pointer moves outside the popup, where nothing else hears of it. A menu bar changes
+/// menus by it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HoverOutsidePopup {
+    /// Where it is on the stage's screen.
+    pub point: Vec2,
 }
 
 impl Popup {
@@ -98,6 +109,11 @@ impl Popup {
         self.anchor
     }
 
+    /// The way from the stage's screen by which it follows its anchor, once it has been spawned.
+    pub fn path(&self) -> Option<&HitPath> {
+        self.path.as_ref()
+    }
+
     /// Where its anchor is on the stage's screen, once it has been spawned.
     pub fn anchor_bounds(&self, cx: &Context) -> Option<Rect> {
         let path = self.path.as_ref().filter(|path| cx.is_shown(self.anchor) && path.is_intact(cx))?;
@@ -127,7 +143,7 @@ impl Popup {
 }
 
 /// The invisible node under a popup that takes the presses outside it.
-pub(crate) struct Backdrop(pub NodeId);
+struct Backdrop(NodeId);
 
 impl Component for Backdrop {}
 
@@ -146,6 +162,11 @@ fn hold_input(cx: &mut Context, popup: NodeId) -> Result {
     let backdrop = cx.spawn(parts).on(screen).layer(Popup::LAYER).try_id()?;
     cx.listen(backdrop, move |cx, _: &Press| close(cx, popup))?;
     cx.listen(backdrop, move |cx, _: &Wheel| close(cx, popup))?;
+    let anchor = cx.get::<Popup>(popup)?.anchor;
+    cx.listen(backdrop, move |cx, hover: &HoverMove| {
+        cx.send_to(anchor, HoverOutsidePopup { point: hover.point });
+        Ok(())
+    })?;
     cx.insert(popup, (Backdrop(backdrop), FocusScope::modal()))?;
     cx.listen(
         popup,
@@ -174,7 +195,8 @@ impl Component for Popup {
         cx.set_canvas(node, cx.screen())?;
         cx.set_layer(node, Self::LAYER)?;
         let group = (!cx.has::<Group>(node)).then(Group::new);
-        cx.insert(node, (KeepsFocus, BlocksGame, group))?;
+        let anchor = cx.get::<Self>(node)?.anchor;
+        cx.insert(node, (KeepsFocus, BlocksGame, group, BelongsWith(anchor)))?;
         if !cx.extension_mut::<OpenPopups>().0.contains(&node) {
             cx.extension_mut::<OpenPopups>().0.push(node);
         }

@@ -5,7 +5,8 @@ use viewfinder_core::{Bundle, Context, Result, Service, Spawn};
 use crate::access::semantics::AccessibleName;
 use crate::api::Ui;
 use crate::binding::Watch;
-use crate::focus::shortcut::{OnShortcut, Shortcut};
+use crate::controls::Tooltip;
+use crate::focus::shortcut::Shortcut;
 
 mod sealed {
     pub trait Sealed {}
@@ -17,6 +18,9 @@ mod sealed {
 pub trait UiSpawn<'a>: sealed::Sealed {
     /// Gives it the label by which assistive tools and tests know it.
     fn labelled(self, label: impl Into<String>) -> Spawn<'a, impl Bundle>;
+
+    /// Gives it a [`Tooltip`].
+    fn tooltip(self, text: impl Into<String>) -> Spawn<'a, impl Bundle>;
 
     /// Calls `apply` with each new result of `read`. See [`Watch`].
     fn watch<S: Service, T: PartialEq + 'static>(
@@ -44,6 +48,10 @@ impl<'a, B: Bundle> UiSpawn<'a> for Spawn<'a, B> {
         self.with(AccessibleName(label.into()))
     }
 
+    fn tooltip(self, text: impl Into<String>) -> Spawn<'a, impl Bundle> {
+        self.with(Tooltip::new(text))
+    }
+
     fn watch<S: Service, T: PartialEq + 'static>(
         self,
         read: impl Fn(&S) -> T + 'static,
@@ -65,6 +73,6 @@ impl<'a, B: Bundle> UiSpawn<'a> for Spawn<'a, B> {
         shortcut: Shortcut,
         handler: impl FnMut(&mut Context) -> Result + 'static,
     ) -> Spawn<'a, impl Bundle> {
-        self.with(OnShortcut(shortcut, handler))
+        self.with(shortcut.runs(handler))
     }
 }

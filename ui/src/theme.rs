@@ -87,10 +87,10 @@ impl Theme {
             control_border: Color::rgba(255, 255, 255, 30),
             text: Color::hex(0xE9EAEE),
             text_muted: Color::hex(0x9A9FAB),
-            accent: Color::hex(0x4470F2),
+            accent: Color::hex(0x3F6AEC),
             on_accent: Color::WHITE,
             selection: Color::rgba(78, 124, 255, 84),
-            danger: Color::hex(0xDC4449),
+            danger: Color::hex(0xD2383F),
             shadow: Color::rgba(0, 0, 0, 120),
             scrim: Color::rgba(0, 0, 0, 130),
             font: Font::DEFAULT,
@@ -137,6 +137,11 @@ impl Theme {
         TextStyle::new(self.font_size, self.text).font(self.font).line_height(18.0 / 13.0)
     }
 
+    /// The colour of focus rings: the accent, made to stand out from the surfaces.
+    pub fn ring_color(&self) -> Color {
+        if self.is_dark() { self.accent.lighter(0.25) } else { self.accent }
+    }
+
     /// The side of an icon that goes with ordinary text.
     pub fn icon_size(&self) -> f32 {
         (self.font_size * 8.0 / 13.0).round() * 2.0
@@ -177,4 +182,41 @@ pub(crate) fn theme_of_stage(cx: &Context, stage: StageId) -> &Theme {
 
 pub(crate) fn theme_of(cx: &Context, node: NodeId) -> &Theme {
     theme_of_stage(cx, cx.stage_of(node).unwrap_or(cx.stage()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Bench;
+    use crate::{Button, Ui};
+
+    #[test]
+    fn another_theme_lays_out_its_own_stage_again_and_no_other() -> Result {
+        let button = |cx: &mut Context| cx.spawn(Button::new("Go")).try_id().map(drop);
+        let mut ui = Bench::new(button);
+        let inner = ui.add_stage(100.0, 100.0, button)?;
+        let roomy: Theme = serde_json::from_str(r#"{ "control_height": 40 }"#).unwrap();
+        ui.settle();
+        ui.in_stage(inner, |cx| cx.set_theme(roomy))?;
+        assert_eq!(ui.bounds("Go").height(), 28.0);
+        assert_eq!(ui.in_stage(inner, |cx| cx.size(cx.find_widget(None, "Go")?))?.y, 40.0);
+        assert!(
+            ui.set_theme(Theme { font_size: f32::NAN, ..Theme::light() }).is_err() && ui.theme().is_dark()
+        );
+        Ok(())
+    }
+
+    #[test]
+    fn text_has_the_contrast_that_wcag_asks_for() {
+        for theme in [Theme::dark(), Theme::light()] {
+            let surfaces = [theme.background, theme.surface, theme.raised, theme.field, theme.control];
+            let on_surfaces = surfaces.into_iter().flat_map(|it| [(theme.text, it), (theme.text_muted, it)]);
+            for (ink, paper) in
+                on_surfaces.chain([(theme.on_accent, theme.accent), (theme.on_accent, theme.danger)])
+            {
+                let ratio = (ink.luminance() + 0.05) / (paper.luminance() + 0.05);
+                assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink} on {paper}: {ratio}");
+            }
+        }
+    }
 }

@@ -2,4 +2,6 @@
 
 pub(crate) mod request;
 pub(crate) mod semantics;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tree;

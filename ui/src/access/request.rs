@@ -1,7 +1,7 @@
 //! An assistive tool's requests, as events that can be recorded.
 
 use accesskit::{Action, ActionData, ActionRequest};
-use slotmap::{Key, KeyData};
+use slotmap::KeyData;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 
@@ -10,10 +10,6 @@ use crate::focus::scope::{is_blocked_by_modal, show_ring};
 use crate::intent::{Arrow, Intent};
 
 const CHANNEL: &str = "viewfinder.accessibility";
-
-pub(crate) fn access_id(node: NodeId) -> accesskit::NodeId {
-    accesskit::NodeId(node.data().as_ffi())
-}
 
 pub(crate) fn to_event(request: &ActionRequest) -> Option<InputEvent> {
     let intent = match (request.action, &request.data) {

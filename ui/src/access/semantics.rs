@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 pub use accesskit::Role;
 use accesskit::{Action, Node};
 use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::previous_sibling;
 use viewfinder_core::{Component, Context, NodeId};
 
 use crate::text::Text;
@@ -66,6 +67,11 @@ impl Semantics {
         }])
     }
 
+    /// Names the node, such as a list's row, that the keys work while this one has the focus.
+    pub fn current(self, node: NodeId) -> Self {
+        self.with(|own| own.set_active_descendant(access_id(node)))
+    }
+
     /// Offers `Activate`.
     pub fn activatable(self) -> Self {
         self.offering(&[Action::Click])
@@ -111,6 +117,17 @@ impl Semantics {
         &self.0
     }
 
+    fn holds_value(&self) -> bool {
+        use Role::{ColorWell, MultilineTextInput, PasswordInput, ProgressIndicator, RadioGroup, TextInput};
+        let has_one =
+            self.0.value().is_some() || self.0.numeric_value().is_some() || self.0.toggled().is_some();
+        has_one && !self.is_passive()
+            || matches!(
+                self.role(),
+                ColorWell | MultilineTextInput | PasswordInput | ProgressIndicator | RadioGroup | TextInput
+            )
+    }
+
     /// Whether it only tells or holds things.
     pub fn is_passive(&self) -> bool {
         use Role::{Dialog, Group, Heading, Image, Label, Menu, Pane, TabPanel, Tooltip, Window};
@@ -122,18 +139,46 @@ impl Semantics {
 }
 
 /// The label by which assistive tools and tests know a node, in place of any that its widget has.
+///
+/// A control with neither goes by the label that is its previous sibling.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AccessibleName(pub String);
 
 impl Component for AccessibleName {}
 
-pub(crate) fn semantics_of(cx: &Context, node: NodeId) -> Option<Semantics> {
-    let own = cx.get::<Semantics>(node).ok().cloned();
-    let found = own
+/// More about a node than its label says, for assistive tools.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AccessibleHint(pub String);
+
+impl Component for AccessibleHint {}
+
+pub(crate) fn access_id(node: NodeId) -> accesskit::NodeId {
+    accesskit::NodeId(slotmap::Key::data(&node).as_ffi())
+}
+
+fn own_semantics(cx: &Context, node: NodeId) -> Option<Semantics> {
+    let given = cx.get::<Semantics>(node).ok().cloned();
+    given
         .or_else(|| (cx.get::<WidgetKind>(node).ok()?.describe)(cx, node))
-        .or_else(|| cx.get::<Text>(node).ok().map(|text| Semantics::new(Role::Label).label(text.as_str())));
-    match cx.get::<AccessibleName>(node) {
-        Ok(name) => Some(found.unwrap_or_else(|| Semantics::new(Role::Group)).label(&name.0)),
-        Err(_) => found,
-    }
+        .or_else(|| cx.get::<Text>(node).ok().map(|text| Semantics::new(Role::Label).label(text.as_str())))
+}
+
+/// In a form, a control that has no label goes by the text just before it.
+fn label_before(cx: &Context, node: NodeId) -> Option<String> {
+    let before = own_semantics(cx, previous_sibling(cx, node)?).filter(|it| it.role() == Role::Label)?;
+    before.label_text().map(str::to_owned)
+}
+
+pub(crate) fn semantics_of(cx: &Context, node: NodeId) -> Option<Semantics> {
+    let described = match (own_semantics(cx, node), cx.get::<AccessibleName>(node)) {
+        (found, Ok(name)) => found.unwrap_or_else(|| Semantics::new(Role::Group)).label(&name.0),
+        (Some(found), _) if found.label_text().is_none() && found.holds_value() => {
+            found.label(label_before(cx, node).unwrap_or_default())
+        }
+        (found, _) => found?,
+    };
+    Some(match cx.get::<AccessibleHint>(node) {
+        Ok(hint) => described.with(|node| node.set_description(hint.0.as_str())),
+        Err(_) => described,
+    })
 }

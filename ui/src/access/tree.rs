@@ -6,8 +6,8 @@ use viewfinder_core::internal::stages;
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
 
-use super::request::{access_id, to_event};
-use super::semantics::{Semantics, semantics_of};
+use super::request::to_event;
+use super::semantics::{Semantics, access_id, semantics_of};
 use crate::disabled::is_disabled;
 use crate::outline::Outline;
 

@@ -95,6 +95,11 @@ impl Button {
         &self.label
     }
 
+    /// Whether it is [primary](Self::primary).
+    pub fn is_primary(&self) -> bool {
+        self.kind == Kind::Primary
+    }
+
     /// Changes its label.
     pub fn set_label(&mut self, label: impl Display) {
         self.label = label.to_string();

@@ -67,7 +67,7 @@ impl Component for ShownRing {
             FocusRing::Hidden => return,
         };
         let snap = |length: f32| (length * cx.scale_factor()).round() / cx.scale_factor();
-        let color = if theme.is_dark() { theme.accent.lighter(0.25) } else { theme.accent };
+        let color = theme.ring_color();
         painter.border(painter.bounds().grown(snap(reach)), theme.radius + reach, (snap(2.0), color));
     }
 }
@@ -105,8 +105,20 @@ fn holds_focus(cx: &Context, node: NodeId) -> bool {
     cx.is_shown(node) && is_running(cx, node) && cx.get::<FocusScope>(node).is_ok_and(|scope| scope.is_modal)
 }
 
-/// Whether `scope` holds the node, or a camera that shows it.
+/// Makes a top-level node count as lying where another does, as a popup does at its anchor.
+pub(crate) struct BelongsWith(pub NodeId);
+
+impl Component for BelongsWith {}
+
 fn is_inside(cx: &Context, node: NodeId, scope: NodeId) -> bool {
+    /// Popups open from each other less deeply than this.
+    const MOST_POPUPS: usize = 64;
+    let anchor =
+        |&node: &NodeId| Some(cx.get::<BelongsWith>(cx.ancestors(node).last().unwrap_or(node)).ok()?.0);
+    std::iter::successors(Some(node), anchor).take(MOST_POPUPS).any(|node| holds_or_shows(cx, scope, node))
+}
+
+fn holds_or_shows(cx: &Context, scope: NodeId, node: NodeId) -> bool {
     let paths = || cx.canvas_of(node).map(|canvas| cx.paths_to(canvas)).unwrap_or_default();
     cx.is_within(node, scope) || paths().iter().any(|path| path.nodes().any(|step| cx.is_within(step, scope)))
 }
@@ -204,7 +216,7 @@ fn show_focus(cx: &mut Context) -> Result {
     }
     let Some((node, has_ring)) = now else { return Ok(()) };
     cx.repaint(node);
-    cx.insert(node, (HasFocus, (has_ring && cx.has::<Focusable>(node)).then_some(ShownRing)))
+    cx.insert(node, (HasFocus { has_ring }, (has_ring && cx.has::<Focusable>(node)).then_some(ShownRing)))
 }
 
 #[cfg(test)]

@@ -83,7 +83,11 @@ fn convert(layout: &Layout, outer: Option<Flow>, scale: f32) -> taffy::Style {
         flex_grow: grow,
         flex_shrink: f32::from(layout.shrink.unwrap_or(gives_way || grow > 0.0)),
         // A share of nothing is the content's size, where the parent has no size of its own.
-        flex_basis: if grow > 0.0 { Dimension::percent(0.0) } else { Dimension::auto() },
+        flex_basis: if grow > 0.0 && layout.spread != Some(true) {
+            Dimension::percent(0.0)
+        } else {
+            Dimension::auto()
+        },
         size: Size { width: bound(layout.width).into(), height: bound(layout.height).into() },
         min_size: Size { width: least(layout.min_width), height: least(layout.min_height) },
         max_size: Size { width: bound(layout.max_width), height: bound(layout.max_height) },

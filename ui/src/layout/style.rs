@@ -181,6 +181,7 @@ layout! {
     aspect_ratio: f32,
     margin: Edges,
     grow: f32,
+    spread: bool,
     shrink: bool,
     align_self: Align,
     span: (u16, u16),
@@ -303,6 +304,11 @@ impl Layout {
     /// Like [`grow`](Self::grow), with this many shares.
     pub fn grow_by(self, shares: f32) -> Self {
         Self { grow: Some(shares), ..self }
+    }
+
+    /// Adds a share of the spare room to what its content needs.
+    pub fn spread(self) -> Self {
+        Self { spread: Some(true), ..self.grow() }
     }
 
     /// Sets whether it gives way when its row or column is too short. By default only a row's children do, and not

@@ -1,0 +1,231 @@
+//! One choice from a list that opens.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
+
+use super::menu::{Menu, MenuChosen, MenuItem};
+use crate::{
+    Activated, Icon, Intent, Popup, Pressable, Role, Semantics, TextContext, TextPainter, TextWidth, Theme,
+    Ui, UiPainter, ValueWidget, VerticalAlign, Widget,
+};
+
+const ROWS_IN_SIGHT: usize = 10;
+/// In a long list, only this many options are measured for its width.
+const MEASURED: usize = 64;
+
+/// A button that shows the chosen one of its options, and opens a list of all. Its value is that one's index; it sends
+/// [`Changed<usize>`](crate::Changed). A long list scrolls, and typing finds an option in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Dropdown {
+    options: Vec<String>,
+    selected: usize,
+}
+
+#[derive(Default)]
+struct List(Option<NodeId>);
+
+impl Component for List {}
+
+impl Dropdown {
+    /// These options, with the first chosen.
+    pub fn new(options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { options: options.into_iter().map(Into::into).collect(), selected: 0 }
+    }
+
+    /// Sets which starts chosen.
+    pub fn selected(mut self, index: usize) -> Self {
+        self.set_value(index);
+        self
+    }
+
+    /// Its options.
+    pub fn options(&self) -> &[String] {
+        &self.options
+    }
+
+    /// Replaces its options, and keeps the index if it can.
+    pub fn set_options(&mut self, options: impl IntoIterator<Item = impl Into<String>>) {
+        *self = Self::new(options).selected(self.selected);
+    }
+
+    /// The chosen option, or nothing if it has none.
+    pub fn text(&self) -> &str {
+        self.options.get(self.value()).map_or("", String::as_str)
+    }
+
+    fn list(cx: &Context, node: NodeId) -> Option<NodeId> {
+        cx.get::<List>(node).ok()?.0.filter(|&list| cx.is_alive(list))
+    }
+
+    fn open(cx: &mut Context) -> Result {
+        let (node, dropdown) = (cx.node(), cx.get::<Self>(cx.node())?);
+        if dropdown.options.is_empty() || Self::list(cx, node).is_some() {
+            return Ok(());
+        }
+        let selected = dropdown.value();
+        let item = |(index, option): (usize, &String)| MenuItem::new(option).checked(index == selected);
+        let menu = Menu::new(dropdown.options.iter().enumerate().map(item))
+            .list_box(selected)
+            .max_rows(ROWS_IN_SIGHT);
+        let list = cx.spawn(Popup::below(node)).try_id()?;
+        let width = cx.get::<Popup>(list)?.anchor_bounds(cx).map_or(0.0, Rect::width);
+        cx.insert(list, menu.min_width(width))?;
+        cx.insert(node, List(Some(list)))
+    }
+
+    fn hear(cx: &mut Context, intent: &Intent) -> Result {
+        let node = cx.node();
+        match intent {
+            Intent::Expand => Self::open(cx),
+            Intent::SetText(text) => {
+                match cx.get::<Self>(node)?.options.iter().position(|option| option == text) {
+                    Some(index) => Self::change(cx, node, index),
+                    None => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl ValueWidget for Dropdown {
+    type Value = usize;
+
+    fn value(&self) -> usize {
+        self.selected.min(self.options.len().saturating_sub(1))
+    }
+
+    fn set_value(&mut self, index: usize) {
+        self.selected = index.min(self.options.len().saturating_sub(1));
+    }
+}
+
+/// The room before the text, and after it.
+fn insets(theme: &Theme) -> (f32, f32) {
+    (theme.spacing * 1.25, theme.icon_size() + theme.spacing * 1.5)
+}
+
+impl Widget for Dropdown {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, Pressable)?;
+        cx.listen_while_enabled(node, |cx, _: &Activated| {
+            cx.consume_event();
+            Self::open(cx)
+        })?;
+        cx.listen_while_enabled(node, Self::hear)?;
+        cx.listen_while_enabled(node, move |cx, chosen: &MenuChosen| {
+            // A context menu on the same node is no business of the list's.
+            if cx.get::<Self>(node)?.options.get(chosen.index) != Some(&chosen.label) {
+                return Ok(());
+            }
+            cx.consume_event();
+            Self::change(cx, node, chosen.index)
+        })
+    }
+
+    fn measure(&self, cx: &Context, _: f32) -> Vec2 {
+        let (theme, (before, after)) = (cx.theme(), insets(cx.theme()));
+        let width = |option: &String| {
+            cx.measure_text(option, &theme.text_style().ellipsis(), TextWidth::MaxContent).x
+        };
+        let widest = self.options.iter().take(MEASURED).map(width).fold(theme.font_size, f32::max);
+        Vec2::new(before + widest + after + 1.0, theme.control_height)
+    }
+
+    fn describe(&self, cx: &Context, node: NodeId) -> Option<Semantics> {
+        let is_open = Self::list(cx, node).is_some();
+        Some(Semantics::new(Role::ComboBox).value(self.text()).expanded(is_open).activatable())
+    }
+}
+
+impl Component for Dropdown {
+    widget_hooks!();
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (theme, bounds) = (painter.theme(), painter.bounds());
+        let (before, after) = insets(theme);
+        painter.control(bounds);
+        let place = Rect { min: Vec2::X * before, max: bounds.max - Vec2::X * after };
+        painter.text(
+            place,
+            self.text(),
+            &painter.text_style().vertical_align(VerticalAlign::Middle).ellipsis(),
+        );
+        let center = Vec2::new(bounds.max.x - after / 2.0, bounds.center().y);
+        let ink = painter.look().dimmed(theme.text_muted);
+        painter.icon(Rect::from_center(center, Vec2::splat(theme.icon_size())), Icon::ChevronDown, ink);
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(self.value());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+    use viewfinder_input::{Input, InputEvent, Key};
+
+    use super::*;
+    use crate::testing::Bench;
+    use crate::{Changed, UiSpawn};
+
+    fn dropdown(options: impl IntoIterator<Item = impl Into<String>>, y: f32) -> Bench {
+        let mut ui = Bench::new(|cx| cx.spawn(Dropdown::new(options)).labelled("Pick").at(50.0, y).try_id());
+        ui.record_as(|changed: &Changed<usize>| changed.value);
+        ui
+    }
+
+    #[test]
+    fn near_the_foot_of_the_screen_it_opens_upward_and_a_click_chooses() {
+        let mut ui = dropdown(["Apple", "Pear", "Plum"], 560.0);
+        ui.click("Pick");
+        assert!(ui.bounds("Plum").max.y < 560.0);
+        ui.click("Plum");
+        assert_eq!(ui.heard::<usize>(), [2]);
+        assert!(!ui.shows("Apple"));
+    }
+
+    #[test]
+    fn keys_alone_choose_spell_and_cancel() {
+        let mut ui = dropdown(["Apple", "Pear", "Plum", "Quince"], 0.0);
+        ui.keys(&[
+            Key::Tab,
+            Key::Enter,
+            Key::ArrowUp,
+            Key::Enter,
+            Key::Space,
+            Key::Home,
+            Key::Escape,
+            Key::Enter,
+        ]);
+        ui.input(["p", "L"].map(|text| InputEvent::Text(text.into())));
+        ui.keys(&[Key::Enter]);
+        assert_eq!(ui.heard::<usize>(), [3, 2]);
+        assert_eq!(Some(ui.node("Pick")), ui.focused());
+    }
+
+    #[test]
+    fn a_long_list_builds_ten_rows_and_scrolls_by_wheel_bar_and_keys() {
+        let mut ui = dropdown((0..20_000).map(|index| format!("Item {index}")), 0.0);
+        ui.click("Pick");
+        assert!(ui.counts().nodes < 20);
+        let (row, bounds) = (ui.point("Item 0"), ui.bounds("Item 0"));
+        ui.input([InputEvent::MouseMoved(row), InputEvent::WheelPixels(vec2(0.0, -270.0))]);
+        assert!(ui.shows("Item 19") && !ui.shows("Item 9"));
+        ui.drag(vec2(bounds.max.x + 5.0, bounds.min.y + 10.0), vec2(0.0, 590.0));
+        ui.click("Item 19999");
+        ui.keys(&[Key::Enter, Key::PageUp, Key::Enter]);
+        assert_eq!(ui.heard::<usize>(), [19_999, 19_989]);
+    }
+
+    #[test]
+    fn with_no_options_it_stays_shut() {
+        let mut ui = dropdown([""; 0], 0.0);
+        ui.click("Pick");
+        assert_eq!(ui.nodes().count(), 1);
+    }
+}

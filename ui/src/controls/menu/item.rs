@@ -1,0 +1,151 @@
+//! What a menu offers.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use viewfinder_core::{Context, NodeId, Result, Service};
+
+use crate::{Arrow, Icon, Shortcut};
+
+type Question = Rc<dyn Fn(&Context) -> bool>;
+type Handler = Rc<dyn Fn(&mut Context) -> Result>;
+
+#[derive(Clone, Default)]
+struct Hooks {
+    handler: Option<Handler>,
+    is_enabled: Option<Question>,
+    is_checked: Option<Question>,
+}
+
+impl std::fmt::Debug for Hooks {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Hooks").finish_non_exhaustive()
+    }
+}
+
+/// A line of a menu. Its closures are left out when it is serialised.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct MenuItem {
+    pub(super) label: String,
+    pub(super) icon: Option<Icon>,
+    pub(super) shortcut: Option<Shortcut>,
+    pub(super) checked: Option<bool>,
+    pub(super) disabled: bool,
+    pub(super) separator: bool,
+    pub(super) items: Vec<MenuItem>,
+    #[serde(skip)]
+    hooks: Hooks,
+}
+
+/// An item was chosen from a menu. It bubbles from the node that the menu was opened for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MenuChosen {
+    /// That node.
+    pub node: NodeId,
+    /// The item's label.
+    pub label: String,
+    /// Its place in its own menu or submenu.
+    pub index: usize,
+}
+
+/// Sent to a menu's anchor for a Left or Right that the menu had no use for.
+pub(in crate::controls) struct Sideways(pub Arrow);
+
+fn question<S: Service>(holds: impl Fn(&S) -> bool + 'static) -> Option<Question> {
+    Some(Rc::new(move |cx: &Context| cx.service().is_ok_and(&holds)))
+}
+
+impl MenuItem {
+    /// An item with this label.
+    pub fn new(label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..Self::default() }
+    }
+
+    /// An item that opens a menu of these.
+    pub fn submenu(label: impl Into<String>, items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        Self { items: items.into_iter().map(Into::into).collect(), ..Self::new(label) }
+    }
+
+    /// A line between groups of items.
+    pub fn separator() -> Self {
+        Self { separator: true, ..Self::default() }
+    }
+
+    /// With an icon before its label.
+    pub fn icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Shows a shortcut after its label. In a [`MenuBar`](crate::MenuBar), that shortcut also chooses it.
+    pub fn shortcut(self, shortcut: Shortcut) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
+    }
+
+    /// With a tick, or with room for one.
+    pub fn checked(self, checked: bool) -> Self {
+        Self { checked: Some(checked), ..self }
+    }
+
+    /// With a tick if this holds when its menu opens.
+    pub fn checked_if<S: Service>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
+        self.hooks.is_checked = question(holds);
+        self
+    }
+
+    /// Shown, but not to be chosen.
+    pub fn disabled(self) -> Self {
+        Self { disabled: true, ..self }
+    }
+
+    /// Disabled unless this holds.
+    pub fn enabled_if<S: Service>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
+        self.hooks.is_enabled = question(holds);
+        self
+    }
+
+    /// Calls `handler` when it is chosen: after its menu has closed, on behalf of the node that it was opened for.
+    pub fn on_click(mut self, handler: impl Fn(&mut Context) -> Result + 'static) -> Self {
+        self.hooks.handler = Some(Rc::new(handler));
+        self
+    }
+
+    /// Its label.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// Its submenu's items.
+    pub fn items(&self) -> &[Self] {
+        &self.items
+    }
+
+    pub(in crate::controls) fn keys(&self) -> Option<Shortcut> {
+        self.shortcut.filter(|_| self.items.is_empty())
+    }
+
+    pub(in crate::controls) fn is_enabled(&self, cx: &Context) -> bool {
+        !self.disabled && !self.separator && self.hooks.is_enabled.as_ref().is_none_or(|holds| holds(cx))
+    }
+
+    /// Asks its questions, and keeps the answers.
+    pub(super) fn settle(&mut self, cx: &Context) {
+        self.disabled = !self.is_enabled(cx);
+        self.checked = self.hooks.is_checked.as_ref().map(|holds| holds(cx)).or(self.checked);
+    }
+}
+
+impl From<&str> for MenuItem {
+    fn from(label: &str) -> Self {
+        Self::new(label)
+    }
+}
+
+/// Does what an item does, for the current node.
+pub(in crate::controls) fn run(cx: &mut Context, item: &MenuItem, index: usize) -> Result {
+    let node = cx.node();
+    cx.bubble(node, MenuChosen { node, label: item.label.clone(), index });
+    item.hooks.handler.as_ref().map_or(Ok(()), |handler| handler(cx))
+}

@@ -1,0 +1,141 @@
+use glam::vec2;
+use viewfinder_core::{Camera, Context, Rect, Result, Service};
+use viewfinder_input::{Input, InputEvent, Key, MouseButton, PadButton};
+
+use crate::testing::Bench;
+use crate::{Activated, Button, ContextMenu, Dialog, MenuBar, MenuChosen, MenuItem, Shortcut};
+
+struct Document {
+    is_dirty: bool,
+}
+
+impl Service for Document {}
+
+fn file_items() -> Vec<MenuItem> {
+    vec![
+        MenuItem::new("Save").shortcut(Shortcut::command(Key::KeyS)).enabled_if(|it: &Document| it.is_dirty),
+        MenuItem::separator(),
+        MenuItem::submenu("Recent", [MenuItem::new("a.txt"), MenuItem::submenu("Older", ["b.txt"])]),
+        MenuItem::new("About").on_click(|cx| cx.spawn(Dialog::new("About it")).try_id().map(drop)),
+    ]
+}
+
+fn recording<R>(build: impl FnOnce(&mut Context) -> Result<R>) -> Bench {
+    let mut ui = Bench::new(|cx| cx.add_service(Document { is_dirty: false }).and_then(|()| build(cx)));
+    ui.record_as(|chosen: &MenuChosen| chosen.label.clone());
+    ui
+}
+
+fn bar() -> Bench {
+    recording(|cx| {
+        cx.spawn(MenuBar::new().menu("File", file_items()).menu("Edit", ["Undo", "Redo"]));
+        cx.spawn(Button::new("Other")).at(400.0, 300.0).try_id()
+    })
+}
+
+fn hover(ui: &mut Bench, point: glam::Vec2) {
+    ui.input([InputEvent::MouseMoved(point)]);
+}
+
+#[test]
+fn clicks_go_down_through_submenus_and_leave_nothing_behind() {
+    let mut ui = bar();
+    ui.click("Other");
+    let nodes = ui.counts().nodes;
+    for label in ["File", "Save", "Recent", "Older", "b.txt"] {
+        ui.click(label);
+    }
+    assert_eq!(ui.heard::<String>(), ["b.txt"]);
+    assert_eq!((ui.counts().nodes, ui.focused()), (nodes, Some(ui.node("Other"))));
+}
+
+#[test]
+fn keys_alone_go_through_the_bar_and_its_submenus() {
+    let mut ui = bar();
+    ui.keys(&[Key::Tab, Key::Enter, Key::ArrowRight, Key::ArrowDown, Key::ArrowRight]);
+    assert!(ui.shows("b.txt"));
+    ui.keys(&[Key::Escape, Key::ArrowUp, Key::Enter]);
+    ui.keys(&[Key::F10, Key::ArrowLeft, Key::End, Key::Space]);
+    assert_eq!(ui.heard::<String>(), ["a.txt", "Redo"]);
+}
+
+#[test]
+fn while_one_menu_is_open_the_pointer_opens_the_others_and_a_press_outside_only_closes() {
+    let mut ui = bar();
+    ui.record::<Activated>();
+    let (edit, other) = (ui.point("Edit"), ui.point("Other"));
+    ui.click("File");
+    hover(&mut ui, edit);
+    assert!(ui.shows("Undo") && !ui.shows("Recent"));
+    ui.click_at(other);
+    assert!(!ui.shows("Undo") && ui.heard::<Activated>().is_empty());
+}
+
+#[test]
+fn a_submenu_opens_after_a_rest_and_outlasts_a_pointer_that_cuts_the_corner() {
+    let mut ui = bar();
+    ui.click("File");
+    let (recent, about) = (ui.point("Recent"), ui.point("About"));
+    hover(&mut ui, recent);
+    ui.run_ticks(15);
+    let older = ui.point("a.txt");
+    hover(&mut ui, about);
+    ui.run_ticks(4);
+    hover(&mut ui, older);
+    ui.run_ticks(60);
+    assert!(ui.shows("a.txt") && ui.is_idle());
+    hover(&mut ui, about);
+    ui.run_ticks(15);
+    assert!(!ui.shows("a.txt"));
+}
+
+#[test]
+fn a_shortcut_chooses_its_item_only_while_that_is_enabled() -> Result {
+    let mut ui = bar();
+    ui.chord(&[Key::ControlLeft, Key::KeyS]);
+    ui.service_mut::<Document>()?.is_dirty = true;
+    ui.chord(&[Key::ControlLeft, Key::KeyS]);
+    assert_eq!(ui.heard::<String>(), ["Save"]);
+    Ok(())
+}
+
+#[test]
+fn a_dialog_that_a_menu_opened_gives_the_focus_back_to_where_it_was() {
+    let mut ui = bar();
+    for label in ["Other", "File", "About"] {
+        ui.click(label);
+    }
+    assert!(ui.shows("About it"));
+    ui.keys(&[Key::Escape]);
+    assert_eq!(Some(ui.node("Other")), ui.focused());
+}
+
+#[test]
+fn a_context_menu_opens_at_the_pointer_beyond_its_window_and_goes_with_that_window() {
+    let mut ui = recording(|cx| {
+        let canvas = cx.add_canvas(100.0, 50.0)?;
+        cx.spawn((Button::new("Card"), ContextMenu::new(["Cut", "Copy"]))).on(canvas);
+        cx.spawn(Camera::new(canvas)).at(20.0, 20.0).size(100.0, 50.0);
+        cx.spawn(Camera::new(canvas)).name("window").at(300.0, 200.0).size(200.0, 100.0).try_id()
+    });
+    hover(&mut ui, vec2(320.0, 250.0));
+    ui.input([InputEvent::MouseDown(MouseButton::Right), InputEvent::MouseUp(MouseButton::Right)]);
+    assert_eq!(ui.bounds("Cut").min, vec2(324.0, 256.0));
+    let window = ui.node("window");
+    ui.set_position(window, vec2(700.0, 530.0)).unwrap();
+    assert!(Rect::new(0.0, 0.0, 800.0, 580.0).contains_rect(ui.bounds("Copy")));
+    ui.despawn(window);
+    assert!(!ui.shows("Cut"));
+}
+
+#[test]
+fn a_context_menu_works_by_keys_and_by_pad() {
+    let mut ui = recording(|cx| cx.spawn((Button::new("Card"), ContextMenu::new(["Cut", "Copy"]))).try_id());
+    ui.keys(&[Key::Tab, Key::ContextMenu, Key::Enter]);
+    for button in [PadButton::North, PadButton::DPadDown, PadButton::South, PadButton::North, PadButton::East]
+    {
+        ui.pad(button);
+    }
+    assert_eq!(ui.heard::<String>(), ["Cut", "Copy"]);
+    assert!(!ui.shows("Cut"));
+}

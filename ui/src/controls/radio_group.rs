@@ -1,0 +1,254 @@
+//! One choice among a few that are all in sight.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use viewfinder_core::{BoxShadow, Color, Component, Context, NodeId, Painter, Result, StateHasher};
+use viewfinder_input::{BlocksGame, Collider, Focusable};
+
+use super::marked;
+use crate::{
+    Activated, Align, Arrow, FontWeight, Intent, Layout, Pressable, Role, Semantics, TextContext,
+    TextPainter, TextStyle, TextWidth, Theme, Ui, UiPainter, ValueWidget, Widget,
+};
+
+const SEGMENT_INSET: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Kind {
+    #[default]
+    Column,
+    Row,
+    Segmented,
+}
+
+/// Options of which one is chosen. Its value is that one's index; it sends [`Changed<usize>`](crate::Changed).
+///
+/// It is one stop for Tab, and the arrows along it choose.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct RadioGroup {
+    options: Vec<String>,
+    selected: usize,
+    kind: Kind,
+}
+
+impl RadioGroup {
+    /// These options in a column, with the first chosen.
+    pub fn new(options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { options: options.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Sets which starts chosen.
+    pub fn selected(mut self, index: usize) -> Self {
+        self.set_value(index);
+        self
+    }
+
+    /// Side by side.
+    pub fn horizontal(self) -> Self {
+        Self { kind: Kind::Row, ..self }
+    }
+
+    /// Side by side, as the segments of one bar.
+    pub fn segmented(self) -> Self {
+        Self { kind: Kind::Segmented, ..self }
+    }
+
+    /// Its options.
+    pub fn options(&self) -> &[String] {
+        &self.options
+    }
+
+    fn step(cx: &mut Context, intent: &Intent) -> Result {
+        let node = cx.node();
+        let group = cx.get::<Self>(node)?;
+        let next = match (group.kind == Kind::Column, intent) {
+            (true, Intent::Move(Arrow::Up)) | (false, Intent::Move(Arrow::Left)) => {
+                group.value().checked_sub(1)
+            }
+            (true, Intent::Move(Arrow::Down)) | (false, Intent::Move(Arrow::Right)) => {
+                Some(group.value() + 1)
+            }
+            _ => None,
+        };
+        // Past its ends the focus moves on, or a pad could never leave.
+        let Some(next) = next.filter(|&next| next < group.options.len()) else { return Ok(()) };
+        cx.consume_event();
+        Self::change(cx, node, next)
+    }
+}
+
+impl ValueWidget for RadioGroup {
+    type Value = usize;
+
+    fn value(&self) -> usize {
+        self.selected.min(self.options.len().saturating_sub(1))
+    }
+
+    fn set_value(&mut self, index: usize) {
+        self.selected = index.min(self.options.len().saturating_sub(1));
+    }
+}
+
+impl Widget for RadioGroup {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, (Focusable::new(), Collider::rect(), BlocksGame))?;
+        cx.listen_while_enabled(node, Self::step)
+    }
+
+    fn layout(&self, theme: &Theme) -> Layout {
+        match self.kind {
+            Kind::Column => Layout::column(),
+            Kind::Row => Layout::row().wrap().gaps(theme.spacing * 2.0, 0.0),
+            Kind::Segmented => {
+                Layout::row().padding(SEGMENT_INSET).align(Align::Stretch).height(theme.control_height)
+            }
+        }
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        let chosen = self.options.get(self.value()).map_or("", String::as_str);
+        Some(Semantics::new(Role::RadioGroup).value(chosen))
+    }
+}
+
+impl Component for RadioGroup {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let group = cx.get::<Self>(node)?.clone();
+        let mut old =
+            cx.children(node).filter(|&child| cx.has::<RadioButton>(child)).collect::<Vec<_>>().into_iter();
+        for (index, label) in group.options.iter().enumerate() {
+            let (is_on, is_segment) = (index == group.value(), group.kind == Kind::Segmented);
+            let button = RadioButton { label: label.clone(), index, is_on, is_segment };
+            match old.next() {
+                Some(child) if *cx.get::<RadioButton>(child)? == button => {}
+                Some(child) => cx.insert(child, button)?,
+                None => _ = cx.spawn(button).child_of(node).try_id()?,
+            }
+        }
+        old.for_each(|child| _ = cx.despawn(child));
+        cx.relayout(node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        if self.kind == Kind::Segmented {
+            let theme = painter.theme();
+            let well = if theme.is_dark() { theme.field } else { theme.track.faded(0.5) };
+            painter.rounded_rect(painter.bounds(), theme.radius + 1.0, painter.look().dimmed(well));
+        }
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(self.value());
+    }
+}
+
+#[derive(PartialEq)]
+struct RadioButton {
+    label: String,
+    index: usize,
+    is_on: bool,
+    is_segment: bool,
+}
+
+fn segment_style(theme: &Theme) -> TextStyle {
+    theme.text_style().weight(FontWeight::MEDIUM).centered().ellipsis()
+}
+
+impl Widget for RadioButton {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, Pressable)?;
+        cx.remove::<Focusable>(node)?;
+        cx.listen_while_enabled(node, move |cx, _: &Activated| {
+            cx.consume_event();
+            let index = cx.get::<Self>(node)?.index;
+            cx.parent(node).map_or(Ok(()), |group| RadioGroup::change(cx, group, index))
+        })
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        if self.is_segment { Layout::new().spread() } else { Layout::new() }
+    }
+
+    fn measure(&self, cx: &Context, max_width: f32) -> Vec2 {
+        let theme = cx.theme();
+        if !self.is_segment {
+            return marked::measure(cx, Vec2::splat(theme.icon_size()), &self.label, max_width);
+        }
+        cx.measure_text(&self.label, &segment_style(theme), TextWidth::MaxContent)
+            + Vec2::X * theme.spacing * 2.5
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::RadioButton).label(&self.label).toggled(self.is_on).activatable())
+    }
+}
+
+impl Component for RadioButton {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        let is_on = cx.get::<Self>(node)?.is_on;
+        cx.show_on(node, is_on);
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        cx.relayout(node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (theme, look, bounds) = (painter.theme(), painter.look(), painter.bounds());
+        if self.is_segment {
+            let (radius, shown) = (theme.radius - 1.0, |color: Color| look.dimmed(color.faded(look.on)));
+            painter.shadow(bounds, radius, BoxShadow::new(2.0, shown(theme.shadow)).offset(0.0, 0.5));
+            painter.rounded_rect(bounds, radius, shown(theme.control));
+            let ink = theme.text_muted.mix(theme.text, look.on.max(look.hover));
+            painter.text(bounds, &self.label, &segment_style(theme).color(look.dimmed(ink)));
+        } else {
+            let mark = marked::paint(painter, Vec2::splat(theme.icon_size()), &self.label);
+            marked::well(painter, mark, mark.width() / 2.0);
+            painter.circle(mark.center(), mark.width() * 0.19 * look.on, look.dimmed(theme.on_accent));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use viewfinder_input::{Input, Key};
+
+    use super::*;
+    use crate::testing::Bench;
+    use crate::{Button, Changed};
+
+    #[test]
+    fn a_click_chooses_and_the_arrows_step_until_they_leave_it() {
+        let mut ui = Bench::new(|cx| {
+            cx.spawn(Layout::column()).children(|cx| {
+                cx.spawn(RadioGroup::new(["Low", "Medium", "High"]));
+                cx.spawn(Button::new("Next")).try_id().map(drop)
+            })
+        });
+        ui.record_as(|changed: &Changed<usize>| changed.value);
+        ui.click("High");
+        ui.click("High");
+        ui.keys(&[Key::ArrowUp, Key::ArrowUp, Key::ArrowUp, Key::ArrowDown, Key::ArrowDown, Key::ArrowDown]);
+        assert_eq!(ui.heard::<usize>(), [2, 1, 0, 1, 2]);
+        assert_eq!(Some(ui.node("Next")), ui.focused());
+    }
+
+    #[test]
+    fn other_options_take_the_place_of_the_old() -> Result {
+        let mut ui =
+            Bench::new(|cx| cx.spawn(RadioGroup::new(["A", "B", "C"]).segmented()).name("group").try_id());
+        let group = ui.node("group");
+        ui.insert(group, RadioGroup::new(["X", "Y"]).segmented().selected(9))?;
+        assert!(ui.shows("Y") && !ui.shows("C"));
+        ui.keys(&[Key::Tab, Key::ArrowLeft]);
+        assert_eq!(ui.get::<RadioGroup>(group)?.value(), 0);
+        Ok(())
+    }
+}

@@ -5,8 +5,8 @@ mod api;
 mod binding;
 mod controls;
 mod disabled;
-#[cfg(test)]
 mod editing;
+mod entry;
 mod focus;
 mod icon;
 mod intent;
@@ -30,6 +30,7 @@ pub use api::{Ui, WidgetLookupError};
 pub use binding::{ValueWidget, Watch, Wired};
 pub use controls::*;
 pub use disabled::Disabled;
+pub use entry::{Number, NumberField, TextEditor, TextField};
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
 pub use focus::shortcut::{OnShortcut, ParseShortcutError, Shortcut};
 pub use icon::Icon;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec2;
-use viewfinder_core::Rect;
+use viewfinder_core::{Color, Rect};
 
 use super::blocks::{Blocks, Setting, Shaped};
 use super::document::Document;
@@ -38,7 +38,7 @@ pub(crate) struct View {
     pub(super) blocks: Blocks,
     pub(super) setting: Setting,
     pub(super) size: Vec2,
-    align: TextAlign,
+    style: TextStyle,
     first: usize,
     /// How much of the first block in view has scrolled out.
     hidden: f32,
@@ -62,15 +62,34 @@ impl View {
         style: &TextStyle,
     ) -> Viewing<'a> {
         self.size = size.max(Vec2::ZERO);
-        self.align = style.align;
+        self.style = *style;
         let multiline = document.rules().multiline;
         let align = if multiline { style.align } else { TextAlign::Start };
-        let style = TextStyle { wrap: true, max_lines: u32::MAX, align, ..*style };
+        let style = TextStyle { wrap: true, max_lines: u32::MAX, align, color: Color::WHITE, ..*style };
         let wrap_width = multiline.then_some((self.size.x - CARET_WIDTH).max(0.0));
         let setting = Setting { style, wrap_width, rtl: self.setting.rtl, fonts: engine.generation() };
         let mut viewing = Viewing { view: self, document, engine };
         viewing.sync_with(setting);
         viewing
+    }
+
+    /// Whether it was last opened with this style, in whatever colour.
+    pub fn is_styled(&self, style: &TextStyle) -> bool {
+        self.style.color(style.color) == *style
+    }
+
+    /// How far a point is beyond the view toward the text's end, or if negative toward its start.
+    pub fn overshoot(&self, point: Vec2) -> f32 {
+        self.along(point - point.min(self.size).max(Vec2::ZERO))
+    }
+
+    /// The part of a vector that points toward the text's end.
+    fn along(&self, vector: Vec2) -> f32 {
+        match self.setting.wrap_width {
+            Some(_) => vector.y,
+            None if self.setting.rtl => -vector.x,
+            None => vector.x,
+        }
     }
 
     /// Each block in view, and where its origin is.
@@ -246,11 +265,7 @@ impl Viewing<'_> {
         }
         let Some(rect) = self.view.caret_rect(self.document) else { return };
         let excess = (rect.max - self.view.size).max(Vec2::ZERO).min(rect.min);
-        self.view.hidden += match self.view.setting.wrap_width {
-            Some(_) => excess.y,
-            None if self.view.setting.rtl => -excess.x,
-            None => excess.x,
-        };
+        self.view.hidden += self.view.along(excess);
         self.place_through(index);
     }
 
@@ -381,7 +396,7 @@ impl View {
         if self.setting.wrap_width.is_some() {
             return;
         }
-        let share = match (self.align, self.setting.rtl) {
+        let share = match (self.style.align, self.setting.rtl) {
             (TextAlign::Center, _) => 0.5,
             (TextAlign::End, _) | (TextAlign::Right, false) | (TextAlign::Left, true) => 1.0,
             _ => 0.0,

@@ -67,6 +67,11 @@ impl TextLayout {
         }
     }
 
+    /// The same glyphs, with this colour wherever no span gave another.
+    pub(crate) fn recolored(&self, color: Color) -> Self {
+        Self { color, ..self.clone() }
+    }
+
     /// The width of its widest line and the height of all its lines.
     pub fn size(&self) -> Vec2 {
         self.size

@@ -1,0 +1,160 @@
+//! Keys, typed and composed text, the clipboard and the focus.
+
+use viewfinder_core::{Context, NodeId, Result};
+use viewfinder_input::{
+    FocusIn, FocusOut, Focusable, Input, KeyDown, Pasted, Preedit, Typed, WindowFocusChanged,
+};
+
+use super::keymap::{Command, Keymap};
+use super::state::{Typable, refresh, wake_caret, work};
+use crate::editing::document::{Document, Unit};
+use crate::{Intent, Ui};
+
+pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
+    cx.insert(node, Focusable::text())?;
+    listen_while_focused(cx, node, on_key::<W>)?;
+    listen_while_focused(cx, node, |cx, typed: &Typed| {
+        cx.consume_event();
+        edit::<W>(cx, |document| document.type_text(&typed.text))
+    })?;
+    listen_while_focused(cx, node, |cx, pasted: &Pasted| {
+        cx.consume_event();
+        edit::<W>(cx, |document| document.paste(&pasted.text))
+    })?;
+    // Not only while focused: a composition is also cancelled by losing the focus.
+    cx.listen(node, |cx, preedit: &Preedit| {
+        if cx.event_target() != Some(cx.node()) {
+            return Ok(());
+        }
+        cx.consume_event();
+        let cursor = preedit.selection.map(|(from, to)| from.min(to)..from.max(to));
+        edit::<W>(cx, |document| document.set_preedit(&preedit.text, cursor))
+    })?;
+    cx.listen_while_enabled(node, on_intent::<W>)?;
+    cx.listen(node, on_focus_in::<W>)?;
+    cx.listen(node, on_focus_out::<W>)?;
+    listen_while_focused(cx, node, |cx, _: &WindowFocusChanged| wake_caret::<W>(cx))
+}
+
+/// Keys also pass through here when a child, such as a button that clears the field, has the focus.
+pub(super) fn listen_while_focused<E: 'static>(
+    cx: &mut Context,
+    node: NodeId,
+    handler: impl Fn(&mut Context, &E) -> Result + 'static,
+) -> Result {
+    cx.listen_while_enabled(
+        node,
+        move |cx, event| if cx.focused() == Some(node) { handler(cx, event) } else { Ok(()) },
+    )
+}
+
+/// Changes the text of the listening node, unless that is read-only, and shows the caret.
+fn edit<W: Typable>(cx: &mut Context, change: impl FnOnce(&mut Document)) -> Result {
+    if cx.get::<W>(cx.node())?.entry().is_read_only {
+        return Ok(());
+    }
+    work::<W, _>(cx, cx.node(), |viewing, activity| {
+        change(viewing.document());
+        // The bytes that a selecting pointer holds on to may be gone.
+        (activity.column, activity.hold) = (None, None);
+        viewing.reveal_caret();
+    })?;
+    wake_caret::<W>(cx)
+}
+
+fn on_key<W: Typable>(cx: &mut Context, press: &KeyDown) -> Result {
+    let entry = cx.get::<W>(cx.node())?.entry();
+    let keymap = Keymap {
+        is_mac: cfg!(target_os = "macos"),
+        multiline: entry.document.rules().multiline,
+        accepts_tab: entry.accepts_tab && !entry.is_read_only,
+    };
+    let Some(command) = keymap.command(press.key, press.letter, press.modifiers) else { return Ok(()) };
+    cx.consume_event();
+    run::<W>(cx, command)
+}
+
+/// Carries out a command on the current node.
+pub(super) fn run<W: Typable>(cx: &mut Context, command: Command) -> Result {
+    let node = cx.node();
+    let entry = cx.get::<W>(node)?.entry();
+    if command.edits() && entry.is_read_only {
+        return Ok(());
+    }
+    match command {
+        Command::Move(motion) | Command::Extend(motion) => {
+            let extend = matches!(command, Command::Extend(_));
+            work::<W, _>(cx, node, |viewing, activity| {
+                viewing.move_caret(motion, extend, &mut activity.column)
+            })?;
+            wake_caret::<W>(cx)
+        }
+        Command::SelectAll => work::<W, _>(cx, node, |viewing, _| viewing.document().select_all()),
+        Command::Copy | Command::Cut => {
+            let Some(text) = entry.document.copied().map(str::to_owned) else { return Ok(()) };
+            cx.copy_text(text);
+            if command == Command::Cut {
+                run::<W>(cx, Command::DeleteForward(Unit::Grapheme))
+            } else {
+                Ok(())
+            }
+        }
+        Command::Paste => {
+            cx.request_paste();
+            Ok(())
+        }
+        Command::DeleteBackward(unit) => edit::<W>(cx, |document| document.delete_backward(unit)),
+        Command::DeleteForward(unit) => edit::<W>(cx, |document| document.delete_forward(unit)),
+        Command::Insert(text) => edit::<W>(cx, |document| document.type_text(text)),
+        Command::Undo => edit::<W>(cx, Document::undo),
+        Command::Redo => edit::<W>(cx, Document::redo),
+        Command::Swallow => Ok(()),
+    }
+}
+
+fn on_intent<W: Typable>(cx: &mut Context, intent: &Intent) -> Result {
+    match intent {
+        Intent::SetText(text) => edit::<W>(cx, |document| {
+            document.select_all();
+            replace_selection(document, text);
+        }),
+        Intent::ReplaceSelection(text) => edit::<W>(cx, |document| replace_selection(document, text)),
+        // It is not consumed, so that a dialog around the field closes too.
+        Intent::Cancel if cx.focused() == Some(cx.node()) => cx.set_focus(None),
+        _ => Ok(()),
+    }
+}
+
+fn replace_selection(document: &mut Document, text: &str) {
+    if !text.is_empty() {
+        document.paste(text);
+    } else if !document.selection().is_empty() {
+        document.delete_forward(Unit::Grapheme);
+    }
+}
+
+fn on_focus_in<W: Typable>(cx: &mut Context, focus: &FocusIn) -> Result {
+    if focus.node != cx.node() {
+        return Ok(());
+    }
+    let is_line = !cx.get::<W>(focus.node)?.entry().document.rules().multiline;
+    if is_line && !focus.is_by_pointer {
+        run::<W>(cx, Command::SelectAll)?;
+    }
+    refresh::<W>(cx, focus.node)?;
+    wake_caret::<W>(cx)
+}
+
+fn on_focus_out<W: Typable>(cx: &mut Context, focus: &FocusOut) -> Result {
+    if focus.node != cx.node() {
+        return Ok(());
+    }
+    work::<W, _>(cx, focus.node, |viewing, _| {
+        viewing.document().cancel_preedit();
+        viewing.sync();
+        if !viewing.document().rules().multiline {
+            viewing.scroll_to_share(0.0);
+        }
+    })?;
+    wake_caret::<W>(cx)
+}

@@ -1,0 +1,21 @@
+//! The widgets that are typed into.
+//!
+//! Each holds an `Entry`, which `keyboard` and `pointer` work and `paint` draws in the same way for all.
+
+mod field;
+mod keyboard;
+mod keymap;
+mod multiline;
+mod number;
+mod number_field;
+mod paint;
+mod pointer;
+mod scrollbar;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use field::TextField;
+pub use multiline::TextEditor;
+pub use number::Number;
+pub use number_field::NumberField;

@@ -1,0 +1,232 @@
+//! The multi-line editor.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
+
+use super::scrollbar::BAR_WIDTH;
+use super::state::{Entry, Typable, refresh, text_box, work};
+use super::{keyboard, paint, pointer};
+use crate::editing::document::Rules;
+use crate::editing::selection::Selection;
+use crate::{
+    Arrow, FocusRing, Intent, Role, Semantics, TextStyle, Theme, Ui, UiPainter, ValueWidget, Widget,
+};
+
+const USUAL_ROWS: u16 = 5;
+
+/// Lines of text to type into, which wrap and scroll. It sends [`Changed<String>`](crate::Changed) after every edit.
+///
+/// Only what is in view is laid out, so it can hold megabytes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Saved", into = "Saved")]
+#[must_use]
+pub struct TextEditor {
+    entry: Entry,
+    rows: u16,
+    monospace: bool,
+    /// Code has moved the caret, and the view is to follow once it has a size.
+    reveals_caret: bool,
+}
+
+impl Default for TextEditor {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl TextEditor {
+    /// An editor that holds this text, with the caret at its start. Here and in a paste, every kind of line break
+    /// becomes `\n`, and control characters but the tab go.
+    pub fn new(text: impl AsRef<str>) -> Self {
+        Saved { text: text.as_ref().into(), ..Saved::default() }.into()
+    }
+
+    /// Shows this hint while it is empty. It is also its label, unless it is [given one](crate::UiSpawn::labelled).
+    pub fn placeholder(mut self, hint: impl Into<String>) -> Self {
+        self.entry.placeholder = hint.into();
+        self
+    }
+
+    /// Asks for the height of this many lines. The default is 5.
+    pub fn rows(self, rows: u16) -> Self {
+        Self { rows, ..self }
+    }
+
+    /// In the fixed-width font.
+    pub fn monospace(self) -> Self {
+        Self { monospace: true, ..self }
+    }
+
+    /// Has Tab type a tab instead of moving the focus. Shift+Tab and Escape still leave it.
+    pub fn accepts_tab(mut self) -> Self {
+        self.entry.accepts_tab = true;
+        self
+    }
+
+    /// Takes no more than this many characters from the user.
+    pub fn max_length(mut self, characters: usize) -> Self {
+        self.entry.document.set_max_length(characters);
+        self
+    }
+
+    /// Lets the user select and copy its text, but not change it.
+    pub fn read_only(mut self) -> Self {
+        self.entry.is_read_only = true;
+        self
+    }
+
+    /// Its text, without what an input method is still composing.
+    pub fn text(&self) -> &str {
+        self.entry.document.text()
+    }
+
+    /// Replaces its text. If that differs, the user's edits can no longer be undone. Text that is only added to keeps
+    /// its place in view.
+    pub fn set_text(&mut self, text: impl AsRef<str>) {
+        self.entry.document.set_text(text.as_ref());
+    }
+
+    /// The selected bytes of its text. An empty range is the caret.
+    pub fn selection(&self) -> Range<usize> {
+        self.entry.document.selection().range()
+    }
+
+    /// Selects these bytes, or the nearest whole graphemes, and scrolls to their end.
+    pub fn select(&mut self, bytes: Range<usize>) {
+        self.entry.document.select(Selection::of(bytes));
+        self.reveals_caret = true;
+    }
+
+    /// Above and below the text, so that an editor of one row is as high as a field.
+    fn padding(theme: &Theme) -> f32 {
+        let style = theme.text_style();
+        ((theme.control_height - style.size * style.line_height) / 2.0).round().max(0.0)
+    }
+
+    fn catch_up(cx: &mut Context, node: NodeId) -> Result {
+        let has_size = !text_box::<Self>(cx, node)?.0.is_empty();
+        if has_size && std::mem::take(&mut cx.get_mut_quietly::<Self>(node)?.reveals_caret) {
+            return work::<Self, _>(cx, node, |viewing, _| viewing.reveal_caret());
+        }
+        refresh::<Self>(cx, node)
+    }
+}
+
+impl ValueWidget for TextEditor {
+    type Value = String;
+
+    fn value(&self) -> String {
+        self.text().to_owned()
+    }
+
+    fn set_value(&mut self, text: String) {
+        self.set_text(text);
+    }
+
+    fn has_value(&self, text: &String) -> bool {
+        self.text() == text
+    }
+}
+
+impl Typable for TextEditor {
+    fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    fn entry_mut(&mut self) -> &mut Entry {
+        &mut self.entry
+    }
+
+    fn text_box(&self, _: &Context, theme: &Theme, size: Vec2) -> (Rect, TextStyle) {
+        let min = Vec2::new(theme.spacing, Self::padding(theme));
+        let style = if self.monospace { theme.text_style().monospace() } else { theme.text_style() };
+        (Rect { min, max: (size - min.with_x(BAR_WIDTH)).max(min) }, style)
+    }
+
+    fn edited(cx: &mut Context, node: NodeId) -> Result {
+        Self::announce(cx, node)
+    }
+}
+
+impl Widget for TextEditor {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        keyboard::listen::<Self>(cx, node)?;
+        pointer::listen::<Self>(cx, node)?;
+        cx.insert(node, FocusRing::Hidden)?;
+        cx.listen_while_enabled(node, move |cx, intent: &Intent| {
+            let &Intent::Scroll(way @ (Arrow::Up | Arrow::Down)) = intent else { return Ok(()) };
+            let page = text_box::<Self>(cx, node)?.0.height() * way.to_vec2().y;
+            cx.consume_event();
+            work::<Self, _>(cx, node, |viewing, _| _ = viewing.scroll_by(page))
+        })
+    }
+
+    fn measure(&self, cx: &Context, max_width: f32) -> Vec2 {
+        let (theme, style) = (cx.theme(), cx.theme().text_style());
+        let lines = f32::from(self.rows.max(1)) * style.size * style.line_height;
+        let width = (10.0 * theme.control_height).min(max_width.max(3.0 * theme.control_height));
+        Vec2::new(width, lines.round() + 2.0 * Self::padding(theme))
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(self.entry.describe(Role::MultilineTextInput).scrollable())
+    }
+}
+
+impl Component for TextEditor {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        cx.relayout(node)?;
+        Self::catch_up(cx, node)
+    }
+
+    fn resized(cx: &mut Context, node: NodeId) -> Result {
+        Self::catch_up(cx, node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        paint::well(painter, false);
+        paint::paint(self, painter, painter.look().is_focused);
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(self.text());
+    }
+}
+
+/// An editor in a scene file.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "TextEditor", default, deny_unknown_fields)]
+struct Saved {
+    text: String,
+    placeholder: String,
+    rows: Option<u16>,
+    monospace: bool,
+    accepts_tab: bool,
+    max_length: Option<usize>,
+    read_only: bool,
+}
+
+impl From<Saved> for TextEditor {
+    fn from(saved: Saved) -> Self {
+        let Saved { text, placeholder, rows, monospace, accepts_tab, max_length, read_only } = saved;
+        let mut entry = Entry::new(Rules { multiline: true, masked: false, max_length }, &text);
+        entry.document.select(Selection::default());
+        let entry = Entry { placeholder, accepts_tab, is_read_only: read_only, ..entry };
+        Self { entry, rows: rows.unwrap_or(USUAL_ROWS), monospace, reveals_caret: false }
+    }
+}
+
+impl From<TextEditor> for Saved {
+    fn from(TextEditor { entry, rows, monospace, .. }: TextEditor) -> Self {
+        let (text, max_length) = (entry.document.text().into(), entry.document.rules().max_length);
+        let Entry { placeholder, accepts_tab, is_read_only: read_only, .. } = entry;
+        Self { text, placeholder, rows: Some(rows), monospace, accepts_tab, max_length, read_only }
+    }
+}

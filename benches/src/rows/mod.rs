@@ -24,4 +24,5 @@ pub const SCALINGS: &[Scaling] = &[
     movers::SCALING,
     picking::SCALING,
     world::SCALING,
+    movers::PILE,
 ];

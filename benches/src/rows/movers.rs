@@ -7,6 +7,7 @@ use rapier3d::control::KinematicCharacterController;
 use rapier3d::prelude::{Ball, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
 use viewfinder_game3d::collision::{
     BodyId, BodySettings, Character, CollisionError, CollisionWorld, Pose, QueryFilter, Shape3d, penetration,
+    steering,
 };
 
 use super::sweeps::{peer_pose, peer_vector};
@@ -19,6 +20,8 @@ pub const ROWS: &[Row] = &[
 
 pub const SCALING: Scaling = Scaling { name: "scaling-movers", usual_size: 1000, build: scaled_crowd };
 
+pub const PILE: Scaling = Scaling { name: "scaling-pile", usual_size: 20, build: scaled_pile };
+
 const DT: f32 = 1.0 / 60.0;
 const GRAVITY: f32 = 9.8;
 const RADIUS: f32 = 0.25;
@@ -28,7 +31,7 @@ const LEG_TICKS: usize = 120;
 
 /// 10,000 balls come with 2,000 boxes and 200 m of ground; other numbers keep those densities.
 struct Field {
-    /// The size and pose of the ground, then of each box.
+    /// The size and pose of the ground, of a fence round it, and of each box.
     solids: Vec<(Vec3, Pose)>,
     starts: Vec<Vec3>,
     headings: Vec<Vec3>,
@@ -43,6 +46,10 @@ impl Field {
         let turn =
             |random: &mut Pcg64Mcg| Quat::from_rotation_y(random.random_range(0.0..std::f32::consts::TAU));
         let mut solids = vec![(vec3(side, 1.0, side), Pose::from(Vec3::NEG_Y * 0.5))];
+        for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+            solids
+                .push(((side - outward.abs() * (side - 1.0)).with_y(4.0), Pose::from(outward * side / 2.0)));
+        }
         for _ in 0..balls / 5 {
             let size = vec3(
                 random.random_range(0.5..3.0),
@@ -281,4 +288,30 @@ fn scaled_crowd(balls: usize) -> Result<Step, Failure> {
     let mut ours = Ours::new(&Field::new(balls)?, balls, true)?;
     (0..20).for_each(|_| ours.tick());
     Ok(Box::new(move || ours.tick()))
+}
+
+/// The worst case: boxes that all press toward one circling point, turning as they go.
+fn scaled_pile(count: usize) -> Result<Step, Failure> {
+    let (mut world, side) = (CollisionWorld::new(), count.isqrt());
+    world.use_threads(false);
+    world.insert(Shape3d::cuboid(vec3(200.0, 0.0, 200.0))?, Vec3::ZERO, BodySettings::fixed())?;
+    let (shape, settings) =
+        (Shape3d::cuboid(vec3(0.25, 0.5, 0.5))?, BodySettings::moving().level().turn_share(0.1));
+    let place =
+        |at: usize| (vec3((at % side) as f32, 0.0, (at / side) as f32) - side as f32 / 2.0).with_y(0.25);
+    let boxes: Vec<BodyId> =
+        (0..count).map(|at| world.insert(shape.clone(), place(at), settings)).collect::<Result<_, _>>()?;
+    let mut angle = 0.0;
+    let mut tick = move || {
+        angle += 0.5 * DT;
+        let target = Quat::from_rotation_y(angle) * vec3(2.0, 0.25, 0.0);
+        for &id in &boxes {
+            let body = world.body(id).expect("the box exists");
+            let force = steering::arrive(body.position(), body.velocity(), target, 4.0, f32::INFINITY);
+            world.add_force(id, force).expect("the force is finite");
+        }
+        world.step(DT).expect("the tick's length is valid");
+    };
+    (0..120).for_each(|_| tick());
+    Ok(Box::new(tick))
 }

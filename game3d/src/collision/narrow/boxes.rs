@@ -72,6 +72,23 @@ impl Pair {
 
 /// Exact for boxes that touch or overlap; for others the gap may be less than their distance.
 pub fn separate(a: &Convex, b: &Convex) -> Separation {
+    // Most boxes in a game stand upright, and then every edge axis repeats a face axis.
+    if a.axes.y_axis == b.axes.y_axis { separate_on_faces(a, b) } else { separate_on_all(a, b) }
+}
+
+#[inline]
+fn separate_on_faces(a: &Convex, b: &Convex) -> Separation {
+    let pair = Pair::new(a, b);
+    let [on_second, on_first, ..] = pair.project(pair.offset);
+    let (second, first) = (on_second.abs() - pair.reach[0], on_first.abs() - pair.reach[1]);
+    let gap = second.max(first).max_element();
+    let lanes = |gaps: Vec3A| gaps.cmpeq(Vec3A::splat(gap)).bitmask();
+    let (solid, lanes, distance) =
+        if lanes(second) != 0 { (b, lanes(second), on_second) } else { (a, lanes(first), on_first) };
+    Separation { normal: solid.axes * first_axis(lanes).copysign(distance + 0.0), gap }
+}
+
+fn separate_on_all(a: &Convex, b: &Convex) -> Separation {
     let pair = Pair::new(a, b);
     let distance = pair.project(pair.offset);
     let mut gaps: [Vec3A; 5] = std::array::from_fn(|group| distance[group].abs() - pair.reach[group]);

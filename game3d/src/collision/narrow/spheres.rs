@@ -21,7 +21,9 @@ pub fn separate_from_box(sphere: &Convex, solid: &Convex) -> Separation {
     let beyond = local.abs() - solid.half;
     let outside = beyond.max(Vec3A::ZERO);
     let squared = outside.length_squared();
-    let (direction, distance) = if squared > TINY_SQUARED {
+    // Over a face, where resting bodies are, the way out is the same as from inside and needs no root.
+    let past = beyond.cmpgt(Vec3A::ZERO).bitmask();
+    let (direction, distance) = if past & past.wrapping_sub(1) != 0 && squared > TINY_SQUARED {
         let distance = squared.sqrt();
         (outside / distance, distance)
     } else {

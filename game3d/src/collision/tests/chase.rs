@@ -119,3 +119,18 @@ fn a_pile_of_chasers_stays_level_and_apart_and_follows_as_one_chaser_would() {
         assert_near(pile, lone, 0.3);
     }
 }
+
+#[test]
+fn a_player_in_a_pile_is_bounced_about_and_never_overlapped() {
+    let ring =
+        (0..49).filter(|&at| at != 24).map(|at| vec3((at % 7) as f32 - 3.0, 0.25, (at / 7) as f32 + 10.0));
+    let mut game = Game::new(vec3(0.0, 0.125, 13.0), ring);
+    for _ in 0..4 {
+        game.bounces = 0;
+        for _ in 0..45 {
+            game.tick();
+            assert!(game.world.deepest_overlap() < MM && game.world.at(game.player).y > 0.125 - MM);
+        }
+        assert!(game.bounces > 0 && game.world.bodies().all(|body| body.velocity().length() < 30.0));
+    }
+}

@@ -6,17 +6,25 @@ use super::support::*;
 const ROOM: f32 = 3.0;
 
 /// A closed room with walls 1 cm thick or of bare triangles, some obstacles, and bodies that start clear.
-fn random_world(random: &mut Random, kinematic: bool) -> (CollisionWorld, Vec<BodyId>, Vec<BodyId>) {
+fn random_world(
+    random: &mut Random,
+    middle: Vec3,
+    kinematic: bool,
+) -> (CollisionWorld, Vec<BodyId>, Vec<BodyId>) {
     let mut world = CollisionWorld::new();
     for outward in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let rotation = Quat::from_rotation_arc(Vec3::Y, outward);
         if random.random() {
-            world.fix(block(8.0, 0.01, 8.0), Pose::new(outward * (ROOM + 0.005), rotation));
+            world.fix(block(8.0, 0.01, 8.0), Pose::new(middle + outward * (ROOM + 0.005), rotation));
         } else {
-            world.fix(terrain(2, 4.0, |_, _| 0.0), Pose::new(rotation * vec3(-4.0, ROOM, -4.0), rotation));
+            world.fix(
+                terrain(2, 4.0, |_, _| 0.0),
+                Pose::new(middle + rotation * vec3(-4.0, ROOM, -4.0), rotation),
+            );
         }
     }
-    let pose = |random: &mut Random| Pose::new(random_vector(random, ROOM - 0.5), random_rotation(random));
+    let pose =
+        |random: &mut Random| Pose::new(middle + random_vector(random, ROOM - 0.5), random_rotation(random));
     let mut platforms = Vec::new();
     for at in 0..6 {
         let settings =
@@ -61,8 +69,8 @@ fn stir(
         }
     }
     for &platform in platforms {
-        if random.random_range(0..8) == 0 || world.at(platform).length() > 2.0 * ROOM {
-            let way = random_vector(random, ROOM) - world.at(platform);
+        if random.random_range(0..8) == 0 || world.at(platform).distance(gather) > 2.0 * ROOM {
+            let way = gather + random_vector(random, ROOM) - world.at(platform);
             world.set_velocity(platform, way * random.random_range(0.0_f32..3.0).powi(3)).unwrap();
             world.set_angular_velocity(platform, random_vector(random, 3.0)).unwrap();
         }
@@ -77,8 +85,9 @@ fn check_random_worlds(kinematic: bool) -> (usize, usize) {
     let (mut contacts, mut crushes) = (0, 0);
     for seed in seeds(8) {
         let random = &mut seeded(seed);
-        let (mut world, mut movers, platforms) = random_world(random, kinematic);
-        let gather = random_vector(random, ROOM);
+        let middle = vec3(700.0, 100.0, -700.0) * (seed % 2) as f32;
+        let (mut world, mut movers, platforms) = random_world(random, middle, kinematic);
+        let gather = middle + random_vector(random, ROOM);
         for tick in 0..60 {
             stir(&mut world, random, &movers, &platforms, gather);
             world.run(1);
@@ -91,7 +100,11 @@ fn check_random_worlds(kinematic: bool) -> (usize, usize) {
             }
             for body in movers.iter().map(|&body| world.the(body)) {
                 let case = format!("seed {seed}, tick {tick}, {:?}", body.id());
-                assert!(body.position().abs().max_element() < ROOM, "{case} is out at {}", body.position());
+                assert!(
+                    (body.position() - middle).abs().max_element() < ROOM,
+                    "{case} is out at {}",
+                    body.position()
+                );
                 assert!(body.velocity().is_finite() && body.rotation().is_normalized(), "{case}");
                 world.overlapping(&body.placed(), QueryFilter::new().except(body.id()), |other| {
                     assert!(
@@ -134,7 +147,7 @@ fn bodies_stay_out_of_platforms_or_are_crushed() {
 #[test]
 fn a_clone_goes_on_exactly_as_its_original() {
     let random = &mut seeded(1);
-    let (mut world, movers, platforms) = random_world(random, true);
+    let (mut world, movers, platforms) = random_world(random, Vec3::ZERO, true);
     world.run(5);
     let states = [world.clone(), world].map(|mut world| {
         let random = &mut seeded(2);
@@ -161,4 +174,19 @@ fn a_large_crowd_is_the_same_at_any_thread_count() {
         (world.state(), world.events().copied().collect::<Vec<_>>())
     });
     assert!(states[0].1.len() > 4300 && states[0] == states[1]);
+}
+
+#[test]
+fn skipping_idle_ticks_makes_no_difference() {
+    let states = [0, 5].map(|idle_ticks| {
+        let mut world = floored();
+        let stack = [0.5, 1.5, 2.5, 3.5]
+            .map(|y| world.add(block(1.0, 1.0, 1.0), Vec3::Y * y, BodySettings::moving()));
+        assert!((0..200).any(|_| (world.run(1), !world.is_awake()).1));
+        world.run(idle_ticks);
+        stack.iter().for_each(|&body| world.set_velocity(body, vec3(0.1, -world.at(body).y, 0.0)).unwrap());
+        world.run(3);
+        (world.state(), world.events().copied().collect::<Vec<_>>())
+    });
+    assert_eq!(states[0], states[1]);
 }

@@ -1,5 +1,6 @@
 //! The world's queries against asking every body in turn.
 
+use super::reference::{hulls, least_distance};
 use super::support::*;
 
 #[test]
@@ -29,17 +30,24 @@ fn queries_find_what_a_scan_finds_among_huge_and_tiny_bodies() {
             assert_eq!(count, distances().count());
 
             let shape = random_shape(random, query % 3, 0.1..2.0);
-            let shape = shape.at(from).unwrap();
+            let (own, shape) = (hulls(&shape, from.into()), shape.at(from).unwrap());
             let mut found = Vec::new();
             world.overlapping(&shape, QueryFilter::new(), |body| found.push(body.id()));
             found.sort();
             assert!(world.bodies().filter(|body| overlaps(&shape, &body.placed())).map(Body::id).eq(found));
-            let shares = world
-                .bodies()
-                .map(|body| sweep(&shape, motion, &body.placed(), Vec3::ZERO).unwrap().free_share());
+            let share_of =
+                |body: &Body| sweep(&shape, motion, &body.placed(), Vec3::ZERO).unwrap().free_share();
             let first = world.sweep(&shape, motion, QueryFilter::new()).unwrap();
             let share = first.map_or(1.0, |(_, sweep)| sweep.free_share());
-            assert!((share - shares.fold(1.0, f32::min)).abs() < 1e-3, "seed {seed}, query {query}");
+            assert!(
+                first.is_none_or(|(body, _)| (share_of(body) - share).abs() < 1e-3),
+                "seed {seed}, query {query}"
+            );
+            // The world passes what it only grazes, as it does a seam.
+            for body in world.bodies().filter(|body| share_of(body) < share - 1e-3) {
+                let least = least_distance(&own, motion * share, &hulls(body.shape(), body.pose()));
+                assert!(least > -0.1 * MM, "seed {seed}, query {query}: {least}");
+            }
         }
     }
 }

@@ -96,8 +96,11 @@ pub fn touch_triggers(store: &Store, courses: &Courses, contacts: &mut Contacts)
     }
     for body in store.awake.iter().map(|&slot| &store[slot]).filter(|body| body.alive) {
         let slot = body.id.slot;
-        let groups: &[Group] =
-            if body.settings.trigger { &[Group::Movers, Group::Solids] } else { &[Group::Triggers] };
+        let groups: &[Group] = if body.settings.trigger {
+            &[Group::Movers, Group::Statics, Group::Platforms]
+        } else {
+            &[Group::Triggers]
+        };
         let bounds: &Aabb = store.grid.bounds(slot);
         for &group in groups {
             store.neighbours(slot, group, bounds, |_, other| {

@@ -3,6 +3,7 @@
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 
 use super::grid::Group;
+use super::haunt::Haunt;
 use super::settings::{BodyKind, BodySettings};
 use crate::collision::narrow::Convex;
 use crate::collision::pose::Pose;
@@ -30,25 +31,15 @@ pub struct Ground {
 
 /// A body in a [`CollisionWorld`](super::CollisionWorld). Change it through the world.
 #[derive(Clone, Debug)]
+// What every phase reads comes first, in few cache lines.
+#[repr(C)]
 pub struct Body {
     pub(super) hull: Convex,
     pub(super) velocity: Vec3A,
     pub(super) force: Vec3A,
-    pub(super) rotation: Quat,
-    pub(super) previous: Pose,
-    pub(super) spin: Vec3,
-    /// Where a kinematic body is to be after the next tick.
-    pub(super) move_target: Option<Vec3>,
-    pub(super) turn_target: Option<Quat>,
-    /// The turn about y that its platform made in this tick.
-    pub(super) ridden_turn: f32,
-    pub(super) shape: Shape3d,
-    pub(super) settings: BodySettings,
+    pub(super) id: BodyId,
     /// The least y of a normal it stands on.
     pub(super) floor_cosine: f32,
-    pub(super) ground: Option<Ground>,
-    pub(super) wall: Option<Vec3>,
-    pub(super) id: BodyId,
     pub(super) rest_ticks: u8,
     pub(super) alive: bool,
     /// Whether it is in the list of awake bodies.
@@ -67,12 +58,26 @@ pub struct Body {
     pub(super) crushed: bool,
     /// The platform that is now moving is being swept against it, and so is no obstacle to it.
     pub(super) in_the_way: bool,
+    pub(super) settings: BodySettings,
+    pub(super) haunt: Haunt,
+    pub(super) rotation: Quat,
+    pub(super) previous: Pose,
+    pub(super) ground: Option<Ground>,
+    pub(super) wall: Option<Vec3>,
+    pub(super) spin: Vec3,
+    /// The turn about y that its platform made in this tick.
+    pub(super) ridden_turn: f32,
+    pub(super) shape: Shape3d,
+    /// Where a kinematic body is to be after the next tick.
+    pub(super) move_target: Option<Vec3>,
+    pub(super) turn_target: Option<Quat>,
 }
 
 impl Body {
     pub(super) fn new(id: BodyId, shape: Shape3d, pose: Pose, settings: BodySettings) -> Self {
         let mut body = Self {
             hull: shape.hull(pose),
+            haunt: Haunt::NONE,
             velocity: Vec3A::ZERO,
             force: Vec3A::ZERO,
             rotation: pose.rotation,
@@ -103,11 +108,13 @@ impl Body {
     }
 
     /// Its id.
+    #[inline]
     pub fn id(&self) -> BodyId {
         self.id
     }
 
     /// Your own number.
+    #[inline]
     pub fn user_data(&self) -> u64 {
         self.settings.user_data
     }
@@ -123,16 +130,19 @@ impl Body {
     }
 
     /// Its centre.
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.hull.center.into()
     }
 
     /// Its rotation.
+    #[inline]
     pub fn rotation(&self) -> Quat {
         self.rotation
     }
 
     /// Its centre and rotation.
+    #[inline]
     pub fn pose(&self) -> Pose {
         Pose::new(self.position(), self.rotation)
     }
@@ -149,6 +159,7 @@ impl Body {
     }
 
     /// Its own velocity, which leaves out that of a platform under it. A grounded character's is horizontal.
+    #[inline]
     pub fn velocity(&self) -> Vec3 {
         self.velocity.into()
     }
@@ -175,7 +186,7 @@ impl Body {
     }
 
     pub(super) fn configure(&mut self, settings: BodySettings) {
-        self.settings = settings;
+        (self.settings, self.haunt) = (settings, Haunt::NONE);
         self.floor_cosine = settings.character.map_or(FLOOR, |walker| walker.slope_limit.cos() - SLOPE_GRACE);
     }
 
@@ -184,14 +195,15 @@ impl Body {
         match self.settings {
             BodySettings { trigger: true, .. } => Group::Triggers,
             BodySettings { kind: BodyKind::Moving, .. } => Group::Movers,
-            _ => Group::Solids,
+            BodySettings { kind: BodyKind::Kinematic, .. } => Group::Platforms,
+            BodySettings { kind: BodyKind::Static, .. } => Group::Statics,
         }
     }
 
     /// Whether it is swept.
     #[inline]
     pub(super) fn is_mover(&self) -> bool {
-        self.alive && self.group() == Group::Movers
+        self.settings.kind == BodyKind::Moving && !self.settings.trigger
     }
 
     /// Whether it is a character that is on the ground and, at this velocity, stays there.
@@ -207,6 +219,7 @@ impl Body {
     }
 
     /// How fast a kinematic body went in the last tick.
+    #[inline]
     pub(super) fn platform_velocity(&self, dt: f32) -> Vec3A {
         if self.settings.kind == BodyKind::Kinematic && self.moved {
             (self.hull.center - Vec3A::from(self.previous.position)) / dt

@@ -158,7 +158,7 @@ impl Contacts {
     }
 
     /// A pair is reported once: by its first event, with its greatest depth.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, mut event: ContactEvent) {
         if let Some(at) = self.now.find(event.bodies) {
             let known = &mut self.now.links[at].event;

@@ -55,6 +55,8 @@ pub struct Courses {
     /// By slot. A way has no knots unless its body is in `planned`.
     ways: Vec<Way>,
     pub planned: Vec<u32>,
+    /// The layers that any planned body meets.
+    pub masks: u32,
     pieces: Scratch<Piece>,
     batches: Vec<Batch>,
 }
@@ -96,6 +98,7 @@ impl Courses {
         self.planned.drain(..).for_each(|slot| self.ways[slot as usize].knots = 0..0);
         self.ways.resize(store.bodies.len(), Way::default());
         self.trail.clear();
+        self.masks = 0;
         if use_threads && store.awake.len() >= PARALLEL_BODIES && rayon::current_num_threads() > 1 {
             return self.plan_on_threads(store);
         }
@@ -178,12 +181,13 @@ impl Courses {
         self.adopt(store, slot, way);
     }
 
-    #[inline]
+    #[inline(always)]
     fn adopt(&mut self, store: &mut Store, slot: u32, way: Way) {
         let knots = self.trail.knots_of(&way).iter();
         let centers = knots.fold(Aabb::EMPTY, |bounds, knot| bounds.union(&Aabb::point(knot.position)));
         let own = store[slot].hull.at(Vec3A::ZERO).bounds();
         store.file(slot, Aabb { min: centers.min + own.min, max: centers.max + own.max });
+        self.masks |= store[slot].settings.layers.mask;
         self.ways[slot as usize] = way;
     }
 

@@ -9,6 +9,7 @@ use glam::{IVec3, Vec3A};
 use super::scratch::ROOM;
 use crate::collision::aabb::{Aabb, pace};
 
+const GROUPS: usize = 4;
 const LEVELS: usize = 14;
 const FINEST_CELL: f32 = 1.0 / 4.0;
 const AXIS_BITS: u32 = 19;
@@ -19,7 +20,8 @@ const NONE: u32 = u32::MAX;
 /// Sets of bodies that are searched apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
-    Solids,
+    Statics,
+    Platforms,
     Movers,
     Triggers,
 }
@@ -52,7 +54,8 @@ pub struct Grid {
     buckets: Vec<u32>,
     levels: Vec<Level>,
     /// For each group, a bit for each level that has members.
-    used: [u16; 3],
+    used: [u16; GROUPS],
+    edition: u32,
 }
 
 impl Level {
@@ -66,7 +69,8 @@ impl Level {
     /// Truncation makes the cells at zero twice as wide, which does no harm: it keeps the order.
     #[inline]
     fn cell(&self, point: Vec3A) -> IVec3 {
-        (point * self.per_metre).as_ivec3()
+        let lanes = wide::f32x4::from((point * self.per_metre).extend(0.0).to_array());
+        IVec3::from_slice(&lanes.fast_trunc_int().to_array())
     }
 }
 
@@ -82,8 +86,19 @@ fn level_of(key: u64) -> usize {
 
 impl Grid {
     pub fn new() -> Self {
-        let levels = (0..3 * LEVELS).map(Level::new).collect();
-        Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; 3] }
+        let levels = (0..GROUPS * LEVELS).map(Level::new).collect();
+        Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; GROUPS], edition: 0 }
+    }
+
+    /// At least the layers that a group's bodies are on.
+    pub fn layers(&self, group: Group) -> u32 {
+        self.levels_of(group, u32::MAX).fold(0, |all, index| all | self.levels[index].layers)
+    }
+
+    /// Changes whenever a static body does.
+    #[inline]
+    pub fn edition(&self) -> u32 {
+        self.edition
     }
 
     #[inline]
@@ -102,6 +117,7 @@ impl Grid {
         if slot as usize >= self.entries.len() {
             self.grow(slot as usize + 1);
         }
+        self.edition = self.edition.wrapping_add(u32::from(group == Group::Statics));
         let size = bounds.max - bounds.min;
         // Half the binary exponent, rounded up, of the size in finest cells.
         let exponent = ((size.max_element() / FINEST_CELL).to_bits().saturating_sub(1) >> 23) as usize;
@@ -133,6 +149,7 @@ impl Grid {
         }
         self.unlink(slot);
         let index = level_of(key);
+        self.edition = self.edition.wrapping_add(u32::from(index / LEVELS == Group::Statics as usize));
         let level = &mut self.levels[index];
         level.members.swap_remove(place as usize);
         if let Some(&shifted) = level.members.get(place as usize) {

@@ -6,13 +6,18 @@ use super::body::{Body, BodyId};
 use super::contacts::ContactEvent;
 use super::store::{Store, saturated};
 use crate::collision::error::{Result, within};
+use crate::collision::narrow::{Convex, Separation, contact_point};
 use crate::collision::tolerance::{BOUNCE_TICKS, LEAN, MAX_SPEED};
 
 /// Two moving bodies at the moment they first hit in a tick, handed to the hook of
 /// [`collide_with`](super::CollisionWorld::collide_with), which may decide how they leave.
 #[derive(Debug)]
 pub struct Meeting {
-    event: ContactEvent,
+    bodies: [BodyId; 2],
+    user_data: [u64; 2],
+    time: f32,
+    hulls: [Convex; 2],
+    plane: Separation,
     before: [Vec3A; 2],
     after: Option<[Vec3A; 2]>,
 }
@@ -20,27 +25,27 @@ pub struct Meeting {
 impl Meeting {
     /// The two bodies.
     pub fn bodies(&self) -> [BodyId; 2] {
-        self.event.bodies
+        self.bodies
     }
 
     /// Their user data.
     pub fn user_data(&self) -> [u64; 2] {
-        self.event.user_data
+        self.user_data
     }
 
     /// When they hit, as a share of the tick.
     pub fn time(&self) -> f32 {
-        self.event.time
+        self.time
     }
 
     /// Where they touch.
     pub fn point(&self) -> Vec3 {
-        self.event.point
+        contact_point(&self.hulls[0], &self.hulls[1], self.plane).into()
     }
 
     /// The unit normal, from the second body to the first.
     pub fn normal(&self) -> Vec3 {
-        self.event.normal
+        self.plane.normal.into()
     }
 
     /// Their velocities just before the hit.
@@ -58,15 +63,28 @@ impl Meeting {
         Ok(())
     }
 
-    /// Calls the hook, and returns the velocities it chose, if any.
-    pub(super) fn hold(
-        event: ContactEvent,
-        before: [Vec3A; 2],
-        hook: &mut dyn FnMut(&mut Self),
-    ) -> Option<[Vec3A; 2]> {
-        let mut meeting = Self { event, before, after: None };
-        hook(&mut meeting);
-        meeting.after
+    /// Two bodies at `time`, where they have these positions and velocities.
+    #[inline]
+    pub(super) fn new(bodies: [&Body; 2], states: [(Vec3A, Vec3A); 2], time: f32, plane: Separation) -> Self {
+        Self {
+            bodies: bodies.map(Body::id),
+            user_data: bodies.map(Body::user_data),
+            time,
+            hulls: [bodies[0].hull.at(states[0].0), bodies[1].hull.at(states[1].0)],
+            plane,
+            before: [states[0].1, states[1].1],
+            after: None,
+        }
+    }
+
+    /// The velocities that the hook chose, if it did.
+    pub(super) fn decision(&self) -> Option<[Vec3A; 2]> {
+        self.after
+    }
+
+    pub(super) fn event(&self, [a, b]: [&Body; 2]) -> ContactEvent {
+        let event = ContactEvent::new(a, b, self.point(), self.normal(), self.plane.gap);
+        ContactEvent { time: self.time, relative_velocity: (self.before[0] - self.before[1]).into(), ..event }
     }
 }
 

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use glam::{Vec3, Vec3A};
 
-use super::contacts::{ContactEvent, Contacts};
+use super::contacts::Contacts;
 use super::course::{Courses, Manner, Start};
 use super::grid::Group;
 use super::meeting::{Meeting, exchange};
@@ -17,7 +17,7 @@ use super::pressure::Pressure;
 use super::scratch::{ROOM, Scratch};
 use super::store::Store;
 use super::trail::{Knot, leg_at, position_at};
-use crate::collision::narrow::{Separation, contact_point, impact};
+use crate::collision::narrow::{Separation, impact};
 use crate::collision::tolerance::{MAX_MEETINGS, REST_SPEED, REST_TICKS, SLOP, TOUCH};
 
 /// A foreseen hit. The fields' order is the order of handling.
@@ -59,6 +59,12 @@ impl Meetings {
         self.pressure.solve(store, courses, jammed.copied(), hook);
     }
 
+    /// Forgets the last tick's jams and loads.
+    pub fn rest(&mut self) {
+        self.struck.drain(..).for_each(|slot| self.records[slot as usize].hits = 0);
+        self.pressure.rest();
+    }
+
     pub fn resolve(
         &mut self,
         store: &mut Store,
@@ -71,11 +77,15 @@ impl Meetings {
         self.near.clear();
         self.queue.reserve(ROOM);
         self.pressure.hits.iter().for_each(|&event| contacts.add(event));
-        for &slot in courses.planned.iter().filter(|&&slot| !store[slot].buried) {
+        let can_meet = store.grid.layers(Group::Movers) & courses.masks != 0;
+        for &slot in courses.planned.iter().take_while(|_| can_meet).filter(|&&slot| !store[slot].buried) {
             let layers = store[slot].settings.layers;
             store.grid.near(Group::Movers, layers.mask, &store.grid.bounds(slot).grown(TOUCH), |other| {
                 let body = &store[other];
-                if (other > slot || !body.awake || body.buried) && body.settings.layers.meets(layers) {
+                if other != slot
+                    && (other > slot || !body.awake || body.buried)
+                    && body.settings.layers.meets(layers)
+                {
                     self.near.push([slot.min(other), slot.max(other)]);
                 }
             });
@@ -183,14 +193,11 @@ impl Meetings {
                 replanned = is_cause;
             }
         } else {
-            let [a, b] = slots.map(|slot| &store[slot]);
-            let plane = Separation { normal, gap: 0.0 };
-            let point = contact_point(&a.hull.at(states[0].0), &b.hull.at(states[1].0), plane);
-            let mut event = ContactEvent::new(a, b, point.into(), normal.into(), 0.0);
-            (event.time, event.relative_velocity) = (time, (before[0] - before[1]).into());
-            after =
-                Meeting::hold(event, before, hook).unwrap_or_else(|| exchange(store, [a, b], before, normal));
-            contacts.add(event);
+            let bodies = slots.map(|slot| &store[slot]);
+            let mut meeting = Meeting::new(bodies, states, time, Separation { normal, gap: 0.0 });
+            hook(&mut meeting);
+            contacts.add(meeting.event(bodies));
+            after = meeting.decision().unwrap_or_else(|| exchange(store, bodies, before, normal));
             jammed = [0, 1].map(|side| waited[1 - side] && approaches(side, after[side]));
         }
         for side in 0..2 {

@@ -15,6 +15,7 @@ mod body;
 mod contacts;
 mod course;
 mod grid;
+mod haunt;
 mod jam;
 mod meeting;
 mod meetings;

@@ -15,7 +15,7 @@ use super::grid::Group;
 use super::meeting::{Meeting, give};
 use super::scratch::Scratch;
 use super::store::{Store, saturated};
-use crate::collision::narrow::{Separation, contact_point, separation};
+use crate::collision::narrow::{Separation, separation};
 use crate::collision::tolerance::{
     CUSHION, LEAN, PRESSURE_PASSES, PRESSURE_REACH, PRESSURE_RELIEF, REST_SPEED, SEATED, TOUCH,
 };
@@ -40,26 +40,33 @@ struct Support {
     taken: Vec3A,
 }
 
+#[derive(Clone, Copy)]
+struct Pair {
+    slots: [u32; 2],
+    impulse: f32,
+    /// The hook has been told of it.
+    is_hit: bool,
+}
+
 /// One tick's pairs, in runs that each belong to one body.
 #[derive(Clone, Default)]
 struct Ledger {
-    /// The slots of each pair, and the impulse it bore.
-    pairs: Scratch<([u32; 2], f32)>,
+    pairs: Scratch<Pair>,
     /// By slot.
     runs: Vec<Range<u32>>,
 }
 
 impl Ledger {
-    fn find(&self, [a, b]: [u32; 2]) -> Option<f32> {
+    fn find(&self, [a, b]: [u32; 2]) -> Option<&Pair> {
         let among = |own: u32, other: u32| {
             let run = self.runs.get(own as usize)?;
-            self.pairs[run.start as usize..run.end as usize].iter().find(|pair| pair.0[1] == other)
+            self.pairs[run.start as usize..run.end as usize].iter().find(|pair| pair.slots[1] == other)
         };
-        among(a, b).or_else(|| among(b, a)).map(|pair| pair.1)
+        among(a, b).or_else(|| among(b, a))
     }
 
     fn clear(&mut self, slots: usize) {
-        self.pairs.drain(..).for_each(|pair| self.runs[pair.0[0] as usize] = 0..0);
+        self.pairs.drain(..).for_each(|pair| self.runs[pair.slots[0] as usize] = 0..0);
         self.runs.resize(slots, 0..0);
     }
 }
@@ -86,7 +93,12 @@ impl Pressure {
     /// Whether this tick's solving dealt with a pair.
     #[inline]
     pub fn holds(&self, slots: [u32; 2]) -> bool {
-        slots.iter().all(|&slot| self.places[slot as usize] != 0) && self.now.find(slots).is_some()
+        slots.iter().all(|&slot| self.places[slot as usize] != 0)
+            && self.now.find(slots).is_some_and(|pair| pair.is_hit || pair.impulse > 0.0)
+    }
+
+    pub fn rest(&mut self) {
+        self.now.clear(self.places.len());
     }
 
     /// `jammed` and `courses` are the last tick's.
@@ -105,7 +117,13 @@ impl Pressure {
         self.rows.iter().for_each(|row| row.apply(&mut self.velocities, row.impulse));
         for _ in 0..PRESSURE_PASSES {
             self.supports.iter_mut().for_each(|support| support.relax(&mut self.velocities));
-            self.rows.iter_mut().for_each(|row| row.relax(&mut self.velocities));
+            // Neighbouring rows share a body, and would wait for each other; rows from afar run side by side.
+            let quarter = self.rows.len().div_ceil(4);
+            for at in (0..quarter).flat_map(|at| [at, at + quarter, at + 2 * quarter, at + 3 * quarter]) {
+                if let Some(row) = self.rows.get_mut(at) {
+                    row.relax(&mut self.velocities);
+                }
+            }
         }
         self.supports.iter_mut().for_each(|support| support.relax(&mut self.velocities));
         for (&slot, &velocity) in self.slots.iter().zip(&self.velocities[1..]) {
@@ -113,7 +131,7 @@ impl Pressure {
                 store[slot].velocity = saturated(velocity);
             }
         }
-        for (row, (slots, impulse)) in self.rows.iter().zip(self.now.pairs.iter_mut()) {
+        for (row, Pair { slots, impulse, .. }) in self.rows.iter().zip(self.now.pairs.iter_mut()) {
             *impulse = row.impulse;
             // A pile falls asleep as one, or the bodies still awake would lose what bears them.
             if row.impulse > 0.0 {
@@ -127,7 +145,12 @@ impl Pressure {
         std::mem::swap(&mut self.now, &mut self.before);
         self.members.clear();
         self.members.extend(
-            self.before.pairs.iter().filter(|pair| pair.1 > 0.0).flat_map(|pair| pair.0).chain(jammed),
+            self.before
+                .pairs
+                .iter()
+                .filter(|pair| pair.impulse > 0.0)
+                .flat_map(|pair| pair.slots)
+                .chain(jammed),
         );
         self.members.sort_unstable();
         self.members.dedup();
@@ -165,16 +188,20 @@ impl Pressure {
         for at in 0..self.near.len() {
             let (other, plane @ Separation { normal, gap }) = self.near[at];
             let (a, b) = (&store[slot], &store[other]);
-            let impulse = self.before.find([slot, other]).unwrap_or(0.0);
+            let mut impulse = self.before.find([slot, other]).map_or(0.0, |pair| pair.impulse);
             let closing = normal.dot(b.velocity - a.velocity);
             let mut is_decided = false;
-            if impulse == 0.0 && closing > gap.max(0.0) / store.dt + REST_SPEED {
-                let point = contact_point(&a.hull, &b.hull, plane).into();
-                let event = ContactEvent { time: 0.0, ..ContactEvent::new(a, b, point, normal.into(), gap) };
-                self.hits.push(event);
-                if let Some(velocities) = Meeting::hold(event, [a.velocity, b.velocity], hook) {
+            let is_hit = closing > gap.max(0.0) / store.dt + REST_SPEED;
+            if is_hit {
+                let mut meeting =
+                    Meeting::new([a, b], [a, b].map(|body| (body.hull.center, body.velocity)), 0.0, plane);
+                hook(&mut meeting);
+                if impulse == 0.0 || meeting.decision().is_some() {
+                    self.hits.push(meeting.event([a, b]));
+                }
+                if let Some(velocities) = meeting.decision() {
                     (store[slot].velocity, store[other].velocity) = (velocities[0], velocities[1]);
-                    is_decided = true;
+                    (is_decided, impulse) = (true, 0.0);
                 }
             }
             let (a, b) = (&store[slot], &store[other]);
@@ -186,7 +213,7 @@ impl Pressure {
             let allowed = (room.max(0.0) + (room + SEATED).min(0.0) * PRESSURE_RELIEF) / store.dt;
             let bodies = [a, b].map(|body| self.place(store, body, courses));
             self.rows.push(Row { normal, gives, bodies, allowed, mass, impulse });
-            self.now.pairs.push(([slot, other], impulse));
+            self.now.pairs.push(Pair { slots: [slot, other], impulse, is_hit });
         }
         if !self.near.is_empty() {
             self.now.runs[slot as usize] = first..self.rows.len() as u32;

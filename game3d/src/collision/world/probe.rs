@@ -2,6 +2,7 @@
 
 use glam::Vec3A;
 
+use super::body::Body;
 use super::grid::Group;
 use super::planes::{PartId, Planes, felt};
 use super::store::Store;
@@ -59,7 +60,7 @@ impl<'a> Probe<'a> {
     }
 
     /// The obstacles within touch of `bounds`, and maybe more.
-    #[inline]
+    #[inline(always)]
     pub fn cover(&mut self, bounds: &Aabb) -> &[Piece] {
         if !self.region.contains(&bounds.grown(TOUCH)) {
             self.gather(bounds);
@@ -71,29 +72,57 @@ impl<'a> Probe<'a> {
         // The spare room saves gathering again after rounding or a small correction.
         self.region = bounds.grown(2.0 * TOUCH);
         self.pieces.clear();
-        let Self { store, hull, slot, ignored, obstacles, pieces, region } = self;
-        let is_clear = |other: &Convex| separation(hull, other).gap > -TOUCH;
-        store.neighbours(*slot, Group::Solids, region, |other, body| {
-            if *ignored != Some(other) {
-                body.placed().parts_near(region, 0.0, |part, index, _| {
-                    let is_near = body.shape.as_mesh().is_none() || part.bounds().overlaps(region);
-                    if is_near && (*obstacles != Obstacles::Clear || is_clear(part)) {
-                        pieces.push(Piece { hull: *part, id: (other, index), is_mover: false });
-                    }
-                });
-            }
-        });
-        if *obstacles != Obstacles::Solids {
-            store.neighbours(*slot, Group::Movers, region, |other, body| {
-                if *obstacles == Obstacles::All || is_clear(&body.hull) {
-                    pieces.push(Piece { hull: body.hull, id: (other, 0), is_mover: true });
+        let (store, own) = (self.store, &self.store[self.slot]);
+        if let Some(known) = own.haunt.within(&store.grid, &self.region) {
+            for &slot in known {
+                if store.grid.bounds(slot).overlaps(&self.region)
+                    && store[slot].settings.layers.meets(own.settings.layers)
+                {
+                    self.take(slot, &store[slot]);
                 }
-            });
+            }
+        } else {
+            self.search(Group::Statics);
+        }
+        if store.grid.has(Group::Platforms) {
+            self.search(Group::Platforms);
+        }
+        if self.obstacles != Obstacles::Solids {
+            self.search(Group::Movers);
         }
     }
 
+    fn search(&mut self, group: Group) {
+        let (store, region) = (self.store, self.region);
+        store.neighbours(self.slot, group, &region, |slot, body| {
+            if self.ignored != Some(slot) {
+                self.take(slot, body);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn take(&mut self, slot: u32, body: &Body) {
+        if body.shape.as_mesh().is_none() && matches!(self.obstacles, Obstacles::Solids | Obstacles::All) {
+            self.pieces.push(Piece { hull: body.hull, id: (slot, 0), is_mover: body.is_mover() });
+        } else {
+            self.take_parts(slot, body);
+        }
+    }
+
+    fn take_parts(&mut self, slot: u32, body: &Body) {
+        let Self { hull, obstacles, pieces, region, .. } = self;
+        let is_mover = body.is_mover();
+        let must_be_clear = *obstacles == Obstacles::Clear || is_mover;
+        body.placed().parts_near(region, 0.0, |part, index, _| {
+            if part.bounds().overlaps(region) && (!must_be_clear || separation(hull, part).gap > -TOUCH) {
+                pieces.push(Piece { hull: *part, id: (slot, index), is_mover });
+            }
+        });
+    }
+
     /// Moves as far along `motion` as is free, and tells what stopped it. `known` are the planes it slides on.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, motion: Vec3A, known: &Planes) -> Option<(Impact, &Piece)> {
         self.cover(&self.hull.bounds().swept(motion));
         let mut first: Option<(Impact, &Piece)> = None;

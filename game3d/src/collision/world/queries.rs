@@ -48,7 +48,12 @@ impl QueryFilter {
     }
 
     fn groups(self) -> impl Iterator<Item = Group> {
-        let all = [(Group::Solids, true), (Group::Movers, self.moving), (Group::Triggers, self.triggers)];
+        let all = [
+            (Group::Statics, true),
+            (Group::Platforms, true),
+            (Group::Movers, self.moving),
+            (Group::Triggers, self.triggers),
+        ];
         all.into_iter().filter_map(|(group, is_seen)| is_seen.then_some(group))
     }
 }

@@ -161,6 +161,12 @@ impl CollisionWorld {
             let body = &mut store.bodies[slot as usize];
             (body.buried, body.displaced) = (false, body.edited);
             if body.is_mover() || !body.alive {
+                body.haunt.refresh(
+                    &store.grid,
+                    body.settings.layers.mask,
+                    &body.hull.bounds(),
+                    body.velocity * store.dt,
+                );
                 body.edited = false;
                 slots.extend((body.embedded && body.alive).then_some(slot));
             } else {
@@ -171,7 +177,7 @@ impl CollisionWorld {
         for &slot in unswept.iter() {
             let store = &mut *pusher.store;
             let (dt, body) = (store.dt, &mut store[slot]);
-            let (start, is_solid) = (body.hull.center, body.group() == Group::Solids);
+            let (start, is_solid) = (body.hull.center, !body.settings.trigger);
             let was_edited = std::mem::take(&mut body.edited);
             let end = body.move_target.take().map_or(start + body.velocity * dt, Vec3A::from);
             if !is_solid {
@@ -258,6 +264,10 @@ impl CollisionWorld {
                     store[other].rest_ticks = 0;
                 }
             }
+        }
+        // Idle ticks would do this, and skipping them must make no difference.
+        if store.awake.is_empty() {
+            self.meetings.rest();
         }
     }
 }

@@ -122,7 +122,7 @@ impl Traveller<'_> {
     }
 
     /// Goes at `velocity` until the tick ends or it hits something, which it returns with the normal.
-    #[inline]
+    #[inline(always)]
     pub fn go(&mut self, velocity: Vec3A, planes: &Planes) -> Option<(Piece, Vec3A)> {
         let motion = velocity * self.time_left();
         let (hit, piece) = self.probe.advance(motion, planes)?;
@@ -140,7 +140,7 @@ impl Traveller<'_> {
     }
 
     /// Notes the solids that it touches where it is.
-    #[inline]
+    #[inline(always)]
     pub fn note_touches(&mut self, velocity: Vec3A, mut visit: impl FnMut(&Piece, &Touch)) {
         let hull = self.probe.hull;
         let pieces = self.probe.cover(&hull.bounds());
@@ -157,7 +157,7 @@ impl Traveller<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn touch(hull: &Convex, piece: &Piece, plane: Separation, time: f32, velocity: Vec3A) -> Touch {
     let point = contact_point(hull, &piece.hull, plane).into();
     Touch {

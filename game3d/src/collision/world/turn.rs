@@ -1,6 +1,6 @@
 //! Rotation, which comes after the sweeps.
 
-use glam::{Mat3A, Quat, Vec3A, Vec4};
+use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::body::Body;
 use super::probe::{Obstacles, Piece, Probe};
@@ -19,11 +19,16 @@ fn angle_between(a: Quat, b: Quat) -> f32 {
 /// Uses up what asks the body to turn in this tick, and returns the rotation it wants with the angle to it.
 #[inline]
 pub fn wanted_rotation(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
+    let is_asked = body.ridden_turn != 0.0 || body.spin != Vec3::ZERO || body.settings.turn_share > 0.0;
+    if is_asked || body.turn_target.is_some() { combine_turns(body, dt) } else { None }
+}
+
+fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
     let mut rotation = body.rotation;
     if body.ridden_turn != 0.0 {
         rotation = Quat::from_rotation_y(std::mem::take(&mut body.ridden_turn)) * rotation;
     }
-    if body.spin != glam::Vec3::ZERO {
+    if body.spin != Vec3::ZERO {
         rotation = Quat::from_scaled_axis(body.spin * dt) * rotation;
     }
     if body.settings.turn_share > 0.0 {

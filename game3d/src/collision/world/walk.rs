@@ -20,6 +20,7 @@ struct Walker<'a, 'b> {
 }
 
 /// Takes the character to the end of the tick, and returns what it stands on there.
+#[inline(always)]
 pub fn walk(traveller: &mut Traveller, character: Character, wanted: Vec3A) -> Option<Ground> {
     let body = &traveller.probe.store[traveller.probe.slot];
     let mut walker = Walker { traveller, body, character, foot: f32::NEG_INFINITY };
@@ -46,7 +47,7 @@ pub fn stand(traveller: &mut Traveller, character: Character, velocity: Vec3A) -
 
 impl Walker<'_, '_> {
     /// Returns where it began, the intent it is left with, and whether it was on the ground.
-    #[inline]
+    #[inline(always)]
     fn cross(&mut self, wanted: Vec3A, mut floor: Option<Vec3A>) -> (Vec3A, Vec3A, bool) {
         let start = self.traveller.probe.hull.center;
         let (mut planes, mut walls) = (Planes::default(), Planes::default());
@@ -82,6 +83,7 @@ impl Walker<'_, '_> {
     }
 
     /// Tries going up, on and down again for the rest of the tick.
+    #[inline(never)]
     fn step_up(&mut self, pace: Vec3A) -> bool {
         let (start, time) = (self.traveller.probe.hull.center, self.traveller.time);
         if self.character.step_height == 0.0 || is_too_late(time) {
@@ -121,7 +123,7 @@ impl Walker<'_, '_> {
     }
 
     /// Notes its touches, and returns the one that bears it, with the gap to it.
-    #[inline]
+    #[inline(always)]
     fn footing(&mut self, velocity: Vec3A) -> Option<(Ground, f32)> {
         let (store, cosine) = (self.traveller.probe.store, self.body.floor_cosine);
         let highest = self.foot + self.character.step_height + TOUCH;
@@ -158,7 +160,7 @@ impl Walker<'_, '_> {
     }
 
     /// Finds its ground, following it down if it was on the ground before.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, intent: Vec3A, on_ground: bool, start: Vec3A) -> Option<Ground> {
         let noted = self.traveller.trail.touches.len();
         let found = self.footing(intent).filter(|_| intent.y <= 0.0);
@@ -168,6 +170,7 @@ impl Walker<'_, '_> {
         found.map(|(ground, _)| ground)
     }
 
+    #[inline(never)]
     fn snap(&mut self, intent: Vec3A, start: Vec3A, noted: usize) -> Option<Ground> {
         let began = self.traveller.trail.knots[self.traveller.first_knot].time;
         if is_too_late(began) {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use viewfinder_core::internal::stages;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::Picking;
-use viewfinder_ui::Text;
+use viewfinder_ui::{Popup, Role, Ui};
 
 /// The nodes of every stage, the main one's first, in tree order.
 pub(crate) fn all_nodes(cx: &mut Context) -> Vec<NodeId> {
@@ -15,20 +15,29 @@ pub(crate) fn all_nodes(cx: &mut Context) -> Vec<NodeId> {
     nodes
 }
 
-/// The one node, in any stage, with this name or else this label. Shown nodes come before hidden ones.
-pub(crate) fn find(cx: &mut Context, wanted: &str) -> Result<NodeId, String> {
-    let nodes = all_nodes(cx);
+/// The one node, in any stage, with this name or else this label, and this role if one is given. Shown nodes come before
+/// hidden ones, and controls before text that says the same.
+pub(crate) fn find(cx: &mut Context, role: Option<Role>, wanted: &str) -> Result<NodeId, String> {
+    let mut nodes = all_nodes(cx);
     let cx = &*cx;
-    let tests: [&dyn Fn(NodeId) -> bool; 2] = [&|node| cx.name(node) == Some(wanted), &|node| {
-        cx.get::<Text>(node).is_ok_and(|text| text.as_str() == wanted)
-    }];
+    nodes.retain(|&node| role.is_none() || cx.semantics(node).map(|it| it.role()) == role);
+    let labelled = |node| cx.semantics(node).filter(|it| it.label_text() == Some(wanted));
+    let tests: [&dyn Fn(NodeId) -> bool; 3] = [
+        &|node| cx.name(node) == Some(wanted),
+        &|node| labelled(node).is_some_and(|it| !it.is_passive()),
+        &|node| labelled(node).is_some(),
+    ];
+    let kind = role.map_or("node".to_owned(), |role| format!("{role:?}"));
     for must_be_shown in [true, false] {
         for test in tests {
             let found: Vec<_> =
                 nodes.iter().filter(|&&node| (cx.is_shown(node) || !must_be_shown) && test(node)).collect();
-            match found[..] {
-                [] => {}
-                [&node] => return Ok(node),
+            // A menu or dialog covers the rest, so its "Save" is the one that is meant.
+            let in_front: Vec<_> =
+                found.iter().filter(|&&&node| cx.layer(node).ok() == Some(Popup::LAYER)).collect();
+            match (&found[..], &in_front[..]) {
+                ([], _) => {}
+                (&[&node], _) | (_, &[&&node]) => return Ok(node),
                 _ => {
                     return Err(format!(
                         "{} nodes are named or labelled {wanted:?}; give one a name of its own",
@@ -38,7 +47,7 @@ pub(crate) fn find(cx: &mut Context, wanted: &str) -> Result<NodeId, String> {
             }
         }
     }
-    Err(format!("no node is named or labelled {wanted:?}"))
+    Err(format!("no {kind} is named or labelled {wanted:?}"))
 }
 
 /// A point of the screen where real picking reaches the node, or the reason why there is none.

@@ -6,6 +6,7 @@ use glam::Vec2;
 use viewfinder_core::{Fault, NodeId, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent, Key, MouseButton};
 use viewfinder_render::{Pixels, RenderStats, Renderer};
+use viewfinder_ui::{Role, Semantics, Ui, ValueWidget};
 
 use crate::app::App;
 use crate::error::RunError;
@@ -264,7 +265,36 @@ impl Harness {
     /// The one node, in any stage, with this name or label.
     #[track_caller]
     pub fn find(&mut self, name: &str) -> NodeId {
-        expect(find::find(&mut self.session.world, name))
+        expect(find::find(&mut self.session.world, None, name))
+    }
+
+    /// The one widget, in any stage, with this role and this name or label.
+    #[track_caller]
+    pub fn find_by_role(&mut self, role: Role, name: &str) -> NodeId {
+        expect(find::find(&mut self.session.world, Some(role), name))
+    }
+
+    /// Like [`click`](Self::click), where widgets of several roles have one label.
+    #[track_caller]
+    pub fn click_by_role(&mut self, role: Role, name: &str) -> &mut Self {
+        self.session.world.settle();
+        let node = self.find_by_role(role, name);
+        let point = expect(find::press_point(&self.session.world, node, name));
+        self.click_at(point)
+    }
+
+    /// The role, label, value and state of the widget with this name or label, as assistive tools get them.
+    #[track_caller]
+    pub fn semantics(&mut self, name: &str) -> Semantics {
+        let node = self.find(name);
+        expect(self.session.world.semantics(node).ok_or_else(|| format!("{name:?} is no widget")))
+    }
+
+    /// The value of the widget of this type with this name or label: `app.value::<Slider>("Volume")`.
+    #[track_caller]
+    pub fn value<W: ValueWidget>(&mut self, name: &str) -> W::Value {
+        let node = self.find(name);
+        expect(self.session.world.get::<W>(node)).value()
     }
 
     /// A point of the screen where a press reaches the node with this name or label.

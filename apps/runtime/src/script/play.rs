@@ -46,7 +46,7 @@ pub(crate) fn perform(command: &Command, session: &mut Session, screen: &mut Scr
         }
         Command::Wait(ticks) => session.run_ticks(*ticks),
         Command::Click(name) => {
-            let node = find::find(&mut session.world, name).map_err(RunError::Failed)?;
+            let node = find::find(&mut session.world, None, name).map_err(RunError::Failed)?;
             let point = find::press_point(&session.world, node, name).map_err(RunError::Failed)?;
             click_at(session, point, MouseButton::Left);
         }

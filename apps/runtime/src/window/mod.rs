@@ -1,5 +1,6 @@
 //! The loop in a real window. Nothing outside this module knows winit.
 
+mod access;
 mod clipboard;
 #[cfg(feature = "gamepad")]
 mod gamepad;

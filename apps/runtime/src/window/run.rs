@@ -11,9 +11,10 @@ use viewfinder_render::{RenderOptions, internal as presenting};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
+use super::access::Access;
 use super::clipboard::SystemClipboard;
 use super::mirror::Mirror;
 use super::translate::Translator;
@@ -32,6 +33,13 @@ pub(crate) enum Wake {
     Input(InputEvent),
     /// A load, a changed file or a save has news, which the session fetches.
     Files,
+    Access(accesskit_winit::Event),
+}
+
+impl From<accesskit_winit::Event> for Wake {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Access(event)
+    }
 }
 
 pub(crate) fn open_event_loop() -> Result<EventLoop<Wake>, RunError> {
@@ -63,6 +71,7 @@ pub(crate) fn run(
     session.outside.go_live(&session.world, Arc::new(wake));
     session.clipboard = Box::<SystemClipboard>::default();
     let mut looper = Looper {
+        proxy: event_loop.create_proxy(),
         session,
         settings,
         options,
@@ -86,6 +95,7 @@ pub(crate) fn run(
 struct Open {
     // Before the window, so that the swapchain goes first.
     screen: Screen,
+    access: Access,
     window: Arc<Window>,
     mirror: Mirror,
     pixels: PhysicalSize<u32>,
@@ -97,6 +107,7 @@ struct Open {
 }
 
 struct Looper<'a> {
+    proxy: EventLoopProxy<Wake>,
     session: &'a mut Session,
     settings: &'a Settings,
     options: &'a Options,
@@ -140,6 +151,7 @@ impl Looper<'_> {
             presenting::window_renderer(Arc::clone(&target), target.inner_size().into(), &options)
         }));
         screen.open()?;
+        let access = Access::new(event_loop, &window, &self.settings.title, self.proxy.clone());
         window.set_visible(true);
         event_loop.listen_device_events(DeviceEvents::WhenFocused);
         let (pixels, next_frame, frame_period) =
@@ -147,6 +159,7 @@ impl Looper<'_> {
         let mirror = Mirror::default();
         self.open = Some(Open {
             screen,
+            access,
             window,
             mirror,
             pixels,
@@ -305,6 +318,7 @@ impl ApplicationHandler<Wake> for Looper<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
+        open.access.observe(&open.window, &event);
         match event {
             WindowEvent::RedrawRequested => {
                 if let Err(error) = self.redraw() {
@@ -340,6 +354,11 @@ impl ApplicationHandler<Wake> for Looper<'_> {
         match wake {
             Wake::Input(event) => self.dispatch(event),
             Wake::Files => {}
+            Wake::Access(event) => {
+                if let Some(event) = self.open.as_mut().and_then(|open| open.access.hear(event)) {
+                    self.dispatch(event);
+                }
+            }
         }
     }
 
@@ -352,7 +371,9 @@ impl ApplicationHandler<Wake> for Looper<'_> {
         self.session.print_faults();
         match is_over {
             Ok(false) if !self.session.world.has_quit() => {
-                event_loop.set_control_flow(self.plan().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+                let access = self.open.as_mut().and_then(|open| open.access.serve(&mut self.session.world));
+                let due = self.plan().into_iter().chain(access).min();
+                event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
             }
             result => self.finish(event_loop, result.map(drop)),
         }

@@ -6,43 +6,26 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Painter, Path, Rect, Stroke};
 
-/// A small symbol, for buttons, menus and [`UiPainter::icon`](crate::UiPainter::icon). By itself it is a widget.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Icon {
-    Check,
-    Close,
-    Plus,
-    Minus,
-    ChevronUp,
-    ChevronDown,
-    ChevronLeft,
-    ChevronRight,
-    Maximize,
-    Restore,
-    Menu,
-    More,
-    Search,
-    Settings,
-    Play,
-    Pause,
-    Undo,
-    Redo,
-    Refresh,
-    File,
-    Folder,
-    Save,
-    Copy,
-    Trash,
-    Edit,
-    Eye,
-    Grid,
-    Cube,
-    Sun,
-    Moon,
-    Info,
-    Warning,
+macro_rules! icons {
+    ($($name:ident)*) => {
+        /// A small symbol, for buttons, menus and [`UiPainter::icon`](crate::UiPainter::icon). By itself it is a widget.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Icon {
+            $(#[doc = concat!("The ", stringify!($name), " symbol.")] $name,)*
+        }
+
+        impl Icon {
+            /// Every icon.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+icons! {
+    Check Close Plus Minus ChevronUp ChevronDown ChevronLeft ChevronRight Maximize Restore Menu More
+    Search Settings Play Pause Undo Redo Refresh File Folder Save Copy Trash Edit Eye Grid Cube Sun Moon
+    Info Warning
 }
 
 impl Icon {

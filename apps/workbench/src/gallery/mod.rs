@@ -1,0 +1,62 @@
+//! Every widget on one page, with a switch between the themes.
+
+mod actions;
+mod choices;
+mod displays;
+mod state;
+mod top_bar;
+
+use state::Gallery;
+use viewfinder::prelude::*;
+
+/// A card's title, and what builds its content.
+type Card = (&'static str, fn(&mut Context) -> Result);
+
+const COLUMNS: [&[Card]; 4] = [
+    &[("Buttons", actions::buttons), ("Menus and dialogs", actions::popups), ("Labels", displays::labels)],
+    &[("Choices", choices::choices), ("Ranges", choices::ranges)],
+    &[("Colour", choices::color), ("Sections", displays::sections)],
+    &[("Plot", displays::plot), ("Image", displays::image), ("Icons", displays::icons)],
+];
+
+/// The gallery by itself, filling the screen.
+pub fn scene(cx: &mut Context) -> Result {
+    build(cx).map(drop)
+}
+
+/// Spawns the gallery, which fills its parent or its canvas.
+pub fn build(cx: &mut Context) -> Result<NodeId> {
+    cx.add_service(Gallery::default())?;
+    let page = Layout::column().fill().padding(0.0).gap(0.0);
+    cx.spawn((Panel::background(), page)).name("gallery").children(|cx| {
+        top_bar::build(cx)?;
+        cx.spawn(Separator::new());
+        let columns = Layout::row().wrap().align(Align::Start).padding(12.0).gap(12.0);
+        cx.spawn(columns).children(|cx| COLUMNS.into_iter().try_for_each(|cards| column(cx, cards)))?;
+        Ok(())
+    })
+}
+
+fn column(cx: &mut Context, cards: &[Card]) -> Result {
+    group(cx, Layout::column().width(288.0).spread().gap(12.0), |cx| {
+        cards.iter().try_for_each(|&(title, content)| {
+            group(cx, (Panel::new(), Layout::new().padding(14.0).gap(10.0)), |cx| {
+                cx.spawn(Label::heading(title));
+                content(cx)
+            })
+        })
+    })
+}
+
+fn group(cx: &mut Context, holder: impl Bundle, content: impl FnOnce(&mut Context) -> Result) -> Result {
+    cx.spawn(holder).children(content).map(drop)
+}
+
+fn row(cx: &mut Context, content: impl FnOnce(&mut Context) -> Result) -> Result {
+    group(cx, Layout::row().wrap().gap(8.0), content)
+}
+
+/// Two columns: each control goes by the label before it.
+fn form(cx: &mut Context, content: impl FnOnce(&mut Context) -> Result) -> Result {
+    group(cx, Layout::grid([Track::Units(68.0), Track::Share(1.0)]).gaps(10.0, 6.0), content)
+}

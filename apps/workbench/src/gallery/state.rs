@@ -1,0 +1,34 @@
+//! What the gallery's widgets are bound to.
+
+use viewfinder::prelude::*;
+
+pub struct Gallery {
+    pub status: String,
+    pub snaps: bool,
+    pub has_shadows: bool,
+    pub is_working: bool,
+    pub volume: f32,
+    pub frequency: f32,
+    pub tint: Color,
+}
+
+impl Default for Gallery {
+    fn default() -> Self {
+        Self {
+            status: "Tab, the arrows and a gamepad work everything".into(),
+            snaps: true,
+            has_shadows: true,
+            is_working: false,
+            volume: 65.0,
+            frequency: 2.0,
+            tint: Color::hex(0xF2703F),
+        }
+    }
+}
+
+impl Service for Gallery {}
+
+/// Shows what just happened in the top bar.
+pub fn report(cx: &mut Context, what: impl Into<String>) -> Result {
+    cx.service_mut::<Gallery>().map(|gallery| gallery.status = what.into())
+}

@@ -1,0 +1,3 @@
+//! The workbench: Viewfinder's showpiece.
+
+pub mod gallery;

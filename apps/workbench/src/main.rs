@@ -1,0 +1,7 @@
+//! Runs the workbench.
+
+use viewfinder::prelude::*;
+
+fn main() -> ExitCode {
+    App::new("Workbench").run(workbench::gallery::scene)
+}

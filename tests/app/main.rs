@@ -6,6 +6,7 @@ fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
         "desktop" => (desktop::app(), desktop::scene()),
+        "form" => (App::new("Form").on_exit(print_form), form.into()),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),
         name => panic!("there is no app {name:?}"),
@@ -35,5 +36,22 @@ fn faulty(cx: &mut Context) -> Result {
     cx.spawn(())
         .name("fuse")
         .update(move |cx| if cx.ticks() < at.into() { Ok(()) } else { Err(Error::other("blown")) });
+    Ok(())
+}
+
+/// A field above an editor. The screen turns green once the editor ends in an exclamation mark.
+fn form(cx: &mut Context) -> Result {
+    cx.spawn(TextField::default()).name("title").at(20.0, 20.0);
+    let body = TextEditor::default().on_change(|cx, text| match text.ends_with('!') {
+        true => cx.set_background(cx.screen(), Color::rgb(0, 200, 0)),
+        false => Ok(()),
+    });
+    cx.spawn(body).name("body").at(20.0, 60.0);
+    Ok(())
+}
+
+fn print_form(cx: &mut Context) -> Result {
+    let (title, body) = (cx.get::<TextField>(cx.find("title")?)?, cx.get::<TextEditor>(cx.find("body")?)?);
+    print!("{}|{}", title.text(), body.text());
     Ok(())
 }

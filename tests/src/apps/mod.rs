@@ -3,6 +3,7 @@
 mod command_line;
 mod desktop;
 mod harness;
+mod text_inputs;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -184,6 +184,14 @@ impl Document {
         self.delete(at..end, Cause::Delete);
     }
 
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
     pub fn undo(&mut self) {
         self.cancel_preedit();
         if let Some(step) = self.history.undo().cloned() {

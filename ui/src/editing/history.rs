@@ -83,6 +83,14 @@ impl History {
         self.open = false;
     }
 
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
     pub fn undo(&mut self) -> Option<&Step> {
         let step = self.done.pop_back()?;
         self.open = false;

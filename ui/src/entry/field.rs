@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Listen, NodeId, Painter, Rect, Result, StateHasher};
 use viewfinder_input::Input;
 
+use super::build::build;
+use super::keymap::Command;
 use super::state::{Entry, Typable, refresh, work};
-use super::{keyboard, paint, pointer};
+use super::{keyboard, paint};
 use crate::editing::document::Rules;
 use crate::editing::selection::Selection;
 use crate::{
-    Activated, FocusRing, Icon, Intent, Layout, Role, Semantics, TextStyle, Theme, Ui, UiPainter,
-    ValueWidget, Widget, Wired,
+    Activated, Icon, Intent, Layout, Role, Semantics, TextStyle, Theme, Ui, UiPainter, ValueWidget, Widget,
+    Wired,
 };
 
 /// One line of text to type into. It sends [`Changed<String>`](crate::Changed) after every edit, and [`Activated`] on
@@ -161,13 +163,15 @@ impl Typable for TextField {
     fn edited(cx: &mut Context, node: NodeId) -> Result {
         Self::announce(cx, node)
     }
+
+    fn entered(cx: &mut Context, by_pointer: bool) -> Result {
+        if by_pointer { Ok(()) } else { keyboard::run::<Self>(cx, Command::SelectAll) }
+    }
 }
 
 impl Widget for TextField {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        keyboard::listen::<Self>(cx, node)?;
-        pointer::listen::<Self>(cx, node)?;
-        cx.insert(node, FocusRing::Hidden)?;
+        build::<Self>(cx, node)?;
         keyboard::listen_while_focused(cx, node, move |cx, intent: &Intent| {
             if *intent == Intent::Activate {
                 // With no handler of its own, Enter goes on to the form or the dialog that it is in.
@@ -220,7 +224,7 @@ impl Component for TextField {
             let rect = Rect::from_center(center, Vec2::splat(theme.icon_size()));
             painter.icon(rect, icon, look.dimmed(theme.text_muted));
         }
-        paint::paint(self, painter, look.is_focused);
+        paint::paint(self, painter, true);
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

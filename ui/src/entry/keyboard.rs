@@ -6,9 +6,9 @@ use viewfinder_input::{
 };
 
 use super::keymap::{Command, Keymap};
-use super::state::{Typable, refresh, wake_caret, work};
+use super::state::{Typable, wake_caret, work};
 use crate::editing::document::{Document, Unit};
-use crate::{Intent, Ui};
+use crate::{Intent, Menu, Popup, Ui};
 
 pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
     cx.insert(node, Focusable::text())?;
@@ -137,11 +137,9 @@ fn on_focus_in<W: Typable>(cx: &mut Context, focus: &FocusIn) -> Result {
     if focus.node != cx.node() {
         return Ok(());
     }
-    let is_line = !cx.get::<W>(focus.node)?.entry().document.rules().multiline;
-    if is_line && !focus.is_by_pointer {
-        run::<W>(cx, Command::SelectAll)?;
+    if work::<W, _>(cx, focus.node, |_, activity| activity.menu.take())?.is_none() {
+        W::entered(cx, focus.is_by_pointer)?;
     }
-    refresh::<W>(cx, focus.node)?;
     wake_caret::<W>(cx)
 }
 
@@ -149,12 +147,18 @@ fn on_focus_out<W: Typable>(cx: &mut Context, focus: &FocusOut) -> Result {
     if focus.node != cx.node() {
         return Ok(());
     }
-    work::<W, _>(cx, focus.node, |viewing, _| {
+    let is_own = |popup: &Popup| popup.anchor() == focus.node;
+    let menu = focus.next.filter(|&next| cx.has::<Menu>(next) && cx.get::<Popup>(next).is_ok_and(is_own));
+    work::<W, _>(cx, focus.node, |viewing, activity| {
+        activity.menu = menu;
         viewing.document().cancel_preedit();
         viewing.sync();
-        if !viewing.document().rules().multiline {
+        if menu.is_none() && !viewing.document().rules().multiline {
             viewing.scroll_to_share(0.0);
         }
     })?;
+    if menu.is_none() {
+        W::left(cx)?;
+    }
     wake_caret::<W>(cx)
 }

@@ -2,9 +2,11 @@
 //!
 //! Each holds an `Entry`, which `keyboard` and `pointer` work and `paint` draws in the same way for all.
 
+mod build;
 mod field;
 mod keyboard;
 mod keymap;
+mod menu;
 mod multiline;
 mod number;
 mod number_field;

@@ -6,14 +6,13 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
+use super::build::build;
+use super::paint;
 use super::scrollbar::BAR_WIDTH;
 use super::state::{Entry, Typable, refresh, text_box, work};
-use super::{keyboard, paint, pointer};
 use crate::editing::document::Rules;
 use crate::editing::selection::Selection;
-use crate::{
-    Arrow, FocusRing, Intent, Role, Semantics, TextStyle, Theme, Ui, UiPainter, ValueWidget, Widget,
-};
+use crate::{Arrow, Intent, Role, Semantics, TextStyle, Theme, Ui, ValueWidget, Widget};
 
 const USUAL_ROWS: u16 = 5;
 
@@ -153,9 +152,7 @@ impl Typable for TextEditor {
 
 impl Widget for TextEditor {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        keyboard::listen::<Self>(cx, node)?;
-        pointer::listen::<Self>(cx, node)?;
-        cx.insert(node, FocusRing::Hidden)?;
+        build::<Self>(cx, node)?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| {
             let &Intent::Scroll(way @ (Arrow::Up | Arrow::Down)) = intent else { return Ok(()) };
             let page = text_box::<Self>(cx, node)?.0.height() * way.to_vec2().y;
@@ -192,7 +189,7 @@ impl Component for TextEditor {
 
     fn paint(&self, painter: &mut Painter<'_>) {
         paint::well(painter, false);
-        paint::paint(self, painter, painter.look().is_focused);
+        paint::paint(self, painter, true);
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

@@ -5,18 +5,17 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
-use viewfinder_input::{
-    Click, Drag, DragEnd, DragStart, FocusIn, FocusOut, Key, KeyDown, Modifiers, MouseButton,
-};
+use viewfinder_input::{Click, Drag, DragEnd, DragStart, Key, KeyDown, Modifiers, MouseButton};
 
+use super::build::build;
 use super::keymap::Command;
 use super::number::{self, Number};
 use super::state::{Entry, Typable, refresh, text_box};
 use super::{keyboard, paint, pointer};
 use crate::editing::document::Rules;
 use crate::{
-    Arrow, FocusRing, Intent, Layout, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle,
-    TextWidth, Theme, Ui, UiPainter, ValueWidget, VerticalAlign, Widget,
+    Arrow, Intent, Layout, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle, TextWidth, Theme,
+    Ui, UiPainter, ValueWidget, VerticalAlign, Widget,
 };
 
 const MAX_CHARACTERS: usize = 64;
@@ -271,6 +270,15 @@ impl<T: Number> Typable for NumberField<T> {
         cx.get_mut_quietly::<Self>(node).map(|field| (field.is_typed, field.is_open) = (true, true))
     }
 
+    fn entered(cx: &mut Context, by_pointer: bool) -> Result {
+        if by_pointer { Ok(()) } else { Self::open(cx) }
+    }
+
+    fn left(cx: &mut Context) -> Result {
+        cx.get_mut::<Self>(cx.node())?.is_open = false;
+        Self::commit(cx)
+    }
+
     fn selects_at(&self, local: Vec2, text_box: Rect) -> bool {
         self.is_open && (self.prefix.is_empty() || local.x >= text_box.min.x - 2.0)
     }
@@ -278,9 +286,7 @@ impl<T: Number> Typable for NumberField<T> {
 
 impl<T: Number> Widget for NumberField<T> {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        keyboard::listen::<Self>(cx, node)?;
-        pointer::listen::<Self>(cx, node)?;
-        cx.insert(node, FocusRing::Hidden)?;
+        build::<Self>(cx, node)?;
         keyboard::listen_while_focused(cx, node, Self::on_key)?;
         cx.listen_while_enabled(node, Self::on_intent)?;
         cx.listen_while_enabled(node, Self::start_scrub)?;
@@ -292,18 +298,7 @@ impl<T: Number> Widget for NumberField<T> {
             }
             Self::open(cx)?;
             pointer::point_at::<Self>(cx, click.local)
-        })?;
-        cx.listen(
-            node,
-            move |cx, focus: &FocusIn| {
-                if focus.node == node && !focus.is_by_pointer { Self::open(cx) } else { Ok(()) }
-            },
-        )?;
-        cx.listen(node, move |cx, _: &FocusOut| {
-            cx.get_mut::<Self>(node)?.is_open = false;
-            Self::commit(cx)
         })
-        .map(drop)
     }
 
     fn layout(&self, theme: &Theme) -> Layout {
@@ -369,7 +364,7 @@ impl<T: Number> Component for NumberField<T> {
             painter.text_at([theme.spacing, y], &self.prefix, &muted);
             painter.text_at([bounds.max.x - theme.spacing, y], &self.unit, &muted.align(TextAlign::Right));
         });
-        paint::paint(self, painter, look.is_focused && self.is_open);
+        paint::paint(self, painter, self.is_open);
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

@@ -9,10 +9,12 @@ use crate::editing::view::CARET_WIDTH;
 use crate::text::with_engine;
 use crate::{TextPainter, TextStyle, UiPainter, VerticalAlign};
 
-/// `is_active` says whether its caret and selection show.
-pub(super) fn paint<W: Typable>(widget: &W, painter: &mut Painter<'_>, is_active: bool) {
+/// `is_open` says whether its caret and selection show while it has the focus.
+pub(super) fn paint<W: Typable>(widget: &W, painter: &mut Painter<'_>, is_open: bool) {
     let (rect, style) = widget.text_box(painter.cx(), painter.theme(), painter.size());
     let mut entry = widget.entry();
+    let has_menu = entry.activity.menu.is_some_and(|menu| painter.cx().is_alive(menu));
+    let is_active = is_open && (painter.look().is_focused || has_menu);
     // A theme can change the font of a node that hears no events just then.
     let mut restyled;
     if !entry.view.is_styled(&style) {
@@ -35,7 +37,7 @@ pub(super) fn paint<W: Typable>(widget: &W, painter: &mut Painter<'_>, is_active
     if let Some(bar) = Scrollbar::of(entry, painter.size(), rect) {
         let (theme, look) = (painter.theme(), painter.look());
         let is_held = matches!(entry.activity.hold, Some(Hold::Thumb(_)));
-        let strength = if is_held { 0.8 } else { 0.35 + 0.2 * look.hover };
+        let strength = if is_held { 0.9 } else { 0.45 + 0.15 * look.hover };
         painter.rounded_rect(
             bar.thumb,
             bar.thumb.width() / 2.0,

@@ -8,6 +8,7 @@ use super::state::Entry;
 /// How much of the editor's right side the bar answers to.
 pub(super) const BAR_WIDTH: f32 = 12.0;
 const INSET: f32 = 3.0;
+const THUMB_WIDTH: f32 = 4.0;
 const SHORTEST_THUMB: f32 = 24.0;
 
 pub(super) struct Scrollbar {
@@ -28,7 +29,7 @@ impl Scrollbar {
         let length = (track * (seen / whole) as f32).max(SHORTEST_THUMB.min(track / 2.0));
         let (left, travel) = (size.x - BAR_WIDTH, track - length);
         let top = INSET + travel * (scrolled / (whole - seen)).clamp(0.0, 1.0) as f32;
-        Some(Self { thumb: Rect::new(left + INSET, top, BAR_WIDTH - 2.0 * INSET, length), left, travel })
+        Some(Self { thumb: Rect::new(size.x - INSET - THUMB_WIDTH, top, THUMB_WIDTH, length), left, travel })
     }
 
     pub fn is_at(&self, point: Vec2) -> bool {

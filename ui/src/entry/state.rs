@@ -38,6 +38,8 @@ pub(super) struct Activity {
     pub hold: Option<Hold>,
     pub scroll_timer: Option<BehaviourId>,
     pub is_caret_on: bool,
+    /// The menu of its own that has borrowed the focus.
+    pub menu: Option<NodeId>,
     blink_timer: Option<BehaviourId>,
 }
 
@@ -91,6 +93,16 @@ pub(super) trait Typable: Widget {
 
     /// The user changed the text.
     fn edited(cx: &mut Context, node: NodeId) -> Result;
+
+    /// The focus came to it, and not just back from its menu.
+    fn entered(_cx: &mut Context, _by_pointer: bool) -> Result {
+        Ok(())
+    }
+
+    /// The focus left it, and not just for its menu.
+    fn left(_cx: &mut Context) -> Result {
+        Ok(())
+    }
 
     /// Whether a press here works on the text.
     fn selects_at(&self, _local: Vec2, _text_box: Rect) -> bool {

@@ -8,7 +8,8 @@ use crate::editing::document::Unit;
 use crate::editing::motion::Motion;
 use crate::entry::keymap::{Command, Keymap};
 use crate::{
-    Button, Changed, Disabled, Intent, Layout, Role, Shortcut, TextField, Theme, Ui, UiSpawn, ValueWidget,
+    Button, Changed, Dialog, DialogButtons, Disabled, Intent, Layout, Role, Shortcut, TextField, Theme, Ui,
+    UiSpawn, ValueWidget,
 };
 
 fn text(ui: &mut Bench) -> String {
@@ -297,4 +298,41 @@ fn each_platform_has_its_own_keys_and_alt_graph_types() {
     assert_eq!(mac.command(Key::KeyA, Some('a'), Modifiers::CONTROL), None);
     assert_eq!(pc.command(Key::KeyY, Some('z'), Modifiers::CONTROL), Some(Command::Undo));
     assert_eq!(pc.command(Key::KeyA, Some('a'), Modifiers::CONTROL.with(Modifiers::ALT)), None);
+}
+
+#[test]
+fn its_menu_works_on_the_selection_by_mouse_and_by_keys() {
+    let mut ui = alone(TextField::new("one two"));
+    let [start, end] = [0, 3].map(|byte| point_of::<TextField>(&mut ui, byte));
+    ui.drag(start, end);
+    ui.input([MouseDown(MouseButton::Right), MouseUp(MouseButton::Right)]);
+    ui.click("Copy");
+    assert_eq!(HostRequests::take(&mut ui).copied.unwrap(), "one");
+    assert_eq!(selected::<TextField>(&mut ui), "one");
+
+    // With nothing to undo or redo, Cut is the first that can be chosen.
+    ui.keys(&[Key::ContextMenu, Key::Enter]);
+    type_in(&mut ui, "1");
+    assert_eq!(text(&mut ui), "1 two");
+}
+
+#[test]
+fn enter_presses_a_dialogs_primary_button_and_escape_closes_it() {
+    for (key, presses) in [(Key::Enter, 1), (Key::Escape, 0)] {
+        let mut ui = Bench::new(|cx| {
+            cx.spawn(Dialog::new("Rename")).children(|cx| {
+                cx.spawn(TextField::new("old")).name("it");
+                let rename = Button::new("OK").primary().on_click(|cx| {
+                    cx.send("renamed");
+                    Ok(())
+                });
+                cx.spawn(DialogButtons).children(|cx| cx.spawn(rename).try_id().map(drop)).map(drop)
+            })
+        });
+        ui.record::<&str>();
+        type_in(&mut ui, "new");
+        assert_eq!(text(&mut ui), "new");
+        ui.keys(&[key]);
+        assert_eq!((ui.heard::<&str>().len(), ui.shows("OK")), (presses, false));
+    }
 }

@@ -213,7 +213,9 @@ impl Context {
                 None
             }
         };
+        let outer = std::mem::replace(&mut self.furnishing, node);
         let result = self.guarded(self.scope_of(&self.tree[slot]), |cx| T::attached(cx, node));
+        self.furnishing = outer;
         match (&result, replaced) {
             (Ok(()), _) => _ = self.cell::<T>(node, true),
             (Err(_), Some(old)) => _ = self.cell::<T>(node, false).map(|cell| *cell = old),
@@ -328,7 +330,10 @@ impl Context {
             let (column, node) = self.changed[index];
             if let Ok(entry) = self.entry(node) {
                 let Hooks { name, changed, .. } = self.component_hooks()[usize::from(column)];
-                self.run_hook(self.scope_of(entry), name, "changed", |cx| changed(cx, node));
+                let scope = self.scope_of(entry);
+                self.furnishing = node;
+                self.run_hook(scope, name, "changed", |cx| changed(cx, node));
+                self.furnishing = NodeId::default();
             }
         }
         self.changed.drain(..changed);

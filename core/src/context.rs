@@ -52,6 +52,8 @@ pub struct Context {
     pub(crate) dead: Vec<NodeId>,
     /// The dead node whose removal hooks are running, which can still be read.
     pub(crate) departing: NodeId,
+    /// The node whose component is being attached or changed.
+    pub(crate) furnishing: NodeId,
     /// Components whose `changed` hook is due, by column.
     pub(crate) changed: Vec<(u16, NodeId)>,
     pub(crate) resized: Vec<NodeId>,
@@ -99,6 +101,7 @@ impl Context {
             scope: Scope::default(),
             dead: Vec::new(),
             departing: NodeId::default(),
+            furnishing: NodeId::default(),
             changed: Vec::new(),
             resized: Vec::new(),
             in_motion: Vec::new(),

@@ -1,12 +1,40 @@
 //! Copyable, generational ids. A stale id gives an error, never another thing.
 
-use slotmap::{Key, new_key_type};
+use slotmap::{Key, KeyData, new_key_type};
+
+/// Like `new_key_type`, which would give these ids serde impls of its own if any crate turned that feature on.
+macro_rules! named_in_files {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(transparent)]
+        pub struct $name(KeyData);
+
+        impl From<KeyData> for $name {
+            #[inline]
+            fn from(data: KeyData) -> Self {
+                Self(data)
+            }
+        }
+
+        // SAFETY: it behaves exactly as the `KeyData` that it wraps.
+        unsafe impl Key for $name {
+            #[inline]
+            fn data(&self) -> KeyData {
+                self.0
+            }
+        }
+    )*};
+}
+
+named_in_files! {
+    /// Names a node. The default id names none.
+    NodeId
+    /// Names a canvas.
+    CanvasId
+}
 
 new_key_type! {
-    /// Names a node. The default id names none.
-    pub struct NodeId;
-    /// Names a canvas.
-    pub struct CanvasId;
     /// Names a loaded scene.
     pub struct SceneId;
     /// Names a stage.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// Nodes start on [`Mask::DEFAULT`] and cameras see [`Mask::ALL`]. So does the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Mask(u32);
 
 impl Mask {

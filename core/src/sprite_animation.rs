@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::behaviour::Behaviour;
 use crate::component::Component;
 use crate::context::Context;
@@ -33,13 +35,35 @@ const FRAME_TOLERANCE: f64 = 1e-4;
 /// assert_eq!(world.get::<Sprite>(hero)?.source(), Some(sheet.frame(6)?));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SpriteAnimation {
     sheet: SpriteSheet,
+    #[serde(with = "shared_list")]
     frames: Arc<[u32]>,
     frames_per_second: f32,
+    #[serde(rename = "looping", default = "is_so")]
     is_looping: bool,
+    #[serde(rename = "ping_pong", default)]
     is_ping_pong: bool,
+}
+
+fn is_so() -> bool {
+    true
+}
+
+mod shared_list {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(list: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(list)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[u32]>, D::Error> {
+        Vec::deserialize(deserializer).map(Arc::from)
+    }
 }
 
 /// Bubbles up from a node when a [`SpriteAnimation`] that plays [once](SpriteAnimation::once) has shown its last frame

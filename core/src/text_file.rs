@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 pub const TEXT_BYTES: usize = 64 << 20;
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end `\n`.
-pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
+pub fn decode_text(bytes: &[u8]) -> Result<String> {
     if bytes.len() > TEXT_BYTES {
         return Err(Error::Limit { what: "the number of bytes in a text file", limit: TEXT_BYTES });
     }
@@ -20,10 +20,10 @@ pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
         let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
         text.ok().filter(|_| rest.is_empty()).ok_or_else(|| Error::other("it is damaged UTF-16 text"))
     };
-    let text = match &bytes[..] {
+    let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes)?,
         [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
+        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
             let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
             TextError::at(&good, good.len(), "this is not UTF-8 text; save the file as UTF-8")
         })?,
@@ -42,15 +42,26 @@ pub(crate) fn ron_options() -> ron::Options {
 }
 
 impl TextError {
-    pub(crate) fn from_ron(error: &ron::error::SpannedError) -> Self {
-        let start = error.span.start;
-        Self { line: start.line, column: start.col, message: error.code.to_string() }
+    pub(crate) fn from_ron(text: &str, error: &ron::error::SpannedError) -> Self {
+        let offset = |at: ron::error::Position| {
+            let line: usize = text.split_inclusive('\n').take(at.line - 1).map(str::len).sum();
+            line + text[line..].chars().take(at.col - 1).map(char::len_utf8).sum::<usize>()
+        };
+        // The span is the parser's last step: the blanks before the fault, or the end of a string that was refused.
+        let (start, end) = (offset(error.span.start), offset(error.span.end));
+        let quoted = text[..end].strip_suffix('"').filter(|_| matches!(error.code, ron::Error::Message(_)));
+        let start = quoted
+            .and_then(|before| before.rfind('"'))
+            .unwrap_or(text.len() - text[start..].trim_start().len());
+        let is_in_word = |character: char| character.is_alphanumeric() || "_-.".contains(character);
+        let word = text[..start].trim_end_matches(is_in_word).len();
+        Self::at(text, if text[start..].starts_with(is_in_word) { word } else { start }, &error.code)
     }
 }
 
 /// Reads a value from RON.
 pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
-    ron_options().from_str(text).map_err(|error| TextError::from_ron(&error))
+    ron_options().from_str(text).map_err(|error| TextError::from_ron(text, &error))
 }
 
 /// Writes a value as RON, for [`parse_ron`] and for people to read.

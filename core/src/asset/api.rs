@@ -16,20 +16,13 @@ impl Context {
     /// ready; otherwise before the next tick.
     pub fn load<T: Asset>(&self, path: impl AsRef<Path>) -> Handle<T> {
         let handle = self.assets().request::<T>(path.as_ref());
-        if handle.is_loading() {
-            self.assets().0.borrow_mut().expect(self.stage(), handle.serial());
-        }
+        self.assets().0.borrow_mut().expect(self.stage(), handle.serial());
         handle
     }
 
-    /// Like [`load`](Self::load), but waits: the handle has its value or its error at once.
+    /// Like [`load`](Self::load), but waits: the handle has its value or its error at once. The error is not logged.
     pub fn load_now<T: Asset>(&mut self, path: impl AsRef<Path>) -> Handle<T> {
-        let handle = self.assets().request::<T>(path.as_ref());
-        // Without a job it is arriving just now, and asks for itself.
-        if handle.is_loading() && self.assets().0.borrow().jobs.contains_key(&handle.serial()) {
-            self.receive_asset(handle.serial());
-        }
-        handle
+        self.assets().request::<T>(path.as_ref()).wait(self)
     }
 
     /// Loads the assets at a path again. In a window that happens by itself when their files change.

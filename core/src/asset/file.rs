@@ -37,6 +37,21 @@ impl Source {
         path.strip_prefix(self.root()).map(Path::to_owned).unwrap_or(path)
     }
 
+    /// The name of a path that starts at another file's folder.
+    pub fn name_beside(&self, file: &Path, path: &Path) -> PathBuf {
+        self.name(&file.parent().unwrap_or(Path::new("")).join(tidy(path)))
+    }
+
+    /// The way from a folder to an asset; its whole path if they have no root in common.
+    pub fn path_from(&self, folder: &Path, name: &Path) -> PathBuf {
+        let [folder, whole] = [folder, name].map(|path| tidy(&self.root().join(path)));
+        let shared =
+            folder.ancestors().enumerate().find_map(|(ups, it)| Some((ups, whole.strip_prefix(it).ok()?)));
+        shared.map_or(whole.clone(), |(ups, rest)| {
+            std::iter::repeat_n("..", ups).collect::<PathBuf>().join(rest)
+        })
+    }
+
     /// The file on disk behind a name; none if it is embedded.
     pub fn locate(&self, name: &Path) -> Option<PathBuf> {
         (!self.embedded.contains_key(name)).then(|| self.root().join(name))
@@ -124,7 +139,7 @@ impl AssetFile {
 
     /// Reads it as text: UTF-8, or UTF-16 with a byte order mark, of at most 64 MiB. Line ends become `\n`.
     pub fn text(&mut self) -> Result<String> {
-        decode_text(self.bytes()?)
+        decode_text(&self.bytes()?)
     }
 
     /// Reads it as a value in RON. A fault is a [`TextError`].
@@ -135,7 +150,7 @@ impl AssetFile {
     /// Reads another file, whose path is relative to this one's folder.
     pub fn read_beside(&mut self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
         let path = path.as_ref();
-        let name = self.source.name(&self.name.parent().unwrap_or(Path::new("")).join(tidy(path)));
+        let name = self.source.name_beside(&self.name, path);
         let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
         Ok(self.read(&name).map_err(named)?)
     }

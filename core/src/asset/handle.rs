@@ -90,7 +90,11 @@ struct Shared<T> {
     error: RefCell<Option<AssetError>>,
     /// The successful loads so far.
     version: Cell<u32>,
+    /// A call waits for it and will have its error, which therefore is not logged.
+    has_caller: Cell<bool>,
     nodes: RefCell<BTreeSet<NodeId>>,
+    /// The handles of the assets that it names.
+    kept: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl<T> Drop for Shared<T> {
@@ -145,12 +149,38 @@ impl<T> Handle<T> {
         self.0.error.borrow().clone()
     }
 
-    pub(super) fn serial(&self) -> u64 {
+    /// Lets it arrive now, unless it has.
+    pub(super) fn wait(self, cx: &mut Context) -> Self {
+        self.0.has_caller.set(true);
+        cx.await_asset(self.serial());
+        self.0.has_caller.set(false);
+        self
+    }
+
+    pub(crate) fn serial(&self) -> u64 {
         self.0.serial
     }
 }
 
 impl Assets {
+    /// Like [`request`](Self::request), for a path that starts at another file's folder.
+    pub(crate) fn request_beside<T: Asset>(&self, file: &Path, path: &Path) -> Handle<T> {
+        let name = self.0.borrow().source.name_beside(file, path);
+        self.request(&name)
+    }
+
+    /// The way from a folder to an asset.
+    pub(crate) fn path_from(&self, folder: &Path, asset: &Path) -> PathBuf {
+        self.0.borrow().source.path_from(folder, asset)
+    }
+
+    /// The assets of a type that are in use.
+    pub(crate) fn all<T: Asset>(&self) -> Vec<Handle<T>> {
+        let all: Vec<_> =
+            self.0.borrow().entries.values().filter_map(|entry| entry.asset.upgrade()).collect();
+        all.into_iter().filter_map(|asset| (asset as Rc<dyn Any>).downcast().ok()).map(Handle).collect()
+    }
+
     /// The asset at a path, which starts loading unless it exists.
     pub(super) fn request<T: Asset>(&self, path: &Path) -> Handle<T> {
         let mut table = self.0.borrow_mut();
@@ -168,7 +198,9 @@ impl Assets {
             value: RefCell::default(),
             error: RefCell::default(),
             version: Cell::new(0),
+            has_caller: Cell::new(false),
             nodes: RefCell::default(),
+            kept: RefCell::default(),
         });
         let entry = Entry {
             name: key.0.clone(),
@@ -185,11 +217,27 @@ impl Assets {
     }
 }
 
+/// What the asset that is being prepared keeps.
+#[derive(Default)]
+struct Kept(Vec<Rc<dyn Any>>);
+
+impl Context {
+    /// From [`Asset::prepare`]: keeps another asset's handle with this one, and counts its load among the stage's.
+    pub(crate) fn keep_with_asset(&mut self, serial: u64, handle: Rc<dyn Any>) {
+        self.assets().0.borrow_mut().expect(self.stage(), serial);
+        self.extension_mut::<Kept>().0.push(handle);
+    }
+}
+
 impl<T: Asset> Shared<T> {
-    fn prepare(cx: &mut Context, decoded: Box<dyn Any + Send>) -> Result<T> {
+    fn prepare(&self, cx: &mut Context, decoded: Box<dyn Any + Send>) -> Result<T> {
         let mut value =
             decoded.downcast::<T>().map_err(|_| Error::other("it was decoded as another type"))?;
-        cx.guarded(cx.scope, |cx| value.prepare(cx))?;
+        let outer = std::mem::take(&mut cx.extension_mut::<Kept>().0);
+        let result = cx.guarded(cx.scope, |cx| value.prepare(cx));
+        let kept = std::mem::replace(&mut cx.extension_mut::<Kept>().0, outer);
+        result?;
+        self.kept.replace(kept);
         Ok(*value)
     }
 }
@@ -197,14 +245,16 @@ impl<T: Asset> Shared<T> {
 impl<T: Asset> Receive for Shared<T> {
     fn receive(self: Rc<Self>, cx: &mut Context, decoded: Result<Box<dyn Any + Send>>) -> bool {
         let old = self.value.borrow().clone();
-        let (value, error) = match decoded.and_then(|decoded| Self::prepare(cx, decoded)) {
+        let (value, error) = match decoded.and_then(|decoded| self.prepare(cx, decoded)) {
             Ok(value) => {
                 self.version.set(self.version.get().saturating_add(1));
                 (Some(if let Some(old) = old { old.succeed(value) } else { value }), None)
             }
             Err(cause) => {
                 let error = AssetError::new(&self.path, cause);
-                tracing::warn!("{error}");
+                if !self.has_caller.get() {
+                    tracing::warn!("{error}");
+                }
                 (if old.is_none() { T::placeholder() } else { None }, Some(error))
             }
         };

@@ -88,8 +88,16 @@ impl Table {
         self.jobs.insert(serial, Job::start(file, entry.decode, self.waker.clone()));
     }
 
-    /// Counts an asset among a stage's loads.
+    /// Whether an asset has yet to begin arriving for the first time.
+    fn is_awaited(&self, serial: u64) -> bool {
+        self.entries.get(&serial).is_some_and(|entry| entry.fingerprint.is_none())
+    }
+
+    /// Counts an asset among a stage's loads, unless it is there already.
     pub fn expect(&mut self, stage: StageId, serial: u64) {
+        if !self.is_awaited(serial) {
+            return;
+        }
         let batch = self.batches.entry(stage).or_default();
         if batch.waiting.is_empty() {
             batch.progress = LoadProgress::default();
@@ -155,6 +163,13 @@ impl Context {
             }
         }
         Some(outcome.fingerprint)
+    }
+
+    /// Lets an asset arrive now, unless it has before.
+    pub(crate) fn await_asset(&mut self, serial: u64) {
+        if self.assets().0.borrow().is_awaited(serial) {
+            self.receive_asset(serial);
+        }
     }
 
     /// Whether loads will arrive before the next tick, there being no host to say when.

@@ -177,7 +177,7 @@ fn a_users_type_reads_embedded_neighbours_and_its_panic_is_an_error() {
         fn decode(file: &mut AssetFile) -> Result<Self> {
             let other = file.text()?;
             assert!(!other.is_empty(), "no name");
-            decode_text(file.read_beside(other.trim())?).map(Self)
+            decode_text(&file.read_beside(other.trim())?).map(Self)
         }
     }
     let mut world = World::default();

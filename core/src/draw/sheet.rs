@@ -1,6 +1,7 @@
 //! An image cut into equal frames.
 
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::draw::image::Image;
 use crate::draw::sprite::Sprite;
@@ -10,7 +11,8 @@ use crate::rect::Rect;
 
 /// An image cut into a grid of equal frames, for a [`SpriteAnimation`](crate::SpriteAnimation) or a
 /// [`TileMap`](crate::TileMap). They are numbered from 0, row by row from the top left. Clones are cheap.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "SheetFields", into = "SheetFields")]
 pub struct SpriteSheet {
     image: Image,
     frame_size: UVec2,
@@ -92,5 +94,31 @@ impl SpriteSheet {
     pub(crate) fn corner(&self, frame: u32) -> UVec2 {
         let cell = UVec2::new(frame % self.grid.x, frame / self.grid.x);
         cell * self.frame_size + cell * self.gap + self.margin
+    }
+}
+
+/// A sheet as a scene file has it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "SpriteSheet", deny_unknown_fields)]
+struct SheetFields {
+    image: Image,
+    frame: UVec2,
+    #[serde(default)]
+    margin: u32,
+    #[serde(default)]
+    gap: u32,
+}
+
+impl From<SpriteSheet> for SheetFields {
+    fn from(SpriteSheet { image, frame_size, margin, gap, .. }: SpriteSheet) -> Self {
+        Self { image, frame: frame_size, margin, gap }
+    }
+}
+
+impl TryFrom<SheetFields> for SpriteSheet {
+    type Error = Error;
+
+    fn try_from(SheetFields { image, frame, margin, gap }: SheetFields) -> Result<Self> {
+        Self::spaced(&image, frame.x, frame.y, margin, gap)
     }
 }

@@ -6,8 +6,28 @@ use serde::{Deserialize, Serialize};
 use crate::color::Color;
 
 /// A colour for each corner of a box, blended in between. A single [`Color`] converts into one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fill(pub(crate) [Color; 4]);
+
+/// One colour, or those of the four corners with spaces between.
+impl Serialize for Fill {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let count = if *self == self.0[0].into() { 1 } else { 4 };
+        serializer.serialize_str(&self.0.map(|color| color.to_string())[..count].join(" "))
+    }
+}
+
+impl<'de> Deserialize<'de> for Fill {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let colors: Result<Vec<Color>, _> = text.split_whitespace().take(5).map(str::parse).collect();
+        match colors.map_err(serde::de::Error::custom)?[..] {
+            [color] => Ok(color.into()),
+            [a, b, c, d] => Ok(Self([a, b, c, d])),
+            _ => Err(serde::de::Error::custom("a fill is one colour, or four for its corners")),
+        }
+    }
+}
 
 impl Fill {
     /// A gradient from the top edge to the bottom edge.

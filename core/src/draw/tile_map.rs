@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::color::Color;
 use crate::component::Component;
@@ -35,7 +36,8 @@ use crate::rect::Rect;
 /// World::default().spawn(map);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(try_from = "TileMapFields", into = "TileMapFields")]
 pub struct TileMap(Tiles);
 
 impl TileMap {
@@ -194,6 +196,61 @@ impl Component for TileMap {
 
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(self.0.edits);
+    }
+}
+
+/// A tile map as a scene file has it: each row is frame numbers between spaces, with `.` for an empty cell.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "TileMap", deny_unknown_fields)]
+struct TileMapFields {
+    sheet: SpriteSheet,
+    #[serde(default)]
+    tile_size: Option<Vec2>,
+    #[serde(default)]
+    tint: Option<Color>,
+    #[serde(default)]
+    pixelated: bool,
+    rows: Vec<String>,
+}
+
+impl From<TileMap> for TileMapFields {
+    fn from(map: TileMap) -> Self {
+        let cell = |column, row| map.tile(column, row).map_or(".".to_owned(), |tile| tile.to_string());
+        let row = |row| (0..map.dimensions().x).map(|column| cell(column, row)).collect::<Vec<_>>().join(" ");
+        let Tiles { ref store, tile_size, tint, pixelated, .. } = map.0;
+        let rows = (0..map.dimensions().y).map(row).collect();
+        Self { sheet: store.sheet.clone(), tile_size: Some(tile_size), tint: Some(tint), pixelated, rows }
+    }
+}
+
+impl TryFrom<TileMapFields> for TileMap {
+    type Error = Error;
+
+    fn try_from(TileMapFields { sheet, tile_size, tint, pixelated, rows }: TileMapFields) -> Result<Self> {
+        let columns = rows.first().map_or(0, |row| row.split_whitespace().count());
+        for (number, row) in (1..).zip(&rows) {
+            if let Some(word) =
+                row.split_whitespace().find(|word| *word != "." && word.parse::<u32>().is_err())
+            {
+                return Err(Error::other(format!(
+                    "row {number} has {word:?}, which is no frame's number or `.`"
+                )));
+            }
+            if row.split_whitespace().count() != columns {
+                return Err(Error::other(format!(
+                    "row {number} does not have {columns} cells, as the first does"
+                )));
+            }
+        }
+        let mut cells = rows.iter().flat_map(|row| row.split_whitespace());
+        let map =
+            Self::from_fn(&sheet, columns as u32, rows.len() as u32, |_, _| cells.next()?.parse().ok())?.0;
+        Ok(Self(Tiles {
+            tile_size: tile_size.unwrap_or(map.tile_size),
+            tint: tint.unwrap_or(map.tint),
+            pixelated,
+            ..map
+        }))
     }
 }
 

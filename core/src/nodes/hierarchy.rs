@@ -1,5 +1,6 @@
 //! Parents and children, and the flags that pass between them.
 
+use crate::component::Component;
 use crate::context::Context;
 use crate::error::{Error, Result, require_finite};
 use crate::ids::{CanvasId, NodeId, Slot};
@@ -12,6 +13,14 @@ use crate::transform::try_invert;
 /// Depth counts from the hidden top, through a scene's root.
 const DEEPEST: usize = limits::TREE_DEPTH + 1;
 const TOO_DEEP: Error = Error::Limit { what: "the depth of the node tree", limit: limits::TREE_DEPTH };
+
+/// Leaves a node and its subtree out of [`write_scene`](crate::Context::write_scene), as for what code makes anyway.
+///
+/// What a component's own hooks spawn, under its node or at the top level, gets it by itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unsaved;
+
+impl Component for Unsaved {}
 
 impl Context {
     /// Makes a bare node for the current scene.
@@ -36,7 +45,12 @@ impl Context {
         }
         self.tree.link(slot, parent, Slot::NONE);
         self.tree.inherit(slot, Change::RESTACKED);
-        Ok(self.tree[slot].id)
+        let node = self.tree[slot].id;
+        let is_part = self.tree[parent].id == self.furnishing || self.tree[parent].has(flag::ROOT);
+        if is_part && self.furnishing != NodeId::default() {
+            self.insert_component(node, Unsaved)?;
+        }
+        Ok(node)
     }
 
     /// The current scene's root. A scene that is in the last step of unloading can own nothing new.

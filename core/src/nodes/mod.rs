@@ -1,7 +1,7 @@
 //! What the context does with nodes.
 
 pub(crate) mod despawn;
-mod hierarchy;
+pub(crate) mod hierarchy;
 mod lookup;
 pub(crate) mod placement;
 mod stacking;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::settings::Particles;
 use super::system::{Particle, ParticleSystem};
@@ -37,13 +38,19 @@ use crate::transform::try_invert;
 /// assert!(!world.is_alive(blast));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Emitter {
+    #[serde(rename = "particles")]
     system: ParticleSystem<Vec2>,
+    #[serde(default)]
     despawns: bool,
+    #[serde(rename = "solid", default)]
     is_solid: bool,
+    #[serde(default)]
     streak: f32,
     /// The soft dot.
+    #[serde(skip)]
     dot: Option<Image>,
 }
 

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::space::ParticleSpace;
 use crate::color::Color;
@@ -10,7 +11,7 @@ use crate::draw::image::Image;
 use crate::error::{Error, Result, require_finite};
 use crate::limits;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Tint {
     White,
     OneOf(Vec<Color>),
@@ -21,7 +22,12 @@ pub(super) enum Tint {
 ///
 /// Where a builder takes a `least` and a `most`, each particle draws its own value between them. By default they are
 /// soft white dots that fly every way, and fade out within a second.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    default = "Particles::none",
+    deny_unknown_fields,
+    bound(deserialize = "V: ParticleSpace + Deserialize<'de>")
+)]
 #[must_use]
 pub struct Particles<V = Vec2> {
     pub(super) burst: u32,
@@ -42,11 +48,17 @@ pub struct Particles<V = Vec2> {
     pub(super) colors: Vec<Color>,
     pub(super) tint: Tint,
     pub(super) image: Option<Image>,
+    #[serde(rename = "additive")]
     pub(super) is_additive: bool,
+    #[serde(rename = "local")]
     pub(super) is_local: bool,
 }
 
 impl<V: ParticleSpace> Particles<V> {
+    fn none() -> Self {
+        Self::burst(0)
+    }
+
     /// This many at once when the emitter is attached. With 0, it waits to be asked for bursts.
     pub fn burst(count: u32) -> Self {
         Self {

@@ -2,6 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
+use serde::{Deserialize, Serialize};
+
 use super::settings::{Particles, Tint};
 use super::space::ParticleSpace;
 use crate::color::Color;
@@ -61,6 +63,19 @@ pub struct ParticleSystem<V> {
     bursts: u32,
     /// Where it was at the last step.
     origin: Option<V>,
+}
+
+/// A file has the settings, and none of the particles that are under way.
+impl<V: Serialize> Serialize for ParticleSystem<V> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.settings.serialize(serializer)
+    }
+}
+
+impl<'de, V: ParticleSpace + Deserialize<'de>> Deserialize<'de> for ParticleSystem<V> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Particles::deserialize(deserializer).map(Self::new)
+    }
 }
 
 impl<V: ParticleSpace> ParticleSystem<V> {

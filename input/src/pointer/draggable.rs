@@ -21,7 +21,6 @@ use crate::picking::locate::paths_under;
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Draggable {
-    #[serde(skip)]
     moves: Option<NodeId>,
     ignores_cover: bool,
     ends_outside_cameras: bool,

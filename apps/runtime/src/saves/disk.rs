@@ -36,7 +36,7 @@ pub(super) fn path_of(folder: &Path, key: &str) -> PathBuf {
 
 pub(super) fn read(path: &Path) -> Content {
     match read_limited(path, TEXT_BYTES) {
-        Ok(bytes) => decode_text(bytes).map_or_else(|why| Content::Garbled(why.to_string()), Content::Text),
+        Ok(bytes) => decode_text(&bytes).map_or_else(|why| Content::Garbled(why.to_string()), Content::Text),
         Err(why) if matches!(why.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Content::Nothing,
         Err(why) if why.kind() == ErrorKind::FileTooLarge => Content::Garbled(why.to_string()),
         Err(why) => Content::Unreadable(format!("{}: {why}", path.display())),

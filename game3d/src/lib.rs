@@ -3,6 +3,7 @@
 mod checks;
 pub mod collision;
 mod drawing;
+mod model;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ pub use drawing::mesh::Mesh;
 pub use drawing::mesh_data::MeshData;
 pub use drawing::worn::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
+pub use model::Model;
 pub use space::api::Space3d;
 pub use space::spawn::Spawn3d;
 pub use space::transform::Transform3d;

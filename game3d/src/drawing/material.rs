@@ -70,10 +70,8 @@ pub struct Material {
     /// Multiplies the texture and the vertex colours.
     pub color: Color,
     /// Its picture.
-    #[serde(skip)]
     pub texture: Option<Image>,
     /// Bumps, in tangent space with green up, as in glTF. The mesh needs no tangents.
-    #[serde(skip)]
     pub normal_map: Option<Image>,
     /// Scales the bumps.
     pub normal_strength: f32,

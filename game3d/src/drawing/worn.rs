@@ -25,11 +25,17 @@ use viewfinder_core::CanvasId;
 /// assert_eq!(world.pick(vec2(640.0, 360.0)).unwrap().node, button);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct WornCanvas {
     pub(crate) canvas: CanvasId,
+    #[serde(rename = "interactive", default = "is_so")]
     pub(crate) is_interactive: bool,
+}
+
+fn is_so() -> bool {
+    true
 }
 
 impl WornCanvas {

@@ -1,0 +1,35 @@
+//! Models as assets.
+
+use std::sync::Arc;
+
+use viewfinder_core::{Asset, AssetFile, Context, Image, NodeId, Result};
+
+use super::document::Document;
+use super::hierarchy::read_nodes;
+use super::parts::{Model, Part, Parts, Surface};
+use crate::drawing::material::{Material, TextureFilter};
+use crate::drawing::mesh::Mesh;
+use crate::space::transform::Transform3d;
+
+impl Asset for Model {
+    fn decode(file: &mut AssetFile) -> Result<Self> {
+        let (path, bytes) = (file.path().to_owned(), file.bytes()?);
+        let document = Document::open(&bytes, file)?;
+        let nodes = read_nodes(&document)?;
+        let warnings: Vec<_> = document.warnings.take().into_iter().collect();
+        warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
+        Ok(Self(Arc::new(Parts { nodes, warnings })))
+    }
+
+    /// A chequered cube of one metre.
+    fn placeholder() -> Option<Self> {
+        let material = Material::textured(Image::placeholder()?).filter(TextureFilter::Nearest).unlit();
+        let surface = Some(Surface { mesh: Mesh::cube(1.0), material, triangles: 12 });
+        let nodes = vec![Part { parent: None, name: None, transform: Transform3d::IDENTITY, surface }];
+        Some(Self(Arc::new(Parts { nodes, ..Parts::default() })))
+    }
+
+    fn show(&self, cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, self.clone())
+    }
+}

@@ -1,0 +1,67 @@
+//! glTF primitives, as meshes.
+
+use glam::{DVec4, Vec2, Vec3};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use viewfinder_core::{Color, Result};
+
+use super::document::{Document, known};
+use super::materials::Materials;
+use super::parts::Surface;
+use crate::drawing::mesh::Mesh;
+use crate::drawing::mesh_data::MeshData;
+
+fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
+    let each = 0..corners.len().saturating_sub(2);
+    match mode {
+        Mode::TriangleStrip => {
+            each.flat_map(|at| [at, at + 1 + at % 2, at + 2 - at % 2].map(|at| corners[at])).collect()
+        }
+        Mode::TriangleFan => each.flat_map(|at| [at + 1, at + 2, 0].map(|at| corners[at])).collect(),
+        _ => {
+            corners.truncate(corners.len() / 3 * 3);
+            corners
+        }
+    }
+}
+
+/// `None` for a primitive with nothing to draw.
+pub(super) fn read_primitive(
+    document: &Document<'_>,
+    materials: &mut Materials,
+    primitive: &Primitive,
+) -> Result<Option<Surface>> {
+    let mode = known(primitive.mode, "a primitive's mode")?;
+    let is_flat = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
+    document.warn_if(!is_flat, "points and lines are left out");
+    document.warn_if(primitive.targets.is_some(), "morph targets are left out");
+    let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
+    let Some(positions) = attribute(Semantic::Positions).filter(|_| is_flat) else { return Ok(None) };
+    let finish = materials.finish(document, primitive.material)?;
+    let vector: fn([f64; 4]) -> Vec3 = |numbers| DVec4::from(numbers).as_vec4().truncate();
+    let mut data = MeshData::new(document.read(positions, &[3], vector)?);
+    let corners = primitive.indices.map(|indices| document.read(indices, &[1], |[index, ..]| index as u32));
+    data.indices =
+        triangles(mode, corners.transpose()?.unwrap_or_else(|| (0..data.positions.len() as u32).collect()));
+    if data.indices.is_empty() {
+        return Ok(None);
+    }
+    if let Some(normals) = attribute(Semantic::Normals) {
+        data.normals = document.read(normals, &[3], vector)?;
+    }
+    if let Some(uvs) = attribute(Semantic::TexCoords(finish.uv_set)) {
+        data.uvs = document.read(uvs, &[2], |[u, v, ..]| Vec2::new(u as f32, v as f32))?;
+        data.uvs.iter_mut().for_each(|uv| *uv = finish.uv_transform.transform_point2(*uv));
+    }
+    if let Some(colors) = attribute(Semantic::Colors(0)) {
+        data.colors =
+            document.read(colors, &[3, 4], |numbers| Color::from_linear(DVec4::from(numbers).as_vec4()))?;
+    }
+    let triangles = data.indices.len() / 3;
+    if data.normals.is_empty() {
+        // glTF asks for flat normals, which take a vertex for each corner.
+        document.spend(data.indices.len() as u64 * 3)?;
+        data = data.faceted()?;
+    }
+    Ok(Some(Surface { mesh: Mesh::new(data)?, material: finish.material, triangles }))
+}

@@ -1,0 +1,15 @@
+//! Static glTF 2.0 models.
+//!
+//! The `gltf` crate gives the document's structure. Its readers trust the file, so every index and range is checked here.
+
+mod accessors;
+mod asset;
+mod document;
+mod hierarchy;
+mod materials;
+mod meshes;
+mod parts;
+#[cfg(test)]
+mod tests;
+
+pub use parts::Model;

@@ -1,0 +1,115 @@
+//! A model that has been read.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
+
+use crate::collision::TriangleMesh;
+use crate::drawing::material::Material;
+use crate::drawing::mesh::Mesh;
+use crate::space::api::Space3d;
+use crate::space::transform::Transform3d;
+
+/// As many triangles as a collision mesh can have.
+const SOLID_TRIANGLES: usize = 1 << 22;
+
+/// A tree of meshes with their materials, from a `.gltf` or `.glb` file. Clones share them.
+///
+/// Its [`Handle`](viewfinder_core::Handle) on a node spawns the tree under that node, and anew when the file changes.
+/// Skins, animations and morph targets are left out, with a warning.
+#[derive(Clone, Debug)]
+pub struct Model(pub(super) Arc<Parts>);
+
+#[derive(Debug, Default)]
+pub(super) struct Parts {
+    /// Parents first.
+    pub nodes: Vec<Part>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct Part {
+    pub parent: Option<usize>,
+    pub name: Option<String>,
+    pub transform: Transform3d,
+    pub surface: Option<Surface>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Surface {
+    pub mesh: Mesh,
+    pub material: Material,
+    pub triangles: usize,
+}
+
+/// The children that a node's model made.
+struct Shown(Vec<NodeId>);
+
+impl Component for Shown {}
+
+impl Model {
+    /// What the file has that was left out.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.0.warnings.iter().map(String::as_str)
+    }
+
+    /// All of its triangles as one static shape, in the model's own space.
+    pub fn to_collision_mesh(&self) -> Result<TriangleMesh> {
+        let surfaces = self.0.nodes.iter().filter_map(|part| part.surface.as_ref());
+        if surfaces.map(|surface| surface.triangles).sum::<usize>() > SOLID_TRIANGLES {
+            return Err(Error::Limit {
+                what: "the number of triangles in a collision mesh",
+                limit: SOLID_TRIANGLES,
+            });
+        }
+        let (mut places, mut vertices, mut triangles) = (Vec::new(), Vec::<Vec3>::new(), Vec::new());
+        for part in &self.0.nodes {
+            let place =
+                part.parent.map_or(Affine3A::IDENTITY, |parent| places[parent]) * part.transform.to_affine();
+            places.push(place);
+            let Some(data) = part.surface.as_ref().map(|surface| surface.mesh.to_data()) else { continue };
+            let (first, is_mirrored) = (vertices.len() as u32, place.matrix3.determinant() < 0.0);
+            vertices.extend(data.positions.iter().map(|&position| place.transform_point3(position)));
+            let corners = data
+                .indices
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+            triangles.extend(corners.map(|corners| corners.map(|corner| first + corner)));
+        }
+        Ok(TriangleMesh::new(vertices, triangles)?)
+    }
+
+    fn spawn_parts(&self, cx: &mut Context, root: NodeId, nodes: &mut Vec<NodeId>) -> Result {
+        for Part { parent, name, transform, surface } in &self.0.nodes {
+            let surface = surface.clone().map(|surface| (surface.mesh, surface.material));
+            let bundle = (*transform, surface, parent.is_none().then_some(Unsaved));
+            let node = cx.spawn(bundle).child_of(parent.map_or(root, |parent| nodes[parent])).try_id()?;
+            nodes.push(node);
+            name.iter().try_for_each(|name| cx.set_name(node, name))?;
+        }
+        Ok(())
+    }
+}
+
+/// Spawns the model under the node, in place of one that was spawned there before.
+impl Bundle for Model {
+    fn attach(self, cx: &mut Context, node: NodeId) -> Result {
+        if !cx.is_3d(node) {
+            cx.set_transform_3d(node, Transform3d::IDENTITY)?;
+        }
+        let mut nodes = Vec::new();
+        let result = self.spawn_parts(cx, node, &mut nodes);
+        let top =
+            self.0.nodes.iter().zip(nodes).filter(|(part, _)| part.parent.is_none()).map(|(_, node)| node);
+        let mut unwanted: Vec<_> = top.collect();
+        if result.is_ok() {
+            let old = cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0);
+            cx.insert(node, Shown(std::mem::replace(&mut unwanted, old)))?;
+        }
+        unwanted.into_iter().for_each(|child| _ = cx.despawn(child));
+        result
+    }
+}

@@ -114,7 +114,7 @@ impl App {
     }
 
     /// Adds code to run when the app ends, while its scenes are still loaded. To keep it from ending, listen for
-    /// [`CloseRequested`](crate::CloseRequested).
+    /// [`CloseRequested`](crate::CloseRequested). An error that it returns is printed, and makes the status 1.
     pub fn on_exit(mut self, hook: impl Fn(&mut Context) -> Result + 'static) -> Self {
         self.0.exit_hooks.push(Rc::new(hook));
         self

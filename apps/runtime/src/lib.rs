@@ -34,6 +34,7 @@ mod limits;
 mod listening;
 mod outside;
 mod saves;
+mod scene_files;
 mod screen;
 mod script;
 mod session;
@@ -47,7 +48,7 @@ pub use close::CloseRequested;
 pub use harness::Harness;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 pub use screen::LastFrame;
-pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup};
+pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
 pub use viewfinder_render::{Pixels, RenderStats};
 
 /// All that an app needs, for one `use viewfinder::prelude::*`.
@@ -60,7 +61,7 @@ pub mod prelude {
     pub use viewfinder_ui::*;
 
     pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
-    pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup};
+    pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
     pub use crate::{App, Arguments, CloseRequested, Harness};
 
     // Hides the crates' modules of this name, which are no part of the API.

@@ -11,7 +11,7 @@ use crate::cli::Options;
 use crate::error::RunError;
 use crate::outside::{self, Outside};
 use crate::settings::{Hook, Settings};
-use crate::{close, limits};
+use crate::{close, limits, scene_files};
 
 /// Where copied text goes.
 pub(crate) trait Clipboard {
@@ -53,10 +53,12 @@ impl Session {
             .scale_factor(scale)
             .tick_rate(settings.tick_rate);
         let outside = Outside::new(settings, options);
-        builder = builder.setup(outside.setup()).setup(close::install).setup(move |cx| {
-            *cx.extension_mut::<Given>() = given.clone();
-            Ok(())
-        });
+        builder = builder.setup(outside.setup()).setup(scene_files::install).setup(close::install).setup(
+            move |cx| {
+                *cx.extension_mut::<Given>() = given.clone();
+                Ok(())
+            },
+        );
         if let Some(threads) = options.threads {
             builder = builder.threads(threads);
         }
@@ -158,7 +160,15 @@ impl Session {
     pub fn finish(&mut self) {
         for hook in std::mem::take(&mut self.exit_hooks) {
             let node = self.world.node();
-            run_hook(&mut self.world, node, "App", "on_exit", |cx| hook(cx));
+            let mut verdict = Ok(());
+            run_hook(&mut self.world, node, "App", "on_exit", |cx| {
+                verdict = hook(cx);
+                Ok(())
+            });
+            if let Err(error) = verdict {
+                eprintln!("error: {error}");
+                self.has_failed = true;
+            }
         }
         self.world.unload();
         self.outside.flush();

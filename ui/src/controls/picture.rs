@@ -20,12 +20,16 @@ pub enum PictureFit {
 }
 
 /// An image that takes part in layout. It asks for a unit a pixel, and keeps its shape where it gets less.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Picture {
     image: Image,
+    #[serde(default)]
     fit: PictureFit,
+    #[serde(default)]
     radius: f32,
+    #[serde(default, rename = "pixelated")]
     is_pixelated: bool,
 }
 

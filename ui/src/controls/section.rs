@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::HeldInactive;
 use viewfinder_core::{Child, Color, Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
 use crate::{
@@ -45,7 +46,11 @@ impl Section {
         if !is_open {
             folded.extend(cx.children(node).filter(|&child| cx.active(child) && !cx.has::<Heading>(child)));
         }
-        folded.iter().try_for_each(|&child| cx.set_active(child, is_open))?;
+        for &child in &folded {
+            cx.set_active(child, is_open)?;
+            _ = cx.remove::<HeldInactive>(child);
+            cx.insert(child, (!is_open).then_some(HeldInactive))?;
+        }
         if !is_open {
             cx.get_mut_quietly::<Folded>(node)?.0 = folded;
         }

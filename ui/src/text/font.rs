@@ -3,8 +3,25 @@
 use serde::{Deserialize, Serialize};
 
 /// A font family. It is only a name, so it is the same in every world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(transparent)]
 pub struct Font(pub(super) u64);
+
+/// From a family's name, or from the number that a font is written as.
+impl<'de> Deserialize<'de> for Font {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a font is the name of its family")]
+        enum Written {
+            Name(String),
+            Number(u64),
+        }
+        Ok(match Written::deserialize(deserializer)? {
+            Written::Name(family) => Self::named(&family),
+            Written::Number(number) => Self(number),
+        })
+    }
+}
 
 impl Font {
     /// The world's default family: Inter, unless [`set_default_font`](super::TextContext::set_default_font)

@@ -10,6 +10,7 @@ pub(crate) mod mixer;
 mod placement;
 mod playback;
 mod samples;
+mod source;
 #[cfg(test)]
 mod tests;
 mod voices;
@@ -19,4 +20,5 @@ pub use api::Audio;
 pub(crate) use cpal_output::Speakers;
 pub use playback::{Playback, SoundGroup};
 pub use samples::Sound;
+pub use source::SoundSource;
 pub use voices::PlaybackId;

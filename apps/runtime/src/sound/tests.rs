@@ -191,6 +191,59 @@ fn a_wav_file_plays_and_a_bad_one_is_named_and_beeps() {
     assert!(missing.error().is_some() && app.listen(2).iter().any(|sample| sample[0] > 0.1));
 }
 
+/// The smallest Vorbis stream: one channel at 8 kHz, in `packets` blocks of 256 samples that overlap by half.
+fn ogg(packets: usize) -> Vec<u8> {
+    fn bits(fields: &[(u32, u32)]) -> Vec<u8> {
+        let all: Vec<_> = fields
+            .iter()
+            .flat_map(|&(value, width)| (0..width).map(move |at| (value >> at & 1) as u8))
+            .collect();
+        all.chunks(8).map(|byte| byte.iter().rev().fold(0, |byte, bit| byte << 1 | bit)).collect()
+    }
+    let page = |number: u8, flags: u8, position: usize, packets: &[Vec<u8>]| {
+        let sizes: Vec<_> = packets.iter().map(|packet| packet.len() as u8).collect();
+        let counts = [1, 0, 0, 0, number, 0, 0, 0, 0, 0, 0, 0, sizes.len() as u8];
+        let mut page =
+            [b"OggS\0", &[flags][..], &(position as u64).to_le_bytes(), &counts, &sizes, &packets.concat()]
+                .concat();
+        let bit = |crc: u32, _| (crc << 1) ^ (0x04C1_1DB7 * (crc >> 31));
+        let crc = page.iter().fold(0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte) << 24, bit));
+        page[22..26].copy_from_slice(&crc.to_le_bytes());
+        page
+    };
+    let header =
+        |kind: u8, fields: &[&[(u32, u32)]]| [&[kind][..], b"vorbis", &bits(&fields.concat())].concat();
+    let identity = header(1, &[&[(0, 32), (1, 8), (8000, 32), (0, 32), (0, 32), (0, 32), (0x88, 8), (1, 1)]]);
+    let comments = header(3, &[&[(0, 32), (0, 32), (1, 1)]]);
+    let codebook = [(0, 8), (0x56_4342, 24), (1, 16), (2, 24), (0, 2), (0, 10), (0, 4)];
+    let floor = [(0, 6), (0, 16), (0, 6), (1, 16), (0, 5), (0, 2), (7, 4)];
+    let residue = [(0, 6), (0, 16), (0, 24), (0, 24), (0, 24), (0, 6), (0, 8), (0, 4)];
+    let mapping_and_mode = [(0, 6), (0, 16), (0, 4), (0, 24), (0, 6), (0, 1), (0, 32), (0, 8), (1, 1)];
+    let setup = header(5, &[&codebook, &floor, &residue, &mapping_and_mode]);
+    let audio = page(2, 4, (packets - 1) * 128, &vec![vec![0]; packets]);
+    [page(0, 2, 0, &[identity]), page(1, 0, 0, &[comments, setup]), audio].concat()
+}
+
+#[test]
+fn an_ogg_file_has_its_length_and_any_cut_is_refused() {
+    let whole = ogg(126);
+    assert_eq!(Sound::from_encoded(&whole).unwrap().seconds(), 2.0);
+    assert!((0..whole.len()).all(|length| Sound::from_encoded(&whole[..length]).is_err()));
+}
+
+#[test]
+fn a_source_in_a_scene_file_sounds_until_its_node_goes() {
+    let mut app = empty();
+    app.world_mut().embed_asset("hum.wav", wav(1, &[8192; 80]).leak());
+    let text = "(version: 1, nodes: [(position: (640, 360), components: [SoundSource(sound: \"hum.wav\")])])";
+    let before = app.world().counts();
+    let nodes = app.world_mut().spawn_scene(&SceneFile::parse(text).unwrap()).unwrap();
+    assert_hears(&mut app, 10, [0.25; 2]);
+    app.world_mut().despawn(nodes[0]);
+    assert_hears(&mut app, 2, [0.0; 2]);
+    assert_eq!(app.world().counts(), before);
+}
+
 struct Pluggable {
     is_plugged: Arc<AtomicBool>,
     /// What each attempt to open it heard first, if it succeeded.

@@ -1,0 +1,148 @@
+//! The components of the input, UI, 3D and sound layers that an app's scene files can name.
+
+use viewfinder_core::internal::register_place_3d;
+use viewfinder_core::{Context, Handle, Result};
+use viewfinder_game3d::*;
+use viewfinder_input::*;
+use viewfinder_ui::*;
+
+use crate::sound::SoundSource;
+
+macro_rules! register {
+    ($cx:ident: $($component:ident),* $(,)?) => {
+        $($cx.register_component::<$component>(stringify!($component));)*
+    };
+}
+
+pub(crate) fn install(cx: &mut Context) -> Result {
+    register!(cx: BlocksGame, Collider, Cursor, Draggable, Focusable, KeepsFocus);
+
+    register!(cx: AccessibleHint, AccessibleName, AutoFocus, Disabled, FocusRing, FocusScope, Layout, SkipsTab, Text);
+    register!(cx: Button, Checkbox, ColorButton, ColorPicker, ContextMenu, Dialog, Dropdown, Icon, Label, LinePlot);
+    register!(cx: MenuBar, NumberField, Panel, Picture, ProgressBar, RadioGroup, Section, Separator, Slider, Switch);
+    register!(cx: TextEditor, TextField, Tooltip);
+    cx.register_bundle::<DialogButtons>("DialogButtons");
+    cx.register_component::<Handle<FontFile>>("Font");
+    cx.register_component::<Handle<Theme>>("Theme");
+
+    register!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable, WornCanvas);
+    cx.register_component::<Handle<Model>>("Model");
+    register_place_3d(
+        cx,
+        (
+            |cx, node| {
+                let own = cx.transform_3d(node).ok().filter(|_| cx.is_3d(node))?;
+                Some((own.position, own.rotation, own.scale))
+            },
+            |cx, node, (position, rotation, scale)| {
+                cx.insert(node, Transform3d::new(position, rotation, scale))
+            },
+        ),
+    );
+
+    register!(cx: SoundSource);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::prelude::*;
+
+    const MENU: &str = r#"(version: 1, nodes: [
+        (name: "menu", components: [Panel, Layout(flow: Column, gap: (8, 8), anchor: Center)], children: [
+            (components: [Button(label: "Play")]),
+            (name: "sound", components: [Checkbox(label: "Sound")]),
+        ]),
+    ])"#;
+
+    const ROOM: &str = r##"(version: 1, canvases: [(id: "panel", size: (200, 100))], nodes: [
+        (position: (0, 0, 5), components: [Eye]),
+        (components: [DirectionalLight(direction: (0.5, -1, -0.5)), Sky]),
+        (name: "wall", position: (1, 0, 0), degrees: (0, 90, 0), scale: 2, children: [
+            (name: "screen", position: (0, 0, -1), components: [Mesh(Panel(size: (2, 1))), WornCanvas(canvas: "panel")]),
+        ], components: [Mesh(Cuboid(size: (1, 1, 1))), Material(color: "#c84", texture: "missing.png")]),
+    ])"##;
+
+    fn start(text: String) -> Harness {
+        Harness::new(move |cx: &mut Context| cx.spawn_scene(&SceneFile::parse(&text)?).map(drop))
+    }
+
+    fn written(app: &Harness) -> String {
+        app.world().write_scene(app.world().children(app.world().node()), "").unwrap()
+    }
+
+    #[track_caller]
+    fn assert_round_trip(first: &Harness) {
+        let second = start(written(first));
+        assert_eq!(written(&second), written(first));
+        assert_eq!(second.world().counts().nodes, first.world().counts().nodes);
+        assert_eq!(second.world().state_hash(), first.world().state_hash());
+    }
+
+    #[test]
+    fn a_menu_written_by_hand_is_laid_out_and_can_be_clicked() {
+        let mut app = start(MENU.to_owned());
+        assert_round_trip(&app);
+        let sound = app.click("Play").click("Sound").find("sound");
+        assert!(app.world().get::<Checkbox>(sound).unwrap().value());
+    }
+
+    #[test]
+    fn widgets_made_in_code_come_back_the_same_and_without_doubled_parts() {
+        let app = Harness::new(|cx: &mut Context| {
+            let column = cx.spawn((Panel::new(), Layout::column().gap(4.0).width(300.0))).children(|cx| {
+                cx.spawn(Label::heading("Größe").span(Span::new("!").bold()));
+                cx.spawn((Button::new("Go").primary(), Disabled)).tooltip("Starts");
+                cx.spawn(RadioGroup::new(["Low", "High"]));
+                cx.spawn(Dropdown::new(["One", "Two"]));
+                cx.spawn(Slider::new(0.0..=9.0).step(1.0));
+                cx.spawn(Switch::new("Grid"));
+                cx.spawn(TextField::default());
+                cx.spawn(Picture::new(&Image::new(4, 4, Color::RED)?));
+                cx.spawn(Text::new("Mono").font(Font::MONOSPACE));
+                cx.spawn(Section::new("More"))
+                    .children(|cx| cx.spawn(Separator::default()).try_id().map(drop))?;
+                Ok(())
+            });
+            column.map(drop)
+        });
+        assert_round_trip(&app);
+    }
+
+    #[test]
+    fn a_section_that_was_written_closed_opens_on_its_content() {
+        let closed = Harness::new(|cx: &mut Context| {
+            cx.spawn(Section::new("More").closed())
+                .children(|cx| cx.spawn(Button::new("In")).try_id().map(drop))?;
+            Ok(())
+        });
+        start(written(&closed)).click_at([30.0, 14.0]).click("In");
+    }
+
+    #[test]
+    fn a_room_written_by_hand_has_its_places_in_3d_and_comes_back_the_same() {
+        let mut app = start(ROOM.to_owned());
+        let screen = app.find("screen");
+        assert!(app.world().world_position_3d(screen).unwrap().abs_diff_eq(vec3(-1.0, 0.0, 0.0), 1e-5));
+        assert!(written(&app).contains("texture: \"missing.png\""));
+        assert_round_trip(&app);
+    }
+
+    #[test]
+    fn loads_arrive_a_tick_after_they_were_asked_for_and_a_replay_repeats_them() {
+        let mut app = Harness::new(|cx: &mut Context| {
+            cx.embed_asset("menu.ron", MENU.as_bytes());
+            let load = |task: Task| async move {
+                task.ticks(9).await;
+                let menu = task.load::<SceneFile>("menu.ron").await?;
+                task.with(|cx| {
+                    let name = format!("at {}", cx.ticks());
+                    cx.spawn(menu).name(name).size(400.0, 300.0).try_id().map(drop)
+                })
+                .await
+            };
+            cx.start_task(load).map(drop)
+        });
+        app.wait(1000).click("Sound").assert_replays().find("at 11");
+    }
+}

@@ -3,7 +3,7 @@
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 use viewfinder_input::{
     BlocksGame, Click, Collider, Focusable, HitPath, HoverEnd, HoverStart, Input, MouseButton, Picking,
-    Press, Release,
+    PointerId, Press, Release,
 };
 
 use crate::api::Ui;
@@ -56,9 +56,9 @@ impl Component for ClickedThrough {}
 impl Bundle for Pressable {
     fn attach(self, cx: &mut Context, node: NodeId) -> Result {
         cx.insert(node, Interactive)?;
-        // What lies under a button, such as a title bar, must not be dragged by it.
+        // What lies under a button, such as a title bar, must not be dragged by it. A finger may still scroll.
         cx.listen(node, |cx, press: &Press| {
-            if press.button == MouseButton::Left {
+            if press.button == MouseButton::Left && press.id == PointerId::Mouse {
                 cx.consume_event();
             }
             Ok(())

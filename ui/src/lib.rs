@@ -3,6 +3,7 @@
 mod access;
 mod api;
 mod binding;
+mod containers;
 mod controls;
 mod disabled;
 mod editing;
@@ -29,6 +30,7 @@ pub use access::tree::AccessTree;
 pub use accesskit;
 pub use api::{Ui, WidgetLookupError};
 pub use binding::{ValueWidget, Watch, Wired};
+pub use containers::*;
 pub use controls::*;
 pub use disabled::Disabled;
 pub use entry::{Number, NumberField, TextEditor, TextField};

@@ -9,6 +9,7 @@ use viewfinder_core::internal::{Change, Slot, placement, report_fault};
 use viewfinder_core::{Component, Context, NodeId, Rect};
 
 use super::convert::{Style, Styles};
+use super::overflow::Overflow;
 use super::style::{Flow, Layout, Length};
 use crate::widget::WidgetKind;
 
@@ -219,7 +220,11 @@ impl Mirror {
             Some(item) if item.given == placed.size && !is_plain => item.imposed,
             _ => placed.size,
         };
-        let layout = resolve(cx, node, imposed, is_plain);
+        let mut layout = resolve(cx, node, imposed, is_plain);
+        let scrolls = |it: &Overflow| it.axes[usize::from(outer != Some(Flow::Row))];
+        if host.is_some_and(|host| cx.get(host).is_ok_and(scrolls)) {
+            layout.shrink = Some(false);
+        }
         let outer = outer.filter(|_| layout.anchor.is_none() && layout.free != Some(true));
         let place = match host.filter(|_| outer.is_some()) {
             Some(host) if cx.active(node) && cx.visible(node) => Place::In(Slot::of(host)),
@@ -294,6 +299,11 @@ fn resolve(cx: &mut Context, node: NodeId, imposed: Vec2, is_plain: bool) -> Lay
 }
 
 impl Item {
+    /// A container with nothing in its flow is never arranged, but may have been scrolled.
+    pub fn is_emptied(&self) -> bool {
+        self.children.is_empty() && self.style.layout.flow.is_some()
+    }
+
     fn new(node: NodeId, style: &Rc<Style>) -> Self {
         Self {
             node,

@@ -3,6 +3,7 @@
 
 mod convert;
 mod mirror;
+pub(crate) mod overflow;
 pub(crate) mod pass;
 mod solve;
 pub(crate) mod style;

@@ -10,6 +10,7 @@ use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
 
 use super::convert::pixels;
 use super::mirror::{Checked, Mirror, Place};
+use super::overflow;
 use super::solve::Solver;
 use super::style::{Layout, Length};
 
@@ -20,6 +21,7 @@ const ROUNDS: usize = 1100;
 struct Requests {
     feed: Option<FeedId>,
     nodes: Vec<NodeId>,
+    scrolled: Vec<NodeId>,
     canvas_revision: u64,
 }
 
@@ -37,6 +39,12 @@ pub(crate) fn relayout(cx: &mut Context, node: NodeId) {
 /// Like [`relayout`], from code that may run after the pass in a round of settling.
 pub(crate) fn relayout_again(cx: &mut Context, node: NodeId) {
     relayout(cx, node);
+    settle_again(cx);
+}
+
+/// Has a container's children shifted by its [`Overflow`](overflow::Overflow) again, without laying them out.
+pub(crate) fn rescroll(cx: &mut Context, node: NodeId) {
+    cx.extension_mut::<Requests>().scrolled.push(node);
     settle_again(cx);
 }
 
@@ -67,9 +75,11 @@ pub(crate) fn work_done(cx: &Context) -> u64 {
 }
 
 fn run(cx: &mut Context) {
-    let Some(Requests { feed: Some(feed), nodes, canvas_revision: seen }) = cx.extension() else { return };
+    let Some(Requests { feed: Some(feed), nodes, scrolled, canvas_revision: seen }) = cx.extension() else {
+        return;
+    };
     let feed = *feed;
-    if nodes.is_empty() && *seen == canvas_revision(cx) && !has_changes(cx, feed) {
+    if nodes.is_empty() && scrolled.is_empty() && *seen == canvas_revision(cx) && !has_changes(cx, feed) {
         return;
     }
     let mut mirror = std::mem::take(cx.extension_mut::<Mirror>());
@@ -106,7 +116,23 @@ fn run(cx: &mut Context) {
             }
         }
     }
+    for node in std::mem::take(&mut cx.extension_mut::<Requests>().scrolled) {
+        if mirror.item(Slot::of(node)).is_some_and(|item| item.node == node && !item.is_dirty)
+            && let Err(error) = cx.as_node(node, |cx| scroll(cx, &mut mirror, node))
+        {
+            report_fault(cx, node, "Layout", "scroll", error);
+        }
+    }
     *cx.extension_mut::<Mirror>() = mirror;
+}
+
+fn scroll(cx: &mut Context, mirror: &mut Mirror, node: NodeId) -> Result {
+    let mut shift = |cx: &mut Context| {
+        mirror[Slot::of(node)].is_unapplied = true;
+        apply(cx, mirror, Slot::of(node))
+    };
+    shift(cx)?;
+    if overflow::reveal(cx, node)? { shift(cx) } else { Ok(()) }
 }
 
 fn with_solver<R>(cx: &mut Context, mirror: &mut Mirror, work: impl FnOnce(&mut Solver<'_>) -> R) -> R {
@@ -216,19 +242,20 @@ fn give_box(cx: &mut Context, mirror: &mut Mirror, slot: Slot, origin: Option<Ve
 fn apply(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
     let (scale, mut open) = (mirror.scale, vec![root]);
     while let Some(parent) = open.pop() {
-        if !std::mem::take(&mut mirror[parent].is_unapplied) {
+        if !std::mem::take(&mut mirror[parent].is_unapplied) && !mirror[parent].is_emptied() {
             continue;
         }
+        let scrolled = overflow::shift_of(cx, mirror, parent)?;
         for index in 0..mirror[parent].children.len() {
             let (slot, shift) = (mirror[parent].children[index], mirror[parent].remainder);
             let item = &mut mirror[slot];
             let exact = item.origin + shift;
             let (min, max) = ((exact + 0.5).floor(), (exact + item.size + 0.5).floor());
             item.is_unapplied |= std::mem::replace(&mut item.remainder, exact - min) != exact - min;
-            if item.is_unapplied {
+            if item.is_unapplied || item.is_emptied() {
                 open.push(slot);
             }
-            give_box(cx, mirror, slot, Some(min / scale), (max - min).max(Vec2::ZERO) / scale)?;
+            give_box(cx, mirror, slot, Some((min - scrolled) / scale), (max - min).max(Vec2::ZERO) / scale)?;
         }
     }
     Ok(())

@@ -1,0 +1,18 @@
+//! Widgets that hold others, or more than fits: one a file, over the [`scrolling`] that they share.
+
+mod list;
+mod rows;
+mod scroll_area;
+mod scrollbar;
+mod scrolling;
+mod selection;
+mod splitter;
+mod tabs;
+mod tree;
+
+pub use list::List;
+pub use rows::RowActivated;
+pub use scroll_area::ScrollArea;
+pub use splitter::Splitter;
+pub use tabs::Tabs;
+pub use tree::{BranchToggled, Tree, TreeItem};

@@ -1,0 +1,295 @@
+//! What a list and a tree share: rows of one height, of which only those in view exist.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, Vec2};
+use viewfinder_core::{Color, Component, Context, Error, NodeId, Painter, Rect, Result};
+use viewfinder_input::{Click, Focusable, Input, Key, KeyDown, Modifiers, MouseButton, PointerId, Press};
+
+use super::scrolling::{self, Scroll, Scrolls, show_bars};
+use crate::{
+    Arrow, FocusRing, Icon, Intent, Interactive, Layout, Role, Semantics, TextPainter, Theme, Ui, UiPainter,
+    VerticalAlign, Widget,
+};
+
+/// The room between the rows and the edge.
+const INSET: f32 = 4.0;
+/// How far each level of a tree is indented, which is also the room for its arrow.
+const INDENT: f32 = 16.0;
+/// More rows than any screen shows are not built.
+const MOST_BUILT: usize = 4096;
+/// `f64` places rows to well under a pixel up to here.
+const MOST_ROWS: u64 = 1 << 40;
+
+/// A row of a [`List`](crate::List) or [`Tree`](crate::Tree) was double-clicked, or Enter was pressed on it. It bubbles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RowActivated {
+    /// The list or tree.
+    pub node: NodeId,
+    /// The index of the row, or of the tree's item.
+    pub index: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rows {
+    pub count: usize,
+    pub height: Option<f32>,
+    /// The row that the keys start from.
+    pub cursor: Option<usize>,
+    pub reveal: Option<usize>,
+    /// What the built rows show is out of date.
+    pub is_stale: bool,
+    pub scroll: Scroll,
+}
+
+impl Rows {
+    fn height(&self, theme: &Theme) -> f32 {
+        self.height.unwrap_or(theme.control_height - 2.0).max(1.0)
+    }
+
+    pub fn validate(&self) -> Result {
+        if self.count as u64 > MOST_ROWS {
+            let limit = usize::try_from(MOST_ROWS).unwrap_or(usize::MAX);
+            return Err(Error::Limit { what: "the number of rows", limit });
+        }
+        match self.height {
+            None | Some(1.0..=100_000.0) => Ok(()),
+            Some(_) => Err(Error::Invalid { what: "a row's height", why: "must be from 1 to 100,000" }),
+        }
+    }
+
+    /// Up to eight rows high.
+    pub fn measure(&self, theme: &Theme) -> Vec2 {
+        Vec2::new(200.0, self.height(theme) * self.count.clamp(1, 8) as f32 + 2.0 * INSET)
+    }
+}
+
+/// What a row shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Face {
+    pub label: String,
+    pub icon: Option<Icon>,
+    /// In a tree: its depth, and whether it is open if it can be.
+    pub branch: Option<(usize, Option<bool>)>,
+    pub is_selected: bool,
+    /// Its children draw it, so the label is only for assistive tools.
+    pub is_custom: bool,
+}
+
+pub(super) trait RowSource: Scrolls {
+    fn rows(&mut self) -> &mut Rows;
+
+    fn face(&self, cx: &Context, row: usize) -> Face;
+
+    /// Gives a new row its children.
+    fn fill(_: &mut Context, _owner: NodeId, _row: usize) -> Result {
+        Ok(())
+    }
+
+    /// The user moved to a row, by a press or else by a key.
+    fn choose(cx: &mut Context, node: NodeId, row: usize, modifiers: Modifiers, is_press: bool) -> Result;
+
+    fn activate(cx: &mut Context, node: NodeId, row: usize) -> Result;
+
+    fn set_open(_: &mut Context, _node: NodeId, _row: usize, _open: bool) -> Result {
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Built(BTreeMap<usize, NodeId>);
+
+impl Component for Built {}
+
+/// From the list's listener: moves by rows, unless it is at that end already.
+pub(super) fn step<W: RowSource>(cx: &mut Context, by: isize) -> Result {
+    let node = cx.node();
+    let &mut Rows { count, cursor, .. } = cx.get_mut_quietly::<W>(node)?.rows();
+    let first = if by == isize::MAX { count } else { 0 };
+    let row = cursor.map_or(first, |row| row.saturating_add_signed(by)).min(count.saturating_sub(1));
+    if count == 0 || cursor == Some(row) {
+        return Ok(());
+    }
+    cx.consume_event();
+    W::choose(cx, node, row, cx.modifiers(), false)
+}
+
+pub(super) fn install<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
+    scrolling::install::<W>(cx, node)?;
+    cx.insert(node, (Built::default(), Focusable::new(), FocusRing::Inside))?;
+    cx.listen_while_enabled(node, move |cx, press: &KeyDown| {
+        let theme = cx.theme().clone();
+        let height = cx.get_mut_quietly::<W>(node)?.rows().height(&theme);
+        let page = ((cx.size(node)?.y / height) as isize - 1).max(1);
+        match press.key {
+            _ if cx.focused() != Some(node) => Ok(()),
+            Key::PageUp if !press.modifiers.control => step::<W>(cx, -page),
+            Key::PageDown if !press.modifiers.control => step::<W>(cx, page),
+            Key::ArrowUp if press.modifiers.command() => step::<W>(cx, -1),
+            Key::ArrowDown if press.modifiers.command() => step::<W>(cx, 1),
+            Key::Home => step::<W>(cx, isize::MIN),
+            Key::End => step::<W>(cx, isize::MAX),
+            _ => Ok(()),
+        }
+    })?;
+    cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
+        _ if cx.focused() != Some(node) => Ok(()),
+        Intent::Move(Arrow::Up) => step::<W>(cx, -1),
+        Intent::Move(Arrow::Down) => step::<W>(cx, 1),
+        Intent::Activate => cx.get_mut_quietly::<W>(node)?.rows().cursor.map_or(Ok(()), |row| {
+            cx.consume_event();
+            W::activate(cx, node, row)
+        }),
+        _ => Ok(()),
+    })
+}
+
+fn spawn_row<W: RowSource>(cx: &mut Context, owner: NodeId, index: usize) -> Result<NodeId> {
+    let node = cx.spawn((Row { index, ..Row::default() }, Interactive)).child_of(owner).try_id()?;
+    cx.remove::<Focusable>(node)?;
+    let pressed = move |cx: &mut Context, local: Vec2, modifiers| match cx.get::<Row>(node)?.face.branch {
+        Some((depth, Some(open))) if local.x < indent(depth) + INDENT => W::set_open(cx, owner, index, !open),
+        _ => W::choose(cx, owner, index, modifiers, true),
+    };
+    cx.listen_while_enabled(node, move |cx, press: &Press| match press.button {
+        // A finger may be about to scroll.
+        MouseButton::Left if press.id == PointerId::Mouse => pressed(cx, press.local, press.modifiers),
+        MouseButton::Right if !cx.get::<Row>(node)?.face.is_selected => {
+            W::choose(cx, owner, index, Modifiers::NONE, true)
+        }
+        _ => Ok(()),
+    })?;
+    cx.listen_while_enabled(node, move |cx, click: &Click| {
+        let branch = cx.get::<Row>(node)?.face.branch;
+        let is_on_arrow = matches!(branch, Some((depth, Some(_))) if click.local.x < indent(depth) + INDENT);
+        match click.button {
+            MouseButton::Left if click.count == 2 && !is_on_arrow => W::activate(cx, owner, index),
+            MouseButton::Left if click.id != PointerId::Mouse => pressed(cx, click.local, click.modifiers),
+            _ => Ok(()),
+        }
+    })?;
+    cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
+        _ if cx.focused().is_some_and(|inner| cx.is_within(inner, node)) => Ok(()),
+        Intent::Activate => W::choose(cx, owner, index, Modifiers::NONE, true),
+        Intent::Expand | Intent::Collapse => W::set_open(cx, owner, index, *intent == Intent::Expand),
+        _ => Ok(()),
+    })?;
+    cx.within(node, |cx| W::fill(cx, owner, index)).inspect_err(|_| _ = cx.despawn(node))?;
+    Ok(node)
+}
+
+/// Builds the rows that came into view, drops those that left it, and places them all.
+pub(super) fn refresh<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
+    let (size, scale, theme) = (cx.size(node)?, f64::from(cx.scale_factor()), cx.theme().clone());
+    let rows = cx.get_mut_quietly::<W>(node)?.rows();
+    rows.validate()?;
+    let (height, view) = (f64::from(rows.height(&theme)), f64::from(size.y - 2.0 * INSET));
+    if let Some(row) = rows.reveal.take_if(|_| size.y > 0.0) {
+        let top = row as f64 * height;
+        rows.scroll.offset.y = rows.scroll.offset.y.max(top + height - view).min(top);
+    }
+    rows.scroll.range = DVec2::Y * (rows.count as f64 * height - view).max(0.0);
+    rows.scroll.offset = rows.scroll.offset.max(DVec2::ZERO).min(rows.scroll.range);
+    let is_stale = std::mem::take(&mut rows.is_stale);
+    let Rows { count, cursor, scroll, .. } = rows.clone();
+    let top = scroll.offset.y - f64::from(INSET);
+    let first = (top / height) as usize;
+    let end = (((top + f64::from(size.y)) / height).ceil() as usize).min(count).min(first + MOST_BUILT);
+    let mut built = std::mem::take(cx.get_mut_quietly::<Built>(node)?);
+    built.0.retain(|index, &mut row| {
+        let stays = (first..end).contains(index) && !is_stale && cx.is_alive(row);
+        _ = stays || cx.despawn(row);
+        stays
+    });
+    let edge = |row: usize| (((row as f64 * height * scale).round() - (top * scale).round()) / scale) as f32;
+    let outcome = (first..end).try_for_each(|index| {
+        let row = built.0.get(&index).copied().map_or_else(|| spawn_row::<W>(cx, node, index), Ok)?;
+        if built.0.insert(index, row).is_none() {
+            // Tab and assistive tools meet them in order.
+            cx.set_child_index(row, index - first)?;
+        }
+        let now = Row { index, face: cx.get::<W>(node)?.face(cx, index), has_cursor: cursor == Some(index) };
+        if *cx.get::<Row>(row)? != now {
+            *cx.get_mut(row)? = now;
+        }
+        cx.set_position(row, Vec2::new(INSET, edge(index)))?;
+        cx.set_size(row, Vec2::new((size.x - 2.0 * INSET).max(1.0), edge(index + 1) - edge(index)))
+    });
+    *cx.get_mut_quietly(node)? = built;
+    outcome.and_then(|()| show_bars(cx, node, &scroll))
+}
+
+pub(super) fn paint_well(painter: &mut Painter<'_>) {
+    let (theme, look) = (painter.theme(), painter.look());
+    let border = (painter.hairline(), theme.border);
+    painter.bordered_rect(painter.bounds(), theme.radius, look.dimmed(theme.field), border);
+}
+
+/// Past this depth a row would be pushed out of any view.
+fn indent(depth: usize) -> f32 {
+    4.0 + depth.min(64) as f32 * INDENT
+}
+
+#[derive(Default, PartialEq)]
+struct Row {
+    index: usize,
+    face: Face,
+    has_cursor: bool,
+}
+
+impl Widget for Row {
+    fn layout(&self, theme: &Theme) -> Layout {
+        Layout::row().free().gap(theme.spacing).padding((theme.spacing, 0.0))
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        let role = if self.face.branch.is_some() { Role::TreeItem } else { Role::ListBoxOption };
+        let row = Semantics::new(role).label(&self.face.label).selected(self.face.is_selected).activatable();
+        Some(match self.face.branch {
+            Some((depth, open)) => {
+                open.into_iter().fold(row.with(|it| it.set_level(depth)), Semantics::expanded)
+            }
+            None => row.with(|it| it.set_position_in_set(self.index)),
+        })
+    }
+}
+
+impl Component for Row {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (theme, look, mut room) = (painter.theme(), painter.look(), painter.bounds());
+        let (fill, radius) =
+            (theme.selection.faded(f32::from(self.face.is_selected)), (theme.radius - 2.0).max(0.0));
+        painter.rounded_rect(room, radius, look.fill(fill));
+        if self.has_cursor && !self.face.is_selected {
+            painter.border(room, radius, (painter.hairline(), theme.accent));
+        }
+        let mut mark = |left: f32, icon: Icon, color: Color| {
+            painter.icon(Rect::new(left, 0.0, theme.icon_size(), room.max.y), icon, look.dimmed(color));
+        };
+        let mut left = theme.spacing;
+        if let Some((depth, open)) = self.face.branch {
+            if let Some(open) = open {
+                mark(
+                    indent(depth),
+                    if open { Icon::ChevronDown } else { Icon::ChevronRight },
+                    theme.text_muted,
+                );
+            }
+            left = indent(depth) + INDENT + 2.0;
+        }
+        if let Some(icon) = self.face.icon {
+            mark(left, icon, if self.face.is_selected { theme.text } else { theme.text_muted });
+            left += theme.icon_size() + 6.0;
+        }
+        (room.min.x, room.max.x) = (left, room.max.x - theme.spacing);
+        if !self.face.is_custom && !room.is_empty() {
+            let style = painter.text_style().ellipsis().vertical_align(VerticalAlign::Middle);
+            painter.text(room, &self.face.label, &style);
+        }
+    }
+}

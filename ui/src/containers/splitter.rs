@@ -1,0 +1,254 @@
+//! Two panes, and the divider that shares the room between them.
+
+use glam::Vec2;
+use viewfinder_core::internal::require_finite;
+use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
+use viewfinder_input::{Cursor, Drag, DragStart, MouseButton};
+
+use crate::{
+    Align, FocusRing, Intent, Interactive, Layout, Role, Semantics, Theme, Track, Ui, UiPainter, ValueWidget,
+    Widget,
+};
+
+/// How far a key moves a divider.
+const STEP: f32 = 16.0;
+
+/// Shares its box between its two children. Its value is the first one's share, from 0 to 1.
+///
+/// The divider between them is dragged, or takes the focus and the arrows.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Splitter {
+    axis: usize,
+    share: f32,
+    least: f32,
+    divider: NodeId,
+}
+
+impl Splitter {
+    /// Side by side, with this share for the left one.
+    pub fn row(share: f32) -> Self {
+        Self { axis: 0, share: share.clamp(0.0, 1.0), least: 48.0, divider: NodeId::default() }
+    }
+
+    /// One above the other, with this share for the upper one.
+    pub fn column(share: f32) -> Self {
+        Self { axis: 1, ..Self::row(share) }
+    }
+
+    /// Sets how small the user can make a pane; 48 by default.
+    pub fn min_pane(self, least: f32) -> Self {
+        Self { least, ..self }
+    }
+}
+
+impl ValueWidget for Splitter {
+    type Value = f32;
+
+    fn value(&self) -> f32 {
+        self.share
+    }
+
+    fn set_value(&mut self, share: f32) {
+        if !share.is_nan() {
+            self.share = share.clamp(0.0, 1.0);
+        }
+    }
+}
+
+impl Widget for Splitter {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.listen(node, move |cx, moved: &DividerMoved| Self::change(cx, node, moved.share)).map(drop)
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        let (shared, whole) =
+            (vec![Track::Share(self.share), Track::Share(1.0 - self.share)], vec![Track::Share(1.0)]);
+        let grid =
+            if self.axis == 0 { Layout::grid(shared).rows(whole) } else { Layout::grid(whole).rows(shared) };
+        grid.gap(Divider::THICKNESS).align(Align::Stretch)
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::Group))
+    }
+}
+
+impl Component for Splitter {
+    fn validate(&self) -> Result {
+        require_finite((self.share + self.least).is_finite(), "a splitter's share and least pane")
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        Self::resized(cx, node)?;
+        cx.relayout(node)
+    }
+
+    fn resized(cx: &mut Context, node: NodeId) -> Result {
+        let Self { axis, share, least, divider } = *cx.get(node)?;
+        let room = Rect::from_size(cx.size(node)?);
+        let divider = Divider { axis, share, least, room, id: 0, has_line: true }.place(cx, node, divider)?;
+        let first = cx.children(node).find(|&child| child != divider);
+        // Tab meets it between the panes.
+        if first.is_some() && cx.children(node).nth(1) != Some(divider) {
+            cx.set_child_index(divider, 1)?;
+        }
+        cx.get_mut_quietly::<Self>(node).map(|splitter| splitter.divider = divider)
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add_floats([self.share]);
+    }
+}
+
+/// Sent to a divider's parent.
+pub(crate) struct DividerMoved {
+    pub id: usize,
+    pub share: f32,
+}
+
+/// The handle between two panes that share a rectangle of its parent.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Divider {
+    pub axis: usize,
+    pub share: f32,
+    pub least: f32,
+    pub room: Rect,
+    pub id: usize,
+    pub has_line: bool,
+}
+
+impl Divider {
+    pub const THICKNESS: f32 = 6.0;
+
+    fn span(&self) -> f32 {
+        (self.room.size()[self.axis] - Self::THICKNESS).max(1.0)
+    }
+
+    /// Makes `node` this divider, or a new child of `parent` if that is gone.
+    pub fn place(self, cx: &mut Context, parent: NodeId, mut node: NodeId) -> Result<NodeId> {
+        if cx.get::<Self>(node).ok() != Some(&self) {
+            let cursor = [Cursor::ResizeHorizontal, Cursor::ResizeVertical][self.axis];
+            if !cx.is_alive(node) {
+                node = cx.spawn(()).child_of(parent).try_id()?;
+            }
+            cx.insert(node, (self, cursor))?;
+            let (mut origin, mut size) = (self.room.min, self.room.size().max(Vec2::ONE));
+            origin[self.axis] += (self.span() * self.share * cx.scale_factor()).round() / cx.scale_factor();
+            size[self.axis] = Self::THICKNESS;
+            cx.set_position(node, origin)?;
+            cx.set_size(node, size)?;
+            cx.repaint(node);
+        }
+        Ok(node)
+    }
+}
+
+/// From a divider's listener: asks for it to be this far from where it is.
+fn shift(cx: &mut Context, by: impl FnOnce(&Divider) -> f32) -> Result {
+    let divider = *cx.get::<Divider>(cx.node())?;
+    let least = (divider.least / divider.span()).clamp(0.0, 0.5);
+    let share = (divider.share + by(&divider) / divider.span()).clamp(least, 1.0 - least);
+    if let Some(parent) = cx.parent(cx.node()).filter(|_| !share.is_nan()) {
+        cx.send_to(parent, DividerMoved { id: divider.id, share });
+    }
+    cx.consume_event();
+    Ok(())
+}
+
+impl Widget for Divider {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, (Interactive, FocusRing::Inside))?;
+        cx.listen_while_enabled(node, |cx, start: &DragStart| {
+            if start.button == MouseButton::Left {
+                cx.consume_event();
+            }
+            Ok(())
+        })?;
+        cx.listen_while_enabled(node, |cx, drag: &Drag| match drag.button {
+            MouseButton::Left => shift(cx, |divider| (drag.local - drag.start_local)[divider.axis]),
+            _ => Ok(()),
+        })?;
+        cx.listen_while_enabled(node, move |cx, intent: &Intent| {
+            let axis = cx.get::<Self>(node)?.axis;
+            match *intent {
+                Intent::Move(arrow) if arrow.to_vec2()[axis] != 0.0 => {
+                    shift(cx, |_| arrow.to_vec2()[axis] * STEP)
+                }
+                Intent::Increment => shift(cx, |_| STEP),
+                Intent::Decrement => shift(cx, |_| -STEP),
+                Intent::SetNumber(share) => shift(cx, |it| (share as f32 - it.share) * it.span()),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        Layout::new().free()
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(
+            Semantics::new(Role::Splitter).label("Divider").number(self.share.into(), 0.0..=1.0).adjustable(),
+        )
+    }
+}
+
+impl Component for Divider {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (theme, look, bounds) = (painter.theme(), painter.look(), painter.bounds());
+        let awake = look.hover.max(look.press);
+        let mut size = bounds.size();
+        size[self.axis] = if awake > 0.0 { 2.0 } else { painter.hairline() };
+        let resting = theme.border.faded(f32::from(self.has_line));
+        let line = painter.snapped(Rect::from_center(bounds.center(), size));
+        painter.rect(line, resting.mix(theme.accent, awake));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+    use viewfinder_input::Key;
+
+    use super::*;
+    use crate::testing::Bench;
+    use crate::{Changed, Panel};
+
+    fn split(splitter: Splitter) -> Bench {
+        Bench::new(|cx| {
+            cx.spawn((splitter, Layout::new().size(406.0, 206.0))).children(|cx| {
+                cx.spawn(Panel::new()).name("first");
+                cx.spawn(Panel::new()).name("second");
+                Ok(())
+            })
+        })
+    }
+
+    #[test]
+    fn its_divider_follows_a_drag_until_a_pane_is_at_its_least() {
+        let mut ui = split(Splitter::row(0.25));
+        ui.record::<Changed<f32>>();
+        assert_eq!(ui.bounds("second"), Rect::new(106.0, 0.0, 300.0, 206.0));
+        ui.drag(vec2(102.0, 50.0), vec2(202.0, 90.0));
+        assert_eq!((ui.bounds("first").width(), ui.bounds("Divider").min.x), (200.0, 200.0));
+        assert_eq!(ui.heard::<Changed<f32>>()[0].value, 0.5);
+        ui.drag(vec2(202.0, 50.0), vec2(700.0, 50.0));
+        assert_eq!(ui.bounds("second").width(), 48.0);
+    }
+
+    #[test]
+    fn the_arrows_move_its_divider() {
+        let mut ui = split(Splitter::column(0.5));
+        ui.keys(&[Key::Tab, Key::ArrowDown, Key::ArrowDown, Key::ArrowUp]);
+        assert_eq!(ui.bounds("first"), Rect::new(0.0, 0.0, 406.0, 116.0));
+    }
+}

@@ -1,0 +1,236 @@
+//! Pages of which one is shown, under a strip of their names.
+
+use glam::Vec2;
+use viewfinder_core::{Color, Component, Context, NodeId, Painter, Radii, Rect, Result, StateHasher};
+use viewfinder_input::{Focusable, Input, Key, KeyDown};
+
+use crate::{
+    Activated, Arrow, FocusRing, FontWeight, Intent, Layout, Pressable, Role, Semantics, SkipsTab,
+    TextContext, TextPainter, TextStyle, TextWidth, Theme, Ui, UiPainter, ValueWidget, Widget,
+};
+
+/// Shows one of its children, under a strip with a tab for each. Its value is that child's index.
+///
+/// With no children it is only the strip. The arrows, Home and End move along it, and Ctrl+Page Up and Ctrl+Page Down
+/// turn the page from anywhere inside.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Tabs {
+    labels: Vec<String>,
+    selected: usize,
+    strip: NodeId,
+}
+
+impl Tabs {
+    /// Tabs with these labels, the first of them selected.
+    pub fn new(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { labels: labels.into_iter().map(Into::into).collect(), selected: 0, strip: NodeId::default() }
+    }
+
+    /// With this one selected.
+    pub fn selected(mut self, index: usize) -> Self {
+        self.set_value(index);
+        self
+    }
+
+    /// Its labels.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// Replaces its labels. Call it whenever you add or remove a page.
+    pub fn set_labels(&mut self, labels: impl IntoIterator<Item = impl Into<String>>) {
+        self.labels = labels.into_iter().map(Into::into).collect();
+        self.set_value(self.selected);
+    }
+}
+
+impl ValueWidget for Tabs {
+    type Value = usize;
+
+    fn value(&self) -> usize {
+        self.selected
+    }
+
+    fn set_value(&mut self, index: usize) {
+        self.selected = index.min(self.labels.len().saturating_sub(1));
+    }
+}
+
+/// Selects the tab that `choose` names, from the selected one and their number, and gives it the focus.
+fn turn(cx: &mut Context, node: NodeId, choose: impl FnOnce(usize, usize) -> usize) -> Result {
+    let tabs = cx.get::<Tabs>(node)?;
+    let (count, strip) = (tabs.labels.len().max(1), tabs.strip);
+    let index = choose(tabs.selected, count) % count;
+    cx.consume_event();
+    let tab = cx.children(strip).nth(index);
+    cx.set_focus(tab)?;
+    Tabs::change(cx, node, index)
+}
+
+impl Widget for Tabs {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.listen_while_enabled(node, move |cx, press: &KeyDown| {
+            let is_on_strip =
+                cx.focused().and_then(|tab| cx.parent(tab)) == Some(cx.get::<Self>(node)?.strip);
+            match press.key {
+                Key::PageUp if press.modifiers.control => turn(cx, node, |at, count| at + count - 1),
+                Key::PageDown if press.modifiers.control => turn(cx, node, |at, _| at + 1),
+                Key::Home if is_on_strip => turn(cx, node, |_, _| 0),
+                Key::End if is_on_strip => turn(cx, node, |_, count| count - 1),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    fn layout(&self, theme: &Theme) -> Layout {
+        Layout::column().gap(theme.spacing)
+    }
+}
+
+impl Component for Tabs {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let Self { labels, selected, .. } = cx.get::<Self>(node)?.clone();
+        let strip = cx.children(node).find(|&child| cx.has::<Strip>(child));
+        let strip = strip.map_or_else(|| cx.spawn(Strip).child_of(node).try_id(), Ok)?;
+        cx.get_mut_quietly::<Self>(node)?.strip = strip;
+        if cx.children(node).next() != Some(strip) {
+            cx.set_child_index(strip, 0)?;
+        }
+        let mut tabs = cx.children(strip).collect::<Vec<_>>().into_iter();
+        for (index, label) in labels.into_iter().enumerate() {
+            let tab = tabs.next().map_or_else(|| cx.spawn(()).child_of(strip).try_id(), Ok)?;
+            let is_selected = index == selected;
+            _ = cx.remove::<SkipsTab>(tab);
+            cx.insert(
+                tab,
+                (Tab { label, index, is_selected, owner: node }, (!is_selected).then_some(SkipsTab)),
+            )?;
+            cx.show_on(tab, is_selected);
+        }
+        tabs.for_each(|extra| _ = cx.despawn(extra));
+        let pages: Vec<_> = cx.children(node).skip(1).collect();
+        pages.into_iter().enumerate().try_for_each(|(index, page)| cx.set_visible(page, index == selected))
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add((&self.labels, self.selected));
+    }
+}
+
+struct Strip;
+
+impl Widget for Strip {
+    fn layout(&self, _: &Theme) -> Layout {
+        Layout::row().gap(2.0)
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::TabList))
+    }
+}
+
+impl Component for Strip {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (size, line) = (painter.size(), painter.hairline());
+        painter.rect(Rect::new(0.0, size.y - line, size.x, line), painter.theme().border);
+    }
+}
+
+struct Tab {
+    label: String,
+    index: usize,
+    is_selected: bool,
+    owner: NodeId,
+}
+
+fn label_style(theme: &Theme) -> TextStyle {
+    theme.text_style().weight(FontWeight::MEDIUM).centered().ellipsis()
+}
+
+impl Widget for Tab {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        let Self { owner, index, .. } = *cx.get(node)?;
+        cx.insert(node, (Focusable::new(), Pressable, FocusRing::Inside))?;
+        cx.listen_while_enabled(node, move |cx, _: &Activated| turn(cx, owner, |_, _| index))?;
+        cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
+            Intent::Move(Arrow::Left) => turn(cx, owner, |at, count| at + count - 1),
+            Intent::Move(Arrow::Right) => turn(cx, owner, |at, _| at + 1),
+            _ => Ok(()),
+        })
+    }
+
+    fn measure(&self, cx: &Context, _: f32) -> Vec2 {
+        let theme = cx.theme();
+        let text = cx.measure_text(&self.label, &label_style(theme), TextWidth::MaxContent);
+        Vec2::new(text.x + 2.5 * theme.spacing, theme.control_height + 6.0)
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::Tab).label(&self.label).selected(self.is_selected).activatable())
+    }
+}
+
+impl Component for Tab {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (theme, look, size) = (painter.theme(), painter.look(), painter.size());
+        let body = Rect::new(0.0, 2.0, size.x, size.y - 7.0);
+        painter.rounded_rect(body, theme.radius, look.fill(Color::TRANSPARENT));
+        let ink = look.dimmed(theme.text_muted.mix(theme.text, look.on.max(look.hover)));
+        painter.text(body, &self.label, &label_style(theme).color(ink));
+        let mark = Rect::new(theme.spacing, size.y - 2.0, size.x - 2.0 * theme.spacing, 2.0);
+        painter.rounded_rect(mark, Radii::top(2.0), look.dimmed(theme.accent.faded(look.on)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Bench;
+    use crate::{Button, Changed};
+
+    fn three_pages() -> Bench {
+        Bench::new(|cx| {
+            cx.spawn(Tabs::new(["A", "B", "C"])).children(|cx| {
+                ["a", "b", "c"]
+                    .into_iter()
+                    .try_for_each(|page| cx.spawn(Button::new(page)).try_id().map(drop))
+            })
+        })
+    }
+
+    fn pages(ui: &mut Bench) -> [bool; 3] {
+        ["a", "b", "c"].map(|page| ui.shows(page))
+    }
+
+    #[test]
+    fn a_click_on_a_tab_shows_its_page_alone() {
+        let mut ui = three_pages();
+        ui.record::<Changed<usize>>();
+        assert_eq!(pages(&mut ui), [true, false, false]);
+        ui.click("C");
+        assert_eq!((pages(&mut ui), ui.heard::<Changed<usize>>()[0].value), ([false, false, true], 2));
+    }
+
+    #[test]
+    fn the_arrows_turn_the_page_and_tab_goes_into_it() {
+        let mut ui = three_pages();
+        ui.keys(&[Key::Tab, Key::ArrowRight, Key::Tab]);
+        assert_eq!(Some(ui.node("b")), ui.focused());
+        ui.chord(&[Key::ControlLeft, Key::PageDown]);
+        ui.keys(&[Key::ArrowRight]);
+        assert_eq!(pages(&mut ui), [true, false, false]);
+    }
+}

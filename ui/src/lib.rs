@@ -23,7 +23,9 @@ mod spawn;
 mod testing;
 mod text;
 mod theme;
+mod views;
 mod widget;
+mod windows;
 
 pub use access::semantics::{AccessibleHint, AccessibleName, Role, Semantics};
 pub use access::tree::AccessTree;
@@ -50,4 +52,6 @@ pub use text::{
     TextWidth, VerticalAlign,
 };
 pub use theme::{Theme, ThemeChanged};
+pub use views::{DragPreview, Minimap, Viewport};
 pub use widget::Widget;
+pub use windows::*;

@@ -13,6 +13,8 @@ mod tree;
 pub use list::List;
 pub use rows::RowActivated;
 pub use scroll_area::ScrollArea;
+pub(crate) use scrolling::local_step;
 pub use splitter::Splitter;
+pub(crate) use splitter::{Divider, DividerMoved};
 pub use tabs::Tabs;
 pub use tree::{BranchToggled, Tree, TreeItem};

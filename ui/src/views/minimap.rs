@@ -1,0 +1,224 @@
+//! All of a canvas, small, with the outline of what another view shows of it.
+
+use glam::Vec2;
+use viewfinder_core::internal::{Phase, add_pass};
+use viewfinder_core::{
+    Camera, CanvasId, Component, Context, Framing, Group, Mask, NodeId, Painter, Path, Rect, Result, Stroke,
+};
+use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragStart, Focusable, MouseButton, Press};
+
+use super::viewport::Viewport;
+use crate::{Intent, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
+
+/// The room between its edge and its picture.
+const INSET: f32 = 4.0;
+const LONGEST_SIDE: f32 = 200.0;
+
+/// On a node, such as a window, whose camera is another node.
+pub(crate) struct ShownBy(pub NodeId);
+
+impl Component for ShownBy {}
+
+/// Shows all of a canvas, and outlines what a viewport, window or camera shows of it.
+///
+/// A press or a drag moves that view there, and so do the arrows while it has the focus.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Minimap {
+    canvas: CanvasId,
+    followed: Option<NodeId>,
+    mask: Mask,
+    passes_pointer: bool,
+    picture: NodeId,
+    outline: NodeId,
+    /// From the pointer to the middle of the view, on the canvas, while it is held.
+    grab: Vec2,
+}
+
+impl Minimap {
+    /// A minimap of this canvas. Unless it is given a size, its longer side is 200.
+    pub fn of(canvas: CanvasId) -> Self {
+        let (picture, outline) = Default::default();
+        Self {
+            canvas,
+            followed: None,
+            mask: Mask::ALL,
+            passes_pointer: false,
+            picture,
+            outline,
+            grab: Vec2::ZERO,
+        }
+    }
+
+    /// Outlines and moves what this [`Viewport`], [`FloatingWindow`](crate::FloatingWindow) or [`Camera`] shows.
+    pub fn following(self, view: NodeId) -> Self {
+        Self { followed: Some(view), ..self }
+    }
+
+    /// Seeing only these channels, so that it can leave out detail.
+    pub fn with_mask(self, mask: Mask) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Lets the pointer through to what is on the canvas, rather than moving the view.
+    pub fn passing_pointer(self) -> Self {
+        Self { passes_pointer: true, ..self }
+    }
+
+    /// Follows another view, or none.
+    pub fn follow(&mut self, view: impl Into<Option<NodeId>>) {
+        self.followed = view.into();
+    }
+
+    /// The camera that it follows, while that shows its canvas.
+    fn view(&self, cx: &Context) -> Option<NodeId> {
+        let view = self.followed.map(|node| cx.get::<ShownBy>(node).map_or(node, |shown| shown.0))?;
+        Some(view).filter(|&view| {
+            cx.is_shown(view) && cx.get::<Camera>(view).is_ok_and(|it| it.canvas == self.canvas)
+        })
+    }
+
+    /// The corners of what it follows, on the canvas.
+    fn corners(&self, cx: &Context) -> Option<[Vec2; 4]> {
+        cx.camera_outline(self.view(cx)?).ok()
+    }
+}
+
+/// Moves what a minimap follows so that this point of the canvas is in its middle.
+fn look_at(cx: &mut Context, minimap: &Minimap, point: Vec2) -> Result {
+    let (Some(view), Some(corners)) = (minimap.view(cx), minimap.corners(cx)) else { return Ok(()) };
+    let extent = cx.canvas(minimap.canvas)?.rect();
+    let point = point.min(extent.max).max(extent.min);
+    if let Ok(viewport) = cx.get_mut::<Viewport>(view) {
+        viewport.set_center(point);
+        return Ok(());
+    }
+    let step = point - corners[0].midpoint(corners[2]);
+    match &mut cx.get_mut::<Camera>(view)?.framing {
+        Framing::Crop(rect) => *rect = rect.translated(step),
+        Framing::Centered { center: place, .. } | Framing::Scrolled { top_left: place, .. } => *place += step,
+        _ => {}
+    }
+    Ok(())
+}
+
+/// From a listener: the minimap, and the point of its canvas at a point of its box, if the pointer moves the view.
+fn aimed(cx: &Context, button: MouseButton, local: Vec2) -> Option<(Minimap, Vec2)> {
+    let minimap =
+        cx.get::<Minimap>(cx.node()).ok().filter(|it| !it.passes_pointer && button == MouseButton::Left)?;
+    Some((minimap.clone(), cx.camera_to_canvas(minimap.picture, local - INSET).ok()?))
+}
+
+impl Widget for Minimap {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, (Collider::rect(), BlocksGame, Focusable::new(), Cursor::Default, Group::new()))?;
+        cx.listen_while_enabled(node, move |cx, press: &Press| {
+            let Some((minimap, point)) = aimed(cx, press.button, press.local) else { return Ok(()) };
+            cx.consume_event();
+            let held = minimap.corners(cx).map(Rect::around).filter(|view| view.contains(point));
+            cx.get_mut_quietly::<Self>(node)?.grab = held.map_or(Vec2::ZERO, |view| view.center() - point);
+            if held.is_some() { Ok(()) } else { look_at(cx, &minimap, point) }
+        })?;
+        cx.listen_while_enabled(node, |cx, _: &DragStart| {
+            cx.consume_event();
+            Ok(())
+        })?;
+        cx.listen_while_enabled(node, |cx, drag: &Drag| {
+            aimed(cx, drag.button, drag.local).map_or(Ok(()), |(it, point)| look_at(cx, &it, point + it.grab))
+        })?;
+        cx.listen_while_enabled(node, move |cx, intent: &Intent| {
+            let minimap = cx.get::<Self>(node)?.clone();
+            let (Intent::Move(arrow) | Intent::Scroll(arrow), Some(corners)) = (intent, minimap.corners(cx))
+            else {
+                return Ok(());
+            };
+            cx.consume_event();
+            let view = Rect::around(corners);
+            look_at(cx, &minimap, view.center() + arrow.to_vec2() * view.size() / 2.0)
+        })
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        Layout::new().shrink(false)
+    }
+
+    fn measure(&self, cx: &Context, _: f32) -> Vec2 {
+        let extent = cx.canvas(self.canvas).map_or(Vec2::ONE, |canvas| canvas.rect().size().max(Vec2::ONE));
+        (extent / extent.max_element() * (LONGEST_SIDE - 2.0 * INSET)).max(Vec2::splat(24.0)) + 2.0 * INSET
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::Canvas).label("Minimap").scrollable())
+    }
+}
+
+impl Component for Minimap {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        let &Self { canvas, mask, passes_pointer, .. } = cx.get(node)?;
+        let mut camera = Camera::new(canvas).framed(Framing::Fit).with_mask(mask).rounded(cx.theme().radius);
+        camera.interactive = passes_pointer;
+        let inset = || Layout::new().fill().margin(INSET);
+        let picture = cx.spawn((camera, inset())).child_of(node).try_id()?;
+        for old in cx.children(node).filter(|&child| cx.has::<Outline>(child)).collect::<Vec<_>>() {
+            cx.despawn(cx.get::<Outline>(old)?.picture);
+            cx.despawn(old);
+        }
+        let outline = cx.spawn((Outline { picture, corners: None }, inset())).child_of(node).try_id()?;
+        let minimap = cx.get_mut_quietly::<Self>(node)?;
+        (minimap.picture, minimap.outline) = (picture, outline);
+        let all = &mut cx.extension_mut::<Minimaps>().0;
+        if !all.contains(&node) {
+            all.push(node);
+        }
+        add_pass(cx, Phase::Transforms, "ui: minimaps", follow_all);
+        cx.add_widget::<Self>(node)
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        cx.extension_mut::<Minimaps>().0.retain(|&other| other != node);
+        let &Self { picture, outline, .. } = cx.get(node)?;
+        _ = (cx.despawn(picture), cx.despawn(outline));
+        Ok(())
+    }
+
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let theme = painter.theme();
+        painter.floating(painter.bounds(), theme.radius + INSET);
+        painter.rounded_rect(painter.bounds().grown(-INSET), theme.radius, theme.field);
+    }
+}
+
+#[derive(Default)]
+struct Minimaps(Vec<NodeId>);
+
+pub(super) struct Outline {
+    picture: NodeId,
+    pub corners: Option<[Vec2; 4]>,
+}
+
+impl Component for Outline {
+    fn paint(&self, painter: &mut Painter<'_>) {
+        let (Some(corners), theme) = (self.corners, painter.theme()) else { return };
+        let path = Path::polygon(corners);
+        painter.clip(painter.bounds(), theme.radius, |painter| {
+            painter.fill_path(&path, theme.accent.faded(0.2));
+            painter.stroke_path(&path, Stroke::new(1.5, theme.text).round());
+        });
+    }
+}
+
+fn follow_all(cx: &mut Context) {
+    for index in 0..cx.extension_mut::<Minimaps>().0.len() {
+        let node = cx.extension_mut::<Minimaps>().0[index];
+        let Some(minimap) = cx.get::<Minimap>(node).ok().filter(|_| cx.is_shown(node)) else { continue };
+        let corners = minimap.corners(cx).and_then(|corners| {
+            let [a, b, c, d] = corners.map(|corner| cx.canvas_to_camera(minimap.picture, corner).ok());
+            Some([a?, b?, c?, d?])
+        });
+        let outline = minimap.outline;
+        if let Some(drawn) = cx.get_mut_quietly::<Outline>(outline).ok().filter(|it| it.corners != corners) {
+            drawn.corners = corners;
+            cx.repaint(outline);
+        }
+    }
+}

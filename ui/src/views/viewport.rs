@@ -1,0 +1,306 @@
+//! A camera that the user pans, zooms and turns.
+
+use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
+
+use glam::Vec2;
+use viewfinder_core::internal::require_finite;
+use viewfinder_core::{
+    Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Rect, Result, StateHasher,
+};
+use viewfinder_input::{
+    Collider, Drag, DragEnd, DragStart, Focusable, Input, Key, KeyDown, MouseButton, Pinch, PointerId, Wheel,
+};
+
+use crate::containers::local_step;
+use crate::{FocusRing, Intent, Layout, Role, Semantics, Theme, Ui, Widget};
+
+/// How much a line of the wheel, or a key, zooms.
+const ZOOM_STEP: f32 = 1.2;
+const TURN_STEP: f32 = PI / 24.0;
+const PAN_STEP: f32 = 48.0;
+
+/// Shows a canvas, which the user pans and zooms. All that is on the canvas works through it.
+///
+/// A drag that nothing on the canvas takes pans it, with any button. The wheel and a pinch zoom about the pointer. While
+/// it has the focus the arrows pan, `+` and `-` zoom, `0` goes back to 1:1 and Home shows the whole canvas.
+///
+/// It drives its node's [`Camera`], whose other settings, such as its corner radius, stay yours to change.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Viewport {
+    canvas: CanvasId,
+    /// Until it is known, it shows the top left of the canvas.
+    center: Option<Vec2>,
+    /// The size for which `center` holds.
+    size: Vec2,
+    keeps_center: bool,
+    zoom: f32,
+    rotation: f32,
+    zoom_range: (f32, f32),
+    is_turnable: bool,
+    mask: Option<Mask>,
+    to_fit: Option<Rect>,
+    panning: Option<(PointerId, MouseButton)>,
+}
+
+impl Viewport {
+    /// Shows a canvas at 1:1 from its top left corner, which stays put when the viewport is resized.
+    pub fn new(canvas: CanvasId) -> Self {
+        Self {
+            canvas,
+            center: None,
+            size: Vec2::ZERO,
+            keeps_center: false,
+            zoom: 1.0,
+            rotation: 0.0,
+            zoom_range: (0.02, 32.0),
+            is_turnable: false,
+            mask: None,
+            to_fit: None,
+            panning: None,
+        }
+    }
+
+    /// With this point of the canvas in its middle. It is then the middle that stays put when it is resized.
+    pub fn centered_on(self, center: Vec2) -> Self {
+        Self { center: Some(center), keeps_center: true, ..self }
+    }
+
+    /// At this zoom.
+    pub fn zoomed(self, zoom: f32) -> Self {
+        Self { zoom, ..self }
+    }
+
+    /// Sets how far it zooms out and in; from 0.02 to 32 by default.
+    pub fn zoom_range(self, range: RangeInclusive<f32>) -> Self {
+        Self { zoom_range: range.into_inner(), ..self }
+    }
+
+    /// Turned over the canvas: clockwise, in radians.
+    pub fn rotated(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Lets the user turn it: with two fingers, Alt and the wheel, or `[` and `]`.
+    pub fn turnable(self) -> Self {
+        Self { is_turnable: true, ..self }
+    }
+
+    /// Seeing only these channels.
+    pub fn with_mask(self, mask: Mask) -> Self {
+        Self { mask: Some(mask), ..self }
+    }
+
+    /// The point of the canvas in its middle.
+    pub fn center(&self) -> Vec2 {
+        self.center.unwrap_or_default()
+    }
+
+    /// Units of its box for each unit of the canvas.
+    pub fn zoom(&self) -> f32 {
+        self.zoom
+    }
+
+    /// How far it is turned.
+    pub fn rotation(&self) -> f32 {
+        self.rotation
+    }
+
+    /// Puts a point of the canvas in its middle. Like the other setters, it passes over a number that is not finite.
+    pub fn set_center(&mut self, center: Vec2) {
+        if center.is_finite() {
+            self.center = Some(center);
+        }
+    }
+
+    /// Zooms about its middle, within its range.
+    pub fn set_zoom(&mut self, zoom: f32) {
+        if zoom.is_finite() {
+            self.zoom = zoom.min(self.zoom_range.1).max(self.zoom_range.0);
+        }
+    }
+
+    /// Turns it about its middle.
+    pub fn set_rotation(&mut self, rotation: f32) {
+        if rotation.is_finite() {
+            let rotation = if rotation.abs() > PI { (rotation + PI).rem_euclid(TAU) - PI } else { rotation };
+            // Steps that cancel out must leave it upright, where it is sharpest.
+            self.rotation = if rotation.abs() < 1e-4 { 0.0 } else { rotation };
+        }
+    }
+
+    /// Pans and zooms so that a rectangle of the canvas just fits, once it has been laid out.
+    pub fn fit(&mut self, rect: Rect) {
+        self.to_fit = Some(rect).filter(|rect| rect.is_finite());
+    }
+
+    /// A step in its box, on the canvas.
+    fn on_canvas(&self, step: Vec2) -> Vec2 {
+        Vec2::from_angle(self.rotation).rotate(step) / self.zoom
+    }
+
+    fn pan(&mut self, step: Vec2) {
+        self.set_center(self.center() + self.on_canvas(step));
+    }
+
+    /// Zooms and turns, so that what is at a point of its box stays there.
+    fn pivot(&mut self, local: Vec2, zoom: f32, turn: f32) {
+        let arm = local - self.size / 2.0;
+        let held = self.center() + self.on_canvas(arm);
+        self.set_zoom(self.zoom * zoom);
+        self.set_rotation(self.rotation + if self.is_turnable { turn } else { 0.0 });
+        self.set_center(held - self.on_canvas(arm));
+    }
+
+    fn catch_up(&mut self, size: Vec2, extent: Rect) {
+        self.set_zoom(self.zoom);
+        let grown = size - std::mem::replace(&mut self.size, size);
+        self.center.get_or_insert(extent.min);
+        if !self.keeps_center {
+            self.pan(grown / 2.0);
+        }
+        if let Some(rect) = self.to_fit.take_if(|_| size.min_element() > 0.0) {
+            let turned = rect.transformed(glam::Affine2::from_angle(-self.rotation));
+            self.set_zoom((size / turned.size()).min_element());
+            self.set_center(rect.center());
+        }
+        // Some of the canvas always stays in sight.
+        let reach = extent.grown(size.min_element() * 0.4 / self.zoom);
+        let corner = extent.min + self.on_canvas(size / 2.0);
+        let farthest = if self.keeps_center { reach.max } else { reach.max.max(corner) };
+        self.set_center(self.center().min(farthest).max(reach.min));
+    }
+
+    fn framing(&self, scale: f32) -> Framing {
+        let (zoom, top_left) = (self.zoom, self.center() - self.size / 2.0 / self.zoom);
+        // On whole pixels, panning only copies what is painted already.
+        Framing::Scrolled { top_left: (top_left * zoom * scale).round() / (zoom * scale), zoom }
+    }
+}
+
+/// From a listener: changes the viewport, and keeps the event from what lies around it.
+fn steer(cx: &mut Context, change: impl FnOnce(&mut Viewport)) -> Result {
+    cx.consume_event();
+    cx.get_mut(cx.node()).map(change)
+}
+
+fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
+    let (viewport, middle) = (cx.get::<Viewport>(cx.node())?, cx.size(cx.node())? / 2.0);
+    let (zoom, turn) = match press.key {
+        _ if press.modifiers.command() || cx.focused() != Some(cx.node()) => return Ok(()),
+        Key::Equal | Key::NumpadAdd => (ZOOM_STEP, 0.0),
+        Key::Minus | Key::NumpadSubtract => (ZOOM_STEP.recip(), 0.0),
+        Key::Digit0 | Key::Numpad0 => (viewport.zoom.recip(), -viewport.rotation),
+        Key::BracketLeft if viewport.is_turnable => (1.0, TURN_STEP),
+        Key::BracketRight if viewport.is_turnable => (1.0, -TURN_STEP),
+        Key::Home => {
+            let extent = cx.canvas(viewport.canvas).map(|canvas| canvas.rect());
+            return extent.map_or(Ok(()), |extent| steer(cx, |it| it.fit(extent)));
+        }
+        _ => return Ok(()),
+    };
+    steer(cx, |it| it.pivot(middle, zoom, turn))
+}
+
+impl Widget for Viewport {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, (Collider::rect(), Focusable::new(), FocusRing::Inside))?;
+        cx.listen_while_enabled(node, hear_key)?;
+        cx.listen_while_enabled(node, |cx, wheel: &Wheel| {
+            let lines = wheel.lines.clamp(Vec2::splat(-32.0), Vec2::splat(32.0));
+            steer(cx, |it| {
+                if it.is_turnable && wheel.modifiers.alt {
+                    it.pivot(wheel.local, 1.0, lines.y * TURN_STEP);
+                } else {
+                    it.pan(Vec2::X * -wheel.pixels.x);
+                    it.pivot(wheel.local, ZOOM_STEP.powf(lines.y), 0.0);
+                }
+            })
+        })?;
+        cx.listen_while_enabled(node, |cx, pinch: &Pinch| {
+            let step = local_step(cx, pinch, pinch.pan);
+            steer(cx, |it| {
+                it.pan(-step);
+                it.pivot(pinch.local, pinch.zoom, -pinch.rotation);
+            })
+        })?;
+        cx.listen_while_enabled(node, move |cx, start: &DragStart| match start.target {
+            // What lies over it, such as a toolbar, does not pan it.
+            Some(target) if target != node && !start.is_through_camera => Ok(()),
+            _ => steer(cx, |it| it.panning = Some((start.id, start.button))),
+        })?;
+        cx.listen_while_enabled(node, move |cx, drag: &Drag| {
+            let step = local_step(cx, drag, drag.delta);
+            let is_pan = cx.get::<Self>(node)?.panning == Some((drag.id, drag.button));
+            if is_pan { steer(cx, |it| it.pan(-step)) } else { Ok(()) }
+        })?;
+        cx.listen(node, move |cx, end: &DragEnd| {
+            cx.get_mut_quietly::<Self>(node)
+                .map(|it| _ = it.panning.take_if(|pan| *pan == (end.id, end.button)))
+        })?;
+        cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
+            Intent::Move(arrow) if cx.focused() == Some(node) => {
+                steer(cx, |it| it.pan(arrow.to_vec2() * PAN_STEP))
+            }
+            Intent::Scroll(arrow) => steer(cx, |it| it.pan(arrow.to_vec2() * it.size * 0.9)),
+            _ => Ok(()),
+        })
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        Layout::new().shrink(true)
+    }
+
+    fn measure(&self, _: &Context, _: f32) -> Vec2 {
+        Vec2::new(320.0, 240.0)
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::Canvas).value(format!("{:.0}%", self.zoom * 100.0)).scrollable())
+    }
+}
+
+impl Component for Viewport {
+    fn validate(&self) -> Result {
+        let (least, most) = self.zoom_range;
+        let sum = self.center().element_sum() + self.zoom + self.rotation + least + most;
+        require_finite(sum.is_finite(), "a viewport's place, zoom and rotation")?;
+        match least >= 1e-6 && least <= most && most <= 1e6 && self.zoom > 0.0 {
+            true => Ok(()),
+            false => Err(Error::Invalid {
+                what: "a viewport's zoom",
+                why: "must be in a range within 1e-6 to 1e6",
+            }),
+        }
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        let (&Self { canvas, mask, .. }, size) = (cx.get(node)?, cx.size(node)?);
+        cx.insert(node, Camera::new(canvas).with_mask(mask.unwrap_or(Mask::ALL)))?;
+        // A camera takes its canvas's size, which would count as one that was asked for.
+        cx.set_size(node, size)?;
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let Ok(extent) = cx.canvas(cx.get::<Self>(node)?.canvas).map(|canvas| canvas.rect()) else {
+            return Ok(());
+        };
+        let (size, scale) = (cx.size(node)?, cx.scale_factor());
+        let viewport = cx.get_mut_quietly::<Self>(node)?;
+        viewport.catch_up(size, extent);
+        let (framing, rotation) = (viewport.framing(scale), viewport.rotation);
+        let camera = cx.get_mut::<Camera>(node)?;
+        (camera.framing, camera.rotation) = (framing, rotation);
+        Ok(())
+    }
+
+    fn resized(cx: &mut Context, node: NodeId) -> Result {
+        Self::changed(cx, node)
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add_floats([self.center().x, self.center().y, self.zoom, self.rotation]);
+    }
+}

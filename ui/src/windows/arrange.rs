@@ -1,0 +1,259 @@
+//! The settling pass that gives windows and their parts their places.
+
+use glam::Vec2;
+use viewfinder_core::internal::{extension_of_stage, report_fault, settle_again, stages};
+use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
+use viewfinder_input::Input;
+
+use super::arrangement::ArrangementChanged;
+use super::content;
+use super::desk::{Desks, room_on, space_on, spaces, windows};
+use super::dock_space::DockSpace;
+use super::dock_tree::{DockTree, Entry, side_of};
+use super::looks::{Body, TitleBar};
+use super::window::{BAR, FRAME, FloatingWindow, Form, GRIPS, Parts, Place, Presence};
+use crate::containers::Divider;
+use crate::{AccessibleName, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
+
+const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
+const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
+/// How much of a title bar stays on the desk: more than its buttons take.
+const REACH: f32 = 140.0;
+/// The orders of windows within their layer.
+const DOCKED: i32 = 1;
+pub(super) const FLOATING: i32 = 2;
+
+/// How a window is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Guise {
+    Framed { is_resizable: bool },
+    Tab { left: f32, width: f32, is_selected: bool },
+    Minimized,
+}
+
+pub(super) fn run(cx: &mut Context) {
+    let mut next = 0;
+    while let Some(&stage) = stages(cx).get(next) {
+        next += 1;
+        if extension_of_stage::<Desks>(cx, stage).is_some() {
+            _ = cx.in_stage(stage, |cx| {
+                run_stage(cx);
+                Ok(())
+            });
+        }
+    }
+}
+
+fn run_stage(cx: &mut Context) {
+    let Some(Desks { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_extension() else { return };
+    if !is_dirty
+        && *scale == cx.scale_factor()
+        && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
+    {
+        return;
+    }
+    let mut canvases: Vec<_> =
+        windows(cx).iter().chain(spaces(cx)).filter_map(|&it| cx.canvas_of(it).ok()).collect();
+    canvases.sort_unstable();
+    canvases.dedup();
+    let (rooms, scale) =
+        (canvases.iter().map(|&canvas| (canvas, room_on(cx, canvas))).collect(), cx.scale_factor());
+    let desks = cx.stage_extension_mut::<Desks>();
+    (desks.arranged_for, desks.is_dirty) = ((rooms, scale), false);
+    if std::mem::take(&mut desks.is_changed) {
+        cx.send(ArrangementChanged);
+    }
+    for canvas in canvases {
+        if let Err(error) = arrange(cx, canvas) {
+            report_fault(cx, cx.node(), "FloatingWindow", "arrange", error);
+        }
+    }
+    let wanting = cx.stage_extension_mut::<Desks>().wants_keys.take();
+    let game = wanting.and_then(|window| cx.get::<FloatingWindow>(window).ok()?.stage());
+    if let Some(stage) = game.filter(|&stage| !cx.is_stage_paused(stage)) {
+        _ = cx.focus_stage(stage);
+    }
+    settle_again(cx);
+}
+
+/// Where a floating window is shown: no larger than the desk, no farther off it than it was left, and within reach.
+pub(super) fn within_reach(place: &Place, min_size: Vec2, desk: Rect) -> Rect {
+    let rect = place.rect.unwrap_or_default();
+    let size = rect.size().min(desk.size()).max(min_size);
+    let reach = Vec2::new(REACH.min(size.x), BAR);
+    let nearest = desk.min - Vec2::X * (size.x - reach.x);
+    let pulled_in = rect.min.min((desk.max + place.overhang - size).max(desk.min));
+    let min = pulled_in.min(desk.max - reach).max(nearest);
+    Rect { min, max: min + size }
+}
+
+/// Takes a window's own box as where it floats, if other code has set that.
+fn adopt(cx: &mut Context, node: NodeId, desk: Rect, rank: usize) -> Result {
+    let (min, size) = (cx.world_position(node)?, cx.size(node)?);
+    let window = cx.get_mut_quietly::<FloatingWindow>(node)?;
+    let own = match (window.given, window.place.rect) {
+        (Some(given), Some(rect)) => {
+            let (is_moved, is_resized) = (given.min.distance(min) > 0.01, given.size().distance(size) > 0.01);
+            if !is_moved && !is_resized {
+                return Ok(());
+            }
+            (if is_moved { min } else { rect.min }, if is_resized { size } else { rect.size() })
+        }
+        (None, Some(_)) => return Ok(()),
+        (_, None) => {
+            let size = Vec2::select(size.cmpgt(Vec2::ZERO), size, USUAL_SIZE.min(desk.size()));
+            let cascaded = (desk.center() - size / 2.0 + (rank % 6) as f32 * 28.0).min(desk.max - size);
+            (if min == Vec2::ZERO { cascaded } else { min }, size)
+        }
+    };
+    // Only the user leaves a window hanging over the edge.
+    (window.place.rect, window.place.overhang) = (Some(Rect { min: own.0, max: own.0 + own.1 }), Vec2::ZERO);
+    Ok(())
+}
+
+fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
+    let desk = room_on(cx, canvas);
+    let is_here = |&node: &NodeId| cx.has::<FloatingWindow>(node) && cx.canvas_of(node).ok() == Some(canvas);
+    let all: Vec<_> = windows(cx).iter().copied().filter(is_here).collect();
+    let tree = space_on(cx, canvas).map_or(Ok(DockTree::default()), |space| furnish(cx, space, desk))?;
+    let rooms = tree.rooms(desk);
+    let is_open = |node| cx.get::<FloatingWindow>(node).is_ok_and(|it| it.place.presence == Presence::Open);
+    let active = all.iter().copied().rfind(|&node| is_open(node));
+    let is_minimized =
+        |node: &_| cx.get::<FloatingWindow>(*node).is_ok_and(|it| it.place.presence == Presence::Minimized);
+    let mut minimized: Vec<_> = all.iter().copied().filter(is_minimized).collect();
+    // They keep their places when one of them is pressed.
+    minimized.sort_unstable();
+    for (rank, &node) in all.iter().enumerate() {
+        if !cx.is_alive(node) {
+            continue;
+        }
+        adopt(cx, node, desk, rank)?;
+        let FloatingWindow { place, min_size, .. } = *cx.get(node)?;
+        cx.set_active(node, place.presence != Presence::Closed)?;
+        let (rect, guise) = match (place.presence, place.form, tree.find(node)) {
+            (Presence::Closed, ..) => continue,
+            (Presence::Minimized, ..) => {
+                let (step, index) = (MINIMIZED_SIZE + 6.0, minimized.partition_point(|&other| other < node));
+                let across = ((desk.width() / step.x) as usize).max(1);
+                let (x, y) = ((index % across) as f32 * step.x + 6.0, (index / across + 1) as f32 * step.y);
+                let min = Vec2::new(desk.min.x + x, (desk.max.y - y).max(desk.min.y));
+                (Rect { min, max: min + MINIMIZED_SIZE }, Guise::Minimized)
+            }
+            (_, Form::Maximized, _) => (desk, Guise::Framed { is_resizable: false }),
+            (_, _, Some((pane, place))) => (rooms[pane], tab_guise(cx, &tree.0[pane], place, rooms[pane])),
+            (_, Form::Snapped(side), _) => (side_of(desk, side, 0.5), Guise::Framed { is_resizable: false }),
+            _ => (within_reach(&place, min_size, desk), Guise::Framed { is_resizable: true }),
+        };
+        dress(cx, node, snapped(cx, rect), guise, active == Some(node))?;
+    }
+    Ok(())
+}
+
+fn snapped(cx: &Context, rect: Rect) -> Rect {
+    let [min, max] =
+        [rect.min, rect.max].map(|corner| (corner * cx.scale_factor()).round() / cx.scale_factor());
+    Rect { min, max: max.max(min) }
+}
+
+fn tab_guise(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Guise {
+    let Entry::Pane { tabs, selected } = pane else { return Guise::Framed { is_resizable: false } };
+    let natural = |&tab: &NodeId| {
+        cx.get::<FloatingWindow>(tab).map_or(0.0, |window| {
+            let text = cx.measure_text(&window.title, &TitleBar::style(cx.theme()), TextWidth::MaxContent);
+            (text.x.ceil() + 42.0 + window.icon.map_or(0.0, |_| cx.theme().icon_size() + 6.0)).min(240.0)
+        })
+    };
+    let squeeze = ((room.width() - 2.0 * FRAME) / tabs.iter().map(natural).sum::<f32>()).clamp(0.0, 1.0);
+    let left = FRAME + tabs[..place].iter().map(natural).sum::<f32>() * squeeze;
+    Guise::Tab { left, width: natural(&tabs[place]) * squeeze - 2.0, is_selected: place == *selected }
+}
+
+/// Gives a dock space a card for each pane and a divider for each split, and returns its tree.
+fn furnish(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree<NodeId>> {
+    let DockSpace { tree, dividers, cards } = cx.get::<DockSpace>(node)?.clone();
+    let mut space =
+        DockSpace { tree: tree.renamed(|it| cx.has::<FloatingWindow>(it).then_some(it)), ..DockSpace::new() };
+    let (mut dividers, mut cards) = (dividers.into_iter(), cards.into_iter());
+    for (id, room) in space.tree.rooms(desk).into_iter().enumerate() {
+        let room = snapped(cx, room).translated(-desk.min);
+        match space.tree.0[id] {
+            Entry::Split { is_column, share } => {
+                let divider =
+                    Divider { axis: is_column.into(), share, least: 120.0, room, id, has_line: false };
+                space.dividers.push(divider.place(cx, node, dividers.next().unwrap_or_default())?);
+            }
+            Entry::Pane { ref tabs, .. } if tabs.is_empty() => {}
+            Entry::Pane { .. } => {
+                let old = cards.next().filter(|&card| cx.is_alive(card));
+                let card = old.map_or_else(
+                    || cx.spawn((Panel::new(), Layout::new().free())).child_of(node).try_id(),
+                    Ok,
+                )?;
+                put(cx, card, Some(room))?;
+                space.cards.push(card);
+            }
+        }
+    }
+    dividers.chain(cards).for_each(|spare| _ = cx.despawn(spare));
+    *cx.get_mut_quietly(node)? = space.clone();
+    Ok(space.tree)
+}
+
+/// Shows a part in this box of its parent, or hides it.
+fn put(cx: &mut Context, part: NodeId, rect: Option<Rect>) -> Result {
+    if let Some(rect) = rect.map(|rect| snapped(cx, rect)) {
+        cx.set_position(part, rect.min)?;
+        // A side of 0 would leave the size to layout.
+        cx.set_size(part, rect.size().max(Vec2::ONE))?;
+    }
+    cx.set_visible(part, rect.is_some())
+}
+
+/// Changes a look only if it differs, so that nothing is repainted in vain.
+pub(super) fn wear<T: Component + PartialEq>(cx: &mut Context, part: NodeId, look: T) -> Result {
+    if cx.get::<T>(part).ok() == Some(&look) { Ok(()) } else { cx.insert(part, look) }
+}
+
+fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bool) -> Result {
+    let size = rect.size().max(Vec2::ONE);
+    cx.set_world_position(node, rect.min)?;
+    cx.set_size(node, size)?;
+    let window = cx.get_mut_quietly::<FloatingWindow>(node)?;
+    window.given = Some(Rect { min: rect.min, max: rect.min + size });
+    let (title, icon, is_closable, form) =
+        (window.title.clone(), window.icon, window.is_closable, window.place.form);
+    let Parts { body, bar, buttons, view, grips } = window.parts;
+    let (tab, bar_box) = match guise {
+        Guise::Tab { left, width, is_selected } => (Some(is_selected), Rect::new(left, 0.0, width, BAR)),
+        _ => (None, Rect::new(0.0, 0.0, size.x, BAR)),
+    };
+    let order = if tab.is_some() { DOCKED } else { FLOATING };
+    if cx.order(node)? != order {
+        cx.set_order(node, order)?;
+    }
+    let is_framed = matches!(guise, Guise::Framed { .. });
+    let has_button = [is_framed, is_framed, is_closable && tab != Some(false)];
+    buttons.into_iter().zip(has_button).try_for_each(|(button, has_it)| cx.set_visible(button, has_it))?;
+    let (sign, verb) =
+        if form == Form::Maximized { (Icon::Restore, "Restore") } else { (Icon::Maximize, "Maximise") };
+    wear(cx, buttons[1], Button::icon(sign, verb).small())?;
+    for (button, verb) in buttons.into_iter().zip(["Minimise", verb, "Close"]) {
+        wear(cx, button, AccessibleName(format!("{verb} {title}")))?;
+    }
+    let buttons = has_button.map(u8::from).iter().sum();
+    wear(cx, bar, TitleBar { title, icon, is_active, tab, buttons })?;
+    wear(cx, body, Body { is_active })?;
+    put(cx, bar, Some(bar_box))?;
+    put(cx, body, tab.is_none().then_some(Rect::from_size(size)))?;
+    for (grip, way) in grips.into_iter().zip(GRIPS) {
+        let thickness = if way.x * way.y == 0.0 { 2.0 * FRAME } else { 3.5 * FRAME };
+        let extent = Vec2::select(way.cmpeq(Vec2::ZERO), size, Vec2::splat(thickness));
+        let is_resizable = guise == Guise::Framed { is_resizable: true };
+        put(cx, grip, is_resizable.then(|| Rect::from_center((way + 1.0) * size / 2.0, extent)))?;
+    }
+    let inside = Rect { min: Vec2::new(FRAME, BAR), max: size - FRAME };
+    put(cx, view, (is_framed || tab == Some(true)).then_some(inside).filter(|inside| !inside.is_empty()))?;
+    let shown = cx.is_shown(view).then_some(cx.size(view)?);
+    cx.as_node(node, |cx| content::show(cx, node, shown))
+}

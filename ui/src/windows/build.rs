@@ -1,0 +1,155 @@
+//! Ties windows and dock spaces into the world.
+
+use viewfinder_core::internal::{Phase, add_pass};
+use viewfinder_core::{Component, Context, Error, Group, NodeId, Result, StageQuit, StateHasher};
+use viewfinder_input::{BlocksGame, FocusIn, Input, PressWithin};
+
+use super::api::{Windows, raise};
+use super::content::{ContentFocused, NextWindowWanted};
+use super::desk::{Desks, MOST_WINDOWS, note_change, rearrange, windows};
+use super::dock_space::DockSpace;
+use super::dock_tree::Entry;
+use super::window::{FloatingWindow, Presence};
+use super::{arrange, chrome, content};
+use crate::containers::DividerMoved;
+use crate::views::ShownBy;
+use crate::{Align, FocusScope, Layout, Role, Semantics, Theme, ThemeChanged, Ui, Widget};
+
+fn start_arranging(cx: &mut Context) {
+    add_pass(cx, Phase::Layout, "ui 2: windows", arrange::run);
+    rearrange(cx);
+}
+
+impl Widget for FloatingWindow {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        let parts = chrome::spawn_parts(cx, node)?;
+        cx.get_mut_quietly::<Self>(node)?.parts = parts;
+        cx.insert(node, (Group::new(), FocusScope::new(), BlocksGame, ShownBy(parts.view)))?;
+        cx.listen(node, move |cx, press: &PressWithin| {
+            // A press inside has chosen a stage already, which may be one within this window's game.
+            if !press.is_through_camera {
+                cx.stage_extension_mut::<Desks>().wants_keys = Some(node);
+            }
+            raise(cx, node)
+        })?;
+        cx.listen(node, move |cx, _: &FocusIn| raise(cx, node))?;
+        cx.listen(node, move |cx, _: &ContentFocused| {
+            // The focus may have moved on since.
+            let holds_it = cx
+                .focused()
+                .zip(cx.get::<Self>(node)?.content())
+                .is_some_and(|(it, root)| cx.is_within(it, root));
+            if holds_it { raise(cx, node) } else { Ok(()) }
+        })?;
+        cx.listen(node, |cx, _: &NextWindowWanted| chrome::focus_next(cx))?;
+        cx.listen(node, |cx, _: &ThemeChanged| Self::changed(cx, cx.node()))?;
+        cx.listen(node, move |cx, quit: &StageQuit| {
+            if cx.get::<Self>(node)?.stage() == Some(quit.stage) { cx.close_window(node) } else { Ok(()) }
+        })?;
+        let is_closed = cx.get::<Self>(node)?.place.presence == Presence::Closed;
+        if is_closed { Ok(()) } else { content::open(cx, node, None) }
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        Layout::new().free()
+    }
+
+    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
+        Some(Semantics::new(Role::Window).label(&self.title))
+    }
+}
+
+impl Component for FloatingWindow {
+    fn validate(&self) -> Result {
+        match self.min_size.to_array() {
+            [0.0..=100_000.0, 0.0..=100_000.0] => Ok(()),
+            _ => Err(Error::Invalid { what: "a window's least size", why: "must be from 0 to 100,000" }),
+        }
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        if cx.has::<ShownBy>(node) {
+            return Err(Error::Invalid { what: "a node", why: "can be made a window only once" });
+        }
+        if windows(cx).len() >= MOST_WINDOWS {
+            return Err(Error::Limit { what: "the number of a stage's windows", limit: MOST_WINDOWS });
+        }
+        // It may be a clone of one that is in use.
+        let window = cx.get_mut_quietly::<Self>(node)?;
+        (window.content, window.given) = (None, None);
+        cx.add_widget::<Self>(node)?;
+        cx.stage_extension_mut::<Desks>().windows.push(node);
+        start_arranging(cx);
+        Ok(())
+    }
+
+    fn changed(cx: &mut Context, _: NodeId) -> Result {
+        rearrange(cx);
+        Ok(())
+    }
+
+    fn resized(cx: &mut Context, node: NodeId) -> Result {
+        Self::changed(cx, node)
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        cx.stage_extension_mut::<Desks>().windows.retain(|&other| other != node);
+        note_change(cx);
+        cx.despawn_children(node);
+        content::close(cx, node)
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        let rect = self.place.rect.unwrap_or_default();
+        hasher.add_floats([rect.min, rect.max, self.place.overhang].into_iter().flat_map(|it| it.to_array()));
+        hasher.add((&self.title, self.place.presence as u8, std::mem::discriminant(&self.place.form)));
+    }
+}
+
+impl Widget for DockSpace {
+    fn build(cx: &mut Context, node: NodeId) -> Result {
+        cx.stage_extension_mut::<Desks>().spaces.push(node);
+        start_arranging(cx);
+        cx.listen(node, move |cx, moved: &DividerMoved| {
+            if let Some(Entry::Split { share, .. }) =
+                cx.get_mut_quietly::<Self>(node)?.tree.0.get_mut(moved.id)
+            {
+                *share = moved.share;
+            }
+            note_change(cx);
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn layout(&self, _: &Theme) -> Layout {
+        Layout::new().grow().align_self(Align::Stretch)
+    }
+}
+
+impl Component for DockSpace {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let is_left_alone =
+            cx.parent(node).is_none() && !cx.has::<Layout>(node) && cx.size(node)? == glam::Vec2::ZERO;
+        cx.insert(node, is_left_alone.then(|| Layout::new().fill()))
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        cx.stage_extension_mut::<Desks>().spaces.retain(|&other| other != node);
+        note_change(cx);
+        Ok(())
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        for entry in &self.tree.0 {
+            match entry {
+                Entry::Split { is_column, share } => hasher.add((is_column, share.to_bits())),
+                Entry::Pane { tabs, selected } => hasher.add((tabs, selected)),
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A stage's windows and dock spaces, and the room that they have.
+
+use viewfinder_core::internal::{extension_of_stage, settle_again};
+use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result};
+
+use super::dock_space::DockSpace;
+use super::dock_tree::DockTree;
+use super::window::{FloatingWindow, Place};
+
+/// Windows in one stage.
+pub(super) const MOST_WINDOWS: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Desks {
+    /// From the one used longest ago to the active one.
+    pub windows: Vec<NodeId>,
+    pub spaces: Vec<NodeId>,
+    /// The rooms and the scale factor for which the windows were last arranged.
+    pub arranged_for: (Vec<(CanvasId, Rect)>, f32),
+    /// A window whose game, if it runs one, gets the keys once it is arranged.
+    pub wants_keys: Option<NodeId>,
+    pub is_dirty: bool,
+    /// The arrangement may differ from what was last announced.
+    pub is_changed: bool,
+}
+
+pub(super) fn windows(cx: &Context) -> &[NodeId] {
+    cx.stage_extension::<Desks>().map_or(&[], |desks| &desks.windows)
+}
+
+pub(super) fn spaces(cx: &Context) -> &[NodeId] {
+    cx.stage_extension::<Desks>().map_or(&[], |desks| &desks.spaces)
+}
+
+/// Has this stage's windows arranged again when the world next settles.
+pub(super) fn rearrange(cx: &mut Context) {
+    cx.stage_extension_mut::<Desks>().is_dirty = true;
+    settle_again(cx);
+}
+
+pub(super) fn note_change(cx: &mut Context) {
+    cx.stage_extension_mut::<Desks>().is_changed = true;
+    rearrange(cx);
+}
+
+pub(super) fn place_mut(cx: &mut Context, window: NodeId) -> Result<&mut Place> {
+    note_change(cx);
+    cx.get_mut_quietly::<FloatingWindow>(window).map(|window| &mut window.place)
+}
+
+pub(super) fn space_on(cx: &Context, canvas: CanvasId) -> Option<NodeId> {
+    let desks = extension_of_stage::<Desks>(cx, cx.canvas(canvas).ok()?.stage())?;
+    let is_on_it = |&space: &NodeId| cx.has::<DockSpace>(space) && cx.canvas_of(space).ok() == Some(canvas);
+    desks.spaces.iter().copied().find(is_on_it)
+}
+
+/// The tree in which a window may dock.
+pub(super) fn tree_of(cx: &Context, window: NodeId) -> Option<&DockTree<NodeId>> {
+    cx.get::<DockSpace>(space_on(cx, cx.canvas_of(window).ok()?)?).ok().map(|space| &space.tree)
+}
+
+pub(super) fn tree_mut(cx: &mut Context, window: NodeId) -> Option<&mut DockTree<NodeId>> {
+    note_change(cx);
+    let space = space_on(cx, cx.canvas_of(window).ok()?)?;
+    cx.get_mut_quietly::<DockSpace>(space).ok().map(|space| &mut space.tree)
+}
+
+pub(super) fn is_docked(cx: &Context, window: NodeId) -> bool {
+    tree_of(cx, window).is_some_and(|tree| tree.find(window).is_some())
+}
+
+pub(super) fn undock(cx: &mut Context, window: NodeId) {
+    tree_mut(cx, window).into_iter().for_each(|tree| tree.remove(window));
+}
+
+/// The rectangle of a canvas that its windows have.
+pub(super) fn room_on(cx: &Context, canvas: CanvasId) -> Rect {
+    let docking = space_on(cx, canvas).and_then(|space| cx.world_bounds(space).ok());
+    docking.or_else(|| cx.canvas(canvas).ok().map(|canvas| canvas.rect())).unwrap_or_default()
+}
+
+pub(super) fn room_of(cx: &Context, window: NodeId) -> Result<Rect> {
+    cx.canvas_of(window).map(|canvas| room_on(cx, canvas))
+}

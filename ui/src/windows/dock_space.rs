@@ -1,0 +1,25 @@
+//! The part of a canvas in which windows dock.
+
+use viewfinder_core::NodeId;
+
+use super::dock_tree::DockTree;
+
+/// Lets the windows on its canvas dock in its box, in splits and tabs. By itself it fills its canvas, and in a row
+/// or column it takes the room that is left.
+///
+/// Its box is also their desk: what they are maximised to, and kept within reach in. Where none is docked, what lies
+/// beneath shows and takes the pointer. A window docks when its title bar is dropped on an edge, on a strip of tabs, or on
+/// one of the guides that show meanwhile; Alt keeps it floating.
+#[derive(Clone, Debug, Default)]
+pub struct DockSpace {
+    pub(super) tree: DockTree<NodeId>,
+    pub(super) dividers: Vec<NodeId>,
+    pub(super) cards: Vec<NodeId>,
+}
+
+impl DockSpace {
+    /// A space in which nothing is docked yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}

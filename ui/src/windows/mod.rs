@@ -1,0 +1,25 @@
+//! Floating and docked windows.
+//!
+//! A [`window`] and a [`dock_space`] only hold state. The [`api`] and the gestures in [`chrome`] and [`moving`] change
+//! it, and one pass, [`arrange`], then gives every part its place. Docking moves no node to another parent: a docked
+//! window is given its pane's rectangle, and its title bar a place in that pane's strip of tabs.
+
+mod api;
+mod arrange;
+mod arrangement;
+mod build;
+mod chrome;
+mod content;
+mod desk;
+mod dock_space;
+mod dock_tree;
+mod looks;
+mod moving;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub use api::{Dock, Windows};
+pub use arrangement::{Arrangement, ArrangementChanged};
+pub use dock_space::DockSpace;
+pub use window::{FloatingWindow, WindowClosed, WindowState};

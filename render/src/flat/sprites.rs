@@ -12,9 +12,9 @@ use super::piece::{MAX_POINT_SIDE, Source, on_grid};
 
 /// A software device sets up all that it is given before it shades any of it, tile by tile. With more sprites
 /// than this, that is no longer in the CPU's cache unless those of each part of the target lie together.
-const LEAST_SORTED: usize = 1 << 14;
-/// The side of those parts is two to this power.
-const CELL_BITS: i32 = 7;
+const LEAST_SORTED: usize = 1 << 15;
+/// Those parts are 64 pixels square, as lavapipe's tiles are.
+const CELL_BITS: i32 = 6;
 
 /// A vertex of `sprite.wgsl`. Its fields are those of a piece.
 #[derive(Clone, Copy, Pod, Zeroable)]

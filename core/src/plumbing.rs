@@ -230,3 +230,8 @@ pub fn link_surfaces<T: Any>(cx: &mut Context, node: NodeId, link: Link) -> Resu
 pub fn unlink_surfaces<T: Any>(cx: &mut Context, node: NodeId) {
     cx.graph.remove((node, TypeId::of::<T>()));
 }
+
+/// The placements of all living nodes of all stages, in no order.
+pub fn all_placements(cx: &Context) -> impl Iterator<Item = Placement> {
+    cx.tree.all_living().filter_map(|node| placement(cx, Slot::of(node.id)))
+}

@@ -57,6 +57,7 @@ pub use key::{Key, Modifiers};
 pub use keyboard::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed};
 pub use picking::area::Area;
 pub use picking::collider::Collider;
+pub use picking::explain::{Candidate, Explanation, Verdict};
 pub use picking::hit::{Hit, HitPath};
 pub use picking::query::Picking;
 pub use picking::underlay::SurfacePoint;

@@ -3,6 +3,7 @@
 pub(crate) mod area;
 mod cells;
 pub(crate) mod collider;
+pub(crate) mod explain;
 mod grid;
 pub(crate) mod hit;
 mod home;

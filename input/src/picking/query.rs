@@ -7,6 +7,7 @@ use viewfinder_core::internal::lens;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
 use super::area::{Area, mapped, nodes_in, within_box};
+use super::explain::{Explanation, explain};
 use super::hit::{Hit, HitPath};
 use super::locate::{locate, paths_between};
 use super::walk::{Met, walk};
@@ -39,6 +40,10 @@ pub trait Picking: sealed::Sealed {
     /// A point of this stage's screen at which a press would reach the node, if one is found among a few hundred
     /// samples of each place where it is shown.
     fn locate(&self, node: NodeId) -> Option<Vec2>;
+
+    /// Everything at a point of this stage's screen, with the coordinates at each camera and the reason why each node
+    /// is or is not picked. It looks at every node, so it is for debugging.
+    fn explain(&self, point: Vec2) -> Explanation;
 }
 
 pub(crate) mod sealed {
@@ -91,6 +96,10 @@ impl Picking for Context {
 
     fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath> {
         paths_between(self, self.screen(), canvas)
+    }
+
+    fn explain(&self, point: Vec2) -> Explanation {
+        explain(self, self.screen(), point)
     }
 
     fn locate(&self, node: NodeId) -> Option<Vec2> {

@@ -159,6 +159,33 @@ fn a_covered_or_large_node_is_located_where_it_is_seen() {
     assert_eq!(world.locate(unseen), None);
 }
 
+#[test]
+fn an_explanation_gives_each_step_and_why_each_loser_lost() {
+    let mut world = World::default();
+    block(&mut world, 0.0, 0.0, 300.0, 300.0).name("floor");
+    let canvas = world.add_canvas(100.0, 100.0).unwrap();
+    block(&mut world, 10.0, 10.0, 50.0, 50.0).on(canvas).name("winner");
+    let clip = world.spawn(Group::clipped()).on(canvas).size(5.0, 5.0).name("list").id();
+    block(&mut world, 0.0, 0.0, 50.0, 50.0).child_of(clip);
+    world.spawn(Camera::new(canvas)).size(200.0, 200.0).name("window");
+    let overlay = world.add_canvas(100.0, 100.0).unwrap();
+    block(&mut world, 0.0, 0.0, 50.0, 50.0).on(overlay).name("badge");
+    world.spawn(Camera::new(overlay).click_through()).name("hud");
+    block(&mut world, 0.0, 0.0, 50.0, 50.0).name("ghost").visible(false);
+    world.spawn(Collider::circle()).size(42.0, 42.0).name("ball");
+    world.settle();
+    let expected = r#"At (40.0, 40.0): "winner"
+  "ball": outside its collider; canvas (40.0, 40.0), local (40.0, 40.0)
+  "ghost": hidden; canvas (40.0, 40.0), local (40.0, 40.0)
+  "hud": click-through; canvas (40.0, 40.0), local (40.0, 40.0)
+    "badge": click-through; canvas (40.0, 40.0), local (40.0, 40.0)
+  "window": the pointer goes in; canvas (40.0, 40.0), local (40.0, 40.0)
+    a Collider in "list": clipped by "list"; canvas (20.0, 20.0), local (20.0, 20.0)
+    "winner": HIT; canvas (20.0, 20.0), local (10.0, 10.0)
+  "floor": covered by "winner"; canvas (40.0, 40.0), local (40.0, 40.0)"#;
+    assert_eq!(world.explain(vec2(40.0, 40.0)).to_string(), expected);
+}
+
 /// Every hit on the screen, by testing every node.
 fn scan(world: &World, point: Vec2) -> Vec<NodeId> {
     let holds = |node| {
@@ -211,6 +238,7 @@ fn the_index_agrees_with_a_scan_through_any_changes() {
                 let found: Vec<_> = world.pick_all(point).iter().map(|hit| hit.node).collect();
                 assert_eq!(found, expected, "seed {seed}, round {round}, at {point}");
                 assert_eq!(top(&world, point.x, point.y), expected.first().copied());
+                assert_eq!(world.explain(point).hit().map(|hit| hit.node), expected.first().copied());
                 hits += expected.len();
             }
         }

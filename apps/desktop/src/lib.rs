@@ -3,11 +3,18 @@
 //! Each window is a camera that hangs from a title bar. The bars are on clear canvases of their own, which lets them
 //! stack between the windows. The minimap is a second camera on the canvas of window B.
 
+mod caption;
+
 use viewfinder::prelude::*;
+
+use crate::caption::Caption;
 
 const INK: Color = Color::rgb(43, 48, 56);
 const WINDOW: f32 = 500.0;
 const TITLE_HEIGHT: f32 = 40.0;
+const INSTRUCTIONS: &str = "Drag a title bar to move its window.\n\
+                            Drag a box wherever you see it, in the minimap too.\n\
+                            Click the red box to spawn a square for ten seconds.";
 
 /// The app's settings.
 pub fn app() -> App {
@@ -16,146 +23,109 @@ pub fn app() -> App {
 
 /// The scene `desktop`.
 pub fn scene() -> Scene {
-    Scene::new("desktop", build)
+    Scene::new("desktop", |cx| {
+        let canvases = Canvases {
+            backdrop: cx.add_screen_sized_canvas()?,
+            content_a: cx.add_canvas(1000.0, 1000.0)?,
+            chrome_a: cx.add_screen_sized_canvas()?,
+            content_b: cx.add_canvas(WINDOW, WINDOW)?,
+            chrome_b: cx.add_screen_sized_canvas()?,
+        };
+        backgrounds(cx, canvases)?;
+        boxes(cx, canvases);
+        windows(cx, canvases);
+        Ok(())
+    })
 }
 
-fn build(cx: &mut Context) -> Result {
-    let backdrop = cx.add_screen_sized_canvas()?;
-    let content_a = cx.add_canvas(1000.0, 1000.0)?;
-    let chrome_a = cx.add_screen_sized_canvas()?;
-    let content_b = cx.add_canvas(500.0, 500.0)?;
-    let chrome_b = cx.add_screen_sized_canvas()?;
-    let canvases = [backdrop, content_a, chrome_a, content_b, chrome_b];
+#[derive(Clone, Copy)]
+struct Canvases {
+    backdrop: CanvasId,
+    content_a: CanvasId,
+    chrome_a: CanvasId,
+    content_b: CanvasId,
+    chrome_b: CanvasId,
+}
 
-    background(cx, backdrop, Color::rgb(239, 241, 243), label("Desktop", "デスクトップ", 22.0, INK))?;
-    background(
-        cx,
-        content_a,
-        Color::rgb(219, 211, 216),
-        label("Canvas 1, at half size", "キャンバス1（半分の大きさ）", 32.0, INK),
-    )?;
-    background(cx, content_b, Color::rgb(216, 203, 199), label("Canvas 3", "キャンバス3", 18.0, INK))?;
-    cx.spawn(Text::new("Minimap of window B · ミニマップ").size(14.0).color(INK))
-        .on(backdrop)
-        .at(230.0, 680.0);
-    cx.spawn(instructions()).on(backdrop).at(12.0, 84.0).size(440.0, 200.0);
-
-    let confined = Draggable::new().ending_outside_cameras();
-    cx.spawn((Shape::rect(250.0, 150.0, Color::rgb(118, 137, 72)), confined))
-        .with(label("Drag me on the desktop", "デスクトップの上でドラッグ", 16.0, Color::WHITE).within(250.0))
-        .name("green")
-        .on(backdrop)
-        .at(100.0, 400.0)
-        .order(5);
-    cx.spawn((Shape::rect(250.0, 150.0, Color::rgb(75, 136, 162)), confined))
-        .with(label("Drag me in here", "この中でドラッグ", 26.0, Color::WHITE).within(250.0))
-        .name("blue")
-        .on(content_a)
-        .at(100.0, 100.0)
-        .order(5);
-    cx.spawn((Shape::rect(250.0, 200.0, Color::rgb(187, 10, 33)), Draggable::new().crossing_cameras()))
-        .with(
-            label(
-                "Click me, or drag me into the minimap",
-                "クリック、またはミニマップへドラッグ",
-                16.0,
-                Color::WHITE,
-            )
-            .within(250.0),
-        )
-        .with(Clickable::new().on_click(move |cx, _| spawn_square(cx, &canvases)))
-        .name("red")
-        .on(content_b)
-        .at(100.0, 100.0)
-        .order(5);
-
-    let title_a = title_bar(cx, Color::rgb(34, 56, 67), "Window A · ウィンドウA")
-        .name("title-a")
-        .on(chrome_a)
-        .at(500.0, 60.0)
-        .id();
-    let title_b = title_bar(cx, Color::rgb(46, 53, 50), "Window B · ウィンドウB")
-        .name("title-b")
-        .on(chrome_b)
-        .at(700.0, 150.0)
-        .id();
-
-    let screen = cx.screen();
-    cx.spawn(Camera::new(backdrop).filling_host()).name("backdrop").layer(0);
-    cx.spawn(Camera::new(content_a))
-        .name("window-a")
-        .child_of(title_a)
-        .on(screen)
-        .at(0.0, TITLE_HEIGHT)
-        .size(WINDOW, WINDOW)
-        .layer(1);
-    cx.spawn(Camera::new(chrome_a).filling_host()).name("chrome-a").layer(2);
-    cx.spawn(Camera::new(content_b))
-        .name("window-b")
-        .child_of(title_b)
-        .on(screen)
-        .at(0.0, TITLE_HEIGHT)
-        .layer(3);
-    cx.spawn(Camera::new(chrome_b).filling_host()).name("chrome-b").layer(4);
-    cx.spawn(Camera::new(content_b)).name("minimap").at(20.0, 500.0).size(200.0, 200.0).layer(5).order(-10);
+fn backgrounds(cx: &mut Context, canvases: Canvases) -> Result {
+    let Canvases { backdrop, content_a, content_b, .. } = canvases;
+    for (canvas, color, english, japanese, size) in [
+        (backdrop, Color::rgb(239, 241, 243), "Desktop", "デスクトップ", 20.0),
+        (content_a, Color::rgb(219, 211, 216), "A canvas at half size", "半分の大きさのキャンバス", 30.0),
+        (content_b, Color::rgb(216, 203, 199), "A canvas seen twice", "二か所に映るキャンバス", 16.0),
+    ] {
+        // An opaque background stops the pointer.
+        cx.set_background(canvas, color)?;
+        let width = cx.canvas(canvas)?.rect().width().max(200.0);
+        cx.spawn(Caption::new(english, japanese, size, INK)).on(canvas).size(width, 100.0).order(-100);
+    }
+    let instructions = Text::new(INSTRUCTIONS).size(14.0).line_height(1.6).color(INK.with_alpha(0.75));
+    cx.spawn(instructions).on(backdrop).at(12.0, 84.0).order(-100);
+    let caption = Caption::new("Minimap of window B", "ミニマップ", 14.0, INK).on_one_line().to_text(cx);
+    cx.spawn(caption).on(backdrop).at(230.0, 680.0).order(-100);
     Ok(())
 }
 
-/// Text in English and Japanese, at the top left of its parent.
-struct Caption {
-    text: Text,
-    width: f32,
+fn boxes(cx: &mut Context, canvases: Canvases) {
+    let confined = Draggable::new().ending_outside_cameras();
+    cx.spawn((Shape::rect(250.0, 150.0, Color::rgb(118, 137, 72)), confined, Cursor::Grab))
+        .with(Caption::new("Drag me on the desktop", "デスクトップの上でドラッグ", 15.0, Color::WHITE))
+        .name("green")
+        .on(canvases.backdrop)
+        .at(100.0, 400.0)
+        .order(5);
+    cx.spawn((Shape::rect(250.0, 150.0, Color::rgb(75, 136, 162)), confined, Cursor::Grab))
+        .with(Caption::new("Drag me in here", "この中でドラッグ", 24.0, Color::WHITE))
+        .name("blue")
+        .on(canvases.content_a)
+        .at(100.0, 100.0)
+        .order(5);
+    cx.spawn((Shape::rect(250.0, 200.0, Color::rgb(187, 10, 33)), Draggable::new().crossing_cameras()))
+        .with(Caption::new(
+            "Click me, or drag me into the minimap",
+            "クリック、またはドラッグ",
+            15.0,
+            Color::WHITE,
+        ))
+        .with((Clickable::new().on_click(move |cx, _| spawn_square(cx, canvases)), Cursor::Hand))
+        .name("red")
+        .on(canvases.content_b)
+        .at(100.0, 100.0)
+        .order(5);
 }
 
-fn label(english: &str, japanese: &str, size: f32, color: Color) -> Caption {
-    let second_line = Span::new(format!("\n{japanese}")).size(size * 0.85).color(color.with_alpha(0.75));
-    Caption {
-        text: Text::new("").size(size).color(color).span(Span::new(english).bold()).span(second_line),
-        width: 0.0,
+fn windows(cx: &mut Context, canvases: Canvases) {
+    let Canvases { backdrop, content_a, chrome_a, content_b, chrome_b } = canvases;
+    let title_a = title_bar(Color::rgb(34, 56, 67), "Window A", "ウィンドウA");
+    let title_a = cx.spawn(title_a).name("title-a").on(chrome_a).at(500.0, 60.0).order(-100).id();
+    let title_b = title_bar(Color::rgb(46, 53, 50), "Window B", "ウィンドウB");
+    let title_b = cx.spawn(title_b).name("title-b").on(chrome_b).at(700.0, 150.0).order(-100).id();
+
+    let screen = cx.screen();
+    for (name, canvas, title, layer) in
+        [("window-a", content_a, title_a, 1), ("window-b", content_b, title_b, 3)]
+    {
+        let window = cx.spawn(Camera::new(canvas)).name(name).child_of(title).on(screen);
+        window.at(0.0, TITLE_HEIGHT).size(WINDOW, WINDOW).layer(layer);
     }
-}
-
-impl Caption {
-    /// Wrapped to a parent of this width.
-    fn within(self, width: f32) -> Self {
-        Self { width, ..self }
+    for (name, canvas, layer) in
+        [("backdrop", backdrop, 0), ("chrome-a", chrome_a, 2), ("chrome-b", chrome_b, 4)]
+    {
+        cx.spawn(Camera::new(canvas).filling_host()).name(name).layer(layer);
     }
+    cx.spawn(Camera::new(content_b)).name("minimap").at(20.0, 500.0).size(200.0, 200.0).layer(5).order(-10);
 }
 
-impl Bundle for Caption {
-    fn attach(self, cx: &mut Context, parent: NodeId) -> Result {
-        const MARGIN: f32 = 12.0;
-        let width = self.width - 2.0 * MARGIN;
-        let height = self.text.measure(cx, width).y;
-        cx.spawn(self.text).child_of(parent).at(MARGIN, MARGIN * 0.75).size(width, height);
-        Ok(())
-    }
+fn title_bar(color: Color, english: &'static str, japanese: &'static str) -> impl Bundle {
+    let caption = Caption::new(english, japanese, 15.0, Color::WHITE).on_one_line();
+    (Shape::rect(WINDOW, TITLE_HEIGHT, color), Draggable::new(), Cursor::Grab, caption)
 }
 
-/// An opaque background stops the pointer.
-fn background(cx: &mut Context, canvas: CanvasId, color: Color, caption: Caption) -> Result {
-    let width = cx.canvas(canvas)?.rect().width();
-    cx.spawn(caption.within(width)).on(canvas).order(-100);
-    cx.set_background(canvas, color)
-}
-
-fn title_bar<'a>(cx: &'a mut Context, color: Color, title: &str) -> Spawn<'a, impl Bundle + use<>> {
-    let title = Text::new(title).size(15.0).color(Color::WHITE).bold();
-    let bar = Shape::rect(WINDOW, TITLE_HEIGHT, color);
-    cx.spawn((bar, Draggable::new(), Cursor::Grab, Child((title, Transform::at(12.0, 10.0))))).order(-100)
-}
-
-fn instructions() -> Text {
-    let lines = "Drag a title bar to move its window.\n\
-                 Drag a box wherever you see it, in the minimap too.\n\
-                 Click the red box to spawn a square for ten seconds.";
-    Text::new(lines).size(14.0).line_height(1.6).color(INK.with_alpha(0.75))
-}
-
-fn spawn_square(cx: &mut Context, canvases: &[CanvasId]) -> Result {
+fn spawn_square(cx: &mut Context, canvases: Canvases) -> Result {
+    let Canvases { backdrop, content_a, chrome_a, content_b, chrome_b } = canvases;
     let random = cx.random();
     let color = Color::hsv(random.range(0.0..360.0), 0.65, 0.9);
-    let canvas = canvases[random.range(0..canvases.len())];
+    let canvas = [backdrop, content_a, chrome_a, content_b, chrome_b][random.range(0..5)];
     let place = random.point_in(Rect::new(0.0, 0.0, 500.0, 500.0));
     let order = random.range(0..11);
     cx.spawn((Shape::rect(50.0, 50.0, color), Draggable::new().crossing_cameras(), Lifetime::seconds(10.0)))

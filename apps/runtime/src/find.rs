@@ -63,16 +63,5 @@ fn obstacle(cx: &Context, node: NodeId) -> String {
     let middle =
         path.zip(cx.world_bounds(node).ok()).and_then(|(path, bounds)| path.to_root(cx, bounds.center()));
     let Some(middle) = middle else { return "no interactive camera shows its canvas".to_owned() };
-    match cx.pick(middle) {
-        Some(hit) => {
-            let name = std::iter::once(hit.node).chain(cx.ancestors(hit.node)).find_map(|node| cx.name(node));
-            format!(
-                "at its middle, {middle}, the pointer finds {}",
-                name.map_or("another node".to_owned(), |name| format!("{name:?}"))
-            )
-        }
-        None => format!(
-            "at its middle, {middle}, the pointer finds nothing; it is off screen, clipped, covered, or has no collider"
-        ),
-    }
+    format!("nowhere does the pointer reach it. This is what lies at its middle.\n{}", cx.explain(middle))
 }

@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::{Placement, Slot, all_placements, compare_stacking, component_names, lens, try_invert};
+use viewfinder_core::internal::{
+    Placement, Slot, all_placements, compare_stacking, component_names, lens, try_invert,
+};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::{Collider, rounded_box_contains};
@@ -82,7 +84,9 @@ impl Explanation {
         match verdict {
             Verdict::Hit => "HIT".to_owned(),
             Verdict::Entered => "the pointer goes in".to_owned(),
-            Verdict::Covered(_) => format!("covered by {}", self.hit().map_or("another node", |hit| &hit.label)),
+            Verdict::Covered(_) => {
+                format!("covered by {}", self.hit().map_or("another node", |hit| &hit.label))
+            }
             Verdict::Stopped(_) => "covered by an opaque canvas".to_owned(),
             Verdict::Clipped(group) => {
                 let label = self.clip_labels.iter().find(|entry| entry.0 == group);
@@ -103,7 +107,14 @@ impl fmt::Display for Explanation {
         write!(f, "At {}: {}", pair(self.point), self.hit().map_or("nothing is picked", |hit| &hit.label))?;
         self.candidates.iter().try_for_each(|Candidate { label, path, point, local, verdict, .. }| {
             let indent = 2 + 2 * path.nodes().len();
-            write!(f, "\n{:indent$}{label}: {}; canvas {}, local {}", "", self.reason(*verdict), pair(*point), pair(*local))
+            write!(
+                f,
+                "\n{:indent$}{label}: {}; canvas {}, local {}",
+                "",
+                self.reason(*verdict),
+                pair(*point),
+                pair(*local)
+            )
         })
     }
 }
@@ -139,13 +150,19 @@ impl Search<'_> {
     /// `loss` is why the pointer does not get here at all, if it does not.
     fn canvas(&mut self, path: &HitPath, point: Vec2, mask: Mask, loss: Option<Verdict>) {
         let (cx, id) = (self.cx, path.canvas());
-        let Some(canvas) = cx.canvas(id).ok().filter(|canvas| canvas.rect().contains(point) && !self.is_full()) else { return };
+        let Some(canvas) =
+            cx.canvas(id).ok().filter(|canvas| canvas.rect().contains(point) && !self.is_full())
+        else {
+            return;
+        };
         let is_there = |node: &Placement| {
             let local = to_local(node.world, point);
-            let in_collider = cx.get::<Collider>(node.node).is_ok_and(|collider| collider.contains(node.size, local));
+            let in_collider =
+                cx.get::<Collider>(node.node).is_ok_and(|collider| collider.contains(node.size, local));
             try_invert(node.world).is_some() && (in_collider || Rect::from_size(node.size).contains(local))
         };
-        let mut nodes: Vec<_> = all_placements(cx).filter(|node| node.canvas == id && is_there(node)).collect();
+        let mut nodes: Vec<_> =
+            all_placements(cx).filter(|node| node.canvas == id && is_there(node)).collect();
         nodes.sort_by(|a, b| compare_stacking(cx, Slot::of(b.node), Slot::of(a.node)));
         for node in &nodes {
             self.node(node, path, point, mask, loss);
@@ -166,7 +183,15 @@ impl Search<'_> {
         }
     }
 
-    fn enter(&mut self, path: &HitPath, step: Step, canvas: CanvasId, point: Vec2, mask: Mask, loss: Option<Verdict>) {
+    fn enter(
+        &mut self,
+        path: &HitPath,
+        step: Step,
+        canvas: CanvasId,
+        point: Vec2,
+        mask: Mask,
+        loss: Option<Verdict>,
+    ) {
         let mut path = path.clone();
         path.push(step, canvas);
         self.canvas(&path, point, mask, loss);
@@ -174,7 +199,8 @@ impl Search<'_> {
 
     fn node(&mut self, placed: &Placement, path: &HitPath, point: Vec2, mask: Mask, loss: Option<Verdict>) {
         let (cx, node, local) = (self.cx, placed.node, to_local(placed.world, point));
-        let clip = clips(cx, placed).find(|(group, radius)| !rounded_box_contains(group.size, *radius, to_local(group.world, point)));
+        let clip = clips(cx, placed)
+            .find(|(group, radius)| !rounded_box_contains(group.size, *radius, to_local(group.world, point)));
         if let Some((group, _)) = clip {
             self.explanation.clip_labels.push((group.node, label(cx, group.node)));
         }
@@ -182,11 +208,19 @@ impl Search<'_> {
             .or((!placed.is_shown).then_some(Verdict::Hidden))
             .or((!placed.mask.intersects(mask)).then_some(Verdict::Masked))
             .or(clip.map(|(group, _)| Verdict::Clipped(group.node)));
-        let lens = lens(cx, node).filter(|lens| rounded_box_contains(placed.size, lens.camera.corner_radius, local));
+        let lens =
+            lens(cx, node).filter(|lens| rounded_box_contains(placed.size, lens.camera.corner_radius, local));
         if let Some(lens) = lens {
             let loss = loss.or((!lens.camera.interactive).then_some(Verdict::ClickThrough));
             self.note(node, path, point, local, loss, Verdict::Entered);
-            self.enter(path, Step::camera(node), lens.camera.canvas, lens.to_canvas.transform_point2(local), lens.camera.mask, loss);
+            self.enter(
+                path,
+                Step::camera(node),
+                lens.camera.canvas,
+                lens.to_canvas.transform_point2(local),
+                lens.camera.mask,
+                loss,
+            );
         }
         let miss = match cx.get::<Collider>(node) {
             Ok(collider) => (!collider.contains(placed.size, local)).then_some(Verdict::OutsideCollider),
@@ -196,13 +230,28 @@ impl Search<'_> {
         self.note(node, path, point, local, loss.or(miss), Verdict::Hit);
     }
 
-    fn note(&mut self, node: NodeId, path: &HitPath, point: Vec2, local: Vec2, loss: Option<Verdict>, otherwise: Verdict) {
+    fn note(
+        &mut self,
+        node: NodeId,
+        path: &HitPath,
+        point: Vec2,
+        local: Vec2,
+        loss: Option<Verdict>,
+        otherwise: Verdict,
+    ) {
         let verdict = loss.or(self.stop).unwrap_or(otherwise);
         if verdict == Verdict::Hit {
             self.stop = Some(Verdict::Covered(node));
         }
         if !self.is_full() {
-            self.explanation.candidates.push(Candidate { node, label: label(self.cx, node), path: path.clone(), point, local, verdict });
+            self.explanation.candidates.push(Candidate {
+                node,
+                label: label(self.cx, node),
+                path: path.clone(),
+                point,
+                local,
+                verdict,
+            });
         }
     }
 }

@@ -25,6 +25,7 @@ pub struct TextLayout {
     baseline: f32,
     line_count: usize,
     truncated: bool,
+    has_missing_glyphs: bool,
 }
 
 impl TextLayout {
@@ -57,6 +58,8 @@ impl TextLayout {
         }
         let bounds = if glyphs.is_empty() { Rect::ZERO } else { Rect { min, max } };
         Self {
+            // Glyph 0 of every font is its box for what it lacks.
+            has_missing_glyphs: glyphs.iter().any(|glyph| glyph.id.index == 0),
             run: GlyphRun::new(source, glyphs, bounds),
             color,
             rules,
@@ -75,6 +78,11 @@ impl TextLayout {
     /// The width of its widest line and the height of all its lines.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// Whether any of its characters is in no font, and so is drawn as an empty box.
+    pub fn has_missing_glyphs(&self) -> bool {
+        self.has_missing_glyphs
     }
 
     /// From its top to the baseline of its first line.

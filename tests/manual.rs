@@ -1,0 +1,18 @@
+//! Makes a test of every Rust example in the README and the manual.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    cameras "../docs/cameras.md"
+    drawing "../docs/drawing.md"
+    effects "../docs/effects.md"
+    input "../docs/input.md"
+    testing "../docs/testing.md"
+    world "../docs/world.md"
+}

@@ -36,8 +36,14 @@ fn change_fonts<R>(cx: &mut Context, change: impl FnOnce(&mut FontBook) -> R) ->
     change(cx.extension_mut::<OwnEngine>().0.get_mut().book_mut())
 }
 
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for viewfinder_core::Context {}
+}
+
 /// Measures text and chooses fonts. Font settings hold for the whole world, and text already in it follows them.
-pub trait TextContext {
+pub trait TextContext: sealed::Sealed {
     /// The size that text takes: the width of its widest line and the height of all its lines.
     fn measure_text(&self, text: &str, style: &TextStyle, width: impl Into<TextWidth>) -> Vec2;
 

@@ -7,8 +7,14 @@ use super::context::TextContext;
 use super::layout::TextLayout;
 use super::style::{TextAlign, TextStyle, TextWidth, VerticalAlign};
 
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for viewfinder_core::Painter<'_> {}
+}
+
 /// Lets any component paint text.
-pub trait TextPainter {
+pub trait TextPainter: sealed::Sealed {
     /// Paints text in a box: wrapped to its width, and aligned in it as the style says. It is not clipped.
     fn text(&mut self, rect: Rect, text: &str, style: &TextStyle);
 

@@ -1,3 +1,4 @@
+mod any_input;
 mod field;
 mod multiline;
 mod number_field;

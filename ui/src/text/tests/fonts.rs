@@ -158,3 +158,32 @@ fn the_pair_table_gives_what_the_shaper_gives() {
         prop_assert_eq!(shaper.cached_bytes(), 0);
     });
 }
+
+#[test]
+fn a_damaged_font_is_refused_or_drawn_somehow() {
+    let (file, accepted) = (dejavu::sans::extra_light(), std::cell::Cell::new(0));
+    // Most damage goes to the table directory and the small tables at the two ends.
+    let place = prop_oneof![0..600_usize, 0..file.len(), file.len() - 3000..file.len()];
+    let config = Config {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
+    proptest!(config, |(damage in prop::collection::vec((place, any::<u8>()), 1..40))| {
+        let mut damaged = file.to_vec();
+        damage.into_iter().for_each(|(at, byte)| damaged[at] = byte);
+        let mut world = bundled_world();
+        let Ok(font) = world.add_font(damaged) else { return Ok(()) };
+        accepted.set(accepted.get() + 1);
+        let layout = world.lay_out_text("Affine Ågé, ёж 12", &STYLE.font(font).bold().italic().underline(), 60.0);
+        prop_assert!(layout.size().is_finite());
+        for glyph in layout.run.glyphs() {
+            let bitmap = layout.run.source().rasterize(glyph.id, 20.0, Vec2::ZERO);
+            prop_assert!(bitmap.is_none_or(|bitmap| bitmap.size.max_element() < 500));
+            layout.run.source().outline(glyph.id, 600.0);
+        }
+    });
+    assert!(accepted.get() > 10);
+}

@@ -85,7 +85,7 @@ impl Eye {
     pub(crate) fn check(&self) -> Result {
         match self.projection {
             EyeProjection::Perspective { field_of_view } => {
-                let is_open = field_of_view >= 1e-4 && field_of_view < PI;
+                let is_open = (1e-4..PI).contains(&field_of_view);
                 require(is_open, "a field of view", "must be between 0 and π radians")?;
                 positive(self.near, "an eye's near distance")?;
             }

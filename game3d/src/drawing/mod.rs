@@ -6,6 +6,7 @@
 
 pub(crate) mod api;
 mod density;
+pub(crate) mod emitter;
 pub(crate) mod eye;
 mod frustum;
 pub(crate) mod gallery;

@@ -5,25 +5,33 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 use viewfinder_core::internal::{
-    Draw3d, MaterialData, MeshBatch, MeshInstance, Pass3d, ShadowData, SurfaceBlend, Underlay, UnderlayFrame,
-    UnderlayView, Worn,
+    Draw3d, MaterialData, MeshBatch, MeshInstance, ParticleBatch, ParticleInstance, Pass3d, Sampler,
+    SamplerFilter, ShadowData, SurfaceBlend, Underlay, UnderlayFrame, UnderlayView, Worn,
 };
 use viewfinder_core::{Context, Mask, NodeId};
 
 use super::density::density;
+use super::emitter::{Emitter3d, Emitters};
 use super::eye::Sight;
 use super::frustum::Frustum;
-use super::gallery::{Bin, BinId, Gallery, Look};
+use super::gallery::{Bin, BinId, Footprint, Gallery, Look};
 use super::lighting::light;
 use super::views;
 use crate::space::places::{Places, Stance};
 
-/// A mesh that is drawn in order of depth.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Bin(BinId),
+    /// With the tick in which its particles last moved.
+    Emitter(NodeId, u64),
+}
+
+/// A mesh or an emitter that is drawn in order of depth.
 struct Layer {
     depth: f32,
-    bin: BinId,
+    source: Source,
     is_additive: bool,
-    instance: MeshInstance,
+    instance: Option<MeshInstance>,
 }
 
 #[derive(Default)]
@@ -72,6 +80,10 @@ impl<'a> Moment<'a> {
 
     fn to_clip(&self, view: &UnderlayView) -> Mat4 {
         view.cropped(self.sight.projection()) * self.sight.view()
+    }
+
+    fn depth_of(&self, point: Vec3) -> f32 {
+        (point - self.sight.position).dot(self.sight.forward())
     }
 
     fn sees(&self, mask: Mask) -> bool {
@@ -144,26 +156,68 @@ impl SpaceUnderlay {
         frame: &mut UnderlayFrame<'_>,
     ) {
         let mut layers = self.layers.borrow_mut();
-        let depth_of = |point: Vec3| (point - moment.sight.position).dot(moment.sight.forward());
         layers.clear();
         for (id, bin) in moment.gallery.bins_of(cx.stage()).filter(|(_, bin)| !bin.look.is_solid()) {
-            let is_additive = bin.look.surface.blend == SurfaceBlend::Additive;
+            let (source, is_additive) = (Source::Bin(id), bin.look.surface.blend == SurfaceBlend::Additive);
             moment.cull(bin, frustum, |_, ball, &instance| {
-                layers.push(Layer { depth: depth_of(ball.xyz()), bin: id, is_additive, instance });
+                layers.push(Layer {
+                    depth: moment.depth_of(ball.xyz()),
+                    source,
+                    is_additive,
+                    instance: Some(instance),
+                });
             });
+        }
+        for (&node, activity) in cx.extension::<Emitters>().into_iter().flat_map(|all| &all.0) {
+            let is_seen =
+                |it: &Footprint| it.stage == cx.stage() && moment.sees(it.mask) && frustum.sees(it.ball);
+            let Some(footprint) = activity.footprint.filter(is_seen) else { continue };
+            let is_additive = cx.get::<Emitter3d>(node).is_ok_and(|emitter| emitter.system.is_additive());
+            let (depth, source) =
+                (moment.depth_of(footprint.ball.xyz()), Source::Emitter(node, activity.tick));
+            layers.push(Layer { depth, source, is_additive, instance: None });
         }
         layers.sort_by(|a, b| b.depth.total_cmp(&a.depth));
         // Sums do not depend on their order, so a run of additive meshes can be gathered by bin.
         for run in layers.chunk_by_mut(|a, b| a.is_additive && b.is_additive) {
-            run.sort_by_key(|layer| layer.bin);
+            run.sort_by_key(|layer| layer.source);
         }
-        for run in layers.chunk_by(|a, b| a.bin == b.bin) {
-            let first = pass.instances.len() as u32;
-            pass.instances.extend(run.iter().map(|layer| layer.instance));
-            let look = &moment.gallery.bins[run[0].bin].look;
-            pass.draws.push(Draw3d::Meshes(batch(look, first..pass.instances.len() as u32, frame)));
+        for run in layers.chunk_by(|a, b| a.source == b.source) {
+            match run[0].source {
+                Source::Bin(bin) => {
+                    let (first, look) = (pass.instances.len() as u32, &moment.gallery.bins[bin].look);
+                    pass.instances.extend(run.iter().filter_map(|layer| layer.instance));
+                    pass.draws.push(Draw3d::Meshes(batch(look, first..pass.instances.len() as u32, frame)));
+                }
+                Source::Emitter(node, tick) => draw_particles(cx, moment, (node, tick), pass, frame),
+            }
         }
     }
+}
+
+fn draw_particles(
+    cx: &Context,
+    moment: &Moment<'_>,
+    (node, tick): (NodeId, u64),
+    pass: &mut Pass3d,
+    frame: &mut UnderlayFrame<'_>,
+) {
+    let Ok(emitter) = cx.get::<Emitter3d>(node) else { return };
+    let (first, additive, glides) =
+        (pass.particles.len(), emitter.system.is_additive(), moment.tick == Some(tick));
+    moment.is_gliding.set(moment.is_gliding.get() || glides);
+    let ago = if glides { (1.0 - moment.fraction) * cx.dt() } else { 0.0 };
+    pass.particles.extend(emitter.instances(moment.stance(node).affine, ago));
+    if !additive {
+        let depth = |particle: &ParticleInstance| moment.depth_of(particle.position.into());
+        pass.particles[first..].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+    }
+    pass.draws.push(Draw3d::Particles(ParticleBatch {
+        particles: first as u32..pass.particles.len() as u32,
+        texture: emitter.system.image().map(|image| frame.image(image)),
+        sampler: Sampler { filter: SamplerFilter::Mipmapped, ..Sampler::default() },
+        additive,
+    }));
 }
 
 impl Underlay for SpaceUnderlay {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use glam::Vec4;
 use viewfinder_core::internal::{
     Link, Phase, SamplerWrap, Slot, Surface, SurfaceBlend, add_pass, canvas_revision, compare_stacking,
     damage_underlay, link_surfaces, placement, report_fault, set_underlay, unlink_surfaces,
@@ -20,6 +21,7 @@ use super::picking::UNDERLAY;
 use super::views::{View, Views};
 use super::worn::WornCanvas;
 use crate::checks::require;
+use crate::lend::lend;
 use crate::space::places::{self, News, Places, Reader};
 
 #[derive(Default)]
@@ -47,7 +49,10 @@ pub(super) fn enrol(cx: &mut Context, node: NodeId) -> Result {
 }
 
 pub(super) fn revisit(cx: &mut Context, node: NodeId) {
-    cx.extension_mut::<Places>().announce(node, Reader::Drawing);
+    let places = cx.extension_mut::<Places>();
+    places.announce(node, Reader::Drawing);
+    // A collider may be fitted to the mesh.
+    places.touch(node);
 }
 
 pub(super) fn enrol_fixture(cx: &mut Context, node: NodeId) -> Result {
@@ -76,6 +81,7 @@ pub(super) fn dismiss_eye(cx: &mut Context, node: NodeId) {
 
 /// Takes a mesh out of the picture now: its node's slot may be used again before the world has settled.
 pub(super) fn unseat(cx: &mut Context, node: NodeId) {
+    cx.extension_mut::<Places>().touch(node);
     if let Some(footprint) = cx.extension_mut::<Gallery>().unseat(node) {
         cx.extension_mut::<Views>().disturb(footprint);
     }
@@ -97,7 +103,9 @@ fn settle(cx: &mut Context) {
     let upkeep = cx.extension_mut::<Upkeep>();
     upkeep.are_views_stale |= std::mem::replace(&mut upkeep.canvas_revision, revision) != revision;
     if cx.extension_mut::<Places>().has_news(Reader::Drawing) {
-        take_in_news(cx);
+        lend(cx, |cx, upkeep| {
+            lend(cx, |cx, gallery| lend(cx, |cx, views| take_in_news(cx, upkeep, gallery, views)))
+        });
     }
     if cx.extension().is_some_and(Gallery::has_empty_bins) {
         cx.extension_mut::<Gallery>().drop_empty_bins();
@@ -114,15 +122,12 @@ fn settle(cx: &mut Context) {
     }
 }
 
-fn take_in_news(cx: &mut Context) {
-    let mut upkeep = std::mem::take(cx.extension_mut::<Upkeep>());
-    let mut gallery = std::mem::take(cx.extension_mut::<Gallery>());
-    let mut views = std::mem::take(cx.extension_mut::<Views>());
+fn take_in_news(cx: &mut Context, upkeep: &mut Upkeep, gallery: &mut Gallery, views: &mut Views) {
     cx.extension_mut::<Places>().take_news(Reader::Drawing, &mut upkeep.news);
     if let Some(places) = cx.extension::<Places>() {
         for &(node, news) in &upkeep.news {
             if news == News::Changed {
-                reseat(cx, node, &mut gallery, &mut views);
+                reseat(cx, node, gallery, views);
             }
             if let Some(footprints) = places.find(node).and_then(|place| gallery.shift(place)) {
                 footprints.into_iter().for_each(|footprint| views.disturb(footprint));
@@ -141,9 +146,6 @@ fn take_in_news(cx: &mut Context) {
             }
         }
     }
-    *cx.extension_mut() = upkeep;
-    *cx.extension_mut() = gallery;
-    *cx.extension_mut() = views;
 }
 
 fn shown_mask(cx: &Context, node: NodeId) -> Option<Mask> {
@@ -162,8 +164,14 @@ fn reseat(cx: &Context, node: NodeId, gallery: &mut Gallery, views: &mut Views) 
     before.into_iter().chain(now).for_each(|footprint| views.disturb(footprint));
 }
 
+/// What the node's own group and those above it leave of it.
+fn opacity(cx: &Context, node: NodeId) -> f32 {
+    let groups = std::iter::successors(placement(cx, Slot::of(node)), |below| placement(cx, below.group?));
+    groups.filter(|it| it.is_group).map(|group| cx.opacity(group.node).unwrap_or(1.0)).product()
+}
+
 /// How a node's mesh is to be drawn. One that was changed into something invalid is not.
-fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, Member, glam::Vec4)> {
+fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, Member, Vec4)> {
     let (mask, mesh) = (shown_mask(cx, node)?, cx.get::<Mesh>(node).ok()?);
     let worn = cx.get::<WornCanvas>(node).ok().map(WornCanvas::canvas);
     let plain = Material { unlit: worn.is_some(), ..Material::default() };
@@ -172,6 +180,10 @@ fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, 
     let ((source, scale), mut surface) = (mesh.source(), material.surface());
     if worn.is_some() {
         surface.sampler.wrap = SamplerWrap::Clamp;
+    }
+    let opacity = Some(opacity(cx, node)).filter(|&opacity| opacity > 0.0)?;
+    if opacity < 1.0 && surface.blend != SurfaceBlend::Additive {
+        surface.blend = SurfaceBlend::SeeThrough;
     }
     let look = Look {
         stage: cx.stage_of(node).ok()?,
@@ -183,7 +195,11 @@ fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, 
         casts_shadows: material.casts_shadows && surface.blend != SurfaceBlend::Additive,
         receives_shadows: material.receives_shadows,
     };
-    Some((look, Member { node, mask, scale, glide_tick: 0 }, material.color.to_linear()))
+    Some((
+        look,
+        Member { node, mask, scale, glide_tick: 0 },
+        material.color.to_linear() * Vec4::ONE.with_w(opacity),
+    ))
 }
 
 /// Follows an eye to another canvas. If it is refused there, that is reported once and it paints nothing.

@@ -9,6 +9,7 @@ use viewfinder_core::internal::{
 use viewfinder_core::{Context, Error, Interpolated, Keep, NodeId, Result, StageId, StateHasher};
 
 use super::transform::Transform3d;
+use crate::checks::require;
 
 const ABSENT: u32 = u32::MAX;
 
@@ -87,14 +88,23 @@ pub(crate) struct Place {
     is_read: [bool; 2],
     is_dirty: bool,
     /// It was put where it is, rather than moved there over a tick.
-    pub has_jumped: bool,
+    has_jumped: bool,
     /// The same, for it or an ancestor that moved with it.
     pub was_teleported: bool,
     /// It is drawn between ticks without being [`Interpolated`].
     pub always_glides: bool,
     glides: bool,
     /// Something goes after it, so its stage must tick when it moves.
-    pub is_pursued: bool,
+    is_pursued: bool,
+    /// Its collider makes a moving body, unless it is told otherwise.
+    pub is_follower: bool,
+}
+
+impl Place {
+    /// Whether it was spawned or teleported in this tick.
+    pub fn jumped_in(&self, tick: u64) -> bool {
+        self.has_jumped && self.stamp == tick
+    }
 }
 
 #[derive(Default)]
@@ -126,7 +136,7 @@ impl Places {
     }
 
     #[inline]
-    pub fn find_mut(&mut self, node: NodeId) -> Option<&mut Place> {
+    fn find_mut(&mut self, node: NodeId) -> Option<&mut Place> {
         self.row(node).map(|row| &mut self.all[row])
     }
 
@@ -158,6 +168,13 @@ impl Places {
         if let Some(row) = self.row(node) {
             self.all[row].is_read[reader as usize] = true;
             self.tell(row, reader as usize, News::Changed);
+        }
+    }
+
+    /// Tells those that read a node already that it changed.
+    pub fn touch(&mut self, node: NodeId) {
+        if let Some(row) = self.row(node) {
+            (0..2).for_each(|reader| self.tell(row, reader, News::Changed));
         }
     }
 
@@ -312,6 +329,19 @@ pub(crate) fn ensure(cx: &mut Context, node: NodeId) -> Result<&mut Place> {
     cx.extension_mut::<Places>().find_mut(node).ok_or(Error::StaleNode(node))
 }
 
+/// Whether `node` may go after `quarry`.
+pub(crate) fn check_pursuit(cx: &Context, node: NodeId, quarry: NodeId) -> Result {
+    let is_together = cx.stage_of(node)? == cx.stage_of(quarry)?;
+    require(is_together, "a node that another goes after", "must be in the same stage")
+}
+
+/// Has the stage tick whenever `quarry` has moved.
+pub(crate) fn pursue(cx: &mut Context, node: NodeId, quarry: NodeId) -> Result {
+    check_pursuit(cx, node, quarry)?;
+    ensure(cx, quarry)?.is_pursued = true;
+    Ok(())
+}
+
 #[cold]
 fn add(cx: &mut Context, node: NodeId) -> Result {
     if cx.scene_root(cx.scene_of(node)?)? == node {
@@ -321,7 +351,8 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         });
     }
     if cx.extension_mut::<Places>().feed.is_none() {
-        cx.extension_mut::<Places>().feed = Some(subscribe_to_changes(cx, Change::RESTACKED));
+        cx.extension_mut::<Places>().feed =
+            Some(subscribe_to_changes(cx, Change::RESTACKED | Change::REGROUPED));
         add_pass(cx, Phase::Transforms, "3d 1 places", settle);
         add_reparent_hook(cx, "3d places", reparent);
         add_hash_hook(cx, "3d places", hash);
@@ -343,6 +374,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         always_glides: false,
         glides: false,
         is_pursued: false,
+        is_follower: false,
     };
     let (places, slot) = (cx.extension_mut::<Places>(), Slot::of(node).index());
     if slot >= places.rows.len() {

@@ -1,0 +1,8 @@
+//! What moves nodes for you: followers, the orbit camera, anchors and tweens.
+
+pub(crate) mod anchor;
+mod chains;
+pub(crate) mod follower;
+mod following;
+pub(crate) mod orbit;
+pub(crate) mod tween;

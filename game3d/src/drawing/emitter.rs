@@ -1,0 +1,219 @@
+//! Particles in 3D.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use viewfinder_core::internal::{
+    ParticleInstance, ParticleSystem, Phase, Slot, add_pass, is_running, keep_awake, placement,
+};
+use viewfinder_core::{Component, Context, NodeId, Particles, Result, StateHasher};
+
+use super::gallery::Footprint;
+use super::geometry::Bounds;
+use super::views::Views;
+use crate::lend::lend;
+use crate::space::places;
+
+/// Throws [`Particles`] from its node's origin, and draws them facing the eye in one draw call. With none alive, it
+/// costs nothing.
+///
+/// Unless they are [local](Particles::local), they move in the world, so a moving emitter leaves a trail. They go with
+/// the node; to leave a burst behind, give it a node of its own.
+///
+/// ```
+/// # use viewfinder_core::*;
+/// # use viewfinder_game3d::*;
+/// let sparks = Particles::burst(64).lifetime(0.5, 0.5).gravity(Vec3::NEG_Y * 9.8).random_hues().additive();
+///
+/// let mut world = World::default();
+/// let blast = world.spawn(Emitter3d::new(sparks).despawn_when_done()).at_xyz(0.0, 1.0, 0.0).id();
+/// world.run_ticks(29);
+/// assert_eq!(world.get::<Emitter3d>(blast)?.count(), 64);
+/// world.tick();
+/// assert!(!world.is_alive(blast));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Emitter3d {
+    pub(super) system: ParticleSystem<Vec3>,
+    despawns: bool,
+}
+
+impl Emitter3d {
+    /// An emitter of this effect.
+    pub fn new(particles: Particles<Vec3>) -> Self {
+        Self { system: ParticleSystem::new(particles), despawns: false }
+    }
+
+    /// Despawns its node once no particle lives and no stream runs.
+    #[must_use]
+    pub fn despawn_when_done(self) -> Self {
+        Self { despawns: true, ..self }
+    }
+
+    /// Throws this many more at once, from where the node is when the world next settles.
+    pub fn burst(&mut self, count: u32) {
+        self.system.burst(count);
+    }
+
+    /// Stops or restarts its stream. What was thrown lives on.
+    pub fn set_streaming(&mut self, is_on: bool) {
+        self.system.set_streaming(is_on);
+    }
+
+    /// Whether its stream is running.
+    pub fn is_streaming(&self) -> bool {
+        self.system.is_streaming()
+    }
+
+    /// Changes its effect, without that one's first burst. The living take on the new colours and forces.
+    pub fn set_particles(&mut self, particles: Particles<Vec3>) -> Result {
+        self.system.set_settings(particles)
+    }
+
+    /// Removes the living particles.
+    pub fn clear(&mut self) {
+        self.system.clear();
+    }
+
+    /// How many particles live.
+    pub fn count(&self) -> usize {
+        self.system.count()
+    }
+
+    /// Where the living particles are, the oldest first: in the world, or in the node's space if they are local.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        self.system.particles().map(|particle| particle.position)
+    }
+
+    /// The particles as they were this many seconds ago, for a node that is drawn at `node_to_world`.
+    pub(super) fn instances(
+        &self,
+        node_to_world: Affine3A,
+        ago: f32,
+    ) -> impl Iterator<Item = ParticleInstance> {
+        let map = self.living_space(node_to_world);
+        let zoom =
+            map.matrix3.x_axis.length().max(map.matrix3.y_axis.length()).max(map.matrix3.z_axis.length());
+        self.system.particles().map(move |particle| ParticleInstance {
+            position: map.transform_point3(particle.position - particle.velocity * ago).into(),
+            size: particle.size * zoom,
+            color: particle.color.to_linear().into(),
+            rotation: particle.rotation,
+        })
+    }
+
+    /// From the space that its particles live in to the world.
+    fn living_space(&self, node_to_world: Affine3A) -> Affine3A {
+        if self.system.is_local() { node_to_world } else { Affine3A::IDENTITY }
+    }
+
+    /// Bounds, in that space, round the particles and their ways over a tick.
+    fn bounds(&self, dt: f32) -> Bounds {
+        Bounds::around(self.system.particles().flat_map(|particle| {
+            let reach = particle.size + particle.velocity.length() * dt;
+            [-reach, reach].map(|reach| Vec3A::from(particle.position + reach))
+        }))
+    }
+}
+
+/// What is kept for an emitter that has particles or a stream.
+#[derive(Default)]
+pub(super) struct Activity {
+    /// Where its particles are seen, if they are.
+    pub footprint: Option<Footprint>,
+    /// The tick in which they last moved.
+    pub tick: u64,
+    /// Round its particles; `None` when they have changed.
+    bounds: Option<Bounds>,
+    map: Affine3A,
+}
+
+#[derive(Default)]
+pub(super) struct Emitters(pub BTreeMap<NodeId, Activity>);
+
+impl Component for Emitter3d {
+    fn validate(&self) -> Result {
+        self.system.check()
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        places::ensure(cx, node)?;
+        add_pass(cx, Phase::Late, "3d 2 particles", step_all);
+        add_pass(cx, Phase::Transforms, "3d 1 sparks", damage_views);
+        let random = cx.random().fork();
+        cx.get_mut_quietly::<Self>(node)?.system.seed(random);
+        Ok(())
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let map = birthplace(cx, node)?;
+        cx.get_mut_quietly::<Self>(node)?.system.throw_bursts(map);
+        cx.extension_mut::<Emitters>().0.entry(node).or_default().bounds = None;
+        go_on(cx, node)
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        self.system.hash_state(hasher);
+    }
+}
+
+/// From the node to the space that its particles live in.
+fn birthplace(cx: &Context, node: NodeId) -> Result<Affine3A> {
+    let is_local = cx.get::<Emitter3d>(node)?.system.is_local();
+    Ok(if is_local { Affine3A::IDENTITY } else { places::stance(cx, node).affine })
+}
+
+fn go_on(cx: &mut Context, node: NodeId) -> Result {
+    let emitter = cx.get::<Emitter3d>(node)?;
+    if emitter.system.is_busy() {
+        keep_awake(cx, cx.stage());
+    } else if emitter.despawns {
+        cx.despawn(node);
+    }
+    Ok(())
+}
+
+fn step_all(cx: &mut Context) {
+    let step = |cx: &mut Context, node| {
+        let (map, tick_rate) = (birthplace(cx, node)?, cx.tick_rate());
+        cx.get_mut_quietly::<Emitter3d>(node)?.system.step(tick_rate, map);
+        go_on(cx, node)
+    };
+    lend(cx, |cx, Emitters(all): &mut Emitters| {
+        for (&node, activity) in all {
+            if is_running(cx, node)
+                && cx.stage_of(node).is_ok_and(|it| it == cx.stage())
+                && step(cx, node).is_ok()
+            {
+                (activity.tick, activity.bounds) = (cx.ticks(), None);
+            }
+        }
+    });
+}
+
+/// Also forgets the emitters that are done or gone.
+fn damage_views(cx: &mut Context) {
+    if cx.extension_mut::<Emitters>().0.is_empty() {
+        return;
+    }
+    lend(cx, |cx, Emitters(all): &mut Emitters| {
+        all.retain(|&node, activity| {
+            let emitter = cx.get::<Emitter3d>(node).ok().filter(|emitter| emitter.system.is_busy());
+            let (is_busy, mut has_changed) = (emitter.is_some(), activity.bounds.is_none());
+            let footprint = emitter.and_then(|emitter| {
+                let bounds = *activity.bounds.get_or_insert_with(|| emitter.bounds(cx.dt()));
+                let map = emitter.living_space(places::stance(cx, node).affine);
+                has_changed |= std::mem::replace(&mut activity.map, map) != map;
+                let mask = placement(cx, Slot::of(node)).filter(|it| it.is_shown)?.mask;
+                let ball = Some(bounds.ball(&map)).filter(|ball: &Vec4| ball.is_finite())?;
+                Some(Footprint { stage: cx.stage_of(node).ok()?, ball, mask, casts_shadows: false })
+            });
+            let before = std::mem::replace(&mut activity.footprint, footprint);
+            if has_changed || before.map(|it| it.mask) != footprint.map(|it| it.mask) {
+                before.into_iter().chain(footprint).for_each(|it| cx.extension_mut::<Views>().disturb(it));
+            }
+            is_busy
+        });
+    });
+}

@@ -1,0 +1,303 @@
+//! Keeps each stage's collision world in step with its nodes.
+
+use glam::Vec3;
+use slotmap::{Key, KeyData, SecondaryMap};
+use viewfinder_core::internal::{is_running, keep_awake, report_fault};
+use viewfinder_core::{Context, Error, NodeId, Result, StageId};
+
+use super::collider::Collider3d;
+use crate::collision::{
+    Body, BodyId, BodyKind, BodySettings, CollisionError, CollisionWorld, Layers, Pose, Shape3d,
+};
+use crate::drawing::mesh::Mesh;
+use crate::lend::lend;
+use crate::space::places::{self, News, Places, Reader};
+
+/// A body with no collider is a speck that meets nothing.
+const SPECK: f32 = 0.01;
+const NO_LAYERS: Layers = Layers::new(0, 0);
+/// A child's pose is worked out through its parent's, so it comes back rounded by about this share.
+const ROUNDING: f32 = 4e-6;
+
+pub(super) fn node_of(user_data: u64) -> NodeId {
+    KeyData::from_ffi(user_data).into()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Running,
+    /// Its scene is paused: it stands still, and is solid.
+    Paused,
+    /// It stands still, and meets nothing.
+    Inactive,
+}
+
+/// What a shape was made from.
+#[derive(PartialEq)]
+struct Recipe {
+    collider: Option<Collider3d>,
+    mesh: Option<Mesh>,
+}
+
+pub(super) struct Link {
+    pub body: BodyId,
+    pub stage: StageId,
+    /// Where the node and the body last agreed to be.
+    pub pose: Pose,
+    /// What the body has while it runs.
+    pub settings: BodySettings,
+    status: Status,
+    /// The velocity and spin that it goes on with, while it is held still.
+    pub frozen: Option<[Vec3; 2]>,
+    recipe: Recipe,
+    scale: Vec3,
+}
+
+impl Link {
+    fn freeze(&mut self, world: &mut CollisionWorld) -> Result {
+        let body = world.body(self.body).ok_or(CollisionError::NoSuchBody)?;
+        self.frozen.get_or_insert([body.velocity(), body.angular_velocity()]);
+        let layers = if self.status == Status::Inactive { NO_LAYERS } else { self.settings.layers };
+        let still = BodySettings { kind: BodyKind::Static, character: None, layers, ..self.settings };
+        Ok(world.set_settings(self.body, still)?)
+    }
+
+    fn thaw(&mut self, world: &mut CollisionWorld) -> Result {
+        world.set_settings(self.body, self.settings)?;
+        if let Some([velocity, spin]) = self.frozen.take().filter(|_| self.settings.kind != BodyKind::Static)
+        {
+            world.set_velocity(self.body, velocity)?;
+            world.set_angular_velocity(self.body, spin)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Arena {
+    pub stage: StageId,
+    pub world: CollisionWorld,
+    /// A body came, went, was paused or was resumed since the last step.
+    needs_review: bool,
+    has_paused: bool,
+    /// Everything that could move is paused, so the world is left as it is, contacts and all.
+    is_held: bool,
+    /// A listener heard a contact go on in the last tick.
+    pub is_listened_to: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Physics {
+    pub(super) arenas: Vec<Arena>,
+    pub(super) links: SecondaryMap<NodeId, Link>,
+    news: Vec<(NodeId, News)>,
+}
+
+fn arena_in(arenas: &mut Vec<Arena>, stage: StageId) -> &mut Arena {
+    let index = arenas.iter().position(|arena| arena.stage == stage).unwrap_or_else(|| {
+        let world = CollisionWorld::new();
+        arenas.push(Arena {
+            stage,
+            world,
+            needs_review: false,
+            has_paused: false,
+            is_held: false,
+            is_listened_to: false,
+        });
+        arenas.len() - 1
+    });
+    &mut arenas[index]
+}
+
+fn is_near(a: Vec3, b: Vec3) -> bool {
+    a.abs_diff_eq(b, ROUNDING * a.abs().max_element().max(1.0))
+}
+
+impl Physics {
+    pub fn world(&self, stage: StageId) -> Option<&CollisionWorld> {
+        self.arenas.iter().find(|arena| arena.stage == stage).map(|arena| &arena.world)
+    }
+
+    pub(super) fn arena(&mut self, stage: StageId) -> &mut Arena {
+        arena_in(&mut self.arenas, stage)
+    }
+
+    #[inline]
+    pub fn body(&self, node: NodeId) -> Option<&Body> {
+        let link = self.links.get(node)?;
+        self.world(link.stage)?.body(link.body)
+    }
+
+    /// Whether the node's body is one that a velocity moves.
+    #[inline]
+    pub fn can_move(&self, node: NodeId) -> bool {
+        self.links.get(node).is_some_and(|link| link.settings.kind != BodyKind::Static)
+    }
+
+    /// Freezes the paused bodies if others run. Returns whether the stage's world is to be stepped.
+    pub(super) fn review(&mut self, stage: StageId) -> bool {
+        let arena = arena_in(&mut self.arenas, stage);
+        if std::mem::take(&mut arena.needs_review) && arena.has_paused {
+            let links = || self.links.values().filter(|link| link.stage == stage);
+            let can_run =
+                |link: &Link| link.status == Status::Running && link.settings.kind != BodyKind::Static;
+            arena.has_paused = links().any(|link| link.status == Status::Paused);
+            arena.is_held = arena.has_paused && !links().any(can_run);
+            let paused =
+                self.links.values_mut().filter(|link| link.stage == stage && link.status == Status::Paused);
+            // Its settings were accepted, and so are those of a static body.
+            paused.filter(|_| !arena.is_held).for_each(|link| _ = link.freeze(&mut arena.world));
+        }
+        !arena.is_held
+    }
+
+    pub(super) fn unlink(&mut self, node: NodeId) {
+        if let Some(link) = self.links.remove(node) {
+            let arena = arena_in(&mut self.arenas, link.stage);
+            _ = arena.world.remove(link.body);
+            arena.needs_review = true;
+        }
+    }
+
+    /// Makes the node's body what its components say, or leaves it as it was.
+    pub(super) fn rebuild(&mut self, cx: &Context, node: NodeId) -> Result {
+        let (collider, chosen) = (cx.get::<Collider3d>(node).ok(), cx.get::<BodySettings>(node).ok());
+        let Some(place) =
+            places::place(cx, node).filter(|_| cx.is_alive(node) && (collider.is_some() || chosen.is_some()))
+        else {
+            self.unlink(node);
+            return Ok(());
+        };
+        let stance = places::stance(cx, node);
+        let (pose, scale) = (Pose::new(stance.position(), stance.rotation), stance.scale());
+        let mesh = cx.get::<Mesh>(node).ok().filter(|_| collider.is_some_and(Collider3d::is_fitted));
+        let unchosen =
+            if place.is_follower { BodySettings::moving().gravity_scale(0.0) } else { BodySettings::fixed() };
+        let mut settings = chosen.copied().unwrap_or(unchosen).user_data(node.data().as_ffi());
+        if collider.is_none_or(|collider| collider.is_fitted() && mesh.is_none()) {
+            settings.layers = NO_LAYERS;
+        }
+        let recipe = Recipe { collider: collider.cloned(), mesh: mesh.cloned() };
+        let is_same =
+            self.links.get(node).is_some_and(|link| link.recipe == recipe && is_near(link.scale, scale));
+        let shape = match self.body(node).filter(|_| is_same) {
+            Some(body) => body.shape().clone(),
+            None => collider
+                .map_or(Ok(None), |collider| collider.shape(mesh, scale))?
+                .unwrap_or(Shape3d::sphere(SPECK)?),
+        };
+        settings.check(&shape)?;
+
+        let (stage, arena) = (place.stage, arena_in(&mut self.arenas, place.stage));
+        let status = match (cx.is_active(node), is_running(cx, node)) {
+            (false, _) => Status::Inactive,
+            (true, false) => Status::Paused,
+            (true, true) => Status::Running,
+        };
+        let Some(link) = self.links.get_mut(node) else {
+            let body = arena.world.insert(shape, pose, settings)?;
+            let mut link = Link { body, stage, pose, settings, status, frozen: None, recipe, scale };
+            if status == Status::Inactive {
+                link.freeze(&mut arena.world)?;
+            }
+            (arena.needs_review, arena.has_paused) = (true, arena.has_paused || status == Status::Paused);
+            self.links.insert(node, link);
+            return Ok(());
+        };
+        if !is_same {
+            // The new shape may not suit the old settings; any shape suits a static body.
+            if link.settings.check(&shape).is_err() {
+                link.freeze(&mut arena.world)?;
+            }
+            arena.world.set_shape(link.body, shape)?;
+            (link.recipe, link.scale) = (recipe, scale);
+        }
+        arena.needs_review |= (link.status, link.settings.kind) != (status, settings.kind);
+        arena.has_paused |= status == Status::Paused;
+        (link.settings, link.status) = (settings, status);
+        let is_still = status == Status::Inactive || (status == Status::Paused && link.frozen.is_some());
+        if is_still { link.freeze(&mut arena.world) } else { link.thaw(&mut arena.world) }
+    }
+
+    /// Takes a body to where its node was moved.
+    fn follow_node(&mut self, cx: &Context, node: NodeId) -> Result {
+        let Some((place, link)) = places::place(cx, node).zip(self.links.get_mut(node)) else {
+            return Ok(());
+        };
+        if !is_near(link.scale, place.world.scale()) {
+            self.rebuild(cx, node)?;
+        }
+        let Some(link) = self.links.get_mut(node) else { return Ok(()) };
+        let pose = Pose::new(place.world.position(), place.world.rotation);
+        let is_in_place = is_near(pose.position, link.pose.position);
+        if is_in_place && pose.rotation.abs_diff_eq(link.pose.rotation, ROUNDING) {
+            return Ok(());
+        }
+        let world = &mut arena_in(&mut self.arenas, link.stage).world;
+        let kind =
+            if link.frozen.is_some() || place.was_teleported { BodyKind::Static } else { link.settings.kind };
+        match kind {
+            BodyKind::Kinematic => world.move_to(link.body, pose)?,
+            // A character that is only turned keeps its footing.
+            BodyKind::Moving if is_in_place => world.turn_to(link.body, pose.rotation)?,
+            _ => world.set_pose(link.body, pose)?,
+        }
+        link.pose = pose;
+        Ok(())
+    }
+
+    pub(super) fn wake_stages(&self, cx: &mut Context) {
+        let is_due = |arena: &&Arena| arena.world.is_awake() && (!arena.is_held || arena.needs_review);
+        self.arenas.iter().filter(is_due).for_each(|arena| keep_awake(cx, arena.stage));
+    }
+}
+
+/// Brings the bodies up to date with every change to their nodes so far.
+#[inline]
+pub(crate) fn flush(cx: &mut Context) {
+    places::refresh(cx);
+    if cx.extension::<Places>().is_some_and(|places| places.has_news(Reader::Physics)) {
+        lend(cx, take_in_news);
+    }
+}
+
+fn take_in_news(cx: &mut Context, physics: &mut Physics) {
+    cx.extension_mut::<Places>().take_news(Reader::Physics, &mut physics.news);
+    for index in 0..physics.news.len() {
+        let (node, news) = physics.news[index];
+        let rebuilt = if news == News::Changed { physics.rebuild(cx, node) } else { Ok(()) };
+        if let Err(error) = rebuilt.and(physics.follow_node(cx, node)) {
+            report_fault(cx, node, "Collider3d", "changed", error);
+        }
+    }
+    physics.wake_stages(cx);
+}
+
+/// The error for a node that should have a body.
+pub(super) fn no_body(cx: &Context, node: NodeId) -> Error {
+    cx.get::<BodySettings>(node).err().unwrap_or(Error::InUse("the collision world"))
+}
+
+/// Changes a node's body. One that is paused or switched off keeps its new velocity for when it runs again.
+#[inline]
+pub(crate) fn drive<R>(
+    cx: &mut Context,
+    node: NodeId,
+    work: impl FnOnce(&mut CollisionWorld, BodyId) -> Result<R, CollisionError>,
+) -> Result<R> {
+    flush(cx);
+    let Physics { arenas, links, .. } = cx.extension_mut();
+    let Some(link) = links.get_mut(node) else { return Err(no_body(cx, node)) };
+    let (stage, is_frozen) = (link.stage, link.frozen.is_some());
+    let world = &mut arena_in(arenas, stage).world;
+    if is_frozen {
+        link.thaw(world)?;
+    }
+    let result = work(world, link.body);
+    if is_frozen {
+        link.freeze(world)?;
+    }
+    if world.is_awake() {
+        keep_awake(cx, stage);
+    }
+    Ok(result?)
+}

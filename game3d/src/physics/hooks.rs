@@ -1,0 +1,69 @@
+//! Makes colliders and body settings components.
+
+use glam::Vec3;
+use viewfinder_core::{Component, Context, NodeId, Result};
+
+use super::bodies::Physics;
+use super::collider::Collider3d;
+use super::tick::install;
+use crate::collision::{BodyKind, BodySettings};
+use crate::lend::lend;
+use crate::space::places::{self, Places, Reader};
+
+/// The body is made at once, so that a bad one is refused and a new one can be driven.
+fn attach(cx: &mut Context, node: NodeId) -> Result {
+    places::ensure(cx, node)?;
+    install(cx);
+    revisit(cx, node)?;
+    lend(cx, |cx, physics: &mut Physics| physics.rebuild(cx, node))
+}
+
+fn revisit(cx: &mut Context, node: NodeId) -> Result {
+    let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
+    places::ensure(cx, node)?.always_glides |= can_move;
+    cx.extension_mut::<Places>().announce(node, Reader::Physics);
+    Ok(())
+}
+
+/// A dead node's slot may be used again before the world has settled, so its body goes now.
+fn detach(cx: &mut Context, node: NodeId) -> Result {
+    if cx.is_alive(node) {
+        return revisit(cx, node);
+    }
+    cx.extension_mut::<Physics>().unlink(node);
+    Ok(())
+}
+
+impl Component for Collider3d {
+    fn validate(&self) -> Result {
+        self.shape(None, Vec3::ONE).map(drop)
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        attach(cx, node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        revisit(cx, node)
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        detach(cx, node)
+    }
+}
+
+/// On a node, it makes a body of the node's [`Collider3d`]; with none, the body moves but meets nothing. A body that
+/// can move is drawn between ticks. Its `user_data` is not used.
+impl Component for BodySettings {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        attach(cx, node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        revisit(cx, node)
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        detach(cx, node)
+    }
+}

@@ -1,0 +1,165 @@
+//! Steps a stage's collision world, moves its nodes and sends its events.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use viewfinder_core::internal::{Phase, add_hash_hook, add_pass, keep_awake, report_fault};
+use viewfinder_core::{Context, Error, NodeId, Result, StateHasher};
+
+use super::bodies::{Physics, flush, node_of};
+use super::events::{Contact3d, ContactEnd, ContactStart, ContactStay, Crushed, Encounter, Rebound};
+use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose};
+use crate::lend::lend;
+use crate::space::places::{parent_stance, set_world_pose};
+
+/// The bodies under a 3D parent that moved, with their depths in the tree.
+#[derive(Default)]
+struct Nested(Vec<(usize, NodeId, Pose)>);
+
+pub(super) fn install(cx: &mut Context) {
+    add_pass(cx, Phase::Collide, "3d 1 bodies", step);
+    add_pass(cx, Phase::Transforms, "3d 1 rigid bodies", settle);
+    add_hash_hook(cx, "3d bodies", hash);
+}
+
+fn settle(cx: &mut Context) {
+    flush(cx);
+    lend(cx, |cx, physics: &mut Physics| {
+        physics.arenas.retain(|arena| cx.stage_screen(arena.stage).is_ok());
+        physics.wake_stages(cx);
+    });
+}
+
+fn hash(cx: &Context, hasher: &mut StateHasher) {
+    let Some(physics) = cx.extension::<Physics>() else { return };
+    for arena in &physics.arenas {
+        hasher.add_floats(arena.world.gravity().to_array());
+        arena.world.hash_state(hasher);
+    }
+    let frozen = physics.links.values().filter_map(|link| link.frozen).flatten();
+    hasher.add_floats(frozen.flat_map(|vector| vector.to_array()));
+}
+
+/// The three phases run as one, so that no listener sees a tick half done.
+fn step(cx: &mut Context) {
+    let stage = cx.stage();
+    if cx.extension::<Physics>().and_then(|physics| physics.world(stage)).is_none() {
+        return;
+    }
+    flush(cx);
+    let mut failed = Vec::new();
+    lend(cx, |cx, physics: &mut Physics| {
+        if !physics.review(stage) {
+            return;
+        }
+        let arena = physics.arena(stage);
+        if !arena.world.is_awake() && !arena.is_listened_to {
+            return;
+        }
+        if let Err(error) = arena.world.move_all(cx.dt()) {
+            return report_fault(cx, cx.node(), "CollisionWorld", "step", error.into());
+        }
+        arena.world.collide_with(|meeting| rebound(cx, meeting, &mut failed));
+        arena.world.turn_all();
+        arena.is_listened_to = announce(cx, &arena.world);
+        if arena.is_listened_to || arena.world.is_awake() {
+            keep_awake(cx, stage);
+        }
+        move_nodes(cx, physics);
+    });
+    for (node, error) in failed {
+        if cx.remove::<Rebound>(node).is_ok() {
+            report_fault(cx, node, "Rebound", "rule", error);
+        }
+    }
+}
+
+fn rebound(cx: &Context, meeting: &mut Meeting, failed: &mut Vec<(NodeId, Error)>) {
+    let (nodes, velocities) = (meeting.user_data().map(node_of), meeting.velocities());
+    for (own, other) in [(0, 1), (1, 0)] {
+        if !cx.has::<Rebound>(nodes[own]) {
+            continue;
+        }
+        let encounter = Encounter {
+            other: nodes[other],
+            point: meeting.point(),
+            normal: if own == 0 { meeting.normal() } else { -meeting.normal() },
+            velocity: velocities[own],
+            other_velocity: velocities[other],
+        };
+        let mut apply = || -> Result<bool> {
+            let rule = &cx.get::<Rebound>(nodes[own])?.0;
+            let decided = catch_unwind(AssertUnwindSafe(|| rule(cx, &encounter))).map_err(panic_message)?;
+            let Some(after) = decided else { return Ok(false) };
+            meeting.leave_with([after[own], after[other]])?;
+            Ok(true)
+        };
+        match apply() {
+            Ok(true) => return,
+            Ok(false) => {}
+            Err(error) => failed.push((nodes[own], error)),
+        }
+    }
+}
+
+fn panic_message(payload: Box<dyn Any + Send>) -> Error {
+    let text =
+        payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
+    Error::Panic(text.unwrap_or("no message").into())
+}
+
+fn tell<E: Any>(cx: &mut Context, node: NodeId, event: impl FnOnce() -> E) -> bool {
+    let listens = cx.listens_for::<E>(node);
+    if listens {
+        cx.send_to(node, event());
+    }
+    listens
+}
+
+/// Returns whether a contact that goes on has a listener.
+fn announce(cx: &mut Context, world: &CollisionWorld) -> bool {
+    let mut is_listened_to = false;
+    for event in world.events().flat_map(|&event| [event, event.flipped()]) {
+        let (node, contact) = (node_of(event.user_data[0]), || Contact3d::of(&event));
+        is_listened_to |= match event.phase {
+            ContactPhase::Enter => {
+                tell(cx, node, || ContactStart(contact()));
+                cx.listens_for::<ContactStay>(node)
+            }
+            ContactPhase::Stay => tell(cx, node, || ContactStay(contact())),
+            ContactPhase::Exit => {
+                tell(cx, node, || ContactEnd(contact()));
+                false
+            }
+        };
+    }
+    for [node, by] in world.crushes().iter().map(|crush| crush.user_data.map(node_of)) {
+        tell(cx, node, || Crushed { by });
+    }
+    is_listened_to
+}
+
+/// Parents go before their children, whose own transforms are relative to where those end up.
+fn move_nodes(cx: &mut Context, physics: &mut Physics) {
+    let mut nested = std::mem::take(&mut cx.extension_mut::<Nested>().0);
+    let put = |cx: &mut Context, node: NodeId, pose: Pose| {
+        if let Err(error) = set_world_pose(cx, node, pose.position, pose.rotation, false) {
+            report_fault(cx, node, "BodySettings", "step", error);
+        }
+    };
+    let stage = cx.stage();
+    for body in
+        physics.arenas.iter().filter(|arena| arena.stage == stage).flat_map(|arena| arena.world.moved())
+    {
+        let (node, pose) = (node_of(body.user_data()), body.pose());
+        let Some(link) = physics.links.get_mut(node).filter(|link| link.pose != pose) else { continue };
+        link.pose = pose;
+        match parent_stance(cx, node) {
+            Some(_) => nested.push((cx.ancestors(node).count(), node, pose)),
+            None => put(cx, node, pose),
+        }
+    }
+    nested.sort_unstable_by_key(|&(depth, node, _)| (depth, node));
+    nested.drain(..).for_each(|(_, node, pose)| put(cx, node, pose));
+    cx.extension_mut::<Nested>().0 = nested;
+}

@@ -28,6 +28,7 @@ mod close;
 mod dump;
 mod error;
 mod find;
+mod frame_rate;
 mod harness;
 mod headless;
 mod limits;
@@ -45,6 +46,7 @@ mod window;
 pub use app::App;
 pub use arguments::Arguments;
 pub use close::CloseRequested;
+pub use frame_rate::FrameRate;
 pub use harness::Harness;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 pub use screen::LastFrame;
@@ -62,7 +64,7 @@ pub mod prelude {
 
     pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
     pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
-    pub use crate::{App, Arguments, CloseRequested, Harness};
+    pub use crate::{App, Arguments, CloseRequested, FrameRate, Harness};
 
     // Hides the crates' modules of this name, which are no part of the API.
     #[doc(hidden)]

@@ -21,6 +21,7 @@ use super::translate::Translator;
 use crate::cli::Options;
 use crate::close;
 use crate::error::RunError;
+use crate::frame_rate::count_frame;
 use crate::headless::write_outputs;
 use crate::screen::Screen;
 use crate::script::command::{Command, Script};
@@ -261,6 +262,9 @@ impl Looper<'_> {
             .at_tick_fraction(world.tick_fraction());
         let frames_before = open.screen.frames_drawn;
         open.screen.draw(world, request)?;
+        if open.screen.frames_drawn > frames_before {
+            count_frame(world, now);
+        }
         // The window system asks when part of the window was uncovered.
         let was_asked_for = std::mem::take(&mut open.awaits_redraw);
         if !was_asked_for

@@ -257,10 +257,14 @@ impl Places {
         place.glide_tick = above.map_or(0, |above| above.1).max(if place.glides { place.stamp } else { 0 });
         place.was_teleported = (place.is_dirty && place.has_jumped) || above.is_some_and(|above| above.2);
         (place.world, place.parent, place.is_dirty) = (world, above.map(|above| above.0), false);
-        if place.is_pursued && !self.stages_to_wake.contains(&place.stage) {
-            self.stages_to_wake.push(place.stage);
-        }
+        self.alert_pursuers(row);
         (0..2).for_each(|reader| self.tell(row, reader, News::Moved));
+    }
+
+    #[inline]
+    fn alert_pursuers(&mut self, row: usize) {
+        let stage = self.all.get(row).filter(|place| place.is_pursued).map(|place| place.stage);
+        self.stages_to_wake.extend(stage.filter(|stage| !self.stages_to_wake.contains(stage)));
     }
 
     fn update(&mut self, cx: &Context) {
@@ -288,6 +292,7 @@ impl Places {
             (0..2).for_each(|reader| self.tell(row, reader, News::Changed));
             if !cx.is_alive(node) {
                 self.dying.push(node);
+                self.alert_pursuers(row);
             }
         }
         self.changes.clear();
@@ -335,7 +340,7 @@ pub(crate) fn check_pursuit(cx: &Context, node: NodeId, quarry: NodeId) -> Resul
     require(is_together, "a node that another goes after", "must be in the same stage")
 }
 
-/// Has the stage tick whenever `quarry` has moved.
+/// Has the stage tick whenever `quarry` has moved or gone.
 pub(crate) fn pursue(cx: &mut Context, node: NodeId, quarry: NodeId) -> Result {
     check_pursuit(cx, node, quarry)?;
     ensure(cx, quarry)?.is_pursued = true;
@@ -381,6 +386,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         places.rows.resize(slot + 1, ABSENT);
     }
     // The slot's last node may have gone so lately that its place is still here.
+    places.alert_pursuers(places.rows[slot] as usize);
     match places.all.get_mut(places.rows[slot] as usize) {
         Some(old) => *old = place,
         None => {

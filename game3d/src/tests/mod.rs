@@ -1,6 +1,9 @@
 //! The game layer on a bare world, with no GPU.
 
+mod actors;
+mod bodies;
 mod drawing;
+mod followers;
 mod meshes;
 mod picking;
 mod support;

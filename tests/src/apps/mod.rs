@@ -1,7 +1,9 @@
 //! Whole apps, as their users run them.
 
+mod chase;
 mod command_line;
 mod desktop;
+mod followers;
 mod harness;
 mod text_inputs;
 #[cfg(target_os = "linux")]
@@ -13,4 +15,15 @@ use viewfinder::prelude::*;
 fn color_at(app: &mut Harness, x: u32, y: u32) -> [u8; 3] {
     let [red, green, blue, _] = app.pixels().pixel(x, y).unwrap();
     [red, green, blue]
+}
+
+/// Where the 3D node with this name is.
+fn place(app: &mut Harness, name: &str) -> Vec3 {
+    let node = app.find(name);
+    app.world().world_position_3d(node).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, wanted: Vec3, tolerance: f32) {
+    assert!(found.distance(wanted) <= tolerance, "found {found}, wanted {wanted}");
 }

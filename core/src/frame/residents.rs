@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::data::FrameData;
-use super::data_3d::{MeshId, MeshVertex, MeshWrite};
+use super::data_3d::{MeshId, MeshWrite};
 use super::data_texture::{NewTexture, PixelRect, TextureFormat, TextureId, Upload};
 use crate::color::Color;
 use crate::draw::image::{self, Image, Pixels, WeakImage};
@@ -30,9 +30,6 @@ struct ResidentImage {
     noticed: u64,
 }
 
-/// The vertices and indices that were sent.
-type ResidentMesh = (Weak<[MeshVertex]>, Weak<[u32]>);
-
 /// What became of an image since the last frame.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ImageNews {
@@ -46,7 +43,7 @@ pub(super) struct Residents {
     /// The image that was asked for last in this frame; sprites come in runs.
     latest: Option<(u64, ImageTexture)>,
     epoch: u64,
-    meshes: FxHashMap<MeshId, ResidentMesh>,
+    meshes: FxHashMap<MeshId, Weak<MeshWrite>>,
 }
 
 impl Residents {
@@ -138,21 +135,19 @@ impl Residents {
         *texture
     }
 
-    /// Sends the mesh, unless the renderer holds these very vertices and indices under its id.
-    pub fn mesh(&mut self, mesh: &MeshWrite, frame: &mut FrameData) {
-        let is_held = self.meshes.get(&mesh.id).is_some_and(|(vertices, indices)| {
-            std::ptr::addr_eq(vertices.as_ptr(), Arc::as_ptr(&mesh.vertices))
-                && std::ptr::addr_eq(indices.as_ptr(), Arc::as_ptr(&mesh.indices))
-        });
-        if !is_held {
-            self.meshes.insert(mesh.id, (Arc::downgrade(&mesh.vertices), Arc::downgrade(&mesh.indices)));
-            frame.mesh_writes.push(mesh.clone());
+    /// Sends the mesh, unless the renderer holds this very one under its id.
+    pub fn mesh(&mut self, mesh: &Arc<MeshWrite>, frame: &mut FrameData) {
+        if self.meshes.get(&mesh.id).is_none_or(|held| held.as_ptr() != Arc::as_ptr(mesh)) {
+            self.meshes.insert(mesh.id, Arc::downgrade(mesh));
+            // A frame that starts afresh has freed it, and frees come last.
+            frame.freed_meshes.retain(|&freed| freed != mesh.id);
+            frame.mesh_writes.push(MeshWrite::clone(mesh));
         }
     }
 
-    /// Frees the meshes whose vertices nobody holds any more.
+    /// Frees the meshes that nobody holds any more. Their vertices cannot tell, since the renderer shares those.
     pub fn free_dropped_meshes(&mut self, frame: &mut FrameData) {
-        let dropped = self.meshes.extract_if(|_, (vertices, _)| vertices.strong_count() == 0);
+        let dropped = self.meshes.extract_if(|_, mesh| mesh.strong_count() == 0);
         frame.freed_meshes.extend(dropped.map(|(id, _)| id));
     }
 

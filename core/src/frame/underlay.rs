@@ -1,6 +1,7 @@
 //! How a canvas gets a 3D view beneath its 2D nodes.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::UVec2;
 use rustc_hash::FxHashMap;
@@ -96,9 +97,9 @@ impl UnderlayFrame<'_> {
         self.worn.iter().find(|(worn, _)| (worn.canvas, worn.mask) == (canvas, mask))?.1
     }
 
-    /// Makes sure that the renderer holds a mesh. It is sent again when its `Arc`s are others than last time, and
-    /// freed when nothing else holds its vertices.
-    pub fn mesh(&mut self, mesh: &MeshWrite) {
+    /// Makes sure that the renderer holds a mesh. It is sent again when its `Arc` is another than last time, and
+    /// freed when that is dropped.
+    pub fn mesh(&mut self, mesh: &Arc<MeshWrite>) {
         self.residents.mesh(mesh, self.frame);
     }
 

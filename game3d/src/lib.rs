@@ -1,11 +1,44 @@
-//! Viewfinder's 3D game layer: meshes, swept collision and characters.
+//! Viewfinder's 3D game layer: meshes, swept collision and characters. It needs no window and no GPU.
+//!
+//! Each stage has one 3D space, in metres, with y up and −z forward. Everything in it is a component on a node:
+//!
+//! - **Places.** A [`Transform3d`] composes down the node tree. [`Spawn3d`] sets it, and [`Space3d`] changes it.
+//! - **Looks.** A [`Mesh`] and a [`Material`], a [`Model`], or an [`Emitter3d`]; [`DirectionalLight`], [`PointLight`]
+//!   and [`AmbientLight`]; [`Sky`] and [`Fog`].
+//! - **Views.** An [`Eye`] paints a canvas with the space, and an [`Orbit`] moves it. The pointer reaches meshes by
+//!   ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D node over a 3D
+//!   one.
+//! - **Bodies.** A [`Collider3d`] is solid, and [`BodySettings`] make it move. [`Physics3d`] drives and queries
+//!   bodies, [`Steering`] pushes them, and they send [`ContactStart`] and the like.
+//! - **Motion.** A [`Follower`] trails a leader, and [`Tween3d`] animates transforms.
+//!
+//! ```
+//! use viewfinder_core::*;
+//! use viewfinder_game3d::*;
+//! use viewfinder_input::*;
+//!
+//! let mut world = World::default();
+//! world.spawn((Mesh::plane(20.0, 20.0), Material::new(Color::GREEN), Collider3d::fitted()));
+//! let body = (Collider3d::fitted(), BodySettings::moving());
+//! let ball = world.spawn((Mesh::sphere(0.5), Material::new(Color::RED), body)).at_xyz(0.0, 3.0, 0.0).id();
+//! world.listen(ball, move |cx, _: &ContactStart| cx.recolor(ball, Color::BLUE))?;
+//! world.spawn((Eye::default(), Orbit::around(ball)));
+//!
+//! world.run_ticks(120);
+//! assert_eq!(world.color_of(ball)?, Color::BLUE);
+//! assert_eq!(world.pick(vec2(640.0, 360.0)).unwrap().node, ball);
+//! assert!(world.is_idle()); // The ball rests, so nothing ticks and nothing is drawn.
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! The [`collision`] module is what the bodies are built on, and works with no nodes at all.
 
 mod actors;
 mod checks;
 pub mod collision;
 mod drawing;
-mod model;
 mod lend;
+mod model;
 mod physics;
 mod space;
 #[cfg(test)]

@@ -4,3 +4,4 @@ mod allocations;
 mod apps;
 mod drawing;
 mod process;
+mod space;

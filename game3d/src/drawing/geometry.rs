@@ -1,6 +1,6 @@
 //! Triangles as the renderer holds them, and where a ray meets them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 use viewfinder_core::internal::{MeshId, MeshVertex, MeshWrite};
@@ -109,7 +109,7 @@ impl Triangle {
 }
 
 pub(crate) struct Geometry {
-    pub write: MeshWrite,
+    pub write: Arc<MeshWrite>,
     pub bounds: Bounds,
     /// The bounds of each run, and of each group. The first ray makes them.
     runs: OnceLock<[Vec<Bounds>; 2]>,
@@ -119,7 +119,7 @@ impl Geometry {
     /// The indices must be in range, and make at least one triangle.
     pub fn new(id: MeshId, vertices: Vec<MeshVertex>, indices: Vec<u32>) -> Self {
         let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position.into()));
-        let write = MeshWrite { id, vertices: vertices.into(), indices: indices.into() };
+        let write = Arc::new(MeshWrite { id, vertices: vertices.into(), indices: indices.into() });
         Self { write, bounds, runs: OnceLock::new() }
     }
 

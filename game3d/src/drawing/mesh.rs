@@ -161,7 +161,7 @@ impl Custom {
 impl PartialEq for Custom {
     fn eq(&self, other: &Self) -> bool {
         let (own, other) = (&self.geometry.write, &other.geometry.write);
-        std::ptr::eq(own, other) || (own.vertices == other.vertices && own.indices == other.indices)
+        Arc::ptr_eq(own, other) || (own.vertices == other.vertices && own.indices == other.indices)
     }
 }
 

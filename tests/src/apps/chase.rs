@@ -82,7 +82,7 @@ fn the_chaser_accelerates_by_its_want_and_the_two_bounce_apart_with_the_stick_ig
     assert!(away.z > 2.0);
     assert_near(velocity(&mut app, "player"), away, 0.01);
     assert_near(velocity(&mut app, "chaser"), -away, 0.01);
-    assert_eq!(velocity(app.key_down(Key::KeyD).wait(10), "player").x, 0.0);
+    assert_near(velocity(app.key_down(Key::KeyD).wait(10), "player"), away * 0.9_f32.powi(10), 0.01);
     assert_near(velocity(app.wait(1), "player"), Vec3::X * 5.0, 1e-3);
     assert_eq!(place(&mut app, "chaser").y, 0.25);
 }

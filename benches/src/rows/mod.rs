@@ -5,6 +5,7 @@ mod movers;
 mod picking;
 mod sweeps;
 mod text;
+mod ui;
 mod world;
 
 use crate::row::{Row, Scaling};
@@ -13,6 +14,7 @@ use crate::row::{Row, Scaling};
 pub const ROWS: &[&[Row]] = &[
     picking::ROWS,
     text::ROWS,
+    ui::ROWS,
     sweeps::ROWS,
     movers::ROWS,
     frame::ROWS,
@@ -23,6 +25,7 @@ pub const ROWS: &[&[Row]] = &[
 pub const SCALINGS: &[Scaling] = &[
     movers::SCALING,
     picking::SCALING,
+    ui::SCALING,
     world::SCALING,
     movers::PILE,
 ];

@@ -57,7 +57,8 @@ pub trait Ui: sealed::Sealed {
     /// How the node looks just now.
     fn look(&self, node: NodeId) -> Look;
 
-    /// Eases the node's [`Look::on`] to 1 or 0, repainting it on the way. The first call jumps.
+    /// Eases the node's [`Look::on`] to 1 or 0, repainting it on the way. Until the world has settled after
+    /// the first call, it jumps.
     fn show_on(&mut self, node: NodeId, on: bool);
 }
 

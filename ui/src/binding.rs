@@ -329,6 +329,16 @@ mod tests {
     }
 
     #[test]
+    fn a_bound_widget_is_first_seen_as_its_service_has_it() {
+        let mut ui = Bench::new(|cx| {
+            cx.add_service(Settings { is_muted: true, ..Settings::default() })?;
+            cx.spawn(Checkbox::new("Mute").bind(|it: &mut Settings| &mut it.is_muted)).try_id()
+        });
+        let mute = ui.node("Mute");
+        assert_eq!(ui.look(mute).on, 1.0);
+    }
+
+    #[test]
     fn while_no_service_changes_nothing_is_read() -> Result {
         let mut ui = settings();
         ui.run_ticks(2);

@@ -1,4 +1,47 @@
-//! Viewfinder's text, layout and widgets.
+//! Viewfinder's text, layout and widgets. It needs no window and no GPU.
+//!
+//! A widget is a component on an ordinary node, on any canvas. [`Layout`] arranges nodes in rows, columns and grids; the
+//! stage's [`Theme`] gives them their look; and the app's state lives in a service, to which they
+//! [bind](ValueWidget::bind).
+//!
+//! ```
+//! use viewfinder_core::*;
+//! use viewfinder_input::*;
+//! use viewfinder_ui::*;
+//!
+//! struct Settings {
+//!     is_muted: bool,
+//! }
+//! impl Service for Settings {}
+//!
+//! let mut world = World::default();
+//! world.add_service(Settings { is_muted: false })?;
+//! world.spawn((Panel::new(), Layout::column().anchor(Anchor::Center))).children(|cx| {
+//!     cx.spawn(Label::heading("Sound"));
+//!     cx.spawn(Switch::new("Mute").bind(|it: &mut Settings| &mut it.is_muted));
+//!     cx.spawn(Button::new("Play a note")).enabled_if(|it: &Settings| !it.is_muted);
+//!     Ok(())
+//! })?;
+//!
+//! for key in [Key::Tab, Key::Space] {
+//!     dispatch(&mut world, &InputEvent::KeyDown(key, None));
+//!     dispatch(&mut world, &InputEvent::KeyUp(key));
+//! }
+//! assert!(world.service::<Settings>()?.is_muted);
+//! assert!(world.is_disabled(world.find_widget(Role::Button, "Play a note")?));
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! Whenever the world settles, these follow each other, each at the cost of what changed:
+//!
+//! 1. Bindings read the services that may have changed. See [`Wired`] and [`Watch`].
+//! 2. Layout gives nodes their boxes, on device pixels.
+//! 3. The focus is kept in a modal [`FocusScope`], and its ring is moved.
+//! 4. Each [`Popup`] is put beside its anchor, through the cameras that show that.
+//!
+//! The pointer reaches a widget as the input crate's events, in its own space. Keys, gamepads and assistive tools reach it
+//! as an [`Intent`]. It answers with [`Activated`] or [`Changed`], and what it used does not reach the game. To write one
+//! of your own, see [`Widget`]; to serve them to a screen reader from a host of your own, [`AccessTree`].
 
 mod access;
 mod api;

@@ -53,7 +53,8 @@ pub(crate) enum Aspect {
 struct Amounts {
     now: [f32; 3],
     wanted: [bool; 3],
-    has_been_set: bool,
+    /// How many times the world had settled when `On` was first set.
+    first_set: Option<u64>,
     is_moving: bool,
 }
 
@@ -62,6 +63,9 @@ impl Component for Amounts {}
 /// The nodes of a stage whose amounts are on their way.
 #[derive(Default)]
 struct Moving(Vec<NodeId>);
+
+#[derive(Default)]
+struct Settles(u64);
 
 pub(crate) fn look_of(cx: &Context, node: NodeId) -> Look {
     let ease = |amount: f32| amount * amount * (3.0 - 2.0 * amount);
@@ -81,10 +85,14 @@ pub(crate) struct HasFocus {
 
 impl Component for HasFocus {}
 
-/// Starts an amount on its way. A press shows at once, and so does the first state that a widget is given.
+/// Starts an amount on its way. A press shows at once, and so does what a new widget is given before it is first seen.
 pub(crate) fn aim(cx: &mut Context, node: NodeId, aspect: Aspect, wanted: bool) {
     if !cx.has::<Amounts>(node) {
         _ = cx.insert(node, Amounts::default());
+    }
+    let settles = cx.extension_mut::<Settles>().0;
+    if settles == 0 {
+        add_pass(cx, Phase::Index, "ui: looks", |cx| cx.extension_mut::<Settles>().0 += 1);
     }
     let is_instant = theme_of(cx, node).transition <= 0.0;
     let Ok(amounts) = cx.get_mut_quietly::<Amounts>(node) else { return };
@@ -92,7 +100,7 @@ pub(crate) fn aim(cx: &mut Context, node: NodeId, aspect: Aspect, wanted: bool) 
     let jumps = match aspect {
         Aspect::Hover => false,
         Aspect::Press => wanted,
-        Aspect::On => !std::mem::replace(&mut amounts.has_been_set, true),
+        Aspect::On => *amounts.first_set.get_or_insert(settles) == settles,
     };
     amounts.wanted[index] = wanted;
     if amounts.now[index] == f32::from(wanted) {

@@ -228,6 +228,15 @@ mod tests {
     }
 
     #[test]
+    fn a_held_key_activates_it_once_and_its_repeats_stay_from_the_game() {
+        let mut ui = save_button();
+        ui.record::<viewfinder_input::KeyDown>();
+        ui.keys(&[Key::Tab]);
+        ui.input([(); 3].map(|()| InputEvent::KeyDown(Key::Space, None)));
+        assert_eq!((ui.heard::<Activated>().len(), ui.heard::<viewfinder_input::KeyDown>().len()), (1, 0));
+    }
+
+    #[test]
     fn pressing_elsewhere_and_sliding_onto_it_is_no_click() {
         let mut ui = save_button();
         let on_it = ui.point("Save");

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
-use super::color_picker::{ColorPicker, paint_swatch};
+use super::color_picker::{ColorPicker, code, paint_swatch};
 use super::panel::Panel;
 use crate::{
     Activated, Intent, Popup, Pressable, Role, Semantics, TextContext, TextPainter, TextStyle, TextWidth,
@@ -79,8 +79,8 @@ impl Widget for ColorButton {
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
         let (theme, widest) = (cx.theme(), if self.opaque { "#DDDDDD" } else { "#DDDDDDDD" });
-        let code = cx.measure_text(widest, &code_style(theme), TextWidth::MaxContent);
-        Vec2::new(theme.control_height + code.x + theme.spacing * 1.5, theme.control_height)
+        let text = cx.measure_text(widest, &code_style(theme), TextWidth::MaxContent);
+        Vec2::new(theme.control_height + text.x + theme.spacing * 1.5, theme.control_height)
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
@@ -100,7 +100,7 @@ impl Component for ColorButton {
             paint_swatch(painter, swatch, theme.radius / 2.0, self.color.into());
         });
         let place = Rect { min: Vec2::X * (bounds.height() + 2.0), ..bounds };
-        painter.text(place, &self.color.to_string(), &code_style(theme).color(look.dimmed(theme.text)));
+        painter.text(place, &code(self.color), &code_style(theme).color(look.dimmed(theme.text)));
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

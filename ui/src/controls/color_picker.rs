@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{
     BoxShadow, Color, Component, Context, Fill, NodeId, Painter, Rect, Result, StateHasher,
 };
-use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragEnd, MouseButton, Press};
+use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragEnd, FocusOut, Input, MouseButton, Press};
 
-use super::label::Label;
 use crate::{
-    Arrow, FocusRing, Intent, Interactive, Layout, Role, Semantics, Theme, Ui, UiPainter, ValueWidget, Widget,
+    AccessibleName, Arrow, FocusRing, Intent, Interactive, Layout, Role, Semantics, TextField, Theme, Ui,
+    UiPainter, ValueWidget, Widget,
 };
 
 const HUE: usize = 0;
@@ -17,11 +17,12 @@ const SATURATION: usize = 1;
 const BRIGHTNESS: usize = 2;
 const OPACITY: usize = 3;
 const KEY_STEP: f32 = 0.02;
+const LONGEST_CODE: usize = 16;
 const BAR_HEIGHT: f32 = 14.0;
 
 /// Chooses a colour by hue, saturation, brightness and opacity. It sends [`Changed<Color>`](crate::Changed).
 ///
-/// Each of its parts is a stop for Tab, and is moved by the arrows.
+/// Each of its parts is a stop for Tab, and is moved by the arrows. A hex code can be typed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
@@ -41,7 +42,7 @@ impl Default for ColorPicker {
 
 struct Parts {
     areas: [NodeId; 3],
-    code: NodeId,
+    field: NodeId,
 }
 
 impl Component for Parts {}
@@ -69,6 +70,15 @@ impl ColorPicker {
         let color = color_of(channels);
         if std::mem::replace(&mut picker.color, color) == color { Ok(()) } else { Self::announce(cx, node) }
     }
+}
+
+pub(super) fn code(color: Color) -> String {
+    color.to_string().to_uppercase()
+}
+
+/// The short forms are left out, since every long one passes through them as it is typed.
+fn read_code(text: &str) -> Option<Color> {
+    text.parse().ok().filter(|_| text.trim().trim_start_matches('#').len() >= 6)
 }
 
 fn color_of(channels: Vec4) -> Color {
@@ -117,8 +127,15 @@ impl Widget for ColorPicker {
         let mut area =
             |channel| cx.spawn(Area { picker: node, channel, before: Vec4::ZERO }).child_of(node).try_id();
         let areas = [area(SATURATION)?, area(HUE)?, area(OPACITY)?];
-        let code = cx.spawn(Label::default().monospace().muted()).child_of(node).try_id()?;
-        cx.insert(node, (Parts { areas, code }, Collider::rect(), BlocksGame))?;
+        let typed = TextField::default().max_length(LONGEST_CODE).on_change(move |cx, text| {
+            cx.consume_event();
+            let is_opaque = cx.get::<Self>(node)?.opaque;
+            let color = read_code(text).map(|color| if is_opaque { color.with_alpha(1.0) } else { color });
+            color.map_or(Ok(()), |color| Self::change(cx, node, color))
+        });
+        let field = cx.spawn((typed, AccessibleName("Hex code".into()))).child_of(node).try_id()?;
+        cx.listen(field, move |cx, _: &FocusOut| cx.get_mut::<Self>(node).map(drop))?;
+        cx.insert(node, (Parts { areas, field }, Collider::rect(), BlocksGame))?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
             Intent::SetText(text) => text.parse().map_or(Ok(()), |color| Self::change(cx, node, color)),
             _ => Ok(()),
@@ -141,10 +158,15 @@ impl Component for ColorPicker {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        let (&Self { color, opaque, .. }, &Parts { areas, code }) = (cx.get(node)?, cx.get(node)?);
+        let (&Self { color, opaque, .. }, &Parts { areas, field }) = (cx.get(node)?, cx.get(node)?);
         areas.iter().for_each(|&area| cx.repaint(area));
         cx.set_visible(areas[2], !opaque)?;
-        cx.get_mut::<Label>(code).map(|label| label.set(color))
+        let text = cx.get::<TextField>(field)?.text();
+        // What is being typed is left alone until the focus leaves.
+        if cx.focused() != Some(field) && text != code(color) {
+            cx.get_mut::<TextField>(field)?.set_text(code(color));
+        }
+        Ok(())
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
@@ -333,6 +355,20 @@ mod tests {
         ui.drag(square.center(), vec2(900.0, -40.0));
         let heard = ui.heard::<Color>();
         assert_eq!([heard[0], heard[2], heard[4]], [Color::CYAN, Color::BLACK, Color::CYAN]);
+    }
+
+    #[test]
+    fn a_code_is_typed_and_one_that_is_none_is_put_right_on_leaving() {
+        let mut ui = picker(Color::RED);
+        ui.click("Hex code");
+        ui.chord(&[Key::ControlLeft, Key::KeyA]);
+        ui.input(["00ff00", "zzz"].map(|text| viewfinder_input::InputEvent::Text(text.into())));
+        ui.keys(&[Key::Tab]);
+        let field = ui.node("Hex code");
+        assert_eq!(
+            (ui.heard::<Color>(), ui.get::<TextField>(field).unwrap().text()),
+            (vec![Color::GREEN], "#00FF00")
+        );
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::{
 /// A column in the middle of the stage's screen, over a scrim that keeps all input from what lies behind it.
 ///
 /// Escape cancels it, and Enter works its primary button. To close it, despawn it, or use [`DialogButtons`].
+/// It is never larger than the screen, so put content that may be long in a [`ScrollArea`](crate::ScrollArea).
 ///
 /// ```
 /// # use viewfinder_core::*;
@@ -221,6 +222,24 @@ mod tests {
         assert_eq!(ui.bounds("dialog").width(), 268.0);
         ui.click("No");
         assert_eq!((ui.heard::<&str>(), ui.nodes().count()), (vec!["no"], 1));
+    }
+
+    #[test]
+    fn long_content_scrolls_and_leaves_the_buttons_in_reach() {
+        let mut ui = Bench::new(|cx| {
+            cx.spawn(Dialog::new("Terms")).children(|cx| {
+                let area = cx.spawn(crate::ScrollArea::vertical()).id();
+                cx.spawn(Label::new("word ".repeat(2000))).child_of(area);
+                cx.spawn(Button::new("Agree").on_click(|cx| {
+                    Dialog::close(cx);
+                    Ok(())
+                }))
+                .try_id()
+                .map(drop)
+            })
+        });
+        ui.click("Agree");
+        assert!(!ui.shows("Terms"));
     }
 
     #[test]

@@ -149,7 +149,10 @@ impl Label {
 impl Widget for Label {
     fn measure(&self, cx: &Context, max_width: f32) -> Vec2 {
         let width = if max_width.is_finite() { max_width.into() } else { TextWidth::MaxContent };
-        self.styled(cx.theme()).measure(cx, width)
+        let (size, scale) = (self.styled(cx.theme()).measure(cx, width), cx.scale_factor());
+        // Centred beside a control, it is then a whole number of pixels in, and their baselines meet.
+        let control = (cx.theme().control_height * scale).round();
+        size.with_y((control + ((size.y * scale - control) / 2.0 - 0.01).ceil() * 2.0).max(0.0) / scale)
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {

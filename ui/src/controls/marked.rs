@@ -43,6 +43,7 @@ pub(super) fn knob(painter: &mut Painter<'_>, rect: Rect) {
         radius,
         BoxShadow::new(2.5, look.dimmed(Color::rgba(0, 0, 0, 90))).offset(0.0, 0.75),
     );
+    painter.rounded_rect(rect.grown(0.75), radius + 1.0, look.dimmed(Color::rgba(0, 0, 0, 30)));
     let faded = theme.surface.mix(theme.on_accent, theme.disabled_opacity);
     painter.rounded_rect(rect, radius, if look.is_disabled { faded } else { theme.on_accent });
 }

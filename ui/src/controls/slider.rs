@@ -118,7 +118,7 @@ impl Slider {
         let widths = [self.min, self.max].into_iter().filter_map(|value| self.text(value));
         let widths =
             widths.map(|text| cx.measure_text(&text, &readout_style(theme), TextWidth::MaxContent).x);
-        widths.reduce(f32::max).map_or(0.0, |width| width.ceil().max(theme.font_size * 2.5) + theme.spacing)
+        widths.reduce(f32::max).map_or(0.0, |width| width.ceil().max(theme.font_size * 3.25) + theme.spacing)
     }
 
     /// Where the knob's middle is at the start, and how far it travels.

@@ -2,16 +2,18 @@
 
 use std::any::Any;
 
-use viewfinder_core::internal::{Phase, Route, add_pass, deliver_now, keep_awake};
+use viewfinder_core::internal::{Phase, Route, add_pass, deliver_now, is_running, keep_awake};
 use viewfinder_core::{Bundle, Component, Context, Delay, NodeId, Result};
 use viewfinder_input::internal::{is_typing, set_interceptor};
 use viewfinder_input::{
-    Input, Key, KeyDown, Message, Modifiers, PadButton, PadDown, PadUp, Stick, StickMoved,
+    BlocksGame, Focusable, Input, Key, KeyDown, Message, Modifiers, PadButton, PadDown, PadUp, Stick,
+    StickMoved,
 };
 
 use super::moves::{next_stop, stop_toward};
 use super::scope::{AutoFocus, FocusScope, Modal, StageFocus, focus_chain, keep_focus, show_ring, top_modal};
 use super::shortcut::{self, OnShortcut, Shortcut, Shortcuts};
+use crate::disabled::is_disabled;
 use crate::intent::{Arrow, Intent};
 
 const FIRST_REPEAT: Delay = Delay::Seconds(0.4);
@@ -25,6 +27,10 @@ struct Held {
     arrow: Option<(Arrow, u64)>,
     is_stick: bool,
 }
+
+/// The key that was last pressed, if the UI used it.
+#[derive(Default)]
+struct LastUsed(Option<Key>);
 
 /// Makes the current stage one that the keys can work.
 pub(crate) fn install(cx: &mut Context) {
@@ -94,7 +100,9 @@ fn hear(cx: &mut Context, event: &dyn Any) -> bool {
         false
     } else if let Some(press) = event.downcast_ref::<KeyDown>() {
         let is_modal = top_modal(cx).is_some();
-        hear_key(cx, press) || is_modal && !(Key::F1..=Key::F24).contains(&press.key)
+        let is_used = hear_key(cx, press);
+        cx.stage_extension_mut::<LastUsed>().0 = is_used.then_some(press.key);
+        is_used || is_modal && !(Key::F1..=Key::F24).contains(&press.key)
     } else if let Some(press) = event.downcast_ref::<PadDown>() {
         let is_modal = top_modal(cx).is_some();
         hear_pad(cx, press.button) || is_modal
@@ -121,8 +129,10 @@ fn hear_key(cx: &mut Context, press: &KeyDown) -> bool {
         Key::Space | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight if is_typing(cx) => {
             false
         }
-        // A key that is held must not press the button that the first press put under it.
-        Key::Enter | Key::NumpadEnter | Key::Space | Key::Escape if press.is_repeat => false,
+        // A key that is held must not press the button that the first press put under it, nor go on to the game.
+        Key::Enter | Key::NumpadEnter | Key::Space | Key::Escape if press.is_repeat => {
+            cx.stage_extension_mut::<LastUsed>().0 == Some(press.key)
+        }
         Key::Enter | Key::NumpadEnter | Key::Space => offer(cx, &Intent::Activate),
         Key::Escape => offer(cx, &Intent::Cancel),
         Key::ContextMenu => offer(cx, &Intent::ShowMenu),
@@ -194,8 +204,19 @@ fn repeat(cx: &mut Context) {
 /// Whether the arrows are the UI's. After a click on a game's button they stay the game's.
 fn is_navigating(cx: &Context) -> bool {
     let by_pointer = cx.stage_extension::<StageFocus>().is_some_and(|state| state.is_by_pointer);
-    let is_on_widget = cx.focused().is_some_and(|node| cx.has::<viewfinder_input::BlocksGame>(node));
-    is_on_widget && !by_pointer || top_modal(cx).is_some()
+    let is_on_widget = cx.focused().is_some_and(|node| cx.has::<BlocksGame>(node));
+    is_on_widget && !by_pointer || top_modal(cx).is_some() || menu_start(cx).is_some()
+}
+
+/// Where the arrows start again in a menu whose focus a click has taken away.
+fn menu_start(cx: &Context) -> Option<NodeId> {
+    let takes_arrows = |node| cx.get(node).is_ok_and(|it: &Focusable| *it != Focusable::text());
+    let starts = cx.iter::<AutoFocus>().map(|(node, _)| node);
+    starts
+        .filter(|&node| {
+            cx.is_shown(node) && is_running(cx, node) && !is_disabled(cx, node) && takes_arrows(node)
+        })
+        .last()
 }
 
 fn point(cx: &mut Context, arrow: Arrow) -> bool {
@@ -205,7 +226,7 @@ fn point(cx: &mut Context, arrow: Arrow) -> bool {
     let is_used = is_navigating(cx);
     if is_used {
         show_ring(cx);
-        move_focus(cx, stop_toward(cx, arrow));
+        move_focus(cx, if cx.focused().is_some() { stop_toward(cx, arrow) } else { menu_start(cx) });
     }
     is_used
 }

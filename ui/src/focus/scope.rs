@@ -32,6 +32,8 @@ pub struct SkipsTab;
 impl Component for SkipsTab {}
 
 /// Gives its node the focus when it is spawned, as for a menu's first button.
+///
+/// While it is shown, unless it is typed into, the arrows and pads are the UI's, and come back to it if nothing is focused.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct AutoFocus;
 

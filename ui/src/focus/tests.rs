@@ -82,6 +82,21 @@ fn a_pad_moves_repeats_and_activates() -> Result {
 }
 
 #[test]
+fn a_pad_finds_its_way_back_into_a_menu_after_a_click_beside_it() -> Result {
+    let mut ui = keypad();
+    let first = ui.node("5");
+    ui.insert(first, AutoFocus)?;
+    ui.click_at(vec2(500.0, 500.0));
+    assert_eq!(focus(&ui), "");
+    ui.pad(PadButton::DPadDown);
+    assert_eq!(focus(&ui), "5");
+    ui.click("1");
+    ui.pad(PadButton::DPadDown);
+    assert_eq!(focus(&ui), "4");
+    Ok(())
+}
+
+#[test]
 fn a_modal_scope_takes_the_focus_keeps_it_and_gives_it_back() -> Result {
     let mut ui = keypad();
     ui.record::<KeyDown>();

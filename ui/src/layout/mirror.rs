@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use glam::Vec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use taffy::LayoutInput;
 use viewfinder_core::internal::{Change, Slot, placement, report_fault};
 use viewfinder_core::{Component, Context, NodeId, Rect};
 
 use super::convert::{Style, Styles};
 use super::overflow::Overflow;
-use super::style::{Flow, Layout, Length};
+use super::style::{Flow, Layout, Length, MAX_LENGTH};
 use crate::widget::WidgetKind;
 
 /// A node's [`Layout`], once it has been found valid.
@@ -85,6 +85,11 @@ pub(super) struct Mirror {
     pub remeasuring: Vec<(Slot, Vec2)>,
     pub dirty_roots: Vec<Slot>,
     pub guests: FxHashMap<Slot, Guest>,
+    /// The slots that have had a guest as a child, and the guests that have been on a canvas.
+    hosts: FxHashSet<Slot>,
+    pub canvas_guests: FxHashSet<Slot>,
+    /// Guests whose host may have another size.
+    pub suspects: Vec<Slot>,
     pub run: u64,
     /// How many containers have been computed, ever.
     pub work: u64,
@@ -137,6 +142,10 @@ impl Mirror {
     pub fn note(&mut self, cx: &Context, slot: Slot, change: Change) {
         if change.intersects(Change::CHILDREN) {
             self.relist(slot);
+        }
+        if change.intersects(Change::RESIZED) && self.hosts.contains(&slot) {
+            let children = placement(cx, slot).into_iter().flat_map(|host| cx.children(host.node));
+            self.suspects.extend(children.map(Slot::of));
         }
         let resized = |item: &Item| cx.size(item.node).ok() != Some(item.given);
         if change.intersects(Change::RESTACKED)
@@ -235,6 +244,11 @@ impl Mirror {
         if place == Place::Root && (layout.anchor.is_some() || layout.lengths().into_iter().any(is_relative))
         {
             self.guests.entry(slot).or_insert(Guest { host, room: Rect::ZERO }).host = host;
+            self.suspects.push(slot);
+            match host {
+                Some(host) => self.hosts.insert(Slot::of(host)),
+                None => self.canvas_guests.insert(slot),
+            };
         } else if !self.guests.is_empty() {
             self.guests.remove(&slot);
         }
@@ -282,6 +296,7 @@ impl Mirror {
 
 /// The node's own layout, over its imposed size, over its widget's layout.
 fn resolve(cx: &mut Context, node: NodeId, imposed: Vec2, is_plain: bool) -> Layout {
+    let imposed = imposed.min(Vec2::splat(MAX_LENGTH));
     if is_plain {
         return Layout::new().size(imposed.x, imposed.y).shrink(false);
     }

@@ -99,7 +99,7 @@ fn run(cx: &mut Context) {
         }
         mirror.catch_up(cx);
         remeasure(cx, &mut mirror);
-        if may_move_guests {
+        if may_move_guests || !mirror.suspects.is_empty() {
             follow_hosts(cx, &mut mirror);
         }
         let mut roots = std::mem::take(&mut mirror.dirty_roots);
@@ -167,14 +167,17 @@ fn room_in(cx: &Context, host: Option<NodeId>, node: NodeId) -> Result<Rect> {
 }
 
 fn follow_hosts(cx: &Context, mirror: &mut Mirror) {
-    let mut guests = std::mem::take(&mut mirror.guests);
-    for (&slot, guest) in &mut guests {
-        let room = room_in(cx, guest.host, mirror[slot].node).unwrap_or_default();
+    let Mirror { canvas_guests, guests, suspects, .. } = mirror;
+    canvas_guests.retain(|slot| guests.get(slot).is_some_and(|guest| guest.host.is_none()));
+    suspects.extend(canvas_guests.iter());
+    while let Some(slot) = mirror.suspects.pop() {
+        let Some(node) = mirror.item(slot).map(|item| item.node) else { continue };
+        let Some(guest) = mirror.guests.get_mut(&slot) else { continue };
+        let room = room_in(cx, guest.host, node).unwrap_or_default();
         if std::mem::replace(&mut guest.room, room) != room {
             mirror.dirty_roots.push(slot);
         }
     }
-    mirror.guests = guests;
 }
 
 fn lay_out(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {

@@ -7,7 +7,7 @@ use viewfinder_core::{Error, Result};
 /// The most tracks that a grid lists, and that one item spans.
 const MAX_TRACKS: usize = 1000;
 /// The longest length. Sums of them stay finite.
-const MAX_LENGTH: f32 = 1e9;
+pub(super) const MAX_LENGTH: f32 = 1e9;
 
 /// A width or a height. An `f32` converts to [`Units`](Self::Units).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -205,7 +205,7 @@ impl Layout {
         Self { flow: Some(Flow::Column), ..Self::new() }
     }
 
-    /// Children in these columns, row after row.
+    /// Children in these columns, row after row. Beyond 10,000 rows, they share the last.
     pub fn grid(columns: impl IntoIterator<Item = Track>) -> Self {
         let columns = columns.into_iter().take(MAX_TRACKS + 1).collect();
         Self { flow: Some(Flow::Grid), columns: Some(columns), ..Self::new() }

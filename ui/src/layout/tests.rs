@@ -188,6 +188,49 @@ fn lengths_that_are_none_are_refused_and_change_nothing() -> Result {
 }
 
 #[test]
+fn the_largest_and_smallest_lengths_give_finite_boxes_or_a_clear_error() {
+    let extremes = [0.0, 1e-40, 1.0, 1e9];
+    let mut ui = Bench::new(|_| Ok(()));
+    for _ in 0..300 {
+        let mut parent = ui.spawn(()).size(f32::MAX, 0.0).id();
+        let top = parent;
+        for _ in 0..8 {
+            let mut below = |count: usize| ui.random().range(0..count);
+            let [a, b] = [(); 2].map(|()| extremes[below(4)]);
+            let tracks = [Track::Share(a), Track::Auto, Track::Units(b)];
+            let layout = [Layout::row().wrap(), Layout::row(), Layout::column(), Layout::grid(tracks)]
+                [below(4)]
+            .clone();
+            let layout = match below(6) {
+                0 => layout.size(Length::Percent(a), Length::Percent(b)),
+                1 => layout.width(a).aspect_ratio(b.max(1e-40)),
+                2 => layout.padding(a).gap(b),
+                3 => layout.grow_by(a).margin(-b),
+                4 => layout.min_width(Length::Percent(a)).max_width(b),
+                _ => layout.fill(),
+            };
+            parent = ui.spawn(layout).child_of(parent).id();
+            ui.spawn(Label::new("a b")).child_of(parent);
+        }
+        ui.settle();
+        for fault in ui.take_faults() {
+            assert!(matches!(fault.error, Error::NonFinite { .. }), "{fault}");
+        }
+        ui.despawn(top);
+    }
+}
+
+#[test]
+fn a_grid_stops_at_ten_thousand_rows() {
+    let mut ui = Bench::new(|cx| cx.spawn(Layout::grid([Track::Auto]).gap(1.0)).name("grid").try_id());
+    let grid = ui.node("grid");
+    for _ in 0..40 {
+        ui.spawn(Layout::new().span(1, 1000)).child_of(grid);
+    }
+    assert_eq!(ui.bounds("grid").height(), 9999.0);
+}
+
+#[test]
 fn a_layout_is_written_with_only_what_it_says() {
     let layout = Layout::row().width(Length::FULL);
     let text = serde_json::to_string(&layout).unwrap();

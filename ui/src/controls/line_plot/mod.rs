@@ -27,7 +27,7 @@ const PALETTE: [Color; 5] = [
     Color::hex(0xC9A820),
 ];
 /// The least room between two marks.
-const MARK_SPACING: Vec2 = vec2(64.0, 26.0);
+const MARK_SPACING: Vec2 = vec2(52.0, 20.0);
 
 /// Lines over a grid with round numbers, and a legend. The pointer, or Left and Right, reads values off it.
 ///
@@ -203,7 +203,7 @@ impl Widget for LinePlot {
     }
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
-        vec2(9.0, 5.0) * cx.theme().control_height
+        vec2(9.0, 5.5) * cx.theme().control_height
     }
 
     /// Its value is each line's at the cursor, or else its last.

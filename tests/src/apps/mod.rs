@@ -4,6 +4,7 @@ mod chase;
 mod command_line;
 mod desktop;
 mod followers;
+mod gallery;
 mod harness;
 mod text_inputs;
 #[cfg(target_os = "linux")]

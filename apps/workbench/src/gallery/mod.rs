@@ -2,9 +2,11 @@
 
 mod actions;
 mod choices;
+mod containers;
 mod displays;
 mod state;
 mod top_bar;
+mod typing;
 
 use state::Gallery;
 use viewfinder::prelude::*;
@@ -13,10 +15,10 @@ use viewfinder::prelude::*;
 type Card = (&'static str, fn(&mut Context) -> Result);
 
 const COLUMNS: [&[Card]; 4] = [
-    &[("Buttons", actions::buttons), ("Menus and dialogs", actions::popups), ("Labels", displays::labels)],
-    &[("Choices", choices::choices), ("Ranges", choices::ranges)],
-    &[("Colour", choices::color), ("Sections", displays::sections)],
-    &[("Plot", displays::plot), ("Image", displays::image), ("Icons", displays::icons)],
+    &[("Buttons", actions::buttons), ("Text", typing::fields), ("Sections", displays::sections)],
+    &[("Choices", choices::choices), ("Ranges", choices::ranges), ("Menus and dialogs", actions::popups)],
+    &[("Colour", choices::color), ("Image", displays::image), ("Labels", displays::labels)],
+    &[("Plot", displays::plot), ("Collections", containers::collections), ("Icons", displays::icons)],
 ];
 
 /// The gallery by itself, filling the screen.
@@ -31,9 +33,10 @@ pub fn build(cx: &mut Context) -> Result<NodeId> {
     cx.spawn((Panel::background(), page)).name("gallery").children(|cx| {
         top_bar::build(cx)?;
         cx.spawn(Separator::new());
-        let columns = Layout::row().wrap().align(Align::Start).padding(12.0).gap(12.0);
-        cx.spawn(columns).children(|cx| COLUMNS.into_iter().try_for_each(|cards| column(cx, cards)))?;
-        Ok(())
+        let columns = Layout::row().wrap().align(Align::Start).padding(12.0).gap(12.0).grow();
+        group(cx, (ScrollArea::vertical(), columns), |cx| {
+            COLUMNS.into_iter().try_for_each(|cards| column(cx, cards))
+        })
     })
 }
 

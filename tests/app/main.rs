@@ -1,15 +1,23 @@
 //! One binary that runs any of the apps, for the tests that need a process: `test-app NAME [ARGS]`.
 
+mod catalog;
+mod monkey;
+mod soak;
+
 use viewfinder::prelude::*;
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
-        "desktop" => (desktop::app(), desktop::scene()),
+        "soak" => {
+            let mut word =
+                || arguments.next().and_then(|word| word.into_string().ok()).expect("soak APP TICKS");
+            return soak::run(&word(), word().parse().expect("a number of ticks"));
+        }
         "form" => (App::new("Form").on_exit(print_form), form.into()),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),
-        name => panic!("there is no app {name:?}"),
+        name => catalog::find(name).unwrap_or_else(|| panic!("there is no app {name:?}")),
     };
     app.run_with(arguments, scene)
 }

@@ -6,6 +6,7 @@ mod desktop;
 mod followers;
 mod gallery;
 mod harness;
+mod random_input;
 mod text_inputs;
 #[cfg(target_os = "linux")]
 mod window;

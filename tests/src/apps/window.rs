@@ -1,6 +1,7 @@
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::process::{RealWindow, eventually, position};
+use crate::process::{KillOnDrop, RealWindow, app, eventually, position, read_json, stderr};
 
 const RED: [u8; 3] = [187, 10, 33];
 
@@ -58,4 +59,29 @@ fn the_real_keyboard_types_selects_and_pastes_through_the_system_clipboard() {
     window.await_color(390, 190, [0, 200, 0]);
     window.close();
     assert_eq!(window.read("stdout"), "Hello World|World\na,b!");
+}
+
+#[test]
+fn a_wayland_window_plays_a_script_through_a_resize() {
+    let folder = tempfile::tempdir().unwrap();
+    // It composites nothing: the software renderer of weston 10 can crash when a window is resized.
+    let mut weston = Command::new("weston");
+    weston.args(["--backend=headless-backend.so", "--no-config", "--socket=test", "--idle-time=0"]);
+    weston.env("XDG_RUNTIME_DIR", folder.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let _weston =
+        KillOnDrop(weston.stderr(Stdio::null()).spawn().expect("weston is needed; scripts/test installs it"));
+    eventually("the compositor", || folder.path().join("test").exists().then_some(()));
+
+    let script = "wait 10\nmove 1100 170\ndown left\nmove 900 100\nup left\nwait 10\nresize 900 600\nwait 10";
+    std::fs::write(folder.path().join("input.txt"), script).unwrap();
+    let mut command = app("desktop", folder.path());
+    command.env("XDG_RUNTIME_DIR", folder.path()).env("WAYLAND_DISPLAY", "test");
+    let output = command
+        .args("--script input.txt --ticks 5 --dump a.json --screenshot a.png".split(' '))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", stderr(&output));
+    assert_eq!(position(&read_json(&folder.path().join("a.json")), "window-b"), [500.0, 120.0]);
+    let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
+    assert_eq!((picture.dimensions(), picture.get_pixel(800, 400).0), ((900, 600), RED));
 }

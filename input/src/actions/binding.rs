@@ -174,6 +174,14 @@ impl Bindings {
         self.0.get(action).map_or(&[], Vec::as_slice)
     }
 
+    /// The first key that an action has as a button: the one to name on screen.
+    pub fn key_of(&self, action: &str) -> Option<Key> {
+        self.of(action).iter().find_map(|binding| match binding {
+            Binding::Button(Control::Key(key)) => Some(*key),
+            _ => None,
+        })
+    }
+
     /// Replaces an action's bindings.
     pub fn set(&mut self, action: &str, bindings: impl IntoBindings) {
         self.0.insert(action.to_owned(), bindings.into_bindings());

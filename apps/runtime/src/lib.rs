@@ -50,6 +50,9 @@ pub use frame_rate::FrameRate;
 pub use harness::Harness;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 pub use screen::LastFrame;
+/// For saves and scene files without a dependency of your own: derive its traits, and add
+/// `#[serde(crate = "viewfinder::serde")]`.
+pub use serde;
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
 pub use viewfinder_render::{Pixels, RenderStats};
 

@@ -1,0 +1,94 @@
+//! Aiming and firing.
+
+use viewfinder::prelude::*;
+
+use super::base::{self, Base};
+use super::missile::{self, ENEMY};
+use super::progress::Progress;
+use crate::controls::{AIM, CALL_MISSILE, CALL_SMART_BOMB, FIRE, PAUSE};
+use crate::field::{self, Depth, Field, GROUND};
+use crate::palette::FRIEND;
+use crate::screen::{SIZE, Screen};
+
+/// In pixels a second, for keys and sticks.
+const AIM_SPEED: f32 = 620.0;
+/// Practice calls in no more than this many at a time.
+const MOST_ENEMIES: usize = 60;
+
+pub fn add(cx: &mut Context) -> Result {
+    let player = Player { pointer: None, had_focus: cx.is_window_focused() };
+    field::place(cx, SIZE / 2.0, Depth::Words, Sight)?.name("sight").behaviour(player);
+    let sky = field::place(cx, Vec2::ZERO, Depth::Scenery, (Collider::rect(), Cursor::Crosshair))?;
+    sky.name("sky").size(SIZE.x, SIZE.y).listen(|cx, press: &Press| fire_nearest(cx, in_range(press.point)));
+    Ok(())
+}
+
+pub fn pause(cx: &mut Context) -> Result {
+    cx.send(Screen::Pause(cx.service::<Progress>()?.so_far));
+    Ok(())
+}
+
+fn in_range(point: Vec2) -> Vec2 {
+    point.clamp(Vec2::ZERO, vec2(SIZE.x, GROUND - 70.0))
+}
+
+/// For playing by the mouse alone: fires from the nearest base that can.
+fn fire_nearest(cx: &mut Context, target: Vec2) -> Result {
+    let rank = |&node: &NodeId| {
+        let is_empty = cx.get::<Base>(node).is_ok_and(|base| base.ammunition == 0);
+        (is_empty, cx.position(node).map_or(0, |at| at.distance(target) as u32))
+    };
+    base::all(cx).into_iter().min_by_key(rank).map_or(Ok(()), |node| base::fire(cx, node, target))
+}
+
+struct Player {
+    /// Where the mouse was. While it rests, keys and sticks may move the sight.
+    pointer: Option<Vec2>,
+    had_focus: bool,
+}
+
+impl Behaviour for Player {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        let pointer = cx.pointer_position();
+        let moved_to = cx.pointer_on(cx.service::<Field>()?.canvas).filter(|_| pointer != self.pointer);
+        let nudge = cx.action(AIM).vector() * vec2(1.0, -1.0) * AIM_SPEED * cx.dt();
+        let target = in_range(moved_to.unwrap_or(cx.position(cx.node())?) + nudge);
+        self.pointer = pointer;
+        cx.set_position(cx.node(), target)?;
+
+        for (node, action) in base::all(cx).into_iter().zip(FIRE) {
+            base::aim(cx, node, target)?;
+            if cx.action(action).pressed() {
+                base::fire(cx, node, target)?;
+            }
+        }
+        practise(cx)?;
+
+        let had_focus = std::mem::replace(&mut self.had_focus, cx.is_window_focused());
+        if cx.action(PAUSE).pressed() || had_focus && !self.had_focus { pause(cx) } else { Ok(()) }
+    }
+}
+
+fn practise(cx: &mut Context) -> Result {
+    let has_room = |cx: &Context| cx.find_tagged(ENEMY).len() < MOST_ENEMIES;
+    if cx.action(CALL_MISSILE).pressed() && has_room(cx) {
+        let from = missile::entry(cx);
+        missile::ballistic(cx, from, None)?;
+    }
+    if cx.action(CALL_SMART_BOMB).pressed() && has_room(cx) {
+        let from = missile::entry(cx);
+        missile::smart_bomb(cx, from)?;
+    }
+    Ok(())
+}
+
+struct Sight;
+
+impl Component for Sight {
+    fn paint(&self, painter: &mut Painter) {
+        painter.ring(Vec2::ZERO, 13.0, (1.5, FRIEND.with_alpha(0.8)));
+        for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            painter.line(arm * 8.0, arm * 18.0, (2.0, FRIEND.lighter(0.6)));
+        }
+    }
+}

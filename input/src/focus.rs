@@ -89,7 +89,7 @@ pub(crate) fn focused_in(cx: &Context, stage: StageId) -> Option<NodeId> {
 }
 
 /// The node that keys go to, if it is typed into.
-pub(crate) fn text_target(cx: &Context) -> Option<NodeId> {
+pub fn text_target(cx: &Context) -> Option<NodeId> {
     focused_in(cx, focused_stage(cx)).filter(|&node| cx.get::<Focusable>(node).is_ok_and(|it| it.takes_text))
 }
 

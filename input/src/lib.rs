@@ -75,7 +75,7 @@ pub use pointer::route::BlocksGame;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
-    pub use crate::focus::{Interceptor, set_interceptor};
+    pub use crate::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::index::set_underlay;
     pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor};
 }

@@ -61,6 +61,7 @@ mod look;
 mod outline;
 mod painter;
 mod popup;
+mod secret;
 mod spawn;
 #[cfg(test)]
 mod testing;
@@ -98,3 +99,9 @@ pub use theme::{Theme, ThemeChanged};
 pub use views::{DragPreview, Minimap, Viewport};
 pub use widget::Widget;
 pub use windows::*;
+
+/// Plumbing between Viewfinder's own crates. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::secret::{is_typing_secret, mask_request};
+}

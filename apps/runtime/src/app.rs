@@ -199,9 +199,7 @@ impl App {
     fn launch(&self, options: &Options, scene: Scene) -> Result<ExitCode, RunError> {
         let script = options.script.as_deref().map(parse::read).transpose()?.unwrap_or_default();
         let event_loop = (!options.headless).then(window::run::open_event_loop).transpose()?;
-        let seed = options
-            .seed
-            .unwrap_or_else(|| if options.headless { 0 } else { RandomState::new().hash_one(()) });
+        let seed = if options.headless { 0 } else { RandomState::new().hash_one(()) };
         let mut session = Session::start(&self.0, options, scene, seed)?;
         session.print_faults();
         if session.has_failed && session.world.scenes().next().is_none() {

@@ -9,6 +9,7 @@ use viewfinder_render::{Pixels, RenderStats, Renderer};
 use viewfinder_ui::{Role, Semantics, Ui, ValueWidget};
 
 use crate::app::App;
+use crate::cli::Options;
 use crate::error::RunError;
 use crate::screen::{LastFrame, Screen};
 use crate::script::command::Command;
@@ -62,14 +63,35 @@ impl Harness {
     /// Starts a scene with an app's settings and these arguments, such as `["--scale", "2", "--seed", "7"]`.
     #[track_caller]
     pub fn with_app(app: App, arguments: &[&str], scene: impl Into<Scene>) -> Self {
-        let mut options = expect(app.parse(arguments));
+        Self::start(&app, expect(app.parse(arguments)), scene.into())
+    }
+
+    #[track_caller]
+    fn start(app: &App, mut options: Options, scene: Scene) -> Self {
         options.headless = true;
-        let session = expect(Session::start(&app.0, &options, scene.into(), options.seed.unwrap_or(0)));
+        let session = expect(Session::start(&app.0, &options, scene, 0));
         let render_options = app.render_options(&options);
         let screen = Screen::new(Box::new(move || Renderer::new(&render_options)));
         let mut harness = Self { session, screen, tolerates_faults: false };
-        harness.frame();
+        harness.act(|session, _| session.verify_recording());
         harness
+    }
+
+    /// Plays a file that `--record` wrote, and fails at the first tick whose state differs. The test can go on from
+    /// its end.
+    ///
+    /// ```no_run
+    /// # use viewfinder::prelude::*;
+    /// # fn game(_: &mut Context) -> Result { Ok(()) }
+    /// Harness::replay(App::new("Game"), "tests/stuck-in-a-wall.vfrec", game);
+    /// ```
+    #[track_caller]
+    pub fn replay(app: App, recording: impl AsRef<Path>, scene: impl Into<Scene>) -> Self {
+        Self::start(
+            &app,
+            Options { replay: Some(recording.as_ref().to_owned()), ..Options::default() },
+            scene.into(),
+        )
     }
 
     /// Draws every frame with Vulkan from here on, as otherwise happens from the first call for pixels.
@@ -108,6 +130,7 @@ impl Harness {
     pub fn frame(&mut self) -> &mut Self {
         self.session.run_ticks(0);
         expect(play::draw(&mut self.session, &mut self.screen));
+        expect(self.session.take_recording_failure().map_or(Ok(()), Err));
         if !self.tolerates_faults {
             let faults: Vec<_> = self.session.take_faults().iter().map(Fault::to_string).collect();
             assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -371,7 +394,8 @@ impl Harness {
     #[track_caller]
     pub fn assert_replays(&mut self) -> &mut Self {
         let (tick, hash) = (self.frame().world().elapsed_ticks(), self.world().state_hash());
-        self.session.replay(tick);
+        expect(self.session.wind_back());
+        self.session.run_ticks(tick);
         assert_eq!(self.world().state_hash(), hash, "replaying {tick} ticks led to another state");
         self.frame()
     }
@@ -379,6 +403,7 @@ impl Harness {
 
 impl Drop for Harness {
     fn drop(&mut self) {
+        self.session.end_recording();
         if !std::thread::panicking() {
             expect(self.screen.close());
         }

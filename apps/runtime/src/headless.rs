@@ -16,6 +16,11 @@ pub(crate) fn run(
 ) -> Result<(), RunError> {
     screen.open()?;
     draw(session, screen)?;
+    if let Err(error) = session.verify_recording() {
+        // The state that differs is what one wants to look at.
+        return write_outputs(session, screen, options).and(Err(error));
+    }
+    draw(session, screen)?;
     play(script, session, screen)?;
     session.run_ticks(options.ticks.unwrap_or(0));
     draw(session, screen)?;

@@ -34,6 +34,7 @@ mod headless;
 mod limits;
 mod listening;
 mod outside;
+mod recording;
 mod saves;
 mod scene_files;
 mod screen;

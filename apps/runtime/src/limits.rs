@@ -10,6 +10,12 @@ pub(crate) const TICKS: u64 = 100_000_000;
 pub(crate) const SCRIPT_BYTES: u64 = 64 << 20;
 /// Events kept in memory for replay: hours of constant input.
 pub(crate) const LOGGED_EVENTS: usize = 2_000_000;
+/// Bytes in a recording that is replayed.
+pub(crate) const RECORDING_BYTES: u64 = 256 << 20;
+/// Its events and hashes: over a day of a game.
+pub(crate) const RECORDING_ENTRIES: usize = 8_000_000;
+/// Busy ticks that run between two looks at the window's events. Any further delay is dropped.
+pub(crate) const CATCH_UP_TICKS: u32 = 8;
 /// Worker threads.
 pub(crate) const THREADS: u64 = 1024;
 

@@ -1,6 +1,7 @@
 //! The files and the speakers, as a session reaches them. What comes from them is a message, so a replay repeats it.
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use viewfinder_core::internal::{HostWaker, deliver_asset, host_assets, ready_assets, watch_assets};
@@ -24,19 +25,19 @@ pub(crate) struct Outside {
     pub offline: Option<(Mixer, u64)>,
 }
 
-/// Gives a world any logged event.
-pub(crate) fn apply(world: &mut World, event: &InputEvent) {
+/// Gives a world any logged event. Returns the path of an asset that is not what it was when the event was logged.
+pub(crate) fn apply(world: &mut World, event: &InputEvent) -> Option<PathBuf> {
     match event {
         InputEvent::Message(channel, payload) if channel == ASSET => {
             world.settle();
-            if let Some(path) = deliver_asset(world, payload) {
-                tracing::warn!("{} is not what it was when this run was recorded", path.display());
-            }
+            let changed = deliver_asset(world, payload);
             world.settle();
+            return changed;
         }
         InputEvent::Message(channel, payload) if keeper::receive(world, channel, payload) => world.settle(),
         _ => viewfinder_input::dispatch(world, event),
     }
+    None
 }
 
 impl Outside {
@@ -84,10 +85,14 @@ impl Outside {
         if self.waker.get().is_some() {
             messages.extend(ready_assets(cx, false).into_iter().map(asset_message));
         }
+        self.be_heard(cx);
+        messages
+    }
+
+    pub fn be_heard(&mut self, cx: &Context) {
         if let Some(mixer) = self.speakers(cx) {
             mixer.follow(cx);
         }
-        messages
     }
 
     #[cfg(feature = "sound")]

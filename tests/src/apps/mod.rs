@@ -7,6 +7,7 @@ mod followers;
 mod gallery;
 mod harness;
 mod random_input;
+mod recording;
 mod text_inputs;
 #[cfg(target_os = "linux")]
 mod window;

@@ -9,7 +9,7 @@ use crate::disabled::is_disabled;
 use crate::focus::scope::{is_blocked_by_modal, show_ring};
 use crate::intent::{Arrow, Intent};
 
-const CHANNEL: &str = "viewfinder.accessibility";
+pub(crate) const CHANNEL: &str = "viewfinder.accessibility";
 
 pub(crate) fn to_event(request: &ActionRequest) -> Option<InputEvent> {
     let intent = match (request.action, &request.data) {

@@ -53,6 +53,7 @@ pub(super) struct Untouched {
 pub(crate) struct Document {
     text: String,
     rules: Rules,
+    was_masked: bool,
     selection: Selection,
     preedit: Option<Preedit>,
     history: History,
@@ -73,8 +74,14 @@ impl Document {
         self.rules
     }
 
+    /// Whether it is a password, also while that is shown.
+    pub fn is_secret(&self) -> bool {
+        self.rules.masked || self.was_masked
+    }
+
     pub fn set_masked(&mut self, masked: bool) {
         if self.rules.masked != masked {
+            self.was_masked |= self.rules.masked;
             self.rules.masked = masked;
             self.history = History::default();
             self.touch(0..self.text.len());

@@ -106,9 +106,14 @@ impl TextField {
         self.entry.document.select(Selection::of(bytes));
     }
 
-    /// Changes whether it is a [password](Self::password), as for a button that shows it.
+    /// Changes whether it is a [password](Self::password), as for a button that shows it. While it is shown it
+    /// still stays out of recordings and of the state hash.
     pub fn set_password(&mut self, is_password: bool) {
         self.entry.document.set_masked(is_password);
+    }
+
+    pub(crate) fn is_secret(&self) -> bool {
+        self.entry.document.is_secret()
     }
 
     /// Marks it in the danger colour, or no longer.

@@ -69,7 +69,7 @@ impl Entry {
 
     /// The text, unless it is a password.
     pub fn public_text(&self) -> &str {
-        if self.document.rules().masked { "" } else { self.document.text() }
+        if self.document.is_secret() { "" } else { self.document.text() }
     }
 
     pub fn describe(&self, role: Role) -> Semantics {

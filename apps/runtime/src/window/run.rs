@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glam::Vec2;
 use viewfinder_core::FrameRequest;
 use viewfinder_core::internal::is_interpolating;
-use viewfinder_input::InputEvent;
+use viewfinder_input::{InputEvent, Key};
 use viewfinder_render::{RenderOptions, internal as presenting};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
@@ -84,6 +84,7 @@ pub(crate) fn run(
         open: None,
         translator: Translator::default(),
         held_move: None,
+        replayed_size: None,
         clock: Instant::now(),
         result: Ok(()),
     };
@@ -122,6 +123,8 @@ struct Looper<'a> {
     translator: Translator,
     /// A mouse can report many places between two frames, and only the last one before another event matters.
     held_move: Option<InputEvent>,
+    /// During a replay, the size that the window was last asked to take.
+    replayed_size: Option<Vec2>,
     /// When the world was last advanced.
     clock: Instant,
     result: Result<(), RunError>,
@@ -209,6 +212,12 @@ impl Looper<'_> {
             self.held_move = Some(event);
         } else {
             self.catch_up();
+            if event == close::request() {
+                self.session.take_over();
+            }
+            if let (Some(end), InputEvent::KeyDown(Key::Escape, _)) = (self.session.replay_end(), &event) {
+                return self.session.run_ticks(end - self.session.world.elapsed_ticks());
+            }
             self.session.dispatch(event);
         }
     }
@@ -221,8 +230,20 @@ impl Looper<'_> {
         }
     }
 
+    /// During a replay the window takes the world's size, and afterwards the world takes the window's again.
+    fn follow_replay(&mut self) {
+        let size = self.session.replay_end().map(|_| self.session.world.screen_size());
+        let Some(open) = self.open.as_ref().filter(|_| size != self.replayed_size) else { return };
+        let granted = size.and_then(|size| open.window.request_inner_size(self.window_size(size)));
+        self.replayed_size = size;
+        self.resize(granted.unwrap_or(open.pixels));
+    }
+
     /// Plays the script as far as its next wait. Returns whether `--ticks` has run out.
     fn play_script(&mut self) -> Result<bool, RunError> {
+        if self.session.tape.as_ref().is_some_and(|tape| tape.source.is_some()) {
+            return Ok(false);
+        }
         while self.stop.is_none_or(|stop| self.session.world.elapsed_ticks() >= stop) {
             let now = self.session.world.elapsed_ticks();
             self.stop = None;
@@ -293,7 +314,7 @@ impl Looper<'_> {
             open.window.request_redraw();
         }
         let waits =
-            session.world.time_until_due().into_iter().chain(self.stop.map(|stop| session.time_until(stop)));
+            session.time_until_due().into_iter().chain(self.stop.map(|stop| session.time_until(stop)));
         waits.filter_map(|wait| self.clock.checked_add(wait)).chain(frame_due.filter(|_| !is_due_now)).min()
     }
 
@@ -371,6 +392,7 @@ impl ApplicationHandler<Wake> for Looper<'_> {
             return;
         }
         self.catch_up();
+        self.follow_replay();
         let is_over = self.play_script();
         self.session.print_faults();
         match is_over {

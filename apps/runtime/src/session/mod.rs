@@ -1,5 +1,7 @@
 //! A running world and the log of what reached it: the part that windows, headless runs and tests share.
 
+mod replay;
+
 use std::time::Duration;
 
 use viewfinder_core::internal::{has_pending_assets, run_hook};
@@ -10,6 +12,10 @@ use crate::arguments::Given;
 use crate::cli::Options;
 use crate::error::RunError;
 use crate::outside::{self, Outside};
+use crate::recording::format::Ending;
+use crate::recording::header::Header;
+use crate::recording::recorder::Recorder;
+use crate::recording::tape::Tape;
 use crate::settings::{Hook, Settings};
 use crate::{close, limits, scene_files};
 
@@ -39,20 +45,31 @@ pub(crate) struct Session {
     /// Whether any hook has failed.
     pub has_failed: bool,
     pub outside: Outside,
+    /// While there is one, it is the world's only input.
+    pub tape: Option<Tape>,
+    /// How a replay first differed from its recording.
+    pub divergence: Option<String>,
+    recorder: Option<Recorder>,
+    /// How many events the world has had, which is more than are logged once the log is full.
+    events: usize,
+    owes_release: bool,
     exit_hooks: Vec<Hook>,
 }
 
 impl Session {
     pub fn start(settings: &Settings, options: &Options, scene: Scene, seed: u64) -> Result<Self, RunError> {
+        let options = &mut options.clone();
+        let replay = replay::load(settings, options)?;
         let (size, scale) = (options.size.unwrap_or(settings.size), options.scale.unwrap_or(1.0));
         limits::check_screen(size, scale).map_err(RunError::Usage)?;
         let given = options.given.clone();
         let mut builder = World::builder()
-            .seed(seed)
+            .seed(options.seed.unwrap_or(seed))
             .size(size.x, size.y)
             .scale_factor(scale)
             .tick_rate(settings.tick_rate);
-        let outside = Outside::new(settings, options);
+        let mut outside = Outside::new(settings, options);
+        replay.iter().for_each(|(_, tape)| outside.begin_replay(&tape.events()));
         builder = builder.setup(outside.setup()).setup(scene_files::install).setup(close::install).setup(
             move |cx| {
                 *cx.extension_mut::<Given>() = given.clone();
@@ -72,23 +89,54 @@ impl Session {
             requests: HostRequests::default(),
             has_failed: false,
             outside,
+            tape: None,
+            divergence: None,
+            recorder: None,
+            events: 0,
+            owes_release: false,
             exit_hooks: settings.exit_hooks.clone(),
         };
+        let header = |world: &World| Header::of(settings, options, world);
+        session.recorder = options
+            .record
+            .as_ref()
+            .map(|path| Recorder::start(path, &header(&session.world), &session.world));
+        if let Some((recorded, tape)) = replay {
+            session.tape = Some(tape);
+            recorded.mismatches(&header(&session.world)).into_iter().for_each(|it| session.note_mismatch(it));
+        }
         session.serve();
         Ok(session)
     }
 
-    /// Logs an event and gives it to the world.
+    /// Logs an event and gives it to the world, unless a replay is under way.
     pub fn dispatch(&mut self, event: InputEvent) {
+        if let Some(tape) = &mut self.tape {
+            tape.has_missed_input |= !matches!(event, InputEvent::MouseMoved(_));
+            return;
+        }
+        self.release_replayed_input();
         self.dispatch_only(event);
         self.serve();
     }
 
     fn dispatch_only(&mut self, event: InputEvent) {
-        outside::apply(&mut self.world, &event);
+        self.recorder.iter_mut().for_each(|recorder| recorder.event(&self.world, self.events, &event));
+        if let Some(path) = outside::apply(&mut self.world, &event) {
+            self.note_mismatch(format!(
+                "the asset {} is not what it was when it was recorded",
+                path.display()
+            ));
+        }
+        self.events += 1;
         if self.log.iter().len() < limits::LOGGED_EVENTS {
             self.log.record(&self.world, event);
         }
+        self.note_step(Ending::QuitByEvent);
+    }
+
+    fn note_step(&mut self, if_quit: Ending) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.step(&self.world, self.events, if_quit));
     }
 
     /// Runs ticks in simulated time, answering the world after each one that did anything.
@@ -97,19 +145,57 @@ impl Session {
         self.serve();
         let end = self.world.elapsed_ticks().saturating_add(count);
         while self.world.elapsed_ticks() < end && !self.world.has_quit() {
-            self.outside.await_loads(&self.world).for_each(|event| self.dispatch(event));
-            // Loads that those caused arrive a tick later.
-            let left = if has_pending_assets(&self.world) { 1 } else { end - self.world.elapsed_ticks() };
-            self.world.run_ticks(self.world.ticks_until_due().map_or(left, |due| due.min(left)));
+            let next = self.tape.as_ref().map(Tape::next_tick);
+            if next.is_none() {
+                self.release_replayed_input();
+                self.outside.await_loads(&self.world).for_each(|event| self.dispatch(event));
+            }
+            let left = match next {
+                // Loads that those caused arrive a tick later.
+                None if has_pending_assets(&self.world) => 1,
+                next => next.unwrap_or(end).min(end) - self.world.elapsed_ticks(),
+            };
+            let due = self.world.ticks_until_due().filter(|&due| due <= left);
+            self.world.run_ticks(due.unwrap_or(left));
+            if due.is_some() {
+                self.note_step(Ending::QuitByTick);
+            }
             self.serve();
         }
     }
 
     /// Runs the ticks that are due after this much wall time, but not beyond tick `stop`.
-    pub fn advance(&mut self, elapsed: Duration, stop: Option<u64>) {
-        let most = stop.map_or(Duration::MAX, |stop| self.time_until(stop));
-        self.world.advance(elapsed.min(most));
-        self.serve();
+    pub fn advance(&mut self, mut elapsed: Duration, stop: Option<u64>) {
+        self.world.settle();
+        let mut busy = 0;
+        // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
+        while busy < limits::CATCH_UP_TICKS && !self.world.has_quit() {
+            let stop = stop.into_iter().chain(self.tape.as_ref().map(Tape::next_tick)).min();
+            let most = stop.map_or(elapsed, |stop| self.time_until(stop).min(elapsed));
+            if !most.is_zero() {
+                self.release_replayed_input();
+            }
+            let due = self.world.time_until_due().filter(|&due| due <= most);
+            self.world.advance(due.unwrap_or(most));
+            elapsed -= due.unwrap_or(most);
+            if due.is_some() {
+                busy += 1;
+                self.note_step(Ending::QuitByTick);
+            }
+            self.serve();
+            if elapsed.is_zero() || most.is_zero() {
+                break;
+            }
+        }
+        if self.tape.is_some() {
+            self.outside.be_heard(&self.world);
+        }
+    }
+
+    /// The wall time until a tick or a replay has work to do; `None` if only an event can cause any.
+    pub fn time_until_due(&self) -> Option<Duration> {
+        let entry = self.tape.as_ref().map(|tape| self.time_until(tape.next_tick()));
+        self.world.time_until_due().into_iter().chain(entry).min()
     }
 
     /// The wall time until a tick has run.
@@ -123,6 +209,10 @@ impl Session {
 
     /// Does what the world asks of its host. Answers are events like any other.
     fn serve(&mut self) {
+        self.play_due();
+        if self.tape.is_some() {
+            return;
+        }
         self.outside.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
         self.requests = HostRequests::take(&mut self.world);
         if let Some(text) = self.requests.copied.take() {
@@ -132,16 +222,6 @@ impl Session {
             let text = self.clipboard.read();
             self.dispatch_only(InputEvent::Paste(text));
         }
-    }
-
-    /// Starts again and plays the log up to a tick.
-    pub fn replay(&mut self, tick: u64) {
-        self.outside.begin_replay(&self.log);
-        self.log.replay(&mut self.world, tick, outside::apply);
-        self.log.truncate(tick);
-        self.outside.end_replay(&self.world, &self.log);
-        // The answers to these are in the log.
-        self.requests = HostRequests::take(&mut self.world);
     }
 
     pub fn take_faults(&mut self) -> Vec<Fault> {
@@ -154,10 +234,26 @@ impl Session {
         for fault in self.take_faults() {
             eprintln!("error: {fault}");
         }
+        if let Some(failure) = self.take_recording_failure() {
+            eprintln!("error: {failure}");
+        }
+        // In a window the replay goes on, since after a rebuild the point is to get back to where one was.
+        if let Some(divergence) = self.divergence.take() {
+            tracing::warn!("{divergence}");
+        }
+    }
+
+    pub fn take_recording_failure(&mut self) -> Option<RunError> {
+        self.recorder.as_mut()?.take_failure().inspect(|_| self.has_failed = true)
+    }
+
+    pub fn end_recording(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.end(&self.world, self.events));
     }
 
     /// Runs the exit hooks, then every removal hook.
     pub fn finish(&mut self) {
+        self.end_recording();
         for hook in std::mem::take(&mut self.exit_hooks) {
             let node = self.world.node();
             let mut verdict = Ok(());

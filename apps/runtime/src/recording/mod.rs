@@ -1,0 +1,9 @@
+//! Recordings: the seed and all input of a run, in a file that is written as the run goes.
+
+pub(crate) mod format;
+pub(crate) mod header;
+mod mask;
+pub(crate) mod recorder;
+pub(crate) mod tape;
+#[cfg(test)]
+mod tests;

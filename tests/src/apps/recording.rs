@@ -1,0 +1,50 @@
+//! `--record` and `--replay`, in processes of their own.
+
+use std::path::Path;
+use std::process::Output;
+
+use crate::process::{app, read_json, stderr};
+
+fn desktop(folder: &Path, arguments: &str) -> Output {
+    app("desktop", folder)
+        .args(["--headless", "--size", "320x200"])
+        .args(arguments.split(' '))
+        .output()
+        .unwrap()
+}
+
+#[test]
+fn a_cut_off_recording_says_so_a_wrong_hash_fails_and_a_stranger_is_a_wrong_call() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, write) =
+        (folder.path(), |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap());
+    write("script", "move 10 10\nwait 5\nmove 20 20\nwait 5");
+    assert!(desktop(folder, "--script script --record whole").status.success());
+    let text = std::fs::read_to_string(folder.join("whole")).unwrap();
+
+    write("cut", &text[..text.find("\n10 ").unwrap() + 6]);
+    let output = desktop(folder, "--replay cut --dump dump.json");
+    assert!(output.status.success() && stderr(&output).contains("cut is cut off"), "{output:?}");
+    assert_eq!(read_json(&folder.join("dump.json"))["tick"], 5);
+
+    write("wrong", &text.replace("10 end", "10 hash 0000000000000001\n10 end"));
+    let output = desktop(folder, "--replay wrong");
+    assert!(output.status.code() == Some(1) && stderr(&output).contains("at tick 10"), "{output:?}");
+
+    let output = desktop(folder, "--replay script");
+    assert!(
+        output.status.code() == Some(2) && stderr(&output).contains("no Viewfinder recording"),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn a_recording_that_cannot_be_written_is_an_error_and_the_app_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = desktop(folder.path(), "--record missing/run --ticks 9 --dump dump.json");
+    assert!(
+        output.status.code() == Some(1) && stderr(&output).contains("cannot write missing/run"),
+        "{output:?}"
+    );
+    assert_eq!(read_json(&folder.path().join("dump.json"))["tick"], 9);
+}

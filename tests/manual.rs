@@ -14,5 +14,6 @@ pages! {
     effects "../docs/effects.md"
     input "../docs/input.md"
     testing "../docs/testing.md"
+    windows "../docs/windows.md"
     world "../docs/world.md"
 }

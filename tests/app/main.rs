@@ -16,6 +16,7 @@ fn main() -> ExitCode {
         }
         "form" => (App::new("Form").on_exit(print_form), form.into()),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
+        "workbench" => (workbench::app(), workbench::scene()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),
         name => catalog::find(name).unwrap_or_else(|| panic!("there is no app {name:?}")),
     };

@@ -96,7 +96,7 @@ pub use text::{
     TextWidth, VerticalAlign,
 };
 pub use theme::{Theme, ThemeChanged};
-pub use views::{DragPreview, Minimap, Viewport};
+pub use views::{DragPreview, Minimap, ViewChanged, Viewport};
 pub use widget::Widget;
 pub use windows::*;
 

@@ -3,5 +3,5 @@
 use viewfinder::prelude::*;
 
 fn main() -> ExitCode {
-    App::new("Workbench").run(workbench::gallery::scene)
+    workbench::app().run(workbench::scene())
 }

@@ -11,6 +11,7 @@ mod recording;
 mod text_inputs;
 #[cfg(target_os = "linux")]
 mod window;
+mod workbench;
 
 use viewfinder::prelude::*;
 

@@ -9,4 +9,4 @@ mod viewport;
 pub use drag_preview::DragPreview;
 pub use minimap::Minimap;
 pub(crate) use minimap::ShownBy;
-pub use viewport::Viewport;
+pub use viewport::{ViewChanged, Viewport};

@@ -20,6 +20,20 @@ const ZOOM_STEP: f32 = 1.2;
 const TURN_STEP: f32 = PI / 24.0;
 const PAN_STEP: f32 = 48.0;
 
+/// What a [`Viewport`] shows was changed, by the user or by code. It bubbles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewChanged {
+    /// The viewport.
+    pub node: NodeId,
+    /// The point of the canvas in its middle.
+    pub center: Vec2,
+    /// Its zoom.
+    pub zoom: f32,
+    /// How far it is turned.
+    pub rotation: f32,
+}
+
 /// Shows a canvas, which the user pans and zooms. All that is on the canvas works through it.
 ///
 /// A drag that nothing on the canvas takes pans it, with any button. The wheel and a pinch zoom about the pointer. While
@@ -291,8 +305,12 @@ impl Component for Viewport {
         let viewport = cx.get_mut_quietly::<Self>(node)?;
         viewport.catch_up(size, extent);
         let (framing, rotation) = (viewport.framing(scale), viewport.rotation);
-        let camera = cx.get_mut::<Camera>(node)?;
-        (camera.framing, camera.rotation) = (framing, rotation);
+        let change = ViewChanged { node, center: viewport.center(), zoom: viewport.zoom, rotation };
+        let camera = *cx.get::<Camera>(node)?;
+        if (camera.framing, camera.rotation) != (framing, rotation) {
+            *cx.get_mut(node)? = camera.framed(framing).rotated(rotation);
+            cx.bubble(node, change);
+        }
         Ok(())
     }
 

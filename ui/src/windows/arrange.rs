@@ -118,7 +118,7 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
     let tree = space_on(cx, canvas).map_or(Ok(DockTree::default()), |space| furnish(cx, space, desk))?;
     let rooms = tree.rooms(desk);
     let is_open = |node| cx.get::<FloatingWindow>(node).is_ok_and(|it| it.place.presence == Presence::Open);
-    let active = all.iter().copied().rfind(|&node| is_open(node));
+    let active = windows(cx).iter().copied().rfind(|&node| is_open(node));
     let is_minimized =
         |node: &_| cx.get::<FloatingWindow>(*node).is_ok_and(|it| it.place.presence == Presence::Minimized);
     let mut minimized: Vec<_> = all.iter().copied().filter(is_minimized).collect();

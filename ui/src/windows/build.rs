@@ -61,9 +61,10 @@ impl Widget for FloatingWindow {
 
 impl Component for FloatingWindow {
     fn validate(&self) -> Result {
-        match self.min_size.to_array() {
-            [0.0..=100_000.0, 0.0..=100_000.0] => Ok(()),
-            _ => Err(Error::Invalid { what: "a window's least size", why: "must be from 0 to 100,000" }),
+        let mut sides = [self.min_size, self.min_content_size].into_iter().flat_map(|size| size.to_array());
+        match sides.all(|side| (0.0..=100_000.0).contains(&side)) {
+            true => Ok(()),
+            false => Err(Error::Invalid { what: "a window's least size", why: "must be from 0 to 100,000" }),
         }
     }
 

@@ -64,6 +64,9 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
 
 /// Fits the content to a view of this size, or with `None` lets it rest.
 pub(super) fn show(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result {
+    let least = cx.get::<FloatingWindow>(node)?.min_content_size.max(Vec2::ONE);
+    let zoom = size.map_or(1.0, |size| (size / least).min_element().clamp(0.05, 1.0));
+    let size = size.map(|size| size / zoom);
     if size.is_some() {
         open(cx, node, size)?;
     }
@@ -90,6 +93,10 @@ pub(super) fn show(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
             screen
         }
     };
+    let framing = Framing::Scrolled { top_left: Vec2::ZERO, zoom };
+    if size.is_some() && cx.get::<Camera>(parts.view)?.framing != framing {
+        cx.get_mut::<Camera>(parts.view)?.framing = framing;
+    }
     let wanted =
         size.map(Rect::from_size).filter(|&rect| cx.canvas(canvas).is_ok_and(|it| it.rect() != rect));
     wanted.map_or(Ok(()), |rect| cx.set_canvas_rect(canvas, rect))

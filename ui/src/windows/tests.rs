@@ -266,6 +266,15 @@ fn of_two_games_only_the_focused_one_gets_keys_and_each_follows_its_window() -> 
 }
 
 #[test]
+fn content_that_needs_more_room_is_scaled_down_and_still_clicked() {
+    let mut ui =
+        Bench::new(|cx| cx.spawn(window("A").min_content_size(600.0, 300.0)).size(308.0, 236.0).try_id());
+    ui.record::<Activated>();
+    ui.click("in A");
+    assert_eq!((ui.bounds("in A").width(), ui.heard::<Activated>().len()), (584.0, 1));
+}
+
+#[test]
 fn a_popup_reaches_beyond_its_window() -> Result {
     let (mut ui, _) = desk(false);
     ui.record::<Activated>();

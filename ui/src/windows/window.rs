@@ -126,6 +126,7 @@ pub struct FloatingWindow {
     pub(super) icon: Option<Icon>,
     pub(super) source: Source,
     pub(super) min_size: Vec2,
+    pub(super) min_content_size: Vec2,
     pub(super) is_reopenable: bool,
     pub(super) is_closable: bool,
     pub(super) place: Place,
@@ -149,6 +150,7 @@ impl FloatingWindow {
             icon: None,
             source,
             min_size: Vec2::new(180.0, 100.0),
+            min_content_size: Vec2::ZERO,
             is_reopenable: false,
             is_closable: true,
             place: Place::default(),
@@ -194,6 +196,11 @@ impl FloatingWindow {
     /// Sets how small the user can make it; 180×100 by default.
     pub fn min_size(self, width: f32, height: f32) -> Self {
         Self { min_size: Vec2::new(width, height), ..self }
+    }
+
+    /// Gives what it builds or runs at least this much room: in a smaller window it is shown scaled down.
+    pub fn min_content_size(self, width: f32, height: f32) -> Self {
+        Self { min_content_size: Vec2::new(width, height), ..self }
     }
 
     /// Keeps its node when it is closed, so that it can be [opened](crate::Windows::open_window) again where it was.

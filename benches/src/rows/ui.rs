@@ -18,7 +18,7 @@ const CELL: Vec2 = Vec2::new(76.0, 32.0);
 /// A label that no recent frame showed. Its width differs from frame to frame, so what follows it in its row moves.
 fn label(frame: usize, button: usize) -> String {
     let digits = 1000 + (frame * 1009 + button) % 9000;
-    if frame % 2 == 0 { digits.to_string() } else { format!("{digits}!") }
+    if frame.is_multiple_of(2) { digits.to_string() } else { format!("{digits}!") }
 }
 
 struct Ours {

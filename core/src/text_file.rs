@@ -43,6 +43,9 @@ pub(crate) fn ron_options() -> ron::Options {
 
 impl TextError {
     pub(crate) fn from_ron(text: &str, error: &ron::error::SpannedError) -> Self {
+        if text.trim().is_empty() {
+            return Self::at(text, 0, "the file is empty");
+        }
         let offset = |at: ron::error::Position| {
             let line: usize = text.split_inclusive('\n').take(at.line - 1).map(str::len).sum();
             line + text[line..].chars().take(at.col - 1).map(char::len_utf8).sum::<usize>()

@@ -20,12 +20,13 @@ pub(crate) fn install(cx: &mut Context) -> Result {
     register!(cx: AccessibleHint, AccessibleName, AutoFocus, Disabled, FocusRing, FocusScope, Layout, SkipsTab, Text);
     register!(cx: Button, Checkbox, ColorButton, ColorPicker, ContextMenu, Dialog, Dropdown, Icon, Label, LinePlot);
     register!(cx: MenuBar, NumberField, Panel, Picture, ProgressBar, RadioGroup, Section, Separator, Slider, Switch);
-    register!(cx: TextEditor, TextField, Tooltip);
+    register!(cx: Minimap, ScrollArea, Splitter, Tabs, TextEditor, TextField, Tooltip, Viewport);
     cx.register_bundle::<DialogButtons>("DialogButtons");
     cx.register_component::<Handle<FontFile>>("Font");
     cx.register_component::<Handle<Theme>>("Theme");
 
     register!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable, WornCanvas);
+    register!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering);
     cx.register_component::<Handle<Model>>("Model");
     register_place_3d(
         cx,
@@ -107,6 +108,45 @@ mod tests {
             column.map(drop)
         });
         assert_round_trip(&app);
+    }
+
+    #[test]
+    fn containers_and_views_come_back_without_doubled_parts() {
+        let app = Harness::new(|cx: &mut Context| {
+            let two = |cx: &mut Context| {
+                (0..2).try_for_each(|_| {
+                    cx.spawn((Panel::new(), Layout::new().height(200.0))).try_id().map(drop)
+                })
+            };
+            let size = || Layout::new().size(300.0, 100.0);
+            cx.spawn((Tabs::new(["A", "B"]).selected(1), size())).children(two)?;
+            cx.spawn((Splitter::column(0.3), size())).children(two)?;
+            cx.spawn((ScrollArea::both(), size())).children(two)?;
+            let map = cx.add_canvas(900.0, 900.0)?;
+            let view = cx.spawn((Viewport::new(map), size())).id();
+            cx.spawn(Minimap::of(map).following(view));
+            cx.spawn(Dialog::new("Sure?")).try_id().map(drop)
+        });
+        let second = start(written(&app));
+        assert_eq!(written(&second), written(&app));
+        assert_eq!(second.world().counts().nodes, app.world().counts().nodes);
+    }
+
+    #[test]
+    fn bodies_followers_and_cameras_from_a_file_play_on_as_those_made_in_code() {
+        let mut first = Harness::new(|cx: &mut Context| {
+            cx.spawn((Mesh::plane(40.0, 40.0), Collider3d::fitted()));
+            let body = || (Collider3d::sphere(0.5), BodySettings::moving().mass(2.0));
+            let leader = cx.spawn((body(), Steering::seek(Vec3::X * 9.0, 2.0))).at_xyz(0.0, 1.0, 0.0).id();
+            cx.spawn((body(), Steering::arrive(leader, 1.0))).at_xyz(-4.0, 1.0, 3.0);
+            cx.spawn(Follower::new(leader).offset(Vec3::Y).share(0.3)).name("follower");
+            cx.spawn((Eye::default(), Orbit::around(leader).arm(9.0)));
+            cx.spawn((Text::new("Leader"), Anchor3d::to(leader))).try_id().map(drop)
+        });
+        let mut second = start(written(&first));
+        assert_eq!(written(second.wait(90)), written(first.wait(90)));
+        let follower = second.find("follower");
+        assert!(second.world().position_3d(follower).unwrap().x > 0.5);
     }
 
     #[test]

@@ -51,6 +51,9 @@ pub(super) struct Writing {
 
 impl Writing {
     pub fn canvas_id(&mut self, canvas: CanvasId) -> String {
+        if canvas == CanvasId::default() {
+            return String::new();
+        }
         if canvas == self.screen {
             return SCREEN.to_owned();
         }
@@ -147,10 +150,13 @@ impl Serialize for NodeId {
     }
 }
 
-/// In a scene file: the `id` of one of its canvases, or `"screen"`.
+/// In a scene file: the `id` of one of its canvases, `"screen"`, or `""` for none.
 impl<'de> Deserialize<'de> for CanvasId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         read(deserializer, |state, id| {
+            if id.is_empty() {
+                return Ok(Self::default());
+            }
             let mut ids = state.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN]);
             let index =
                 ids.position(|other| other == id).ok_or_else(|| format!("there is no canvas {id:?}"))?;

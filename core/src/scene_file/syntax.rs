@@ -163,8 +163,8 @@ impl<'a> Reader<'a> {
                 self.fault(raw, Error::Limit { what: "the number of canvases", limit: self.canvases.len() })
             );
         }
-        if id == SCREEN || self.canvases.iter().any(|other| other.id == id) {
-            return Err(self.fault(raw, format!("there is a canvas {id:?} already")));
+        if id.is_empty() || id == SCREEN || self.canvases.iter().any(|other| other.id == id) {
+            return Err(self.fault(raw, format!("the canvas id {id:?} is taken")));
         }
         self.canvases.push(CanvasOutline { id, rect, background: background.unwrap_or(Color::TRANSPARENT) });
         Ok(())

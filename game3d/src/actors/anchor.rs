@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::{Phase, add_pass, canvas_revision, require_finite, settle_again};
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
@@ -14,17 +15,21 @@ use crate::space::places::{self, Places};
 ///
 /// It goes by the eye that paints the 2D node's canvas. It hides the node while the target is behind that eye, hidden
 /// or gone, and shows it again afterwards. To have the node go with its target, also make it a child of that.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 #[must_use]
 pub struct Anchor3d {
     /// The 3D node.
     pub target: NodeId,
     /// Added to the target's position, in metres along the world's axes.
+    #[serde(default)]
     pub offset: Vec3,
     /// Added to where that is seen, in the canvas's units.
+    #[serde(default)]
     pub shift: Vec2,
     /// The eye to go by, if it is not the one that paints the node's canvas: for a clear canvas laid over the view.
+    #[serde(default)]
     pub eye: Option<NodeId>,
 }
 

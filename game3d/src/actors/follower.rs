@@ -1,6 +1,7 @@
 //! A node that trails another.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::require_finite;
 use viewfinder_core::{NodeId, Result};
 
@@ -45,7 +46,8 @@ pub struct FollowCycle {
 /// assert_eq!(world.position_3d(last)?, vec3(1.0, 0.0, 2.0));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "FollowerFields", into = "FollowerFields")]
 #[must_use]
 pub struct Follower {
     pub(super) leader: Option<NodeId>,
@@ -73,6 +75,32 @@ pub(super) struct Step {
 fn pose_of(offset: impl Into<Transform3d>) -> Pose {
     let offset = offset.into();
     Pose::new(offset.position, offset.checked().map_or(Quat::NAN, |offset| offset.rotation))
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Follower", deny_unknown_fields)]
+struct FollowerFields {
+    leader: Option<NodeId>,
+    #[serde(default)]
+    offset: Transform3d,
+    #[serde(default)]
+    share: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    above: Option<f32>,
+}
+
+impl From<Follower> for FollowerFields {
+    fn from(Follower { leader, offset, share, floor, .. }: Follower) -> Self {
+        let offset = Transform3d::from(offset.position).rotated(offset.rotation);
+        Self { leader, offset, share: Some(share), above: (floor > f32::MIN).then_some(floor) }
+    }
+}
+
+impl From<FollowerFields> for Follower {
+    fn from(FollowerFields { leader, offset, share, above }: FollowerFields) -> Self {
+        let plain = Self::new(NodeId::default()).offset(offset);
+        Self { leader, share: share.unwrap_or(plain.share), floor: above.unwrap_or(plain.floor), ..plain }
+    }
 }
 
 impl Follower {

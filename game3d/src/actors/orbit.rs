@@ -33,7 +33,6 @@ const ZOOM_A_LINE: f32 = 0.12;
 #[must_use]
 pub struct Orbit {
     /// The node that it circles. When that is gone, it circles where it last was.
-    #[serde(skip)]
     pub target: Option<NodeId>,
     /// The point that it faces: an offset from the target along the world's axes, or with none a point of the world.
     pub center: Vec3,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::{
     ParticleInstance, ParticleSystem, Phase, Slot, add_pass, is_running, keep_awake, placement,
 };
@@ -33,9 +34,12 @@ use crate::space::places;
 /// assert!(!world.is_alive(blast));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Emitter3d {
+    #[serde(rename = "particles")]
     pub(super) system: ParticleSystem<Vec3>,
+    #[serde(default)]
     despawns: bool,
 }
 

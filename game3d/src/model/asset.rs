@@ -18,13 +18,13 @@ impl Asset for Model {
         let nodes = read_nodes(&document)?;
         let warnings: Vec<_> = document.warnings.take().into_iter().collect();
         warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
-        Ok(Self(Arc::new(Parts { nodes, warnings })))
+        Ok(Self(Arc::new(Parts { nodes, warnings, ..Parts::default() })))
     }
 
     /// A chequered cube of one metre.
     fn placeholder() -> Option<Self> {
         let material = Material::textured(Image::placeholder()?).filter(TextureFilter::Nearest).unlit();
-        let surface = Some(Surface { mesh: Mesh::cube(1.0), material, triangles: 12 });
+        let surface = Some(Surface { mesh: Mesh::cube(1.0), material, size: 24 });
         let nodes = vec![Part { parent: None, name: None, transform: Transform3d::IDENTITY, surface }];
         Some(Self(Arc::new(Parts { nodes, ..Parts::default() })))
     }

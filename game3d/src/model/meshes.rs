@@ -57,11 +57,11 @@ pub(super) fn read_primitive(
         data.colors =
             document.read(colors, &[3, 4], |numbers| Color::from_linear(DVec4::from(numbers).as_vec4()))?;
     }
-    let triangles = data.indices.len() / 3;
     if data.normals.is_empty() {
         // glTF asks for flat normals, which take a vertex for each corner.
         document.spend(data.indices.len() as u64 * 3)?;
         data = data.faceted()?;
     }
-    Ok(Some(Surface { mesh: Mesh::new(data)?, material: finish.material, triangles }))
+    let size = data.positions.len().max(data.indices.len() / 3);
+    Ok(Some(Surface { mesh: Mesh::new(data)?, material: finish.material, size }))
 }

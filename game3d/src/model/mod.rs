@@ -13,3 +13,4 @@ mod parts;
 mod tests;
 
 pub use parts::Model;
+pub(crate) use parts::whole_mesh;

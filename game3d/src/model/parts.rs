@@ -1,18 +1,20 @@
 //! A model that has been read.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
 
 use crate::collision::TriangleMesh;
 use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
+use crate::drawing::mesh_data::MeshData;
 use crate::space::api::Space3d;
+use crate::space::places::{Places, Reader};
 use crate::space::transform::Transform3d;
 
-/// As many triangles as a collision mesh can have.
-const SOLID_TRIANGLES: usize = 1 << 22;
+/// As many triangles, or vertices, as a collision mesh can have.
+const SOLID_SIZE: usize = 1 << 22;
 
 /// A tree of meshes with their materials, from a `.gltf` or `.glb` file. Clones share them.
 ///
@@ -26,6 +28,8 @@ pub(super) struct Parts {
     /// Parents first.
     pub nodes: Vec<Part>,
     pub warnings: Vec<String>,
+    /// All surfaces as one, once a collider has asked for it.
+    pub whole: OnceLock<Mesh>,
 }
 
 #[derive(Debug)]
@@ -40,13 +44,23 @@ pub(super) struct Part {
 pub(super) struct Surface {
     pub mesh: Mesh,
     pub material: Material,
-    pub triangles: usize,
+    /// The number of its triangles or of its vertices, whichever is greater.
+    pub size: usize,
 }
 
 /// The children that a node's model made.
-struct Shown(Vec<NodeId>);
+struct Shown(Vec<NodeId>, Model);
 
 impl Component for Shown {}
+
+/// The triangles of a node's model as one mesh, if it has any.
+pub(crate) fn whole_mesh(cx: &Context, node: NodeId) -> Result<Option<&Mesh>> {
+    let Ok(Shown(_, model)) = cx.get(node) else { return Ok(None) };
+    if model.0.whole.get().is_none() && model.0.nodes.iter().any(|part| part.surface.is_some()) {
+        _ = model.0.whole.set(Mesh::new(model.merged()?)?);
+    }
+    Ok(model.0.whole.get())
+}
 
 impl Model {
     /// What the file has that was left out.
@@ -54,32 +68,38 @@ impl Model {
         self.0.warnings.iter().map(String::as_str)
     }
 
-    /// All of its triangles as one static shape, in the model's own space.
+    /// All of its triangles as one static shape, in the model's own space, for collision without nodes. On a node,
+    /// [`Collider3d::fitted`](crate::Collider3d::fitted) does this by itself.
     pub fn to_collision_mesh(&self) -> Result<TriangleMesh> {
+        let MeshData { positions, indices, .. } = self.merged()?;
+        Ok(TriangleMesh::new(positions, indices.as_chunks().0.to_vec())?)
+    }
+
+    fn merged(&self) -> Result<MeshData> {
         let surfaces = self.0.nodes.iter().filter_map(|part| part.surface.as_ref());
-        if surfaces.map(|surface| surface.triangles).sum::<usize>() > SOLID_TRIANGLES {
+        if surfaces.map(|surface| surface.size).sum::<usize>() > SOLID_SIZE {
             return Err(Error::Limit {
-                what: "the number of triangles in a collision mesh",
-                limit: SOLID_TRIANGLES,
+                what: "the number of triangles or vertices in a collider",
+                limit: SOLID_SIZE,
             });
         }
-        let (mut places, mut vertices, mut triangles) = (Vec::new(), Vec::<Vec3>::new(), Vec::new());
+        let (mut places, mut all) = (Vec::new(), MeshData::default());
         for part in &self.0.nodes {
             let place =
                 part.parent.map_or(Affine3A::IDENTITY, |parent| places[parent]) * part.transform.to_affine();
             places.push(place);
             let Some(data) = part.surface.as_ref().map(|surface| surface.mesh.to_data()) else { continue };
-            let (first, is_mirrored) = (vertices.len() as u32, place.matrix3.determinant() < 0.0);
-            vertices.extend(data.positions.iter().map(|&position| place.transform_point3(position)));
+            let (first, is_mirrored) = (all.positions.len() as u32, place.matrix3.determinant() < 0.0);
+            all.positions.extend(data.positions.iter().map(|&position| place.transform_point3(position)));
             let corners = data
                 .indices
                 .as_chunks()
                 .0
                 .iter()
-                .map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
-            triangles.extend(corners.map(|corners| corners.map(|corner| first + corner)));
+                .flat_map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+            all.indices.extend(corners.map(|corner| first + corner));
         }
-        Ok(TriangleMesh::new(vertices, triangles)?)
+        Ok(all)
     }
 
     fn spawn_parts(&self, cx: &mut Context, root: NodeId, nodes: &mut Vec<NodeId>) -> Result {
@@ -107,7 +127,8 @@ impl Bundle for Model {
         let mut unwanted: Vec<_> = top.collect();
         if result.is_ok() {
             let old = cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0);
-            cx.insert(node, Shown(std::mem::replace(&mut unwanted, old)))?;
+            cx.insert(node, Shown(std::mem::replace(&mut unwanted, old), self.clone()))?;
+            cx.extension_mut::<Places>().announce(node, Reader::Physics);
         }
         unwanted.into_iter().for_each(|child| _ = cx.despawn(child));
         result

@@ -131,6 +131,22 @@ fn the_hierarchy_composes_for_drawing_and_for_collision() {
 }
 
 #[test]
+fn a_fitted_collider_takes_the_triangles_of_a_model_when_that_arrives() {
+    let mut world = World::default();
+    world.embed_asset("a.glb", glb().leak());
+    let handle = world.load::<Model>("a.glb");
+    let wall = world
+        .spawn((handle, Collider3d::fitted(), Transform3d::at(0.0, 0.0, -3.0).scaled(2.0, 2.0, 2.0)))
+        .id();
+    world.tick();
+    let hit = |world: &mut World, x| {
+        let ray = Ray::new(vec3(x, 0.5, 0.0), Vec3::NEG_Z).unwrap();
+        world.cast_ray(&ray, BodyFilter::new()).map(|hit| (hit.node, hit.distance))
+    };
+    assert_eq!([hit(&mut world, 1.4), hit(&mut world, 1.6)], [Some((wall, 3.0)), None]);
+}
+
+#[test]
 fn skins_animations_and_lines_are_left_out_with_a_warning() {
     let model = load(&[
         ("/skins", json!([{ "joints": [0] }])),

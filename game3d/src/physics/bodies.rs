@@ -11,6 +11,7 @@ use crate::collision::{
 };
 use crate::drawing::mesh::Mesh;
 use crate::lend::lend;
+use crate::model::whole_mesh;
 use crate::space::places::{self, News, Places, Reader};
 
 /// A body with no collider is a speck that meets nothing.
@@ -169,7 +170,8 @@ impl Physics {
         };
         let stance = places::stance(cx, node);
         let (pose, scale) = (Pose::new(stance.position(), stance.rotation), stance.scale());
-        let mesh = cx.get::<Mesh>(node).ok().filter(|_| collider.is_some_and(Collider3d::is_fitted));
+        let own_mesh = || cx.get::<Mesh>(node).map(Some).or_else(|_| whole_mesh(cx, node));
+        let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
         let unchosen =
             if place.is_follower { BodySettings::moving().gravity_scale(0.0) } else { BodySettings::fixed() };
         let mut settings = chosen.copied().unwrap_or(unchosen).user_data(node.data().as_ffi());

@@ -1,6 +1,7 @@
 //! Bodies that steer themselves.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::{Phase, add_pass, is_running, keep_awake, report_fault, require_finite};
 use viewfinder_core::{Component, Context, NodeId, Result};
 
@@ -14,7 +15,7 @@ use crate::space::places;
 const NEGLIGIBLE: f32 = 1e-4;
 
 /// What a body steers by: a node, wherever it goes, or a point of the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SteeringGoal {
     /// A node. When it is gone, the body comes to a stop.
@@ -35,7 +36,8 @@ impl From<Vec3> for SteeringGoal {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 enum Urge {
     Seek,
     Arrive { gain: f32 },
@@ -44,14 +46,21 @@ enum Urge {
 
 /// Pushes the node's moving body every tick with the force *wanted velocity − velocity*, so a heavier one is slower to
 /// turn. Characters and level bodies steer only horizontally. All of a stage's steering is one dense loop.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Steering {
     goal: SteeringGoal,
     urge: Urge,
     speed: f32,
+    #[serde(default = "full_strength")]
     strength: f32,
+    #[serde(default)]
     separation: Option<(f32, f32)>,
+}
+
+fn full_strength() -> f32 {
+    1.0
 }
 
 impl Steering {

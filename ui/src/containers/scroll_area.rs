@@ -1,6 +1,7 @@
 //! A container that shows a part of its children.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 use viewfinder_input::{FocusIn, Focusable, Input, Key, KeyDown};
 
@@ -20,12 +21,14 @@ const LINE: f32 = 40.0;
 /// The wheel, its bars, a finger, Page Up, Page Down, Home and End scroll it, and so do the arrows while it has the
 /// focus. At its end it leaves them to the scroll area around it. A node that gets the focus is scrolled into view, as
 /// is one from which [`Intent::Reveal`] bubbles.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default = "ScrollArea::vertical", deny_unknown_fields)]
 #[must_use]
 pub struct ScrollArea {
     axes: [bool; 2],
     pointer_only: bool,
     follows_end: bool,
+    #[serde(skip)]
     scroll: Scroll,
 }
 

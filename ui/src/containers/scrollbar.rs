@@ -1,7 +1,7 @@
 //! The bar that floats over the edge of whatever scrolls.
 
 use glam::Vec2;
-use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result};
+use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, Unsaved};
 use viewfinder_input::{Cursor, Drag, DragStart, Focusable, KeepsFocus, MouseButton, Press};
 
 use crate::{Interactive, Layout, UiPainter};
@@ -39,7 +39,7 @@ impl Scrollbar {
 
     pub fn spawn(self, cx: &mut Context, parent: NodeId) -> Result<NodeId> {
         let parts = (self, Layout::new().free(), Interactive, KeepsFocus, Cursor::Default);
-        let node = cx.spawn(parts).child_of(parent).layer(i32::MAX).try_id()?;
+        let node = cx.spawn((parts, Unsaved)).child_of(parent).layer(i32::MAX).try_id()?;
         cx.remove::<Focusable>(node)?;
         cx.listen(node, move |cx, press: &Press| {
             if press.button != MouseButton::Left {

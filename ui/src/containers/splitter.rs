@@ -1,8 +1,9 @@
 //! Two panes, and the divider that shares the room between them.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::require_finite;
-use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
+use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher, Unsaved};
 use viewfinder_input::{Cursor, Drag, DragStart, MouseButton};
 
 use crate::{
@@ -16,13 +17,38 @@ const STEP: f32 = 16.0;
 /// Shares its box between its two children. Its value is the first one's share, from 0 to 1.
 ///
 /// The divider between them is dragged, or takes the focus and the arrows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "SplitterFields", into = "SplitterFields")]
 #[must_use]
 pub struct Splitter {
     axis: usize,
     share: f32,
     least: f32,
     divider: NodeId,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Splitter", deny_unknown_fields)]
+struct SplitterFields {
+    #[serde(default)]
+    column: bool,
+    #[serde(default)]
+    share: Option<f32>,
+    #[serde(default)]
+    min_pane: Option<f32>,
+}
+
+impl From<Splitter> for SplitterFields {
+    fn from(Splitter { axis, share, least, .. }: Splitter) -> Self {
+        Self { column: axis == 1, share: Some(share), min_pane: Some(least) }
+    }
+}
+
+impl From<SplitterFields> for Splitter {
+    fn from(SplitterFields { column, share, min_pane }: SplitterFields) -> Self {
+        let plain = Self::row(share.unwrap_or(0.5));
+        Self { axis: column.into(), least: min_pane.unwrap_or(plain.least), ..plain }
+    }
 }
 
 impl Splitter {
@@ -134,7 +160,7 @@ impl Divider {
         if cx.get::<Self>(node).ok() != Some(&self) {
             let cursor = [Cursor::ResizeHorizontal, Cursor::ResizeVertical][self.axis];
             if !cx.is_alive(node) {
-                node = cx.spawn(()).child_of(parent).try_id()?;
+                node = cx.spawn(Unsaved).child_of(parent).try_id()?;
             }
             cx.insert(node, (self, cursor))?;
             let (mut origin, mut size) = (self.room.min, self.room.size().max(Vec2::ONE));

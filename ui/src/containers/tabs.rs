@@ -1,6 +1,7 @@
 //! Pages of which one is shown, under a strip of their names.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Radii, Rect, Result, StateHasher};
 use viewfinder_input::{Focusable, Input, Key, KeyDown};
 
@@ -13,11 +14,14 @@ use crate::{
 ///
 /// With no children it is only the strip. The arrows, Home and End move along it, and Ctrl+Page Up and Ctrl+Page Down
 /// turn the page from anywhere inside.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Tabs {
     labels: Vec<String>,
+    #[serde(default)]
     selected: usize,
+    #[serde(skip)]
     strip: NodeId,
 }
 

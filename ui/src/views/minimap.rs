@@ -1,6 +1,7 @@
 //! All of a canvas, small, with the outline of what another view shows of it.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::{Phase, add_pass};
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Framing, Group, Mask, NodeId, Painter, Path, Rect, Result, Stroke,
@@ -22,17 +23,28 @@ impl Component for ShownBy {}
 /// Shows all of a canvas, and outlines what a viewport, window or camera shows of it.
 ///
 /// A press or a drag moves that view there, and so do the arrows while it has the focus.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Minimap {
     canvas: CanvasId,
+    #[serde(default)]
     followed: Option<NodeId>,
+    #[serde(default = "all_channels")]
     mask: Mask,
+    #[serde(default)]
     passes_pointer: bool,
+    #[serde(skip)]
     picture: NodeId,
+    #[serde(skip)]
     outline: NodeId,
     /// From the pointer to the middle of the view, on the canvas, while it is held.
+    #[serde(skip)]
     grab: Vec2,
+}
+
+fn all_channels() -> Mask {
+    Mask::ALL
 }
 
 impl Minimap {

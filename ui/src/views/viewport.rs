@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::require_finite;
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Rect, Result, StateHasher,
@@ -40,7 +41,8 @@ pub struct ViewChanged {
 /// it has the focus the arrows pan, `+` and `-` zoom, `0` goes back to 1:1 and Home shows the whole canvas.
 ///
 /// It drives its node's [`Camera`], whose other settings, such as its corner radius, stay yours to change.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default = "Viewport::of_nothing", deny_unknown_fields)]
 #[must_use]
 pub struct Viewport {
     canvas: CanvasId,
@@ -52,13 +54,19 @@ pub struct Viewport {
     zoom: f32,
     rotation: f32,
     zoom_range: (f32, f32),
+    #[serde(rename = "turnable")]
     is_turnable: bool,
     mask: Option<Mask>,
     to_fit: Option<Rect>,
+    #[serde(skip)]
     panning: Option<(PointerId, MouseButton)>,
 }
 
 impl Viewport {
+    fn of_nothing() -> Self {
+        Self::new(CanvasId::default())
+    }
+
     /// Shows a canvas at 1:1 from its top left corner, which stays put when the viewport is resized.
     pub fn new(canvas: CanvasId) -> Self {
         Self {

@@ -15,6 +15,7 @@ fn main() -> ExitCode {
             return soak::run(&word(), word().parse().expect("a number of ticks"));
         }
         "form" => (App::new("Form").on_exit(print_form), form.into()),
+        "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
         "workbench" => (workbench::app(), workbench::scene()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),

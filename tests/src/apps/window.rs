@@ -85,3 +85,13 @@ fn a_wayland_window_plays_a_script_through_a_resize() {
     let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
     assert_eq!((picture.dimensions(), picture.get_pixel(800, 400).0), ((900, 600), RED));
 }
+
+#[test]
+fn a_window_saves_in_the_usual_folder_and_a_headless_run_leaves_that_alone() {
+    let mut window = RealWindow::open("saver", &[]);
+    window.close();
+    let save = window.path(".local/share/key-saver/bindings.ron");
+    std::fs::remove_file(&save).unwrap();
+    assert!(crate::process::app("saver", &window.path("")).arg("--headless").status().unwrap().success());
+    assert!(!save.exists());
+}

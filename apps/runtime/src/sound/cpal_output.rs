@@ -40,6 +40,9 @@ impl Output for DefaultDevice {
     type Stream = Stream;
 
     fn open(&mut self, tap: &Tap) -> Result<Stream, String> {
+        // ALSA would print eight lines at each attempt on a machine without a sound card.
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
         let device = cpal::default_host().default_output_device().ok_or("no device was found")?;
         let supported = device.default_output_config().map_err(|why| why.to_string())?;
         let open = match supported.sample_format() {

@@ -9,6 +9,7 @@ mod harness;
 mod random_input;
 mod recording;
 mod text_inputs;
+mod viewer;
 #[cfg(target_os = "linux")]
 mod window;
 mod workbench;

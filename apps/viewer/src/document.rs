@@ -1,0 +1,69 @@
+//! Any file that the viewer can show: an asset type of the app's own, made of the built-in ones.
+
+use viewfinder::prelude::*;
+
+use crate::caption::Facts;
+use crate::{flat, solid};
+
+pub enum Document {
+    Image(Image),
+    Model(Model),
+    Scene(SceneFile),
+}
+
+impl Asset for Document {
+    fn decode(file: &mut AssetFile) -> Result<Self> {
+        match &*file.path().extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "gltf" | "glb" => Model::decode(file).map(Self::Model),
+            "ron" => SceneFile::decode(file).map(Self::Scene),
+            "png" | "jpg" | "jpeg" => Image::decode(file).map(Self::Image),
+            _ => match file.bytes()?.trim_ascii_start() {
+                [b'g', b'l', b'T', b'F', ..] | [b'{', ..] => Model::decode(file).map(Self::Model),
+                [0x89 | 0xFF, ..] => Image::decode(file).map(Self::Image),
+                [b'(' | b'/' | 0xEF, ..] => SceneFile::decode(file).map(Self::Scene),
+                _ => Err(Error::other("it is not a PNG or JPEG image, a glTF model or a scene file")),
+            },
+        }
+    }
+
+    fn prepare(&mut self, cx: &mut Context) -> Result {
+        if let Self::Scene(scene) = self { scene.prepare(cx) } else { Ok(()) }
+    }
+
+    fn placeholder() -> Option<Self> {
+        Image::placeholder().map(Self::Image)
+    }
+}
+
+impl Document {
+    pub fn spawn(&self, cx: &mut Context) -> Result {
+        match self {
+            Self::Image(image) => flat::spawn(cx, image),
+            Self::Model(model) => cx.spawn(model.clone()).name("model").try_id().map(drop),
+            Self::Scene(scene) => cx.spawn_scene(scene).map(drop),
+        }
+    }
+
+    pub fn describe(&self, cx: &Context, content: NodeId) -> Facts {
+        let nodes = |count: usize| if count == 1 { "1 node".to_owned() } else { format!("{count} nodes") };
+        let count = cx.descendants(content).count().saturating_sub(solid::stand_size(cx));
+        let extent = cx.bounds_3d(content).map(|(min, max)| max - min);
+        let about = match (self, extent) {
+            (Self::Image(image), _) => format!("{} × {} pixels", image.size().x, image.size().y),
+            (Self::Model(model), Some(Vec3 { x, y, z })) => {
+                let size = format!("{x:.2} × {y:.2} × {z:.2} m");
+                [size.as_str()].into_iter().chain(model.warnings()).collect::<Vec<_>>().join("; ")
+            }
+            (Self::Model(_), None) => "no triangles".to_owned(),
+            (Self::Scene(_), _) => nodes(count),
+        };
+        let controls = match self {
+            Self::Image(_) => "Drag to move  ·  Wheel to zoom  ·  F to fit  ·  H to hide",
+            _ if solid::stand_size(cx) > 0 => {
+                "Drag or arrows to turn  ·  Wheel to zoom  ·  F to frame  ·  H to hide"
+            }
+            _ => "Drop another file  ·  H to hide",
+        };
+        Facts { about, controls }
+    }
+}

@@ -1,0 +1,7 @@
+//! Runs the viewer.
+
+use viewfinder::prelude::*;
+
+fn main() -> ExitCode {
+    viewer::app().run(viewer::scene())
+}

@@ -1,27 +1,29 @@
-//! The ground, the boxes and the light.
-
-use std::f32::consts::FRAC_PI_4;
+//! The ground, the boxes and the light, from a scene file.
 
 use viewfinder::prelude::*;
 
+const BUILT_IN: &str = "chase/level.ron";
+
 pub fn spawn(cx: &mut Context) -> Result {
-    cx.spawn(Sky::new(Color::hex(0x2F6FD0), Color::hex(0xD4E6F7), Color::hex(0x8FAECB)));
-    cx.spawn(AmbientLight::new(Color::hex(0xDCE8FF), 0.5).below(Color::hex(0xA9B59A)));
-    let sun = DirectionalLight::new(vec3(0.5, -1.0, -0.5)).color(Color::hex(0xFFF1DA));
-    cx.spawn(sun.intensity(0.8).shadows(18.0));
+    cx.embed_asset(BUILT_IN, include_bytes!("../assets/level.ron"));
+    // A path that a user gives starts at the working directory.
+    let path = cx.path_argument("level").map_or(Ok(BUILT_IN.into()), std::path::absolute)?;
+    let level = cx.load_now::<SceneFile>(path);
+    level.loaded()?;
 
-    let lawn = Material::textured(lawn()?).tiled(50.0, 50.0).roughness(1.0).casts_shadows(false);
-    cx.spawn((Mesh::plane(50.0, 50.0), lawn, Collider3d::fitted())).name("ground");
+    let (node, textures) = (cx.spawn(level).try_id()?, [("lawn", lawn()?), ("panel", panel()?)]);
+    paint(cx, &textures)?;
+    // The level is spawned anew whenever its file is saved.
+    cx.listen(node, move |cx, _: &AssetArrived| paint(cx, &textures)).map(drop)
+}
 
-    let panel = Material::textured(panel()?).roughness(0.8);
-    let block = |width, height, depth, color| {
-        (Mesh::cuboid(width, height, depth), panel.clone().color(Color::hex(color)), Collider3d::fitted())
-    };
-    cx.spawn(block(5.0, 0.5, 5.0, 0xE9DCC3)).name("step").at_xyz(5.0, 0.25, 0.0);
-    cx.spawn(block(3.0, 1.0, 3.0, 0xF2B24C)).name("block-a").at_xyz(5.0, 0.5, 0.0);
-    cx.spawn(block(3.0, 1.0, 3.0, 0x62A8E5)).name("block-b").at_xyz(-3.5, 0.5, 0.0);
-    let slope = Quat::from_rotation_z(-FRAC_PI_4);
-    cx.spawn(block(5.0, 0.5, 5.0, 0xB9A3E3)).name("ramp").at_xyz(-5.0, 1.0, 0.0).rotated_3d(slope);
+fn paint(cx: &mut Context, textures: &[(&str, Image)]) -> Result {
+    for (tag, image) in textures {
+        for node in cx.find_tagged(tag) {
+            let material = cx.get::<Material>(node).cloned().unwrap_or_default();
+            cx.insert(node, material.texture.is_none().then(|| material.texture(image.clone())))?;
+        }
+    }
     Ok(())
 }
 

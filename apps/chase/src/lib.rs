@@ -8,12 +8,17 @@ mod level;
 mod player;
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::path::PathBuf;
 
 use viewfinder::prelude::*;
 
-/// The app, with its `--chasers` flag.
+/// The app, with its `--chasers` and `--level` flags.
 pub fn app() -> App {
-    App::new("Chase").option::<u16>("chasers", "N", "Scatter N chasers; 0 for none")
+    App::new("Chase").option::<u16>("chasers", "N", "Scatter N chasers; 0 for none").option::<PathBuf>(
+        "level",
+        "FILE",
+        "Play in the level of this scene file",
+    )
 }
 
 /// The scene `chase`.

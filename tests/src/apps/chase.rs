@@ -130,3 +130,30 @@ fn it_plays_the_same_as_a_stage_in_a_window() {
         assert_eq!(place(&mut framed, name), place(&mut alone, name));
     }
 }
+
+#[test]
+fn another_level_is_played_from_its_file_and_a_bad_one_is_named_by_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = |height| {
+        let floor = "components: [Mesh(Plane(size: (9, 9))), Collider3d(Fitted)]";
+        let text = format!("\u{FEFF}(version: 1, nodes: [\r\n\t(position: (0, {height}, 0), {floor})])");
+        std::fs::write(folder.path().join("höhle.ron"), text).unwrap();
+    };
+    level("-1");
+    let path = folder.path().join("höhle.ron");
+    let mut app = Harness::with_app(
+        chase::app(),
+        &["--level", path.to_str().unwrap(), "--chasers", "0"],
+        chase::scene(),
+    );
+    assert_near(place(app.wait(60), "player"), START - Vec3::Y, 2e-3);
+    level("-2");
+    app.world().reload(&path);
+    assert_near(place(app.wait(60), "player"), START - Vec3::Y * 2.0, 2e-3);
+
+    level("low");
+    let output =
+        crate::process::app("chase", folder.path()).args(["--headless", "--level", "höhle.ron"]).output();
+    let (message, status) = output.map(|output| (crate::process::stderr(&output), output.status)).unwrap();
+    assert!(status.code() == Some(1) && message.contains("höhle.ron: line 2, column 17"), "{message}");
+}

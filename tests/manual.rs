@@ -9,6 +9,7 @@ macro_rules! pages {
 }
 
 pages! {
+    assets "../docs/assets.md"
     cameras "../docs/cameras.md"
     drawing "../docs/drawing.md"
     effects "../docs/effects.md"

@@ -1,7 +1,8 @@
-//! Whole 2D frames, until the GPU is done.
+//! Whole frames.
 
 mod bare;
 mod drag;
+mod meshes;
 mod sprites;
 
 use crate::row::Row;
@@ -9,4 +10,5 @@ use crate::row::Row;
 pub const ROWS: &[Row] = &[
     Row::new("frame-drag", "everything repainted", drag::run).target(4.0).against_ourselves(),
     Row::new("frame-sprites", "bare vulkano", sprites::run).target(0.8),
+    Row::new("frame-meshes", "a draw call a mesh", meshes::run).target(10.0).against_ourselves(),
 ];

@@ -14,6 +14,7 @@ pages! {
     drawing "../docs/drawing.md"
     effects "../docs/effects.md"
     input "../docs/input.md"
+    space "../docs/3d.md"
     testing "../docs/testing.md"
     windows "../docs/windows.md"
     world "../docs/world.md"

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 use viewfinder_core::internal::{MaterialData, MeshInstance, SurfaceBlend};
@@ -27,6 +27,8 @@ pub(crate) struct Look {
     pub texture: Option<Image>,
     pub normal_map: Option<Image>,
     pub worn: Option<CanvasId>,
+    /// The size of that canvas, from which follows how finely it is painted.
+    pub worn_size: Option<Vec2>,
     pub casts_shadows: bool,
     pub receives_shadows: bool,
 }
@@ -44,7 +46,8 @@ impl Look {
 
 impl PartialEq for Look {
     fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity() && self.surface == other.surface
+        self.identity() == other.identity()
+            && (self.surface, self.worn_size) == (other.surface, other.worn_size)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use viewfinder_core::internal::{
     Link, Phase, SamplerWrap, Slot, Surface, SurfaceBlend, add_pass, canvas_revision, compare_stacking,
     damage_underlay, link_surfaces, placement, report_fault, set_underlay, unlink_surfaces,
@@ -29,8 +29,8 @@ struct Upkeep {
     is_installed: bool,
     /// Each eye, with the canvas that it was last on and whether it may paint that.
     eyes: BTreeMap<NodeId, (CanvasId, bool)>,
-    /// The nodes that act on a whole view, such as lights, with the mask that each was last seen on.
-    fixtures: BTreeMap<NodeId, (StageId, Mask)>,
+    /// The nodes that act on a whole view, such as lights.
+    fixtures: BTreeMap<NodeId, StageId>,
     are_views_stale: bool,
     canvas_revision: u64,
     news: Vec<(NodeId, News)>,
@@ -58,7 +58,7 @@ pub(super) fn revisit(cx: &mut Context, node: NodeId) {
 pub(super) fn enrol_fixture(cx: &mut Context, node: NodeId) -> Result {
     enrol(cx, node)?;
     let stage = cx.stage_of(node)?;
-    cx.extension_mut::<Upkeep>().fixtures.entry(node).or_insert((stage, Mask::NONE));
+    cx.extension_mut::<Upkeep>().fixtures.insert(node, stage);
     Ok(())
 }
 
@@ -93,15 +93,17 @@ pub(super) fn dismiss_fixture(cx: &mut Context, node: NodeId) {
     let upkeep = cx.extension_mut::<Upkeep>();
     upkeep.are_views_stale = true;
     let known = if is_alive { upkeep.fixtures.get(&node).copied() } else { upkeep.fixtures.remove(&node) };
-    if let Some((stage, mask)) = known {
-        cx.extension_mut::<Views>().disturb_all(stage, mask);
+    if let Some(stage) = known {
+        cx.extension_mut::<Views>().disturb_all(stage, Mask::ALL);
     }
 }
 
 fn settle(cx: &mut Context) {
     let revision = canvas_revision(cx);
-    let upkeep = cx.extension_mut::<Upkeep>();
-    upkeep.are_views_stale |= std::mem::replace(&mut upkeep.canvas_revision, revision) != revision;
+    if std::mem::replace(&mut cx.extension_mut::<Upkeep>().canvas_revision, revision) != revision {
+        cx.extension_mut::<Upkeep>().are_views_stale = true;
+        revisit_resized_wearers(cx);
+    }
     if cx.extension_mut::<Places>().has_news(Reader::Drawing) {
         lend(cx, |cx, upkeep| {
             lend(cx, |cx, gallery| lend(cx, |cx, views| take_in_news(cx, upkeep, gallery, views)))
@@ -122,6 +124,17 @@ fn settle(cx: &mut Context) {
     }
 }
 
+fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2> {
+    Some(cx.canvas(canvas?).ok()?.rect().size())
+}
+
+fn revisit_resized_wearers(cx: &mut Context) {
+    let bins = cx.extension::<Gallery>().into_iter().flat_map(|gallery| gallery.bins.values());
+    let resized = bins.filter(|bin| bin.look.worn_size != canvas_size(cx, bin.look.worn));
+    let nodes: Vec<_> = resized.flat_map(|bin| &bin.members).map(|member| member.node).collect();
+    nodes.into_iter().for_each(|node| revisit(cx, node));
+}
+
 fn take_in_news(cx: &mut Context, upkeep: &mut Upkeep, gallery: &mut Gallery, views: &mut Views) {
     cx.extension_mut::<Places>().take_news(Reader::Drawing, &mut upkeep.news);
     if let Some(places) = cx.extension::<Places>() {
@@ -132,9 +145,10 @@ fn take_in_news(cx: &mut Context, upkeep: &mut Upkeep, gallery: &mut Gallery, vi
             if let Some(footprints) = places.find(node).and_then(|place| gallery.shift(place)) {
                 footprints.into_iter().for_each(|footprint| views.disturb(footprint));
             }
-            if let Some((stage, known)) = upkeep.fixtures.get_mut(&node) {
-                let mask = shown_mask(cx, node).unwrap_or(Mask::NONE);
-                views.disturb_all(*stage, mask.with(std::mem::replace(known, mask)));
+            if let Some(&stage) = upkeep.fixtures.get(&node) {
+                // A light that comes or goes on any channel may turn the default lighting off or on.
+                let mask = if news == News::Changed { Some(Mask::ALL) } else { shown_mask(cx, node) };
+                views.disturb_all(stage, mask.unwrap_or(Mask::NONE));
                 upkeep.are_views_stale |= news == News::Changed;
                 if !cx.is_alive(node) {
                     upkeep.fixtures.remove(&node);
@@ -192,6 +206,7 @@ fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, 
         texture: material.texture.clone().filter(|_| worn.is_none()),
         normal_map: material.normal_map.clone(),
         worn,
+        worn_size: canvas_size(cx, worn),
         casts_shadows: material.casts_shadows && surface.blend != SurfaceBlend::Additive,
         receives_shadows: material.receives_shadows,
     };

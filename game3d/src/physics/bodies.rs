@@ -113,6 +113,18 @@ fn is_near(a: Vec3, b: Vec3) -> bool {
     a.abs_diff_eq(b, ROUNDING * a.abs().max_element().max(1.0))
 }
 
+/// A node that is scaled to nothing, as when it is tweened away, keeps a body that is just thick enough to move.
+fn shape_for(recipe: &Recipe, scale: Vec3, settings: &BodySettings) -> Result<Shape3d> {
+    let at_least = |least: f32| {
+        let scale = scale.abs().max(Vec3::splat(least)).copysign(scale);
+        let shape = recipe.collider.as_ref().map_or(Ok(None), |it| it.shape(recipe.mesh.as_ref(), scale))?;
+        let shape = shape.unwrap_or(Shape3d::sphere(SPECK)?);
+        settings.check(&shape)?;
+        Ok(shape)
+    };
+    [0.001, 0.01, 0.1, 1.0].into_iter().fold(at_least(0.0), |shape, least| shape.or_else(|_| at_least(least)))
+}
+
 impl Physics {
     pub fn world(&self, stage: StageId) -> Option<&CollisionWorld> {
         self.arenas.iter().find(|arena| arena.stage == stage).map(|arena| &arena.world)
@@ -183,9 +195,7 @@ impl Physics {
             self.links.get(node).is_some_and(|link| link.recipe == recipe && is_near(link.scale, scale));
         let shape = match self.body(node).filter(|_| is_same) {
             Some(body) => body.shape().clone(),
-            None => collider
-                .map_or(Ok(None), |collider| collider.shape(mesh, scale))?
-                .unwrap_or(Shape3d::sphere(SPECK)?),
+            None => shape_for(&recipe, scale, &settings)?,
         };
         settings.check(&shape)?;
 

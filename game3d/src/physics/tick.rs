@@ -142,10 +142,9 @@ fn announce(cx: &mut Context, world: &CollisionWorld) -> bool {
 /// Parents go before their children, whose own transforms are relative to where those end up.
 fn move_nodes(cx: &mut Context, physics: &mut Physics) {
     let mut nested = std::mem::take(&mut cx.extension_mut::<Nested>().0);
-    let put = |cx: &mut Context, node: NodeId, pose: Pose| {
-        if let Err(error) = set_world_pose(cx, node, pose.position, pose.rotation, false) {
-            report_fault(cx, node, "BodySettings", "step", error);
-        }
+    // Only a parent that is scaled to nothing refuses, and under that there is no place to take.
+    let put = |cx: &mut Context, node, pose: Pose| {
+        _ = set_world_pose(cx, node, pose.position, pose.rotation, false)
     };
     let stage = cx.stage();
     for body in

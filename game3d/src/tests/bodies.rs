@@ -266,3 +266,14 @@ fn bad_bodies_are_refused_and_leave_nothing_behind() {
     assert_eq!(world.collision_world().unwrap().bodies().count(), 1);
     assert_no_faults(&mut world);
 }
+
+#[test]
+fn a_moving_body_can_be_tweened_away_to_nothing() {
+    let (mut world, _) = with_floor();
+    let coin = ball(&mut world, Vec3::Y * 0.5, BodySettings::moving());
+    world.spawn((Collider3d::sphere(0.1), BodySettings::moving())).child_of(coin).at_xyz(5.0, 9.0, 0.0);
+    world.insert(coin, Tween::scale_3d(Vec3::ZERO, 0.5)).unwrap();
+    world.run_ticks(90);
+    assert!((0.0..0.06).contains(&world.position_3d(coin).unwrap().y));
+    assert_no_faults(&mut world);
+}

@@ -160,6 +160,8 @@ fn a_worn_canvas_is_painted_as_finely_as_it_is_seen_and_only_then() {
     assert_eq!(worn_size(&mut studio), Some([400, 200]));
     studio.world.translate_3d(wall, Vec3::Z * 5.0).unwrap();
     assert_eq!(worn_size(&mut studio), Some([800, 400]));
+    studio.world.set_canvas_rect(panel, Rect::new(0.0, 0.0, 24.0, 12.0)).unwrap();
+    assert_eq!(worn_size(&mut studio), Some([768, 384]));
 
     studio.world.set_visible(caret, false).unwrap();
     assert_eq!((studio.passes().len(), studio.compositor.stats().canvases_painted), (1, 1));
@@ -186,4 +188,14 @@ fn a_canvas_cannot_show_itself_through_a_mesh() {
     world.run_ticks(2);
     assert!(matches!(world.take_faults()[..], [Fault { error: Error::CameraCycle, .. }]));
     assert_eq!(world.eye_of(panel), None);
+}
+
+#[test]
+fn the_default_light_gives_way_to_a_first_light_even_if_that_is_hidden() {
+    let mut studio = Studio::new();
+    assert_eq!(studio.pass().suns.len(), 1);
+    let lamp = studio.world.spawn(PointLight::default()).visible(false).id();
+    assert!(studio.pass().suns.is_empty());
+    studio.world.despawn(lamp);
+    assert_eq!(studio.pass().suns.len(), 1);
 }

@@ -121,7 +121,7 @@ fn a_follower_takes_the_next_leader_up_in_the_same_tick_and_then_stops() {
     world.despawn(leader);
     world.run_ticks(10);
     assert_near(world.position_3d(tail).unwrap(), vec3(4.0, 0.0, 0.65), 1e-4);
-    assert!(world.is_idle() && world.get::<Follower>(tail).unwrap().leader().is_none());
+    assert_eq!((world.get::<Follower>(tail).unwrap().leader(), world.is_idle()), (None, true));
     assert_no_faults(&mut world);
 }
 

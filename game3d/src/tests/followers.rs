@@ -3,8 +3,11 @@ use super::support::*;
 const GAP: Vec3 = vec3(0.0, 0.0, 0.25);
 
 fn chain(world: &mut World, leader: NodeId, length: usize) -> Vec<NodeId> {
-    let next = |last: &NodeId| Some(world.spawn(Follower::new(*last).offset(GAP)).id());
-    std::iter::successors(Some(leader), next).take(length + 1).collect()
+    let mut nodes = vec![leader];
+    for index in 0..length {
+        nodes.push(world.spawn(Follower::new(nodes[index]).offset(GAP)).id());
+    }
+    nodes
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn an_orbit_turns_at_its_speed_stops_at_its_limits_and_then_idles() {
         InputEvent::Wheel(vec2(0.0, 1e4)),
     ];
     let drag = [InputEvent::MouseDown(MouseButton::Right), InputEvent::MouseMoved(CENTER + vec2(0.0, 350.0))];
-    events.iter().chain(&drag).for_each(|event| _ = dispatch(&mut world, event));
+    events.iter().chain(&drag).for_each(|event| dispatch(&mut world, event));
     world.run_ticks(5);
     let orbit = world.get::<Orbit>(eye).unwrap();
     assert_eq!((orbit.arm, orbit.tilt), (2.0, 0.2));

@@ -4,7 +4,6 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::draw::image::Image;
-use crate::draw::sprite::Sprite;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::rect::Rect;
@@ -77,11 +76,6 @@ impl SpriteSheet {
             });
         }
         Ok(Rect::from_size(self.frame_size.as_vec2()).translated(self.corner(frame).as_vec2()))
-    }
-
-    /// A sprite that shows one frame.
-    pub fn sprite(&self, frame: u32) -> Result<Sprite> {
-        Ok(Sprite::new(&self.image).cropped(self.frame(frame)?))
     }
 
     /// The columns and rows of frames.

@@ -9,6 +9,7 @@ use crate::context::Context;
 use crate::draw::image::Image;
 use crate::draw::painter::Painter;
 use crate::draw::picture::ImageLook;
+use crate::draw::sheet::SpriteSheet;
 use crate::draw::style::Fill;
 use crate::error::{Result, require_finite};
 use crate::ids::NodeId;
@@ -155,6 +156,13 @@ impl Sprite {
     /// Changes how it is mirrored.
     pub fn set_flipped(&mut self, horizontally: bool, vertically: bool) {
         self.look.flipped = [horizontally, vertically];
+    }
+}
+
+impl SpriteSheet {
+    /// A sprite that shows one frame.
+    pub fn sprite(&self, frame: u32) -> Result<Sprite> {
+        Ok(Sprite::new(self.image()).cropped(self.frame(frame)?))
     }
 }
 

@@ -80,6 +80,8 @@ pub struct CompositorStats {
 struct Tracked {
     epoch: u64,
     inventory: Inventory,
+    /// Keeps the inventory's feed, which would otherwise slow the world down long after this is gone.
+    _lease: std::sync::Arc<()>,
     views: Views,
 }
 
@@ -373,10 +375,14 @@ fn plan<'a>(
         tracked.drop_views(frame);
         tracked.inventory.restart(cx);
     }
-    let tracked = tracked.get_or_insert_with(|| Tracked {
-        epoch: cx.epoch,
-        inventory: Inventory::new(cx),
-        views: Views::default(),
+    let tracked = tracked.get_or_insert_with(|| {
+        let inventory = Inventory::new(cx);
+        Tracked {
+            epoch: cx.epoch,
+            _lease: cx.tree.feeds.lease(inventory.feed),
+            inventory,
+            views: Views::default(),
+        }
     });
 
     let Tracked { inventory, views, .. } = tracked;

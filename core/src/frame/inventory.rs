@@ -73,7 +73,7 @@ pub(super) struct Contents {
 }
 
 pub(super) struct Inventory {
-    feed: FeedId,
+    pub feed: FeedId,
     changes: Vec<(Slot, Change)>,
     growth: Growth,
     canvas_revision: Option<u64>,

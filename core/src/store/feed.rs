@@ -53,6 +53,8 @@ struct Feed {
     marks: Vec<Change>,
     slots: Vec<Slot>,
     growth: Growth,
+    /// Of a reader that lives outside the world, and may go before it.
+    lease: Option<std::sync::Weak<()>>,
 }
 
 impl Feed {
@@ -82,10 +84,23 @@ pub(crate) struct Feeds {
 
 impl Feeds {
     pub fn subscribe(&mut self, interest: Change, existing: impl Iterator<Item = Slot>) -> FeedId {
-        let mut feed = Feed { interest, marks: Vec::new(), slots: Vec::new(), growth: Growth::default() };
+        let mut feed =
+            Feed { interest, marks: Vec::new(), slots: Vec::new(), growth: Growth::default(), lease: None };
         existing.for_each(|slot| feed.mark(slot, Change::ALL));
+        let is_abandoned = |feed: &Feed| feed.lease.as_ref().is_some_and(|lease| lease.strong_count() == 0);
+        if let Some(index) = self.feeds.iter().position(is_abandoned) {
+            self.feeds[index] = feed;
+            return FeedId(index);
+        }
         self.feeds.push(feed);
         FeedId(self.feeds.len() - 1)
+    }
+
+    /// Once the result is dropped, the feed goes to the next subscriber.
+    pub fn lease(&mut self, feed: FeedId) -> std::sync::Arc<()> {
+        let lease = std::sync::Arc::new(());
+        self.feeds[feed.0].lease = Some(std::sync::Arc::downgrade(&lease));
+        lease
     }
 
     #[inline]

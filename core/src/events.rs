@@ -25,6 +25,10 @@ pub enum Route {
     Node(NodeId),
     /// A node, then its ancestors, then its scene's root.
     Bubble(NodeId),
+    /// Like `Node`, for the end of something that the node heard begin: it is heard also while the node rests.
+    Ending(NodeId),
+    /// Like `Bubble`, for such an end.
+    BubbleEnding(NodeId),
 }
 
 type Handler = Box<dyn FnMut(&mut Context, &dyn Any) -> Result>;
@@ -107,7 +111,8 @@ impl Context {
     /// Has `handler` called for each `E` that is sent to the node, bubbles through it, or is sent to the whole stage.
     ///
     /// Any type can be an event. The listener goes with its node, and hears nothing while that is inactive or its
-    /// scene is paused. One that returns an error or panics is reported and removed.
+    /// scene is paused, but for the end of input that it heard begin, such as a press. One that returns an error or
+    /// panics is reported and removed.
     pub fn listen<E: Any>(
         &mut self,
         node: NodeId,
@@ -251,14 +256,16 @@ impl Context {
         let target = match route {
             Route::Stage(_) => None,
             Route::Node(node) | Route::Bubble(node) if self.is_active(node) => Some(node),
+            Route::Ending(node) | Route::BubbleEnding(node) if self.is_alive(node) => Some(node),
             _ => return false,
         };
+        let is_ending = matches!(route, Route::Ending(_) | Route::BubbleEnding(_));
         // Listeners added from here on do not hear this event.
         let newest = events.serials;
         let path: SmallVec<[ListenerId; 16]> = match route {
             Route::Stage(_) => SmallVec::new(),
-            Route::Node(node) => self.listeners_on(node, kind).collect(),
-            Route::Bubble(node) => self
+            Route::Node(node) | Route::Ending(node) => self.listeners_on(node, kind).collect(),
+            Route::Bubble(node) | Route::BubbleEnding(node) => self
                 .tree
                 .lineage(Slot::of(node))
                 .flat_map(|slot| self.listeners_on(self.tree[slot].id, kind))
@@ -287,7 +294,10 @@ impl Context {
                 break;
             }
             last_node = Some(node);
-            self.call_listener(id, node, event, name);
+            let entry = &self.tree[Slot::of(node)];
+            if !entry.has(flag::DEAD) && (is_ending || self.is_running(entry)) {
+                self.call_listener(id, node, event, name);
+            }
         }
         let events = self.events();
         events.target = outer.0;
@@ -295,11 +305,7 @@ impl Context {
     }
 
     fn call_listener(&mut self, id: ListenerId, node: NodeId, event: &dyn Any, name: &'static str) {
-        let entry = &self.tree[Slot::of(node)];
-        if entry.has(flag::DEAD) || !self.is_running(entry) {
-            return;
-        }
-        let scope = self.scope_of(entry);
+        let scope = self.scope_of(&self.tree[Slot::of(node)]);
         let Some(mut handler) = self.events().listeners[id].handler.take() else { return };
         if !self.run_hook(scope, name, "listener", |cx| handler(cx, event)) {
             self.remove_listener(id);

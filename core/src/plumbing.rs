@@ -200,6 +200,18 @@ pub fn is_running(cx: &Context, node: NodeId) -> bool {
     cx.entry(node).is_ok_and(|node| cx.is_running(node))
 }
 
+/// Whether a stage, or one around it, has quit or was paused from outside. It then gets no input. One that paused
+/// itself still does, or nothing could resume it.
+pub fn is_stage_frozen(cx: &Context, stage: crate::ids::StageId) -> bool {
+    std::iter::successors(Some(stage), |&stage| cx.outer_stage(stage))
+        .any(|stage| cx.stages.get(stage).is_some_and(|stage| stage.frozen || stage.has_quit))
+}
+
+/// Queues an event for a route.
+pub fn send_by<E: Any>(cx: &mut Context, route: Route, event: E) {
+    cx.enqueue(route, event);
+}
+
 /// Calls an event's listeners now, and returns whether one consumed it. For input, from outside any hook.
 pub fn deliver_now<E: Any>(cx: &mut Context, route: Route, event: &E) -> bool {
     cx.deliver(route, event, type_name::<E>())

@@ -57,6 +57,7 @@ impl Context {
             ticks: 0,
             random,
             paused: false,
+            frozen: false,
             has_quit: false,
             awake: false,
             extensions: TypeMap::default(),
@@ -120,8 +121,14 @@ impl Context {
     }
 
     /// Stops or restarts a stage's clock, and those of the stages inside it. It is still drawn.
+    ///
+    /// One that is paused from a stage around it gets no input either. The listeners of one that pauses itself do.
     pub fn set_stage_paused(&mut self, stage: StageId, paused: bool) -> Result {
-        self.stages.get_mut(stage).ok_or(Error::StaleStage(stage))?.paused = paused;
+        let is_from_outside =
+            std::iter::successors(self.outer_stage(stage), |&stage| self.outer_stage(stage))
+                .any(|outer| outer == self.scope.stage);
+        let record = self.stages.get_mut(stage).ok_or(Error::StaleStage(stage))?;
+        (record.paused, record.frozen) = (paused, paused && is_from_outside);
         Ok(())
     }
 

@@ -8,7 +8,8 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 use crate::device::{PadId, PointerId};
 use crate::dispatch::{Pads, WindowBlurred, install};
 use crate::focus;
-use crate::host::{PointerLock, Requests, is_pointer_locked, text_area};
+use crate::hearing::hears;
+use crate::host::{Caret, PointerLock, Requests, is_pointer_locked, text_area};
 use crate::key::Modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
@@ -84,7 +85,7 @@ pub trait Input: Sealed {
 
 impl Input for Context {
     fn hovered(&self) -> Option<NodeId> {
-        pointer(self, PointerId::Mouse)?.hover.as_ref()?.landing.target().filter(|&node| self.is_alive(node))
+        pointer(self, PointerId::Mouse)?.hover.as_ref()?.landing.target().filter(|&node| hears(self, node))
     }
 
     fn is_hovered(&self, node: NodeId) -> bool {
@@ -166,7 +167,10 @@ impl Input for Context {
     }
 
     fn set_text_caret(&mut self, node: NodeId, caret: Rect) {
-        self.extension_mut::<Requests>().caret = Some((node, caret));
+        _ = self.as_node(node, |cx| -> Result {
+            cx.stage_extension_mut::<Caret>().0 = Some((node, caret));
+            Ok(())
+        });
     }
 
     fn copy_text(&mut self, text: impl Into<String>) {

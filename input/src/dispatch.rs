@@ -1,11 +1,11 @@
 //! Takes an event from outside to whoever should get it.
 
 use std::any::Any;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use viewfinder_core::internal::{Phase, add_pass, stages};
-use viewfinder_core::{Context, Result, StageId, World};
+use viewfinder_core::internal::{Phase, add_pass, is_stage_frozen, stages};
+use viewfinder_core::{Context, NodeId, Result, StageId, World};
 
 use crate::actions::binding::Control;
 use crate::actions::state::{self as actions, Assignments, Motion};
@@ -15,7 +15,7 @@ use crate::focus::{self, Focus, focused_in, focused_stage, text_target};
 use crate::host::is_pointer_locked;
 use crate::key::Key;
 use crate::keyboard::{
-    HeldKeys, KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed, modifiers,
+    Hearers, HeldKeys, KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed, modifiers,
 };
 use crate::picking::index::keep_index;
 use crate::pointer::state::{Pointers, pointer_mut};
@@ -24,7 +24,8 @@ use crate::pointer::{gesture, hover, touch};
 #[derive(Default)]
 pub(crate) struct Pads {
     pub connected: BTreeSet<PadId>,
-    down: BTreeSet<(PadId, PadButton)>,
+    /// Each with the nodes that are owed its release.
+    down: BTreeMap<(PadId, PadButton), Hearers>,
     /// The buttons whose press a listener consumed, which the game must not see until they come up.
     taken: BTreeSet<(PadId, PadButton)>,
 }
@@ -132,7 +133,7 @@ fn move_mouse(cx: &mut Context, position: Vec2) {
     let mouse = pointer_mut(cx, PointerId::Mouse);
     let from = std::mem::replace(&mut mouse.position, position);
     mouse.is_present = true;
-    hover::update(cx, PointerId::Mouse);
+    hover::update_unless_held(cx, PointerId::Mouse);
     gesture::moved(cx, PointerId::Mouse, from);
 }
 
@@ -146,7 +147,9 @@ fn release_mouse(cx: &mut Context, stage: StageId, button: MouseButton) {
 }
 
 fn press_key(cx: &mut Context, stage: StageId, key: Key, character: Option<char>) {
-    let is_repeat = !cx.extension_mut::<HeldKeys>().0.insert(key);
+    let held = &mut cx.extension_mut::<HeldKeys>().0;
+    let is_repeat = held.contains_key(&key);
+    held.entry(key).or_default();
     if cx.extension_mut::<Focus>().composing.is_some() {
         return;
     }
@@ -162,15 +165,21 @@ fn press_key(cx: &mut Context, stage: StageId, key: Key, character: Option<char>
     };
     let event = KeyDown { key, letter, is_repeat, modifiers: modifiers(cx) };
     let is_typing = text_target(cx).is_some();
-    if focus::deliver(cx, stage, &event) {
+    let is_shortcut =
+        key.is_function_key() || event.modifiers.control || event.modifiers.alt || event.modifiers.meta;
+    let note = &mut |cx: &mut Context, node| {
+        if cx.listens_for::<KeyUp>(node) {
+            owe(cx.extension_mut::<HeldKeys>().0.get_mut(&key), node);
+        }
+    };
+    if focus::offer(cx, stage, &event, !is_typing || is_shortcut || !key.is_writing_key(), note) {
         return;
     }
     // The app round a stage keeps its shortcuts, so that the keyboard alone can leave that stage.
-    let is_shortcut =
-        key.is_function_key() || event.modifiers.control || event.modifiers.alt || event.modifiers.meta;
+    let goes_outward = is_shortcut || is_stage_frozen(cx, stage);
     let outer: Vec<_> =
         std::iter::successors(cx.outer_stage(stage), |&stage| cx.outer_stage(stage)).collect();
-    if is_shortcut && outer.into_iter().any(|stage| focus::deliver(cx, stage, &event)) {
+    if goes_outward && outer.into_iter().any(|stage| focus::offer(cx, stage, &event, true, note)) {
         return;
     }
     if !is_repeat && !is_typing {
@@ -178,9 +187,15 @@ fn press_key(cx: &mut Context, stage: StageId, key: Key, character: Option<char>
     }
 }
 
+fn owe(owed: Option<&mut Hearers>, node: NodeId) {
+    if let Some(owed) = owed.filter(|owed| !owed.contains(&node)) {
+        owed.push(node);
+    }
+}
+
 fn release_key(cx: &mut Context, stage: StageId, key: Key) {
-    if cx.extension_mut::<HeldKeys>().0.remove(&key) {
-        focus::deliver(cx, stage, &KeyUp { key, modifiers: modifiers(cx) });
+    if let Some(owed) = cx.extension_mut::<HeldKeys>().0.remove(&key) {
+        focus::deliver_release(cx, stage, &KeyUp { key, modifiers: modifiers(cx) }, owed);
         actions::set_control(cx, stage, key.into(), 0.0);
     }
 }
@@ -203,7 +218,7 @@ fn disconnect(cx: &mut Context, pad: PadId) {
 }
 
 fn release_pad(cx: &mut Context, pad: PadId) {
-    for (_, button) in cx.extension_mut::<Pads>().down.clone().into_iter().filter(|(of, _)| *of == pad) {
+    for (_, button) in cx.extension_mut::<Pads>().down.clone().into_keys().filter(|(of, _)| *of == pad) {
         press_pad(cx, pad, button, 0.0);
     }
     for stick in [Stick::Left, Stick::Right] {
@@ -215,14 +230,20 @@ fn release_pad(cx: &mut Context, pad: PadId) {
 fn press_pad(cx: &mut Context, pad: PadId, button: PadButton, value: f32) {
     let (stage, which) = (connect(cx, pad), (pad, button));
     if value >= 0.5 {
-        if cx.extension_mut::<Pads>().down.insert(which)
-            && focus::deliver(cx, stage, &PadDown { pad, button })
-        {
-            cx.extension_mut::<Pads>().taken.insert(which);
+        if !cx.extension_mut::<Pads>().down.contains_key(&which) {
+            cx.extension_mut::<Pads>().down.insert(which, Hearers::new());
+            let note = &mut |cx: &mut Context, node| {
+                if cx.listens_for::<PadUp>(node) {
+                    owe(cx.extension_mut::<Pads>().down.get_mut(&which), node);
+                }
+            };
+            if focus::offer(cx, stage, &PadDown { pad, button }, true, note) {
+                cx.extension_mut::<Pads>().taken.insert(which);
+            }
         }
-    } else if cx.extension_mut::<Pads>().down.remove(&which) {
+    } else if let Some(owed) = cx.extension_mut::<Pads>().down.remove(&which) {
         cx.extension_mut::<Pads>().taken.remove(&which);
-        focus::deliver(cx, stage, &PadUp { pad, button });
+        focus::deliver_release(cx, stage, &PadUp { pad, button }, owed);
     }
     let value = if cx.extension_mut::<Pads>().taken.contains(&which) { 0.0 } else { value };
     actions::set_control(cx, stage, Control::PadOf(pad, button), value);
@@ -247,7 +268,7 @@ fn lose_focus(cx: &mut Context, stage: StageId) {
     let pointers = &mut cx.extension_mut::<Pointers>().all;
     pointers.iter_mut().for_each(|pointer| pointer.is_present &= pointer.id == PointerId::Mouse);
     focus::cancel_composition(cx);
-    for key in cx.extension_mut::<HeldKeys>().0.clone() {
+    for key in cx.extension_mut::<HeldKeys>().0.clone().into_keys() {
         release_key(cx, stage, key);
     }
     for pad in cx.extension_mut::<Pads>().connected.clone() {

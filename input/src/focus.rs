@@ -4,11 +4,14 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use viewfinder_core::internal::{Route, deliver_now, extension_of_stage, stages};
+use viewfinder_core::internal::{
+    Route, deliver_now, extension_of_stage, is_running, is_stage_frozen, send_by, stages,
+};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;
-use crate::keyboard::{Preedit, scene_roots};
+use crate::hearing::hears;
+use crate::keyboard::{Hearers, HeldKeys, KeyUp, Preedit, modifiers, scene_roots};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_between;
 
@@ -84,13 +87,15 @@ pub(crate) fn focused_stage(cx: &Context) -> StageId {
     chosen.filter(|&stage| cx.stage_screen(stage).is_ok()).unwrap_or_else(|| main_stage(cx))
 }
 
+/// A node of a paused scene keeps no key from the others, and has the focus again when that is resumed.
 pub(crate) fn focused_in(cx: &Context, stage: StageId) -> Option<NodeId> {
-    extension_of_stage::<StageFocus>(cx, stage)?.node.filter(|&node| cx.is_alive(node))
+    extension_of_stage::<StageFocus>(cx, stage)?.node.filter(|&node| is_running(cx, node))
 }
 
 /// The node that keys go to, if it is typed into.
 pub fn text_target(cx: &Context) -> Option<NodeId> {
-    focused_in(cx, focused_stage(cx)).filter(|&node| cx.get::<Focusable>(node).is_ok_and(|it| it.takes_text))
+    focused_in(cx, focused_stage(cx))
+        .filter(|&node| hears(cx, node) && cx.get::<Focusable>(node).is_ok_and(|it| it.takes_text))
 }
 
 pub(crate) fn focus_stage(cx: &mut Context, stage: StageId) {
@@ -98,13 +103,14 @@ pub(crate) fn focus_stage(cx: &mut Context, stage: StageId) {
     if before != stage {
         cancel_composition(cx);
         cx.extension_mut::<Focus>().stage = Some(stage);
+        lift_keys(cx, before);
         actions::release_unassigned(cx, before);
     }
 }
 
 pub(crate) fn cancel_composition(cx: &mut Context) {
     if let Some(node) = cx.extension_mut::<Focus>().composing.take() {
-        cx.bubble(node, Preedit { text: String::new(), selection: None });
+        send_by(cx, Route::BubbleEnding(node), Preedit { text: String::new(), selection: None });
     }
 }
 
@@ -118,7 +124,7 @@ pub(crate) fn set_focus(cx: &mut Context, node: Option<NodeId>, is_by_pointer: b
         if cx.extension_mut::<Focus>().composing == Some(before) {
             cancel_composition(cx);
         }
-        cx.bubble(before, FocusOut { node: before, next: node });
+        send_by(cx, Route::BubbleEnding(before), FocusOut { node: before, next: node });
     }
     if let Some(node) = node {
         cx.bubble(node, FocusIn { node, is_by_pointer });
@@ -137,6 +143,9 @@ pub(crate) fn focus_by_press(
     path: &HitPath,
 ) {
     focus_stage(cx, stage);
+    if is_stage_frozen(cx, stage) {
+        return;
+    }
     let mut own = route.filter(|&(node, _)| cx.stage_of(node).is_ok_and(|other| other == stage));
     let decider = own.find(|&(node, _)| cx.has::<Focusable>(node) || cx.has::<KeepsFocus>(node));
     if decider.is_some_and(|(node, _)| !cx.has::<Focusable>(node)) {
@@ -171,7 +180,8 @@ pub(crate) fn drop_lost_focus(cx: &mut Context) {
             });
         }
     }
-    if cx.extension_mut::<Focus>().composing.is_some() && focus_path(cx, focused_stage(cx)).is_none() {
+    let composing = cx.extension_mut::<Focus>().composing;
+    if composing.is_some_and(|node| !hears(cx, node) || focus_path(cx, focused_stage(cx)).is_none()) {
         cancel_composition(cx);
     }
 }
@@ -195,15 +205,57 @@ pub(crate) fn intercept(cx: &mut Context, stage: StageId, event: &dyn Any) -> bo
 
 /// Sends an event to a stage's focused node, its ancestors and the scene roots. Returns whether it was consumed.
 pub(crate) fn deliver<E: Any>(cx: &mut Context, stage: StageId, event: &E) -> bool {
+    offer(cx, stage, event, true, &mut |_, _| {})
+}
+
+/// Like `deliver`, to the roots only if `reaches_roots`. `note` is given each node just before it hears the event.
+pub(crate) fn offer<E: Any>(
+    cx: &mut Context,
+    stage: StageId,
+    event: &E,
+    reaches_roots: bool,
+    note: &mut dyn FnMut(&mut Context, NodeId),
+) -> bool {
+    let mut tell = |cx: &mut Context, node| {
+        hears(cx, node) && {
+            note(cx, node);
+            deliver_now(cx, Route::Node(node), event)
+        }
+    };
     let focused = focused_in(cx, stage);
     let mut nodes: SmallVec<[NodeId; 16]> =
         focused.into_iter().chain(focused.into_iter().flat_map(|n| cx.ancestors(n))).collect();
-    if nodes.drain(..).any(|node| deliver_now(cx, Route::Node(node), event)) || intercept(cx, stage, event) {
+    if nodes.drain(..).any(|node| tell(cx, node))
+        || (!is_stage_frozen(cx, stage) && intercept(cx, stage, event))
+    {
         return true;
     }
     _ = cx.in_stage(stage, |cx| -> Result {
-        nodes.extend(scene_roots(cx));
+        nodes.extend(scene_roots(cx).filter(|_| reaches_roots));
         Ok(())
     });
-    nodes.into_iter().any(|node| deliver_now(cx, Route::Node(node), event))
+    nodes.into_iter().any(|node| tell(cx, node))
+}
+
+/// Delivers the release of a key or button, and then gives it to those of `owed` that it did not reach.
+pub(crate) fn deliver_release<E: Any>(cx: &mut Context, stage: StageId, event: &E, mut owed: Hearers) {
+    offer(cx, stage, event, true, &mut |_, node| owed.retain(|other| *other != node));
+    for node in owed {
+        deliver_now(cx, Route::Ending(node), event);
+    }
+}
+
+/// Tells the nodes of a stage that the keys they heard go down are no longer theirs.
+fn lift_keys(cx: &mut Context, stage: StageId) {
+    let (mut held, modifiers) = (cx.extension_mut::<HeldKeys>().0.clone(), modifiers(cx));
+    for (&key, owed) in &mut held {
+        owed.retain(|&mut node| {
+            let is_lifted = cx.stage_of(node).is_ok_and(|other| other == stage);
+            if is_lifted {
+                send_by(cx, Route::Ending(node), KeyUp { key, modifiers });
+            }
+            !is_lifted
+        });
+    }
+    cx.extension_mut::<HeldKeys>().0 = held;
 }

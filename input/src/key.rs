@@ -58,6 +58,16 @@ impl Key {
         self.name().strip_prefix("Key")?.chars().next().map(|letter| letter.to_ascii_lowercase())
     }
 
+    /// Whether it types a character.
+    pub(crate) fn is_writing_key(self) -> bool {
+        let rows = [
+            Self::KeyA..=Self::Digit9,
+            Self::Backquote..=Self::IntlYen,
+            Self::Numpad0..=Self::NumpadSubtract,
+        ];
+        self == Self::Space || (self != Self::NumpadEnter && rows.iter().any(|keys| keys.contains(&self)))
+    }
+
     pub(crate) fn is_function_key(self) -> bool {
         (Self::F1..=Self::F24).contains(&self)
     }

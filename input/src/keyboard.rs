@@ -1,8 +1,9 @@
 //! The events of keys, text and pads, and which keys are down.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use glam::Vec2;
+use smallvec::SmallVec;
 use viewfinder_core::{Context, NodeId};
 
 use crate::device::{PadButton, PadId, Stick};
@@ -26,7 +27,9 @@ pub struct KeyDown {
     pub modifiers: Modifiers,
 }
 
-/// A key came up.
+/// A key came up, or its stage lost the focus.
+///
+/// A node that heard the [`KeyDown`] hears this too, also if the focus has moved or the node rests by now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyUp {
@@ -73,7 +76,7 @@ pub struct PadDown {
     pub button: PadButton,
 }
 
-/// A gamepad button came up.
+/// A gamepad button came up. A node that heard the [`PadDown`] hears this too, wherever the focus is by now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PadUp {
@@ -95,12 +98,15 @@ pub struct StickMoved {
     pub tilt: Vec2,
 }
 
-/// The keys that are physically down, whoever got them.
+/// The listening nodes that were told of a key or button.
+pub(crate) type Hearers = SmallVec<[NodeId; 4]>;
+
+/// The keys that are physically down, each with the nodes that are owed its release.
 #[derive(Default)]
-pub(crate) struct HeldKeys(pub BTreeSet<Key>);
+pub(crate) struct HeldKeys(pub BTreeMap<Key, Hearers>);
 
 pub(crate) fn modifiers(cx: &Context) -> Modifiers {
-    let held = cx.extension::<HeldKeys>().into_iter().flat_map(|keys| &keys.0);
+    let held = cx.extension::<HeldKeys>().into_iter().flat_map(|keys| keys.0.keys());
     held.fold(Modifiers::NONE, |all, &key| all.with(Modifiers::of(key)))
 }
 

@@ -37,6 +37,7 @@ mod device;
 mod dispatch;
 mod event;
 mod focus;
+mod hearing;
 mod host;
 mod key;
 mod keyboard;

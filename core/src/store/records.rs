@@ -59,6 +59,8 @@ pub(crate) struct StageRecord {
     pub ticks: u64,
     pub random: Random,
     pub paused: bool,
+    /// It was paused from a stage around it.
+    pub frozen: bool,
     pub has_quit: bool,
     /// Something asked for the next tick.
     pub awake: bool,

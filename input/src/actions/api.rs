@@ -99,10 +99,13 @@ impl Actions for Context {
 
     fn assign_pad(&mut self, pad: PadId, stage: impl Into<Option<StageId>>) {
         let assignments = &mut self.extension_mut::<Assignments>().0;
-        match stage.into() {
+        let stage = stage.into();
+        let before = match stage {
             Some(stage) => assignments.insert(pad, stage),
             None => assignments.remove(&pad),
         };
-        release_everywhere(self, Some(pad));
+        if before != stage {
+            release_everywhere(self, Some(pad));
+        }
     }
 }

@@ -213,6 +213,7 @@ pub(crate) fn set_control(cx: &mut Context, stage: StageId, control: Control, va
 }
 
 pub(crate) fn set_stick(cx: &mut Context, stage: StageId, pad: PadId, stick: Stick, tilt: Vec2) {
+    let tilt = if cx.is_stage_paused(stage) { Vec2::ZERO } else { tilt };
     change(cx, stage, |actions| _ = actions.devices.sticks.insert((pad, stick), tilt));
 }
 

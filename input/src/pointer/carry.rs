@@ -7,9 +7,10 @@ use std::rc::Rc;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
 use super::events::Pointer;
-use super::route::{Route, Stop, tell};
+use super::route::{Route, Stop, tell, tell_ending};
 use super::state::{Cargo, CarryPhase, current_hold, hold_mut, pointer_mut};
 use crate::device::{MouseButton, PointerId};
+use crate::hearing::hears;
 
 macro_rules! carry_events {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
@@ -49,10 +50,10 @@ pub(crate) fn start<T: Any>(cx: &mut Context, payload: T) -> Result {
     let tell: fn(&mut Context, &Stop, CarryPhase, Pointer, &Cargo) = |cx, stop, phase, pointer, cargo| {
         let (Ok(payload), source) = (Rc::clone(&cargo.payload).downcast::<T>(), cargo.source) else { return };
         match phase {
-            CarryPhase::Over => tell(cx, stop, |_| Some(CarriedOver { pointer, payload, source })),
-            CarryPhase::Left => tell(cx, stop, |_| Some(CarriedAway { pointer, payload, source })),
-            CarryPhase::Dropped => tell(cx, stop, |_| Some(Dropped { pointer, payload, source })),
-        };
+            CarryPhase::Over => _ = tell(cx, stop, |_| Some(CarriedOver { pointer, payload, source })),
+            CarryPhase::Left => tell_ending(cx, stop, |_| CarriedAway { pointer, payload, source }),
+            CarryPhase::Dropped => _ = tell(cx, stop, |_| Some(Dropped { pointer, payload, source })),
+        }
     };
     let cargo = Cargo {
         payload: Rc::new(payload),
@@ -92,7 +93,7 @@ pub(super) fn follow(cx: &mut Context, id: PointerId, button: MouseButton) {
 pub(super) fn finish(cx: &mut Context, hold: &super::state::Hold, is_cancelled: bool) -> Option<NodeId> {
     let (cargo, (stop, pointer)) = hold.cargo.as_ref().zip(hold.over.as_ref())?;
     (cargo.tell)(cx, stop, CarryPhase::Left, pointer.clone(), cargo);
-    (!is_cancelled && cx.is_active(stop.node)).then(|| {
+    (!is_cancelled && hears(cx, stop.node)).then(|| {
         (cargo.tell)(cx, stop, CarryPhase::Dropped, pointer.clone(), cargo);
         stop.node
     })

@@ -10,12 +10,13 @@ use super::carry;
 use super::events::{
     Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Press, PressWithin, Release, Wheel,
 };
-use super::route::{Route, tell};
-use super::state::{Hold, LastPress, Pointers, Trace, all_pointers, hold_mut, pointer_mut};
+use super::route::{Route, tell, tell_ending};
+use super::state::{Hold, LastPress, Pointers, Trace, all_holds, hold_mut, pointer_mut};
 use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
 use crate::focus::focus_by_press;
+use crate::hearing::hears;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
 
@@ -41,9 +42,11 @@ impl Component for PressedThroughCover {
 #[derive(Default)]
 struct CoverIsIgnored(bool);
 
-fn route_for_press(cx: &mut Context, screen: Vec2) -> Route {
-    let is_wanted = |node: Option<_>| node.is_some_and(|node| cx.has::<PressedThroughCover>(node));
-    let may_exist = cx.extension::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
+fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route {
+    let is_wanted =
+        |node: Option<_>| node.is_some_and(|node| cx.has::<PressedThroughCover>(node) && hears(cx, node));
+    let may_exist =
+        button == MouseButton::Left && cx.extension::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
     match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
         Some(landing) => Route::new(cx, landing, Vec::new()),
         None => Route::at(cx, screen, |_, _| false, Vec::new()),
@@ -68,7 +71,7 @@ pub(crate) fn press(cx: &mut Context, id: PointerId, button: MouseButton) {
     // A second press means that the release was lost.
     end(cx, id, button, true);
     let screen = pointer_mut(cx, id).position;
-    let mut route = route_for_press(cx, screen);
+    let mut route = route_for_press(cx, button, screen);
     let count = count_press(cx, id, button, &route, screen);
     let trace = |stop| {
         let pointer = route.view(cx, stop, id, screen)?;
@@ -87,28 +90,14 @@ pub(crate) fn press(cx: &mut Context, id: PointerId, button: MouseButton) {
     if let Some(stage) = game {
         actions::set_control(cx, stage, Control::Mouse(button), 1.0);
     }
-    pointer_mut(cx, id).holds.push(Hold {
-        button,
-        count,
-        route: Rc::new(route),
-        traces,
-        pressed_at: screen,
-        last_at: screen,
-        has_strayed: false,
-        is_dragging: false,
-        owner: None,
-        game,
-        cargo: None,
-        over: None,
-        ending: None,
-    });
+    pointer_mut(cx, id).holds.push(Hold { count, traces, ..Hold::new(button, route, screen, game) });
 }
 
 fn held_buttons(cx: &mut Context, id: PointerId) -> SmallVec<[MouseButton; 4]> {
     pointer_mut(cx, id).holds.iter().map(|hold| hold.button).collect()
 }
 
-/// Tells the nodes that a pointer is now at its recorded position. Its hover is already up to date.
+/// Tells the nodes that a pointer is now at its recorded position. Unless it is held, its hover is up to date.
 pub(crate) fn moved(cx: &mut Context, id: PointerId, from: Vec2) {
     let buttons = held_buttons(cx, id);
     let screen = pointer_mut(cx, id).position;
@@ -137,7 +126,7 @@ fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
     if strays_now {
         start_drag(cx, id, button, &route, screen);
     }
-    if let Some(hold) = hold_mut(cx, id, button).filter(|hold| hold.is_dragging) {
+    if let Some(hold) = hold_mut(cx, id, button).filter(|hold| hold.is_dragging && hold.ending.is_none()) {
         let (stops, before) = (hold.drag_stops(), std::mem::replace(&mut hold.last_at, screen));
         for index in stops {
             let stop = &route.stops[index];
@@ -191,26 +180,33 @@ pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cance
     let state = pointer_mut(cx, id);
     let Some(at) = state.holds.iter().position(|hold| hold.button == button) else { return };
     let (hold, screen) = (state.holds.remove(at), state.position);
-    let hovered = state.hover.clone();
+    let (hovered, is_cancelled) = (state.hover.clone(), is_cancelled || hold.ending == Some(true));
+    let is_hidden = hold.anchor().is_some_and(|stop| !cx.is_shown(stop.node));
     let (route, view) = (&hold.route, |cx: &Context, index: usize| {
         hold.route.view_or_last(cx, &hold.route.stops[index], id, screen, hold.traces[index].last)
     });
-    if let Some(stage) = hold.game {
+    // All fingers are the left button, which is down until the last of them lifts.
+    let is_shared = all_holds(cx).any(|(_, other)| (other.game, other.button) == (hold.game, button));
+    if let Some(stage) = hold.game.filter(|_| !is_shared) {
         actions::set_control(cx, stage, Control::Mouse(button), 0.0);
     }
     if hold.is_dragging {
         let dropped_on = carry::finish(cx, &hold, is_cancelled);
-        for index in hold.drag_stops() {
-            tell(cx, &route.stops[index], |cx| {
-                Some(DragEnd { pointer: view(cx, index), button, is_cancelled, dropped_on })
+        // Those inside the owner heard the start too.
+        for index in 0..hold.drag_stops().end {
+            tell_ending(cx, &route.stops[index], |cx| DragEnd {
+                pointer: view(cx, index),
+                button,
+                is_cancelled,
+                dropped_on,
             });
         }
     }
     // Whoever heard the press hears its end, so this one cannot be consumed.
     for (index, stop) in route.stops.iter().enumerate() {
-        tell(cx, stop, |cx| Some(Release { pointer: view(cx, index), button, is_cancelled }));
+        tell_ending(cx, stop, |cx| Release { pointer: view(cx, index), button, is_cancelled });
     }
-    if is_cancelled || hold.is_dragging {
+    if is_cancelled || hold.is_dragging || is_hidden {
         return;
     }
     let mut clicked = Route::clone(route);
@@ -230,29 +226,61 @@ pub(crate) fn end_where(
     cx: &mut Context,
     ending: impl Fn(&Context, PointerId, &Hold) -> Option<bool>,
 ) -> bool {
-    let holds =
-        all_pointers(cx).iter().flat_map(|pointer| pointer.holds.iter().map(|hold| (pointer.id, hold)));
     let due: SmallVec<[_; 4]> =
-        holds.filter_map(|(id, hold)| Some((id, hold.button, ending(cx, id, hold)?))).collect();
+        all_holds(cx).filter_map(|(id, hold)| Some((id, hold.button, ending(cx, id, hold)?))).collect();
     for &(id, button, is_cancelled) in &due {
         end(cx, id, button, is_cancelled);
     }
     !due.is_empty()
 }
 
+/// Whether a hold's node and path are still there.
+fn is_intact(cx: &Context, hold: &Hold) -> bool {
+    let path = &hold.route.landing.path;
+    match hold.anchor() {
+        Some(stop) => {
+            hears(cx, stop.node) && path.up_to(cx, stop.canvas).is_some_and(|path| path.is_intact(cx))
+        }
+        None => path.is_intact(cx),
+    }
+}
+
+/// What is left of a broken hold: the game's button stays down when the enemy that it was pressed on dies.
+fn games_share(cx: &Context, hold: &Hold) -> Option<Hold> {
+    let stage = hold.game.filter(|_| hold.owner.is_none() && !is_intact(cx, hold))?;
+    let path =
+        hold.route.landing.path.up_to(cx, cx.stage_screen(stage).ok()?).filter(|path| path.is_intact(cx))?;
+    let route = Route { landing: Landing { path, node: None }, stops: Vec::new(), stage, reaches_game: true };
+    Some(Hold::new(hold.button, route, hold.pressed_at, hold.game))
+}
+
 /// Ends the holds that a listener asked to end, and cancels those whose node or path went away.
 pub(super) fn end_broken(cx: &mut Context) {
-    end_where(cx, |cx, _, hold| {
-        let anchor = hold.route.stops.get(hold.owner.unwrap_or(0)).filter(|stop| !stop.is_scene_root);
-        let path = &hold.route.landing.path;
-        let is_intact = match anchor {
-            Some(stop) => {
-                cx.is_active(stop.node) && path.up_to(cx, stop.canvas).is_some_and(|path| path.is_intact(cx))
-            }
-            None => path.is_intact(cx),
-        };
-        if is_intact { hold.ending } else { Some(true) }
+    let shares: Vec<_> = all_holds(cx).filter_map(|(id, hold)| Some((id, games_share(cx, hold)?))).collect();
+    for (id, share) in &shares {
+        hold_mut(cx, *id, share.button).into_iter().for_each(|hold| hold.game = None);
+    }
+    end_where(cx, |cx, _, hold| if is_intact(cx, hold) { hold.ending } else { Some(true) });
+    for (id, share) in shares {
+        pointer_mut(cx, id).holds.push(share);
+    }
+}
+
+/// Repeats each drag whose canvas a tick has moved under the pointer, so that what is held stays there.
+///
+/// It does so once a tick at most, so a drag that moves its own camera cannot keep the world from settling.
+pub(super) fn follow_moved_paths(cx: &mut Context) {
+    let drags = all_holds(cx).filter(|(_, hold)| hold.is_dragging).filter_map(|(id, hold)| {
+        let path = hold.route.landing.path.up_to(cx, hold.anchor()?.canvas)?;
+        Some((id, hold.button, path.to_canvas(cx, hold.last_at)?))
     });
+    let tick = cx.ticks();
+    for (id, button, point) in drags.collect::<SmallVec<[_; 4]>>() {
+        let before = hold_mut(cx, id, button).and_then(|hold| hold.settled_at.replace((tick, point)));
+        if before.is_some_and(|(then, there)| then != tick && there != point) {
+            drag(cx, id, button);
+        }
+    }
 }
 
 pub(crate) fn wheel(cx: &mut Context, lines: Vec2) {

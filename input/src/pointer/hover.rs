@@ -4,18 +4,26 @@ use viewfinder_core::Context;
 use viewfinder_core::internal::keep_awake;
 
 use super::events::{HoverEnd, HoverStart, HoverStay};
-use super::gesture::end_broken;
-use super::route::{Route, Stop, tell};
+use super::gesture::{end_broken, follow_moved_paths};
+use super::route::{Route, Stop, tell, tell_ending};
 use super::state::{Pointers, all_pointers, pointer_mut};
 use crate::device::PointerId;
 use crate::host::is_pointer_locked;
 
 pub(crate) fn update_all(cx: &mut Context) {
     end_broken(cx);
+    follow_moved_paths(cx);
     for index in 0..all_pointers(cx).len() {
         update(cx, all_pointers(cx)[index].id);
     }
     cx.extension_mut::<Pointers>().all.retain(|pointer| pointer.is_present || pointer.id == PointerId::Mouse);
+}
+
+/// A held pointer waits for the settle: what it drags has not caught up with it yet, and would flicker.
+pub(crate) fn update_unless_held(cx: &mut Context, id: PointerId) {
+    if pointer_mut(cx, id).holds.is_empty() {
+        update(cx, id);
+    }
 }
 
 pub(crate) fn update(cx: &mut Context, id: PointerId) {
@@ -53,7 +61,9 @@ fn announce(cx: &mut Context, id: PointerId, before: Option<&Route>, now: Option
     let lacks = |route: Option<&Route>, stop: &Stop| route.is_none_or(|route| !route.has(stop.node));
     if let Some(route) = before {
         for stop in route.stops.iter().filter(|stop| lacks(now, stop)) {
-            tell(cx, stop, |cx| Some(HoverEnd { pointer: route.view_or_last(cx, stop, id, screen, screen) }));
+            tell_ending(cx, stop, |cx| HoverEnd {
+                pointer: route.view_or_last(cx, stop, id, screen, screen),
+            });
         }
     }
     if let Some(route) = now {

@@ -9,6 +9,7 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, StageId};
 
 use super::events::Pointer;
 use crate::device::PointerId;
+use crate::hearing::hears;
 use crate::keyboard::modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
@@ -75,6 +76,7 @@ impl Route {
             path.pop(host);
             (next, is_through_camera) = (Some(step.node), true);
         }
+        stops.retain(|stop| hears(cx, stop.node));
         Self { landing, stops, stage: stage.unwrap_or(cx.stage()), reaches_game }
     }
 
@@ -158,5 +160,14 @@ impl Route {
 /// Sends one stop an event, which is only made if it listens. Returns whether it was consumed.
 pub(crate) fn tell<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> Option<E>) -> bool {
     cx.listens_for::<E>(stop.node)
+        && hears(cx, stop.node)
         && event(cx).is_some_and(|event| deliver_now(cx, Address::Node(stop.node), &event))
+}
+
+/// Like `tell`, for the end of something that the stop heard begin. It is heard even if the node rests by now.
+pub(crate) fn tell_ending<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> E) {
+    if cx.listens_for::<E>(stop.node) {
+        let event = event(cx);
+        deliver_now(cx, Address::Ending(stop.node), &event);
+    }
 }

@@ -45,6 +45,8 @@ pub(crate) struct Hold {
     pub pressed_at: Vec2,
     /// Where the last `Drag` saw it on the screen.
     pub last_at: Vec2,
+    /// The tick of the last settle during the drag, and where on its canvas the pointer was then.
+    pub settled_at: Option<(u64, Vec2)>,
     pub has_strayed: bool,
     pub is_dragging: bool,
     /// The stop that consumed the drag's start.
@@ -59,6 +61,30 @@ pub(crate) struct Hold {
 }
 
 impl Hold {
+    pub fn new(button: MouseButton, route: Route, screen: Vec2, game: Option<StageId>) -> Self {
+        Self {
+            button,
+            count: 1,
+            route: Rc::new(route),
+            traces: Vec::new(),
+            pressed_at: screen,
+            last_at: screen,
+            settled_at: None,
+            has_strayed: false,
+            is_dragging: false,
+            owner: None,
+            game,
+            cargo: None,
+            over: None,
+            ending: None,
+        }
+    }
+
+    /// The stop without which the hold cannot go on.
+    pub fn anchor(&self) -> Option<&Stop> {
+        self.route.stops.get(self.owner.unwrap_or(0)).filter(|stop| !stop.is_scene_root)
+    }
+
     /// The stops that hear of the drag, with their traces.
     pub fn drag_stops(&self) -> std::ops::Range<usize> {
         self.owner.map_or(0..self.route.stops.len(), |owner| owner..owner + 1)
@@ -95,6 +121,10 @@ pub(crate) struct Pointers {
 
 pub(crate) fn all_pointers(cx: &Context) -> &[PointerState] {
     cx.extension::<Pointers>().map_or(&[], |pointers| &pointers.all)
+}
+
+pub(crate) fn all_holds(cx: &Context) -> impl Iterator<Item = (PointerId, &Hold)> {
+    all_pointers(cx).iter().flat_map(|pointer| pointer.holds.iter().map(|hold| (pointer.id, hold)))
 }
 
 pub(crate) fn pointer(cx: &Context, id: PointerId) -> Option<&PointerState> {

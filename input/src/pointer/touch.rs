@@ -30,7 +30,11 @@ pub(crate) fn touch(cx: &mut Context, number: u64, phase: TouchPhase, position: 
     let finger = pointer_mut(cx, id);
     let from = std::mem::replace(&mut finger.position, position);
     finger.is_present = true;
-    hover::update(cx, id);
+    if phase == TouchPhase::Move {
+        hover::update_unless_held(cx, id);
+    } else {
+        hover::update(cx, id);
+    }
     if phase == TouchPhase::Down {
         unpair(cx, |finger| finger == id);
         if pair_up(cx, id).is_none() {

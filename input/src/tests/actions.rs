@@ -143,3 +143,35 @@ fn only_the_focused_one_of_two_stages_gets_keys_but_each_keeps_its_own_pad() {
         [None, Some(vec2(50.0, 20.0))]
     );
 }
+
+#[test]
+fn fire_stays_held_when_the_enemy_that_it_was_pressed_on_dies() {
+    let mut world = playing();
+    let enemy = block(&mut world, 0.0, 0.0, 100.0, 100.0).id();
+    world.move_to(5.0, 5.0).down().tick();
+    world.despawn(enemy);
+    world.run_ticks(3);
+    assert!(world.action("jump").held());
+    world.up().tick();
+    assert_eq!((world.action("jump").held(), player(&world).x), (false, 1.0));
+}
+
+#[test]
+fn the_left_button_is_down_until_the_last_finger_lifts() {
+    let mut world = playing();
+    world.touch(1, TouchPhase::Down, 5.0, 5.0).touch(2, TouchPhase::Down, 500.0, 5.0);
+    world.touch(1, TouchPhase::Up, 5.0, 5.0).run_ticks(2);
+    assert!(world.action("jump").held());
+    world.touch(2, TouchPhase::Up, 500.0, 5.0).tick();
+    assert!(world.action("jump").released());
+}
+
+#[test]
+fn assigning_a_pad_to_the_stage_that_has_it_lets_go_of_nothing() {
+    let mut world = playing();
+    let stage = world.stage();
+    world.assign_pad(PadId(1), stage);
+    world.input(InputEvent::PadStick(PadId(1), Stick::Left, Vec2::Y)).assign_pad(PadId(1), stage);
+    world.tick();
+    assert_eq!(player(&world).y, 1.0);
+}

@@ -123,3 +123,53 @@ fn a_payload_is_dropped_once_through_a_magnifying_camera_on_the_target_for_its_t
     assert_eq!(drops, [vec2(50.0, 50.0)]);
     assert_eq!(ends.borrow()[0].dropped_on, Some(target));
 }
+
+#[test]
+fn a_held_node_stays_under_a_still_pointer_while_its_camera_moves() {
+    let (mut world, node, window) = window_and_minimap(Draggable::new());
+    world.move_to(610.0, 110.0).down().move_to(620.0, 110.0);
+    world.spawn(()).update(move |cx| cx.translate(window, vec2(-5.0, 0.0)));
+    world.run_ticks(4);
+    let on_screen = world.position(node).unwrap() + world.position(window).unwrap();
+    assert!(world.position(window).unwrap().x < 490.0);
+    assert_eq!(on_screen, vec2(610.0, 100.0));
+}
+
+#[test]
+fn a_child_that_heard_the_start_of_its_parents_drag_hears_the_end() {
+    let (mut world, node, _) = window_and_minimap(Draggable::new());
+    let child = block(&mut world, 0.0, 0.0, 50.0, 50.0).child_of(node).id();
+    let (starts, ends) = (hear::<DragStart>(&mut world, child), hear::<DragEnd>(&mut world, child));
+    world.move_to(610.0, 110.0).down().move_to(650.0, 110.0).up();
+    assert_eq!([starts.borrow().len(), ends.borrow().len()], [1, 1]);
+}
+
+#[test]
+fn a_drag_that_is_cancelled_as_it_starts_moves_nothing_also_if_the_finger_lifts_at_once() {
+    let (mut world, node, _) = window_and_minimap(Draggable::new());
+    let refuse = |cx: &mut Context, _: &DragStart| {
+        cx.cancel_drag();
+        Ok(())
+    };
+    world.listen(node, refuse).unwrap();
+    let ends = hear::<DragEnd>(&mut world, node);
+    world.touch(1, TouchPhase::Down, 610.0, 110.0).touch(1, TouchPhase::Up, 650.0, 110.0);
+    assert_eq!((world.position(node).unwrap(), ends.borrow()[0].is_cancelled), (vec2(100.0, 100.0), true));
+}
+
+#[test]
+fn a_node_that_ignores_cover_leaves_the_cover_its_context_menu() {
+    let (mut world, ..) = window_and_minimap(Draggable::new().ignoring_cover());
+    let cover = block(&mut world, 0.0, 0.0, 1280.0, 720.0).id();
+    let presses = hear::<Press>(&mut world, cover);
+    world.move_to(610.0, 110.0).input(InputEvent::MouseDown(MouseButton::Right));
+    assert_eq!(presses.borrow().len(), 1);
+}
+
+#[test]
+fn a_node_that_is_dragged_in_leaps_stays_hovered() {
+    let (mut world, node, _) = window_and_minimap(Draggable::new());
+    let ends = hear::<HoverEnd>(&mut world, node);
+    world.move_to(610.0, 110.0).down().move_to(800.0, 110.0).move_to(600.0, 400.0).up();
+    assert_eq!((ends.borrow().len(), world.hovered()), (0, Some(node)));
+}

@@ -58,3 +58,15 @@ fn a_hidden_node_loses_the_focus_and_a_toolbar_leaves_it_alone() {
     world.settle();
     assert_eq!((world.focused(), outs.borrow().len()), (None, 1));
 }
+
+#[test]
+fn a_game_that_listens_for_keys_hears_shortcuts_but_not_what_is_typed() {
+    let mut world = World::default();
+    block(&mut world, 0.0, 0.0, 100.0, 20.0).with(Focusable::text());
+    let root = world.node();
+    let keys = hear::<KeyDown>(&mut world, root);
+    world.click(5.0, 5.0).tap(Key::KeyW).tap(Key::Space).tap(Key::Numpad4).tap(Key::Slash).tap(Key::Escape);
+    world.key_down(Key::ControlLeft).tap(Key::KeyS);
+    let heard: Vec<_> = keys.borrow().iter().map(|down| down.key).collect();
+    assert_eq!(heard, [Key::Escape, Key::ControlLeft, Key::KeyS]);
+}

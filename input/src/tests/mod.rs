@@ -5,6 +5,7 @@ mod dragging;
 mod keyboard;
 mod picking;
 mod pointers;
+mod resting;
 
 use std::any::Any;
 use std::cell::RefCell;

@@ -151,3 +151,13 @@ fn events_survive_serialising_and_those_that_are_not_finite_are_ignored() {
     world.move_to(5.0, 5.0).move_to(f32::NAN, 0.0).input(InputEvent::Resized(Vec2::ZERO, 1.0));
     assert_eq!((world.pointer_position(), world.screen_size()), (Some(vec2(5.0, 5.0)), vec2(1280.0, 720.0)));
 }
+
+#[test]
+fn a_button_that_was_hidden_while_it_was_pressed_is_not_clicked() {
+    let mut world = World::default();
+    let node = block(&mut world, 0.0, 0.0, 100.0, 100.0).id();
+    let (clicks, releases) = (hear::<Click>(&mut world, node), hear::<Release>(&mut world, node));
+    world.move_to(5.0, 5.0).down().set_visible(node, false).unwrap();
+    world.up();
+    assert_eq!([clicks.borrow().len(), releases.borrow().len()], [0, 1]);
+}

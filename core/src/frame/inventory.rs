@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::framing::ViewSpec;
 use super::grid::{Grid, Spot};
+use super::hangers::Hangers;
 use super::recorder::{Content, Recorder};
 use crate::Rect;
 use crate::context::Context;
@@ -81,6 +82,7 @@ pub(super) struct Inventory {
     pub entries: Vec<Entry>,
     pub spots: Vec<Spot>,
     pub recorder: Recorder,
+    pub hangers: Hangers,
     /// The transforms of the nodes that are drawn between two places, now and in the frame before.
     gliding: Sparse<Affine2>,
     glided: Sparse<Affine2>,
@@ -105,6 +107,7 @@ impl Inventory {
             entries: Vec::new(),
             spots: Vec::new(),
             recorder,
+            hangers: Hangers::default(),
             gliding: Sparse::default(),
             glided: Sparse::default(),
             fraction: 1.0,
@@ -138,6 +141,7 @@ impl Inventory {
         }
         let mut changes = std::mem::take(&mut self.changes);
         cx.tree.feeds.take(self.feed, &mut changes);
+        self.hangers.update(cx, &mut changes);
         self.openings.clear();
 
         std::mem::swap(&mut self.gliding, &mut self.glided);

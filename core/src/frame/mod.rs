@@ -13,6 +13,7 @@ pub(crate) mod data_texture;
 mod framing;
 mod grid;
 mod groups;
+mod hangers;
 mod inventory;
 mod layers;
 mod recorder;

@@ -138,6 +138,7 @@ impl Repainter {
                 continue;
             }
             let (size, transform) = (cx.tree[slot].size, view.spec.place(inventory.transform(cx, slot)));
+            brush.snaps_blocks = inventory.hangers.has(cx, slot);
             match inventory.entries[slot.index()].content {
                 Content::Nothing => {}
                 Content::Shape => {

@@ -74,6 +74,33 @@ fn a_one_to_one_camera_changes_no_pixel_at_any_scale_or_position() {
 }
 
 #[test]
+fn nothing_shows_between_a_title_bar_and_the_camera_that_hangs_from_it() -> Result {
+    let mut screen = Screen::new();
+    for scale in [1.0, 1.1, 1.25, 1.5] {
+        let mut world = blank(80.0, 80.0, scale, Color::WHITE);
+        let (chrome, content) = (behind_cameras(&mut world, 1), world.add_canvas(40.0, 20.0)?);
+        world.set_background(content, Color::BLACK)?;
+        let bar = world.spawn(Shape::rect(40.0, 15.0, Color::BLACK)).on(chrome).at(0.7, 0.7).id();
+        let smoothed = screen.show(&mut world);
+        let host = world.screen();
+        let window = world.spawn(Camera::new(content)).child_of(bar).on(host).at(0.0, 15.0).id();
+        for step in 0..24 {
+            let pixels = screen.show(&mut world);
+            assert!(pixels.bytes().iter().all(|byte| !(2..254).contains(byte)), "step {step} at {scale}");
+            let is_dark = |y| at(&pixels, 30, y)[0] < 2;
+            let edges = (1..pixels.height()).filter(|&y| is_dark(y) != is_dark(y - 1));
+            assert_eq!(edges.count(), 2, "step {step} at {scale}");
+            world.translate(bar, vec2(0.37, 0.1))?;
+        }
+        world.set_position(bar, vec2(0.7, 0.7))?;
+        screen.show(&mut world);
+        world.despawn(window);
+        assert_eq!(worst_difference(&screen.show(&mut world), &smoothed).0, 0);
+    }
+    Ok(())
+}
+
+#[test]
 fn small_text_under_a_magnifying_camera_is_as_sharp_as_large_text_and_breaks_alike() {
     const WORDS: &str = "Pack my box with five dozen liquor jugs";
     let mut screen = Screen::new();

@@ -2,26 +2,33 @@
 
 use glam::{Affine2, DVec2, Vec2, Vec4};
 
-use super::{Brush, quad_over};
+use super::{Brush, is_upright, quad_over};
 use crate::Rect;
 use crate::color::Color;
 use crate::draw::picture::Block;
+use crate::frame::damage::nearest;
 use crate::frame::data::Quad;
 
 /// A shader's numbers lose whole pixels on a quad much longer than this, so such a quad is cut down first.
 const LONGEST_QUAD: f32 = 65_536.0;
+/// A box thinner than this many pixels is never snapped, since it would shimmer as it moves.
+const THINNEST_SNAPPED: f32 = 4.0;
+/// An edge this near a pixel's centre is snapped outward, so that a rounding error opens no gap beside a camera.
+const TIE: f32 = 0.01;
 
 impl Brush {
     #[inline]
     pub fn block(&mut self, block: &Block, transform: Affine2) {
         let colors = block.fill.0.map(Color::premultiplied);
+        let rect =
+            if self.snaps_blocks && !block.ellipse { snapped(block.rect, transform) } else { block.rect };
         let quad = Quad {
             radii: block.radii,
             colors,
             border: block.border,
             border_color: block.border_color.premultiplied(),
             flags: if block.ellipse { Quad::ELLIPSE } else { 0 },
-            ..quad_over(block.rect, transform, [0; 4])
+            ..quad_over(rect, transform, [0; 4])
         };
         self.plain(if block.ellipse { quad } else { self.cut_down(quad) });
     }
@@ -64,6 +71,20 @@ impl Brush {
         let length = (a.abs() + b.abs()) * quad.size[0] + (c.abs() + d.abs()) * quad.size[1];
         if length <= LONGEST_QUAD { quad } else { cut_to(quad, Rect::from_size(self.target).grown(4.0)) }
     }
+}
+
+/// The box near `rect` that `transform` puts on whole pixels.
+#[cold]
+fn snapped(rect: Rect, transform: Affine2) -> Rect {
+    let pixels = rect.transformed(transform);
+    let sides = THINNEST_SNAPPED..LONGEST_QUAD;
+    if !is_upright(transform) || !sides.contains(&pixels.width()) || !sides.contains(&pixels.height()) {
+        return rect;
+    }
+    let from_origin = nearest(pixels.grown(TIE)).translated(-transform.translation);
+    Some(from_origin.transformed(Affine2::from_mat2(transform.matrix2.inverse())))
+        .filter(|near| near.is_finite())
+        .unwrap_or(rect)
 }
 
 #[cold]

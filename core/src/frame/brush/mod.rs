@@ -86,6 +86,8 @@ pub(super) struct Brush {
     pub residents: Residents,
     pub layers: Layers,
     pub clipping: Clipping,
+    /// Whether upright boxes are snapped to whole pixels, as cameras are.
+    pub snaps_blocks: bool,
     /// The size of the target.
     pub target: Vec2,
     /// The images drawn on the target, and where.
@@ -106,6 +108,7 @@ impl Brush {
             residents: Residents::new(max_texture_size),
             layers: Layers::default(),
             clipping: Clipping::to(Rect::ZERO),
+            snaps_blocks: false,
             target: Vec2::ZERO,
             images_drawn: Vec::new(),
             batches: Vec::new(),

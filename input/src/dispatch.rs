@@ -28,6 +28,8 @@ pub(crate) struct Pads {
     down: BTreeMap<(PadId, PadButton), Hearers>,
     /// The buttons whose press a listener consumed, which the game must not see until they come up.
     taken: BTreeSet<(PadId, PadButton)>,
+    /// The stage that last heard of each stick.
+    sticks: BTreeMap<(PadId, Stick), StageId>,
 }
 
 #[derive(Default)]
@@ -251,6 +253,12 @@ fn press_pad(cx: &mut Context, pad: PadId, button: PadButton, value: f32) {
 
 fn tilt_stick(cx: &mut Context, pad: PadId, stick: Stick, tilt: Vec2) {
     let (stage, tilt) = (connect(cx, pad), tilt.clamp(Vec2::NEG_ONE, Vec2::ONE).clamp_length_max(1.0));
+    // The stage that had the stick before would never hear it come back to the centre.
+    if let Some(before) =
+        cx.extension_mut::<Pads>().sticks.insert((pad, stick), stage).filter(|&before| before != stage)
+    {
+        focus::deliver(cx, before, &StickMoved { pad, stick, tilt: Vec2::ZERO });
+    }
     let is_consumed = focus::deliver(cx, stage, &StickMoved { pad, stick, tilt });
     actions::set_stick(cx, stage, pad, stick, if is_consumed { Vec2::ZERO } else { tilt });
 }

@@ -119,6 +119,17 @@ fn a_stage_that_loses_the_focus_hears_its_keys_and_buttons_come_up_once() -> Res
 }
 
 #[test]
+fn a_stage_that_lost_the_focus_hears_its_stick_come_back_to_the_centre() -> Result {
+    let (mut world, _, scene, _) = game_in_window();
+    let root = world.scene_root(scene)?;
+    let moves = hear::<StickMoved>(&mut world, root);
+    let stick = |x| InputEvent::PadStick(PadId(1), Stick::Left, vec2(x, 0.0));
+    world.click(200.0, 200.0).input(stick(1.0)).click(900.0, 500.0).input(stick(0.9)).input(stick(0.8));
+    assert_eq!(moves.borrow().iter().map(|moved| moved.tilt.x).collect::<Vec<_>>(), [1.0, 0.0]);
+    Ok(())
+}
+
+#[test]
 fn each_stage_has_its_own_caret() {
     let (mut world, _, _, node) = game_in_window();
     let outer = block(&mut world, 500.0, 0.0, 100.0, 20.0).with(Focusable::text()).id();

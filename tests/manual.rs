@@ -17,5 +17,6 @@ pages! {
     space "../docs/3d.md"
     testing "../docs/testing.md"
     windows "../docs/windows.md"
+    tools "../docs/tools.md"
     world "../docs/world.md"
 }

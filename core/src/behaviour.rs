@@ -469,3 +469,32 @@ impl Context {
 
 /// The name under which timers are reported.
 pub(crate) const TIMER: &str = "a timer";
+
+/// A behaviour, timer, service or task, for tools.
+#[derive(Clone, Copy, Debug)]
+pub struct BehaviourInfo {
+    /// Its node.
+    pub node: NodeId,
+    /// The name of its type.
+    pub name: &'static str,
+    /// Whether it runs in the next tick.
+    pub is_awake: bool,
+    /// Whether it was switched off after an error.
+    pub has_failed: bool,
+}
+
+/// Those of all stages.
+pub fn all_behaviours(cx: &Context) -> impl Iterator<Item = BehaviourInfo> {
+    let entries = cx.extension::<Behaviours>().into_iter().flat_map(|all| all.entries.values());
+    entries.map(|&Entry { node, name, state, .. }| BehaviourInfo {
+        node,
+        name,
+        is_awake: state == State::Awake,
+        has_failed: state == State::Failed,
+    })
+}
+
+/// The type names of a node's behaviours.
+pub fn behaviour_names(cx: &Context, node: NodeId) -> impl Iterator<Item = &'static str> {
+    cx.behaviours_of(node).map(|(_, entry)| entry.name)
+}

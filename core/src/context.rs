@@ -61,6 +61,8 @@ pub struct Context {
     pub(crate) in_motion: Vec<(NodeId, Transform)>,
     /// A pass asked for another round of settling.
     pub(crate) unsettled: bool,
+    /// `None` unless a profiler is looking.
+    pub(crate) pass_times: Option<Box<crate::profile::PassTimes>>,
     /// Counts changes to any canvas's rectangle, background or existence.
     pub(crate) canvas_revision: u64,
 
@@ -106,6 +108,7 @@ impl Context {
             resized: Vec::new(),
             in_motion: Vec::new(),
             unsettled: false,
+            pass_times: None,
             canvas_revision: 0,
             tick_rate,
             scale_factor,

@@ -63,6 +63,7 @@ mod parallel;
 mod particles;
 mod passes;
 mod plumbing;
+mod profile;
 mod random;
 mod rect;
 mod scene;
@@ -147,6 +148,7 @@ pub use world::{Counts, World, WorldBuilder};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::asset::host::*;
+    pub use crate::behaviour::{BehaviourInfo, all_behaviours, behaviour_names};
     pub use crate::camera::{Lens, cameras, lens};
     pub use crate::data_uri::{decode_data_uri, png_data_uri};
     pub use crate::draw::glyphs::{Glyph, GlyphBitmap, GlyphId, GlyphPixels, GlyphRun, GlyphSource};
@@ -154,9 +156,11 @@ pub mod internal {
     pub use crate::error::require_finite;
     pub use crate::events::Route;
     pub use crate::frame::compositor::damage_everything;
+    pub use crate::frame::compositor::set_thumbnails;
     pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};
     pub use crate::frame::data_3d::*;
     pub use crate::frame::data_texture::*;
+    pub use crate::frame::thumbnails::Thumbnail;
     pub use crate::frame::underlay::{
         Underlay, UnderlayFrame, UnderlayView, Worn, damage_underlay, set_underlay,
     };
@@ -164,6 +168,7 @@ pub mod internal {
     pub use crate::particles::system::{Particle, ParticleSystem};
     pub use crate::passes::{Phase, add_hash_hook, add_pass, add_reparent_hook};
     pub use crate::plumbing::*;
+    pub use crate::profile::{PassTimes, take_pass_times, time_passes};
     pub use crate::scene_file::HeldInactive;
     pub use crate::scene_file::notation::parse_ron_over;
     pub use crate::scene_file::registry::register_place_3d;
@@ -171,7 +176,9 @@ pub mod internal {
     pub use crate::store::canvas_graph::{Link, Surface};
     pub use crate::store::feed::{Change, FeedId};
     pub use crate::store::{Growth, reserve_tightly};
+    pub use crate::task::TASK;
     pub use crate::text_file::{TEXT_BYTES, decode_text, parse_ron, write_ron};
     pub use crate::transform::try_invert;
     pub use crate::workers::Workers;
+    pub use crate::world::counts;
 }

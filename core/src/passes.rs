@@ -85,6 +85,10 @@ pub fn add_hash_hook(cx: &mut Context, name: &'static str, hook: HashHook) {
 
 impl Context {
     pub(crate) fn run_phase(&mut self, phase: Phase) {
+        self.timed(|times| &mut times.phases[phase as usize], |cx| cx.run_passes(phase));
+    }
+
+    fn run_passes(&mut self, phase: Phase) {
         // Found anew each time, since a pass may add passes.
         let mut last = "";
         while let Some(&(_, name, run)) = self

@@ -116,6 +116,11 @@ pub fn component_names(cx: &Context, node: NodeId) -> impl Iterator<Item = &'sta
     columns.map(|&column| cx.component_hooks()[usize::from(column)].name)
 }
 
+/// The name of each type of component, and how many there are.
+pub fn component_counts(cx: &Context) -> impl Iterator<Item = (&'static str, usize)> {
+    cx.component_hooks().iter().zip(&cx.columns.all).map(|(hooks, column)| (hooks.name, column.len()))
+}
+
 /// Whether any node is drawn between two places, so that the picture depends on the tick fraction.
 pub fn is_interpolating(cx: &Context) -> bool {
     !cx.in_motion.is_empty()

@@ -103,7 +103,7 @@ impl Context {
             cx.run_phase(Phase::Input);
             cx.drain_events();
             cx.run_phase(Phase::Tasks);
-            cx.run_behaviours();
+            cx.timed(|times| &mut times.behaviours, Self::run_behaviours);
             cx.drain_events();
             for phase in [Phase::Move, Phase::Collide, Phase::Turn, Phase::Late] {
                 cx.run_phase(phase);

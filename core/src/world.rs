@@ -132,6 +132,21 @@ pub struct Counts {
     pub stages: usize,
 }
 
+/// What [`World::counts`] gives, for code that has only a context.
+pub fn counts(cx: &Context) -> Counts {
+    Counts {
+        nodes: cx.tree.len() - cx.scenes.len() - 1,
+        components: cx.columns.all.iter().map(|column| column.len()).sum(),
+        behaviours: cx.extension().map_or(0, crate::behaviour::Behaviours::len),
+        listeners: cx.extension().map_or(0, crate::events::Events::listener_count),
+        labels: cx.names.len() + cx.tags.len(),
+        canvases: cx.canvases.len(),
+        cameras: cx.graph.len(),
+        scenes: cx.scenes.len() - cx.stages.len(),
+        stages: cx.stages.len(),
+    }
+}
+
 /// All nodes, canvases, scenes and stages, and the clock that runs them.
 ///
 /// It dereferences to a [`Context`] in the main stage's top scene. After changing it that way, call
@@ -328,18 +343,7 @@ impl World {
 
     /// How many of each thing it holds, for finding leaks.
     pub fn counts(&self) -> Counts {
-        let cx = &self.cx;
-        Counts {
-            nodes: cx.tree.len() - cx.scenes.len() - 1,
-            components: cx.columns.all.iter().map(|column| column.len()).sum(),
-            behaviours: cx.extension().map_or(0, crate::behaviour::Behaviours::len),
-            listeners: cx.extension().map_or(0, crate::events::Events::listener_count),
-            labels: cx.names.len() + cx.tags.len(),
-            canvases: cx.canvases.len(),
-            cameras: cx.graph.len(),
-            scenes: cx.scenes.len() - cx.stages.len(),
-            stages: cx.stages.len(),
-        }
+        counts(&self.cx)
     }
 
     /// A digest of the clocks, random streams, canvases, tree, flags and transforms, and of the components,

@@ -70,5 +70,6 @@ pub use space::transform::Transform3d;
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::physics::api::bodies_of;
     pub use crate::space::api::position_of;
 }

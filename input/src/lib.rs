@@ -77,6 +77,7 @@ pub use pointer::route::BlocksGame;
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
     pub use crate::focus::{Interceptor, set_interceptor, text_target};
+    pub use crate::picking::collider::collider_outline;
     pub use crate::picking::index::set_underlay;
     pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor};
 }

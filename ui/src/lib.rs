@@ -104,4 +104,5 @@ pub use windows::*;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::secret::{is_typing_secret, mask_request};
+    pub use crate::widget::is_laid_out;
 }

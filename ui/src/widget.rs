@@ -89,6 +89,11 @@ pub(crate) struct WidgetKind {
 
 impl Component for WidgetKind {}
 
+/// Whether layout gives the node its box.
+pub fn is_laid_out(cx: &Context, node: NodeId) -> bool {
+    cx.get::<WidgetKind>(node).is_ok() || cx.get::<Layout>(node).is_ok()
+}
+
 impl WidgetKind {
     pub fn of<W: Widget>() -> Self {
         Self {

@@ -68,6 +68,8 @@ impl Behaviour for Player {
             cx.get::<Orbit>(cx.find("camera")?)?.heading(stick) * SPEED
         };
         cx.walk(ball, velocity)?;
+        watch!("speed", format_args!("{:.2} m/s", velocity.with_y(0.0).length()));
+        watch!("grounded", cx.ground(ball).is_some());
         if cx.action("jump").pressed() {
             cx.jump(ball, JUMP_SPEED)?;
         }

@@ -10,6 +10,7 @@ use std::str::FromStr;
 use glam::Vec2;
 use viewfinder_core::{Context, Result, Scene};
 use viewfinder_render::{RenderOptions, Renderer};
+use viewfinder_ui::Shortcut;
 
 use crate::cli::{self, Flag, FlagKind, Options};
 use crate::error::RunError;
@@ -17,7 +18,9 @@ use crate::screen::Screen;
 use crate::script::parse;
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::{headless, window};
+use crate::tool_keys::{ToolKey, usual_keys};
+use crate::tools::Tools;
+use crate::{headless, log, window};
 
 /// An app: its window, its command line, and the loop that runs its scenes.
 ///
@@ -61,6 +64,7 @@ impl App {
             exit_hooks: Vec::new(),
             flags: Vec::new(),
             has_standard_flags: true,
+            tool_keys: usual_keys(),
         })
     }
 
@@ -120,6 +124,14 @@ impl App {
         self
     }
 
+    /// Gives something that the developer tools do another key, or with `None` no key.
+    pub fn tool_key(mut self, tool: ToolKey, shortcut: impl Into<Option<Shortcut>>) -> Self {
+        let shortcut = shortcut.into();
+        self.0.tool_keys.retain(|bound| bound.0 != tool && Some(bound.1) != shortcut);
+        self.0.tool_keys.extend(shortcut.map(|shortcut| (tool, shortcut)));
+        self
+    }
+
     fn flag(mut self, name: &str, help: &str, kind: FlagKind) -> Self {
         let name = name.trim_start_matches('-');
         self.0.flags.retain(|flag| flag.name != name);
@@ -170,12 +182,7 @@ impl App {
                 return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
             }
         };
-        // An app that has set up its own logging keeps it.
-        _ = tracing_subscriber::fmt()
-            .with_max_level(tracing::Level::WARN)
-            .with_writer(std::io::stderr)
-            .without_time()
-            .try_init();
+        log::install();
         self.launch(&options, scene.into()).unwrap_or_else(|error| {
             eprintln!("error: {error}");
             error.exit_code()
@@ -200,6 +207,7 @@ impl App {
         let script = options.script.as_deref().map(parse::read).transpose()?.unwrap_or_default();
         let event_loop = (!options.headless).then(window::run::open_event_loop).transpose()?;
         let seed = if options.headless { 0 } else { RandomState::new().hash_one(()) };
+        let tools = Tools::new(&self.0, options);
         let mut session = Session::start(&self.0, options, scene, seed)?;
         session.print_faults();
         if session.has_failed && session.world.scenes().next().is_none() {
@@ -208,10 +216,10 @@ impl App {
         let render_options = self.render_options(options);
         let result = match event_loop {
             Some(event_loop) => {
-                window::run::run(event_loop, &mut session, &self.0, options, render_options, &script)
+                window::run::run(event_loop, &mut session, &self.0, options, render_options, &script, tools)
             }
             None => {
-                let mut screen = Screen::new(Box::new(move || Renderer::new(&render_options)));
+                let mut screen = Screen::new(Box::new(move || Renderer::new(&render_options)), tools);
                 headless::run(&mut session, &mut screen, &script, options)
                     .and(screen.close().map_err(RunError::from))
             }

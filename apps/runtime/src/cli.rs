@@ -48,6 +48,7 @@ impl Flag {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub headless: bool,
+    pub dev: bool,
     pub script: Option<PathBuf>,
     pub ticks: Option<u64>,
     pub seed: Option<u64>,
@@ -84,6 +85,8 @@ fn standard_args() -> Vec<Arg> {
     };
     vec![
         switch("headless", "Draw offscreen with simulated time; alone, draw one frame and exit"),
+        #[cfg(feature = "devtools")]
+        switch("dev", "Start with the developer tools on, as F12 turns them on"),
         file("script", "FILE", "Play input from a script; when headless, exit at its end"),
         option("ticks", "N", "Run N ticks, after the script if any, then exit")
             .value_parser(value_parser!(u64).range(..=limits::TICKS)),
@@ -127,6 +130,7 @@ pub(crate) fn parse(
     });
     Ok(Options {
         headless: value(&matches, "headless").unwrap_or(false),
+        dev: value(&matches, "dev").unwrap_or(false),
         script: value(&matches, "script"),
         ticks: value(&matches, "ticks"),
         seed: value(&matches, "seed"),

@@ -15,6 +15,7 @@ use crate::screen::{LastFrame, Screen};
 use crate::script::command::Command;
 use crate::script::{parse, play};
 use crate::session::Session;
+use crate::tools::Tools;
 use crate::{close, dump, find};
 
 /// Runs an app in a test, with simulated time and real picking. It needs a GPU only once pixels are asked for.
@@ -69,9 +70,10 @@ impl Harness {
     #[track_caller]
     fn start(app: &App, mut options: Options, scene: Scene) -> Self {
         options.headless = true;
+        let tools = Tools::new(&app.0, &options);
         let session = expect(Session::start(&app.0, &options, scene, 0));
         let render_options = app.render_options(&options);
-        let screen = Screen::new(Box::new(move || Renderer::new(&render_options)));
+        let screen = Screen::new(Box::new(move || Renderer::new(&render_options)), tools);
         let mut harness = Self { session, screen, tolerates_faults: false };
         harness.act(|session, _| session.verify_recording());
         harness
@@ -324,8 +326,7 @@ impl Harness {
     #[track_caller]
     pub fn locate(&mut self, name: &str) -> Vec2 {
         self.session.world.settle();
-        let node = self.find(name);
-        expect(find::press_point(&self.session.world, node, name))
+        expect(play::locate(&mut self.session, &mut self.screen, name))
     }
 
     /// The top left corner, on its canvas, of the node with this name or label.
@@ -386,6 +387,24 @@ impl Harness {
         let renderer = expect(self.frame().screen.open());
         expect(renderer.trim());
         renderer.stats()
+    }
+
+    /// Goes back to an earlier tick, as the developer tools do, to play on from there. Sounds and saves are not
+    /// repeated, and what is held there is released before the next input or tick.
+    #[track_caller]
+    pub fn rewind(&mut self, tick: u64) -> &mut Self {
+        self.act(|session, _| {
+            let now = session.world.elapsed_ticks();
+            if tick > now {
+                return Err(RunError::Failed(format!(
+                    "cannot rewind to tick {tick}: the run is only at tick {now}"
+                )));
+            }
+            session.wind_back()?;
+            session.run_ticks(tick);
+            session.take_over();
+            Ok(())
+        })
     }
 
     /// Resets the app, replays all input so far, and fails unless that leads to the same state hash.

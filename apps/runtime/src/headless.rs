@@ -5,7 +5,7 @@ use crate::dump;
 use crate::error::RunError;
 use crate::screen::Screen;
 use crate::script::command::Script;
-use crate::script::play::{draw, play};
+use crate::script::play::{draw, play, wait};
 use crate::session::Session;
 
 pub(crate) fn run(
@@ -22,7 +22,7 @@ pub(crate) fn run(
     }
     draw(session, screen)?;
     play(script, session, screen)?;
-    session.run_ticks(options.ticks.unwrap_or(0));
+    wait(session, screen, options.ticks.unwrap_or(0))?;
     draw(session, screen)?;
     write_outputs(session, screen, options)
 }

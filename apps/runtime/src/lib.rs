@@ -26,6 +26,8 @@ mod arguments;
 mod cli;
 mod close;
 mod dump;
+mod edit;
+mod errand;
 mod error;
 mod find;
 mod frame_rate;
@@ -33,6 +35,7 @@ mod harness;
 mod headless;
 mod limits;
 mod listening;
+mod log;
 mod outside;
 mod recording;
 mod saves;
@@ -42,6 +45,10 @@ mod script;
 mod session;
 mod settings;
 mod sound;
+mod tool_keys;
+#[cfg_attr(not(feature = "devtools"), path = "no_tools.rs")]
+mod tools;
+mod watch;
 mod window;
 
 pub use app::App;
@@ -49,12 +56,14 @@ pub use arguments::Arguments;
 pub use close::CloseRequested;
 pub use frame_rate::FrameRate;
 pub use harness::Harness;
+pub use log::ToolsLog;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 pub use screen::LastFrame;
 /// For saves and scene files without a dependency of your own: derive its traits, and add
 /// `#[serde(crate = "viewfinder::serde")]`.
 pub use serde;
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
+pub use tool_keys::ToolKey;
 pub use viewfinder_render::{Pixels, RenderStats};
 
 /// All that an app needs, for one `use viewfinder::prelude::*`.
@@ -68,7 +77,7 @@ pub mod prelude {
 
     pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
     pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
-    pub use crate::{App, Arguments, CloseRequested, FrameRate, Harness};
+    pub use crate::{App, Arguments, CloseRequested, FrameRate, Harness, ToolKey, watch};
 
     // Hides the crates' modules of this name, which are no part of the API.
     #[doc(hidden)]
@@ -78,6 +87,8 @@ pub mod prelude {
 /// Plumbing for Viewfinder's own tests. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::watch::watch;
+
     /// A harness's renderer, once it has one.
     pub fn renderer(harness: &mut crate::Harness) -> Option<&mut viewfinder_render::Renderer> {
         harness.screen.renderer.as_mut()

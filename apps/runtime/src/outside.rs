@@ -9,6 +9,7 @@ use viewfinder_core::{Context, EventLog, Result, World};
 use viewfinder_input::InputEvent;
 
 use crate::cli::Options;
+use crate::edit;
 use crate::saves::keeper::{self, Keeper, usual_folder};
 use crate::settings::Settings;
 use crate::sound::mixer::Mixer;
@@ -35,6 +36,10 @@ pub(crate) fn apply(world: &mut World, event: &InputEvent) -> Option<PathBuf> {
             return changed;
         }
         InputEvent::Message(channel, payload) if keeper::receive(world, channel, payload) => world.settle(),
+        InputEvent::Message(channel, payload) if channel == edit::CHANNEL => {
+            edit::apply(world, payload);
+            world.settle();
+        }
         _ => viewfinder_input::dispatch(world, event),
     }
     None

@@ -1,12 +1,17 @@
-//! From a world to pixels: the compositor, the renderer, and recovery when that fails.
+//! From a world to pixels: the compositor, the renderer, the developer tools on top, and recovery when that fails.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use image::{ExtendedColorType, ImageFormat};
 use viewfinder_core::{Compositor, FrameRequest, World};
+use viewfinder_input::InputEvent;
 use viewfinder_render::{Pixels, RenderError, Renderer};
 
+use crate::errand::{Drawing, Errand, FrameCost};
 use crate::error::RunError;
+use crate::session::Session;
+use crate::tools::Tools;
 
 pub(crate) type OpenRenderer = Box<dyn FnMut() -> Result<Renderer, RenderError>>;
 
@@ -29,12 +34,60 @@ pub(crate) struct Screen {
     pub last_frame: LastFrame,
     /// The screen has no area, so nothing is drawn.
     pub is_empty: bool,
+    pub tools: Tools,
+    has_drawn_tools: bool,
 }
 
 impl Screen {
-    pub fn new(open: OpenRenderer) -> Self {
+    pub fn new(open: OpenRenderer, tools: Tools) -> Self {
         let (compositor, last_frame) = (Compositor::new(), LastFrame::default());
-        Self { compositor, renderer: None, open, frames_drawn: 0, last_frame, is_empty: false }
+        Self {
+            compositor,
+            renderer: None,
+            open,
+            frames_drawn: 0,
+            last_frame,
+            is_empty: false,
+            tools,
+            has_drawn_tools: false,
+        }
+    }
+
+    /// Gives an event from the user to the tools, or else to the app.
+    pub fn dispatch(&mut self, session: &mut Session, event: InputEvent) {
+        if !self.tools.hear(session, &event) {
+            session.dispatch(event);
+        }
+    }
+
+    /// Lets the tools act, and returns what they want of a window.
+    pub fn update_tools(&mut self, session: &mut Session) -> Vec<Errand> {
+        let update = |screen: &mut Self, session: &mut Session| {
+            let drawing = Drawing { compositor: &mut screen.compositor, renderer: screen.renderer.as_ref() };
+            screen.tools.update(session, drawing)
+        };
+        let mut errands = update(self, session);
+        if errands.contains(&Errand::Screenshot) {
+            let paths = (1..).map(|number| PathBuf::from(format!("screenshot-{number}.png")));
+            let path =
+                paths.take(100_000).find(|path| !path.exists()).unwrap_or_else(|| "screenshot.png".into());
+            self.tools.set_hidden(true);
+            let result = self.screenshot(&mut session.world, &path);
+            self.tools.set_hidden(false);
+            self.tools.tell(
+                result.map_or_else(|error| error.to_string(), |()| format!("Saved {}", path.display())),
+            );
+            errands.extend(update(self, session));
+        }
+        errands
+    }
+
+    /// Whether the world or the tools may look different from their last frame.
+    pub fn needs_frame(&mut self, world: &World) -> bool {
+        let tools = self.tools.world();
+        tools.is_some() != self.has_drawn_tools
+            || tools.is_some_and(|tools| self.compositor.needs_frame(tools))
+            || self.compositor.needs_frame(world)
     }
 
     pub fn open(&mut self) -> Result<&mut Renderer, RenderError> {
@@ -72,10 +125,15 @@ impl Screen {
         if self.is_empty {
             return Ok(());
         }
-        let frame = self.compositor.frame(world, request);
+        let (tools, start) = (self.tools.world(), Instant::now());
+        self.has_drawn_tools = tools.is_some();
+        let frame = self.compositor.frame_with_overlay(world, tools, request);
+        let (is_drawn, composing) = (!frame.data().passes.is_empty(), start.elapsed());
         let stats =
             self.renderer.as_mut().map(|renderer| renderer.draw(frame)).transpose()?.unwrap_or_default();
-        if !frame.data().passes.is_empty() {
+        let cost = FrameCost { is_drawn, composing, rendering: start.elapsed() - composing, stats };
+        self.tools.note_frame(world, self.compositor.stats(), cost);
+        if is_drawn {
             self.frames_drawn += 1;
             let canvases_painted = self.compositor.stats().canvases_painted;
             self.last_frame = LastFrame { canvases_painted, draw_calls: stats.draw_calls };

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use viewfinder_core::{Context, Result};
+use viewfinder_ui::Shortcut;
 
 use crate::cli::Flag;
+use crate::tool_keys::ToolKey;
 
 pub(crate) type Hook = Rc<dyn Fn(&mut Context) -> Result>;
 
@@ -23,4 +25,5 @@ pub(crate) struct Settings {
     pub exit_hooks: Vec<Hook>,
     pub flags: Vec<Flag>,
     pub has_standard_flags: bool,
+    pub tool_keys: Vec<(ToolKey, Shortcut)>,
 }

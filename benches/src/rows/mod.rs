@@ -3,6 +3,7 @@
 mod frame;
 mod movers;
 mod picking;
+mod rewind;
 mod sweeps;
 mod text;
 mod ui;
@@ -19,6 +20,7 @@ pub const ROWS: &[&[Row]] = &[
     movers::ROWS,
     frame::ROWS,
     world::ROWS,
+    rewind::ROWS,
 ];
 
 #[rustfmt::skip]

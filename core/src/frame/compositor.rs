@@ -9,6 +9,7 @@ use super::framing::{Room, screen_spec};
 use super::inventory::{Inventory, canvas_index};
 use super::repaint::{Repainter, Subject};
 use super::residents::ImageNews;
+use super::thumbnails::Thumbnail;
 use super::views::{Planning, View, Views};
 use crate::Rect;
 use crate::context::Context;
@@ -138,6 +139,7 @@ pub struct Compositor {
     trim_is_due: bool,
     news: Vec<(u64, ImageNews)>,
     painted: Vec<usize>,
+    thumbnails: Vec<Thumbnail>,
 }
 
 impl Default for Compositor {
@@ -167,6 +169,7 @@ impl Compositor {
             trim_is_due: false,
             news: Vec::new(),
             painted: Vec::new(),
+            thumbnails: Vec::new(),
         }
     }
 
@@ -266,6 +269,7 @@ impl Compositor {
         }
         // After the nodes' pictures were updated, which may have held the last handles to images.
         self.brush.residents.take_news(&mut self.news, frame);
+        self.news.extend(self.thumbnails.iter().map(|thumbnail| (thumbnail.image.id(), ImageNews::Changed)));
         self.world.iter_mut().chain(&mut self.overlay).for_each(|tracked| tracked.take_in(&self.news));
 
         self.repaint(world, overlay.as_deref_mut());
@@ -282,12 +286,6 @@ impl Compositor {
     }
 
     fn repaint(&mut self, world: &mut Context, overlay: Option<&mut World>) {
-        if let Some((Tracked { inventory, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
-            let mut subject = Subject { cx, inventory, views };
-            for index in 0..subject.views.order.len() {
-                self.repainter.repaint(subject.views.order[index], &mut subject, None, &mut self.brush);
-            }
-        }
         let Some(Tracked { inventory, views, .. }) = &mut self.world else { return };
         let mut subject = Subject { cx: world, inventory, views };
         let Some(&screen) = subject.views.order.last() else { return };
@@ -300,6 +298,18 @@ impl Compositor {
         }
         self.painted.sort_unstable();
         self.painted.dedup();
+
+        // After the views that its thumbnails show.
+        let sources =
+            self.thumbnails.iter().filter_map(|it| Some((it.image.id(), it.source(subject.views)?)));
+        self.brush.residents.borrowed.extend(sources);
+        if let Some((Tracked { inventory, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
+            let mut subject = Subject { cx, inventory, views };
+            for index in 0..subject.views.order.len() {
+                self.repainter.repaint(subject.views.order[index], &mut subject, None, &mut self.brush);
+            }
+        }
+        self.brush.residents.borrowed.clear();
 
         let on_top = self.overlay.as_ref().and_then(|overlay| overlay.views.screen());
         let own_damage = self.repainter.repaint(screen, &mut subject, on_top, &mut self.brush);
@@ -335,6 +345,11 @@ impl Compositor {
         std::mem::swap(self.frame.data_mut(), frame);
         &self.frame
     }
+}
+
+/// Replaces the overlay's thumbnails. They are drawn anew in every frame.
+pub fn set_thumbnails(compositor: &mut Compositor, thumbnails: &[Thumbnail]) {
+    thumbnails.clone_into(&mut compositor.thumbnails);
 }
 
 /// Makes the next frame repaint all of every view. Unlike [`Compositor::invalidate`], it keeps every texture.

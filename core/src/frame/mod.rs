@@ -19,6 +19,7 @@ mod layers;
 mod recorder;
 mod repaint;
 mod residents;
+pub(crate) mod thumbnails;
 pub(crate) mod underlay;
 mod views;
 

@@ -37,7 +37,18 @@ pub(super) enum ImageNews {
     Dropped,
 }
 
+/// A framebuffer that is drawn in an image's place.
+#[derive(Clone, Copy)]
+pub(super) struct Borrowed {
+    pub texture: TextureId,
+    /// The part of the image that it covers, from 0 to 1.
+    pub share: crate::Rect,
+    pub uv: crate::Rect,
+}
+
 pub(super) struct Residents {
+    /// By the id of the image.
+    pub borrowed: Vec<(u64, Borrowed)>,
     pub max_texture_size: u32,
     images: FxHashMap<u64, ResidentImage>,
     /// The image that was asked for last in this frame; sprites come in runs.
@@ -49,6 +60,7 @@ pub(super) struct Residents {
 impl Residents {
     pub fn new(max_texture_size: u32) -> Self {
         Self {
+            borrowed: Vec::new(),
             max_texture_size,
             images: FxHashMap::default(),
             latest: None,

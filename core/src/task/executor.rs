@@ -16,7 +16,8 @@ use crate::ids::{BehaviourId, NodeId};
 use crate::passes::{Phase, add_pass};
 
 /// The name under which tasks are reported.
-const TASK: &str = "a task";
+/// The name under which tasks are reported.
+pub const TASK: &str = "a task";
 
 /// A task is kept as a behaviour, so it sleeps, pauses and goes as one does. Only its turn comes earlier.
 struct Running {

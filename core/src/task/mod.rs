@@ -6,5 +6,6 @@ mod link;
 mod tests;
 mod waits;
 
+pub use executor::TASK;
 pub use link::TaskId;
 pub use waits::Task;

@@ -291,3 +291,8 @@ impl Physics3d for Context {
         self.extension::<Physics>()?.world(self.stage())
     }
 }
+
+/// Any stage's collision world, if it has one.
+pub fn bodies_of(cx: &Context, stage: viewfinder_core::StageId) -> Option<&CollisionWorld> {
+    cx.extension::<Physics>()?.world(stage)
+}

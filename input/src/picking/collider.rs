@@ -53,6 +53,24 @@ impl Outline {
     }
 }
 
+/// The sides of a collider on a node of this size, for drawing. Of a stroke, they are those of its middle line.
+pub fn collider_outline(collider: &Collider, size: Vec2) -> Vec<[Vec2; 2]> {
+    let radii = match &collider.0 {
+        Form::Outline(outline) => return outline.sides().map(<[Vec2; 2]>::from).collect(),
+        Form::Box => Vec2::ZERO,
+        Form::Rounded(radius) => Vec2::splat(radius.min(size.min_element() / 2.0).max(0.0)),
+        Form::Circle => size / 2.0,
+    };
+    let steps = if radii == Vec2::ZERO { 1 } else { 7 };
+    let centers = Rect { min: radii, max: size - radii }.corners();
+    let points = (0..4_u8).flat_map(|corner| {
+        let angle =
+            move |step: u8| (f32::from(corner + 2) + f32::from(step) / 6.0) * std::f32::consts::FRAC_PI_2;
+        (0..steps).map(move |step| centers[usize::from(corner)] + radii * Vec2::from_angle(angle(step)))
+    });
+    sides(&points.collect::<Vec<_>>(), true).map(<[Vec2; 2]>::from).collect()
+}
+
 impl Collider {
     /// The node's whole box.
     pub const fn rect() -> Self {

@@ -13,6 +13,8 @@ mod viewer;
 #[cfg(target_os = "linux")]
 mod window;
 mod workbench;
+#[cfg(target_os = "linux")]
+mod window_replay;
 
 use viewfinder::prelude::*;
 

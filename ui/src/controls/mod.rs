@@ -44,7 +44,7 @@ pub use color_picker::ColorPicker;
 pub use context_menu::ContextMenu;
 pub use dialog::{Dialog, DialogButtons, DialogCancelled};
 pub use dropdown::Dropdown;
-pub use key_button::{KeyButton, BindingsChanged};
+pub use key_button::{BindingsChanged, KeyButton};
 pub use label::Label;
 pub use line_plot::{LinePlot, Series};
 pub use menu::{Menu, MenuChosen, MenuItem};

@@ -109,6 +109,14 @@ impl Recorder {
         }
     }
 
+    /// The world was reset, and its past forgotten.
+    #[cfg(feature = "devtools")]
+    pub fn restart(&mut self, world: &World) {
+        (self.reached.0, self.masker) = (0, Masker::default());
+        self.write(0, &Line::Restart(world.seed()));
+        self.hash(world);
+    }
+
     pub fn end(&mut self, world: &World, events: usize) {
         self.branch(world, events);
         self.hash(world);

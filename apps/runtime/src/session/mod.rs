@@ -1,9 +1,12 @@
 //! A running world and the log of what reached it: the part that windows, headless runs and tests share.
 
 mod replay;
+#[cfg(feature = "devtools")]
+mod restart;
 
 use std::time::Duration;
 
+use tracing::Level;
 use viewfinder_core::internal::{has_pending_assets, run_hook};
 use viewfinder_core::{EventLog, Fault, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent};
@@ -11,6 +14,7 @@ use viewfinder_input::{HostRequests, InputEvent};
 use crate::arguments::Given;
 use crate::cli::Options;
 use crate::error::RunError;
+use crate::log;
 use crate::outside::{self, Outside};
 use crate::recording::format::Ending;
 use crate::recording::header::Header;
@@ -82,6 +86,8 @@ impl Session {
         for setup in settings.setups.iter().cloned() {
             builder = builder.setup(move |cx| setup(cx));
         }
+        #[cfg(feature = "devtools")]
+        let builder = builder.setup(restart::note_baseline);
         let mut session = Self {
             world: builder.scene(scene).build()?,
             log: EventLog::default(),
@@ -233,9 +239,11 @@ impl Session {
     pub fn print_faults(&mut self) {
         for fault in self.take_faults() {
             eprintln!("error: {fault}");
+            log::add(Level::ERROR, fault);
         }
         if let Some(failure) = self.take_recording_failure() {
             eprintln!("error: {failure}");
+            log::add(Level::ERROR, failure);
         }
         // In a window the replay goes on, since after a rebuild the point is to get back to where one was.
         if let Some(divergence) = self.divergence.take() {

@@ -1,6 +1,5 @@
 //! Playing a recording, or the run's own past, and handing the world back to its user.
 
-use viewfinder_core::EventLog;
 use viewfinder_input::{HostRequests, Input as _, InputEvent};
 
 use super::Session;
@@ -114,7 +113,7 @@ impl Session {
         }
         let now = self.world.elapsed_ticks();
         let tape = self.tape.get_or_insert_with(|| Tape::new(Vec::new(), now, None));
-        tape.wind_back(&std::mem::replace(&mut self.log, EventLog::default()));
+        tape.wind_back(&std::mem::take(&mut self.log));
         self.events = 0;
         self.outside.begin_replay(&tape.events());
         self.world.reset(self.world.seed());

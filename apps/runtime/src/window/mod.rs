@@ -5,5 +5,6 @@ mod clipboard;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod mirror;
+mod placement;
 pub(crate) mod run;
 mod translate;

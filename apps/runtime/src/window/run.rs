@@ -17,6 +17,7 @@ use winit::window::{Window, WindowId};
 use super::access::Access;
 use super::clipboard::SystemClipboard;
 use super::mirror::Mirror;
+use super::placement::Placement;
 use super::translate::Translator;
 use crate::cli::Options;
 use crate::close;
@@ -28,6 +29,7 @@ use crate::script::command::{Command, Script};
 use crate::script::play::perform;
 use crate::session::Session;
 use crate::settings::Settings;
+use crate::tools::Tools;
 
 /// What other threads send to the loop.
 pub(crate) enum Wake {
@@ -61,6 +63,7 @@ pub(crate) fn run(
     options: &Options,
     render_options: RenderOptions,
     script: &Script,
+    tools: Tools,
 ) -> Result<(), RunError> {
     #[cfg(feature = "gamepad")]
     {
@@ -83,6 +86,8 @@ pub(crate) fn run(
         is_on_last_wait: false,
         open: None,
         translator: Translator::default(),
+        tools,
+        paused_for: Duration::ZERO,
         held_move: None,
         replayed_size: None,
         clock: Instant::now(),
@@ -100,6 +105,7 @@ struct Open {
     access: Access,
     window: Arc<Window>,
     mirror: Mirror,
+    placement: Placement,
     pixels: PhysicalSize<u32>,
     is_occluded: bool,
     /// A redraw was asked for, and has not come yet.
@@ -121,6 +127,10 @@ struct Looper<'a> {
     is_on_last_wait: bool,
     open: Option<Open>,
     translator: Translator,
+    /// Until there is a screen to put them on.
+    tools: Tools,
+    /// The part of a tick that a script has waited while the tools had the app paused.
+    paused_for: Duration,
     /// A mouse can report many places between two frames, and only the last one before another event matters.
     held_move: Option<InputEvent>,
     /// During a replay, the size that the window was last asked to take.
@@ -151,21 +161,25 @@ impl Looper<'_> {
                 .map_err(|why| RunError::Failed(format!("cannot open a window ({why}); try --headless")))?,
         );
         let (target, options) = (Arc::clone(&window), self.render_options.clone());
-        let mut screen = Screen::new(Box::new(move || {
-            presenting::window_renderer(Arc::clone(&target), target.inner_size().into(), &options)
-        }));
+        let mut screen = Screen::new(
+            Box::new(move || {
+                presenting::window_renderer(Arc::clone(&target), target.inner_size().into(), &options)
+            }),
+            std::mem::take(&mut self.tools),
+        );
         screen.open()?;
         let access = Access::new(event_loop, &window, &self.settings.title, self.proxy.clone());
         window.set_visible(true);
         event_loop.listen_device_events(DeviceEvents::WhenFocused);
         let (pixels, next_frame, frame_period) =
             (window.inner_size(), Instant::now(), self.frame_period(&window));
-        let mirror = Mirror::default();
+        let (mirror, placement) = (Mirror::default(), Placement::of(&window));
         self.open = Some(Open {
             screen,
             access,
             window,
             mirror,
+            placement,
             pixels,
             is_occluded: false,
             awaits_redraw: false,
@@ -215,18 +229,48 @@ impl Looper<'_> {
             if event == close::request() {
                 self.session.take_over();
             }
-            if let (Some(end), InputEvent::KeyDown(Key::Escape, _)) = (self.session.replay_end(), &event) {
-                return self.session.run_ticks(end - self.session.world.elapsed_ticks());
-            }
-            self.session.dispatch(event);
+            self.deliver(event);
         }
+    }
+
+    fn deliver(&mut self, event: InputEvent) {
+        let Some(open) = &mut self.open else { return };
+        if open.screen.tools.hear(self.session, &event) {
+            return;
+        }
+        match (self.session.replay_end(), event) {
+            (Some(end), InputEvent::KeyDown(Key::Escape, _)) => {
+                self.session.run_ticks(end - self.session.world.elapsed_ticks());
+            }
+            (_, event) => self.session.dispatch(event),
+        }
+    }
+
+    fn speed(&self) -> f64 {
+        self.open.as_ref().map_or(1.0, |open| open.screen.tools.speed())
     }
 
     fn catch_up(&mut self) {
         let now = Instant::now();
-        self.session.advance(now - std::mem::replace(&mut self.clock, now), self.stop);
+        let (elapsed, speed) = (now - std::mem::replace(&mut self.clock, now), self.speed());
+        self.session.advance(elapsed.mul_f64(speed), self.stop);
+        self.open.iter_mut().for_each(|open| open.screen.tools.pass(elapsed));
+        if let Some(stop) = self.stop.as_mut().filter(|_| speed == 0.0) {
+            let period = Duration::from_secs(1) / self.session.world.tick_rate();
+            let ticks = (self.paused_for + elapsed).div_duration_f64(period) as u32;
+            self.paused_for = (self.paused_for + elapsed).saturating_sub(period * ticks);
+            *stop = stop.saturating_sub(ticks.into());
+        }
         if let Some(event) = self.held_move.take() {
-            self.session.dispatch(event);
+            self.deliver(event);
+        }
+    }
+
+    fn update_tools(&mut self) {
+        let errands = self.open.as_mut().map(|open| open.screen.update_tools(self.session));
+        for errand in errands.into_iter().flatten() {
+            let pixels = self.open.as_mut().and_then(|open| open.placement.run(&open.window, errand));
+            pixels.into_iter().for_each(|pixels| self.resize(pixels));
         }
     }
 
@@ -234,7 +278,10 @@ impl Looper<'_> {
     fn follow_replay(&mut self) {
         let size = self.session.replay_end().map(|_| self.session.world.screen_size());
         let Some(open) = self.open.as_ref().filter(|_| size != self.replayed_size) else { return };
-        let granted = size.and_then(|size| open.window.request_inner_size(self.window_size(size)));
+        let shown = Vec2::new(open.pixels.width as f32, open.pixels.height as f32) / self.scale_factor();
+        let granted = size
+            .filter(|&size| size != shown)
+            .and_then(|size| open.window.request_inner_size(self.window_size(size)));
         self.replayed_size = size;
         self.resize(granted.unwrap_or(open.pixels));
     }
@@ -269,18 +316,22 @@ impl Looper<'_> {
             {
                 self.resize(pixels);
             }
+            self.update_tools();
         }
         Ok(false)
     }
 
     fn redraw(&mut self) -> Result<(), RunError> {
         self.catch_up();
+        self.update_tools();
+        let fraction = if self.speed() == 0.0 { 1.0 } else { self.session.world.tick_fraction() };
         let (scale, world) = (self.scale_factor(), &mut self.session.world);
         let Some(open) = &mut self.open else { return Ok(()) };
         let now = Instant::now();
         open.next_frame = (open.next_frame + open.frame_period).max(now + open.frame_period / 2);
-        let request = FrameRequest::new(open.pixels.width, open.pixels.height, scale)
-            .at_tick_fraction(world.tick_fraction());
+        let request =
+            FrameRequest::new(open.pixels.width, open.pixels.height, scale).at_tick_fraction(fraction);
+        open.placement.note_shown(&open.window);
         let frames_before = open.screen.frames_drawn;
         open.screen.draw(world, request)?;
         if open.screen.frames_drawn > frames_before {
@@ -300,12 +351,12 @@ impl Looper<'_> {
 
     /// Asks for a frame if one is due, and says when to wake.
     fn plan(&mut self) -> Option<Instant> {
-        let (scale, session) = (self.scale_factor(), &*self.session);
+        let (scale, speed, session) = (self.scale_factor(), self.speed(), &*self.session);
         let open = self.open.as_mut()?;
-        open.mirror.apply(&open.window, &session.requests, scale);
+        open.mirror.apply(&open.window, &open.screen.tools.requests(&session.requests), scale);
         let is_seen = !open.screen.is_empty && !open.is_occluded;
-        let wants_frame = open.screen.compositor.needs_frame(&session.world)
-            || is_interpolating(&session.world)
+        let wants_frame = open.screen.needs_frame(&session.world)
+            || is_interpolating(&session.world) && speed > 0.0
             || open.screen.renderer.as_ref().is_some_and(presenting::needs_present);
         let frame_due = (is_seen && wants_frame && !open.awaits_redraw).then_some(open.next_frame);
         let is_due_now = frame_due.is_some_and(|due| due <= Instant::now());
@@ -315,7 +366,9 @@ impl Looper<'_> {
         }
         let waits =
             session.time_until_due().into_iter().chain(self.stop.map(|stop| session.time_until(stop)));
-        waits.filter_map(|wait| self.clock.checked_add(wait)).chain(frame_due.filter(|_| !is_due_now)).min()
+        let ticks =
+            waits.filter(|_| speed > 0.0).filter_map(|wait| self.clock.checked_add(wait.div_f64(speed)));
+        ticks.chain(frame_due.filter(|_| !is_due_now)).chain(open.screen.tools.next_update()).min()
     }
 
     fn finish(&mut self, event_loop: &ActiveEventLoop, result: Result<(), RunError>) {
@@ -350,7 +403,10 @@ impl ApplicationHandler<Wake> for Looper<'_> {
                     self.finish(event_loop, Err(error));
                 }
             }
-            WindowEvent::Resized(pixels) => self.resize(pixels),
+            WindowEvent::Resized(pixels) => {
+                let restored = open.placement.note_resized(&open.window);
+                self.resize(restored.unwrap_or(pixels));
+            }
             WindowEvent::ScaleFactorChanged { .. } => {
                 let (pixels, window) = (open.pixels, Arc::clone(&open.window));
                 let period = self.frame_period(&window);
@@ -369,7 +425,10 @@ impl ApplicationHandler<Wake> for Looper<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
-            && self.session.requests.is_pointer_locked
+            && self
+                .open
+                .as_ref()
+                .is_some_and(|open| open.screen.tools.requests(&self.session.requests).is_pointer_locked)
         {
             self.dispatch(InputEvent::RawMotion(Vec2::new(x as f32, y as f32)));
         }
@@ -392,6 +451,7 @@ impl ApplicationHandler<Wake> for Looper<'_> {
             return;
         }
         self.catch_up();
+        self.update_tools();
         self.follow_replay();
         let is_over = self.play_script();
         self.session.print_faults();

@@ -1,0 +1,56 @@
+//! Stands in for the developer tools in a build without them.
+
+use std::time::{Duration, Instant};
+
+use viewfinder_core::{CompositorStats, World};
+use viewfinder_input::{HostRequests, InputEvent};
+
+use crate::cli::Options;
+use crate::errand::{Drawing, Errand, FrameCost};
+use crate::session::Session;
+use crate::settings::Settings;
+
+#[derive(Default)]
+pub(crate) struct Tools {}
+
+impl Tools {
+    pub fn new(_: &Settings, _: &Options) -> Self {
+        Self {}
+    }
+
+    pub fn world(&mut self) -> Option<&mut World> {
+        None
+    }
+
+    pub fn hear(&mut self, _: &mut Session, _: &InputEvent) -> bool {
+        false
+    }
+
+    pub fn speed(&self) -> f64 {
+        1.0
+    }
+
+    pub fn wants_every_frame(&self) -> bool {
+        false
+    }
+
+    pub fn pass(&mut self, _: Duration) {}
+
+    pub fn update(&mut self, _: &mut Session, _: Drawing<'_>) -> Vec<Errand> {
+        Vec::new()
+    }
+
+    pub fn next_update(&self) -> Option<Instant> {
+        None
+    }
+
+    pub fn requests(&self, app: &HostRequests) -> HostRequests {
+        app.clone()
+    }
+
+    pub fn note_frame(&mut self, _: &mut World, _: &CompositorStats, _: FrameCost) {}
+
+    pub fn set_hidden(&mut self, _: bool) {}
+
+    pub fn tell(&mut self, _: String) {}
+}

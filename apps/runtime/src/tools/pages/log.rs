@@ -1,0 +1,30 @@
+//! Watched values, and the log.
+
+use tracing::Level;
+
+use crate::log::LogLine;
+use crate::tools::model::Model;
+use crate::tools::sheet::Block;
+use crate::tools::style::{AMBER, BLUE, RED};
+
+pub fn watched(model: &Model) -> Vec<Block> {
+    model.watched.iter().map(|(name, value)| Block::row(name, "", value)).collect()
+}
+
+pub fn blocks() -> Vec<Block> {
+    let entry = |LogLine { level, text, count }: &LogLine| Block::Entry {
+        depth: 0,
+        color: match *level {
+            Level::ERROR => RED,
+            Level::WARN => AMBER,
+            _ => BLUE,
+        },
+        text: if *count > 1 { format!("{text}  ×{count}") } else { text.clone() },
+        detail: String::new(),
+    };
+    let lines: Vec<_> = crate::log::lines().iter().map(entry).collect();
+    if lines.is_empty() {
+        return vec![Block::Note("Nothing yet. Events of `tracing` from info up appear here.".into())];
+    }
+    lines
+}

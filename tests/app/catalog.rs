@@ -6,7 +6,10 @@ pub fn find(name: &str) -> Option<(App, Scene)> {
     Some(match name {
         "chase" => (chase::app(), chase::scene()),
         "desktop" => (desktop::app(), desktop::scene()),
+        "followers" => (followers::app(), followers::scene()),
+        "missiles" => (missiles::app(), missiles::scene()),
         "viewer" => (viewer::app(), viewer::scene()),
+        "workbench" => (workbench::app(), workbench::scene()),
         _ => return None,
     })
 }

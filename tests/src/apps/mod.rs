@@ -12,9 +12,9 @@ mod text_inputs;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod window;
-mod workbench;
 #[cfg(target_os = "linux")]
 mod window_replay;
+mod workbench;
 
 use viewfinder::prelude::*;
 

@@ -3,8 +3,8 @@
 use crate::process::{RealWindow, app, eventually, position, read_json, stderr};
 
 /// Plays an app with the real mouse and keyboard, and replays that headless.
-fn assert_window_replays(name: &str, play: impl FnOnce(&RealWindow)) {
-    let mut window = RealWindow::open(name, &["--record", "run.vfrec"]);
+fn assert_window_replays(name: &str, arguments: &[&str], play: impl FnOnce(&RealWindow)) {
+    let mut window = RealWindow::open(name, &[&["--record", "run.vfrec"], arguments].concat());
     play(&window);
     let (recorded, folder) = (window.close(), tempfile::tempdir().unwrap());
     assert!(window.read("run.vfrec").contains("MouseDown") && window.read("run.vfrec").contains("KeyDown"));
@@ -43,7 +43,7 @@ fn run_and_jump(window: &RealWindow) {
 
 #[test]
 fn desktop_replays_headless() {
-    assert_window_replays("desktop", |window| {
+    assert_window_replays("desktop", &[], |window| {
         window.await_color(1000, 470, [187, 10, 33]);
         window.click_at(1000, 470);
         window.drag((1100, 170), (1150, 120));
@@ -53,17 +53,17 @@ fn desktop_replays_headless() {
 
 #[test]
 fn chase_replays_headless() {
-    assert_window_replays("chase", run_and_jump);
+    assert_window_replays("chase", &["--chasers", "20", "--size", "700x440"], run_and_jump);
 }
 
 #[test]
 fn followers_replays_headless() {
-    assert_window_replays("followers", run_and_jump);
+    assert_window_replays("followers", &["--size", "700x440"], run_and_jump);
 }
 
 #[test]
 fn missiles_replays_headless() {
-    assert_window_replays("missiles", |window| {
+    assert_window_replays("missiles", &[], |window| {
         window.click_at(20, 20);
         let_ticks_pass(window, 10);
         window.xdotool("key Return");
@@ -71,6 +71,30 @@ fn missiles_replays_headless() {
         window.click_at(500, 300);
         window.xdotool("key a key s key z key c");
         let_ticks_pass(window, 30);
+    });
+}
+
+#[test]
+fn viewer_replays_headless_with_its_file_arriving_at_the_same_tick() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("picture.png");
+    image::RgbImage::from_pixel(300, 200, image::Rgb([10, 200, 30])).save(&path).unwrap();
+    assert_window_replays("viewer", &[path.to_str().unwrap()], |window| {
+        window.await_color(640, 360, [10, 200, 30]);
+        window.drag((640, 360), (700, 380));
+        window.xdotool("click 4");
+        let_ticks_pass(window, 10);
+    });
+}
+
+#[test]
+fn workbench_replays_headless() {
+    assert_window_replays("workbench", &[], |window| {
+        for (from, to) in [((300, 300), (360, 340)), ((900, 250), (860, 200)), ((900, 550), (800, 500))] {
+            window.drag(from, to);
+            window.xdotool("key w click 5");
+            let_ticks_pass(window, 5);
+        }
     });
 }
 

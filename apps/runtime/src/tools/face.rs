@@ -4,7 +4,8 @@ use viewfinder_core::internal::{Thumbnail, set_thumbnails};
 use viewfinder_core::{Color, Context, NodeId, Result, Shape, World};
 use viewfinder_input::Picking as _;
 use viewfinder_ui::{
-    Align, Button, Icon, Justify, Label, Layout, Length, Panel, ScrollArea, Switch, Ui as _, ValueWidget as _,
+    Align, Anchor, Button, Icon, Justify, Label, Layout, Length, Panel, ScrollArea, Switch, Ui as _,
+    ValueWidget as _,
 };
 
 use super::bar::Bar;
@@ -13,7 +14,7 @@ use super::marks::Marks;
 use super::model::{Model, OVERLAYS, Order, PAGES, order};
 use super::pages::{self, frame::History};
 use super::sheet::{Block, Sheet};
-use super::style::{WELL, show, theme};
+use super::style::{RULE, WELL, show, theme};
 use crate::errand::Drawing;
 use crate::session::Session;
 use crate::tool_keys::ToolKey;
@@ -64,7 +65,7 @@ impl Face {
         let screen = world.screen();
         world.set_background(screen, Color::TRANSPARENT)?;
         let (mut marks, mut shelf, mut watched, mut notice, mut bar) = Default::default();
-        let card = || Shape::rect(0.0, 0.0, WELL.with_alpha(0.86)).rounded(8.0);
+        let card = || Shape::rect(0.0, 0.0, WELL.with_alpha(0.95)).rounded(8.0).border(1.0, RULE);
         let root = world.spawn(Layout::column().fill().padding(8.0).gap(8.0).align(Align::Center)).children(
             |cx| {
                 marks = cx.spawn((Marks::default(), Layout::new().free())).id();
@@ -75,7 +76,16 @@ impl Face {
                     .child_of(shelf)
                     .id();
                 watched = [outer, cx.spawn(Sheet::default()).name("tools-watched").child_of(outer).id()];
-                let outer = cx.spawn((card(), Layout::column().max_width(640.0).padding((12.0, 7.0)))).id();
+                let outer = cx
+                    .spawn((
+                        card(),
+                        Layout::column()
+                            .anchor(Anchor::Bottom)
+                            .margin(76.0)
+                            .max_width(480.0)
+                            .padding((12.0, 7.0)),
+                    ))
+                    .id();
                 notice = [outer, cx.spawn(Label::default()).name("tools-notice").child_of(outer).id()];
                 bar = Bar::spawn(cx, model)?;
                 Ok(())
@@ -92,7 +102,13 @@ impl Face {
     fn turn_page(&mut self, model: &Model) -> Result {
         self.world.despawn(std::mem::take(&mut self.page).panel);
         let Some(&(key, name)) = PAGES.iter().find(|page| Some(page.0) == model.page) else { return Ok(()) };
-        let (page, frame) = (&mut self.page, Layout::column().width(384.0).padding(10.0).gap(6.0));
+        let (page, frame) = (
+            &mut self.page,
+            Layout::column()
+                .width(384.0)
+                .padding([10.0, if key == ToolKey::InspectorPage { 10.0 } else { 4.0 }, 10.0, 10.0])
+                .gap(6.0),
+        );
         let is_tall = matches!(key, ToolKey::InspectorPage | ToolKey::LogPage);
         let frame = if is_tall { frame.height(Length::FULL) } else { frame.max_height(Length::FULL) };
         page.key = Some(key);
@@ -119,21 +135,23 @@ impl Face {
                 return Ok(());
             }
             for (overlay, name) in OVERLAYS.into_iter().filter(|_| key == ToolKey::OverlaysPage) {
-                cx.spawn(Layout::row().justify(Justify::SpaceBetween).padding((2.0, 0.0))).children(
-                    |cx| {
+                cx.spawn(Layout::row().justify(Justify::SpaceBetween).padding([0.0, 8.0, 0.0, 2.0]))
+                    .children(|cx| {
                         let switch = Switch::new(name).on_change(move |cx, _| order(cx, Order::Key(overlay)));
                         page.switches.push((overlay, cx.spawn(switch).id()));
                         cx.spawn(Label::new(
                             model.key_of(overlay).map(|key| key.to_string()).unwrap_or_default(),
                         ));
                         Ok(())
-                    },
-                )?;
+                    })?;
             }
             let area = ScrollArea::vertical().pointer_only();
             let area = if key == ToolKey::LogPage { area.following_end() } else { area };
             let area = cx
-                .spawn((area, Layout::new().spread().shrink(true).min_height(0.0).padding((2.0, 0.0))))
+                .spawn((
+                    area,
+                    Layout::new().spread().shrink(true).min_height(0.0).padding([0.0, 8.0, 0.0, 2.0]),
+                ))
                 .id();
             page.sheet = cx.spawn(Sheet::default()).name("tools-page").child_of(area).try_id()?;
             Ok(())

@@ -6,7 +6,7 @@ use viewfinder_ui::{
     FontWeight, Role, Semantics, TextAlign, TextContext as _, TextPainter as _, TextStyle, Ui as _, Widget,
 };
 
-use super::style::{BODY, CARD, MUTED, RULE, SMALL, TEXT, WELL};
+use super::style::{BODY, CARD, FIGURE, MUTED, RULE, SMALL, TEXT, WELL};
 
 const ROW: f32 = 21.0;
 const TILE: f32 = 52.0;
@@ -162,7 +162,7 @@ fn indent(depth: usize) -> f32 {
 fn paint_row(painter: &mut Painter<'_>, area: Rect, row: &Row) {
     let mut left = area.min.x + indent(row.depth);
     if let Some(color) = row.dot {
-        if row.share > 0.0 {
+        if row.share > 0.01 {
             let bar = Rect::new(area.min.x, area.min.y + 1.0, area.width() * row.share.min(1.0), ROW - 2.0);
             painter.rounded_rect(bar, 3.0, color.with_alpha(0.14));
         }
@@ -170,15 +170,15 @@ fn paint_row(painter: &mut Painter<'_>, area: Rect, row: &Row) {
         left += 18.0;
     }
     let cx = painter.cx();
-    let width_of = |text: &str| cx.measure_text(text, &BODY, area.width()).x.ceil() + 1.0;
+    let width_of = |text: &str, style| cx.measure_text(text, style, area.width()).x.ceil() + 1.0;
     let cell = |from: f32, to: f32| Rect::new(from, area.min.y, (to - from).max(0.0), ROW);
-    let value = area.max.x - width_of(&row.value).min(area.width() * 0.62);
-    let name = (left + width_of(&row.name)).min(value - 8.0);
+    let value = area.max.x - width_of(&row.value, &FIGURE).min(area.width() * 0.62);
+    let name = (left + width_of(&row.name, &BODY)).min(value - 8.0);
     painter.text(cell(left, name), &row.name, &BODY);
     if value - name > 36.0 {
         painter.text(cell(name + 7.0, value - 8.0), &row.note, &SMALL);
     }
-    painter.text(cell(value, area.max.x), &row.value, &BODY.align(TextAlign::Right));
+    painter.text(cell(value, area.max.x), &row.value, &FIGURE.align(TextAlign::Right));
 }
 
 /// The least of 1, 2, 5, 10 and so on that is no less.
@@ -195,7 +195,7 @@ fn paint_graph(painter: &mut Painter<'_>, area: Rect, graph: &Graph) {
     sums.sort_by(f32::total_cmp);
     // A few spikes are cut off, rather than flatten the rest.
     let top = round_up(sums.get(sums.len() * 97 / 100).copied().unwrap_or(0.0));
-    for share in [1.0, 0.5] {
+    for share in [1.0, 0.5].into_iter().take(if plot.height() > 60.0 { 2 } else { 1 }) {
         let y = (plot.max.y - plot.height() * share).round();
         painter.rect(Rect::new(plot.min.x, y, plot.width(), 1.0), RULE);
         let label = format!("{}{}", (top * share * 100.0).round() / 100.0, graph.unit);
@@ -210,7 +210,12 @@ fn paint_graph(painter: &mut Painter<'_>, area: Rect, graph: &Graph) {
             let height = (value / top * plot.height()).min(bottom - plot.min.y + 6.0);
             bottom -= height;
             if height > 0.05 {
-                painter.rect(Rect::new(left, bottom, right - left, height), color);
+                let bar = Rect::new(left, bottom, right - left, height);
+                // A single series is drawn as a line over a tint.
+                painter.rect(bar, if column.len() == 1 { color.with_alpha(0.22) } else { color });
+                if column.len() == 1 {
+                    painter.rect(Rect::new(left, bottom, right - left, 1.5), color);
+                }
             }
         }
     }

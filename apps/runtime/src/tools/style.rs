@@ -21,7 +21,8 @@ pub(super) const CARD: Color = Color::hex(0x20232B);
 pub(super) const RULE: Color = Color::rgba(255, 255, 255, 16);
 
 pub(super) const BODY: TextStyle =
-    TextStyle::new(12.0, TEXT).tabular_numbers().vertical_align(VerticalAlign::Middle).ellipsis();
+    TextStyle::new(12.0, TEXT).vertical_align(VerticalAlign::Middle).ellipsis();
+pub(super) const FIGURE: TextStyle = BODY.tabular_numbers();
 pub(super) const SMALL: TextStyle = BODY.size(11.0).color(MUTED);
 
 pub(super) fn theme() -> Theme {

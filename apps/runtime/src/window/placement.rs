@@ -1,23 +1,28 @@
 //! Full screen, and the way back to where the window first was.
 
+use std::time::{Duration, Instant};
+
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::window::{Fullscreen, Window};
 
 use crate::errand::Errand;
 
+/// How long a window manager may take to leave full screen.
+const SETTLING: Duration = Duration::from_millis(1500);
+
 pub(super) struct Placement {
-    /// Known once the window has been drawn, on systems that tell.
+    /// Known once the window has had the focus, on systems that tell.
     position: Option<PhysicalPosition<i32>>,
     size: PhysicalSize<u32>,
-    is_restoring: bool,
+    restoring_until: Option<Instant>,
 }
 
 impl Placement {
     pub fn of(window: &Window) -> Self {
-        Self { position: None, size: window.inner_size(), is_restoring: false }
+        Self { position: None, size: window.inner_size(), restoring_until: None }
     }
 
-    pub fn note_shown(&mut self, window: &Window) {
+    pub fn note_focused(&mut self, window: &Window) {
         self.position = self.position.or_else(|| window.outer_position().ok());
     }
 
@@ -25,12 +30,14 @@ impl Placement {
     pub fn run(&mut self, window: &Window, errand: Errand) -> Option<PhysicalSize<u32>> {
         match errand {
             Errand::ToggleFullScreen => {
+                self.restoring_until = None;
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
                 None
             }
             Errand::RestoreWindow => {
                 // A window manager first gives back the size from before, and only then takes another.
-                self.is_restoring = window.fullscreen().is_some() || window.is_maximized();
+                let is_large = window.fullscreen().is_some() || window.is_maximized();
+                self.restoring_until = is_large.then(|| Instant::now() + SETTLING);
                 window.set_fullscreen(None);
                 window.set_maximized(false);
                 self.restore(window)
@@ -40,7 +47,7 @@ impl Placement {
     }
 
     pub fn note_resized(&mut self, window: &Window) -> Option<PhysicalSize<u32>> {
-        std::mem::take(&mut self.is_restoring).then(|| self.restore(window)).flatten()
+        self.restoring_until.filter(|&until| Instant::now() < until).and_then(|_| self.restore(window))
     }
 
     fn restore(&self, window: &Window) -> Option<PhysicalSize<u32>> {

@@ -331,7 +331,6 @@ impl Looper<'_> {
         open.next_frame = (open.next_frame + open.frame_period).max(now + open.frame_period / 2);
         let request =
             FrameRequest::new(open.pixels.width, open.pixels.height, scale).at_tick_fraction(fraction);
-        open.placement.note_shown(&open.window);
         let frames_before = open.screen.frames_drawn;
         open.screen.draw(world, request)?;
         if open.screen.frames_drawn > frames_before {
@@ -397,6 +396,9 @@ impl ApplicationHandler<Wake> for Looper<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         open.access.observe(&open.window, &event);
+        if event == WindowEvent::Focused(true) {
+            open.placement.note_focused(&open.window);
+        }
         match event {
             WindowEvent::RedrawRequested => {
                 if let Err(error) = self.redraw() {

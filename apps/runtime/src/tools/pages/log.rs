@@ -24,7 +24,9 @@ pub fn blocks() -> Vec<Block> {
     };
     let lines: Vec<_> = crate::log::lines().iter().map(entry).collect();
     if lines.is_empty() {
-        return vec![Block::Note("Nothing yet. Events of `tracing` from info up appear here.".into())];
+        return vec![Block::Note(
+            "Nothing yet. What the app logs through tracing, from info up, appears here.".into(),
+        )];
     }
     lines
 }

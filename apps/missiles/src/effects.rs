@@ -42,7 +42,7 @@ impl Behaviour for Trail {
         let step = cx.world_position(cx.node())? - self.tip;
         if step.length() >= Self::PIECE {
             let line = Shape::line(Vec2::ZERO, step, (2.2, self.color.lighter(0.45)));
-            let cooling = Tween::color(self.color.with_alpha(0.42), (70.0 * cx.dt()).min(0.8));
+            let cooling = Tween::color(self.color.with_alpha(0.42), 0.4);
             self.pieces.push(field::place(cx, self.tip, Depth::Trails, (line, cooling))?.id());
             self.tip += step;
         }
@@ -92,11 +92,10 @@ pub fn fire(cx: &mut Context, at: Vec2) -> Result {
 }
 
 /// A few words that float up and fade.
-pub fn shout(cx: &mut Context, at: Vec2, words: String, size: f32, color: Color) -> Result {
+pub fn shout(cx: &mut Context, at: Vec2, words: String, size: f32, color: Color) -> Result<NodeId> {
     let at = at.clamp(Vec2::splat(70.0), SIZE - 70.0);
     let rise = Tween::move_by(vec2(0.0, -34.0), 1.1).eased(Ease::OutCubic);
     let fade = Tween::color(color.with_alpha(0.0), 0.4).delayed(0.7);
     let text = Text::new(words).size(size).bold().color(color);
-    field::place(cx, at, Depth::Words, (text, rise.with(fade).then_despawn()))?.centered();
-    Ok(())
+    field::place(cx, at, Depth::Words, (text, rise.with(fade).then_despawn()))?.centered().try_id()
 }

@@ -17,7 +17,7 @@ pub fn theme() -> Theme {
     let mut theme = Theme::dark();
     (theme.background, theme.surface, theme.raised) = (NIGHT, Color::hex(0x131533), Color::hex(0x131533));
     (theme.field, theme.control, theme.track) = (NIGHT, Color::hex(0x242853), Color::hex(0x343968));
-    (theme.text, theme.text_muted, theme.accent, theme.on_accent) = (INK, MUTED, FRIEND, NIGHT);
+    (theme.text, theme.text_muted, theme.accent, theme.on_accent) = (INK, MUTED, Color::hex(0x1478E0), INK);
     (theme.selection, theme.scrim) = (FRIEND.with_alpha(0.3), NIGHT.with_alpha(0.65));
     (theme.font_size, theme.control_height, theme.spacing) = (20.0, 44.0, 12.0);
     (theme.radius, theme.panel_radius) = (10.0, 18.0);

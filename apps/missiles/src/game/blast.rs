@@ -75,16 +75,13 @@ impl Blast {
             return Ok(());
         }
         let points = cx.service_mut::<Progress>()?.award(target.points * self.link);
-        let above = at - vec2(0.0, target.payload + 4.0);
-        match self.link {
-            1 => effects::shout(cx, above, format!("+{points}"), 18.0, INK)?,
-            link => effects::shout(
-                cx,
-                above,
-                format!("+{points}  chain ×{link}"),
-                18.0 + 2.0 * link as f32,
-                GOLD,
-            )?,
+        effects::shout(cx, at - vec2(0.0, target.payload + 4.0), format!("+{points}"), 17.0, GOLD)?;
+        if self.link > 1 {
+            // One at a time, or a long chain could not be read.
+            cx.find_all("chain").into_iter().for_each(|old| _ = cx.despawn(old));
+            let (words, size) = (format!("CHAIN ×{}", self.link), 18.0 + 4.0 * self.link as f32);
+            let chain = effects::shout(cx, at - vec2(0.0, target.payload + 46.0), words, size, INK)?;
+            cx.set_name(chain, "chain")?;
         }
         // Each link rings a step higher on the music's scale.
         audio::play_at(cx, Effect::Chime, at, [1.0, 1.189, 1.335, 1.498, 1.782, 2.0][self.link as usize - 1])
@@ -111,14 +108,14 @@ impl Component for Blast {
     fn paint(&self, painter: &mut Painter) {
         let (radius, heat) = (self.radius(), (1.0 - self.age / (GROW + HOLD + SHRINK)).powi(2));
         painter.additive(|painter| {
-            painter.circle(Vec2::ZERO, radius, self.color.with_alpha(0.22 + 0.3 * heat));
+            painter.circle(Vec2::ZERO, radius, self.color.with_alpha(0.25 + 0.15 * heat));
             effects::glow(
                 painter,
                 Vec2::ZERO,
                 radius * 0.95,
-                self.color.lighter(heat).with_alpha(0.4 + 0.6 * heat),
+                self.color.lighter(heat * heat).with_alpha(0.35 + 0.5 * heat),
             );
-            painter.ring(Vec2::ZERO, radius, (2.5, self.color.lighter(0.3).with_alpha(0.85)));
+            painter.ring(Vec2::ZERO, radius, (2.5, self.color.with_alpha(0.7)));
             // A shock wave runs ahead of it.
             let shock = self.age / 0.3;
             if shock < 1.0 {

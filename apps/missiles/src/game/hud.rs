@@ -5,7 +5,7 @@ use viewfinder::prelude::*;
 use super::player;
 use super::progress::Progress;
 use crate::controls::{CALL_MISSILE, CALL_SMART_BOMB, FIRE, Keys, PAUSE};
-use crate::field::{self, BASES, Depth, GROUND};
+use crate::field::{self, BASES, CITIES, Depth, GROUND};
 use crate::palette::{INK, MUTED, theme};
 use crate::screen::SIZE;
 
@@ -32,14 +32,11 @@ pub fn add(cx: &mut Context) -> Result {
             cx.spawn((cap, Child(key))).try_id().map(drop)
         })?;
     }
-    hint(cx, CITIES_LEFT, |keys| format!("Mouse aims  ·  click fires  ·  {} pauses", keys.of(PAUSE)))?;
-    hint(cx, SIZE.x - CITIES_LEFT, |keys| {
+    hint(cx, CITIES[1], |keys| format!("Mouse aims  ·  click fires  ·  {} pauses", keys.of(PAUSE)))?;
+    hint(cx, CITIES[4], |keys| {
         format!("Practice:  {} missile  ·  {} smart bomb", keys.of(CALL_MISSILE), keys.of(CALL_SMART_BOMB))
     })
 }
-
-/// The middle of the three cities on the left.
-const CITIES_LEFT: f32 = field::CITIES[1];
 
 fn hint(cx: &mut Context, x: f32, text: fn(&Keys) -> String) -> Result {
     let label = Label::new("").size(17.0).muted().align(TextAlign::Center).bind_text(text);
@@ -50,8 +47,8 @@ fn hint(cx: &mut Context, x: f32, text: fn(&Keys) -> String) -> Result {
 /// Shows a headline with a line beneath it for some seconds.
 pub fn announce(cx: &mut Context, headline: &str, detail: &str, color: Color, seconds: f32) -> Result {
     let lines = [
-        (Text::new(headline).size(64.0).weight(FontWeight::BLACK), 250.0, color),
-        (Text::new(detail).size(23.0), 312.0, INK.mix(MUTED, 0.4)),
+        (Text::new(headline).size(64.0).weight(FontWeight::BLACK), 210.0, color),
+        (Text::new(detail).size(23.0), 272.0, INK.mix(MUTED, 0.4)),
     ];
     for (text, y, color) in lines {
         let enter =

@@ -29,6 +29,6 @@ impl Progress {
 
     /// How fast missiles fall, in pixels a second.
     pub fn speed(&self) -> f32 {
-        54.0 + 6.0 * self.so_far.wave as f32
+        58.0 + 4.0 * self.so_far.wave as f32
     }
 }

@@ -27,9 +27,9 @@ enum Attack {
 
 fn plan(wave: u32, random: &mut Random) -> Vec<Attack> {
     let mut attacks: Vec<_> =
-        (0..4 + wave / 3).map(|_| Attack::Salvo(random.range(2..4 + wave / 6))).collect();
+        (0..5 + wave / 3).map(|_| Attack::Salvo(random.range(2..4 + wave / 7))).collect();
     for (attack, count) in
-        [(Attack::Splitter, wave / 3), (Attack::SmartBomb, wave / 4), (Attack::Bomber, 1 + wave / 7)]
+        [(Attack::Splitter, (wave + 1) / 4), (Attack::SmartBomb, wave / 4), (Attack::Bomber, 1 + wave / 7)]
     {
         attacks.extend((0..count).map(|_| attack));
     }
@@ -55,9 +55,11 @@ pub async fn run(task: Task, scenery: NodeId) -> Result {
     for wave in 1.. {
         task.with(|cx| begin(cx, wave)).await?;
         task.seconds(1.5).await;
-        let breather = (3.4 - 0.11 * wave as f32).max(1.0);
-        for attack in task.with(|cx| plan(wave, cx.random())).await {
-            task.with(|cx| launch(cx, attack)).await?;
+        let breather = (5.4 - 0.08 * wave as f32).max(3.5);
+        let attacks = task.with(|cx| plan(wave, cx.random())).await;
+        // Several come at once, so that the player must choose what to shoot first.
+        for raid in attacks.chunks(2 + wave as usize / 5) {
+            task.with(|cx| raid.iter().try_for_each(|&attack| launch(cx, attack))).await?;
             task.timeout(Delay::Seconds(breather), task.until(|cx| is_lost(cx))).await;
             if task.with(|cx| is_lost(cx)).await {
                 break;
@@ -100,7 +102,7 @@ fn launch(cx: &mut Context, attack: Attack) -> Result {
     let from = missile::entry(cx);
     match attack {
         Attack::Salvo(count) => (0..count).try_for_each(|_| {
-            let offset = vec2(cx.random().range(-70.0..70.0), cx.random().range(-60.0..0.0));
+            let offset = vec2(cx.random().range(-90.0..90.0), cx.random().range(-60.0..0.0));
             missile::ballistic(cx, from + offset, None)
         }),
         Attack::Splitter => missile::splitter(cx, from),

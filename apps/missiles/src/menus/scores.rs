@@ -40,8 +40,8 @@ pub fn scores(cx: &mut Context, outcome: Option<Outcome>) -> Result {
         rows(cx, &table, place)?;
         group(cx, Layout::row().gap(12.0).margin([8.0, 0.0, 4.0, 0.0]), |cx| {
             let play = Button::new(if outcome.is_some() { "Play again" } else { "Play" }).primary();
-            cx.spawn((Button::new("Back").on_click(home), Layout::new().spread()));
-            cx.spawn((link(play, Screen::Game), Layout::new().spread())).name("play");
+            cx.spawn((Button::new("Back").on_click(home), Layout::new().grow()));
+            cx.spawn((link(play, Screen::Game), Layout::new().grow())).name("play");
             Ok(())
         })
     })?;

@@ -38,7 +38,7 @@ pub fn settings(cx: &mut Context) -> Result {
 
 /// Labels on the left, and their controls on the right.
 fn form(labels: f32) -> Layout {
-    Layout::grid([Track::Units(labels), Track::Share(1.0)]).gaps(12.0, 10.0).spread()
+    Layout::grid([Track::Units(labels), Track::Share(1.0)]).gaps(12.0, 10.0).grow()
 }
 
 fn sound(cx: &mut Context) -> Result {
@@ -54,6 +54,8 @@ fn sound(cx: &mut Context) -> Result {
         Switch::new("Screen shake").bind(|it: &mut Preferences| &mut it.shakes),
         Layout::new().span(2, 1),
     ));
+    let help = "The mouse, the arrows or the left stick aim. A click fires from the nearest base.";
+    cx.spawn((Label::new(help).size(17.0).muted(), Layout::new().span(2, 1).margin((0.0, 12.0))));
     Ok(())
 }
 

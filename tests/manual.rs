@@ -18,5 +18,6 @@ pages! {
     testing "../docs/testing.md"
     windows "../docs/windows.md"
     tools "../docs/tools.md"
+    tutorial "../docs/tutorial.md"
     world "../docs/world.md"
 }

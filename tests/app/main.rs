@@ -14,6 +14,7 @@ fn main() -> ExitCode {
                 || arguments.next().and_then(|word| word.into_string().ok()).expect("soak APP TICKS");
             return soak::run(&word(), word().parse().expect("a number of ticks"));
         }
+        "missiles" => (missiles::app(), missiles::scene()),
         "form" => (App::new("Form").on_exit(print_form), form.into()),
         "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),

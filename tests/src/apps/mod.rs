@@ -6,9 +6,11 @@ mod desktop;
 mod followers;
 mod gallery;
 mod harness;
+mod missiles;
 mod random_input;
 mod recording;
 mod text_inputs;
+mod tutorial;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,6 +1,7 @@
 //! Takes an event from outside to whoever should get it.
 
 use std::any::Any;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
@@ -232,8 +233,8 @@ fn release_pad(cx: &mut Context, pad: PadId) {
 fn press_pad(cx: &mut Context, pad: PadId, button: PadButton, value: f32) {
     let (stage, which) = (connect(cx, pad), (pad, button));
     if value >= 0.5 {
-        if !cx.extension_mut::<Pads>().down.contains_key(&which) {
-            cx.extension_mut::<Pads>().down.insert(which, Hearers::new());
+        if let Entry::Vacant(down) = cx.extension_mut::<Pads>().down.entry(which) {
+            down.insert(Hearers::new());
             let note = &mut |cx: &mut Context, node| {
                 if cx.listens_for::<PadUp>(node) {
                     owe(cx.extension_mut::<Pads>().down.get_mut(&which), node);

@@ -19,7 +19,8 @@ fn game_in_window() -> (World, StageId, SceneId, NodeId) {
 
 #[test]
 fn what_began_ends_once_when_a_node_rests_and_nothing_begins_until_it_runs_again() {
-    let rests: [fn(&mut World, StageId, SceneId, NodeId, bool) -> Result; 3] = [
+    type Rest = fn(&mut World, StageId, SceneId, NodeId, bool) -> Result;
+    let rests: [Rest; 3] = [
         |world, _, _, node, rests| world.set_active(node, !rests),
         |world, _, scene, _, rests| world.set_scene_paused(scene, rests),
         |world, stage, _, _, rests| world.set_stage_paused(stage, rests),

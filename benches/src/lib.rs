@@ -4,8 +4,10 @@
 //! both sides give the same answers, and times each with the [`Timer`]. A [`Scaling`] runs one job at 1×, 10×
 //! and 100× of its usual size.
 
+mod chart;
 pub mod memory;
 mod options;
+mod plays;
 mod report;
 mod row;
 mod rows;

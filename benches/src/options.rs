@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-pub const USAGE: &str = "usage: scripts/bench [FILTER] [--json FILE] [--list]\n\
+pub const USAGE: &str = "usage: scripts/bench [FILTER] [--json FILE] [--chart FILE.svg] [--list]\n\
     Runs the benchmarks whose names contain FILTER, or all of them.";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
     pub filter: Option<String>,
     pub json: Option<PathBuf>,
+    pub chart: Option<PathBuf>,
     pub list: bool,
     pub help: bool,
 }
@@ -19,6 +20,7 @@ impl Options {
         while let Some(argument) = arguments.next() {
             match argument.as_str() {
                 "--json" => options.json = Some(arguments.next().ok_or("--json needs a file name")?.into()),
+                "--chart" => options.chart = Some(arguments.next().ok_or("--chart needs a file name")?.into()),
                 "--list" => options.list = true,
                 "--help" | "-h" => options.help = true,
                 flag if flag.starts_with("--") => return Err(format!("there is no flag {flag}")),

@@ -2,18 +2,19 @@
 
 use serde::Serialize;
 
+use crate::plays::PlayLine;
 use crate::row::{Row, Times};
 
 /// A finished row, as it stands in the JSON.
 #[derive(Serialize)]
 pub struct Line {
-    name: &'static str,
+    pub name: &'static str,
     ours_ns: f64,
     peer: String,
     peer_ns: f64,
-    ratio: f64,
-    target: Option<f64>,
-    against_ourselves: bool,
+    pub ratio: f64,
+    pub target: Option<f64>,
+    pub against_ourselves: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
 }
@@ -70,6 +71,14 @@ pub fn scaling_table(lines: &[ScalingLine]) -> String {
         ]
     });
     table(["name", "size", "a step", "an item", "peak memory", "an item", "allocations a step"], cells)
+}
+
+pub fn plays_table(lines: &[PlayLine]) -> String {
+    let cells = lines.iter().map(|line| {
+        let rate = format!("{:.0}", 1e9 / line.frame_ns);
+        [line.name.to_owned(), duration(line.first_frame_ns), duration(line.frame_ns), rate]
+    });
+    table(["name", "to the first frame", "a frame", "frames a second"], cells)
 }
 
 fn duration(ns: f64) -> String {

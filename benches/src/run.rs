@@ -2,12 +2,13 @@
 
 use std::process::ExitCode;
 
-use crate::memory;
 use crate::options::{Options, USAGE};
+use crate::plays::PLAYS;
 use crate::report::{self, Line, ScalingLine};
 use crate::row::{Failure, Row, Scaling};
 use crate::rows::{ROWS, SCALINGS};
 use crate::timer::Timer;
+use crate::{chart, memory};
 
 const STEPS_FOR_PEAK: usize = 3;
 
@@ -26,12 +27,13 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
     }
     let rows: Vec<Row> = ROWS.concat().into_iter().filter(|row| options.selects(row.name)).collect();
     let scalings: Vec<Scaling> = SCALINGS.iter().copied().filter(|job| options.selects(job.name)).collect();
-    if rows.is_empty() && scalings.is_empty() {
+    let plays: Vec<_> = PLAYS.iter().filter(|play| options.selects(play.name)).collect();
+    if rows.is_empty() && scalings.is_empty() && plays.is_empty() {
         eprintln!("error: no benchmark has such a name; --list shows them");
         return ExitCode::from(2);
     }
     if options.list {
-        rows.iter().map(|row| row.name).chain(scalings.iter().map(|job| job.name)).for_each(|name| {
+        rows.iter().map(|row| row.name).chain(scalings.iter().map(|job| job.name)).chain(plays.iter().map(|play| play.name)).for_each(|name| {
             println!("{name}");
         });
         return ExitCode::SUCCESS;
@@ -53,11 +55,27 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
         }
     }
 
+    let mut play_lines = Vec::new();
+    for play in plays {
+        match play.measure() {
+            Ok(line) => play_lines.push(line),
+            Err(cause) => failures.push(format!("{}: {cause}", play.name)),
+        }
+    }
+
     if !lines.is_empty() {
         print!("\n{}", report::rows_table(&lines));
     }
     if !scaling_lines.is_empty() {
         print!("\n{}", report::scaling_table(&scaling_lines));
+    }
+    if !play_lines.is_empty() {
+        print!("\n{}", report::plays_table(&play_lines));
+    }
+    if let Some(path) = &options.chart
+        && let Err(cause) = std::fs::write(path, chart::svg(&lines))
+    {
+        failures.push(format!("cannot write {}: {cause}", path.display()));
     }
     if let Some(path) = &options.json {
         let json = serde_json::to_string_pretty(&lines).map_err(std::io::Error::from);

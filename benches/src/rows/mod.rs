@@ -4,6 +4,7 @@ mod frame;
 mod movers;
 mod picking;
 mod rewind;
+mod picking_worst;
 mod sweeps;
 mod text;
 mod ui;
@@ -30,4 +31,8 @@ pub const SCALINGS: &[Scaling] = &[
     ui::SCALING,
     world::SCALING,
     movers::PILE,
+    picking_worst::ONE_SPOT,
+    picking_worst::ALL_MOVING,
+    picking_worst::HUGE_AND_TINY,
+    picking_worst::CAMERAS,
 ];

@@ -26,3 +26,28 @@ fn survives(name: &str) {
 fn desktop_survives_and_replays() {
     survives("desktop");
 }
+
+#[test]
+fn chase_survives_and_replays() {
+    survives("chase");
+}
+
+#[test]
+fn followers_survives_and_replays() {
+    survives("followers");
+}
+
+#[test]
+fn missiles_survives_and_replays() {
+    survives("missiles");
+}
+
+#[test]
+fn viewer_survives_and_replays() {
+    survives("viewer");
+}
+
+#[test]
+fn workbench_survives_and_replays() {
+    survives("workbench");
+}

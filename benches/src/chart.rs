@@ -17,9 +17,13 @@ pub fn svg(lines: &[Line]) -> String {
     let bottom = 44.0 + ROW * lines.len() as f64;
     let height = bottom + 30.0;
     let mut parts = vec![
-        format!(r##"<svg xmlns="http://www.w3.org/2000/svg" width="830" height="{height}" font-family="sans-serif" font-size="13" fill="#2b3038">"##),
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="830" height="{height}" font-family="sans-serif" font-size="13" fill="#2b3038">"##
+        ),
         format!(r##"<rect width="830" height="{height}" rx="10" fill="#f6f7f9"/>"##),
-        format!(r#"<text x="{LEFT}" y="24">The peer's time over ours. A stroke marks the target; amber bars miss it.</text>"#),
+        format!(
+            r#"<text x="{LEFT}" y="24">The peer's time over ours. A stroke marks the target; amber bars miss it.</text>"#
+        ),
     ];
     for ratio in [0.1, 1.0, 10.0, 100.0, 1000.0, 10_000.0] {
         let x = x_of(ratio);
@@ -31,9 +35,20 @@ pub fn svg(lines: &[Line]) -> String {
         let color = if line.target.is_none_or(|target| line.ratio >= target) { "#3f6ae0" } else { "#e09b2d" };
         let target = line.target.map(x_of);
         let (baseline, label_x) = (top + 13.0, end.max(one).max(target.unwrap_or(0.0)) + 8.0);
-        parts.push(format!(r#"<text x="{}" y="{baseline}" text-anchor="end">{}</text>"#, LEFT - 10.0, line.name));
-        parts.push(format!(r#"<rect x="{}" y="{top}" width="{}" height="17" fill="{color}"/>"#, one.min(end), (end - one).abs()));
-        parts.extend(target.map(|x| format!(r##"<path d="M{x} {}v21" stroke="#2b3038" stroke-width="2"/>"##, top - 2.0)));
+        parts.push(format!(
+            r#"<text x="{}" y="{baseline}" text-anchor="end">{}</text>"#,
+            LEFT - 10.0,
+            line.name
+        ));
+        parts.push(format!(
+            r#"<rect x="{}" y="{top}" width="{}" height="17" fill="{color}"/>"#,
+            one.min(end),
+            (end - one).abs()
+        ));
+        parts
+            .extend(target.map(|x| {
+                format!(r##"<path d="M{x} {}v21" stroke="#2b3038" stroke-width="2"/>"##, top - 2.0)
+            }));
         let decimals = usize::from(line.ratio < 10.0) + usize::from(line.ratio < 1.0);
         parts.push(format!(r#"<text x="{label_x}" y="{baseline}">{:.decimals$}×</text>"#, line.ratio));
     }

@@ -20,7 +20,9 @@ impl Options {
         while let Some(argument) = arguments.next() {
             match argument.as_str() {
                 "--json" => options.json = Some(arguments.next().ok_or("--json needs a file name")?.into()),
-                "--chart" => options.chart = Some(arguments.next().ok_or("--chart needs a file name")?.into()),
+                "--chart" => {
+                    options.chart = Some(arguments.next().ok_or("--chart needs a file name")?.into())
+                }
                 "--list" => options.list = true,
                 "--help" | "-h" => options.help = true,
                 flag if flag.starts_with("--") => return Err(format!("there is no flag {flag}")),

@@ -47,7 +47,12 @@ pub const PLAYS: &[Play] = &[
         opening: "move 1100 170\ndown left",
         frame: drag_title,
     },
-    Play { name: "app-gallery", start: || Harness::new(workbench::gallery::scene), opening: "", frame: sweep_pointer },
+    Play {
+        name: "app-gallery",
+        start: || Harness::new(workbench::gallery::scene),
+        opening: "",
+        frame: sweep_pointer,
+    },
     Play {
         name: "app-chase",
         start: || Harness::with_app(chase::app(), &[], chase::scene()),
@@ -94,6 +99,7 @@ impl Play {
             (self.frame)(&mut app, frames);
             failure = failure.take().or(finish(&mut app).err());
         });
-        failure.map_or(Ok(PlayLine { name: self.name, first_frame_ns, frame_ns }), |failure| Err(failure.into()))
+        failure
+            .map_or(Ok(PlayLine { name: self.name, first_frame_ns, frame_ns }), |failure| Err(failure.into()))
     }
 }

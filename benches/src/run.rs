@@ -33,9 +33,13 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
         return ExitCode::from(2);
     }
     if options.list {
-        rows.iter().map(|row| row.name).chain(scalings.iter().map(|job| job.name)).chain(plays.iter().map(|play| play.name)).for_each(|name| {
-            println!("{name}");
-        });
+        rows.iter()
+            .map(|row| row.name)
+            .chain(scalings.iter().map(|job| job.name))
+            .chain(plays.iter().map(|play| play.name))
+            .for_each(|name| {
+                println!("{name}");
+            });
         return ExitCode::SUCCESS;
     }
 

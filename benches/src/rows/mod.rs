@@ -3,8 +3,8 @@
 mod frame;
 mod movers;
 mod picking;
-mod rewind;
 mod picking_worst;
+mod rewind;
 mod sweeps;
 mod text;
 mod ui;

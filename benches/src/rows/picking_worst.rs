@@ -7,7 +7,8 @@ use crate::{Failure, Scaling, Step};
 
 pub const ONE_SPOT: Scaling = Scaling { name: "worst-one-spot", usual_size: 1000, build: one_spot };
 pub const ALL_MOVING: Scaling = Scaling { name: "worst-all-moving", usual_size: 1000, build: all_moving };
-pub const HUGE_AND_TINY: Scaling = Scaling { name: "worst-huge-and-tiny", usual_size: 1000, build: huge_and_tiny };
+pub const HUGE_AND_TINY: Scaling =
+    Scaling { name: "worst-huge-and-tiny", usual_size: 1000, build: huge_and_tiny };
 pub const CAMERAS: Scaling = Scaling { name: "worst-cameras", usual_size: 10, build: cameras };
 
 fn scatter(world: &mut World, canvas: CanvasId, count: usize, area: Vec2, side: f32) -> Vec<NodeId> {
@@ -59,6 +60,7 @@ fn cameras(count: usize) -> Result<Step, Failure> {
     let (board, area) = (world.add_canvas(1000.0, 1000.0)?, world.screen_size());
     scatter(&mut world, board, 1000, Vec2::splat(1000.0), 30.0);
     let places = (0..count).map(|_| random.point_in(Rect::from_size(area)));
-    let cameras = places.map(|at| world.spawn(Camera::new(board)).at(at.x, at.y).size(100.0, 100.0).id()).collect();
+    let cameras =
+        places.map(|at| world.spawn(Camera::new(board)).at(at.x, at.y).size(100.0, 100.0).id()).collect();
     swaying(world, cameras, area)
 }

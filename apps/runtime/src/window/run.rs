@@ -33,7 +33,8 @@ use crate::tools::Tools;
 
 /// What other threads send to the loop.
 pub(crate) enum Wake {
-    Input(InputEvent),
+    #[cfg(feature = "gamepad")]
+    Pad(InputEvent),
     /// A load, a changed file or a save has news, which the session fetches.
     Files,
     Access(accesskit_winit::Event),
@@ -68,7 +69,7 @@ pub(crate) fn run(
     #[cfg(feature = "gamepad")]
     {
         let proxy = event_loop.create_proxy();
-        super::gamepad::listen(move |event| proxy.send_event(Wake::Input(event)).is_ok());
+        super::gamepad::listen(move |event| proxy.send_event(Wake::Pad(event)).is_ok());
     }
     let proxy = std::sync::Mutex::new(event_loop.create_proxy());
     let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(Wake::Files).is_ok());
@@ -438,7 +439,8 @@ impl ApplicationHandler<Wake> for Looper<'_> {
 
     fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
         match wake {
-            Wake::Input(event) => self.dispatch(event),
+            #[cfg(feature = "gamepad")]
+            Wake::Pad(event) => self.dispatch(event),
             Wake::Files => {}
             Wake::Access(event) => {
                 if let Some(event) = self.open.as_mut().and_then(|open| open.access.hear(event)) {

@@ -72,7 +72,10 @@ impl Face {
                 let row = Layout::row().width(Length::FULL).grow().min_height(0.0).gap(8.0);
                 shelf = cx.spawn(row.justify(Justify::End).align(Align::Start)).id();
                 let outer = cx
-                    .spawn((card(), Layout::column().width(260.0).padding((10.0, 6.0))))
+                    .spawn((
+                        card(),
+                        Layout::column().width(260.0).min_width(0.0).shrink(true).padding((10.0, 6.0)),
+                    ))
                     .child_of(shelf)
                     .id();
                 watched = [outer, cx.spawn(Sheet::default()).name("tools-watched").child_of(outer).id()];
@@ -106,6 +109,7 @@ impl Face {
             &mut self.page,
             Layout::column()
                 .width(384.0)
+                .max_width(Length::FULL)
                 .padding([10.0, if key == ToolKey::InspectorPage { 10.0 } else { 4.0 }, 10.0, 10.0])
                 .gap(6.0),
         );

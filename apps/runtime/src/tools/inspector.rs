@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 use viewfinder_core::internal::{behaviour_names, component_names, stages};
-use viewfinder_core::{Context, NodeId, Result};
+use viewfinder_core::{Context, NodeId, Result, Shape, Sprite};
 use viewfinder_game3d::Space3d as _;
 use viewfinder_input::{Input as _, Picking as _, Verdict};
 use viewfinder_ui::{
-    BranchToggled, Checkbox, Icon, Label, Layout, NumberField, Tree, TreeItem, UiSpawn as _, ValueWidget,
+    BranchToggled, Checkbox, Icon, Label, Layout, NumberField, Text, Tree, TreeItem, Ui as _, UiSpawn as _,
+    ValueWidget,
 };
 
 use super::model::{Model, Order, order};
@@ -27,10 +28,19 @@ pub(super) struct Inspector {
 
 /// The topmost node that a user would say is at a point, whether or not it can be clicked.
 pub(super) fn node_at(app: &Context, point: Vec2) -> Option<NodeId> {
-    let is_seen = |node| component_names(app, node).any(|name| !matches!(short(name), "Layout" | "Group"));
+    // A box that only lays others out is not seen.
+    let is_seen = |node| match app.has::<Layout>(node) {
+        true => {
+            app.semantics(node).is_some()
+                || app.has::<Shape>(node)
+                || app.has::<Sprite>(node)
+                || app.has::<Text>(node)
+        }
+        false => component_names(app, node).any(|name| short(name) != "Group"),
+    };
     let mut candidates = app.explain(point).candidates.into_iter();
     candidates
-        .find(|it| matches!(it.verdict, Verdict::Hit | Verdict::NoCollider) && is_seen(it.node))
+        .find(|it| it.verdict == Verdict::Hit || it.verdict == Verdict::NoCollider && is_seen(it.node))
         .map(|it| it.node)
 }
 

@@ -193,6 +193,16 @@ fn the_inspector_picks_through_a_camera_and_its_edits_are_replayed() {
 }
 
 #[test]
+fn picking_a_node_looks_through_a_box_that_only_lays_out_and_finds_what_has_no_collider() {
+    let mut app = with_tools(|cx: &mut Context| {
+        cx.spawn(Shape::rect(100.0, 100.0, Color::ORANGE)).name("backdrop");
+        cx.spawn(Layout::column().fill()).try_id().map(drop)
+    });
+    let backdrop = app.tap(Key::F7).click("Pick a node").click_at([50.0, 50.0]).find("backdrop");
+    assert_eq!(app.screen.tools.model.selected, Some(backdrop));
+}
+
+#[test]
 fn a_click_is_explained_through_its_camera_and_never_reaches_the_app() {
     let mut app = with_tools(scene);
     let page = text(app.tap(Key::F8).drag([70.0, 70.0], [170.0, 70.0]), "tools-page");

@@ -5,6 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// A length of simulated time. Waits count ticks, so seconds are rounded to the nearest tick.
+///
+/// A `Duration` converts to one, and so does a plain number of seconds: `cx.every(0.5, …)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Delay {
@@ -21,6 +23,12 @@ impl Delay {
             Self::Ticks(ticks) => ticks,
             Self::Seconds(seconds) => (f64::from(seconds) * f64::from(tick_rate)).round() as u64,
         }
+    }
+}
+
+impl From<f32> for Delay {
+    fn from(seconds: f32) -> Self {
+        Self::Seconds(seconds)
     }
 }
 

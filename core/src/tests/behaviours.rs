@@ -119,7 +119,7 @@ fn a_behaviours_subscriptions_go_with_it() -> Result {
 fn timers_fire_on_their_ticks_until_cancelled_and_waking_their_node_does_not_hurry_them() -> Result {
     let (mut world, log) = (World::default(), Log::default());
     let (once, again) = (log.clone(), log.clone());
-    world.after(Delay::Seconds(0.5), move |cx| once.note(format!("once {}", cx.ticks())))?;
+    world.after(0.5, move |cx| once.note(format!("once {}", cx.ticks())))?;
     let repeating = world.every(Delay::Ticks(20), move |cx| again.note(cx.ticks()))?;
     let root = world.node();
     world.wake(root);

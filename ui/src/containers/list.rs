@@ -1,16 +1,17 @@
 //! A list of any length.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::rc::Rc;
 
 use glam::Vec2;
-use viewfinder_core::{Component, Context, NodeId, Painter, Result, StateHasher};
+use viewfinder_core::{Component, Context, NodeId, Painter, Result, Service, StateHasher};
 use viewfinder_input::{Input, Key, KeyDown, Modifiers};
 
 use super::rows::{self, Face, RowActivated, RowSource, Rows};
 use super::scrolling::{Scroll, Scrolls};
 use super::selection::Selection;
-use crate::{Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Widget};
+use crate::{Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch, Widget, Wired};
 
 type RowLabel = Rc<dyn Fn(&Context, usize) -> String>;
 type RowBuilder = Rc<dyn Fn(&mut Context, usize) -> Result>;
@@ -59,6 +60,34 @@ impl List {
     pub fn of(items: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let items: Vec<String> = items.into_iter().map(Into::into).collect();
         Self::new(items.len(), move |_, row| items.get(row).cloned().unwrap_or_default())
+    }
+
+    /// Rows that follow a service: `List::showing(|level: &Level| level.names.clone())`.
+    pub fn showing<S: Service, T: Display + PartialEq + 'static>(
+        items: impl Fn(&S) -> Vec<T> + 'static,
+    ) -> Wired<Self> {
+        Self::new(0, |_, _| String::new()).bind_items(items)
+    }
+
+    /// Keeps its rows at what this gives. The selection keeps its index.
+    ///
+    /// All items are read whenever a service changes, so for very many use [`set_count`](Self::set_count) instead.
+    pub fn bind_items<S: Service, T: Display + PartialEq + 'static>(
+        self,
+        items: impl Fn(&S) -> Vec<T> + 'static,
+    ) -> Wired<Self> {
+        Wired::new(self).with(Watch::new(items, |cx, items| {
+            cx.get_mut::<Self>(cx.node()).map(|list| list.set_items(items.iter().map(T::to_string)))
+        }))
+    }
+
+    /// Gives it a row for each of these texts, in place of those it has. The selection keeps its index.
+    pub fn set_items(&mut self, items: impl IntoIterator<Item = impl Into<String>>) {
+        let Self { label, rows, .. } = Self::of(items);
+        self.label = label;
+        self.set_count(rows.count);
+        // Plain rows read their text again by themselves, and so stay under a press.
+        self.rows.is_stale |= self.build.is_some();
     }
 
     /// Fills each row, as it comes into view, with what `build` spawns, side by side. The text is then only for
@@ -313,6 +342,27 @@ mod tests {
         ui.click("go 3");
         assert_eq!((ui.heard::<Activated>().len(), ui.get::<List>(list)?.value()), (1, None));
         assert!(ui.spawn(million().row_height(f32::NAN)).try_id().is_err());
+        Ok(())
+    }
+
+    #[test]
+    fn its_rows_and_its_selection_follow_a_service_together() -> Result {
+        struct Level(Vec<&'static str>, Option<usize>);
+        impl Service for Level {}
+
+        let mut ui = Bench::new(|cx| {
+            cx.add_service(Level(vec!["crate", "door"], Some(1)))?;
+            let list = List::showing(|it: &Level| it.0.clone()).bind(|it: &mut Level| &mut it.1);
+            cx.spawn(list).name("list").size(200.0, 200.0).try_id()
+        });
+        let list = ui.node("list");
+        assert_eq!(ui.get::<List>(list)?.value(), Some(1));
+        *ui.service_mut()? = Level(vec!["barrel", "door", "key"], Some(2));
+        assert!(ui.shows("barrel") && !ui.shows("crate") && ui.get::<List>(list)?.is_selected(2));
+        ui.click("door");
+        assert_eq!(ui.service::<Level>()?.1, Some(1));
+        ui.service_mut::<Level>()?.0.clear();
+        assert!(!ui.shows("door") && ui.get::<List>(list)?.value().is_none());
         Ok(())
     }
 }

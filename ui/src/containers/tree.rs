@@ -1,12 +1,16 @@
 //! An outline of any size, whose branches open and close.
 
+use std::collections::HashMap;
+
 use glam::Vec2;
-use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, StateHasher};
+use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, Service, StateHasher};
 use viewfinder_input::{Input, Modifiers};
 
 use super::rows::{self, Face, RowActivated, RowSource, Rows};
 use super::scrolling::{Scroll, Scrolls};
-use crate::{Arrow, Icon, Intent, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Widget};
+use crate::{
+    Arrow, Icon, Intent, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch, Widget, Wired,
+};
 
 /// A line of a [`Tree`]. `(depth, label)` converts to one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +95,44 @@ impl Tree {
         Self { items, shown: None, selected: None, reveals_selected: false, rows: Rows::default() }
     }
 
+    /// Items that follow a service: `Tree::showing(|level: &Level| level.outline())`.
+    pub fn showing<S: Service, T: Into<TreeItem>>(items: impl Fn(&S) -> Vec<T> + 'static) -> Wired<Self> {
+        Self::new(Vec::<TreeItem>::new()).bind_items(items)
+    }
+
+    /// Keeps its items at what this gives, by [`set_items`](Self::set_items). All are read whenever a service changes.
+    pub fn bind_items<S: Service, T: Into<TreeItem>>(
+        self,
+        items: impl Fn(&S) -> Vec<T> + 'static,
+    ) -> Wired<Self> {
+        let read = move |service: &S| items(service).into_iter().map(T::into).collect::<Vec<TreeItem>>();
+        Wired::new(self).with(Watch::new(read, |cx, items| {
+            cx.get_mut::<Self>(cx.node()).map(|tree| tree.set_items(items.iter().cloned()))
+        }))
+    }
+
+    /// Replaces its items. A branch that it had already stays open or closed: one with the same label under the same
+    /// parent, or one that was renamed while no depth changed. The selection keeps its index.
+    pub fn set_items(&mut self, items: impl IntoIterator<Item = impl Into<TreeItem>>) {
+        let mut items: Vec<TreeItem> = items.into_iter().map(Into::into).collect();
+        let is_same_shape = items.iter().map(TreeItem::depth).eq(self.items.iter().map(TreeItem::depth));
+        let mut known: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, parent) in parents(&self.items).into_iter().enumerate().rev() {
+            known.entry((parent, self.items[index].label())).or_default().push(index);
+        }
+        let mut before: Vec<Option<usize>> = Vec::with_capacity(items.len());
+        for (index, parent) in parents(&items).into_iter().enumerate() {
+            let parent_before = parent.map_or(Some(None), |parent| before[parent].map(Some));
+            let namesake = parent_before.and_then(|it| known.get_mut(&(it, items[index].label()))?.pop());
+            before.push(namesake.or(is_same_shape.then_some(index)));
+        }
+        for (item, before) in items.iter_mut().zip(before) {
+            let branch = before.and_then(|index| self.openness(index));
+            item.is_open = branch.unwrap_or(item.is_open);
+        }
+        *self.items_mut() = items;
+    }
+
     /// Sets the height of every row.
     pub fn row_height(mut self, height: f32) -> Self {
         self.rows.height = Some(height);
@@ -157,6 +199,18 @@ impl Tree {
             self.rows.reveal = self.rows.cursor;
         }
     }
+}
+
+/// The index of each item's parent.
+fn parents(items: &[TreeItem]) -> Vec<Option<usize>> {
+    let mut above = Vec::new();
+    let parent = |(index, item): (usize, &TreeItem)| {
+        above.truncate(item.depth);
+        let parent = above.last().copied();
+        above.push(index);
+        parent
+    };
+    items.iter().enumerate().map(parent).collect()
 }
 
 impl ValueWidget for Tree {
@@ -341,6 +395,24 @@ mod tests {
         ui.get_mut::<Tree>(tree)?.set_value(Some(99_999));
         assert!(ui.shows("99999") && ui.children(tree).count() < 12);
         assert!(ui.spawn(Tree::new([(0, "a"), (2, "b")])).try_id().is_err());
+        Ok(())
+    }
+
+    #[test]
+    fn a_branch_stays_open_while_a_service_adds_and_renames_items() -> Result {
+        struct Outline(Vec<(usize, &'static str)>);
+        impl Service for Outline {}
+
+        let mut ui = Bench::new(|cx| {
+            cx.add_service(Outline(vec![(0, "props"), (1, "crate"), (0, "tiles"), (1, "grass")]))?;
+            cx.spawn(Tree::showing(|it: &Outline| it.0.clone())).size(200.0, 200.0).try_id()
+        });
+        let arrow = ui.bounds("props").min + 12.0;
+        ui.click_at(arrow);
+        ui.service_mut::<Outline>()?.0.splice(0..0, [(0, "lights"), (1, "lamp")]);
+        assert!(ui.shows("lights") && ui.shows("crate") && !ui.shows("lamp") && !ui.shows("grass"));
+        ui.service_mut::<Outline>()?.0[2].1 = "things";
+        assert!(ui.shows("things") && ui.shows("crate"));
         Ok(())
     }
 }

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{
-    Behaviour, Component, Context, Delay, Error, NodeId, Painter, Rect, Result, StateHasher,
+    Behaviour, Component, Context, Delay, Error, NodeId, Painter, Rect, Result, Service, StateHasher,
 };
 
-use crate::{Role, Semantics, Ui, UiPainter, ValueWidget, Widget};
+use crate::{Role, Semantics, Ui, UiPainter, ValueWidget, Watch, Widget, Wired};
 
 const THICKNESS: f32 = 6.0;
 /// The seconds that the stripe of a busy bar takes to cross it, and its share of the bar.
@@ -28,6 +28,13 @@ impl ProgressBar {
     /// A bar that is this full.
     pub const fn new(done: f32) -> Self {
         Self { done, busy: false, phase: 0.0 }
+    }
+
+    /// A bar that follows a service: `ProgressBar::showing(|game: &Game| game.health / 100.0)`.
+    pub fn showing<S: Service>(done: impl Fn(&S) -> f32 + 'static) -> Wired<Self> {
+        let show =
+            |cx: &mut Context, &done: &f32| cx.get_mut::<Self>(cx.node()).map(|bar| bar.set_value(done));
+        Wired::new(Self::default()).with(Watch::new(done, show))
     }
 
     /// A bar for work of unknown length. It moves, and so keeps the world awake, until it is given another value.
@@ -128,6 +135,23 @@ mod tests {
         ui.run_ticks(2);
         assert!(ui.is_idle());
         assert_eq!(ui.semantics(bar).and_then(|it| it.node().numeric_value()), Some(1.0));
+        Ok(())
+    }
+
+    #[test]
+    fn a_health_bar_follows_its_service() -> Result {
+        struct Lives(u8);
+        impl Service for Lives {}
+
+        let mut ui = Bench::new(|cx| {
+            cx.add_service(Lives(4))?;
+            cx.spawn(ProgressBar::showing(|it: &Lives| f32::from(it.0) / 4.0)).name("bar").try_id()
+        });
+        for (lives, share) in [(4, 1.0), (1, 0.25)] {
+            ui.service_mut::<Lives>()?.0 = lives;
+            let bar = ui.node("bar");
+            assert_eq!(ui.get::<ProgressBar>(bar)?.value(), share);
+        }
         Ok(())
     }
 }

@@ -172,6 +172,11 @@ impl Typable for TextField {
     fn entered(cx: &mut Context, by_pointer: bool) -> Result {
         if by_pointer { Ok(()) } else { keyboard::run::<Self>(cx, Command::SelectAll) }
     }
+
+    // Were all selected, the next key would wipe out what was being typed.
+    fn resumed(_: &mut Context) -> Result {
+        Ok(())
+    }
 }
 
 impl Widget for TextField {

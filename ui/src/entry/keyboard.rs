@@ -8,6 +8,7 @@ use viewfinder_input::{
 use super::keymap::{Command, Keymap};
 use super::state::{Typable, wake_caret, work};
 use crate::editing::document::{Document, Unit};
+use crate::focus::scope::is_blocked_by_modal;
 use crate::{Intent, Menu, Popup, Ui};
 
 pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
@@ -137,8 +138,10 @@ fn on_focus_in<W: Typable>(cx: &mut Context, focus: &FocusIn) -> Result {
     if focus.node != cx.node() {
         return Ok(());
     }
-    if work::<W, _>(cx, focus.node, |_, activity| activity.menu.take())?.is_none() {
-        W::entered(cx, focus.is_by_pointer)?;
+    match work::<W, _>(cx, focus.node, |_, it| (it.menu.take(), std::mem::take(&mut it.is_interrupted)))? {
+        (Some(_), _) => {}
+        (None, true) if !focus.is_by_pointer => W::resumed(cx)?,
+        (None, _) => W::entered(cx, focus.is_by_pointer)?,
     }
     wake_caret::<W>(cx)
 }
@@ -149,11 +152,12 @@ fn on_focus_out<W: Typable>(cx: &mut Context, focus: &FocusOut) -> Result {
     }
     let is_own = |popup: &Popup| popup.anchor() == focus.node;
     let menu = focus.next.filter(|&next| cx.has::<Menu>(next) && cx.get::<Popup>(next).is_ok_and(is_own));
+    let is_interrupted = menu.is_some() || is_blocked_by_modal(cx, focus.node);
     work::<W, _>(cx, focus.node, |viewing, activity| {
-        activity.menu = menu;
+        (activity.menu, activity.is_interrupted) = (menu, is_interrupted);
         viewing.document().cancel_preedit();
         viewing.sync();
-        if menu.is_none() && !viewing.document().rules().multiline {
+        if !is_interrupted && !viewing.document().rules().multiline {
             viewing.scroll_to_share(0.0);
         }
     })?;

@@ -40,6 +40,8 @@ pub(super) struct Activity {
     pub is_caret_on: bool,
     /// The menu of its own that has borrowed the focus.
     pub menu: Option<NodeId>,
+    /// Any menu or dialog has the focus, and will give it back.
+    pub is_interrupted: bool,
     blink_timer: Option<BehaviourId>,
 }
 
@@ -97,6 +99,11 @@ pub(super) trait Typable: Widget {
     /// The focus came to it, and not just back from its menu.
     fn entered(_cx: &mut Context, _by_pointer: bool) -> Result {
         Ok(())
+    }
+
+    /// The focus came back from a dialog, or from a menu that is not its own.
+    fn resumed(cx: &mut Context) -> Result {
+        Self::entered(cx, false)
     }
 
     /// The focus left it, and not just for its menu.

@@ -336,3 +336,20 @@ fn enter_presses_a_dialogs_primary_button_and_escape_closes_it() {
         assert_eq!((ui.heard::<&str>().len(), ui.shows("OK")), (presses, false));
     }
 }
+
+#[test]
+fn typing_goes_on_at_the_caret_after_a_menu_or_a_dialog() -> Result {
+    let mut ui = alone(TextField::default());
+    ui.spawn(crate::MenuBar::new().menu("File", ["Save"])).try_id()?;
+    ui.click("it");
+    type_in(&mut ui, "one");
+    ui.click("File");
+    ui.click("Save");
+    type_in(&mut ui, " two");
+    ui.spawn(Dialog::new("Saved")).try_id()?;
+    ui.settle();
+    ui.keys(&[Key::Escape]);
+    type_in(&mut ui, " three");
+    assert_eq!(text(&mut ui), "one two three");
+    Ok(())
+}

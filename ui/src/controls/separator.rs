@@ -13,12 +13,12 @@ pub struct Separator {
 }
 
 impl Separator {
-    /// A level line, for a column.
+    /// A line that is level in a column, and upright in a row.
     pub const fn new() -> Self {
         Self { vertical: false }
     }
 
-    /// An upright line, for a row.
+    /// A line that is upright anywhere, as in the cell of a grid.
     pub const fn vertical() -> Self {
         Self { vertical: true }
     }
@@ -27,7 +27,7 @@ impl Separator {
 impl Widget for Separator {
     fn layout(&self, _: &Theme) -> Layout {
         let across = Layout::new().align_self(Align::Stretch);
-        if self.vertical { across.width(1.0) } else { across.height(1.0) }
+        if self.vertical { across.width(1.0) } else { across.min_width(1.0).min_height(1.0) }
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
@@ -40,7 +40,27 @@ impl Component for Separator {
 
     fn paint(&self, painter: &mut Painter<'_>) {
         let mut size = painter.size();
-        size[usize::from(!self.vertical)] = painter.hairline();
+        let is_level = !self.vertical && size.x >= size.y;
+        size[usize::from(is_level)] = painter.hairline();
         painter.rect(Rect::from_size(size), painter.theme().border);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::testing::Bench;
+
+    #[test]
+    fn it_runs_across_whichever_way_its_parent_flows() {
+        for (flow, size) in [(Layout::column(), vec2(100.0, 1.0)), (Layout::row(), vec2(1.0, 40.0))] {
+            let mut ui = Bench::new(|cx| {
+                cx.spawn(flow.size(100.0, 40.0))
+                    .children(|cx| cx.spawn(Separator::new()).name("line").try_id().map(drop))
+            });
+            assert_eq!(ui.bounds("line").size(), size);
+        }
     }
 }

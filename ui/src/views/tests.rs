@@ -30,6 +30,27 @@ fn assert_shows(ui: &Bench, view: NodeId, local: Vec2, point: Vec2) {
 }
 
 #[test]
+fn a_confined_view_stops_at_the_edges_of_its_canvas() -> Result {
+    let (mut ui, view) = map(Viewport::confined, |it| it);
+    ui.drag(vec2(250.0, 200.0), vec2(350.0, 280.0));
+    assert_shows(&ui, view, Vec2::ZERO, Vec2::ZERO);
+    ui.get_mut::<Viewport>(view)?.set_center(vec2(9000.0, 9000.0));
+    ui.settle();
+    assert_shows(&ui, view, vec2(400.0, 300.0), vec2(2000.0, 2000.0));
+    ui.input([MouseMoved(vec2(200.0, 150.0)), Wheel(vec2(0.0, -30.0))]);
+    assert_shows(&ui, view, vec2(0.0, 300.0), vec2(0.0, 2000.0));
+    assert_shows(&ui, view, vec2(400.0, 300.0), vec2(2000.0, 2000.0));
+
+    ui.get_mut::<Viewport>(view)?.set_rotation(0.5);
+    ui.settle();
+    for corner in [Vec2::ZERO, vec2(400.0, 0.0), vec2(0.0, 300.0), vec2(400.0, 300.0)] {
+        let point = ui.camera_to_canvas(view, corner)?;
+        assert!(Rect::new(0.0, 0.0, 2000.0, 2000.0).grown(4.0).contains(point), "{point}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_drag_pans_unless_something_on_the_canvas_takes_it() {
     let (mut ui, view) = map(|it| it, |it| it);
     ui.drag(vec2(110.0, 110.0), vec2(130.0, 110.0));

@@ -56,6 +56,11 @@ pub struct Viewport {
     zoom_range: (f32, f32),
     #[serde(rename = "turnable")]
     is_turnable: bool,
+    #[serde(rename = "confined")]
+    is_confined: bool,
+    /// While it is confined: the zoom at which the canvas just covers it.
+    #[serde(skip)]
+    covering_zoom: f32,
     mask: Option<Mask>,
     to_fit: Option<Rect>,
     #[serde(skip)]
@@ -78,6 +83,8 @@ impl Viewport {
             rotation: 0.0,
             zoom_range: (0.02, 32.0),
             is_turnable: false,
+            is_confined: false,
+            covering_zoom: 0.0,
             mask: None,
             to_fit: None,
             panning: None,
@@ -107,6 +114,12 @@ impl Viewport {
     /// Lets the user turn it: with two fingers, Alt and the wheel, or `[` and `]`.
     pub fn turnable(self) -> Self {
         Self { is_turnable: true, ..self }
+    }
+
+    /// Never shows what lies beyond the canvas, as for a game's map: panning stops at the edges, and zooming out stops
+    /// when the canvas just covers it, whatever its zoom range.
+    pub fn confined(self) -> Self {
+        Self { is_confined: true, ..self }
     }
 
     /// Seeing only these channels.
@@ -139,7 +152,7 @@ impl Viewport {
     /// Zooms about its middle, within its range.
     pub fn set_zoom(&mut self, zoom: f32) {
         if zoom.is_finite() {
-            self.zoom = zoom.min(self.zoom_range.1).max(self.zoom_range.0);
+            self.zoom = zoom.min(self.zoom_range.1).max(self.zoom_range.0).max(self.covering_zoom);
         }
     }
 
@@ -176,6 +189,10 @@ impl Viewport {
     }
 
     fn catch_up(&mut self, size: Vec2, extent: Rect) {
+        let covered = Rect::from_size(size).transformed(glam::Affine2::from_angle(self.rotation)).size();
+        if self.is_confined && !extent.is_empty() {
+            self.covering_zoom = (covered / extent.size()).max_element().min(1e6);
+        }
         self.set_zoom(self.zoom);
         let grown = size - std::mem::replace(&mut self.size, size);
         self.center.get_or_insert(extent.min);
@@ -186,6 +203,10 @@ impl Viewport {
             let turned = rect.transformed(glam::Affine2::from_angle(-self.rotation));
             self.set_zoom((size / turned.size()).min_element());
             self.set_center(rect.center());
+        }
+        if self.is_confined {
+            let half = covered / 2.0 / self.zoom;
+            return self.set_center(self.center().min(extent.max - half).max(extent.min + half));
         }
         // Some of the canvas always stays in sight.
         let reach = extent.grown(size.min_element() * 0.4 / self.zoom);

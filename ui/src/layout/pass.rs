@@ -111,7 +111,10 @@ fn run(cx: &mut Context) {
         for root in roots {
             let is_root = |item: &&super::mirror::Item| item.place == Place::Root && !item.is_plain;
             let Some(node) = mirror.item(root).filter(is_root).map(|item| item.node) else { continue };
-            if let Err(error) = cx.as_node(node, |cx| lay_out(cx, &mut mirror, root)) {
+            // An earlier root may have despawned it, as a scroll area does a bar that it no longer needs.
+            if cx.is_alive(node)
+                && let Err(error) = cx.as_node(node, |cx| lay_out(cx, &mut mirror, root))
+            {
                 report_fault(cx, node, "Layout", "pass", error);
             }
         }

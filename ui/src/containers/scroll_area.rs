@@ -29,17 +29,24 @@ pub struct ScrollArea {
     pointer_only: bool,
     follows_end: bool,
     #[serde(skip)]
+    is_page: bool,
+    #[serde(skip)]
     scroll: Scroll,
 }
 
 impl ScrollArea {
     fn along(axes: [bool; 2]) -> Self {
-        Self { axes, pointer_only: false, follows_end: false, scroll: Scroll::default() }
+        Self { axes, pointer_only: false, follows_end: false, is_page: false, scroll: Scroll::default() }
     }
 
     /// A column that scrolls up and down.
     pub fn vertical() -> Self {
         Self::along([false, true])
+    }
+
+    /// A padded column that fills its canvas: the root of what a window builds.
+    pub(crate) fn page() -> Self {
+        Self { is_page: true, ..Self::vertical() }
     }
 
     /// A row that scrolls sideways, also by a plain wheel.
@@ -141,6 +148,7 @@ impl Widget for ScrollArea {
 
     fn layout(&self, theme: &Theme) -> Layout {
         let flow = match self.axes {
+            _ if self.is_page => Layout::column().fill().padding(theme.spacing),
             [true, false] => Layout::row(),
             [true, true] => Layout::column().align(Align::Start),
             _ => Layout::column(),

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 use viewfinder_core::internal::run_hook;
-use viewfinder_core::{Camera, Component, Context, Framing, Listen, NodeId, Rect, Result};
+use viewfinder_core::{Camera, Context, Framing, Listen, NodeId, Rect, Result};
 use viewfinder_input::{FocusIn, Input, Key, KeyDown};
 
 use super::window::{Content, FRAME, FloatingWindow, Source};
-use crate::{Layout, Theme, Ui, Viewport, Widget};
+use crate::{Layout, ScrollArea, Ui, Viewport};
 
 /// Sent to a window whose content got the focus.
 pub(super) struct ContentFocused;
@@ -47,7 +47,7 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
             let canvas = cx.add_canvas(1.0, 1.0)?;
             cx.insert(view, Camera::new(canvas).framed(AS_IT_IS))?;
             // It is no child of the window, or it would move on its canvas whenever that does.
-            let root = cx.spawn(Column).on(canvas).try_id()?;
+            let root = cx.spawn(ScrollArea::page()).on(canvas).try_id()?;
             cx.listen(root, move |cx, _: &FocusIn| {
                 cx.send_to(node, ContentFocused);
                 Ok(())
@@ -119,19 +119,4 @@ pub(super) fn close(cx: &mut Context, node: NodeId) -> Result {
     }
     _ = cx.remove::<Camera>(view);
     Ok(())
-}
-
-/// The root of what a window built.
-struct Column;
-
-impl Widget for Column {
-    fn layout(&self, theme: &Theme) -> Layout {
-        Layout::column().fill().padding(theme.spacing).gap(theme.spacing)
-    }
-}
-
-impl Component for Column {
-    fn attached(cx: &mut Context, node: NodeId) -> Result {
-        cx.add_widget::<Self>(node)
-    }
 }

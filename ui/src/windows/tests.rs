@@ -47,6 +47,29 @@ fn game(cx: &mut Context) -> Result {
 }
 
 #[test]
+fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits() -> Result {
+    let form = |cx: &mut Context| {
+        (0..20).try_for_each(|row| cx.spawn(Button::new(format!("row {row}"))).try_id().map(drop))
+    };
+    let list = |cx: &mut Context| {
+        cx.insert(cx.node(), crate::Layout::new().padding(0.0))?;
+        let list = crate::List::new(100, |_, row| row.to_string());
+        cx.spawn((list, crate::Layout::new().grow())).name("list").try_id().map(drop)
+    };
+    let mut ui = Bench::new(|cx| {
+        cx.spawn(FloatingWindow::new(form)).at(20.0, 20.0).size(200.0, 200.0);
+        cx.spawn(FloatingWindow::new(list)).at(300.0, 20.0).size(200.0, 200.0).try_id()
+    });
+    ui.record::<Activated>();
+    ui.input([MouseMoved(vec2(120.0, 120.0)), viewfinder_input::InputEvent::Wheel(vec2(0.0, -100.0))]);
+    ui.click("row 19");
+    assert_eq!(ui.heard::<Activated>().len(), 1);
+    let list = ui.node("list");
+    assert!((120.0..170.0).contains(&ui.size(list)?.y), "{:?}", ui.size(list));
+    Ok(())
+}
+
+#[test]
 fn the_first_program_shows_a_map_in_a_window_that_its_minimap_moves() -> Result {
     let mut ui = Bench::new(|cx| {
         let map = cx.add_canvas(2000.0, 2000.0)?;

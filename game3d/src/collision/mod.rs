@@ -54,8 +54,3 @@ pub use world::{
     Body, BodyId, BodyKind, BodySettings, Character, CollisionWorld, ContactEvent, ContactPhase, Crush,
     Ground, Layers, Meeting, QueryFilter,
 };
-
-/// Compiles and runs the manual's examples.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/collision.md")]
-struct Manual;

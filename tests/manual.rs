@@ -16,6 +16,7 @@ pages! {
     effects "../docs/effects.md"
     input "../docs/input.md"
     space "../docs/3d.md"
+    readme "../README.md"
     rendering "../docs/rendering.md"
     testing "../docs/testing.md"
     text "../docs/text.md"

@@ -20,7 +20,7 @@ pub(crate) fn install(cx: &mut Context) -> Result {
     register!(cx: AccessibleHint, AccessibleName, AutoFocus, Disabled, FocusRing, FocusScope, Layout, SkipsTab, Text);
     register!(cx: Button, Checkbox, ColorButton, ColorPicker, ContextMenu, Dialog, Dropdown, Icon, Label, LinePlot);
     register!(cx: MenuBar, NumberField, Panel, Picture, ProgressBar, RadioGroup, Section, Separator, Slider, Switch);
-    register!(cx: Minimap, ScrollArea, Splitter, Tabs, TextEditor, TextField, Tooltip, Viewport);
+    register!(cx: Minimap, ScrollArea, Splitter, Tabs, TextEditor, TextField, Tooltip, Tree, Viewport);
     cx.register_bundle::<DialogButtons>("DialogButtons");
     cx.register_component::<Handle<FontFile>>("Font");
     cx.register_component::<Handle<Theme>>("Theme");
@@ -78,6 +78,23 @@ mod tests {
         assert_eq!(written(&second), written(first));
         assert_eq!(second.world().counts().nodes, first.world().counts().nodes);
         assert_eq!(second.world().state_hash(), first.world().state_hash());
+    }
+
+    #[test]
+    fn containers_are_written_without_the_parts_that_they_make() {
+        let text = r#"(version: 1, nodes: [(components: [Splitter(share: 0.3), Layout(width: Units(600), height: Units(200))],
+            children: [
+                (components: [Tree(items: [(label: "src", is_open: true), (depth: 1, label: "main.rs")])]),
+                (components: [Tabs(labels: ["One", "Two"], selected: 1)], children: [
+                    (components: [Label(text: "First")]),
+                    (components: [ScrollArea], children: [(components: [Button(label: "Tall"), Layout(height: Units(900))])]),
+                ]),
+            ],
+        )])"#;
+        let mut app = start(text.to_owned());
+        assert_eq!(written(&start(written(&app))), written(&app));
+        assert_eq!(start(written(&app)).world().counts().nodes, app.world().counts().nodes);
+        app.click("main.rs").click("Tall").click("One");
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub struct Catalog {
     pub library: Entry,
     pub magnifier: Entry,
     pub room: Entry,
-    pub games: [Entry; 2],
+    pub games: [Entry; 3],
     pub gallery: Entry,
 }
 
@@ -53,6 +53,7 @@ pub fn spawn(cx: &mut Context, desk: CanvasId) -> Result<Catalog> {
         games: [
             add("Chase", Icon::Play, running(chase::scene()), desk, game)?,
             add("Followers", Icon::More, running(followers::scene()), desk, game)?,
+            add("Missiles", Icon::Warning, running(missiles::scene()), desk, game)?,
         ],
         gallery: add("Gallery", Icon::Settings, widgets, desk, [960.0, 580.0])?,
     })

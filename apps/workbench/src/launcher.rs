@@ -65,8 +65,13 @@ fn menu(all: Catalog) -> MenuBar {
         "Drag a tab or a title bar to float or dock its window",
         "Double-click it to maximise",
         "Click a game to give it the keys",
+        "F10 opens the menus",
         "F6 goes to the next window, and the arrows move it",
         "Shift and an arrow resizes it; Ctrl and an arrow docks it",
     ];
+    let windows = all
+        .entries()
+        .map(|it| MenuItem::new(it.title).icon(it.icon).on_click(move |cx| cx.open_window(it.window)));
+    let items = std::iter::once(MenuItem::submenu("Open", windows)).chain(items);
     MenuBar::new().menu("Layout", items).menu("Help", help)
 }

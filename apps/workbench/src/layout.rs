@@ -21,12 +21,12 @@ pub fn reset(cx: &mut Context, all: Catalog) -> Result {
     let (board, room) = (all.board.window, all.room.window);
     all.entries().try_for_each(|entry| cx.close_window(entry.window))?;
     cx.dock_window(board, Dock::Center)?;
-    cx.dock_window(room, Dock::Edge(Arrow::Right, 0.37))?;
+    cx.dock_window(room, Dock::Edge(Arrow::Right, 0.355))?;
     cx.dock_window(first_game, Dock::Beside(room, Arrow::Down, 0.5))?;
     other_games.into_iter().try_for_each(|game| cx.dock_window(game, Dock::With(first_game)))?;
-    cx.dock_window(all.library.window, Dock::Beside(board, Arrow::Left, 0.225))?;
+    cx.dock_window(all.library.window, Dock::Beside(board, Arrow::Left, 0.218))?;
     cx.dock_window(all.gallery.window, Dock::With(board))?;
-    cx.set_position(all.magnifier.window, cx.screen_size() * vec2(0.225, 0.625))?;
+    cx.set_position(all.magnifier.window, cx.screen_size() * vec2(0.233, 0.648))?;
     cx.float_window(all.magnifier.window)?;
     cx.open_window(first_game)?;
     cx.open_window(board)

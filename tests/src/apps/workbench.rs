@@ -176,12 +176,12 @@ fn with_its_games_minimised_or_closed_it_is_idle_and_closing_frees_what_opening_
     assert!(app.wait(120).world().ticks_until_due().is_none() && app.frames_drawn() == frames);
     let mut counts = Vec::new();
     for _ in 0..2 {
-        for window in ["gallery", "followers", "second-view", "room", "magnifier"] {
+        for window in ["gallery", "followers", "missiles", "second-view", "room", "magnifier"] {
             app.click(&format!("open-{window}")).wait(2);
         }
         close_all(&mut app);
         let now = app.wait(120).world().counts();
-        counts.push((now.nodes, now.canvases, now.cameras, now.stages));
+        counts.push((now.nodes, now.canvases, now.cameras, now.stages, now.behaviours, now.listeners));
     }
     assert_eq!((counts[0], counts[0].3), (counts[1], 1));
 }
@@ -202,6 +202,36 @@ fn the_layout_and_the_theme_are_remembered_and_a_damaged_file_gives_the_first_la
     drop(app);
     std::fs::write(folder.path().join("layout.ron"), "(windows: [").unwrap();
     assert_eq!(start().world().arrangement(), first);
+}
+
+#[test]
+fn random_drags_keys_and_resizes_break_nothing_and_replay() {
+    let keys =
+        [Key::F6, Key::Tab, Key::Enter, Key::Escape, Key::ArrowLeft, Key::ArrowDown, Key::Delete, Key::Home];
+    let (mut app, mut random) = (start(), Random::new(3));
+    for _ in 0..700 {
+        let point = random.point_in(Rect::from_size(app.world().screen_size()).grown(10.0));
+        let windows: Vec<_> =
+            app.world().nodes().filter(|&node| app.world().has::<FloatingWindow>(node)).collect();
+        let window = app.world().world_bounds(windows[random.range(0..windows.len())]).unwrap();
+        let key = keys[random.range(0..keys.len())];
+        match random.range(0..12) {
+            0 | 1 => app.move_to(window.min + vec2(random.range(0.0..window.width()), 16.0)).press(),
+            2 => app.move_to(window.max).press(),
+            3 => app.move_to(point).release(),
+            4 => app.move_to(window.center()).release(),
+            5 => app.click_at([random.range(250.0..1100.0), 24.0]),
+            6 => app.move_to(point).press(),
+            7 => app.move_to(point).wheel([0.0, random.range(-3.0..3.0)]),
+            8 => app.tap(key),
+            9 => app.chord(&[[Key::ControlLeft, Key::ShiftLeft][random.range(0..2)], key]),
+            10 if random.chance(0.2) => app.resize(random.range(1.0..1600.0), random.range(1.0..900.0)),
+            10 if random.chance(0.4) => app.resize(1280.0, 720.0),
+            _ => app.wait(2),
+        };
+    }
+    assert_ne!(app.world().arrangement(), start().world().arrangement());
+    app.assert_replays();
 }
 
 #[cfg(target_os = "linux")]

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec2};
-use viewfinder_core::{Color, Component, Context, Error, NodeId, Painter, Rect, Result};
+use serde::{Deserialize, Serialize};
+use viewfinder_core::{Color, Component, Context, Error, NodeId, Painter, Rect, Result, Unsaved};
 use viewfinder_input::{Click, Focusable, Input, Key, KeyDown, Modifiers, MouseButton, PointerId, Press};
 
 use super::scrolling::{self, Scroll, Scrolls, show_bars};
@@ -31,15 +32,21 @@ pub struct RowActivated {
     pub index: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Rows {
+    #[serde(skip)]
     pub count: usize,
     pub height: Option<f32>,
     /// The row that the keys start from.
+    #[serde(skip)]
     pub cursor: Option<usize>,
+    #[serde(skip)]
     pub reveal: Option<usize>,
     /// What the built rows show is out of date.
+    #[serde(skip)]
     pub is_stale: bool,
+    #[serde(skip)]
     pub scroll: Scroll,
 }
 
@@ -146,7 +153,7 @@ pub(super) fn install<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
 }
 
 fn spawn_row<W: RowSource>(cx: &mut Context, owner: NodeId, index: usize) -> Result<NodeId> {
-    let node = cx.spawn((Row { index, ..Row::default() }, Interactive)).child_of(owner).try_id()?;
+    let node = cx.spawn((Row { index, ..Row::default() }, Interactive, Unsaved)).child_of(owner).try_id()?;
     cx.remove::<Focusable>(node)?;
     let pressed = move |cx: &mut Context, local: Vec2, modifiers| match cx.get::<Row>(node)?.face.branch {
         Some((depth, Some(open))) if local.x < indent(depth) + INDENT => W::set_open(cx, owner, index, !open),

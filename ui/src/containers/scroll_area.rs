@@ -95,15 +95,17 @@ fn applied(cx: &mut Context, node: NodeId, offset: Vec2, range: Vec2) -> Result 
     let area = cx.get_mut_quietly::<ScrollArea>(node)?;
     let now = Scroll { offset: offset.as_dvec2(), range: range.as_dvec2() };
     let before = std::mem::replace(&mut area.scroll, now.clone());
-    let takes_focus = !area.pointer_only && range != Vec2::ZERO;
+    let (may_focus, takes_focus) = (!area.pointer_only, range != Vec2::ZERO);
     if before.range != now.range {
         if area.follows_end && before.offset.cmpge(before.range).all() {
             cx.get_mut::<ScrollArea>(node)?.scroll_to(Vec2::INFINITY);
         }
-        _ = (cx.remove::<Focusable>(node), cx.remove::<SkipsTab>(node));
-        // Tab needs to stop here only if nothing inside would scroll it.
-        let holds_stops = takes_focus && cx.descendants(node).any(|inner| cx.has::<Focusable>(inner));
-        cx.insert(node, (takes_focus.then(Focusable::new), holds_stops.then_some(SkipsTab)))?;
+        if may_focus {
+            _ = (cx.remove::<Focusable>(node), cx.remove::<SkipsTab>(node));
+            // Tab needs to stop here only if nothing inside would scroll it.
+            let holds_stops = takes_focus && cx.descendants(node).any(|inner| cx.has::<Focusable>(inner));
+            cx.insert(node, (takes_focus.then(Focusable::new), holds_stops.then_some(SkipsTab)))?;
+        }
     }
     show_bars(cx, node, &now)
 }

@@ -98,7 +98,9 @@ impl Component for Tabs {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        let Self { labels, selected, .. } = cx.get::<Self>(node)?.clone();
+        let tabs = cx.get_mut_quietly::<Self>(node)?;
+        tabs.set_value(tabs.selected);
+        let Self { labels, selected, .. } = tabs.clone();
         let strip = cx.children(node).find(|&child| cx.has::<Strip>(child));
         let strip = strip.map_or_else(|| cx.spawn(Strip).child_of(node).try_id(), Ok)?;
         cx.get_mut_quietly::<Self>(node)?.strip = strip;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, Service, StateHasher};
 use viewfinder_input::{Input, Modifiers};
 
@@ -13,7 +14,8 @@ use crate::{
 };
 
 /// A line of a [`Tree`]. `(depth, label)` converts to one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct TreeItem {
     depth: usize,
@@ -77,13 +79,16 @@ pub struct BranchToggled {
 /// Its items are listed as they read from top to bottom, each with its depth, and are known by their index in that
 /// list. Its value is the selected one. Right opens a branch or enters it, and Left closes or leaves it. A double click
 /// or Enter opens or closes a branch, and on a leaf sends [`RowActivated`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Tree {
     items: Vec<TreeItem>,
     /// The item of each row, unless a branch was opened or closed since.
+    #[serde(skip)]
     shown: Option<Vec<usize>>,
     selected: Option<usize>,
+    #[serde(skip)]
     reveals_selected: bool,
     rows: Rows,
 }

@@ -7,7 +7,7 @@ use viewfinder_input::Input;
 
 use super::arrangement::ArrangementChanged;
 use super::content;
-use super::desk::{Desks, room_on, space_on, spaces, windows};
+use super::desk::{Desks, note_change, room_on, space_on, spaces, windows};
 use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Entry, side_of};
 use super::looks::{Body, TitleBar};
@@ -19,6 +19,8 @@ const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
 const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
 /// How much of a title bar stays on the desk: more than its buttons take.
 const REACH: f32 = 140.0;
+/// Farther out than this, a rectangle's corners would no longer tell its size.
+const FARTHEST: f32 = 1e6;
 /// The orders of windows within their layer.
 const DOCKED: i32 = 1;
 pub(super) const FLOATING: i32 = 2;
@@ -44,11 +46,21 @@ pub(super) fn run(cx: &mut Context) {
     }
 }
 
+/// Whether other code has shown, hidden or moved a window since it was arranged.
+fn is_disturbed(cx: &Context, node: NodeId) -> bool {
+    cx.get::<FloatingWindow>(node).is_ok_and(|window| {
+        let is_moved = |given: Rect| cx.world_position(node).is_ok_and(|at| at.distance(given.min) > 0.01);
+        window.place.presence != Presence::Closed
+            && (window.was_shown != cx.is_shown(node) || window.given.is_some_and(is_moved))
+    })
+}
+
 fn run_stage(cx: &mut Context) {
     let Some(Desks { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_extension() else { return };
     if !is_dirty
         && *scale == cx.scale_factor()
         && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
+        && !windows(cx).iter().any(|&window| is_disturbed(cx, window))
     {
         return;
     }
@@ -64,8 +76,9 @@ fn run_stage(cx: &mut Context) {
         cx.send(ArrangementChanged);
     }
     for canvas in canvases {
-        if let Err(error) = arrange(cx, canvas) {
-            report_fault(cx, cx.node(), "FloatingWindow", "arrange", error);
+        match arrange(cx, canvas) {
+            Ok(()) => settle_again(cx),
+            Err(error) => report_fault(cx, cx.node(), "FloatingWindow", "arrange", error),
         }
     }
     let wanting = cx.stage_extension_mut::<Desks>().wants_keys.take();
@@ -73,7 +86,6 @@ fn run_stage(cx: &mut Context) {
     if let Some(stage) = game.filter(|&stage| !cx.is_stage_paused(stage)) {
         _ = cx.focus_stage(stage);
     }
-    settle_again(cx);
 }
 
 /// Where a floating window is shown: no larger than the desk, no farther off it than it was left, and within reach.
@@ -106,8 +118,10 @@ fn adopt(cx: &mut Context, node: NodeId, desk: Rect, rank: usize) -> Result {
             (if min == Vec2::ZERO { cascaded } else { min }, size)
         }
     };
+    let own = (own.0.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)), own.1.min(Vec2::splat(FARTHEST)));
     // Only the user leaves a window hanging over the edge.
     (window.place.rect, window.place.overhang) = (Some(Rect { min: own.0, max: own.0 + own.1 }), Vec2::ZERO);
+    note_change(cx);
     Ok(())
 }
 
@@ -130,9 +144,11 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
         }
         adopt(cx, node, desk, rank)?;
         let FloatingWindow { place, min_size, .. } = *cx.get(node)?;
-        cx.set_active(node, place.presence != Presence::Closed)?;
         let (rect, guise) = match (place.presence, place.form, tree.find(node)) {
-            (Presence::Closed, ..) => continue,
+            (Presence::Closed, ..) => {
+                cx.set_active(node, false)?;
+                continue;
+            }
             (Presence::Minimized, ..) => {
                 let (step, index) = (MINIMIZED_SIZE + 6.0, minimized.partition_point(|&other| other < node));
                 let across = ((desk.width() / step.x) as usize).max(1);
@@ -219,8 +235,9 @@ fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bo
     let size = rect.size().max(Vec2::ONE);
     cx.set_world_position(node, rect.min)?;
     cx.set_size(node, size)?;
+    let (min, is_shown) = (cx.world_position(node)?, cx.is_shown(node));
     let window = cx.get_mut_quietly::<FloatingWindow>(node)?;
-    window.given = Some(Rect { min: rect.min, max: rect.min + size });
+    (window.given, window.was_shown) = (Some(Rect { min, max: min + size }), is_shown);
     let (title, icon, is_closable, form) =
         (window.title.clone(), window.icon, window.is_closable, window.place.form);
     let Parts { body, bar, buttons, view, grips } = window.parts;

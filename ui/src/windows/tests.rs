@@ -298,6 +298,23 @@ fn content_that_needs_more_room_is_scaled_down_and_still_clicked() {
 }
 
 #[test]
+fn a_game_rests_while_code_hides_its_window_and_code_cannot_move_that_out_of_reach() -> Result {
+    let mut ui =
+        Bench::new(|cx| cx.spawn(FloatingWindow::running(game)).name("game").visible(false).try_id());
+    let window = ui.node("game");
+    for is_visible in [true, false, true] {
+        ui.set_visible(window, is_visible)?;
+        ui.run_ticks(2);
+        assert_eq!((ui.counts().stages, ui.is_idle()), (2, !is_visible));
+    }
+    ui.set_position(window, vec2(1e30, -1e30))?;
+    assert!(Rect::new(0.0, 0.0, 800.0, 600.0).contains_rect(ui.bounds("game")));
+    ui.set_position(window, vec2(20.0, 30.0))?;
+    assert_eq!(ui.bounds("game"), Rect::new(20.0, 30.0, 560.0, 420.0));
+    Ok(())
+}
+
+#[test]
 fn a_popup_reaches_beyond_its_window() -> Result {
     let (mut ui, _) = desk(false);
     ui.record::<Activated>();

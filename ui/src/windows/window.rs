@@ -132,6 +132,7 @@ pub struct FloatingWindow {
     pub(super) place: Place,
     /// The box that the node was last given, by which a move made by other code is told.
     pub(super) given: Option<Rect>,
+    pub(super) was_shown: bool,
     pub(super) parts: Parts,
     pub(super) content: Option<Content>,
 }
@@ -155,6 +156,7 @@ impl FloatingWindow {
             is_closable: true,
             place: Place::default(),
             given: None,
+            was_shown: false,
             parts: Parts::default(),
             content: None,
         }

@@ -75,14 +75,14 @@ fn islands() -> Vec<Vec2> {
 
 /// Columns of cards, each fed by one or two of the column before.
 fn cluster(cx: &mut Context, corner: Vec2, random: &mut Random) -> Result {
-    let mut before = Vec::new();
+    let (mut before, turn) = (Vec::new(), random.range(0..4));
     for (column, count) in COLUMNS.into_iter().enumerate() {
         let mut cards = Vec::new();
         for row in 0..count {
             let kind = match column {
-                0 => random.range(0..2),
+                0 => (row + turn) % 2,
                 3 => KINDS.len() - 1 - row,
-                _ => random.range(1..KINDS.len() - 1),
+                _ => 1 + (turn + column + row) % (KINDS.len() - 2),
             };
             let down = (row as f32 + (3 - count) as f32 / 2.0) * 140.0 + random.range(0..4) as f32 * 10.0;
             let card =

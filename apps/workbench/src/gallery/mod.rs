@@ -28,6 +28,7 @@ pub fn scene(cx: &mut Context) -> Result {
 
 /// Spawns the gallery, which fills its parent or its canvas.
 pub fn build(cx: &mut Context) -> Result<NodeId> {
+    cx.remove_service::<Gallery>(); // That of a gallery that was closed.
     cx.add_service(Gallery::default())?;
     let page = Layout::column().fill().padding(0.0).gap(0.0);
     cx.spawn((Panel::background(), page)).name("gallery").children(|cx| {

@@ -17,11 +17,13 @@ use crate::{Arrow, Button, FocusRing, Icon, Intent, Interactive, Shortcut, Ui, U
 /// How far a key moves or resizes a window.
 const STEP: f32 = 16.0;
 
+type Command = fn(&mut Context, NodeId) -> Result;
+
 pub(super) fn spawn_parts(cx: &mut Context, window: NodeId) -> Result<Parts> {
     let body = cx.spawn((Body { is_active: false }, Collider::rect())).child_of(window).try_id()?;
     let bar = (TitleBar::default(), Interactive, FocusRing::Inside);
     let bar = cx.spawn(bar).child_of(window).on_shortcut(Shortcut::new(Key::F6), focus_next).try_id()?;
-    let actions: [(Icon, fn(&mut Context, NodeId) -> Result); 3] = [
+    let actions: [(Icon, Command); 3] = [
         (Icon::Minus, Context::minimize_window),
         (Icon::Maximize, toggle_maximized),
         (Icon::Close, Context::close_window),

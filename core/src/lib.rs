@@ -165,6 +165,7 @@ pub mod internal {
         Underlay, UnderlayFrame, UnderlayView, Worn, damage_underlay, set_underlay,
     };
     pub use crate::ids::Slot;
+    pub use crate::limits::CATCH_UP_TICKS;
     pub use crate::particles::system::{Particle, ParticleSystem};
     pub use crate::passes::{Phase, add_hash_hook, add_pass, add_reparent_hook};
     pub use crate::plumbing::*;

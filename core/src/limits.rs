@@ -41,7 +41,7 @@ pub(crate) const TILES: usize = 1 << 28;
 /// Worker threads.
 pub(crate) const THREADS: usize = 1024;
 /// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.
-pub(crate) const CATCH_UP_TICKS: u32 = 8;
+pub const CATCH_UP_TICKS: u32 = 8;
 /// Faults kept until the host takes them.
 pub(crate) const FAULTS: usize = 256;
 /// Ticks a second.

@@ -14,8 +14,6 @@ pub(crate) const LOGGED_EVENTS: usize = 2_000_000;
 pub(crate) const RECORDING_BYTES: u64 = 256 << 20;
 /// Its events and hashes: over a day of a game.
 pub(crate) const RECORDING_ENTRIES: usize = 8_000_000;
-/// Busy ticks that run between two looks at the window's events. Any further delay is dropped.
-pub(crate) const CATCH_UP_TICKS: u32 = 8;
 /// Of a wait in simulated time, the last ticks that each get a frame while the tools graph frames.
 pub(crate) const GRAPHED_TICKS: u64 = 150;
 /// Worker threads.

@@ -37,7 +37,7 @@ pub struct MeshData {
 
 impl MeshData {
     /// The most vertices, and the most triangles, in one mesh.
-    pub const LIMIT: usize = 1 << 24;
+    pub const LIMIT: usize = 1 << 23;
 
     /// Triangles from these positions, taken in threes unless there are [`indices`](Self::indices).
     pub fn new(positions: impl Into<Vec<Vec3>>) -> Self {

@@ -175,7 +175,7 @@ impl Session {
         self.world.settle();
         let mut busy = 0;
         // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
-        while busy < limits::CATCH_UP_TICKS && !self.world.has_quit() {
+        while busy < viewfinder_core::internal::CATCH_UP_TICKS && !self.world.has_quit() {
             let stop = stop.into_iter().chain(self.tape.as_ref().map(Tape::next_tick)).min();
             let most = stop.map_or(elapsed, |stop| self.time_until(stop).min(elapsed));
             if !most.is_zero() {

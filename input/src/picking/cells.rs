@@ -57,11 +57,13 @@ pub(super) struct Cells<T> {
     free: Vec<Vec<u32>>,
     /// The entries that those blocks would hold.
     unused: usize,
+    /// The entries that the blocks in use held when the gaps were last closed.
+    used_when_tidied: usize,
 }
 
 impl<T: Copy + Default> Cells<T> {
     pub fn new() -> Self {
-        Self { tiles: FxHashMap::default(), entries: Vec::new(), free: Vec::new(), unused: 0 }
+        Self { tiles: FxHashMap::default(), entries: Vec::new(), free: Vec::new(), unused: 0, used_when_tidied: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -145,10 +147,14 @@ impl<T: Copy + Default> Cells<T> {
 
     /// Closes the gaps once they are a large part of the array, as after a burst of spawning or despawning.
     pub fn tidy(&mut self) {
-        if self.unused < 4096 || self.unused < self.entries.len() / 4 {
+        let used = self.entries.len() - self.unused;
+        // A pile that moves as a whole opens the same gaps every tick, and fills them again on the next.
+        let is_steady = used.abs_diff(self.used_when_tidied) <= used / 2 && self.unused <= 8 * used;
+        if self.unused < 4096 || self.unused < self.entries.len() / 4 || is_steady {
             return;
         }
-        let mut entries = Vec::with_capacity(self.entries.len() - self.unused);
+        self.used_when_tidied = used;
+        let mut entries = Vec::with_capacity(used);
         for block in self.tiles.values_mut().flatten().filter(|block| block.class() > 0) {
             let start = entries.len();
             entries.extend_from_slice(&self.entries[block.range()]);

@@ -60,3 +60,21 @@ fn steady_frames_of_a_moving_window_and_label_allocate_nothing() {
     lap();
     assert_eq!(measure(lap).1.allocations, 0);
 }
+
+#[test]
+fn a_pile_that_moves_as_a_whole_allocates_nothing() {
+    let mut world = World::default();
+    let pile = world.spawn(()).id();
+    for _ in 0..5000 {
+        world.spawn(Collider::rect()).child_of(pile).size(30.0, 30.0);
+    }
+    let mut sway = |steps| {
+        for step in 0..steps {
+            world.set_position(pile, Vec2::splat(1.0 + (step % 2) as f32)).unwrap();
+            world.settle();
+            assert!(world.pick(Vec2::splat(10.0)).is_some());
+        }
+    };
+    sway(6);
+    assert_eq!(measure(|| sway(4)).1.allocations, 0);
+}

@@ -63,7 +63,13 @@ pub(super) struct Cells<T> {
 
 impl<T: Copy + Default> Cells<T> {
     pub fn new() -> Self {
-        Self { tiles: FxHashMap::default(), entries: Vec::new(), free: Vec::new(), unused: 0, used_when_tidied: 0 }
+        Self {
+            tiles: FxHashMap::default(),
+            entries: Vec::new(),
+            free: Vec::new(),
+            unused: 0,
+            used_when_tidied: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -16,7 +16,7 @@ pub(crate) enum RunError {
     Render(#[from] RenderError),
     #[error(transparent)]
     World(#[from] viewfinder_core::Error),
-    #[error("cannot write {}: {cause}; check that its folder exists and can be written to", path.display())]
+    #[error("cannot write {}: {cause}; check that its folder exists, can be written to and has room", path.display())]
     Write { path: PathBuf, cause: String },
 }
 

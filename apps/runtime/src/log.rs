@@ -69,8 +69,12 @@ pub(crate) fn install() {
         *event.level() <= if READERS.load(Ordering::Relaxed) > 0 { Level::INFO } else { Level::WARN }
     });
     let tools = ToTools.with_filter(is_wanted.with_max_level_hint(Level::INFO));
+    // winit warns of a display's quirks, about which the user of an app can do nothing.
+    let worth_printing = tracing_subscriber::filter::Targets::new()
+        .with_default(LevelFilter::WARN)
+        .with_target("winit", LevelFilter::ERROR);
     _ = tracing_subscriber::registry()
-        .with(terminal.with_filter(LevelFilter::WARN))
+        .with(terminal.with_filter(worth_printing))
         .with(cfg!(feature = "devtools").then_some(tools))
         .try_init();
 }

@@ -48,3 +48,15 @@ fn a_recording_that_cannot_be_written_is_an_error_and_the_app_goes_on() {
     );
     assert_eq!(read_json(&folder.path().join("dump.json"))["tick"], 9);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_during_a_recording_is_an_error_and_the_app_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = desktop(folder.path(), "--record /dev/full --ticks 9 --dump dump.json");
+    assert!(
+        output.status.code() == Some(1) && stderr(&output).contains("cannot write /dev/full"),
+        "{output:?}"
+    );
+    assert_eq!(read_json(&folder.path().join("dump.json"))["tick"], 9);
+}

@@ -4,15 +4,15 @@ use std::any::{Any, type_name};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
 use smallvec::SmallVec;
 
+use crate::arena::Arena;
 use crate::bundle::Bundle;
 use crate::context::{Context, Scope};
 use crate::delay::Delay;
 use crate::error::{Error, Result};
 use crate::hash::StateHasher;
-use crate::ids::{BehaviourId, NodeId, SceneId, Slot, StageId};
+use crate::ids::{BehaviourId, Id, NodeId, SceneId, Slot, StageId};
 
 /// User code on a node. Its hooks get `&mut self` and the context, whose [`node`](Context::node) is its own.
 ///
@@ -107,7 +107,7 @@ struct Entry {
 
 #[derive(Default)]
 pub(crate) struct Behaviours {
-    entries: SlotMap<BehaviourId, Entry>,
+    entries: Arena<BehaviourId, Entry>,
     by_node: FxHashMap<NodeId, SmallVec<[BehaviourId; 2]>>,
     /// With the tree order and serial that they were last sorted by.
     awake: FxHashMap<StageId, Vec<(u64, u64, BehaviourId)>>,
@@ -128,7 +128,7 @@ impl Behaviours {
     }
 
     fn first_timer(&self, scene: SceneId) -> Option<(u64, BehaviourId)> {
-        let first = self.timers.range((scene, 0, BehaviourId::from(slotmap::KeyData::from_ffi(0)))..).next();
+        let first = self.timers.range((scene, 0, BehaviourId::from_bits(0))..).next();
         first.filter(|timer| timer.0 == scene).map(|timer| (timer.1, timer.2))
     }
 }

@@ -65,7 +65,7 @@ pub trait Component: Any + Sized {
         }
     }
 
-    /// The colour that [`Context::color_of`] reads and [`Tween::color`](crate::Tween::color) changes, if it has one.
+    /// The colour that [`Context::color`] reads and [`Tween::color`](crate::Tween::color) changes, if it has one.
     fn main_color(&self) -> Option<Color> {
         None
     }
@@ -250,12 +250,12 @@ impl Context {
 
     /// The colour of the node's first component that has [one](Component::main_color), such as a shape's fill or a
     /// sprite's tint.
-    pub fn color_of(&self, node: NodeId) -> Result<Color> {
+    pub fn color(&self, node: NodeId) -> Result<Color> {
         self.colored_component(node).map(|(_, color)| color)
     }
 
-    /// Sets the colour that [`color_of`](Self::color_of) reads.
-    pub fn recolor(&mut self, node: NodeId, color: Color) -> Result {
+    /// Sets the colour that [`color`](Self::color) reads.
+    pub fn set_color(&mut self, node: NodeId, color: Color) -> Result {
         let (Hooks { recolor, .. }, old) = self.colored_component(node)?;
         if old == color { Ok(()) } else { recolor(self, node, color) }
     }

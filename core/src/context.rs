@@ -4,8 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use slotmap::SlotMap;
-
+use crate::arena::Arena;
 use crate::error::{Error, Fault, Result};
 use crate::ids::{BehaviourId, CanvasId, NodeId, SceneId, Slot, StageId};
 use crate::limits;
@@ -38,10 +37,10 @@ pub struct Context {
     pub(crate) columns: Columns,
     pub(crate) names: LabelIndex,
     pub(crate) tags: LabelIndex,
-    pub(crate) canvases: SlotMap<CanvasId, Canvas>,
+    pub(crate) canvases: Arena<CanvasId, Canvas>,
     pub(crate) graph: CanvasGraph,
-    pub(crate) scenes: SlotMap<SceneId, SceneRecord>,
-    pub(crate) stages: SlotMap<StageId, StageRecord>,
+    pub(crate) scenes: Arena<SceneId, SceneRecord>,
+    pub(crate) stages: Arena<StageId, StageRecord>,
     /// In the order they were added, the main stage first.
     pub(crate) stage_order: Vec<StageId>,
     /// Behaviours, listeners and the other crates' state: all that takes a `Context` itself.
@@ -94,10 +93,10 @@ impl Context {
             columns: Columns::default(),
             names: LabelIndex::default(),
             tags: LabelIndex::default(),
-            canvases: SlotMap::with_key(),
+            canvases: Arena::default(),
             graph: CanvasGraph::default(),
-            scenes: SlotMap::with_key(),
-            stages: SlotMap::with_key(),
+            scenes: Arena::default(),
+            stages: Arena::default(),
             stage_order: Vec::new(),
             extensions: TypeMap::default(),
             scope: Scope::default(),

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::marker::PhantomData;
 
 use rustc_hash::FxHashMap;
-use slotmap::SlotMap;
 use smallvec::SmallVec;
 
+use crate::arena::Arena;
 use crate::behaviour::Behaviour;
 use crate::bundle::Bundle;
 use crate::context::Context;
@@ -62,7 +62,7 @@ impl<E> Default for Queue<E> {
 
 #[derive(Default)]
 pub(crate) struct Events {
-    listeners: SlotMap<ListenerId, Listener>,
+    listeners: Arena<ListenerId, Listener>,
     by_node: FxHashMap<NodeId, SmallVec<[ListenerId; 2]>>,
     by_event: FxHashMap<TypeId, BTreeMap<u64, ListenerId>>,
     /// The listeners that call a behaviour's methods, and go with it.

@@ -1,48 +1,62 @@
 //! Copyable, generational ids. A stale id gives an error, never another thing.
 
-use slotmap::{Key, KeyData, new_key_type};
+use slotmap::KeyData;
 
-/// Like `new_key_type`, which would give these ids serde impls of its own if any crate turned that feature on.
-macro_rules! named_in_files {
+/// What every id is inside. It stands in for slotmap's `Key`, which would put that crate in the public API.
+pub trait Id: Copy {
+    /// Its key in an arena.
+    fn key(self) -> KeyData;
+
+    /// The id with this key.
+    fn from_key(key: KeyData) -> Self;
+
+    /// As one number, with the index in the low half.
+    #[inline]
+    fn bits(self) -> u64 {
+        self.key().as_ffi()
+    }
+
+    /// The id that has these [`bits`](Self::bits).
+    #[inline]
+    fn from_bits(bits: u64) -> Self {
+        Self::from_key(KeyData::from_ffi(bits))
+    }
+}
+
+macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[repr(transparent)]
         pub struct $name(KeyData);
 
-        impl From<KeyData> for $name {
+        #[doc(hidden)]
+        impl Id for $name {
             #[inline]
-            fn from(data: KeyData) -> Self {
-                Self(data)
-            }
-        }
-
-        // SAFETY: it behaves exactly as the `KeyData` that it wraps.
-        unsafe impl Key for $name {
-            #[inline]
-            fn data(&self) -> KeyData {
+            fn key(self) -> KeyData {
                 self.0
+            }
+
+            #[inline]
+            fn from_key(key: KeyData) -> Self {
+                Self(key)
             }
         }
     )*};
 }
 
-named_in_files! {
+ids! {
     /// Names a node. The default id names none.
     NodeId
-    /// Names a canvas.
+    /// Names a canvas. The default id names none.
     CanvasId
-}
-
-new_key_type! {
-    /// Names a loaded scene.
-    pub struct SceneId;
-    /// Names a stage.
-    pub struct StageId;
-    /// Names a behaviour or a timer.
-    pub struct BehaviourId;
-    /// Names an event listener.
-    pub struct ListenerId;
+    /// Names a loaded scene. The default id names none.
+    SceneId
+    /// Names a stage. The default id names none.
+    StageId
+    /// Names a behaviour or a timer. The default id names none.
+    BehaviourId
+    /// Names an event listener. The default id names none.
+    ListenerId
 }
 
 /// A node's place in the arena: a small, dense index for side tables. Freed slots are used again.
@@ -57,19 +71,19 @@ impl Slot {
     #[inline]
     pub fn of(node: NodeId) -> Self {
         // slotmap keeps the index in the low half.
-        Self(node.data().as_ffi() as u32)
+        Self(node.bits() as u32)
     }
 
     /// The rest of a node's id, for a side table that keeps ids in four bytes.
     #[inline]
     pub fn generation(node: NodeId) -> u32 {
-        (node.data().as_ffi() >> 32) as u32
+        (node.bits() >> 32) as u32
     }
 
     /// The id of the node of this generation in this slot.
     #[inline]
     pub fn node(self, generation: u32) -> NodeId {
-        slotmap::KeyData::from_ffi(u64::from(generation) << 32 | u64::from(self.0)).into()
+        NodeId::from_bits(u64::from(generation) << 32 | u64::from(self.0))
     }
 
     /// The index into a side table.

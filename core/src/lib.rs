@@ -30,13 +30,15 @@
 //!
 //! world.run_ticks(1_000_000); // All but fifty are idle, and cost nothing.
 //! assert_eq!(world.position(world.find("ship")?)?, vec2(500.0, 0.0));
-//! assert!(!world.visible(world.find("minimap")?));
+//! assert!(!world.is_self_visible(world.find("minimap")?));
 //! # Ok::<(), Error>(())
 //! ```
 //!
 //! State is a function of the seed and the events that came from outside, so a run can be
 //! [replayed](EventLog::replay) to the same [hash](World::state_hash).
 
+mod access;
+mod arena;
 mod asset;
 mod behaviour;
 mod bundle;
@@ -147,6 +149,8 @@ pub use world::{Counts, World, WorldBuilder};
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::access::{CheckTween, Extensions, FrameContents, PaintGlyphs};
+    pub use crate::arena::SideTable;
     pub use crate::asset::host::*;
     pub use crate::behaviour::{BehaviourInfo, all_behaviours, behaviour_names};
     pub use crate::camera::{Lens, cameras, lens};
@@ -164,7 +168,7 @@ pub mod internal {
     pub use crate::frame::underlay::{
         Underlay, UnderlayFrame, UnderlayView, Worn, damage_underlay, set_underlay,
     };
-    pub use crate::ids::Slot;
+    pub use crate::ids::{Id, Slot};
     pub use crate::limits::CATCH_UP_TICKS;
     pub use crate::particles::system::{Particle, ParticleSystem};
     pub use crate::passes::{Phase, add_hash_hook, add_pass, add_reparent_hook};

@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use slotmap::SecondaryMap;
-
+use crate::arena::SideTable;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::ids::{NodeId, SceneId, Slot, StageId};
@@ -61,7 +60,7 @@ pub(crate) enum Request {
 #[derive(Default)]
 pub(crate) struct Scenes {
     pub requests: VecDeque<Request>,
-    recipes: SecondaryMap<SceneId, Scene>,
+    recipes: SideTable<SceneId, Scene>,
 }
 
 impl Context {

@@ -268,7 +268,7 @@ mod tests {
             world.insert(node, walk.clone())?;
             world.tick();
         }
-        assert_eq!((shown(&world, node), world.color_of(node)?), (2, Color::RED));
+        assert_eq!((shown(&world, node), world.color(node)?), (2, Color::RED));
         *world.get_mut(node)? = SpriteAnimation::new(&sheet, [3], 1.0);
         world.tick();
         assert_eq!((shown(&world, node), world.time_until_due()), (3, None));

@@ -5,6 +5,8 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Phase, add_pass, is_stage_frozen, stages};
 use viewfinder_core::{Context, NodeId, Result, StageId, World};
 

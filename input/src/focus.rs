@@ -4,6 +4,8 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
     Route, deliver_now, extension_of_stage, is_running, is_stage_frozen, send_by, stages,
 };

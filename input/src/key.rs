@@ -113,7 +113,7 @@ impl Modifiers {
     }
 
     /// Whether [`COMMAND`](Self::COMMAND) is among them.
-    pub fn command(self) -> bool {
+    pub fn has_command(self) -> bool {
         self.with(Self::COMMAND) == self
     }
 

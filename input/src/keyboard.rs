@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use smallvec::SmallVec;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId};
 
 use crate::device::{PadButton, PadId, Stick};

@@ -2,6 +2,8 @@
 
 use std::any::{Any, TypeId};
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
 use crate::access::semantics::{Role, Semantics, semantics_of};

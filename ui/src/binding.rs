@@ -3,6 +3,8 @@
 use std::any::type_name;
 use std::rc::Rc;
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
     Phase, add_pass, extension_of_stage, run_hook, service_mut_quietly, service_revision, settle_again,
     stages,

@@ -1,6 +1,8 @@
 //! Subtrees that are shown but cannot be used.
 
 use serde::{Deserialize, Serialize};
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{add_reparent_hook, settle_again};
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 

@@ -1,6 +1,8 @@
 //! The layer over a stage's screen on which menus, lists and tooltips float.
 
 use glam::Vec2;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Phase, add_pass, settle_again};
 use viewfinder_core::{Component, Context, Error, Group, Keep, NodeId, Rect, Result};
 use viewfinder_input::{

@@ -1,6 +1,6 @@
 //! Telling which input is a password, for a host that must not write one down.
 
-use slotmap::KeyData;
+use viewfinder_core::internal::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::internal::text_target;
 
@@ -27,5 +27,5 @@ pub fn mask_request(cx: &Context, channel: &str, payload: &str, mask: fn(&str) -
     let (id, mut intent) = serde_json::from_str::<(u64, Intent)>(payload).ok()?;
     let (Intent::SetText(text) | Intent::ReplaceSelection(text)) = &mut intent else { return None };
     *text = mask(text);
-    serde_json::to_string(&(id, intent)).ok().filter(|_| is_secret(cx, NodeId::from(KeyData::from_ffi(id))))
+    serde_json::to_string(&(id, intent)).ok().filter(|_| is_secret(cx, NodeId::from_bits(id)))
 }

@@ -70,7 +70,7 @@ impl Behaviour for Player {
         cx.walk(ball, velocity)?;
         watch!("speed", format_args!("{:.2} m/s", velocity.with_y(0.0).length()));
         watch!("grounded", cx.ground(ball).is_some());
-        if cx.action("jump").pressed() {
+        if cx.action("jump").was_pressed() {
             cx.jump(ball, JUMP_SPEED)?;
         }
         if cx.position_3d(ball)?.y < ABYSS {

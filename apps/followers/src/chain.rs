@@ -49,7 +49,7 @@ impl State for Link {
         // The angle that this tick ends on.
         let angle = SWING_SPEED * (cx.seconds_in_state(ball)? + cx.dt());
         match *self {
-            Self::Follow { is_first } if cx.action("attack").pressed() => {
+            Self::Follow { is_first } if cx.action("attack").was_pressed() => {
                 cx.change_state(ball, Self::Attack { is_first })?
             }
             Self::Attack { is_first } if angle >= SWING_END => {

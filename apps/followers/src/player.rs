@@ -50,7 +50,7 @@ impl Behaviour for Player {
             cx.spawn(sparks()).name("sparks").at_3d(position);
         }
         self.is_falling = velocity.y < 0.0;
-        if cx.action("jump").pressed() && cx.jump(ball, JUMP_SPEED)? {
+        if cx.action("jump").was_pressed() && cx.jump(ball, JUMP_SPEED)? {
             cx.spawn(flames()).name("flames").at_3d(position);
         }
         if position.y < ABYSS {

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use viewfinder_core::Context;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 
 /// By name. A switch that was given has an empty value.
 #[derive(Clone, Debug, Default)]

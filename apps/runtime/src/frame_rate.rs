@@ -3,6 +3,8 @@
 use std::time::{Duration, Instant};
 
 use viewfinder_core::Context;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 
 use crate::arguments::sealed::Sealed;
 

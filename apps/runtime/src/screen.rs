@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use image::{ExtendedColorType, ImageFormat};
+#[allow(unused_imports)]
+use viewfinder_core::internal::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
 use viewfinder_input::InputEvent;
 use viewfinder_render::{Pixels, RenderError, Renderer};

@@ -1,6 +1,8 @@
 //! Rows of buttons, all on screen: from new labels to draw data.
 
 use viewfinder::prelude::{Button, Compositor, FrameRequest, Layout, NodeId, Vec2, World};
+#[allow(unused_imports)]
+use viewfinder_core::internal::FrameContents;
 
 use crate::row::{Failure, Row, Scaling, Step, Times};
 use crate::timer::Timer;

@@ -221,8 +221,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Draws shaped text with its origin at `origin`.
-    #[doc(hidden)]
-    pub fn glyphs(&mut self, run: &GlyphRun, origin: impl Into<Vec2>, color: Color) {
+    pub(crate) fn glyphs(&mut self, run: &GlyphRun, origin: impl Into<Vec2>, color: Color) {
         let origin = origin.into();
         if !run.glyphs().is_empty() {
             self.push(run.bounds().translated(origin), Command::Glyphs { run: run.clone(), origin, color });

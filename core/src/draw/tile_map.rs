@@ -29,7 +29,7 @@ use crate::rect::Rect;
 /// let (grass, water) = (0, 1);
 /// let mut map = TileMap::new(&SpriteSheet::new(&image, 16, 16)?, 10_000, 10_000)?.pixelated();
 /// map.fill(0..10_000, 0..10_000, grass)?;
-/// map.set(3, 2, water)?;
+/// map.set_tile(3, 2, water)?;
 ///
 /// let cell = map.cell_at(vec2(50.0, 40.0)).unwrap();
 /// assert_eq!(map.tile(cell.x, cell.y), Some(water));
@@ -112,7 +112,7 @@ impl TileMap {
     }
 
     /// Puts a frame in a cell, or with `None` empties it.
-    pub fn set(&mut self, column: u32, row: u32, tile: impl Into<Option<u32>>) -> Result {
+    pub fn set_tile(&mut self, column: u32, row: u32, tile: impl Into<Option<u32>>) -> Result {
         let tile = tile.into();
         if self.tile(column, row).is_some_and(|old| Some(old) == tile) {
             return Ok(());
@@ -120,7 +120,7 @@ impl TileMap {
         self.fill(column..column.saturating_add(1), row..row.saturating_add(1), tile)
     }
 
-    /// Like [`set`](Self::set), for a rectangle of cells. Large ones of one tile take little time and memory.
+    /// Like [`set_tile`](Self::set_tile), for a rectangle of cells. Large ones of one tile take little time and memory.
     pub fn fill(&mut self, columns: Range<u32>, rows: Range<u32>, tile: impl Into<Option<u32>>) -> Result {
         let tile = self.stored(tile.into())?;
         if UVec2::new(columns.end, rows.end).cmpgt(self.dimensions()).any() {
@@ -276,7 +276,7 @@ mod tests {
                 columns.clone().for_each(|column| plain[row as usize][column as usize] = tile)
             });
             let (column, row) = (random.range(0..200), random.range(0..150));
-            map.set(column, row, 3)?;
+            map.set_tile(column, row, 3)?;
             plain[row as usize][column as usize] = Some(3);
         }
         for (column, row) in (0..150).flat_map(|row| (0..200).map(move |column| (column, row))) {
@@ -292,7 +292,9 @@ mod tests {
     fn cells_outside_the_map_and_frames_outside_the_sheet_are_refused() -> Result {
         let mut map = TileMap::from_fn(&sheet(), 3, 2, |column, _| column)?.with_tile_size(10.0, 20.0);
         assert!(
-            map.set(3, 0, 0).is_err() && map.set(0, u32::MAX, 0).is_err() && map.fill(0..3, 0..2, 4).is_err()
+            map.set_tile(3, 0, 0).is_err()
+                && map.set_tile(0, u32::MAX, 0).is_err()
+                && map.fill(0..3, 0..2, 4).is_err()
         );
         assert_eq!([map.tile(2, 1), map.tile(3, 0)], [Some(2), None]);
         let cells =
@@ -319,9 +321,9 @@ mod tests {
             (frame.quads.len(), frame.batches.len())
         };
         assert_eq!(draw(&mut world), (200, 1));
-        world.get_mut::<TileMap>(node)?.set(10_000, 10_000, 1)?;
+        world.get_mut::<TileMap>(node)?.set_tile(10_000, 10_000, 1)?;
         assert_eq!(draw(&mut world), (0, 0));
-        world.get_mut::<TileMap>(node)?.set(10_000, 10_000, None)?;
+        world.get_mut::<TileMap>(node)?.set_tile(10_000, 10_000, None)?;
         assert_eq!(draw(&mut world), (199, 1));
         for scale in [1e-1, 1e-3, 1e-9, 1e9] {
             world.set_transform(node, Transform::IDENTITY.scaled(scale, scale * 3.0).rotated(0.3))?;

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use glam::{Affine2, Vec2};
 use rustc_hash::FxHashMap;
-use slotmap::Key;
 use smallvec::SmallVec;
 
 use super::framing::ViewSpec;
@@ -15,7 +14,7 @@ use crate::Rect;
 use crate::context::Context;
 use crate::draw::SMOOTHING_REACH;
 use crate::group::Group;
-use crate::ids::{CanvasId, Slot};
+use crate::ids::{CanvasId, Id, Slot};
 use crate::mask::Mask;
 use crate::particles::emitter::trails;
 use crate::plumbing::interpolated_transforms;
@@ -33,7 +32,7 @@ const NO_CANVAS: u16 = u16::MAX;
 #[inline]
 pub(super) fn canvas_index(canvas: CanvasId) -> usize {
     // slotmap keeps the index in the low half.
-    canvas.data().as_ffi() as u32 as usize
+    canvas.bits() as u32 as usize
 }
 
 /// Is told a canvas's index, a rectangle of it that looks different now, and the channels on which that is seen.
@@ -181,7 +180,9 @@ impl Inventory {
 
     fn update_canvases(&mut self, cx: &Context) {
         for index in 0..self.canvases.len() {
-            if !self.canvases[index].id.is_null() && !cx.canvases.contains_key(self.canvases[index].id) {
+            if self.canvases[index].id != CanvasId::default()
+                && !cx.canvases.contains_key(self.canvases[index].id)
+            {
                 let Contents { stack, waiting, .. } = std::mem::take(&mut self.canvases[index]);
                 for slot in stack.into_iter().chain(waiting) {
                     if usize::from(self.entries[slot.index()].canvas) == index {

@@ -206,12 +206,14 @@ impl Context {
     }
 
     /// The node's own `active` flag, whatever its ancestors' are. False for a stale id.
-    pub fn active(&self, node: NodeId) -> bool {
+    #[doc(alias = "active")]
+    pub fn is_self_active(&self, node: NodeId) -> bool {
         self.has_flag(node, flag::OWN_ACTIVE)
     }
 
     /// The node's own `visible` flag, whatever its ancestors' are. False for a stale id.
-    pub fn visible(&self, node: NodeId) -> bool {
+    #[doc(alias = "visible")]
+    pub fn is_self_visible(&self, node: NodeId) -> bool {
         self.has_flag(node, flag::OWN_VISIBLE)
     }
 

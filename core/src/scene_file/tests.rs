@@ -83,7 +83,7 @@ fn a_file_written_by_hand_makes_what_it_says() {
     assert_eq!((world.get(door).unwrap(), world.get(door).unwrap()), (&Health(3), &Team::Red));
     assert_eq!(*world.get::<Lever>(lever).unwrap(), Lever { opens: door, also: vec![children[0], lever] });
     assert_eq!([0, 1].map(|at| world.size(children[at]).unwrap()), [vec2(3.0, 2.0), vec2(6.0, 4.0)]);
-    assert!(world.has_tag(door, "solid") && !world.visible(children[0]) && world.has::<Group>(view));
+    assert!(world.has_tag(door, "solid") && !world.is_self_visible(children[0]) && world.has::<Group>(view));
 }
 
 #[test]

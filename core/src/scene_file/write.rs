@@ -113,8 +113,8 @@ fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Re
     fields.add("layer", entry.has(flag::OWN_LAYER).then_some(entry.layer))?;
     fields.add("order", entry.has(flag::OWN_ORDER).then_some(entry.order))?;
     fields.add("mask", entry.has(flag::OWN_MASK).then_some(entry.mask))?;
-    fields.add_unless("active", cx.active(node) || cx.has::<HeldInactive>(node), true)?;
-    fields.add_unless("visible", cx.visible(node), true)?;
+    fields.add_unless("active", cx.is_self_active(node) || cx.has::<HeldInactive>(node), true)?;
+    fields.add_unless("visible", cx.is_self_visible(node), true)?;
     for (name, write) in component_names(cx, node).filter_map(|kind| registry.writers.get(kind)) {
         let text = write(cx, node, name);
         let strangers = with_writing(|state| std::mem::take(&mut state.strangers)).unwrap_or_default();

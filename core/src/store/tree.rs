@@ -3,16 +3,16 @@
 use std::ops::{Index, IndexMut};
 
 use glam::Affine2;
-use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use super::feed::{Change, Feeds};
 use super::node::{Node, flag};
 use super::{Growth, reserve_tightly};
+use crate::arena::Arena;
 use crate::ids::{NodeId, SceneId, Slot, StageId};
 
 pub(crate) struct Tree {
-    ids: SlotMap<NodeId, ()>,
+    ids: Arena<NodeId, ()>,
     nodes: Vec<Node>,
     /// The parent of every scene's root, so that one tree order covers all scenes.
     pub top: Slot,
@@ -41,7 +41,7 @@ impl IndexMut<Slot> for Tree {
 impl Tree {
     pub fn new() -> Self {
         let mut tree = Self {
-            ids: SlotMap::with_key(),
+            ids: Arena::default(),
             nodes: Vec::new(),
             top: Slot::NONE,
             moved: Vec::new(),

@@ -112,7 +112,7 @@ impl Context {
     }
 
     /// Ends a task where it waits. Returns false if it was over already.
-    pub fn cancel_task(&mut self, task: TaskId) -> bool {
+    pub fn stop_task(&mut self, task: TaskId) -> bool {
         if let Ok(link) = self.behaviour_by_id::<Running>(task.0).map(|task| Rc::clone(&task.link)) {
             remove_listeners(self, &link, true);
         }

@@ -117,7 +117,7 @@ fn a_task_is_dropped_with_its_node_or_when_cancelled() {
     });
     world.tick();
     world.despawn(node);
-    assert!(world.cancel_task(task) && !world.cancel_task(task) && !world.is_task_running(task));
+    assert!(world.stop_task(task) && !world.stop_task(task) && !world.is_task_running(task));
     world.settle();
     assert_eq!((Rc::strong_count(&held), world.counts()), (1, before));
 }

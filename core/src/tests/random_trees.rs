@@ -113,7 +113,10 @@ impl Reference {
         for &node in &in_order {
             let plain = &self.nodes[&node];
             assert_eq!(world.parent(node).unwrap_or(self.root), plain.parent);
-            assert_eq!((world.active(node), world.visible(node)), (!plain.inactive, !plain.hidden));
+            assert_eq!(
+                (world.is_self_active(node), world.is_self_visible(node)),
+                (!plain.inactive, !plain.hidden)
+            );
             assert_eq!(world.is_active(node), self.lineage(node).all(|p| !p.inactive));
             assert_eq!(world.is_shown(node), self.lineage(node).all(|p| !p.inactive && !p.hidden));
             assert_eq!(world.canvas_of(node)?, self.canvas(node));

@@ -89,7 +89,7 @@ impl Context {
     }
 
     /// Whether a tween has yet to finish, fail, be stopped or lose its node.
-    pub fn is_tweening(&self, tween: TweenId) -> bool {
+    pub fn is_tween_running(&self, tween: TweenId) -> bool {
         self.node_of_behaviour(tween.0).is_some_and(|node| self.is_alive(node))
     }
 
@@ -108,7 +108,7 @@ impl Context {
     /// Plays the rest of a tween at once; one that loops for ever is only stopped. Returns false if it was over
     /// already.
     pub fn finish_tween(&mut self, tween: TweenId) -> bool {
-        let is_running = self.is_tweening(tween);
+        let is_running = self.is_tween_running(tween);
         if is_running {
             self.call_behaviour(tween.0, "update", |player, cx| {
                 match (player as &mut dyn Any).downcast_mut::<Player>() {

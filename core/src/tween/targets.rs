@@ -44,9 +44,9 @@ impl Tween {
         Self::property(to, seconds, Context::size, set).if_finite(to.is_finite())
     }
 
-    /// Changes the node's [colour](Context::color_of).
+    /// Changes the node's [colour](Context::color).
     pub fn color(to: Color, seconds: f32) -> Self {
-        Self::property(to, seconds, Context::color_of, Context::recolor)
+        Self::property(to, seconds, Context::color, Context::set_color)
     }
 
     /// Fades the node and its descendants [as one](Context::set_opacity).
@@ -101,8 +101,7 @@ impl Tween {
     }
 
     /// Has the tween refused unless its target is finite.
-    #[doc(hidden)]
-    pub fn if_finite(self, is_finite: bool) -> Self {
+    pub(crate) fn if_finite(self, is_finite: bool) -> Self {
         require_finite(is_finite, "a tween's target").map_or_else(Self::flawed, |()| self)
     }
 }

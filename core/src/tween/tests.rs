@@ -20,7 +20,7 @@ fn playing(tween: Tween) -> (World, NodeId, TweenId) {
 fn path(tween: Tween) -> Vec<i32> {
     let (mut world, node, id) = playing(tween);
     let step = || {
-        world.is_tweening(id).then(|| {
+        world.is_tween_running(id).then(|| {
             world.tick();
             world.position(node).unwrap().x.round() as i32
         })
@@ -58,14 +58,14 @@ fn every_built_in_target_is_reached_exactly_and_side_by_side() -> Result {
         .with(Tween::opacity(0.3, 1.0));
     let (mut world, node, id) = playing(all.eased(Ease::OutElastic));
     world.run_ticks(9);
-    assert!(world.is_tweening(id));
+    assert!(world.is_tween_running(id));
     world.tick();
     assert_eq!(
         (world.rotation(node)?, world.scale(node)?, world.size(node)?),
         (0.7, vec2(0.1, 3.0), Vec2::ZERO)
     );
     assert_eq!((world.get::<Shape>(node)?.color(), world.opacity(node)?), (Color::ORANGE, 0.3));
-    assert!(!world.is_tweening(id));
+    assert!(!world.is_tween_running(id));
     assert_no_faults(&mut world);
     Ok(())
 }
@@ -80,7 +80,7 @@ fn a_tween_takes_the_same_time_and_path_at_any_tick_rate() -> Result {
         world.run_ticks((rate / 5).into());
         assert_near(world.position(node)?, vec2(1.2, 0.0));
         world.run_ticks((rate * 3 / 10).into());
-        assert!(!world.is_tweening(id));
+        assert!(!world.is_tween_running(id));
     }
     Ok(())
 }
@@ -103,7 +103,7 @@ fn random_tweens_pass_the_same_places_in_long_ticks_with_sleep_as_in_short_ones_
         let tween = || random_tween(&mut Random::new(seed), 4).delayed(0.005);
         let ((mut coarse, node, id), mut fine) = (playing(tween()), World::builder().tick_rate(50).build()?);
         let twin = fine.spawn(tween().with(Tween::rotation(1.0, 100.0))).id();
-        while coarse.is_tweening(id) {
+        while coarse.is_tween_running(id) {
             coarse.tick();
             fine.run_ticks(5);
             assert_eq!(coarse.position(node)?, fine.position(twin)?, "seed {seed}, tick {}", coarse.ticks());
@@ -181,7 +181,7 @@ fn stopping_a_nodes_tweens_leaves_it_where_it_is() -> Result {
     world.stop_tweens(node);
     world.run_ticks(5);
     assert_near(world.position(node)?, vec2(20.0, 0.0));
-    assert!(!world.is_tweening(id));
+    assert!(!world.is_tween_running(id));
     Ok(())
 }
 
@@ -208,7 +208,7 @@ fn a_tween_that_fails_is_reported_and_over() -> Result {
     for tween in [Tween::color(Color::RED, 1.0), Tween::call(|_| panic!("snapped")).then(x_to(1.0, 1.0))] {
         let id = world.tween(node, tween)?;
         world.run_ticks(2);
-        assert_eq!((only_fault(&mut world).node, world.is_tweening(id)), (Some(node), false));
+        assert_eq!((only_fault(&mut world).node, world.is_tween_running(id)), (Some(node), false));
     }
     Ok(())
 }

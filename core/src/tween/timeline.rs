@@ -44,7 +44,7 @@ struct Part {
 /// let id = world.tween(card, deal.then(flash.delayed(1.0)))?;
 ///
 /// world.run_ticks(120);
-/// assert!(!world.is_tweening(id));
+/// assert!(!world.is_tween_running(id));
 /// assert_eq!(world.position(card)?, vec2(300.0, 0.0));
 /// # Ok::<(), Error>(())
 /// ```

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Phase, add_pass, canvas_revision, require_finite, settle_again};
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
@@ -115,7 +117,7 @@ fn place_all(cx: &mut Context) {
             let spot = spot(cx, node);
             // A dead node, or one under a parent that is scaled to nothing, has no place to take.
             _ = spot.map(|(spot, _)| cx.set_world_position(node, spot));
-            if spot.is_some() == *is_hiding && (*is_hiding || cx.visible(node)) {
+            if spot.is_some() == *is_hiding && (*is_hiding || cx.is_self_visible(node)) {
                 *is_hiding = !*is_hiding;
                 _ = cx.set_visible(node, !*is_hiding).and_then(|()| cx.teleport(node, cx.position(node)?));
             }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
-use slotmap::{SecondaryMap, SlotMap, new_key_type};
-use viewfinder_core::internal::{MaterialData, MeshInstance, SurfaceBlend};
+use slotmap::{SlotMap, new_key_type};
+use viewfinder_core::internal::{MaterialData, MeshInstance, SideTable, SurfaceBlend};
 use viewfinder_core::{CanvasId, Image, Mask, NodeId, StageId};
 
 use super::geometry::Geometry;
@@ -124,7 +124,7 @@ pub(crate) struct Footprint {
 pub(crate) struct Gallery {
     pub bins: SlotMap<BinId, Bin>,
     by_look: FxHashMap<Look, BinId>,
-    seats: SecondaryMap<NodeId, (BinId, u32)>,
+    seats: SideTable<NodeId, (BinId, u32)>,
     primitives: FxHashMap<Primitive, Weak<Geometry>>,
     emptied: Vec<BinId>,
 }

@@ -1,7 +1,8 @@
 //! Keeps each stage's collision world in step with its nodes.
 
 use glam::Vec3;
-use slotmap::{Key, KeyData, SecondaryMap};
+#[allow(unused_imports)]
+use viewfinder_core::internal::{Extensions, Id, SideTable};
 use viewfinder_core::internal::{is_running, keep_awake, report_fault};
 use viewfinder_core::{Context, Error, NodeId, Result, StageId};
 
@@ -21,7 +22,7 @@ const NO_LAYERS: Layers = Layers::new(0, 0);
 const ROUNDING: f32 = 4e-6;
 
 pub(super) fn node_of(user_data: u64) -> NodeId {
-    KeyData::from_ffi(user_data).into()
+    NodeId::from_bits(user_data)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +90,7 @@ pub(super) struct Arena {
 #[derive(Default)]
 pub(crate) struct Physics {
     pub(super) arenas: Vec<Arena>,
-    pub(super) links: SecondaryMap<NodeId, Link>,
+    pub(super) links: SideTable<NodeId, Link>,
     news: Vec<(NodeId, News)>,
 }
 
@@ -186,7 +187,7 @@ impl Physics {
         let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
         let unchosen =
             if place.is_follower { BodySettings::moving().gravity_scale(0.0) } else { BodySettings::fixed() };
-        let mut settings = chosen.copied().unwrap_or(unchosen).user_data(node.data().as_ffi());
+        let mut settings = chosen.copied().unwrap_or(unchosen).user_data(node.bits());
         if collider.is_none_or(|collider| collider.is_fitted() && mesh.is_none()) {
             settings.layers = NO_LAYERS;
         }

@@ -1,3 +1,5 @@
+#[allow(unused_imports)]
+use viewfinder_core::internal::FrameContents;
 use viewfinder_core::internal::Pass;
 pub use viewfinder_core::internal::{Draw3d, MeshBatch, Pass3d};
 pub use viewfinder_core::*;

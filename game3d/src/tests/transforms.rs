@@ -2,6 +2,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use super::support::*;
 use crate::space::places::Places;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 
 #[test]
 fn a_child_is_placed_through_a_parent_that_is_not_3d_before_and_after_settling() {

@@ -1,5 +1,7 @@
 //! Binding actions, and asking for them.
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, Result, StageId};
 
 use super::binding::{Bindings, Control, IntoBindings};
@@ -23,7 +25,7 @@ use crate::picking::query::sealed::Sealed;
 /// dispatch(&mut world, &InputEvent::KeyUp(Key::Space));
 /// dispatch(&mut world, &InputEvent::KeyDown(Key::KeyW, None));
 /// world.tick();
-/// assert!(world.action("jump").pressed());
+/// assert!(world.action("jump").was_pressed());
 /// assert_eq!(world.action("move").vector(), vec2(0.0, 1.0));
 /// ```
 pub trait Actions: Sealed {

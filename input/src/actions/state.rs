@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec2;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Phase, add_pass, keep_awake, stages};
 use viewfinder_core::{Context, Result, StageId};
 
@@ -27,17 +29,17 @@ pub struct Action {
 impl Action {
     /// Whether it went down for this tick. Every press is seen by exactly one tick, however brief it was and however
     /// many came in one frame.
-    pub fn pressed(self) -> bool {
+    pub fn was_pressed(self) -> bool {
         self.pressed
     }
 
     /// Whether it came up for this tick, which may be the one that sees its press.
-    pub fn released(self) -> bool {
+    pub fn was_released(self) -> bool {
         self.released
     }
 
     /// Whether it is down, or was pressed for this tick. An axis is down from half tilt.
-    pub fn held(self) -> bool {
+    pub fn is_held(self) -> bool {
         self.is_held || self.pressed
     }
 

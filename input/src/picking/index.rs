@@ -4,6 +4,8 @@
 
 use glam::{Affine2, Mat2, Vec2};
 use rustc_hash::FxHashMap;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
     Change, FeedId, Growth, Phase, Placement, Slot, add_pass, canvas_revision, has_changes, lens,
     mark_changed, placement, reserve_tightly, subscribe_to_changes, take_changes, try_invert,

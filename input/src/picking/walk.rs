@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Placement, Slot, placement};
 use viewfinder_core::{Context, Group, Mask, NodeId};
 

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use smallvec::SmallVec;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Component, Context, Delay};
 
 use super::carry;

@@ -1,6 +1,8 @@
 //! What is under each pointer, found anew whenever the world settles.
 
 use viewfinder_core::Context;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::keep_awake;
 
 use super::events::{HoverEnd, HoverStart, HoverStay};

@@ -7,7 +7,7 @@ fn game(cx: &mut Context) -> Result {
     cx.bind("jump", (Key::Space, PadButton::South, MouseButton::Left));
     cx.bind("move", (Binding::WASD, Stick::Left));
     cx.spawn(()).name("player").update(|cx| {
-        let step = vec2(f32::from(cx.action("jump").pressed()), cx.action("move").vector().y);
+        let step = vec2(f32::from(cx.action("jump").was_pressed()), cx.action("move").vector().y);
         cx.translate(cx.node(), step)
     });
     Ok(())
@@ -41,9 +41,9 @@ fn a_held_key_is_one_press_however_often_it_repeats() {
     for _ in 0..5 {
         world.key_down(Key::Space).tick();
     }
-    assert!(world.action("jump").held() && world.control(Key::Space).held());
+    assert!(world.action("jump").is_held() && world.control(Key::Space).is_held());
     world.input(InputEvent::KeyUp(Key::Space)).tick();
-    assert!(world.action("jump").released() && !world.action("jump").held());
+    assert!(world.action("jump").was_released() && !world.action("jump").is_held());
     assert_eq!(player(&world).x, 1.0);
 }
 
@@ -151,9 +151,9 @@ fn fire_stays_held_when_the_enemy_that_it_was_pressed_on_dies() {
     world.move_to(5.0, 5.0).down().tick();
     world.despawn(enemy);
     world.run_ticks(3);
-    assert!(world.action("jump").held());
+    assert!(world.action("jump").is_held());
     world.up().tick();
-    assert_eq!((world.action("jump").held(), player(&world).x), (false, 1.0));
+    assert_eq!((world.action("jump").is_held(), player(&world).x), (false, 1.0));
 }
 
 #[test]
@@ -161,9 +161,9 @@ fn the_left_button_is_down_until_the_last_finger_lifts() {
     let mut world = playing();
     world.touch(1, TouchPhase::Down, 5.0, 5.0).touch(2, TouchPhase::Down, 500.0, 5.0);
     world.touch(1, TouchPhase::Up, 5.0, 5.0).run_ticks(2);
-    assert!(world.action("jump").held());
+    assert!(world.action("jump").is_held());
     world.touch(2, TouchPhase::Up, 500.0, 5.0).tick();
-    assert!(world.action("jump").released());
+    assert!(world.action("jump").was_released());
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_text_node_of_a_paused_scene_keeps_no_key_from_the_menu_and_has_the_focus_ag
     let (mut world, stage, scene, node) = game_in_window();
     world.click(5.0, 5.0).set_scene_paused(scene, true)?;
     world.tap(Key::Space).tick();
-    assert!(world.in_stage(stage, |cx| Ok(cx.control(Key::Space).pressed()))?);
+    assert!(world.in_stage(stage, |cx| Ok(cx.control(Key::Space).was_pressed()))?);
     world.set_scene_paused(scene, false)?;
     assert_eq!(world.in_stage(stage, |cx| Ok(cx.focused()))?, Some(node));
     Ok(())

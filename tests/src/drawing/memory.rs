@@ -1,5 +1,7 @@
 //! What nodes and frames cost on the heap.
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::FrameContents;
 use viewfinder_core::*;
 use viewfinder_input::{Collider, Picking};
 use viewfinder_ui::Text;

@@ -187,7 +187,7 @@ fn gather(
     members: Option<(CanvasId, &mut Vec<Unit>)>,
     tops: &mut HashMap<CanvasId, Vec<Unit>>,
 ) {
-    if !world.visible(node) {
+    if !world.is_self_visible(node) {
         return;
     }
     let (canvas, size) = (world.canvas_of(node).unwrap(), world.size(node).unwrap());

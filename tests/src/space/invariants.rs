@@ -72,7 +72,7 @@ impl Room {
         match self.random.range(0..8) {
             0 => self.add(cx)?,
             1 => _ = cx.despawn(node),
-            2 => cx.set_visible(node, !cx.visible(node))?,
+            2 => cx.set_visible(node, !cx.is_self_visible(node))?,
             3 => cx.set_transform_3d(
                 self.eye,
                 Transform3d::from(self.vector(3.0) + Vec3::Z * 7.0).looking_at(Vec3::ZERO),
@@ -114,7 +114,7 @@ fn the_node_picked_at_a_pixel_is_the_one_drawn_there() {
                 .nodes
                 .iter()
                 .copied()
-                .find(|&node| world.color_of(node).is_ok_and(|own| is_like(own, drawn)));
+                .find(|&node| world.color(node).is_ok_and(|own| is_like(own, drawn)));
             let picked = pick(point).filter(|&node| !world.has::<WornCanvas>(node));
             assert_eq!(picked, painted, "seed {seed} at {point}");
             on_meshes += usize::from(painted.is_some_and(|node| world.is_3d(node)));

@@ -1,7 +1,7 @@
 //! An assistive tool's requests, as events that can be recorded.
 
 use accesskit::{Action, ActionData, ActionRequest};
-use slotmap::KeyData;
+use viewfinder_core::internal::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 
@@ -42,7 +42,7 @@ pub(crate) fn hear(cx: &mut Context, message: &Message) -> bool {
         return false;
     }
     if let Ok((id, intent)) = serde_json::from_str::<(u64, Intent)>(&message.payload) {
-        let node = NodeId::from(KeyData::from_ffi(id));
+        let node = NodeId::from_bits(id);
         _ = cx.as_node(node, |cx| {
             match intent {
                 _ if !cx.is_shown(node) || is_blocked_by_modal(cx, node) => {}

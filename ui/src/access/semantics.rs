@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 pub use accesskit::Role;
 use accesskit::{Action, Node};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::previous_sibling;
+use viewfinder_core::internal::{Id, previous_sibling};
 use viewfinder_core::{Component, Context, NodeId};
 
 use crate::text::Text;
@@ -153,7 +153,7 @@ pub struct AccessibleHint(pub String);
 impl Component for AccessibleHint {}
 
 pub(crate) fn access_id(node: NodeId) -> accesskit::NodeId {
-    accesskit::NodeId(slotmap::Key::data(&node).as_ffi())
+    accesskit::NodeId(node.bits())
 }
 
 fn own_semantics(cx: &Context, node: NodeId) -> Option<Semantics> {

@@ -187,7 +187,7 @@ impl RowSource for List {
         select(cx, node, |list| {
             if list.is_multiple && modifiers.shift {
                 list.selection = Selection::between(*list.anchor.get_or_insert(row), row);
-            } else if !list.is_multiple || !modifiers.command() {
+            } else if !list.is_multiple || !modifiers.has_command() {
                 list.set_value(Some(row));
             } else if is_press {
                 list.selection.toggle(row);
@@ -212,7 +212,7 @@ impl Widget for List {
             if !is_multiple || count == 0 || cx.focused() != Some(node) {
                 return Ok(());
             }
-            if press.modifiers.command() && press.letter == Some('a') {
+            if press.modifiers.has_command() && press.letter == Some('a') {
                 cx.consume_event();
                 select(cx, node, |list| list.selection = Selection::between(0, count - 1))?;
             } else if let (Key::Space, Some(row)) = (press.key, cursor) {

@@ -273,13 +273,13 @@ mod tests {
         ui.input([InputEvent::MouseMoved(point), InputEvent::MouseDown(MouseButton::Left)]);
         ui.input([InputEvent::KeyDown(Key::Space, None)]);
         ui.tick();
-        assert!(!ui.action("fire").held() && !ui.action("jump").held());
+        assert!(!ui.action("fire").is_held() && !ui.action("jump").is_held());
         assert!(ui.heard::<Press>().is_empty());
         ui.input([InputEvent::KeyUp(Key::Space), InputEvent::MouseUp(MouseButton::Left)]);
         ui.set_focus(None)?;
         ui.input([InputEvent::KeyDown(Key::Space, None)]);
         ui.tick();
-        assert!(ui.action("jump").held());
+        assert!(ui.action("jump").is_held());
         Ok(())
     }
 

@@ -44,7 +44,9 @@ impl Section {
         folded.retain(|&child| cx.is_alive(child));
         let is_open = cx.get::<Self>(node)?.value();
         if !is_open {
-            folded.extend(cx.children(node).filter(|&child| cx.active(child) && !cx.has::<Heading>(child)));
+            folded.extend(
+                cx.children(node).filter(|&child| cx.is_self_active(child) && !cx.has::<Heading>(child)),
+            );
         }
         for &child in &folded {
             cx.set_active(child, is_open)?;

@@ -236,7 +236,7 @@ impl Mirror {
         }
         let outer = outer.filter(|_| layout.anchor.is_none() && layout.free != Some(true));
         let place = match host.filter(|_| outer.is_some()) {
-            Some(host) if cx.active(node) && cx.visible(node) => Place::In(Slot::of(host)),
+            Some(host) if cx.is_self_active(node) && cx.is_self_visible(node) => Place::In(Slot::of(host)),
             Some(_) => Place::Hidden,
             None => Place::Root,
         };

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 use taffy::{AvailableSpace, LayoutInput, Line, RequestedAxis, RunMode, Size, SizingMode};
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
     Change, FeedId, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault, settle_again,
     subscribe_to_changes, take_changes,

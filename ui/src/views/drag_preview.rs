@@ -1,6 +1,8 @@
 //! What follows the pointer while something is carried.
 
 use glam::Vec2;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Phase, add_pass, require_finite};
 use viewfinder_core::{CanvasId, Component, Context, Group, Keep, NodeId, Result};
 use viewfinder_input::internal::screen_position;

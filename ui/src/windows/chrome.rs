@@ -121,7 +121,7 @@ fn hear_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
         Key::ArrowDown => Arrow::Down,
         _ => return Ok(()),
     };
-    let (step, docks) = (arrow.to_vec2() * STEP, press.modifiers.command());
+    let (step, docks) = (arrow.to_vec2() * STEP, press.modifiers.has_command());
     match cx.window_state(window)? {
         WindowState::Floating if docks && tree_of(cx, window).is_some() => {
             cx.dock_window(window, Dock::Edge(arrow, EDGE_SHARE))?;

@@ -38,7 +38,7 @@ fn game(cx: &mut Context) -> Result {
     cx.bind("right", Key::KeyD);
     cx.spawn(())
         .name("player")
-        .update(|cx| cx.translate(cx.node(), Vec2::X * f32::from(cx.action("right").held())));
+        .update(|cx| cx.translate(cx.node(), Vec2::X * f32::from(cx.action("right").is_held())));
     cx.spawn(Button::new("Quit").pointer_only().on_click(|cx| {
         cx.quit();
         Ok(())

@@ -58,24 +58,24 @@ impl Behaviour for Player {
 
         for (node, action) in base::all(cx).into_iter().zip(FIRE) {
             base::aim(cx, node, target)?;
-            if cx.action(action).pressed() {
+            if cx.action(action).was_pressed() {
                 base::fire(cx, node, target)?;
             }
         }
         practise(cx)?;
 
         let had_focus = std::mem::replace(&mut self.had_focus, cx.is_window_focused());
-        if cx.action(PAUSE).pressed() || had_focus && !self.had_focus { pause(cx) } else { Ok(()) }
+        if cx.action(PAUSE).was_pressed() || had_focus && !self.had_focus { pause(cx) } else { Ok(()) }
     }
 }
 
 fn practise(cx: &mut Context) -> Result {
     let has_room = |cx: &Context| cx.find_tagged(ENEMY).len() < MOST_ENEMIES;
-    if cx.action(CALL_MISSILE).pressed() && has_room(cx) {
+    if cx.action(CALL_MISSILE).was_pressed() && has_room(cx) {
         let from = missile::entry(cx);
         missile::ballistic(cx, from, None)?;
     }
-    if cx.action(CALL_SMART_BOMB).pressed() && has_room(cx) {
+    if cx.action(CALL_SMART_BOMB).was_pressed() && has_room(cx) {
         let from = missile::entry(cx);
         missile::smart_bomb(cx, from)?;
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{extension_of_stage, stages};
 use viewfinder_core::{Context, Result};
 use viewfinder_input::{Actions, Bindings};

@@ -1,5 +1,7 @@
 //! Playing sounds from a context.
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{extension_of_stage, stage_ticks};
 use viewfinder_core::{Context, NodeId};
 

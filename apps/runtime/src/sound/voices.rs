@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{Phase, add_pass, keep_awake};
 use viewfinder_core::{Context, Delay, NodeId, StageId};
 

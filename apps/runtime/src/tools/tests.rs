@@ -189,7 +189,7 @@ fn the_inspector_picks_through_a_camera_and_its_edits_are_replayed() {
     assert_eq!((app.position("card"), app.screen.tools.speed()), (vec2(240.0, 100.0), 1.0));
     app.click("Visible").wait(2).assert_replays();
     let card = app.find("card");
-    assert!(!app.world().visible(card));
+    assert!(!app.world().is_self_visible(card));
 }
 
 #[test]

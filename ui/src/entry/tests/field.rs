@@ -1,4 +1,6 @@
 use glam::{Vec2, vec2};
+#[allow(unused_imports)]
+use viewfinder_core::internal::FrameContents;
 use viewfinder_core::{Camera, Compositor, FrameRequest, Result, Service};
 use viewfinder_input::InputEvent::{self, MouseDown, MouseMoved, MouseUp};
 use viewfinder_input::{Actions, Cursor, HostRequests, Input, Key, KeyDown, Modifiers, MouseButton, Press};
@@ -121,7 +123,7 @@ fn neither_typing_nor_clicking_reaches_the_game_but_its_shortcuts_do() {
     ui.input([InputEvent::KeyDown(Key::KeyW, Some('w')), InputEvent::Text("w".into())]);
     ui.tick();
     assert!(
-        !ui.action("forward").held() && ui.heard::<KeyDown>().is_empty() && ui.heard::<Press>().is_empty()
+        !ui.action("forward").is_held() && ui.heard::<KeyDown>().is_empty() && ui.heard::<Press>().is_empty()
     );
     assert_eq!(text(&mut ui), "w");
     ui.chord(&[Key::ControlLeft, Key::KeyS]);
@@ -131,7 +133,7 @@ fn neither_typing_nor_clicking_reaches_the_game_but_its_shortcuts_do() {
     ui.keys(&[Key::Escape]);
     ui.input([InputEvent::KeyDown(Key::KeyW, Some('w'))]);
     ui.tick();
-    assert!(ui.action("forward").held());
+    assert!(ui.action("forward").is_held());
 }
 
 #[test]

@@ -1,0 +1,108 @@
+//! The methods of public types that only Viewfinder's other crates may call.
+
+use std::any::Any;
+
+use glam::Vec2;
+
+use crate::color::Color;
+use crate::context::Context;
+use crate::draw::glyphs::GlyphRun;
+use crate::draw::painter::Painter;
+use crate::frame::data::{Frame, FrameData};
+use crate::tween::timeline::Tween;
+
+/// State that a crate keeps in a world, found by its type.
+pub trait Extensions {
+    /// World-wide state of this type, if there is any yet.
+    fn extension<T: Any>(&self) -> Option<&T>;
+    /// World-wide state of this type.
+    fn extension_mut<T: Any + Default>(&mut self) -> &mut T;
+    /// The current stage's state of this type, if there is any yet.
+    fn stage_extension<T: Any>(&self) -> Option<&T>;
+    /// The current stage's state of this type.
+    fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T;
+}
+
+impl Extensions for Context {
+    #[inline]
+    fn extension<T: Any>(&self) -> Option<&T> {
+        Context::extension(self)
+    }
+
+    #[inline]
+    fn extension_mut<T: Any + Default>(&mut self) -> &mut T {
+        Context::extension_mut(self)
+    }
+
+    #[inline]
+    fn stage_extension<T: Any>(&self) -> Option<&T> {
+        Context::stage_extension(self)
+    }
+
+    #[inline]
+    fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T {
+        Context::stage_extension_mut(self)
+    }
+}
+
+// Old names, until their last callers have moved.
+#[doc(hidden)]
+impl Context {
+    pub fn visible(&self, node: crate::NodeId) -> bool {
+        self.is_self_visible(node)
+    }
+
+    pub fn active(&self, node: crate::NodeId) -> bool {
+        self.is_self_active(node)
+    }
+
+    pub fn color_of(&self, node: crate::NodeId) -> crate::Result<Color> {
+        self.color(node)
+    }
+
+    pub fn recolor(&mut self, node: crate::NodeId, color: Color) -> crate::Result {
+        self.set_color(node, color)
+    }
+}
+
+/// What is inside a [`Frame`].
+pub trait FrameContents {
+    /// A frame made by hand.
+    fn from_data(data: FrameData) -> Self;
+    /// Its contents.
+    fn data(&self) -> &FrameData;
+}
+
+impl FrameContents for Frame {
+    fn from_data(data: FrameData) -> Self {
+        Frame::from_data(data)
+    }
+
+    fn data(&self) -> &FrameData {
+        Frame::data(self)
+    }
+}
+
+/// Painting text that has been shaped.
+pub trait PaintGlyphs {
+    /// Draws a run with its origin at `origin`.
+    fn glyphs(&mut self, run: &GlyphRun, origin: impl Into<Vec2>, color: Color);
+}
+
+impl PaintGlyphs for Painter<'_> {
+    fn glyphs(&mut self, run: &GlyphRun, origin: impl Into<Vec2>, color: Color) {
+        Painter::glyphs(self, run, origin, color);
+    }
+}
+
+/// Checking a tween's target.
+pub trait CheckTween {
+    /// Has the tween refused unless its target is finite.
+    fn if_finite(self, is_finite: bool) -> Self;
+}
+
+impl CheckTween for Tween {
+    fn if_finite(self, is_finite: bool) -> Self {
+        Tween::if_finite(self, is_finite)
+    }
+}

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde::Serialize;
 use viewfinder_core::{Context, NodeId, World};
-use viewfinder_game3d::internal::position_of;
 use viewfinder_input::Input;
 
 use crate::error::RunError;
 use crate::find::all_nodes;
 use crate::screen::{LastFrame, Screen};
+use crate::space::position_of;
 
 #[derive(Serialize)]
 struct Dump<'a> {

@@ -1,10 +1,10 @@
 //! The inspector's edits. They reach a world as messages, so recordings and rewinds repeat them, also without the tools.
 
-use glam::{EulerRot, Quat};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::Slot;
 use viewfinder_core::{Context, NodeId, Result, Transform};
-use viewfinder_game3d::Space3d as _;
+
+use crate::space;
 
 pub(crate) const CHANNEL: &str = "viewfinder.edit";
 
@@ -31,10 +31,8 @@ pub(crate) struct Edit {
 
 /// Position, angles and scale, for a 2D node as for a 3D one.
 pub(crate) fn pose(cx: &Context, node: NodeId) -> Result<[[f32; 3]; 3]> {
-    if cx.is_3d(node) {
-        let transform = cx.transform_3d(node)?;
-        let (y, x, z) = transform.rotation.to_euler(EulerRot::YXZ);
-        return Ok([transform.position.into(), [x, y, z].map(f32::to_degrees), transform.scale.into()]);
+    if let Some(pose) = space::pose(cx, node) {
+        return Ok(pose);
     }
     let Transform { position, rotation, scale, .. } = cx.transform(node)?;
     Ok([position.extend(0.0).into(), [0.0, 0.0, rotation.to_degrees()], scale.extend(1.0).into()])
@@ -44,17 +42,11 @@ fn set_pose(cx: &mut Context, node: NodeId, part: usize, axis: usize, value: f32
     let mut values = pose(cx, node)?[part];
     values[axis.min(2)] = value;
     let [x, y, z] = values;
-    match (part, cx.is_3d(node)) {
-        (0, true) => cx.teleport_3d(node, values.into()),
-        (1, true) => cx.set_rotation_3d(
-            node,
-            Quat::from_euler(EulerRot::YXZ, y.to_radians(), x.to_radians(), z.to_radians()),
-        ),
-        (_, true) => cx.set_scale_3d(node, values.into()),
-        (0, false) => cx.teleport(node, [x, y].into()),
-        (1, false) => cx.set_rotation(node, z.to_radians()),
-        (_, false) => cx.set_scale(node, [x, y].into()),
-    }
+    space::set_pose(cx, node, part, values).unwrap_or_else(|| match part {
+        0 => cx.teleport(node, [x, y].into()),
+        1 => cx.set_rotation(node, z.to_radians()),
+        _ => cx.set_scale(node, [x, y].into()),
+    })
 }
 
 pub(crate) fn apply(cx: &mut Context, payload: &str) {

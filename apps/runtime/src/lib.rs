@@ -20,6 +20,16 @@
 //! app.drag([1012.0, 12.0], [1022.0, 12.0]);
 //! assert_eq!(app.position("box"), vec2(200.0, 100.0));
 //! ```
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `3d` | yes | 3D nodes, glTF models, collision and characters |
+//! | `sound` | yes | Decoding, playing and mixing sounds. They are heard only with `sound-output` |
+//! | `devtools` | yes | The developer tools, on F12 and `--dev`. Recording and replay do not need them |
+//! | `sound-output` | no | The system's sound device. On Linux it needs ALSA's headers |
+//! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 
 mod app;
 mod arguments;
@@ -34,6 +44,7 @@ mod frame_rate;
 mod harness;
 mod headless;
 mod limits;
+#[cfg(feature = "sound")]
 mod listening;
 mod log;
 mod outside;
@@ -44,9 +55,12 @@ mod screen;
 mod script;
 mod session;
 mod settings;
+#[cfg_attr(not(feature = "sound"), path = "absent/sound.rs")]
 mod sound;
+#[cfg_attr(not(feature = "3d"), path = "absent/space.rs")]
+mod space;
 mod tool_keys;
-#[cfg_attr(not(feature = "devtools"), path = "no_tools.rs")]
+#[cfg_attr(not(feature = "devtools"), path = "absent/tools.rs")]
 mod tools;
 mod watch;
 mod window;
@@ -62,6 +76,7 @@ pub use screen::LastFrame;
 /// For saves and scene files without a dependency of your own: derive its traits, and add
 /// `#[serde(crate = "viewfinder::serde")]`.
 pub use serde;
+#[cfg(feature = "sound")]
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
 pub use tool_keys::ToolKey;
 pub use viewfinder_render::{Pixels, RenderStats};
@@ -71,11 +86,13 @@ pub mod prelude {
     pub use std::process::ExitCode;
 
     pub use viewfinder_core::*;
+    #[cfg(feature = "3d")]
     pub use viewfinder_game3d::*;
     pub use viewfinder_input::*;
     pub use viewfinder_ui::*;
 
     pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
+    #[cfg(feature = "sound")]
     pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
     pub use crate::{App, Arguments, CloseRequested, FrameRate, Harness, ToolKey, watch};
 

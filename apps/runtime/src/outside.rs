@@ -12,18 +12,15 @@ use crate::cli::Options;
 use crate::edit;
 use crate::saves::keeper::{self, Keeper, usual_folder};
 use crate::settings::Settings;
-use crate::sound::mixer::Mixer;
+use crate::sound::Outlets;
 
 const ASSET: &str = "viewfinder.asset";
 
 pub(crate) struct Outside {
     saves: Keeper,
-    /// Set once there is a window. From then on loads arrive when they are ready, and sound is heard.
+    /// Set once there is a window. From then on loads arrive when they are ready.
     waker: Rc<OnceCell<HostWaker>>,
-    #[cfg(feature = "sound")]
-    speakers: crate::sound::Speakers,
-    /// The mixer that a test listens to, and the tick up to which it has.
-    pub offline: Option<(Mixer, u64)>,
+    pub sound: Outlets,
 }
 
 /// Gives a world any logged event. Returns the path of an asset that is not what it was when the event was logged.
@@ -52,13 +49,7 @@ impl Outside {
         if folder.is_none() && !options.headless {
             tracing::warn!("there is no home folder, so saves will not be kept; pass --saves FOLDER");
         }
-        Self {
-            saves: Keeper::new(folder),
-            waker: Rc::default(),
-            #[cfg(feature = "sound")]
-            speakers: Default::default(),
-            offline: None,
-        }
+        Self { saves: Keeper::new(folder), waker: Rc::default(), sound: Outlets::default() }
     }
 
     /// What connects a world, at its start and after every reset.
@@ -76,6 +67,7 @@ impl Outside {
     pub fn go_live(&mut self, cx: &Context, waker: HostWaker) {
         self.saves.wake_with(waker.clone());
         watch_assets(cx, waker.clone());
+        self.sound.go_live();
         _ = self.waker.set(waker);
     }
 
@@ -90,24 +82,8 @@ impl Outside {
         if self.waker.get().is_some() {
             messages.extend(ready_assets(cx, false).into_iter().map(asset_message));
         }
-        self.be_heard(cx);
+        self.sound.follow(cx);
         messages
-    }
-
-    pub fn be_heard(&mut self, cx: &Context) {
-        if let Some(mixer) = self.speakers(cx) {
-            mixer.follow(cx);
-        }
-    }
-
-    #[cfg(feature = "sound")]
-    fn speakers(&mut self, cx: &Context) -> Option<&mut Mixer> {
-        self.waker.get().and_then(|_| self.speakers.mixer(cx))
-    }
-
-    #[cfg(not(feature = "sound"))]
-    fn speakers(&mut self, _: &Context) -> Option<&mut Mixer> {
-        None
     }
 
     /// Call it before the reset that starts a replay. Until [`end_replay`](Self::end_replay), saves read as they did in
@@ -119,10 +95,7 @@ impl Outside {
     /// Goes on from a replay, of whose events `kept` are still in the log.
     pub fn end_replay(&mut self, cx: &Context, kept: &EventLog<InputEvent>) {
         self.saves.end_replay(kept.iter().map(|(_, event)| event));
-        self.offline.iter_mut().for_each(|(mixer, _)| mixer.rejoin(cx));
-        if let Some(mixer) = self.speakers(cx) {
-            mixer.rejoin(cx);
-        }
+        self.sound.rejoin(cx);
     }
 
     /// Waits until every save is on the disk.

@@ -1,12 +1,8 @@
 //! The components of the input, UI, 3D and sound layers that an app's scene files can name.
 
-use viewfinder_core::internal::register_place_3d;
 use viewfinder_core::{Context, Handle, Result};
-use viewfinder_game3d::*;
 use viewfinder_input::*;
 use viewfinder_ui::*;
-
-use crate::sound::SoundSource;
 
 macro_rules! register {
     ($cx:ident: $($component:ident),* $(,)?) => {
@@ -25,6 +21,18 @@ pub(crate) fn install(cx: &mut Context) -> Result {
     cx.register_component::<Handle<FontFile>>("Font");
     cx.register_component::<Handle<Theme>>("Theme");
 
+    #[cfg(feature = "3d")]
+    install_3d(cx);
+    #[cfg(feature = "sound")]
+    cx.register_component::<crate::sound::SoundSource>("SoundSource");
+    Ok(())
+}
+
+#[cfg(feature = "3d")]
+fn install_3d(cx: &mut Context) {
+    use viewfinder_core::internal::register_place_3d;
+    use viewfinder_game3d::*;
+
     register!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable, WornCanvas);
     register!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering);
     cx.register_component::<Handle<Model>>("Model");
@@ -40,12 +48,9 @@ pub(crate) fn install(cx: &mut Context) -> Result {
             },
         ),
     );
-
-    register!(cx: SoundSource);
-    Ok(())
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "3d"))]
 mod tests {
     use crate::prelude::*;
 

@@ -194,7 +194,7 @@ impl Session {
             }
         }
         if self.tape.is_some() {
-            self.outside.be_heard(&self.world);
+            self.outside.sound.follow(&self.world);
         }
     }
 

@@ -88,8 +88,7 @@ fn decibels(gain: f32) -> Decibels {
 }
 
 /// Whether a world has played anything that is still of interest.
-#[cfg(feature = "sound")]
-pub(crate) fn has_voices(cx: &Context) -> bool {
+pub(super) fn has_voices(cx: &Context) -> bool {
     stages(cx)
         .iter()
         .any(|&stage| extension_of_stage::<Voices>(cx, stage).is_some_and(|it| !it.all.is_empty()))

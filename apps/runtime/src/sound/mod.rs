@@ -1,23 +1,23 @@
 //! Sound. The world keeps what is playing as plain data that follows its ticks, and a mixer makes that heard.
 
 mod api;
-#[cfg(feature = "sound")]
-mod cpal_output;
 mod decode;
-#[cfg(any(feature = "sound", test))]
+#[cfg(any(feature = "sound-output", test))]
 mod device;
 pub(crate) mod mixer;
+mod outlets;
 mod placement;
 mod playback;
 mod samples;
 mod source;
+#[cfg_attr(not(feature = "sound-output"), path = "../absent/speakers.rs")]
+mod speakers;
 #[cfg(test)]
 mod tests;
 mod voices;
 
 pub use api::Audio;
-#[cfg(feature = "sound")]
-pub(crate) use cpal_output::Speakers;
+pub(crate) use outlets::Outlets;
 pub use playback::{Playback, SoundGroup};
 pub use samples::Sound;
 pub use source::SoundSource;

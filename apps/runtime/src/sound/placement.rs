@@ -1,14 +1,13 @@
 //! How a sound on a node reaches the listener.
 
 use glam::Vec2;
-use viewfinder_core::internal::{all_canvases, cameras};
+use viewfinder_core::internal::cameras;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
-use viewfinder_game3d::{Sight3d, Space3d};
+
+use crate::space::position_of;
 
 /// A sound at the edge of the view, or straight to one side, is still heard a little in the other ear.
 const WIDEST_PAN: f32 = 0.9;
-/// In metres.
-const RANGE_3D: (f32, f32) = (2.0, 100.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Heard {
@@ -34,10 +33,11 @@ pub(super) fn hear(
     listener: Option<NodeId>,
     range: Option<(f32, f32)>,
 ) -> Option<Heard> {
-    if cx.is_3d(node) {
-        return hear_in_space(cx, node, listener, range.unwrap_or(RANGE_3D));
+    #[cfg(feature = "3d")]
+    if position_of(cx, node).is_some() {
+        return hear_in_space(cx, node, listener, range);
     }
-    let listener = listener.filter(|&listener| !cx.is_3d(listener));
+    let listener = listener.filter(|&listener| position_of(cx, listener).is_none());
     let canvas = cx.canvas_of(node).ok()?;
     let view = view_of(cx, canvas)?;
     let listener = listener.filter(|&listener| cx.canvas_of(listener).is_ok_and(|other| other == canvas));
@@ -47,7 +47,18 @@ pub(super) fn hear(
     Some(Heard::at(offset.length(), offset.x / (view.width() / 2.0), range.unwrap_or((corner, corner * 3.0))))
 }
 
-fn hear_in_space(cx: &Context, node: NodeId, listener: Option<NodeId>, range: (f32, f32)) -> Option<Heard> {
+#[cfg(feature = "3d")]
+fn hear_in_space(
+    cx: &Context,
+    node: NodeId,
+    listener: Option<NodeId>,
+    range: Option<(f32, f32)>,
+) -> Option<Heard> {
+    use viewfinder_core::internal::all_canvases;
+    use viewfinder_game3d::{Sight3d as _, Space3d as _};
+
+    const METRES: (f32, f32) = (2.0, 100.0);
+    let range = range.unwrap_or(METRES);
     let screen = cx.stage_screen(cx.stage_of(node).ok()?).ok()?;
     let of_stage = |&eye: &NodeId| cx.stage_of(eye).ok() == cx.stage_of(node).ok();
     let any_eye = || all_canvases(cx).filter_map(|canvas| cx.eye_of(canvas)).find(of_stage);

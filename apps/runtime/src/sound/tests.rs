@@ -95,6 +95,7 @@ fn a_sound_on_a_node_is_panned_and_attenuated_and_plays_out_where_the_node_was()
     assert_hears(&mut app, 30, [0.5 * 1.9_f32.sqrt(), 0.5 * 0.1_f32.sqrt()]);
 }
 
+#[cfg(feature = "3d")]
 #[test]
 fn a_sound_in_space_is_heard_from_the_eye_as_that_turns() {
     let mut app = empty();

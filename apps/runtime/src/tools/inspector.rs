@@ -3,7 +3,6 @@
 use glam::Vec2;
 use viewfinder_core::internal::{behaviour_names, component_names, stages};
 use viewfinder_core::{Context, NodeId, Result, Shape, Sprite};
-use viewfinder_game3d::Space3d as _;
 use viewfinder_input::{Input as _, Picking as _, Verdict};
 use viewfinder_ui::{
     BranchToggled, Checkbox, Icon, Label, Layout, NumberField, Text, Tree, TreeItem, Ui as _, UiSpawn as _,
@@ -13,6 +12,7 @@ use viewfinder_ui::{
 use super::model::{Model, Order, order};
 use super::style::{label, short};
 use crate::edit::{Property, pose};
+use crate::space::position_of;
 
 const MOST_ROWS: usize = 50_000;
 
@@ -163,7 +163,7 @@ impl Inspector {
             parts.into_iter().map(str::to_owned).chain(tags).collect::<Vec<_>>().join(" · "),
         ));
 
-        let is_3d = app.is_3d(node);
+        let is_3d = position_of(app, node).is_some();
         let axes = |property: fn(usize) -> Property| -> Vec<_> {
             (0..2 + usize::from(is_3d)).map(|axis| (["X", "Y", "Z"][axis], property(axis))).collect()
         };

@@ -1,18 +1,19 @@
 //! What the tools draw over the app: outlines, sweeps, contacts, repainted regions, and the chosen node.
 
-use glam::{Affine2, Vec2, Vec3, vec2};
+#[cfg(feature = "3d")]
+mod space;
+
+use glam::{Affine2, Vec2, vec2};
 use viewfinder_core::internal::{all_canvases, all_placements};
 use viewfinder_core::{Camera, CanvasId, Color, Component, Context, Mask, NodeId, Painter, Rect};
-use viewfinder_game3d::collision::{CollisionWorld, ContactPhase};
-use viewfinder_game3d::internal::bodies_of;
-use viewfinder_game3d::{BodyKind, Sight3d as _, Space3d as _};
 use viewfinder_input::internal::collider_outline;
 use viewfinder_input::{Collider, HitPath, Picking as _};
 use viewfinder_ui::internal::is_laid_out;
 use viewfinder_ui::{FontWeight, TextContext as _, TextPainter as _};
 
 use super::model::Model;
-use super::style::{AMBER, BLUE, BODY, CYAN, GREEN, ORANGE, PINK, RED, VIOLET, WELL, label};
+use super::style::{BLUE, BODY, CYAN, GREEN, ORANGE, PINK, VIOLET, WELL, label};
+use crate::space::position_of;
 use crate::tool_keys::ToolKey;
 
 const MOST_MARKS: usize = 50_000;
@@ -22,6 +23,7 @@ const MOST_PATHS: usize = 8;
 #[derive(Clone, PartialEq)]
 enum Mark {
     Line(Vec2, Vec2, f32, Color),
+    #[cfg_attr(not(feature = "3d"), expect(dead_code))]
     Dot(Vec2, Color),
     Region(Rect, Color),
     Tag(Vec2, String),
@@ -76,24 +78,6 @@ impl<'a> Pen<'a> {
         (0..4).for_each(|side| self.line([corners[side], corners[(side + 1) % 4]], width, color));
     }
 
-    fn project(&self, point: Vec3) -> Option<Vec2> {
-        self.cx.project(self.cx.eye_of(self.path.canvas())?, point).ok()?
-    }
-
-    fn line_3d(&mut self, from: Vec3, to: Vec3, width: f32, color: Color) {
-        let (mut seen, mut unseen) = if self.project(from).is_some() { (from, to) } else { (to, from) };
-        let Some(start) = self.project(seen) else { return };
-        let end = self.project(unseen).or_else(|| {
-            // It passes behind the eye, so it is drawn as far as it is in front.
-            for _ in 0..12 {
-                let middle = seen.midpoint(unseen);
-                *(if self.project(middle).is_some() { &mut seen } else { &mut unseen }) = middle;
-            }
-            self.project(seen)
-        });
-        end.into_iter().for_each(|end| self.line([start, end], width, color));
-    }
-
     fn nodes(&mut self, model: &Model) {
         let (cx, canvas, mask) = (self.cx, self.path.canvas(), self.mask);
         for node in
@@ -116,44 +100,13 @@ impl<'a> Pen<'a> {
         }
     }
 
-    fn bodies(&mut self, bodies: &CollisionWorld) {
-        for body in bodies.bodies() {
-            if self.is_full() {
-                return;
-            }
-            let color = if body.settings().kind == BodyKind::Static { CYAN } else { GREEN };
-            body.placed().outline(|from, to| self.line_3d(from, to, 1.25, color));
-        }
-    }
-
-    fn contacts(&mut self, bodies: &CollisionWorld) {
-        for (_, [from, to]) in bodies.last_sweeps() {
-            self.line_3d(from, to, 3.0, AMBER);
-        }
-        for contact in bodies.events().filter(|contact| contact.phase != ContactPhase::Exit).take(self.room) {
-            self.line_3d(contact.point, contact.point + contact.normal * 0.4, 1.5, RED);
-            let point = self.project(contact.point).and_then(|point| self.path.to_root(self.cx, point));
-            self.marks.extend(point.map(|point| Mark::Dot(point, RED)));
-        }
-    }
-
     fn highlight(&mut self, node: NodeId) {
         let (cx, first) = (self.cx, self.marks.len());
-        if cx.is_3d(node) {
-            let eye = cx.eye_of(self.path.canvas());
-            if eye.is_none_or(|eye| cx.stage_of(eye).ok() != cx.stage_of(node).ok()) {
-                return;
-            }
-            let speck = || cx.world_position_3d(node).ok().map(|at| (at - 0.05, at + 0.05));
-            let Some((min, max)) = cx.bounds_3d(node).or_else(speck) else { return };
-            let corner = |bits: u8| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
-            for (bits, axis) in (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, axis))) {
-                if bits & axis == 0 {
-                    self.line_3d(corner(bits), corner(bits | axis), 2.0, BLUE);
-                }
-            }
-        } else if let (Ok(world), Ok(size)) = (cx.world_transform(node), cx.size(node))
+        #[cfg(feature = "3d")]
+        self.highlight_3d(node);
+        if let (Ok(world), Ok(size)) = (cx.world_transform(node), cx.size(node))
             && cx.canvas_of(node).ok() == Some(self.path.canvas())
+            && position_of(cx, node).is_none()
         {
             self.outline(world, size, 2.0, BLUE);
         }
@@ -175,17 +128,14 @@ impl Marks {
         let boxes = outlines || model.shows(ToolKey::LayoutBoxes);
         let is_wanted = boxes || contacts || chosen.is_some();
         for canvas in all_canvases(cx).filter(|_| is_wanted).collect::<Vec<CanvasId>>() {
-            let stage = cx.eye_of(canvas).and_then(|eye| cx.stage_of(eye).ok());
             for path in cx.paths_to(canvas).into_iter().take(MOST_PATHS) {
                 let room = MOST_MARKS.saturating_sub(marks.0.iter().map(|run| run.1.len()).sum());
                 let mut pen = Pen::new(cx, path, room);
                 if boxes {
                     pen.nodes(model);
                 }
-                if let Some(bodies) = stage.and_then(|stage| bodies_of(cx, stage)) {
-                    outlines.then(|| pen.bodies(bodies));
-                    contacts.then(|| pen.contacts(bodies));
-                }
+                #[cfg(feature = "3d")]
+                pen.collision_world(outlines, contacts);
                 chosen.into_iter().for_each(|node| pen.highlight(node));
                 marks.0.extend((!pen.marks.is_empty()).then_some((pen.clip, pen.marks)));
             }

@@ -15,7 +15,7 @@ const ROUND: Duration = Duration::from_millis(200);
 
 /// Plays a world aloud. No device is opened before the first sound.
 #[derive(Default)]
-pub(crate) struct Speakers(Option<(Mixer, Supervisor)>);
+pub(super) struct Speakers(Option<(Mixer, Supervisor)>);
 
 impl Speakers {
     /// The mixer, once the world has had anything to play.

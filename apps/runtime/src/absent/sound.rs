@@ -1,0 +1,14 @@
+//! Stands in for sound in a build without it.
+
+use viewfinder_core::Context;
+
+#[derive(Default)]
+pub(crate) struct Outlets {}
+
+impl Outlets {
+    pub fn go_live(&mut self) {}
+
+    pub fn follow(&mut self, _: &Context) {}
+
+    pub fn rejoin(&mut self, _: &Context) {}
+}

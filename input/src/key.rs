@@ -42,6 +42,9 @@ keys! {
 }
 
 impl Key {
+    /// The left key of [`Modifiers::COMMAND`], for tests that press shortcuts on any platform.
+    pub const COMMAND: Self = if cfg!(target_os = "macos") { Self::MetaLeft } else { Self::ControlLeft };
+
     /// The key with this W3C `code`, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name))

@@ -140,6 +140,8 @@ impl App {
     }
 
     /// Adds the flag `--name`, which takes no value. Ask for it through [`Arguments`](crate::Arguments).
+    ///
+    /// Like an [option](Self::option), it takes the place of a standard flag of its name.
     pub fn switch(self, name: &str, help: &str) -> Self {
         self.flag(name, help, FlagKind::Switch)
     }

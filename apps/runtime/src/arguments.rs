@@ -9,6 +9,8 @@ use viewfinder_core::Context;
 #[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
+use crate::sealed::Sealed;
+
 /// By name. A switch that was given has an empty value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Given(pub BTreeMap<String, OsString>);
@@ -16,7 +18,7 @@ pub(crate) struct Given(pub BTreeMap<String, OsString>);
 /// What was given on the command line for an app's own flags. Implemented for [`Context`].
 ///
 /// A flag that the running app did not declare counts as not given, so a scene works unchanged inside another app.
-pub trait Arguments: sealed::Sealed {
+pub trait Arguments: Sealed {
     /// The value of an [option](crate::App::option), as the type that it was declared with.
     fn argument<T: FromStr>(&self, name: &str) -> Option<T>;
 
@@ -25,13 +27,6 @@ pub trait Arguments: sealed::Sealed {
 
     /// Whether a [switch](crate::App::switch) or any other flag was given.
     fn has_argument(&self, name: &str) -> bool;
-}
-
-pub(crate) mod sealed {
-    /// Keeps the context's extension traits free to grow.
-    pub trait Sealed {}
-
-    impl Sealed for viewfinder_core::Context {}
 }
 
 impl Arguments for Context {

@@ -111,9 +111,14 @@ pub(crate) fn parse(
     has_standard_flags: bool,
     arguments: impl IntoIterator<Item = OsString>,
 ) -> Result<Options, clap::Error> {
-    let is_kept =
-        |arg: &Arg| has_standard_flags && flags.iter().all(|flag| Some(&*flag.name) != arg.get_long());
-    let command = Command::new(title.to_owned()).about(title.to_owned()).args_override_self(true);
+    let is_taken = |name: Option<&str>| {
+        flags.iter().any(|flag| Some(&*flag.name) == name && !matches!(flag.kind, FlagKind::Operand))
+    };
+    let is_kept = |arg: &Arg| has_standard_flags && !is_taken(arg.get_long());
+    let command = Command::new(title.to_owned())
+        .about(title.to_owned())
+        .args_override_self(true)
+        .disable_help_flag(is_taken(Some("help")));
     let command =
         command.args(flags.iter().map(Flag::to_arg)).args(standard_args().into_iter().filter(is_kept));
     let matches = command.try_get_matches_from(arguments)?;
@@ -145,4 +150,18 @@ pub(crate) fn parse(
         threads: value::<u64>(&matches, "threads").map(|threads| threads as usize),
         given: Given(given.collect()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::App;
+
+    #[test]
+    fn an_apps_flag_takes_the_place_of_a_standard_one_and_an_operand_does_not() {
+        let app = App::new("Test").switch("help", "").option::<String>("size", "S", "").operand("script", "");
+        let options = app.parse(["--help", "--size", "huge", "--script", "a.txt", "b.lua"]).unwrap();
+        assert_eq!((options.size, options.script), (None, Some("a.txt".into())));
+        let given: Vec<_> = options.given.0.into_values().collect();
+        assert_eq!(given, ["", "b.lua", "huge"]);
+    }
 }

@@ -10,6 +10,8 @@ const CHANNEL: &str = "viewfinder.close";
 
 /// Sent to the main stage when the user asks to close the window. The app quits unless a listener refuses.
 ///
+/// Quit in the menu of macOS does not ask. [`App::on_exit`](crate::App::on_exit) runs then too.
+///
 /// ```
 /// # use viewfinder::prelude::*;
 /// let mut app = Harness::new(|cx: &mut Context| {

@@ -3,13 +3,16 @@
 use std::path::Path;
 
 use serde::Serialize;
+use viewfinder_core::internal::stages;
 use viewfinder_core::{Context, NodeId, World};
 use viewfinder_input::Input;
 
 use crate::error::RunError;
-use crate::find::all_nodes;
 use crate::screen::{LastFrame, Screen};
 use crate::space::position_of;
+
+/// Fields can be added without raising it.
+const VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Dump<'a> {
@@ -21,7 +24,13 @@ struct Dump<'a> {
     state_hash: String,
     nodes: Vec<NodeDump<'a>>,
     frames_drawn: u64,
-    last_frame: LastFrame,
+    last_frame: FrameDump,
+}
+
+#[derive(Serialize)]
+struct FrameDump {
+    canvases_painted: usize,
+    draw_calls: u32,
 }
 
 #[derive(Serialize)]
@@ -33,6 +42,15 @@ struct NodeDump<'a> {
     /// For a node of an inner stage: the scene that owns it.
     #[serde(skip_serializing_if = "Option::is_none")]
     inner_scene: Option<&'a str>,
+}
+
+/// The nodes of every stage, the main one's first, in tree order.
+fn all_nodes(cx: &mut Context) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    for stage in stages(cx).to_vec() {
+        nodes.extend(cx.in_stage(stage, |cx| Ok(cx.nodes().collect::<Vec<_>>())).unwrap_or_default());
+    }
+    nodes
 }
 
 fn describe(cx: &Context, node: NodeId) -> Option<NodeDump<'_>> {
@@ -52,8 +70,9 @@ fn nearest_name(cx: &Context, node: Option<NodeId>) -> Option<&str> {
 
 pub(crate) fn to_json(world: &mut World, screen: &Screen) -> String {
     let nodes = all_nodes(world);
+    let LastFrame { canvases_painted, draw_calls } = screen.last_frame;
     let dump = Dump {
-        version: 1,
+        version: VERSION,
         tick: world.elapsed_ticks(),
         scenes: world.scenes().filter_map(|scene| world.scene_name(scene).ok()).collect(),
         hovered: nearest_name(world, world.hovered()),
@@ -61,7 +80,7 @@ pub(crate) fn to_json(world: &mut World, screen: &Screen) -> String {
         state_hash: world.state_hash().to_string(),
         nodes: nodes.into_iter().filter_map(|node| describe(world, node)).collect(),
         frames_drawn: screen.frames_drawn,
-        last_frame: screen.last_frame,
+        last_frame: FrameDump { canvases_painted, draw_calls },
     };
     serde_json::to_string_pretty(&dump).expect("a dump has only strings, numbers and lists") + "\n"
 }

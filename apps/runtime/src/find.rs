@@ -1,26 +1,18 @@
 //! Finding a node by its name or label, and a place to press it.
 
 use glam::Vec2;
-use viewfinder_core::internal::stages;
+use viewfinder_core::internal::all_placements;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::Picking;
 use viewfinder_ui::{Popup, Role, Ui};
 
-/// The nodes of every stage, the main one's first, in tree order.
-pub(crate) fn all_nodes(cx: &mut Context) -> Vec<NodeId> {
-    let mut nodes = Vec::new();
-    for stage in stages(cx).to_vec() {
-        nodes.extend(cx.in_stage(stage, |cx| Ok(cx.nodes().collect::<Vec<_>>())).unwrap_or_default());
-    }
-    nodes
-}
+use crate::suggest::did_you_mean;
 
 /// The one node, in any stage, with this name or else this label, and this role if one is given. Shown nodes come before
 /// hidden ones, and controls before text that says the same.
-pub(crate) fn find(cx: &mut Context, role: Option<Role>, wanted: &str) -> Result<NodeId, String> {
-    let mut nodes = all_nodes(cx);
-    let cx = &*cx;
-    nodes.retain(|&node| role.is_none() || cx.semantics(node).map(|it| it.role()) == role);
+pub(crate) fn find(cx: &Context, role: Option<Role>, wanted: &str) -> Result<NodeId, String> {
+    let has_role = |&node: &NodeId| role.is_none() || cx.semantics(node).map(|it| it.role()) == role;
+    let nodes: Vec<_> = all_placements(cx).map(|placed| placed.node).filter(has_role).collect();
     let labelled = |node| cx.semantics(node).filter(|it| it.label_text() == Some(wanted));
     let tests: [&dyn Fn(NodeId) -> bool; 3] = [
         &|node| cx.name(node) == Some(wanted),
@@ -47,7 +39,10 @@ pub(crate) fn find(cx: &mut Context, role: Option<Role>, wanted: &str) -> Result
             }
         }
     }
-    Err(format!("no {kind} is named or labelled {wanted:?}"))
+    let names = nodes.iter().filter_map(|&node| cx.name(node).map(str::to_owned));
+    let labels = nodes.iter().filter_map(|&node| Some(cx.semantics(node)?.label_text()?.to_owned()));
+    let hint = did_you_mean(wanted, names.chain(labels)).map(|hint| format!("; {hint}"));
+    Err(format!("no {kind} is named or labelled {wanted:?}{}", hint.unwrap_or_default()))
 }
 
 /// A point of the screen where real picking reaches the node, or the reason why there is none.

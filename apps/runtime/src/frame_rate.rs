@@ -6,7 +6,7 @@ use viewfinder_core::Context;
 #[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
-use crate::arguments::sealed::Sealed;
+use crate::sealed::Sealed;
 
 /// Frames are counted over at least this long, so that a readout can be read.
 const PERIOD: Duration = Duration::from_millis(500);

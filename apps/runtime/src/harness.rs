@@ -62,6 +62,8 @@ impl Harness {
     }
 
     /// Starts a scene with an app's settings and these arguments, such as `["--scale", "2", "--seed", "7"]`.
+    ///
+    /// It refuses `--script`, `--ticks`, `--screenshot` and `--dump`, for which it has methods.
     #[track_caller]
     pub fn with_app(app: App, arguments: &[&str], scene: impl Into<Scene>) -> Self {
         Self::start(&app, expect(app.parse(arguments)), scene.into())
@@ -69,6 +71,11 @@ impl Harness {
 
     #[track_caller]
     fn start(app: &App, mut options: Options, scene: Scene) -> Self {
+        let Options { script, ticks, screenshot, dump, .. } = &options;
+        assert!(
+            script.is_none() && ticks.is_none() && screenshot.is_none() && dump.is_none(),
+            "a harness takes no --script, --ticks, --screenshot or --dump; call `script`, `wait`, `screenshot` or `dump`"
+        );
         options.headless = true;
         let tools = Tools::new(&app.0, &options);
         let session = expect(Session::start(&app.0, &options, scene, 0));
@@ -257,7 +264,7 @@ impl Harness {
         self.chord(&[key])
     }
 
-    /// Presses keys in order and releases them in reverse: `[Key::ControlLeft, Key::KeyZ]`.
+    /// Presses keys in order and releases them in reverse: `[Key::COMMAND, Key::KeyZ]`.
     #[track_caller]
     pub fn chord(&mut self, keys: &[Key]) -> &mut Self {
         for &key in keys {
@@ -289,14 +296,14 @@ impl Harness {
 
     /// The one node, in any stage, with this name or label.
     #[track_caller]
-    pub fn find(&mut self, name: &str) -> NodeId {
-        expect(find::find(&mut self.session.world, None, name))
+    pub fn find(&self, name: &str) -> NodeId {
+        expect(find::find(&self.session.world, None, name))
     }
 
     /// The one widget, in any stage, with this role and this name or label.
     #[track_caller]
-    pub fn find_by_role(&mut self, role: Role, name: &str) -> NodeId {
-        expect(find::find(&mut self.session.world, Some(role), name))
+    pub fn find_by_role(&self, role: Role, name: &str) -> NodeId {
+        expect(find::find(&self.session.world, Some(role), name))
     }
 
     /// Like [`click`](Self::click), where widgets of several roles have one label.
@@ -310,14 +317,14 @@ impl Harness {
 
     /// The role, label, value and state of the widget with this name or label, as assistive tools get them.
     #[track_caller]
-    pub fn semantics(&mut self, name: &str) -> Semantics {
+    pub fn semantics(&self, name: &str) -> Semantics {
         let node = self.find(name);
         expect(self.session.world.semantics(node).ok_or_else(|| format!("{name:?} is no widget")))
     }
 
     /// The value of the widget of this type with this name or label: `app.value::<Slider>("Volume")`.
     #[track_caller]
-    pub fn value<W: ValueWidget>(&mut self, name: &str) -> W::Value {
+    pub fn value<W: ValueWidget>(&self, name: &str) -> W::Value {
         let node = self.find(name);
         expect(self.session.world.get::<W>(node)).value()
     }
@@ -331,7 +338,7 @@ impl Harness {
 
     /// The top left corner, on its canvas, of the node with this name or label.
     #[track_caller]
-    pub fn position(&mut self, name: &str) -> Vec2 {
+    pub fn position(&self, name: &str) -> Vec2 {
         let node = self.find(name);
         expect(self.session.world.world_transform(node)).translation
     }

@@ -2,7 +2,7 @@
 //!
 //! Things are drawn on canvases, a camera shows a canvas somewhere else, and the pointer goes back through the same
 //! cameras. This crate is the one that an app depends on: it has [`App`], which runs scenes in a window or headless,
-//! the test [`Harness`], and a [`prelude`] with all of the other crates in it.
+//! the test [`Harness`], and all of the world, input, UI and 3D crates. The [`prelude`] has what a usual program needs.
 //!
 //! ```
 //! use viewfinder::prelude::*;
@@ -53,12 +53,14 @@ mod saves;
 mod scene_files;
 mod screen;
 mod script;
+mod sealed;
 mod session;
 mod settings;
 #[cfg_attr(not(feature = "sound"), path = "absent/sound.rs")]
 mod sound;
 #[cfg_attr(not(feature = "3d"), path = "absent/space.rs")]
 mod space;
+mod suggest;
 mod tool_keys;
 #[cfg_attr(not(feature = "devtools"), path = "absent/tools.rs")]
 mod tools;
@@ -79,7 +81,13 @@ pub use serde;
 #[cfg(feature = "sound")]
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
 pub use tool_keys::ToolKey;
+// This crate's `internal` hides theirs.
+pub use viewfinder_core::*;
+#[cfg(feature = "3d")]
+pub use viewfinder_game3d::*;
+pub use viewfinder_input::*;
 pub use viewfinder_render::{Pixels, RenderStats};
+pub use viewfinder_ui::*;
 
 /// All that an app needs, for one `use viewfinder::prelude::*`.
 pub mod prelude {

@@ -9,7 +9,7 @@ impl Harness {
     ///
     /// A sound that began over a quarter of a second before, unheard, is joined where it has come to.
     #[track_caller]
-    pub fn listen(&mut self, ticks: u64) -> Vec<[f32; 2]> {
+    pub fn hear(&mut self, ticks: u64) -> Vec<[f32; 2]> {
         let mut samples = Vec::new();
         self.act(|session, _| {
             let (start, rate) = (session.world.elapsed_ticks(), u64::from(session.world.tick_rate()));

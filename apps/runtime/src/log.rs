@@ -82,7 +82,6 @@ pub(crate) fn install() {
 /// Writes lines to the log of the developer tools. An app needs it only if it sets up a `tracing` subscriber of its
 /// own: `fmt::layer().with_writer(ToolsLog::new)`.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct ToolsLog {
     pending: Vec<u8>,
 }

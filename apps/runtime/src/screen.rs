@@ -18,7 +18,7 @@ use crate::tools::Tools;
 pub(crate) type OpenRenderer = Box<dyn FnMut() -> Result<Renderer, RenderError>>;
 
 /// What the last frame that drew anything took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LastFrame {
     /// The distinct canvases that were painted, the screen aside.

@@ -51,3 +51,17 @@ fn state_from_outside_the_seed_and_the_input_fails_the_replay() {
     });
     app.assert_replays();
 }
+
+#[test]
+#[should_panic(expected = "did you mean \"Save as…\"?")]
+fn a_click_that_finds_nothing_suggests_the_nearest_label() {
+    let mut app = Harness::new(slider);
+    app.world_mut().spawn(Button::new("Save as…"));
+    app.click("Save As");
+}
+
+#[test]
+#[should_panic(expected = "call `script`, `wait`")]
+fn a_flag_that_a_harness_would_ignore_is_refused() {
+    Harness::with_app(App::new("Test"), &["--ticks", "5"], slider);
+}

@@ -54,7 +54,7 @@ fn the_wall_panel_is_worked_in_a_floating_window_through_the_turned_magnifier() 
     assert!(app.world().get::<Viewport>(lens)?.rotation() > 0.2);
 
     let field = magnify(&mut app, "lamp-color", vec2(0.7, 0.5));
-    app.click_at(field).chord(&[Key::ControlLeft, Key::KeyA]).type_text("#40c0ff");
+    app.click_at(field).chord(&[Key::COMMAND, Key::KeyA]).type_text("#40c0ff");
     let caret = app.host_requests().text_area.unwrap();
     assert!(bounds(&mut app, "magnifier-window").contains_rect(caret), "{caret:?}");
     let lamp = app.find("lamp");

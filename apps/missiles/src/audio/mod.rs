@@ -55,6 +55,6 @@ pub fn play(cx: &mut Context, effect: Effect) -> Result {
 /// Plays an effect from a point of the field, at a multiple of its pitch.
 pub fn play_at(cx: &mut Context, effect: Effect, at: Vec2, pitch: f32) -> Result {
     let sound = Playback::new(&cx.service::<Sounds>()?.0[effect as usize]);
-    cx.play(sound.pan((at.x / SIZE.x - 0.5) * 1.4).pitch(pitch));
+    cx.play_sound(sound.pan((at.x / SIZE.x - 0.5) * 1.4).pitch(pitch));
     Ok(())
 }

@@ -13,6 +13,8 @@ use crate::settings::Settings;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {
     pub app: String,
+    /// The library's version. Another may simulate or hash differently.
+    pub viewfinder: String,
     pub seed: u64,
     /// The app's own flags, by name.
     pub arguments: BTreeMap<String, String>,
@@ -33,6 +35,7 @@ impl Header {
     pub fn of(settings: &Settings, options: &Options, world: &World) -> Self {
         Self {
             app: settings.title.clone(),
+            viewfinder: env!("CARGO_PKG_VERSION").to_owned(),
             seed: world.seed(),
             arguments: arguments(options),
             size: world.screen_size(),
@@ -88,6 +91,7 @@ impl Header {
     /// What differs that no flag can put right. The replay may still come out the same.
     pub fn mismatches(&self, now: &Self) -> Vec<String> {
         [
+            ("the version of Viewfinder", &self.viewfinder, &now.viewfinder),
             ("the locale", &self.locale, &now.locale),
             ("the fingerprint of the fonts", &self.fonts, &now.fonts),
             ("the platform", &self.platform, &now.platform),

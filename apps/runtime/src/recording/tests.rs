@@ -100,16 +100,17 @@ fn another_app_a_newer_format_and_flags_that_disagree_are_refused_by_name() {
 }
 
 #[test]
-fn another_locale_and_other_fonts_are_named_when_the_state_differs() {
+fn another_release_locale_and_fonts_are_named_when_the_state_differs() {
     let folder = Folder::new();
     played(&folder);
+    std::fs::write(folder.file(), folder.text().replacen(env!("CARGO_PKG_VERSION"), "0.0.9", 1)).unwrap();
     let changed = app().setup(|cx| {
         cx.set_locale("tlh");
         cx.use_system_fonts(false);
         Ok(())
     });
     let refusal = folder.refusal(changed, &[], drift(5));
-    assert!(refusal.contains("is tlh now") && refusal.contains("fonts"), "{refusal}");
+    assert!(["was 0.0.9", "is tlh now", "fonts"].iter().all(|part| refusal.contains(part)), "{refusal}");
 }
 
 #[test]
@@ -258,7 +259,7 @@ fn a_password_is_masked_however_it_is_entered_and_the_replay_still_agrees() {
     run.key_up(Key::KeyQ).key_up(Key::ShiftRight).tap(Key::Digit7).type_text("ž").type_text("\u{301}");
     run.chord(&[Key::AltRight, Key::KeyJ]).type_text("€👨‍👩‍👧");
     run.send(InputEvent::Preedit("にほ".into(), Some((3, 6)))).type_text("日本");
-    run.set_clipboard("hunter").chord(&[Key::ControlLeft, Key::KeyV]);
+    run.set_clipboard("hunter").chord(&[Key::COMMAND, Key::KeyV]);
     run.chord(&[Key::ShiftLeft, Key::ArrowLeft, Key::ArrowLeft]).tap(Key::Backspace);
     run.key_down(Key::KeyZ).type_text("ß").click("plain").key_up(Key::KeyZ).type_text("open").wait(3);
     assert_eq!(run.value::<TextField>("secret"), "Qž\u{301}€👨‍👩‍👧日本huntß");

@@ -11,7 +11,7 @@ use viewfinder_input::{Actions, Bindings};
 use super::disk::{Change, Content};
 use super::format::{Save, SaveError, SaveFailed, check_name, decode, encode, folder_name};
 use super::keeper::Keeper;
-use crate::arguments::sealed::Sealed;
+use crate::sealed::Sealed;
 
 /// Keeps values between runs. Implemented for [`Context`].
 ///
@@ -64,12 +64,14 @@ struct Profile(String);
 
 fn key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
     check_name(name)?;
+    // The disks of Windows and macOS ignore case, so all do.
+    let name = name.to_lowercase();
     if cx.stage_extension::<Profile>().is_none() && cx.outer_stage(cx.stage()).is_some() {
         let first_scene = cx.persistently(|cx| cx.scene_name(cx.scene()).unwrap_or_default().to_owned());
         cx.set_save_profile(&first_scene);
     }
     let profile = cx.stage_extension::<Profile>();
-    Ok(profile.map_or_else(|| name.to_owned(), |profile| format!("profiles/{}/{name}", profile.0)))
+    Ok(profile.map_or_else(|| name.clone(), |profile| format!("profiles/{}/{name}", profile.0)))
 }
 
 fn change(cx: &mut Context, key: String, change: Change) {

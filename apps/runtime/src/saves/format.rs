@@ -31,7 +31,7 @@ use viewfinder_input::Bindings;
 /// }
 /// ```
 pub trait Save: Serialize + DeserializeOwned {
-    /// Its file's name, without an extension: up to 64 letters, digits, `-` and `_`.
+    /// Its file's name, without an extension: up to 64 letters, digits, `-` and `_`. Their case makes no difference.
     const NAME: &str;
     /// Raise it when the type changes so that an older program could not read it, or would lose part of it.
     const VERSION: u32 = 1;

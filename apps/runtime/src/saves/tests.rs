@@ -178,13 +178,13 @@ fn changed_keys_come_back_and_new_actions_keep_their_defaults() {
 }
 
 #[test]
-fn slots_are_apart_and_a_name_cannot_leave_the_folder() {
+fn slots_are_apart_but_for_letter_case_and_a_name_cannot_leave_the_folder() {
     let mut world = World::default();
     let scores = Scores { best: vec![1] };
     for name in ["", "../up", "a/b", "NUL", "a.b"] {
         assert!(matches!(world.save_slot(name, &scores), Err(SaveError::Invalid { .. })), "{name}");
     }
-    world.save_slot("spiel-ü", &scores).unwrap();
+    world.save_slot("Spiel-Ü", &scores).unwrap();
     assert_eq!((world.load_slot("spiel-ü"), world.load_save::<Scores>()), (Ok(Some(scores)), Ok(None)));
     world.delete_save("spiel-ü").unwrap();
     assert_eq!(world.load_slot::<Scores>("spiel-ü"), Ok(None));

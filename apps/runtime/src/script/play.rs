@@ -72,7 +72,7 @@ pub(crate) fn wait(session: &mut Session, screen: &mut Screen, ticks: u64) -> Re
 
 /// Where a press reaches the node with this name or label: one of the app's, or else one of the tools'.
 pub(crate) fn locate(session: &mut Session, screen: &mut Screen, name: &str) -> Result<Vec2, String> {
-    let found = find::find(&mut session.world, None, name);
+    let found = find::find(&session.world, None, name);
     if !found.as_ref().is_ok_and(|&node| session.world.is_shown(node))
         && let Some(tools) = screen.tools.world()
         && let Ok(node) = find::find(tools, None, name)

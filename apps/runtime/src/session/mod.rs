@@ -57,7 +57,8 @@ pub(crate) struct Session {
     /// How many events the world has had, which is more than are logged once the log is full.
     events: usize,
     owes_release: bool,
-    exit_hooks: Vec<Hook>,
+    /// `None` once it has finished.
+    exit_hooks: Option<Vec<Hook>>,
 }
 
 impl Session {
@@ -100,7 +101,7 @@ impl Session {
             recorder: None,
             events: 0,
             owes_release: false,
-            exit_hooks: settings.exit_hooks.clone(),
+            exit_hooks: Some(settings.exit_hooks.clone()),
         };
         let header = |world: &World| Header::of(settings, options, world);
         session.recorder = options
@@ -259,10 +260,11 @@ impl Session {
         self.recorder.iter_mut().for_each(|recorder| recorder.end(&self.world, self.events));
     }
 
-    /// Runs the exit hooks, then every removal hook.
+    /// Runs the exit hooks, then every removal hook. A second call does nothing.
     pub fn finish(&mut self) {
+        let Some(exit_hooks) = self.exit_hooks.take() else { return };
         self.end_recording();
-        for hook in std::mem::take(&mut self.exit_hooks) {
+        for hook in exit_hooks {
             let node = self.world.node();
             let mut verdict = Ok(());
             run_hook(&mut self.world, node, "App", "on_exit", |cx| {

@@ -8,15 +8,16 @@ use viewfinder_core::{Context, NodeId};
 use super::placement::{Heard, hear};
 use super::playback::{Playback, SoundGroup, fit_pitch, fit_volume};
 use super::voices::{self, PlaybackId, Ramp, Voice, Voices, keep_tending};
-use crate::arguments::sealed::Sealed;
+use crate::sealed::Sealed;
 
 /// Plays sounds. Implemented for [`Context`].
 ///
 /// Each stage has its own sounds and volumes, which rest while it is paused. Nothing here depends on there being a
-/// sound device, so a game behaves the same without one. Times are in seconds, and 0 means at once.
+/// sound device, so a game behaves the same without one; to be heard it needs the feature `sound-output`.
+/// Times are in seconds, and 0 means at once.
 pub trait Audio: Sealed {
     /// Plays a sound. A stage plays up to 256 at a time; one more takes the place of the oldest that does not loop.
-    fn play(&mut self, playback: impl Into<Playback>) -> PlaybackId;
+    fn play_sound(&mut self, playback: impl Into<Playback>) -> PlaybackId;
 
     /// Loops a sound as this stage's music, which outlasts scene changes, fading over from the music before.
     /// If it is the music already, that plays on.
@@ -29,10 +30,15 @@ pub trait Audio: Sealed {
     fn stop_sound(&mut self, sound: PlaybackId, seconds: f32);
 
     /// Whether a sound has neither played out nor been stopped, by the count of ticks.
-    fn is_playing(&self, sound: PlaybackId) -> bool;
+    fn is_sound_playing(&self, sound: PlaybackId) -> bool;
+
+    /// Sets a sound's own volume.
+    fn set_sound_volume(&mut self, sound: PlaybackId, volume: f32) {
+        self.fade_sound_volume(sound, volume, 0.0);
+    }
 
     /// Fades a sound to another volume.
-    fn set_sound_volume(&mut self, sound: PlaybackId, volume: f32, seconds: f32);
+    fn fade_sound_volume(&mut self, sound: PlaybackId, volume: f32, seconds: f32);
 
     /// Changes how fast and how high a sound plays.
     fn set_sound_pitch(&mut self, sound: PlaybackId, pitch: f32);
@@ -58,7 +64,7 @@ fn voice(cx: &Context, sound: PlaybackId) -> Option<&Voice> {
 }
 
 fn change_voice(cx: &mut Context, sound: PlaybackId, change: impl FnOnce(&Context, &mut Voice)) {
-    if cx.is_playing(sound) {
+    if cx.is_sound_playing(sound) {
         _ = cx.in_stage(sound.stage, |cx| {
             if let Some(mut voice) = cx.stage_extension_mut::<Voices>().all.remove(&sound.serial) {
                 change(cx, &mut voice);
@@ -71,7 +77,7 @@ fn change_voice(cx: &mut Context, sound: PlaybackId, change: impl FnOnce(&Contex
 }
 
 impl Audio for Context {
-    fn play(&mut self, playback: impl Into<Playback>) -> PlaybackId {
+    fn play_sound(&mut self, playback: impl Into<Playback>) -> PlaybackId {
         let Playback { sound, volume, pitch, pan, is_looping, group, fade_in, node, range } = playback.into();
         let Some(sound) = sound else { return PlaybackId::default() };
         let listener = self.stage_extension_mut::<Voices>().listener;
@@ -100,7 +106,7 @@ impl Audio for Context {
         }
         self.stop_music(seconds);
         music.group.get_or_insert(SoundGroup::MUSIC);
-        let new = self.persistently(|cx| cx.play(music.looping().fade_in(seconds)));
+        let new = self.persistently(|cx| cx.play_sound(music.looping().fade_in(seconds)));
         self.stage_extension_mut::<Voices>().music = new;
         new
     }
@@ -120,11 +126,11 @@ impl Audio for Context {
         });
     }
 
-    fn is_playing(&self, sound: PlaybackId) -> bool {
+    fn is_sound_playing(&self, sound: PlaybackId) -> bool {
         voice(self, sound).is_some_and(|voice| voice.is_playing(self, stage_ticks(self, sound.stage)))
     }
 
-    fn set_sound_volume(&mut self, sound: PlaybackId, volume: f32, seconds: f32) {
+    fn fade_sound_volume(&mut self, sound: PlaybackId, volume: f32, seconds: f32) {
         change_voice(self, sound, |cx, voice| {
             voice.volume = voice.volume.toward(cx, fit_volume(volume), seconds)
         });

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use kira::Frame;
 use viewfinder_core::{Error, Result};
 
+/// In a channel: 23 minutes at 48 kHz.
+const MOST_SAMPLES: usize = 1 << 26;
+
 /// Samples that can be played, from a WAV or Ogg Vorbis file or from code. Clones share them.
 ///
 /// ```
@@ -12,10 +15,10 @@ use viewfinder_core::{Error, Result};
 ///
 /// let ping = Sound::from_fn(0.3, |t| (t * 880.0 * std::f32::consts::TAU).sin() * (-t * 20.0).exp())?;
 /// let mut app = Harness::new(move |cx: &mut Context| {
-///     cx.play(Playback::new(&ping).pan(-1.0));
+///     cx.play_sound(Playback::new(&ping).pan(-1.0));
 ///     Ok(())
 /// });
-/// assert!(app.listen(6).iter().any(|&[left, right]| left > 0.5 && right == 0.0));
+/// assert!(app.hear(6).iter().any(|&[left, right]| left > 0.5 && right == 0.0));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
@@ -25,10 +28,8 @@ pub struct Sound {
 }
 
 impl Sound {
-    /// The samples a second of [`from_fn`](Self::from_fn), and of what a test [hears](crate::Harness::listen).
+    /// The samples a second of [`from_fn`](Self::from_fn), and of what a test [hears](crate::Harness::hear).
     pub const SAMPLE_RATE: u32 = 48_000;
-    /// The most samples in a channel: 23 minutes at 48 kHz.
-    pub const MAX_SAMPLES: usize = 1 << 26;
 
     /// A sound of this length, whose value from −1 to 1 `sample` gives for each moment in seconds, in order.
     pub fn from_fn(seconds: f32, mut sample: impl FnMut(f32) -> f32) -> Result<Self> {
@@ -51,7 +52,7 @@ impl Sound {
         Self::from_frames(sample_rate, samples.iter().map(|&[left, right]| Frame::new(left, right)).collect())
     }
 
-    /// Its length.
+    /// Its length in seconds.
     pub fn seconds(&self) -> f32 {
         (self.frames.len() as f64 / f64::from(self.rate)) as f32
     }
@@ -59,8 +60,8 @@ impl Sound {
     pub(super) fn check_length(count: usize) -> Result {
         match count {
             0 => Err(Error::Invalid { what: "a sound", why: "must have at least one sample" }),
-            1..=Self::MAX_SAMPLES => Ok(()),
-            _ => Err(Error::Limit { what: "the number of samples in a sound", limit: Self::MAX_SAMPLES }),
+            1..=MOST_SAMPLES => Ok(()),
+            _ => Err(Error::Limit { what: "the number of samples in a sound", limit: MOST_SAMPLES }),
         }
     }
 

@@ -52,7 +52,8 @@ fn restart(cx: &mut Context, node: NodeId) -> Result {
     let SoundSource { sound, volume, range, group } = cx.get::<SoundSource>(node)?.clone();
     let playback =
         Playback { group, ..Playback::new(&sound).looping().on(node).volume(volume.unwrap_or(1.0)) };
-    let new = cx.play(range.into_iter().fold(playback, |playback, (near, far)| playback.range(near, far)));
+    let new =
+        cx.play_sound(range.into_iter().fold(playback, |playback, (near, far)| playback.range(near, far)));
     let old = std::mem::replace(&mut cx.get_mut::<Playing>(node)?.0, new);
     cx.stop_sound(old, 0.0);
     Ok(())

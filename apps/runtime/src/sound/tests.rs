@@ -17,25 +17,25 @@ fn empty() -> Harness {
 
 #[track_caller]
 fn assert_hears(app: &mut Harness, ticks: u64, expected: [f32; 2]) {
-    let last = *app.listen(ticks).last().unwrap();
+    let last = *app.hear(ticks).last().unwrap();
     assert!(Vec2::from(last).abs_diff_eq(expected.into(), 0.012), "heard {last:?}, not {expected:?}");
 }
 
 #[test]
 fn an_effect_is_heard_once_for_its_length_and_the_world_stays_idle() {
     let mut app = empty();
-    let sound = app.world_mut().play(level(0.5, 0.25));
-    let samples = app.listen(29);
-    assert!(app.world().is_playing(sound) && app.world().is_idle());
-    let loud = samples.iter().chain(&app.listen(60)).filter(|sample| sample[0] > 0.125).count();
+    let sound = app.world_mut().play_sound(level(0.5, 0.25));
+    let samples = app.hear(29);
+    assert!(app.world().is_sound_playing(sound) && app.world().is_idle());
+    let loud = samples.iter().chain(&app.hear(60)).filter(|sample| sample[0] > 0.125).count();
     assert_eq!(loud, 24_000);
-    assert!(!app.world().is_playing(sound));
+    assert!(!app.world().is_sound_playing(sound));
 }
 
 #[test]
 fn volumes_of_the_sound_its_group_and_the_master_multiply() {
     let mut app = empty();
-    app.world_mut().play(Playback::new(level(9.0, 0.8)).volume(0.5));
+    app.world_mut().play_sound(Playback::new(level(9.0, 0.8)).volume(0.5));
     app.world_mut().play_music(level(0.1, 0.2), 0.0);
     assert_hears(&mut app, 30, [0.6; 2]);
     app.world_mut().set_volume(SoundGroup::EFFECTS, 0.5);
@@ -48,12 +48,22 @@ fn volumes_of_the_sound_its_group_and_the_master_multiply() {
 }
 
 #[test]
+fn one_sound_can_be_made_quieter_at_once_or_by_a_fade() {
+    let mut app = empty();
+    let sound = app.world_mut().play_sound(level(9.0, 0.8));
+    app.world_mut().set_sound_volume(sound, 0.5);
+    assert_hears(&mut app, 2, [0.4; 2]);
+    app.world_mut().fade_sound_volume(sound, 0.0, 1.0);
+    assert_hears(&mut app, 31, [0.2; 2]);
+}
+
+#[test]
 fn music_fades_over_to_the_next_and_outlasts_its_scene_while_a_plain_loop_does_not() {
     let left = Sound::from_stereo(8000, &[[0.4, 0.0]; 99]).unwrap();
     let right = Sound::from_stereo(8000, &[[0.0, 0.4]; 99]).unwrap();
     let mut app = empty();
     let first = app.world_mut().play_music(&left, 0.0);
-    app.world_mut().play(Playback::new(level(0.1, 0.1)).looping());
+    app.world_mut().play_sound(Playback::new(level(0.1, 0.1)).looping());
     assert_hears(&mut app, 60, [0.5, 0.1]);
     app.world_mut().change_scene(|_: &mut Context| Ok(()));
     assert_hears(&mut app, 2, [0.4, 0.0]);
@@ -61,19 +71,19 @@ fn music_fades_over_to_the_next_and_outlasts_its_scene_while_a_plain_loop_does_n
     app.world_mut().play_music(&right, 1.0);
     assert_hears(&mut app, 31, [0.2, 0.2]);
     assert_hears(&mut app, 32, [0.0, 0.4]);
-    assert!(!app.world().is_playing(first));
+    assert!(!app.world().is_sound_playing(first));
 }
 
 #[test]
 fn a_higher_pitch_ends_sooner_and_numbers_out_of_range_do_no_harm() {
     let mut app = empty();
-    let fast = app.world_mut().play(Playback::new(level(1.0, 0.5)).pitch(2.0));
+    let fast = app.world_mut().play_sound(Playback::new(level(1.0, 0.5)).pitch(2.0));
     let odd =
         Playback::new(level(1.0, 0.5)).volume(f32::NAN).pitch(f32::INFINITY).pan(f32::NAN).fade_in(-1.0);
-    app.world_mut().play(odd.range(f32::NAN, -1.0));
+    app.world_mut().play_sound(odd.range(f32::NAN, -1.0));
     assert_hears(&mut app, 29, [0.5; 2]);
     assert_hears(&mut app, 2, [0.0; 2]);
-    assert!(!app.world().is_playing(fast));
+    assert!(!app.world().is_sound_playing(fast));
     assert!(Sound::from_fn(1.0, |_| f32::NAN).is_err() && Sound::from_mono(0, &[0.0]).is_err());
     assert!([0.0, f32::NAN, 1e9].iter().all(|&seconds| Sound::from_fn(seconds, |_| unreachable!()).is_err()));
 }
@@ -82,7 +92,7 @@ fn a_higher_pitch_ends_sooner_and_numbers_out_of_range_do_no_harm() {
 fn a_sound_on_a_node_is_panned_and_attenuated_and_plays_out_where_the_node_was() {
     let mut app = empty();
     let node = app.world_mut().spawn(()).at(640.0, 360.0).id();
-    app.world_mut().play(Playback::new(level(9.0, 0.5)).on(node).range(100.0, 300.0));
+    app.world_mut().play_sound(Playback::new(level(9.0, 0.5)).on(node).range(100.0, 300.0));
     assert_hears(&mut app, 2, [0.5; 2]);
     for (y, gain) in [(560.0, 0.125), (700.0, 0.0)] {
         app.world_mut().set_position(node, vec2(640.0, y)).unwrap();
@@ -90,7 +100,7 @@ fn a_sound_on_a_node_is_panned_and_attenuated_and_plays_out_where_the_node_was()
     }
     let mut app = empty();
     let node = app.world_mut().spawn(()).at(0.0, 360.0).id();
-    app.world_mut().play(Playback::new(level(9.0, 0.5)).on(node));
+    app.world_mut().play_sound(Playback::new(level(9.0, 0.5)).on(node));
     app.world_mut().despawn(node);
     assert_hears(&mut app, 30, [0.5 * 1.9_f32.sqrt(), 0.5 * 0.1_f32.sqrt()]);
 }
@@ -101,7 +111,7 @@ fn a_sound_in_space_is_heard_from_the_eye_as_that_turns() {
     let mut app = empty();
     let eye = app.world_mut().spawn((Eye::default(), Transform3d::IDENTITY)).id();
     let engine = app.world_mut().spawn(Transform3d::at(0.0, 0.0, -4.0)).id();
-    app.frame().world_mut().play(Playback::new(level(0.1, 0.8)).looping().on(engine).range(2.0, 6.0));
+    app.frame().world_mut().play_sound(Playback::new(level(0.1, 0.8)).looping().on(engine).range(2.0, 6.0));
     assert_hears(&mut app, 2, [0.2; 2]);
     app.world_mut().look_at(eye, Vec3::NEG_X).unwrap();
     assert_hears(&mut app, 2, [0.2 * 0.1_f32.sqrt(), 0.2 * 1.9_f32.sqrt()]);
@@ -132,7 +142,7 @@ fn a_paused_stage_is_silent_and_a_removed_one_takes_its_music_along() {
 fn after_a_replay_the_music_goes_on_and_no_effect_is_repeated() {
     let mut app = Harness::new(|cx: &mut Context| {
         cx.play_music(level(0.1, 0.1), 0.0);
-        cx.play(level(5.0, 0.5));
+        cx.play_sound(level(5.0, 0.5));
         Ok(())
     });
     assert_hears(&mut app, 5, [0.6; 2]);
@@ -143,9 +153,9 @@ fn after_a_replay_the_music_goes_on_and_no_effect_is_repeated() {
 fn a_flood_of_effects_leaves_the_music_playing() {
     let (mut world, sound) = (World::default(), level(5.0, 0.1));
     let music = world.play_music(&sound, 0.0);
-    let effects: Vec<_> = (0..1000).map(|_| world.play(&sound)).collect();
-    assert!(world.is_playing(music) && world.is_playing(effects[999]));
-    assert_eq!(effects.iter().filter(|&&effect| world.is_playing(effect)).count(), 255);
+    let effects: Vec<_> = (0..1000).map(|_| world.play_sound(&sound)).collect();
+    assert!(world.is_sound_playing(music) && world.is_sound_playing(effects[999]));
+    assert_eq!(effects.iter().filter(|&&effect| world.is_sound_playing(effect)).count(), 255);
 }
 
 fn wav(channels: u16, samples: &[i16]) -> Vec<u8> {
@@ -170,8 +180,8 @@ fn a_wav_file_plays_and_a_bad_one_is_named_and_beeps() {
     let mut app = empty();
     app.world_mut().embed_asset("a.wav", stereo.clone().leak());
     let handle = app.world().load::<Sound>("a.wav");
-    assert_eq!(app.world_mut().play(&handle), PlaybackId::default());
-    app.wait(1).world_mut().play(&handle);
+    assert_eq!(app.world_mut().play_sound(&handle), PlaybackId::default());
+    app.wait(1).world_mut().play_sound(&handle);
     assert_hears(&mut app, 10, [0.5, -0.25]);
     assert_eq!(handle.loaded().unwrap().seconds(), 1.0);
 
@@ -188,8 +198,8 @@ fn a_wav_file_plays_and_a_bad_one_is_named_and_beeps() {
     }
     let mut app = empty();
     let missing = app.world_mut().load_now::<Sound>("missing.ogg");
-    app.world_mut().play(&missing);
-    assert!(missing.error().is_some() && app.listen(2).iter().any(|sample| sample[0] > 0.1));
+    app.world_mut().play_sound(&missing);
+    assert!(missing.error().is_some() && app.hear(2).iter().any(|sample| sample[0] > 0.1));
 }
 
 /// The smallest Vorbis stream: one channel at 8 kHz, in `packets` blocks of 256 samples that overlap by half.

@@ -90,8 +90,7 @@ fn keys_do_nothing_while_the_tools_are_off_or_text_is_typed_and_can_be_rebound()
         .tool_key(ToolKey::Reset, None);
     let mut app = Harness::with_app(rebound, &["--dev"], scene);
     assert_eq!(tick(app.tap(Key::Delete).wait(3).tap(Key::End)), 3);
-    let command = if cfg!(target_os = "macos") { Key::MetaLeft } else { Key::ControlLeft };
-    assert_eq!(tick(app.chord(&[command, Key::KeyP]).wait(3)), 3);
+    assert_eq!(tick(app.chord(&[Key::COMMAND, Key::KeyP]).wait(3)), 3);
 }
 
 #[test]
@@ -185,7 +184,7 @@ fn a_rewind_that_runs_out_of_time_shows_its_progress_and_still_arrives() {
 fn the_inspector_picks_through_a_camera_and_its_edits_are_replayed() {
     let mut app = with_tools(scene);
     app.tap(Key::F7).click("Pick a node").click_at([70.0, 70.0]).wait(2);
-    app.click("Position X").chord(&[Key::ControlLeft, Key::KeyA]).type_text("240").tap(Key::Enter);
+    app.click("Position X").chord(&[Key::COMMAND, Key::KeyA]).type_text("240").tap(Key::Enter);
     assert_eq!((app.position("card"), app.screen.tools.speed()), (vec2(240.0, 100.0), 1.0));
     app.click("Visible").wait(2).assert_replays();
     let card = app.find("card");

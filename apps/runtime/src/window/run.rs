@@ -48,6 +48,11 @@ impl From<accesskit_winit::Event> for Wake {
 
 pub(crate) fn open_event_loop() -> Result<EventLoop<Wake>, RunError> {
     EventLoop::with_user_event().build().map_err(|why| {
+        if matches!(why, winit::error::EventLoopError::RecreationAttempt) {
+            return RunError::Failed(
+                "a process can run only one app in a window; change its scene instead".into(),
+            );
+        }
         // winit puts a place in its own source before the cause.
         let why = why.to_string();
         let why = why.rsplit_once(": ").map_or(&*why, |(_, cause)| cause).trim_end_matches('.');
@@ -471,5 +476,8 @@ impl ApplicationHandler<Wake> for Looper<'_> {
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.finish(event_loop, Ok(()));
+        // After Quit in the menu of macOS, the process ends without the loop returning.
+        self.session.finish();
+        self.session.print_faults();
     }
 }

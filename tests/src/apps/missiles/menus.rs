@@ -98,17 +98,17 @@ fn keys_and_volumes_that_are_changed_in_a_pause_hold_at_once_and_after_a_restart
 #[test]
 fn music_and_effects_are_heard_and_obey_the_sliders() {
     let mut app = title(&[]);
-    let music = loudness(&app.listen(120));
+    let music = loudness(&app.hear(120));
     assert!(music.min_element() > 0.03 && music.max_element() < 1.0, "{music}");
     app.click("Settings").click("Music").tap(Key::Home).click("Back").wait(30);
-    assert_eq!(loudness(&app.listen(10)), Vec2::ZERO);
+    assert_eq!(loudness(&app.hear(10)), Vec2::ZERO);
 
     // Between the siren and the first impact.
     app.click("Play").wait(150).tap(Key::KeyZ);
-    let launch = loudness(&app.listen(10));
+    let launch = loudness(&app.hear(10));
     assert!(launch.x > 0.03 && launch.x > 1.5 * launch.y, "the left base is heard on the left: {launch}");
     app.click("Pause").click("Settings").click("Volume").tap(Key::Home).click("Back").click("Resume");
-    assert_eq!(loudness(&app.wait(1).tap(Key::KeyZ).listen(10)), Vec2::ZERO);
+    assert_eq!(loudness(&app.wait(1).tap(Key::KeyZ).hear(10)), Vec2::ZERO);
 }
 
 #[test]

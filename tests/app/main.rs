@@ -9,16 +9,10 @@ use viewfinder::prelude::*;
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
-        "soak" => {
-            let mut word =
-                || arguments.next().and_then(|word| word.into_string().ok()).expect("soak APP TICKS");
-            return soak::run(&word(), word().parse().expect("a number of ticks"));
-        }
-        "missiles" => (missiles::app(), missiles::scene()),
+        "soak" => return soak::run(arguments),
         "form" => (App::new("Form").on_exit(print_form), form.into()),
         "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
-        "workbench" => (workbench::app(), workbench::scene()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),
         name => catalog::find(name).unwrap_or_else(|| panic!("there is no app {name:?}")),
     };

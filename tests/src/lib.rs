@@ -4,4 +4,6 @@ mod allocations;
 mod apps;
 mod drawing;
 mod process;
+#[cfg(target_os = "linux")]
+mod real_window;
 mod space;

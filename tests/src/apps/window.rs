@@ -1,7 +1,8 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::process::{KillOnDrop, RealWindow, app, eventually, position, read_json, stderr};
+use crate::process::{app, position, read_json, stderr};
+use crate::real_window::{KillOnDrop, RealWindow, eventually};
 
 const RED: [u8; 3] = [187, 10, 33];
 

@@ -1,6 +1,7 @@
 //! Recording in a real window, and the tools that need one.
 
-use crate::process::{RealWindow, app, eventually, position, read_json, stderr};
+use crate::process::{app, position, read_json, stderr};
+use crate::real_window::{RealWindow, eventually};
 
 /// Plays an app with the real mouse and keyboard, and replays that headless.
 fn assert_window_replays(name: &str, arguments: &[&str], play: impl FnOnce(&RealWindow)) {

@@ -237,7 +237,8 @@ fn random_drags_keys_and_resizes_break_nothing_and_replay() {
 #[cfg(target_os = "linux")]
 #[test]
 fn in_a_real_window_the_mouse_floats_a_tab_and_the_keyboard_moves_it() {
-    use crate::process::{RealWindow, position};
+    use crate::process::position;
+    use crate::real_window::RealWindow;
 
     let color = |theme: Theme| <[u8; 3]>::try_from(&theme.background.to_array()[..3]).unwrap();
     let mut window = RealWindow::open("workbench", &["--size", "900x600"]);

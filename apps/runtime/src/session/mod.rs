@@ -3,6 +3,8 @@
 mod replay;
 #[cfg(feature = "devtools")]
 mod restart;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 

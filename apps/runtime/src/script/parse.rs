@@ -4,6 +4,7 @@ use std::io::Read as _;
 use std::path::{Path, PathBuf};
 
 use glam::Vec2;
+use viewfinder_core::internal::decode_text;
 use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Stick, TouchPhase};
 
 use super::command::{Command, Script};
@@ -49,30 +50,9 @@ pub(crate) fn read(path: &Path) -> Result<Script, RunError> {
             "the script {source} is over the limit of {limit} MiB; split it"
         )));
     }
-    let text = decode(&bytes).map_err(|line| {
-        RunError::Usage(format!("{source}, line {line}: this is not UTF-8 text; save the script as UTF-8"))
-    })?;
+    let text = decode_text(&bytes)
+        .map_err(|why| RunError::Usage(format!("cannot read the script {source}: {why}")))?;
     parse(&source, &text)
-}
-
-/// UTF-8, or UTF-16 with a byte order mark, as Windows tools write it. An error is a line number.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let to_unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            let line_at = |offset| bytes[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1;
-            return std::str::from_utf8(bytes)
-                .map(str::to_owned)
-                .map_err(|error| line_at(error.valid_up_to()));
-        }
-    };
-    let mut text = String::new();
-    // An odd last byte becomes half of a surrogate pair, and so an error.
-    for character in char::decode_utf16(bytes.chunks(2).map(|pair| pair.try_into().map_or(0xd800, to_unit))) {
-        text.push(character.map_err(|_| text.matches('\n').count() + 1)?);
-    }
-    Ok(text)
 }
 
 pub(crate) fn parse(source: &str, text: &str) -> Result<Script, RunError> {

@@ -3,7 +3,8 @@ use viewfinder_core::Random;
 use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Stick, TouchPhase};
 
 use super::command::Command;
-use super::parse::{decode, parse};
+use super::parse::{parse, read};
+use crate::error::RunError;
 
 const EVERY_COMMAND: &str = "# a comment
 move 900 400\ndown left\nup left\nwheel 0 -3\nkey-down KeyW\nkey-up KeyW\ntext こんにちは\npreedit にほ
@@ -12,6 +13,12 @@ click \"Save as\"\nscreenshot a b.png\ndump a.json\ndrop-file é.png\ntouch 1 do
 
 fn commands(text: &str) -> Vec<Command> {
     parse("s", text).unwrap().commands.into_iter().map(|(_, command)| command).collect()
+}
+
+fn from_file(bytes: &[u8]) -> Result<Vec<Command>, RunError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Ok(read(file.path())?.commands.into_iter().map(|(_, command)| command).collect())
 }
 
 #[test]
@@ -49,10 +56,7 @@ fn line_endings_marks_and_utf16_make_no_difference() {
     assert_eq!(commands(&windows), clean);
     assert_eq!(commands(&EVERY_COMMAND.replace('\n', "\r")), clean);
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_eq!(
-            commands(&decode(&windows.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()).unwrap()),
-            clean
-        );
+        assert_eq!(from_file(&windows.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()).unwrap(), clean);
     }
 }
 
@@ -88,7 +92,8 @@ fn a_bad_line_is_named_by_number_with_its_remedy() {
         let error = parse("a.txt", &format!("# first\r\n\r\n{line}")).unwrap_err().to_string();
         assert!(error.starts_with("a.txt, line 3: ") && error.contains(remedy), "{error}");
     }
-    assert_eq!(decode(b"move 1 2\ntext caf\xe9"), Err(2));
+    let error = from_file(b"move 1 2\ntext caf\xe9").unwrap_err().to_string();
+    assert!(error.contains("line 2") && error.contains("UTF-8"), "{error}");
 }
 
 #[test]

@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_room_written_by_hand_has_its_places_in_3d_and_comes_back_the_same() {
-        let mut app = start(ROOM.to_owned());
+        let app = start(ROOM.to_owned());
         let screen = app.find("screen");
         assert!(app.world().world_position_3d(screen).unwrap().abs_diff_eq(vec3(-1.0, 0.0, 0.0), 1e-5));
         assert!(written(&app).contains("texture: \"missing.png\""));

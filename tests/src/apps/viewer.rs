@@ -134,7 +134,7 @@ fn in_a_real_window_an_image_follows_its_file() {
     let path = folder.path().join("live.png");
     write_png(&path, 40, 40, |_, _| [200, 0, 0, 255]);
     let mut window =
-        crate::process::RealWindow::open("viewer", &[path.to_str().unwrap(), "--size", "400x300"]);
+        crate::real_window::RealWindow::open("viewer", &[path.to_str().unwrap(), "--size", "400x300"]);
     window.await_color(200, 150, [200, 0, 0]);
     write_png(&path, 80, 40, |_, _| [0, 200, 0, 255]);
     window.await_color(235, 150, [0, 200, 0]);

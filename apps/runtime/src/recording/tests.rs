@@ -271,7 +271,7 @@ fn a_password_is_masked_however_it_is_entered_and_the_replay_still_agrees() {
     for leak in ["Q", "ShiftRight", "Digit7", "KeyJ", "AltRight", "hunt", "KeyZ"] {
         assert!(!text.contains(leak), "{leak} is in {text}");
     }
-    let mut again = folder.replay(login);
+    let again = folder.replay(login);
     assert_eq!(again.world().state_hash(), hash);
     assert_eq!(
         [again.value::<TextField>("secret"), again.value::<TextField>("plain")],

@@ -103,6 +103,8 @@ struct Entry {
     started: bool,
     /// Whether it is in its stage's `awake` list.
     listed: bool,
+    /// Whether a component's hook added it.
+    is_derived: bool,
 }
 
 #[derive(Default)]
@@ -152,12 +154,23 @@ impl Context {
     ) -> Result<BehaviourId> {
         let slot = self.living_slot(node)?;
         let (stage, scene) = (self.tree[slot].stage, self.tree[slot].scene);
-        let born = self.stages[stage].ticks;
+        let (born, is_derived) = (self.stages[stage].ticks, self.is_furnishing());
         let all = self.behaviours();
         all.serials += 1;
         let (serial, value, state) = (all.serials, Some(behaviour), State::Asleep);
-        let entry =
-            Entry { node, stage, scene, serial, born, name, value, state, started: false, listed: false };
+        let entry = Entry {
+            node,
+            stage,
+            scene,
+            serial,
+            born,
+            name,
+            value,
+            state,
+            started: false,
+            listed: false,
+            is_derived,
+        };
         let id = all.entries.insert(entry);
         all.by_node.entry(node).or_default().push(id);
         self.set_state(id, asleep_for.map_or(State::Awake, |delay| self.state_after(scene, delay)));
@@ -211,6 +224,11 @@ impl Context {
     pub(crate) fn node_of_behaviour(&self, id: BehaviourId) -> Option<NodeId> {
         let entry = self.extension::<Behaviours>()?.entries.get(id)?;
         (!matches!(entry.state, State::Removed | State::Failed)).then_some(entry.node)
+    }
+
+    /// The names of the node's behaviours that no component's hook would add again.
+    pub(crate) fn behaviours_added_by_hand(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
+        self.behaviours_of(node).filter(|(_, entry)| !entry.is_derived).map(|(_, entry)| entry.name)
     }
 
     pub(crate) fn behaviours_named(&self, node: NodeId, name: &str) -> SmallVec<[BehaviourId; 4]> {
@@ -315,8 +333,9 @@ impl Context {
             parent: None,
             behaviour: Some(id),
         };
-        let name = entry.name;
-        let succeeded = self.run_hook(scope, name, hook, |cx| work(value.as_mut(), cx));
+        let (name, is_derived) = (entry.name, entry.is_derived);
+        let succeeded =
+            self.deriving(is_derived, |cx| cx.run_hook(scope, name, hook, |cx| work(value.as_mut(), cx)));
         if let Some(entry) = self.behaviours().entries.get_mut(id) {
             entry.value = Some(value);
             entry.started &= succeeded;

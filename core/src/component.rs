@@ -213,8 +213,11 @@ impl Context {
                 None
             }
         };
+        let is_bookkeeping = self.is_deriving && type_name::<T>().starts_with("viewfinder");
+        self.by_hand.set(index, slot, !self.is_furnishing() && !is_bookkeeping);
         let outer = std::mem::replace(&mut self.furnishing, node);
-        let result = self.guarded(self.scope_of(&self.tree[slot]), |cx| T::attached(cx, node));
+        let scope = self.scope_of(&self.tree[slot]);
+        let result = self.deriving(true, |cx| cx.guarded(scope, |cx| T::attached(cx, node)));
         self.furnishing = outer;
         match (&result, replaced) {
             (Ok(()), _) => _ = self.cell::<T>(node, true),
@@ -332,7 +335,7 @@ impl Context {
                 let Hooks { name, changed, .. } = self.component_hooks()[usize::from(column)];
                 let scope = self.scope_of(entry);
                 self.furnishing = node;
-                self.run_hook(scope, name, "changed", |cx| changed(cx, node));
+                self.deriving(true, |cx| cx.run_hook(scope, name, "changed", |cx| changed(cx, node)));
                 self.furnishing = NodeId::default();
             }
         }
@@ -356,8 +359,8 @@ impl Context {
             let Ok(entry) = self.entry(node) else { return };
             if entry.columns.contains(&column) {
                 let hooks = &self.component_hooks()[usize::from(column)];
-                let hook = choose(hooks);
-                self.run_hook(self.scope_of(entry), hooks.name, name, |cx| hook(cx, node));
+                let (hook, owner, scope) = (choose(hooks), hooks.name, self.scope_of(entry));
+                self.deriving(true, |cx| cx.run_hook(scope, owner, name, |cx| hook(cx, node)));
             }
         }
     }

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::arena::Arena;
+use crate::by_hand::ByHand;
 use crate::error::{Error, Fault, Result};
 use crate::ids::{BehaviourId, CanvasId, NodeId, SceneId, Slot, StageId};
 use crate::limits;
@@ -53,6 +54,10 @@ pub struct Context {
     pub(crate) departing: NodeId,
     /// The node whose component is being attached or changed.
     pub(crate) furnishing: NodeId,
+    /// Whether the running code is a pass, a component's hook, or what such a hook added. The components of our own
+    /// crates that it inserts are bookkeeping, which no scene file needs.
+    pub(crate) is_deriving: bool,
+    pub(crate) by_hand: ByHand,
     /// Components whose `changed` hook is due, by column.
     pub(crate) changed: Vec<(u16, NodeId)>,
     pub(crate) resized: Vec<NodeId>,
@@ -103,6 +108,8 @@ impl Context {
             dead: Vec::new(),
             departing: NodeId::default(),
             furnishing: NodeId::default(),
+            is_deriving: false,
+            by_hand: ByHand::default(),
             changed: Vec::new(),
             resized: Vec::new(),
             in_motion: Vec::new(),
@@ -238,6 +245,20 @@ impl Context {
         let outer = std::mem::replace(&mut self.scope, scope);
         let result = work(self);
         self.scope = outer;
+        result
+    }
+
+    /// Whether a component's hook is running. What that adds comes back by itself when a scene file is spawned.
+    #[inline]
+    pub(crate) fn is_furnishing(&self) -> bool {
+        self.furnishing != NodeId::default()
+    }
+
+    #[inline]
+    pub(crate) fn deriving<R>(&mut self, is_deriving: bool, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.is_deriving, is_deriving);
+        let result = work(self);
+        self.is_deriving = outer;
         result
     }
 

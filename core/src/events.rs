@@ -37,6 +37,8 @@ struct Listener {
     node: NodeId,
     stage: StageId,
     event: TypeId,
+    /// The name of its event, unless a component's hook added it.
+    added_by_hand: Option<&'static str>,
     serial: u64,
     /// `None` while it runs.
     handler: Option<Handler>,
@@ -90,6 +92,12 @@ impl Events {
 /// A bundle that gives its node a listener. See [`Context::listen`].
 pub struct Listen<E, F>(F, PhantomData<fn(&E)>);
 
+impl<E, F> std::fmt::Debug for Listen<E, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Listen").field(&type_name::<E>()).finish()
+    }
+}
+
 impl<E: Any, F: FnMut(&mut Context, &E) -> Result + 'static> Listen<E, F> {
     /// A listener for the type of event that `handler` takes.
     pub fn new(handler: F) -> Self {
@@ -120,15 +128,28 @@ impl Context {
     ) -> Result<ListenerId> {
         let handler =
             move |cx: &mut Self, event: &dyn Any| event.downcast_ref().map_or(Ok(()), |e| handler(cx, e));
-        self.add_listener(node, TypeId::of::<E>(), Box::new(handler))
+        self.add_listener(node, (TypeId::of::<E>(), type_name::<E>()), Box::new(handler))
     }
 
-    fn add_listener(&mut self, node: NodeId, event: TypeId, handler: Handler) -> Result<ListenerId> {
+    fn add_listener(
+        &mut self,
+        node: NodeId,
+        (event, name): (TypeId, &'static str),
+        handler: Handler,
+    ) -> Result<ListenerId> {
         let stage = self.tree[self.living_slot(node)?].stage;
+        let added_by_hand = (!self.is_furnishing()).then_some(name);
         let events = self.events();
         events.serials += 1;
         let serial = events.serials;
-        let id = events.listeners.insert(Listener { node, stage, event, serial, handler: Some(handler) });
+        let id = events.listeners.insert(Listener {
+            node,
+            stage,
+            event,
+            added_by_hand,
+            serial,
+            handler: Some(handler),
+        });
         events.by_node.entry(node).or_default().push(id);
         events.by_event.entry(event).or_default().insert(serial, id);
         Ok(id)
@@ -185,6 +206,18 @@ impl Context {
     /// Whether the node itself listens for this type of event.
     pub fn listens_for<E: Any>(&self, node: NodeId) -> bool {
         self.listeners_on(node, TypeId::of::<E>()).next().is_some()
+    }
+
+    /// The names of the events of the node's listeners that no component's hook would add again.
+    pub(crate) fn listeners_added_by_hand(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
+        self.extension::<Events>().into_iter().flat_map(move |events| {
+            events
+                .by_node
+                .get(&node)
+                .into_iter()
+                .flatten()
+                .filter_map(|&id| events.listeners[id].added_by_hand)
+        })
     }
 
     fn listeners_on(&self, node: NodeId, event: TypeId) -> impl Iterator<Item = ListenerId> {
@@ -307,7 +340,8 @@ impl Context {
     fn call_listener(&mut self, id: ListenerId, node: NodeId, event: &dyn Any, name: &'static str) {
         let scope = self.scope_of(&self.tree[Slot::of(node)]);
         let Some(mut handler) = self.events().listeners[id].handler.take() else { return };
-        if !self.run_hook(scope, name, "listener", |cx| handler(cx, event)) {
+        let is_derived = self.events().listeners[id].added_by_hand.is_none();
+        if !self.deriving(is_derived, |cx| cx.run_hook(scope, name, "listener", |cx| handler(cx, event))) {
             self.remove_listener(id);
         } else if let Some(listener) = self.events().listeners.get_mut(id) {
             listener.handler = Some(handler);

@@ -7,7 +7,8 @@ use crate::delay::Delay;
 use crate::draw::shape::Shape;
 use crate::error::Result;
 use crate::hash::StateHasher;
-use crate::ids::NodeId;
+use crate::ids::{NodeId, StageId};
+use crate::plumbing::extension_of_stage;
 use crate::scene::Scene;
 
 /// How [`Context::fade_to_scene`] looks. A number of seconds converts into a fade through black.
@@ -31,7 +32,18 @@ impl From<f32> for SceneFade {
 }
 
 #[derive(Default)]
-struct CurrentCurtain(NodeId);
+struct CurrentCurtain {
+    node: NodeId,
+    is_closing: bool,
+}
+
+/// Whether a stage's scenes are on their way out behind a fade. They then get no input.
+pub fn is_fading_out(cx: &Context, stage: StageId) -> bool {
+    let curtain = extension_of_stage::<CurrentCurtain>(cx, stage);
+    // A fade stands still in a paused stage, whose listeners must be able to resume it.
+    curtain
+        .is_some_and(|curtain| curtain.is_closing && cx.is_active(curtain.node) && !cx.is_stage_paused(stage))
+}
 
 struct Curtain {
     /// `None` while it opens again.
@@ -47,6 +59,7 @@ impl Behaviour for Curtain {
         self.step = if self.next.is_some() { self.step + 1 } else { self.step.saturating_sub(1) };
         if let Some(scene) = self.next.take_if(|_| self.step >= self.steps) {
             cx.change_scene(scene);
+            cx.stage_extension_mut::<CurrentCurtain>().is_closing = false;
         } else if self.step == 0 {
             cx.despawn(cx.node());
             return Ok(());
@@ -65,24 +78,27 @@ impl Behaviour for Curtain {
 impl Context {
     /// Like [`change_scene`](Self::change_scene), in the middle of a fade of this stage's screen.
     ///
-    /// Called again during a fade, it goes on from the present shade to the newer scene.
+    /// The old scenes run until then but get no input, so a second click cannot start a game twice. The new one gets
+    /// input from its first tick. Called again during a fade, it goes on from the present shade to the newer scene.
     pub fn fade_to_scene(&mut self, scene: impl Into<Scene>, fade: impl Into<SceneFade>) {
         let SceneFade { seconds, color } = fade.into();
         let steps = Delay::Seconds(seconds / 2.0).in_ticks(self.tick_rate()).max(1);
         let mut curtain = Curtain { next: Some(scene.into()), color, step: 0, steps };
-        let node = self.stage_extension_mut::<CurrentCurtain>().0;
+        let current = self.stage_extension_mut::<CurrentCurtain>();
+        current.is_closing = true;
+        let node = current.node;
         if let Ok(old) = self.behaviour_mut::<Curtain>(node) {
             curtain.step = ((old.step as f64 / old.steps as f64 * steps as f64) as u64).min(steps - 1);
             *old = curtain;
             return;
         }
         let node = self.persistently(|cx| cx.spawn(()).layer(i32::MAX).behaviour(curtain).id());
-        self.stage_extension_mut::<CurrentCurtain>().0 = node;
+        self.stage_extension_mut::<CurrentCurtain>().node = node;
     }
 
     /// Whether a fade to another scene is under way in this stage.
     pub fn is_fading(&self) -> bool {
-        self.stage_extension::<CurrentCurtain>().is_some_and(|curtain| self.is_alive(curtain.0))
+        self.stage_extension::<CurrentCurtain>().is_some_and(|curtain| self.is_alive(curtain.node))
     }
 }
 

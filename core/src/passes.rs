@@ -1,8 +1,11 @@
 //! How the other crates take part in a tick, in settling, in reparenting and in the state hash.
 
+use std::time::{Duration, Instant};
+
 use crate::context::Context;
 use crate::hash::StateHasher;
 use crate::ids::NodeId;
+use crate::profile::PassTimes;
 
 /// When a pass runs, in order.
 ///
@@ -83,9 +86,35 @@ pub fn add_hash_hook(cx: &mut Context, name: &'static str, hook: HashHook) {
     insert_by_name(&mut cx.extension_mut::<Passes>().hash_hooks, name, hook);
 }
 
+/// Starts or stops the timing of passes. A reset stops it too.
+pub fn time_passes(cx: &mut Context, is_on: bool) {
+    cx.pass_times = is_on.then(|| cx.pass_times.take().unwrap_or_default());
+}
+
+/// The times so far, which start again from zero.
+pub fn take_pass_times(cx: &mut Context) -> PassTimes {
+    cx.pass_times.as_deref_mut().map(std::mem::take).unwrap_or_default()
+}
+
 impl Context {
+    #[inline]
+    pub(crate) fn timed(
+        &mut self,
+        sum: impl FnOnce(&mut PassTimes) -> &mut Duration,
+        work: impl FnOnce(&mut Self),
+    ) {
+        let start = self.pass_times.is_some().then(Instant::now);
+        work(self);
+        if let Some((start, times)) = start.zip(self.pass_times.as_deref_mut()) {
+            *sum(times) += start.elapsed();
+        }
+    }
+
     pub(crate) fn run_phase(&mut self, phase: Phase) {
-        self.timed(|times| &mut times.phases[phase as usize], |cx| cx.run_passes(phase));
+        self.timed(
+            |times| &mut times.phases[phase as usize],
+            |cx| cx.deriving(true, |cx| cx.run_passes(phase)),
+        );
     }
 
     fn run_passes(&mut self, phase: Phase) {

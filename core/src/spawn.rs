@@ -56,7 +56,8 @@ impl<'a, B: Bundle> Pending<'a, B> {
         let Self { cx, bundle, settings } = self;
         let result = cx.create_node(settings.parent, settings.canvas).and_then(|node| {
             // Before, so that the bundle's hooks see the settings; and after, so that they win over its defaults.
-            let built = settings.apply(cx, node).and_then(|()| cx.insert(node, bundle));
+            let insert = |cx: &mut Context| cx.insert(node, bundle);
+            let built = settings.apply(cx, node).and_then(|()| cx.deriving(false, insert));
             built.and_then(|()| settings.apply(cx, node)).map(|()| node).inspect_err(|_| cx.discard(node))
         });
         (cx, result)
@@ -64,7 +65,57 @@ impl<'a, B: Bundle> Pending<'a, B> {
 
     fn spawn_or_defer(self) -> NodeId {
         let (cx, result) = self.spawn();
-        result.map_err(|error| cx.defer_error("spawn", error)).unwrap_or_default()
+        or_defer(cx, result)
+    }
+}
+
+fn or_defer(cx: &mut Context, node: Result<NodeId>) -> NodeId {
+    node.map_err(|error| cx.defer_error("spawn", error)).unwrap_or_default()
+}
+
+/// What the closure of [`Spawn::children`] can return: `()` or a [`Result`].
+pub trait BuildOutcome: sealed::Sealed {
+    /// What `children` then returns: a [`NodeId`], or a `Result` of one.
+    type Node;
+}
+
+impl BuildOutcome for () {
+    type Node = NodeId;
+}
+
+impl BuildOutcome for Result {
+    type Node = Result<NodeId>;
+}
+
+mod sealed {
+    use super::{BuildOutcome, Context, NodeId, Result, or_defer};
+
+    pub trait Sealed {
+        fn into_result(self) -> Result;
+
+        fn conclude(cx: &mut Context, node: Result<NodeId>) -> <Self as BuildOutcome>::Node
+        where
+            Self: BuildOutcome;
+    }
+
+    impl Sealed for () {
+        fn into_result(self) -> Result {
+            Ok(())
+        }
+
+        fn conclude(cx: &mut Context, node: Result<NodeId>) -> NodeId {
+            or_defer(cx, node)
+        }
+    }
+
+    impl Sealed for Result {
+        fn into_result(self) -> Result {
+            self
+        }
+
+        fn conclude(_: &mut Context, node: Result<NodeId>) -> Result<NodeId> {
+            node
+        }
     }
 }
 
@@ -74,6 +125,12 @@ impl<'a, B: Bundle> Pending<'a, B> {
 /// A spawn that is refused leaves nothing behind. Unless `try_id` returns its error, that fails the running hook or
 /// scene as if it had returned it.
 pub struct Spawn<'a, B: Bundle>(Option<Pending<'a, B>>);
+
+impl<B: Bundle> std::fmt::Debug for Spawn<'_, B> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Spawn").field(&std::any::type_name::<B>()).finish()
+    }
+}
 
 impl<B: Bundle> Drop for Spawn<'_, B> {
     fn drop(&mut self) {
@@ -113,10 +170,30 @@ impl<'a, B: Bundle> Spawn<'a, B> {
     }
 
     /// Spawns the node, then runs `build`, whose spawns become its children.
-    pub fn children(self, build: impl FnOnce(&mut Context) -> Result) -> Result<NodeId> {
+    ///
+    /// If `build` returns nothing, this gives the id, as [`id`](Self::id) does. If it returns a [`Result`], so does
+    /// this, and an error leaves nothing behind.
+    ///
+    /// ```
+    /// # use viewfinder_core::*;
+    /// # let mut cx = World::default();
+    /// let ship = cx.spawn(Shape::rect(40.0, 20.0, Color::TEAL)).children(|cx| {
+    ///     cx.spawn(Shape::rect(10.0, 4.0, Color::GRAY)).at(40.0, 8.0);
+    /// });
+    /// let radar = cx.spawn(()).children(|cx| {
+    ///     let map = cx.add_canvas(500.0, 500.0)?;
+    ///     cx.spawn(Camera::new(map));
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!([ship, radar].map(|node| cx.children(node).count()), [1, 1]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn children<R: BuildOutcome>(self, build: impl FnOnce(&mut Context) -> R) -> R::Node {
         let (cx, node) = self.into_pending().spawn();
-        let node = node?;
-        cx.within(node, build).map(|()| node).inspect_err(|_| cx.discard(node))
+        let built = node.and_then(|node| {
+            cx.within(node, |cx| build(cx).into_result()).map(|()| node).inspect_err(|_| cx.discard(node))
+        });
+        R::conclude(cx, built)
     }
 
     /// Adds another bundle.
@@ -165,7 +242,12 @@ impl<'a, B: Bundle> Spawn<'a, B> {
 
     /// Sets its position.
     pub fn at(self, x: f32, y: f32) -> Self {
-        self.set(|settings| settings.position = Some(Vec2::new(x, y)))
+        self.at_point(Vec2::new(x, y))
+    }
+
+    /// Like [`at`](Self::at), for a vector.
+    pub fn at_point(self, position: impl Into<Vec2>) -> Self {
+        self.set(|settings| settings.position = Some(position.into()))
     }
 
     /// Sets its rotation: clockwise, in radians.

@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use crate::asset::Assets;
 use crate::context::Context;
+use crate::counts::{Counts, counts};
 use crate::error::{Error, Fault, Result};
 use crate::hash::{StateHash, StateHasher};
 use crate::limits;
@@ -32,6 +33,15 @@ pub struct WorldBuilder {
     workers: Workers,
     setups: Vec<Setup>,
     scene: Option<Scene>,
+}
+
+impl std::fmt::Debug for WorldBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WorldBuilder")
+            .field("seed", &self.seed)
+            .field("size", &self.size)
+            .finish_non_exhaustive()
+    }
 }
 
 impl WorldBuilder {
@@ -105,45 +115,6 @@ fn check_scale_factor(scale_factor: f32) -> Result {
         Ok(())
     } else {
         Err(Error::Invalid { what: "the scale factor", why: "must be from 0.05 to 32" })
-    }
-}
-
-/// How many of each thing a world holds, in all stages. See [`World::counts`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counts {
-    /// Nodes, those that wait for their removal hooks included.
-    pub nodes: usize,
-    /// Components.
-    pub components: usize,
-    /// Behaviours, timers and services.
-    pub behaviours: usize,
-    /// Event listeners.
-    pub listeners: usize,
-    /// Distinct names and tags.
-    pub labels: usize,
-    /// Canvases, the screens included.
-    pub canvases: usize,
-    /// Cameras, and whatever else shows a canvas.
-    pub cameras: usize,
-    /// Loaded scenes.
-    pub scenes: usize,
-    /// Stages.
-    pub stages: usize,
-}
-
-/// What [`World::counts`] gives, for code that has only a context.
-pub fn counts(cx: &Context) -> Counts {
-    Counts {
-        nodes: cx.tree.len() - cx.scenes.len() - 1,
-        components: cx.columns.all.iter().map(|column| column.len()).sum(),
-        behaviours: cx.extension().map_or(0, crate::behaviour::Behaviours::len),
-        listeners: cx.extension().map_or(0, crate::events::Events::listener_count),
-        labels: cx.names.len() + cx.tags.len(),
-        canvases: cx.canvases.len(),
-        cameras: cx.graph.len(),
-        scenes: cx.scenes.len() - cx.stages.len(),
-        stages: cx.stages.len(),
     }
 }
 

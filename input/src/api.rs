@@ -8,16 +8,16 @@ use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 
 use crate::device::{PadId, PointerId};
-use crate::dispatch::{Pads, WindowBlurred, install};
+use crate::dispatch::install;
+use crate::dispatch::pads::Pads;
 use crate::focus;
 use crate::hearing::hears;
-use crate::host::{Caret, PointerLock, Requests, is_pointer_locked, text_area};
+use crate::host::{Caret, PointerLock, Requests, is_window_focused};
 use crate::key::Modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
 use crate::picking::query::sealed::Sealed;
 use crate::pointer::carry;
-use crate::pointer::cursor::{self, Cursor};
 use crate::pointer::state::{all_pointers, current_hold, pointer};
 
 /// The state of pointers and the focus, and requests to the window. Implemented for [`Context`].
@@ -161,7 +161,7 @@ impl Input for Context {
     }
 
     fn is_window_focused(&self) -> bool {
-        !self.extension::<WindowBlurred>().is_some_and(|blurred| blurred.0)
+        is_window_focused(self)
     }
 
     fn set_pointer_locked(&mut self, locked: bool) {
@@ -181,36 +181,6 @@ impl Input for Context {
 
     fn request_paste(&mut self) {
         self.extension_mut::<Requests>().wants_paste = true;
-    }
-}
-
-/// What a world wants of the window that it is in. A host takes these after each event and tick.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct HostRequests {
-    /// The mouse cursor's shape.
-    pub cursor: Cursor,
-    /// Whether the mouse should be hidden and held still.
-    pub is_pointer_locked: bool,
-    /// While text is being typed: where the caret is on the screen, for an input method's window.
-    pub text_area: Option<Rect>,
-    /// Text to put on the clipboard.
-    pub copied: Option<String>,
-    /// Whether to answer with [`InputEvent::Paste`](crate::InputEvent::Paste).
-    pub wants_paste: bool,
-}
-
-impl HostRequests {
-    /// The world's requests as they are now. Those about the clipboard are given once.
-    pub fn take(cx: &mut Context) -> Self {
-        let requests = cx.extension_mut::<Requests>();
-        Self {
-            copied: requests.copied.take(),
-            wants_paste: std::mem::take(&mut requests.wants_paste),
-            cursor: cursor::current(cx).unwrap_or_default(),
-            is_pointer_locked: is_pointer_locked(cx) && cx.is_window_focused(),
-            text_area: text_area(cx),
-        }
     }
 }
 

@@ -6,13 +6,11 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 #[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{
-    Route, deliver_now, extension_of_stage, is_running, is_stage_frozen, send_by, stages,
-};
+use viewfinder_core::internal::{Route, deliver_now, extension_of_stage, is_running, send_by, stages};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;
-use crate::hearing::hears;
+use crate::hearing::{hears, stage_hears};
 use crate::keyboard::{Hearers, HeldKeys, KeyUp, Preedit, modifiers, scene_roots};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_between;
@@ -145,7 +143,7 @@ pub(crate) fn focus_by_press(
     path: &HitPath,
 ) {
     focus_stage(cx, stage);
-    if is_stage_frozen(cx, stage) {
+    if !stage_hears(cx, stage) {
         return;
     }
     let mut own = route.filter(|&(node, _)| cx.stage_of(node).is_ok_and(|other| other == stage));
@@ -227,9 +225,7 @@ pub(crate) fn offer<E: Any>(
     let focused = focused_in(cx, stage);
     let mut nodes: SmallVec<[NodeId; 16]> =
         focused.into_iter().chain(focused.into_iter().flat_map(|n| cx.ancestors(n))).collect();
-    if nodes.drain(..).any(|node| tell(cx, node))
-        || (!is_stage_frozen(cx, stage) && intercept(cx, stage, event))
-    {
+    if nodes.drain(..).any(|node| tell(cx, node)) || (stage_hears(cx, stage) && intercept(cx, stage, event)) {
         return true;
     }
     _ = cx.in_stage(stage, |cx| -> Result {

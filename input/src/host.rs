@@ -1,9 +1,49 @@
 //! What the world asks of the window that it is in.
 
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{extension_of_stage, is_stage_frozen};
 use viewfinder_core::{Context, NodeId, Rect};
 
 use crate::focus::{focus_path, focused_stage, text_target};
+use crate::pointer::cursor::{self, Cursor};
+
+/// What a world wants of the window that it is in. A host takes these after each event and tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct HostRequests {
+    /// The mouse cursor's shape.
+    pub cursor: Cursor,
+    /// Whether the mouse should be hidden and held still.
+    pub is_pointer_locked: bool,
+    /// While text is being typed: where the caret is on the screen, for an input method's window.
+    pub text_area: Option<Rect>,
+    /// Text to put on the clipboard.
+    pub copied: Option<String>,
+    /// Whether to answer with [`InputEvent::Paste`](crate::InputEvent::Paste).
+    pub wants_paste: bool,
+}
+
+impl HostRequests {
+    /// The world's requests as they are now. Those about the clipboard are given once.
+    pub fn take(cx: &mut Context) -> Self {
+        let requests = cx.extension_mut::<Requests>();
+        Self {
+            copied: requests.copied.take(),
+            wants_paste: std::mem::take(&mut requests.wants_paste),
+            cursor: cursor::current(cx).unwrap_or_default(),
+            is_pointer_locked: is_pointer_locked(cx) && is_window_focused(cx),
+            text_area: text_area(cx),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct WindowBlurred(pub bool);
+
+pub(crate) fn is_window_focused(cx: &Context) -> bool {
+    !cx.extension::<WindowBlurred>().is_some_and(|blurred| blurred.0)
+}
 
 #[derive(Default)]
 pub(crate) struct PointerLock(pub bool);
@@ -25,7 +65,7 @@ pub(crate) fn is_pointer_locked(cx: &Context) -> bool {
 }
 
 /// The caret of the node that is typed into, or else its box, on the main screen.
-pub(crate) fn text_area(cx: &Context) -> Option<Rect> {
+fn text_area(cx: &Context) -> Option<Rect> {
     let node = text_target(cx)?;
     let caret = extension_of_stage::<Caret>(cx, focused_stage(cx))
         .and_then(|caret| caret.0)

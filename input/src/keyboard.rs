@@ -103,6 +103,13 @@ pub struct StickMoved {
 /// The listening nodes that were told of a key or button.
 pub(crate) type Hearers = SmallVec<[NodeId; 4]>;
 
+/// Notes that a node is owed a release.
+pub(crate) fn owe(owed: Option<&mut Hearers>, node: NodeId) {
+    if let Some(owed) = owed.filter(|owed| !owed.contains(&node)) {
+        owed.push(node);
+    }
+}
+
 /// The keys that are physically down, each with the nodes that are owed its release.
 #[derive(Default)]
 pub(crate) struct HeldKeys(pub BTreeMap<Key, Hearers>);

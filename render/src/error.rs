@@ -26,6 +26,7 @@ pub enum RenderError {
     NoDriver,
     /// No device has the name that was asked for.
     #[error("no Vulkan device is named \"{wanted}\"; choose one of: {}", available.join(", "))]
+    #[non_exhaustive]
     NoSuchDevice {
         /// The name that was asked for.
         wanted: String,
@@ -53,6 +54,7 @@ pub enum RenderError {
     #[error(
         "a picture of {width}×{height} pixels is over this device's limit of {limit} a side; make it smaller"
     )]
+    #[non_exhaustive]
     TooLarge {
         /// The width that was asked for.
         width: u32,

@@ -1,6 +1,6 @@
 //! Asking for assets.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::file::{program_folder, tidy};
@@ -31,6 +31,12 @@ impl Context {
         for serial in table.serials_named(&table.source.name(path.as_ref())) {
             table.start(serial);
         }
+    }
+
+    /// The file on disk that a load of this path would read; none if it is embedded.
+    pub(crate) fn asset_on_disk(&self, path: &Path) -> Option<PathBuf> {
+        let source = &self.assets().0.borrow().source;
+        source.locate(&source.name(path))
     }
 
     /// How far this stage's loads have come, for a loading screen.

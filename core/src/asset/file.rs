@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hasher;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +10,7 @@ use rustc_hash::FxHasher;
 use serde::de::DeserializeOwned;
 
 use super::error::TextError;
+use crate::disk::read_limited;
 use crate::error::{Error, Result};
 use crate::text_file::{decode_text, parse_ron};
 
@@ -82,25 +83,6 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidied
-}
-
-/// Reads a regular file of at most `limit` bytes.
-pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    // Asked before opening, since opening a pipe waits for a writer.
-    let about = std::fs::metadata(path)?;
-    if !about.is_file() {
-        let what = if about.is_dir() { "a folder" } else { "a device or a pipe" };
-        return Err(io::Error::new(ErrorKind::InvalidInput, format!("it is {what}, not a file")));
-    }
-    if about.len() > limit as u64 {
-        return Err(io::Error::new(
-            ErrorKind::FileTooLarge,
-            format!("it is over the limit of {limit} bytes"),
-        ));
-    }
-    let mut bytes = Vec::with_capacity(about.len() as usize);
-    std::fs::File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The file that an [`Asset`](crate::Asset) is decoded from, and the way to the files it refers to.

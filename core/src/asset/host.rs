@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-pub use super::file::read_limited;
 use super::watch::FileWatch;
 use super::workers::Outcome;
 pub use super::workers::Waker as HostWaker;

@@ -45,6 +45,12 @@ pub struct Painter<'a> {
     depth: usize,
 }
 
+impl std::fmt::Debug for Painter<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Painter").field("node", &self.node).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Painter<'a> {
     /// The most that one node can paint. Further calls paint nothing.
     pub const MAX_ITEMS: usize = 1 << 20;

@@ -110,7 +110,7 @@ impl Shape {
 
     /// Adds a shadow.
     pub fn shadow(mut self, shadow: BoxShadow) -> Self {
-        self.set_shadow(Some(shadow));
+        self.set_shadow(shadow);
         self
     }
 
@@ -159,8 +159,8 @@ impl Shape {
     }
 
     /// Changes or removes its shadow.
-    pub fn set_shadow(&mut self, shadow: Option<BoxShadow>) {
-        self.details_mut().shadow = shadow;
+    pub fn set_shadow(&mut self, shadow: impl Into<Option<BoxShadow>>) {
+        self.details_mut().shadow = shadow.into();
     }
 
     /// Makes it follow another path. The node keeps its size.

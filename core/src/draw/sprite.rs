@@ -46,7 +46,7 @@ impl Sprite {
 
     /// Shows only a rectangle of the image, given in its pixels.
     pub fn cropped(mut self, source: Rect) -> Self {
-        self.set_source(Some(source));
+        self.set_source(source);
         self
     }
 
@@ -134,8 +134,8 @@ impl Sprite {
     }
 
     /// Shows a rectangle of the image, given in its pixels, or with `None` all of it.
-    pub fn set_source(&mut self, source: Option<Rect>) {
-        self.look.source = source;
+    pub fn set_source(&mut self, source: impl Into<Option<Rect>>) {
+        self.look.source = source.into();
     }
 
     /// Changes how many times it repeats across and down.

@@ -14,7 +14,7 @@ use crate::transform::try_invert;
 const DEEPEST: usize = limits::TREE_DEPTH + 1;
 const TOO_DEEP: Error = Error::Limit { what: "the depth of the node tree", limit: limits::TREE_DEPTH };
 
-/// Leaves a node and its subtree out of [`write_scene`](crate::Context::write_scene), as for what code makes anyway.
+/// Leaves a node and its subtree out of [scene files](crate::Context::export_scene), as for what code makes anyway.
 ///
 /// What a component's own hooks spawn, under its node or at the top level, gets it by itself.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,7 +47,7 @@ impl Context {
         self.tree.inherit(slot, Change::RESTACKED);
         let node = self.tree[slot].id;
         let is_part = self.tree[parent].id == self.furnishing || self.tree[parent].has(flag::ROOT);
-        if is_part && self.furnishing != NodeId::default() {
+        if is_part && self.is_furnishing() {
             self.insert_component(node, Unsaved)?;
         }
         Ok(node)

@@ -19,6 +19,7 @@ use crate::draw::style::Fill;
 use crate::draw::tile_map::TileMap;
 use crate::group::Group;
 use crate::ids::CanvasId;
+use crate::lifetime::Lifetime;
 use crate::mask::Mask;
 use crate::nodes::despawn::{HandsUpChildren, OutlivesParent};
 use crate::nodes::placement::Interpolated;
@@ -26,7 +27,6 @@ use crate::particles::emitter::Emitter;
 use crate::rect::Rect;
 use crate::sprite_animation::SpriteAnimation;
 use crate::stack_by_y::StacksByY;
-use crate::time::Lifetime;
 use crate::transform::Transform;
 
 /// All that a world's scene files can name.

@@ -48,7 +48,7 @@ pub(super) const PIXELS: u64 = 1 << 27;
 /// )"##)?;
 /// let nodes = world.spawn_scene(&level)?;
 /// assert_eq!(world.get::<Lever>(nodes[0])?.opens, nodes[1]);
-/// assert!(world.write_scene(nodes, "level.ron")?.contains(r#"Lever(opens: "gate")"#));
+/// assert!(world.export_scene(nodes, "level.ron")?.text.contains(r#"Lever(opens: "gate")"#));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
@@ -108,7 +108,7 @@ pub(super) struct NodeOutline {
     pub tags: Vec<String>,
     pub place: Option<Place>,
     pub size: Option<Vec2>,
-    /// An index into the file's canvases, or past them for the screen.
+    /// An index into the file's canvases, or past them for the screen and the host.
     pub canvas: Option<usize>,
     pub layer: Option<i32>,
     pub order: Option<i32>,

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::file::Outline;
-use super::syntax::SCREEN;
+use super::syntax::{HOST, SCREEN};
 use crate::asset::{Asset, Assets, Handle};
 use crate::draw::image::Image;
 use crate::ids::{CanvasId, NodeId};
@@ -27,7 +27,7 @@ pub(super) struct Reading {
     pub file: Arc<Outline>,
     /// Like the file's nodes; empty while it is only being checked.
     pub nodes: Vec<NodeId>,
-    /// Like the file's canvases, and then the screen.
+    /// Like the file's canvases, and then the screen and the host.
     pub canvases: Vec<CanvasId>,
     pub assets: Assets,
     pub dependencies: Vec<Dependency>,
@@ -42,6 +42,8 @@ pub(super) struct Writing {
     pub labels: HashMap<NodeId, (String, bool)>,
     /// The nodes that were named but are not written.
     pub strangers: Vec<NodeId>,
+    /// What the components said that they left out.
+    pub noted: Vec<&'static str>,
     pub screen: CanvasId,
     pub canvases: Vec<CanvasId>,
     pub loaded_images: HashMap<Image, PathBuf>,
@@ -150,14 +152,14 @@ impl Serialize for NodeId {
     }
 }
 
-/// In a scene file: the `id` of one of its canvases, `"screen"`, or `""` for none.
+/// In a scene file: the `id` of one of its canvases, `"screen"`, `"host"`, or `""` for none.
 impl<'de> Deserialize<'de> for CanvasId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         read(deserializer, |state, id| {
             if id.is_empty() {
                 return Ok(Self::default());
             }
-            let mut ids = state.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN]);
+            let mut ids = state.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN, HOST]);
             let index =
                 ids.position(|other| other == id).ok_or_else(|| format!("there is no canvas {id:?}"))?;
             Ok(state.canvases.get(index).copied().unwrap_or_default())

@@ -129,18 +129,22 @@ struct Made {
 }
 
 impl Made {
-    fn build(&mut self, cx: &mut Context, file: &Arc<Outline>) -> Result {
+    fn build(&mut self, cx: &mut Context, file: &Arc<Outline>, given: Option<CanvasId>) -> Result {
+        let inherited = cx.scope.parent.map_or(Ok(cx.screen()), |parent| cx.canvas_of(parent))?;
+        let host = given.unwrap_or(inherited);
         for canvas in &file.canvases {
             let id = cx.add_screen_sized_canvas()?;
             self.canvases.push(id);
             canvas.rect.map_or(Ok(()), |rect| cx.set_canvas_rect(id, rect))?;
             cx.set_background(id, canvas.background)?;
         }
-        let canvases: Vec<_> = self.canvases.iter().copied().chain([cx.screen()]).collect();
+        let canvases: Vec<_> = self.canvases.iter().copied().chain([cx.screen(), host]).collect();
         let registry = registry(cx);
         // Every node is in its place before any component looks for another.
         for outline in &file.nodes {
-            self.add_node(cx, &registry, outline, &canvases)
+            let named = outline.canvas.map(|canvas| canvases[canvas]);
+            let canvas = named.or(given.filter(|_| outline.parent.is_none()));
+            self.add_node(cx, &registry, outline, canvas)
                 .map_err(|error| file.fault(outline.offset, error))?;
         }
         let (state, parts) = read_components(cx, file, (&self.nodes, &canvases), true)?;
@@ -159,7 +163,8 @@ impl Made {
             // Again, so that they win over the components' defaults.
             apply_settings(cx, &registry, node, outline)
                 .map_err(|error| file.fault(outline.offset, error))?;
-            cx.insert(node, (uses > 0).then(|| Uses { _handles: handles.by_ref().take(uses).collect() }))?;
+            let uses = (uses > 0).then(|| Uses { _handles: handles.by_ref().take(uses).collect() });
+            cx.deriving(true, |cx| cx.insert(node, uses))?;
         }
         Ok(())
     }
@@ -169,10 +174,10 @@ impl Made {
         cx: &mut Context,
         registry: &Registry,
         outline: &NodeOutline,
-        canvases: &[CanvasId],
+        canvas: Option<CanvasId>,
     ) -> Result {
         let parent = outline.parent.map(|parent| self.nodes[parent]);
-        let node = cx.create_node(parent, outline.canvas.map(|canvas| canvases[canvas]))?;
+        let node = cx.create_node(parent, canvas)?;
         self.nodes.push(node);
         outline.name.iter().try_for_each(|name| cx.set_name(node, name))?;
         outline.tags.iter().try_for_each(|tag| cx.add_tag(node, tag))?;
@@ -192,6 +197,16 @@ impl Context {
     ///
     /// If anything is refused, nothing is left, and the error has the line and the column.
     pub fn spawn_scene(&mut self, file: &SceneFile) -> Result<Vec<NodeId>> {
+        self.spawn_file(file, None)
+    }
+
+    /// Like [`spawn_scene`](Self::spawn_scene), on a canvas that is there already, such as a level editor's board.
+    pub fn spawn_scene_on(&mut self, file: &SceneFile, canvas: CanvasId) -> Result<Vec<NodeId>> {
+        self.canvas(canvas)?;
+        self.spawn_file(file, Some(canvas))
+    }
+
+    fn spawn_file(&mut self, file: &SceneFile, canvas: Option<CanvasId>) -> Result<Vec<NodeId>> {
         let (file, count) = (&file.0, self.tree.len());
         let spawning = self.extension_mut::<Spawning>();
         if spawning.files.iter().any(|outer| Arc::ptr_eq(outer, file)) {
@@ -203,7 +218,7 @@ impl Context {
         spawning.nodes_before = if spawning.files.is_empty() { count } else { spawning.nodes_before };
         spawning.files.push(Arc::clone(file));
         let mut made = Made::default();
-        let result = self.guarded(self.scope, |cx| made.build(cx, file));
+        let result = self.guarded(self.scope, |cx| made.build(cx, file, canvas));
         self.extension_mut::<Spawning>().files.pop();
         let top = file.nodes.iter().zip(made.nodes).filter(|(outline, _)| outline.parent.is_none());
         let top: Vec<_> = top.map(|(_, node)| node).collect();
@@ -212,7 +227,9 @@ impl Context {
             made.canvases.into_iter().for_each(|canvas| _ = self.remove_canvas(canvas));
         } else if !made.canvases.is_empty() {
             let canvases = Rc::new(made.canvases);
-            top.iter().for_each(|&node| _ = self.insert(node, SharesCanvases(Rc::clone(&canvases))));
+            for &node in &top {
+                _ = self.deriving(true, |cx| cx.insert(node, SharesCanvases(Rc::clone(&canvases))));
+            }
         }
         let is_file = !file.path.as_os_str().is_empty();
         result
@@ -247,6 +264,6 @@ impl Asset for SceneFile {
         for old in cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0) {
             cx.discard(old);
         }
-        cx.insert(node, Shown(new))
+        cx.deriving(true, |cx| cx.insert(node, Shown(new)))
     }
 }

@@ -25,6 +25,8 @@ use crate::transform::Transform;
 
 /// The name by which a file means its stage's screen.
 pub(super) const SCREEN: &str = "screen";
+/// The name by which a file means the canvas that it is spawned on.
+pub(super) const HOST: &str = "host";
 /// The parser counts several levels for each of `children`, and a component has some of its own.
 const PARSER_DEPTH: usize = NESTING * 4 + 48;
 
@@ -163,7 +165,7 @@ impl<'a> Reader<'a> {
                 self.fault(raw, Error::Limit { what: "the number of canvases", limit: self.canvases.len() })
             );
         }
-        if id.is_empty() || id == SCREEN || self.canvases.iter().any(|other| other.id == id) {
+        if ["", SCREEN, HOST].contains(&&*id) || self.canvases.iter().any(|other| other.id == id) {
             return Err(self.fault(raw, format!("the canvas id {id:?} is taken")));
         }
         self.canvases.push(CanvasOutline { id, rect, background: background.unwrap_or(Color::TRANSPARENT) });
@@ -231,7 +233,7 @@ impl<'a> Reader<'a> {
         }
         let canvas = raw.canvas.map(|raw| {
             let id = self.value::<String>(raw)?;
-            let mut ids = self.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN]);
+            let mut ids = self.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN, HOST]);
             ids.position(|other| other == id)
                 .ok_or_else(|| self.fault(raw, format!("there is no canvas {id:?}")))
         });

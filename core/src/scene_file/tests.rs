@@ -99,7 +99,7 @@ fn tile_maps_animations_and_emitters_are_read_and_written() {
     let file = first.load_now::<SceneFile>("a.ron").loaded().unwrap();
     let top = first.spawn_scene(&file).unwrap();
     let mut second = world();
-    let top = spawn(&mut second, &first.write_scene(top, "").unwrap()).unwrap();
+    let top = spawn(&mut second, &first.export_scene(top, "").unwrap().text).unwrap();
     second.tick();
     let map = second.get::<TileMap>(top[0]).unwrap();
     assert_eq!([(1, 0), (2, 0), (1, 1)].map(|(x, y)| map.tile(x, y)), [None, Some(2), Some(1)]);
@@ -112,7 +112,7 @@ fn crlf_a_bom_and_tabs_read_the_same() {
     let written = |text: &str| {
         let mut world = world();
         let top = spawn(&mut world, text).unwrap();
-        world.write_scene(top, "").unwrap()
+        world.export_scene(top, "").unwrap().text
     };
     assert_eq!(
         written(&format!("\u{FEFF}{}", LEVEL.replace('\n', "\r\n").replace("    ", "\t"))),
@@ -151,11 +151,14 @@ fn a_random_scene_written_and_read_back_has_the_same_state_and_text() {
             all.push(node);
         }
         first.settle();
-        let text = first.write_scene(first.children(first.node()), "").unwrap();
+        let text = first.export_scene(first.children(first.node()), "").unwrap().text;
         let mut second = world();
         let top = spawn(&mut second, &text).unwrap_or_else(|error| panic!("{error} in\n{text}"));
         second.settle();
-        assert_eq!((second.state_hash(), second.write_scene(top, "").unwrap()), (first.state_hash(), text));
+        assert_eq!(
+            (second.state_hash(), second.export_scene(top, "").unwrap().text),
+            (first.state_hash(), text)
+        );
         let targets = |world: &World| {
             let order: Vec<_> = world.descendants(world.node()).collect();
             let target = |node| {
@@ -171,12 +174,12 @@ fn a_random_scene_written_and_read_back_has_the_same_state_and_text() {
 fn what_is_written_is_short_and_names_assets_from_its_own_folder() {
     let mut world = world();
     let top = spawn(&mut world, LEVEL).unwrap();
-    let text = world.write_scene(top.clone(), "levels/one.ron").unwrap();
+    let text = world.export_scene(top.clone(), "levels/one.ron").unwrap().text;
     for part in ["Image(\"../art/pünkt.png\"),", " Group,", "Health(3),", "Team(Red),", "tint: \"#ff8800\")"]
     {
         assert!(text.to_lowercase().contains(&part.to_lowercase()), "no {part} in\n{text}");
     }
-    let error = world.write_scene([top[2]], "").unwrap_err().to_string();
+    let error = world.export_scene([top[2]], "").unwrap_err().to_string();
     assert!(error.contains("Lever of the node \"lever\"") && error.contains("Tür"), "{error}");
 }
 
@@ -197,7 +200,7 @@ fn each_copy_of_a_prefab_refers_to_its_own_nodes_and_takes_its_canvases_along() 
         assert_eq!(world.parent(lever.opens), Some(copy));
     }
     assert_eq!(world.counts().canvases, before.canvases + 2);
-    assert!(!world.write_scene([town], "").unwrap().contains("children"));
+    assert!(!world.export_scene([town], "").unwrap().text.contains("children"));
     world.despawn(town);
     world.settle();
     assert_eq!((world.counts(), internal::list_assets(&world).len()), (before, 0));
@@ -260,7 +263,7 @@ fn nesting_works_up_to_its_limit_and_any_more_is_refused() {
     };
     let mut world = world();
     let top = spawn(&mut world, &nested(NESTING)).unwrap();
-    assert!(SceneFile::parse(&world.write_scene(top, "").unwrap()).is_ok());
+    assert!(SceneFile::parse(&world.export_scene(top, "").unwrap().text).is_ok());
     let deep_value = nodes(&format!("(components: [Health{}])", "(".repeat(100_000)));
     for text in [nested(NESTING + 1), nested(100_000), deep_value] {
         let error = spawn(&mut world, &text).unwrap_err().to_string();
@@ -315,7 +318,10 @@ fn a_mutated_file_loads_whole_or_not_at_all_and_never_panics() {
             Ok(top) => {
                 loaded += 1;
                 world.settle();
-                assert!(SceneFile::parse(&world.write_scene(top.clone(), "").unwrap()).is_ok(), "{text}");
+                assert!(
+                    SceneFile::parse(&world.export_scene(top.clone(), "").unwrap().text).is_ok(),
+                    "{text}"
+                );
                 top.into_iter().for_each(|node| world.discard(node));
             }
             Err(error) => assert!(error.downcast_ref::<TextError>().is_some(), "{error} in\n{text}"),
@@ -325,4 +331,109 @@ fn a_mutated_file_loads_whole_or_not_at_all_and_never_panics() {
         assert!(world.take_faults().is_empty(), "{text}");
     }
     assert!(loaded > rounds / 50 && loaded < rounds / 2, "{loaded} of {rounds} loaded");
+}
+
+#[test]
+fn an_editor_saves_the_nodes_of_its_board_and_loads_them_back_on_to_it() -> Result {
+    let (mut world, folder) = (world(), tempfile::tempdir()?);
+    world.set_asset_folder(folder.path());
+    let board = world.add_canvas(2000.0, 2000.0)?;
+    world.spawn(Camera::new(board));
+    let wall = world.spawn(Health(3)).name("wall").on(board).at(70.0, 30.0).children(|cx| {
+        cx.spawn(()).name("crack");
+    });
+    let legend = world.spawn(()).name("legend").children(|cx| {
+        cx.spawn(()).name("pin").on(board);
+    });
+    let before = world.counts();
+
+    assert_eq!(world.save_scene([wall, legend], "levels/one.ron")?.left_out, []);
+    assert!(world.despawn(wall) && world.despawn(legend) && folder.path().join("levels/one.ron").is_file());
+    let file = world.load_now::<SceneFile>("levels/one.ron").loaded()?;
+    world.spawn_scene_on(&file, board)?;
+    world.settle();
+
+    let canvases =
+        ["wall", "crack", "pin", "legend"].map(|name| world.canvas_of(world.find(name).ok()?).ok());
+    assert_eq!(canvases, [board, board, board, world.screen()].map(Some));
+    assert_eq!((world.position(world.find("wall")?)?, world.counts()), (vec2(70.0, 30.0), before));
+    Ok(())
+}
+
+#[test]
+fn a_boards_nodes_lie_wherever_their_file_is_spawned() -> Result {
+    let mut world = world();
+    let [board, other] = [world.add_canvas(9.0, 9.0)?, world.add_canvas(9.0, 9.0)?];
+    let node = world.spawn(()).on(board).id();
+    let file = SceneFile::parse(&world.export_scene([node], "")?.text)?;
+    let holder = world.spawn(()).on(other).id();
+    let copies = [world.spawn_scene(&file)?[0], world.within(holder, |cx| cx.spawn_scene(&file))?[0]];
+    assert_eq!(copies.map(|copy| world.canvas_of(copy).unwrap()), [world.screen(), other]);
+
+    let left_out = world.export_scene([node, holder], "")?.left_out;
+    assert!(matches!(&left_out[..], [one] if one.node == holder && one.what.contains("camera")));
+    world.remove_canvas(board);
+    assert!(matches!(world.spawn_scene_on(&file, board), Err(Error::StaleCanvas(_))));
+    Ok(())
+}
+
+#[test]
+fn a_save_that_is_refused_or_replayed_leaves_the_old_file_whole() -> Result {
+    let (mut world, folder) = (world(), tempfile::tempdir()?);
+    let (node, path) = (world.spawn(Health(1)).id(), folder.path().join("level.ron"));
+    let old = world.save_scene([node], &path)?.text;
+    world.insert(node, Health(2))?;
+
+    let writable = std::fs::metadata(&path)?.permissions();
+    let mut locked = writable.clone();
+    locked.set_readonly(true);
+    std::fs::set_permissions(&path, locked)?;
+    let bad_paths = [
+        (path.clone(), "read-only"),
+        (folder.path().to_owned(), "a folder"),
+        (path.join("inner.ron"), "inner.ron"),
+        ("art/pünkt.png".into(), "embedded"),
+        ("".into(), "name"),
+    ];
+    for (bad, cause) in bad_paths {
+        let error = world.save_scene([node], bad).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    std::fs::set_permissions(&path, writable)?;
+    internal::set_replay_check(&mut world, || true);
+    assert_ne!(world.save_scene([node], &path)?.text, old);
+    assert_eq!((std::fs::read_to_string(&path)?, std::fs::read_dir(folder.path())?.count()), (old, 1));
+    Ok(())
+}
+
+#[test]
+fn what_a_file_lacks_is_listed_but_not_what_its_components_add_again() -> Result {
+    struct Secret;
+    impl Component for Secret {}
+    struct Spin;
+    impl Behaviour for Spin {}
+    #[derive(Debug)]
+    struct Idle;
+    impl State for Idle {}
+    #[derive(Serialize, Deserialize)]
+    struct Turret;
+    impl Component for Turret {
+        fn attached(cx: &mut Context, node: NodeId) -> Result {
+            cx.insert(node, (Secret, Behave(Spin), Listen::new(|_, _: &Health| Ok(()))))
+        }
+    }
+
+    let mut world = world();
+    world.register_component::<Turret>("Turret");
+    let mut all = spawn(&mut world, LEVEL)?;
+    all.push(world.spawn((Turret, Lifetime::seconds(5.0))).id());
+    let code = (Secret, Behave(Spin), Behave(Spin), Tween::wait(9.0), StateMachine::new(Idle));
+    all.push(world.spawn(code).name("wheel").listen(|_, _: &Team| Ok(())).id());
+    world.tick();
+
+    let listed: Vec<_> = world.export_scene(all, "")?.left_out.iter().map(LeftOut::to_string).collect();
+    let expected =
+        ["the component Secret", "the behaviour Spin", "a tween", "a state machine", "a listener for Team"];
+    assert_eq!(listed, expected.map(|what| format!("{what} of the node \"wheel\"")));
+    Ok(())
 }

@@ -8,9 +8,11 @@ use serde::Serialize;
 
 use super::builtin::registry;
 use super::file::{HeldInactive, NESTING, NODES, VERSION};
+use super::left_out::{LeftOut, left_out_of};
 use super::notation::{write_component, write_inline};
 use super::references::{Writing, while_writing, with_writing};
 use super::registry::Registry;
+use super::syntax::HOST;
 use crate::camera::Camera;
 use crate::color::Color;
 use crate::context::Context;
@@ -24,6 +26,16 @@ use crate::plumbing::component_names;
 use crate::store::node::flag;
 use crate::text_file::TEXT_BYTES;
 use crate::transform::Transform;
+
+/// The text of a [`SceneFile`](crate::SceneFile), and what it lacks. See [`Context::export_scene`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneExport {
+    /// The file's content.
+    pub text: String,
+    /// What the nodes have that it does not, in tree order.
+    pub left_out: Vec<LeftOut>,
+}
 
 /// The fields of a struct, as `name: value`.
 #[derive(Default)]
@@ -47,6 +59,7 @@ struct Entry {
     depth: usize,
     fields: Fields,
     components: Vec<String>,
+    left_out: Vec<LeftOut>,
 }
 
 /// The nodes to write, in tree order, with their depths.
@@ -109,7 +122,6 @@ fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Re
     }
     let would_grow = cx.has::<Sprite>(node) || cx.has::<Camera>(node);
     fields.add("size", (entry.size != Vec2::ZERO || would_grow).then_some(entry.size))?;
-    fields.add("canvas", entry.has(flag::OWN_CANVAS).then_some(entry.canvas))?;
     fields.add("layer", entry.has(flag::OWN_LAYER).then_some(entry.layer))?;
     fields.add("order", entry.has(flag::OWN_ORDER).then_some(entry.order))?;
     fields.add("mask", entry.has(flag::OWN_MASK).then_some(entry.mask))?;
@@ -128,7 +140,29 @@ fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Re
             text.map_err(|why| Error::other(format!("cannot write {name} of {}: {why}", call(cx, node))))?,
         );
     }
-    Ok(Entry { node, depth, fields, components })
+    Ok(Entry { node, depth, fields, components, left_out: left_out_of(cx, registry, node) })
+}
+
+/// Says which canvas each node is on, once it is known which ones the components show.
+///
+/// A new canvas that nothing shows is of no use, so the first such stands for the one that the file is spawned on.
+fn name_canvases(cx: &Context, state: &mut Writing, entries: &mut [Entry]) -> Result {
+    let is_unshown =
+        |state: &Writing, canvas: CanvasId| canvas != state.screen && !state.canvases.contains(&canvas);
+    let mut canvases = entries.iter().filter_map(|entry| cx.canvas_of(entry.node).ok());
+    let host = canvases.find(|&canvas| is_unshown(state, canvas));
+    for Entry { node, depth, fields, left_out, .. } in entries {
+        let (canvas, is_own) = cx.entry(*node).map(|it| (it.canvas, it.has(flag::OWN_CANVAS)))?;
+        if Some(canvas) == host {
+            fields.add("canvas", (*depth > 0 && is_own).then_some(HOST))?;
+        } else if is_own || *depth == 0 && canvas != host.unwrap_or(state.screen) {
+            if is_unshown(state, canvas) {
+                left_out.push(LeftOut::new(cx, *node, "the camera that shows the canvas"));
+            }
+            fields.add("canvas", Some(state.canvas_id(canvas)))?;
+        }
+    }
+    Ok(())
 }
 
 fn call(cx: &Context, node: NodeId) -> String {
@@ -184,13 +218,14 @@ impl Context {
     /// whose folder it names its assets.
     ///
     /// It has their [registered](Self::register_component) components, and the canvases and generated images that those
-    /// use. Behaviours, listeners and [`Unsaved`] children are left out. A reference to a node that is left out is an
-    /// error.
-    pub fn write_scene(
+    /// use. A canvas that the nodes are only on is not in it: see [`spawn_scene_on`](Self::spawn_scene_on). Other
+    /// components, behaviours and listeners are listed as [`LeftOut`]. [`Unsaved`] nodes are passed over, and a reference
+    /// to a node that is not written is an error. [`save_scene`](Self::save_scene) also puts it on the disk.
+    pub fn export_scene(
         &self,
         nodes: impl IntoIterator<Item = NodeId>,
         path: impl AsRef<Path>,
-    ) -> Result<String> {
+    ) -> Result<SceneExport> {
         let (nodes, registry) = (gather(self, nodes.into_iter().collect())?, registry(self));
         let loaded = self.assets().all::<Image>().into_iter();
         let state = Writing {
@@ -198,6 +233,7 @@ impl Context {
             folder: path.as_ref().parent().unwrap_or(Path::new("")).to_owned(),
             labels: labels(self, &nodes),
             strangers: Vec::new(),
+            noted: Vec::new(),
             screen: self.screen(),
             canvases: Vec::new(),
             loaded_images: loaded
@@ -206,9 +242,10 @@ impl Context {
             images: HashMap::new(),
         };
         let describe = |&(node, depth)| describe(self, &registry, node, depth);
-        let (state, entries) =
+        let (mut state, entries) =
             while_writing(state, || nodes.iter().map(describe).collect::<Result<Vec<_>>>());
         let mut entries = entries?;
+        name_canvases(self, &mut state, &mut entries)?;
         for Entry { node, fields, .. } in &mut entries {
             let (label, is_used) = &state.labels[node];
             fields.add("id", (*is_used && self.name(*node) != Some(label)).then_some(label))?;
@@ -231,6 +268,9 @@ impl Context {
         if page.0.len() > TEXT_BYTES {
             return Err(Error::Limit { what: "the number of bytes in a scene file", limit: TEXT_BYTES });
         }
-        Ok(page.0)
+        Ok(SceneExport {
+            text: page.0,
+            left_out: entries.into_iter().flat_map(|entry| entry.left_out).collect(),
+        })
     }
 }

@@ -120,10 +120,12 @@ pub(super) fn start(cx: &mut Context, node: NodeId, mut first: Level) -> Result 
             driver
         }
         Ok(_) => return request(cx, node, Change::Restart(first)),
-        Err(_) => cx.add_behaviour(node, Driver)?,
+        Err(_) => cx.add_named_behaviour(node, "a state machine", Box::new(Driver), None)?,
     };
     let (stack, previous) = (vec![first], Previous::None);
-    cx.insert(node, Machine { stack, previous, planned_depth: 1, driver, has_failed: false, changes: (0, 0) })
+    let machine = Machine { stack, previous, planned_depth: 1, driver, has_failed: false, changes: (0, 0) };
+    // Its driver stands for it among what a scene file leaves out.
+    cx.deriving(true, |cx| cx.insert(node, machine))
 }
 
 pub(super) fn request(cx: &mut Context, node: NodeId, change: Change) -> Result {

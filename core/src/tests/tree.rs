@@ -165,3 +165,16 @@ fn a_refused_spawn_fails_the_hook_that_made_it() {
     assert_eq!(only_fault(&mut world).name.as_deref(), Some("gun"));
     assert_eq!(world.counts().nodes, 1);
 }
+
+#[test]
+fn a_refused_parent_builds_no_children_and_a_failed_build_leaves_nothing() {
+    let mut world = World::default();
+    let nowhere = world.spawn(()).at_point(Vec2::NAN).children::<()>(|_| panic!("never built"));
+    assert!(!world.is_alive(nowhere) && matches!(only_fault(&mut world).error, Error::NonFinite { .. }));
+    let failed = world.spawn(()).children(|cx| {
+        cx.spawn(());
+        cx.find("nothing").map(drop)
+    });
+    world.settle();
+    assert!(matches!(failed, Err(Error::NoSuchName(_))) && world.counts().nodes == 0);
+}

@@ -55,6 +55,10 @@ pub trait Actions: Sealed {
     fn assign_pad(&mut self, pad: PadId, stage: impl Into<Option<StageId>>);
 }
 
+fn heard(cx: &Context) -> Option<&StageActions> {
+    cx.stage_extension::<StageActions>().filter(|actions| !actions.is_muted)
+}
+
 impl Actions for Context {
     fn bind(&mut self, action: &str, bindings: impl IntoBindings) {
         if !self.stage_extension_mut::<StageActions>().named.contains_key(action) {
@@ -81,13 +85,12 @@ impl Actions for Context {
     }
 
     fn action(&self, name: &str) -> Action {
-        let action = self.stage_extension::<StageActions>().and_then(|actions| actions.named.get(name));
+        let action = heard(self).and_then(|actions| actions.named.get(name));
         action.map(|(_, edges)| edges.seen).unwrap_or_default()
     }
 
     fn control(&self, control: impl Into<Control>) -> Action {
-        let edges =
-            self.stage_extension::<StageActions>().and_then(|actions| actions.controls.get(&control.into()));
+        let edges = heard(self).and_then(|actions| actions.controls.get(&control.into()));
         edges.map(|edges| edges.seen).unwrap_or_default()
     }
 

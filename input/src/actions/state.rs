@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::Vec2;
 #[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, keep_awake, stages};
+use viewfinder_core::internal::{Phase, add_pass, is_fading_out, keep_awake, stages};
 use viewfinder_core::{Context, Result, StageId};
 
 use super::binding::{Binding, Control};
@@ -161,6 +161,8 @@ pub(super) struct StageActions {
     /// Every control that has been used, so that it can be asked for without a name.
     pub controls: BTreeMap<Control, Edges>,
     announced: Vec<Rc<str>>,
+    /// Whether this tick sees everything at rest. The devices are followed meanwhile, so a held key outlasts a fade.
+    pub is_muted: bool,
 }
 
 impl StageActions {
@@ -262,12 +264,14 @@ pub(crate) fn release_everywhere(cx: &mut Context, only: Option<PadId>) {
 }
 
 fn tick(cx: &mut Context) {
-    let StageActions { devices, named, controls, announced } = cx.stage_extension_mut::<StageActions>();
+    let is_fading = is_fading_out(cx, cx.stage());
+    let StageActions { devices, named, controls, announced, is_muted } = cx.stage_extension_mut();
+    *is_muted = is_fading;
     let mut is_busy = false;
     for (name, (bindings, edges)) in named {
         let (tilt, motion) = devices.read_all(bindings);
         is_busy |= edges.tick(tilt + motion) || motion != Vec2::ZERO;
-        announced.extend(edges.seen.pressed.then(|| Rc::clone(name)));
+        announced.extend((edges.seen.pressed && !is_fading).then(|| Rc::clone(name)));
     }
     for (&control, edges) in controls {
         is_busy |= edges.tick(Vec2::X * devices.button(control));

@@ -36,6 +36,19 @@ fn ten_presses_give_ten_jumps_at_any_frame_rate() {
 }
 
 #[test]
+fn ten_presses_that_each_last_a_frame_give_ten_jumps_at_240_and_at_15_frames_a_second() {
+    for frames_per_second in [240, 15] {
+        let (mut world, frame) = (playing(), Duration::from_secs(1) / frames_per_second);
+        for _ in 0..10 {
+            world.key_down(Key::Space).advance(frame);
+            world.input(InputEvent::KeyUp(Key::Space)).advance(frame);
+        }
+        (0..frames_per_second).for_each(|_| world.advance(frame));
+        assert_eq!(player(&world).x, 10.0, "{frames_per_second} frames a second");
+    }
+}
+
+#[test]
 fn a_held_key_is_one_press_however_often_it_repeats() {
     let mut world = playing();
     for _ in 0..5 {

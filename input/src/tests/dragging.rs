@@ -112,7 +112,7 @@ fn a_payload_is_dropped_once_through_a_magnifying_camera_on_the_target_for_its_t
         .id();
     let ends = hear::<DragEnd>(&mut world, source);
     let drop = |cx: &mut Context, event: &Dropped<u8>| {
-        cx.spawn(()).name(format!("dropped {}", event.payload)).at(event.local.x, event.local.y);
+        cx.spawn(()).name(format!("dropped {}", event.payload)).at_point(event.local);
         Ok(())
     };
     world.listen(target, drop).unwrap();
@@ -172,4 +172,18 @@ fn a_node_that_is_dragged_in_leaps_stays_hovered() {
     let ends = hear::<HoverEnd>(&mut world, node);
     world.move_to(610.0, 110.0).down().move_to(800.0, 110.0).move_to(600.0, 400.0).up();
     assert_eq!((ends.borrow().len(), world.hovered()), (0, Some(node)));
+}
+
+#[test]
+fn losing_the_focus_with_no_releases_lets_go_of_w_and_cancels_the_drag_once() {
+    let (mut world, node, _) = window_and_minimap(Draggable::new());
+    world.bind("move", Binding::WASD);
+    let ends = hear::<DragEnd>(&mut world, node);
+    world.key_down(Key::KeyW).move_to(610.0, 110.0).down().move_to(620.0, 110.0).tick();
+    assert!(world.action("move").is_held() && world.is_dragging());
+
+    world.input(InputEvent::FocusLost).move_to(670.0, 110.0).tick();
+    assert!(!world.action("move").is_held() && !world.is_dragging() && !world.is_pressed(node));
+    assert_eq!(world.position(node).unwrap(), vec2(110.0, 100.0));
+    assert_eq!(ends.borrow().iter().map(|end| end.is_cancelled).collect::<Vec<_>>(), [true]);
 }

@@ -70,3 +70,15 @@ fn a_game_that_listens_for_keys_hears_shortcuts_but_not_what_is_typed() {
     let heard: Vec<_> = keys.borrow().iter().map(|down| down.key).collect();
     assert_eq!(heard, [Key::Escape, Key::ControlLeft, Key::KeyS]);
 }
+
+#[test]
+fn a_composition_is_cancelled_once_when_its_canvas_goes() {
+    let mut world = World::default();
+    let canvas = world.add_canvas(100.0, 100.0).unwrap();
+    let field = block(&mut world, 0.0, 0.0, 80.0, 20.0).on(canvas).with(Focusable::text()).id();
+    world.spawn(Camera::new(canvas));
+    let preedits = hear::<Preedit>(&mut world, field);
+    world.click(5.0, 5.0).input(InputEvent::Preedit("ni".into(), None)).remove_canvas(canvas);
+    world.run_ticks(3);
+    assert_eq!(preedits.borrow().iter().map(|preedit| &*preedit.text).collect::<Vec<_>>(), ["ni", ""]);
+}

@@ -138,3 +138,45 @@ fn each_stage_has_its_own_caret() {
     world.set_text_caret(outer, Rect::new(9.0, 0.0, 1.0, 20.0));
     assert_eq!(HostRequests::take(&mut world).text_area, Some(Rect::new(5.0, 0.0, 1.0, 20.0)));
 }
+
+#[test]
+fn a_scene_that_fades_out_gets_no_input_and_the_next_finds_a_held_key_held() -> Result {
+    let title = |cx: &mut Context| {
+        cx.bind("walk", Key::KeyW);
+        let play = |cx: &mut Context, _: &Pointer| {
+            cx.fade_to_scene(Scene::new("game", |_| Ok(())), 1.0);
+            Ok(())
+        };
+        cx.spawn((Shape::rect(50.0, 50.0, Color::RED), Clickable::new().on_click(play))).name("play");
+        Ok(())
+    };
+    let mut world = World::builder().scene(title).build()?;
+    let (button, root) = (world.find("play")?, world.persistently(|cx| cx.node()));
+    let (presses, hover_ends) = (hear::<Press>(&mut world, button), hear::<HoverEnd>(&mut world, button));
+    let (keys, actions) = (hear::<KeyDown>(&mut world, root), hear::<ActionPressed>(&mut world, root));
+
+    world.click(5.0, 5.0).click(5.0, 5.0).key_down(Key::KeyW);
+    while world.find_scene("game").is_none() {
+        world.tick();
+        assert_eq!([world.action("walk"), world.control(Key::KeyW)], [Action::default(); 2]);
+    }
+    assert_eq!([presses.borrow().len(), hover_ends.borrow().len()], [1, 1]);
+    assert!(keys.borrow().is_empty() && actions.borrow().is_empty());
+
+    world.tap(Key::Space).tick();
+    assert!(world.is_fading() && world.action("walk").is_held() && !world.action("walk").was_pressed());
+    assert_eq!((keys.borrow().len(), world.control(Key::Space).was_pressed()), (1, true));
+    Ok(())
+}
+
+#[test]
+fn a_stage_that_paused_itself_in_a_fade_hears_the_key_that_resumes_it() -> Result {
+    let mut world = World::default();
+    let (stage, root) = (world.stage(), world.node());
+    let keys = hear::<KeyDown>(&mut world, root);
+    world.fade_to_scene(Scene::new("game", |_| Ok(())), 1.0);
+    world.set_stage_paused(stage, true)?;
+    world.tap(Key::Escape);
+    assert_eq!(keys.borrow().len(), 1);
+    Ok(())
+}

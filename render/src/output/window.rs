@@ -57,6 +57,8 @@ pub(crate) struct Window {
     pub fail_next_acquire: bool,
     pub fail_next_present: bool,
     pub swapchains_built: u64,
+    /// The best first.
+    pub wanted_formats: &'static [Format],
 }
 
 impl Window {
@@ -71,6 +73,7 @@ impl Window {
             fail_next_acquire: false,
             fail_next_present: false,
             swapchains_built: 0,
+            wanted_formats: &FORMATS,
         }
     }
 
@@ -86,6 +89,11 @@ impl Window {
 
     pub fn invalidate(&mut self) {
         (self.stale, self.behind) = (true, true);
+    }
+
+    #[cfg(test)]
+    pub fn format(&self) -> Option<Format> {
+        self.chain.as_ref().map(|chain| chain.swapchain.image_format())
     }
 
     pub fn wants_picture(&self) -> bool {
@@ -221,7 +229,8 @@ impl Window {
         if image_extent.contains(&0) {
             return Ok(None);
         }
-        let rank = |format| FORMATS.iter().position(|known| *known == format).unwrap_or(FORMATS.len());
+        let rank =
+            |format| self.wanted_formats.iter().position(|known| *known == format).unwrap_or(usize::MAX);
         let formats = device.surface_formats(&self.surface, Default::default()).or_error()?;
         let (image_format, image_color_space) = (formats.into_iter())
             .min_by_key(|&(format, space)| (space != ColorSpace::SrgbNonLinear, rank(format)))

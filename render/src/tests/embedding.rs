@@ -96,3 +96,20 @@ fn an_image_on_another_device_is_refused() {
     let refused = hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Replace);
     assert!(matches!(refused, Err(RenderError::BadHost(_))));
 }
+
+#[test]
+fn a_dark_grey_fill_is_44_on_a_hosts_srgb_and_unorm_images_directly_and_through_a_camera() {
+    let host = renderer();
+    let turn = Turn::shared();
+    for is_through_camera in [false, true] {
+        let mut guest = Renderer::on_queue(host.gpu.queue.clone()).unwrap();
+        guest.draw(&dark_grey([256, 2], is_through_camera)).unwrap();
+        for format in [Format::R8G8B8A8_UNORM, Format::R8G8B8A8_SRGB] {
+            for compose in [Compose::Replace, Compose::Over] {
+                assert_near(hosted(&host, &mut guest, format, compose).unwrap()[100], [44, 44, 44, 255], 1);
+            }
+        }
+    }
+    drop(turn);
+    host.close().unwrap();
+}

@@ -144,3 +144,19 @@ pub fn keep_picture(name: &str, pixels: &Pixels) {
             .unwrap();
     }
 }
+
+/// The first frame of a world that is filled with #2C2C2C, directly or through a camera.
+pub fn dark_grey([width, height]: [u32; 2], is_through_camera: bool) -> Frame {
+    use viewfinder_core::{Camera, Color, Compositor, FrameRequest, Shape, World};
+
+    let (width, height) = (width as f32, height as f32);
+    let mut world = World::builder().size(width, height).build().unwrap();
+    let mut canvas = world.screen();
+    if is_through_camera {
+        canvas = world.add_canvas(width, height).unwrap();
+        world.spawn(Camera::new(canvas));
+    }
+    world.spawn(Shape::rect(width, height, Color::hex(0x2C2C2C))).on(canvas);
+    let request = FrameRequest::of(&world);
+    Compositor::new().frame(&mut world, request).clone()
+}

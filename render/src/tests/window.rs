@@ -12,6 +12,7 @@ use raw_window_handle::{
     XlibWindowHandle,
 };
 use viewfinder_core::Frame;
+use vulkano::format::Format;
 use x11_dl::xlib::{self, Xlib};
 
 use super::sketch::*;
@@ -143,6 +144,24 @@ fn a_window_shows_true_colours_through_resizes_and_empty_sizes() {
     present_again(&mut renderer).unwrap();
     window.assert_shows(119, 89, BLUE);
     renderer.close().unwrap();
+}
+
+#[test]
+fn a_dark_grey_fill_is_44_on_srgb_and_unorm_swapchains_directly_and_through_a_camera() {
+    let window = BareWindow::open([32, 32]);
+    for formats in [&[Format::B8G8R8A8_SRGB], &[Format::B8G8R8A8_UNORM]] {
+        // A picture of the window's size is copied to it, and any other is drawn by a shader.
+        for (size, is_through_camera) in [(32, false), (32, true), (24, false), (24, true)] {
+            let mut renderer = attach(&window, [32, 32], false);
+            renderer.window.as_mut().unwrap().wanted_formats = formats;
+            renderer.draw(&marked([32, 32], WHITE)).unwrap();
+            window.assert_shows(9, 9, WHITE);
+            renderer.draw(&dark_grey([size; 2], is_through_camera)).unwrap();
+            window.assert_shows(9, 9, [44, 44, 44, 255]);
+            assert_eq!(renderer.window.as_ref().unwrap().format(), Some(formats[0]));
+            renderer.close().unwrap();
+        }
+    }
 }
 
 #[test]

@@ -63,6 +63,17 @@ fn a_zero_negative_or_huge_scale_or_position_is_drawn_as_it_is_picked() {
 }
 
 #[test]
+fn a_scale_tweened_to_zero_is_drawn_as_it_is_picked_all_the_way() {
+    let (mut screen, mut world) = (Screen::new(), blank(40.0, 40.0, 1.0, Color::BLACK));
+    let shrink = Tween::scale(Vec2::ZERO, 8.0 * world.dt());
+    let node = world.spawn((Shape::rect(32.0, 32.0, Color::RED), Collider::rect(), shrink)).id();
+    for side in (0..8).rev().map(|step| step * 4) {
+        world.tick();
+        assert_eq!(red_pixels(&mut screen, &mut world, node), side * side);
+    }
+}
+
+#[test]
 fn a_camera_with_no_area_or_whose_canvas_is_gone_shows_and_picks_nothing() {
     let (mut screen, mut world) = (Screen::new(), blank(20.0, 20.0, 1.0, Color::BLACK));
     let canvas = world.add_canvas(10.0, 10.0).unwrap();

@@ -1,0 +1,76 @@
+//! Reading and replacing whole files.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+fn require_file(about: &Metadata) -> io::Result<()> {
+    if about.is_file() {
+        return Ok(());
+    }
+    let what = if about.is_dir() { "a folder" } else { "a device or a pipe" };
+    Err(io::Error::new(ErrorKind::InvalidInput, format!("it is {what}, not a file")))
+}
+
+/// Reads a regular file of at most `limit` bytes.
+pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    // Asked before opening, since opening a pipe waits for a writer.
+    let about = fs::metadata(path)?;
+    require_file(&about)?;
+    if about.len() > limit as u64 {
+        return Err(io::Error::new(
+            ErrorKind::FileTooLarge,
+            format!("it is over the limit of {limit} bytes"),
+        ));
+    }
+    let mut bytes = Vec::with_capacity(about.len() as usize);
+    File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Writes a new file beside the old one and renames it over that, so that one of them is always whole.
+pub fn replace_file(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    static SERIALS: AtomicU64 = AtomicU64::new(0);
+    // A file that is a link, as into a synchronised folder, stays one.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&path).ok();
+    old.iter().try_for_each(require_file)?;
+    let permissions = old.map(|old| old.permissions());
+    // Renaming asks only the folder's leave.
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+    let draft = path.with_extension(format!("{}-{serial}.tmp", std::process::id()));
+    let written = File::create(&draft).and_then(|mut file| {
+        // Not every file system has permissions to keep.
+        _ = permissions.map(|permissions| file.set_permissions(permissions));
+        fill(&mut file).and_then(|()| file.sync_all())
+    });
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))?;
+    // Makes the new name outlast a power cut, where folders can be synchronised.
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_full_disk_leaves_the_old_file_whole_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("level.ron");
+        fs::write(&path, "old").unwrap();
+        let half =
+            |file: &mut File| file.write_all(b"half of the ne").and(Err(ErrorKind::StorageFull.into()));
+        assert_eq!(replace_file(&path, half).unwrap_err().kind(), ErrorKind::StorageFull);
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,147 @@
+//! Takes an event from outside to whoever should get it.
+
+mod keys;
+pub(crate) mod pads;
+mod stages;
+
+use glam::Vec2;
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
+use viewfinder_core::internal::{Phase, add_pass};
+use viewfinder_core::{Context, StageId, World};
+
+use self::keys::{press_key, release_key};
+use self::pads::{Pads, connect, disconnect, press_pad, release_pad, tilt_stick};
+use self::stages::{send_to_all, send_to_stage};
+use crate::actions::state::{self as actions, Motion};
+use crate::device::{MouseButton, PointerId};
+use crate::event::{FileDropped, InputEvent, Message, WindowFocusChanged};
+use crate::focus::{self, Focus, focused_in, focused_stage};
+use crate::host::{WindowBlurred, is_pointer_locked};
+use crate::keyboard::{HeldKeys, Pasted, Preedit, Typed};
+use crate::picking::index::keep_index;
+use crate::pointer::state::{Pointers, pointer_mut};
+use crate::pointer::{gesture, hover, touch};
+
+pub(crate) fn install(cx: &mut Context) {
+    keep_index(cx);
+    add_pass(cx, Phase::Hover, "focus", focus::drop_lost_focus);
+    add_pass(cx, Phase::Hover, "hover", hover::update_all);
+    add_pass(cx, Phase::Input, "hover", hover::stay);
+}
+
+/// Gives a world one event from outside: picks, calls the listeners, and settles.
+///
+/// Call it between ticks. An event with a number that is not finite is ignored.
+pub fn dispatch(world: &mut World, event: &InputEvent) {
+    install(world);
+    world.settle();
+    match *event {
+        InputEvent::Resized(size, scale_factor) => _ = world.resize(size, scale_factor),
+        InputEvent::Wheel(lines) if lines.is_finite() => turn_wheel(world, lines),
+        InputEvent::WheelPixels(pixels) if pixels.is_finite() => {
+            turn_wheel(world, pixels / gesture::PIXELS_PER_LINE)
+        }
+        _ => route(world, event),
+    }
+    world.settle();
+}
+
+fn turn_wheel(world: &mut World, lines: Vec2) {
+    if is_pointer_locked(world) {
+        let stage = focused_stage(world);
+        return actions::add_motion(world, stage, Motion::Wheel, lines);
+    }
+    gesture::wheel(world, lines);
+    world.settle();
+    gesture::repeat_drags(world);
+}
+
+fn route(cx: &mut Context, event: &InputEvent) {
+    let stage = focused_stage(cx);
+    match *event {
+        InputEvent::MouseMoved(position) if position.is_finite() => move_mouse(cx, position),
+        InputEvent::MouseLeft => pointer_mut(cx, PointerId::Mouse).is_present = false,
+        InputEvent::MouseDown(button) if is_pointer_locked(cx) => {
+            actions::set_control(cx, stage, button.into(), 1.0)
+        }
+        InputEvent::MouseDown(button) => gesture::press(cx, PointerId::Mouse, button),
+        InputEvent::MouseUp(button) => release_mouse(cx, stage, button),
+        InputEvent::RawMotion(amount) if amount.is_finite() => {
+            actions::add_motion(cx, stage, Motion::Raw, amount)
+        }
+        InputEvent::Magnify(zoom) if zoom.is_normal() && zoom > 0.0 => touch::magnify(cx, zoom),
+        InputEvent::Touch(number, phase, position) if position.is_finite() => {
+            touch::touch(cx, number, phase, position)
+        }
+        InputEvent::KeyDown(key, character) => press_key(cx, stage, key, character),
+        InputEvent::KeyUp(key) => release_key(cx, stage, key),
+        InputEvent::Text(ref text) => {
+            cx.extension_mut::<Focus>().composing = None;
+            focus::deliver(cx, stage, &Typed { text: text.clone() });
+        }
+        InputEvent::Preedit(ref text, selection) => {
+            cx.extension_mut::<Focus>().composing = focused_in(cx, stage).filter(|_| !text.is_empty());
+            let selection =
+                selection.filter(|&(from, to)| text.is_char_boundary(from) && text.is_char_boundary(to));
+            focus::deliver(cx, stage, &Preedit { text: text.clone(), selection });
+        }
+        InputEvent::Paste(ref text) => _ = focus::deliver(cx, stage, &Pasted { text: text.clone() }),
+        InputEvent::PadConnected(pad) => _ = connect(cx, pad),
+        InputEvent::PadDisconnected(pad) => disconnect(cx, pad),
+        InputEvent::PadButton(pad, button, value) if value.is_finite() => {
+            press_pad(cx, pad, button, value.clamp(0.0, 1.0))
+        }
+        InputEvent::PadStick(pad, stick, tilt) if tilt.is_finite() => tilt_stick(cx, pad, stick, tilt),
+        InputEvent::FocusGained => set_window_focus(cx, true),
+        InputEvent::FocusLost => lose_focus(cx, stage),
+        InputEvent::FileDropped(ref path) => send_to_stage(cx, stage, FileDropped { path: path.clone() }),
+        InputEvent::Message(ref channel, ref payload) => {
+            let message = Message { channel: channel.clone(), payload: payload.clone() };
+            if !focus::intercept(cx, focus::main_stage(cx), &message) {
+                send_to_all(cx, &message);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn move_mouse(cx: &mut Context, position: Vec2) {
+    let mouse = pointer_mut(cx, PointerId::Mouse);
+    let from = std::mem::replace(&mut mouse.position, position);
+    mouse.is_present = true;
+    hover::update_unless_held(cx, PointerId::Mouse);
+    gesture::moved(cx, PointerId::Mouse, from);
+}
+
+fn release_mouse(cx: &mut Context, stage: StageId, button: MouseButton) {
+    if pointer_mut(cx, PointerId::Mouse).holds.iter().any(|hold| hold.button == button) {
+        gesture::end(cx, PointerId::Mouse, button, false);
+    } else {
+        // It was pressed while the pointer was locked.
+        actions::set_control(cx, stage, button.into(), 0.0);
+    }
+}
+
+fn set_window_focus(cx: &mut Context, is_focused: bool) {
+    if std::mem::replace(&mut cx.extension_mut::<WindowBlurred>().0, !is_focused) == is_focused {
+        send_to_all(cx, &WindowFocusChanged { is_focused });
+    }
+}
+
+/// The releases will go to another window, so they are made here.
+fn lose_focus(cx: &mut Context, stage: StageId) {
+    gesture::end_where(cx, |_, _, _| Some(true));
+    touch::unpair(cx, |_| true);
+    let pointers = &mut cx.extension_mut::<Pointers>().all;
+    pointers.iter_mut().for_each(|pointer| pointer.is_present &= pointer.id == PointerId::Mouse);
+    focus::cancel_composition(cx);
+    for key in cx.extension_mut::<HeldKeys>().0.clone().into_keys() {
+        release_key(cx, stage, key);
+    }
+    for pad in cx.extension_mut::<Pads>().connected.clone() {
+        release_pad(cx, pad);
+    }
+    actions::release_everywhere(cx, None);
+    set_window_focus(cx, false);
+}

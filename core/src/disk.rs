@@ -55,22 +55,3 @@ pub fn replace_file(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>)
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
-
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
-
-    use super::*;
-
-    #[test]
-    fn a_full_disk_leaves_the_old_file_whole_and_no_draft() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("level.ron");
-        fs::write(&path, "old").unwrap();
-        let half =
-            |file: &mut File| file.write_all(b"half of the ne").and(Err(ErrorKind::StorageFull.into()));
-        assert_eq!(replace_file(&path, half).unwrap_err().kind(), ErrorKind::StorageFull);
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
-}

@@ -46,14 +46,15 @@ pub fn window_renderer(
     Renderer::assemble(queue, Some(vulkan), Some(Window::new(surface, size, options.vsync)))
 }
 
+/// These options, for a window that does or does not wait for the display between frames. By default it does.
+pub fn with_vsync(mut options: RenderOptions, vsync: bool) -> RenderOptions {
+    options.vsync = vsync;
+    options
+}
+
 /// Tells the renderer its window's new size in pixels. While a side is 0, frames run but nothing is presented.
 pub fn resize(renderer: &mut Renderer, size: [u32; 2]) {
     renderer.window.iter_mut().for_each(|window| window.resize(size));
-}
-
-/// Changes whether the window waits for the display, from the next frame on.
-pub fn set_vsync(renderer: &mut Renderer, vsync: bool) {
-    renderer.window.iter_mut().for_each(|window| window.set_vsync(vsync));
 }
 
 /// Shows the last picture again, for a window that was uncovered.

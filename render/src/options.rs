@@ -18,7 +18,7 @@ impl Default for RenderOptions {
 }
 
 impl RenderOptions {
-    /// The fastest kind of device there is, with vsync and without validation.
+    /// The fastest kind of device there is, without validation.
     pub fn new() -> Self {
         Self::default()
     }
@@ -27,13 +27,6 @@ impl RenderOptions {
     #[must_use]
     pub fn device(mut self, name: impl Into<String>) -> Self {
         self.device = Some(name.into());
-        self
-    }
-
-    /// Whether a window waits for the display between frames.
-    #[must_use]
-    pub fn vsync(mut self, vsync: bool) -> Self {
-        self.vsync = vsync;
         self
     }
 

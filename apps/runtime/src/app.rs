@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use glam::Vec2;
 use viewfinder_core::{Context, Result, Scene};
+use viewfinder_render::internal::with_vsync;
 use viewfinder_render::{RenderOptions, Renderer};
 use viewfinder_ui::Shortcut;
 
@@ -201,7 +202,7 @@ impl App {
     }
 
     pub(crate) fn render_options(&self, options: &Options) -> RenderOptions {
-        let render_options = RenderOptions::new().vsync(self.0.vsync);
+        let render_options = with_vsync(RenderOptions::new(), self.0.vsync);
         options.device.iter().fold(render_options, RenderOptions::device)
     }
 

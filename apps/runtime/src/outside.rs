@@ -4,7 +4,11 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use viewfinder_core::internal::{HostWaker, deliver_asset, host_assets, ready_assets, watch_assets};
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
+use viewfinder_core::internal::{
+    HostWaker, deliver_asset, host_assets, ready_assets, set_replay_check, watch_assets,
+};
 use viewfinder_core::{Context, EventLog, Result, World};
 use viewfinder_input::InputEvent;
 
@@ -57,6 +61,8 @@ impl Outside {
         let (saves, waker) = (self.saves.clone(), Rc::clone(&self.waker));
         move |cx| {
             *cx.extension_mut::<Keeper>() = saves.clone();
+            let saves = saves.clone();
+            set_replay_check(cx, move || saves.is_replaying());
             host_assets(cx);
             waker.get().inspect(|&waker| watch_assets(cx, waker.clone()));
             Ok(())

@@ -83,10 +83,6 @@ impl Window {
         }
     }
 
-    pub fn set_vsync(&mut self, vsync: bool) {
-        self.stale |= std::mem::replace(&mut self.vsync, vsync) != vsync;
-    }
-
     pub fn invalidate(&mut self) {
         (self.stale, self.behind) = (true, true);
     }

@@ -17,7 +17,7 @@ use x11_dl::xlib::{self, Xlib};
 
 use super::sketch::*;
 use crate::internal::{
-    Fault, inject, needs_present, present_again, resize, swapchains_built, window_renderer,
+    Fault, inject, needs_present, present_again, resize, swapchains_built, window_renderer, with_vsync,
 };
 use crate::{RenderError, RenderOptions, Renderer};
 
@@ -111,7 +111,7 @@ fn marked(size: [u32; 2], color: [u8; 4]) -> Frame {
 }
 
 fn attach(window: &Arc<BareWindow>, size: [u32; 2], vsync: bool) -> Renderer {
-    window_renderer(window.clone(), size, &RenderOptions::new().validate(true).vsync(vsync)).unwrap()
+    window_renderer(window.clone(), size, &with_vsync(RenderOptions::new().validate(true), vsync)).unwrap()
 }
 
 #[test]

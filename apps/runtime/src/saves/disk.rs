@@ -1,12 +1,11 @@
 //! Save files on disk: replaced atomically, and never overwritten unless they are understood.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{TEXT_BYTES, decode_text, read_limited};
+use viewfinder_core::internal::{TEXT_BYTES, decode_text, read_limited, replace_file};
 
 use super::format::{SaveError, version_of};
 
@@ -73,20 +72,4 @@ fn set_aside(path: &Path) -> io::Result<()> {
     let free = names.find(|name| !name.exists());
     let free = free.ok_or_else(|| io::Error::other("too many damaged copies are kept; delete some"))?;
     fs::rename(path, free).or_else(allow_missing)
-}
-
-/// Writes a new file beside the old one and renames it over that, so that one of them is always whole.
-pub(super) fn replace_file(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    static SERIALS: AtomicU64 = AtomicU64::new(0);
-    // A save that is a link, as into a synchronised folder, stays one.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
-    let draft = path.with_extension(format!("{}-{serial}.tmp", std::process::id()));
-    let written = File::create(&draft).and_then(|mut file| fill(&mut file).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))?;
-    // Makes the new name outlast a power cut, where folders can be synchronised.
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }

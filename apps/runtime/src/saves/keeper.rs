@@ -94,6 +94,10 @@ impl Keeper {
         self.0.borrow_mut().writer.iter_mut().for_each(|writer| writer.collect(true));
     }
 
+    pub fn is_replaying(&self) -> bool {
+        self.0.borrow().replayed.is_some()
+    }
+
     /// Until [`end_replay`](Self::end_replay), reads give what they gave in these events, and nothing is written.
     pub fn begin_replay<'a>(&self, events: impl Iterator<Item = &'a InputEvent>) {
         let reads = events.filter_map(|event| match event {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
+use viewfinder_core::internal::replace_file;
 
-use super::disk::replace_file;
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -188,4 +188,20 @@ fn slots_are_apart_but_for_letter_case_and_a_name_cannot_leave_the_folder() {
     assert_eq!((world.load_slot("spiel-ü"), world.load_save::<Scores>()), (Ok(Some(scores)), Ok(None)));
     world.delete_save("spiel-ü").unwrap();
     assert_eq!(world.load_slot::<Scores>("spiel-ü"), Ok(None));
+}
+
+#[test]
+fn a_replay_does_not_put_an_old_scene_file_over_a_newer_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.ron");
+    let target = path.clone();
+    let mut app = Harness::new(move |cx: &mut Context| {
+        let (node, target) = (cx.spawn(()).name("wall").id(), target.clone());
+        cx.after(0.1, move |cx| cx.save_scene([node], target).map(drop)).map(drop)
+    });
+    app.wait(20);
+    assert!(fs::read_to_string(&path).unwrap().contains("wall"));
+    fs::write(&path, "newer").unwrap();
+    app.assert_replays();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "newer");
 }

@@ -52,8 +52,8 @@ fn read(app: &Context, node: NodeId, property: Property) -> Result<f64> {
         Property::Size(axis) => app.size(node)?[axis].into(),
         Property::Layer => app.layer(node)?.into(),
         Property::Order => app.order(node)?.into(),
-        Property::Active => app.active(node).into(),
-        Property::Visible => app.visible(node).into(),
+        Property::Active => app.is_self_active(node).into(),
+        Property::Visible => app.is_self_visible(node).into(),
     })
 }
 

@@ -61,7 +61,7 @@ pub trait Ui: sealed::Sealed {
 
     /// Eases the node's [`Look::on`] to 1 or 0, repainting it on the way. Until the world has settled after
     /// the first call, it jumps.
-    fn show_on(&mut self, node: NodeId, on: bool);
+    fn set_look_on(&mut self, node: NodeId, on: bool);
 }
 
 impl Ui for Context {
@@ -102,8 +102,7 @@ impl Ui for Context {
 
     fn find_widgets(&self, role: impl Into<Option<Role>>, label: &str) -> Vec<NodeId> {
         let role = role.into();
-        let fits =
-            |it: Semantics| it.label_text() == Some(label) && role.is_none_or(|role| it.role() == role);
+        let fits = |it: Semantics| it.label() == Some(label) && role.is_none_or(|role| it.role() == role);
         self.nodes()
             .filter(|&node| self.is_shown(node) && semantics_of(self, node).is_some_and(fits))
             .collect()
@@ -117,8 +116,8 @@ impl Ui for Context {
         }
         match found[..] {
             [node] => Ok(node),
-            [] => Err(Error::other(WidgetLookupError::NotFound(label.into()))),
-            _ => Err(Error::other(WidgetLookupError::Ambiguous(label.into(), found.len()))),
+            [] => Err(Error::other(WidgetLookupError::NotFound { label: label.into() })),
+            _ => Err(Error::other(WidgetLookupError::Ambiguous { label: label.into(), count: found.len() })),
         }
     }
 
@@ -156,7 +155,7 @@ impl Ui for Context {
         look_of(self, node)
     }
 
-    fn show_on(&mut self, node: NodeId, on: bool) {
+    fn set_look_on(&mut self, node: NodeId, on: bool) {
         aim(self, node, Aspect::On, on);
     }
 }
@@ -166,9 +165,19 @@ impl Ui for Context {
 #[non_exhaustive]
 pub enum WidgetLookupError {
     /// No widget that is shown has this label.
-    #[error("no widget that is shown is labelled {0:?}")]
-    NotFound(String),
-    /// This many have it.
-    #[error("{1} widgets are labelled {0:?}; give a role, or name one of them")]
-    Ambiguous(String, usize),
+    #[error("no widget that is shown is labelled {label:?}")]
+    #[non_exhaustive]
+    NotFound {
+        /// What was looked for.
+        label: String,
+    },
+    /// Several have it.
+    #[error("{count} widgets are labelled {label:?}; give a role, or name one of them")]
+    #[non_exhaustive]
+    Ambiguous {
+        /// What was looked for.
+        label: String,
+        /// How many have it.
+        count: usize,
+    },
 }

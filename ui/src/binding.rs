@@ -141,6 +141,13 @@ pub trait ValueWidget: Component {
     /// Sets its value, or the nearest that it can hold. No [`Changed`] is sent.
     fn set_value(&mut self, value: Self::Value);
 
+    /// Sets the value that it starts at.
+    #[must_use]
+    fn with_value(mut self, value: Self::Value) -> Self {
+        self.set_value(value);
+        self
+    }
+
     /// Whether it holds this value. A widget whose value is costly to copy overrides it.
     fn has_value(&self, value: &Self::Value) -> bool {
         self.value() == *value

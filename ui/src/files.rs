@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn a_font_file_restyles_its_text_and_a_cut_off_one_leaves_the_default() {
         let mut world = World::default();
-        world.use_system_fonts(false);
+        world.set_uses_system_fonts(false);
         world.embed_asset("serif.ttf", dejavu::serif::regular());
         world.embed_asset("cut.ttf", &dejavu::serif::regular()[..5000]);
         for (path, font) in [("serif.ttf", Font::named("DejaVu Serif")), ("cut.ttf", Font::DEFAULT)] {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::NodeId;
 
 /// One of the four ways that arrows, a D-pad and a stick point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Arrow {
     Up,
@@ -64,7 +64,7 @@ pub enum Intent {
 }
 
 /// A button or the like was clicked, or worked by a key, a pad, a shortcut or an assistive tool. It bubbles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Activated {
     /// The widget.

@@ -71,7 +71,7 @@ mod views;
 mod widget;
 mod windows;
 
-pub use access::semantics::{AccessibleHint, AccessibleName, Role, Semantics};
+pub use access::semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
 pub use access::tree::AccessTree;
 pub use accesskit;
 pub use api::{Ui, WidgetLookupError};
@@ -82,14 +82,14 @@ pub use disabled::Disabled;
 pub use entry::{Number, NumberField, TextEditor, TextField};
 pub use files::FontFile;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
-pub use focus::shortcut::{OnShortcut, ParseShortcutError, Shortcut};
+pub use focus::shortcut::{ParseShortcutError, Shortcut};
 pub use icon::Icon;
 pub use intent::{Activated, Arrow, Changed, Intent};
 pub use interactive::{Interactive, Pressable};
 pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
 pub use look::Look;
 pub use painter::UiPainter;
-pub use popup::{HoverOutsidePopup, Popup, PopupClosed};
+pub use popup::{Popup, PopupClosed};
 pub use spawn::UiSpawn;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,
@@ -104,5 +104,6 @@ pub use windows::*;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::secret::{is_typing_secret, mask_request};
+    pub use crate::text::font_fingerprint;
     pub use crate::widget::is_laid_out;
 }

@@ -10,14 +10,14 @@ use crate::disabled::is_disabled;
 use crate::theme::theme_of;
 
 /// A widget's state, for painting. The amounts go from 0 to 1 and back over the theme's transition.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Look {
     /// How far it is hovered, if it is [`Interactive`](crate::Interactive).
     pub hover: f32,
     /// How far it is pressed, if it is [`Interactive`](crate::Interactive).
     pub press: f32,
-    /// How far it is switched on or open: see [`show_on`](crate::Ui::show_on).
+    /// How far it is switched on or open: see [`set_look_on`](crate::Ui::set_look_on).
     pub on: f32,
     /// Whether it has its stage's focus.
     pub is_focused: bool,

@@ -8,8 +8,13 @@ use crate::look::{Look, look_of};
 use crate::text::TextStyle;
 use crate::theme::{Theme, theme_of};
 
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for viewfinder_core::Painter<'_> {}
+}
+
 /// Lets any component paint like the built-in widgets.
-pub trait UiPainter<'a> {
+pub trait UiPainter<'a>: sealed::Sealed {
     /// The theme of the node's stage.
     fn theme(&self) -> &'a Theme;
 

@@ -36,18 +36,16 @@ pub struct Popup {
 }
 
 /// Sent to a popup's anchor when the popup has closed, for whatever reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PopupClosed {
     /// The popup, which is gone.
-    pub popup: NodeId,
+    pub node: NodeId,
 }
 
 /// Sent to a popup's anchor when the pointer moves outside the popup, where nothing else hears of it. A menu bar changes
 /// menus by it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct HoverOutsidePopup {
+pub(crate) struct HoverOutsidePopup {
     /// Where it is on the stage's screen.
     pub point: Vec2,
 }
@@ -112,7 +110,7 @@ impl Popup {
     }
 
     /// The way from the stage's screen by which it follows its anchor, once it has been spawned.
-    pub fn path(&self) -> Option<&HitPath> {
+    pub(crate) fn path(&self) -> Option<&HitPath> {
         self.path.as_ref()
     }
 
@@ -212,7 +210,7 @@ impl Component for Popup {
             cx.despawn(backdrop);
         }
         let anchor = cx.get::<Self>(node)?.anchor;
-        cx.send_to(anchor, PopupClosed { popup: node });
+        cx.send_to(anchor, PopupClosed { node });
         Ok(())
     }
 }

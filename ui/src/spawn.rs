@@ -2,7 +2,7 @@
 
 use viewfinder_core::{Bundle, Context, Result, Service, Spawn};
 
-use crate::access::semantics::AccessibleName;
+use crate::access::semantics::AccessibleLabel;
 use crate::api::Ui;
 use crate::binding::Watch;
 use crate::controls::Tooltip;
@@ -45,7 +45,7 @@ pub trait UiSpawn<'a>: sealed::Sealed {
 
 impl<'a, B: Bundle> UiSpawn<'a> for Spawn<'a, B> {
     fn labelled(self, label: impl Into<String>) -> Spawn<'a, impl Bundle> {
-        self.with(AccessibleName(label.into()))
+        self.with(AccessibleLabel::new(label))
     }
 
     fn tooltip(self, text: impl Into<String>) -> Spawn<'a, impl Bundle> {

@@ -45,7 +45,7 @@ impl Drop for Bench {
 impl Bench {
     pub fn new<R>(build: impl FnOnce(&mut Context) -> Result<R>) -> Self {
         let mut world = World::builder().size(800.0, 600.0).build().unwrap();
-        world.use_system_fonts(false);
+        world.set_uses_system_fonts(false);
         build(&mut world).unwrap();
         world.settle();
         Self(world)

@@ -168,7 +168,7 @@ impl Theme {
 }
 
 /// Sent to a stage when it gets another theme. Its widgets follow by themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ThemeChanged;
 

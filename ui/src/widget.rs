@@ -29,7 +29,7 @@ use crate::theme::{Theme, theme_of};
 ///     }
 ///
 ///     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-///         Some(Semantics::new(Role::Button).label("Counter").value(self.0.to_string()).activatable())
+///         Some(Semantics::new(Role::Button).with_label("Counter").with_value(self.0.to_string()).activatable())
 ///     }
 /// }
 ///

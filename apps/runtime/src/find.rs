@@ -13,7 +13,7 @@ use crate::suggest::did_you_mean;
 pub(crate) fn find(cx: &Context, role: Option<Role>, wanted: &str) -> Result<NodeId, String> {
     let has_role = |&node: &NodeId| role.is_none() || cx.semantics(node).map(|it| it.role()) == role;
     let nodes: Vec<_> = all_placements(cx).map(|placed| placed.node).filter(has_role).collect();
-    let labelled = |node| cx.semantics(node).filter(|it| it.label_text() == Some(wanted));
+    let labelled = |node| cx.semantics(node).filter(|it| it.label() == Some(wanted));
     let tests: [&dyn Fn(NodeId) -> bool; 3] = [
         &|node| cx.name(node) == Some(wanted),
         &|node| labelled(node).is_some_and(|it| !it.is_passive()),
@@ -40,7 +40,7 @@ pub(crate) fn find(cx: &Context, role: Option<Role>, wanted: &str) -> Result<Nod
         }
     }
     let names = nodes.iter().filter_map(|&node| cx.name(node).map(str::to_owned));
-    let labels = nodes.iter().filter_map(|&node| Some(cx.semantics(node)?.label_text()?.to_owned()));
+    let labels = nodes.iter().filter_map(|&node| Some(cx.semantics(node)?.label()?.to_owned()));
     let hint = did_you_mean(wanted, names.chain(labels)).map(|hint| format!("; {hint}"));
     Err(format!("no {kind} is named or labelled {wanted:?}{}", hint.unwrap_or_default()))
 }

@@ -13,7 +13,7 @@ macro_rules! register {
 pub(crate) fn install(cx: &mut Context) -> Result {
     register!(cx: BlocksGame, Collider, Cursor, Draggable, Focusable, KeepsFocus);
 
-    register!(cx: AccessibleHint, AccessibleName, AutoFocus, Disabled, FocusRing, FocusScope, Layout, SkipsTab, Text);
+    register!(cx: AccessibleHint, AccessibleLabel, AutoFocus, Disabled, FocusRing, FocusScope, Layout, SkipsTab, Text);
     register!(cx: Button, Checkbox, ColorButton, ColorPicker, ContextMenu, Dialog, Dropdown, Icon, Label, LinePlot);
     register!(cx: MenuBar, NumberField, Panel, Picture, ProgressBar, RadioGroup, Section, Separator, Slider, Switch);
     register!(cx: Minimap, ScrollArea, Splitter, Tabs, TextEditor, TextField, Tooltip, Tree, Viewport);
@@ -87,10 +87,10 @@ mod tests {
 
     #[test]
     fn containers_are_written_without_the_parts_that_they_make() {
-        let text = r#"(version: 1, nodes: [(components: [Splitter(share: 0.3), Layout(width: Units(600), height: Units(200))],
+        let text = r#"(version: 1, nodes: [(components: [Splitter(value: 0.3), Layout(width: Units(600), height: Units(200))],
             children: [
-                (components: [Tree(items: [(label: "src", is_open: true), (depth: 1, label: "main.rs")])]),
-                (components: [Tabs(labels: ["One", "Two"], selected: 1)], children: [
+                (components: [Tree(items: [(label: "src", open: true), (depth: 1, label: "main.rs")])]),
+                (components: [Tabs(labels: ["One", "Two"], value: 1)], children: [
                     (components: [Label(text: "First")]),
                     (components: [ScrollArea], children: [(components: [Button(label: "Tall"), Layout(height: Units(900))])]),
                 ]),
@@ -141,7 +141,7 @@ mod tests {
                 })
             };
             let size = || Layout::new().size(300.0, 100.0);
-            cx.spawn((Tabs::new(["A", "B"]).selected(1), size())).children(two)?;
+            cx.spawn((Tabs::new(["A", "B"]).with_value(1), size())).children(two)?;
             cx.spawn((Splitter::column(0.3), size())).children(two)?;
             cx.spawn((ScrollArea::both(), size())).children(two)?;
             let map = cx.add_canvas(900.0, 900.0)?;

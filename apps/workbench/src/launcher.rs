@@ -28,7 +28,7 @@ pub fn build(cx: &mut Context, all: Catalog) -> Result {
         let strip = Layout::row().grow().gap(2.0).height(40.0).padding((4.0, 0.0));
         cx.spawn((ScrollArea::horizontal(), strip))
             .children(|cx| all.entries().try_for_each(|it| opener(cx, it)))?;
-        let switch = Button::icon(Icon::Sun, "Switch theme")
+        let switch = Button::icon_only(Icon::Sun, "Switch theme")
             .on_click(|cx| cx.set_theme(if cx.theme().is_dark() { Theme::light() } else { Theme::dark() }));
         cx.spawn((switch, Tooltip::new("Switch between light and dark"))).listen(|cx, _: &ThemeChanged| {
             let icon = if cx.theme().is_dark() { Icon::Sun } else { Icon::Moon };
@@ -40,7 +40,7 @@ pub fn build(cx: &mut Context, all: Catalog) -> Result {
 }
 
 fn opener(cx: &mut Context, entry: Entry) -> Result {
-    let button = Button::new(entry.title).with_icon(entry.icon).plain();
+    let button = Button::new(entry.title).icon(entry.icon).plain();
     let name = format!("open-{}", entry.title.to_lowercase().replace(' ', "-"));
     cx.spawn(button.on_click(move |cx| cx.open_window(entry.window))).name(name).try_id().map(drop)
 }

@@ -48,7 +48,7 @@ pub fn build(cx: &mut Context, desk: CanvasId) -> Result {
             let zoom = move |cx: &mut Context| {
                 cx.get_mut::<Viewport>(lens).map(|it| it.set_zoom(it.zoom() * factor))
             };
-            cx.spawn(Button::icon(icon, label).small().on_click(zoom));
+            cx.spawn(Button::icon_only(icon, label).small().on_click(zoom));
         }
         Ok(())
     })?;

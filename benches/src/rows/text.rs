@@ -35,7 +35,7 @@ fn labels(timer: &mut Timer) -> Result<Times, Failure> {
     let mut ours = || -> Result<usize, Failure> {
         frame += 1;
         for (label, &node) in nodes.iter().enumerate() {
-            world.get_mut::<Text>(node)?.set(format_args!("Item {}", number(frame, label)));
+            world.get_mut::<Text>(node)?.set_text(format_args!("Item {}", number(frame, label)));
         }
         world.settle();
         Ok(compositor.frame(&mut world, request).data().quads.len())

@@ -30,7 +30,7 @@ fn a_script_finds_widgets_by_label_and_its_run_replays() {
         "click \"Volume\"\nclick \"Edit\"\nclick \"Snapping\"\nclick \"Delete…\"\nwait 5\nclick \"Keep\"",
     );
     assert!(!app.value::<Checkbox>("Snap to grid"));
-    assert_eq!(app.semantics("status").label_text(), Some("Kept the layers"));
+    assert_eq!(app.semantics("status").label(), Some("Kept the layers"));
     assert_ne!(app.find_by_role(Role::Label, "Volume"), app.find("Volume"));
     app.click_by_role(Role::Switch, "Shadows");
     assert!(!app.value::<Switch>("Shadows"));

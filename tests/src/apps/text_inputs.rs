@@ -7,10 +7,10 @@ const NOTES: &str = "Things are drawn on canvases, a camera shows a canvas somew
     all that one primitive.\nWhat you see is what you click.";
 
 fn form(cx: &mut Context) -> Result {
-    cx.use_system_fonts(false);
+    cx.set_uses_system_fonts(false);
     let column = Layout::column().fill().padding(16.0).gap(10.0);
     cx.spawn((Shape::new(cx.theme().surface), column)).children(|cx| {
-        cx.spawn(TextField::default().placeholder("Search").with_icon(Icon::Search));
+        cx.spawn(TextField::default().placeholder("Search").icon(Icon::Search));
         cx.spawn(TextField::new("A name that is far too long to fit in the field that holds it"))
             .name("name");
         cx.spawn(TextField::new("hunter2").password());
@@ -21,7 +21,7 @@ fn form(cx: &mut Context) -> Result {
             cx.spawn((NumberField::new(80).unit("%").range(0..=100), Layout::new().grow()));
             Ok(())
         })?;
-        cx.spawn(TextEditor::new(NOTES).rows(6)).name("notes");
+        cx.spawn(TextEditor::new(NOTES).lines(6)).name("notes");
         Ok(())
     })?;
     Ok(())

@@ -38,7 +38,7 @@ fn five_thousand_sizes_keep_the_atlas_under_its_cap_and_a_still_label_as_it_is()
     for round in 0..100_u32 {
         for (index, &label) in (round * 50..).zip(&labels) {
             let text = world.get_mut::<Text>(label).unwrap();
-            text.set(char::from(b'A' + (index % 26) as u8));
+            text.set_text(char::from(b'A' + (index % 26) as u8));
             text.restyle(|style| style.size(20.0 + index as f32 / 250.0));
         }
         uploaded += screen.draw_at(&mut world, 1.0).uploaded_bytes;

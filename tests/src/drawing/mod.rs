@@ -46,7 +46,7 @@ fn blank(width: f32, height: f32, scale: f32, background: Color) -> World {
     let mut world = World::builder().size(width, height).scale_factor(scale).build().unwrap();
     let screen = world.screen();
     world.set_background(screen, background).unwrap();
-    world.use_system_fonts(false);
+    world.set_uses_system_fonts(false);
     world
 }
 

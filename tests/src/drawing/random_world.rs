@@ -262,7 +262,7 @@ impl RandomWorld {
                     Ok(())
                 })?;
             }
-            24 if is_everything => world.get_mut::<Text>(node)?.set(color),
+            24 if is_everything => world.get_mut::<Text>(node)?.set_text(color),
             _ => self.spawn(),
         }
         Ok(())

@@ -31,7 +31,7 @@ fn every_script_and_style_leaves_ink_within_its_box() {
         plain("Emoji 👨‍👩‍👧 🇯🇵 ❤\u{fe0f} 😀 and signs ✓ ♞"),
     ];
     let mut world = blank(340.0, 400.0, 2.0, Color::WHITE);
-    world.use_system_fonts(true);
+    world.set_uses_system_fonts(true);
     let mut boxes = Vec::new();
     for text in samples {
         let top = boxes.last().map_or(10.0, |last: &Rect| last.max.y + 10.0);

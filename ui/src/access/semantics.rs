@@ -24,18 +24,18 @@ impl Semantics {
     }
 
     /// Sets what it is called. An empty label is none.
-    pub fn label(self, label: impl Into<String>) -> Self {
+    pub fn with_label(self, label: impl Into<String>) -> Self {
         let label = label.into();
         match self.role() {
             _ if label.is_empty() => self,
             // AccessKit reads plain text from the value.
-            Role::Label => self.value(label),
+            Role::Label => self.with_value(label),
             _ => self.with(|node| node.set_label(label)),
         }
     }
 
     /// Sets its value as text.
-    pub fn value(self, value: impl Into<String>) -> Self {
+    pub fn with_value(self, value: impl Into<String>) -> Self {
         self.with(|node| node.set_value(value.into()))
     }
 
@@ -108,8 +108,13 @@ impl Semantics {
     }
 
     /// What it is called.
-    pub fn label_text(&self) -> Option<&str> {
+    pub fn label(&self) -> Option<&str> {
         if self.role() == Role::Label { self.0.value() } else { self.0.label() }
+    }
+
+    /// Its value as text.
+    pub fn value(&self) -> Option<&str> {
+        self.0.value()
     }
 
     /// All of it, as AccessKit's node.
@@ -142,13 +147,37 @@ impl Semantics {
 ///
 /// A control with neither goes by the label that is its previous sibling.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AccessibleName(pub String);
+pub struct AccessibleLabel(String);
 
-impl Component for AccessibleName {}
+impl AccessibleLabel {
+    /// One that says this.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    /// What it says.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Component for AccessibleLabel {}
 
 /// More about a node than its label says, for assistive tools.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AccessibleHint(pub String);
+pub struct AccessibleHint(String);
+
+impl AccessibleHint {
+    /// One that says this.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    /// What it says.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+}
 
 impl Component for AccessibleHint {}
 
@@ -160,25 +189,25 @@ fn own_semantics(cx: &Context, node: NodeId) -> Option<Semantics> {
     let given = cx.get::<Semantics>(node).ok().cloned();
     given
         .or_else(|| (cx.get::<WidgetKind>(node).ok()?.describe)(cx, node))
-        .or_else(|| cx.get::<Text>(node).ok().map(|text| Semantics::new(Role::Label).label(text.as_str())))
+        .or_else(|| cx.get::<Text>(node).ok().map(|text| Semantics::new(Role::Label).with_label(text.text())))
 }
 
 /// In a form, a control that has no label goes by the text just before it.
 fn label_before(cx: &Context, node: NodeId) -> Option<String> {
     let before = own_semantics(cx, previous_sibling(cx, node)?).filter(|it| it.role() == Role::Label)?;
-    before.label_text().map(str::to_owned)
+    before.label().map(str::to_owned)
 }
 
 pub(crate) fn semantics_of(cx: &Context, node: NodeId) -> Option<Semantics> {
-    let described = match (own_semantics(cx, node), cx.get::<AccessibleName>(node)) {
-        (found, Ok(name)) => found.unwrap_or_else(|| Semantics::new(Role::Group)).label(&name.0),
-        (Some(found), _) if found.label_text().is_none() && found.holds_value() => {
-            found.label(label_before(cx, node).unwrap_or_default())
+    let described = match (own_semantics(cx, node), cx.get::<AccessibleLabel>(node)) {
+        (found, Ok(name)) => found.unwrap_or_else(|| Semantics::new(Role::Group)).with_label(name.text()),
+        (Some(found), _) if found.label().is_none() && found.holds_value() => {
+            found.with_label(label_before(cx, node).unwrap_or_default())
         }
         (found, _) => found?,
     };
     Some(match cx.get::<AccessibleHint>(node) {
-        Ok(hint) => described.with(|node| node.set_description(hint.0.as_str())),
+        Ok(hint) => described.with(|node| node.set_description(hint.text())),
         Err(_) => described,
     })
 }

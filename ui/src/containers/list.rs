@@ -25,7 +25,7 @@ type RowBuilder = Rc<dyn Fn(&mut Context, usize) -> Result>;
 /// # use viewfinder_core::*;
 /// # use viewfinder_ui::*;
 /// # let mut cx = World::default();
-/// let list = cx.spawn(List::new(1_000_000, |_, row| format!("Row {row}"))).size(200.0, 300.0).id();
+/// let list = cx.spawn(List::from_fn(1_000_000, |_, row| format!("Row {row}"))).size(200.0, 300.0).id();
 /// cx.get_mut::<List>(list)?.set_value(Some(900_000));
 /// cx.settle();
 /// assert!(cx.find_widget(None, "Row 900000").is_ok() && cx.children(list).count() < 20);
@@ -45,28 +45,28 @@ pub struct List {
 
 impl std::fmt::Debug for List {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("List").field("count", &self.count()).field("selection", &self.selection()).finish()
+        f.debug_struct("List").field("count", &self.count()).field("selection", &self.selection).finish()
     }
 }
 
 impl List {
     /// This many rows, each showing the text that `label` gives for its index.
-    pub fn new(count: usize, label: impl Fn(&Context, usize) -> String + 'static) -> Self {
+    pub fn from_fn(count: usize, label: impl Fn(&Context, usize) -> String + 'static) -> Self {
         let (rows, selection) = (Rows { count, ..Rows::default() }, Selection::default());
         Self { label: Rc::new(label), build: None, rows, is_multiple: false, selection, anchor: None }
     }
 
     /// A row for each of these texts.
-    pub fn of(items: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    pub fn new(items: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let items: Vec<String> = items.into_iter().map(Into::into).collect();
-        Self::new(items.len(), move |_, row| items.get(row).cloned().unwrap_or_default())
+        Self::from_fn(items.len(), move |_, row| items.get(row).cloned().unwrap_or_default())
     }
 
     /// Rows that follow a service: `List::showing(|level: &Level| level.names.clone())`.
     pub fn showing<S: Service, T: Display + PartialEq + 'static>(
         items: impl Fn(&S) -> Vec<T> + 'static,
     ) -> Wired<Self> {
-        Self::new(0, |_, _| String::new()).bind_items(items)
+        Self::from_fn(0, |_, _| String::new()).bind_items(items)
     }
 
     /// Keeps its rows at what this gives. The selection keeps its index.
@@ -83,7 +83,7 @@ impl List {
 
     /// Gives it a row for each of these texts, in place of those it has. The selection keeps its index.
     pub fn set_items(&mut self, items: impl IntoIterator<Item = impl Into<String>>) {
-        let Self { label, rows, .. } = Self::of(items);
+        let Self { label, rows, .. } = Self::new(items);
         self.label = label;
         self.set_count(rows.count);
         // Plain rows read their text again by themselves, and so stay under a press.
@@ -92,7 +92,7 @@ impl List {
 
     /// Fills each row, as it comes into view, with what `build` spawns, side by side. The text is then only for
     /// assistive tools. A row that leaves the view is despawned, so keep its state elsewhere.
-    pub fn rows(self, build: impl Fn(&mut Context, usize) -> Result + 'static) -> Self {
+    pub fn build_rows(self, build: impl Fn(&mut Context, usize) -> Result + 'static) -> Self {
         Self { build: Some(Rc::new(build)), ..self }
     }
 
@@ -125,9 +125,9 @@ impl List {
         self.rows.is_stale = true;
     }
 
-    /// The selected rows, in order.
-    pub fn selection(&self) -> &[Range<usize>] {
-        self.selection.ranges()
+    /// The runs of selected rows, in order.
+    pub fn selection(&self) -> impl Iterator<Item = Range<usize>> {
+        self.selection.ranges().iter().cloned()
     }
 
     /// Whether a row is selected.
@@ -146,7 +146,7 @@ impl ValueWidget for List {
 
     fn value(&self) -> Option<usize> {
         let cursor = self.rows.cursor.filter(|&row| self.is_selected(row));
-        cursor.or_else(|| self.selection().first().map(|range| range.start))
+        cursor.or_else(|| self.selection().next().map(|range| range.start))
     }
 
     fn set_value(&mut self, row: Option<usize>) {
@@ -279,7 +279,7 @@ mod tests {
     use crate::{Activated, Button, Changed};
 
     fn million() -> List {
-        List::new(1_000_000, |_, row| format!("row {row}"))
+        List::from_fn(1_000_000, |_, row| format!("row {row}"))
     }
 
     fn bench(list: List) -> (Bench, NodeId) {

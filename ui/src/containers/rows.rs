@@ -23,7 +23,7 @@ const MOST_BUILT: usize = 4096;
 const MOST_ROWS: u64 = 1 << 40;
 
 /// A row of a [`List`](crate::List) or [`Tree`](crate::Tree) was double-clicked, or Enter was pressed on it. It bubbles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RowActivated {
     /// The list or tree.
@@ -32,22 +32,30 @@ pub struct RowActivated {
     pub index: usize,
 }
 
+/// A file has only their height.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(from = "Option<f32>", into = "Option<f32>")]
 pub(super) struct Rows {
-    #[serde(skip)]
     pub count: usize,
     pub height: Option<f32>,
     /// The row that the keys start from.
-    #[serde(skip)]
     pub cursor: Option<usize>,
-    #[serde(skip)]
     pub reveal: Option<usize>,
     /// What the built rows show is out of date.
-    #[serde(skip)]
     pub is_stale: bool,
-    #[serde(skip)]
     pub scroll: Scroll,
+}
+
+impl From<Option<f32>> for Rows {
+    fn from(height: Option<f32>) -> Self {
+        Self { height, ..Self::default() }
+    }
+}
+
+impl From<Rows> for Option<f32> {
+    fn from(rows: Rows) -> Self {
+        rows.height
+    }
 }
 
 impl Rows {
@@ -252,7 +260,8 @@ impl Widget for Row {
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         let role = if self.face.branch.is_some() { Role::TreeItem } else { Role::ListBoxOption };
-        let row = Semantics::new(role).label(&self.face.label).selected(self.face.is_selected).activatable();
+        let row =
+            Semantics::new(role).with_label(&self.face.label).selected(self.face.is_selected).activatable();
         Some(match self.face.branch {
             Some((depth, open)) => {
                 open.into_iter().fold(row.with(|it| it.set_level(depth)), Semantics::expanded)

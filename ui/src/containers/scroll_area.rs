@@ -13,6 +13,19 @@ use crate::{Align, FocusRing, Intent, Layout, Role, Semantics, SkipsTab, Theme, 
 /// How far an arrow scrolls.
 const LINE: f32 = 40.0;
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Direction {
+    Vertical,
+    Horizontal,
+    Both,
+}
+
+impl Direction {
+    fn axes(self) -> [bool; 2] {
+        [self != Self::Vertical, self != Self::Horizontal]
+    }
+}
+
 /// A row or column whose children scroll when they need more room than it has.
 ///
 /// Its [`Layout`] works as on any container. It is as long as its content unless that says otherwise or its own row or
@@ -25,8 +38,9 @@ const LINE: f32 = 40.0;
 #[serde(default = "ScrollArea::vertical", deny_unknown_fields)]
 #[must_use]
 pub struct ScrollArea {
-    axes: [bool; 2],
+    direction: Direction,
     pointer_only: bool,
+    #[serde(rename = "following_end")]
     follows_end: bool,
     #[serde(skip)]
     is_page: bool,
@@ -35,13 +49,13 @@ pub struct ScrollArea {
 }
 
 impl ScrollArea {
-    fn along(axes: [bool; 2]) -> Self {
-        Self { axes, pointer_only: false, follows_end: false, is_page: false, scroll: Scroll::default() }
+    fn along(direction: Direction) -> Self {
+        Self { direction, pointer_only: false, follows_end: false, is_page: false, scroll: Scroll::default() }
     }
 
     /// A column that scrolls up and down.
     pub fn vertical() -> Self {
-        Self::along([false, true])
+        Self::along(Direction::Vertical)
     }
 
     /// A padded column that fills its canvas: the root of what a window builds.
@@ -51,12 +65,12 @@ impl ScrollArea {
 
     /// A row that scrolls sideways, also by a plain wheel.
     pub fn horizontal() -> Self {
-        Self::along([true, false])
+        Self::along(Direction::Horizontal)
     }
 
     /// A column that scrolls both ways, whose children keep their own widths.
     pub fn both() -> Self {
-        Self::along([true, true])
+        Self::along(Direction::Both)
     }
 
     /// Never takes the focus or a key, for the inside of a widget that has keys of its own, such as a menu.
@@ -75,12 +89,12 @@ impl ScrollArea {
     }
 
     /// The greatest offset, as of the last settle.
-    pub fn range(&self) -> Vec2 {
+    pub fn max_offset(&self) -> Vec2 {
         self.scroll.range.as_vec2()
     }
 
     /// Scrolls to this offset, or as near as the content allows once it is laid out: infinity is the end.
-    pub fn scroll_to(&mut self, offset: Vec2) {
+    pub fn set_offset(&mut self, offset: Vec2) {
         self.scroll.offset = offset.as_dvec2().map(|along| along.max(0.0));
     }
 }
@@ -98,7 +112,7 @@ fn applied(cx: &mut Context, node: NodeId, offset: Vec2, range: Vec2) -> Result 
     let (may_focus, takes_focus) = (!area.pointer_only, range != Vec2::ZERO);
     if before.range != now.range {
         if area.follows_end && before.offset.cmpge(before.range).all() {
-            cx.get_mut::<ScrollArea>(node)?.scroll_to(Vec2::INFINITY);
+            cx.get_mut::<ScrollArea>(node)?.set_offset(Vec2::INFINITY);
         }
         if may_focus {
             _ = (cx.remove::<Focusable>(node), cx.remove::<SkipsTab>(node));
@@ -119,13 +133,13 @@ fn reveal(cx: &mut Context, target: Option<NodeId>) -> Result {
 
 fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
     let area = cx.get::<ScrollArea>(cx.node())?;
-    let way = if area.axes[1] { Vec2::Y } else { Vec2::X };
+    let way = if area.direction.axes()[1] { Vec2::Y } else { Vec2::X };
     let step = match press.key {
         _ if area.pointer_only => return Ok(()),
         Key::PageUp => -cx.size(cx.node())? * PAGE,
         Key::PageDown => cx.size(cx.node())? * PAGE,
-        Key::Home => -area.range(),
-        Key::End => area.range(),
+        Key::Home => -area.max_offset(),
+        Key::End => area.max_offset(),
         _ => return Ok(()),
     };
     scroll_or_pass::<ScrollArea>(cx, step * way)
@@ -133,7 +147,7 @@ fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
 
 impl Widget for ScrollArea {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        let axes = cx.get::<Self>(node)?.axes;
+        let axes = cx.get::<Self>(node)?.direction.axes();
         cx.insert(node, (Overflow { offset: Vec2::ZERO, axes, reveal: None, applied }, FocusRing::Inside))?;
         scrolling::install::<Self>(cx, node)?;
         cx.listen(node, hear_key)?;
@@ -149,11 +163,11 @@ impl Widget for ScrollArea {
     }
 
     fn layout(&self, theme: &Theme) -> Layout {
-        let flow = match self.axes {
+        let flow = match self.direction {
             _ if self.is_page => Layout::column().fill().padding(theme.spacing),
-            [true, false] => Layout::row(),
-            [true, true] => Layout::column().align(Align::Start),
-            _ => Layout::column(),
+            Direction::Horizontal => Layout::row(),
+            Direction::Both => Layout::column().align(Align::Start),
+            Direction::Vertical => Layout::column(),
         };
         flow.gap(theme.spacing).shrink(true)
     }
@@ -176,7 +190,7 @@ impl Component for ScrollArea {
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         let area = cx.get::<Self>(node)?.clone();
         let overflow = cx.get_mut_quietly::<Overflow>(node)?;
-        (overflow.offset, overflow.axes) = (area.offset(), area.axes);
+        (overflow.offset, overflow.axes) = (area.offset(), area.direction.axes());
         rescroll(cx, node);
         Ok(())
     }

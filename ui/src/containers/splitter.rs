@@ -33,20 +33,20 @@ struct SplitterFields {
     #[serde(default)]
     column: bool,
     #[serde(default)]
-    share: Option<f32>,
+    value: Option<f32>,
     #[serde(default)]
     min_pane: Option<f32>,
 }
 
 impl From<Splitter> for SplitterFields {
     fn from(Splitter { axis, share, least, .. }: Splitter) -> Self {
-        Self { column: axis == 1, share: Some(share), min_pane: Some(least) }
+        Self { column: axis == 1, value: Some(share), min_pane: Some(least) }
     }
 }
 
 impl From<SplitterFields> for Splitter {
-    fn from(SplitterFields { column, share, min_pane }: SplitterFields) -> Self {
-        let plain = Self::row(share.unwrap_or(0.5));
+    fn from(SplitterFields { column, value, min_pane }: SplitterFields) -> Self {
+        let plain = Self::row(value.unwrap_or(0.5));
         Self { axis: column.into(), least: min_pane.unwrap_or(plain.least), ..plain }
     }
 }
@@ -219,7 +219,10 @@ impl Widget for Divider {
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         Some(
-            Semantics::new(Role::Splitter).label("Divider").number(self.share.into(), 0.0..=1.0).adjustable(),
+            Semantics::new(Role::Splitter)
+                .with_label("Divider")
+                .number(self.share.into(), 0.0..=1.0)
+                .adjustable(),
         )
     }
 }

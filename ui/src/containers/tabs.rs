@@ -19,7 +19,7 @@ use crate::{
 #[must_use]
 pub struct Tabs {
     labels: Vec<String>,
-    #[serde(default)]
+    #[serde(default, rename = "value")]
     selected: usize,
     #[serde(skip)]
     strip: NodeId,
@@ -29,12 +29,6 @@ impl Tabs {
     /// Tabs with these labels, the first of them selected.
     pub fn new(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { labels: labels.into_iter().map(Into::into).collect(), selected: 0, strip: NodeId::default() }
-    }
-
-    /// With this one selected.
-    pub fn selected(mut self, index: usize) -> Self {
-        self.set_value(index);
-        self
     }
 
     /// Its labels.
@@ -116,7 +110,7 @@ impl Component for Tabs {
                 tab,
                 (Tab { label, index, is_selected, owner: node }, (!is_selected).then_some(SkipsTab)),
             )?;
-            cx.show_on(tab, is_selected);
+            cx.set_look_on(tab, is_selected);
         }
         tabs.for_each(|extra| _ = cx.despawn(extra));
         let pages: Vec<_> = cx.children(node).skip(1).collect();
@@ -181,7 +175,7 @@ impl Widget for Tab {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Tab).label(&self.label).selected(self.is_selected).activatable())
+        Some(Semantics::new(Role::Tab).with_label(&self.label).selected(self.is_selected).activatable())
     }
 }
 

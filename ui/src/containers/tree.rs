@@ -14,13 +14,14 @@ use crate::{
 };
 
 /// A line of a [`Tree`]. `(depth, label)` converts to one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct TreeItem {
     depth: usize,
     label: String,
     icon: Option<Icon>,
+    #[serde(rename = "open")]
     is_open: bool,
 }
 
@@ -63,7 +64,7 @@ impl<S: Into<String>> From<(usize, S)> for TreeItem {
 }
 
 /// A branch of a [`Tree`] was opened or closed by the user. It bubbles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BranchToggled {
     /// The tree.
@@ -87,9 +88,11 @@ pub struct Tree {
     /// The item of each row, unless a branch was opened or closed since.
     #[serde(skip)]
     shown: Option<Vec<usize>>,
+    #[serde(rename = "value")]
     selected: Option<usize>,
     #[serde(skip)]
     reveals_selected: bool,
+    #[serde(rename = "row_height")]
     rows: Rows,
 }
 

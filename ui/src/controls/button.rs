@@ -42,12 +42,12 @@ impl Button {
     }
 
     /// A plain, square button that shows only an icon. The label is for assistive tools.
-    pub fn icon(icon: Icon, label: impl Into<String>) -> Self {
-        Self { icon_only: true, ..Self::new(label).with_icon(icon).plain() }
+    pub fn icon_only(icon: Icon, label: impl Into<String>) -> Self {
+        Self { icon_only: true, ..Self::new(label).icon(icon).plain() }
     }
 
     /// With an icon before its label.
-    pub fn with_icon(self, icon: Icon) -> Self {
+    pub fn icon(self, icon: Icon) -> Self {
         Self { icon: Some(icon), ..self }
     }
 
@@ -175,7 +175,7 @@ impl Widget for Button {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        let described = Semantics::new(Role::Button).label(&self.label).activatable();
+        let described = Semantics::new(Role::Button).with_label(&self.label).activatable();
         Some(self.selected.into_iter().fold(described, Semantics::toggled))
     }
 }

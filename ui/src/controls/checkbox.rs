@@ -8,11 +8,12 @@ use super::marked;
 use crate::{Activated, Icon, Pressable, Role, Semantics, Ui, UiPainter, ValueWidget, Widget};
 
 /// A box that is ticked or not. It sends [`Changed<bool>`](crate::Changed).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Checkbox {
     label: String,
+    #[serde(rename = "value")]
     checked: bool,
 }
 
@@ -20,11 +21,6 @@ impl Checkbox {
     /// One with this label, not checked.
     pub fn new(label: impl Into<String>) -> Self {
         Self { label: label.into(), checked: false }
-    }
-
-    /// Sets whether it starts checked.
-    pub fn checked(self, checked: bool) -> Self {
-        Self { checked, ..self }
     }
 }
 
@@ -54,7 +50,7 @@ impl Widget for Checkbox {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::CheckBox).label(&self.label).toggled(self.checked).activatable())
+        Some(Semantics::new(Role::CheckBox).with_label(&self.label).toggled(self.checked).activatable())
     }
 }
 
@@ -65,7 +61,7 @@ impl Component for Checkbox {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         let is_on = cx.get::<Self>(node)?.checked;
-        cx.show_on(node, is_on);
+        cx.set_look_on(node, is_on);
         cx.relayout(node)
     }
 

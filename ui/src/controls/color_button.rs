@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A button that shows a colour, and opens a [`ColorPicker`] for it. It sends [`Changed<Color>`](crate::Changed).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct ColorButton {
@@ -84,7 +84,7 @@ impl Widget for ColorButton {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        let described = Semantics::new(Role::ColorWell).value(self.color.to_string()).activatable();
+        let described = Semantics::new(Role::ColorWell).with_value(self.color.to_string()).activatable();
         Some(described.with(|node| node.add_action(accesskit::Action::SetValue)))
     }
 }

@@ -8,7 +8,7 @@ use viewfinder_core::{
 use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragEnd, FocusOut, Input, MouseButton, Press};
 
 use crate::{
-    AccessibleName, Arrow, FocusRing, Intent, Interactive, Layout, Role, Semantics, TextField, Theme, Ui,
+    AccessibleLabel, Arrow, FocusRing, Intent, Interactive, Layout, Role, Semantics, TextField, Theme, Ui,
     UiPainter, ValueWidget, Widget,
 };
 
@@ -23,7 +23,7 @@ const BAR_HEIGHT: f32 = 14.0;
 /// Chooses a colour by hue, saturation, brightness and opacity. It sends [`Changed<Color>`](crate::Changed).
 ///
 /// Each of its parts is a stop for Tab, and is moved by the arrows. A hex code can be typed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct ColorPicker {
@@ -133,7 +133,7 @@ impl Widget for ColorPicker {
             let color = read_code(text).map(|color| if is_opaque { color.with_alpha(1.0) } else { color });
             color.map_or(Ok(()), |color| Self::change(cx, node, color))
         });
-        let field = cx.spawn((typed, AccessibleName("Hex code".into()))).child_of(node).try_id()?;
+        let field = cx.spawn((typed, AccessibleLabel::new("Hex code"))).child_of(node).try_id()?;
         cx.listen(field, move |cx, _: &FocusOut| cx.get_mut::<Self>(node).map(drop))?;
         cx.insert(node, (Parts { areas, field }, Collider::rect(), BlocksGame))?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
@@ -147,7 +147,7 @@ impl Widget for ColorPicker {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        let described = Semantics::new(Role::ColorWell).value(self.color.to_string());
+        let described = Semantics::new(Role::ColorWell).with_value(self.color.to_string());
         Some(described.with(|node| node.add_action(accesskit::Action::SetValue)))
     }
 }
@@ -294,10 +294,10 @@ impl Widget for Area {
         Some(match self.channel {
             SATURATION => {
                 let value = format!("{}%, {}%", percent[SATURATION], percent[BRIGHTNESS]);
-                described.label("Saturation and brightness").value(value)
+                described.with_label("Saturation and brightness").with_value(value)
             }
-            HUE => described.label("Hue"),
-            _ => described.label("Opacity"),
+            HUE => described.with_label("Hue"),
+            _ => described.with_label("Opacity"),
         })
     }
 }

@@ -9,7 +9,11 @@ use crate::{Intent, Popup, Ui};
 
 /// A menu that opens on a right click on this node or anything in it, and on [`Intent::ShowMenu`]. The innermost wins.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct ContextMenu(Vec<MenuItem>);
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct ContextMenu {
+    items: Vec<MenuItem>,
+}
 
 struct Listening;
 
@@ -18,11 +22,12 @@ impl Component for Listening {}
 impl ContextMenu {
     /// A context menu of these items.
     pub fn new(items: impl IntoIterator<Item = impl Into<MenuItem>>) -> Self {
-        Self(items.into_iter().map(Into::into).collect())
+        Self { items: items.into_iter().map(Into::into).collect() }
     }
 
     fn open(cx: &mut Context, popup: Popup, prepare: fn(Menu) -> Menu) -> Result {
-        let Some(items) = cx.get::<Self>(cx.node()).ok().map(|it| it.0.clone()).filter(|it| !it.is_empty())
+        let Some(items) =
+            cx.get::<Self>(cx.node()).ok().map(|it| it.items.clone()).filter(|it| !it.is_empty())
         else {
             return Ok(());
         };
@@ -50,7 +55,11 @@ impl Component for ContextMenu {
             }
             let near = cx.focused().filter(|&focused| cx.canvas_of(focused).ok() == cx.canvas_of(node).ok());
             let bounds = cx.world_bounds(near.unwrap_or(node))?;
-            Self::open(cx, Popup::at(node, cx.to_local(node, bounds.center()).unwrap_or_default()), Menu::lit)
+            Self::open(
+                cx,
+                Popup::at(node, cx.to_local(node, bounds.center()).unwrap_or_default()),
+                Menu::highlighting_first,
+            )
         })
     }
 

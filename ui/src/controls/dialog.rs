@@ -31,16 +31,16 @@ use crate::{
 /// })?;
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Dialog {
     title: String,
-    insistent: bool,
+    uncancellable: bool,
 }
 
 /// Sent to a dialog that the user cancelled, just before it is despawned. It bubbles to the scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DialogCancelled {
     /// The dialog.
@@ -60,12 +60,12 @@ impl Component for Parts {}
 impl Dialog {
     /// A dialog with this title.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), insistent: false }
+        Self { title: title.into(), uncancellable: false }
     }
 
     /// Escape does not cancel it.
-    pub fn insistent(self) -> Self {
-        Self { insistent: true, ..self }
+    pub fn uncancellable(self) -> Self {
+        Self { uncancellable: true, ..self }
     }
 
     /// Calls `handler` if the user cancels it.
@@ -80,7 +80,7 @@ impl Dialog {
 
     fn hear(cx: &mut Context, intent: &Intent) -> Result {
         let node = cx.node();
-        if *intent == Intent::Cancel && !cx.get::<Self>(node)?.insistent {
+        if *intent == Intent::Cancel && !cx.get::<Self>(node)?.uncancellable {
             cx.bubble(node, DialogCancelled { node });
             Self::close(cx);
         } else if *intent == Intent::Activate {
@@ -126,7 +126,7 @@ impl Widget for Dialog {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Dialog).label(&self.title).with(accesskit::Node::set_modal))
+        Some(Semantics::new(Role::Dialog).with_label(&self.title).with(accesskit::Node::set_modal))
     }
 }
 

@@ -16,11 +16,12 @@ const MEASURED: usize = 64;
 
 /// A button that shows the chosen one of its options, and opens a list of all. Its value is that one's index; it sends
 /// [`Changed<usize>`](crate::Changed). A long list scrolls, and typing finds an option in it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Dropdown {
     options: Vec<String>,
+    #[serde(rename = "value")]
     selected: usize,
 }
 
@@ -35,12 +36,6 @@ impl Dropdown {
         Self { options: options.into_iter().map(Into::into).collect(), selected: 0 }
     }
 
-    /// Sets which starts chosen.
-    pub fn selected(mut self, index: usize) -> Self {
-        self.set_value(index);
-        self
-    }
-
     /// Its options.
     pub fn options(&self) -> &[String] {
         &self.options
@@ -48,12 +43,12 @@ impl Dropdown {
 
     /// Replaces its options, and keeps the index if it can.
     pub fn set_options(&mut self, options: impl IntoIterator<Item = impl Into<String>>) {
-        *self = Self::new(options).selected(self.selected);
+        *self = Self::new(options).with_value(self.selected);
     }
 
-    /// The chosen option, or nothing if it has none.
-    pub fn text(&self) -> &str {
-        self.options.get(self.value()).map_or("", String::as_str)
+    /// The chosen option, unless it has none.
+    pub fn chosen(&self) -> Option<&str> {
+        self.options.get(self.value()).map(String::as_str)
     }
 
     fn list(cx: &Context, node: NodeId) -> Option<NodeId> {
@@ -137,7 +132,12 @@ impl Widget for Dropdown {
 
     fn describe(&self, cx: &Context, node: NodeId) -> Option<Semantics> {
         let is_open = Self::list(cx, node).is_some();
-        Some(Semantics::new(Role::ComboBox).value(self.text()).expanded(is_open).activatable())
+        Some(
+            Semantics::new(Role::ComboBox)
+                .with_value(self.chosen().unwrap_or_default())
+                .expanded(is_open)
+                .activatable(),
+        )
     }
 }
 
@@ -151,7 +151,7 @@ impl Component for Dropdown {
         let place = Rect { min: Vec2::X * before, max: bounds.max - Vec2::X * after };
         painter.text(
             place,
-            self.text(),
+            self.chosen().unwrap_or_default(),
             &painter.text_style().vertical_align(VerticalAlign::Middle).ellipsis(),
         );
         let center = Vec2::new(bounds.max.x - after / 2.0, bounds.center().y);

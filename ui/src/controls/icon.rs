@@ -15,7 +15,7 @@ impl Widget for Icon {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Image).label(format!("{self:?}")))
+        Some(Semantics::new(Role::Image).with_label(format!("{self:?}")))
     }
 }
 

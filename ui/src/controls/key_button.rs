@@ -15,7 +15,7 @@ pub struct BindingsChanged;
 /// place; Escape, or a move of the focus, calls it off.
 ///
 /// The action's other bindings stay. An action that had the new key as a button gets the old one in exchange.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct KeyButton {
     action: String,

@@ -72,7 +72,7 @@ impl Label {
         text: impl Fn(&S) -> T + 'static,
     ) -> Wired<Self> {
         Wired::new(self)
-            .with(Watch::new(text, |cx, text| cx.get_mut::<Self>(cx.node()).map(|it| it.set(text))))
+            .with(Watch::new(text, |cx, text| cx.get_mut::<Self>(cx.node()).map(|it| it.set_text(text))))
     }
 
     /// Adds a span with looks of its own at the end.
@@ -118,11 +118,11 @@ impl Label {
 
     /// Its text, with that of its spans.
     pub fn text(&self) -> String {
-        std::iter::once(self.text.as_str()).chain(self.spans.iter().map(Span::as_str)).collect()
+        std::iter::once(self.text.as_str()).chain(self.spans.iter().map(Span::text)).collect()
     }
 
     /// Replaces its text, spans and all.
-    pub fn set(&mut self, text: impl Display) {
+    pub fn set_text(&mut self, text: impl Display) {
         self.text = text.to_string();
         self.spans.clear();
     }
@@ -157,7 +157,7 @@ impl Widget for Label {
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         let is_heading = matches!(self.kind, Kind::Heading | Kind::Title);
-        Some(Semantics::new(if is_heading { Role::Heading } else { Role::Label }).label(self.text()))
+        Some(Semantics::new(if is_heading { Role::Heading } else { Role::Label }).with_label(self.text()))
     }
 }
 
@@ -178,7 +178,7 @@ impl Component for Label {
 
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(&self.text);
-        self.spans.iter().for_each(|span| hasher.add(span.as_str()));
+        self.spans.iter().for_each(|span| hasher.add(span.text()));
     }
 }
 

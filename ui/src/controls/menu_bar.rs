@@ -6,9 +6,10 @@ use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result};
 use viewfinder_input::{BlocksGame, Collider, FocusIn, FocusOut, Focusable, KeepsFocus, Key, Picking};
 
 use super::menu::{Menu, MenuItem, Sideways, run};
+use crate::popup::HoverOutsidePopup;
 use crate::{
-    Activated, Arrow, FocusRing, HoverOutsidePopup, Intent, Layout, Popup, PopupClosed, Pressable, Role,
-    Semantics, Shortcut, TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,
+    Activated, Arrow, FocusRing, Intent, Layout, Popup, PopupClosed, Pressable, Role, Semantics, Shortcut,
+    TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,
 };
 
 /// A row of menus. Its items' shortcuts work while it is shown, and F10 opens its first menu.
@@ -17,7 +18,10 @@ use crate::{
 /// follow its titles.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[must_use]
-pub struct MenuBar(Vec<MenuItem>);
+#[serde(default, deny_unknown_fields)]
+pub struct MenuBar {
+    menus: Vec<MenuItem>,
+}
 
 #[derive(Default)]
 struct State {
@@ -41,7 +45,7 @@ impl MenuBar {
         title: impl Into<String>,
         items: impl IntoIterator<Item = impl Into<MenuItem>>,
     ) -> Self {
-        self.0.push(MenuItem::submenu(title, items));
+        self.menus.push(MenuItem::submenu(title, items));
         self
     }
 
@@ -57,17 +61,18 @@ impl MenuBar {
     fn open(cx: &mut Context, bar: NodeId, index: impl FnOnce(isize) -> isize, is_by_keys: bool) -> Result {
         let Some(title) = Self::go_to(cx, bar, index)? else { return Ok(()) };
         let &State { current, popup: before, .. } = cx.get(bar)?;
-        let menu =
-            Menu::new(cx.get::<Self>(bar)?.0.get(current).map_or(&[][..], MenuItem::items).iter().cloned());
+        let menu = Menu::new(
+            cx.get::<Self>(bar)?.menus.get(current).map_or(&[][..], MenuItem::items).iter().cloned(),
+        );
         let mut popup = Popup::below(title).gap(2.0);
         // The next menu opens in the same view of the bar as the last.
         if let Some(path) = before.and_then(|before| cx.get::<Popup>(before).ok()?.path()) {
             popup = popup.through(path);
         }
         before.map(|before| cx.despawn(before));
-        let popup = cx.spawn((popup, if is_by_keys { menu.lit() } else { menu })).try_id()?;
+        let popup = cx.spawn((popup, if is_by_keys { menu.highlighting_first() } else { menu })).try_id()?;
         cx.get_mut_quietly::<State>(bar)?.popup = Some(popup);
-        cx.show_on(title, true);
+        cx.set_look_on(title, true);
         Ok(())
     }
 
@@ -139,7 +144,7 @@ impl Component for MenuBar {
         for title in std::mem::take(cx.get_mut_quietly::<State>(node)?).titles {
             cx.despawn(title);
         }
-        for (index, menu) in cx.get::<Self>(node)?.0.clone().iter().enumerate() {
+        for (index, menu) in cx.get::<Self>(node)?.menus.clone().iter().enumerate() {
             let title =
                 cx.spawn(Title { label: menu.label().into(), bar: node, index }).child_of(node).try_id()?;
             cx.set_child_index(title, index)?;
@@ -170,7 +175,7 @@ impl Widget for Title {
         let &Self { bar, index, .. } = cx.get(node)?;
         cx.insert(node, (Pressable, KeepsFocus))?;
         cx.remove::<Focusable>(node)?;
-        cx.show_on(node, false);
+        cx.set_look_on(node, false);
         cx.listen(node, move |cx, _: &Activated| {
             cx.consume_event();
             MenuBar::open(cx, bar, |_| index as isize, false)
@@ -187,7 +192,7 @@ impl Widget for Title {
         })?;
         cx.listen_while_enabled(node, move |cx, _: &PopupClosed| {
             let is_open = cx.get::<Self>(node)?.is_open(cx);
-            cx.show_on(node, is_open);
+            cx.set_look_on(node, is_open);
             Ok(())
         })
     }
@@ -203,7 +208,7 @@ impl Widget for Title {
     }
 
     fn describe(&self, cx: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::MenuItem).label(&self.label).activatable().with(|node| {
+        Some(Semantics::new(Role::MenuItem).with_label(&self.label).activatable().with(|node| {
             node.set_has_popup(accesskit::HasPopup::Menu);
             node.set_expanded(self.is_open(cx));
         }))

@@ -16,7 +16,7 @@ enum Kind {
 }
 
 /// A surface that keeps the pointer from what lies beneath. Unless its [`Layout`] says otherwise, it is a padded column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Panel {
     kind: Kind,

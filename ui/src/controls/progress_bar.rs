@@ -15,9 +15,10 @@ const STRIPE: f32 = 0.35;
 const LOOK_AGAIN: Delay = Delay::Seconds(0.25);
 
 /// How much of some work is done, from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProgressBar {
+    #[serde(rename = "value")]
     done: f32,
     busy: bool,
     #[serde(skip)]

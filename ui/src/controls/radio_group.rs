@@ -24,11 +24,12 @@ enum Kind {
 /// Options of which one is chosen. Its value is that one's index; it sends [`Changed<usize>`](crate::Changed).
 ///
 /// It is one stop for Tab, and the arrows along it choose.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct RadioGroup {
     options: Vec<String>,
+    #[serde(rename = "value")]
     selected: usize,
     kind: Kind,
 }
@@ -37,12 +38,6 @@ impl RadioGroup {
     /// These options in a column, with the first chosen.
     pub fn new(options: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { options: options.into_iter().map(Into::into).collect(), ..Self::default() }
-    }
-
-    /// Sets which starts chosen.
-    pub fn selected(mut self, index: usize) -> Self {
-        self.set_value(index);
-        self
     }
 
     /// Side by side.
@@ -58,6 +53,17 @@ impl RadioGroup {
     /// Its options.
     pub fn options(&self) -> &[String] {
         &self.options
+    }
+
+    /// Replaces its options, and keeps the index if it can.
+    pub fn set_options(&mut self, options: impl IntoIterator<Item = impl Into<String>>) {
+        self.options = Self::new(options).options;
+        self.set_value(self.selected);
+    }
+
+    /// The chosen option, unless it has none.
+    pub fn chosen(&self) -> Option<&str> {
+        self.options.get(self.value()).map(String::as_str)
     }
 
     fn step(cx: &mut Context, intent: &Intent) -> Result {
@@ -108,8 +114,7 @@ impl Widget for RadioGroup {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        let chosen = self.options.get(self.value()).map_or("", String::as_str);
-        Some(Semantics::new(Role::RadioGroup).value(chosen))
+        Some(Semantics::new(Role::RadioGroup).with_value(self.chosen().unwrap_or_default()))
     }
 }
 
@@ -185,14 +190,14 @@ impl Widget for RadioButton {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::RadioButton).label(&self.label).toggled(self.is_on).activatable())
+        Some(Semantics::new(Role::RadioButton).with_label(&self.label).toggled(self.is_on).activatable())
     }
 }
 
 impl Component for RadioButton {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let is_on = cx.get::<Self>(node)?.is_on;
-        cx.show_on(node, is_on);
+        cx.set_look_on(node, is_on);
         cx.add_widget::<Self>(node)
     }
 
@@ -245,7 +250,7 @@ mod tests {
         let mut ui =
             Bench::new(|cx| cx.spawn(RadioGroup::new(["A", "B", "C"]).segmented()).name("group").try_id());
         let group = ui.node("group");
-        ui.insert(group, RadioGroup::new(["X", "Y"]).segmented().selected(9))?;
+        ui.insert(group, RadioGroup::new(["X", "Y"]).segmented().with_value(9))?;
         assert!(ui.shows("Y") && !ui.shows("C"));
         ui.keys(&[Key::Tab, Key::ArrowLeft]);
         assert_eq!(ui.get::<RadioGroup>(group)?.value(), 0);

@@ -14,7 +14,7 @@ use crate::{
 
 /// A column under a heading that opens and closes it. Its value is whether it is open; it sends
 /// [`Changed<bool>`](crate::Changed). While it is closed, its children are inactive.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Section {
@@ -82,7 +82,7 @@ impl Widget for Section {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Group).label(&self.title))
+        Some(Semantics::new(Role::Group).with_label(&self.title))
     }
 }
 
@@ -95,7 +95,7 @@ impl Component for Section {
         let (section, heading) =
             (cx.get::<Self>(node)?.clone(), cx.children(node).find(|&it| cx.has::<Heading>(it)));
         if let Some(heading) = heading {
-            cx.show_on(heading, section.value());
+            cx.set_look_on(heading, section.value());
             cx.insert(heading, Heading(section))?;
         }
         Self::fold(cx, node)
@@ -156,7 +156,7 @@ impl Widget for Heading {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Button).label(&self.0.title).expanded(self.0.value()).activatable())
+        Some(Semantics::new(Role::Button).with_label(&self.0.title).expanded(self.0.value()).activatable())
     }
 }
 

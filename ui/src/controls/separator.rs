@@ -6,7 +6,7 @@ use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result};
 use crate::{Align, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
 /// A thin line across a column or a row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Separator {
     vertical: bool,

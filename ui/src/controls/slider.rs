@@ -55,12 +55,6 @@ impl Slider {
         Self { min, max, value: min, step: 0.0, logarithmic: false, readout: None }
     }
 
-    /// Sets the value that it starts at.
-    pub fn with_value(mut self, value: f32) -> Self {
-        self.set_value(value);
-        self
-    }
-
     /// Keeps the value a whole number of these from the start of the range.
     pub fn step(self, step: f32) -> Self {
         Self { step, ..self }.with_value(f32::NAN)
@@ -222,7 +216,7 @@ impl Widget for Slider {
         let step = if self.step > 0.0 { self.step.into() } else { (max - min) / KEY_STEPS };
         let described = Semantics::new(Role::Slider).number(self.value().into(), min..=max).adjustable();
         let described = described.with(|node| node.set_numeric_value_step(step));
-        Some(self.text(self.value()).into_iter().fold(described, Semantics::value))
+        Some(self.text(self.value()).into_iter().fold(described, Semantics::with_value))
     }
 }
 

@@ -8,11 +8,12 @@ use super::marked;
 use crate::{Activated, Pressable, Role, Semantics, Theme, Ui, UiPainter, ValueWidget, Widget};
 
 /// A switch, for a setting that takes effect at once. It sends [`Changed<bool>`](crate::Changed).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Switch {
     label: String,
+    #[serde(rename = "value")]
     on: bool,
 }
 
@@ -20,11 +21,6 @@ impl Switch {
     /// One with this label, off.
     pub fn new(label: impl Into<String>) -> Self {
         Self { label: label.into(), on: false }
-    }
-
-    /// Sets whether it starts on.
-    pub fn on(self, on: bool) -> Self {
-        Self { on, ..self }
     }
 }
 
@@ -58,7 +54,7 @@ impl Widget for Switch {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Switch).label(&self.label).toggled(self.on).activatable())
+        Some(Semantics::new(Role::Switch).with_label(&self.label).toggled(self.on).activatable())
     }
 }
 
@@ -69,7 +65,7 @@ impl Component for Switch {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         let is_on = cx.get::<Self>(node)?.on;
-        cx.show_on(node, is_on);
+        cx.set_look_on(node, is_on);
         cx.relayout(node)
     }
 

@@ -19,8 +19,12 @@ const SMALL: Vec2 = Vec2::new(240.0, 64.0);
 const CURSOR_HEIGHT: f32 = 20.0;
 
 /// Words that appear when the pointer rests on this node, or keys put the focus on it. Assistive tools get them too.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tooltip(String);
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Tooltip {
+    text: String,
+}
 
 #[derive(Default)]
 struct State {
@@ -36,7 +40,17 @@ impl Component for State {}
 impl Tooltip {
     /// A tooltip that says this.
     pub fn new(text: impl Into<String>) -> Self {
-        Self(text.into())
+        Self { text: text.into() }
+    }
+
+    /// What it says.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Changes what it says.
+    pub fn set_text(&mut self, text: impl std::fmt::Display) {
+        self.text = text.to_string();
     }
 
     fn hide(cx: &mut Context, is_dismissed: bool) -> Result {
@@ -68,7 +82,7 @@ impl Tooltip {
 
     fn show(cx: &mut Context) -> Result {
         let node = cx.node();
-        let Some(text) = cx.get::<Self>(node).ok().map(|it| it.0.clone()).filter(|text| !text.is_empty())
+        let Some(text) = cx.get::<Self>(node).ok().map(|it| it.text.clone()).filter(|text| !text.is_empty())
         else {
             return Ok(());
         };
@@ -107,12 +121,12 @@ impl Component for Tooltip {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        let text = cx.get::<Self>(node)?.0.clone();
+        let text = cx.get::<Self>(node)?.text.clone();
         if let Some(bubble) = cx.get::<State>(node)?.bubble.filter(|&bubble| cx.is_alive(bubble)) {
             cx.insert(bubble, Bubble(text.clone()))?;
         }
         let collider = (!cx.has::<Collider>(node)).then(Collider::rect);
-        cx.insert(node, (AccessibleHint(text), collider))
+        cx.insert(node, (AccessibleHint::new(text), collider))
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
@@ -146,7 +160,7 @@ impl Widget for Bubble {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Tooltip).label(&self.0))
+        Some(Semantics::new(Role::Tooltip).with_label(&self.0))
     }
 }
 

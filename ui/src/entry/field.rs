@@ -47,8 +47,8 @@ pub struct TextField {
 
 impl TextField {
     /// A field that holds this text. Here and in a paste, line breaks become spaces and control characters go.
-    pub fn new(text: impl AsRef<str>) -> Self {
-        Self { entry: Entry::new(Rules::default(), text.as_ref()), ..Self::default() }
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { entry: Entry::new(Rules::default(), &text.into()), ..Self::default() }
     }
 
     /// Shows this hint while it is empty. It is also its label, unless it is [given one](crate::UiSpawn::labelled).
@@ -77,7 +77,7 @@ impl TextField {
     }
 
     /// With an icon before its text.
-    pub fn with_icon(self, icon: Icon) -> Self {
+    pub fn icon(self, icon: Icon) -> Self {
         Self { icon: Some(icon), ..self }
     }
 
@@ -92,8 +92,8 @@ impl TextField {
     }
 
     /// Replaces its text. If that differs, the user's edits can no longer be undone.
-    pub fn set_text(&mut self, text: impl AsRef<str>) {
-        self.entry.document.set_text(text.as_ref());
+    pub fn set_text(&mut self, text: impl std::fmt::Display) {
+        self.entry.document.set_text(&text.to_string());
     }
 
     /// The selected bytes of its text. An empty range is the caret.
@@ -143,7 +143,7 @@ impl ValueWidget for TextField {
     }
 
     fn set_value(&mut self, text: String) {
-        self.set_text(text);
+        self.entry.document.set_text(&text);
     }
 
     fn has_value(&self, text: &String) -> bool {

@@ -30,7 +30,7 @@ pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
         }
         let (rect, entry) = (text_box::<W>(cx, node)?.0, cx.get::<W>(node)?.entry());
         let caret = entry.view.caret_rect(&entry.document).unwrap_or_default().max + rect.min;
-        open::<W>(cx, Popup::at(node, caret.min(rect.max).max(rect.min)), Menu::lit)
+        open::<W>(cx, Popup::at(node, caret.min(rect.max).max(rect.min)), Menu::highlighting_first)
     })
 }
 

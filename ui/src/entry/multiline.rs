@@ -14,7 +14,7 @@ use crate::editing::document::Rules;
 use crate::editing::selection::Selection;
 use crate::{Arrow, Intent, Role, Semantics, TextStyle, Theme, Ui, ValueWidget, Widget};
 
-const USUAL_ROWS: u16 = 5;
+const USUAL_LINES: u16 = 5;
 
 /// Lines of text to type into, which wrap and scroll. It sends [`Changed<String>`](crate::Changed) after every edit.
 ///
@@ -24,7 +24,7 @@ const USUAL_ROWS: u16 = 5;
 #[must_use]
 pub struct TextEditor {
     entry: Entry,
-    rows: u16,
+    lines: u16,
     monospace: bool,
     /// Code has moved the caret, and the view is to follow once it has a size.
     reveals_caret: bool,
@@ -39,8 +39,8 @@ impl Default for TextEditor {
 impl TextEditor {
     /// An editor that holds this text, with the caret at its start. Here and in a paste, every kind of line break
     /// becomes `\n`, and control characters but the tab go.
-    pub fn new(text: impl AsRef<str>) -> Self {
-        Saved { text: text.as_ref().into(), ..Saved::default() }.into()
+    pub fn new(text: impl Into<String>) -> Self {
+        Saved { text: text.into(), ..Saved::default() }.into()
     }
 
     /// Shows this hint while it is empty. It is also its label, unless it is [given one](crate::UiSpawn::labelled).
@@ -50,8 +50,8 @@ impl TextEditor {
     }
 
     /// Asks for the height of this many lines. The default is 5.
-    pub fn rows(self, rows: u16) -> Self {
-        Self { rows, ..self }
+    pub fn lines(self, lines: u16) -> Self {
+        Self { lines, ..self }
     }
 
     /// In the fixed-width font.
@@ -84,8 +84,8 @@ impl TextEditor {
 
     /// Replaces its text. If that differs, the user's edits can no longer be undone. Text that is only added to keeps
     /// its place in view.
-    pub fn set_text(&mut self, text: impl AsRef<str>) {
-        self.entry.document.set_text(text.as_ref());
+    pub fn set_text(&mut self, text: impl std::fmt::Display) {
+        self.entry.document.set_text(&text.to_string());
     }
 
     /// The selected bytes of its text. An empty range is the caret.
@@ -122,7 +122,7 @@ impl ValueWidget for TextEditor {
     }
 
     fn set_value(&mut self, text: String) {
-        self.set_text(text);
+        self.entry.document.set_text(&text);
     }
 
     fn has_value(&self, text: &String) -> bool {
@@ -163,7 +163,7 @@ impl Widget for TextEditor {
 
     fn measure(&self, cx: &Context, max_width: f32) -> Vec2 {
         let (theme, style) = (cx.theme(), cx.theme().text_style());
-        let lines = f32::from(self.rows.max(1)) * style.size * style.line_height;
+        let lines = f32::from(self.lines.max(1)) * style.size * style.line_height;
         let width = (10.0 * theme.control_height).min(max_width.max(3.0 * theme.control_height));
         Vec2::new(width, lines.round() + 2.0 * Self::padding(theme))
     }
@@ -203,7 +203,7 @@ impl Component for TextEditor {
 struct Saved {
     text: String,
     placeholder: String,
-    rows: Option<u16>,
+    lines: Option<u16>,
     monospace: bool,
     accepts_tab: bool,
     max_length: Option<usize>,
@@ -212,18 +212,18 @@ struct Saved {
 
 impl From<Saved> for TextEditor {
     fn from(saved: Saved) -> Self {
-        let Saved { text, placeholder, rows, monospace, accepts_tab, max_length, read_only } = saved;
+        let Saved { text, placeholder, lines, monospace, accepts_tab, max_length, read_only } = saved;
         let mut entry = Entry::new(Rules { multiline: true, masked: false, max_length }, &text);
         entry.document.select(Selection::default());
         let entry = Entry { placeholder, accepts_tab, is_read_only: read_only, ..entry };
-        Self { entry, rows: rows.unwrap_or(USUAL_ROWS), monospace, reveals_caret: false }
+        Self { entry, lines: lines.unwrap_or(USUAL_LINES), monospace, reveals_caret: false }
     }
 }
 
 impl From<TextEditor> for Saved {
-    fn from(TextEditor { entry, rows, monospace, .. }: TextEditor) -> Self {
+    fn from(TextEditor { entry, lines, monospace, .. }: TextEditor) -> Self {
         let (text, max_length) = (entry.document.text().into(), entry.document.rules().max_length);
         let Entry { placeholder, accepts_tab, is_read_only: read_only, .. } = entry;
-        Self { text, placeholder, rows: Some(rows), monospace, accepts_tab, max_length, read_only }
+        Self { text, placeholder, lines: Some(lines), monospace, accepts_tab, max_length, read_only }
     }
 }

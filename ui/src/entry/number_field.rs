@@ -313,7 +313,7 @@ impl<T: Number> Widget for NumberField<T> {
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         let ((least, most), step) = (self.bounds(), self.step_size(Modifiers::NONE));
-        let described = self.entry.describe(Role::SpinButton).label(&self.prefix).adjustable();
+        let described = self.entry.describe(Role::SpinButton).with_label(&self.prefix).adjustable();
         Some(
             described.number(self.value.widen(), least..=most).with(|node| node.set_numeric_value_step(step)),
         )

@@ -79,7 +79,7 @@ impl Entry {
         let text = &text[..text.floor_char_boundary(DESCRIBED_BYTES)];
         let value =
             if self.document.rules().masked { "•".repeat(text.chars().count()) } else { text.into() };
-        let described = Semantics::new(role).label(&self.placeholder).value(value);
+        let described = Semantics::new(role).with_label(&self.placeholder).with_value(value);
         if self.is_read_only { described.with(|node| node.set_read_only()) } else { described.editable() }
     }
 }

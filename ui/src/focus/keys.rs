@@ -14,7 +14,7 @@ use viewfinder_input::{
 
 use super::moves::{next_stop, stop_toward};
 use super::scope::{AutoFocus, FocusScope, Modal, StageFocus, focus_chain, keep_focus, show_ring, top_modal};
-use super::shortcut::{self, OnShortcut, Shortcut, Shortcuts};
+use super::shortcut::{self, Shortcut, Shortcuts};
 use crate::disabled::is_disabled;
 use crate::intent::{Arrow, Intent};
 
@@ -71,6 +71,15 @@ impl Component for FocusScope {
         Ok(())
     }
 }
+
+impl Shortcut {
+    /// A bundle that calls `handler` on this shortcut, while its node is shown and enabled.
+    pub fn runs(self, handler: impl FnMut(&mut Context) -> Result + 'static) -> impl Bundle {
+        OnShortcut(self, handler)
+    }
+}
+
+struct OnShortcut<F>(Shortcut, F);
 
 impl<F: FnMut(&mut Context) -> Result + 'static> Bundle for OnShortcut<F> {
     fn attach(self, cx: &mut Context, node: NodeId) -> Result {

@@ -40,9 +40,10 @@ impl Component for SkipsTab {}
 pub struct AutoFocus;
 
 /// Keeps Tab and the arrows among the nodes that this one holds or shows, while the focus is on one of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FocusScope {
+    #[serde(rename = "modal")]
     pub(super) is_modal: bool,
 }
 

@@ -46,14 +46,6 @@ impl Shortcut {
         self.with(Modifiers::SHIFT)
     }
 
-    /// A bundle that calls `handler` on this shortcut, while its node is shown and enabled.
-    pub fn runs<F: FnMut(&mut Context) -> viewfinder_core::Result + 'static>(
-        self,
-        handler: F,
-    ) -> OnShortcut<F> {
-        OnShortcut(self, handler)
-    }
-
     /// Whether a key press is this shortcut.
     pub fn matches(self, press: &KeyDown) -> bool {
         let letter = self.key.name().strip_prefix("Key").and_then(|letter| letter.chars().next());
@@ -139,10 +131,6 @@ impl From<Shortcut> for String {
 pub(crate) struct Shortcuts(pub Vec<Shortcut>);
 
 impl Component for Shortcuts {}
-
-/// A bundle that calls a handler on a shortcut. See [`Shortcut::runs`].
-#[derive(Debug)]
-pub struct OnShortcut<F>(pub(super) Shortcut, pub(super) F);
 
 /// Gives a key press to the node that has it as a shortcut, and returns whether there was one.
 pub(super) fn fire(cx: &mut Context, press: &KeyDown) -> bool {

@@ -265,7 +265,7 @@ fn a_layout_kept_through_random_changes_equals_one_made_afresh() -> Result {
             0..=2 => _ = ui.spawn(layout).child_of(node).id(),
             3 | 4 => _ = ui.spawn(Label::new(words)).child_of(node).id(),
             _ if node == top => {}
-            5 if ui.has::<Label>(node) => ui.get_mut::<Label>(node)?.set(words),
+            5 if ui.has::<Label>(node) => ui.get_mut::<Label>(node)?.set_text(words),
             5 | 6 if ui.has::<Layout>(node) => ui.insert(node, layout)?,
             7 => _ = ui.set_parent(node, other, Keep::Local),
             8 if ui.descendants(node).count() < 4 => _ = ui.despawn(node),

@@ -22,13 +22,13 @@ use super::style::{TextStyle, TextWidth, style_builders};
 ///
 /// let mut world = World::default();
 /// let score = world.spawn(Text::new("Score: 0").size(24.0).color(Color::GOLD)).id();
-/// world.get_mut::<Text>(score)?.set(format_args!("Score: {}", 120));
+/// world.get_mut::<Text>(score)?.set_text(format_args!("Score: {}", 120));
 ///
 /// world.spawn(Text::new("Press ").span(Span::new("Space").bold()).span(" to jump"));
 /// # Ok::<(), viewfinder_core::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "Saved", into = "Saved")]
 pub struct Text {
     text: String,
     style: TextStyle,
@@ -58,12 +58,12 @@ impl Text {
     }
 
     /// The text of all its spans.
-    pub fn as_str(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 
     /// Replaces the text, spans and all, with a string, a number or `format_args!`, in the memory that it has.
-    pub fn set(&mut self, text: impl fmt::Display) {
+    pub fn set_text(&mut self, text: impl fmt::Display) {
         self.text.clear();
         self.spans.clear();
         // Only `text` itself can fail, and what it wrote until then stays.
@@ -111,6 +111,31 @@ impl From<&str> for Text {
 impl From<String> for Text {
     fn from(text: String) -> Self {
         Self::new(text)
+    }
+}
+
+/// Text in a scene file: what comes before its spans, and then each of them.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Text", default, deny_unknown_fields)]
+struct Saved {
+    text: String,
+    style: TextStyle,
+    spans: Vec<Span>,
+}
+
+impl From<Saved> for Text {
+    fn from(Saved { text, style, spans }: Saved) -> Self {
+        spans.into_iter().fold(Self::new(text).with_style(style), Self::span)
+    }
+}
+
+impl From<Text> for Saved {
+    fn from(Text { mut text, style, spans }: Text) -> Self {
+        let plain = spans.first().map_or(text.len(), |span| span.range.start);
+        let span = |it: StyledRange| Span { text: text[it.range].to_owned(), overrides: it.overrides };
+        let spans = spans.into_iter().map(span).collect();
+        text.truncate(plain);
+        Self { text, style, spans }
     }
 }
 

@@ -64,17 +64,13 @@ pub trait TextContext: sealed::Sealed {
 
     /// Sets whether installed fonts draw what no other font has, as they do by default. Without them text is the
     /// same on every machine, which pixel tests need.
-    fn use_system_fonts(&mut self, enabled: bool);
+    fn set_uses_system_fonts(&mut self, enabled: bool);
 
     /// The locale, such as `ja-JP`. It is the system's unless it was set.
     fn locale(&self) -> String;
 
     /// Sets the locale, which chooses between the Chinese, Japanese and Korean forms of an ideograph.
     fn set_locale(&mut self, locale: &str);
-
-    /// A number that differs between two worlds if their fonts could lay text out differently. While system fonts
-    /// are in use this lists them, which takes a moment the first time.
-    fn font_fingerprint(&self) -> u64;
 }
 
 impl TextContext for Context {
@@ -94,7 +90,7 @@ impl TextContext for Context {
         change_fonts(self, |book| book.set_default(font));
     }
 
-    fn use_system_fonts(&mut self, enabled: bool) {
+    fn set_uses_system_fonts(&mut self, enabled: bool) {
         change_fonts(self, |book| book.set_uses_installed(enabled));
     }
 
@@ -105,8 +101,10 @@ impl TextContext for Context {
     fn set_locale(&mut self, locale: &str) {
         change_fonts(self, |book| book.set_locale(locale));
     }
+}
 
-    fn font_fingerprint(&self) -> u64 {
-        with_engine(self, |engine| engine.shaper.book().fingerprint())
-    }
+/// A number that differs between two worlds if their fonts could lay text out differently. While system fonts are in
+/// use this lists them, which takes a moment the first time.
+pub fn font_fingerprint(cx: &Context) -> u64 {
+    with_engine(cx, |engine| engine.shaper.book().fingerprint())
 }

@@ -94,6 +94,7 @@ pub enum FontError {
     Unreadable,
     /// The world holds as many added faces as it can.
     #[error("a world holds at most {limit} added font faces")]
+    #[non_exhaustive]
     TooMany {
         /// The most faces that can be added.
         limit: usize,

@@ -25,8 +25,8 @@ pub(crate) mod style;
 mod tests;
 
 pub use component::Text;
-pub use context::TextContext;
 pub(crate) use context::with_engine;
+pub use context::{TextContext, font_fingerprint};
 pub use font::{Font, FontError, FontWeight};
 pub use layout::TextLayout;
 pub use painter::TextPainter;

@@ -10,7 +10,7 @@ use super::style::TextStyle;
 
 /// A piece of a [`Text`](super::Text) with looks of its own. What it does not set comes from the text's style.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "Saved", into = "Saved")]
 pub struct Span {
     pub(super) text: String,
     pub(super) overrides: Overrides,
@@ -23,7 +23,7 @@ impl Span {
     }
 
     /// Its text.
-    pub fn as_str(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 
@@ -101,9 +101,35 @@ impl From<String> for Span {
     }
 }
 
+/// A span in a scene file.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Span", default, deny_unknown_fields)]
+struct Saved {
+    text: String,
+    size: Option<f32>,
+    color: Option<Color>,
+    font: Option<Font>,
+    weight: Option<FontWeight>,
+    italic: bool,
+    underline: bool,
+    strikethrough: bool,
+}
+
+impl From<Saved> for Span {
+    fn from(Saved { text, size, color, font, weight, italic, underline, strikethrough }: Saved) -> Self {
+        Self { text, overrides: Overrides { size, color, font, weight, italic, underline, strikethrough } }
+    }
+}
+
+impl From<Span> for Saved {
+    fn from(Span { text, overrides }: Span) -> Self {
+        let Overrides { size, color, font, weight, italic, underline, strikethrough } = overrides;
+        Self { text, size, color, font, weight, italic, underline, strikethrough }
+    }
+}
+
 /// What a span changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Overrides {
     pub size: Option<f32>,
     color: Option<Color>,
@@ -130,7 +156,7 @@ impl Overrides {
 }
 
 /// The bytes that a span covers. A text's ranges are in order and do not overlap.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct StyledRange {
     pub range: Range<usize>,
     pub overrides: Overrides,

@@ -39,7 +39,7 @@ pub enum VerticalAlign {
 
 /// The font, size, colour and flow of text. By default it is white, 16 units in size, and wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct TextStyle {
     pub(crate) font: Font,
     pub(crate) size: f32,

@@ -30,11 +30,11 @@ impl Component for ShownBy {}
 #[must_use]
 pub struct Minimap {
     canvas: CanvasId,
-    #[serde(default)]
+    #[serde(default, rename = "following")]
     followed: Option<NodeId>,
     #[serde(default = "all_channels")]
     mask: Mask,
-    #[serde(default)]
+    #[serde(default, rename = "passing_pointer")]
     passes_pointer: bool,
     #[serde(skip)]
     picture: NodeId,
@@ -80,7 +80,7 @@ impl Minimap {
     }
 
     /// Follows another view, or none.
-    pub fn follow(&mut self, view: impl Into<Option<NodeId>>) {
+    pub fn set_following(&mut self, view: impl Into<Option<NodeId>>) {
         self.followed = view.into();
     }
 
@@ -162,7 +162,7 @@ impl Widget for Minimap {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Canvas).label("Minimap").scrollable())
+        Some(Semantics::new(Role::Canvas).with_label("Minimap").scrollable())
     }
 }
 

@@ -22,7 +22,7 @@ const TURN_STEP: f32 = PI / 24.0;
 const PAN_STEP: f32 = 48.0;
 
 /// What a [`Viewport`] shows was changed, by the user or by code. It bubbles.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ViewChanged {
     /// The viewport.
@@ -42,7 +42,7 @@ pub struct ViewChanged {
 ///
 /// It drives its node's [`Camera`], whose other settings, such as its corner radius, stay yours to change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default = "Viewport::of_nothing", deny_unknown_fields)]
+#[serde(from = "Saved", into = "Saved")]
 #[must_use]
 pub struct Viewport {
     canvas: CanvasId,
@@ -54,24 +54,16 @@ pub struct Viewport {
     zoom: f32,
     rotation: f32,
     zoom_range: (f32, f32),
-    #[serde(rename = "turnable")]
     is_turnable: bool,
-    #[serde(rename = "confined")]
     is_confined: bool,
     /// While it is confined: the zoom at which the canvas just covers it.
-    #[serde(skip)]
     covering_zoom: f32,
     mask: Option<Mask>,
     to_fit: Option<Rect>,
-    #[serde(skip)]
     panning: Option<(PointerId, MouseButton)>,
 }
 
 impl Viewport {
-    fn of_nothing() -> Self {
-        Self::new(CanvasId::default())
-    }
-
     /// Shows a canvas at 1:1 from its top left corner, which stays put when the viewport is resized.
     pub fn new(canvas: CanvasId) -> Self {
         Self {
@@ -222,6 +214,55 @@ impl Viewport {
     }
 }
 
+/// A viewport in a scene file. The place that it names is the one that stays put when it is resized.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Viewport", default, deny_unknown_fields)]
+struct Saved {
+    canvas: CanvasId,
+    center: Option<Vec2>,
+    top_left: Option<Vec2>,
+    zoom: Option<f32>,
+    rotation: f32,
+    zoom_range: Option<(f32, f32)>,
+    turnable: bool,
+    confined: bool,
+    mask: Option<Mask>,
+}
+
+impl From<Saved> for Viewport {
+    fn from(saved: Saved) -> Self {
+        let plain = Self::new(saved.canvas);
+        Self {
+            // While it has no size, its corner is its middle.
+            center: saved.center.or(saved.top_left),
+            keeps_center: saved.center.is_some(),
+            zoom: saved.zoom.unwrap_or(plain.zoom),
+            rotation: saved.rotation,
+            zoom_range: saved.zoom_range.unwrap_or(plain.zoom_range),
+            is_turnable: saved.turnable,
+            is_confined: saved.confined,
+            mask: saved.mask,
+            ..plain
+        }
+    }
+}
+
+impl From<Viewport> for Saved {
+    fn from(it: Viewport) -> Self {
+        Self {
+            canvas: it.canvas,
+            center: it.center.filter(|_| it.keeps_center),
+            top_left: it.center.filter(|_| !it.keeps_center).map(|at| at - it.on_canvas(it.size / 2.0)),
+            zoom: Some(it.zoom),
+            rotation: it.rotation,
+            zoom_range: Some(it.zoom_range),
+            turnable: it.is_turnable,
+            confined: it.is_confined,
+            mask: it.mask,
+        }
+    }
+}
+
 /// From a listener: changes the viewport, and keeps the event from what lies around it.
 fn steer(cx: &mut Context, change: impl FnOnce(&mut Viewport)) -> Result {
     cx.consume_event();
@@ -300,7 +341,7 @@ impl Widget for Viewport {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Canvas).value(format!("{:.0}%", self.zoom * 100.0)).scrollable())
+        Some(Semantics::new(Role::Canvas).with_value(format!("{:.0}%", self.zoom * 100.0)).scrollable())
     }
 }
 

@@ -47,8 +47,11 @@ pub trait Windows: sealed::Sealed {
     /// Leaves only a window's title, at the bottom of the desk, and lets its content rest. It is no longer docked.
     fn minimize_window(&mut self, window: NodeId) -> Result;
 
-    /// Opens a window, and has it cover the desk or go back to where it was.
-    fn set_window_maximized(&mut self, window: NodeId, is_maximized: bool) -> Result;
+    /// Opens a window, and has it cover the desk.
+    fn maximize_window(&mut self, window: NodeId) -> Result;
+
+    /// Opens a window as it was before it was maximised or snapped: docked, or else floating.
+    fn restore_window(&mut self, window: NodeId) -> Result;
 
     /// Opens a window where it last floated.
     fn float_window(&mut self, window: NodeId) -> Result;
@@ -86,7 +89,7 @@ fn set_presence(cx: &mut Context, window: NodeId, presence: Presence) -> Result 
         return content::open(cx, window, None);
     }
     if before != Presence::Closed {
-        cx.send(WindowClosed { window });
+        cx.send(WindowClosed { node: window });
     }
     content::close(cx, window)
 }
@@ -155,10 +158,12 @@ impl Windows for Context {
         on_window(self, window, |cx| set_presence(cx, window, Presence::Minimized))
     }
 
-    fn set_window_maximized(&mut self, window: NodeId, is_maximized: bool) -> Result {
-        on_window(self, window, |cx| {
-            show_as(cx, window, if is_maximized { Form::Maximized } else { Form::Normal })
-        })
+    fn maximize_window(&mut self, window: NodeId) -> Result {
+        on_window(self, window, |cx| show_as(cx, window, Form::Maximized))
+    }
+
+    fn restore_window(&mut self, window: NodeId) -> Result {
+        on_window(self, window, |cx| show_as(cx, window, Form::Normal))
     }
 
     fn float_window(&mut self, window: NodeId) -> Result {

@@ -15,7 +15,7 @@ use super::dock_tree::{DockTree, Entry, side_of};
 use super::looks::{Body, TitleBar};
 use super::window::{BAR, FRAME, FloatingWindow, Form, GRIPS, Parts, Place, Presence};
 use crate::containers::Divider;
-use crate::{AccessibleName, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
+use crate::{AccessibleLabel, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
 
 const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
 const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
@@ -256,9 +256,9 @@ fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bo
     buttons.into_iter().zip(has_button).try_for_each(|(button, has_it)| cx.set_visible(button, has_it))?;
     let (sign, verb) =
         if form == Form::Maximized { (Icon::Restore, "Restore") } else { (Icon::Maximize, "Maximise") };
-    wear(cx, buttons[1], Button::icon(sign, verb).small())?;
+    wear(cx, buttons[1], Button::icon_only(sign, verb).small())?;
     for (button, verb) in buttons.into_iter().zip(["Minimise", verb, "Close"]) {
-        wear(cx, button, AccessibleName(format!("{verb} {title}")))?;
+        wear(cx, button, AccessibleLabel::new(format!("{verb} {title}")))?;
     }
     let buttons = has_button.map(u8::from).iter().sum();
     wear(cx, bar, TitleBar { title, icon, is_active, tab, buttons })?;

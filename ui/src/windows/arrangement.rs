@@ -29,7 +29,7 @@ pub struct Arrangement {
 }
 
 /// Sent to a stage when its [`Arrangement`] may have changed, which during a drag is at every move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ArrangementChanged;
 

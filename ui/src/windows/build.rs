@@ -57,7 +57,7 @@ impl Widget for FloatingWindow {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Window).label(&self.title))
+        Some(Semantics::new(Role::Window).with_label(&self.title))
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn spawn_parts(cx: &mut Context, window: NodeId) -> Result<Parts> {
     let mut parts = Parts { body, bar, ..Parts::default() };
     for (button, (icon, act)) in parts.buttons.iter_mut().zip(actions) {
         *button = cx
-            .spawn(Button::icon(icon, "").small().on_click(move |cx| act(cx, window)))
+            .spawn(Button::icon_only(icon, "").small().on_click(move |cx| act(cx, window)))
             .child_of(bar)
             .try_id()?;
     }
@@ -63,7 +63,10 @@ pub(super) fn spawn_parts(cx: &mut Context, window: NodeId) -> Result<Parts> {
 }
 
 fn toggle_maximized(cx: &mut Context, window: NodeId) -> Result {
-    cx.set_window_maximized(window, cx.window_state(window)? != WindowState::Maximized)
+    match cx.window_state(window)? {
+        WindowState::Maximized => cx.restore_window(window),
+        _ => cx.maximize_window(window),
+    }
 }
 
 fn focus_bar(cx: &mut Context, window: NodeId) -> Result {

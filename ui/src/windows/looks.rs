@@ -56,7 +56,7 @@ impl Widget for TitleBar {
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         let bar = Semantics::new(if self.tab.is_some() { Role::Tab } else { Role::TitleBar });
-        Some(self.tab.into_iter().fold(bar.label(&self.title).activatable(), Semantics::selected))
+        Some(self.tab.into_iter().fold(bar.with_label(&self.title).activatable(), Semantics::selected))
     }
 }
 

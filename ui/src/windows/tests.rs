@@ -53,7 +53,7 @@ fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits()
     };
     let list = |cx: &mut Context| {
         cx.insert(cx.node(), crate::Layout::new().padding(0.0))?;
-        let list = crate::List::new(100, |_, row| row.to_string());
+        let list = crate::List::from_fn(100, |_, row| row.to_string());
         cx.spawn((list, crate::Layout::new().grow())).name("list").try_id().map(drop)
     };
     let mut ui = Bench::new(|cx| {
@@ -208,7 +208,7 @@ fn whatever_is_done_to_windows_their_panes_never_overlap_and_a_saved_arrangement
             0 => ui.close_window(window)?,
             1 => ui.minimize_window(window)?,
             2 => ui.float_window(window)?,
-            3 => ui.set_window_maximized(window, true)?,
+            3 => ui.maximize_window(window)?,
             dock => _ = ui.dock_window(window, docks[dock % 4]),
         }
         let look = |ui: &mut Bench| {

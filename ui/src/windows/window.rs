@@ -103,11 +103,11 @@ pub enum WindowState {
 }
 
 /// Sent to a stage when one of its windows is closed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindowClosed {
     /// The window, which is gone unless it is [reopenable](FloatingWindow::reopenable).
-    pub window: NodeId,
+    pub node: NodeId,
 }
 
 /// A window with a title bar, which the user moves, resizes, minimises, maximises, closes, snaps and docks.

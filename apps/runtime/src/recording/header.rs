@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::World;
-use viewfinder_ui::TextContext;
 
 use crate::cli::Options;
 use crate::settings::Settings;
@@ -42,7 +41,7 @@ impl Header {
             scale: world.scale_factor(),
             tick_rate: settings.tick_rate,
             locale: world.locale(),
-            fonts: format!("{:016x}", world.font_fingerprint()),
+            fonts: format!("{:016x}", viewfinder_ui::internal::font_fingerprint(world)),
             platform: format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH),
         }
     }

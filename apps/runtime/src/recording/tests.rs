@@ -106,7 +106,7 @@ fn another_release_locale_and_fonts_are_named_when_the_state_differs() {
     std::fs::write(folder.file(), folder.text().replacen(env!("CARGO_PKG_VERSION"), "0.0.9", 1)).unwrap();
     let changed = app().setup(|cx| {
         cx.set_locale("tlh");
-        cx.use_system_fonts(false);
+        cx.set_uses_system_fonts(false);
         Ok(())
     });
     let refusal = folder.refusal(changed, &[], drift(5));

@@ -28,7 +28,7 @@ impl Bar {
             cx.spawn((button, Layout::new().shrink(false))).tooltip(model.hint(what, tool)).id()
         };
         let icon =
-            |cx: &mut Context, icon, what: &str, tool| button(cx, Button::icon(icon, what), what, tool);
+            |cx: &mut Context, icon, what: &str, tool| button(cx, Button::icon_only(icon, what), what, tool);
         let frame = Layout::column().width(Length::FULL).max_width(740.0).padding(5.0).gap(3.0).shrink(false);
         cx.spawn((Panel::floating(), frame)).name("tools").children(|cx| {
             cx.spawn(Layout::row().gap(2.0)).children(|cx| {

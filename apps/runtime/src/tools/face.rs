@@ -127,10 +127,10 @@ impl Face {
                     _ => None,
                 };
                 page.aim = aim.map(|label| {
-                    let button = Button::new(label).with_icon(Icon::Search).small().pointer_only();
+                    let button = Button::new(label).icon(Icon::Search).small().pointer_only();
                     (cx.spawn(button.on_click(|cx| order(cx, Order::Aim))).id(), false)
                 });
-                let close = Button::icon(Icon::Close, "Close the page").pointer_only();
+                let close = Button::icon_only(Icon::Close, "Close the page").pointer_only();
                 cx.spawn(close.on_click(move |cx| order(cx, Order::Key(key))));
                 Ok(())
             })?;

@@ -233,7 +233,7 @@ impl Widget for Sheet {
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         Some(
             Semantics::new(Role::Document)
-                .value(self.0.iter().map(Block::text).collect::<Vec<_>>().join("\n")),
+                .with_value(self.0.iter().map(Block::text).collect::<Vec<_>>().join("\n")),
         )
     }
 }

@@ -39,7 +39,7 @@ fn text(app: &mut Harness, name: &str) -> String {
     let tools = app.screen.tools.world().unwrap();
     let node = tools.find(name).unwrap();
     let described = tools.semantics(node).filter(|_| tools.is_shown(node));
-    described.and_then(|it| Some(it.node().value().or(it.label_text())?.to_owned())).unwrap_or_default()
+    described.and_then(|it| Some(it.node().value().or(it.label())?.to_owned())).unwrap_or_default()
 }
 
 #[test]

@@ -61,7 +61,11 @@ impl Widget for Timeline {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Slider).label("Timeline").number(self.now as f64, 0.0..=self.end as f64))
+        Some(
+            Semantics::new(Role::Slider)
+                .with_label("Timeline")
+                .number(self.now as f64, 0.0..=self.end as f64),
+        )
     }
 }
 

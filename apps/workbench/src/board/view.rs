@@ -27,12 +27,13 @@ pub fn view(cx: &mut Context, zoom: f32) -> Result {
             let zoom_by = |factor: f32| {
                 move |cx: &mut Context| cx.get_mut::<Viewport>(view).map(|it| it.set_zoom(it.zoom() * factor))
             };
-            cx.spawn(Button::icon(Icon::Minus, "Zoom out").small().on_click(zoom_by(0.8)));
+            cx.spawn(Button::icon_only(Icon::Minus, "Zoom out").small().on_click(zoom_by(0.8)));
             let readout =
                 cx.spawn((Label::caption("").align(TextAlign::Center), Layout::new().width(40.0))).id();
-            cx.spawn(Button::icon(Icon::Plus, "Zoom in").small().on_click(zoom_by(1.25)));
+            cx.spawn(Button::icon_only(Icon::Plus, "Zoom in").small().on_click(zoom_by(1.25)));
             let show = move |cx: &mut Context, view: &ViewChanged| {
-                cx.get_mut::<Label>(readout).map(|label| label.set(format_args!("{:.0}%", view.zoom * 100.0)))
+                cx.get_mut::<Label>(readout)
+                    .map(|label| label.set_text(format_args!("{:.0}%", view.zoom * 100.0)))
             };
             cx.listen(view, show).map(drop)
         })?;

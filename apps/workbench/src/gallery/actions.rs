@@ -12,7 +12,7 @@ pub fn buttons(cx: &mut Context) -> Result {
     group(cx, (Layout::column().gap(8.0), announce), |cx| {
         row(cx, |cx| {
             cx.spawn(Button::new("Publish").primary());
-            cx.spawn(Button::new("Export").with_icon(Icon::Save));
+            cx.spawn(Button::new("Export").icon(Icon::Save));
             cx.spawn(Button::new("Preview").plain());
             Ok(())
         })?;
@@ -20,10 +20,10 @@ pub fn buttons(cx: &mut Context) -> Result {
             cx.spawn((Button::new("Locked"), Disabled));
             cx.spawn(Button::new("Small").small());
             group(cx, Layout::row().gap(2.0), |cx| {
-                cx.spawn(Button::icon(Icon::Undo, "Step back")).tooltip("Step back");
-                cx.spawn(Button::icon(Icon::Redo, "Step forward")).tooltip("Step forward");
+                cx.spawn(Button::icon_only(Icon::Undo, "Step back")).tooltip("Step back");
+                cx.spawn(Button::icon_only(Icon::Redo, "Step forward")).tooltip("Step forward");
                 cx.spawn((Separator::vertical(), Layout::new().margin((4.0, 6.0))));
-                cx.spawn(Button::icon(Icon::Grid, "Guides").selected(true)).tooltip("Guides are shown");
+                cx.spawn(Button::icon_only(Icon::Grid, "Guides").selected(true)).tooltip("Guides are shown");
                 Ok(())
             })
         })
@@ -39,11 +39,11 @@ pub fn popups(cx: &mut Context) -> Result {
         Listen::new(|cx: &mut Context, chosen: &MenuChosen| report(cx, format!("Chose {}", chosen.label)));
     group(cx, (Layout::column().gap(8.0), ContextMenu::new(items()), announce), |cx| {
         row(cx, |cx| {
-            cx.spawn(Button::new("Delete…").with_icon(Icon::Trash).on_click(confirm));
+            cx.spawn(Button::new("Delete…").icon(Icon::Trash).on_click(confirm));
             let open = move |cx: &mut Context| {
                 cx.spawn((Popup::below(cx.node()), Menu::new(items()))).try_id().map(drop)
             };
-            cx.spawn(Button::icon(Icon::More, "More").on_click(open)).tooltip("More things to do");
+            cx.spawn(Button::icon_only(Icon::More, "More").on_click(open)).tooltip("More things to do");
             Ok(())
         })?;
         cx.spawn(Label::caption("Right-click here for a context menu."));

@@ -11,19 +11,19 @@ pub fn choices(cx: &mut Context) -> Result {
         cx.spawn(Switch::new("Shadows").bind(|it: &mut Gallery| &mut it.has_shadows));
         cx.spawn(Checkbox::new("Show rulers"));
         cx.spawn(Switch::new("Soft edges")).enabled_if(|it: &Gallery| it.has_shadows);
-        cx.spawn((Checkbox::new("Read only").checked(true), Disabled));
+        cx.spawn((Checkbox::new("Read only").with_value(true), Disabled));
         cx.spawn((Switch::new("Ray tracing"), Disabled));
         Ok(())
     })?;
     cx.spawn(Separator::new());
-    cx.spawn(RadioGroup::new(["Low", "Medium", "High"]).horizontal().selected(1)).labelled("Quality");
+    cx.spawn(RadioGroup::new(["Low", "Medium", "High"]).horizontal().with_value(1)).labelled("Quality");
     form(cx, |cx| {
         cx.spawn(Label::new("Tool").muted());
         cx.spawn(RadioGroup::new(["Move", "Turn", "Scale"]).segmented());
         cx.spawn(Label::new("Blend").muted());
         cx.spawn(Dropdown::new(["Normal", "Multiply", "Screen", "Overlay"]));
         cx.spawn(Label::new("Frame").muted());
-        cx.spawn(Dropdown::new((1..=500).map(|frame| format!("{frame} of 500"))).selected(23));
+        cx.spawn(Dropdown::new((1..=500).map(|frame| format!("{frame} of 500"))).with_value(23));
         Ok(())
     })
 }

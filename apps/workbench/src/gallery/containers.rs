@@ -18,7 +18,7 @@ pub fn collections(cx: &mut Context) -> Result {
             mesh(1, "Tower"),
         ];
         cx.spawn(Tree::new(outline)).labelled("Outline of the scene");
-        cx.spawn(List::new(1_000_000, |_, row| format!("Row {} of a million", row + 1)).multiple())
+        cx.spawn(List::from_fn(1_000_000, |_, row| format!("Row {} of a million", row + 1)).multiple())
             .labelled("Rows");
         group(cx, Splitter::row(0.45), |cx| {
             ["Drag the divider", "or focus it and use the arrows"].into_iter().try_for_each(|words| {

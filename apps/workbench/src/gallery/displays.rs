@@ -28,7 +28,7 @@ pub fn labels(cx: &mut Context) -> Result {
 pub fn sections(cx: &mut Context) -> Result {
     group(cx, Layout::column().gap(2.0).margin((-4.0, 0.0)), |cx| {
         group(cx, Section::new("Physics"), |cx| {
-            cx.spawn(Checkbox::new("Gravity").checked(true));
+            cx.spawn(Checkbox::new("Gravity").with_value(true));
             cx.spawn(Checkbox::new("Sleep when still"));
             Ok(())
         })?;
@@ -46,8 +46,8 @@ pub fn plot(cx: &mut Context) -> Result {
         let signal = times.clone().map(|time| (time, envelope(time) * (time * frequency * TAU).sin().abs()));
         let plot = LinePlot::new()
             .y_range(0.0..=100.0)
-            .with(Series::new("Signal").filled().with_points(signal))
-            .with(Series::new("Envelope").with_points(times.map(|time| (time, envelope(time)))));
+            .with_series(Series::new("Signal").filled().with_points(signal))
+            .with_series(Series::new("Envelope").with_points(times.map(|time| (time, envelope(time)))));
         cx.insert(cx.node(), plot)
     };
     cx.spawn(LinePlot::new()).labelled("Waveform").watch(|it: &Gallery| (it.volume, it.frequency), redraw);

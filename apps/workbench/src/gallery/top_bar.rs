@@ -34,7 +34,7 @@ fn menus() -> MenuBar {
 
 fn theme_switch(cx: &mut Context) {
     let chosen = |cx: &Context| usize::from(cx.theme().is_dark());
-    let switch = RadioGroup::new(["Light", "Dark"]).segmented().selected(chosen(cx));
+    let switch = RadioGroup::new(["Light", "Dark"]).segmented().with_value(chosen(cx));
     let switch =
         switch.on_change(|cx, &index| cx.set_theme(if index == 0 { Theme::light() } else { Theme::dark() }));
     cx.spawn((switch, Layout::new().shrink(false))).labelled("Theme").listen(move |cx, _: &ThemeChanged| {

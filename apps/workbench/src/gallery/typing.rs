@@ -6,7 +6,7 @@ use super::state::{Gallery, report};
 use super::{form, group};
 
 pub fn fields(cx: &mut Context) -> Result {
-    let search = TextField::default().placeholder("Search").with_icon(Icon::Search);
+    let search = TextField::default().placeholder("Search").icon(Icon::Search);
     cx.spawn(search.on_submit(|cx, words| report(cx, format!("Searched for {words}")))).labelled("Search");
     form(cx, |cx| {
         cx.spawn(Label::new("Name").muted());
@@ -23,7 +23,7 @@ pub fn fields(cx: &mut Context) -> Result {
             Ok(())
         })
     })?;
-    cx.spawn(TextEditor::new("Notes wrap over several lines, with undo, redo and input methods.").rows(3))
+    cx.spawn(TextEditor::new("Notes wrap over several lines, with undo, redo and input methods.").lines(3))
         .labelled("Notes");
     Ok(())
 }

@@ -59,7 +59,7 @@ impl LinePlot {
     }
 
     /// Adds a line.
-    pub fn with(mut self, series: Series) -> Self {
+    pub fn with_series(mut self, series: Series) -> Self {
         self.series.push(series);
         self
     }
@@ -75,7 +75,7 @@ impl LinePlot {
     }
 
     /// Its lines, to change.
-    pub fn series_mut(&mut self) -> &mut [Series] {
+    pub fn series_mut(&mut self) -> &mut Vec<Series> {
         &mut self.series
     }
 
@@ -212,7 +212,7 @@ impl Widget for LinePlot {
             let point = self.cursor.map_or_else(|| series.finite().last(), |x| series.nearest(x))?;
             Some(format!("{} {} at {}", series.name, point.y, point.x))
         });
-        Some(Semantics::new(Role::Figure).value(readings.collect::<Vec<_>>().join(", ")))
+        Some(Semantics::new(Role::Figure).with_value(readings.collect::<Vec<_>>().join(", ")))
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Series {
     pub(super) points: VecDeque<Vec2>,
     pub(super) color: Option<Color>,
     pub(super) filled: bool,
+    #[serde(rename = "keep_last")]
     most: Option<usize>,
 }
 

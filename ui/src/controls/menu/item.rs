@@ -40,7 +40,7 @@ pub struct MenuItem {
 }
 
 /// An item was chosen from a menu. It bubbles from the node that the menu was opened for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MenuChosen {
     /// That node.

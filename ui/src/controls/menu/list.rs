@@ -56,8 +56,8 @@ impl Menu {
         Self { most_rows: Some(rows), ..self }
     }
 
-    /// Lights its first item at once, as a menu that keys opened should.
-    pub fn lit(self) -> Self {
+    /// Highlights its first item at once, as a menu that keys opened should.
+    pub fn highlighting_first(self) -> Self {
         Self { starts_lit: true, ..self }
     }
 

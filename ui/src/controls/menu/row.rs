@@ -62,7 +62,7 @@ impl Widget for Row {
             Some(checked) => Semantics::new(Role::MenuItemCheckBox).toggled(checked),
             None => Semantics::new(Role::MenuItem),
         };
-        Some(described.label(&self.item.label).activatable().with(|node| {
+        Some(described.with_label(&self.item.label).activatable().with(|node| {
             self.item.shortcut.inspect(|shortcut| node.set_keyboard_shortcut(shortcut.to_string()));
             if self.has_submenu {
                 node.set_has_popup(accesskit::HasPopup::Menu);

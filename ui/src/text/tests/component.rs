@@ -11,7 +11,7 @@ fn a_node_with_no_size_follows_its_text() {
     let node = world.spawn(Text::new("Hi")).id();
     assert_eq!(world.size(node).unwrap(), world.measure_text("Hi", &STYLE, MaxContent).ceil());
 
-    world.get_mut::<Text>(node).unwrap().set("Hello there\nworld");
+    world.get_mut::<Text>(node).unwrap().set_text("Hello there\nworld");
     world.settle();
     assert_eq!(
         world.size(node).unwrap(),
@@ -33,7 +33,7 @@ fn a_node_with_a_width_wraps_its_text_and_one_with_a_size_keeps_it() {
     assert_eq!(world.size(node).unwrap(), Vec2::new(50.0, 60.0));
 
     world.set_size(node, Vec2::new(300.0, 7.0)).unwrap();
-    world.get_mut::<Text>(node).unwrap().set(42);
+    world.get_mut::<Text>(node).unwrap().set_text(42);
     world.settle();
     assert_eq!(world.size(node).unwrap(), Vec2::new(300.0, 7.0));
 }

@@ -12,7 +12,7 @@ const STYLE: TextStyle = TextStyle::new(16.0, Color::BLACK);
 /// A world whose text is the same on every machine.
 fn bundled_world() -> World {
     let mut world = World::default();
-    world.use_system_fonts(false);
+    world.set_uses_system_fonts(false);
     world
 }
 

@@ -6,10 +6,11 @@ use std::any::{Any, TypeId};
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
-use crate::access::semantics::{Role, Semantics, semantics_of};
+use crate::access::describe::semantics_of;
 use crate::disabled::{Disabled, is_disabled};
-use crate::layout::pass::{relayout, relayout_again};
 use crate::look::{Aspect, Look, aim, look_of};
+use crate::reflow::pass::{relayout, relayout_again};
+use crate::semantics::{Role, Semantics};
 use crate::theme::{StageTheme, Theme, ThemeChanged, theme_of_stage};
 use crate::widget::{Widget, WidgetKind};
 

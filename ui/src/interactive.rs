@@ -2,8 +2,8 @@
 
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 use viewfinder_input::{
-    BlocksGame, Click, Collider, Focusable, HitPath, HoverEnd, HoverStart, Input, MouseButton, Picking,
-    PointerId, Press, Release,
+    BlocksGame, Click, Collider, DragStart, Focusable, HitPath, HoverEnd, HoverStart, Input, MouseButton,
+    Picking, PointerId, Press, Release,
 };
 
 use crate::api::Ui;
@@ -82,6 +82,14 @@ impl Bundle for Pressable {
             Ok(())
         })
     }
+}
+
+/// A listener that keeps a drag with the left button from what lies around its node.
+pub(crate) fn claim_left_drag(cx: &mut Context, start: &DragStart) -> Result {
+    if start.button == MouseButton::Left {
+        cx.consume_event();
+    }
+    Ok(())
 }
 
 /// The way from the current stage's screen by which the user most likely sees a node.

@@ -58,10 +58,13 @@ mod intent;
 mod interactive;
 mod layout;
 mod look;
+mod menus;
 mod outline;
 mod painter;
 mod popup;
+mod reflow;
 mod secret;
+mod semantics;
 mod spawn;
 #[cfg(test)]
 mod testing;
@@ -71,7 +74,6 @@ mod views;
 mod widget;
 mod windows;
 
-pub use access::semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
 pub use access::tree::AccessTree;
 pub use accesskit;
 pub use api::{Ui, WidgetLookupError};
@@ -86,10 +88,12 @@ pub use focus::shortcut::{ParseShortcutError, Shortcut};
 pub use icon::Icon;
 pub use intent::{Activated, Arrow, Changed, Intent};
 pub use interactive::{Interactive, Pressable};
-pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
+pub use layout::{Align, Anchor, Edges, Justify, Layout, Length, Track};
 pub use look::Look;
+pub use menus::{ContextMenu, Menu, MenuBar, MenuChosen, MenuItem};
 pub use painter::UiPainter;
 pub use popup::{Popup, PopupClosed};
+pub use semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
 pub use spawn::UiSpawn;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,

@@ -12,7 +12,7 @@ use viewfinder_input::{
 use crate::focus::scope::{BelongsWith, FocusScope};
 use crate::intent::{Arrow, Intent};
 use crate::interactive::likely_path;
-use crate::layout::style::Layout;
+use crate::layout::Layout;
 
 /// The room that a popup leaves to the screen's edges.
 const SCREEN_MARGIN: f32 = 4.0;

@@ -4,7 +4,7 @@ use viewfinder_core::internal::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::internal::text_target;
 
-use crate::access::request::CHANNEL;
+use crate::focus::request::CHANNEL;
 use crate::{Intent, Role, TextField, Ui};
 
 fn is_secret(cx: &Context, node: NodeId) -> bool {

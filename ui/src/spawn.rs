@@ -2,11 +2,11 @@
 
 use viewfinder_core::{Bundle, Context, Result, Service, Spawn};
 
-use crate::access::semantics::AccessibleLabel;
 use crate::api::Ui;
 use crate::binding::Watch;
 use crate::controls::Tooltip;
 use crate::focus::shortcut::Shortcut;
+use crate::semantics::AccessibleLabel;
 
 mod sealed {
     pub trait Sealed {}

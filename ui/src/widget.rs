@@ -5,8 +5,8 @@ use std::any::TypeId;
 use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Result};
 
-use crate::access::semantics::Semantics;
-use crate::layout::style::Layout;
+use crate::layout::Layout;
+use crate::semantics::Semantics;
 use crate::theme::{Theme, theme_of};
 
 /// A component that is laid out, themed and known to assistive tools. A node has one at most.
@@ -77,6 +77,20 @@ pub trait Widget: Component {
         None
     }
 }
+
+/// The two hooks by which a widget with nothing more to do in them is tied in.
+macro_rules! widget_hooks {
+    () => {
+        fn attached(cx: &mut Context, node: NodeId) -> Result {
+            cx.add_widget::<Self>(node)
+        }
+
+        fn changed(cx: &mut Context, node: NodeId) -> Result {
+            cx.relayout(node)
+        }
+    };
+}
+pub(crate) use widget_hooks;
 
 /// A widget's hooks, for code that does not know its type.
 #[derive(Clone, Copy)]

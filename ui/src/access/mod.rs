@@ -1,7 +1,6 @@
-//! What widgets are to assistive tools, and what those ask of them.
+//! What widgets are to assistive tools.
 
-pub(crate) mod request;
-pub(crate) mod semantics;
+pub(crate) mod describe;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;

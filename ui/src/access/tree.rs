@@ -6,10 +6,11 @@ use viewfinder_core::internal::stages;
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
 
-use super::request::to_event;
-use super::semantics::{Semantics, access_id, semantics_of};
+use super::describe::semantics_of;
 use crate::disabled::is_disabled;
+use crate::focus::request::to_event;
 use crate::outline::Outline;
+use crate::semantics::{Semantics, access_id};
 
 /// No node's id is 0, since its generation is odd.
 const WINDOW: accesskit::NodeId = accesskit::NodeId(0);

@@ -1,5 +1,6 @@
 //! Widgets that hold others, or more than fits: one a file, over the [`scrolling`] that they share.
 
+mod divider;
 mod list;
 mod rows;
 mod scroll_area;
@@ -10,11 +11,11 @@ mod splitter;
 mod tabs;
 mod tree;
 
+pub(crate) use divider::{Divider, DividerMoved};
 pub use list::List;
 pub use rows::RowActivated;
 pub use scroll_area::ScrollArea;
 pub(crate) use scrolling::local_step;
 pub use splitter::Splitter;
-pub(crate) use splitter::{Divider, DividerMoved};
 pub use tabs::Tabs;
 pub use tree::{BranchToggled, Tree, TreeItem};

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, Unsaved};
-use viewfinder_input::{Cursor, Drag, DragStart, Focusable, KeepsFocus, MouseButton, Press};
+use viewfinder_input::{Cursor, Drag, Focusable, KeepsFocus, MouseButton, Press};
 
+use crate::interactive::claim_left_drag;
 use crate::{Interactive, Layout, UiPainter};
 
 /// How wide a bar is to the pointer.
@@ -53,12 +54,7 @@ impl Scrollbar {
             cx.insert(node, Held(if is_on_thumb { along } else { length / 2.0 }))?;
             if is_on_thumb { Ok(()) } else { follow(cx, parent, press.local) }
         })?;
-        cx.listen(node, |cx, start: &DragStart| {
-            if start.button == MouseButton::Left {
-                cx.consume_event();
-            }
-            Ok(())
-        })?;
+        cx.listen(node, claim_left_drag)?;
         cx.listen(node, move |cx, drag: &Drag| match drag.button {
             MouseButton::Left => follow(cx, parent, drag.local),
             _ => Ok(()),

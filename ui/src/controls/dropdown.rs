@@ -4,7 +4,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
-use super::menu::{Menu, MenuChosen, MenuItem};
+use crate::menus::{Menu, MenuChosen, MenuItem};
+use crate::widget::widget_hooks;
 use crate::{
     Activated, Icon, Intent, Popup, Pressable, Role, Semantics, TextContext, TextPainter, TextWidth, Theme,
     Ui, UiPainter, ValueWidget, VerticalAlign, Widget,

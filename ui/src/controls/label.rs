@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result, Service, StateHasher};
 
+use crate::widget::widget_hooks;
 use crate::{
     Font, FontWeight, Role, Semantics, Span, Text, TextAlign, TextLayout, TextPainter, TextWidth, Theme, Ui,
     UiPainter, Watch, Widget, Wired,

@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
-use viewfinder_input::{Drag, DragEnd, DragStart, Key, KeyDown, MouseButton, Press};
+use viewfinder_input::{Drag, DragEnd, Key, KeyDown, MouseButton, Press};
 
 use super::marked;
+use crate::interactive::claim_left_drag;
+use crate::widget::widget_hooks;
 use crate::{
     Arrow, FocusRing, Intent, Interactive, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle,
     TextWidth, Theme, Ui, UiPainter, ValueWidget, VerticalAlign, Widget,
@@ -172,12 +174,7 @@ impl Widget for Slider {
     fn build(cx: &mut Context, node: NodeId) -> Result {
         cx.insert(node, (Interactive, FocusRing::Hidden, Grip::default()))?;
         cx.listen_while_enabled(node, Self::press)?;
-        cx.listen_while_enabled(node, |cx, start: &DragStart| {
-            if start.button == MouseButton::Left {
-                cx.consume_event();
-            }
-            Ok(())
-        })?;
+        cx.listen_while_enabled(node, claim_left_drag)?;
         cx.listen_while_enabled(node, |cx, drag: &Drag| match drag.button {
             MouseButton::Left => Self::follow(cx, drag.local.x),
             _ => Ok(()),

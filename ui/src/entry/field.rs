@@ -10,6 +10,7 @@ use viewfinder_input::Input;
 use super::build::build;
 use super::keymap::Command;
 use super::state::{Entry, Typable, refresh, work};
+use super::text_value::holds_text;
 use super::{keyboard, paint};
 use crate::editing::document::Rules;
 use crate::editing::selection::Selection;
@@ -51,28 +52,10 @@ impl TextField {
         Self { entry: Entry::new(Rules::default(), &text.into()), ..Self::default() }
     }
 
-    /// Shows this hint while it is empty. It is also its label, unless it is [given one](crate::UiSpawn::labelled).
-    pub fn placeholder(mut self, hint: impl Into<String>) -> Self {
-        self.entry.placeholder = hint.into();
-        self
-    }
-
     /// Shows dots. Its text cannot be copied or undone, and is left out of the state hash, of saved scenes and of what
     /// assistive tools get.
     pub fn password(mut self) -> Self {
         self.set_password(true);
-        self
-    }
-
-    /// Takes no more than this many characters from the user.
-    pub fn max_length(mut self, characters: usize) -> Self {
-        self.entry.document.set_max_length(characters);
-        self
-    }
-
-    /// Lets the user select and copy its text, but not change it.
-    pub fn read_only(mut self) -> Self {
-        self.entry.is_read_only = true;
         self
     }
 
@@ -84,21 +67,6 @@ impl TextField {
     /// Calls `handler` with the text when Enter is pressed.
     pub fn on_submit(self, handler: impl FnMut(&mut Context, &str) -> Result + 'static) -> Wired<Self> {
         Wired::new(self).on_submit(handler)
-    }
-
-    /// Its text, without what an input method is still composing.
-    pub fn text(&self) -> &str {
-        self.entry.document.text()
-    }
-
-    /// Replaces its text. If that differs, the user's edits can no longer be undone.
-    pub fn set_text(&mut self, text: impl std::fmt::Display) {
-        self.entry.document.set_text(&text.to_string());
-    }
-
-    /// The selected bytes of its text. An empty range is the caret.
-    pub fn selection(&self) -> Range<usize> {
-        self.entry.document.selection().range()
     }
 
     /// Selects these bytes, or the nearest whole graphemes.
@@ -135,21 +103,7 @@ impl Wired<TextField> {
     }
 }
 
-impl ValueWidget for TextField {
-    type Value = String;
-
-    fn value(&self) -> String {
-        self.text().to_owned()
-    }
-
-    fn set_value(&mut self, text: String) {
-        self.entry.document.set_text(&text);
-    }
-
-    fn has_value(&self, text: &String) -> bool {
-        self.text() == text
-    }
-}
+holds_text!(TextField);
 
 impl Typable for TextField {
     fn entry(&self) -> &Entry {

@@ -16,6 +16,7 @@ mod scrollbar;
 mod state;
 #[cfg(test)]
 mod tests;
+mod text_value;
 
 pub use field::TextField;
 pub use multiline::TextEditor;

@@ -10,6 +10,7 @@ use super::build::build;
 use super::paint;
 use super::scrollbar::BAR_WIDTH;
 use super::state::{Entry, Typable, refresh, text_box, work};
+use super::text_value::holds_text;
 use crate::editing::document::Rules;
 use crate::editing::selection::Selection;
 use crate::{Arrow, Intent, Role, Semantics, TextStyle, Theme, Ui, ValueWidget, Widget};
@@ -43,12 +44,6 @@ impl TextEditor {
         Saved { text: text.into(), ..Saved::default() }.into()
     }
 
-    /// Shows this hint while it is empty. It is also its label, unless it is [given one](crate::UiSpawn::labelled).
-    pub fn placeholder(mut self, hint: impl Into<String>) -> Self {
-        self.entry.placeholder = hint.into();
-        self
-    }
-
     /// Asks for the height of this many lines. The default is 5.
     pub fn lines(self, lines: u16) -> Self {
         Self { lines, ..self }
@@ -63,34 +58,6 @@ impl TextEditor {
     pub fn accepts_tab(mut self) -> Self {
         self.entry.accepts_tab = true;
         self
-    }
-
-    /// Takes no more than this many characters from the user.
-    pub fn max_length(mut self, characters: usize) -> Self {
-        self.entry.document.set_max_length(characters);
-        self
-    }
-
-    /// Lets the user select and copy its text, but not change it.
-    pub fn read_only(mut self) -> Self {
-        self.entry.is_read_only = true;
-        self
-    }
-
-    /// Its text, without what an input method is still composing.
-    pub fn text(&self) -> &str {
-        self.entry.document.text()
-    }
-
-    /// Replaces its text. If that differs, the user's edits can no longer be undone. Text that is only added to keeps
-    /// its place in view.
-    pub fn set_text(&mut self, text: impl std::fmt::Display) {
-        self.entry.document.set_text(&text.to_string());
-    }
-
-    /// The selected bytes of its text. An empty range is the caret.
-    pub fn selection(&self) -> Range<usize> {
-        self.entry.document.selection().range()
     }
 
     /// Selects these bytes, or the nearest whole graphemes, and scrolls to their end.
@@ -114,21 +81,7 @@ impl TextEditor {
     }
 }
 
-impl ValueWidget for TextEditor {
-    type Value = String;
-
-    fn value(&self) -> String {
-        self.text().to_owned()
-    }
-
-    fn set_value(&mut self, text: String) {
-        self.entry.document.set_text(&text);
-    }
-
-    fn has_value(&self, text: &String) -> bool {
-        self.text() == text
-    }
-}
+holds_text!(TextEditor);
 
 impl Typable for TextEditor {
     fn entry(&self) -> &Entry {

@@ -106,7 +106,7 @@ impl Bundle for Shortcut {
 
 fn hear(cx: &mut Context, event: &dyn Any) -> bool {
     if let Some(message) = event.downcast_ref::<Message>() {
-        crate::access::request::hear(cx, message)
+        super::request::hear(cx, message)
     } else if cx.stage_extension::<Held>().is_none() {
         false
     } else if let Some(press) = event.downcast_ref::<KeyDown>() {

@@ -1,18 +1,20 @@
 //! The line plot.
 
+mod scale;
 mod series;
 
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2, vec2};
+use scale::{Frame, Scale};
 use serde::{Deserialize, Serialize};
 pub use series::Series;
-use series::{Frame, Scale};
 use viewfinder_core::{
     Color, Component, Context, Error, NodeId, Painter, Path, Rect, Result, StateHasher, Stroke,
 };
 use viewfinder_input::{FocusOut, HoverEnd, HoverMove};
 
+use crate::widget::widget_hooks;
 use crate::{
     Arrow, Intent, Interactive, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle, TextWidth,
     Theme, Ui, UiPainter, VerticalAlign, Widget,

@@ -52,7 +52,7 @@ pub struct MenuChosen {
 }
 
 /// Sent to a menu's anchor for a Left or Right that the menu had no use for.
-pub(in crate::controls) struct Sideways(pub Arrow);
+pub(super) struct Sideways(pub Arrow);
 
 fn question<S: Service>(holds: impl Fn(&S) -> bool + 'static) -> Option<Question> {
     Some(Rc::new(move |cx: &Context| cx.service().is_ok_and(&holds)))
@@ -122,11 +122,11 @@ impl MenuItem {
         &self.items
     }
 
-    pub(in crate::controls) fn keys(&self) -> Option<Shortcut> {
+    pub(super) fn keys(&self) -> Option<Shortcut> {
         self.shortcut.filter(|_| self.items.is_empty())
     }
 
-    pub(in crate::controls) fn is_enabled(&self, cx: &Context) -> bool {
+    pub(super) fn is_enabled(&self, cx: &Context) -> bool {
         !self.disabled && !self.separator && self.hooks.is_enabled.as_ref().is_none_or(|holds| holds(cx))
     }
 
@@ -144,7 +144,7 @@ impl From<&str> for MenuItem {
 }
 
 /// Does what an item does, for the current node.
-pub(in crate::controls) fn run(cx: &mut Context, item: &MenuItem, index: usize) -> Result {
+pub(super) fn run(cx: &mut Context, item: &MenuItem, index: usize) -> Result {
     let node = cx.node();
     cx.bubble(node, MenuChosen { node, label: item.label.clone(), index });
     item.hooks.handler.as_ref().map_or(Ok(()), |handler| handler(cx))

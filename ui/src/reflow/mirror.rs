@@ -10,7 +10,7 @@ use viewfinder_core::{Component, Context, NodeId, Rect};
 
 use super::convert::{Style, Styles};
 use super::overflow::Overflow;
-use super::style::{Flow, Layout, Length, MAX_LENGTH};
+use crate::layout::{Flow, Layout, Length, MAX_LENGTH};
 use crate::widget::WidgetKind;
 
 /// A node's [`Layout`], once it has been found valid.

@@ -5,11 +5,8 @@ use std::ops::RangeInclusive;
 pub use accesskit::Role;
 use accesskit::{Action, Node};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Id, previous_sibling};
-use viewfinder_core::{Component, Context, NodeId};
-
-use crate::text::Text;
-use crate::widget::WidgetKind;
+use viewfinder_core::internal::Id;
+use viewfinder_core::{Component, NodeId};
 
 /// What a node is, to assistive tools and to tests. A [`Widget`](crate::Widget) gives its own; on any other node, this is
 /// a component. The actions that it offers arrive as [`Intent`](crate::Intent)s.
@@ -122,7 +119,7 @@ impl Semantics {
         &self.0
     }
 
-    fn holds_value(&self) -> bool {
+    pub(crate) fn holds_value(&self) -> bool {
         use Role::{ColorWell, MultilineTextInput, PasswordInput, ProgressIndicator, RadioGroup, TextInput};
         let has_one =
             self.0.value().is_some() || self.0.numeric_value().is_some() || self.0.toggled().is_some();
@@ -183,31 +180,4 @@ impl Component for AccessibleHint {}
 
 pub(crate) fn access_id(node: NodeId) -> accesskit::NodeId {
     accesskit::NodeId(node.bits())
-}
-
-fn own_semantics(cx: &Context, node: NodeId) -> Option<Semantics> {
-    let given = cx.get::<Semantics>(node).ok().cloned();
-    given
-        .or_else(|| (cx.get::<WidgetKind>(node).ok()?.describe)(cx, node))
-        .or_else(|| cx.get::<Text>(node).ok().map(|text| Semantics::new(Role::Label).with_label(text.text())))
-}
-
-/// In a form, a control that has no label goes by the text just before it.
-fn label_before(cx: &Context, node: NodeId) -> Option<String> {
-    let before = own_semantics(cx, previous_sibling(cx, node)?).filter(|it| it.role() == Role::Label)?;
-    before.label().map(str::to_owned)
-}
-
-pub(crate) fn semantics_of(cx: &Context, node: NodeId) -> Option<Semantics> {
-    let described = match (own_semantics(cx, node), cx.get::<AccessibleLabel>(node)) {
-        (found, Ok(name)) => found.unwrap_or_else(|| Semantics::new(Role::Group)).with_label(name.text()),
-        (Some(found), _) if found.label().is_none() && found.holds_value() => {
-            found.with_label(label_before(cx, node).unwrap_or_default())
-        }
-        (found, _) => found?,
-    };
-    Some(match cx.get::<AccessibleHint>(node) {
-        Ok(hint) => described.with(|node| node.set_description(hint.text())),
-        Err(_) => described,
-    })
 }

@@ -11,7 +11,7 @@ use viewfinder_core::internal::Slot;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
 use super::mirror::{Answer, Mirror};
-use super::style::Flow;
+use crate::layout::Flow;
 use crate::widget::WidgetKind;
 
 /// Containers deeper than this are put off, and answered from the bottom of the stack.

@@ -9,7 +9,7 @@ use taffy::{
     LengthPercentageAuto, Size,
 };
 
-use super::style::{Align, Edges, Flow, Justify, Layout, Length, Track};
+use crate::layout::{Align, Edges, Flow, Justify, Layout, Length, Track};
 
 /// A node's layout with nothing left to inherit. Nodes that are alike share one.
 pub(super) struct Style {

@@ -62,7 +62,7 @@ impl Menu {
     }
 
     /// Makes it the list of a drop-down, which opens on this item.
-    pub(in crate::controls) fn list_box(self, selected: usize) -> Self {
+    pub(crate) fn list_box(self, selected: usize) -> Self {
         Self { is_list_box: true, lit: Some(selected).filter(|&index| index < self.items.len()), ..self }
     }
 

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Result};
 use viewfinder_input::{BlocksGame, Click, Collider, Input, MouseButton};
 
-use super::menu::{Menu, MenuItem};
+use super::item::MenuItem;
+use super::list::Menu;
 use crate::{Intent, Popup, Ui};
 
 /// A menu that opens on a right click on this node or anything in it, and on [`Intent::ShowMenu`]. The innermost wins.

@@ -1,26 +1,15 @@
-//! Containers whose children may need more room than there is, and are shifted to show a part.
+//! How far a container's children are shifted by its [`Overflow`].
 
 use glam::Vec2;
 use viewfinder_core::internal::Slot;
-use viewfinder_core::{Component, Context, NodeId, Rect, Result};
+use viewfinder_core::{Context, NodeId, Rect, Result};
 
 use super::convert::pixels;
 use super::mirror::Mirror;
+use super::overflow::Overflow;
 
 /// The room left around a node that is scrolled into view, so that its focus ring shows.
 const REVEAL_MARGIN: f32 = 6.0;
-
-/// Shifts the children in a container's flow. Only layout knows how far they reach, so it is layout that clamps.
-pub(crate) struct Overflow {
-    pub offset: Vec2,
-    pub axes: [bool; 2],
-    /// A descendant to bring into view.
-    pub reveal: Option<NodeId>,
-    /// Told the offset that was applied, and the greatest there can be.
-    pub applied: fn(&mut Context, NodeId, Vec2, Vec2) -> Result,
-}
-
-impl Component for Overflow {}
 
 /// How far, in whole device pixels, a container's children are shifted.
 pub(super) fn shift_of(cx: &mut Context, mirror: &Mirror, slot: Slot) -> Result<Vec2> {

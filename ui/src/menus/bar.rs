@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result};
 use viewfinder_input::{BlocksGame, Collider, FocusIn, FocusOut, Focusable, KeepsFocus, Key, Picking};
 
-use super::menu::{Menu, MenuItem, Sideways, run};
+use super::item::{MenuItem, Sideways, run};
+use super::list::Menu;
 use crate::popup::HoverOutsidePopup;
+use crate::widget::widget_hooks;
 use crate::{
     Activated, Arrow, FocusRing, Intent, Layout, Popup, PopupClosed, Pressable, Role, Semantics, Shortcut,
     TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,

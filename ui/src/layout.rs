@@ -7,7 +7,7 @@ use viewfinder_core::{Error, Result};
 /// The most tracks that a grid lists, and that one item spans.
 const MAX_TRACKS: usize = 1000;
 /// The longest length. Sums of them stay finite.
-pub(super) const MAX_LENGTH: f32 = 1e9;
+pub(crate) const MAX_LENGTH: f32 = 1e9;
 
 /// A width or a height. An `f32` converts to [`Units`](Self::Units).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,13 +125,13 @@ pub enum Anchor {
 
 impl Anchor {
     /// The share of the spare room that lies before the node.
-    pub(super) fn share(self) -> Vec2 {
+    pub(crate) fn share(self) -> Vec2 {
         Vec2::new(f32::from(self as u8 % 3), f32::from(self as u8 / 3)) / 2.0
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Flow {
+pub(crate) enum Flow {
     Row,
     Column,
     Grid,
@@ -151,7 +151,7 @@ macro_rules! layout {
         #[serde(default, deny_unknown_fields)]
         #[must_use]
         pub struct Layout {
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub(super) $field: Option<$type>,)*
+            $(#[serde(skip_serializing_if = "Option::is_none")] pub(crate) $field: Option<$type>,)*
         }
 
         impl Layout {
@@ -342,11 +342,11 @@ impl Layout {
         Self { free: Some(true), ..self }
     }
 
-    pub(super) fn lengths(&self) -> [Option<Length>; 6] {
+    pub(crate) fn lengths(&self) -> [Option<Length>; 6] {
         [self.width, self.height, self.min_width, self.min_height, self.max_width, self.max_height]
     }
 
-    pub(super) fn check(&self) -> Result {
+    pub(crate) fn check(&self) -> Result {
         let tracks = || self.columns.iter().chain(&self.rows);
         let (columns, rows) = self.span.unwrap_or((1, 1));
         if tracks().map(|list| list.len()).chain([columns.into(), rows.into()]).any(|len| len > MAX_TRACKS) {

@@ -5,8 +5,8 @@ use viewfinder_core::internal::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 
+use super::scope::{is_blocked_by_modal, show_ring};
 use crate::disabled::is_disabled;
-use crate::focus::scope::{is_blocked_by_modal, show_ring};
 use crate::intent::{Arrow, Intent};
 
 pub(crate) const CHANNEL: &str = "viewfinder.accessibility";

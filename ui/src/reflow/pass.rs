@@ -12,9 +12,9 @@ use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
 
 use super::convert::pixels;
 use super::mirror::{Checked, Mirror, Place};
-use super::overflow;
+use super::scroll::{reveal, shift_of};
 use super::solve::Solver;
-use super::style::{Layout, Length};
+use crate::layout::{Layout, Length};
 
 /// Each round lays out one more level of roots that lie in each other. The tree is not deeper than this.
 const ROUNDS: usize = 1100;
@@ -44,7 +44,7 @@ pub(crate) fn relayout_again(cx: &mut Context, node: NodeId) {
     settle_again(cx);
 }
 
-/// Has a container's children shifted by its [`Overflow`](overflow::Overflow) again, without laying them out.
+/// Has a container's children shifted by its [`Overflow`](super::overflow::Overflow) again, without laying them out.
 pub(crate) fn rescroll(cx: &mut Context, node: NodeId) {
     cx.extension_mut::<Requests>().scrolled.push(node);
     settle_again(cx);
@@ -137,7 +137,7 @@ fn scroll(cx: &mut Context, mirror: &mut Mirror, node: NodeId) -> Result {
         apply(cx, mirror, Slot::of(node))
     };
     shift(cx)?;
-    if overflow::reveal(cx, node)? { shift(cx) } else { Ok(()) }
+    if reveal(cx, node)? { shift(cx) } else { Ok(()) }
 }
 
 fn with_solver<R>(cx: &mut Context, mirror: &mut Mirror, work: impl FnOnce(&mut Solver<'_>) -> R) -> R {
@@ -253,7 +253,7 @@ fn apply(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
         if !std::mem::take(&mut mirror[parent].is_unapplied) && !mirror[parent].is_emptied() {
             continue;
         }
-        let scrolled = overflow::shift_of(cx, mirror, parent)?;
+        let scrolled = shift_of(cx, mirror, parent)?;
         for index in 0..mirror[parent].children.len() {
             let (slot, shift) = (mirror[parent].children[index], mirror[parent].remainder);
             let item = &mut mirror[slot];

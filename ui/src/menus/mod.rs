@@ -1,0 +1,16 @@
+//! Menus: the [`item`]s that describe them, the [`list`] that shows those in a popup, what works it, and the [`bar`]
+//! and the [`context`] menu that open one.
+
+mod bar;
+mod context;
+mod input;
+mod item;
+mod list;
+mod row;
+#[cfg(test)]
+mod tests;
+
+pub use bar::MenuBar;
+pub use context::ContextMenu;
+pub use item::{MenuChosen, MenuItem};
+pub use list::Menu;

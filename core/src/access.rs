@@ -5,13 +5,14 @@ use std::any::Any;
 use glam::Vec2;
 
 use crate::color::Color;
+use crate::component::{Component, Revision};
 use crate::context::Context;
 use crate::draw::glyphs::GlyphRun;
 use crate::draw::painter::Painter;
 use crate::frame::data::{Frame, FrameData};
 use crate::tween::timeline::Tween;
 
-/// State that a crate keeps in a world, found by its type.
+/// State that a crate keeps in a world, found by its type, and what tells it to look at components again.
 pub trait Extensions {
     /// World-wide state of this type, if there is any yet.
     fn extension<T: Any>(&self) -> Option<&T>;
@@ -21,6 +22,8 @@ pub trait Extensions {
     fn stage_extension<T: Any>(&self) -> Option<&T>;
     /// The current stage's state of this type.
     fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T;
+    /// From the first call on, grows in each settle after a component of this type was attached or borrowed mutably.
+    fn component_revision<T: Component>(&mut self) -> u64;
 }
 
 impl Extensions for Context {
@@ -42,6 +45,13 @@ impl Extensions for Context {
     #[inline]
     fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T {
         Context::stage_extension_mut(self)
+    }
+
+    fn component_revision<T: Component>(&mut self) -> u64 {
+        if let Some((_, column)) = self.columns.of_mut::<T>() {
+            column.watches_changes = true;
+        }
+        self.extension_mut::<Revision<T>>().0
     }
 }
 

@@ -41,7 +41,9 @@ pub trait Component: Any + Sized {
 
     /// Called when the world next settles after it was attached or borrowed mutably, once however often that was.
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        if let Some((_, column)) = cx.columns.of_mut::<Self>() {
+        if cx.extension::<Revision<Self>>().is_none()
+            && let Some((_, column)) = cx.columns.of_mut::<Self>()
+        {
             column.watches_changes = false;
         }
         Ok(())
@@ -77,6 +79,15 @@ pub trait Component: Any + Sized {
     fn hash_state(&self, hasher: &mut StateHasher) {}
 }
 
+/// Counts the changes to components of one type. It exists once something has asked for it.
+pub(crate) struct Revision<T>(pub u64, std::marker::PhantomData<T>);
+
+impl<T> Default for Revision<T> {
+    fn default() -> Self {
+        Self(0, std::marker::PhantomData)
+    }
+}
+
 type Hook = fn(&mut Context, NodeId) -> Result;
 
 /// A component type's hooks, for code that does not know the type.
@@ -101,6 +112,9 @@ impl Hooks {
                 let Some((_, column)) = cx.columns.of_mut::<T>() else { return Ok(()) };
                 let is_due =
                     column.row(Slot::of(node)).is_some_and(|row| std::mem::take(&mut column.queued[row]));
+                if is_due && cx.extension::<Revision<T>>().is_some() {
+                    cx.extension_mut::<Revision<T>>().0 += 1;
+                }
                 if is_due { T::changed(cx, node) } else { Ok(()) }
             },
             resized: T::resized,

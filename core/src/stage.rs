@@ -66,7 +66,7 @@ impl Context {
         let base = self.create_scene(stage, "".into(), None);
         self.stages[stage].base = base;
         let canvas = &mut self.canvases[screen];
-        (canvas.stage, canvas.scene, canvas.background) = (stage, base, Color::rgb(30, 32, 36));
+        (canvas.stage, canvas.scene, canvas.background) = (stage, base, Color::rgb(20, 21, 24));
         Ok(stage)
     }
 

@@ -25,7 +25,7 @@ pub trait Ui: sealed::Sealed {
     /// This stage's theme.
     fn theme(&self) -> &Theme;
 
-    /// Gives this stage another theme.
+    /// Gives this stage another theme. Its screen gets the theme's background, unless it was given another.
     fn set_theme(&mut self, theme: Theme) -> Result;
 
     /// Whether the node or an ancestor is [`Disabled`].
@@ -73,6 +73,10 @@ impl Ui for Context {
     fn set_theme(&mut self, theme: Theme) -> Result {
         theme.check()?;
         if *self.theme() != theme {
+            let screen = self.screen();
+            if self.canvas(screen)?.background() == self.theme().background {
+                self.set_background(screen, theme.background)?;
+            }
             self.stage_extension_mut::<StageTheme>().0 = theme;
             for node in self.nodes().collect::<Vec<_>>() {
                 self.repaint(node);

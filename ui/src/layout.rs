@@ -138,7 +138,7 @@ pub(crate) enum Flow {
 }
 
 macro_rules! layout {
-    ($($field:ident: $type:ty,)*) => {
+    ($($(#[$meta:meta])* $field:ident: $type:ty,)*) => {
         /// Lays a node out, and with [`row`](Self::row), [`column`](Self::column) or [`grid`](Self::grid) its children.
         ///
         /// What it leaves unsaid comes from the node's widget: a panel keeps its padding when it is made a row. A size
@@ -151,7 +151,7 @@ macro_rules! layout {
         #[serde(default, deny_unknown_fields)]
         #[must_use]
         pub struct Layout {
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub(crate) $field: Option<$type>,)*
+            $($(#[$meta])* #[serde(skip_serializing_if = "Option::is_none")] pub(crate) $field: Option<$type>,)*
         }
 
         impl Layout {
@@ -187,6 +187,8 @@ layout! {
     span: (u16, u16),
     anchor: Anchor,
     free: bool,
+    #[serde(skip)]
+    filling: f32,
 }
 
 impl Layout {
@@ -340,6 +342,23 @@ impl Layout {
     /// Takes it out of its parent's row, column or grid, to be placed by hand.
     pub fn free(self) -> Self {
         Self { free: Some(true), ..self }
+    }
+
+    /// For a widget that shows a part of something larger: in a column, unless it is given a height or a share, it takes
+    /// the room that is left, but no less than this.
+    pub(crate) fn filling(self, least_height: f32) -> Self {
+        Self { filling: Some(least_height), ..self }
+    }
+
+    /// What [`filling`](Self::filling) comes to in a flow.
+    pub(crate) fn placed_in(self, outer: Option<Flow>) -> Self {
+        let is_open = self.height.is_none() && self.grow.is_none() && self.aspect_ratio.is_none();
+        match self.filling.filter(|_| is_open && outer == Some(Flow::Column)) {
+            // A least height would win over a greatest.
+            Some(least) if self.max_height.is_none() => self.or(Self::new().grow().min_height(least)),
+            Some(_) => self.grow(),
+            None => self,
+        }
     }
 
     pub(crate) fn lengths(&self) -> [Option<Length>; 6] {

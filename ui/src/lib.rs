@@ -1,7 +1,7 @@
 //! Viewfinder's text, layout and widgets. It needs no window and no GPU.
 //!
 //! A widget is a component on an ordinary node, on any canvas. [`Layout`] arranges nodes in rows, columns and grids; the
-//! stage's [`Theme`] gives them their look; and the app's state lives in a service, to which they
+//! stage's [`Theme`] gives them their look; and the app's state lives in a service or a component, to which they
 //! [bind](ValueWidget::bind).
 //!
 //! ```
@@ -34,7 +34,7 @@
 //!
 //! Whenever the world settles, these follow each other, each at the cost of what changed:
 //!
-//! 1. Bindings read the services that may have changed. See [`Wired`] and [`Watch`].
+//! 1. Bindings read the state that may have changed. See [`Wired`] and [`Watch`].
 //! 2. Layout gives nodes their boxes, on device pixels.
 //! 3. The focus is kept in a modal [`FocusScope`], and its ring is moved.
 //! 4. Each [`Popup`] is put beside its anchor, through the cameras that show that.
@@ -77,7 +77,7 @@ mod windows;
 pub use access::tree::AccessTree;
 pub use accesskit;
 pub use api::{Ui, WidgetLookupError};
-pub use binding::{ValueWidget, Watch, Wired};
+pub use binding::{Bindable, BoundTo, ValueWidget, Watch, Wired};
 pub use containers::*;
 pub use controls::*;
 pub use disabled::Disabled;

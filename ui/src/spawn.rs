@@ -1,9 +1,9 @@
 //! What the toolkit adds to spawning.
 
-use viewfinder_core::{Bundle, Context, Result, Service, Spawn};
+use viewfinder_core::{Bundle, Context, NodeId, Result, Spawn};
 
 use crate::api::Ui;
-use crate::binding::Watch;
+use crate::binding::{Bindable, BoundTo, Watch};
 use crate::controls::Tooltip;
 use crate::focus::shortcut::Shortcut;
 use crate::semantics::AccessibleLabel;
@@ -22,18 +22,21 @@ pub trait UiSpawn<'a>: sealed::Sealed {
     /// Gives it a [`Tooltip`].
     fn tooltip(self, text: impl Into<String>) -> Spawn<'a, impl Bundle>;
 
+    /// Has the bindings on and under it use another node's components. See [`BoundTo`].
+    fn bound_to(self, node: NodeId) -> Spawn<'a, impl Bundle>;
+
     /// Calls `apply` with each new result of `read`. See [`Watch`].
-    fn watch<S: Service, T: PartialEq + 'static>(
+    fn watch<S: Bindable<K>, K, T: PartialEq + 'static>(
         self,
         read: impl Fn(&S) -> T + 'static,
         apply: impl FnMut(&mut Context, &T) -> Result + 'static,
     ) -> Spawn<'a, impl Bundle>;
 
     /// Disables it while this does not hold.
-    fn enabled_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle>;
+    fn enabled_if<S: Bindable<K>, K>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle>;
 
     /// Hides it while this does not hold.
-    fn visible_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle>;
+    fn visible_if<S: Bindable<K>, K>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle>;
 
     /// Calls `handler` on a shortcut, while the node is shown and enabled.
     fn on_shortcut(
@@ -52,7 +55,11 @@ impl<'a, B: Bundle> UiSpawn<'a> for Spawn<'a, B> {
         self.with(Tooltip::new(text))
     }
 
-    fn watch<S: Service, T: PartialEq + 'static>(
+    fn bound_to(self, node: NodeId) -> Spawn<'a, impl Bundle> {
+        self.with(BoundTo::new(node))
+    }
+
+    fn watch<S: Bindable<K>, K, T: PartialEq + 'static>(
         self,
         read: impl Fn(&S) -> T + 'static,
         apply: impl FnMut(&mut Context, &T) -> Result + 'static,
@@ -60,11 +67,11 @@ impl<'a, B: Bundle> UiSpawn<'a> for Spawn<'a, B> {
         self.with(Watch::new(read, apply))
     }
 
-    fn enabled_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle> {
+    fn enabled_if<S: Bindable<K>, K>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle> {
         self.watch(holds, |cx, &holds| cx.set_disabled(cx.node(), !holds))
     }
 
-    fn visible_if<S: Service>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle> {
+    fn visible_if<S: Bindable<K>, K>(self, holds: impl Fn(&S) -> bool + 'static) -> Spawn<'a, impl Bundle> {
         self.watch(holds, |cx, &holds| cx.set_visible(cx.node(), holds))
     }
 

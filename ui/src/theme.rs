@@ -147,6 +147,11 @@ impl Theme {
         (self.font_size * 8.0 / 13.0).round() * 2.0
     }
 
+    /// What lies under a canvas that has no background, in a window.
+    pub(crate) fn paper(&self) -> Color {
+        self.surface.mix(self.text, 0.055)
+    }
+
     pub(crate) fn check(&self) -> Result {
         const WHAT: &str = "a theme's measure";
         let Self { font_size, control_height, radius, panel_radius, spacing, .. } = *self;
@@ -218,5 +223,18 @@ mod tests {
                 assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink} on {paper}: {ratio}");
             }
         }
+    }
+
+    #[test]
+    fn the_screen_has_the_themes_background_until_it_is_given_another() -> Result {
+        let mut ui = crate::testing::Bench::new(|_| Ok(()));
+        let screen = ui.screen();
+        assert_eq!(ui.canvas(screen)?.background(), Theme::dark().background);
+        ui.set_theme(Theme::light())?;
+        assert_eq!(ui.canvas(screen)?.background(), Theme::light().background);
+        ui.set_background(screen, Color::TEAL)?;
+        ui.set_theme(Theme::dark())?;
+        assert_eq!(ui.canvas(screen)?.background(), Color::TEAL);
+        Ok(())
     }
 }

@@ -18,17 +18,8 @@ pub fn spawn(cx: &mut Context) -> Result {
         cx.set_rotation(node, (seconds % std::f64::consts::TAU) as f32)
     });
 
-    let bar = Layout::row().wrap().gap(8.0).padding(16.0).justify(Justify::Center);
-    let bar = cx.spawn(bar.width(Length::Percent(100.0)).anchor(Anchor::Bottom)).name("controls").id();
-    for (action, keys) in CONTROLS {
-        let pill = (
-            Shape::new(Color::rgba(16, 22, 34, 200)).rounded(15.0),
-            Layout::row().gap(8.0).padding((14.0, 6.0)),
-        );
-        let action = Child(Text::new(action).size(14.0).bold().color(Color::WHITE));
-        let keys = Child(Text::new(keys).size(14.0).color(Color::hex(0xC5D0E0)));
-        cx.spawn((pill, action, keys)).child_of(bar);
-    }
+    cx.spawn((ControlHints::new(CONTROLS), Layout::new().anchor(Anchor::Bottom).margin(16.0)))
+        .name("controls");
     Ok(())
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn install(cx: &mut Context) -> Result {
     register!(cx: AccessibleHint, AccessibleLabel, AutoFocus, Disabled, FocusRing, FocusScope, Layout, SkipsTab, Text);
     register!(cx: Button, Checkbox, ColorButton, ColorPicker, ContextMenu, Dialog, Dropdown, Icon, Label, LinePlot);
     register!(cx: MenuBar, NumberField, Panel, Picture, ProgressBar, RadioGroup, Section, Separator, Slider, Switch);
-    register!(cx: Minimap, ScrollArea, Splitter, Tabs, TextEditor, TextField, Tooltip, Tree, Viewport);
+    register!(cx: ControlHints, Minimap, ScrollArea, Splitter, Tabs, TextEditor, TextField, Tooltip, Tree, Viewport);
     cx.register_bundle::<DialogButtons>("DialogButtons");
     cx.register_component::<Handle<FontFile>>("Font");
     cx.register_component::<Handle<Theme>>("Theme");

@@ -7,7 +7,7 @@ pub const ROOM: f32 = 84.0;
 
 pub struct Facts {
     pub about: String,
-    pub controls: &'static str,
+    pub controls: &'static [(&'static str, &'static str)],
 }
 
 struct Caption {
@@ -20,12 +20,11 @@ struct Caption {
 impl Service for Caption {}
 
 pub fn spawn(cx: &mut Context) -> Result {
-    let facts =
-        Facts { about: String::new(), controls: "An image (PNG, JPEG), a glTF model or a scene file" };
+    let facts = Facts { about: "an image (PNG, JPEG), a glTF model or a scene file".into(), controls: &[] };
     let name = "Drop a file here".to_owned();
     cx.add_service(Caption { name, facts: Ok(facts), is_hidden: false, is_in_the_way: false })?;
     let layout =
-        Layout::column().anchor(Anchor::Bottom).margin(14.0).padding(10.0).gap(4.0).align(Align::Center);
+        Layout::column().anchor(Anchor::Bottom).margin(8.0).padding(8.0).gap(5.0).align(Align::Center);
     let bar = cx.spawn((Panel::floating(), layout.max_width(640.0))).name("caption").layer(1000);
     let is_shown = |it: &Caption| it.facts.is_err() || !it.is_hidden && !it.is_in_the_way;
     bar.visible_if(is_shown).children(|cx| {
@@ -36,8 +35,10 @@ pub fn spawn(cx: &mut Context) -> Result {
             cx.spawn(label).visible_if(move |it| !about(it).is_empty());
             Ok(())
         })?;
-        let controls = |it: &Caption| it.facts.as_ref().map_or("", |facts| facts.controls);
-        cx.spawn(Label::caption("").bind_text(controls)).visible_if(|it: &Caption| it.facts.is_ok());
+        let controls = |it: &Caption| it.facts.as_ref().map_or(&[][..], |facts| facts.controls);
+        cx.spawn(ControlHints::default())
+            .watch(controls, |cx, hints| cx.insert(cx.node(), ControlHints::new(hints.iter().copied())))
+            .visible_if(move |it| !controls(it).is_empty());
         let error = |it: &Caption| it.facts.as_ref().err().cloned().unwrap_or_default();
         let label =
             Label::default().color(cx.theme().danger.lighter(0.3)).align(TextAlign::Center).bind_text(error);

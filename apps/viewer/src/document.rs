@@ -57,12 +57,12 @@ impl Document {
             (Self::Model(_), None) => "no triangles".to_owned(),
             (Self::Scene(_), _) => nodes(count),
         };
-        let controls = match self {
-            Self::Image(_) => "Drag to move  ·  Wheel to zoom  ·  F to fit  ·  H to hide",
+        let controls: &[_] = match self {
+            Self::Image(_) => &[("Move", "Drag"), ("Zoom", "Wheel"), ("Fit", "F"), ("Hide", "H")],
             _ if solid::stand_size(cx) > 0 => {
-                "Drag or arrows to turn  ·  Wheel to zoom  ·  F to frame  ·  H to hide"
+                &[("Turn", "Drag · arrows"), ("Zoom", "Wheel"), ("Frame", "F"), ("Hide", "H")]
             }
-            _ => "Drop another file  ·  H to hide",
+            _ => &[("Open", "Drop a file"), ("Hide", "H")],
         };
         Facts { about, controls }
     }

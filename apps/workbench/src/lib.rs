@@ -44,8 +44,3 @@ fn follow_theme(cx: &mut Context, canvas: CanvasId, color: fn(&Theme) -> Color) 
     cx.listen(cx.node(), move |cx, _: &ThemeChanged| cx.set_background(canvas, color(cx.theme())))?;
     cx.set_background(canvas, color(cx.theme()))
 }
-
-/// From a window's builder: lets its content reach its edges.
-fn without_padding(cx: &mut Context) -> Result {
-    cx.insert(cx.node(), Layout::new().padding(0.0).gap(0.0))
-}

@@ -18,11 +18,10 @@ impl Component for Lens {
 }
 
 pub fn build(cx: &mut Context, desk: CanvasId) -> Result {
-    crate::without_padding(cx)?;
     let view = Viewport::new(desk).centered_on(Vec2::ZERO).zoomed(1.75).zoom_range(1.0..=8.0);
     let view = view.turnable().rotated(TURN.to_radians());
     let window = cx.find("magnifier-window")?;
-    let lens = cx.spawn((view, Lens { window }, Layout::new().grow())).name("lens").labelled("Lens").id();
+    let lens = cx.spawn((view, Lens { window })).name("lens").labelled("Lens").id();
     cx.listen(lens, move |cx, _: &ScreenResized| {
         cx.after(Delay::Ticks(1), move |cx| Lens::resized(cx, lens)).map(drop)
     })?;
@@ -32,7 +31,7 @@ pub fn build(cx: &mut Context, desk: CanvasId) -> Result {
         if std::mem::replace(&mut last, place) == place { Ok(()) } else { Lens::resized(cx, lens) }
     })?;
 
-    cx.spawn(Layout::row().padding([4.0, 2.0, 0.0, 6.0]).gap(6.0)).children(|cx| {
+    cx.spawn(Layout::row().margin([-4.0, 2.0, 0.0, 6.0]).gap(6.0)).children(|cx| {
         let turn = Slider::new(-180.0..=180.0).with_value(TURN).step(1.0).readout(0, "°").on_change(
             move |cx, &degrees| {
                 cx.get_mut::<Viewport>(lens).map(|lens| lens.set_rotation(degrees.to_radians()))

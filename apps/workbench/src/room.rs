@@ -46,8 +46,8 @@ pub fn scene() -> Scene {
 
         let orbit = Orbit::around_point(vec3(0.2, 1.25, 0.3)).angles(0.3, 1.45).tilt_limits(0.9, 1.65);
         cx.spawn((Eye::perspective(0.72), orbit.arm(3.4).arm_limits(1.5, 7.0))).name("room-eye");
-        let hint = Label::caption("Right-drag or the arrows look around").color(Color::WHITE.faded(0.75));
-        cx.spawn((hint, Layout::new().anchor(Anchor::BottomLeft).margin((10.0, 6.0))));
+        let hint = ControlHints::new([("Look", "Arrows · right-drag")]);
+        cx.spawn((hint, Layout::new().anchor(Anchor::BottomLeft).margin(8.0)));
         Ok(())
     })
 }

@@ -53,7 +53,7 @@ fn a_close_request_can_be_refused_and_the_exit_hook_runs_once() {
 #[test]
 fn the_real_keyboard_types_selects_and_pastes_through_the_system_clipboard() {
     let mut window = RealWindow::open("form", &["--size", "400x200"]);
-    window.await_color(390, 190, [30, 32, 36]);
+    window.await_color(390, 190, [20, 21, 24]);
     window.click_at(60, 34);
     window.xdotool("key H e l l o space W o r l x BackSpace d ctrl+shift+Left ctrl+c Tab");
     window.xdotool("key ctrl+v Return a b ctrl+z ctrl+y Left comma End exclam");

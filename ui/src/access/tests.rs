@@ -90,6 +90,9 @@ fn lookup_tells_a_control_from_its_caption_and_says_when_there_are_two() -> Resu
     assert_eq!(ui.size(ui.find_widget(Role::Label, "Volume")?)?, vec2(140.0, 18.0));
     ui.spawn(Button::new("Volume"));
     let error = ui.find_widget(None, "Volume").unwrap_err();
-    assert_eq!(error.downcast_ref(), Some(&WidgetLookupError::Ambiguous("Volume".into(), 2)));
+    assert_eq!(
+        error.downcast_ref(),
+        Some(&WidgetLookupError::Ambiguous { label: "Volume".into(), count: 2 })
+    );
     Ok(())
 }

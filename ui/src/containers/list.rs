@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use glam::Vec2;
-use viewfinder_core::{Component, Context, NodeId, Painter, Result, Service, StateHasher};
+use viewfinder_core::{Component, Context, NodeId, Painter, Result, StateHasher};
 use viewfinder_input::{Input, Key, KeyDown, Modifiers};
 
 use super::rows::{self, Face, RowActivated, RowSource, Rows};
 use super::scrolling::{Scroll, Scrolls};
 use super::selection::Selection;
-use crate::{Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch, Widget, Wired};
+use crate::{Bindable, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch, Widget, Wired};
 
 type RowLabel = Rc<dyn Fn(&Context, usize) -> String>;
 type RowBuilder = Rc<dyn Fn(&mut Context, usize) -> Result>;
@@ -62,8 +62,8 @@ impl List {
         Self::from_fn(items.len(), move |_, row| items.get(row).cloned().unwrap_or_default())
     }
 
-    /// Rows that follow a service: `List::showing(|level: &Level| level.names.clone())`.
-    pub fn showing<S: Service, T: Display + PartialEq + 'static>(
+    /// Rows that follow a service or a component: `List::showing(|level: &Level| level.names.clone())`.
+    pub fn showing<S: Bindable<K>, K, T: Display + PartialEq + 'static>(
         items: impl Fn(&S) -> Vec<T> + 'static,
     ) -> Wired<Self> {
         Self::from_fn(0, |_, _| String::new()).bind_items(items)
@@ -71,8 +71,8 @@ impl List {
 
     /// Keeps its rows at what this gives. The selection keeps its index.
     ///
-    /// All items are read whenever a service changes, so for very many use [`set_count`](Self::set_count) instead.
-    pub fn bind_items<S: Service, T: Display + PartialEq + 'static>(
+    /// All items are read whenever that may have changed, so for very many use [`set_count`](Self::set_count) instead.
+    pub fn bind_items<S: Bindable<K>, K, T: Display + PartialEq + 'static>(
         self,
         items: impl Fn(&S) -> Vec<T> + 'static,
     ) -> Wired<Self> {
@@ -223,8 +223,8 @@ impl Widget for List {
         })
     }
 
-    fn layout(&self, _: &Theme) -> Layout {
-        Layout::new().shrink(true)
+    fn layout(&self, theme: &Theme) -> Layout {
+        self.rows.layout(theme)
     }
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
@@ -323,7 +323,7 @@ mod tests {
         ui.chord(&[Key::ShiftLeft, Key::PageDown]);
         ui.input([InputEvent::KeyDown(Key::ControlLeft, None)]);
         ui.click("row 4");
-        assert_eq!(ui.get::<List>(list)?.selection(), [1..4, 5..11]);
+        assert_eq!(ui.get::<List>(list)?.selection().collect::<Vec<_>>(), [1..4, 5..11]);
         ui.keys(&[Key::KeyA]);
         assert!(ui.get::<List>(list)?.is_selected(999_999));
         ui.get_mut::<List>(list)?.set_count(3);
@@ -336,7 +336,7 @@ mod tests {
         let (mut ui, list) = bench(
             million()
                 .row_height(32.0)
-                .rows(|cx, row| cx.spawn(Button::new(format!("go {row}"))).try_id().map(drop)),
+                .build_rows(|cx, row| cx.spawn(Button::new(format!("go {row}"))).try_id().map(drop)),
         );
         ui.record::<Activated>();
         ui.click("go 3");
@@ -348,7 +348,7 @@ mod tests {
     #[test]
     fn its_rows_and_its_selection_follow_a_service_together() -> Result {
         struct Level(Vec<&'static str>, Option<usize>);
-        impl Service for Level {}
+        impl viewfinder_core::Service for Level {}
 
         let mut ui = Bench::new(|cx| {
             cx.add_service(Level(vec!["crate", "door"], Some(1)))?;

@@ -74,6 +74,11 @@ impl Rows {
         }
     }
 
+    /// It fills a column, and shows up to three rows however full that is.
+    pub fn layout(&self, theme: &Theme) -> Layout {
+        Layout::new().shrink(true).filling(self.height(theme) * self.count.clamp(1, 3) as f32 + 2.0 * INSET)
+    }
+
     /// Up to eight rows high.
     pub fn measure(&self, theme: &Theme) -> Vec2 {
         Vec2::new(200.0, self.height(theme) * self.count.clamp(1, 8) as f32 + 2.0 * INSET)

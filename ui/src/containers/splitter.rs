@@ -80,12 +80,12 @@ impl Widget for Splitter {
         cx.listen(node, move |cx, moved: &DividerMoved| Self::change(cx, node, moved.share)).map(drop)
     }
 
-    fn layout(&self, _: &Theme) -> Layout {
+    fn layout(&self, theme: &Theme) -> Layout {
         let (shared, whole) =
             (vec![Track::Share(self.share), Track::Share(1.0 - self.share)], vec![Track::Share(1.0)]);
         let grid =
             if self.axis == 0 { Layout::grid(shared).rows(whole) } else { Layout::grid(whole).rows(shared) };
-        grid.gap(Divider::THICKNESS).align(Align::Stretch)
+        grid.gap(Divider::THICKNESS).align(Align::Stretch).filling(2.0 * theme.control_height)
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {

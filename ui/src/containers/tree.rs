@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, Service, StateHasher};
+use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, StateHasher};
 use viewfinder_input::{Input, Modifiers};
 
 use super::rows::{self, Face, RowActivated, RowSource, Rows};
 use super::scrolling::{Scroll, Scrolls};
 use crate::{
-    Arrow, Icon, Intent, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch, Widget, Wired,
+    Arrow, Bindable, Icon, Intent, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch,
+    Widget, Wired,
 };
 
 /// A line of a [`Tree`]. `(depth, label)` converts to one.
@@ -103,13 +104,15 @@ impl Tree {
         Self { items, shown: None, selected: None, reveals_selected: false, rows: Rows::default() }
     }
 
-    /// Items that follow a service: `Tree::showing(|level: &Level| level.outline())`.
-    pub fn showing<S: Service, T: Into<TreeItem>>(items: impl Fn(&S) -> Vec<T> + 'static) -> Wired<Self> {
+    /// Items that follow a service or a component: `Tree::showing(|level: &Level| level.outline())`.
+    pub fn showing<S: Bindable<K>, K, T: Into<TreeItem>>(
+        items: impl Fn(&S) -> Vec<T> + 'static,
+    ) -> Wired<Self> {
         Self::new(Vec::<TreeItem>::new()).bind_items(items)
     }
 
-    /// Keeps its items at what this gives, by [`set_items`](Self::set_items). All are read whenever a service changes.
-    pub fn bind_items<S: Service, T: Into<TreeItem>>(
+    /// Keeps its items at what this gives, by [`set_items`](Self::set_items). All are read whenever that may have changed.
+    pub fn bind_items<S: Bindable<K>, K, T: Into<TreeItem>>(
         self,
         items: impl Fn(&S) -> Vec<T> + 'static,
     ) -> Wired<Self> {
@@ -307,8 +310,8 @@ impl Widget for Tree {
         })
     }
 
-    fn layout(&self, _: &Theme) -> Layout {
-        Layout::new().shrink(true)
+    fn layout(&self, theme: &Theme) -> Layout {
+        Rows { count: self.items.len(), ..self.rows.clone() }.layout(theme)
     }
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
@@ -409,7 +412,7 @@ mod tests {
     #[test]
     fn a_branch_stays_open_while_a_service_adds_and_renames_items() -> Result {
         struct Outline(Vec<(usize, &'static str)>);
-        impl Service for Outline {}
+        impl viewfinder_core::Service for Outline {}
 
         let mut ui = Bench::new(|cx| {
             cx.add_service(Outline(vec![(0, "props"), (1, "crate"), (0, "tiles"), (1, "grass")]))?;

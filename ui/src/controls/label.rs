@@ -4,12 +4,12 @@ use std::fmt::Display;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result, Service, StateHasher};
+use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result, StateHasher};
 
 use crate::widget::widget_hooks;
 use crate::{
-    Font, FontWeight, Role, Semantics, Span, Text, TextAlign, TextLayout, TextPainter, TextWidth, Theme, Ui,
-    UiPainter, Watch, Widget, Wired,
+    Bindable, Font, FontWeight, Role, Semantics, Span, Text, TextAlign, TextLayout, TextPainter, TextWidth,
+    Theme, Ui, UiPainter, Watch, Widget, Wired,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,15 +60,15 @@ impl Label {
         Self { kind: Kind::Title, ..Self::new(text) }
     }
 
-    /// Ordinary text that follows a service: `Label::showing(|game: &Game| format!("Score {}", game.score))`.
-    pub fn showing<S: Service, T: Display + PartialEq + 'static>(
+    /// Ordinary text that follows a service or a component: `Label::showing(|game: &Game| format!("Score {}", game.score))`.
+    pub fn showing<S: Bindable<K>, K, T: Display + PartialEq + 'static>(
         text: impl Fn(&S) -> T + 'static,
     ) -> Wired<Self> {
         Self::default().bind_text(text)
     }
 
     /// Keeps its text at what this gives.
-    pub fn bind_text<S: Service, T: Display + PartialEq + 'static>(
+    pub fn bind_text<S: Bindable<K>, K, T: Display + PartialEq + 'static>(
         self,
         text: impl Fn(&S) -> T + 'static,
     ) -> Wired<Self> {

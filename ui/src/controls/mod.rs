@@ -3,6 +3,7 @@
 mod button;
 mod color_button;
 mod color_picker;
+mod control_hints;
 mod dialog;
 mod dropdown;
 mod icon;
@@ -23,6 +24,7 @@ mod tooltip;
 pub use button::Button;
 pub use color_button::ColorButton;
 pub use color_picker::ColorPicker;
+pub use control_hints::ControlHints;
 pub use dialog::{Dialog, DialogButtons, DialogCancelled};
 pub use dropdown::Dropdown;
 pub use key_button::{BindingsChanged, KeyButton};

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{
-    Behaviour, Component, Context, Delay, Error, NodeId, Painter, Rect, Result, Service, StateHasher,
+    Behaviour, Component, Context, Delay, Error, NodeId, Painter, Rect, Result, StateHasher,
 };
 
-use crate::{Role, Semantics, Ui, UiPainter, ValueWidget, Watch, Widget, Wired};
+use crate::{Bindable, Role, Semantics, Ui, UiPainter, ValueWidget, Watch, Widget, Wired};
 
 const THICKNESS: f32 = 6.0;
 /// The seconds that the stripe of a busy bar takes to cross it, and its share of the bar.
@@ -31,8 +31,8 @@ impl ProgressBar {
         Self { done, busy: false, phase: 0.0 }
     }
 
-    /// A bar that follows a service: `ProgressBar::showing(|game: &Game| game.health / 100.0)`.
-    pub fn showing<S: Service>(done: impl Fn(&S) -> f32 + 'static) -> Wired<Self> {
+    /// A bar that follows a service or a component: `ProgressBar::showing(|game: &Game| game.health / 100.0)`.
+    pub fn showing<S: Bindable<K>, K>(done: impl Fn(&S) -> f32 + 'static) -> Wired<Self> {
         let show =
             |cx: &mut Context, &done: &f32| cx.get_mut::<Self>(cx.node()).map(|bar| bar.set_value(done));
         Wired::new(Self::default()).with(Watch::new(done, show))
@@ -142,7 +142,7 @@ mod tests {
     #[test]
     fn a_health_bar_follows_its_service() -> Result {
         struct Lives(u8);
-        impl Service for Lives {}
+        impl viewfinder_core::Service for Lives {}
 
         let mut ui = Bench::new(|cx| {
             cx.add_service(Lives(4))?;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use accesskit::Orientation;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
@@ -19,10 +20,11 @@ use crate::{
 const KEY_STEPS: f64 = 100.0;
 const STEPS_IN_A_PAGE: f64 = 10.0;
 const MOST_DECIMALS: u8 = 9;
+const RAIL: f32 = 4.0;
 
 /// A number in a range. It sends [`Changed<f32>`](crate::Changed).
 ///
-/// Left and Right step it, Page Up and Page Down by ten, and Home and End go to its ends. Escape undoes a drag.
+/// The arrows along it step it, Page Up and Page Down by ten, and Home and End go to its ends. Escape undoes a drag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
@@ -32,6 +34,7 @@ pub struct Slider {
     value: f32,
     step: f32,
     logarithmic: bool,
+    vertical: bool,
     readout: Option<(u8, String)>,
 }
 
@@ -54,7 +57,7 @@ impl Slider {
     /// A slider over this range, at its start.
     pub fn new(range: RangeInclusive<f32>) -> Self {
         let (min, max) = range.into_inner();
-        Self { min, max, value: min, step: 0.0, logarithmic: false, readout: None }
+        Self { min, max, value: min, step: 0.0, logarithmic: false, vertical: false, readout: None }
     }
 
     /// Keeps the value a whole number of these from the start of the range.
@@ -67,7 +70,12 @@ impl Slider {
         Self { logarithmic: true, ..self }
     }
 
-    /// Shows the value beside it, with this many decimals and this unit.
+    /// Upright, with the start of its range at the bottom.
+    pub fn vertical(self) -> Self {
+        Self { vertical: true, ..self }
+    }
+
+    /// Shows the value beside or below it, with this many decimals and this unit.
     pub fn readout(self, decimals: u8, unit: impl Into<String>) -> Self {
         Self { readout: Some((decimals, unit.into())), ..self }
     }
@@ -117,9 +125,33 @@ impl Slider {
         widths.reduce(f32::max).map_or(0.0, |width| width.ceil().max(theme.font_size * 3.25) + theme.spacing)
     }
 
+    /// The room that its readout takes from its length.
+    fn readout_room(&self, cx: &Context, theme: &Theme) -> f32 {
+        match self.readout {
+            Some(_) if self.vertical => theme.control_height,
+            _ => self.readout_width(cx, theme),
+        }
+    }
+
+    /// The way along which its value grows.
+    fn arrow(&self) -> Arrow {
+        if self.vertical { Arrow::Up } else { Arrow::Right }
+    }
+
     /// Where the knob's middle is at the start, and how far it travels.
-    fn travel(&self, cx: &Context, theme: &Theme, width: f32) -> (f32, f32) {
-        (theme.icon_size() / 2.0, (width - self.readout_width(cx, theme) - theme.icon_size()).max(0.0))
+    fn travel(&self, cx: &Context, theme: &Theme, size: Vec2) -> (Vec2, f32) {
+        let (axis, radius) = (usize::from(self.vertical), theme.icon_size() / 2.0);
+        let length = (size[axis] - self.readout_room(cx, theme) - 2.0 * radius).max(0.0);
+        let mut start = size / 2.0;
+        start[axis] = if self.vertical { radius + length } else { radius };
+        (start, length)
+    }
+
+    /// How far a point of the current node lies along the knob's way, and how long that is.
+    fn reach(cx: &Context, point: Vec2) -> Result<(f32, f32)> {
+        let slider = cx.get::<Self>(cx.node())?;
+        let (start, length) = slider.travel(cx, cx.theme(), cx.size(cx.node())?);
+        Ok(((point - start).dot(slider.arrow().to_vec2()), length))
     }
 
     fn press(cx: &mut Context, press: &Press) -> Result {
@@ -128,17 +160,17 @@ impl Slider {
         }
         cx.consume_event();
         let (node, slider) = (cx.node(), cx.get::<Self>(cx.node())?);
-        let (start, length) = slider.travel(cx, cx.theme(), cx.size(node)?.x);
-        let offset = press.local.x - start - length * slider.share() as f32;
-        let is_on_knob = offset.abs() <= start;
+        let (along, length) = Self::reach(cx, press.local)?;
+        let offset = along - length * slider.share() as f32;
+        let is_on_knob = offset.abs() <= cx.theme().icon_size() / 2.0;
         cx.insert(node, Grip { offset: if is_on_knob { offset } else { 0.0 }, before: slider.value() })?;
-        if is_on_knob { Ok(()) } else { Self::follow(cx, press.local.x) }
+        if is_on_knob { Ok(()) } else { Self::follow(cx, press.local) }
     }
 
-    fn follow(cx: &mut Context, x: f32) -> Result {
+    fn follow(cx: &mut Context, point: Vec2) -> Result {
         let (node, slider) = (cx.node(), cx.get::<Self>(cx.node())?);
-        let (start, length) = slider.travel(cx, cx.theme(), cx.size(node)?.x);
-        let share = (x - cx.get::<Grip>(node)?.offset - start) / length.max(1.0);
+        let (along, length) = Self::reach(cx, point)?;
+        let share = (along - cx.get::<Grip>(node)?.offset) / length.max(1.0);
         Self::change(cx, node, slider.at_share(share.into()))
     }
 
@@ -176,7 +208,7 @@ impl Widget for Slider {
         cx.listen_while_enabled(node, Self::press)?;
         cx.listen_while_enabled(node, claim_left_drag)?;
         cx.listen_while_enabled(node, |cx, drag: &Drag| match drag.button {
-            MouseButton::Left => Self::follow(cx, drag.local.x),
+            MouseButton::Left => Self::follow(cx, drag.local),
             _ => Ok(()),
         })?;
         cx.listen_while_enabled(node, move |cx, end: &DragEnd| match end.button {
@@ -194,8 +226,12 @@ impl Widget for Slider {
         })?;
         cx.listen_while_enabled(node, |cx, intent: &Intent| {
             Self::adjust(cx, |slider| match intent {
-                Intent::Move(Arrow::Right) | Intent::Increment => Some(slider.stepped(1.0)),
-                Intent::Move(Arrow::Left) | Intent::Decrement => Some(slider.stepped(-1.0)),
+                Intent::Move(arrow) => {
+                    let steps = arrow.to_vec2().dot(slider.arrow().to_vec2());
+                    (steps != 0.0).then(|| slider.stepped(steps.into()))
+                }
+                Intent::Increment => Some(slider.stepped(1.0)),
+                Intent::Decrement => Some(slider.stepped(-1.0)),
                 Intent::SetNumber(number) => Some(*number as f32),
                 Intent::SetText(text) => text.trim().parse().ok(),
                 _ => None,
@@ -205,14 +241,21 @@ impl Widget for Slider {
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
         let theme = cx.theme();
-        Vec2::new(theme.control_height * 5.0 + self.readout_width(cx, theme), theme.control_height)
+        let length = theme.control_height * 5.0 + self.readout_room(cx, theme);
+        match self.vertical {
+            true => Vec2::new(theme.control_height.max(self.readout_width(cx, theme)), length),
+            false => Vec2::new(length, theme.control_height),
+        }
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
         let (min, max) = (f64::from(self.min), f64::from(self.max));
         let step = if self.step > 0.0 { self.step.into() } else { (max - min) / KEY_STEPS };
         let described = Semantics::new(Role::Slider).number(self.value().into(), min..=max).adjustable();
-        let described = described.with(|node| node.set_numeric_value_step(step));
+        let described = described.with(|node| {
+            node.set_numeric_value_step(step);
+            node.set_orientation(if self.vertical { Orientation::Vertical } else { Orientation::Horizontal });
+        });
         Some(self.text(self.value()).into_iter().fold(described, Semantics::with_value))
     }
 }
@@ -235,22 +278,30 @@ impl Component for Slider {
 
     fn paint(&self, painter: &mut Painter<'_>) {
         let (theme, look, size) = (painter.theme(), painter.look(), painter.size());
-        let (start, length) = self.travel(painter.cx(), theme, size.x);
-        let rail = painter.snapped(Rect::new(0.0, size.y / 2.0 - 2.0, length + 2.0 * start, 4.0));
-        let center = Vec2::new(start + length * self.share() as f32, rail.center().y);
-        painter.rounded_rect(rail, 2.0, look.dimmed(theme.track));
-        painter.rounded_rect(
-            Rect { max: Vec2::new(center.x, rail.max.y), ..rail },
-            2.0,
-            look.dimmed(theme.accent),
-        );
-        painter.circle(center, start + 3.0, theme.accent.faded(0.18 * (look.hover + look.press)));
-        if look.has_ring {
-            painter.ring(center, start + 2.5, (2.0, theme.ring_color()));
+        let (radius, way) = (theme.icon_size() / 2.0, self.arrow().to_vec2());
+        let (start, length) = self.travel(painter.cx(), theme, size);
+        let extent = way.abs() * (length + 2.0 * radius) + way.perp().abs() * RAIL;
+        let rail = painter.snapped(Rect::from_center(start + way * length / 2.0, extent));
+        let center = rail.center() + way * length * (self.share() as f32 - 0.5);
+        let mut filled = rail;
+        if self.vertical {
+            filled.min.y = center.y;
+        } else {
+            filled.max.x = center.x;
         }
-        marked::knob(painter, Rect::from_center(center, Vec2::splat(2.0 * start - 2.0)));
+        painter.rounded_rect(rail, RAIL / 2.0, look.dimmed(theme.track));
+        painter.rounded_rect(filled, RAIL / 2.0, look.dimmed(theme.accent));
+        painter.circle(center, radius + 3.0, theme.accent.faded(0.18 * (look.hover + look.press)));
+        if look.has_ring {
+            painter.ring(center, radius + 2.5, (2.0, theme.ring_color()));
+        }
+        marked::knob(painter, Rect::from_center(center, Vec2::splat(2.0 * radius - 2.0)));
         if let Some(text) = self.text(self.value()) {
-            painter.text(painter.bounds(), &text, &readout_style(theme).color(look.dimmed(theme.text_muted)));
+            let (mut place, mut style) = (painter.bounds(), readout_style(theme));
+            if self.vertical {
+                (place.min.y, style) = (rail.max.y, style.centered());
+            }
+            painter.text(place, &text, &style.color(look.dimmed(theme.text_muted)));
         }
     }
 
@@ -325,5 +376,17 @@ mod tests {
         }
         let widest = Slider::new(f32::MIN..=f32::MAX).with_value(0.0).with_value(f32::NAN);
         assert_eq!((widest.value(), widest.share()), (0.0, 0.5));
+    }
+
+    #[test]
+    fn an_upright_one_grows_upward_by_pointer_and_arrows_and_leaves_sideways_arrows_alone() {
+        let upright = Slider::new(0.0..=100.0).step(1.0).vertical().readout(0, "%");
+        // Its knob travels from y = 208 up to 8, above its readout.
+        let mut ui = Bench::new(|cx| cx.spawn(upright).size(40.0, 244.0).try_id());
+        ui.record_as(|changed: &Changed<f32>| changed.value);
+        ui.click_at(vec2(20.0, 158.0));
+        ui.drag(vec2(20.0, 160.0), vec2(90.0, 60.0));
+        ui.keys(&[Key::ArrowUp, Key::ArrowRight, Key::ArrowDown, Key::ArrowDown]);
+        assert_eq!(ui.heard::<f32>(), [25.0, 75.0, 76.0, 75.0, 74.0]);
     }
 }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Context, NodeId, Result, Service};
+use viewfinder_core::{Context, NodeId, Result};
 
-use crate::{Arrow, Icon, Shortcut};
+use crate::{Arrow, Bindable, Icon, Shortcut};
 
 type Question = Rc<dyn Fn(&Context) -> bool>;
 type Handler = Rc<dyn Fn(&mut Context) -> Result>;
@@ -54,8 +54,8 @@ pub struct MenuChosen {
 /// Sent to a menu's anchor for a Left or Right that the menu had no use for.
 pub(super) struct Sideways(pub Arrow);
 
-fn question<S: Service>(holds: impl Fn(&S) -> bool + 'static) -> Option<Question> {
-    Some(Rc::new(move |cx: &Context| cx.service().is_ok_and(&holds)))
+fn question<S: Bindable<K>, K>(holds: impl Fn(&S) -> bool + 'static) -> Option<Question> {
+    Some(Rc::new(move |cx: &Context| S::source(cx).ok().flatten().is_some_and(&holds)))
 }
 
 impl MenuItem {
@@ -90,7 +90,7 @@ impl MenuItem {
     }
 
     /// With a tick if this holds when its menu opens.
-    pub fn checked_if<S: Service>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
+    pub fn checked_if<S: Bindable<K>, K>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
         self.hooks.is_checked = question(holds);
         self
     }
@@ -101,7 +101,7 @@ impl MenuItem {
     }
 
     /// Disabled unless this holds.
-    pub fn enabled_if<S: Service>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
+    pub fn enabled_if<S: Bindable<K>, K>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
         self.hooks.is_enabled = question(holds);
         self
     }

@@ -252,7 +252,7 @@ impl Mirror {
         } else if !self.guests.is_empty() {
             self.guests.remove(&slot);
         }
-        self.update(cx, node, layout, outer, place);
+        self.update(cx, node, layout.placed_in(outer), outer, place);
         let item = &mut self[slot];
         let was_resized = std::mem::replace(&mut item.given, placed.size) != placed.size;
         (item.imposed, item.is_plain) = (imposed, is_plain);

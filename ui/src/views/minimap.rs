@@ -16,6 +16,9 @@ use crate::{Intent, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 /// The room between its edge and its picture.
 const INSET: f32 = 4.0;
 const LONGEST_SIDE: f32 = 200.0;
+/// The width of the outline, and the opacity of what lies within a small one.
+const LINE: f32 = 1.5;
+const TINT: f32 = 0.25;
 
 /// On a node, such as a window, whose camera is another node.
 pub(crate) struct ShownBy(pub NodeId);
@@ -210,14 +213,41 @@ pub(super) struct Outline {
     pub corners: Option<[Vec2; 4]>,
 }
 
+impl Outline {
+    /// The part of the view that lies in a box, and how strongly it is tinted: the less, the more of the box it covers.
+    pub fn within(&self, bounds: Rect) -> (Vec<Vec2>, f32) {
+        let mut points: Vec<Vec2> = self.corners.into_iter().flatten().collect();
+        for (corner, inward) in [
+            (bounds.min, Vec2::X),
+            (bounds.min, Vec2::Y),
+            (bounds.max, Vec2::NEG_X),
+            (bounds.max, Vec2::NEG_Y),
+        ] {
+            let cut = |(from, to): (Vec2, Vec2)| {
+                let [a, b] = [from, to].map(|point| (point - corner).dot(inward));
+                [(a >= 0.0).then_some(from), ((a < 0.0) != (b < 0.0)).then(|| from.lerp(to, a / (a - b)))]
+            };
+            points = edges(&points).flat_map(cut).flatten().collect();
+        }
+        let area = edges(&points).map(|(from, to)| from.perp_dot(to)).sum::<f32>().abs() / 2.0;
+        let covered = area / bounds.size().element_product().max(1.0);
+        (points, TINT * (1.0 - covered * 2.0).max(0.0))
+    }
+}
+
+fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
 impl Component for Outline {
     fn paint(&self, painter: &mut Painter<'_>) {
-        let (Some(corners), theme) = (self.corners, painter.theme()) else { return };
-        let path = Path::polygon(corners);
-        painter.clip(painter.bounds(), theme.radius, |painter| {
-            painter.fill_path(&path, theme.accent.faded(0.2));
-            painter.stroke_path(&path, Stroke::new(1.5, theme.text).round());
-        });
+        // A view that reaches beyond the map is outlined along its edge.
+        let (theme, (points, tint)) = (painter.theme(), self.within(painter.bounds().grown(-LINE / 2.0)));
+        if points.len() > 2 {
+            let path = Path::polygon(points);
+            painter.fill_path(&path, theme.accent.faded(tint));
+            painter.stroke_path(&path, Stroke::new(LINE, theme.text).round());
+        }
     }
 }
 

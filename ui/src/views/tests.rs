@@ -134,3 +134,18 @@ fn a_preview_follows_the_pointer_out_of_its_viewport_and_hides_no_drop_target() 
     assert!(ui.heard::<u8>() == [7] && ui.find("preview").is_err());
     Ok(())
 }
+
+#[test]
+fn a_view_that_is_zoomed_far_out_is_outlined_along_the_minimaps_edge_and_tints_nothing() -> Result {
+    let (mut ui, view) = map(|it| it, |it| it);
+    let bounds = Rect::new(0.0, 0.0, 200.0, 200.0);
+    let shown = |ui: &Bench| ui.iter::<Outline>().next().unwrap().1.within(bounds);
+    assert!(shown(&ui).1 > 0.2);
+    ui.get_mut::<Viewport>(view)?.set_zoom(0.02);
+    ui.settle();
+    let (points, tint) = shown(&ui);
+    let outline = Rect::around(points);
+    assert!(outline.min.distance(bounds.min) + outline.max.distance(bounds.max) < 0.01, "{outline:?}");
+    assert_eq!(tint, 0.0);
+    Ok(())
+}

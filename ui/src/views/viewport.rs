@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::require_finite;
 use viewfinder_core::{
@@ -119,6 +119,11 @@ impl Viewport {
         Self { mask: Some(mask), ..self }
     }
 
+    /// The canvas that it shows.
+    pub fn canvas(&self) -> CanvasId {
+        self.canvas
+    }
+
     /// The point of the canvas in its middle.
     pub fn center(&self) -> Vec2 {
         self.center.unwrap_or_default()
@@ -181,7 +186,7 @@ impl Viewport {
     }
 
     fn catch_up(&mut self, size: Vec2, extent: Rect) {
-        let covered = Rect::from_size(size).transformed(glam::Affine2::from_angle(self.rotation)).size();
+        let covered = Rect::from_size(size).transformed(Affine2::from_angle(self.rotation)).size();
         if self.is_confined && !extent.is_empty() {
             self.covering_zoom = (covered / extent.size()).max_element().min(1e6);
         }
@@ -192,7 +197,7 @@ impl Viewport {
             self.pan(grown / 2.0);
         }
         if let Some(rect) = self.to_fit.take_if(|_| size.min_element() > 0.0) {
-            let turned = rect.transformed(glam::Affine2::from_angle(-self.rotation));
+            let turned = rect.transformed(Affine2::from_angle(-self.rotation));
             self.set_zoom((size / turned.size()).min_element());
             self.set_center(rect.center());
         }
@@ -207,10 +212,16 @@ impl Viewport {
         self.set_center(self.center().min(farthest).max(reach.min));
     }
 
-    fn framing(&self, scale: f32) -> Framing {
-        let (zoom, top_left) = (self.zoom, self.center() - self.size / 2.0 / self.zoom);
-        // On whole pixels, panning only copies what is painted already.
-        Framing::Scrolled { top_left: (top_left * zoom * scale).round() / (zoom * scale), zoom }
+    /// On whole pixels, where panning only copies what is painted already.
+    fn top_left(&self, scale: f32) -> Vec2 {
+        ((self.center() * self.zoom - self.size / 2.0) * scale).round() / (self.zoom * scale)
+    }
+
+    /// From the canvas into its box.
+    pub(crate) fn placement(&self, scale: f32) -> Affine2 {
+        let middle = self.top_left(scale) + self.size / 2.0 / self.zoom;
+        Affine2::from_scale_angle_translation(Vec2::splat(self.zoom), -self.rotation, self.size / 2.0)
+            * Affine2::from_translation(-middle)
     }
 }
 
@@ -332,8 +343,8 @@ impl Widget for Viewport {
         })
     }
 
-    fn layout(&self, _: &Theme) -> Layout {
-        Layout::new().shrink(true)
+    fn layout(&self, theme: &Theme) -> Layout {
+        Layout::new().shrink(true).filling(2.0 * theme.control_height)
     }
 
     fn measure(&self, _: &Context, _: f32) -> Vec2 {
@@ -374,7 +385,10 @@ impl Component for Viewport {
         let (size, scale) = (cx.size(node)?, cx.scale_factor());
         let viewport = cx.get_mut_quietly::<Self>(node)?;
         viewport.catch_up(size, extent);
-        let (framing, rotation) = (viewport.framing(scale), viewport.rotation);
+        let (framing, rotation) = (
+            Framing::Scrolled { top_left: viewport.top_left(scale), zoom: viewport.zoom },
+            viewport.rotation,
+        );
         let change = ViewChanged { node, center: viewport.center(), zoom: viewport.zoom, rotation };
         let camera = *cx.get::<Camera>(node)?;
         if (camera.framing, camera.rotation) != (framing, rotation) {

@@ -13,6 +13,7 @@ use super::desk::{Desks, note_change, room_on, space_on, spaces, windows};
 use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Entry, side_of};
 use super::looks::{Body, TitleBar};
+use super::paper::Paper;
 use super::window::{BAR, FRAME, FloatingWindow, Form, GRIPS, Parts, Place, Presence};
 use crate::containers::Divider;
 use crate::{AccessibleLabel, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
@@ -42,10 +43,22 @@ pub(super) fn run(cx: &mut Context) {
         if extension_of_stage::<Desks>(cx, stage).is_some() {
             _ = cx.in_stage(stage, |cx| {
                 run_stage(cx);
-                Ok(())
+                lay_papers(cx)
             });
         }
     }
+}
+
+/// Keeps each window's paper under what its viewport shows.
+fn lay_papers(cx: &mut Context) -> Result {
+    for index in 0..windows(cx).len() {
+        if let Ok(&FloatingWindow { parts: Parts { paper: Some(paper), view, .. }, .. }) =
+            cx.get(windows(cx)[index])
+        {
+            wear(cx, paper, Paper::under(cx, view))?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether other code has shown, hidden or moved a window since it was arranged.
@@ -242,7 +255,7 @@ fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bo
     (window.given, window.was_shown) = (Some(Rect { min, max: min + size }), is_shown);
     let (title, icon, is_closable, form) =
         (window.title.clone(), window.icon, window.is_closable, window.place.form);
-    let Parts { body, bar, buttons, view, grips } = window.parts;
+    let Parts { body, bar, buttons, paper, view, grips } = window.parts;
     let (tab, bar_box) = match guise {
         Guise::Tab { left, width, is_selected } => (Some(is_selected), Rect::new(left, 0.0, width, BAR)),
         _ => (None, Rect::new(0.0, 0.0, size.x, BAR)),
@@ -272,7 +285,8 @@ fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bo
         put(cx, grip, is_resizable.then(|| Rect::from_center((way + 1.0) * size / 2.0, extent)))?;
     }
     let inside = Rect { min: Vec2::new(FRAME, BAR), max: size - FRAME };
-    put(cx, view, (is_framed || tab == Some(true)).then_some(inside).filter(|inside| !inside.is_empty()))?;
+    let inside = (is_framed || tab == Some(true)).then_some(inside).filter(|inside| !inside.is_empty());
+    paper.into_iter().chain([view]).try_for_each(|part| put(cx, part, inside))?;
     let shown = cx.is_shown(view).then_some(cx.size(view)?);
     cx.as_node(node, |cx| content::show(cx, node, shown))
 }

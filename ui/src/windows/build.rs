@@ -63,6 +63,7 @@ impl Widget for FloatingWindow {
 
 impl Component for FloatingWindow {
     fn validate(&self) -> Result {
+        self.padding.map_or(Ok(()), |padding| Layout::new().padding(padding).check())?;
         let mut sides = [self.min_size, self.min_content_size].into_iter().flat_map(|size| size.to_array());
         match sides.all(|side| (0.0..=100_000.0).contains(&side)) {
             true => Ok(()),

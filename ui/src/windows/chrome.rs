@@ -10,7 +10,7 @@ use super::api::{Dock, Windows, raise};
 use super::desk::{place_mut, room_of, tree_of, windows};
 use super::looks::{Body, TitleBar};
 use super::moving::{self, EDGE_SHARE};
-use super::window::{FloatingWindow, Form, GRIPS, Parts, WindowState};
+use super::window::{FloatingWindow, Form, GRIPS, Parts, Source, WindowState};
 use crate::focus::scope::show_ring;
 use crate::{Arrow, Button, FocusRing, Icon, Intent, Interactive, Shortcut, Ui, UiSpawn};
 
@@ -34,6 +34,9 @@ pub(super) fn spawn_parts(cx: &mut Context, window: NodeId) -> Result<Parts> {
             .spawn(Button::icon_only(icon, "").small().on_click(move |cx| act(cx, window)))
             .child_of(bar)
             .try_id()?;
+    }
+    if let Source::Canvas(_) = cx.get::<FloatingWindow>(window)?.source {
+        parts.paper = Some(cx.spawn(()).child_of(window).try_id()?);
     }
     parts.view = cx.spawn(Collider::rect()).child_of(window).size(1.0, 1.0).try_id()?;
     for (grip, way) in parts.grips.iter_mut().zip(GRIPS) {

@@ -20,6 +20,7 @@ const AS_IT_IS: Framing = Framing::Scrolled { top_left: Vec2::ZERO, zoom: 1.0 };
 pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result {
     let window = cx.get::<FloatingWindow>(node)?;
     let (view, source) = (window.parts.view, window.source.clone());
+    let padded = window.padding.map(|padding| Layout::new().padding(padding));
     let content = match (&source, size) {
         _ if window.content.is_some() => return Ok(()),
         (Source::Game(_), None) => return Ok(()),
@@ -47,7 +48,7 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
             let canvas = cx.add_canvas(1.0, 1.0)?;
             cx.insert(view, Camera::new(canvas).framed(AS_IT_IS))?;
             // It is no child of the window, or it would move on its canvas whenever that does.
-            let root = cx.spawn(ScrollArea::page()).on(canvas).try_id()?;
+            let root = cx.spawn((ScrollArea::page(), padded)).on(canvas).try_id()?;
             cx.listen(root, move |cx, _: &FocusIn| {
                 cx.send_to(node, ContentFocused);
                 Ok(())

@@ -15,6 +15,7 @@ mod dock_space;
 mod dock_tree;
 mod looks;
 mod moving;
+mod paper;
 #[cfg(test)]
 mod tests;
 mod window;

@@ -6,7 +6,7 @@ use viewfinder_input::{Actions, Draggable, Input, Key, MouseButton};
 use super::looks::DropHint;
 use super::*;
 use crate::testing::Bench;
-use crate::{Activated, Arrow, Button, Minimap, Panel, Popup, Viewport};
+use crate::{Activated, Arrow, Button, List, Minimap, Panel, Popup, Tree, Viewport};
 
 /// Keeps its world awake for as long as it runs.
 struct Busy;
@@ -52,7 +52,6 @@ fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits()
         (0..20).try_for_each(|row| cx.spawn(Button::new(format!("row {row}"))).try_id().map(drop))
     };
     let list = |cx: &mut Context| {
-        cx.insert(cx.node(), crate::Layout::new().padding(0.0))?;
         let list = crate::List::from_fn(100, |_, row| row.to_string());
         cx.spawn((list, crate::Layout::new().grow())).name("list").try_id().map(drop)
     };
@@ -66,6 +65,26 @@ fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits()
     assert_eq!(ui.heard::<Activated>().len(), 1);
     let list = ui.node("list");
     assert!((120.0..170.0).contains(&ui.size(list)?.y), "{:?}", ui.size(list));
+    Ok(())
+}
+
+#[test]
+fn a_list_or_a_tree_fills_what_its_window_leaves_unless_it_has_a_height() -> Result {
+    let mut ui = Bench::new(|cx| {
+        let list = FloatingWindow::new(|cx| cx.spawn(List::new(["one"])).name("list").try_id().map(drop));
+        cx.spawn(list.padding(0.0)).name("window").size(308.0, 436.0);
+        let tree = FloatingWindow::new(|cx| {
+            cx.spawn(List::new(["one"])).name("sized").size(0.0, 100.0);
+            cx.spawn(Tree::new((0..50).map(|_| (0, "leaf")))).name("tree").try_id().map(drop)
+        });
+        cx.spawn(tree).name("other").size(308.0, 436.0).try_id()
+    });
+    assert_eq!(ui.bounds("list"), Rect::new(0.0, 0.0, 300.0, 400.0));
+    assert_eq!((ui.bounds("sized").height(), ui.bounds("tree").max.y), (100.0, 392.0));
+    let other = ui.node("other");
+    ui.set_size(other, vec2(308.0, 120.0))?;
+    assert_eq!(ui.bounds("tree").height(), 86.0, "three rows stay, and the window scrolls");
+    assert!(ui.spawn(window("Bad").padding(-1.0)).try_id().is_err());
     Ok(())
 }
 
@@ -123,7 +142,7 @@ fn its_buttons_maximise_minimise_and_close_it_and_then_it_costs_nothing() -> Res
     assert!(!ui.is_idle() && ui.bounds("busy") == floating);
     ui.record::<WindowClosed>();
     ui.click("Close Busy");
-    assert_eq!(ui.heard::<WindowClosed>(), [WindowClosed { window: node }]);
+    assert_eq!(ui.heard::<WindowClosed>(), [WindowClosed { node }]);
     assert_eq!((ui.counts().nodes, ui.counts().canvases), (before.nodes, before.canvases));
     Ok(())
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, Scene, StageId};
 
-use crate::{Arrow, Icon};
+use crate::{Arrow, Edges, Icon};
 
 /// The height of a title bar, and of a strip of tabs.
 pub(super) const BAR: f32 = 32.0;
@@ -68,6 +68,8 @@ pub(super) struct Parts {
     pub bar: NodeId,
     /// Minimise, maximise and close.
     pub buttons: [NodeId; 3],
+    /// Only a window on an existing canvas has it.
+    pub paper: Option<NodeId>,
     pub view: NodeId,
     pub grips: [NodeId; 8],
 }
@@ -127,6 +129,7 @@ pub struct FloatingWindow {
     pub(super) source: Source,
     pub(super) min_size: Vec2,
     pub(super) min_content_size: Vec2,
+    pub(super) padding: Option<Edges>,
     pub(super) is_reopenable: bool,
     pub(super) is_closable: bool,
     pub(super) place: Place,
@@ -152,6 +155,7 @@ impl FloatingWindow {
             source,
             min_size: Vec2::new(180.0, 100.0),
             min_content_size: Vec2::ZERO,
+            padding: None,
             is_reopenable: false,
             is_closable: true,
             place: Place::default(),
@@ -168,7 +172,8 @@ impl FloatingWindow {
         Self::of(Source::Built(Rc::new(build)))
     }
 
-    /// A window on an existing canvas, which it shows through a [`Viewport`](crate::Viewport).
+    /// A window on an existing canvas, which it shows through a [`Viewport`](crate::Viewport). A canvas with no
+    /// background lies on squared paper, which shows where it ends and how it moves.
     pub fn showing(canvas: CanvasId) -> Self {
         Self::of(Source::Canvas(canvas))
     }
@@ -203,6 +208,12 @@ impl FloatingWindow {
     /// Gives what it builds or runs at least this much room: in a smaller window it is shown scaled down.
     pub fn min_content_size(self, width: f32, height: f32) -> Self {
         Self { min_content_size: Vec2::new(width, height), ..self }
+    }
+
+    /// Sets the room between its frame and what it [builds](Self::new): with 0, that reaches the frame. By default it is the
+    /// theme's spacing.
+    pub fn padding(self, padding: impl Into<Edges>) -> Self {
+        Self { padding: Some(padding.into()), ..self }
     }
 
     /// Keeps its node when it is closed, so that it can be [opened](crate::Windows::open_window) again where it was.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::World;
+use viewfinder_ui::TextContext;
 
 use crate::cli::Options;
 use crate::settings::Settings;

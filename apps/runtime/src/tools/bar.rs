@@ -88,7 +88,7 @@ impl Bar {
             None => format!("tick {} · {}:{:02}.{}", count(now), tenths / 600, tenths / 10 % 60, tenths % 10),
         };
         if cx.get::<Label>(self.readout)?.text() != text {
-            cx.get_mut::<Label>(self.readout)?.set(text);
+            cx.get_mut::<Label>(self.readout)?.set_text(text);
         }
         show(cx, self.timeline, Timeline::of(session, model.goal))
     }

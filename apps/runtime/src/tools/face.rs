@@ -199,7 +199,7 @@ impl Face {
         if let Some((text, _)) = &model.notice
             && cx.get::<Label>(self.notice[1])?.text() != *text
         {
-            cx.get_mut::<Label>(self.notice[1])?.set(text);
+            cx.get_mut::<Label>(self.notice[1])?.set_text(text);
         }
         if let Some((button, was_aiming)) = &mut page.aim
             && std::mem::replace(was_aiming, model.is_aiming) != model.is_aiming

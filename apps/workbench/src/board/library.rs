@@ -68,7 +68,6 @@ fn go_to(cx: &mut Context, card: NodeId) -> Result {
 }
 
 pub fn library(cx: &mut Context) -> Result {
-    cx.insert(cx.node(), Layout::new().padding(4.0))?;
     cx.spawn(Label::caption("Drag onto the board"));
     cx.spawn(Layout::column().gap(4.0))
         .children(|cx| (0..KINDS.len()).try_for_each(|kind| cx.spawn(Chip(kind)).try_id().map(drop)))?;
@@ -81,7 +80,7 @@ pub fn library(cx: &mut Context) -> Result {
         List::from_fn(0, move |cx, row| title(cx, row).unwrap_or_default()).on_change(move |cx, row| {
             row.and_then(|row| card_at(cx, row)).map_or(Ok(()), |card| go_to(cx, card))
         });
-    cx.spawn((list, Layout::new().grow())).labelled("Cards").watch(
+    cx.spawn(list).labelled("Cards").watch(
         |board: &Board| board.cards.len(),
         |cx, &count| cx.get_mut::<List>(cx.node()).map(|list| list.set_count(count)),
     );

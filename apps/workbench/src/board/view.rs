@@ -6,12 +6,11 @@ use super::editing;
 use super::model::{Board, CLUSTER, DETAIL, HOME, LookAt, OVERVIEW};
 
 pub fn view(cx: &mut Context, zoom: f32) -> Result {
-    crate::without_padding(cx)?;
     let canvas = cx.service::<Board>()?.canvas;
     let start = CLUSTER * HOME + vec2(428.0, 462.0);
     let viewport =
         Viewport::new(canvas).with_mask(DETAIL).centered_on(start).zoomed(zoom).zoom_range(0.08..=6.0);
-    let view = cx.spawn((viewport, Layout::new().grow())).labelled("Node board").id();
+    let view = cx.spawn(viewport).labelled("Node board").id();
     cx.listen(view, move |cx, wanted: &LookAt| {
         cx.get_mut::<Viewport>(view).map(|it| it.set_center(wanted.0))
     })?;

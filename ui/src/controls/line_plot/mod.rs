@@ -259,7 +259,7 @@ mod tests {
     use crate::testing::Bench;
 
     fn plot(series: Series) -> Bench {
-        Bench::new(|cx| cx.spawn(LinePlot::new().with(series)).name("plot").try_id())
+        Bench::new(|cx| cx.spawn(LinePlot::new().with_series(series)).name("plot").try_id())
     }
 
     fn reading(ui: &mut Bench) -> String {

@@ -63,5 +63,5 @@ fn a_size_that_is_negative_or_no_number_is_refused() {
         insert(Text::new("a").span(Span::new("b").size(f32::INFINITY))),
         Error::NonFinite { .. }
     ));
-    assert_eq!(world.get::<Text>(node).unwrap().as_str(), "kept");
+    assert_eq!(world.get::<Text>(node).unwrap().text(), "kept");
 }

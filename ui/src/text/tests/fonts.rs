@@ -7,7 +7,7 @@ use viewfinder_core::internal::GlyphPixels;
 use super::{STYLE, bitmap, bundled_world, ink};
 use crate::text::TextWidth::MaxContent;
 use crate::text::shaper::{GENERATION_BYTES, Shaper, Word};
-use crate::text::{Font, FontError, FontWeight, TextContext};
+use crate::text::{Font, FontError, FontWeight, TextContext, font_fingerprint};
 
 #[test]
 fn an_ideograph_has_the_form_of_the_locale() {
@@ -107,26 +107,26 @@ fn an_added_font_is_used_by_name_or_as_the_default_and_gains_a_bold() {
 #[test]
 fn bytes_that_are_no_font_are_refused_and_change_nothing() {
     let mut world = bundled_world();
-    let before = world.font_fingerprint();
+    let before = font_fingerprint(&world);
     let endless_collection = b"ttcf\0\x01\0\0\xff\xff\xff\xff\0\0\0\0";
     for file in [&[][..], b"not a font at all", &dejavu::serif::regular()[..2000], endless_collection] {
         assert!(world.add_font(file).unwrap_err().downcast_ref::<FontError>().is_some());
     }
-    assert_eq!(world.font_fingerprint(), before);
+    assert_eq!(font_fingerprint(&world), before);
 }
 
 #[test]
 fn the_fingerprint_follows_the_fonts_and_not_their_use() {
     let (mut world, other) = (bundled_world(), bundled_world());
     world.measure_text("שלום 日本", &STYLE.bold(), MaxContent);
-    assert_eq!(world.font_fingerprint(), other.font_fingerprint());
-    assert_ne!(World::default().font_fingerprint(), other.font_fingerprint());
+    assert_eq!(font_fingerprint(&world), font_fingerprint(&other));
+    assert_ne!(font_fingerprint(&World::default()), font_fingerprint(&other));
 
     world.add_font(dejavu::serif::regular()).unwrap();
-    let with_serif = world.font_fingerprint();
-    assert_ne!(with_serif, other.font_fingerprint());
+    let with_serif = font_fingerprint(&world);
+    assert_ne!(with_serif, font_fingerprint(&other));
     world.add_font(dejavu::serif::regular()).unwrap();
-    assert_eq!(world.font_fingerprint(), with_serif);
+    assert_eq!(font_fingerprint(&world), with_serif);
 }
 
 #[test]

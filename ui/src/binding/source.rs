@@ -1,0 +1,121 @@
+//! Where a binding finds its state: in a service, or in a node's component.
+
+use std::any::type_name;
+
+use viewfinder_core::internal::{Extensions, add_reparent_hook, service_mut_quietly, service_revision};
+use viewfinder_core::{Component, Context, Error, NodeId, Result, Service};
+
+use crate::focus::scope::BelongsWith;
+
+/// State that a binding can follow: any [`Service`], or any [`Component`]. `K` tells the two apart, and is inferred.
+///
+/// A component is looked for on the binding's own node, and then on each ancestor, up to one that is [`BoundTo`] another
+/// node. A popup looks on from its anchor.
+pub trait Bindable<K>: sealed::Source<K> {}
+
+impl<S: Service> Bindable<sealed::InService> for S {}
+impl<C: Component> Bindable<sealed::InComponent> for C {}
+
+/// Has the bindings on and under its node use the components of another node. Insert another to show that one instead.
+///
+/// While that node is gone or lacks the component, a widget stays as it is, and what the user enters goes nowhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoundTo(NodeId);
+
+impl BoundTo {
+    /// To this node.
+    pub fn new(node: NodeId) -> Self {
+        Self(node)
+    }
+
+    /// The node whose components are used.
+    pub fn node(&self) -> NodeId {
+        self.0
+    }
+}
+
+impl Component for BoundTo {}
+
+mod sealed {
+    use viewfinder_core::{Context, Result};
+
+    #[derive(Debug)]
+    pub struct InService;
+    #[derive(Debug)]
+    pub struct InComponent;
+
+    /// Each finds the state for the current node, and gives `None` while that is bound to nothing.
+    pub trait Source<K>: 'static {
+        /// Grows whenever what the others give may have changed.
+        fn source_revision(cx: &mut Context) -> u64;
+        fn source(cx: &Context) -> Result<Option<&Self>>;
+        fn source_mut(cx: &mut Context) -> Result<Option<&mut Self>>;
+        /// For reading it through an accessor that takes `&mut`.
+        fn source_mut_quietly(cx: &mut Context) -> Result<Option<&mut Self>>;
+    }
+}
+
+impl<S: Service> sealed::Source<sealed::InService> for S {
+    fn source_revision(cx: &mut Context) -> u64 {
+        service_revision(cx)
+    }
+
+    fn source(cx: &Context) -> Result<Option<&Self>> {
+        cx.service().map(Some)
+    }
+
+    fn source_mut(cx: &mut Context) -> Result<Option<&mut Self>> {
+        cx.service_mut().map(Some)
+    }
+
+    fn source_mut_quietly(cx: &mut Context) -> Result<Option<&mut Self>> {
+        service_mut_quietly(cx).map(Some)
+    }
+}
+
+/// How often a node has got another parent, and with that perhaps another owner.
+#[derive(Default)]
+struct Reparentings(u64);
+
+impl<C: Component> sealed::Source<sealed::InComponent> for C {
+    fn source_revision(cx: &mut Context) -> u64 {
+        if cx.extension::<Reparentings>().is_none() {
+            add_reparent_hook(cx, "ui: bindings", |cx, _, _, _| cx.extension_mut::<Reparentings>().0 += 1);
+        }
+        cx.extension_mut::<Reparentings>().0
+            + cx.component_revision::<C>()
+            + cx.component_revision::<BoundTo>()
+    }
+
+    fn source(cx: &Context) -> Result<Option<&Self>> {
+        owner_of::<C>(cx)?.map(|owner| cx.get(owner)).transpose()
+    }
+
+    fn source_mut(cx: &mut Context) -> Result<Option<&mut Self>> {
+        owner_of::<C>(cx)?.map(|owner| cx.get_mut(owner)).transpose()
+    }
+
+    fn source_mut_quietly(cx: &mut Context) -> Result<Option<&mut Self>> {
+        owner_of::<C>(cx)?.map(|owner| cx.get_mut_quietly(owner)).transpose()
+    }
+}
+
+/// A node that was bound to a component which it cannot find.
+#[derive(Debug, thiserror::Error)]
+#[error("a binding needs a {0} on its node or an ancestor; name the node that has one with `bound_to`")]
+struct NoOwner(&'static str);
+
+/// The node whose component of this type the current node's bindings use.
+fn owner_of<C: Component>(cx: &Context) -> Result<Option<NodeId>> {
+    /// Farther than any tree and its popups reach; only popups that are each other's anchors get here.
+    const MOST_STEPS: usize = 1 << 16;
+    let above = |&node: &NodeId| cx.parent(node).or_else(|| Some(cx.get::<BelongsWith>(node).ok()?.0));
+    for node in std::iter::successors(Some(cx.node()), above).take(MOST_STEPS) {
+        match cx.get::<BoundTo>(node) {
+            Ok(&BoundTo(other)) => return Ok((cx.is_alive(other) && cx.has::<C>(other)).then_some(other)),
+            Err(_) if cx.has::<C>(node) => return Ok(Some(node)),
+            Err(_) => {}
+        }
+    }
+    Err(Error::other(NoOwner(type_name::<C>())))
+}

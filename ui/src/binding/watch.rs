@@ -1,0 +1,153 @@
+//! The settling pass that runs the bindings whose state may have changed.
+
+use std::any::{TypeId, type_name};
+
+#[allow(unused_imports)]
+use viewfinder_core::internal::Extensions;
+use viewfinder_core::internal::{Phase, add_pass, extension_of_stage, run_hook, settle_again, stages};
+use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
+
+use super::source::Bindable;
+
+type Revision = fn(&mut Context) -> u64;
+
+struct Watcher {
+    run: Box<dyn FnMut(&mut Context) -> Result>,
+    revision: Revision,
+    /// The revision of its source at which it last ran.
+    seen: Option<u64>,
+}
+
+#[derive(Default)]
+struct Watchers(Vec<Watcher>);
+
+impl Component for Watchers {}
+
+/// The nodes of a stage that have watchers.
+#[derive(Default)]
+struct Watching {
+    nodes: Vec<NodeId>,
+    /// Those whose newest watcher has not run yet.
+    fresh: Vec<NodeId>,
+    /// The length at which the dead are next dropped.
+    sweep_at: usize,
+    /// Each type of state that was ever watched, and the sum of their revisions.
+    sources: Vec<(TypeId, Revision)>,
+    revision: u64,
+}
+
+/// Runs `watcher` for the node when the world next settles, and whenever its source may have changed.
+fn add_watcher(cx: &mut Context, node: NodeId, Watch { source, watcher }: Watch) -> Result {
+    add_pass(cx, Phase::Layout, "ui 1: bindings", run);
+    settle_again(cx);
+    if !cx.has::<Watchers>(node) {
+        cx.insert(node, Watchers::default())?;
+        let mut watching = std::mem::take(cx.stage_extension_mut::<Watching>());
+        if watching.nodes.len() >= watching.sweep_at {
+            watching.nodes.retain(|&node| cx.is_alive(node));
+            watching.sweep_at = 2 * watching.nodes.len() + 64;
+        }
+        watching.nodes.push(node);
+        *cx.stage_extension_mut() = watching;
+    }
+    let watching = cx.stage_extension_mut::<Watching>();
+    watching.fresh.push(node);
+    if watching.sources.iter().all(|known| known.0 != source) {
+        watching.sources.push((source, watcher.revision));
+    }
+    cx.get_mut_quietly::<Watchers>(node).map(|watchers| watchers.0.push(watcher))
+}
+
+fn run(cx: &mut Context) {
+    let mut next = 0;
+    while let Some(&stage) = stages(cx).get(next) {
+        next += 1;
+        if extension_of_stage::<Watching>(cx, stage).is_some() {
+            _ = cx.in_stage(stage, |cx| {
+                run_stage(cx);
+                Ok(())
+            });
+        }
+    }
+}
+
+fn run_stage(cx: &mut Context) {
+    let sources = std::mem::take(&mut cx.stage_extension_mut::<Watching>().sources);
+    let revision = sources.iter().map(|(_, revision)| revision(cx)).sum();
+    let watching = cx.stage_extension_mut::<Watching>();
+    watching.sources = sources;
+    if std::mem::replace(&mut watching.revision, revision) == revision {
+        for node in std::mem::take(&mut watching.fresh) {
+            run_node(cx, node);
+        }
+        return;
+    }
+    watching.fresh.clear();
+    let mut nodes = std::mem::take(&mut watching.nodes);
+    nodes.retain(|&node| run_node(cx, node));
+    let added = &mut cx.stage_extension_mut::<Watching>().nodes;
+    nodes.append(added);
+    *added = nodes;
+}
+
+/// Returns whether the node is still there. A watcher that fails is reported and dropped.
+fn run_node(cx: &mut Context, node: NodeId) -> bool {
+    let Ok(mut all) = cx.get_mut_quietly::<Watchers>(node).map(|it| std::mem::take(&mut it.0)) else {
+        return false;
+    };
+    all.retain_mut(|Watcher { run, revision, seen }| {
+        let now = revision(cx);
+        seen.replace(now) == Some(now) || run_hook(cx, node, type_name::<Watch>(), "binding", run)
+    });
+    cx.get_mut_quietly::<Watchers>(node).is_ok_and(|watchers| {
+        all.append(&mut watchers.0);
+        watchers.0 = all;
+        true
+    })
+}
+
+/// A bundle that derives a value from [a service or a component](Bindable), and acts on it at first and whenever it differs.
+///
+/// It is read again only after a service of the stage, or a component of its type, was borrowed mutably.
+#[must_use]
+pub struct Watch {
+    source: TypeId,
+    watcher: Watcher,
+}
+
+impl std::fmt::Debug for Watch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Watch").finish_non_exhaustive()
+    }
+}
+
+impl Watch {
+    /// Calls `apply`, on behalf of the node, with each new result of `read`.
+    pub fn new<S: Bindable<K>, K, T: PartialEq + 'static>(
+        read: impl Fn(&S) -> T + 'static,
+        mut apply: impl FnMut(&mut Context, &T) -> Result + 'static,
+    ) -> Self {
+        let mut last = None;
+        Self::running::<S, K>(move |cx| {
+            let Some(value) = S::source(cx)?.map(&read) else { return Ok(()) };
+            // A value that is not equal to itself, such as NaN, is no news the second time.
+            #[allow(clippy::eq_op)]
+            let is_news = last.as_ref().is_none_or(|last| *last != value && (last == last || value == value));
+            if is_news { apply(cx, last.insert(value)) } else { Ok(()) }
+        })
+    }
+
+    /// Runs whenever state of this type may have changed.
+    pub(super) fn running<S: Bindable<K>, K>(run: impl FnMut(&mut Context) -> Result + 'static) -> Self {
+        Self {
+            source: TypeId::of::<S>(),
+            watcher: Watcher { run: Box::new(run), revision: S::source_revision, seen: None },
+        }
+    }
+}
+
+impl Bundle for Watch {
+    fn attach(self, cx: &mut Context, node: NodeId) -> Result {
+        add_watcher(cx, node, self)
+    }
+}

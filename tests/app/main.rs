@@ -2,6 +2,7 @@
 
 mod catalog;
 mod monkey;
+mod posed;
 mod soak;
 
 use viewfinder::prelude::*;
@@ -14,7 +15,9 @@ fn main() -> ExitCode {
         "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),
-        name => catalog::find(name).unwrap_or_else(|| panic!("there is no app {name:?}")),
+        name => catalog::find(name)
+            .or_else(|| posed::find(name))
+            .unwrap_or_else(|| panic!("there is no app {name:?}")),
     };
     app.run_with(arguments, scene)
 }

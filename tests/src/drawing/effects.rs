@@ -80,9 +80,17 @@ fn art() -> Result<SpriteSheet> {
 fn showcase() -> Result<World> {
     let (mut world, sheet) = (blank(800.0, 440.0, 1.0, Color::hex(0x14161C)), art()?);
     let land = TileMap::from_fn(&sheet, 256, 256, |x, y| {
-        let (x, y) = (x as f32, y as f32);
-        let height = (x * 0.07).sin() + (y * 0.09 + x * 0.02).cos() + (x * 0.5 - y * 0.7).sin() * 0.3;
-        (height * 1.6 + 1.5).clamp(0.0, 3.0) as u32
+        // Waves that never line up, so that the coast does not repeat.
+        let wave = |octave: f32| {
+            let way = Vec2::from_angle(octave * 2.4) * 0.035 * 1.38_f32.powf(octave);
+            (way.dot(vec2(x as f32, y as f32) - 125.0) + octave * octave).cos() * 0.8_f32.powf(octave)
+        };
+        match (0..11_u8).map(f32::from).map(wave).sum::<f32>() {
+            ..-0.25 => 0,
+            ..0.1 => 1,
+            ..0.95 => 2,
+            _ => 3,
+        }
     })?;
     let canvas = world.add_canvas(4096.0, 4096.0)?;
     let ground = world.spawn((land.pixelated(), StacksByY)).on(canvas).id();

@@ -16,7 +16,9 @@ fn every_script_and_style_leaves_ink_within_its_box() {
         plain("Viewfinder").size(32.0).bold(),
         plain("Light ")
             .weight(FontWeight::LIGHT)
-            .span(Span::new("Medium 0x10 -> 1.5").weight(FontWeight::MEDIUM)),
+            .span(Span::new("Medium ").weight(FontWeight::MEDIUM))
+            .span(Span::new("Bold ").bold())
+            .span(Span::new("Black").weight(FontWeight::BLACK)),
         plain("A ")
             .span(Span::new("link").color(Color::hex(0x2563eb)).underline())
             .span(Span::new(", italics").italic())
@@ -30,7 +32,7 @@ fn every_script_and_style_leaves_ink_within_its_box() {
         plain("直す：こんにちは、世界。 한국어").bold(),
         plain("Emoji 👨‍👩‍👧 🇯🇵 ❤\u{fe0f} 😀 and signs ✓ ♞"),
     ];
-    let mut world = blank(340.0, 400.0, 2.0, Color::WHITE);
+    let mut world = blank(340.0, 346.0, 2.0, Color::WHITE);
     world.set_uses_system_fonts(true);
     let mut boxes = Vec::new();
     for text in samples {

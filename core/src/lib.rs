@@ -172,6 +172,7 @@ pub mod internal {
     pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};
     pub use crate::frame::data_3d::*;
     pub use crate::frame::data_texture::*;
+    pub use crate::frame::inventory::canvas_index;
     pub use crate::frame::thumbnails::Thumbnail;
     pub use crate::frame::underlay::{
         Underlay, UnderlayFrame, UnderlayView, Worn, damage_underlay, set_underlay,
@@ -191,6 +192,7 @@ pub mod internal {
     pub use crate::service::{service_mut_quietly, service_names, service_revision};
     pub use crate::store::canvas_graph::{Link, Surface};
     pub use crate::store::feed::{Change, FeedId};
+    pub use crate::store::prefetch::{LOOK_AHEAD, prefetch};
     pub use crate::store::{Growth, reserve_tightly};
     pub use crate::task::TASK;
     pub use crate::text_file::{TEXT_BYTES, decode_text, parse_ron, write_ron};

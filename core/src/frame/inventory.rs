@@ -30,7 +30,7 @@ const NO_CANVAS: u16 = u16::MAX;
 
 /// A small, dense index for the tables that go by canvas.
 #[inline]
-pub(super) fn canvas_index(canvas: CanvasId) -> usize {
+pub fn canvas_index(canvas: CanvasId) -> usize {
     // slotmap keeps the index in the low half.
     canvas.bits() as u32 as usize
 }

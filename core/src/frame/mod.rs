@@ -14,7 +14,7 @@ mod framing;
 mod grid;
 mod groups;
 mod hangers;
-mod inventory;
+pub(crate) mod inventory;
 mod layers;
 mod recorder;
 mod repaint;

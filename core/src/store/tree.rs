@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::feed::{Change, Feeds};
 use super::node::{Node, flag};
+use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::{Growth, reserve_tightly};
 use crate::arena::Arena;
 use crate::ids::{NodeId, SceneId, Slot, StageId};
@@ -243,6 +244,9 @@ impl Tree {
 
     pub fn update_transforms(&mut self) {
         for index in 0..self.moved.len() {
+            if let Some(ahead) = self.moved.get(index + LOOK_AHEAD) {
+                prefetch(&self.nodes, ahead.index());
+            }
             let moved = self.moved[index];
             if self[moved].flags & (flag::MOVED | flag::DEAD) != flag::MOVED {
                 continue;

@@ -63,13 +63,13 @@ fn overlaps(cx: &Context, node: &Placement, area: &[Vec2]) -> Option<bool> {
 
 /// The nodes of a canvas whose colliders touch a convex polygon, from the top down.
 pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: Vec<Vec2>, mask: Mask) -> Vec<NodeId> {
-    let grid = cx.extension::<PickIndex>().and_then(|index| index.grid(canvas));
-    let Some((grid, canvas)) = grid.zip(cx.canvas(canvas).ok()) else { return Vec::new() };
+    let index = cx.extension::<PickIndex>().and_then(|index| index.of(canvas));
+    let Some((index, canvas)) = index.zip(cx.canvas(canvas).ok()) else { return Vec::new() };
     let area = clip_to_rect(area, canvas.rect());
     if area.is_empty() {
         return Vec::new();
     }
-    let mut slots = grid.near(Rect::around(area.iter().copied()));
+    let mut slots = index.near(Rect::around(area.iter().copied()));
     slots.retain(|&slot| {
         let node = placement(cx, slot).filter(|node| node.is_shown && node.mask.intersects(mask));
         node.and_then(|node| overlaps(cx, &node, &area)) == Some(true)

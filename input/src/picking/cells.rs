@@ -87,10 +87,10 @@ impl<T: Copy + Default> Cells<T> {
         &self.entries[self.block(cell).range()]
     }
 
+    /// The entries of all cells, and which of them are this one's.
     #[inline]
-    pub fn list_mut(&mut self, cell: IVec2) -> &mut [T] {
-        let range = self.block(cell).range();
-        &mut self.entries[range]
+    pub fn list_among_all(&self, cell: IVec2) -> (&[T], std::ops::Range<usize>) {
+        (&self.entries, self.block(cell).range())
     }
 
     /// Lengthens a cell's list by `count` entries of no meaning, and returns all of it.

@@ -140,6 +140,10 @@ impl Collider {
         matches!(self.0, Form::Box)
     }
 
+    pub(super) fn is_bounded_by_box(&self) -> bool {
+        !matches!(self.0, Form::Outline(_))
+    }
+
     pub(super) fn bounds(&self, size: Vec2) -> Rect {
         match &self.0 {
             Form::Outline(outline) => Rect::around(outline.points()).grown(outline.width * 0.5),

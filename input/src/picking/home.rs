@@ -5,6 +5,11 @@ use std::cmp::Ordering;
 use viewfinder_core::internal::{Placement, Slot, compare_stacking, stacking_key};
 use viewfinder_core::{Context, Rect, Vec2};
 
+use super::level::Level;
+use super::margins::padded;
+
+pub(super) const EVERYWHERE: Rect = Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
+
 /// Half a cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
@@ -12,10 +17,34 @@ pub(super) struct Home {
     pub extent: Extent,
     pub rank: Rank,
     pub generation: u32,
-    /// One more than the number of its canvas's grid, or 0 if it is not in the index.
-    pub grid: u16,
-    pub level: u8,
+    /// The index of its canvas.
+    pub canvas: u16,
+    pub shelf: Shelf,
     pub form: Form,
+}
+
+/// Which part of its canvas's index holds a node: a level of the grid, the movers, or none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Shelf(u8);
+
+impl Shelf {
+    pub const NONE: Self = Self(u8::MAX);
+    pub const MOVERS: Self = Self(u8::MAX - 1);
+
+    pub fn grid(level: Level) -> Self {
+        Self(level.0)
+    }
+
+    #[inline]
+    pub fn level(self) -> Option<Level> {
+        (self.0 <= Level::LAST.0).then_some(Level(self.0))
+    }
+}
+
+impl Default for Shelf {
+    fn default() -> Self {
+        Self::NONE
+    }
 }
 
 /// A node's bounds on its canvas. For a plain node these are its own numbers, so that a test against them rounds
@@ -42,6 +71,8 @@ pub(super) enum Form {
     PlainCamera,
     /// Its collider is its whole box, and it is no camera.
     Box,
+    /// Its collider is a shape that its box bounds, and it is no camera.
+    Inscribed,
     #[default]
     Other,
 }
@@ -62,13 +93,29 @@ impl Rank {
     }
 }
 
-/// The stacking order of two indexed nodes. Where their ranks do not tell, the world does.
-#[inline]
-pub(super) fn compare(cx: &Context, homes: &[Home], a: Slot, b: Slot) -> Ordering {
-    let (first, second) = (homes[a.index()].rank, homes[b.index()].rank);
-    if first != second && first.min(second) != Rank(0) {
-        first.cmp(&second)
-    } else {
-        compare_stacking(cx, a, b)
+/// The homes of all slots, with the world to ask what they do not tell.
+#[derive(Clone, Copy)]
+pub(super) struct Homes<'a> {
+    pub cx: &'a Context,
+    pub all: &'a [Home],
+}
+
+impl Homes<'_> {
+    /// The stacking order of two indexed nodes.
+    #[inline]
+    pub fn compare(self, a: Slot, b: Slot) -> Ordering {
+        let (first, second) = (self.all[a.index()].rank, self.all[b.index()].rank);
+        if first != second && first.min(second) != Rank(0) {
+            first.cmp(&second)
+        } else {
+            compare_stacking(self.cx, a, b)
+        }
+    }
+
+    /// A rectangle that holds every point at which an indexed node can be hit.
+    #[inline]
+    pub fn reach(self, slot: Slot) -> Rect {
+        let home = &self.all[slot.index()];
+        if home.shelf.level() == Some(Level::LAST) { EVERYWHERE } else { padded(home.extent.bounds()) }
     }
 }

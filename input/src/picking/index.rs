@@ -1,24 +1,26 @@
-//! Keeps each canvas's grid in step with the world.
+//! Keeps each canvas's index in step with the world.
 //!
-//! A grid is in its canvas's space, so moving a camera changes one entry of the canvas that the camera is on.
+//! An index is in its canvas's space, so moving a camera changes one entry of the canvas that the camera is on.
+
+use std::cell::Cell;
 
 use glam::{Affine2, Mat2, Vec2};
 use rustc_hash::FxHashMap;
 #[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
-    Change, FeedId, Growth, Phase, Placement, Slot, add_pass, canvas_revision, has_changes, lens,
-    mark_changed, placement, reserve_tightly, subscribe_to_changes, take_changes, try_invert,
+    Change, FeedId, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index, canvas_revision,
+    has_changes, lens, mark_changed, placement, prefetch, reserve_tightly, subscribe_to_changes,
+    take_changes, try_invert,
 };
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 
+use super::canvas_index::CanvasIndex;
 use super::collider::Collider;
-use super::grid::{Footprint, Grid};
-use super::home::{Extent, Form, Home, Rank, compare};
+use super::grid::Footprint;
+use super::home::{EVERYWHERE, Extent, Form, Home, Homes, Rank, Shelf};
+use super::movers::Seats;
 use super::underlay::Underlay;
-
-/// Changes are taken in runs of this many, whose memory fits the nearest caches.
-const RUN: usize = 64;
 
 /// An interactive camera, ready to be looked through.
 #[derive(Clone, Copy)]
@@ -32,26 +34,19 @@ pub(super) struct Portal {
 }
 
 #[derive(Default)]
-struct CanvasGrid {
-    canvas: CanvasId,
-    grid: Grid,
-    nodes: usize,
-    is_touched: bool,
-}
-
-#[derive(Default)]
 pub(super) struct PickIndex {
     feed: Option<FeedId>,
-    /// Only living canvases have one, so the limit on those keeps these within a `u16`.
-    grids: Vec<CanvasGrid>,
-    by_canvas: FxHashMap<CanvasId, u16>,
-    vacant: Vec<u16>,
+    /// By the canvas's own index, which the limit on canvases keeps within a `u16`.
+    canvases: Vec<CanvasIndex>,
     canvas_revision: u64,
     pub homes: Vec<Home>,
+    seats: Seats,
     portals: FxHashMap<Slot, Portal>,
     pub underlay: Option<Underlay>,
     changes: Vec<(Slot, Change)>,
     touched: Vec<u16>,
+    /// Whether a pick has met moving nodes that would be better off in their grid.
+    pub has_overdrawn: Cell<bool>,
     growth: Growth,
 }
 
@@ -88,6 +83,7 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
     let form = match (portal, collider.map(Collider::is_whole_box), is_plain(&placed)) {
         (None, Some(true), true) => Form::Plain,
         (None, Some(true), false) => Form::Box,
+        (None, _, _) if collider.is_some_and(Collider::is_bounded_by_box) => Form::Inscribed,
         (Some(portal), None, true) if portal.corner_radius <= 0.0 => Form::PlainCamera,
         _ => Form::Other,
     };
@@ -96,25 +92,27 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
     Some(Wanted { placed, extent: Extent { corner: bounds.min, size }, form, portal })
 }
 
-/// Like `wanted` for a node that only moved, without a look at its components where its old form tells enough.
+/// The extent and form of a node that only moved, where its old form spares a look at its components.
 #[inline]
-fn wanted_after_move(cx: &Context, slot: Slot, form: Form) -> Option<Wanted> {
+fn after_move(cx: &Context, slot: Slot, form: Form) -> Option<(Extent, Form)> {
     let placed = placement(cx, slot)?;
-    if form != Form::Plain || !is_plain(&placed) || !placed.world.is_finite() {
-        return wanted(cx, slot);
-    }
-    Some(Wanted {
-        placed,
-        extent: Extent { corner: placed.world.translation, size: placed.size },
-        form,
-        portal: None,
-    })
+    let form = match form {
+        Form::Plain | Form::Box if is_plain(&placed) => {
+            return Some((Extent { corner: placed.world.translation, size: placed.size }, Form::Plain));
+        }
+        Form::Plain | Form::Box => Form::Box,
+        Form::Inscribed => Form::Inscribed,
+        Form::PlainCamera | Form::Other => return None,
+    };
+    try_invert(placed.world)?;
+    let bounds = Rect::from_size(placed.size).transformed(placed.world);
+    Some((Extent { corner: bounds.min, size: bounds.size() }, form))
 }
 
 impl PickIndex {
     #[inline]
-    pub fn grid(&self, canvas: CanvasId) -> Option<&Grid> {
-        Some(&self.grids[usize::from(*self.by_canvas.get(&canvas)?)].grid)
+    pub fn of(&self, canvas: CanvasId) -> Option<&CanvasIndex> {
+        self.canvases.get(canvas_index(canvas)).filter(|index| index.canvas == canvas)
     }
 
     #[inline]
@@ -128,138 +126,124 @@ impl PickIndex {
         self.feed.is_some_and(|feed| !has_changes(cx, feed))
     }
 
-    fn touch(&mut self, number: u16) -> &mut CanvasGrid {
-        let grid = &mut self.grids[usize::from(number)];
-        if !std::mem::replace(&mut grid.is_touched, true) {
-            self.touched.push(number);
+    #[inline]
+    fn touch(&mut self, canvas: u16) {
+        if !std::mem::replace(&mut self.canvases[usize::from(canvas)].is_touched, true) {
+            self.touched.push(canvas);
         }
-        grid
-    }
-
-    fn grid_number(&mut self, canvas: CanvasId) -> u16 {
-        *self.by_canvas.entry(canvas).or_insert_with(|| {
-            let number = self.vacant.pop().unwrap_or_else(|| {
-                self.grids.push(CanvasGrid::default());
-                self.grids.len() as u16 - 1
-            });
-            self.grids[usize::from(number)].canvas = canvas;
-            number
-        })
-    }
-
-    fn release_grid(&mut self, number: u16) {
-        self.by_canvas.remove(&std::mem::take(&mut self.grids[usize::from(number)]).canvas);
-        self.vacant.push(number);
     }
 
     /// The nodes of a removed canvas live on, but can never be picked there again.
     fn forget_removed_canvases(&mut self, cx: &Context) {
-        for number in 0..self.grids.len() as u16 {
-            let CanvasGrid { canvas, nodes: 1.., ref grid, .. } = self.grids[usize::from(number)] else {
-                continue;
-            };
-            if cx.canvas(canvas).is_err() {
-                for slot in grid.near(Rect { min: Vec2::MIN, max: Vec2::MAX }) {
-                    self.homes[slot.index()] = Home::default();
-                    self.portals.remove(&slot);
-                }
-                self.release_grid(number);
+        for index in
+            self.canvases.iter_mut().filter(|index| index.len > 0 && cx.canvas(index.canvas).is_err())
+        {
+            for slot in std::mem::take(index).near(EVERYWHERE) {
+                self.homes[slot.index()] = Home::default();
+                self.portals.remove(&slot);
             }
         }
     }
 
-    fn indexed(&self, slot: Slot) -> Option<&Home> {
-        self.homes.get(slot.index()).filter(|home| home.grid > 0)
-    }
-
-    /// Takes a changed slot out of the index, unless it can be moved within it. Returns whether it may need putting back.
-    fn lift(&mut self, cx: &Context, slot: Slot, change: Change) -> bool {
-        let Some(&home) = self.indexed(slot) else { return true };
-        let from = Footprint::new(home.extent.bounds(), home.level);
-        if !change.intersects(Change::RESTACKED | Change::RESHAPED)
-            && let Some(Wanted { extent, form, portal, .. }) = wanted_after_move(cx, slot, home.form)
-            && from
-                .moved_to(extent.bounds())
-                .is_some_and(|to| self.touch(home.grid - 1).grid.shift(slot, from, to))
-        {
-            self.homes[slot.index()] = Home { extent, form, ..home };
-            self.portals.extend(portal.map(|portal| (slot, portal)));
+    /// Follows a node that moved within its bin, as most do that moved before. Returns whether it did.
+    #[inline]
+    fn shift(&mut self, cx: &Context, slot: Slot) -> bool {
+        let Some(home) = self.homes.get_mut(slot.index()).filter(|home| home.shelf == Shelf::MOVERS) else {
+            return false;
+        };
+        let Some((extent, form)) = after_move(cx, slot, home.form) else { return false };
+        let canvas = home.canvas;
+        if !self.canvases[usize::from(canvas)].movers.shift(slot, extent.bounds(), &self.seats) {
             return false;
         }
-        let on_canvas = self.touch(home.grid - 1);
-        on_canvas.grid.remove(slot, from);
-        on_canvas.nodes -= 1;
-        self.homes[slot.index()] = Home::default();
-        self.portals.remove(&slot);
+        (home.extent, home.form) = (extent, form);
+        self.touch(canvas);
         true
     }
 
-    fn place(&mut self, cx: &Context, slot: Slot) {
+    /// Takes a slot out of the index, and returns whether it was in it.
+    fn lift(&mut self, slot: Slot) -> bool {
+        let Some(home) = self.homes.get_mut(slot.index()).filter(|home| home.shelf != Shelf::NONE) else {
+            return false;
+        };
+        let home = std::mem::take(home);
+        let index = &mut self.canvases[usize::from(home.canvas)];
+        match home.shelf.level() {
+            Some(level) => index.grid.remove(slot, Footprint::new(home.extent.bounds(), level)),
+            None => index.movers.remove(slot, &mut self.seats),
+        }
+        index.len -= 1;
+        if matches!(home.form, Form::PlainCamera | Form::Other) {
+            self.portals.remove(&slot);
+        }
+        self.touch(home.canvas);
+        true
+    }
+
+    fn place(&mut self, cx: &Context, slot: Slot, is_moving: bool) {
         let Some(Wanted { placed, extent, form, portal }) = wanted(cx, slot) else { return };
-        let number = self.grid_number(placed.canvas);
-        let on_canvas = self.touch(number);
-        on_canvas.nodes += 1;
-        let footprint = on_canvas.grid.footprint(extent.bounds());
+        let number = canvas_index(placed.canvas);
+        if number >= self.canvases.len() {
+            self.canvases.resize_with(number + 1, CanvasIndex::default);
+        }
         if slot.index() >= self.homes.len() {
             reserve_tightly(&mut self.homes, slot.index() + 1);
             self.homes.resize(slot.index() + 1, Home::default());
         }
+        let index = &mut self.canvases[number];
+        (index.canvas, index.len) = (placed.canvas, index.len + 1);
         let (rank, generation) = (Rank::of(cx, &placed), Slot::generation(placed.node));
-        self.homes[slot.index()] =
-            Home { extent, rank, generation, grid: number + 1, level: footprint.level, form };
-        self.grids[usize::from(number)].grid.insert(slot, footprint, |a, b| compare(cx, &self.homes, a, b));
+        let home = &mut self.homes[slot.index()];
+        *home = Home { extent, rank, generation, canvas: number as u16, shelf: Shelf::MOVERS, form };
+        if !(is_moving && index.movers.insert(slot, extent.bounds(), &mut self.seats)) {
+            let footprint = index.grid.footprint(extent.bounds());
+            home.shelf = Shelf::grid(footprint.level);
+            index.grid.insert(slot, footprint, |a, b| Homes { cx, all: &self.homes }.compare(a, b));
+        }
         self.portals.extend(portal.map(|portal| (slot, portal)));
-    }
-
-    /// Moving a node is a chain of cache misses. Reading a run's memory first lets those of its nodes overlap.
-    fn warm(&self, run: &[(Slot, Change)]) {
-        for &(slot, _) in run {
-            std::hint::black_box(self.homes.get(slot.index()).map(|home| home.grid));
-        }
-        for home in run.iter().filter_map(|&(slot, _)| self.indexed(slot)) {
-            self.grids[usize::from(home.grid - 1)]
-                .grid
-                .warm(Footprint::new(home.extent.bounds(), home.level));
-        }
+        self.touch(number as u16);
     }
 
     /// Every changed node leaves before any returns, since finding a place compares with those that stayed.
-    fn apply(&mut self, cx: &Context, changes: &mut [(Slot, Change)]) {
-        for run in changes.chunks_mut(RUN) {
-            self.warm(run);
-            for (slot, change) in run {
-                if !self.lift(cx, *slot, *change) {
-                    *slot = Slot::NONE;
-                }
+    fn apply(&mut self, cx: &Context, changes: &mut Vec<(Slot, Change)>) {
+        let mut kept = 0;
+        for at in 0..changes.len() {
+            if let Some(&(ahead, _)) = changes.get(at + LOOK_AHEAD) {
+                prefetch(&self.homes, ahead.index());
+                prefetch(&self.seats, ahead.index());
+            }
+            let (slot, change) = changes[at];
+            if change != Change::MOVED || !self.shift(cx, slot) {
+                // From here on, a node's change is `MOVED` only if it is to be among the movers.
+                let is_moving = self.lift(slot) && change == Change::MOVED;
+                changes[kept] = (slot, if is_moving { Change::MOVED } else { Change::ALL });
+                kept += 1;
             }
         }
-        for &number in &self.touched {
-            self.grids[usize::from(number)].grid.sweep(|slot| self.homes[slot.index()].grid == 0);
-        }
-        for slot in changes.iter().filter_map(|(slot, _)| slot.some()) {
-            self.place(cx, slot);
-        }
-        while let Some(number) = self.touched.pop() {
-            let on_canvas = &mut self.grids[usize::from(number)];
-            on_canvas.is_touched = false;
-            let compare = |a, b| compare(cx, &self.homes, a, b);
-            on_canvas.grid.merge(compare);
-            on_canvas.grid.list_if_few(
-                on_canvas.nodes,
-                |slot| self.homes[slot.index()].extent.bounds(),
-                compare,
-            );
-            if on_canvas.nodes == 0 {
-                self.release_grid(number);
+        changes.truncate(kept);
+        if self.has_overdrawn.take() {
+            for index in &self.canvases {
+                index.movers.visit_overdrawn(|slot| changes.push((slot, Change::ALL)));
             }
+            changes[kept..].iter().for_each(|&(slot, _)| _ = self.lift(slot));
+        }
+        for &canvas in &self.touched {
+            self.canvases[usize::from(canvas)]
+                .grid
+                .sweep(|slot| self.homes[slot.index()].shelf == Shelf::NONE);
+        }
+        for &(slot, change) in &*changes {
+            self.place(cx, slot, change == Change::MOVED);
+        }
+        for canvas in self.touched.drain(..) {
+            self.canvases[usize::from(canvas)].finish(Homes { cx, all: &self.homes });
         }
     }
 }
 
 fn update(cx: &mut Context) {
-    let Some(feed) = cx.extension_mut::<PickIndex>().feed.filter(|&feed| has_changes(cx, feed)) else {
-        return;
-    };
+    let is_behind = |index: &&PickIndex| !index.is_current(cx) || index.has_overdrawn.get();
+    let Some(feed) = cx.extension().filter(is_behind).and_then(|index| index.feed) else { return };
     let mut index = std::mem::take(cx.extension_mut::<PickIndex>());
     let mut changes = std::mem::take(&mut index.changes);
     take_changes(cx, feed, &mut changes);

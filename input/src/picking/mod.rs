@@ -1,6 +1,7 @@
 //! What is at a point: colliders, an index for each canvas, and the walk through cameras.
 
 pub(crate) mod area;
+mod canvas_index;
 mod cells;
 pub(crate) mod collider;
 pub(crate) mod explain;
@@ -8,8 +9,13 @@ mod grid;
 pub(crate) mod hit;
 mod home;
 pub(crate) mod index;
+mod level;
 pub(crate) mod locate;
+mod margins;
+mod movers;
 mod polygon;
 pub(crate) mod query;
+#[cfg(test)]
+mod tests;
 pub(crate) mod underlay;
 pub(crate) mod walk;

@@ -10,7 +10,7 @@ use viewfinder_core::{Context, Group, Mask, NodeId};
 
 use super::collider::{Collider, rounded_box_contains};
 use super::hit::{Hit, HitPath, Step};
-use super::home::{Form, compare};
+use super::home::{Form, Homes};
 use super::index::{PickIndex, to_local};
 use super::underlay::SurfacePoint;
 
@@ -83,12 +83,9 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
         };
         (self.visit)(Met::Canvas, &self.path, point)?;
         let index = self.index;
-        if let Some(grid) = index.grid(id) {
-            grid.visit_point(
-                point,
-                |a, b| compare(cx, &index.homes, a, b),
-                |slot| self.node(slot, point, mask),
-            )?;
+        if let Some(nodes) = index.of(id) {
+            let homes = Homes { cx, all: &index.homes };
+            nodes.visit_point(homes, point, &index.has_overdrawn, |slot| self.node(slot, point, mask))?;
         }
         let underlay = index.underlay.as_ref().filter(|underlay| (underlay.covers)(cx, id));
         if let Some(underlay) = underlay {

@@ -76,7 +76,9 @@ impl Context {
     /// A canvas's extent and background.
     #[inline]
     pub fn canvas(&self, canvas: CanvasId) -> Result<&Canvas> {
-        self.canvases.get(canvas).ok_or(Error::StaleCanvas(canvas))
+        // An error made in advance would be dropped by a call, on every pick.
+        let Some(found) = self.canvases.get(canvas) else { return Err(Error::StaleCanvas(canvas)) };
+        Ok(found)
     }
 
     /// The canvases of this stage, its screen included.

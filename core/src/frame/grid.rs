@@ -4,7 +4,7 @@
 //! the first level whose cells are as large as it is. Cells are hashed into buckets, and each bucket is a list that
 //! runs through the nodes' own spots, so the grid costs a few bytes a node, and most moves do not touch it.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 
 use crate::Rect;
 use crate::ids::Slot;
@@ -45,6 +45,15 @@ impl Cell {
         Self { level, at }
     }
 
+    /// Whether both are small, and lie in one cell of the first level, as after most moves. Where it says no they may too.
+    #[inline]
+    fn is_plainly_shared(a: Rect, b: Rect) -> bool {
+        let corners = Vec4::from((a.min, b.min));
+        let sizes = Vec4::from((a.max, b.max)) - corners;
+        let cells = (corners / SMALLEST_CELL).trunc();
+        (sizes.cmpgt(Vec4::ZERO) & sizes.cmplt(Vec4::splat(SMALLEST_CELL)) & cells.cmpeq(cells.zwxy())).all()
+    }
+
     #[inline]
     fn of(bounds: Rect) -> Self {
         let cells = (bounds.size().max_element() / SMALLEST_CELL) as u32;
@@ -76,9 +85,14 @@ impl Grid {
     /// Adds, moves or, with empty bounds, removes a node.
     #[inline]
     pub fn place(&mut self, spots: &mut [Spot], slot: Slot, bounds: Rect) {
-        let cell = |bounds: Rect| (!bounds.is_empty()).then(|| Cell::of(bounds));
-        let (old, new) = (cell(spots[slot.index()].bounds), cell(bounds));
-        spots[slot.index()].bounds = bounds;
+        let old = std::mem::replace(&mut spots[slot.index()].bounds, bounds);
+        if !Cell::is_plainly_shared(old, bounds) {
+            self.relink(spots, slot, old, bounds);
+        }
+    }
+
+    fn relink(&mut self, spots: &mut [Spot], slot: Slot, old: Rect, new: Rect) {
+        let [old, new] = [old, new].map(|bounds| (!bounds.is_empty()).then(|| Cell::of(bounds)));
         if old == new {
             return;
         }

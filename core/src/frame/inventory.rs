@@ -6,6 +6,7 @@ use glam::{Affine2, Vec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::damage::area;
 use super::framing::ViewSpec;
 use super::grid::{Grid, Spot};
 use super::hangers::Hangers;
@@ -273,6 +274,14 @@ impl Inventory {
         };
         let old_bounds = self.spots[slot.index()].bounds;
         self.canvases[usize::from(canvas)].grid.place(&mut self.spots, slot, bounds);
+        // After a short move, the rectangle round both places is no larger than the two.
+        let both = old_bounds.union(bounds);
+        if old_mask == node.mask
+            && old_bounds.intersects(bounds)
+            && area(both) <= area(old_bounds) + area(bounds)
+        {
+            return damage(usize::from(canvas), both, old_mask);
+        }
         for (bounds, mask) in [(old_bounds, old_mask), (bounds, node.mask)] {
             if !bounds.is_empty() {
                 damage(usize::from(canvas), bounds, mask);

@@ -9,7 +9,7 @@ use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use super::collider::Collider;
 use super::index::PickIndex;
 use super::polygon::clip_to_rect;
-use super::walk::clips;
+use super::sight::clips;
 
 /// A region to search.
 #[derive(Clone, Copy, Debug, PartialEq)]

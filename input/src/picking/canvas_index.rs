@@ -55,49 +55,59 @@ impl CanvasIndex {
         }
     }
 
-    /// Visits the nodes whose bounds may hold the point, from the top down. Sets `overdrawn` if some of the moving
-    /// ones should go back to the grid.
+    /// The topmost node whose bounds may hold the point, and whether it is known to be the only one. Sets `overdrawn`
+    /// if some of the moving nodes should go back to the grid.
     #[inline(always)]
+    pub fn top(&self, homes: Homes<'_>, point: Vec2, overdrawn: &Cell<bool>) -> (Option<Slot>, bool) {
+        if !self.few.is_empty() {
+            let mut near = self.few.iter().filter(|(bounds, _)| bounds.contains(point));
+            return (near.next().map(|&(_, slot)| slot), near.next().is_none());
+        }
+        let resting = self.grid.top(point, |a, b| homes.compare(a, b));
+        (
+            if self.movers.is_empty() {
+                resting
+            } else {
+                self.top_with_movers(homes, point, resting, overdrawn)
+            },
+            false,
+        )
+    }
+
+    #[inline(never)]
+    fn top_with_movers(
+        &self,
+        homes: Homes<'_>,
+        point: Vec2,
+        mut top: Option<Slot>,
+        overdrawn: &Cell<bool>,
+    ) -> Option<Slot> {
+        self.movers.visit_point(point, overdrawn, |slot| {
+            if top.is_none_or(|top| homes.compare(slot, top).is_gt()) && homes.reach(slot).contains(point) {
+                top = Some(slot);
+            }
+        });
+        top
+    }
+
+    /// Visits the nodes whose bounds may hold the point, from the top down. Sets `overdrawn` as `top` does.
     pub fn visit_point(
         &self,
         homes: Homes<'_>,
         point: Vec2,
         overdrawn: &Cell<bool>,
-        mut visit: impl FnMut(Slot) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(Slot) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if !self.few.is_empty() {
             let near = self.few.iter().filter(|(bounds, _)| bounds.contains(point));
             return near.map(|&(_, slot)| slot).try_for_each(visit);
         }
-        let mut visited = Slot::NONE;
-        if self.movers.is_empty() {
-            // The first candidate nearly always ends the pick, so it is found with no bookkeeping.
-            let Some(top) = self.grid.top(point, |a, b| homes.compare(a, b)) else {
-                return ControlFlow::Continue(());
-            };
-            visit(top)?;
-            visited = top;
-        }
-        let flow = self.visit_merged(homes, point, &mut |slot| {
-            if slot == visited { ControlFlow::Continue(()) } else { visit(slot) }
-        });
-        overdrawn.set(overdrawn.get() || self.movers.has_overdrawn());
-        flow
-    }
-
-    #[inline(never)]
-    fn visit_merged(
-        &self,
-        homes: Homes<'_>,
-        point: Vec2,
-        visit: &mut dyn FnMut(Slot) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
         let mut resting: SmallVec<[_; Level::COUNT]> =
             self.grid.at(point).map(|mut below| (below.next(), below)).collect();
-        let mut moving = self.movers_at(homes, point, None);
+        let mut moving = self.movers_at(homes, point, None, overdrawn);
         loop {
             if moving.slots.is_empty() && moving.floor.is_some() {
-                moving = self.movers_at(homes, point, moving.floor);
+                moving = self.movers_at(homes, point, moving.floor, overdrawn);
             }
             let heads = resting.iter_mut().filter_map(|level| Some((level.0?, level)));
             let top = heads.max_by(|a, b| homes.compare(a.0, b.0));
@@ -117,9 +127,15 @@ impl CanvasIndex {
     }
 
     /// The topmost of the moving nodes at a point, or else all those beneath `ceiling`.
-    fn movers_at(&self, homes: Homes<'_>, point: Vec2, ceiling: Option<Slot>) -> MoversAt {
+    fn movers_at(
+        &self,
+        homes: Homes<'_>,
+        point: Vec2,
+        ceiling: Option<Slot>,
+        overdrawn: &Cell<bool>,
+    ) -> MoversAt {
         let mut found = MoversAt::default();
-        self.movers.visit_point(point, |slot| {
+        self.movers.visit_point(point, overdrawn, |slot| {
             let is_wanted = homes.reach(slot).contains(point)
                 && ceiling.is_none_or(|ceiling| homes.compare(slot, ceiling).is_lt())
                 && found.floor.is_none_or(|floor| homes.compare(slot, floor).is_gt());

@@ -12,7 +12,7 @@ use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use super::collider::{Collider, rounded_box_contains};
 use super::hit::{HitPath, Step};
 use super::index::{to_local, underlay};
-use super::walk::clips;
+use super::sight::clips;
 
 /// An explanation ends here, however many nodes are piled on its point.
 const MOST_CANDIDATES: usize = 500;

@@ -8,6 +8,9 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 use super::index::underlay;
 use super::underlay::{MeshStep, SurfacePoint};
 
+/// A path of up to this many steps needs no allocation.
+pub(super) const INLINE_STEPS: usize = 4;
+
 /// A node under a point. One node can be on screen several times, so a hit says by which path it was reached.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -97,7 +100,7 @@ impl Step {
 pub struct HitPath {
     root: CanvasId,
     canvas: CanvasId,
-    steps: SmallVec<[Step; 4]>,
+    steps: SmallVec<[Step; INLINE_STEPS]>,
 }
 
 impl HitPath {
@@ -105,6 +108,17 @@ impl HitPath {
     #[inline]
     pub fn direct(canvas: CanvasId) -> Self {
         Self { root: canvas, canvas, steps: SmallVec::new() }
+    }
+
+    /// The path through the first `depth` of these cameras.
+    #[inline(always)]
+    pub(super) fn through(
+        root: CanvasId,
+        cameras: [NodeId; INLINE_STEPS],
+        depth: usize,
+        canvas: CanvasId,
+    ) -> Self {
+        Self { root, canvas, steps: SmallVec::from_buf_and_len(cameras.map(Step::camera), depth) }
     }
 
     /// The canvas where it starts.
@@ -187,7 +201,7 @@ impl HitPath {
     pub(crate) fn copied(&self) -> Self {
         match self.steps[..] {
             [] => Self::direct(self.canvas),
-            [step] => Self { steps: SmallVec::from_buf_and_len([step; 4], 1), ..*self },
+            [step] => Self { steps: SmallVec::from_buf_and_len([step; INLINE_STEPS], 1), ..*self },
             _ => Self { steps: SmallVec::from_slice(&self.steps), ..*self },
         }
     }

@@ -222,9 +222,8 @@ impl PickIndex {
         }
         changes.truncate(kept);
         if self.has_overdrawn.take() {
-            for index in &self.canvases {
-                index.movers.visit_overdrawn(|slot| changes.push((slot, Change::ALL)));
-            }
+            let slots = self.canvases.iter().flat_map(|index| index.movers.overdrawn());
+            changes.extend(slots.map(|slot| (slot, Change::ALL)));
             changes[kept..].iter().for_each(|&(slot, _)| _ = self.lift(slot));
         }
         for &canvas in &self.touched {

@@ -15,6 +15,7 @@ mod margins;
 mod movers;
 mod polygon;
 pub(crate) mod query;
+mod sight;
 #[cfg(test)]
 mod tests;
 pub(crate) mod underlay;

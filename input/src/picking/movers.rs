@@ -75,8 +75,6 @@ pub(super) struct Movers {
     vacant: Vec<u32>,
     /// How many bins each level has.
     counts: [u32; Level::COUNT],
-    /// Whether a pick has found a bin overdrawn.
-    has_overdrawn: Cell<bool>,
 }
 
 impl Movers {
@@ -143,8 +141,9 @@ impl Movers {
         }
     }
 
-    /// Visits the nodes whose bounds may hold a point, in no order.
-    pub fn visit_point(&self, point: Vec2, mut visit: impl FnMut(Slot)) {
+    /// Visits the nodes whose bounds may hold a point, in no order. Sets `overdrawn` if some should go back to
+    /// the grid.
+    pub fn visit_point(&self, point: Vec2, overdrawn: &Cell<bool>, mut visit: impl FnMut(Slot)) {
         for level in (0..).zip(self.counts).filter(|&(_, bins)| bins > 0).map(|(level, _)| Level(level)) {
             let steps = to_steps(point, steps_per_unit(level));
             let column = |steps: IVec2| steps.div_euclid(IVec2::splat(PITCH));
@@ -160,22 +159,19 @@ impl Movers {
                 }
                 bin.debt.set(bin.debt.get().saturating_add(cost));
                 if bin.is_overdrawn() {
-                    self.has_overdrawn.set(true);
+                    overdrawn.set(true);
                 }
             }
         }
     }
 
-    pub fn has_overdrawn(&self) -> bool {
-        self.has_overdrawn.get()
-    }
-
-    /// Visits the nodes that should go back to the grid.
-    pub fn visit_overdrawn(&self, visit: impl FnMut(Slot)) {
-        if self.has_overdrawn.take() {
-            let bins = self.bins.iter().filter(|bin| bin.is_overdrawn());
-            bins.flat_map(|bin| &bin.entries).map(|entry| entry.slot()).for_each(visit);
-        }
+    /// The nodes that should go back to the grid.
+    pub fn overdrawn(&self) -> impl Iterator<Item = Slot> {
+        self.bins
+            .iter()
+            .filter(|bin| bin.is_overdrawn())
+            .flat_map(|bin| &bin.entries)
+            .map(|entry| entry.slot())
     }
 
     /// The nodes of the bins that a rectangle touches, in no order.

@@ -10,7 +10,7 @@ use super::area::{Area, mapped, nodes_in, within_box};
 use super::explain::{Explanation, explain};
 use super::hit::{Hit, HitPath};
 use super::locate::{locate, paths_between};
-use super::walk::{Met, walk};
+use super::walk::{Met, first_hit, walk};
 
 /// Finds what is at a point or in an area, in the order in which it is drawn. Implemented for [`Context`].
 ///
@@ -60,15 +60,7 @@ impl Picking for Context {
     }
 
     fn pick_on(&self, canvas: CanvasId, point: Vec2) -> Option<Hit> {
-        let mut top = None;
-        walk(self, HitPath::direct(canvas), point, |met, path, point| {
-            if matches!(met, Met::Canvas) {
-                return ControlFlow::Continue(());
-            }
-            top = met.into_hit(path, point);
-            ControlFlow::Break(())
-        });
-        top
+        first_hit(self, canvas, point)
     }
 
     fn pick_all(&self, point: Vec2) -> Vec<Hit> {

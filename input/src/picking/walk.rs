@@ -3,15 +3,11 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Placement, Slot, placement};
-use viewfinder_core::{Context, Group, Mask, NodeId};
+use viewfinder_core::internal::Slot;
+use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
-use super::collider::{Collider, rounded_box_contains};
-use super::hit::{Hit, HitPath, Step};
-use super::home::{Form, Homes};
-use super::index::{PickIndex, to_local};
+use super::hit::{Hit, HitPath, INLINE_STEPS, Step};
+use super::sight::{Sight, Touch};
 use super::underlay::SurfacePoint;
 
 /// Something that the walk meets.
@@ -36,26 +32,8 @@ impl Met {
     }
 }
 
-/// The clipping groups around a node, innermost first, with their corner radii.
-pub(super) fn clips<'a>(
-    cx: &'a Context,
-    node: &Placement,
-) -> impl Iterator<Item = (Placement, f32)> + use<'a> {
-    let outer = |group: Option<Slot>| placement(cx, group?);
-    let groups = std::iter::successors(outer(node.group), move |group| outer(group.group));
-    groups.filter_map(|group| Some((group, cx.get::<Group>(group.node).ok()?.clip_radius()?)))
-}
-
-pub(super) fn is_clipped(cx: &Context, node: &Placement, point: Vec2) -> bool {
-    clips(cx, node)
-        .any(|(group, radius)| !rounded_box_contains(group.size, radius, to_local(group.world, point)))
-}
-
 struct Walk<'a, V> {
-    cx: &'a Context,
-    index: &'a PickIndex,
-    /// Whether the index can be believed without a look at the nodes.
-    is_current: bool,
+    sight: Sight<'a>,
     path: HitPath,
     visit: V,
 }
@@ -69,25 +47,25 @@ pub(crate) fn walk(
     point: Vec2,
     visit: impl FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>,
 ) {
-    if let Some(index) = cx.extension::<PickIndex>() {
-        _ = Walk { cx, index, is_current: index.is_current(cx), path, visit }.canvas(point, Mask::ALL);
+    if let Some(sight) = Sight::of(cx) {
+        _ = Walk { sight, path, visit }.canvas(point, Mask::ALL);
     }
 }
 
 impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
     /// The canvas graph has no cycles and a limited depth, which bounds this recursion.
     fn canvas(&mut self, point: Vec2, mask: Mask) -> ControlFlow<()> {
-        let (cx, id) = (self.cx, self.path.canvas());
+        let (sight @ Sight { cx, index, .. }, id) = (self.sight, self.path.canvas());
         let Some(canvas) = cx.canvas(id).ok().filter(|canvas| canvas.rect().contains(point)) else {
             return ControlFlow::Continue(());
         };
         (self.visit)(Met::Canvas, &self.path, point)?;
-        let index = self.index;
         if let Some(nodes) = index.of(id) {
-            let homes = Homes { cx, all: &index.homes };
-            nodes.visit_point(homes, point, &index.has_overdrawn, |slot| self.node(slot, point, mask))?;
+            nodes.visit_point(sight.homes(), point, &index.has_overdrawn, &mut |slot| {
+                self.node(slot, point, mask)
+            })?;
         }
-        let underlay = index.underlay.as_ref().filter(|underlay| (underlay.covers)(cx, id));
+        let underlay = sight.underlay(id);
         if let Some(underlay) = underlay {
             (underlay.answer)(cx, id, point, mask, &mut |hit| {
                 if let Some((step, canvas, inner)) = hit.worn {
@@ -107,13 +85,7 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
     }
 
     #[inline]
-    fn enter(
-        &mut self,
-        step: Step,
-        canvas: viewfinder_core::CanvasId,
-        point: Vec2,
-        mask: Mask,
-    ) -> ControlFlow<()> {
+    fn enter(&mut self, step: Step, canvas: CanvasId, point: Vec2, mask: Mask) -> ControlFlow<()> {
         let host = self.path.canvas();
         self.path.push(step, canvas);
         let flow = self.canvas(point, mask);
@@ -123,60 +95,72 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
 
     #[inline]
     fn node(&mut self, slot: Slot, point: Vec2, mask: Mask) -> ControlFlow<()> {
-        let home = &self.index.homes[slot.index()];
-        if !self.is_current || !matches!(home.form, Form::Plain | Form::PlainCamera) {
-            return self.examine(slot, home.form, point, mask);
-        }
-        let local = point - home.extent.corner;
-        if !rounded_box_contains(home.extent.size, 0.0, local) || !mask.intersects(Mask::DEFAULT) {
+        let Some(Touch { node, local, portal, is_hit }) = self.sight.touch(slot, point, mask) else {
             return ControlFlow::Continue(());
-        }
-        let node = slot.node(home.generation);
-        match (home.form == Form::PlainCamera).then(|| self.index.portal(slot)).flatten() {
-            Some(portal) => self.enter(
+        };
+        if let Some(portal) = portal {
+            self.enter(
                 Step::camera(node),
                 portal.canvas,
                 portal.inward.transform_point2(point),
                 portal.mask,
-            ),
-            None => (self.visit)(Met::Node { node, local, surface: None }, &self.path, point),
+            )?;
         }
-    }
-
-    #[inline(never)]
-    fn examine(&mut self, slot: Slot, form: Form, point: Vec2, mask: Mask) -> ControlFlow<()> {
-        let cx = self.cx;
-        // The world may have changed since it last settled.
-        let Some(placed) = placement(cx, slot).filter(|node| node.is_shown && node.mask.intersects(mask))
-        else {
-            return ControlFlow::Continue(());
-        };
-        if placed.group.is_some() && is_clipped(cx, &placed, point) {
-            return ControlFlow::Continue(());
-        }
-        let local = to_local(placed.world, point);
-        let is_hit = if self.is_current && form == Form::Box {
-            rounded_box_contains(placed.size, 0.0, local)
-        } else {
-            let portal = self.index.portal(slot).filter(|_| placed.is_camera);
-            if let Some(portal) =
-                portal.filter(|portal| rounded_box_contains(placed.size, portal.corner_radius, local))
-            {
-                self.enter(
-                    Step::camera(placed.node),
-                    portal.canvas,
-                    portal.inward.transform_point2(point),
-                    portal.mask,
-                )?;
-            }
-            portal.is_none_or(|portal| portal.has_collider)
-                && cx.get::<Collider>(placed.node).is_ok_and(|collider| collider.contains(placed.size, local))
-        };
         if is_hit {
-            (self.visit)(Met::Node { node: placed.node, local, surface: None }, &self.path, point)?;
+            (self.visit)(Met::Node { node, local, surface: None }, &self.path, point)?;
         }
         ControlFlow::Continue(())
     }
+}
+
+/// The first node that a walk from a canvas meets, unless a floor comes first.
+///
+/// The topmost candidate of each canvas nearly always leads straight to the answer. Following it needs no way back,
+/// which makes it twice as fast as the walk; where it leads nowhere and more may lie beneath, the walk decides.
+#[inline]
+pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
+    let sight = Sight::of(cx)?;
+    let (mut canvas, mut point, mut mask, mut has_more) = (root, start, Mask::ALL, false);
+    let mut cameras = [NodeId::default(); INLINE_STEPS];
+    for depth in 0..INLINE_STEPS {
+        let Ok(extent) = cx.canvas(canvas) else { break };
+        if !extent.rect().contains(point) {
+            break;
+        }
+        let (top, is_alone) = sight.index.of(canvas).map_or((None, true), |nodes| sight.top(nodes, point));
+        let Some(slot) = top else {
+            if sight.underlay(canvas).is_some() || has_more && !extent.background().is_opaque() {
+                break;
+            }
+            return None;
+        };
+        match sight.touch(slot, point, mask) {
+            Some(Touch { node, portal: Some(portal), is_hit, .. }) => {
+                has_more |= is_hit || !is_alone || sight.underlay(canvas).is_some();
+                cameras[depth] = node;
+                (canvas, point, mask) = (portal.canvas, portal.inward.transform_point2(point), portal.mask);
+            }
+            Some(Touch { node, local, is_hit: true, .. }) => {
+                let path = HitPath::through(root, cameras, depth, canvas);
+                return Some(Hit { node, local, point, path, surface: None });
+            }
+            _ => break,
+        }
+    }
+    first_hit_of_walk(cx, root, start)
+}
+
+#[inline(never)]
+fn first_hit_of_walk(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
+    let mut top = None;
+    walk(cx, HitPath::direct(root), start, |met, path, point| {
+        if matches!(met, Met::Canvas) {
+            return ControlFlow::Continue(());
+        }
+        top = met.into_hit(path, point);
+        ControlFlow::Break(())
+    });
+    top
 }
 
 /// Where a pointer lands: on a node, on a floor, or else on the canvas where it started.

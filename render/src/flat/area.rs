@@ -1,6 +1,6 @@
 //! Rectangles of whole pixels.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use viewfinder_core::internal::PixelRect;
 
 /// Beyond every target, and small enough for 16 bits.
@@ -34,7 +34,12 @@ impl Area {
     /// The pixels that the rectangle touches.
     #[inline]
     pub fn touching(min: Vec2, max: Vec2) -> Self {
-        Self { left: floor(min.x), top: floor(min.y), right: ceil(max.x), bottom: ceil(max.y) }
+        let (sides, inward) = (Vec4::from((min, max)), Vec4::new(1.0, 1.0, -1.0, -1.0));
+        let sides = Vec4::select(sides.cmpgt(Vec4::ZERO), sides.min(Vec4::splat(FAR)), Vec4::ZERO);
+        // Adding 2²³ leaves a whole number in the low bits, which is far quicker than four saturating casts.
+        let whole = (sides * inward).floor() * inward + 8_388_608.0;
+        let [left, top, right, bottom] = whole.to_array().map(|side| (side.to_bits() & 0xFFFF) as i32);
+        Self { left, top, right, bottom }
     }
 
     /// The pixels that lie wholly in the rectangle.

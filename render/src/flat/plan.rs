@@ -12,7 +12,7 @@ use super::area::Area;
 use super::clips::Clips;
 use super::features::Features;
 use super::piece::{LARGE, MAX_POINT_SIDE, Piece, Placed, Source, place};
-use super::sprites::{Sprite, arrange};
+use super::sprites::{Run, Sprite};
 use super::step::{Step, StepKind, economise};
 use crate::check::part;
 use crate::error::Result;
@@ -52,7 +52,7 @@ pub(super) struct Plan {
     pub sprites: Vec<Sprite>,
     pub steps: Vec<Step>,
     /// The sprites that were gathered last.
-    run: Vec<Sprite>,
+    run: Run,
     /// Those that are still to be drawn, the last in order first.
     covers: SmallVec<[Cover; MAX_COVERS + 1]>,
     region: Area,
@@ -187,7 +187,7 @@ impl Plan {
         for sprite in quads.iter().map_while(|quad| Sprite::of(quad, source, self.region)) {
             let bounds = sprite.bounds(self.region);
             if !bounds.is_empty() && !self.covers.iter().any(|cover| cover.area.contains(bounds)) {
-                self.run.push(sprite);
+                self.run.push(sprite, bounds);
             }
             count += 1;
         }
@@ -196,7 +196,7 @@ impl Plan {
 
     fn add_sprites(&mut self) {
         let kind = StepKind::Sprites { coverage: self.source.is_some_and(Source::is_coverage) };
-        arrange(&self.run, self.region, &mut self.sprites, |scissor, range| {
+        self.run.arrange(self.region, &mut self.sprites, |scissor, range| {
             self.steps.push(Step::alone(kind, range, Features::FILTERED, self.texture, scissor));
         });
     }

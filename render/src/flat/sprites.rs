@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use viewfinder_core::internal::{Clip, Quad};
+use viewfinder_core::internal::{Clip, Quad, prefetch};
 use vulkano::format::Format;
 
 use super::area::Area;
@@ -77,50 +77,79 @@ impl Sprite {
     }
 }
 
-/// Adds `run` to `sprites`, and gives the draw calls that show it in `region`: a scissor and a range for each.
-pub(super) fn arrange(
-    run: &[Sprite],
-    region: Area,
-    sprites: &mut Vec<Sprite>,
-    mut draw: impl FnMut(Area, Range<u32>),
-) {
-    let first = sprites.len() as u32;
-    if run.len() < LEAST_SORTED {
-        sprites.extend_from_slice(run);
-        if !run.is_empty() {
-            draw(region, first..sprites.len() as u32);
-        }
-        return;
+/// Sprites that follow each other, and the cells of the target that each touches.
+#[derive(Default)]
+pub(super) struct Run {
+    sprites: Vec<Sprite>,
+    /// The first column and row, and the last.
+    cells: Vec<[u16; 4]>,
+    /// For each cell, where its next sprite goes.
+    next: Vec<u32>,
+}
+
+impl Run {
+    pub fn clear(&mut self) {
+        self.sprites.clear();
+        self.cells.clear();
     }
-    // A counting sort, which keeps the order within each cell.
-    let (columns, rows) = (((region.right - 1) >> CELL_BITS) + 1, ((region.bottom - 1) >> CELL_BITS) + 1);
-    let mut next = vec![0; (columns * rows) as usize];
-    run.iter().for_each(|sprite| each_cell(sprite, region, columns, |cell| next[cell] += 1));
-    let mut end = first;
-    for (cell, next) in (0..).zip(&mut next) {
-        let start = end;
-        end += std::mem::replace(next, start);
-        let (left, top) = ((cell % columns) << CELL_BITS, (cell / columns) << CELL_BITS);
-        let area = Area { left, top, right: left + (1 << CELL_BITS), bottom: top + (1 << CELL_BITS) };
-        if start < end {
-            draw(area.intersection(region), start..end);
-        }
+
+    /// `bounds` are the sprite's, and not empty.
+    #[inline]
+    pub fn push(&mut self, sprite: Sprite, bounds: Area) {
+        let Area { left, top, right, bottom } = bounds;
+        self.sprites.push(sprite);
+        self.cells.push([left, top, right - 1, bottom - 1].map(|pixel| (pixel >> CELL_BITS) as u16));
     }
-    sprites.resize(end as usize, Sprite::zeroed());
-    for sprite in run {
-        each_cell(sprite, region, columns, |cell| {
-            sprites[next[cell] as usize] = *sprite;
-            next[cell] += 1;
-        });
+
+    /// Adds itself to `sprites`, and gives the draw calls that show it in `region`: a scissor and a range for each.
+    pub fn arrange(
+        &mut self,
+        region: Area,
+        sprites: &mut Vec<Sprite>,
+        mut draw: impl FnMut(Area, Range<u32>),
+    ) {
+        let first = sprites.len() as u32;
+        if self.sprites.len() < LEAST_SORTED {
+            sprites.extend_from_slice(&self.sprites);
+            if !self.sprites.is_empty() {
+                draw(region, first..sprites.len() as u32);
+            }
+            return;
+        }
+        // A counting sort, which keeps the order within each cell.
+        let (columns, rows) = (((region.right - 1) >> CELL_BITS) + 1, ((region.bottom - 1) >> CELL_BITS) + 1);
+        self.next.clear();
+        self.next.resize((columns * rows) as usize, 0);
+        self.cells.iter().for_each(|&cells| each_cell(cells, columns, |cell| self.next[cell] += 1));
+        let mut end = first;
+        for (cell, next) in (0..).zip(&mut self.next) {
+            let start = end;
+            end += std::mem::replace(next, start);
+            let (left, top) = ((cell % columns) << CELL_BITS, (cell / columns) << CELL_BITS);
+            let area = Area { left, top, right: left + (1 << CELL_BITS), bottom: top + (1 << CELL_BITS) };
+            if start < end {
+                draw(area.intersection(region), start..end);
+            }
+        }
+        sprites.resize(end as usize, Sprite::zeroed());
+        for (sprite, &cells) in self.sprites.iter().zip(&self.cells) {
+            each_cell(cells, columns, |cell| {
+                let at = self.next[cell] as usize;
+                prefetch(sprites, at + 2);
+                sprites[at] = *sprite;
+                self.next[cell] += 1;
+            });
+        }
     }
 }
 
 #[inline]
-fn each_cell(sprite: &Sprite, region: Area, columns: i32, mut visit: impl FnMut(usize)) {
-    let area = sprite.bounds(region);
-    for row in area.top >> CELL_BITS..((area.bottom - 1) >> CELL_BITS) + 1 {
-        for column in area.left >> CELL_BITS..((area.right - 1) >> CELL_BITS) + 1 {
-            visit((row * columns + column) as usize);
-        }
+fn each_cell(cells: [u16; 4], columns: i32, mut visit: impl FnMut(usize)) {
+    let [left, top, right, bottom] = cells.map(usize::from);
+    if (left, top) == (right, bottom) {
+        return visit(top * columns as usize + left);
+    }
+    for row in top..bottom + 1 {
+        (left..right + 1).for_each(|column| visit(row * columns as usize + column));
     }
 }

@@ -95,7 +95,7 @@ impl Worker<'_> {
     /// Its node's transform, with the changes that were made here.
     #[inline]
     pub fn transform(&self) -> Transform {
-        self.placed.unwrap_or(self.node.local)
+        self.placed.unwrap_or_else(|| self.shared.tree.local(Slot::of(self.node.id)))
     }
 
     /// Sets its node's transform.
@@ -127,7 +127,7 @@ impl Worker<'_> {
         let tree = self.shared.tree;
         let entry =
             tree.unfreed(node).filter(|entry| !entry.has(flag::DEAD)).ok_or(Error::StaleNode(node))?;
-        Ok(tree.world_transform(entry.parent).transform_point2(entry.local.position))
+        Ok(tree.world_transform(entry.parent).transform_point2(tree.local(Slot::of(node)).position))
     }
 
     /// Despawns any node.

@@ -55,6 +55,12 @@ pub fn placement(cx: &Context, slot: Slot) -> Option<Placement> {
     })
 }
 
+/// Asks for the memory that [`placement`] will soon read.
+#[inline]
+pub fn prefetch_placement(cx: &Context, slot: Slot) {
+    cx.tree.prefetch(slot);
+}
+
 /// The one stacking order, for two living nodes of a canvas: `Greater` if `a` is drawn over `b`.
 #[inline]
 pub fn compare_stacking(cx: &Context, a: Slot, b: Slot) -> Ordering {
@@ -135,7 +141,7 @@ pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut S
     let moving = || cx.in_motion.iter().filter(|(node, _)| cx.is_alive(*node) && is_moving(Slot::of(*node)));
     let is_carried = |slot: Slot| tree.lineage(slot).skip(1).any(is_moving);
     let blend =
-        |slot: Slot, before: &Transform| before.lerp(&tree[slot].local, fraction).to_affine(tree[slot].size);
+        |slot: Slot, before: &Transform| before.lerp(&tree.local(slot), fraction).to_affine(tree[slot].size);
     // First the blended local transform of each mover under another, which the walk below turns into a world one.
     for (node, before) in moving().filter(|(node, _)| is_carried(Slot::of(*node))) {
         drawn.set(Slot::of(*node), blend(Slot::of(*node), before));
@@ -147,7 +153,7 @@ pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut S
         }
         drawn.set(root, tree[tree[root].parent].world() * blend(root, before));
         for slot in tree.subtree(root).skip(1) {
-            let local = drawn.get(slot).unwrap_or_else(|| tree[slot].local_affine());
+            let local = drawn.get(slot).unwrap_or_else(|| tree.local_affine(slot));
             drawn.set(slot, drawn.get(tree[slot].parent).unwrap_or_default() * local);
         }
     }

@@ -65,7 +65,7 @@ fn restack_changed(cx: &mut Context) {
 
 fn stack(cx: &mut Context, node: NodeId) -> Result {
     let entry = cx.entry(node)?;
-    let foot = Rect::from_size(entry.size).transformed(entry.local_affine()).max.y + 0.0;
+    let foot = Rect::from_size(entry.size).transformed(cx.tree.local_affine(Slot::of(node))).max.y + 0.0;
     // A float's bits, arranged to grow with it, less the last: no range or grain has to be chosen.
     let bits = if foot.is_sign_negative() { !foot.to_bits() } else { foot.to_bits() | 1 << 31 };
     if !cx.has::<Stacked>(node) {

@@ -11,6 +11,7 @@ use crate::context::Context;
 use crate::counts::{Counts, counts};
 use crate::error::{Error, Fault, Result};
 use crate::hash::{StateHash, StateHasher};
+use crate::ids::Slot;
 use crate::limits;
 use crate::passes::Passes;
 use crate::random::Random;
@@ -336,7 +337,7 @@ impl World {
         for node in cx.tree.subtree(cx.tree.top).map(|slot| &cx.tree[slot]) {
             let flags = node.flags & (flag::OWN_ACTIVE | flag::OWN_VISIBLE | flag::GROUP);
             hasher.add((node.depth, flags, node.canvas, node.layer, node.order, node.mask, node.name()));
-            let local = node.local;
+            let local = cx.tree.local(Slot::of(node.id));
             hasher.add_floats(
                 [local.position, local.scale, local.pivot, node.size].iter().flat_map(Vec2::to_array),
             );

@@ -21,6 +21,7 @@ use crate::particles::emitter::trails;
 use crate::plumbing::interpolated_transforms;
 use crate::store::feed::{Change, FeedId};
 use crate::store::node::flag;
+use crate::store::prefetch::LOOK_AHEAD;
 use crate::store::sparse::Sparse;
 use crate::store::{Growth, reserve_tightly};
 use crate::transform::try_invert;
@@ -171,7 +172,8 @@ impl Inventory {
             self.entries.resize(slots, Entry::NONE);
             self.spots.resize(slots, Spot::NONE);
         }
-        for &(slot, change) in &changes {
+        for (index, &(slot, change)) in changes.iter().enumerate() {
+            changes.get(index + LOOK_AHEAD).inspect(|ahead| cx.tree.prefetch(ahead.0));
             self.update_node(cx, slot, change, damage);
         }
         if !self.growth.is_burst(self.entries.len()) {

@@ -22,6 +22,7 @@ use crate::draw::shape::Shape;
 use crate::draw::sprite::Sprite;
 use crate::ids::Slot;
 use crate::store::node::flag;
+use crate::store::prefetch::LOOK_AHEAD;
 
 /// Where a canvas with no more nodes than this is clear is worked out, so that its cameras can skip those parts.
 const FEW_NODES: usize = 256;
@@ -127,6 +128,7 @@ impl Repainter {
 
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
         for (index, &slot) in self.nodes.iter().enumerate().skip(buried.unwrap_or(0)) {
+            self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
             let bounds = view.spec.to_pixels(inventory.spots[slot.index()].bounds);
             let reach = bounds.grown(SMOOTHING_REACH).intersection(rect);
             let above = self.covers.iter().filter(|cover| cover.0 > index).map(|cover| cover.1);

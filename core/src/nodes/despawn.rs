@@ -62,6 +62,7 @@ impl Context {
             node.set(flag::ACTIVE | flag::SHOWN, false);
             node.set(flag::DEAD, true);
             self.dead.push(node.id);
+            self.tree.permit_moves(slot, false);
             self.tree.feeds.mark(slot, Change::ALL);
             self.unlink_camera(slot);
             next = self.tree.after(slot, root);
@@ -72,7 +73,7 @@ impl Context {
         if self.tree[slot].canvas != self.tree[heir].canvas {
             self.tree[slot].set(flag::OWN_CANVAS, true);
         }
-        let local = self.local_under(slot, heir).unwrap_or(self.tree[slot].local);
+        let local = self.local_under(slot, heir).unwrap_or(self.tree.local(slot));
         self.relink(slot, heir, local, Keep::World);
     }
 

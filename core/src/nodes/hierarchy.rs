@@ -105,7 +105,7 @@ impl Context {
             return Err(TOO_DEEP);
         }
         let local = match keep {
-            Keep::Local => self.tree[slot].local,
+            Keep::Local => self.tree.local(slot),
             Keep::World => self.local_under(slot, parent)?,
         };
         if !self.tree[slot].has(flag::OWN_CANVAS) {
@@ -120,18 +120,18 @@ impl Context {
         let node = &self.tree[slot];
         let (from, to) = (self.tree.world_transform(node.parent), self.tree.world_transform(parent));
         if from == to {
-            return Ok(node.local);
+            return Ok(self.tree.local(slot));
         }
         let to_parent = try_invert(to).ok_or(Error::Invalid {
             what: "a parent",
             why: "must not be scaled to nothing if its new child is to keep its place",
         })?;
         let local = if from.matrix2 == to.matrix2 {
-            let mut moved = node.local;
+            let mut moved = self.tree.local(slot);
             moved.position += to_parent.transform_vector2(from.translation - to.translation);
             moved
         } else {
-            node.local.matching(to_parent * from * node.local_affine(), node.size)
+            self.tree.local(slot).matching(to_parent * from * self.tree.local_affine(slot), node.size)
         };
         require_finite(local.is_finite(), "the transform under the new parent").map(|()| local)
     }
@@ -150,8 +150,7 @@ impl Context {
             hook(self, node, new_parent, keep);
         }
         self.tree.unlink(slot);
-        self.tree[slot].local = local;
-        self.tree.mark_moved(slot);
+        self.tree.set_local(slot, local);
         self.tree.link(slot, parent, Slot::NONE);
         self.tree.inherit(slot, Change::RESTACKED | Change::REPARENTED);
         self.stop_interpolating(slot);

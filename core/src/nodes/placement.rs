@@ -19,6 +19,7 @@ pub struct Interpolated;
 impl Component for Interpolated {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.tree[Slot::of(node)].set(flag::INTERPOLATED, true);
+        cx.tree.permit_moves(Slot::of(node), false);
         Ok(())
     }
 
@@ -35,7 +36,7 @@ impl Context {
     /// The node's transform relative to its parent.
     #[inline]
     pub fn transform(&self, node: NodeId) -> Result<Transform> {
-        Ok(self.entry(node)?.local)
+        self.entry(node).map(|_| self.tree.local(Slot::of(node)))
     }
 
     /// Sets the node's transform relative to its parent.
@@ -43,23 +44,24 @@ impl Context {
     pub fn set_transform(&mut self, node: NodeId, transform: Transform) -> Result {
         let slot = self.placeable_slot(node)?;
         require_finite(transform.is_finite(), "a transform")?;
-        if self.tree[slot].local != transform {
+        if self.tree.local(slot) != transform {
             self.begin_move(slot);
-            self.tree[slot].local = transform;
+            self.tree.set_local(slot, transform);
         }
+        self.tree.permit_moves(slot, !self.tree[slot].has(flag::INTERPOLATED));
         Ok(())
     }
 
     /// Notes that a node is about to move, and where an interpolated one comes from.
     #[inline]
     fn begin_move(&mut self, slot: Slot) {
-        let entry = &mut self.tree[slot];
         // A node that was only just spawned or teleported has no earlier place to come from.
         if self.ticking.is_some()
-            && entry.flags & (flag::INTERPOLATED | flag::IN_MOTION | flag::MOVED) == flag::INTERPOLATED
+            && self.tree[slot].flags & (flag::INTERPOLATED | flag::IN_MOTION) == flag::INTERPOLATED
+            && !self.tree.is_moved(slot)
         {
-            entry.set(flag::IN_MOTION, true);
-            self.in_motion.push((entry.id, entry.local));
+            self.tree[slot].set(flag::IN_MOTION, true);
+            self.in_motion.push((self.tree[slot].id, self.tree.local(slot)));
         }
         self.tree.mark_moved(slot);
     }
@@ -67,12 +69,22 @@ impl Context {
     /// Where the node's pivot is in its parent's space.
     #[inline]
     pub fn position(&self, node: NodeId) -> Result<Vec2> {
-        Ok(self.entry(node)?.local.position)
+        self.tree.permitted_position(node).map_or_else(|| Ok(self.transform(node)?.position), Ok)
     }
 
     /// Puts the node's pivot at this point of its parent's space.
     #[inline]
     pub fn set_position(&mut self, node: NodeId, position: Vec2) -> Result {
+        match self.tree.permitted_position(node).filter(|_| position.is_finite()) {
+            Some(old) if old == position => {}
+            Some(_) => self.tree.set_position(Slot::of(node), position),
+            None => return self.set_position_with_checks(node, position),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn set_position_with_checks(&mut self, node: NodeId, position: Vec2) -> Result {
         self.set_transform(node, Transform { position, ..self.transform(node)? })
     }
 
@@ -109,7 +121,7 @@ impl Context {
 
     /// The node's rotation relative to its parent: clockwise, in radians.
     pub fn rotation(&self, node: NodeId) -> Result<f32> {
-        Ok(self.entry(node)?.local.rotation)
+        Ok(self.transform(node)?.rotation)
     }
 
     /// Turns the node about its pivot: clockwise, in radians.
@@ -119,7 +131,7 @@ impl Context {
 
     /// The node's scale relative to its parent.
     pub fn scale(&self, node: NodeId) -> Result<Vec2> {
-        Ok(self.entry(node)?.local.scale)
+        Ok(self.transform(node)?.scale)
     }
 
     /// Scales the node about its pivot.
@@ -149,7 +161,7 @@ impl Context {
             entry.set(flag::RESIZED, true);
             self.resized.push(node);
         }
-        if entry.local.pivot != Vec2::ZERO {
+        if entry.posture.pivot != Vec2::ZERO {
             self.begin_move(slot);
         }
         self.tree.feeds.mark(slot, Change::RESIZED | Change::REPAINTED | Change::RESHAPED);
@@ -168,7 +180,7 @@ impl Context {
         let entry = self.entry(node)?;
         let parent =
             entry.parent.some().map_or(Affine2::IDENTITY, |parent| self.tree.world_transform(parent));
-        Ok(parent.transform_point2(entry.local.position))
+        Ok(parent.transform_point2(self.position(node)?))
     }
 
     /// Puts the node's pivot at this point of its canvas.

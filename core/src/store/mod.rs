@@ -5,6 +5,7 @@ pub(crate) mod columns;
 pub(crate) mod feed;
 pub(crate) mod labels;
 pub(crate) mod node;
+pub(crate) mod pose;
 pub(crate) mod prefetch;
 pub(crate) mod records;
 mod sequence;

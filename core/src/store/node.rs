@@ -4,6 +4,7 @@ use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
 use super::labels::Labels;
+use super::pose::Posture;
 use crate::ids::{CanvasId, NodeId, SceneId, Slot, StageId};
 use crate::mask::Mask;
 use crate::transform::Transform;
@@ -24,18 +25,16 @@ pub(crate) mod flag {
     pub const DEAD: u16 = 1 << 9;
     /// The hidden parent of a scene's top-level nodes, or of those parents.
     pub const ROOT: u16 = 1 << 10;
-    /// The cached world transforms of its subtree are out of date.
-    pub const MOVED: u16 = 1 << 11;
-    pub const RESIZED: u16 = 1 << 12;
-    pub const INTERPOLATED: u16 = 1 << 13;
+    pub const RESIZED: u16 = 1 << 11;
+    pub const INTERPOLATED: u16 = 1 << 12;
     /// Its transform at the start of this tick is on record.
-    pub const IN_MOTION: u16 = 1 << 14;
-    pub const CAMERA: u16 = 1 << 15;
+    pub const IN_MOTION: u16 = 1 << 13;
+    pub const CAMERA: u16 = 1 << 14;
 }
 
 /// `canvas`, `layer`, `order` and `mask` hold the value in force, whether it is the node's own or inherited.
 ///
-/// The fields that a pick reads come first, so that it touches few cache lines.
+/// The fields that a pick or a move reads come first, so that they touch few cache lines.
 #[repr(C)]
 pub(crate) struct Node {
     pub id: NodeId,
@@ -48,13 +47,13 @@ pub(crate) struct Node {
     /// The nearest group above it on the same canvas.
     pub group: Slot,
     pub parent: Slot,
+    pub first_child: Slot,
+    pub posture: Posture,
     pub layer: i32,
     pub order: i32,
     /// Grows in tree order, with gaps.
     pub sequence: u64,
     pub canvas: CanvasId,
-    pub local: Transform,
-    pub first_child: Slot,
     pub last_child: Slot,
     pub previous: Slot,
     pub next: Slot,
@@ -84,7 +83,7 @@ impl Node {
             sequence: 0,
             group: Slot::NONE,
             mask: Mask::DEFAULT,
-            local: Transform::IDENTITY,
+            posture: Posture::of(Transform::IDENTITY),
             size: Vec2::ZERO,
             world: [Vec2::X, Vec2::Y, Vec2::ZERO],
             labels: None,
@@ -109,11 +108,6 @@ impl Node {
     #[inline]
     pub fn world(&self) -> Affine2 {
         Affine2::from_cols(self.world[0], self.world[1], self.world[2])
-    }
-
-    #[inline]
-    pub fn local_affine(&self) -> Affine2 {
-        self.local.to_affine(self.size)
     }
 
     pub fn name(&self) -> Option<&str> {

@@ -2,22 +2,25 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
 use super::feed::{Change, Feeds};
 use super::node::{Node, flag};
+use super::pose::{Position, Posture};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::{Growth, reserve_tightly};
 use crate::arena::Arena;
 use crate::ids::{NodeId, SceneId, Slot, StageId};
+use crate::transform::Transform;
 
 pub(crate) struct Tree {
     ids: Arena<NodeId, ()>,
     nodes: Vec<Node>,
+    positions: Vec<Position>,
     /// The parent of every scene's root, so that one tree order covers all scenes.
     pub top: Slot,
-    /// The nodes flagged `MOVED`.
+    /// The nodes whose positions are marked as moved.
     moved: Vec<Slot>,
     pub feeds: Feeds,
     growth: Growth,
@@ -44,6 +47,7 @@ impl Tree {
         let mut tree = Self {
             ids: Arena::default(),
             nodes: Vec::new(),
+            positions: Vec::new(),
             top: Slot::NONE,
             moved: Vec::new(),
             feeds: Feeds::default(),
@@ -51,7 +55,7 @@ impl Tree {
         };
         let top = tree.allocate(StageId::default(), SceneId::default());
         tree[top].set(flag::ROOT | flag::ACTIVE | flag::SHOWN, true);
-        tree[top].set(flag::MOVED, false);
+        tree.positions[top.index()].is_moved = false;
         tree.moved.clear();
         tree.top = top;
         tree
@@ -66,6 +70,12 @@ impl Tree {
     #[inline]
     pub fn living(&self, slot: Slot) -> Option<&Node> {
         self.nodes.get(slot.index()).filter(|node| !node.has(flag::DEAD))
+    }
+
+    /// Asks for the memory of a node that will soon be read.
+    #[inline]
+    pub fn prefetch(&self, slot: Slot) {
+        prefetch(&self.nodes, slot.index());
     }
 
     /// The node with this id, if it is alive or not yet freed.
@@ -89,6 +99,8 @@ impl Tree {
         if slot.index() >= self.nodes.len() {
             reserve_tightly(&mut self.nodes, slot.index() + 1);
             self.nodes.resize_with(slot.index() + 1, Node::vacant);
+            reserve_tightly(&mut self.positions, slot.index() + 1);
+            self.positions.resize(slot.index() + 1, Position::default());
         }
         self[slot] = Node::new(id, stage, scene);
         self.mark_moved(slot);
@@ -99,6 +111,7 @@ impl Tree {
     pub fn free(&mut self, slot: Slot) {
         self.ids.remove(self[slot].id);
         self[slot] = Node::vacant();
+        self.positions[slot.index()] = Position::default();
     }
 
     /// Puts a detached subtree under `parent`, ahead of its child `before` or else last.
@@ -206,9 +219,51 @@ impl Tree {
     }
 
     #[inline]
+    pub fn local(&self, slot: Slot) -> Transform {
+        self[slot].posture.at(self.positions[slot.index()].value)
+    }
+
+    #[inline]
+    pub fn local_affine(&self, slot: Slot) -> Affine2 {
+        self.local(slot).to_affine(self[slot].size)
+    }
+
+    /// Also marks the node as moved.
+    #[inline]
+    pub fn set_local(&mut self, slot: Slot, local: Transform) {
+        (self[slot].posture, self.positions[slot.index()].value) = (Posture::of(local), local.position);
+        self.mark_moved(slot);
+    }
+
+    /// Says whether a node may be moved with no look at it. See [`Position::permit`].
+    #[inline]
+    pub fn permit_moves(&mut self, slot: Slot, is_permitted: bool) {
+        self.positions[slot.index()].permit = if is_permitted { Slot::generation(self[slot].id) } else { 0 };
+    }
+
+    /// The position of a node that has a permit.
+    #[inline]
+    pub fn permitted_position(&self, node: NodeId) -> Option<Vec2> {
+        let position = self.positions.get(Slot::of(node).index())?;
+        (position.permit == Slot::generation(node)).then_some(position.value)
+    }
+
+    /// Also marks the node as moved, and asks for it, so that it is in the cache when the world settles.
+    #[inline]
+    pub fn set_position(&mut self, slot: Slot, position: Vec2) {
+        self.positions[slot.index()].value = position;
+        self.mark_moved(slot);
+        self.prefetch(slot);
+    }
+
+    #[inline]
+    pub fn is_moved(&self, slot: Slot) -> bool {
+        self.positions[slot.index()].is_moved
+    }
+
+    #[inline]
     pub fn mark_moved(&mut self, slot: Slot) {
-        if !self[slot].has(flag::MOVED) {
-            self[slot].set(flag::MOVED, true);
+        if !std::mem::replace(&mut self.positions[slot.index()].is_moved, true) {
             self.moved.push(slot);
         }
     }
@@ -228,7 +283,7 @@ impl Tree {
 
     #[inline]
     fn highest_moved(&self, slot: Slot) -> Option<Slot> {
-        self.lineage(slot).filter(|&slot| self[slot].has(flag::MOVED)).last()
+        self.lineage(slot).filter(|&slot| self.is_moved(slot)).last()
     }
 
     /// The world transform as of now: the same bits that the next `update_transforms` will store.
@@ -239,24 +294,25 @@ impl Tree {
         };
         let above = self[highest].parent;
         let stale: SmallVec<[Slot; 32]> = self.lineage(slot).take_while(|&slot| slot != above).collect();
-        stale.iter().rev().fold(self[above].world(), |world, &slot| world * self[slot].local_affine())
+        stale.iter().rev().fold(self[above].world(), |world, &slot| world * self.local_affine(slot))
     }
 
     pub fn update_transforms(&mut self) {
         for index in 0..self.moved.len() {
-            if let Some(ahead) = self.moved.get(index + LOOK_AHEAD) {
-                prefetch(&self.nodes, ahead.index());
+            if let Some(&ahead) = self.moved.get(index + LOOK_AHEAD) {
+                self.prefetch(ahead);
+                prefetch(&self.positions, ahead.index());
             }
             let moved = self.moved[index];
-            if self[moved].flags & (flag::MOVED | flag::DEAD) != flag::MOVED {
+            if !self.is_moved(moved) || self[moved].has(flag::DEAD) {
                 continue;
             }
             let root = self.highest_moved(moved).unwrap_or(moved);
             let mut next = Some(root);
             while let Some(slot) = next {
-                let world = self[self[slot].parent].world() * self[slot].local_affine();
+                let world = self[self[slot].parent].world() * self.local_affine(slot);
+                self.positions[slot.index()].is_moved = false;
                 let node = &mut self[slot];
-                node.set(flag::MOVED, false);
                 if world != node.world() {
                     node.world = [world.matrix2.x_axis, world.matrix2.y_axis, world.translation];
                     self.feeds.mark(slot, Change::MOVED);

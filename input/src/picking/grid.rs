@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use glam::{IVec2, Vec2};
 use viewfinder_core::Rect;
-use viewfinder_core::internal::Slot;
+use viewfinder_core::internal::{Slot, prefetch};
 
 use super::cells::Cells;
 use super::level::Level;
@@ -66,6 +66,7 @@ impl Sheet {
     fn top(&self, point: Vec2) -> Option<Slot> {
         let (cell, probe) = self.locate(point);
         let (all, range) = self.cells.list_among_all(cell);
+        prefetch(all, range.start);
         probe.last_in(all, range.start, range.end).map(|at| all[at].slot())
     }
 }

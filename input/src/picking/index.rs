@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
     Change, FeedId, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index, canvas_revision,
-    has_changes, lens, mark_changed, placement, prefetch, reserve_tightly, subscribe_to_changes,
-    take_changes, try_invert,
+    has_changes, lens, mark_changed, placement, prefetch, prefetch_placement, reserve_tightly,
+    subscribe_to_changes, take_changes, try_invert,
 };
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 
@@ -211,6 +211,7 @@ impl PickIndex {
             if let Some(&(ahead, _)) = changes.get(at + LOOK_AHEAD) {
                 prefetch(&self.homes, ahead.index());
                 prefetch(&self.seats, ahead.index());
+                prefetch_placement(cx, ahead);
             }
             let (slot, change) = changes[at];
             if change != Change::MOVED || !self.shift(cx, slot) {

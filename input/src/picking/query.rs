@@ -16,7 +16,7 @@ use super::walk::{Met, first_hit, walk};
 ///
 /// The answers are as of the world's last settle, which follows every event and tick.
 pub trait Picking: sealed::Sealed {
-    /// The topmost node at a point of this stage's screen, through any cameras. It allocates nothing.
+    /// The topmost node at a point of this stage's screen, through any cameras. Through up to four it allocates nothing.
     fn pick(&self, point: Vec2) -> Option<Hit>;
 
     /// Like [`pick`](Self::pick), from a point of any canvas.

@@ -68,7 +68,8 @@ impl Brush {
 
         if !wraps || look.source.is_none() {
             let hard = if look.hard_edges && look.radius <= 0.0 { Quad::HARD_EDGES } else { 0 };
-            let colors = look.tint.0.map(paint);
+            let tints = look.tint.0;
+            let colors = if tints == [tints[0]; 4] { [paint(tints[0]); 4] } else { tints.map(paint) };
             let quad = Quad {
                 uv: uv(span),
                 colors,

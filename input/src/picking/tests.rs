@@ -67,7 +67,7 @@ fn crowds_and_piles_that_keep_moving_are_picked_as_by_a_scan() {
             }
             world.settle();
             assert!(has_movers(&world, canvas));
-            hits += (0..10).map(|_| check(&world, canvas, &nodes, random.point_in(area))).sum::<usize>();
+            hits += (0..20).map(|_| check(&world, canvas, &nodes, random.point_in(area))).sum::<usize>();
         }
         assert!(hits > 500, "{hits} hits with seed {seed}");
     }

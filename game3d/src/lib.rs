@@ -9,7 +9,7 @@
 //!   ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D node over a 3D
 //!   one.
 //! - **Bodies.** A [`Collider3d`] is solid, and [`BodySettings`] make it move. [`Physics3d`] drives and queries
-//!   bodies, [`Steering`] pushes them, and they send [`ContactStart`] and the like.
+//!   bodies, [`Steering`] pushes them, and they send [`ContactEnter`] and the like.
 //! - **Motion.** A [`Follower`] trails a leader, and [`Tween3d`] animates transforms.
 //!
 //! ```
@@ -21,7 +21,7 @@
 //! world.spawn((Mesh::plane(20.0, 20.0), Material::new(Color::GREEN), Collider3d::fitted()));
 //! let body = (Collider3d::fitted(), BodySettings::moving());
 //! let ball = world.spawn((Mesh::sphere(0.5), Material::new(Color::RED), body)).at_xyz(0.0, 3.0, 0.0).id();
-//! world.listen(ball, move |cx, _: &ContactStart| cx.recolor(ball, Color::BLUE))?;
+//! world.listen(ball, move |cx, _: &ContactEnter| cx.recolor(ball, Color::BLUE))?;
 //! world.spawn((Eye::default(), Orbit::around(ball)));
 //!
 //! world.run_ticks(120);
@@ -48,7 +48,7 @@ pub use actors::anchor::Anchor3d;
 pub use actors::follower::{FollowCycle, Follower};
 pub use actors::orbit::Orbit;
 pub use actors::tween::Tween3d;
-pub use collision::{BodyKind, BodySettings, Character, Ray, Shape3d};
+pub use collision::{BodyKind, BodySettings, Bounds3d, Character, Ray, Shape3d};
 pub use drawing::api::Sight3d;
 pub use drawing::emitter::Emitter3d;
 pub use drawing::eye::{Eye, EyeProjection};
@@ -61,7 +61,7 @@ pub use glam::{Affine3A, Quat, Vec3, vec3};
 pub use model::Model;
 pub use physics::api::{BodyFilter, BodyHit, Footing, Physics3d};
 pub use physics::collider::Collider3d;
-pub use physics::events::{Contact3d, ContactEnd, ContactStart, ContactStay, Crushed, Encounter, Rebound};
+pub use physics::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};
 pub use physics::steering::{Steering, SteeringGoal};
 pub use space::api::Space3d;
 pub use space::spawn::Spawn3d;

@@ -47,7 +47,7 @@ impl Document {
     pub fn describe(&self, cx: &Context, content: NodeId) -> Facts {
         let nodes = |count: usize| if count == 1 { "1 node".to_owned() } else { format!("{count} nodes") };
         let count = cx.descendants(content).count().saturating_sub(solid::stand_size(cx));
-        let extent = cx.bounds_3d(content).map(|(min, max)| max - min);
+        let extent = cx.bounds_3d(content).map(|bounds| bounds.size());
         let about = match (self, extent) {
             (Self::Image(image), _) => format!("{} × {} pixels", image.size().x, image.size().y),
             (Self::Model(model), Some(Vec3 { x, y, z })) => {

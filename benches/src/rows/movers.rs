@@ -112,7 +112,7 @@ struct Ours {
 impl Ours {
     fn new(field: &Field, count: usize, meet: bool) -> Result<Self, CollisionError> {
         let mut world = field.our_solids()?;
-        world.use_threads(false);
+        world.set_parallel(false);
         // Stairs are off, as they are by default in the peer.
         let settings =
             BodySettings::character(Character::new().step_height(0.0)).layers(2, if meet { 3 } else { 1 });
@@ -293,7 +293,7 @@ fn scaled_crowd(balls: usize) -> Result<Step, Failure> {
 /// The worst case: boxes that all press toward one circling point, turning as they go.
 fn scaled_pile(count: usize) -> Result<Step, Failure> {
     let (mut world, side) = (CollisionWorld::new(), count.isqrt());
-    world.use_threads(false);
+    world.set_parallel(false);
     world.insert(Shape3d::cuboid(vec3(200.0, 0.0, 200.0))?, Vec3::ZERO, BodySettings::fixed())?;
     let (shape, settings) =
         (Shape3d::cuboid(vec3(0.25, 0.5, 0.5))?, BodySettings::moving().level().turn_share(0.1));

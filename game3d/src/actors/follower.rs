@@ -15,7 +15,7 @@ const ARRIVED: f32 = 1e-5;
 /// A node would follow itself, or a node that follows it or lies under it.
 ///
 /// It comes inside [`Error::Other`](viewfinder_core::Error::Other).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{follower:?} cannot follow {leader:?}, which is itself, follows it or lies under it")]
 #[non_exhaustive]
 pub struct FollowCycle {
@@ -46,7 +46,7 @@ pub struct FollowCycle {
 /// assert_eq!(world.position_3d(last)?, vec3(1.0, 0.0, 2.0));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "FollowerFields", into = "FollowerFields")]
 #[must_use]
 pub struct Follower {

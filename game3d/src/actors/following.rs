@@ -29,7 +29,7 @@ impl Component for Follower {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         keep_awake(cx, cx.stage());
-        let (linked, follower) = (cx.extension_mut::<Chains>().leader(node), *cx.get::<Self>(node)?);
+        let (linked, follower) = (cx.extension_mut::<Chains>().leader(node), cx.get::<Self>(node)?.clone());
         let checked =
             follower.check().and_then(|()| if follower.leader == linked { Ok(()) } else { relink(cx, node) });
         checked.inspect_err(|_| _ = cx.remove::<Self>(node))?;

@@ -9,7 +9,7 @@ use viewfinder_core::{Component, Context, Interpolated, NodeId, Result, StateHas
 use viewfinder_input::{Actions, Binding, MouseButton, PadButton, Stick};
 
 use crate::checks::{not_negative, require};
-use crate::collision::{Ray, Shape3d};
+use crate::collision::{Bounds3d, Ray, Shape3d};
 use crate::physics::api::{BodyFilter, Physics3d};
 use crate::space::places;
 
@@ -51,7 +51,7 @@ pub struct Orbit {
     /// How far it stays from colliders; with `None` it passes through them.
     pub clearance: Option<f32>,
     /// Whether it answers to its stage's actions.
-    pub is_controlled: bool,
+    pub controlled: bool,
     /// The button with which a drag turns it, unless `orbit-drag` is bound already.
     pub drag_button: MouseButton,
     /// Where the target last was.
@@ -83,7 +83,7 @@ impl Orbit {
             arm_limits: [0.01, 10_000.0],
             turn_speed: 1.2,
             clearance: Some(0.1),
-            is_controlled: true,
+            controlled: true,
             drag_button: MouseButton::Right,
             anchor: Vec3::ZERO,
         }
@@ -91,14 +91,14 @@ impl Orbit {
 
     /// Circles a box, such as [`bounds_3d`](crate::Sight3d::bounds_3d) gives, from where all of it just fits in this
     /// field of view.
-    pub fn framing((min, max): (Vec3, Vec3), field_of_view: f32) -> Self {
-        let radius = (min.distance(max) * 0.5).max(1e-6);
+    pub fn framing(bounds: Bounds3d, field_of_view: f32) -> Self {
+        let radius = (bounds.size().length() * 0.5).max(1e-6);
         let arm = radius / (field_of_view * 0.5).sin();
         Self {
             arm,
             arm_limits: [radius * 0.05, arm * 20.0],
             clearance: None,
-            ..Self::around_point(min.midpoint(max))
+            ..Self::around_point(bounds.center())
         }
     }
 
@@ -129,7 +129,7 @@ impl Orbit {
 
     /// Deaf to input: only its fields move it.
     pub const fn without_controls(self) -> Self {
-        Self { is_controlled: false, ..self }
+        Self { controlled: false, ..self }
     }
 
     /// A stick's tilt as a level direction of the world, in which up is away from the camera.
@@ -153,7 +153,7 @@ impl Orbit {
             return Ok(self.arm);
         };
         let filter = BodyFilter::new().without_moving().except(self.target.unwrap_or_default());
-        Ok(match cx.cast_shape(&Shape3d::sphere(clearance)?, center, outward * self.arm, filter)? {
+        Ok(match cx.sweep(&Shape3d::sphere(clearance)?, center, outward * self.arm, filter)? {
             None => self.arm,
             Some(hit) if hit.distance > 0.0 => hit.distance,
             Some(_) => {
@@ -212,7 +212,7 @@ impl Component for Orbit {
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         let orbit = *cx.get::<Self>(node)?;
         orbit.validate().inspect_err(|_| _ = cx.remove::<Self>(node))?;
-        if orbit.is_controlled {
+        if orbit.controlled {
             cx.bind(TURN, (Stick::Right, Binding::ARROWS));
             cx.bind(DRAG, Binding::Drag(orbit.drag_button));
             cx.bind(ZOOM, Binding::axis(PadButton::DPadDown, PadButton::DPadUp));
@@ -239,7 +239,7 @@ fn turn_all(cx: &mut Context) {
     );
     for (node, mut orbit) in running.drain(..) {
         let turned = orbit.validate().and_then(|()| {
-            if orbit.is_controlled && cx.is_shown(node) {
+            if orbit.controlled && cx.is_shown(node) {
                 orbit.obey_controls(cx);
             }
             orbit.place(cx, node)

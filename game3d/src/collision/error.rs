@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use glam::{Vec3, Vec3A};
 
 /// Why a shape, a query or a change to a world was refused. Nothing has changed.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CollisionError {
     /// A number is not finite, or is outside its range.
     #[error("{what} is {value}, but must be from {min} to {max}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The quantity.
         what: &'static str,
@@ -22,6 +23,7 @@ pub enum CollisionError {
     },
     /// A direction or a rotation is zero or not finite.
     #[error("{what} must be finite and not zero")]
+    #[non_exhaustive]
     NoDirection {
         /// The quantity.
         what: &'static str,
@@ -31,6 +33,7 @@ pub enum CollisionError {
     EmptyMesh,
     /// A triangle names a vertex that the mesh does not have.
     #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
+    #[non_exhaustive]
     IndexOutOfRange {
         /// The triangle's place in the list.
         triangle: usize,
@@ -41,6 +44,7 @@ pub enum CollisionError {
     },
     /// A limit on a count was passed.
     #[error("there are more than {limit} {what}")]
+    #[non_exhaustive]
     TooMany {
         /// What was counted.
         what: &'static str,
@@ -52,6 +56,7 @@ pub enum CollisionError {
     MovingMesh,
     /// The body's kind does not allow this.
     #[error("this needs {needs}")]
+    #[non_exhaustive]
     WrongKind {
         /// The kind of body that would do.
         needs: &'static str,

@@ -29,6 +29,7 @@
 //! applied after them.
 
 mod aabb;
+mod bounds;
 mod bvh;
 mod error;
 mod mesh;
@@ -42,6 +43,7 @@ mod tests;
 mod tolerance;
 mod world;
 
+pub use bounds::Bounds3d;
 pub use error::CollisionError;
 pub use mesh::TriangleMesh;
 pub use pose::Pose;
@@ -50,6 +52,7 @@ pub use query::{
     sweep,
 };
 pub use shape::{Placed, Shape3d, ShapeKind};
+pub(crate) use world::Threads;
 pub use world::{
     Body, BodyId, BodyKind, BodySettings, Character, CollisionWorld, ContactEvent, ContactPhase, Crush,
     Ground, Layers, Meeting, QueryFilter,

@@ -6,6 +6,7 @@ use glam::{Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::aabb::{Aabb, pace};
+use super::bounds::Bounds3d;
 use super::error::{CollisionError, Result, in_range};
 use super::mesh::TriangleMesh;
 use super::narrow::{Convex, Core};
@@ -24,16 +25,19 @@ pub struct Shape3d(ShapeKind);
 #[non_exhaustive]
 pub enum ShapeKind {
     /// A solid ball.
+    #[non_exhaustive]
     Sphere {
         /// Its radius.
         radius: f32,
     },
     /// A solid box.
+    #[non_exhaustive]
     Cuboid {
         /// Its whole width, height and depth.
         size: Vec3,
     },
     /// A solid cylinder along y with rounded ends.
+    #[non_exhaustive]
     Capsule {
         /// Its radius.
         radius: f32,
@@ -139,10 +143,10 @@ pub struct Placed<'a> {
 }
 
 impl Placed<'_> {
-    /// The least and greatest corners of an axis-aligned box that holds it.
-    pub fn bounds(&self) -> (Vec3, Vec3) {
+    /// A box along the axes that holds it.
+    pub fn bounds(&self) -> Bounds3d {
         let bounds = self.aabb();
-        (bounds.min.into(), bounds.max.into())
+        Bounds3d::new(bounds.min.into(), bounds.max.into())
     }
 
     /// Calls `line` with the ends of each line of a wire outline, for drawing.

@@ -7,7 +7,7 @@ use super::eye::{Eye, Sight};
 use super::geometry::Bounds;
 use super::mesh::Mesh;
 use super::views;
-use crate::collision::Ray;
+use crate::collision::{Bounds3d, Ray};
 use crate::space::api::sealed::Sealed;
 use crate::space::places::stance;
 
@@ -24,8 +24,8 @@ pub trait Sight3d: Sealed {
     /// Where on its canvas an eye sees a point of the world, perhaps beyond the edges; `None` if it is behind the eye.
     fn project(&self, eye: NodeId, point: Vec3) -> Result<Option<Vec2>>;
 
-    /// The least and greatest corners of a box, in the world, round the meshes of a node and of all under it.
-    fn bounds_3d(&self, node: NodeId) -> Option<(Vec3, Vec3)>;
+    /// A box along the world's axes round the meshes of a node and of all under it.
+    fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d>;
 }
 
 /// An eye as it is now.
@@ -49,12 +49,13 @@ impl Sight3d for Context {
         Ok(sight_of(self, eye)?.project(point))
     }
 
-    fn bounds_3d(&self, node: NodeId) -> Option<(Vec3, Vec3)> {
+    fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d> {
         let corners = std::iter::once(node).chain(self.descendants(node)).filter_map(|node| {
-            let own = <[Vec3; 2]>::from(self.get::<Mesh>(node).ok()?.bounds()).map(Vec3A::from);
+            let Bounds3d { min, max } = self.get::<Mesh>(node).ok()?.bounds();
+            let own = [min, max].map(Vec3A::from);
             Some(Bounds::around(own.into_iter()).transformed(&stance(self, node).affine).corners())
         });
         let [min, max] = Bounds::around(corners.flatten()).corners().map(Vec3::from);
-        (min.is_finite() && max.is_finite()).then_some((min, max))
+        (min.is_finite() && max.is_finite()).then_some(Bounds3d { min, max })
     }
 }

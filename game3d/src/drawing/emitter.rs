@@ -151,6 +151,8 @@ impl Component for Emitter3d {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
+        // A whole new emitter may have been assigned through `get_mut`.
+        cx.get::<Self>(node)?.validate().inspect_err(|_| _ = cx.remove::<Self>(node))?;
         let map = birthplace(cx, node)?;
         cx.get_mut_quietly::<Self>(node)?.system.throw_bursts(map);
         cx.extension_mut::<Emitters>().0.entry(node).or_default().bounds = None;

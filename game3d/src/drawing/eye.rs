@@ -8,7 +8,7 @@ use viewfinder_core::{Mask, Rect, Result};
 
 use super::geometry::Sightline;
 use crate::checks::{not_negative, positive, require};
-use crate::space::places::Stance;
+use crate::space::stance::Stance;
 
 /// How an [`Eye`] flattens what it sees. The width follows from the shape of its canvas.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,15 +16,29 @@ use crate::space::places::Stance;
 #[non_exhaustive]
 pub enum EyeProjection {
     /// Far things are smaller.
+    #[non_exhaustive]
     Perspective {
         /// The angle from the picture's bottom to its top, in radians.
         field_of_view: f32,
     },
     /// Things keep their size.
+    #[non_exhaustive]
     Orthographic {
         /// The metres from the picture's bottom to its top.
         height: f32,
     },
+}
+
+impl EyeProjection {
+    /// A perspective with this vertical field of view, in radians.
+    pub const fn perspective(field_of_view: f32) -> Self {
+        Self::Perspective { field_of_view }
+    }
+
+    /// No perspective, and a picture that is this many metres high.
+    pub const fn orthographic(height: f32) -> Self {
+        Self::Orthographic { height }
+    }
 }
 
 /// Paints its node's canvas with a view of the stage's 3D space, beneath the 2D nodes. It looks along its −z.
@@ -58,13 +72,13 @@ impl Default for Eye {
 impl Eye {
     /// An eye with this vertical field of view, which sees from 5 cm to 1 km.
     pub const fn perspective(field_of_view: f32) -> Self {
-        let projection = EyeProjection::Perspective { field_of_view };
+        let projection = EyeProjection::perspective(field_of_view);
         Self { projection, near: 0.05, far: 1000.0, mask: Mask::ALL, multisampled: true }
     }
 
     /// An eye without perspective, whose picture is this many metres high.
     pub const fn orthographic(height: f32) -> Self {
-        Self { projection: EyeProjection::Orthographic { height }, ..Self::perspective(FRAC_PI_4) }
+        Self { projection: EyeProjection::orthographic(height), ..Self::perspective(FRAC_PI_4) }
     }
 
     /// Seeing between these distances.
@@ -73,7 +87,7 @@ impl Eye {
     }
 
     /// Seeing only these channels.
-    pub const fn seeing(self, mask: Mask) -> Self {
+    pub const fn mask(self, mask: Mask) -> Self {
         Self { mask, ..self }
     }
 

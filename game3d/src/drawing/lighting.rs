@@ -9,18 +9,18 @@ use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 use super::eye::Sight;
 use super::frustum::Frustum;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
-use crate::space::places::Stance;
+use crate::space::stance::Stance;
 
 /// Shadows fade toward the map's sides, so it is a little larger than what it must hold.
 const SHADOW_MARGIN: f32 = 1.05;
 
 /// The current stage's components of a type that an eye with this mask sees.
-fn seen<T: Component + Copy>(cx: &Context, mask: Mask) -> impl Iterator<Item = (NodeId, T)> {
+fn seen<T: Component + Clone>(cx: &Context, mask: Mask) -> impl Iterator<Item = (NodeId, T)> {
     let is_seen =
         move |node| placement(cx, Slot::of(node)).is_some_and(|it| it.is_shown && it.mask.intersects(mask));
     cx.iter::<T>()
         .filter(move |(node, it)| is_seen(*node) && it.validate().is_ok())
-        .map(|(node, it)| (node, *it))
+        .map(|(node, it)| (node, it.clone()))
 }
 
 fn last<T>(cx: &Context, all: impl Iterator<Item = (NodeId, T)>) -> Option<(NodeId, T)> {

@@ -141,7 +141,7 @@ impl PointLight {
 }
 
 /// A gradient behind everything. Of several, the last in the tree counts; with none, the canvas's background shows.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 #[must_use]

@@ -12,6 +12,7 @@ use super::geometry::Geometry;
 use super::mesh_data::MeshData;
 use super::primitives::Primitive;
 use crate::checks::{not_negative, require};
+use crate::collision::Bounds3d;
 
 /// Gives a node a shape to draw, centred on its origin. A [`Material`](crate::Material) beside it says how.
 ///
@@ -107,8 +108,8 @@ impl Mesh {
         }
     }
 
-    /// The least and greatest corners of the box that holds it.
-    pub fn bounds(&self) -> (Vec3, Vec3) {
+    /// The least box along its axes that holds it.
+    pub fn bounds(&self) -> Bounds3d {
         let size = match self.0 {
             Form::Plane { size } => Vec3::new(size.x, 0.0, size.y),
             Form::Panel { size } => size.extend(0.0),
@@ -117,19 +118,22 @@ impl Mesh {
             Form::Cylinder { radius, height } | Form::Capsule { radius, height } => {
                 Vec3::splat(2.0 * radius).with_y(height)
             }
-            Form::Triangles(ref custom) => return custom.geometry.bounds.corners().map(Vec3::from).into(),
+            Form::Triangles(ref custom) => {
+                let [min, max] = custom.geometry.bounds.corners().map(Vec3::from);
+                return Bounds3d::new(min, max);
+            }
         };
-        (size * -0.5, size * 0.5)
+        Bounds3d::from_center(Vec3::ZERO, size)
     }
 
     pub(crate) fn source(&self) -> (Source<'_>, Vec3) {
-        let (min, max) = self.bounds();
+        let size = self.bounds().size();
         let (primitive, scale) = match self.0 {
-            Form::Plane { .. } => (Primitive::Plane, (max - min).with_y(1.0)),
-            Form::Panel { .. } => (Primitive::Panel, (max - min).with_z(1.0)),
-            Form::Cuboid { .. } => (Primitive::Cube, max - min),
-            Form::Sphere { .. } => (Primitive::Capsule(0), max - min),
-            Form::Cylinder { .. } => (Primitive::Cylinder, max - min),
+            Form::Plane { .. } => (Primitive::Plane, size.with_y(1.0)),
+            Form::Panel { .. } => (Primitive::Panel, size.with_z(1.0)),
+            Form::Cuboid { .. } => (Primitive::Cube, size),
+            Form::Sphere { .. } => (Primitive::Capsule(0), size),
+            Form::Cylinder { .. } => (Primitive::Cylinder, size),
             Form::Capsule { radius, height } => {
                 let length = if radius > 0.0 { (height / (2.0 * radius) - 1.0).clamp(0.0, 1e6) } else { 0.0 };
                 (Primitive::Capsule(length.to_bits()), Vec3::splat(2.0 * radius))
@@ -142,7 +146,7 @@ impl Mesh {
     pub(crate) fn check(&self) -> Result {
         if !matches!(self.0, Form::Triangles(_)) {
             self.bounds()
-                .1
+                .max
                 .to_array()
                 .into_iter()
                 .try_for_each(|half| not_negative(half, "a mesh's size"))?;

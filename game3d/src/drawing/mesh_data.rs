@@ -8,6 +8,9 @@ use viewfinder_core::{Color, Error, Result};
 use super::geometry::Geometry;
 use crate::checks::require;
 
+/// The most vertices, and the most triangles, in one mesh.
+const LIMIT: usize = 1 << 23;
+
 /// The vertices and triangles of a [`Mesh`](crate::Mesh) of your own. Only the positions are needed.
 ///
 /// ```
@@ -36,9 +39,6 @@ pub struct MeshData {
 }
 
 impl MeshData {
-    /// The most vertices, and the most triangles, in one mesh.
-    pub const LIMIT: usize = 1 << 23;
-
     /// Triangles from these positions, taken in threes unless there are [`indices`](Self::indices).
     pub fn new(positions: impl Into<Vec<Vec3>>) -> Self {
         Self { positions: positions.into(), ..Self::default() }
@@ -148,8 +148,8 @@ impl MeshData {
 }
 
 fn check_count(count: usize) -> Result {
-    if count <= MeshData::LIMIT {
+    if count <= LIMIT {
         return Ok(());
     }
-    Err(Error::Limit { what: "the number of vertices or triangles in a mesh", limit: MeshData::LIMIT })
+    Err(Error::Limit { what: "the number of vertices or triangles in a mesh", limit: LIMIT })
 }

@@ -17,7 +17,8 @@ use super::frustum::Frustum;
 use super::gallery::{Bin, BinId, Footprint, Gallery, Look};
 use super::lighting::light;
 use super::views;
-use crate::space::places::{Places, Stance};
+use crate::space::places::Places;
+use crate::space::stance::Stance;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {

@@ -26,7 +26,7 @@ impl BodyFilter {
 
     /// Sees only the bodies on these layers.
     pub const fn layers(self, mask: u32) -> Self {
-        Self { inner: self.inner.mask(mask), ..self }
+        Self { inner: self.inner.layers(mask), ..self }
     }
 
     /// Overlooks one node, such as the one that asks.
@@ -135,7 +135,7 @@ pub trait Physics3d: Sealed {
     fn cast_ray(&mut self, ray: &Ray, filter: BodyFilter) -> Option<BodyHit>;
 
     /// The first body that a shape would hit on moving by `motion`, or the one it is deepest in at the start.
-    fn cast_shape(
+    fn sweep(
         &mut self,
         shape: &Shape3d,
         from: impl Into<Pose>,
@@ -254,7 +254,7 @@ impl Physics3d for Context {
         })
     }
 
-    fn cast_shape(
+    fn sweep(
         &mut self,
         shape: &Shape3d,
         from: impl Into<Pose>,

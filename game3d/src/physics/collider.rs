@@ -74,7 +74,7 @@ impl Collider3d {
                 Form::Sphere { radius } => Solid::Sphere { radius },
                 Form::Capsule { radius, height } => Solid::Capsule { radius, height },
                 Form::Plane { .. } | Form::Panel { .. } | Form::Cuboid { .. } => {
-                    Solid::Cuboid { size: mesh.bounds().1 * 2.0 }
+                    Solid::Cuboid { size: mesh.bounds().size() }
                 }
                 Form::Cylinder { .. } | Form::Triangles(_) => {
                     let data = mesh.to_data();

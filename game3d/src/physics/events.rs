@@ -28,8 +28,8 @@ pub struct Contact3d {
 impl Contact3d {
     /// As the event's first body sees it.
     pub(super) fn of(event: &ContactEvent) -> Self {
-        let ContactEvent { point, normal, relative_velocity, trigger, .. } = *event;
-        Self { other: node_of(event.user_data[1]), point, normal, relative_velocity, is_trigger: trigger }
+        let ContactEvent { point, normal, relative_velocity, is_trigger, .. } = *event;
+        Self { other: node_of(event.user_data[1]), point, normal, relative_velocity, is_trigger }
     }
 }
 
@@ -51,15 +51,15 @@ macro_rules! contact_events {
 
 contact_events! {
     /// Sent to both nodes when their bodies begin to touch, or one enters a trigger.
-    ContactStart
+    ContactEnter
     /// Sent in every later tick of a contact. Listening for it keeps the world awake while one lasts.
     ContactStay
     /// Sent when a contact is over, also because the other node was despawned or switched off.
-    ContactEnd
+    ContactExit
 }
 
 /// Sent to a moving body in each tick that a kinematic one pins it against something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Crushed {
     /// The kinematic body's node.

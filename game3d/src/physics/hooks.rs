@@ -34,36 +34,32 @@ fn detach(cx: &mut Context, node: NodeId) -> Result {
     Ok(())
 }
 
+macro_rules! body_hooks {
+    () => {
+        fn attached(cx: &mut Context, node: NodeId) -> Result {
+            attach(cx, node)
+        }
+
+        fn changed(cx: &mut Context, node: NodeId) -> Result {
+            revisit(cx, node)
+        }
+
+        fn detached(cx: &mut Context, node: NodeId) -> Result {
+            detach(cx, node)
+        }
+    };
+}
+
 impl Component for Collider3d {
     fn validate(&self) -> Result {
         self.shape(None, Vec3::ONE).map(drop)
     }
 
-    fn attached(cx: &mut Context, node: NodeId) -> Result {
-        attach(cx, node)
-    }
-
-    fn changed(cx: &mut Context, node: NodeId) -> Result {
-        revisit(cx, node)
-    }
-
-    fn detached(cx: &mut Context, node: NodeId) -> Result {
-        detach(cx, node)
-    }
+    body_hooks!();
 }
 
 /// On a node, it makes a body of the node's [`Collider3d`]; with none, the body moves but meets nothing. A body that
 /// can move is drawn between ticks. Its `user_data` is not used.
 impl Component for BodySettings {
-    fn attached(cx: &mut Context, node: NodeId) -> Result {
-        attach(cx, node)
-    }
-
-    fn changed(cx: &mut Context, node: NodeId) -> Result {
-        revisit(cx, node)
-    }
-
-    fn detached(cx: &mut Context, node: NodeId) -> Result {
-        detach(cx, node)
-    }
+    body_hooks!();
 }

@@ -15,7 +15,7 @@ use crate::space::places;
 const NEGLIGIBLE: f32 = 1e-4;
 
 /// What a body steers by: a node, wherever it goes, or a point of the world.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SteeringGoal {
     /// A node. When it is gone, the body comes to a stop.
@@ -46,7 +46,7 @@ enum Urge {
 
 /// Pushes the node's moving body every tick with the force *wanted velocity − velocity*, so a heavier one is slower to
 /// turn. Characters and level bodies steer only horizontally. All of a stage's steering is one dense loop.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Steering {
@@ -100,8 +100,8 @@ impl Steering {
     }
 
     /// What it steers by.
-    pub fn goal(&self) -> SteeringGoal {
-        self.goal
+    pub fn goal(&self) -> &SteeringGoal {
+        &self.goal
     }
 
     /// Gives it another goal.

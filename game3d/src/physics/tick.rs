@@ -3,18 +3,28 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use viewfinder_core::internal::{Phase, add_hash_hook, add_pass, keep_awake, report_fault};
+use viewfinder_core::internal::{Phase, Workers, add_hash_hook, add_pass, keep_awake, report_fault};
 use viewfinder_core::{Context, Error, NodeId, Result, StateHasher};
 
 use super::bodies::{Physics, flush, node_of};
-use super::events::{Contact3d, ContactEnd, ContactStart, ContactStay, Crushed, Encounter, Rebound};
-use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose};
+use super::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};
+use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose, Threads};
 use crate::lend::lend;
 use crate::space::places::{parent_stance, set_world_pose};
 
 /// The bodies under a 3D parent that moved, with their depths in the tree.
 #[derive(Default)]
 struct Nested(Vec<(usize, NodeId, Pose)>);
+
+impl Threads for Workers {
+    fn count(&self) -> usize {
+        self.count()
+    }
+
+    fn install(&self, work: &mut (dyn FnMut() + Send)) {
+        self.install(work);
+    }
+}
 
 pub(super) fn install(cx: &mut Context) {
     add_pass(cx, Phase::Collide, "3d 1 bodies", step);
@@ -59,7 +69,7 @@ fn step(cx: &mut Context) {
         if let Err(error) = arena.world.move_all(cx.dt()) {
             return report_fault(cx, cx.node(), "CollisionWorld", "step", error.into());
         }
-        arena.world.collide_with(|meeting| rebound(cx, meeting, &mut failed));
+        arena.world.collide_on(&Workers::of(cx), &mut |meeting| rebound(cx, meeting, &mut failed));
         arena.world.turn_all();
         arena.is_listened_to = announce(cx, &arena.world);
         if arena.is_listened_to || arena.world.is_awake() {
@@ -123,12 +133,12 @@ fn announce(cx: &mut Context, world: &CollisionWorld) -> bool {
         let (node, contact) = (node_of(event.user_data[0]), || Contact3d::of(&event));
         is_listened_to |= match event.phase {
             ContactPhase::Enter => {
-                tell(cx, node, || ContactStart(contact()));
+                tell(cx, node, || ContactEnter(contact()));
                 cx.listens_for::<ContactStay>(node)
             }
             ContactPhase::Stay => tell(cx, node, || ContactStay(contact())),
             ContactPhase::Exit => {
-                tell(cx, node, || ContactEnd(contact()));
+                tell(cx, node, || ContactExit(contact()));
                 false
             }
         };

@@ -3,7 +3,8 @@
 use glam::{Affine3A, Quat, Vec3};
 use viewfinder_core::{Bundle, Context, NodeId, Result};
 
-use super::places::{Stance, change, parent_stance, place, stance};
+use super::places::{change, parent_stance, place, stance};
+use super::stance::Stance;
 use super::transform::Transform3d;
 
 pub(crate) mod sealed {

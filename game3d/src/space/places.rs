@@ -8,6 +8,7 @@ use viewfinder_core::internal::{
 };
 use viewfinder_core::{Context, Error, Interpolated, Keep, NodeId, Result, StageId, StateHasher};
 
+use super::stance::Stance;
 use super::transform::Transform3d;
 use crate::checks::require;
 
@@ -28,48 +29,6 @@ pub(crate) enum News {
     Moved,
     /// Its components, flags, mask or canvas changed, or it died. It may have moved too.
     Changed,
-}
-
-/// A node's way to the world, and its rotation there, which has no scale in it.
-#[derive(Clone, Copy)]
-pub(crate) struct Stance {
-    pub affine: Affine3A,
-    pub rotation: Quat,
-}
-
-impl Stance {
-    pub const IDENTITY: Self = Self { affine: Affine3A::IDENTITY, rotation: Quat::IDENTITY };
-
-    #[inline]
-    fn of(parent: Option<&Self>, local: &Transform3d) -> Self {
-        let own = Self { affine: local.to_affine(), rotation: local.rotation };
-        parent.map_or(own, |parent| Self {
-            affine: parent.affine * own.affine,
-            rotation: (parent.rotation * own.rotation).normalize(),
-        })
-    }
-
-    #[inline]
-    pub fn position(&self) -> Vec3 {
-        self.affine.translation.into()
-    }
-
-    /// The scale along its turned axes.
-    pub fn scale(&self) -> Vec3 {
-        let along = |axis: Vec3| self.affine.transform_vector3(axis).dot(self.rotation * axis);
-        Vec3::from_array(Vec3::AXES.map(along))
-    }
-
-    /// A point of the world in this space, unless it is scaled to nothing.
-    pub fn to_local(self, point: Vec3) -> Result<Vec3> {
-        let local = self.affine.matrix3.inverse() * (point - self.position());
-        let why = "is scaled to nothing, so no point maps into it";
-        if local.is_finite() || !point.is_finite() {
-            Ok(local)
-        } else {
-            Err(Error::Invalid { what: "the parent", why })
-        }
-    }
 }
 
 pub(crate) struct Place {

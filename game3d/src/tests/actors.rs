@@ -54,10 +54,10 @@ fn a_framing_orbit_shows_all_of_a_model() {
     let model = world.spawn(()).at_xyz(100.0, 0.0, 0.0).scaled_xyz(3.0, 3.0, 3.0).id();
     world.spawn(Mesh::cuboid(1.0, 8.0, 1.0)).child_of(model).at_xyz(0.0, 4.0, 0.0);
     let bounds = world.bounds_3d(model).unwrap();
-    assert_eq!(bounds, (vec3(98.5, 0.0, -1.5), vec3(101.5, 24.0, 1.5)));
+    assert_eq!(bounds, Bounds3d::new(vec3(98.5, 0.0, -1.5), vec3(101.5, 24.0, 1.5)));
     world.insert(eye, Orbit::framing(bounds, PI / 4.0)).unwrap();
     world.settle();
-    let [low, high] = [bounds.0, bounds.1].map(|corner| world.project(eye, corner).unwrap().unwrap().y);
+    let [low, high] = [bounds.min, bounds.max].map(|corner| world.project(eye, corner).unwrap().unwrap().y);
     assert!(high > 0.0 && low < 720.0 && low - high > 450.0, "{high} to {low}");
     assert_eq!(world.bounds_3d(eye), None);
 }
@@ -138,4 +138,13 @@ fn a_burst_is_one_sorted_draw_call_and_costs_nothing_once_it_is_over() {
     assert_eq!(studio.pass().particles.len(), 3);
     studio.world.despawn(near);
     assert!(studio.pass().draws.is_empty());
+}
+
+#[test]
+fn a_bad_emitter_assigned_in_place_is_reported_and_removed() {
+    let mut world = World::default();
+    let node = world.spawn(Emitter3d::new(Particles::burst(5))).id();
+    *world.get_mut::<Emitter3d>(node).unwrap() = Emitter3d::new(Particles::burst(5).gravity(Vec3::NAN));
+    world.tick();
+    assert!(world.take_faults().len() == 1 && !world.has::<Emitter3d>(node));
 }

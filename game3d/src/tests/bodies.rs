@@ -32,8 +32,8 @@ fn note<E: std::ops::Deref<Target = Contact3d> + 'static>(
 
 fn starts_and_ends(world: &mut World, node: NodeId) -> Log {
     let log = Log::default();
-    note::<ContactStart>(world, node, "start", &log);
-    note::<ContactEnd>(world, node, "end", &log);
+    note::<ContactEnter>(world, node, "start", &log);
+    note::<ContactExit>(world, node, "end", &log);
     log
 }
 
@@ -135,8 +135,7 @@ fn queries_see_a_change_at_once_and_a_fitted_collider_follows_its_mesh() {
     world.set_active(wall, false).unwrap();
     assert_eq!(distance(&mut world), None);
     world.set_active(wall, true).unwrap();
-    let hit =
-        world.cast_shape(&Shape3d::sphere(0.5).unwrap(), Vec3::ZERO, Vec3::Z * -10.0, BodyFilter::new());
+    let hit = world.sweep(&Shape3d::sphere(0.5).unwrap(), Vec3::ZERO, Vec3::Z * -10.0, BodyFilter::new());
     assert!(hit.unwrap().is_some_and(|hit| hit.node == wall && (hit.distance - 4.0).abs() < 1e-3));
     world.remove::<Collider3d>(wall).unwrap();
     assert_eq!(distance(&mut world), None);
@@ -276,4 +275,18 @@ fn a_moving_body_can_be_tweened_away_to_nothing() {
     world.run_ticks(90);
     assert!((0.0..0.06).contains(&world.position_3d(coin).unwrap().y));
     assert_no_faults(&mut world);
+}
+
+#[test]
+fn a_large_crowd_is_planned_on_the_threads_of_its_world_to_the_same_end() {
+    let runs = [1, 3, 5].map(|threads| {
+        let mut world = World::builder().threads(threads).build().unwrap();
+        for at in 0..4200 {
+            let body = (Collider3d::sphere(0.25), BodySettings::moving());
+            world.spawn(body).at_xyz((at % 70) as f32, 0.0, (at / 70) as f32);
+        }
+        world.run_ticks(2);
+        (world.collision_world().unwrap().pool_size(), world.state_hash())
+    });
+    assert_eq!(runs, [0, 3, 5].map(|pool_size| (pool_size, runs[0].1)));
 }

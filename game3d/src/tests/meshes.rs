@@ -14,7 +14,7 @@ fn built_in_meshes_face_outward_and_fill_their_bounds() {
             let [p, q, r] = triangle.map(|at| data.uvs[at as usize]);
             assert!((q - p).perp_dot(r - p) < 0.0, "the texture of {mesh:?} is mirrored");
         }
-        assert_near(Mesh::new(data).unwrap().bounds().1, mesh.bounds().1, 1e-5);
+        assert_near(Mesh::new(data).unwrap().bounds().max, mesh.bounds().max, 1e-5);
     }
 }
 

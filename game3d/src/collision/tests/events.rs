@@ -38,7 +38,7 @@ fn a_bounce_is_reported_with_its_time_and_speed() {
     world.run(1);
     let event = world.contacts(wall).next().unwrap();
     assert_eq!(
-        (event.phase, event.bodies, event.user_data, event.trigger),
+        (event.phase, event.bodies, event.user_data, event.is_trigger),
         (Enter, [wall, body], [5, 6], false)
     );
     assert_eq!((event.normal, event.relative_velocity), (Vec3::X, Vec3::X * -60.0));
@@ -70,7 +70,7 @@ fn a_trigger_put_over_a_sleeper_finds_it_and_loses_it() {
     world.run(20);
     let zone = world.add(ball(1.0), Vec3::ZERO, BodySettings::fixed().trigger());
     assert_eq!(phases(&mut world, body, 9), [Enter, Stay]);
-    assert!(!world.is_awake() && world.contacts(zone).all(|event| event.trigger));
+    assert!(!world.is_awake() && world.contacts(zone).all(|event| event.is_trigger));
     world.set_pose(zone, Vec3::X * 5.0).unwrap();
     assert_eq!(phases(&mut world, body, 9), [Exit]);
 }

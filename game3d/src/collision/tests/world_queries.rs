@@ -65,7 +65,7 @@ fn a_filter_chooses_what_a_query_sees() {
         (all.with_triggers(), zone),
         (all.without_moving(), wall),
         (all.except(mover), wall),
-        (all.mask(2), wall),
+        (all.layers(2), wall),
     ] {
         assert_eq!(world.cast_ray(&ray, filter).unwrap().0.id(), expected);
     }

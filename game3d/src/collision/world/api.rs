@@ -114,10 +114,10 @@ impl CollisionWorld {
         Ok(())
     }
 
-    /// Whether thousands of awake bodies are planned on the current rayon pool, as they are by default. The
+    /// Sets whether thousands of awake bodies are planned on the current rayon pool, as they are by default. The
     /// results are the same either way.
-    pub fn use_threads(&mut self, use_threads: bool) {
-        self.use_threads = use_threads;
+    pub fn set_parallel(&mut self, is_parallel: bool) {
+        self.is_parallel = is_parallel;
     }
 
     #[inline]

@@ -30,7 +30,7 @@ pub struct ContactEvent {
     /// Their user data.
     pub user_data: [u64; 2],
     /// Whether one of them is a trigger.
-    pub trigger: bool,
+    pub is_trigger: bool,
     /// When they hit, as a share of the tick; 1 if they only touch at its end.
     pub time: f32,
     /// Where they touch.
@@ -58,7 +58,7 @@ impl ContactEvent {
             phase: ContactPhase::Enter,
             bodies: [a.id, b.id],
             user_data: [a.settings.user_data, b.settings.user_data],
-            trigger: a.settings.trigger || b.settings.trigger,
+            is_trigger: a.settings.trigger || b.settings.trigger,
             time: 1.0,
             point,
             normal,
@@ -198,7 +198,7 @@ impl Contacts {
                     ..event
                 });
             } else {
-                self.mover_pairs.extend((!event.trigger).then_some(event.bodies.map(|id| id.slot)));
+                self.mover_pairs.extend((!event.is_trigger).then_some(event.bodies.map(|id| id.slot)));
                 self.ended.push(ContactEvent { phase: ContactPhase::Exit, ..event });
             }
         }
@@ -218,7 +218,7 @@ impl Contacts {
 
     /// Wakes the moving bodies that touch this one.
     pub fn wake_partners(&self, store: &mut Store, slot: u32) {
-        for (_, Link { event, .. }) in self.now.of(slot).filter(|(_, link)| !link.event.trigger) {
+        for (_, Link { event, .. }) in self.now.of(slot).filter(|(_, link)| !link.event.is_trigger) {
             let other = event.bodies[usize::from(event.bodies[0].slot == slot)].slot;
             if store[other].is_mover() {
                 store.wake(other);

@@ -8,6 +8,7 @@ use super::probe::{Obstacles, Piece, Probe};
 use super::scratch::Scratch;
 use super::slide::slide;
 use super::store::Store;
+use super::threads::Threads;
 use super::trail::{Knot, Touch, Trail, Traveller, Way, leg_at, position_at};
 use super::walk::{stand, walk};
 use crate::collision::aabb::Aabb;
@@ -57,6 +58,8 @@ pub struct Courses {
     pub planned: Vec<u32>,
     /// The layers that any planned body meets.
     pub masks: u32,
+    /// The size of the pool that made these plans; 0 if none did.
+    pub pool_size: usize,
     pieces: Scratch<Piece>,
     batches: Vec<Batch>,
 }
@@ -94,13 +97,16 @@ impl Courses {
     }
 
     /// Plans every awake body, and files it under the bounds of its whole way.
-    pub fn plan_all(&mut self, store: &mut Store, use_threads: bool) {
+    pub fn plan_all(&mut self, store: &mut Store, threads: Option<&dyn Threads>) {
         self.planned.drain(..).for_each(|slot| self.ways[slot as usize].knots = 0..0);
         self.ways.resize(store.bodies.len(), Way::default());
         self.trail.clear();
         self.masks = 0;
-        if use_threads && store.awake.len() >= PARALLEL_BODIES && rayon::current_num_threads() > 1 {
-            return self.plan_on_threads(store);
+        self.pool_size = 0;
+        if let Some(threads) =
+            threads.filter(|threads| store.awake.len() >= PARALLEL_BODIES && threads.count() > 1)
+        {
+            return threads.install(&mut || self.plan_on_threads(store));
         }
         for at in 0..store.awake.len() {
             let slot = store.awake[at];
@@ -121,6 +127,7 @@ impl Courses {
     /// A plan reads only the solids and its own body, and the batches are joined in order, so the outcome is
     /// that of one thread.
     fn plan_on_threads(&mut self, store: &mut Store) {
+        self.pool_size = rayon::current_num_threads();
         let mut batches = std::mem::take(&mut self.batches);
         let count = store.awake.len().div_ceil(BATCH);
         batches.resize_with(count.max(batches.len()), Batch::default);

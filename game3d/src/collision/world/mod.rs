@@ -25,11 +25,11 @@ mod pressure;
 mod probe;
 mod push;
 mod queries;
-
 mod scratch;
 mod settings;
 mod slide;
 mod store;
+mod threads;
 mod tick;
 mod trail;
 mod turn;
@@ -40,4 +40,5 @@ pub use contacts::{ContactEvent, ContactPhase, Crush};
 pub use meeting::Meeting;
 pub use queries::QueryFilter;
 pub use settings::{BodyKind, BodySettings, Character, Layers};
+pub use threads::Threads;
 pub use tick::CollisionWorld;

@@ -14,6 +14,7 @@ use crate::collision::tolerance::{CONTACT, MAX_LENGTH};
 
 /// Which bodies a query sees. By default: all but triggers.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub struct QueryFilter {
     mask: u32,
     except: Option<BodyId>,
@@ -28,7 +29,7 @@ impl QueryFilter {
     }
 
     /// Sees only the bodies on these layers.
-    pub const fn mask(self, mask: u32) -> Self {
+    pub const fn layers(self, mask: u32) -> Self {
         Self { mask, ..self }
     }
 

@@ -26,6 +26,8 @@ pub enum BodyKind {
 /// the other's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+#[must_use]
 pub struct Layers {
     /// The layers it is on; by default the first.
     pub member: u32,
@@ -55,6 +57,7 @@ impl Default for Layers {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[must_use]
 pub struct Character {
     /// The steepest slope it stands on and climbs, in radians up to 1.5. The default is 45°.
     pub slope_limit: f32,
@@ -103,6 +106,7 @@ impl Default for Character {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[must_use]
 pub struct BodySettings {
     /// What moves it.
     pub kind: BodyKind,

@@ -17,6 +17,7 @@ use super::push::Pusher;
 use super::scratch::Scratch;
 use super::settings::BodyKind;
 use super::store::{Store, saturated};
+use super::threads::{CurrentPool, Threads};
 use super::turn::{turn_freely, turn_mover, wanted_rotation};
 use crate::collision::error::{Result, in_range};
 use crate::collision::tolerance::{MAX_TICK, MIN_TICK, REST_SPEED, REST_TICKS, TOUCH};
@@ -43,7 +44,7 @@ pub struct CollisionWorld {
     pub(super) store: Store,
     pub(super) contacts: Contacts,
     pub(super) courses: Courses,
-    pub(super) use_threads: bool,
+    pub(super) is_parallel: bool,
     meetings: Meetings,
     jam: Jam,
     passengers: Passengers,
@@ -62,7 +63,7 @@ impl CollisionWorld {
             store: Store::new(),
             contacts: Contacts::default(),
             courses: Courses::default(),
-            use_threads: true,
+            is_parallel: true,
             meetings: Meetings::default(),
             jam: Jam::default(),
             passengers: Passengers::default(),
@@ -132,17 +133,21 @@ impl CollisionWorld {
     /// As [`collide_all`](Self::collide_all), and calls `hook` once for each pair of moving bodies that hit. The
     /// hook may set the velocities with which they spend the rest of the tick.
     pub fn collide_with(&mut self, mut hook: impl FnMut(&mut Meeting)) {
+        self.collide_on(&CurrentPool, &mut hook);
+    }
+
+    pub(crate) fn collide_on(&mut self, threads: &dyn Threads, hook: &mut dyn FnMut(&mut Meeting)) {
         if self.next == Next::Collide {
             self.next = Next::Turn;
-            self.collide(&mut hook);
+            self.collide(self.is_parallel.then_some(threads), hook);
         }
     }
 
-    fn collide(&mut self, hook: &mut dyn FnMut(&mut Meeting)) {
+    fn collide(&mut self, threads: Option<&dyn Threads>, hook: &mut dyn FnMut(&mut Meeting)) {
         self.prepare();
         let Self { store, contacts, courses, meetings, .. } = self;
         meetings.press(store, courses, hook);
-        courses.plan_all(store, self.use_threads);
+        courses.plan_all(store, threads);
         contacts.begin(store.bodies.len());
         meetings.resolve(store, courses, contacts, hook);
         self.jam.clear(store, courses, meetings);
@@ -150,6 +155,12 @@ impl CollisionWorld {
         touch_movers(store, meetings, contacts, &mut self.notable);
         touch_triggers(store, courses, contacts);
         contacts.finish(store);
+    }
+
+    /// The size of the pool that planned the last tick; 0 if the caller's thread did.
+    #[cfg(test)]
+    pub(crate) fn pool_size(&self) -> usize {
+        self.courses.pool_size
     }
 
     /// Moves what is not swept, and frees the bodies that are inside something.

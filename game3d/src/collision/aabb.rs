@@ -24,6 +24,17 @@ impl Aabb {
     }
 
     #[inline]
+    pub fn between(a: Vec3A, b: Vec3A) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    /// What a shape with bounds `own` about its centre covers, when that centre is anywhere in here.
+    #[inline]
+    pub fn widened(&self, own: &Self) -> Self {
+        Self { min: self.min + own.min, max: self.max + own.max }
+    }
+
+    #[inline]
     pub fn center(&self) -> Vec3A {
         (self.min + self.max) * 0.5
     }

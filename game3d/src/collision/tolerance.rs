@@ -117,8 +117,11 @@ pub const LEAN: f32 = 0.01;
 pub const SLOPE_GRACE: f32 = 1.0e-5;
 /// The share of a move's time given to the rise or drop of a step or snap. Other bodies are swept against it.
 pub const STEP_SHARE: f32 = 1.0 / 32.0;
-/// Ticks of its motion for which a body looks ahead for static bodies. Longer finds too many to remember.
-pub const HAUNT_TICKS: f32 = 24.0;
+/// Ticks of its motion for which a body looks ahead for static bodies. Where the first finds too many to
+/// remember, the second is tried.
+pub const HAUNT_TICKS: [f32; 2] = [48.0, 12.0];
+/// Planned bodies from which sorting them all finds their pairs sooner than a search for each.
+pub const SORTED_BODIES: usize = 64;
 /// Awake bodies from which threads pay for themselves.
 pub const PARALLEL_BODIES: usize = 4096;
 /// Bodies a thread takes at a time.

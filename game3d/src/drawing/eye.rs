@@ -87,7 +87,7 @@ impl Eye {
     }
 
     /// Seeing only these channels.
-    pub const fn mask(self, mask: Mask) -> Self {
+    pub const fn with_mask(self, mask: Mask) -> Self {
         Self { mask, ..self }
     }
 

@@ -82,7 +82,11 @@ fn a_minimap_sees_its_own_channels_and_sleeps_through_changes_to_others() {
     let (world, dots) = (&mut studio.world, Mask::channel(1));
     let map = world.add_canvas(200.0, 200.0).unwrap();
     world.spawn(Camera::new(map));
-    world.spawn(Eye::orthographic(20.0).mask(dots)).on(map).at_xyz(0.0, 10.0, 0.0).looking_at(Vec3::ZERO);
+    world
+        .spawn(Eye::orthographic(20.0).with_mask(dots))
+        .on(map)
+        .at_xyz(0.0, 10.0, 0.0)
+        .looking_at(Vec3::ZERO);
     world.get_mut::<Eye>(studio.eye).unwrap().mask = Mask::DEFAULT;
     world.spawn(Sky::default());
     let ship = world.spawn(Mesh::cube(1.0)).id();

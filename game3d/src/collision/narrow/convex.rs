@@ -14,14 +14,16 @@ pub enum Core {
     Triangle,
 }
 
+/// What a sphere does not need comes first, and fills a cache line.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Convex {
     /// The rotation. For a triangle: its two edges from `center`, and its unit normal or zero.
     pub axes: Mat3A,
-    /// For a triangle, its first corner.
-    pub center: Vec3A,
     /// The core's half size; a segment lies along y.
     pub half: Vec3A,
+    /// For a triangle, its first corner.
+    pub center: Vec3A,
     pub radius: f32,
     pub core: Core,
 }

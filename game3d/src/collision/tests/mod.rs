@@ -4,6 +4,7 @@ mod bad_input;
 mod bodies;
 mod characters;
 mod chase;
+mod crowds;
 mod events;
 mod field_cases;
 mod invariant;

@@ -7,8 +7,10 @@ use glam::{Quat, Vec3, Vec3A};
 use super::arrival::surroundings;
 use super::body::{Body, BodyId};
 use super::contacts::{ContactEvent, Crush};
+use super::fetch::{AHEAD, fetch};
+use super::haunt::Haunt;
 use super::settings::{BodyKind, BodySettings};
-use super::store::saturated;
+use super::store::{Store, saturated};
 use super::tick::CollisionWorld;
 use crate::collision::error::{CollisionError, Result, in_range, within};
 use crate::collision::pose::{Pose, unit_rotation};
@@ -39,7 +41,7 @@ impl CollisionWorld {
             id
         } else if store.bodies.len() < MAX_BODIES {
             let id = BodyId { slot: store.bodies.len() as u32, generation: 0 };
-            store.bodies.push(Body::new(id, shape, pose, settings));
+            store.push(Body::new(id, shape, pose, settings));
             id
         } else {
             return Err(CollisionError::TooMany { what: "bodies", limit: MAX_BODIES });
@@ -68,8 +70,10 @@ impl CollisionWorld {
         let pose = pose.into().checked()?;
         if self.existing(id)?.pose() != pose {
             let body = &mut self.store[id.slot];
-            (body.hull, body.rotation, body.previous) = (body.shape.hull(pose), pose.rotation, pose);
-            (body.ground, body.wall, body.move_target, body.turn_target) = (None, None, None, None);
+            (body.hull, body.rotation) = (body.seldom.shape.hull(pose), pose.rotation);
+            body.keep_pose();
+            (body.ground, body.wall, body.seldom.move_target, body.seldom.turn_target) =
+                (None, None, None, None);
             self.note_edit(id.slot);
         }
         Ok(())
@@ -79,25 +83,29 @@ impl CollisionWorld {
     pub fn set_shape(&mut self, id: BodyId, shape: Shape3d) -> Result<()> {
         self.existing(id)?.settings.check(&shape)?;
         let body = &mut self.store[id.slot];
-        (body.hull, body.shape) = (shape.hull(body.pose()), shape);
+        body.is_mesh = shape.as_mesh().is_some();
+        (body.hull, body.seldom.shape) = (shape.hull(body.pose()), shape);
         self.note_edit(id.slot);
         Ok(())
     }
 
     /// Gives a body other settings; its kind may change too.
     pub fn set_settings(&mut self, id: BodyId, settings: BodySettings) -> Result<()> {
-        settings.check(&self.existing(id)?.shape)?;
+        settings.check(&self.existing(id)?.seldom.shape)?;
         let body = &mut self.store[id.slot];
         if body.settings == settings {
             return Ok(());
         }
-        if (settings.kind, settings.trigger) != (body.settings.kind, body.settings.trigger) {
-            (body.ground, body.wall, body.move_target, body.force) = (None, None, None, Vec3A::ZERO);
+        if (settings.kind, settings.trigger) != (body.kind, body.settings.trigger) {
+            (body.ground, body.wall, body.seldom.move_target, body.force) = (None, None, None, Vec3::ZERO);
         }
         if settings.kind == BodyKind::Static {
-            (body.velocity, body.spin, body.turn_target) = (Vec3A::ZERO, Vec3::ZERO, None);
+            (body.velocity, body.seldom.spin, body.seldom.turn_target) = (Vec3A::ZERO, Vec3::ZERO, None);
         }
         body.configure(settings);
+        if !body.is_mover() {
+            self.courses.forget(id.slot);
+        }
         body.ground = body.ground.filter(|ground| ground.normal.y >= body.floor_cosine);
         self.note_edit(id.slot);
         Ok(())
@@ -127,13 +135,17 @@ impl CollisionWorld {
 
     fn note_edit(&mut self, slot: u32) {
         (self.store[slot].edited, self.store[slot].embedded) = (true, true);
+        self.store.haunts[slot as usize] = Haunt::NONE;
+        self.store.is_disturbed = true;
         self.store.refile(slot);
         self.contacts.wake_partners(&mut self.store, slot);
         self.rouse(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn rouse(&mut self, slot: u32) -> &mut Body {
+        // A crowd is usually driven in the order in which it was made.
+        self.store.bodies.get(slot as usize + AHEAD).inspect(|next| fetch(&next.velocity));
         self.store.wake(slot);
         self.store[slot].rest_ticks = 0;
         &mut self.store[slot]
@@ -188,10 +200,10 @@ impl CollisionWorld {
     /// Adds a force, in newtons, that acts on a moving body during the next tick.
     #[inline]
     pub fn add_force(&mut self, id: BodyId, force: Vec3) -> Result<()> {
-        let total = self.moving(id)?.force + within("a force", force, MAX_MAGNITUDE)?;
+        let total = Vec3A::from(self.moving(id)?.force) + within("a force", force, MAX_MAGNITUDE)?;
         if force != Vec3::ZERO {
             self.rouse(id.slot).force =
-                total.clamp(Vec3A::splat(-MAX_MAGNITUDE), Vec3A::splat(MAX_MAGNITUDE));
+                total.clamp(Vec3A::splat(-MAX_MAGNITUDE), Vec3A::splat(MAX_MAGNITUDE)).into();
         }
         Ok(())
     }
@@ -205,8 +217,9 @@ impl CollisionWorld {
     /// Spins a moving or kinematic body about this axis, by its length in radians a second.
     pub fn set_angular_velocity(&mut self, id: BodyId, spin: Vec3) -> Result<()> {
         within("an angular velocity", spin, MAX_SPEED)?;
-        if self.movable(id)?.spin != spin {
-            self.rouse(id.slot).spin = spin;
+        if self.movable(id)?.seldom.spin != spin {
+            let body = self.rouse(id.slot);
+            (body.seldom.spin, body.may_turn) = (spin, true);
         }
         Ok(())
     }
@@ -216,7 +229,8 @@ impl CollisionWorld {
         let (rotation, body) = (unit_rotation(rotation)?, self.movable(id)?);
         if body.awake || body.rotation != rotation {
             self.store.wake(id.slot);
-            self.store[id.slot].turn_target = Some(rotation);
+            let body = &mut self.store[id.slot];
+            (body.seldom.turn_target, body.may_turn) = (Some(rotation), true);
         }
         Ok(())
     }
@@ -225,26 +239,27 @@ impl CollisionWorld {
     /// position stands for an unturned pose.
     pub fn move_to(&mut self, id: BodyId, pose: impl Into<Pose>) -> Result<()> {
         let (pose, body) = (pose.into().checked()?, self.existing(id)?);
-        if body.settings.kind != BodyKind::Kinematic {
+        if body.kind != BodyKind::Kinematic {
             return Err(CollisionError::WrongKind { needs: "a kinematic body" });
         }
         if body.awake || body.pose() != pose {
             self.store.wake(id.slot);
             let body = &mut self.store[id.slot];
-            (body.move_target, body.turn_target) = (Some(pose.position), Some(pose.rotation));
+            (body.seldom.move_target, body.seldom.turn_target) = (Some(pose.position), Some(pose.rotation));
+            body.may_turn = true;
         }
         Ok(())
     }
 
     #[inline]
     fn movable(&self, id: BodyId) -> Result<&Body> {
-        let body = Some(self.existing(id)?).filter(|body| body.settings.kind != BodyKind::Static);
+        let body = Some(self.existing(id)?).filter(|body| body.kind != BodyKind::Static);
         body.ok_or(CollisionError::WrongKind { needs: "a moving or kinematic body" })
     }
 
     #[inline]
     fn moving(&self, id: BodyId) -> Result<&Body> {
-        let body = Some(self.existing(id)?).filter(|body| body.settings.kind == BodyKind::Moving);
+        let body = Some(self.existing(id)?).filter(|body| body.kind == BodyKind::Moving);
         body.ok_or(CollisionError::WrongKind { needs: "a moving body" })
     }
 }
@@ -264,7 +279,15 @@ impl CollisionWorld {
 
     /// The bodies that the last tick moved or turned. This costs nothing for the others.
     pub fn moved(&self) -> impl Iterator<Item = &Body> {
-        self.store.moved.iter().map(|&slot| &self.store[slot]).filter(|body| body.alive)
+        let Store { bodies, moved, .. } = &self.store;
+        let all = moved.iter().enumerate().map(move |(at, &slot)| {
+            if let Some(next) = self.store.ahead(moved, at) {
+                fetch(&next.velocity);
+                fetch(&next.settings);
+            }
+            &bodies[slot as usize]
+        });
+        all.filter(|body| body.alive)
     }
 
     /// The acceleration of falling.
@@ -305,7 +328,8 @@ impl CollisionWorld {
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
         for body in self.bodies() {
             (body.id, body.ground.map(|ground| ground.body)).hash(hasher);
-            let vectors = [body.position(), body.velocity(), body.spin].map(|vector| vector.to_array());
+            let vectors =
+                [body.position(), body.velocity(), body.seldom.spin].map(|vector| vector.to_array());
             for value in vectors.as_flattened().iter().chain(&body.rotation.to_array()) {
                 // Adding zero makes -0 and +0 alike.
                 hasher.write_u32((value + 0.0).to_bits());

@@ -5,6 +5,7 @@ use glam::{Vec3, Vec3A};
 use super::body::{Body, Ground};
 use super::contacts::{ContactEvent, Contacts};
 use super::course::Courses;
+use super::fetch::{AHEAD, fetch, fetch_beyond};
 use super::grid::Group;
 use super::meetings::Meetings;
 use super::settings::BodyKind;
@@ -16,14 +17,36 @@ use crate::collision::query::{Sweep, penetration, sweep_parts};
 use crate::collision::tolerance::{CEILING, MOVER_SLACK, REST_SPEED, SOLID_SLACK, TOUCH};
 
 pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
-    for &slot in &courses.planned {
-        let (way, end) = (courses.way(slot), courses.end(slot));
-        let touches = courses.trail.touches_of(way);
+    let least = Vec3A::splat(REST_SPEED * store.dt);
+    for (at, &slot) in courses.planned.iter().enumerate() {
+        if let Some(&next) = courses.planned.get(at + AHEAD) {
+            store[next].fetch();
+            contacts.fetch(next);
+        }
+        if let Some(&next) =
+            courses.planned.get(at + AHEAD / 2).filter(|&&next| courses.way(next).touches.len() > 1)
+        {
+            for touch in courses.touches(next) {
+                fetch(&store[touch.other].velocity);
+                fetch(&store[touch.other].settings);
+                contacts.fetch(touch.other);
+            }
+        }
+        let way = courses.way(slot);
+        let (knots, touches) = (courses.trail.knots_of(way), courses.trail.touches_of(way));
+        let end = &knots[knots.len() - 1];
+        fetch_beyond(way);
+        fetch_beyond(end);
+        touches.first().inspect(|&touch| fetch_beyond(touch));
         store.arrive(slot, end.position);
         let (ground, wall) = surroundings(store, &store[slot], way, touches);
         let body = &mut store[slot];
         (body.velocity, body.ground, body.wall) = (end.velocity.into(), ground, wall);
         body.embedded = body.buried || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
+        if !body.may_turn && (body.hull.center - knots[0].position).abs().cmpgt(least).any() {
+            body.rest_ticks = 0;
+            store.is_under_way[slot as usize] = true;
+        }
         for touch in touches {
             let other = &store[touch.other];
             let mut event = ContactEvent::new(&store[slot], other, touch.point, touch.normal, touch.gap);
@@ -35,7 +58,7 @@ pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
 }
 
 /// The ground and the wall among a body's touches.
-#[inline]
+#[inline(always)]
 pub fn surroundings(
     store: &Store,
     body: &Body,
@@ -130,9 +153,9 @@ fn touch_trigger(visitor: &Body, trigger: &Body, knots: &[Knot], contacts: &mut 
     if contacts.existed([visitor.id, trigger.id]) {
         return;
     }
-    let straight = [(visitor.previous.position.into(), 0.0), (own.hull.center, 1.0)];
+    let straight = [(visitor.previous_position.into(), 0.0), (own.hull.center, 1.0)];
     let straight = straight.map(|(position, time)| Knot { position, velocity: Vec3::ZERO, time });
-    let zone_at = |time: f32| Vec3A::from(trigger.previous.position).lerp(zone.hull.center, time);
+    let zone_at = |time: f32| Vec3A::from(trigger.previous_position).lerp(zone.hull.center, time);
     for leg in if knots.is_empty() { &straight } else { knots }.windows(2) {
         let (start, carried) = (zone_at(leg[0].time), zone_at(leg[1].time) - zone_at(leg[0].time));
         let motion = leg[1].position - leg[0].position - carried;

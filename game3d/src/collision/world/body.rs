@@ -1,9 +1,9 @@
 //! One body's state.
 
-use glam::{Mat3A, Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A};
 
+use super::fetch::fetch;
 use super::grid::Group;
-use super::haunt::Haunt;
 use super::settings::{BodyKind, BodySettings};
 use crate::collision::narrow::Convex;
 use crate::collision::pose::Pose;
@@ -31,21 +31,31 @@ pub struct Ground {
 
 /// A body in a [`CollisionWorld`](super::CollisionWorld). Change it through the world.
 #[derive(Clone, Debug)]
-// What every phase reads comes first, in few cache lines.
-#[repr(C)]
+// Fields that are read together share a cache line; blank lines part those.
+#[repr(C, align(64))]
 pub struct Body {
     pub(super) hull: Convex,
     pub(super) velocity: Vec3A,
-    pub(super) force: Vec3A,
     pub(super) id: BodyId,
-    /// The least y of a normal it stands on.
-    pub(super) floor_cosine: f32,
     pub(super) rest_ticks: u8,
     pub(super) alive: bool,
     /// Whether it is in the list of awake bodies.
     pub(super) awake: bool,
     /// Whether it is in the list of moved bodies.
     pub(super) moved: bool,
+    pub(super) is_mesh: bool,
+    /// Something may ask it to turn.
+    pub(super) may_turn: bool,
+    /// Those of its settings.
+    pub(super) kind: BodyKind,
+    pub(super) group: Group,
+
+    pub(super) settings: BodySettings,
+
+    pub(super) ground: Option<Ground>,
+    pub(super) wall: Option<Vec3>,
+    /// The least y of a normal it stands on.
+    pub(super) floor_cosine: f32,
     /// It was put here, or changed, from outside since the last tick.
     pub(super) edited: bool,
     /// This tick began with it `edited`, so its last contacts say nothing about it.
@@ -58,35 +68,46 @@ pub struct Body {
     pub(super) crushed: bool,
     /// The platform that is now moving is being swept against it, and so is no obstacle to it.
     pub(super) in_the_way: bool,
-    pub(super) settings: BodySettings,
-    pub(super) haunt: Haunt,
+
     pub(super) rotation: Quat,
-    pub(super) previous: Pose,
-    pub(super) ground: Option<Ground>,
-    pub(super) wall: Option<Vec3>,
-    pub(super) spin: Vec3,
+    pub(super) previous_rotation: Quat,
+    pub(super) previous_position: Vec3,
+    pub(super) force: Vec3,
+    pub(super) seldom: Box<Seldom>,
+}
+
+// An even number of lines would leave part of the cache unused in a loop over one field.
+const _: () = assert!(size_of::<Body>() == 5 * 64);
+
+/// What most ticks need not know of a body.
+#[derive(Clone, Debug)]
+pub(super) struct Seldom {
+    pub shape: Shape3d,
+    pub spin: Vec3,
     /// The turn about y that its platform made in this tick.
-    pub(super) ridden_turn: f32,
-    pub(super) shape: Shape3d,
+    pub ridden_turn: f32,
     /// Where a kinematic body is to be after the next tick.
-    pub(super) move_target: Option<Vec3>,
-    pub(super) turn_target: Option<Quat>,
+    pub move_target: Option<Vec3>,
+    pub turn_target: Option<Quat>,
 }
 
 impl Body {
     pub(super) fn new(id: BodyId, shape: Shape3d, pose: Pose, settings: BodySettings) -> Self {
         let mut body = Self {
             hull: shape.hull(pose),
-            haunt: Haunt::NONE,
             velocity: Vec3A::ZERO,
-            force: Vec3A::ZERO,
+            force: Vec3::ZERO,
             rotation: pose.rotation,
-            previous: pose,
-            spin: Vec3::ZERO,
-            move_target: None,
-            turn_target: None,
-            ridden_turn: 0.0,
-            shape,
+            previous_rotation: pose.rotation,
+            previous_position: pose.position,
+            is_mesh: shape.as_mesh().is_some(),
+            seldom: Box::new(Seldom {
+                shape,
+                spin: Vec3::ZERO,
+                ridden_turn: 0.0,
+                move_target: None,
+                turn_target: None,
+            }),
             settings,
             floor_cosine: FLOOR,
             ground: None,
@@ -96,6 +117,9 @@ impl Body {
             alive: true,
             awake: false,
             moved: false,
+            may_turn: false,
+            kind: settings.kind,
+            group: Group::Statics,
             edited: false,
             displaced: false,
             embedded: false,
@@ -121,10 +145,11 @@ impl Body {
 
     /// Its shape.
     pub fn shape(&self) -> &Shape3d {
-        &self.shape
+        &self.seldom.shape
     }
 
     /// Its settings.
+    #[inline]
     pub fn settings(&self) -> BodySettings {
         self.settings
     }
@@ -149,13 +174,13 @@ impl Body {
 
     /// Its pose before the last tick, to draw it between ticks.
     pub fn previous_pose(&self) -> Pose {
-        self.previous
+        Pose::new(self.previous_position, self.previous_rotation)
     }
 
     /// Its shape where it stands, for the plain queries or an outline.
     #[inline]
     pub fn placed(&self) -> Placed<'_> {
-        Placed { hull: self.hull, mesh: self.shape.as_mesh() }
+        Placed { hull: self.hull, mesh: if self.is_mesh { self.seldom.shape.as_mesh() } else { None } }
     }
 
     /// Its own velocity, which leaves out that of a platform under it. A grounded character's is horizontal.
@@ -166,7 +191,7 @@ impl Body {
 
     /// Its axis of spin, times radians a second.
     pub fn angular_velocity(&self) -> Vec3 {
-        self.spin
+        self.seldom.spin
     }
 
     /// What it stood on after the last tick.
@@ -186,24 +211,21 @@ impl Body {
     }
 
     pub(super) fn configure(&mut self, settings: BodySettings) {
-        (self.settings, self.haunt) = (settings, Haunt::NONE);
-        self.floor_cosine = settings.character.map_or(FLOOR, |walker| walker.slope_limit.cos() - SLOPE_GRACE);
-    }
-
-    #[inline]
-    pub(super) fn group(&self) -> Group {
-        match self.settings {
+        self.settings = settings;
+        (self.kind, self.may_turn) = (settings.kind, true);
+        self.group = match settings {
             BodySettings { trigger: true, .. } => Group::Triggers,
             BodySettings { kind: BodyKind::Moving, .. } => Group::Movers,
             BodySettings { kind: BodyKind::Kinematic, .. } => Group::Platforms,
             BodySettings { kind: BodyKind::Static, .. } => Group::Statics,
-        }
+        };
+        self.floor_cosine = settings.character.map_or(FLOOR, |walker| walker.slope_limit.cos() - SLOPE_GRACE);
     }
 
     /// Whether it is swept.
     #[inline]
     pub(super) fn is_mover(&self) -> bool {
-        self.settings.kind == BodyKind::Moving && !self.settings.trigger
+        self.group == Group::Movers
     }
 
     /// Whether it is a character that is on the ground and, at this velocity, stays there.
@@ -221,15 +243,24 @@ impl Body {
     /// How fast a kinematic body went in the last tick.
     #[inline]
     pub(super) fn platform_velocity(&self, dt: f32) -> Vec3A {
-        if self.settings.kind == BodyKind::Kinematic && self.moved {
-            (self.hull.center - Vec3A::from(self.previous.position)) / dt
+        if self.kind == BodyKind::Kinematic && self.moved {
+            (self.hull.center - Vec3A::from(self.previous_position)) / dt
         } else {
             Vec3A::ZERO
         }
     }
 
-    pub(super) fn set_rotation(&mut self, rotation: Quat) {
-        self.rotation = rotation;
-        self.hull.axes = Mat3A::from_quat(rotation);
+    /// Makes its pose the previous one too.
+    #[inline]
+    pub(super) fn keep_pose(&mut self) {
+        (self.previous_position, self.previous_rotation) = (self.position(), self.rotation);
+    }
+
+    /// Starts fetching what its sweeps and contacts read.
+    #[inline(always)]
+    pub(super) fn fetch(&self) {
+        fetch(&self.velocity);
+        fetch(&self.settings);
+        fetch(&self.ground);
     }
 }

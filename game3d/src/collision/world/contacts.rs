@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use super::body::{Body, BodyId};
+use super::fetch::fetch;
+use super::grid::Group;
 use super::scratch::Scratch;
 use super::store::Store;
 
@@ -58,7 +60,7 @@ impl ContactEvent {
             phase: ContactPhase::Enter,
             bodies: [a.id, b.id],
             user_data: [a.settings.user_data, b.settings.user_data],
-            is_trigger: a.settings.trigger || b.settings.trigger,
+            is_trigger: (a.group == Group::Triggers) | (b.group == Group::Triggers),
             time: 1.0,
             point,
             normal,
@@ -81,15 +83,22 @@ pub struct Crush {
 }
 
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 struct Link {
     event: ContactEvent,
-    /// The next link of each of the two bodies.
+    /// The next link of each of the two bodies, and the one before.
     next: [u32; 2],
-    /// The following tick has it too.
-    renewed: bool,
+    before: [u32; 2],
 }
 
-/// One tick's contacts, threaded into a list for each body.
+impl Link {
+    #[inline]
+    fn side(&self, slot: u32) -> usize {
+        usize::from(self.event.bodies[1].slot == slot)
+    }
+}
+
+/// The contacts, threaded into a list for each body. One that goes on keeps its place.
 #[derive(Clone, Default)]
 struct Table {
     links: Scratch<Link>,
@@ -103,36 +112,64 @@ impl Table {
         let mut at = self.heads.get(slot as usize).map_or(NONE, |head| head.0) as usize;
         std::iter::from_fn(move || {
             let link = self.links.get(at)?;
-            let next = link.next[usize::from(link.event.bodies[1].slot == slot)];
-            Some((std::mem::replace(&mut at, next as usize), link))
+            Some((std::mem::replace(&mut at, link.next[link.side(slot)] as usize), link))
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, [a, b]: [BodyId; 2]) -> Option<usize> {
+        let first = self.heads[a.slot as usize].0 as usize;
+        if self.links.get(first).is_some_and(|link| link.event.bodies == [a, b]) {
+            return Some(first);
+        }
         // The ground's list is as long as the crowd on it.
         let count = |id: BodyId| self.heads[id.slot as usize].1;
         let mut shorter = self.of(if count(a) <= count(b) { a.slot } else { b.slot });
         shorter.find(|(_, link)| link.event.bodies == [a, b] || link.event.bodies == [b, a]).map(|(at, _)| at)
     }
 
-    #[inline]
+    /// Makes `second` follow `first` in a body's list. Either may be `NONE`.
+    fn join(&mut self, slot: u32, first: u32, second: u32) {
+        match self.links.get_mut(first as usize) {
+            Some(link) => link.next[link.side(slot)] = second,
+            None => self.heads[slot as usize].0 = second,
+        }
+        if let Some(link) = self.links.get_mut(second as usize) {
+            link.before[link.side(slot)] = first;
+        }
+    }
+
     fn push(&mut self, event: ContactEvent) {
         let at = self.links.len() as u32;
-        let mut thread = |id: BodyId| {
-            let head = &mut self.heads[id.slot as usize];
-            head.1 += 1;
-            std::mem::replace(&mut head.0, at)
-        };
-        let next = [thread(event.bodies[0]), thread(event.bodies[1])];
-        self.links.push(Link { event, next, renewed: false });
+        self.links.push(Link { event, next: [NONE; 2], before: [NONE; 2] });
+        for BodyId { slot, .. } in event.bodies {
+            let (first, count) = self.heads[slot as usize];
+            self.heads[slot as usize] = (at, count + 1);
+            self.join(slot, at, first);
+        }
+    }
+
+    /// The last link takes its place.
+    fn remove(&mut self, at: usize) {
+        let Link { event, next, before } = self.links[at];
+        for (side, BodyId { slot, .. }) in event.bodies.into_iter().enumerate() {
+            self.heads[slot as usize].1 -= 1;
+            self.join(slot, before[side], next[side]);
+        }
+        self.links.swap_remove(at);
+        let Some(&Link { event, next, before }) = self.links.get(at) else { return };
+        for (side, BodyId { slot, .. }) in event.bodies.into_iter().enumerate() {
+            self.join(slot, before[side], at as u32);
+            self.join(slot, at as u32, next[side]);
+        }
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Contacts {
-    now: Table,
-    before: Table,
+    table: Table,
+    /// For each link, whether this tick has added it.
+    is_added: Scratch<bool>,
     ended: Scratch<ContactEvent>,
     /// The pairs in which a body that moves must wake the other: those that touch, or have just parted.
     mover_pairs: Scratch<[u32; 2]>,
@@ -142,33 +179,39 @@ pub struct Contacts {
 impl Contacts {
     /// Starts a tick's list.
     pub fn begin(&mut self, slots: usize) {
-        std::mem::swap(&mut self.now, &mut self.before);
-        if self.now.links.len() * 8 > slots {
-            self.now.heads.clear();
-        } else {
-            for id in self.now.links.iter().flat_map(|link| link.event.bodies) {
-                self.now.heads[id.slot as usize] = (NONE, 0);
-            }
-        }
-        self.now.links.clear();
-        self.now.heads.resize(slots, (NONE, 0));
-        self.before.heads.resize(slots, (NONE, 0));
+        self.table.heads.resize(slots, (NONE, 0));
+        self.is_added.clear();
+        self.is_added.resize(self.table.links.len(), false);
         self.ended.clear();
         self.mover_pairs.clear();
     }
 
+    /// Starts fetching the first of a body's contacts.
+    #[inline(always)]
+    pub fn fetch(&self, slot: u32) {
+        if let Some(link) = self.table.links.get(self.table.heads[slot as usize].0 as usize) {
+            fetch(link);
+            fetch(&link.before);
+        }
+    }
+
     /// A pair is reported once: by its first event, with its greatest depth.
     #[inline(always)]
-    pub fn add(&mut self, mut event: ContactEvent) {
-        if let Some(at) = self.now.find(event.bodies) {
-            let known = &mut self.now.links[at].event;
-            known.depth = known.depth.max(event.depth);
+    pub fn add(&mut self, event: ContactEvent) {
+        let Some(at) = self.table.find(event.bodies) else {
+            self.is_added.push(true);
+            return self.table.push(event);
+        };
+        let link = &mut self.table.links[at];
+        if std::mem::replace(&mut self.is_added[at], true) {
+            link.event.depth = link.event.depth.max(event.depth);
             return;
         }
-        if let Some(at) = self.before.find(event.bodies) {
-            (self.before.links[at].renewed, event.phase) = (true, ContactPhase::Stay);
+        if link.side(event.bodies[0].slot) == 1 {
+            link.next.reverse();
+            link.before.reverse();
         }
-        self.now.push(event);
+        link.event = ContactEvent { phase: ContactPhase::Stay, ..event };
     }
 
     /// As [`Self::add`], for two moving bodies.
@@ -181,44 +224,45 @@ impl Contacts {
         &self.mover_pairs
     }
 
+    /// Whether the two touched in the last tick.
     pub fn existed(&self, bodies: [BodyId; 2]) -> bool {
-        self.before.find(bodies).is_some()
+        self.table
+            .find(bodies)
+            .is_some_and(|at| !self.is_added[at] || self.table.links[at].event.phase == ContactPhase::Stay)
     }
 
     /// Ends the contacts that were not added again, but for those of sleepers, which nobody looked at.
     pub fn finish(&mut self, store: &Store) {
         let sleeps = |id: BodyId| store.find(id).is_some_and(|body| !body.awake);
-        for &Link { event, .. } in self.before.links.iter().filter(|link| !link.renewed) {
+        let mut end = self.is_added.len();
+        while let Some(at) = self.is_added[..end].iter().rposition(|is_added| !is_added) {
+            let event = &mut self.table.links[at].event;
             if event.bodies.into_iter().all(sleeps) {
-                let relative_velocity = Vec3::ZERO;
-                self.now.push(ContactEvent {
-                    phase: ContactPhase::Stay,
-                    time: 1.0,
-                    relative_velocity,
-                    ..event
-                });
+                (event.phase, event.time, event.relative_velocity) = (ContactPhase::Stay, 1.0, Vec3::ZERO);
             } else {
                 self.mover_pairs.extend((!event.is_trigger).then_some(event.bodies.map(|id| id.slot)));
-                self.ended.push(ContactEvent { phase: ContactPhase::Exit, ..event });
+                self.ended.push(ContactEvent { phase: ContactPhase::Exit, ..*event });
+                self.table.remove(at);
             }
+            end = at;
         }
     }
 
     pub fn events(&self) -> impl Iterator<Item = &ContactEvent> {
-        self.ended.iter().chain(self.now.links.iter().map(|link| &link.event))
+        self.ended.iter().chain(self.table.links.iter().map(|link| &link.event))
     }
 
     /// A body's present contacts, each with that body first.
     #[inline]
     pub fn of(&self, id: BodyId) -> impl Iterator<Item = ContactEvent> {
-        let events = self.now.of(id.slot).map(|(_, link)| &link.event);
+        let events = self.table.of(id.slot).map(|(_, link)| &link.event);
         let own = events.filter(move |event| event.bodies.contains(&id));
         own.map(move |&event| if event.bodies[0] == id { event } else { event.flipped() })
     }
 
     /// Wakes the moving bodies that touch this one.
     pub fn wake_partners(&self, store: &mut Store, slot: u32) {
-        for (_, Link { event, .. }) in self.now.of(slot).filter(|(_, link)| !link.event.is_trigger) {
+        for (_, Link { event, .. }) in self.table.of(slot).filter(|(_, link)| !link.event.is_trigger) {
             let other = event.bodies[usize::from(event.bodies[0].slot == slot)].slot;
             if store[other].is_mover() {
                 store.wake(other);

@@ -4,15 +4,18 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::body::Body;
+use super::fetch::{AHEAD, fetch, fetch_beyond};
+use super::haunt::Haunt;
 use super::probe::{Obstacles, Piece, Probe};
 use super::scratch::Scratch;
 use super::slide::slide;
 use super::store::Store;
+use super::stride::{find_clearing, stride};
 use super::threads::Threads;
 use super::trail::{Knot, Touch, Trail, Traveller, Way, leg_at, position_at};
 use super::walk::{stand, walk};
 use crate::collision::aabb::Aabb;
-use crate::collision::tolerance::{BATCH, PARALLEL_BODIES};
+use crate::collision::tolerance::{BATCH, PARALLEL_BODIES, TOUCH};
 
 /// Where a plan begins.
 #[derive(Clone, Copy)]
@@ -47,7 +50,8 @@ pub enum Manner {
 struct Batch {
     pieces: Scratch<Piece>,
     trail: Trail,
-    ways: Vec<(u32, Way)>,
+    ways: Vec<(u32, Way, Aabb)>,
+    haunts: Vec<(u32, Haunt)>,
 }
 
 #[derive(Clone, Default)]
@@ -68,6 +72,12 @@ impl Courses {
     #[inline]
     pub fn way(&self, slot: u32) -> &Way {
         &self.ways[slot as usize]
+    }
+
+    /// Starts fetching a body's first knots. It reads the way, which should have been fetched earlier.
+    #[inline]
+    pub fn fetch_knots(&self, slot: u32) {
+        self.knots(slot).iter().take(2).for_each(fetch);
     }
 
     /// Empty for a body that has no course.
@@ -98,7 +108,11 @@ impl Courses {
 
     /// Plans every awake body, and files it under the bounds of its whole way.
     pub fn plan_all(&mut self, store: &mut Store, threads: Option<&dyn Threads>) {
-        self.planned.drain(..).for_each(|slot| self.ways[slot as usize].knots = 0..0);
+        // Usually the same bodies are awake as before, and each way is replaced in its turn.
+        if self.planned != store.awake {
+            self.planned.iter().for_each(|&slot| self.ways[slot as usize].knots = 0..0);
+        }
+        self.planned.clear();
         self.ways.resize(store.bodies.len(), Way::default());
         self.trail.clear();
         self.masks = 0;
@@ -110,6 +124,8 @@ impl Courses {
         }
         for at in 0..store.awake.len() {
             let slot = store.awake[at];
+            fetch_for_plan(store, &store.awake, at, &self.trail);
+            store.awake.get(at + AHEAD).inspect(|&&next| self.fetch_for_adoption(store, next));
             if store[slot].is_mover() {
                 self.plan_first(store, slot);
             }
@@ -117,11 +133,21 @@ impl Courses {
     }
 
     /// Plans a body's whole tick.
-    #[inline]
+    #[inline(always)]
     pub fn plan_first(&mut self, store: &mut Store, slot: u32) {
-        let way = plan_whole(store, slot, &mut self.pieces, &mut self.trail);
         self.planned.push(slot);
-        self.adopt(store, slot, way);
+        match stride(store, &store[slot], &store.haunts[slot as usize], &mut self.trail) {
+            Some((way, bounds)) => self.adopt(store, slot, way, bounds),
+            None => self.plan_slowly(store, slot),
+        }
+    }
+
+    #[inline(never)]
+    fn plan_slowly(&mut self, store: &mut Store, slot: u32) {
+        let mut renewed = None;
+        let (way, bounds) = plan_whole(store, slot, &mut renewed, &mut self.pieces, &mut self.trail);
+        renewed.inspect(|&haunt| store.haunts[slot as usize] = haunt);
+        self.adopt(store, slot, way, bounds);
     }
 
     /// A plan reads only the solids and its own body, and the batches are joined in order, so the outcome is
@@ -134,19 +160,33 @@ impl Courses {
         let shared = &*store;
         batches.par_iter_mut().zip(shared.awake.par_chunks(BATCH)).for_each(|(batch, slots)| {
             batch.trail.clear();
-            for &slot in slots.iter().filter(|&&slot| shared[slot].is_mover()) {
-                batch.ways.push((slot, plan_whole(shared, slot, &mut batch.pieces, &mut batch.trail)));
+            for (at, &slot) in slots.iter().enumerate().filter(|&(_, &slot)| shared[slot].is_mover()) {
+                let Batch { pieces, trail, ways, haunts } = batch;
+                fetch_for_plan(shared, slots, at, trail);
+                let (way, bounds) = stride(shared, &shared[slot], &shared.haunts[slot as usize], trail)
+                    .unwrap_or_else(|| {
+                        let mut renewed = None;
+                        let planned = plan_whole(shared, slot, &mut renewed, pieces, trail);
+                        haunts.extend(renewed.map(|haunt| (slot, haunt)));
+                        planned
+                    });
+                ways.push((slot, way, bounds));
             }
         });
         for batch in &mut batches[..count] {
             let (knots, touches) = (self.trail.knots.len() as u32, self.trail.touches.len() as u32);
             self.trail.knots.extend_from_slice(&batch.trail.knots);
             self.trail.touches.extend_from_slice(&batch.trail.touches);
-            for (slot, mut way) in batch.ways.drain(..) {
+            batch.haunts.drain(..).for_each(|(slot, haunt)| store.haunts[slot as usize] = haunt);
+            for (slot, mut way, bounds) in batch.ways.drain(..) {
+                if let Some(&next) = store.awake.get(self.planned.len() + AHEAD) {
+                    fetch(&store[next].settings);
+                    self.fetch_for_adoption(store, next);
+                }
                 way.knots = way.knots.start + knots..way.knots.end + knots;
                 way.touches = way.touches.start + touches..way.touches.end + touches;
                 self.planned.push(slot);
-                self.adopt(store, slot, way);
+                self.adopt(store, slot, way, bounds);
             }
         }
         self.batches = batches;
@@ -183,40 +223,97 @@ impl Courses {
         trail
             .touches
             .extend_from_within(old.touches.start as usize..old.touches.start as usize + past_touches);
-        let mut way = plan(store, slot, start, manner, &mut self.pieces, trail);
+        let mut way = plan(store, slot, &store.haunts[slot as usize], start, manner, &mut self.pieces, trail);
         (way.knots.start, way.touches.start) = (knots, touches);
-        self.adopt(store, slot, way);
+        let bounds = bounds_of(&store[slot], trail.knots_of(&way));
+        self.adopt(store, slot, way, bounds);
+    }
+
+    /// Starts fetching where a body's next way will be noted.
+    #[inline(always)]
+    pub fn fetch_for_adoption(&self, store: &Store, slot: u32) {
+        fetch(store.grid.bounds(slot));
+        fetch(self.way(slot));
     }
 
     #[inline(always)]
-    fn adopt(&mut self, store: &mut Store, slot: u32, way: Way) {
-        let knots = self.trail.knots_of(&way).iter();
-        let centers = knots.fold(Aabb::EMPTY, |bounds, knot| bounds.union(&Aabb::point(knot.position)));
-        let own = store[slot].hull.at(Vec3A::ZERO).bounds();
-        store.file(slot, Aabb { min: centers.min + own.min, max: centers.max + own.max });
+    fn adopt(&mut self, store: &mut Store, slot: u32, way: Way, bounds: Aabb) {
+        store.grid.shift(slot, bounds);
         self.masks |= store[slot].settings.layers.mask;
         self.ways[slot as usize] = way;
     }
 
     /// Calls `visit` with the way of a body that stays where it is.
     pub fn look_around(&mut self, store: &Store, slot: u32, visit: impl FnOnce(&Trail, &Way)) {
-        let way =
-            plan(store, slot, Start::of(&store[slot]), Manner::Stand, &mut self.pieces, &mut self.trail);
+        let way = plan(
+            store,
+            slot,
+            &store.haunts[slot as usize],
+            Start::of(&store[slot]),
+            Manner::Stand,
+            &mut self.pieces,
+            &mut self.trail,
+        );
         visit(&self.trail, &way);
         self.trail.knots.truncate(way.knots.start as usize);
         self.trail.touches.truncate(way.touches.start as usize);
     }
 }
 
-#[inline]
-fn plan_whole(store: &Store, slot: u32, pieces: &mut Vec<Piece>, trail: &mut Trail) -> Way {
-    let manner = if store[slot].buried { Manner::Stand } else { Manner::AmongSolids };
-    plan(store, slot, Start::of(&store[slot]), manner, pieces, trail)
+/// Starts fetching what a loop that plans `slots`, now `at` one, will need.
+#[inline(always)]
+fn fetch_for_plan(store: &Store, slots: &[u32], at: usize, trail: &Trail) {
+    if let Some(&next) = slots.get(at + AHEAD) {
+        store[next].fetch();
+        store.haunts[next as usize].fetch();
+        trail.knots.last().inspect(|&knot| fetch_beyond(knot));
+        trail.touches.last().inspect(|&touch| fetch_beyond(touch));
+    }
+    if let Some(&next) = slots.get(at + AHEAD / 3).filter(|&&next| store[next].wall.is_some()) {
+        store.fetch_haunt(next);
+    }
+}
+
+fn bounds_of(body: &Body, knots: &[Knot]) -> Aabb {
+    let centers = knots.iter().fold(Aabb::EMPTY, |bounds, knot| bounds.union(&Aabb::point(knot.position)));
+    centers.widened(&body.hull.at(Vec3A::ZERO).bounds())
+}
+
+/// Plans the whole tick of a body that is not known to be in the open. What it learns of its surroundings is left in
+/// `renewed`.
+fn plan_whole(
+    store: &Store,
+    slot: u32,
+    renewed: &mut Option<Haunt>,
+    pieces: &mut Vec<Piece>,
+    trail: &mut Trail,
+) -> (Way, Aabb) {
+    let body = &store[slot];
+    let known = &store.haunts[slot as usize];
+    let (bounds, motion) = (body.hull.bounds(), body.velocity * store.dt);
+    let is_stale = !known.covers(&store.grid, &bounds.swept(motion).grown(3.0 * TOUCH));
+    let mut haunt = if is_stale {
+        Haunt::search(&store.grid, body.settings.layers.mask, &bounds, motion)
+    } else {
+        *known
+    };
+    let is_in_the_open = find_clearing(store, body, &mut haunt);
+    if is_stale || is_in_the_open {
+        *renewed = Some(haunt);
+    }
+    if is_in_the_open && let Some(planned) = stride(store, body, &haunt, trail) {
+        return planned;
+    }
+    let manner = if body.buried { Manner::Stand } else { Manner::AmongSolids };
+    let way = plan(store, slot, &haunt, Start::of(body), manner, pieces, trail);
+    let bounds = bounds_of(body, trail.knots_of(&way));
+    (way, bounds)
 }
 
 fn plan(
     store: &Store,
     slot: u32,
+    haunt: &Haunt,
     start: Start,
     manner: Manner,
     pieces: &mut Vec<Piece>,
@@ -226,7 +323,7 @@ fn plan(
     let (first_knot, first_touch) = (trail.knots.len(), trail.touches.len());
     let obstacles = if manner == Manner::AmongAll { Obstacles::All } else { Obstacles::Solids };
     let mut probe = Probe::new(store, slot, obstacles, pieces);
-    probe.hull.center = start.position;
+    (probe.hull.center, probe.haunt) = (start.position, haunt);
     let mut traveller = Traveller { probe, trail, time: start.time, first_knot, held_up: None };
     let velocity = if settings.level { start.velocity.with_y(0.0) } else { start.velocity };
     let mut ground = None;

@@ -2,20 +2,25 @@
 //! of its least corner, in the finest grid whose cells hold it. So a change costs the same in any world, and
 //! huge bodies mix with tiny ones.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use glam::{IVec3, Vec3A};
 
+use super::fetch::fetch;
 use super::scratch::ROOM;
 use crate::collision::aabb::{Aabb, pace};
 
-const GROUPS: usize = 4;
+const GROUPS: [Group; 4] = [Group::Statics, Group::Platforms, Group::Movers, Group::Triggers];
 const LEVELS: usize = 14;
 const FINEST_CELL: f32 = 1.0 / 4.0;
+/// Covers the rounding of a size.
+const SIZE_MARGIN: f32 = 1.001;
 const AXIS_BITS: u32 = 19;
 /// A level with no more members than this is scanned without working out cells.
 const FEW: usize = 4;
 const NONE: u32 = u32::MAX;
+/// A key of no level.
+const UNFILED: u64 = u64::MAX;
 
 /// Sets of bodies that are searched apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +32,7 @@ pub enum Group {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Entry {
     bounds: Aabb,
     /// The level and the cell.
@@ -45,6 +51,8 @@ struct Level {
     corners: Aabb,
     largest: Vec3A,
     per_metre: f32,
+    /// What is no larger than this belongs to a finer level.
+    least: f32,
     layers: u32,
 }
 
@@ -54,23 +62,28 @@ pub struct Grid {
     buckets: Vec<u32>,
     levels: Vec<Level>,
     /// For each group, a bit for each level that has members.
-    used: [u16; GROUPS],
+    used: [u16; GROUPS.len()],
     edition: u32,
 }
 
 impl Level {
     fn new(index: usize) -> Self {
         let per_metre = (FINEST_CELL * 4.0_f32.powi((index % LEVELS) as i32)).recip();
+        let least = if index.is_multiple_of(LEVELS) { -1.0 } else { 0.25 / per_metre };
         // Moving bodies change levels with their speed, which should not allocate in a small world.
         let members = Vec::with_capacity(if index / LEVELS == Group::Movers as usize { ROOM } else { 0 });
-        Self { members, corners: Aabb::EMPTY, largest: Vec3A::ZERO, per_metre, layers: 0 }
+        Self { members, corners: Aabb::EMPTY, largest: Vec3A::ZERO, per_metre, least, layers: 0 }
     }
 
     /// Truncation makes the cells at zero twice as wide, which does no harm: it keeps the order.
     #[inline]
+    fn cell_lanes(&self, point: Vec3A) -> wide::i32x4 {
+        wide::f32x4::from((point * self.per_metre).extend(0.0).to_array()).fast_trunc_int()
+    }
+
+    #[inline]
     fn cell(&self, point: Vec3A) -> IVec3 {
-        let lanes = wide::f32x4::from((point * self.per_metre).extend(0.0).to_array());
-        IVec3::from_slice(&lanes.fast_trunc_int().to_array())
+        IVec3::from_slice(&self.cell_lanes(point).to_array())
     }
 }
 
@@ -86,8 +99,8 @@ fn level_of(key: u64) -> usize {
 
 impl Grid {
     pub fn new() -> Self {
-        let levels = (0..GROUPS * LEVELS).map(Level::new).collect();
-        Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; GROUPS], edition: 0 }
+        let levels = (0..GROUPS.len() * LEVELS).map(Level::new).collect();
+        Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; GROUPS.len()], edition: 0 }
     }
 
     /// At least the layers that a group's bodies are on.
@@ -106,13 +119,37 @@ impl Grid {
         self.used[group as usize] != 0
     }
 
+    /// The place of a filed body's class among the [`Self::classes`].
+    pub fn class(&self, slot: u32) -> usize {
+        level_of(self.entries[slot as usize].key) % LEVELS
+    }
+
     #[inline]
     pub fn bounds(&self, slot: u32) -> &Aabb {
         &self.entries[slot as usize].bounds
     }
 
+    /// Gives a filed body other bounds.
+    #[inline(always)]
+    pub fn shift(&mut self, slot: u32, bounds: Aabb) {
+        let entry = &mut self.entries[slot as usize];
+        let (index, size) = (level_of(entry.key), bounds.max - bounds.min);
+        let level = &mut self.levels[index];
+        // Small steps seldom change its cell or its level.
+        let stays = level.cell_lanes(bounds.min).simd_eq(level.cell_lanes(entry.bounds.min)).all()
+            & (size * SIZE_MARGIN).cmple(level.largest).all()
+            & size.cmpgt(Vec3A::splat(level.least)).any();
+        if stays {
+            entry.bounds = bounds;
+            level.corners = level.corners.union(&Aabb::point(bounds.min));
+        } else {
+            let layers = entry.layers;
+            self.set(slot, GROUPS[index / LEVELS], layers, bounds);
+        }
+    }
+
     /// Files a body, or moves it.
-    #[inline]
+    #[inline(never)]
     pub fn set(&mut self, slot: u32, group: Group, layers: u32, bounds: Aabb) {
         if slot as usize >= self.entries.len() {
             self.grow(slot as usize + 1);
@@ -124,22 +161,27 @@ impl Grid {
         let depth = (exponent.saturating_sub(125) / 2).min(LEVELS - 1);
         let index = group as usize * LEVELS + depth;
         let key = key(index, self.levels[index].cell(bounds.min));
-        let old = self.entries[slot as usize];
-        if old.place == NONE || level_of(old.key) != index {
-            self.remove(slot);
-            self.entries[slot as usize].place = self.levels[index].members.len() as u32;
-            self.levels[index].members.push(slot);
-            self.used[group as usize] |= 1 << depth;
-            self.link(slot, key);
-        } else if old.key != key {
-            self.unlink(slot);
-            self.link(slot, key);
+        if self.entries[slot as usize].key != key {
+            self.refile(slot, key);
         }
         let (entry, level) = (&mut self.entries[slot as usize], &mut self.levels[index]);
         (entry.bounds, entry.layers) = (bounds, layers);
         level.corners = level.corners.union(&Aabb::point(bounds.min));
-        level.largest = level.largest.max(size * 1.001);
+        level.largest = level.largest.max(size * SIZE_MARGIN);
         level.layers |= layers;
+    }
+
+    fn refile(&mut self, slot: u32, key: u64) {
+        let index = level_of(key);
+        if level_of(self.entries[slot as usize].key) == index {
+            self.unlink(slot);
+        } else {
+            self.remove(slot);
+            self.entries[slot as usize].place = self.levels[index].members.len() as u32;
+            self.levels[index].members.push(slot);
+            self.used[index / LEVELS] |= 1 << (index % LEVELS);
+        }
+        self.link(slot, key);
     }
 
     pub fn remove(&mut self, slot: u32) {
@@ -155,7 +197,7 @@ impl Grid {
         if let Some(&shifted) = level.members.get(place as usize) {
             self.entries[shifted as usize].place = place;
         }
-        self.entries[slot as usize].place = NONE;
+        (self.entries[slot as usize].place, self.entries[slot as usize].key) = (NONE, UNFILED);
         if level.members.is_empty() {
             (level.corners, level.largest, level.layers) = (Aabb::EMPTY, Vec3A::ZERO, 0);
             self.used[index / LEVELS] &= !(1 << (index % LEVELS));
@@ -169,6 +211,40 @@ impl Grid {
             visit(slot);
             Continue(())
         });
+    }
+
+    /// The first buckets of the three rows of cells about a body, at its height.
+    #[inline]
+    fn rows_about(&self, slot: u32) -> [usize; 3] {
+        let key = self.entries[slot as usize].key.wrapping_sub(1);
+        [key.wrapping_sub(1 << AXIS_BITS), key, key.wrapping_add(1 << AXIS_BITS)].map(|key| self.bucket(key))
+    }
+
+    /// Starts fetching the buckets about a body.
+    #[inline]
+    pub fn fetch_rows(&self, slot: u32) {
+        self.rows_about(slot).into_iter().for_each(|bucket| fetch(&self.buckets[bucket]));
+    }
+
+    /// Starts fetching the first entries in those buckets.
+    #[inline]
+    pub fn fetch_cells(&self, slot: u32) {
+        for bucket in self.rows_about(slot) {
+            for &first in self.buckets[bucket..].iter().take(3) {
+                fetch(&self.entries[if first == NONE { slot } else { first } as usize]);
+            }
+        }
+    }
+
+    /// Whether [`Self::near`] would visit any.
+    pub fn has_any(&self, group: Group, mask: u32, bounds: &Aabb) -> bool {
+        self.try_near(group, mask, bounds, |_| Break(())).is_break()
+    }
+
+    /// A group's bodies, in classes of rising size.
+    pub fn classes(&self, group: Group) -> impl Iterator<Item = &[u32]> {
+        let all = &self.levels[group as usize * LEVELS..][..LEVELS];
+        all.iter().map(|level| &level.members[..])
     }
 
     /// As [`Self::near`], until `visit` breaks.
@@ -309,7 +385,8 @@ impl Grid {
 
     #[cold]
     fn grow(&mut self, count: usize) {
-        let vacant = Entry { bounds: Aabb::EMPTY, key: 0, next: NONE, before: NONE, layers: 0, place: NONE };
+        let vacant =
+            Entry { bounds: Aabb::EMPTY, key: UNFILED, next: NONE, before: NONE, layers: 0, place: NONE };
         self.entries.resize(count, vacant);
         if self.buckets.len() < 4 * count {
             self.buckets = vec![NONE; (4 * count).next_power_of_two()];

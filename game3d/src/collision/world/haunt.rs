@@ -1,57 +1,102 @@
 //! The static bodies around a moving one, remembered for some ticks. Searching the grid for them at every tick
 //! would be most of a walker's cost.
 
-use glam::Vec3A;
+use std::ops::ControlFlow::{Break, Continue};
 
+use glam::{Vec3, Vec3A};
+
+use super::fetch::fetch;
 use super::grid::{Grid, Group};
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{HAUNT_TICKS, TOUCH};
 
-const CAPACITY: usize = 6;
+const CAPACITY: usize = 9;
 
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
 pub struct Haunt {
     region: Aabb,
-    slots: [u32; CAPACITY],
-    /// More than `CAPACITY` if they did not fit.
-    count: u32,
+    /// While its centre is less than `room` from here, it touches none of them but `floor`.
+    middle: Vec3,
+    room: f32,
+    floor: u32,
     /// The grid's count of changes to static bodies when this was made.
     edition: u32,
+    /// More than `CAPACITY` if they did not fit.
+    count: u32,
+    slots: [u32; CAPACITY],
 }
 
 impl Haunt {
-    pub const NONE: Self = Self { region: Aabb::EMPTY, slots: [0; CAPACITY], count: 0, edition: 0 };
+    pub const NONE: Self = Self {
+        region: Aabb::EMPTY,
+        middle: Vec3::ZERO,
+        room: 0.0,
+        floor: 0,
+        edition: 0,
+        count: 0,
+        slots: [0; CAPACITY],
+    };
 
-    /// Makes sure of the surroundings of a body with these bounds that is about to move by `motion`.
-    #[inline]
-    pub fn refresh(&mut self, grid: &Grid, mask: u32, bounds: &Aabb, motion: Vec3A) {
-        if self.edition != grid.edition() || !self.region.contains(&bounds.swept(motion).grown(3.0 * TOUCH)) {
-            self.search(grid, mask, bounds, motion);
+    /// The surroundings of a body with these bounds that moves by `motion` in a tick.
+    pub fn search(grid: &Grid, mask: u32, bounds: &Aabb, motion: Vec3A) -> Self {
+        let margin = 4.0 * TOUCH + motion.abs().max_element();
+        let mut haunt = Self { edition: grid.edition(), ..Self::NONE };
+        for ticks in HAUNT_TICKS {
+            (haunt.region, haunt.count) = (bounds.swept(motion * ticks).grown(margin), 0);
+            let search = grid.try_near(Group::Statics, mask, &haunt.region, |slot| {
+                haunt.count += 1;
+                haunt.slots.get_mut(haunt.count as usize - 1).map_or(Break(()), |room| {
+                    *room = slot;
+                    Continue(())
+                })
+            });
+            if search.is_continue() {
+                break;
+            }
         }
+        haunt
     }
 
-    fn search(&mut self, grid: &Grid, mask: u32, bounds: &Aabb, motion: Vec3A) {
-        let margin = 4.0 * TOUCH + motion.abs().max_element();
-        *self = Self {
-            region: bounds.swept(motion * HAUNT_TICKS).grown(margin),
-            edition: grid.edition(),
-            ..Self::NONE
-        };
-        let _ = grid.try_near(Group::Statics, mask, &self.region, |slot| {
-            self.count += 1;
-            match self.slots.get_mut(self.count as usize - 1) {
-                Some(room) => *room = slot,
-                None => return std::ops::ControlFlow::Break(()),
-            }
-            std::ops::ControlFlow::Continue(())
-        });
+    #[inline(always)]
+    pub fn fetch(&self) {
+        fetch(&self.region);
+        fetch(&self.slots[1]);
+    }
+
+    /// Those that were there when it was made; none if they were too many.
+    #[inline]
+    pub fn members(&self) -> &[u32] {
+        self.slots.get(..self.count as usize).unwrap_or_default()
+    }
+
+    /// Whether it is up to date, and was made for all of `region`.
+    #[inline]
+    pub fn covers(&self, grid: &Grid, region: &Aabb) -> bool {
+        (self.edition == grid.edition()) & self.region.contains(region)
+    }
+
+    /// Notes that the body can go `room` from `middle` and touch nothing here but `floor`.
+    pub fn set_clearing(&mut self, middle: Vec3A, room: f32, floor: u32) {
+        (self.middle, self.room, self.floor) = (middle.into(), room.max(0.0), floor);
+    }
+
+    /// Allows for a change of the body's shape, by which no point of it moves further than `distance`.
+    pub fn narrow(&mut self, distance: f32) {
+        self.room = (self.room - distance).max(0.0);
+    }
+
+    /// Whether the body is known to touch nothing here but `floor` on the way between two points.
+    #[inline]
+    pub fn is_clear(&self, from: Vec3A, to: Vec3A, floor: u32) -> bool {
+        let middle = Vec3A::from(self.middle);
+        let furthest = (from - middle).abs().max((to - middle).abs());
+        (furthest.length_squared() < self.room * self.room) & (self.floor == floor)
     }
 
     /// Static bodies that include all within `region`, if they are known.
     #[inline]
     pub fn within(&self, grid: &Grid, region: &Aabb) -> Option<&[u32]> {
-        self.slots
-            .get(..self.count as usize)
-            .filter(|_| self.edition == grid.edition() && self.region.contains(region))
+        self.slots.get(..self.count as usize).filter(|_| self.covers(grid, region))
     }
 }

@@ -4,6 +4,7 @@
 use glam::Vec3A;
 
 use super::course::{Courses, Manner};
+use super::fetch::fetch;
 use super::grid::Group;
 use super::meetings::Meetings;
 use super::scratch::Scratch;
@@ -37,7 +38,8 @@ impl Jam {
         if self.stack.is_empty() {
             return;
         }
-        for &slot in &courses.planned {
+        for (at, &slot) in courses.planned.iter().enumerate() {
+            store.ahead(&courses.planned, at).inspect(|next| fetch(&next.velocity));
             store.arrive(slot, courses.end(slot).position);
         }
         // A body stacks its neighbours once, on leaving `Waiting`.

@@ -11,8 +11,10 @@ use glam::{Vec3, Vec3A};
 
 use super::contacts::Contacts;
 use super::course::{Courses, Manner, Start};
+use super::fetch::{AHEAD, fetch};
 use super::grid::Group;
 use super::meeting::{Meeting, exchange};
+use super::pairs::Pairs;
 use super::pressure::Pressure;
 use super::scratch::{ROOM, Scratch};
 use super::store::Store;
@@ -48,7 +50,7 @@ pub struct Meetings {
     /// The bodies that have had a hit.
     struck: Scratch<u32>,
     /// Pairs whose first ways came near each other.
-    near: Scratch<[u32; 2]>,
+    pairs: Pairs,
 }
 
 impl Meetings {
@@ -74,28 +76,39 @@ impl Meetings {
     ) {
         self.struck.drain(..).for_each(|slot| self.records[slot as usize].hits = 0);
         self.records.resize(store.bodies.len(), Record::default());
-        self.near.clear();
         self.queue.reserve(ROOM);
         self.pressure.hits.iter().for_each(|&event| contacts.add(event));
-        let can_meet = store.grid.layers(Group::Movers) & courses.masks != 0;
-        for &slot in courses.planned.iter().take_while(|_| can_meet).filter(|&&slot| !store[slot].buried) {
-            let layers = store[slot].settings.layers;
-            store.grid.near(Group::Movers, layers.mask, &store.grid.bounds(slot).grown(TOUCH), |other| {
-                let body = &store[other];
-                if other != slot
-                    && (other > slot || !body.awake || body.buried)
-                    && body.settings.layers.meets(layers)
-                {
-                    self.near.push([slot.min(other), slot.max(other)]);
-                }
-            });
-        }
-        for at in 0..self.near.len() {
-            self.foresee(store, courses, self.near[at], 0.0);
+        self.pairs.find(store, &courses.planned, courses.masks);
+        for at in 0..self.pairs.near.len() {
+            for &slot in self.pairs.near.get(at + AHEAD).into_iter().flatten() {
+                fetch(&store[slot].hull);
+                fetch(&store[slot].velocity);
+                fetch(courses.way(slot));
+                fetch(&self.records[slot as usize]);
+            }
+            self.pairs
+                .near
+                .get(at + AHEAD / 2)
+                .into_iter()
+                .flatten()
+                .for_each(|&slot| courses.fetch_knots(slot));
+            self.foresee(store, courses, self.pairs.near[at], 0.0);
         }
         // Each turn adds a hit to a body that has fewer than `MAX_MEETINGS`, or drops a stale entry.
         while let Some(Reverse(due)) = self.queue.pop() {
+            for slot in self.queue.peek().into_iter().flat_map(|next| next.0.slots) {
+                store[slot].fetch();
+                store.haunts[slot as usize].fetch();
+                courses.fetch_for_adoption(store, slot);
+                fetch(&self.records[slot as usize]);
+            }
             if due.hits == due.slots.map(|slot| self.hits(slot)) {
+                for slot in due.slots {
+                    store.grid.fetch_rows(slot);
+                    store.fetch_haunt(slot);
+                    courses.fetch_knots(slot);
+                    contacts.fetch(slot);
+                }
                 self.meet(store, courses, contacts, hook, due);
             }
         }
@@ -103,11 +116,17 @@ impl Meetings {
 
     /// Visits, once each, the pairs that may touch at the ends of their ways.
     pub fn each_near_pair(&self, store: &Store, mut visit: impl FnMut([u32; 2])) {
-        self.near
-            .iter()
-            .filter(|pair| pair.iter().all(|&slot| self.hits(slot) == 0))
-            .for_each(|&pair| visit(pair));
-        for &slot in &self.struck {
+        for (at, &pair) in self.pairs.near.iter().enumerate() {
+            for &slot in self.pairs.near.get(at + AHEAD).into_iter().flatten() {
+                store[slot].fetch();
+                fetch(&self.records[slot as usize]);
+            }
+            if pair.iter().all(|&slot| self.hits(slot) == 0) {
+                visit(pair);
+            }
+        }
+        for (at, &slot) in self.struck.iter().enumerate() {
+            store.fetch_neighbours(&self.struck, at);
             store.neighbours(slot, Group::Movers, &store[slot].hull.bounds().grown(TOUCH), |other, _| {
                 if other > slot || self.hits(other) == 0 {
                     visit([slot.min(other), slot.max(other)]);
@@ -200,6 +219,7 @@ impl Meetings {
             after = meeting.decision().unwrap_or_else(|| exchange(store, bodies, before, normal));
             jammed = [0, 1].map(|side| waited[1 - side] && approaches(side, after[side]));
         }
+        slots.iter().for_each(|&slot| store.grid.fetch_cells(slot));
         for side in 0..2 {
             let slot = slots[side];
             if waited[side] {

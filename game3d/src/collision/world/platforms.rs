@@ -68,7 +68,7 @@ impl Passengers {
             let rotation =
                 if step == steps { to } else { from.slerp(to, step as f32 / steps as f32).normalize() };
             let turn = rotation * pusher.store[platform].rotation.inverse();
-            pusher.store[platform].set_rotation(rotation);
+            pusher.store.set_rotation(platform, rotation);
             pusher.store.refile(platform);
             for passenger in self.0.iter().filter(|passenger| passenger.rides) {
                 let arm = pusher.store[passenger.slot].hull.center - pivot;
@@ -79,7 +79,9 @@ impl Passengers {
             }
         }
         for passenger in self.0.iter().filter(|passenger| passenger.rides) {
-            pusher.store[passenger.slot].ridden_turn += 2.0 * (turn.y * turn.w.signum()).atan2(turn.w.abs());
+            let rider = &mut pusher.store[passenger.slot];
+            rider.seldom.ridden_turn += 2.0 * (turn.y * turn.w.signum()).atan2(turn.w.abs());
+            rider.may_turn = true;
         }
         self.release(pusher);
     }

@@ -111,6 +111,7 @@ impl Pressure {
     ) {
         self.begin(store, jammed);
         for at in 0..self.members.len() {
+            store.fetch_neighbours(&self.members, at);
             self.add_neighbours(store, courses, hook, self.members[at]);
         }
         self.velocities.extend(self.slots.iter().map(|&slot| store[slot].velocity));

@@ -4,6 +4,7 @@ use glam::Vec3A;
 
 use super::body::Body;
 use super::grid::Group;
+use super::haunt::Haunt;
 use super::planes::{PartId, Planes, felt};
 use super::store::Store;
 use crate::collision::aabb::Aabb;
@@ -47,6 +48,7 @@ pub struct Probe<'a> {
     pub hull: Convex,
     pub slot: u32,
     pub ignored: Option<u32>,
+    pub haunt: &'a Haunt,
     obstacles: Obstacles,
     pieces: &'a mut Vec<Piece>,
     /// Every obstacle that reaches into this region is among the pieces.
@@ -56,7 +58,8 @@ pub struct Probe<'a> {
 impl<'a> Probe<'a> {
     #[inline]
     pub fn new(store: &'a Store, slot: u32, obstacles: Obstacles, pieces: &'a mut Vec<Piece>) -> Self {
-        Self { store, hull: store[slot].hull, slot, ignored: None, obstacles, pieces, region: Aabb::EMPTY }
+        let (hull, haunt) = (&store[slot].hull, &store.haunts[slot as usize]);
+        Self { store, hull: *hull, slot, ignored: None, haunt, obstacles, pieces, region: Aabb::EMPTY }
     }
 
     /// The obstacles within touch of `bounds`, and maybe more.
@@ -73,7 +76,7 @@ impl<'a> Probe<'a> {
         self.region = bounds.grown(2.0 * TOUCH);
         self.pieces.clear();
         let (store, own) = (self.store, &self.store[self.slot]);
-        if let Some(known) = own.haunt.within(&store.grid, &self.region) {
+        if let Some(known) = self.haunt.within(&store.grid, &self.region) {
             for &slot in known {
                 if store.grid.bounds(slot).overlaps(&self.region)
                     && store[slot].settings.layers.meets(own.settings.layers)
@@ -103,7 +106,7 @@ impl<'a> Probe<'a> {
 
     #[inline(always)]
     fn take(&mut self, slot: u32, body: &Body) {
-        if body.shape.as_mesh().is_none() && matches!(self.obstacles, Obstacles::Solids | Obstacles::All) {
+        if !body.is_mesh && matches!(self.obstacles, Obstacles::Solids | Obstacles::All) {
             self.pieces.push(Piece { hull: body.hull, id: (slot, 0), is_mover: body.is_mover() });
         } else {
             self.take_parts(slot, body);

@@ -2,21 +2,29 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::Vec3A;
+use glam::{Mat3A, Quat, Vec3A};
 
 use super::body::{Body, BodyId};
+use super::fetch::{AHEAD, fetch};
 use super::grid::{Grid, Group};
+use super::haunt::Haunt;
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED};
 
 #[derive(Clone)]
 pub struct Store {
     pub bodies: Vec<Body>,
+    /// By slot.
+    pub haunts: Vec<Haunt>,
+    /// By slot: it has gone too far in this tick to be at rest, is not to turn, and nothing has disturbed it since.
+    pub is_under_way: Vec<bool>,
     pub vacant: Vec<u32>,
     pub grid: Grid,
     pub awake: Vec<u32>,
     pub moved: Vec<u32>,
     pub gravity: Vec3A,
+    /// A body was woken or edited since the tick began.
+    pub is_disturbed: bool,
     /// The length of the tick in progress, or of the last one.
     pub dt: f32,
 }
@@ -25,12 +33,49 @@ impl Store {
     pub fn new() -> Self {
         Self {
             bodies: Vec::new(),
+            haunts: Vec::new(),
+            is_under_way: Vec::new(),
             vacant: Vec::new(),
             grid: Grid::new(),
             awake: Vec::new(),
             moved: Vec::new(),
             gravity: Vec3A::new(0.0, -9.8, 0.0),
+            is_disturbed: false,
             dt: 1.0 / 60.0,
+        }
+    }
+
+    pub fn push(&mut self, body: Body) {
+        self.bodies.push(body);
+        self.haunts.push(Haunt::NONE);
+        self.is_under_way.push(false);
+    }
+
+    /// The body that a loop over `slots`, now `at` one, should fetch.
+    #[inline(always)]
+    pub fn ahead(&self, slots: &[u32], at: usize) -> Option<&Body> {
+        self.bodies.get(*slots.get(at + AHEAD)? as usize)
+    }
+
+    /// Starts fetching what a loop over `slots`, now `at` one, will read to search for their moving neighbours. Each
+    /// step needs what the one before has fetched.
+    #[inline]
+    pub fn fetch_neighbours(&self, slots: &[u32], at: usize) {
+        if let Some(&slot) = slots.get(at + 6) {
+            self[slot].fetch();
+            fetch(self.grid.bounds(slot));
+        }
+        slots.get(at + 4).inspect(|&&slot| self.grid.fetch_rows(slot));
+        slots.get(at + 2).inspect(|&&slot| self.grid.fetch_cells(slot));
+    }
+
+    /// Starts fetching the static bodies around a moving one.
+    pub fn fetch_haunt(&self, slot: u32) {
+        for &other in self.haunts[slot as usize].members() {
+            fetch(self.grid.bounds(other));
+            fetch(&self[other].hull);
+            fetch(&self[other].velocity);
+            fetch(&self[other].settings);
         }
     }
 
@@ -42,7 +87,9 @@ impl Store {
     #[inline]
     pub fn wake(&mut self, slot: u32) {
         let body = &mut self.bodies[slot as usize];
+        self.is_under_way[slot as usize] = false;
         if !body.awake {
+            self.is_disturbed = true;
             (body.awake, body.rest_ticks) = (true, 0);
             self.awake.push(slot);
         }
@@ -59,10 +106,9 @@ impl Store {
         });
     }
 
-    #[inline]
     pub fn file(&mut self, slot: u32, bounds: Aabb) {
         let body = &self.bodies[slot as usize];
-        self.grid.set(slot, body.group(), body.settings.layers.member, bounds);
+        self.grid.set(slot, body.group, body.settings.layers.member, bounds);
     }
 
     /// Files a body where it stands.
@@ -85,6 +131,12 @@ impl Store {
             self[slot].hull.center = center;
             self.note_moved(slot);
         }
+    }
+
+    pub fn set_rotation(&mut self, slot: u32, rotation: Quat) {
+        let (body, axes) = (&mut self.bodies[slot as usize], Mat3A::from_quat(rotation));
+        self.haunts[slot as usize].narrow(((axes - body.hull.axes).abs() * body.hull.half).element_sum());
+        (body.rotation, body.hull.axes) = (rotation, axes);
     }
 
     /// Moves a body in the course of a tick.

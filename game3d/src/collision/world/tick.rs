@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3A};
 use super::arrival::{arrive, touch_movers, touch_triggers};
 use super::contacts::{ContactEvent, Contacts};
 use super::course::Courses;
+use super::fetch::{AHEAD, fetch};
 use super::grid::Group;
 use super::jam::Jam;
 use super::meeting::Meeting;
@@ -49,6 +50,8 @@ pub struct CollisionWorld {
     jam: Jam,
     passengers: Passengers,
     next: Next,
+    /// The awake bodies that need more than planning, as of the start of the tick.
+    irregular: Scratch<u32>,
     /// The awake bodies that are not swept: static, kinematic and triggers.
     unswept: Scratch<u32>,
     slots: Scratch<u32>,
@@ -68,6 +71,7 @@ impl CollisionWorld {
             jam: Jam::default(),
             passengers: Passengers::default(),
             next: Next::Move,
+            irregular: Scratch::default(),
             unswept: Scratch::default(),
             slots: Scratch::default(),
             pieces: Scratch::default(),
@@ -102,14 +106,24 @@ impl CollisionWorld {
         moved.drain(..).filter(|_| has_sleepers).for_each(|slot| bodies[slot as usize].moved = false);
         moved.reserve(awake.len());
         awake.sort_unstable();
-        for &slot in awake.iter() {
+        self.irregular.clear();
+        for (at, &slot) in awake.iter().enumerate() {
+            if let Some(next) = awake.get(at + AHEAD).and_then(|&next| bodies.get(next as usize)) {
+                next.fetch();
+                fetch(&next.rotation);
+            }
             let body = &mut bodies[slot as usize];
-            (body.moved, body.previous) = (false, body.pose());
-            if body.settings.kind != BodyKind::Moving {
+            body.moved = false;
+            body.keep_pose();
+            if !body.is_mover() | body.edited | body.displaced | body.embedded | body.buried {
+                self.irregular.push(slot);
+            }
+            if body.kind != BodyKind::Moving {
                 continue;
             }
             let settings = &body.settings;
-            let mut velocity = body.velocity + std::mem::take(&mut body.force) * (dt / settings.mass);
+            let mut velocity =
+                body.velocity + Vec3A::from(std::mem::take(&mut body.force)) * (dt / settings.mass);
             if !body.walks(velocity) {
                 velocity += *gravity * (settings.gravity_scale * dt);
                 // A character that has jumped is in the air, even if gravity undoes the jump at once.
@@ -120,7 +134,7 @@ impl CollisionWorld {
             }
             body.velocity = saturated(if settings.level { velocity.with_y(0.0) } else { velocity });
         }
-        (self.store.dt, self.next) = (dt, Next::Collide);
+        (self.store.dt, self.store.is_disturbed, self.next) = (dt, false, Next::Collide);
         Ok(())
     }
 
@@ -168,16 +182,10 @@ impl CollisionWorld {
         let Self { store, contacts, pieces, passengers, unswept, slots, .. } = self;
         unswept.clear();
         slots.clear();
-        for &slot in &store.awake {
+        for &slot in if store.is_disturbed { &store.awake } else { &*self.irregular } {
             let body = &mut store.bodies[slot as usize];
             (body.buried, body.displaced) = (false, body.edited);
             if body.is_mover() || !body.alive {
-                body.haunt.refresh(
-                    &store.grid,
-                    body.settings.layers.mask,
-                    &body.hull.bounds(),
-                    body.velocity * store.dt,
-                );
                 body.edited = false;
                 slots.extend((body.embedded && body.alive).then_some(slot));
             } else {
@@ -190,7 +198,7 @@ impl CollisionWorld {
             let (dt, body) = (store.dt, &mut store[slot]);
             let (start, is_solid) = (body.hull.center, !body.settings.trigger);
             let was_edited = std::mem::take(&mut body.edited);
-            let end = body.move_target.take().map_or(start + body.velocity * dt, Vec3A::from);
+            let end = body.seldom.move_target.take().map_or(start + body.velocity * dt, Vec3A::from);
             if !is_solid {
                 // A trigger is filed under its whole way, so that what it passes finds it.
                 store.arrive(slot, end);
@@ -231,7 +239,7 @@ impl CollisionWorld {
         for &slot in &self.unswept {
             let dt = pusher.store.dt;
             let body = &mut pusher.store[slot];
-            if body.alive && !body.is_mover() && body.settings.kind != BodyKind::Static {
+            if body.alive && !body.is_mover() && body.kind != BodyKind::Static {
                 let Some((to, angle)) = wanted_rotation(body, dt) else { continue };
                 if !body.settings.trigger {
                     passengers.rotate(&mut pusher, slot, to, angle);
@@ -242,6 +250,9 @@ impl CollisionWorld {
         self.slots.clear();
         for at in 0..store.awake.len() {
             let (slot, dt) = (store.awake[at], store.dt);
+            if std::mem::take(&mut store.is_under_way[slot as usize]) {
+                continue;
+            }
             if store[slot].is_mover()
                 && let Some((to, angle)) = wanted_rotation(&mut store[slot], dt)
             {
@@ -288,19 +299,20 @@ impl CollisionWorld {
 fn note_rest(store: &mut Store, slot: u32) -> bool {
     let (least, body) = (REST_SPEED * store.dt, &mut store[slot]);
     let has_moved = body.moved
-        && (body.position().distance_squared(body.previous.position) > least * least
-            || body.rotation != body.previous.rotation);
-    let is_driven = body.spin != Vec3::ZERO
-        || (body.settings.kind == BodyKind::Kinematic && body.velocity != Vec3A::ZERO);
-    let is_pending = body.move_target.is_some() || body.turn_target.is_some() || body.force != Vec3A::ZERO;
+        && (body.position().distance_squared(body.previous_position) > least * least
+            || body.rotation != body.previous_rotation);
+    let is_driven =
+        body.seldom.spin != Vec3::ZERO || (body.kind == BodyKind::Kinematic && body.velocity != Vec3A::ZERO);
+    let is_pending =
+        body.seldom.move_target.is_some() || body.seldom.turn_target.is_some() || body.force != Vec3::ZERO;
     body.rest_ticks =
         if has_moved || is_driven || is_pending || body.edited { 0 } else { body.rest_ticks + 1 };
     // The second tick turns its contacts' enter events into stay events, and clears its exit events.
-    let patience = if body.alive && body.settings.kind == BodyKind::Moving { REST_TICKS } else { 2 };
+    let patience = if body.alive && body.kind == BodyKind::Moving { REST_TICKS } else { 2 };
     if body.rest_ticks < patience {
         return false;
     }
-    body.previous = body.pose();
+    body.keep_pose();
     true
 }
 

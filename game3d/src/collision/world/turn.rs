@@ -19,17 +19,17 @@ fn angle_between(a: Quat, b: Quat) -> f32 {
 /// Uses up what asks the body to turn in this tick, and returns the rotation it wants with the angle to it.
 #[inline]
 pub fn wanted_rotation(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
-    let is_asked = body.ridden_turn != 0.0 || body.spin != Vec3::ZERO || body.settings.turn_share > 0.0;
-    if is_asked || body.turn_target.is_some() { combine_turns(body, dt) } else { None }
+    if body.may_turn { combine_turns(body, dt) } else { None }
 }
 
 fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
+    body.may_turn = body.seldom.spin != Vec3::ZERO || body.settings.turn_share > 0.0;
     let mut rotation = body.rotation;
-    if body.ridden_turn != 0.0 {
-        rotation = Quat::from_rotation_y(std::mem::take(&mut body.ridden_turn)) * rotation;
+    if body.seldom.ridden_turn != 0.0 {
+        rotation = Quat::from_rotation_y(std::mem::take(&mut body.seldom.ridden_turn)) * rotation;
     }
-    if body.spin != Vec3::ZERO {
-        rotation = Quat::from_scaled_axis(body.spin * dt) * rotation;
+    if body.seldom.spin != Vec3::ZERO {
+        rotation = Quat::from_scaled_axis(body.seldom.spin * dt) * rotation;
     }
     if body.settings.turn_share > 0.0 {
         let share = 1.0 - (1.0 - body.settings.turn_share).powf(60.0 * dt);
@@ -38,7 +38,7 @@ fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
             rotation = eased;
         }
     }
-    if let Some(target) = body.turn_target.take() {
+    if let Some(target) = body.seldom.turn_target.take() {
         return (target != body.rotation).then(|| (target, angle_between(body.rotation, target)));
     }
     (rotation != body.rotation)
@@ -47,7 +47,7 @@ fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
 
 /// Turns a body that nothing can stop.
 pub fn turn_freely(store: &mut Store, slot: u32, to: Quat) {
-    store[slot].set_rotation(to);
+    store.set_rotation(slot, to);
     store.note_moved(slot);
     if store[slot].hull.core != Core::Point || !store[slot].is_mover() {
         store.refile(slot);

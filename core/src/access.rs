@@ -58,14 +58,6 @@ impl Extensions for Context {
 // Old names, until their last callers have moved.
 #[doc(hidden)]
 impl Context {
-    pub fn write_scene(
-        &self,
-        nodes: impl IntoIterator<Item = crate::NodeId>,
-        path: &str,
-    ) -> crate::Result<String> {
-        Ok(self.export_scene(nodes, path)?.text)
-    }
-
     pub fn visible(&self, node: crate::NodeId) -> bool {
         self.is_self_visible(node)
     }

@@ -30,12 +30,17 @@ pub(crate) fn install(cx: &mut Context) -> Result {
 
 #[cfg(feature = "3d")]
 fn install_3d(cx: &mut Context) {
-    use viewfinder_core::internal::register_place_3d;
+    use viewfinder_core::internal::{register_left_out, register_place_3d};
     use viewfinder_game3d::*;
 
     register!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable, WornCanvas);
     register!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering);
     cx.register_component::<Handle<Model>>("Model");
+    register_left_out(cx, |cx, node| {
+        let is_moving =
+            [cx.velocity(node), cx.angular_velocity(node)].iter().flatten().any(|&it| it != Vec3::ZERO);
+        is_moving.then_some("the velocity")
+    });
     register_place_3d(
         cx,
         (
@@ -73,13 +78,18 @@ mod tests {
         Harness::new(move |cx: &mut Context| cx.spawn_scene(&SceneFile::parse(&text)?).map(drop))
     }
 
+    fn export(app: &Harness) -> viewfinder_core::SceneExport {
+        app.world().export_scene(app.world().children(app.world().node()), "").unwrap()
+    }
+
     fn written(app: &Harness) -> String {
-        app.world().write_scene(app.world().children(app.world().node()), "").unwrap()
+        export(app).text
     }
 
     #[track_caller]
     fn assert_round_trip(first: &Harness) {
         let second = start(written(first));
+        assert_eq!([export(first).left_out, export(&second).left_out], [[], []]);
         assert_eq!(written(&second), written(first));
         assert_eq!(second.world().counts().nodes, first.world().counts().nodes);
         assert_eq!(second.world().state_hash(), first.world().state_hash());
@@ -100,6 +110,7 @@ mod tests {
         assert_eq!(written(&start(written(&app))), written(&app));
         assert_eq!(start(written(&app)).world().counts().nodes, app.world().counts().nodes);
         app.click("main.rs").click("Tall").click("One");
+        assert_eq!(export(app.wait(120)).left_out, []);
     }
 
     #[test]
@@ -150,6 +161,7 @@ mod tests {
             cx.spawn(Dialog::new("Sure?")).try_id().map(drop)
         });
         let second = start(written(&app));
+        assert_eq!(export(&app).left_out, []);
         assert_eq!(written(&second), written(&app));
         assert_eq!(second.world().counts().nodes, app.world().counts().nodes);
     }
@@ -169,6 +181,30 @@ mod tests {
         assert_eq!(written(second.wait(90)), written(first.wait(90)));
         let follower = second.find("follower");
         assert!(second.world().position_3d(follower).unwrap().x > 0.5);
+    }
+
+    #[test]
+    fn lists_windows_docks_handlers_and_velocities_are_listed_as_left_out() {
+        let app = Harness::new(|cx: &mut Context| {
+            cx.spawn(DockSpace::new()).name("dock");
+            cx.spawn(List::new(["One"])).name("list");
+            cx.spawn(FloatingWindow::new(|_| Ok(()))).name("window");
+            cx.spawn(Button::new("Go").on_click(|_| Ok(()))).name("button");
+            cx.spawn(ContextMenu::new([MenuItem::new("Cut").on_click(|_| Ok(()))])).name("menu");
+            let ball = cx.spawn((Collider3d::sphere(0.5), BodySettings::moving())).at_xyz(0.0, 9.0, 0.0);
+            let ball = ball.name("ball").id();
+            cx.set_velocity(ball, Vec3::X)
+        });
+        let listed: Vec<_> = export(&app).left_out.iter().map(ToString::to_string).collect();
+        let expected = [
+            r#"the component DockSpace of the node "dock""#,
+            r#"the component List of the node "list""#,
+            r#"the component FloatingWindow of the node "window""#,
+            r#"a listener for Activated of the node "button""#,
+            r#"a closure in the menu of the node "menu""#,
+            r#"the velocity of the node "ball""#,
+        ];
+        assert_eq!(listed, expected);
     }
 
     #[test]

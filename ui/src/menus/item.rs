@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::note_left_out;
 use viewfinder_core::{Context, NodeId, Result};
 
 use crate::{Arrow, Bindable, Icon, Shortcut};
@@ -10,11 +11,24 @@ use crate::{Arrow, Bindable, Icon, Shortcut};
 type Question = Rc<dyn Fn(&Context) -> bool>;
 type Handler = Rc<dyn Fn(&mut Context) -> Result>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 struct Hooks {
+    #[serde(skip)]
     handler: Option<Handler>,
+    #[serde(skip)]
     is_enabled: Option<Question>,
+    #[serde(skip)]
     is_checked: Option<Question>,
+}
+
+impl Hooks {
+    /// They are never written, and a scene file says so.
+    fn skip(&self) -> bool {
+        if self.handler.is_some() || self.is_enabled.is_some() || self.is_checked.is_some() {
+            note_left_out("a closure in the menu");
+        }
+        true
+    }
 }
 
 impl std::fmt::Debug for Hooks {
@@ -35,7 +49,7 @@ pub struct MenuItem {
     pub(super) disabled: bool,
     pub(super) separator: bool,
     pub(super) items: Vec<MenuItem>,
-    #[serde(skip)]
+    #[serde(skip_deserializing, skip_serializing_if = "Hooks::skip")]
     hooks: Hooks,
 }
 

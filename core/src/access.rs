@@ -55,26 +55,6 @@ impl Extensions for Context {
     }
 }
 
-// Old names, until their last callers have moved.
-#[doc(hidden)]
-impl Context {
-    pub fn visible(&self, node: crate::NodeId) -> bool {
-        self.is_self_visible(node)
-    }
-
-    pub fn active(&self, node: crate::NodeId) -> bool {
-        self.is_self_active(node)
-    }
-
-    pub fn color_of(&self, node: crate::NodeId) -> crate::Result<Color> {
-        self.color(node)
-    }
-
-    pub fn recolor(&mut self, node: crate::NodeId, color: Color) -> crate::Result {
-        self.set_color(node, color)
-    }
-}
-
 /// What is inside a [`Frame`].
 pub trait FrameContents {
     /// A frame made by hand.

@@ -197,30 +197,26 @@ impl Context {
     }
 
     /// World-wide state of this type, if there is any yet.
-    #[doc(hidden)]
     #[inline]
-    pub fn extension<T: Any>(&self) -> Option<&T> {
+    pub(crate) fn extension<T: Any>(&self) -> Option<&T> {
         self.extensions.get()
     }
 
     /// World-wide state of this type.
-    #[doc(hidden)]
     #[inline]
-    pub fn extension_mut<T: Any + Default>(&mut self) -> &mut T {
+    pub(crate) fn extension_mut<T: Any + Default>(&mut self) -> &mut T {
         self.extensions.get_or_default()
     }
 
     /// The current stage's state of this type, if there is any yet.
-    #[doc(hidden)]
     #[inline]
-    pub fn stage_extension<T: Any>(&self) -> Option<&T> {
+    pub(crate) fn stage_extension<T: Any>(&self) -> Option<&T> {
         self.current_stage().extensions.get()
     }
 
     /// The current stage's state of this type.
-    #[doc(hidden)]
     #[inline]
-    pub fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T {
+    pub(crate) fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T {
         self.current_stage_mut().extensions.get_or_default()
     }
 

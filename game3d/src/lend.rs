@@ -3,7 +3,6 @@
 use std::any::Any;
 
 use viewfinder_core::Context;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
 /// What stands in while a value is out, kept so that lending allocates nothing.

@@ -21,11 +21,11 @@
 //! world.spawn((Mesh::plane(20.0, 20.0), Material::new(Color::GREEN), Collider3d::fitted()));
 //! let body = (Collider3d::fitted(), BodySettings::moving());
 //! let ball = world.spawn((Mesh::sphere(0.5), Material::new(Color::RED), body)).at_xyz(0.0, 3.0, 0.0).id();
-//! world.listen(ball, move |cx, _: &ContactEnter| cx.recolor(ball, Color::BLUE))?;
+//! world.listen(ball, move |cx, _: &ContactEnter| cx.set_color(ball, Color::BLUE))?;
 //! world.spawn((Eye::default(), Orbit::around(ball)));
 //!
 //! world.run_ticks(120);
-//! assert_eq!(world.color_of(ball)?, Color::BLUE);
+//! assert_eq!(world.color(ball)?, Color::BLUE);
 //! assert_eq!(world.pick(vec2(640.0, 360.0)).unwrap().node, ball);
 //! assert!(world.is_idle()); // The ball rests, so nothing ticks and nothing is drawn.
 //! # Ok::<(), Error>(())

@@ -3,7 +3,6 @@
 use std::any::Any;
 
 use glam::Vec2;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 

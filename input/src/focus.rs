@@ -4,9 +4,9 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Route, deliver_now, extension_of_stage, is_running, send_by, stages};
+use viewfinder_core::internal::{
+    Extensions, Route, deliver_now, extension_of_stage, is_running, send_by, stages,
+};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;

@@ -1,8 +1,6 @@
 //! What the world asks of the window that it is in.
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{extension_of_stage, is_stage_frozen};
+use viewfinder_core::internal::{Extensions, extension_of_stage, is_stage_frozen};
 use viewfinder_core::{Context, NodeId, Rect};
 
 use crate::focus::{focus_path, focused_stage, text_target};

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use smallvec::SmallVec;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId};
 

@@ -2,7 +2,6 @@
 
 use std::any::{Any, TypeId};
 
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, NodeId, Result};
 

@@ -1,9 +1,7 @@
 //! Subtrees that are shown but cannot be used.
 
 use serde::{Deserialize, Serialize};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{add_reparent_hook, settle_again};
+use viewfinder_core::internal::{Extensions, add_reparent_hook, settle_again};
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 
 /// Dims the widgets on and under this node, and keeps input and the focus from them. They still stop the pointer.

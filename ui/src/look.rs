@@ -1,8 +1,6 @@
 //! How a widget looks just now, and the short transitions between its looks.
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, keep_awake};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, keep_awake};
 use viewfinder_core::{Color, Component, Context, NodeId};
 use viewfinder_input::Input;
 

@@ -1,9 +1,7 @@
 //! The layer over a stage's screen on which menus, lists and tooltips float.
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, settle_again};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, settle_again};
 use viewfinder_core::{Component, Context, Error, Group, Keep, NodeId, Rect, Result};
 use viewfinder_input::{
     BlocksGame, Collider, HitPath, HoverMove, KeepsFocus, Press, Wheel, WindowFocusChanged,

@@ -3,7 +3,6 @@
 use std::any::Any;
 
 use glam::Vec2;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId, Rect, Result, World};
 use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Picking, dispatch};

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use viewfinder_core::Context;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
 use crate::sealed::Sealed;

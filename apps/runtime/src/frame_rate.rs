@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use viewfinder_core::Context;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
 use crate::sealed::Sealed;

@@ -4,10 +4,8 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
-    HostWaker, deliver_asset, host_assets, ready_assets, set_replay_check, watch_assets,
+    Extensions, HostWaker, deliver_asset, host_assets, ready_assets, set_replay_check, watch_assets,
 };
 use viewfinder_core::{Context, EventLog, Result, World};
 use viewfinder_input::InputEvent;

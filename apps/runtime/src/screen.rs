@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use image::{ExtendedColorType, ImageFormat};
-#[allow(unused_imports)]
 use viewfinder_core::internal::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
 use viewfinder_input::InputEvent;

@@ -1,7 +1,6 @@
 //! Bare text, with no widgets around it.
 
 use glam::Vec2;
-#[allow(unused_imports)]
 use viewfinder_core::internal::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
 use viewfinder_ui::Text;

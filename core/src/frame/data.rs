@@ -28,18 +28,15 @@ impl Frame {
         self.data.is_empty()
     }
 
-    #[doc(hidden)]
-    pub fn from_data(data: FrameData) -> Self {
+    pub(crate) fn from_data(data: FrameData) -> Self {
         Self { data }
     }
 
-    #[doc(hidden)]
-    pub fn data(&self) -> &FrameData {
+    pub(crate) fn data(&self) -> &FrameData {
         &self.data
     }
 
-    #[doc(hidden)]
-    pub fn data_mut(&mut self) -> &mut FrameData {
+    pub(crate) fn data_mut(&mut self) -> &mut FrameData {
         &mut self.data
     }
 }

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, canvas_revision, require_finite, settle_again};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, canvas_revision, require_finite, settle_again};
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
 use crate::drawing::api::{Sight3d, sight_of};

@@ -4,7 +4,7 @@
 //! end up. The rest move after all bodies have, and go by where it did.
 
 use glam::Vec3;
-use viewfinder_core::internal::{Phase, add_pass, is_running, keep_awake, report_fault};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, is_running, keep_awake, report_fault};
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 
 use super::chains::Chains;

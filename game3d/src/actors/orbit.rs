@@ -4,7 +4,9 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Phase, add_pass, is_running, keep_awake, report_fault, require_finite};
+use viewfinder_core::internal::{
+    Extensions, Phase, add_pass, is_running, keep_awake, report_fault, require_finite,
+};
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result, StateHasher};
 use viewfinder_input::{Actions, Binding, MouseButton, PadButton, Stick};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::{
-    ParticleInstance, ParticleSystem, Phase, Slot, add_pass, is_running, keep_awake, placement,
+    Extensions, ParticleInstance, ParticleSystem, Phase, Slot, add_pass, is_running, keep_awake, placement,
 };
 use viewfinder_core::{Component, Context, NodeId, Particles, Result, StateHasher};
 

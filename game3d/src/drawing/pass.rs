@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 use viewfinder_core::internal::{
-    Draw3d, MaterialData, MeshBatch, MeshInstance, ParticleBatch, ParticleInstance, Pass3d, Sampler,
-    SamplerFilter, ShadowData, SurfaceBlend, Underlay, UnderlayFrame, UnderlayView, Worn,
+    Draw3d, Extensions, MaterialData, MeshBatch, MeshInstance, ParticleBatch, ParticleInstance, Pass3d,
+    Sampler, SamplerFilter, ShadowData, SurfaceBlend, Underlay, UnderlayFrame, UnderlayView, Worn,
 };
 use viewfinder_core::{Context, Mask, NodeId};
 

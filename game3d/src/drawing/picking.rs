@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{SamplerWrap, SurfaceBlend};
+use viewfinder_core::internal::{Extensions, SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use viewfinder_input::SurfacePoint;
 use viewfinder_input::internal::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor};

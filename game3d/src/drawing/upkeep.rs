@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{Vec2, Vec4};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
-    Link, Phase, SamplerWrap, Slot, Surface, SurfaceBlend, add_pass, canvas_revision, compare_stacking,
-    damage_underlay, link_surfaces, placement, report_fault, set_underlay, unlink_surfaces,
+    Extensions, Link, Phase, SamplerWrap, Slot, Surface, SurfaceBlend, add_pass, canvas_revision,
+    compare_stacking, damage_underlay, link_surfaces, placement, report_fault, set_underlay, unlink_surfaces,
 };
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
 

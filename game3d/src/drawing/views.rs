@@ -1,6 +1,5 @@
 //! Which eye paints which canvas, and which of those pictures a change spoils.
 
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, StageId};
 

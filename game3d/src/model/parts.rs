@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Affine3A;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
 

@@ -1,7 +1,7 @@
 //! Driving bodies and asking the collision world, through the context.
 
 use glam::Vec3;
-use viewfinder_core::internal::keep_awake;
+use viewfinder_core::internal::{Extensions, keep_awake};
 use viewfinder_core::{Context, NodeId, Result};
 
 use super::bodies::{Physics, drive, flush, no_body, node_of};

@@ -1,9 +1,7 @@
 //! Keeps each stage's collision world in step with its nodes.
 
 use glam::Vec3;
-#[allow(unused_imports)]
-use viewfinder_core::internal::{Extensions, Id, SideTable};
-use viewfinder_core::internal::{is_running, keep_awake, report_fault};
+use viewfinder_core::internal::{Extensions, Id, SideTable, is_running, keep_awake, report_fault};
 use viewfinder_core::{Context, Error, NodeId, Result, StageId};
 
 use super::collider::Collider3d;

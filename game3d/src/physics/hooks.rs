@@ -1,6 +1,7 @@
 //! Makes colliders and body settings components.
 
 use glam::Vec3;
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Component, Context, NodeId, Result};
 
 use super::bodies::Physics;

@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use viewfinder_core::internal::{Phase, Workers, add_hash_hook, add_pass, keep_awake, report_fault};
+use viewfinder_core::internal::{
+    Extensions, Phase, Workers, add_hash_hook, add_pass, keep_awake, report_fault,
+};
 use viewfinder_core::{Context, Error, NodeId, Result, StateHasher};
 
 use super::bodies::{Physics, flush, node_of};

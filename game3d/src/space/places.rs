@@ -3,8 +3,8 @@
 use glam::{Affine3A, Quat, Vec3};
 use smallvec::SmallVec;
 use viewfinder_core::internal::{
-    Change, FeedId, Phase, Slot, add_hash_hook, add_pass, add_reparent_hook, has_changes, is_ticking,
-    keep_awake, subscribe_to_changes, take_changes,
+    Change, Extensions, FeedId, Phase, Slot, add_hash_hook, add_pass, add_reparent_hook, has_changes,
+    is_ticking, keep_awake, subscribe_to_changes, take_changes,
 };
 use viewfinder_core::{Context, Error, Interpolated, Keep, NodeId, Result, StageId, StateHasher};
 

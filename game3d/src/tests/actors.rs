@@ -72,7 +72,7 @@ fn a_name_plate_stays_over_its_target_and_hides_behind_the_eye() {
         .id();
     let is_over_target = |world: &World| {
         let seen = world.project(eye, world.position_3d(target).unwrap() + Vec3::Y).unwrap().unwrap();
-        world.visible(plate) && world.world_bounds(plate).unwrap().center().abs_diff_eq(seen, 1e-3)
+        world.is_self_visible(plate) && world.world_bounds(plate).unwrap().center().abs_diff_eq(seen, 1e-3)
     };
     world.settle();
     assert!(is_over_target(&world));
@@ -83,13 +83,13 @@ fn a_name_plate_stays_over_its_target_and_hides_behind_the_eye() {
     world.run_ticks(10);
     assert!(is_over_target(&world) && viewfinder_core::internal::is_interpolating(&world));
     world.run_ticks(50);
-    assert!(!world.visible(plate));
+    assert!(!world.is_self_visible(plate));
     world.teleport_3d(target, Vec3::X).unwrap();
     world.settle();
     assert!(is_over_target(&world));
     world.despawn(target);
     world.settle();
-    assert!(!world.visible(plate));
+    assert!(!world.is_self_visible(plate));
     assert_no_faults(&mut world);
 }
 

@@ -1,4 +1,4 @@
-use viewfinder_core::internal::Backdrop;
+use viewfinder_core::internal::{Backdrop, FrameContents};
 
 use super::support::*;
 
@@ -61,7 +61,7 @@ fn a_view_is_drawn_again_only_for_what_it_sees() {
     assert!(!redraws(&|world| world.translate_3d(unseen, Vec3::X)));
     assert!(!redraws(&|world| world.translate(label, Vec2::X)));
     assert!(!redraws(&|world| world.get_mut::<Material>(seen).map(drop)));
-    assert!(redraws(&|world| world.recolor(seen, Color::RED)));
+    assert!(redraws(&|world| world.set_color(seen, Color::RED)));
     assert!(redraws(&|world| world.set_position_3d(unseen, Vec3::ZERO)));
     assert!(redraws(&|world| world.set_position_3d(unseen, Vec3::Z * 30.0)));
     assert!(redraws(&|world| world.set_visible(seen, false)));

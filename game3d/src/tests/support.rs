@@ -1,7 +1,5 @@
-#[allow(unused_imports)]
-use viewfinder_core::internal::FrameContents;
-use viewfinder_core::internal::Pass;
 pub use viewfinder_core::internal::{Draw3d, MeshBatch, Pass3d};
+use viewfinder_core::internal::{FrameContents, Pass};
 pub use viewfinder_core::*;
 pub use viewfinder_input::*;
 

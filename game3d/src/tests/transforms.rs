@@ -2,7 +2,6 @@ use std::f32::consts::FRAC_PI_2;
 
 use super::support::*;
 use crate::space::places::Places;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
 #[test]

@@ -1,6 +1,5 @@
 //! Binding actions, and asking for them.
 
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, Result, StageId};
 

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, is_fading_out, keep_awake, stages};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, is_fading_out, keep_awake, stages};
 use viewfinder_core::{Context, Result, StageId};
 
 use super::binding::{Binding, Control};

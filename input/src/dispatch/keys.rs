@@ -1,8 +1,6 @@
 //! Where the presses and releases of keys go.
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::is_stage_frozen;
+use viewfinder_core::internal::{Extensions, is_stage_frozen};
 use viewfinder_core::{Context, StageId};
 
 use crate::actions::state as actions;

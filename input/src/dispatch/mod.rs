@@ -5,9 +5,7 @@ pub(crate) mod pads;
 mod stages;
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass};
+use viewfinder_core::internal::{Extensions, Phase, add_pass};
 use viewfinder_core::{Context, StageId, World};
 
 use self::keys::{press_key, release_key};

@@ -4,7 +4,6 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, StageId};
 

@@ -1,9 +1,7 @@
 //! Finding the nodes in a rectangle or a circle.
 
 use glam::{Affine2, Vec2};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Placement, compare_stacking, placement, try_invert};
+use viewfinder_core::internal::{Extensions, Placement, compare_stacking, placement, try_invert};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::Collider;

@@ -6,12 +6,10 @@ use std::cell::Cell;
 
 use glam::{Affine2, Mat2, Vec2};
 use rustc_hash::FxHashMap;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
-    Change, FeedId, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index, canvas_revision,
-    has_changes, lens, mark_changed, placement, prefetch, prefetch_placement, reserve_tightly,
-    subscribe_to_changes, take_changes, try_invert,
+    Change, Extensions, FeedId, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index,
+    canvas_revision, has_changes, lens, mark_changed, placement, prefetch, prefetch_placement,
+    reserve_tightly, subscribe_to_changes, take_changes, try_invert,
 };
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 

@@ -1,7 +1,7 @@
 //! What a point meets at one node: the exact test that follows the index's rough one.
 
 use glam::Vec2;
-use viewfinder_core::internal::{Placement, Slot, placement};
+use viewfinder_core::internal::{Extensions, Placement, Slot, placement};
 use viewfinder_core::{CanvasId, Context, Group, Mask, NodeId};
 
 use super::canvas_index::CanvasIndex;

@@ -1,6 +1,7 @@
 //! The two halves of the index, and the way nodes pass between them.
 
 use glam::{Vec2, vec2};
+use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, NodeId, Random, Rect, World};
 
 use super::index::PickIndex;

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use smallvec::SmallVec;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Component, Context, Delay};
 

@@ -1,9 +1,7 @@
 //! What is under each pointer, found anew whenever the world settles.
 
 use viewfinder_core::Context;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::keep_awake;
+use viewfinder_core::internal::{Extensions, keep_awake};
 
 use super::events::{HoverEnd, HoverStart, HoverStay};
 use super::gesture::{end_broken, follow_moved_paths};

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::rc::Rc;
 
 use glam::Vec2;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId, StageId};
 

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 use viewfinder_core::Context;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 
 use super::events::Pinch;

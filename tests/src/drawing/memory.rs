@@ -1,6 +1,5 @@
 //! What nodes and frames cost on the heap.
 
-#[allow(unused_imports)]
 use viewfinder_core::internal::FrameContents;
 use viewfinder_core::*;
 use viewfinder_input::{Collider, Picking};

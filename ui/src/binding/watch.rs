@@ -2,9 +2,9 @@
 
 use std::any::{TypeId, type_name};
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, extension_of_stage, run_hook, settle_again, stages};
+use viewfinder_core::internal::{
+    Extensions, Phase, add_pass, extension_of_stage, run_hook, settle_again, stages,
+};
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 
 use super::source::Bindable;

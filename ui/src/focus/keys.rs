@@ -2,9 +2,7 @@
 
 use std::any::Any;
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, Route, add_pass, deliver_now, is_running, keep_awake};
+use viewfinder_core::internal::{Extensions, Phase, Route, add_pass, deliver_now, is_running, keep_awake};
 use viewfinder_core::{Bundle, Component, Context, Delay, NodeId, Result};
 use viewfinder_input::internal::{is_typing, set_interceptor};
 use viewfinder_input::{

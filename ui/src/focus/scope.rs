@@ -1,9 +1,7 @@
 //! The focus ring, and the scopes that the focus stays in.
 
 use serde::{Deserialize, Serialize};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{extension_of_stage, is_running, stages};
+use viewfinder_core::internal::{Extensions, extension_of_stage, is_running, stages};
 use viewfinder_core::{Component, Context, NodeId, Painter, Result};
 use viewfinder_input::{Focusable, Input, Picking};
 

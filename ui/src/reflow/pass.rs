@@ -2,11 +2,9 @@
 
 use glam::Vec2;
 use taffy::{AvailableSpace, LayoutInput, Line, RequestedAxis, RunMode, Size, SizingMode};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::internal::{
-    Change, FeedId, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault, settle_again,
-    subscribe_to_changes, take_changes,
+    Change, Extensions, FeedId, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault,
+    settle_again, subscribe_to_changes, take_changes,
 };
 use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
 

@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::touch_all_components;
+use viewfinder_core::internal::{Extensions, touch_all_components};
 use viewfinder_core::{Context, Error, Result};
 
 use super::engine::TextEngine;

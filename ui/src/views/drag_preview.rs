@@ -1,9 +1,7 @@
 //! What follows the pointer while something is carried.
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, require_finite};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, require_finite};
 use viewfinder_core::{CanvasId, Component, Context, Group, Keep, NodeId, Result};
 use viewfinder_input::internal::screen_position;
 use viewfinder_input::{Collider, Input, Pointer, PointerId};

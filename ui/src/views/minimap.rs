@@ -2,9 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass};
+use viewfinder_core::internal::{Extensions, Phase, add_pass};
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Framing, Group, Mask, NodeId, Painter, Path, Rect, Result, Stroke,
 };

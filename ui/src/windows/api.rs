@@ -1,6 +1,5 @@
 //! What windows add to the context.
 
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, NodeId, Result};
 use viewfinder_input::Input;

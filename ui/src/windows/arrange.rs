@@ -1,9 +1,7 @@
 //! The settling pass that gives windows and their parts their places.
 
 use glam::Vec2;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{extension_of_stage, report_fault, settle_again, stages};
+use viewfinder_core::internal::{Extensions, extension_of_stage, report_fault, settle_again, stages};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::Input;
 

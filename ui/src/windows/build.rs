@@ -1,8 +1,6 @@
 //! Ties windows and dock spaces into the world.
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass};
+use viewfinder_core::internal::{Extensions, Phase, add_pass};
 use viewfinder_core::{Component, Context, Error, Group, NodeId, Result, StageQuit, StateHasher};
 use viewfinder_input::{BlocksGame, FocusIn, Input, PressWithin};
 

@@ -1,8 +1,6 @@
 //! A stage's windows and dock spaces, and the room that they have.
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{extension_of_stage, settle_again};
+use viewfinder_core::internal::{Extensions, extension_of_stage, settle_again};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result};
 
 use super::dock_space::DockSpace;

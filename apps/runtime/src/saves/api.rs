@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{extension_of_stage, stages};
+use viewfinder_core::internal::{Extensions, extension_of_stage, stages};
 use viewfinder_core::{Context, Result};
 use viewfinder_input::{Actions, Bindings};
 

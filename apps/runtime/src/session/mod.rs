@@ -9,9 +9,7 @@ mod tests;
 use std::time::Duration;
 
 use tracing::Level;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{has_pending_assets, run_hook};
+use viewfinder_core::internal::{Extensions, has_pending_assets, run_hook};
 use viewfinder_core::{EventLog, Fault, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent};
 

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{counts, list_assets};
+use viewfinder_core::internal::{Extensions, counts, list_assets};
 use viewfinder_core::{Context, Counts, EventLog, NodeId, Result, World};
 use viewfinder_input::InputEvent;
 

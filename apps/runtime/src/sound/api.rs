@@ -1,8 +1,6 @@
 //! Playing sounds from a context.
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{extension_of_stage, stage_ticks};
+use viewfinder_core::internal::{Extensions, extension_of_stage, stage_ticks};
 use viewfinder_core::{Context, NodeId};
 
 use super::placement::{Heard, hear};

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Phase, add_pass, keep_awake};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, keep_awake};
 use viewfinder_core::{Context, Delay, NodeId, StageId};
 
 use super::placement::Heard;

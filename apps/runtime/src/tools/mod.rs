@@ -19,9 +19,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use tracing::Level;
-#[allow(unused_imports)]
-use viewfinder_core::internal::Extensions;
-use viewfinder_core::internal::{Slot, set_thumbnails, time_passes};
+use viewfinder_core::internal::{Extensions, Slot, set_thumbnails, time_passes};
 use viewfinder_core::{CompositorStats, NodeId, Random, World};
 use viewfinder_input::{Cursor, HostRequests, InputEvent, dispatch};
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-#[allow(unused_imports)]
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_ui::Shortcut;

@@ -250,7 +250,6 @@ impl Component for LinePlot {
 
 #[cfg(test)]
 mod tests {
-    #[allow(unused_imports)]
     use viewfinder_core::internal::FrameContents;
     use viewfinder_core::{Compositor, FrameRequest};
     use viewfinder_input::{InputEvent, Key};

@@ -1,5 +1,4 @@
 use glam::{Vec2, vec2};
-#[allow(unused_imports)]
 use viewfinder_core::internal::FrameContents;
 use viewfinder_core::{Camera, Compositor, FrameRequest, Result, Service};
 use viewfinder_input::InputEvent::{self, MouseDown, MouseMoved, MouseUp};

@@ -48,6 +48,7 @@ mod limits;
 mod listening;
 mod log;
 mod outside;
+pub mod prelude;
 mod recording;
 mod saves;
 mod scene_files;
@@ -88,26 +89,6 @@ pub use viewfinder_game3d::*;
 pub use viewfinder_input::*;
 pub use viewfinder_render::{Pixels, RenderStats};
 pub use viewfinder_ui::*;
-
-/// All that an app needs, for one `use viewfinder::prelude::*`.
-pub mod prelude {
-    pub use std::process::ExitCode;
-
-    pub use viewfinder_core::*;
-    #[cfg(feature = "3d")]
-    pub use viewfinder_game3d::*;
-    pub use viewfinder_input::*;
-    pub use viewfinder_ui::*;
-
-    pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
-    #[cfg(feature = "sound")]
-    pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
-    pub use crate::{App, Arguments, CloseRequested, FrameRate, Harness, ToolKey, watch};
-
-    // Hides the crates' modules of this name, which are no part of the API.
-    #[doc(hidden)]
-    pub mod internal {}
-}
 
 /// Plumbing for Viewfinder's own tests. It may change in any release.
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod solid;
 
 use std::path::Path;
 
+use viewfinder::AssetError;
 use viewfinder::prelude::*;
 
 use crate::document::Document;

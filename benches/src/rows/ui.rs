@@ -1,6 +1,6 @@
 //! Rows of buttons, all on screen: from new labels to draw data.
 
-use viewfinder::prelude::{Button, Compositor, FrameRequest, Layout, NodeId, Vec2, World};
+use viewfinder::{Button, Compositor, FrameRequest, Layout, NodeId, Vec2, World};
 #[allow(unused_imports)]
 use viewfinder_core::internal::FrameContents;
 

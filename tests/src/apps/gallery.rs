@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use accesskit_consumer::{NodeRef, Tree, TreeChangeHandler};
+use viewfinder::AccessTree;
 use viewfinder::prelude::*;
 use workbench::gallery;
 

@@ -1,5 +1,6 @@
 //! What the board's parts share.
 
+use viewfinder::glam;
 use viewfinder::prelude::*;
 
 /// What windows see of the board, and what its minimaps see instead.

@@ -6,6 +6,7 @@
 use std::time::{Duration, Instant};
 
 use viewfinder::prelude::*;
+use viewfinder::{Compositor, FrameRequest};
 use viewfinder_render::{RenderOptions, Renderer};
 
 use crate::row::{Failure, Times};

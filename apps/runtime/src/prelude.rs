@@ -1,0 +1,56 @@
+//! What a usual program needs, for one `use viewfinder::prelude::*`.
+//!
+//! What only a host of its own needs, and types that are seldom named, are at the [crate's root](crate).
+
+pub use std::process::ExitCode;
+
+pub use viewfinder_core::{
+    Affine2, Asset, AssetArrived, AssetFile, Behave, Behaviour, BehaviourId, BoxShadow, Bundle, Camera,
+    Canvas, CanvasId, Child, Color, Component, Context, Delay, Ease, Emitter, Error, Fill, Filter, Framing,
+    Group, Handle, HandsUpChildren, Image, Interpolated, Keep, Lifetime, Listen, ListenerId, LoadProgress,
+    Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path, Radii, Random, Rect, Result, Scene,
+    SceneFade, SceneFile, SceneId, ScreenResized, Service, Shape, Spawn, Sprite, SpriteAnimation,
+    SpriteAnimationFinished, SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash, StateHasher,
+    StateMachine, Stroke, Task, TaskId, TileMap, Transform, Tween, TweenFinished, TweenId, Tweenable,
+    Unsaved, Vec2, Vertex2d, Worker, World, vec2,
+};
+#[cfg(feature = "3d")]
+pub use viewfinder_game3d::{
+    Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Character,
+    Collider3d, Contact3d, ContactEnd, ContactStart, ContactStay, Crushed, DirectionalLight, Emitter3d,
+    Encounter, Eye, EyeProjection, Fog, Follower, Footing, Material, Mesh, MeshData, Model, Orbit, Physics3d,
+    PointLight, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, Steering, SteeringGoal,
+    TextureFilter, TextureWrap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas, vec3,
+};
+pub use viewfinder_input::{
+    Action, ActionPressed, Actions, Area, Binding, Bindings, BlocksGame, CarriedAway, CarriedOver, Click,
+    Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart, Draggable, Dropped,
+    FileDropped, FocusIn, FocusOut, Focusable, Hit, HitPath, HoverEnd, HoverMove, HoverStart, HoverStay,
+    Input, InputEvent, KeepsFocus, Key, KeyDown, KeyUp, Modifiers, MouseButton, PadButton, PadChanged,
+    PadDown, PadId, PadUp, Pasted, Picking, Pinch, Pointer, PointerId, Preedit, Press, PressWithin, Release,
+    Stick, StickMoved, TouchPhase, Typed, Wheel, WindowFocusChanged,
+};
+pub use viewfinder_ui::{
+    AccessibleHint, AccessibleName, Activated, Align, Anchor, Arrangement, ArrangementChanged, Arrow,
+    AutoFocus, BindingsChanged, BranchToggled, Button, Changed, Checkbox, ColorButton, ColorPicker,
+    ContextMenu, Dialog, DialogButtons, DialogCancelled, Disabled, Dock, DockSpace, DragPreview, Dropdown,
+    Edges, FloatingWindow, FocusRing, FocusScope, Font, FontFile, FontWeight, HoverOutsidePopup, Icon,
+    Intent, Interactive, Justify, KeyButton, Label, Layout, Length, LinePlot, List, Look, Menu, MenuBar,
+    MenuChosen, MenuItem, Minimap, Number, NumberField, OnShortcut, Panel, Picture, PictureFit, Popup,
+    PopupClosed, Pressable, ProgressBar, RadioGroup, Role, RowActivated, ScrollArea, Section, Semantics,
+    Separator, Series, Shortcut, SkipsTab, Slider, Span, Splitter, Switch, Tabs, Text, TextAlign,
+    TextContext, TextEditor, TextField, TextLayout, TextPainter, TextStyle, TextWidth, Theme, ThemeChanged,
+    Tooltip, Track, Tree, TreeItem, Ui, UiPainter, UiSpawn, ValueWidget, VerticalAlign, ViewChanged,
+    Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
+};
+
+pub use crate::app::App;
+pub use crate::arguments::Arguments;
+pub use crate::close::CloseRequested;
+pub use crate::frame_rate::FrameRate;
+pub use crate::harness::Harness;
+pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
+#[cfg(feature = "sound")]
+pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
+pub use crate::tool_keys::ToolKey;
+pub use crate::watch;

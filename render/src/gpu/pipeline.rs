@@ -26,7 +26,7 @@ use vulkano::render_pass::{
     AttachmentDescription, AttachmentLoadOp, AttachmentReference, AttachmentStoreOp, Framebuffer,
     FramebufferCreateInfo, RenderPass, RenderPassCreateInfo, SubpassDependency, SubpassDescription,
 };
-use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo, ShaderStages};
+use vulkano::shader::ShaderStages;
 use vulkano::sync::{AccessFlags, PipelineStages};
 
 use super::shaders::Shader;
@@ -65,11 +65,7 @@ impl<'a> PipelineSpec<'a> {
         let device = self.layout.device();
         let shader =
             self.shader.as_ref().ok_or_else(|| RenderError::Vulkan("no such shader variant".into()))?;
-        let words: Vec<u32> =
-            shader.spirv.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
-        // SAFETY: naga made this SPIR-V from a module that it had validated.
-        let module =
-            unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(&words)) }.or_error()?;
+        let module = shader.load(device)?;
         let stages = ["vertex_main", "fragment_main"].into_iter().filter_map(|name| module.entry_point(name));
         let subpass = self.pass.clone().first_subpass();
         let color = ColorBlendAttachmentState { blend: self.blend.then_some(OVER), ..Default::default() };

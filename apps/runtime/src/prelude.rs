@@ -31,12 +31,12 @@ pub use viewfinder_input::{
     Stick, StickMoved, TouchPhase, Typed, Wheel, WindowFocusChanged,
 };
 pub use viewfinder_ui::{
-    AccessibleHint, AccessibleName, Activated, Align, Anchor, Arrangement, ArrangementChanged, Arrow,
-    AutoFocus, BindingsChanged, BranchToggled, Button, Changed, Checkbox, ColorButton, ColorPicker,
-    ContextMenu, Dialog, DialogButtons, DialogCancelled, Disabled, Dock, DockSpace, DragPreview, Dropdown,
-    Edges, FloatingWindow, FocusRing, FocusScope, Font, FontFile, FontWeight, HoverOutsidePopup, Icon,
-    Intent, Interactive, Justify, KeyButton, Label, Layout, Length, LinePlot, List, Look, Menu, MenuBar,
-    MenuChosen, MenuItem, Minimap, Number, NumberField, OnShortcut, Panel, Picture, PictureFit, Popup,
+    AccessibleHint, AccessibleLabel, Activated, Align, Anchor, Arrangement, ArrangementChanged, Arrow,
+    AutoFocus, Bindable, BindingsChanged, BoundTo, BranchToggled, Button, Changed, Checkbox, ColorButton,
+    ColorPicker, ContextMenu, ControlHints, Dialog, DialogButtons, DialogCancelled, Disabled, Dock,
+    DockSpace, DragPreview, Dropdown, Edges, FloatingWindow, FocusRing, FocusScope, Font, FontFile,
+    FontWeight, Icon, Intent, Interactive, Justify, KeyButton, Label, Layout, Length, LinePlot, List, Look,
+    Menu, MenuBar, MenuChosen, MenuItem, Minimap, Number, NumberField, Panel, Picture, PictureFit, Popup,
     PopupClosed, Pressable, ProgressBar, RadioGroup, Role, RowActivated, ScrollArea, Section, Semantics,
     Separator, Series, Shortcut, SkipsTab, Slider, Span, Splitter, Switch, Tabs, Text, TextAlign,
     TextContext, TextEditor, TextField, TextLayout, TextPainter, TextStyle, TextWidth, Theme, ThemeChanged,

@@ -7,3 +7,4 @@ mod process;
 #[cfg(target_os = "linux")]
 mod real_window;
 mod space;
+mod stored;

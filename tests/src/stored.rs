@@ -1,0 +1,180 @@
+//! The files that releases wrote, in `tests/stored`. Every later release must open them as they are.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tempfile::TempDir;
+use viewfinder::prelude::*;
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("stored/0.1").join(name)
+}
+
+fn text(name: &str) -> String {
+    std::fs::read_to_string(path(name)).unwrap()
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Progress {
+    level: u32,
+    player: Option<String>,
+}
+
+impl Save for Progress {
+    const NAME: &str = "progress";
+}
+
+/// A box, a field, a node that is named for a save, and a theme that is loaded.
+fn form(cx: &mut Context) -> Result {
+    cx.spawn((Shape::rect(80.0, 80.0, Color::ORANGE), Draggable::new())).name("box").at(100.0, 100.0);
+    cx.spawn(TextField::default()).name("Name").at(400.0, 20.0);
+    let level = cx.saved::<Progress>().level;
+    cx.spawn(()).name(format!("level {level}"));
+    cx.embed_asset("theme.ron", include_bytes!("../stored/0.1/theme.ron"));
+    let theme = cx.load::<Theme>("theme.ron");
+    cx.spawn(theme).try_id().map(drop)
+}
+
+#[track_caller]
+fn assert_was_played(app: &Harness) {
+    assert_eq!((app.position("box"), app.value::<TextField>("Name")), (vec2(230.0, 150.0), "Zo".to_owned()));
+    assert_eq!((app.world().elapsed_ticks(), app.world().screen_size()), (60, vec2(800.0, 600.0)));
+    let theme = app.world().theme();
+    assert_eq!((theme.is_dark(), theme.accent, theme.radius), (false, Color::hex(0xDD3333), 2.0));
+}
+
+/// Whether `new` has every field of `old`, with the same type of value.
+fn has_shape_of(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| has_shape_of(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| has_shape_of(new, old))
+        }
+        _ => std::mem::discriminant(new) == std::mem::discriminant(old),
+    }
+}
+
+#[test]
+fn a_script_and_a_theme_mean_what_they_did_and_a_dump_keeps_its_fields() {
+    let mut app = Harness::new(form);
+    assert_was_played(app.script(&text("script.txt")));
+    let [new, old] =
+        [app.dump(), text("dump.json")].map(|dump| serde_json::from_str::<Value>(&dump).unwrap());
+    assert!(has_shape_of(&new, &old), "{new}");
+    assert_eq!([&new["version"], &new["nodes"][0]], [&old["version"], &old["nodes"][0]]);
+}
+
+/// Hashes may change with a release, so its own lie before its `restart`, where they are read and then void.
+#[test]
+fn a_recording_with_every_kind_of_line_and_event_plays() {
+    let app = Harness::replay(App::new("Form"), path("run.vfrec"), form);
+    assert_was_played(&app);
+    app.find("level 7");
+}
+
+/// Starts an app on a copy of the stored saves.
+fn with_saves(app: App, scene: impl Into<Scene>) -> (Harness, TempDir) {
+    let folder = TempDir::new().unwrap();
+    for name in ["progress.ron", "bindings.ron", "layout.ron"] {
+        std::fs::copy(path(name), folder.path().join(name)).unwrap();
+    }
+    (Harness::with_app(app, &["--saves", folder.path().to_str().unwrap()], scene), folder)
+}
+
+fn every_binding() -> Bindings {
+    let mut bindings = Bindings::default();
+    bindings.set("fire", (Key::Space, MouseButton::Left, PadButton::South));
+    bindings.set("walk", (Binding::WASD, Stick::Left, Binding::axis(Key::KeyQ, Key::KeyE)));
+    bindings.set("look", (Binding::Wheel, Binding::RawMotion, Binding::Drag(MouseButton::Right)));
+    bindings.set("second", (Binding::DPAD.of_pad(PadId(2)), Binding::Stick(Stick::Right).of_pad(PadId(2))));
+    bindings
+}
+
+#[test]
+fn a_save_and_key_bindings_are_read() {
+    let (mut app, _folder) = with_saves(App::new("Form"), form);
+    assert_eq!(app.world_mut().load_save(), Ok(Some(Progress { level: 7, player: Some("Zoë".into()) })));
+    assert_eq!(app.world_mut().load_save(), Ok(Some(every_binding())));
+}
+
+#[derive(Serialize, Deserialize)]
+struct Desk(Arrangement);
+
+impl Save for Desk {
+    const NAME: &str = "layout";
+}
+
+fn windows(cx: &mut Context) -> Result {
+    cx.spawn((DockSpace::new(), Layout::new().fill()));
+    for name in ["main", "side", "tab", "floating"] {
+        cx.spawn(FloatingWindow::new(|_| Ok(())).title(name)).name(name).try_id()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn an_arrangement_puts_windows_where_they_were() {
+    let (mut app, _folder) = with_saves(App::new("Desk"), windows);
+    let Desk(arrangement) = app.world_mut().load_save().unwrap().unwrap();
+    app.world_mut().restore_arrangement(&arrangement).unwrap();
+    app.frame();
+    assert_eq!(app.position("floating"), vec2(300.0, 200.0));
+    assert!(app.position("main").x < 10.0 && (950.0..970.0).contains(&app.position("tab").x));
+    assert!(app.world().is_shown(app.find("tab")));
+}
+
+fn open(name: &str) -> Harness {
+    let text = text(name);
+    Harness::new(move |cx: &mut Context| cx.spawn_scene(&SceneFile::parse(&text)?).map(drop))
+}
+
+#[test]
+fn a_scene_that_was_written_by_hand_is_read() {
+    let mut app = open("by-hand.ron");
+    assert!(app.click("Open").click("Sound").value::<Checkbox>("Sound"));
+    assert_eq!(app.position("Tür 扉"), vec2(10.0, 20.5));
+    assert_eq!(app.world().world_position_3d(app.find("gate")).unwrap(), vec3(0.0, 1.0, -3.0));
+}
+
+#[test]
+fn a_scene_that_was_exported_is_read_and_plays() {
+    let mut app = open("exported.ron");
+    assert_eq!((app.value::<Slider>("Volume"), app.value::<TextField>("Name")), (4.0, "Zoë".to_owned()));
+    app.wait(90);
+    assert!(app.world().position_3d(app.find("follower")).unwrap().x > 0.5);
+}
+
+/// The scene loader's own fuzzing has only core's components. `VIEWFINDER_MUTATIONS` sets how many files are tried.
+#[test]
+fn scenes_with_extreme_numbers_in_any_component_are_refused_or_play() {
+    const NUMBERS: [&str; 9] = ["0", "-1", "1e-30", "1e30", "-1e30", "NaN", "inf", "65536", "4000000000"];
+    let rounds = std::env::var("VIEWFINDER_MUTATIONS").map_or(300, |count| count.parse().unwrap());
+    let original = text("exported.ron");
+    let is_in_number = |character: char| character.is_ascii_digit() || "-.".contains(character);
+    let starts: Vec<_> = (original.match_indices([' ', '(', '[']).map(|(at, _)| at + 1))
+        .filter(|&at| original[at..].starts_with(is_in_number))
+        .collect();
+    let (mut random, mut played) = (Random::new(4), 0);
+    let mut app = Harness::new(|_: &mut Context| Ok(())).tolerating_faults();
+    for _ in 0..rounds {
+        let (start, number) = (*random.choose(&starts).unwrap(), random.choose(&NUMBERS).unwrap());
+        let rest = original[start..].trim_start_matches(is_in_number);
+        let mutated = format!("{}{number}{rest}", &original[..start]);
+        println!(
+            "{number} after {:?}",
+            &original[original.floor_char_boundary(start.saturating_sub(70))..start]
+        );
+        let Ok(nodes) = SceneFile::parse(&mutated).and_then(|file| app.world_mut().spawn_scene(&file)) else {
+            continue;
+        };
+        played += 1;
+        app.wait(3);
+        nodes.into_iter().for_each(|node| _ = app.world_mut().despawn(node));
+        let faults: Vec<_> = app.wait(1).take_faults().iter().map(ToString::to_string).collect();
+        assert!(faults.iter().all(|fault| !fault.contains("panic")), "{faults:?}");
+    }
+    assert!(played > rounds / 10 && played < rounds, "{played} of {rounds} played");
+}

@@ -16,11 +16,11 @@ pub use viewfinder_core::{
 };
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{
-    Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Character,
-    Collider3d, Contact3d, ContactEnd, ContactStart, ContactStay, Crushed, DirectionalLight, Emitter3d,
-    Encounter, Eye, EyeProjection, Fog, Follower, Footing, Material, Mesh, MeshData, Model, Orbit, Physics3d,
-    PointLight, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, Steering, SteeringGoal,
-    TextureFilter, TextureWrap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas, vec3,
+    Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Bounds3d,
+    Character, Collider3d, Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, DirectionalLight,
+    Emitter3d, Encounter, Eye, EyeProjection, Fog, Follower, Footing, Material, Mesh, MeshData, Model, Orbit,
+    Physics3d, PointLight, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, Steering,
+    SteeringGoal, TextureFilter, TextureWrap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas, vec3,
 };
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, Area, Binding, Bindings, BlocksGame, CarriedAway, CarriedOver, Click,

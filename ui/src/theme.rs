@@ -147,7 +147,7 @@ impl Theme {
         (self.font_size * 8.0 / 13.0).round() * 2.0
     }
 
-    /// What lies under a canvas that has no background, in a window.
+    /// What lies under a canvas that has no background, in a window or a minimap.
     pub(crate) fn paper(&self) -> Color {
         self.surface.mix(self.text, 0.055)
     }

@@ -46,6 +46,10 @@ pub struct Minimap {
     grab: Vec2,
 }
 
+fn inner_radius(theme: &Theme) -> f32 {
+    (theme.radius - INSET).max(0.0)
+}
+
 fn all_channels() -> Mask {
     Mask::ALL
 }
@@ -170,7 +174,8 @@ impl Widget for Minimap {
 impl Component for Minimap {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let &Self { canvas, mask, passes_pointer, .. } = cx.get(node)?;
-        let mut camera = Camera::new(canvas).framed(Framing::Fit).with_mask(mask).rounded(cx.theme().radius);
+        let mut camera =
+            Camera::new(canvas).framed(Framing::Fit).with_mask(mask).rounded(inner_radius(cx.theme()));
         camera.interactive = passes_pointer;
         let inset = || Layout::new().fill().margin(INSET);
         let picture = cx.spawn((camera, inset())).child_of(node).try_id()?;
@@ -197,9 +202,15 @@ impl Component for Minimap {
     }
 
     fn paint(&self, painter: &mut Painter<'_>) {
-        let theme = painter.theme();
-        painter.floating(painter.bounds(), theme.radius + INSET);
-        painter.rounded_rect(painter.bounds().grown(-INSET), theme.radius, theme.field);
+        let (theme, bounds) = (painter.theme(), painter.bounds());
+        let is_clear = painter.cx().canvas(self.canvas).is_ok_and(|canvas| !canvas.background().is_opaque());
+        painter.floating(bounds, theme.radius);
+        painter.rounded_rect(bounds.grown(-painter.hairline()), theme.radius, theme.surface);
+        painter.rounded_rect(
+            bounds.grown(-INSET),
+            inner_radius(theme),
+            if is_clear { theme.paper() } else { theme.field },
+        );
     }
 }
 

@@ -78,9 +78,14 @@ pub fn separate(a: &Convex, b: &Convex) -> Separation {
 
 #[inline]
 fn separate_on_faces(a: &Convex, b: &Convex) -> Separation {
-    let pair = Pair::new(a, b);
-    let [on_second, on_first, ..] = pair.project(pair.offset);
-    let (second, first) = (on_second.abs() - pair.reach[0], on_first.abs() - pair.reach[1]);
+    let to_second = b.axes.transpose();
+    let (on_second, across) = (to_second * (a.center - b.center), to_second * a.axes.x_axis);
+    // One is the other turned about their common axis.
+    let (cosine, sine) = (across.xxx().with_y(1.0), across.zzz() * Vec3A::new(1.0, 0.0, -1.0));
+    let on_first = on_second * cosine + on_second.zyx() * sine;
+    let turned = |half: Vec3A| half * cosine.abs() + half.zyx() * sine.abs();
+    let (second, first) =
+        (on_second.abs() - (b.half + turned(a.half)), on_first.abs() - (a.half + turned(b.half)));
     let gap = second.max(first).max_element();
     let lanes = |gaps: Vec3A| gaps.cmpeq(Vec3A::splat(gap)).bitmask();
     let (solid, lanes, distance) =
@@ -88,6 +93,7 @@ fn separate_on_faces(a: &Convex, b: &Convex) -> Separation {
     Separation { normal: solid.axes * first_axis(lanes).copysign(distance + 0.0), gap }
 }
 
+#[inline(never)]
 fn separate_on_all(a: &Convex, b: &Convex) -> Separation {
     let pair = Pair::new(a, b);
     let distance = pair.project(pair.offset);

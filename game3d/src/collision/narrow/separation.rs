@@ -14,13 +14,13 @@ pub fn separation(a: &Convex, b: &Convex) -> Separation {
     match (a.core, b.core) {
         (Core::Point, Core::Box) => spheres::separate_from_box(a, b),
         (Core::Point, Core::Point) => spheres::separate_spheres(a, b),
+        (Core::Box, Core::Box) => boxes::separate(a, b),
         _ => other_separation(a, b),
     }
 }
 
 fn other_separation(a: &Convex, b: &Convex) -> Separation {
     match (a.core, b.core) {
-        (Core::Box, Core::Box) => boxes::separate(a, b),
         (first, second) if first > second => {
             let Separation { normal, gap } = separation(b, a);
             Separation { normal: -normal, gap }

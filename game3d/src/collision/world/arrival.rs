@@ -19,19 +19,7 @@ use crate::collision::tolerance::{CEILING, MOVER_SLACK, REST_SPEED, SOLID_SLACK,
 pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
     let least = Vec3A::splat(REST_SPEED * store.dt);
     for (at, &slot) in courses.planned.iter().enumerate() {
-        if let Some(&next) = courses.planned.get(at + AHEAD) {
-            store[next].fetch();
-            contacts.fetch(next);
-        }
-        if let Some(&next) =
-            courses.planned.get(at + AHEAD / 2).filter(|&&next| courses.way(next).touches.len() > 1)
-        {
-            for touch in courses.touches(next) {
-                fetch(&store[touch.other].velocity);
-                fetch(&store[touch.other].settings);
-                contacts.fetch(touch.other);
-            }
-        }
+        fetch_for_arrival(store, courses, contacts, at);
         let way = courses.way(slot);
         let (knots, touches) = (courses.trail.knots_of(way), courses.trail.touches_of(way));
         let end = &knots[knots.len() - 1];
@@ -53,6 +41,24 @@ pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
             event.time = touch.time;
             event.relative_velocity = touch.velocity - Vec3::from(other.platform_velocity(store.dt));
             contacts.add(event);
+        }
+    }
+}
+
+/// Starts fetching what the loop over the planned bodies, now `at` one, will need.
+#[inline(always)]
+fn fetch_for_arrival(store: &Store, courses: &Courses, contacts: &Contacts, at: usize) {
+    if let Some(&next) = courses.planned.get(at + AHEAD) {
+        store[next].fetch();
+        contacts.fetch(next);
+    }
+    if let Some(&next) =
+        courses.planned.get(at + AHEAD / 2).filter(|&&next| courses.way(next).touches.len() > 1)
+    {
+        for touch in courses.touches(next) {
+            fetch(&store[touch.other].velocity);
+            fetch(&store[touch.other].settings);
+            contacts.fetch(touch.other);
         }
     }
 }

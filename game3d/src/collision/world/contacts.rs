@@ -191,7 +191,6 @@ impl Contacts {
     pub fn fetch(&self, slot: u32) {
         if let Some(link) = self.table.links.get(self.table.heads[slot as usize].0 as usize) {
             fetch(link);
-            fetch(&link.before);
         }
     }
 

@@ -265,7 +265,7 @@ impl Courses {
 fn fetch_for_plan(store: &Store, slots: &[u32], at: usize, trail: &Trail) {
     if let Some(&next) = slots.get(at + AHEAD) {
         store[next].fetch();
-        store.haunts[next as usize].fetch();
+        fetch(&store.haunts[next as usize]);
         trail.knots.last().inspect(|&knot| fetch_beyond(knot));
         trail.touches.last().inspect(|&touch| fetch_beyond(touch));
     }

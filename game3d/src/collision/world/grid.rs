@@ -18,6 +18,8 @@ const SIZE_MARGIN: f32 = 1.001;
 const AXIS_BITS: u32 = 19;
 /// A level with no more members than this is scanned without working out cells.
 const FEW: usize = 4;
+/// How many matches a search gathers before it visits them.
+const GATHERED: usize = 16;
 const NONE: u32 = u32::MAX;
 /// A key of no level.
 const UNFILED: u64 = u64::MAX;
@@ -332,21 +334,26 @@ impl Grid {
             let cells = ((to - from) * level.per_metre + 1.0).element_product();
             if cells < level.members.len().min(1 << (AXIS_BITS - 1)) as f32 {
                 let (from, to) = (level.cell(from), level.cell(to));
+                // In a pile a branch on each match would be guessed wrong half the time, so they are gathered first.
+                let (mut found, mut count) = ([0; GATHERED], 0);
                 for y in from.y..to.y + 1 {
                     for z in from.z..to.z + 1 {
                         for x in from.x..to.x + 1 {
                             let key = key(index, IVec3::new(x, y, z));
                             let mut slot = self.buckets[self.bucket(key)];
                             while let Some(entry) = self.entries.get(slot as usize) {
-                                if (entry.key == key) & matches(entry) {
-                                    visit(slot)?;
+                                found[count] = slot;
+                                count += usize::from((entry.key == key) & matches(entry));
+                                if count == GATHERED {
+                                    found.iter().try_for_each(|&slot| visit(slot))?;
+                                    count = 0;
                                 }
                                 slot = entry.next;
                             }
                         }
                     }
                 }
-                return Continue(());
+                return found[..count].iter().try_for_each(|&slot| visit(slot));
             }
         }
         level

@@ -5,7 +5,6 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{Vec3, Vec3A};
 
-use super::fetch::fetch;
 use super::grid::{Grid, Group};
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{HAUNT_TICKS, TOUCH};
@@ -56,12 +55,6 @@ impl Haunt {
             }
         }
         haunt
-    }
-
-    #[inline(always)]
-    pub fn fetch(&self) {
-        fetch(&self.region);
-        fetch(&self.slots[1]);
     }
 
     /// Those that were there when it was made; none if they were too many.

@@ -80,28 +80,12 @@ impl Meetings {
         self.pressure.hits.iter().for_each(|&event| contacts.add(event));
         self.pairs.find(store, &courses.planned, courses.masks);
         for at in 0..self.pairs.near.len() {
-            for &slot in self.pairs.near.get(at + AHEAD).into_iter().flatten() {
-                fetch(&store[slot].hull);
-                fetch(&store[slot].velocity);
-                fetch(courses.way(slot));
-                fetch(&self.records[slot as usize]);
-            }
-            self.pairs
-                .near
-                .get(at + AHEAD / 2)
-                .into_iter()
-                .flatten()
-                .for_each(|&slot| courses.fetch_knots(slot));
+            self.fetch_for_pairs(store, courses, at);
             self.foresee(store, courses, self.pairs.near[at], 0.0);
         }
         // Each turn adds a hit to a body that has fewer than `MAX_MEETINGS`, or drops a stale entry.
         while let Some(Reverse(due)) = self.queue.pop() {
-            for slot in self.queue.peek().into_iter().flat_map(|next| next.0.slots) {
-                store[slot].fetch();
-                store.haunts[slot as usize].fetch();
-                courses.fetch_for_adoption(store, slot);
-                fetch(&self.records[slot as usize]);
-            }
+            self.fetch_for_next_hit(store, courses);
             if due.hits == due.slots.map(|slot| self.hits(slot)) {
                 for slot in due.slots {
                     store.grid.fetch_rows(slot);
@@ -111,6 +95,27 @@ impl Meetings {
                 }
                 self.meet(store, courses, contacts, hook, due);
             }
+        }
+    }
+
+    /// Starts fetching what a loop that foresees the near pairs, now `at` one, will need.
+    #[inline]
+    fn fetch_for_pairs(&self, store: &Store, courses: &Courses, at: usize) {
+        for &slot in self.pairs.near.get(at + AHEAD).into_iter().flatten() {
+            fetch(&store[slot].hull);
+            fetch(courses.way(slot));
+            fetch(&self.records[slot as usize]);
+        }
+        self.pairs.near.get(at + AHEAD / 2).into_iter().flatten().for_each(|&slot| courses.fetch_knots(slot));
+    }
+
+    #[inline]
+    fn fetch_for_next_hit(&self, store: &Store, courses: &Courses) {
+        for slot in self.queue.peek().into_iter().flat_map(|next| next.0.slots) {
+            store[slot].fetch();
+            fetch(&store.haunts[slot as usize]);
+            courses.fetch_for_adoption(store, slot);
+            fetch(&self.records[slot as usize]);
         }
     }
 

@@ -8,6 +8,8 @@
 //!    after each hit. `jam` then takes the bodies that had to wait, one at a time.
 //! 5. `arrival` puts bodies at the ends of their courses, and tells `contacts` what touches what.
 //! 6. `turn` applies rotations, and `tick` puts resting bodies to sleep.
+//!
+//! Calls whose names begin with `fetch` only warm the cache, and change no result.
 
 mod api;
 mod arrival;

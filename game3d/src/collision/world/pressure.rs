@@ -264,10 +264,11 @@ impl Row {
 
     #[inline]
     fn relax(&mut self, velocities: &mut [Vec3A]) {
-        let closing =
-            self.normal.dot(velocities[self.bodies[1] as usize] - velocities[self.bodies[0] as usize]);
-        let total = (self.impulse + (closing - self.allowed) * self.mass).max(0.0);
-        self.apply(velocities, total - self.impulse);
+        let [a, b] = self.bodies.map(|body| body as usize);
+        let (first, second) = (velocities[a], velocities[b]);
+        let total = (self.impulse + (self.normal.dot(second - first) - self.allowed) * self.mass).max(0.0);
+        let change = total - self.impulse;
+        (velocities[a], velocities[b]) = (first + self.gives[0] * change, second - self.gives[1] * change);
         self.impulse = total;
     }
 }

@@ -74,7 +74,6 @@ impl Store {
         for &other in self.haunts[slot as usize].members() {
             fetch(self.grid.bounds(other));
             fetch(&self[other].hull);
-            fetch(&self[other].velocity);
             fetch(&self[other].settings);
         }
     }

@@ -80,5 +80,5 @@ pub mod internal {
     pub use crate::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::collider::collider_outline;
     pub use crate::picking::index::set_underlay;
-    pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor};
+    pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};
 }

@@ -1,7 +1,6 @@
 //! Rows of buttons, all on screen: from new labels to draw data.
 
 use viewfinder::{Button, Compositor, FrameRequest, Layout, NodeId, Vec2, World};
-#[allow(unused_imports)]
 use viewfinder_core::internal::FrameContents;
 
 use crate::row::{Failure, Row, Scaling, Step, Times};

@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
 use viewfinder_core::internal::{Extensions, SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
-use viewfinder_input::SurfacePoint;
-use viewfinder_input::internal::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor};
+use viewfinder_input::internal::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};
 
 use super::gallery::{Bin, Gallery, Look};
 use super::geometry::{Crossing, Sightline, Triangle};
@@ -99,7 +98,7 @@ fn answer(
         let normal =
             triangle.normal.normalize_or(-ray.direction) * -triangle.normal.dot(ray.direction).signum();
         let surface =
-            SurfacePoint::new(triangle.point(crossing.weights).into(), normal.into(), crossing.distance);
+            surface_point(triangle.point(crossing.weights).into(), normal.into(), crossing.distance);
         let step = MeshStep { view: view.node, mesh: node, part: part_of(bin, index, &triangle, &ray) };
         let worn = Passage::of(cx, step).map(|passage| (step, passage.canvas, passage.to_canvas(local)));
         visit(UnderlayHit { node, local, surface, worn })?;

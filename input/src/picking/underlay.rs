@@ -17,11 +17,9 @@ pub struct SurfacePoint {
     pub distance: f32,
 }
 
-impl SurfacePoint {
-    #[doc(hidden)]
-    pub fn new(point: Vec3, normal: Vec3, distance: f32) -> Self {
-        Self { point, normal, distance }
-    }
+/// Makes a [`SurfacePoint`] for an underlay.
+pub fn surface_point(point: Vec3, normal: Vec3, distance: f32) -> SurfacePoint {
+    SurfacePoint { point, normal, distance }
 }
 
 /// A step of a path that goes through a mesh wearing a canvas.

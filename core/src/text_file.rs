@@ -1,14 +1,43 @@
 //! Text files as people save them, and RON as people write it.
 
+use std::fmt;
+
 use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::asset::TextError;
 use crate::error::{Error, Result};
 
 /// The bytes of a text file.
 pub const TEXT_BYTES: usize = 64 << 20;
+
+/// A fault at a place in a text file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+#[non_exhaustive]
+pub struct TextError {
+    /// The line, from 1.
+    pub line: usize,
+    /// The character in that line, from 1.
+    pub column: usize,
+    /// What is wrong there.
+    pub message: String,
+}
+
+impl TextError {
+    /// A fault at this byte of `text`.
+    pub fn at(text: &str, offset: usize, message: impl fmt::Display) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
+        Self { line: before.matches('\n').count() + 1, column, message: message.to_string() }
+    }
+}
+
+impl From<TextError> for Error {
+    fn from(error: TextError) -> Self {
+        Self::other(error)
+    }
+}
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end `\n`.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {

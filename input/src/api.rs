@@ -11,12 +11,13 @@ use crate::dispatch::install;
 use crate::dispatch::pads::Pads;
 use crate::focus;
 use crate::hearing::hears;
-use crate::host::{Caret, PointerLock, Requests, is_window_focused};
+use crate::host::{Caret, Requests, is_window_focused};
 use crate::key::Modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
 use crate::picking::query::sealed::Sealed;
 use crate::pointer::carry;
+use crate::pointer::lock::PointerLock;
 use crate::pointer::state::{all_pointers, current_hold, pointer};
 
 /// The state of pointers and the focus, and requests to the window. Implemented for [`Context`].

@@ -1,10 +1,11 @@
 //! What the world asks of the window that it is in.
 
-use viewfinder_core::internal::{Extensions, extension_of_stage, is_stage_frozen};
+use viewfinder_core::internal::{Extensions, extension_of_stage};
 use viewfinder_core::{Context, NodeId, Rect};
 
 use crate::focus::{focus_path, focused_stage, text_target};
 use crate::pointer::cursor::{self, Cursor};
+use crate::pointer::lock::is_pointer_locked;
 
 /// What a world wants of the window that it is in. A host takes these after each event and tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,9 +45,6 @@ pub(crate) fn is_window_focused(cx: &Context) -> bool {
 }
 
 #[derive(Default)]
-pub(crate) struct PointerLock(pub bool);
-
-#[derive(Default)]
 pub(crate) struct Requests {
     pub copied: Option<String>,
     pub wants_paste: bool,
@@ -55,12 +53,6 @@ pub(crate) struct Requests {
 /// A stage's caret, in its node's own space.
 #[derive(Default)]
 pub(crate) struct Caret(pub Option<(NodeId, Rect)>);
-
-pub(crate) fn is_pointer_locked(cx: &Context) -> bool {
-    // A frozen stage could never let go of it.
-    let stage = focused_stage(cx);
-    extension_of_stage::<PointerLock>(cx, stage).is_some_and(|lock| lock.0) && !is_stage_frozen(cx, stage)
-}
 
 /// The caret of the node that is typed into, or else its box, on the main screen.
 fn text_area(cx: &Context) -> Option<Rect> {

@@ -7,6 +7,7 @@ use image::{ExtendedColorType, ImageFormat};
 use viewfinder_core::internal::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
 use viewfinder_input::InputEvent;
+use viewfinder_render::internal::present_again;
 use viewfinder_render::{Pixels, RenderError, Renderer};
 
 use crate::errand::{Drawing, Errand, FrameCost};
@@ -112,6 +113,12 @@ impl Screen {
         }
     }
 
+    /// Shows the last picture again in a window that was uncovered, and recovers as [`draw`](Self::draw) does.
+    pub fn present_again(&mut self, world: &mut World, request: FrameRequest) -> Result<(), RenderError> {
+        present_again(self.open()?)
+            .or_else(|error| self.recover(error).and_then(|()| self.draw_once(world, request)))
+    }
+
     fn recover(&mut self, error: RenderError) -> Result<(), RenderError> {
         match error {
             RenderError::DeviceLost => self.renderer = None,
@@ -169,5 +176,25 @@ impl Screen {
     /// Shuts the renderer down, and reports what the validation layer has left to say.
     pub fn close(&mut self) -> Result<(), RenderError> {
         self.renderer.take().map_or(Ok(()), Renderer::close)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use viewfinder_core::{Color, Context, Shape};
+    use viewfinder_render::internal::{Fault, inject};
+
+    use super::*;
+    use crate::Harness;
+
+    #[test]
+    fn a_device_that_is_lost_while_an_idle_window_is_uncovered_is_opened_anew() {
+        let mut app =
+            Harness::new(|cx: &mut Context| cx.spawn(Shape::rect(9.0, 9.0, Color::RED)).try_id().map(drop));
+        let (screen, world) = (&mut app.screen, &mut app.session.world);
+        let before = screen.pixels(world).unwrap();
+        inject(screen.open().unwrap(), Fault::DeviceLost);
+        screen.present_again(world, FrameRequest::of(world)).unwrap();
+        assert!(screen.open().unwrap().read_pixels().unwrap().bytes() == before.bytes());
     }
 }

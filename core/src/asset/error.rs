@@ -23,8 +23,8 @@ impl AssetError {
         &self.path
     }
 
-    /// What was wrong with it. A text file's fault [is](Error::downcast_ref) a [`TextError`], and a failed read a
-    /// [`std::io::Error`].
+    /// What was wrong with it. A text file's fault [is](Error::downcast_ref) a [`TextError`](crate::TextError),
+    /// and a failed read a [`std::io::Error`].
     pub fn cause(&self) -> &Error {
         &self.cause
     }
@@ -40,34 +40,6 @@ impl std::error::Error for AssetError {}
 
 impl From<AssetError> for Error {
     fn from(error: AssetError) -> Self {
-        Self::other(error)
-    }
-}
-
-/// A fault at a place in a text file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {message}")]
-#[non_exhaustive]
-pub struct TextError {
-    /// The line, from 1.
-    pub line: usize,
-    /// The character in that line, from 1.
-    pub column: usize,
-    /// What is wrong there.
-    pub message: String,
-}
-
-impl TextError {
-    /// A fault at this byte of `text`.
-    pub fn at(text: &str, offset: usize, message: impl fmt::Display) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
-        Self { line: before.matches('\n').count() + 1, column, message: message.to_string() }
-    }
-}
-
-impl From<TextError> for Error {
-    fn from(error: TextError) -> Self {
         Self::other(error)
     }
 }

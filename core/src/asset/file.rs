@@ -9,10 +9,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHasher;
 use serde::de::DeserializeOwned;
 
-use super::error::TextError;
 use crate::disk::read_limited;
 use crate::error::{Error, Result};
-use crate::text_file::{decode_text, parse_ron};
+use crate::text_file::{TextError, decode_text, parse_ron};
 
 /// The bytes that one asset may read, the files that it refers to included.
 const BYTES: usize = 1 << 30;

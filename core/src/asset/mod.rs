@@ -12,7 +12,7 @@ mod tests;
 mod watch;
 mod workers;
 
-pub use error::{AssetError, TextError};
+pub use error::AssetError;
 pub use file::AssetFile;
 pub use handle::{Asset, AssetArrived, Handle};
 pub(crate) use server::Assets;

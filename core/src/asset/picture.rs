@@ -12,8 +12,8 @@ use crate::color::Color;
 use crate::component::Component;
 use crate::context::Context;
 use crate::draw::image::Image;
-use crate::draw::sprite::Sprite;
 use crate::error::{Error, Result};
+use crate::figures::sprite::Sprite;
 use crate::ids::NodeId;
 
 impl Image {

@@ -1,4 +1,4 @@
-//! What can be drawn: shapes, images, paths, meshes and text.
+//! What can be painted: boxes, images, paths, meshes and text.
 
 pub(crate) mod glyphs;
 pub(crate) mod image;
@@ -7,11 +7,8 @@ pub(crate) mod outline;
 pub(crate) mod painter;
 pub(crate) mod path;
 pub(crate) mod picture;
-pub(crate) mod shape;
 pub(crate) mod sheet;
-pub(crate) mod sprite;
 pub(crate) mod style;
-pub(crate) mod tile_map;
 pub(crate) mod tiles;
 
 /// How many pixels beyond its bounds anything can be drawn, by smoothed edges and by snapping to pixels.

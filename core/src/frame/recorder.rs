@@ -10,9 +10,9 @@ use crate::camera::Camera;
 use crate::context::Context;
 use crate::draw::painter::Painter;
 use crate::draw::picture::{Command, Item, Picture};
-use crate::draw::shape::Shape;
-use crate::draw::sprite::Sprite;
 use crate::error::Error;
+use crate::figures::shape::Shape;
+use crate::figures::sprite::Sprite;
 use crate::ids::{NodeId, Slot};
 use crate::store::node::flag;
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::asset::TextError;
 use crate::color::Color;
 use crate::component::Component;
 use crate::draw::image::Image;
 use crate::error::Error;
 use crate::mask::Mask;
 use crate::rect::Rect;
+use crate::text_file::TextError;
 use crate::transform::Transform;
 
 /// The version of the format that is written, and the highest that is read.

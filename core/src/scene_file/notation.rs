@@ -9,8 +9,8 @@ use ron::value::RawValue;
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::asset::TextError;
 use crate::error::{Error, Result};
+use crate::text_file::TextError;
 use crate::text_file::ron_options;
 
 /// Reads part of a text, and gives a fault its place in the whole.

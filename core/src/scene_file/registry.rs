@@ -11,12 +11,12 @@ use serde::de::DeserializeOwned;
 
 pub use super::file::Place3d;
 use super::notation::{name_of, read_component, write_component};
-use crate::asset::TextError;
 use crate::bundle::Bundle;
 use crate::component::Component;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::ids::NodeId;
+use crate::text_file::TextError;
 
 /// Puts a component that was read on its node.
 pub(super) type Attach = Box<dyn FnOnce(&mut Context, NodeId) -> Result>;

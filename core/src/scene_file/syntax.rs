@@ -12,7 +12,6 @@ use serde::de::DeserializeOwned;
 
 use super::file::*;
 use super::notation::parse_part;
-use crate::asset::TextError;
 use crate::canvas::check_canvas_rect;
 use crate::color::Color;
 use crate::data_uri::decode_data_uri;
@@ -20,6 +19,7 @@ use crate::draw::image::Image;
 use crate::error::{Error, Result};
 use crate::mask::Mask;
 use crate::rect::Rect;
+use crate::text_file::TextError;
 use crate::text_file::{TEXT_BYTES, ron_options, tidy_text};
 use crate::transform::Transform;
 

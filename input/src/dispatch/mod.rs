@@ -15,9 +15,10 @@ use crate::actions::state::{self as actions, Motion};
 use crate::device::{MouseButton, PointerId};
 use crate::event::{FileDropped, InputEvent, Message, WindowFocusChanged};
 use crate::focus::{self, Focus, focused_in, focused_stage};
-use crate::host::{WindowBlurred, is_pointer_locked};
+use crate::host::WindowBlurred;
 use crate::keyboard::{HeldKeys, Pasted, Preedit, Typed};
 use crate::picking::index::keep_index;
+use crate::pointer::lock::is_pointer_locked;
 use crate::pointer::state::{Pointers, pointer_mut};
 use crate::pointer::{gesture, hover, touch};
 

@@ -5,10 +5,10 @@ use viewfinder_core::internal::{Extensions, keep_awake};
 
 use super::events::{HoverEnd, HoverStart, HoverStay};
 use super::gesture::{end_broken, follow_moved_paths};
+use super::lock::is_pointer_locked;
 use super::route::{Route, Stop, tell, tell_ending};
 use super::state::{Pointers, all_pointers, pointer_mut};
 use crate::device::PointerId;
-use crate::host::is_pointer_locked;
 
 pub(crate) fn update_all(cx: &mut Context) {
     end_broken(cx);

@@ -7,6 +7,7 @@ pub(crate) mod draggable;
 pub(crate) mod events;
 pub(crate) mod gesture;
 pub(crate) mod hover;
+pub(crate) mod lock;
 pub(crate) mod route;
 pub(crate) mod state;
 pub(crate) mod touch;

@@ -60,3 +60,44 @@ fn a_full_disk_during_a_recording_is_an_error_and_the_app_goes_on() {
     );
     assert_eq!(read_json(&folder.path().join("dump.json"))["tick"], 9);
 }
+
+/// Runs `desktop` where no file can grow past so many blocks, as on a disk that fills up. Its dump is its output.
+#[cfg(target_os = "linux")]
+fn desktop_with_room(folder: &Path, blocks: u32, arguments: &str) -> (Output, serde_json::Value) {
+    let line = format!(
+        "trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" desktop --headless --size 320x200 --dump /dev/stdout {arguments}"
+    );
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &line, env!("CARGO_BIN_EXE_test-app")]).current_dir(folder).env("HOME", folder);
+    let output = shell.env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap();
+    let dump = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    (output, dump)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_leaves_an_older_recording_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("run"), "older").unwrap();
+    let (output, dump) = desktop_with_room(folder.path(), 0, "--record run --ticks 9");
+    assert!(output.status.code() == Some(1) && stderr(&output).contains("cannot write run"), "{output:?}");
+    assert_eq!(dump["tick"], 9);
+    assert_eq!(std::fs::read_to_string(folder.path().join("run")).unwrap(), "older");
+    let names = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| name.to_string_lossy().starts_with("run")).count(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_disk_that_fills_in_mid_run_leaves_a_recording_that_replays_up_to_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let script: String = (0..200).map(|x| format!("move {x} 10\nwait 1\n")).collect();
+    std::fs::write(folder.path().join("script"), script).unwrap();
+    let (output, dump) = desktop_with_room(folder.path(), 4, "--script script --record run");
+    assert!(output.status.code() == Some(1) && stderr(&output).contains("replays up to there"), "{output:?}");
+    assert_eq!(dump["tick"], 200);
+
+    let output = desktop(folder.path(), "--replay run --dump dump.json");
+    assert!(output.status.success(), "{output:?}");
+    assert!((1..200).contains(&read_json(&folder.path().join("dump.json"))["tick"].as_u64().unwrap()));
+}

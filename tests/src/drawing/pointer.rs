@@ -23,6 +23,24 @@ fn red_pixels(screen: &mut Screen, world: &mut World, node: NodeId) -> usize {
 }
 
 #[test]
+fn a_stretching_camera_draws_a_point_where_it_is_picked_at_every_scale_factor() {
+    for scale in [1.0, 1.25, 2.0] {
+        let mut world = blank(800.0, 600.0, scale, Color::BLACK);
+        let canvas = world.add_canvas(600.0, 450.0).unwrap();
+        let mark = (Shape::rect(6.0, 6.0, Color::RED), Collider::rect());
+        let mark = world.spawn(mark).on(canvas).at(297.0, 222.0).id();
+        world.spawn(Camera::new(canvas)).size(800.0, 600.0);
+        let pixels = Screen::new().show(&mut world);
+        let color = |x: f32, y: f32| Color::from(at(&pixels, (x * scale) as u32, (y * scale) as u32));
+        let hit = world.pick(vec2(400.0, 300.0)).unwrap();
+        assert_eq!((hit.node, hit.point, color(400.0, 300.0)), (mark, vec2(300.0, 225.0), Color::RED));
+        for (x, y) in [(393.0, 300.0), (407.0, 300.0), (400.0, 293.0), (400.0, 307.0)] {
+            assert_eq!((world.pick(vec2(x, y)), color(x, y)), (None, Color::BLACK));
+        }
+    }
+}
+
+#[test]
 fn a_zero_negative_or_huge_scale_or_position_is_drawn_as_it_is_picked() {
     let mut screen = Screen::new();
     let center = Transform::at(20.0, 20.0);

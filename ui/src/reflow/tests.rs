@@ -136,7 +136,7 @@ const NESTINGS: [fn(usize) -> Layout; 4] = [
 fn layout_at_depth_200_costs_at_most_three_times_depth_100() {
     for (index, layout) in NESTINGS.into_iter().enumerate() {
         let [shallow, deep] = [100, 200].map(|depth| work_done(&Bench::new(|cx| nest(cx, depth, layout))));
-        assert!(deep <= 3 * shallow, "nesting {index}: {shallow} then {deep}");
+        assert!(shallow > 0 && deep <= 3 * shallow, "nesting {index}: {shallow} then {deep}");
     }
 }
 

@@ -133,6 +133,20 @@ fn a_folder_that_cannot_be_written_is_an_event_and_the_app_goes_on() {
 }
 
 #[test]
+fn a_read_only_save_stays_whole_and_the_app_goes_on() {
+    let old = b"(version: 2, data: (best: [5]))";
+    let folder = folder_with(old);
+    let path = folder.path().join("scores.ron");
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    let mut app = start(folder.path(), game);
+    assert!(matches!(failures(app.wait(120)), [SaveError::Disk { .. }, SaveError::Disk { .. }]));
+    assert_eq!(app.world_mut().saved::<Scores>().best, [5, 60, 120]);
+    assert_eq!(fs::read(&path).unwrap(), old);
+}
+
+#[test]
 fn a_replay_reads_what_the_run_read_and_writes_nothing() {
     let folder = folder_with(b"(version: 2, data: (best: [5]))");
     let mut app = start(folder.path(), game);

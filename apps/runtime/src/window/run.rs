@@ -349,7 +349,7 @@ impl Looper<'_> {
             && frames_before > 0
             && !open.screen.is_empty
         {
-            presenting::present_again(open.screen.open()?)?;
+            open.screen.present_again(world, request)?;
         }
         Ok(())
     }

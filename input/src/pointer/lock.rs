@@ -1,0 +1,15 @@
+//! A stage's wish to hide the mouse and hold it still.
+
+use viewfinder_core::Context;
+use viewfinder_core::internal::{extension_of_stage, is_stage_frozen};
+
+use crate::focus::focused_stage;
+
+#[derive(Default)]
+pub(crate) struct PointerLock(pub bool);
+
+pub(crate) fn is_pointer_locked(cx: &Context) -> bool {
+    // A frozen stage could never let go of it.
+    let stage = focused_stage(cx);
+    extension_of_stage::<PointerLock>(cx, stage).is_some_and(|lock| lock.0) && !is_stage_frozen(cx, stage)
+}

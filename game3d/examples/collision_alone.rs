@@ -16,7 +16,7 @@ fn main() -> Result<(), CollisionError> {
 
 /// A bullet against a turned pane that is 1 cm thick.
 fn plain_functions() -> Result<(), CollisionError> {
-    let (bullet, pane) = (Shape3d::sphere(0.01)?, Shape3d::cuboid(vec3(0.01, 2.0, 2.0))?);
+    let (bullet, pane) = (Shape3d::sphere(0.01)?, Shape3d::cuboid(0.01, 2.0, 2.0)?);
     let pane = pane.at(Pose::new(Vec3::X * 10.0, Quat::from_rotation_y(0.5)))?;
     if let Sweep::Hit(hit) = sweep(&bullet.at(Vec3::ZERO)?, Vec3::X * 20.0, &pane, Vec3::ZERO)? {
         println!("the bullet hits after {:.3} of its way, at {:.3}", hit.time, hit.point);
@@ -28,10 +28,10 @@ fn plain_functions() -> Result<(), CollisionError> {
 fn a_world() -> Result<(), CollisionError> {
     let mut world = CollisionWorld::new();
     let (fixed, moving) = (BodySettings::fixed(), BodySettings::moving());
-    world.insert(Shape3d::cuboid(vec3(40.0, 1.0, 40.0))?, vec3(0.0, -0.5, 0.0), fixed.user_data(0))?;
-    world.insert(Shape3d::cuboid(vec3(2.0, 0.2, 4.0))?, vec3(3.0, 0.1, 0.0), fixed.user_data(1))?;
+    world.insert(Shape3d::cuboid(40.0, 1.0, 40.0)?, vec3(0.0, -0.5, 0.0), fixed.user_data(0))?;
+    world.insert(Shape3d::cuboid(2.0, 0.2, 4.0)?, vec3(3.0, 0.1, 0.0), fixed.user_data(1))?;
     world.insert(
-        Shape3d::cuboid(Vec3::ONE)?,
+        Shape3d::cuboid(1.0, 1.0, 1.0)?,
         vec3(6.0, 0.5, 0.7),
         moving.mass(10.0).friction(0.6).user_data(2),
     )?;

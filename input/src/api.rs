@@ -11,7 +11,7 @@ use crate::dispatch::install;
 use crate::dispatch::pads::Pads;
 use crate::focus;
 use crate::hearing::hears;
-use crate::host::{Caret, Requests, is_window_focused};
+use crate::host::{Caret, Requests, is_app_focused};
 use crate::key::Modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
@@ -68,8 +68,8 @@ pub trait Input: Sealed {
     /// Gives a stage the keys and gamepads. What was held in the other is released.
     fn focus_stage(&mut self, stage: StageId) -> Result;
 
-    /// Whether the window has the keyboard.
-    fn is_window_focused(&self) -> bool;
+    /// Whether the app's window of the system has the keyboard.
+    fn is_app_focused(&self) -> bool;
 
     /// Hides the mouse and holds it still while this stage is focused. Its buttons, wheel and
     /// [raw motion](crate::Binding::RawMotion) then go straight to the actions.
@@ -160,8 +160,8 @@ impl Input for Context {
         Ok(())
     }
 
-    fn is_window_focused(&self) -> bool {
-        is_window_focused(self)
+    fn is_app_focused(&self) -> bool {
+        is_app_focused(self)
     }
 
     fn set_pointer_locked(&mut self, locked: bool) {

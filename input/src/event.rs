@@ -87,7 +87,7 @@ pub struct FileDropped {
 /// Sent to every stage when the window gets or loses the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct WindowFocusChanged {
+pub struct AppFocusChanged {
     /// Whether it has it now.
     pub is_focused: bool,
 }

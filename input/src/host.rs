@@ -31,7 +31,7 @@ impl HostRequests {
             copied: requests.copied.take(),
             wants_paste: std::mem::take(&mut requests.wants_paste),
             cursor: cursor::current(cx).unwrap_or_default(),
-            is_pointer_locked: is_pointer_locked(cx) && is_window_focused(cx),
+            is_pointer_locked: is_pointer_locked(cx) && is_app_focused(cx),
             text_area: text_area(cx),
         }
     }
@@ -40,7 +40,7 @@ impl HostRequests {
 #[derive(Default)]
 pub(crate) struct WindowBlurred(pub bool);
 
-pub(crate) fn is_window_focused(cx: &Context) -> bool {
+pub(crate) fn is_app_focused(cx: &Context) -> bool {
     !cx.extension::<WindowBlurred>().is_some_and(|blurred| blurred.0)
 }
 

@@ -52,7 +52,7 @@ pub use actions::state::{Action, ActionPressed};
 pub use api::Input;
 pub use device::{MouseButton, PadButton, PadId, PointerId, Stick, TouchPhase};
 pub use dispatch::dispatch;
-pub use event::{FileDropped, InputEvent, Message, PadChanged, WindowFocusChanged};
+pub use event::{AppFocusChanged, FileDropped, InputEvent, Message, PadChanged};
 pub use focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
 pub use host::HostRequests;
 pub use key::{Key, Modifiers};

@@ -16,7 +16,7 @@
 //!
 //! let (mut compositor, mut renderer) = (Compositor::new(), Renderer::new(&RenderOptions::new())?);
 //! renderer.draw(compositor.frame(&mut world, request))?;
-//! assert_eq!(renderer.read_pixels()?.pixel(40, 40), Some([187, 10, 33, 255]));
+//! assert_eq!(renderer.read_pixels()?.pixel(40, 40), Some(Color::rgb(187, 10, 33)));
 //!
 //! // Nothing has changed, so nothing is drawn.
 //! assert_eq!(renderer.draw(compositor.frame(&mut world, request))?.draw_calls, 0);

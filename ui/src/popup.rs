@@ -3,9 +3,7 @@
 use glam::Vec2;
 use viewfinder_core::internal::{Extensions, Phase, add_pass, settle_again};
 use viewfinder_core::{Component, Context, Error, Group, Keep, NodeId, Rect, Result};
-use viewfinder_input::{
-    BlocksGame, Collider, HitPath, HoverMove, KeepsFocus, Press, Wheel, WindowFocusChanged,
-};
+use viewfinder_input::{AppFocusChanged, BlocksGame, Collider, HitPath, HoverMove, KeepsFocus, Press, Wheel};
 
 use crate::focus::scope::{BelongsWith, FocusScope};
 use crate::intent::{Arrow, Intent};
@@ -170,7 +168,7 @@ fn hold_input(cx: &mut Context, popup: NodeId) -> Result {
         popup,
         move |cx, intent: &Intent| if *intent == Intent::Cancel { close(cx, popup) } else { Ok(()) },
     )?;
-    cx.listen(popup, move |cx, change: &WindowFocusChanged| {
+    cx.listen(popup, move |cx, change: &AppFocusChanged| {
         _ = change.is_focused || cx.despawn(popup);
         Ok(())
     })?;

@@ -7,7 +7,7 @@ const FIRST: Vec3 = vec3(0.0, 0.25, -5.0);
 
 /// The first has its own place, and the rest are scattered.
 pub fn spawn(cx: &mut Context, player: NodeId, count: u16) -> Result {
-    let look = (Mesh::cuboid(SIZE.x, SIZE.y, SIZE.z), Material::textured(armour()?).roughness(0.4));
+    let look = (Mesh::cuboid(SIZE.x, SIZE.y, SIZE.z), Material::textured(&armour()?).roughness(0.4));
     let body = (Collider3d::fitted(), BodySettings::moving().mass(1.0).level().turn_share(0.1));
     for index in 0..count {
         let place = if index == 0 { FIRST } else { free_place(cx, count)? };
@@ -18,8 +18,10 @@ pub fn spawn(cx: &mut Context, player: NodeId, count: u16) -> Result {
 
 /// A random place with nothing in it, if a few tries find one. Otherwise the chaser is pushed out of what is there.
 fn free_place(cx: &mut Context, count: u16) -> Result<Vec3> {
-    let (reach, room) =
-        ((f32::from(count).sqrt() * 0.5).max(20.0), Shape3d::cuboid(SIZE * vec3(1.2, 0.9, 1.2))?);
+    let (reach, room) = (
+        (f32::from(count).sqrt() * 0.5).max(20.0),
+        Shape3d::cuboid(1.2 * SIZE.x, 0.9 * SIZE.y, 1.2 * SIZE.z)?,
+    );
     let mut place = FIRST;
     for _ in 0..16 {
         place = vec3(cx.random().range(-reach..reach), FIRST.y, cx.random().range(-reach..reach));

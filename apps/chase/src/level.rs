@@ -21,7 +21,7 @@ fn paint(cx: &mut Context, textures: &[(&str, Image)]) -> Result {
     for (tag, image) in textures {
         for node in cx.find_tagged(tag) {
             let material = cx.get::<Material>(node).cloned().unwrap_or_default();
-            cx.insert(node, material.texture.is_none().then(|| material.texture(image.clone())))?;
+            cx.insert(node, material.texture.is_none().then(|| material.texture(image)))?;
         }
     }
     Ok(())

@@ -16,7 +16,7 @@ pub fn spawn(cx: &mut Context) -> Result<NodeId> {
     cx.bind("move", (Stick::Left, Binding::WASD));
     cx.bind("jump", (PadButton::South, Key::Space));
 
-    let glass = Material::textured(stripes()?).see_through().double_sided().roughness(0.25);
+    let glass = Material::textured(&stripes()?).see_through().double_sided().roughness(0.25);
     let legs = Character::new().slope_limit(40_f32.to_radians()).step_height(0.2).wall_jump();
     let body =
         (Collider3d::fitted(), BodySettings::character(legs).turn_share(0.1), Rebound::new(bounce_apart));

@@ -11,7 +11,7 @@ pub fn spawn(cx: &mut Context) -> Result {
     let sun = DirectionalLight::new(vec3(0.5, -1.0, -0.5)).color(Color::hex(0xFFE3C2));
     cx.spawn(sun.shadows(16.0));
 
-    let paving = Material::textured(paving()?).tiled(50.0, 50.0).roughness(0.9).casts_shadows(false);
+    let paving = Material::textured(&paving()?).tiled(50.0, 50.0).roughness(0.9).casts_shadows(false);
     cx.spawn((Mesh::plane(50.0, 50.0), paving, Collider3d::fitted())).name("ground");
     Ok(())
 }

@@ -19,7 +19,7 @@ pub fn spawn(cx: &mut Context) -> Result<NodeId> {
 
     let stripes =
         Image::from_fn(192, 4, |x, _| Color::WHITE.with_alpha(if x % 32 < 16 { 1.0 } else { 0.4 }))?;
-    let glass = Material::textured(stripes).see_through().double_sided().roughness(0.25);
+    let glass = Material::textured(&stripes).see_through().double_sided().roughness(0.25);
     let body = (Collider3d::fitted(), BodySettings::character(Character::new()).turn_share(0.1));
     cx.spawn((Mesh::sphere(RADIUS), glass, body))
         .name("player")

@@ -53,6 +53,6 @@ pub fn install(cx: &mut Context) -> Result {
 
 pub fn reset(cx: &mut Context) -> Result {
     cx.set_bindings(&defaults());
-    cx.send(BindingsChanged);
+    cx.send(BindingsChanged::default());
     Ok(())
 }

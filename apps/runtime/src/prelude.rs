@@ -23,12 +23,12 @@ pub use viewfinder_game3d::{
     SteeringGoal, TextureFilter, TextureWrap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas, vec3,
 };
 pub use viewfinder_input::{
-    Action, ActionPressed, Actions, Area, Binding, Bindings, BlocksGame, CarriedAway, CarriedOver, Click,
-    Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart, Draggable, Dropped,
-    FileDropped, FocusIn, FocusOut, Focusable, Hit, HitPath, HoverEnd, HoverMove, HoverStart, HoverStay,
-    Input, InputEvent, KeepsFocus, Key, KeyDown, KeyUp, Modifiers, MouseButton, PadButton, PadChanged,
-    PadDown, PadId, PadUp, Pasted, Picking, Pinch, Pointer, PointerId, Preedit, Press, PressWithin, Release,
-    Stick, StickMoved, TouchPhase, Typed, Wheel, WindowFocusChanged,
+    Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,
+    CarriedOver, Click, Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart,
+    Draggable, Dropped, FileDropped, FocusIn, FocusOut, Focusable, Hit, HitPath, HoverEnd, HoverMove,
+    HoverStart, HoverStay, Input, InputEvent, KeepsFocus, Key, KeyDown, KeyUp, Modifiers, MouseButton,
+    PadButton, PadChanged, PadDown, PadId, PadUp, Pasted, Picking, Pinch, Pointer, PointerId, Preedit, Press,
+    PressWithin, Release, Stick, StickMoved, TouchPhase, Typed, Wheel,
 };
 pub use viewfinder_ui::{
     AccessibleHint, AccessibleLabel, Activated, Align, Anchor, Arrangement, ArrangementChanged, Arrow,

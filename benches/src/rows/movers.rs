@@ -79,7 +79,7 @@ impl Field {
     fn our_solids(&self) -> Result<CollisionWorld, CollisionError> {
         let mut world = CollisionWorld::new();
         for &(size, pose) in &self.solids {
-            world.insert(Shape3d::cuboid(size)?, pose, BodySettings::fixed())?;
+            world.insert(Shape3d::cuboid(size.x, size.y, size.z)?, pose, BodySettings::fixed())?;
         }
         Ok(world)
     }
@@ -294,9 +294,9 @@ fn scaled_crowd(balls: usize) -> Result<Step, Failure> {
 fn scaled_pile(count: usize) -> Result<Step, Failure> {
     let (mut world, side) = (CollisionWorld::new(), count.isqrt());
     world.set_parallel(false);
-    world.insert(Shape3d::cuboid(vec3(200.0, 0.0, 200.0))?, Vec3::ZERO, BodySettings::fixed())?;
+    world.insert(Shape3d::cuboid(200.0, 0.0, 200.0)?, Vec3::ZERO, BodySettings::fixed())?;
     let (shape, settings) =
-        (Shape3d::cuboid(vec3(0.25, 0.5, 0.5))?, BodySettings::moving().level().turn_share(0.1));
+        (Shape3d::cuboid(0.25, 0.5, 0.5)?, BodySettings::moving().level().turn_share(0.1));
     let place =
         |at: usize| (vec3((at % side) as f32, 0.0, (at / side) as f32) - side as f32 / 2.0).with_y(0.25);
     let boxes: Vec<BodyId> =

@@ -55,7 +55,12 @@ impl Solid {
         Ok(if is_sphere {
             Self { half: Vec3::ZERO, radius: half.x, pose, shape: Shape3d::sphere(half.x)? }
         } else {
-            Self { half, radius: 0.0, pose, shape: Shape3d::cuboid(half * 2.0)? }
+            Self {
+                half,
+                radius: 0.0,
+                pose,
+                shape: Shape3d::cuboid(2.0 * half.x, 2.0 * half.y, 2.0 * half.z)?,
+            }
         })
     }
 

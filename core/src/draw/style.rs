@@ -45,12 +45,8 @@ impl Fill {
         Self([top_left, top_right, bottom_right, bottom_left])
     }
 
-    /// The corners' colours, clockwise from the top left.
-    pub const fn colors(self) -> [Color; 4] {
-        self.0
-    }
-
-    pub(crate) fn is_opaque(self) -> bool {
+    /// Whether nothing shows through it anywhere.
+    pub fn is_opaque(self) -> bool {
         self.0.iter().all(|color| color.is_opaque())
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::group::unit_interval;
 
 /// How a change is spread over its time. `In` starts gently, `Out` ends gently, and `InOut` does both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ease {
     /// At one speed.

@@ -12,23 +12,23 @@ pub struct Bounds3d {
 }
 
 impl Bounds3d {
-    /// A box from its least and greatest corners.
-    pub const fn new(min: Vec3, max: Vec3) -> Self {
-        Self { min, max }
+    /// The box between two opposite corners, in any order.
+    pub fn from_corners(a: Vec3, b: Vec3) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
     }
 
     /// A box of this whole size about a point.
     pub fn from_center(center: Vec3, size: Vec3) -> Self {
-        Self::new(center - size * 0.5, center + size * 0.5)
+        Self::from_corners(center - size * 0.5, center + size * 0.5)
     }
 
     /// Its middle.
-    pub fn center(&self) -> Vec3 {
+    pub fn center(self) -> Vec3 {
         self.min.midpoint(self.max)
     }
 
     /// Its width, height and depth.
-    pub fn size(&self) -> Vec3 {
+    pub fn size(self) -> Vec3 {
         self.max - self.min
     }
 }

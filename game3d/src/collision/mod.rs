@@ -11,8 +11,8 @@
 //! use viewfinder_game3d::collision::{BodySettings, Character, CollisionWorld, Shape3d};
 //!
 //! let mut world = CollisionWorld::new();
-//! world.insert(Shape3d::cuboid(Vec3::new(50.0, 0.0, 50.0))?, Vec3::ZERO, BodySettings::fixed())?;
-//! world.insert(Shape3d::cuboid(Vec3::splat(2.0))?, Vec3::new(4.0, 1.0, 0.0), BodySettings::fixed())?;
+//! world.insert(Shape3d::cuboid(50.0, 0.0, 50.0)?, Vec3::ZERO, BodySettings::fixed())?;
+//! world.insert(Shape3d::cuboid(2.0, 2.0, 2.0)?, Vec3::new(4.0, 1.0, 0.0), BodySettings::fixed())?;
 //! let walker = BodySettings::character(Character::new());
 //! let player = world.insert(Shape3d::capsule(0.3, 1.8)?, Vec3::Y, walker)?;
 //! for _ in 0..120 {

@@ -55,8 +55,8 @@ impl Shape3d {
     }
 
     /// A box of this whole size. One side may be zero, for a floor or a pane.
-    pub fn cuboid(size: Vec3) -> Result<Self> {
-        ShapeKind::Cuboid { size }.try_into()
+    pub fn cuboid(width: f32, height: f32, depth: f32) -> Result<Self> {
+        ShapeKind::Cuboid { size: Vec3::new(width, height, depth) }.try_into()
     }
 
     /// An upright capsule of this whole height, which is at least twice the radius.
@@ -146,7 +146,7 @@ impl Placed<'_> {
     /// A box along the axes that holds it.
     pub fn bounds(&self) -> Bounds3d {
         let bounds = self.aabb();
-        Bounds3d::new(bounds.min.into(), bounds.max.into())
+        Bounds3d::from_corners(bounds.min.into(), bounds.max.into())
     }
 
     /// Calls `line` with the ends of each line of a wire outline, for drawing.

@@ -58,7 +58,7 @@ pub enum TextureFilter {
 /// # use viewfinder_core::*;
 /// # use viewfinder_game3d::*;
 /// let tile = Image::from_fn(2, 2, |x, y| if x == y { Color::WHITE } else { Color::GRAY })?;
-/// let floor = Material::textured(tile).tiled(50.0, 50.0).roughness(0.9);
+/// let floor = Material::textured(&tile).tiled(50.0, 50.0).roughness(0.9);
 /// let glass = Material::new(Color::CYAN.with_alpha(0.3)).double_sided();
 /// # Ok::<(), Error>(())
 /// ```
@@ -131,7 +131,7 @@ impl Material {
     }
 
     /// A white surface with this picture.
-    pub fn textured(image: Image) -> Self {
+    pub fn textured(image: &Image) -> Self {
         Self::default().texture(image)
     }
 
@@ -141,13 +141,13 @@ impl Material {
     }
 
     /// With this picture.
-    pub fn texture(self, image: Image) -> Self {
-        Self { texture: Some(image), ..self }
+    pub fn texture(self, image: &Image) -> Self {
+        Self { texture: Some(image.clone()), ..self }
     }
 
     /// With these bumps.
-    pub fn normal_map(self, image: Image) -> Self {
-        Self { normal_map: Some(image), ..self }
+    pub fn normal_map(self, image: &Image) -> Self {
+        Self { normal_map: Some(image.clone()), ..self }
     }
 
     /// Giving off this light.

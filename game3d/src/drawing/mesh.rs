@@ -120,7 +120,7 @@ impl Mesh {
             }
             Form::Triangles(ref custom) => {
                 let [min, max] = custom.geometry.bounds.corners().map(Vec3::from);
-                return Bounds3d::new(min, max);
+                return Bounds3d { min, max };
             }
         };
         Bounds3d::from_center(Vec3::ZERO, size)

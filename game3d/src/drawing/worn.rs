@@ -25,7 +25,7 @@ use viewfinder_core::CanvasId;
 /// assert_eq!(world.pick(vec2(640.0, 360.0)).unwrap().node, button);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[must_use]
 pub struct WornCanvas {

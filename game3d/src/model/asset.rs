@@ -23,7 +23,7 @@ impl Asset for Model {
 
     /// A chequered cube of one metre.
     fn placeholder() -> Option<Self> {
-        let material = Material::textured(Image::placeholder()?).filter(TextureFilter::Nearest).unlit();
+        let material = Material::textured(&Image::placeholder()?).filter(TextureFilter::Nearest).unlit();
         let surface = Some(Surface { mesh: Mesh::cube(1.0), material, size: 24 });
         let nodes = vec![Part { parent: None, name: None, transform: Transform3d::IDENTITY, surface }];
         Some(Self(Arc::new(Parts { nodes, ..Parts::default() })))

@@ -125,7 +125,10 @@ fn the_hierarchy_composes_for_drawing_and_for_collision() {
     let matrix = [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 10, 0, 0, 1];
     let nodes = json!([{ "matrix": matrix, "children": [1] }, { "name": "first", "mesh": 0, "translation": [0, 0, -1] }]);
     let (world, node) = spawn(&[("/nodes", nodes.clone())]);
-    assert_eq!(world.bounds_3d(node), Some(Bounds3d::new(vec3(10.0, 0.0, -2.0), vec3(12.0, 2.0, -2.0))));
+    assert_eq!(
+        world.bounds_3d(node),
+        Some(Bounds3d::from_corners(vec3(10.0, 0.0, -2.0), vec3(12.0, 2.0, -2.0)))
+    );
     let solid = load(&[("/nodes", nodes)]).unwrap().to_collision_mesh().unwrap();
     assert_eq!(solid.vertices(), [vec3(10.0, 0.0, -2.0), vec3(12.0, 0.0, -2.0), vec3(10.0, 2.0, -2.0)]);
 }
@@ -208,9 +211,9 @@ fn a_missing_model_shows_a_cube_until_its_file_is_there() {
     let handle = world.load::<Model>("a.glb");
     let node = world.spawn(handle).id();
     world.tick();
-    assert_eq!(world.bounds_3d(node), Some(Bounds3d::new(Vec3::splat(-0.5), Vec3::splat(0.5))));
+    assert_eq!(world.bounds_3d(node), Some(Bounds3d::from_corners(Vec3::splat(-0.5), Vec3::splat(0.5))));
     world.embed_asset("a.glb", glb().leak());
     world.reload("a.glb");
     world.tick();
-    assert_eq!(world.bounds_3d(node), Some(Bounds3d::new(Vec3::ZERO, vec3(1.0, 1.0, 0.0))));
+    assert_eq!(world.bounds_3d(node), Some(Bounds3d::from_corners(Vec3::ZERO, vec3(1.0, 1.0, 0.0))));
 }

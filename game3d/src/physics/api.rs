@@ -29,7 +29,7 @@ impl BodyFilter {
         Self { inner: self.inner.layers(mask), ..self }
     }
 
-    /// Overlooks one node, such as the one that asks.
+    /// Overlooks one node, such as the one that asks. A later call replaces it; to overlook many, use layers.
     pub const fn except(self, node: NodeId) -> Self {
         Self { except: Some(node), ..self }
     }

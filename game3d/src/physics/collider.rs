@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::Result;
 
-use crate::collision::{Shape3d, TriangleMesh};
+use crate::collision::{Shape3d, ShapeKind, TriangleMesh};
 use crate::drawing::mesh::{Form, Mesh};
 
 /// Makes a node solid, in a shape centred on its origin and scaled with it.
@@ -57,7 +57,7 @@ impl Collider3d {
     }
 
     /// A two-sided surface, for a body that is static or kinematic.
-    pub const fn triangles(mesh: TriangleMesh) -> Self {
+    pub const fn mesh(mesh: TriangleMesh) -> Self {
         Self(Solid::Triangles(mesh))
     }
 
@@ -89,7 +89,7 @@ impl Collider3d {
         Ok(Some(match fitted {
             Solid::Fitted => return Ok(None),
             Solid::Sphere { radius } => Shape3d::sphere(radius * stretch.max_element())?,
-            Solid::Cuboid { size } => Shape3d::cuboid(size * stretch)?,
+            Solid::Cuboid { size } => ShapeKind::Cuboid { size: size * stretch }.try_into()?,
             Solid::Capsule { radius, height } => {
                 Shape3d::capsule(radius, height)?;
                 let radius = radius * stretch.x.max(stretch.z);

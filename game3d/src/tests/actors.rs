@@ -54,7 +54,7 @@ fn a_framing_orbit_shows_all_of_a_model() {
     let model = world.spawn(()).at_xyz(100.0, 0.0, 0.0).scaled_xyz(3.0, 3.0, 3.0).id();
     world.spawn(Mesh::cuboid(1.0, 8.0, 1.0)).child_of(model).at_xyz(0.0, 4.0, 0.0);
     let bounds = world.bounds_3d(model).unwrap();
-    assert_eq!(bounds, Bounds3d::new(vec3(98.5, 0.0, -1.5), vec3(101.5, 24.0, 1.5)));
+    assert_eq!(bounds, Bounds3d::from_corners(vec3(98.5, 0.0, -1.5), vec3(101.5, 24.0, 1.5)));
     world.insert(eye, Orbit::framing(bounds, PI / 4.0)).unwrap();
     world.settle();
     let [low, high] = [bounds.min, bounds.max].map(|corner| world.project(eye, corner).unwrap().unwrap().y);

@@ -129,7 +129,7 @@ fn each_stage_has_a_space_of_its_own() {
 fn a_rewritten_mesh_keeps_its_buffers_and_they_go_with_the_last_user() {
     let mut studio = Studio::new();
     let wave = |height: f32| MeshData::new([Vec3::ZERO, Vec3::X, Vec3::Y * height]);
-    let material = Material::textured(Image::new(2, 2, Color::RED).unwrap());
+    let material = Material::textured(&Image::new(2, 2, Color::RED).unwrap());
     let node = studio.world.spawn((Mesh::new(wave(1.0)).unwrap(), material)).id();
     let id = studio.frame_at(1.0).data().mesh_writes[0].id;
     studio.world.get_mut::<Mesh>(node).unwrap().rewrite(wave(2.0)).unwrap();

@@ -52,7 +52,7 @@ fn mirrored_and_flattened_meshes_are_hit_and_holes_are_not() {
         assert_eq!(world.pick(CENTER).map(|hit| hit.surface.unwrap().distance), depth, "{scale}");
     }
     let half = Image::from_fn(2, 1, |x, _| Color::WHITE.with_alpha(x as f32)).unwrap();
-    world.insert(node, (Transform3d::IDENTITY, Material::textured(half).cutout(0.5))).unwrap();
+    world.insert(node, (Transform3d::IDENTITY, Material::textured(&half).cutout(0.5))).unwrap();
     world.settle();
     assert!(world.pick(CENTER - Vec2::X * 20.0).is_none() && world.pick(CENTER + Vec2::X * 20.0).is_some());
 }

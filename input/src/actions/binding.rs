@@ -126,18 +126,24 @@ impl From<Stick> for Binding {
 }
 
 /// A binding, or a tuple or `Vec` of them: `(Key::Space, PadButton::South)`.
-pub trait IntoBindings {
-    /// The list.
-    fn into_bindings(self) -> Vec<Binding>;
+pub trait IntoBindings: sealed::Listed {}
+
+impl<T: sealed::Listed> IntoBindings for T {}
+
+mod sealed {
+    /// Keeps [`IntoBindings`](super::IntoBindings) free to grow.
+    pub trait Listed {
+        fn into_bindings(self) -> Vec<super::Binding>;
+    }
 }
 
-impl<B: Into<Binding>> IntoBindings for B {
+impl<B: Into<Binding>> sealed::Listed for B {
     fn into_bindings(self) -> Vec<Binding> {
         vec![self.into()]
     }
 }
 
-impl IntoBindings for Vec<Binding> {
+impl sealed::Listed for Vec<Binding> {
     fn into_bindings(self) -> Vec<Binding> {
         self
     }
@@ -146,7 +152,7 @@ impl IntoBindings for Vec<Binding> {
 macro_rules! tuple_bindings {
     ($last:ident) => {};
     ($first:ident $($rest:ident)+) => {
-        impl<$first: Into<Binding>, $($rest: Into<Binding>),+> IntoBindings for ($first, $($rest),+) {
+        impl<$first: Into<Binding>, $($rest: Into<Binding>),+> sealed::Listed for ($first, $($rest),+) {
             #[allow(non_snake_case)]
             fn into_bindings(self) -> Vec<Binding> {
                 let ($first, $($rest),+) = self;

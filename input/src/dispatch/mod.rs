@@ -13,7 +13,7 @@ use self::pads::{Pads, connect, disconnect, press_pad, release_pad, tilt_stick};
 use self::stages::{send_to_all, send_to_stage};
 use crate::actions::state::{self as actions, Motion};
 use crate::device::{MouseButton, PointerId};
-use crate::event::{FileDropped, InputEvent, Message, WindowFocusChanged};
+use crate::event::{AppFocusChanged, FileDropped, InputEvent, Message};
 use crate::focus::{self, Focus, focused_in, focused_stage};
 use crate::host::WindowBlurred;
 use crate::keyboard::{HeldKeys, Pasted, Preedit, Typed};
@@ -124,7 +124,7 @@ fn release_mouse(cx: &mut Context, stage: StageId, button: MouseButton) {
 
 fn set_window_focus(cx: &mut Context, is_focused: bool) {
     if std::mem::replace(&mut cx.extension_mut::<WindowBlurred>().0, !is_focused) == is_focused {
-        send_to_all(cx, &WindowFocusChanged { is_focused });
+        send_to_all(cx, &AppFocusChanged { is_focused });
     }
 }
 

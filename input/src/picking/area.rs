@@ -10,7 +10,7 @@ use super::polygon::clip_to_rect;
 use super::sight::clips;
 
 /// A region to search.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Area {
     /// A rectangle.
@@ -27,9 +27,9 @@ impl From<Rect> for Area {
 
 impl Area {
     /// As a convex polygon, which stays one under any transform or clip.
-    pub(super) fn polygon(self) -> Vec<Vec2> {
+    pub(super) fn polygon(&self) -> Vec<Vec2> {
         const SIDES: u16 = 128;
-        let points: Vec<Vec2> = match self {
+        let points: Vec<Vec2> = match *self {
             Self::Rect(rect) if rect.min.cmple(rect.max).all() => rect.corners().into(),
             Self::Circle(center, radius) if radius >= 0.0 => {
                 let angle = |side| f32::from(side) * std::f32::consts::TAU / f32::from(SIDES);

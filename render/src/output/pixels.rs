@@ -1,6 +1,6 @@
 //! A picture that has been read back.
 
-use std::fmt;
+use viewfinder_core::Color;
 
 /// A picture in the CPU's memory: rows from the top, of sRGB-encoded RGBA bytes with straight alpha, as a
 /// PNG holds them.
@@ -39,9 +39,9 @@ impl Pixels {
     }
 
     /// The pixel in column `x` of row `y`, if there is one.
-    pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
+    pub fn pixel(&self, x: u32, y: u32) -> Option<Color> {
         let index = y as usize * self.width() as usize + x as usize;
-        (x < self.width() && y < self.height()).then(|| self.bytes.as_chunks().0[index])
+        (x < self.width() && y < self.height()).then(|| Color::from(self.bytes.as_chunks::<4>().0[index]))
     }
 
     /// Four bytes a pixel, with no padding.

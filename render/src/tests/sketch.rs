@@ -117,7 +117,7 @@ impl Sketch {
 }
 
 pub fn at(pixels: &Pixels, x: u32, y: u32) -> [u8; 4] {
-    pixels.pixel(x, y).unwrap()
+    pixels.pixel(x, y).unwrap().to_array()
 }
 
 #[track_caller]

@@ -22,7 +22,7 @@ use viewfinder::prelude::*;
 
 /// The colour at a pixel of the picture as it is now.
 fn color_at(app: &mut Harness, x: u32, y: u32) -> [u8; 3] {
-    let [red, green, blue, _] = app.pixels().pixel(x, y).unwrap();
+    let [red, green, blue, _] = app.pixels().pixel(x, y).unwrap().to_array();
     [red, green, blue]
 }
 

@@ -70,5 +70,5 @@ fn a_blink_changes_the_whole_pixels_of_the_caret_and_no_others() {
     let points = (0..on.height()).flat_map(|y| (0..on.width()).map(move |x| (x, y)));
     let changed: Vec<_> = points.filter(|&(x, y)| on.pixel(x, y) != off.pixel(x, y)).collect();
     assert_eq!(changed.len(), 2 * 24);
-    assert!(changed.iter().all(|&(x, y)| on.pixel(x, y) == Some(Theme::dark().text.to_array())));
+    assert!(changed.iter().all(|&(x, y)| on.pixel(x, y) == Some(Theme::dark().text)));
 }

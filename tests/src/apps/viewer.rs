@@ -49,7 +49,7 @@ fn a_small_image_is_centred_on_grey_pixel_for_pixel() {
     for (x, y) in (180..220).flat_map(|x| (136..164).map(move |y| (x, y))) {
         let inside = ((184..216).contains(&x) && (140..160).contains(&y)).then(|| pixel(x - 184, y - 140));
         let expected = inside.filter(|color| color[3] > 0).unwrap_or([128, 128, 128, 255]);
-        assert_eq!(picture.pixel(x, y), Some(expected), "at {x}, {y}");
+        assert_eq!(picture.pixel(x, y).map(Color::to_array), Some(expected), "at {x}, {y}");
     }
 }
 

@@ -51,7 +51,7 @@ fn blank(width: f32, height: f32, scale: f32, background: Color) -> World {
 }
 
 fn at(pixels: &Pixels, x: u32, y: u32) -> [u8; 4] {
-    pixels.pixel(x, y).unwrap()
+    pixels.pixel(x, y).unwrap().to_array()
 }
 
 fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {

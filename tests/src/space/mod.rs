@@ -12,7 +12,7 @@ fn start(size: &str, scene: impl Into<Scene>) -> Harness {
 }
 
 fn color_at(pixels: &Pixels, point: Vec2) -> Color {
-    pixels.pixel(point.x as u32, point.y as u32).unwrap().into()
+    pixels.pixel(point.x as u32, point.y as u32).unwrap()
 }
 
 fn is_like(a: Color, b: Color) -> bool {

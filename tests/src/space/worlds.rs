@@ -29,7 +29,7 @@ fn a_mesh_rewritten_every_tick_is_drawn_as_it_is_now_and_its_memory_goes_with_it
         MeshData::new([vec3(x - 0.5, -1.0, 0.0), vec3(x + 0.5, -1.0, 0.0), vec3(x, 1.0, 0.0)])
             .colors([Color::GOLD; 3])
     };
-    let cloth = Material::textured(Image::new(8, 8, Color::WHITE).unwrap()).unlit();
+    let cloth = Material::textured(&Image::new(8, 8, Color::WHITE).unwrap()).unlit();
     let node = app.world_mut().spawn((Mesh::new(sail(0.0)).unwrap(), cloth)).update(move |cx| {
         let (node, x) = (cx.node(), cx.ticks() as f32 * 0.1);
         cx.get_mut::<Mesh>(node)?.rewrite(sail(x))

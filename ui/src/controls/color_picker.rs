@@ -91,7 +91,7 @@ fn color_of(channels: Vec4) -> Color {
 pub(super) fn paint_swatch(painter: &mut Painter<'_>, rect: Rect, radius: f32, fill: Fill) {
     const SQUARE: f32 = 5.0;
     const MOST_SQUARES: f32 = 400.0;
-    if fill.colors().iter().any(|color| !color.is_opaque()) {
+    if !fill.is_opaque() {
         painter.rounded_rect(rect, radius, Color::WHITE);
         let side = SQUARE.max(rect.size().max_element() / MOST_SQUARES);
         let count = (rect.size() / side).ceil().as_uvec2();

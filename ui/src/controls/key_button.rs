@@ -6,9 +6,10 @@ use viewfinder_input::{Actions, Binding, FocusOut, Input, Key, KeyDown};
 use super::button::Button;
 use crate::intent::Activated;
 
-/// Sent to the whole stage when a [`KeyButton`] has changed the bindings: the moment to save them. Send it yourself
-/// after changing them in another way, and the buttons follow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Sent to the whole stage when a [`KeyButton`] has changed the bindings: the moment to save them. Send its default
+/// yourself after changing them in another way, and the buttons follow.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct BindingsChanged;
 
 /// A [`Button`] that shows an action's first key. Once it is activated, the next key that is pressed takes that key's

@@ -2,7 +2,7 @@
 
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_input::{
-    FocusIn, FocusOut, Focusable, Input, KeyDown, Pasted, Preedit, Typed, WindowFocusChanged,
+    AppFocusChanged, FocusIn, FocusOut, Focusable, Input, KeyDown, Pasted, Preedit, Typed,
 };
 
 use super::keymap::{Command, Keymap};
@@ -34,7 +34,7 @@ pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
     cx.listen_while_enabled(node, on_intent::<W>)?;
     cx.listen(node, on_focus_in::<W>)?;
     cx.listen(node, on_focus_out::<W>)?;
-    listen_while_focused(cx, node, |cx, _: &WindowFocusChanged| wake_caret::<W>(cx))
+    listen_while_focused(cx, node, |cx, _: &AppFocusChanged| wake_caret::<W>(cx))
 }
 
 /// Keys also pass through here when a child, such as a button that clears the field, has the focus.

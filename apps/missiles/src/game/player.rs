@@ -16,7 +16,7 @@ const AIM_SPEED: f32 = 620.0;
 const MOST_ENEMIES: usize = 60;
 
 pub fn add(cx: &mut Context) -> Result {
-    let player = Player { pointer: None, had_focus: cx.is_window_focused() };
+    let player = Player { pointer: None, had_focus: cx.is_app_focused() };
     field::place(cx, SIZE / 2.0, Depth::Words, Sight)?.name("sight").behaviour(player);
     let sky = field::place(cx, Vec2::ZERO, Depth::Scenery, (Collider::rect(), Cursor::Crosshair))?;
     sky.name("sky").size(SIZE.x, SIZE.y).listen(|cx, press: &Press| fire_nearest(cx, in_range(press.point)));
@@ -64,7 +64,7 @@ impl Behaviour for Player {
         }
         practise(cx)?;
 
-        let had_focus = std::mem::replace(&mut self.had_focus, cx.is_window_focused());
+        let had_focus = std::mem::replace(&mut self.had_focus, cx.is_app_focused());
         if cx.action(PAUSE).was_pressed() || had_focus && !self.had_focus { pause(cx) } else { Ok(()) }
     }
 }

@@ -228,7 +228,7 @@ fn a_key_that_the_recording_left_held_is_released_when_the_user_goes_on() {
     folder.record(&[], drift(0)).key_down(Key::ShiftLeft).wait(2);
     let mut again = folder.replay(drift(0));
     assert!(again.world().modifiers().shift);
-    assert!(!again.wait(1).world().modifiers().shift && again.world().is_window_focused());
+    assert!(!again.wait(1).world().modifiers().shift && again.world().is_app_focused());
 }
 
 #[test]

@@ -92,7 +92,7 @@ pub(crate) fn click_at(session: &mut Session, screen: &mut Screen, point: Vec2, 
 pub(crate) fn send(session: &mut Session, screen: &mut Screen, event: InputEvent) {
     let is_press =
         matches!(event, InputEvent::MouseDown(_) | InputEvent::KeyDown(..) | InputEvent::Touch(..));
-    if is_press && !session.world.is_window_focused() {
+    if is_press && !session.world.is_app_focused() {
         screen.dispatch(session, InputEvent::FocusGained);
     }
     screen.dispatch(session, event);

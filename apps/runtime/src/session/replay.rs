@@ -98,7 +98,7 @@ impl Session {
         if leaves_something_held(&self.log) {
             self.dispatch_only(InputEvent::FocusLost);
         }
-        if !self.world.is_window_focused() {
+        if !self.world.is_app_focused() {
             self.dispatch_only(InputEvent::FocusGained);
         }
     }

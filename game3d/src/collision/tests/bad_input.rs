@@ -5,9 +5,7 @@ use super::support::*;
 #[test]
 fn bad_sizes_are_refused() {
     for size in [-1.0, f32::NAN, f32::INFINITY, 1e30] {
-        for shape in
-            [Shape3d::sphere(size), Shape3d::cuboid(vec3(1.0, size, 1.0)), Shape3d::capsule(0.1, size)]
-        {
+        for shape in [Shape3d::sphere(size), Shape3d::cuboid(1.0, size, 1.0), Shape3d::capsule(0.1, size)] {
             assert!(matches!(shape, Err(CollisionError::OutOfRange { .. })), "{shape:?}");
         }
     }

@@ -53,7 +53,7 @@ pub fn ball(radius: f32) -> Shape3d {
 }
 
 pub fn block(x: f32, y: f32, z: f32) -> Shape3d {
-    Shape3d::cuboid(vec3(x, y, z)).unwrap()
+    Shape3d::cuboid(x, y, z).unwrap()
 }
 
 /// A ball, a box and a capsule, each with the height of its centre when it stands.

@@ -33,7 +33,7 @@ impl QueryFilter {
         Self { mask, ..self }
     }
 
-    /// Overlooks one body, such as the one that asks.
+    /// Overlooks one body, such as the one that asks. A later call replaces it; to overlook many, use layers.
     pub const fn except(self, body: BodyId) -> Self {
         Self { except: Some(body), ..self }
     }

@@ -64,7 +64,7 @@ impl Pen<'_> {
         if !cx.is_3d(node) || eye.is_none_or(|eye| cx.stage_of(eye).ok() != cx.stage_of(node).ok()) {
             return;
         }
-        let speck = || cx.world_position_3d(node).ok().map(|at| Bounds3d::new(at - 0.05, at + 0.05));
+        let speck = || cx.world_position_3d(node).ok().map(|at| Bounds3d::from_corners(at - 0.05, at + 0.05));
         let Some(Bounds3d { min, max }) = cx.bounds_3d(node).or_else(speck) else { return };
         let corner = |bits: u8| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
         for (bits, axis) in (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, axis))) {

@@ -80,7 +80,7 @@ pub fn blocks(session: &Session) -> Vec<Block> {
     blocks.extend(controls("Mouse").into_iter().chain(controls("Touch")));
     blocks.extend([
         Block::heading("Keyboard"),
-        Block::row("Window", "", if app.is_window_focused() { "focused" } else { "not focused" }),
+        Block::row("Window", "", if app.is_app_focused() { "focused" } else { "not focused" }),
         Block::row("Focus", if is_typing(app) { "takes text" } else { "" }, named(app.focused())),
     ]);
     blocks.extend(controls("Keyboard").into_iter().filter(|_| !is_typing(app)));

@@ -53,6 +53,7 @@ fn inputs(cx: &mut Context) -> Result {
 /// The README's first program.
 fn map(cx: &mut Context) -> Result {
     let map = cx.add_canvas(2000.0, 2000.0)?;
+    cx.set_background(map, Color::hex(0x27503C))?;
     cx.spawn((Shape::rect(80.0, 80.0, Color::ORANGE), Draggable::new())).on(map).at(100.0, 100.0);
     let window = cx.spawn(FloatingWindow::showing(map).title("Map")).id();
     cx.spawn(Minimap::of(map).following(window)).at(20.0, 500.0);

@@ -1,5 +1,7 @@
 //! A picture that has been read back.
 
+use std::fmt;
+
 use viewfinder_core::Color;
 
 /// A picture in the CPU's memory: rows from the top, of sRGB-encoded RGBA bytes with straight alpha, as a

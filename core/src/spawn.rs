@@ -172,7 +172,8 @@ impl<'a, B: Bundle> Spawn<'a, B> {
     /// Spawns the node, then runs `build`, whose spawns become its children.
     ///
     /// If `build` returns nothing, this gives the id, as [`id`](Self::id) does. If it returns a [`Result`], so does
-    /// this, and an error leaves nothing behind.
+    /// this, and an error leaves nothing behind. [`Context::node`] does not name the new node meanwhile: where the
+    /// children need its id, spawn it first and use [`Context::within`].
     ///
     /// ```
     /// # use viewfinder_core::*;

@@ -110,7 +110,18 @@ impl Mesh {
 
     /// The least box along its axes that holds it.
     pub fn bounds(&self) -> Bounds3d {
-        let size = match self.0 {
+        match &self.0 {
+            Form::Triangles(custom) => {
+                let [min, max] = custom.geometry.bounds.corners().map(Vec3::from);
+                Bounds3d { min, max }
+            }
+            _ => Bounds3d::from_center(Vec3::ZERO, self.stated_size()),
+        }
+    }
+
+    /// A built-in mesh's size as it was given, which may be negative.
+    fn stated_size(&self) -> Vec3 {
+        match self.0 {
             Form::Plane { size } => Vec3::new(size.x, 0.0, size.y),
             Form::Panel { size } => size.extend(0.0),
             Form::Cuboid { size } => size,
@@ -118,16 +129,12 @@ impl Mesh {
             Form::Cylinder { radius, height } | Form::Capsule { radius, height } => {
                 Vec3::splat(2.0 * radius).with_y(height)
             }
-            Form::Triangles(ref custom) => {
-                let [min, max] = custom.geometry.bounds.corners().map(Vec3::from);
-                return Bounds3d { min, max };
-            }
-        };
-        Bounds3d::from_center(Vec3::ZERO, size)
+            Form::Triangles(_) => Vec3::ZERO,
+        }
     }
 
     pub(crate) fn source(&self) -> (Source<'_>, Vec3) {
-        let size = self.bounds().size();
+        let size = self.stated_size();
         let (primitive, scale) = match self.0 {
             Form::Plane { .. } => (Primitive::Plane, size.with_y(1.0)),
             Form::Panel { .. } => (Primitive::Panel, size.with_z(1.0)),
@@ -144,13 +151,7 @@ impl Mesh {
     }
 
     pub(crate) fn check(&self) -> Result {
-        if !matches!(self.0, Form::Triangles(_)) {
-            self.bounds()
-                .max
-                .to_array()
-                .into_iter()
-                .try_for_each(|half| not_negative(half, "a mesh's size"))?;
-        }
+        self.stated_size().to_array().into_iter().try_for_each(|side| not_negative(side, "a mesh's size"))?;
         let is_squat = matches!(self.0, Form::Capsule { radius, height } if height < 2.0 * radius);
         require(!is_squat, "a capsule's whole height", "must be at least twice its radius")
     }

@@ -193,9 +193,14 @@ fn tab_guise(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Gu
             (text.x.ceil() + 42.0 + window.icon.map_or(0.0, |_| cx.theme().icon_size() + 6.0)).min(240.0)
         })
     };
-    let squeeze = ((room.width() - 2.0 * FRAME) / tabs.iter().map(natural).sum::<f32>()).clamp(0.0, 1.0);
-    let left = FRAME + tabs[..place].iter().map(natural).sum::<f32>() * squeeze;
-    Guise::Tab { left, width: natural(&tabs[place]) * squeeze - 2.0, is_selected: place == *selected }
+    let (room, all) = ((room.width() - 2.0 * FRAME).max(0.0), tabs.iter().map(natural).sum::<f32>());
+    // The selected tab also holds the close button, so it gives way last, and to no less than half the room.
+    let wanted = tabs.get(*selected).map_or(0.0, natural);
+    let kept = wanted.min((room * wanted / all).max(room / 2.0));
+    let squeeze = ((room - kept) / (all - wanted).max(1.0)).min(1.0);
+    let width = |place: usize| if place == *selected { kept } else { natural(&tabs[place]) * squeeze };
+    let left = FRAME + (0..place).map(width).sum::<f32>();
+    Guise::Tab { left, width: width(place) - 2.0, is_selected: place == *selected }
 }
 
 /// Gives a dock space a card for each pane and a divider for each split, and returns its tree.

@@ -216,6 +216,25 @@ fn a_window_docks_where_its_hint_showed_and_its_tab_pulls_it_out() -> Result {
 }
 
 #[test]
+fn in_a_narrow_pane_the_selected_tab_gives_way_last() -> Result {
+    let (mut ui, [a, b, c]) = desk(true);
+    let widths = |ui: &mut Bench, share| {
+        ui.dock_window(a, Dock::Edge(Arrow::Left, share))?;
+        ui.dock_window(b, Dock::With(a))?;
+        ui.dock_window(c, Dock::With(a))?;
+        ui.settle();
+        let bar = |window| ui.size(ui.get::<FloatingWindow>(window)?.parts.bar).map(|size| size.x);
+        Ok::<_, viewfinder_core::Error>([bar(a)?, bar(b)?, bar(c)?])
+    };
+    let roomy = widths(&mut ui, 0.5)?;
+    [a, b, c].into_iter().try_for_each(|window| ui.float_window(window))?;
+    let narrow = widths(&mut ui, 0.17)?;
+    assert!(narrow[0] < roomy[0] && narrow[1] < roomy[1] && narrow[2] == roomy[2], "{narrow:?}, {roomy:?}");
+    assert!(narrow.iter().sum::<f32>() < ui.bounds("c").width());
+    Ok(())
+}
+
+#[test]
 fn whatever_is_done_to_windows_their_panes_never_overlap_and_a_saved_arrangement_brings_them_back() -> Result
 {
     let (mut random, (mut ui, all)) = (Random::new(5), desk(true));

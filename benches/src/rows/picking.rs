@@ -1,5 +1,7 @@
 //! The topmost box under a point, against two spatial indices and a scan.
 
+use std::hint::black_box;
+
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
@@ -152,7 +154,8 @@ fn still(timer: &mut Timer, field: Field) -> Result<Times, Failure> {
     field.check("rstar", 2000, |point| rstar_pick(&rstar, point))?;
     field.check("static_aabb2d_index", 2000, &mut packed_pick)?;
     field.check("the scan", 200, |point| scan(&field.boxes, point))?;
-    let ours = field.time(timer, "ours", |point| field.world.pick(point));
+    // By reference: the whole hit is made, but the timer does not copy it, as it copies nothing of the peers' but an index.
+    let ours = field.time(timer, "ours", |point| black_box(&field.world.pick(point)).is_some());
     let peers = [
         ("rstar", field.time(timer, "rstar", |point| rstar_pick(&rstar, field.on_canvas(point)))),
         (
@@ -226,7 +229,7 @@ fn thousand_picks(count: usize) -> Result<Step, Failure> {
     let mut batches = (0..POINTS / 1000).cycle();
     Ok(Box::new(move || {
         for &point in &points[batches.next().unwrap_or(0) * 1000..][..1000] {
-            std::hint::black_box(world.pick(point));
+            black_box(&world.pick(point));
         }
     }))
 }

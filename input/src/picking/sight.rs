@@ -42,7 +42,7 @@ pub(super) struct Sight<'a> {
     pub cx: &'a Context,
     pub index: &'a PickIndex,
     /// Whether the index can be believed without a look at the nodes.
-    is_current: bool,
+    pub is_current: bool,
 }
 
 impl<'a> Sight<'a> {

@@ -120,6 +120,9 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
 #[inline]
 pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
     let sight = Sight::of(cx)?;
+    if !sight.is_current {
+        return first_hit_of_walk(cx, root, start);
+    }
     let (mut canvas, mut point, mut mask, mut has_more) = (root, start, Mask::ALL, false);
     let mut cameras = [NodeId::default(); INLINE_STEPS];
     for depth in 0..INLINE_STEPS {
@@ -134,13 +137,15 @@ pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit
             }
             return None;
         };
+        // The touch's own id comes back through memory in two halves, and reading it whole stalls the processor.
+        let node = slot.node(sight.index.homes[slot.index()].generation);
         match sight.touch(slot, point, mask) {
-            Some(Touch { node, portal: Some(portal), is_hit, .. }) => {
+            Some(Touch { portal: Some(portal), is_hit, .. }) => {
                 has_more |= is_hit || !is_alone || sight.underlay(canvas).is_some();
                 cameras[depth] = node;
                 (canvas, point, mask) = (portal.canvas, portal.inward.transform_point2(point), portal.mask);
             }
-            Some(Touch { node, local, is_hit: true, .. }) => {
+            Some(Touch { local, is_hit: true, .. }) => {
                 let path = HitPath::through(root, cameras, depth, canvas);
                 return Some(Hit { node, local, point, path, surface: None });
             }

@@ -35,10 +35,23 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     ExitCode::from(2)
 }
 
+/// Random input may first reach a window late, and what that then loads would pass for growth.
+fn open_every_window(workbench: &mut Harness) {
+    workbench.resize(1600.0, 900.0);
+    for window in ["gallery", "followers", "missiles", "chase", "second-view", "board"] {
+        workbench.click(&format!("open-{window}")).wait(30);
+    }
+    workbench.resize(800.0, 500.0);
+}
+
 fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> ExitCode {
     let start = || {
         let harness = Harness::with_app(app.clone(), &["--size", "800x500"], scene.clone());
-        if has_gpu { harness.with_gpu() } else { harness }
+        let mut harness = if has_gpu { harness.with_gpu() } else { harness };
+        if name == "workbench" {
+            open_every_window(&mut harness);
+        }
+        harness
     };
     let (mut harness, mut monkey, mut samples, mut restarts) = (start(), Monkey::new(1), Vec::new(), 0);
     let mut files = FILES.iter().cycle().map(|file| Path::new(env!("CARGO_MANIFEST_DIR")).join(file));

@@ -324,11 +324,13 @@ impl Compositor {
     fn free_caches(&mut self) {
         self.brush.atlas.end_frame(0, &mut self.brush.frame);
         self.brush.layers.end_frame(true, &mut self.brush.frame);
+        self.brush.tessellations.free_all();
     }
 
     fn finish(&mut self) -> &Frame {
-        let Brush { frame, atlas, residents, layers, .. } = &mut self.brush;
+        let Brush { frame, atlas, residents, layers, tessellations, .. } = &mut self.brush;
         atlas.end_frame(atlas::KEPT_BYTES, frame);
+        tessellations.end_frame();
         if !frame.passes.is_empty() {
             layers.end_frame(false, frame);
         }

@@ -19,6 +19,7 @@ mod layers;
 mod recorder;
 mod repaint;
 mod residents;
+mod tessellations;
 pub(crate) mod thumbnails;
 pub(crate) mod underlay;
 mod views;

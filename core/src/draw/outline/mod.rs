@@ -5,7 +5,8 @@ pub(crate) mod flatten;
 mod stroke;
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Weak};
 
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -15,7 +16,7 @@ use crate::color::Color;
 use crate::draw::path::Path;
 use crate::draw::style::Stroke;
 
-/// How many zooms an outline keeps triangles for: enough for a window, a minimap and a magnifier.
+/// How many zooms an outline remembers triangles for: enough for a window, a minimap and a magnifier.
 const KEPT_ZOOMS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,9 +32,17 @@ pub(crate) struct Triangles {
     pub zoom: f32,
     pub vertices: Vec<(Vec2, f32)>,
     pub indices: Vec<u32>,
+    /// When a compositor last drew them, by its own count.
+    pub round: AtomicU64,
 }
 
 impl Triangles {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.vertices.capacity() * size_of::<(Vec2, f32)>()
+            + self.indices.capacity() * size_of::<u32>()
+    }
+
     /// Two triangles between the edges `a` and `b`, which run the same way.
     fn bridge(&mut self, a: [u32; 2], b: [u32; 2]) {
         self.indices.extend([a[0], a[1], b[1], a[0], b[1], b[0]]);
@@ -45,7 +54,7 @@ impl Triangles {
 pub(crate) struct Outline {
     path: Path,
     ink: Ink,
-    made: RefCell<SmallVec<[Arc<Triangles>; KEPT_ZOOMS]>>,
+    made: RefCell<SmallVec<[Weak<Triangles>; KEPT_ZOOMS]>>,
 }
 
 impl Outline {
@@ -69,13 +78,15 @@ impl Outline {
         self.path.bounds().grown(reach)
     }
 
-    /// The triangles for about `zoom` pixels to the unit.
+    /// The triangles for about `zoom` pixels to the unit. They are made anew unless someone still holds them.
     pub fn triangles(&self, zoom: f32) -> Arc<Triangles> {
         // Five bits of mantissa keep the usual scale factors exact, and spare a turning shape new triangles.
         let zoom = f32::from_bits((zoom.to_bits() + (1 << 17)) & !((1 << 18) - 1));
         let mut made = self.made.borrow_mut();
-        if let Some(triangles) = made.iter().find(|triangles| triangles.zoom == zoom) {
-            return triangles.clone();
+        if let Some(triangles) =
+            made.iter().filter_map(Weak::upgrade).find(|triangles| triangles.zoom == zoom)
+        {
+            return triangles;
         }
         let contours = flatten::flatten(&self.path, zoom);
         let mut triangles = Triangles { zoom, ..Triangles::default() };
@@ -84,8 +95,9 @@ impl Outline {
             Ink::Stroke(stroke) => stroke::stroke(&contours, stroke, &mut triangles),
         }
         let triangles = Arc::new(triangles);
+        made.retain(|triangles| triangles.strong_count() > 0);
         made.truncate(KEPT_ZOOMS - 1);
-        made.insert(0, triangles.clone());
+        made.insert(0, Arc::downgrade(&triangles));
         triangles
     }
 }

@@ -15,6 +15,7 @@ use super::data::{Batch, Clip, FrameData, Geometry, Quad, Vertex};
 use super::data_texture::{Sampler, SamplerFilter, SamplerWrap, TextureId};
 use super::layers::Layers;
 use super::residents::Residents;
+use super::tessellations::Tessellations;
 use crate::Rect;
 use crate::color::Color;
 use crate::draw::SMOOTHING_REACH;
@@ -85,6 +86,7 @@ pub(super) struct Brush {
     pub atlas: Atlas,
     pub residents: Residents,
     pub layers: Layers,
+    pub tessellations: Tessellations,
     pub clipping: Clipping,
     /// Whether upright boxes are snapped to whole pixels, as cameras are.
     pub snaps_blocks: bool,
@@ -107,6 +109,7 @@ impl Brush {
             atlas: Atlas::default(),
             residents: Residents::new(max_texture_size),
             layers: Layers::default(),
+            tessellations: Tessellations::default(),
             clipping: Clipping::to(Rect::ZERO),
             snaps_blocks: false,
             target: Vec2::ZERO,
@@ -338,6 +341,7 @@ impl Brush {
         let zoom = (transform.matrix2.as_dmat2().determinant().abs().sqrt() as f32).min(1e12);
         if zoom > 1e-12 {
             let (triangles, color) = (outline.triangles(zoom), color.premultiplied());
+            self.tessellations.keep(&triangles);
             let transform = transform * Affine2::from_scale(Vec2::splat(triangles.zoom.recip()));
             let vertices = triangles.vertices.iter().map(|&(position, coverage)| Vertex {
                 position: transform.transform_point2(position).into(),

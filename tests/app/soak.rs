@@ -1,8 +1,10 @@
 //! Plays an app with random input for a long time, and checks that its memory stays flat.
 
+use std::alloc::System;
 use std::ffi::OsString;
 use std::path::Path;
 
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use viewfinder::prelude::*;
 
 use crate::monkey::Monkey;
@@ -11,13 +13,24 @@ const PARTS: u64 = 10;
 const TICKS_BETWEEN_INPUTS: u64 = 100;
 /// In MiB, what the second half of a run may add: the log of its input, and the allocator's own slack.
 const MOST_GROWTH: f64 = 8.0;
+/// The same for the blocks in use, in which a leak cannot hide behind that slack.
+const MOST_HEAP_GROWTH: f64 = 2.0;
+const MIB: f64 = 1_048_576.0;
 /// Dropped on the window in turn, so that the viewer has something to show and to let go of.
 const FILES: [&str; 2] = ["../docs/pictures/desktop.png", "../apps/chase/assets/level.ron"];
 
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// In MiB.
+fn heap_in_use() -> f64 {
+    let stats = ALLOCATOR.stats();
+    (stats.bytes_allocated as f64 - stats.bytes_deallocated as f64) / MIB
+}
+
 /// In MiB.
 fn resident_memory() -> f64 {
-    memory_stats::memory_stats().expect("this system does not tell its memory").physical_mem as f64
-        / 1_048_576.0
+    memory_stats::memory_stats().expect("this system does not tell its memory").physical_mem as f64 / MIB
 }
 
 /// Takes `APP TICKS [--gpu]`.
@@ -35,11 +48,17 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     ExitCode::from(2)
 }
 
-/// Random input may first reach a window late, and what that then loads would pass for growth.
-fn open_every_window(workbench: &mut Harness) {
+/// Random input may first reach a window, or the heaviest view of the board, late. What that takes would pass for growth.
+fn show_everything(workbench: &mut Harness) {
     workbench.resize(1600.0, 900.0);
     for window in ["gallery", "followers", "missiles", "chase", "second-view", "board"] {
         workbench.click(&format!("open-{window}")).wait(30);
+    }
+    workbench.move_to(vec2(500.0, 300.0));
+    for way in [-1.0, 1.0] {
+        for _ in 0..20 {
+            workbench.send(InputEvent::Wheel(vec2(0.0, way))).wait(10);
+        }
     }
     workbench.resize(800.0, 500.0);
 }
@@ -49,14 +68,16 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
         let harness = Harness::with_app(app.clone(), &["--size", "800x500"], scene.clone());
         let mut harness = if has_gpu { harness.with_gpu() } else { harness };
         if name == "workbench" {
-            open_every_window(&mut harness);
+            show_everything(&mut harness);
         }
         harness
     };
     let (mut harness, mut monkey, mut samples, mut restarts) = (start(), Monkey::new(1), Vec::new(), 0);
     let mut files = FILES.iter().cycle().map(|file| Path::new(env!("CARGO_MANIFEST_DIR")).join(file));
     let (inputs, began) = (ticks.div_ceil(PARTS * TICKS_BETWEEN_INPUTS), std::time::Instant::now());
+    let mut heaps = Vec::new();
     for _ in 0..PARTS {
+        let mut least_heap = f64::MAX;
         for input in 0..inputs {
             if input % 50 == 0 {
                 harness.send(InputEvent::FileDropped(files.next().unwrap()));
@@ -65,15 +86,24 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
             if harness.wait(TICKS_BETWEEN_INPUTS).world().has_quit() {
                 (harness, restarts) = (start(), restarts + 1);
             }
+            least_heap = least_heap.min(heap_in_use());
         }
         samples.push(resident_memory());
+        heaps.push(least_heap);
     }
     let peak = |samples: &[f64]| samples.iter().copied().fold(0.0, f64::max);
     let growth = peak(&samples) - peak(&samples[..samples.len() / 2]);
-    println!(
-        "{name}: {samples:.0?} MiB over {} ticks in {:.0?}, {growth:.1} more in the second half; it quit {restarts} times",
-        inputs * PARTS * TICKS_BETWEEN_INPUTS,
-        began.elapsed()
-    );
-    if growth <= MOST_GROWTH { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    // The heap rises and falls with what is open. A leak lifts its troughs.
+    let trough = |heaps: &[f64]| heaps.iter().copied().fold(f64::MAX, f64::min);
+    let (early, late) = heaps.split_at(heaps.len() / 2);
+    let heap_growth = trough(late) - trough(early);
+    let ticks = inputs * PARTS * TICKS_BETWEEN_INPUTS;
+    println!("{name}: {ticks} ticks in {:.0?}; it quit {restarts} times", began.elapsed());
+    println!("  resident: {samples:.0?} MiB, {growth:.1} more in the second half");
+    println!("  least heap in use: {heaps:.1?} MiB, {heap_growth:.1} more in the second half");
+    if growth <= MOST_GROWTH && heap_growth <= MOST_HEAP_GROWTH {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -37,6 +37,7 @@ mod cli;
 mod close;
 mod dump;
 mod edit;
+#[cfg_attr(not(feature = "devtools"), expect(dead_code))]
 mod errand;
 mod error;
 mod find;

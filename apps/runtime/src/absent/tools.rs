@@ -14,7 +14,12 @@ use crate::settings::Settings;
 pub(crate) struct Tools {}
 
 impl Tools {
-    pub fn new(_: &Settings, _: &Options) -> Self {
+    pub fn new(_: &Settings, options: &Options) -> Self {
+        if options.dev {
+            tracing::warn!(
+                "--dev does nothing, since the app was built without the feature `viewfinder/devtools`"
+            );
+        }
         Self {}
     }
 

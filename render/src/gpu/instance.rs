@@ -23,7 +23,7 @@ pub(crate) struct Messages(Arc<Mutex<Vec<String>>>);
 impl Messages {
     fn push(&self, message: &str) {
         let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if messages.len() < MAX_MESSAGES {
+        if messages.len() < MAX_MESSAGES && !is_of_an_outdated_layer(message) {
             tracing::error!("Vulkan validation: {message}");
             messages.push(message.to_owned());
         }
@@ -33,6 +33,14 @@ impl Messages {
         let messages = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
         if messages.is_empty() { Ok(()) } else { Err(RenderError::Validation(messages)) }
     }
+}
+
+/// vulkano asks a device about every extension that it has. A layer that is older than the driver objects to the
+/// questions that it does not know.
+fn is_of_an_outdated_layer(message: &str) -> bool {
+    let queries =
+        ["VUID-VkPhysicalDeviceProperties2-pNext-pNext", "VUID-VkPhysicalDeviceFeatures2-pNext-pNext"];
+    message.contains("unknown VkStructureType") && queries.iter().any(|query| message.contains(query))
 }
 
 pub(crate) struct Vulkan {
@@ -120,5 +128,26 @@ impl Cause for LoadingError {
             Self::LibraryLoadFailure(error) => RenderError::NoLoader(error.to_string()),
             Self::VulkanError(error) => error.into_error(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_query_that_the_layer_does_not_know_is_let_pass() {
+        let heard = |id: &str, what: &str| {
+            let messages = Messages::default();
+            messages.push(&format!(
+                "Validation Error: [ VUID-{id}-pNext-pNext ] a structure with {what} VkStructureType"
+            ));
+            messages.check().is_err()
+        };
+        assert!(
+            !heard("VkPhysicalDeviceProperties2", "unknown")
+                && !heard("VkPhysicalDeviceFeatures2", "unknown")
+        );
+        assert!(heard("VkPhysicalDeviceProperties2", "unexpected") && heard("VkDeviceCreateInfo", "unknown"));
     }
 }

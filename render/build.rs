@@ -26,7 +26,7 @@ const SOURCES: &[Source] = &[
         switches: &["SMOOTH", "ROUND", "BORDER", "SHADOW", "TEXTURE", "GRADIENT", "CLIP", "POINT"],
         needs: &[("ROUND", "SMOOTH"), ("BORDER", "ROUND"), ("SHADOW", "ROUND")],
     },
-    Source { name: "sprite", switches: &["COVERAGE"], needs: &[] },
+    Source { name: "sprite", switches: &["COVERAGE", "POINT"], needs: &[] },
     Source { name: "triangle", switches: &["TEXTURE", "CLIP"], needs: &[] },
     Source {
         name: "mesh",

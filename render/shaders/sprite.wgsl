@@ -1,5 +1,5 @@
-// Small upright images and glyphs, each as one point. It gives the bytes that quad.wgsl gives them, with
-// half the inputs.
+// Small upright images and glyphs, each as one point or one instance. It gives the bytes that quad.wgsl gives
+// them, with half the inputs.
 
 #include flat.wgsl
 
@@ -12,18 +12,27 @@ struct Corner {
     @location(1) @interpolate(flat) uv: vec4f,
     @location(2) @interpolate(flat) uv_limits: vec4f,
     @location(3) @interpolate(flat) color: vec4f,
+#if POINT
     @location(31) point_size: f32,
+#endif
 }
 
 @vertex
 fn vertex_main(
+    @builtin(vertex_index) index: u32,
     @location(0) bounds: vec4f,
     @location(1) uv: vec4f,
     @location(2) uv_limits: vec4f,
     @location(3) color: vec4f,
 ) -> Corner {
-    let square = square_round(pixels_touching(bounds.xy, bounds.xy + bounds.zw));
+    let area = pixels_touching(bounds.xy, bounds.xy + bounds.zw);
+#if POINT
+    let square = square_round(area);
     return Corner(clip_position(square.xy), bounds, uv, uv_limits, color, square.z);
+#else
+    let corner = select(area.xy, area.zw, vec2((index & 1u) != 0u, (index & 2u) != 0u));
+    return Corner(clip_position(corner), bounds, uv, uv_limits, color);
+#endif
 }
 
 @fragment

@@ -10,4 +10,6 @@ mod record;
 mod sprites;
 mod step;
 
+#[cfg(test)]
+pub(crate) use plan::DeviceKind;
 pub(crate) use record::Flat;

@@ -25,8 +25,10 @@ const LEAST_COPIED_PIXELS: u64 = 16_384;
 /// A software device sets up and scans a point so much faster than two triangles that it is worth this many
 /// wasted pixels.
 const POINT_SAVING: f32 = 160.0;
-/// A run of this many sprites is worth a draw call of its own.
-const LEAST_SPRITES: usize = 128;
+/// A run of this many sprites is worth a draw call of its own, as points.
+const LEAST_POINT_SPRITES: usize = 128;
+/// Otherwise only the CPU's time is saved, which takes more.
+const LEAST_INSTANCED_SPRITES: usize = 2048;
 /// Only the largest covers are used, since each may cut what is under it into four.
 const MAX_COVERS: usize = 6;
 
@@ -37,6 +39,19 @@ pub(crate) struct DeviceKind {
     pub software: bool,
     /// It can draw large points, and does so faster than quads.
     pub points: bool,
+    /// A run of this many small upright images is drawn as sprites.
+    pub least_sprites: usize,
+}
+
+impl DeviceKind {
+    pub fn new(software: bool, has_large_points: bool) -> Self {
+        let points = software && has_large_points;
+        Self {
+            software,
+            points,
+            least_sprites: if points { LEAST_POINT_SPRITES } else { LEAST_INSTANCED_SPRITES },
+        }
+    }
 }
 
 /// Opaque pixels, and the place in the region's order of the quad that draws them.
@@ -159,7 +174,7 @@ impl Plan {
         let mut next = 0;
         while next < quads.len() {
             let sprites = self.gather_sprites(&quads[next..]);
-            if sprites >= LEAST_SPRITES {
+            if sprites >= self.device.least_sprites {
                 self.add_sprites();
                 next += sprites;
                 continue;
@@ -180,7 +195,7 @@ impl Plan {
     #[inline]
     fn gather_sprites(&mut self, quads: &[Quad]) -> usize {
         self.run.clear();
-        let Some(source) = self.source.filter(|_| self.device.points && quads.len() >= LEAST_SPRITES) else {
+        let Some(source) = self.source.filter(|_| quads.len() >= self.device.least_sprites) else {
             return 0;
         };
         let mut count = 0;
@@ -196,8 +211,9 @@ impl Plan {
 
     fn add_sprites(&mut self) {
         let kind = StepKind::Sprites { coverage: self.source.is_some_and(Source::is_coverage) };
-        self.run.arrange(self.region, &mut self.sprites, |scissor, range| {
-            self.steps.push(Step::alone(kind, range, Features::FILTERED, self.texture, scissor));
+        let features = Features::FILTERED | if self.device.points { Features::POINT } else { Features::NONE };
+        self.run.arrange(self.region, self.device.software, &mut self.sprites, |scissor, range| {
+            self.steps.push(Step::alone(kind, range, features, self.texture, scissor));
         });
     }
 

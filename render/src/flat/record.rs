@@ -44,7 +44,7 @@ struct Constants {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PipelineKey {
     Pieces { variant: usize, blend: bool, points: bool },
-    Sprites { variant: usize },
+    Sprites { variant: usize, points: bool },
     Triangles { variant: usize },
 }
 
@@ -55,7 +55,10 @@ impl PipelineKey {
             StepKind::Triangles { .. } => {
                 Self::Triangles { variant: shaders::variant([step.texture.is_some(), has(Features::CLIP)]) }
             }
-            StepKind::Sprites { coverage } => Self::Sprites { variant: shaders::variant([coverage]) },
+            StepKind::Sprites { coverage } => {
+                let points = has(Features::POINT);
+                Self::Sprites { variant: shaders::variant([coverage, points]), points }
+            }
             _ => Self::Pieces {
                 variant: step.features.variant(),
                 blend: has(Features::BLEND),
@@ -66,20 +69,19 @@ impl PipelineKey {
 
     fn build(self, layout: &Arc<PipelineLayout>, pass: &Arc<RenderPass>) -> Result<Arc<GraphicsPipeline>> {
         let pieces = [true, false].map(|per_instance| [Input { per_instance, fields: Piece::FIELDS }]);
+        let sprites = [true, false].map(|per_instance| [Input { per_instance, fields: Sprite::FIELDS }]);
+        let topology =
+            |points| if points { PrimitiveTopology::PointList } else { PrimitiveTopology::TriangleStrip };
         match self {
             Self::Pieces { variant, blend, points } => PipelineSpec {
                 inputs: &pieces[usize::from(points)],
-                topology: if points {
-                    PrimitiveTopology::PointList
-                } else {
-                    PrimitiveTopology::TriangleStrip
-                },
+                topology: topology(points),
                 blend,
                 ..PipelineSpec::new(&shaders::QUAD[variant], layout, pass)
             },
-            Self::Sprites { variant } => PipelineSpec {
-                inputs: &[Input { per_instance: false, fields: Sprite::FIELDS }],
-                topology: PrimitiveTopology::PointList,
+            Self::Sprites { variant, points } => PipelineSpec {
+                inputs: &sprites[usize::from(points)],
+                topology: topology(points),
                 blend: true,
                 ..PipelineSpec::new(&shaders::SPRITE[variant], layout, pass)
             },
@@ -121,10 +123,7 @@ impl Flat {
             clips: Clips::default(),
             plan: Plan::default(),
             sets: Vec::new(),
-            device: DeviceKind {
-                software: gpu.is_software(),
-                points: gpu.is_software() && gpu.device.enabled_features().large_points,
-            },
+            device: DeviceKind::new(gpu.is_software(), gpu.device.enabled_features().large_points),
         })
     }
 
@@ -269,7 +268,6 @@ impl Flat {
             }
             match step.kind {
                 StepKind::Triangles { .. } => commands.draw_indexed(step.range.clone(), 0..1)?,
-                StepKind::Sprites { .. } => commands.draw_points(step.range.clone())?,
                 _ if step.features.has(Features::POINT) => commands.draw_points(step.range.clone())?,
                 _ => commands.draw_quads(step.range.clone())?,
             }

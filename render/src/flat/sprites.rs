@@ -1,4 +1,4 @@
-//! Runs of small upright images, in the form that a software device draws fastest.
+//! Runs of small upright images, in a form that is quick to make, to send and to draw.
 
 use std::ops::Range;
 
@@ -105,11 +105,12 @@ impl Run {
     pub fn arrange(
         &mut self,
         region: Area,
+        is_software: bool,
         sprites: &mut Vec<Sprite>,
         mut draw: impl FnMut(Area, Range<u32>),
     ) {
         let first = sprites.len() as u32;
-        if self.sprites.len() < LEAST_SORTED {
+        if !is_software || self.sprites.len() < LEAST_SORTED {
             sprites.extend_from_slice(&self.sprites);
             if !self.sprites.is_empty() {
                 draw(region, first..sprites.len() as u32);

@@ -5,12 +5,12 @@ use rand_pcg::Pcg32;
 use viewfinder_core::internal::*;
 
 use super::sketch::*;
+use crate::flat::DeviceKind;
 
 const SIZE: [u32; 2] = [320, 240];
 
 fn plan_for(renderer: &mut crate::Renderer, software: bool) {
-    renderer.flat.device.software = software;
-    renderer.flat.device.points = software && renderer.gpu.device.enabled_features().large_points;
+    renderer.flat.device = DeviceKind::new(software, renderer.gpu.device.enabled_features().large_points);
 }
 
 fn random_color(random: &mut Pcg32) -> [u8; 4] {
@@ -200,39 +200,48 @@ fn small_quads_drawn_as_points_give_the_same_bytes_also_at_the_edges() {
 }
 
 #[test]
-fn a_crowd_of_sprites_gives_the_same_bytes_by_its_own_shader_and_sorted_into_cells() {
+fn a_crowd_of_sprites_gives_the_same_bytes_as_points_as_instances_and_sorted_into_cells() {
     let mut renderer = renderer();
     for (count, format) in [(3000, TextureFormat::Coverage8), (40_000, TextureFormat::Rgba8)] {
-        let [sprites, quads] = [true, false].map(|software| {
-            let (mut random, mut sketch) = (Pcg32::seed_from_u64(count), Sketch::default());
-            let texels = [(); 64].map(|()| random_color(&mut random));
-            let image = sketch.texture(
-                [8; 2],
-                format,
-                false,
-                &texels.as_flattened()[..64 * format.bytes_per_texel()],
-            );
-            let sprite = |n| {
-                let numbers = [-9.0..330.0, -9.0..250.0, 0.6..12.0, 0.6..12.0]
-                    .map(|range| random.random_range::<f32, _>(range));
-                let [x, y, width, height] = if n % 3 == 0 { numbers.map(f32::round) } else { numbers };
-                let quad = Quad { colors: [random_color(&mut random); 4], ..picture(x, y, width, height) };
-                // Each of these ends a run.
-                match count - n {
-                    300 => Quad { clip_rect: [x + 2.0, 0.0, 999.0, 999.0], ..quad },
-                    290 => Quad { flags: Quad::TEXTURED | Quad::HARD_EDGES, ..picture(9.4, 9.4, 30.0, 30.0) },
-                    140 => rect(100.0, 50.0, 100.0, 100.0, BLUE),
-                    _ => quad,
+        let [points, instances, quads] =
+            [(true, true), (false, true), (false, false)].map(|(software, as_sprites)| {
+                let (mut random, mut sketch) = (Pcg32::seed_from_u64(count), Sketch::default());
+                let texels = [(); 64].map(|()| random_color(&mut random));
+                let image = sketch.texture(
+                    [8; 2],
+                    format,
+                    false,
+                    &texels.as_flattened()[..64 * format.bytes_per_texel()],
+                );
+                let sprite = |n| {
+                    let numbers = [-9.0..330.0, -9.0..250.0, 0.6..12.0, 0.6..12.0]
+                        .map(|range| random.random_range::<f32, _>(range));
+                    let [x, y, width, height] = if n % 3 == 0 { numbers.map(f32::round) } else { numbers };
+                    let quad =
+                        Quad { colors: [random_color(&mut random); 4], ..picture(x, y, width, height) };
+                    // Each of these ends a run.
+                    match count - n {
+                        300 => Quad { clip_rect: [x + 2.0, 0.0, 999.0, 999.0], ..quad },
+                        290 => {
+                            Quad { flags: Quad::TEXTURED | Quad::HARD_EDGES, ..picture(9.4, 9.4, 30.0, 30.0) }
+                        }
+                        140 => rect(100.0, 50.0, 100.0, 100.0, BLUE),
+                        _ => quad,
+                    }
+                };
+                let target = sketch
+                    .batch(Some(image), LINEAR, &(0..count).map(sprite).collect::<Vec<_>>())
+                    .target(SIZE);
+                sketch.pass_in(target, BLACK, &[PixelRect::new(3, 0, 317, 233)]);
+                plan_for(&mut renderer, software);
+                if !as_sprites {
+                    renderer.flat.device.least_sprites = usize::MAX;
                 }
-            };
-            let target =
-                sketch.batch(Some(image), LINEAR, &(0..count).map(sprite).collect::<Vec<_>>()).target(SIZE);
-            sketch.pass_in(target, BLACK, &[PixelRect::new(3, 0, 317, 233)]);
-            plan_for(&mut renderer, software);
-            let pixels = sketch.show(&mut renderer);
-            assert_eq!(renderer.flat.sprites_drawn() as u64 > count / 2, renderer.flat.device.points);
-            pixels
-        });
-        assert!(sprites == quads, "for {count}");
+                let pixels = sketch.show(&mut renderer);
+                assert_eq!(renderer.flat.sprites_drawn() as u64 > count / 2, as_sprites);
+                pixels
+            });
+        assert!(instances == quads, "{count} instances");
+        assert!(points == quads, "{count} points");
     }
 }

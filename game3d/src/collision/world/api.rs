@@ -7,7 +7,7 @@ use glam::{Quat, Vec3, Vec3A};
 use super::arrival::surroundings;
 use super::body::{Body, BodyId};
 use super::contacts::{ContactEvent, Crush};
-use super::fetch::{AHEAD, fetch};
+use super::fetch::{LOOK_AHEAD, fetch};
 use super::haunt::Haunt;
 use super::settings::{BodyKind, BodySettings};
 use super::store::{Store, saturated};
@@ -145,7 +145,7 @@ impl CollisionWorld {
     #[inline(always)]
     fn rouse(&mut self, slot: u32) -> &mut Body {
         // A crowd is usually driven in the order in which it was made.
-        self.store.bodies.get(slot as usize + AHEAD).inspect(|next| fetch(&next.velocity));
+        self.store.bodies.get(slot as usize + LOOK_AHEAD).inspect(|next| fetch(&next.velocity));
         self.store.wake(slot);
         self.store[slot].rest_ticks = 0;
         &mut self.store[slot]

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3A};
 use super::body::{Body, Ground};
 use super::contacts::{ContactEvent, Contacts};
 use super::course::Courses;
-use super::fetch::{AHEAD, fetch, fetch_beyond};
+use super::fetch::{LOOK_AHEAD, fetch, fetch_beyond};
 use super::grid::Group;
 use super::meetings::Meetings;
 use super::settings::BodyKind;
@@ -48,12 +48,12 @@ pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
 /// Starts fetching what the loop over the planned bodies, now `at` one, will need.
 #[inline(always)]
 fn fetch_for_arrival(store: &Store, courses: &Courses, contacts: &Contacts, at: usize) {
-    if let Some(&next) = courses.planned.get(at + AHEAD) {
+    if let Some(&next) = courses.planned.get(at + LOOK_AHEAD) {
         store[next].fetch();
         contacts.fetch(next);
     }
     if let Some(&next) =
-        courses.planned.get(at + AHEAD / 2).filter(|&&next| courses.way(next).touches.len() > 1)
+        courses.planned.get(at + LOOK_AHEAD / 2).filter(|&&next| courses.way(next).touches.len() > 1)
     {
         for touch in courses.touches(next) {
             fetch(&store[touch.other].velocity);

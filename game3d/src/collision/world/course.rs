@@ -4,7 +4,7 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::body::Body;
-use super::fetch::{AHEAD, fetch, fetch_beyond};
+use super::fetch::{LOOK_AHEAD, fetch, fetch_beyond};
 use super::haunt::Haunt;
 use super::probe::{Obstacles, Piece, Probe};
 use super::scratch::Scratch;
@@ -125,7 +125,7 @@ impl Courses {
         for at in 0..store.awake.len() {
             let slot = store.awake[at];
             fetch_for_plan(store, &store.awake, at, &self.trail);
-            store.awake.get(at + AHEAD).inspect(|&&next| self.fetch_for_adoption(store, next));
+            store.awake.get(at + LOOK_AHEAD).inspect(|&&next| self.fetch_for_adoption(store, next));
             if store[slot].is_mover() {
                 self.plan_first(store, slot);
             }
@@ -179,7 +179,7 @@ impl Courses {
             self.trail.touches.extend_from_slice(&batch.trail.touches);
             batch.haunts.drain(..).for_each(|(slot, haunt)| store.haunts[slot as usize] = haunt);
             for (slot, mut way, bounds) in batch.ways.drain(..) {
-                if let Some(&next) = store.awake.get(self.planned.len() + AHEAD) {
+                if let Some(&next) = store.awake.get(self.planned.len() + LOOK_AHEAD) {
                     fetch(&store[next].settings);
                     self.fetch_for_adoption(store, next);
                 }
@@ -263,13 +263,13 @@ impl Courses {
 /// Starts fetching what a loop that plans `slots`, now `at` one, will need.
 #[inline(always)]
 fn fetch_for_plan(store: &Store, slots: &[u32], at: usize, trail: &Trail) {
-    if let Some(&next) = slots.get(at + AHEAD) {
+    if let Some(&next) = slots.get(at + LOOK_AHEAD) {
         store[next].fetch();
         fetch(&store.haunts[next as usize]);
         trail.knots.last().inspect(|&knot| fetch_beyond(knot));
         trail.touches.last().inspect(|&touch| fetch_beyond(touch));
     }
-    if let Some(&next) = slots.get(at + AHEAD / 3).filter(|&&next| store[next].wall.is_some()) {
+    if let Some(&next) = slots.get(at + LOOK_AHEAD / 3).filter(|&&next| store[next].wall.is_some()) {
         store.fetch_haunt(next);
     }
 }

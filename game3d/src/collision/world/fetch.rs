@@ -1,11 +1,10 @@
 //! Asking for memory before it is needed. A large world is far larger than the cache, and without this its tick
 //! spends most of its time waiting.
 
+pub use viewfinder_core::internal::LOOK_AHEAD;
 use viewfinder_core::internal::prefetch;
 
-/// How many turns of a loop ahead to ask.
-pub const AHEAD: usize = 12;
-/// The same in bytes, for a list that is gone through in order.
+/// How many bytes ahead to ask, in a list that is gone through in order.
 const BEYOND: usize = 768;
 
 /// Starts fetching the cache line in which `value` begins, and the next if it is longer than one.

@@ -11,7 +11,7 @@ use glam::{Vec3, Vec3A};
 
 use super::contacts::Contacts;
 use super::course::{Courses, Manner, Start};
-use super::fetch::{AHEAD, fetch};
+use super::fetch::{LOOK_AHEAD, fetch};
 use super::grid::Group;
 use super::meeting::{Meeting, exchange};
 use super::pairs::Pairs;
@@ -101,12 +101,17 @@ impl Meetings {
     /// Starts fetching what a loop that foresees the near pairs, now `at` one, will need.
     #[inline]
     fn fetch_for_pairs(&self, store: &Store, courses: &Courses, at: usize) {
-        for &slot in self.pairs.near.get(at + AHEAD).into_iter().flatten() {
+        for &slot in self.pairs.near.get(at + LOOK_AHEAD).into_iter().flatten() {
             fetch(&store[slot].hull);
             fetch(courses.way(slot));
             fetch(&self.records[slot as usize]);
         }
-        self.pairs.near.get(at + AHEAD / 2).into_iter().flatten().for_each(|&slot| courses.fetch_knots(slot));
+        self.pairs
+            .near
+            .get(at + LOOK_AHEAD / 2)
+            .into_iter()
+            .flatten()
+            .for_each(|&slot| courses.fetch_knots(slot));
     }
 
     #[inline]
@@ -122,7 +127,7 @@ impl Meetings {
     /// Visits, once each, the pairs that may touch at the ends of their ways.
     pub fn each_near_pair(&self, store: &Store, mut visit: impl FnMut([u32; 2])) {
         for (at, &pair) in self.pairs.near.iter().enumerate() {
-            for &slot in self.pairs.near.get(at + AHEAD).into_iter().flatten() {
+            for &slot in self.pairs.near.get(at + LOOK_AHEAD).into_iter().flatten() {
                 store[slot].fetch();
                 fetch(&self.records[slot as usize]);
             }

@@ -7,7 +7,7 @@ use glam::Vec3A;
 use wide::f32x4;
 
 use super::body::Body;
-use super::fetch::{AHEAD, fetch};
+use super::fetch::{LOOK_AHEAD, fetch};
 use super::grid::{Grid, Group};
 use super::scratch::Scratch;
 use super::store::Store;
@@ -176,7 +176,7 @@ impl Pairs {
             &mut side[..crowd.len()]
         });
         for at in 0..order.len() {
-            order.get(at + 2 * AHEAD).inspect(|&&next| fetch(&crowd[next as usize]));
+            order.get(at + 2 * LOOK_AHEAD).inspect(|&&next| fetch(&crowd[next as usize]));
             let (bounds, slot) = crowd[order[at] as usize];
             (0..6).for_each(|side| sides[side][at] = bounds[side]);
             order[at] = slot;

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use glam::{Mat3A, Quat, Vec3A};
 
 use super::body::{Body, BodyId};
-use super::fetch::{AHEAD, fetch};
+use super::fetch::{LOOK_AHEAD, fetch};
 use super::grid::{Grid, Group};
 use super::haunt::Haunt;
 use crate::collision::aabb::Aabb;
@@ -54,7 +54,7 @@ impl Store {
     /// The body that a loop over `slots`, now `at` one, should fetch.
     #[inline(always)]
     pub fn ahead(&self, slots: &[u32], at: usize) -> Option<&Body> {
-        self.bodies.get(*slots.get(at + AHEAD)? as usize)
+        self.bodies.get(*slots.get(at + LOOK_AHEAD)? as usize)
     }
 
     /// Starts fetching what a loop over `slots`, now `at` one, will read to search for their moving neighbours. Each

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3A};
 use super::arrival::{arrive, touch_movers, touch_triggers};
 use super::contacts::{ContactEvent, Contacts};
 use super::course::Courses;
-use super::fetch::{AHEAD, fetch};
+use super::fetch::{LOOK_AHEAD, fetch};
 use super::grid::Group;
 use super::jam::Jam;
 use super::meeting::Meeting;
@@ -108,7 +108,7 @@ impl CollisionWorld {
         awake.sort_unstable();
         self.irregular.clear();
         for (at, &slot) in awake.iter().enumerate() {
-            if let Some(next) = awake.get(at + AHEAD).and_then(|&next| bodies.get(next as usize)) {
+            if let Some(next) = awake.get(at + LOOK_AHEAD).and_then(|&next| bodies.get(next as usize)) {
                 next.fetch();
                 fetch(&next.rotation);
             }

@@ -193,12 +193,13 @@ fn tab_guise(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Gu
             (text.x.ceil() + 42.0 + window.icon.map_or(0.0, |_| cx.theme().icon_size() + 6.0)).min(240.0)
         })
     };
-    let (room, all) = ((room.width() - 2.0 * FRAME).max(0.0), tabs.iter().map(natural).sum::<f32>());
+    let naturals: Vec<f32> = tabs.iter().map(natural).collect();
+    let (room, all) = ((room.width() - 2.0 * FRAME).max(0.0), naturals.iter().sum::<f32>());
     // The selected tab also holds the close button, so it gives way last, and to no less than half the room.
-    let wanted = tabs.get(*selected).map_or(0.0, natural);
+    let wanted = naturals.get(*selected).copied().unwrap_or(0.0);
     let kept = wanted.min((room * wanted / all).max(room / 2.0));
     let squeeze = ((room - kept) / (all - wanted).max(1.0)).min(1.0);
-    let width = |place: usize| if place == *selected { kept } else { natural(&tabs[place]) * squeeze };
+    let width = |place: usize| if place == *selected { kept } else { naturals[place] * squeeze };
     let left = FRAME + (0..place).map(width).sum::<f32>();
     Guise::Tab { left, width: width(place) - 2.0, is_selected: place == *selected }
 }

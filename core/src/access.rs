@@ -4,13 +4,13 @@ use std::any::Any;
 
 use glam::Vec2;
 
-use crate::color::Color;
-use crate::component::{Component, Revision};
-use crate::context::Context;
+use crate::draw::color::Color;
 use crate::draw::glyphs::GlyphRun;
 use crate::draw::painter::Painter;
 use crate::frame::data::{Frame, FrameData};
-use crate::tween::timeline::Tween;
+use crate::motion::tween::timeline::Tween;
+use crate::world::component::{Component, Revision};
+use crate::world::context::Context;
 
 /// State that a crate keeps in a world, found by its type, and what tells it to look at components again.
 pub trait Extensions {

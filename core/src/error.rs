@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use crate::ids::{CanvasId, NodeId, SceneId, StageId};
+use crate::world::ids::{CanvasId, NodeId, SceneId, StageId};
 
 /// The result of a call on the world, or of a hook.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;

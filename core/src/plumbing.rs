@@ -5,16 +5,16 @@ use std::cmp::Ordering;
 
 use glam::{Affine2, Vec2};
 
-use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::events::Route;
-use crate::ids::{CanvasId, NodeId, Slot, StageId};
-use crate::mask::Mask;
-use crate::store::canvas_graph::Link;
-use crate::store::feed::{Change, FeedId};
-use crate::store::node::flag;
-use crate::store::sparse::Sparse;
-use crate::transform::Transform;
+use crate::math::transform::Transform;
+use crate::schedule::events::Route;
+use crate::world::context::Context;
+use crate::world::ids::{CanvasId, NodeId, Slot, StageId};
+use crate::world::mask::Mask;
+use crate::world::store::canvas_graph::Link;
+use crate::world::store::change_lists::{Change, FeedId};
+use crate::world::store::node::flag;
+use crate::world::store::sparse::Sparse;
 
 /// Where a living node is, as of the last settle.
 #[derive(Clone, Copy, Debug)]
@@ -213,7 +213,7 @@ pub fn is_running(cx: &Context, node: NodeId) -> bool {
 
 /// Whether a stage, or one around it, has quit or was paused from outside. It then gets no input. One that paused
 /// itself still does, or nothing could resume it.
-pub fn is_stage_frozen(cx: &Context, stage: crate::ids::StageId) -> bool {
+pub fn is_stage_frozen(cx: &Context, stage: crate::world::ids::StageId) -> bool {
     std::iter::successors(Some(stage), |&stage| cx.outer_stage(stage))
         .any(|stage| cx.stages.get(stage).is_some_and(|stage| stage.frozen || stage.has_quit))
 }

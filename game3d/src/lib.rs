@@ -33,21 +33,17 @@
 //!
 //! The [`collision`] module is what the bodies are built on, and works with no nodes at all.
 
-mod actors;
 mod checks;
 pub mod collision;
 mod drawing;
 mod lend;
 mod model;
+mod motion;
 mod physics;
 mod space;
 #[cfg(test)]
 mod tests;
 
-pub use actors::anchor::Anchor3d;
-pub use actors::follower::{FollowCycle, Follower};
-pub use actors::orbit::Orbit;
-pub use actors::tween::Tween3d;
 pub use collision::{BodyKind, BodySettings, Bounds3d, Character, Ray, Shape3d};
 pub use drawing::api::Sight3d;
 pub use drawing::emitter::Emitter3d;
@@ -59,6 +55,10 @@ pub use drawing::mesh_data::MeshData;
 pub use drawing::worn::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
 pub use model::Model;
+pub use motion::anchor::Anchor3d;
+pub use motion::follower::{FollowCycle, Follower};
+pub use motion::orbit::Orbit;
+pub use motion::tween::Tween3d;
 pub use physics::api::{BodyFilter, BodyHit, Footing, Physics3d};
 pub use physics::collider::Collider3d;
 pub use physics::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};

@@ -9,14 +9,14 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 use crate::device::{PadId, PointerId};
 use crate::dispatch::install;
 use crate::dispatch::pads::Pads;
-use crate::focus;
-use crate::hearing::hears;
+use crate::dispatch::targets::hears;
 use crate::host::{Caret, Requests, is_app_focused};
-use crate::key::Modifiers;
+use crate::keyboard::focus;
+use crate::keyboard::key::Modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
 use crate::picking::query::sealed::Sealed;
-use crate::pointer::carry;
+use crate::pointer::drag_and_drop;
 use crate::pointer::lock::PointerLock;
 use crate::pointer::state::{all_pointers, current_hold, pointer};
 
@@ -116,7 +116,7 @@ impl Input for Context {
     }
 
     fn carry<T: Any>(&mut self, payload: T) -> Result {
-        carry::start(self, payload)
+        drag_and_drop::start(self, payload)
     }
 
     fn cancel_drag(&mut self) {
@@ -126,7 +126,7 @@ impl Input for Context {
     }
 
     fn modifiers(&self) -> Modifiers {
-        crate::keyboard::modifiers(self)
+        crate::keyboard::events::modifiers(self)
     }
 
     fn pads(&self) -> Vec<PadId> {

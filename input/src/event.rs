@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::device::{MouseButton, PadButton, PadId, Stick, TouchPhase};
-use crate::key::Key;
+use crate::keyboard::key::Key;
 
 /// Something that reaches a world from outside: from a window, a script, a recording or a host of your own. Give it
 /// to [`dispatch`](crate::dispatch).

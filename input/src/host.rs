@@ -3,7 +3,7 @@
 use viewfinder_core::internal::{Extensions, extension_of_stage};
 use viewfinder_core::{Context, NodeId, Rect};
 
-use crate::focus::{focus_path, focused_stage, text_target};
+use crate::keyboard::focus::{focus_path, focused_stage, text_target};
 use crate::pointer::cursor::{self, Cursor};
 use crate::pointer::lock::is_pointer_locked;
 

@@ -36,10 +36,7 @@ mod api;
 mod device;
 mod dispatch;
 mod event;
-mod focus;
-mod hearing;
 mod host;
-mod key;
 mod keyboard;
 mod picking;
 mod pointer;
@@ -53,19 +50,19 @@ pub use api::Input;
 pub use device::{MouseButton, PadButton, PadId, PointerId, Stick, TouchPhase};
 pub use dispatch::dispatch;
 pub use event::{AppFocusChanged, FileDropped, InputEvent, Message, PadChanged};
-pub use focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
 pub use host::HostRequests;
-pub use key::{Key, Modifiers};
-pub use keyboard::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed};
+pub use keyboard::events::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed};
+pub use keyboard::focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
+pub use keyboard::key::{Key, Modifiers};
 pub use picking::area::Area;
 pub use picking::collider::Collider;
 pub use picking::explain::{Candidate, Explanation, Verdict};
 pub use picking::hit::{Hit, HitPath};
 pub use picking::query::Picking;
 pub use picking::underlay::SurfacePoint;
-pub use pointer::carry::{CarriedAway, CarriedOver, Dropped};
 pub use pointer::clickable::Clickable;
 pub use pointer::cursor::Cursor;
+pub use pointer::drag_and_drop::{CarriedAway, CarriedOver, Dropped};
 pub use pointer::draggable::Draggable;
 pub use pointer::events::{
     Click, DoubleClick, Drag, DragEnd, DragStart, HoverEnd, HoverMove, HoverStart, HoverStay, Pinch, Pointer,
@@ -77,7 +74,7 @@ pub use pointer::route::BlocksGame;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
-    pub use crate::focus::{Interceptor, set_interceptor, text_target};
+    pub use crate::keyboard::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::collider::collider_outline;
     pub use crate::picking::index::set_underlay;
     pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};

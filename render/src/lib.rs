@@ -25,14 +25,14 @@
 
 mod check;
 mod error;
-mod flat;
 mod gpu;
 #[doc(hidden)]
 pub mod internal;
 mod options;
 mod output;
+mod pass_2d;
+mod pass_3d;
 mod renderer;
-mod space;
 mod stats;
 #[cfg(test)]
 mod tests;

@@ -13,17 +13,17 @@ use vulkano::instance::InstanceExtensions;
 
 use crate::check::check;
 use crate::error::{OrRenderError, RenderError, Result};
-use crate::flat::Flat;
 use crate::gpu::commands::Use;
 use crate::gpu::device::{self, Gpu};
-use crate::gpu::flight::Flight;
+use crate::gpu::frames_in_flight::Flight;
 use crate::gpu::instance::Vulkan;
 use crate::gpu::memory::Place;
 use crate::options::RenderOptions;
 use crate::output::host::{Compose, Host};
 use crate::output::pixels::Pixels;
 use crate::output::window::{MAX_TRIES, Window};
-use crate::space::Space;
+use crate::pass_2d::Flat;
+use crate::pass_3d::Space;
 use crate::stats::{FrameStats, RenderStats};
 use crate::textures::{Textures, swap_red_and_blue};
 

@@ -44,31 +44,17 @@
 //! of your own, see [`Widget`]; to serve them to a screen reader from a host of your own, [`AccessTree`].
 
 mod access;
-mod api;
 mod binding;
 mod containers;
 mod controls;
-mod disabled;
 mod editing;
-mod entry;
-mod files;
 mod focus;
-mod icon;
-mod intent;
-mod interactive;
 mod layout;
-mod look;
 mod menus;
-mod outline;
-mod painter;
-mod popup;
-mod reflow;
-mod secret;
-mod semantics;
-mod spawn;
 #[cfg(test)]
 mod testing;
 mod text;
+mod text_inputs;
 mod theme;
 mod views;
 mod widget;
@@ -76,38 +62,38 @@ mod windows;
 
 pub use access::tree::AccessTree;
 pub use accesskit;
-pub use api::{Ui, WidgetLookupError};
 pub use binding::{Bindable, BoundTo, ValueWidget, Watch, Wired};
 pub use containers::*;
 pub use controls::*;
-pub use disabled::Disabled;
-pub use entry::{Number, NumberField, TextEditor, TextField};
-pub use files::FontFile;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
 pub use focus::shortcut::{ParseShortcutError, Shortcut};
-pub use icon::Icon;
-pub use intent::{Activated, Arrow, Changed, Intent};
-pub use interactive::{Interactive, Pressable};
-pub use layout::{Align, Anchor, Edges, Justify, Layout, Length, Track};
-pub use look::Look;
+pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
 pub use menus::{ContextMenu, Menu, MenuBar, MenuChosen, MenuItem};
-pub use painter::UiPainter;
-pub use popup::{Popup, PopupClosed};
-pub use semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
-pub use spawn::UiSpawn;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,
     TextWidth, VerticalAlign,
 };
-pub use theme::{Theme, ThemeChanged};
+pub use text_inputs::{Number, NumberField, TextEditor, TextField};
+pub use theme::files::FontFile;
+pub use theme::icon::Icon;
+pub use theme::look::Look;
+pub use theme::painter::UiPainter;
+pub use theme::tokens::{Theme, ThemeChanged};
 pub use views::{DragPreview, Minimap, ViewChanged, Viewport};
-pub use widget::Widget;
+pub use widget::api::{Ui, WidgetLookupError};
+pub use widget::definition::Widget;
+pub use widget::disabled::Disabled;
+pub use widget::intent::{Activated, Arrow, Changed, Intent};
+pub use widget::interactive::{Interactive, Pressable};
+pub use widget::popup::{Popup, PopupClosed};
+pub use widget::semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
+pub use widget::spawn::UiSpawn;
 pub use windows::*;
 
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::secret::{is_typing_secret, mask_request};
     pub use crate::text::font_fingerprint;
-    pub use crate::widget::is_laid_out;
+    pub use crate::text_inputs::password::{is_typing_secret, mask_request};
+    pub use crate::widget::definition::is_laid_out;
 }

@@ -32,57 +32,35 @@
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 
 mod app;
-mod arguments;
-mod cli;
-mod close;
-mod dump;
-mod edit;
-#[cfg_attr(not(feature = "devtools"), expect(dead_code))]
-mod errand;
+mod devtools;
 mod error;
-mod find;
-mod frame_rate;
-mod harness;
-mod headless;
 mod limits;
-#[cfg(feature = "sound")]
-mod listening;
-mod log;
-mod outside;
 pub mod prelude;
 mod recording;
 mod saves;
 mod scene_files;
-mod screen;
-mod script;
 mod sealed;
 mod session;
-mod settings;
-#[cfg_attr(not(feature = "sound"), path = "absent/sound.rs")]
+#[cfg_attr(not(feature = "sound"), path = "feature_off/sound.rs")]
 mod sound;
-#[cfg_attr(not(feature = "3d"), path = "absent/space.rs")]
-mod space;
 mod suggest;
-mod tool_keys;
-#[cfg_attr(not(feature = "devtools"), path = "absent/tools.rs")]
-mod tools;
-mod watch;
+mod testing;
 mod window;
 
-pub use app::App;
-pub use arguments::Arguments;
-pub use close::CloseRequested;
-pub use frame_rate::FrameRate;
-pub use harness::Harness;
-pub use log::ToolsLog;
+pub use app::arguments::Arguments;
+pub use app::builder::App;
+pub use app::close::CloseRequested;
+pub use app::frame_rate::FrameRate;
+pub use devtools::keys::ToolKey;
+pub use devtools::log::ToolsLog;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
-pub use screen::LastFrame;
 /// For saves and scene files without a dependency of your own: derive its traits, and add
 /// `#[serde(crate = "viewfinder::serde")]`.
 pub use serde;
+pub use session::screen::LastFrame;
 #[cfg(feature = "sound")]
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
-pub use tool_keys::ToolKey;
+pub use testing::harness::Harness;
 // This crate's `internal` hides theirs.
 pub use viewfinder_core::*;
 #[cfg(feature = "3d")]
@@ -94,7 +72,7 @@ pub use viewfinder_ui::*;
 /// Plumbing for Viewfinder's own tests. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::watch::watch;
+    pub use crate::devtools::watch::watch;
 
     /// A harness's renderer, once it has one.
     pub fn renderer(harness: &mut crate::Harness) -> Option<&mut viewfinder_render::Renderer> {

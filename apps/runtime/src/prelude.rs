@@ -44,13 +44,13 @@ pub use viewfinder_ui::{
     Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
 };
 
-pub use crate::app::App;
-pub use crate::arguments::Arguments;
-pub use crate::close::CloseRequested;
-pub use crate::frame_rate::FrameRate;
-pub use crate::harness::Harness;
+pub use crate::app::arguments::Arguments;
+pub use crate::app::builder::App;
+pub use crate::app::close::CloseRequested;
+pub use crate::app::frame_rate::FrameRate;
+pub use crate::devtools::keys::ToolKey;
 pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 #[cfg(feature = "sound")]
 pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
-pub use crate::tool_keys::ToolKey;
+pub use crate::testing::harness::Harness;
 pub use crate::watch;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2, Vec2};
 
 use crate::Rect;
-use crate::color::Color;
+use crate::draw::color::Color;
 use crate::draw::path::Path;
 
 /// Names one glyph of one font in one style, at no particular size.

@@ -8,7 +8,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, Weak};
 
 use glam::UVec2;
 
-use crate::color::Color;
+use crate::draw::color::Color;
 use crate::error::{Error, Result};
 
 /// How many writes an image remembers. A reader that is further behind takes the whole image.

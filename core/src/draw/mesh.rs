@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::Rect;
-use crate::color::Color;
+use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
 

@@ -1,5 +1,6 @@
 //! What can be painted: boxes, images, paths, meshes and text.
 
+pub(crate) mod color;
 pub(crate) mod glyphs;
 pub(crate) mod image;
 pub(crate) mod mesh;
@@ -7,8 +8,11 @@ pub(crate) mod outline;
 pub(crate) mod painter;
 pub(crate) mod path;
 pub(crate) mod picture;
+pub(crate) mod shape;
 pub(crate) mod sheet;
+pub(crate) mod sprite;
 pub(crate) mod style;
+pub(crate) mod tile_map;
 pub(crate) mod tiles;
 
 /// How many pixels beyond its bounds anything can be drawn, by smoothed edges and by snapping to pixels.

@@ -3,8 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use crate::Rect;
-use crate::color::Color;
-use crate::context::Context;
+use crate::draw::color::Color;
 use crate::draw::glyphs::GlyphRun;
 use crate::draw::image::Image;
 use crate::draw::mesh::Mesh2d;
@@ -12,7 +11,8 @@ use crate::draw::outline::{Ink, Outline};
 use crate::draw::path::Path;
 use crate::draw::picture::{Block, Command, ImageLook, Item, Scope};
 use crate::draw::style::{BoxShadow, Fill, Radii, Stroke};
-use crate::ids::NodeId;
+use crate::world::context::Context;
+use crate::world::ids::NodeId;
 
 /// Paints a node, in its local space, from back to front.
 ///

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use crate::Rect;
-use crate::color::Color;
+use crate::draw::color::Color;
 use crate::draw::glyphs::GlyphRun;
 use crate::draw::image::Image;
 use crate::draw::mesh::Mesh2d;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::rect::Rect;
+use crate::math::rect::Rect;
 
 /// An image cut into a grid of equal frames, for a [`SpriteAnimation`](crate::SpriteAnimation) or a
 /// [`TileMap`](crate::TileMap). They are numbered from 0, row by row from the top left. Clones are cheap.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::color::Color;
+use crate::draw::color::Color;
 
 /// A colour for each corner of a box, blended in between. A single [`Color`] converts into one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

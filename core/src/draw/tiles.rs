@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGua
 
 use glam::{UVec2, Vec2};
 
-use crate::color::Color;
+use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::draw::sheet::SpriteSheet;
 

@@ -13,8 +13,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::data_3d::{MeshId, MeshWrite, Pass3d};
-use super::data_texture::{NewTexture, PixelRect, Sampler, TextureId, Upload};
+use super::pass_3d::{MeshId, MeshWrite, Pass3d};
+use super::texture::{NewTexture, PixelRect, Sampler, TextureId, Upload};
 
 /// The description of one picture: what changed since the frame before it. A renderer turns it into pixels.
 #[derive(Clone, Debug, Default)]

@@ -9,7 +9,7 @@ use super::mesh::Mesh;
 use super::views;
 use crate::collision::{Bounds3d, Ray};
 use crate::space::api::sealed::Sealed;
-use crate::space::places::stance;
+use crate::space::transform_tree::stance;
 
 /// What eyes see. Implemented for [`Context`].
 ///

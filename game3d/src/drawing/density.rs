@@ -4,8 +4,8 @@ use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use smallvec::SmallVec;
 
 use super::eye::Sight;
-use super::gallery::Look;
 use super::geometry::Triangle;
+use super::mesh_bins::Look;
 
 /// A mesh with more triangles is judged by this many of them.
 const SAMPLES: u32 = 1024;

@@ -8,7 +8,7 @@ use viewfinder_core::{Mask, Rect, Result};
 
 use super::geometry::Sightline;
 use crate::checks::{not_negative, positive, require};
-use crate::space::stance::Stance;
+use crate::space::world_transform::Stance;
 
 /// How an [`Eye`] flattens what it sees. The width follows from the shape of its canvas.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use super::eye::Eye;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
 use super::material::Material;
 use super::mesh::Mesh;
-use super::upkeep::{dismiss_eye, dismiss_fixture, enrol, enrol_eye, enrol_fixture, revisit, unseat};
+use super::sync::{dismiss_eye, dismiss_fixture, enrol, enrol_eye, enrol_fixture, revisit, unseat};
 use super::worn::{Unpickable, WornCanvas};
 
 /// `changed` reports a value that was made invalid through `get_mut`; such a component draws nothing.

@@ -9,7 +9,7 @@ use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 use super::eye::Sight;
 use super::frustum::Frustum;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
-use crate::space::stance::Stance;
+use crate::space::world_transform::Stance;
 
 /// Shadows fade toward the map's sides, so it is a little larger than what it must hold.
 const SHADOW_MARGIN: f32 = 1.05;

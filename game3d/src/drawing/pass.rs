@@ -14,11 +14,11 @@ use super::density::density;
 use super::emitter::{Emitter3d, Emitters};
 use super::eye::Sight;
 use super::frustum::Frustum;
-use super::gallery::{Bin, BinId, Footprint, Gallery, Look};
 use super::lighting::light;
+use super::mesh_bins::{Bin, BinId, Footprint, Gallery, Look};
 use super::views;
-use crate::space::places::Places;
-use crate::space::stance::Stance;
+use crate::space::transform_tree::Places;
+use crate::space::world_transform::Stance;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {

@@ -7,8 +7,8 @@ use viewfinder_core::internal::{Extensions, SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use viewfinder_input::internal::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};
 
-use super::gallery::{Bin, Gallery, Look};
 use super::geometry::{Crossing, Sightline, Triangle};
+use super::mesh_bins::{Bin, Gallery, Look};
 use super::views::{self, View};
 use super::worn::{Unpickable, WornCanvas};
 

@@ -5,7 +5,7 @@ use viewfinder_core::{CanvasId, Context, Mask, NodeId, StageId};
 
 use super::eye::Sight;
 use super::frustum::Frustum;
-use super::gallery::Footprint;
+use super::mesh_bins::Footprint;
 
 /// An eye that paints a canvas, as of the last settle.
 #[derive(Clone, Copy)]

@@ -11,8 +11,8 @@ use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;
 use crate::space::api::Space3d;
-use crate::space::places::{Places, Reader};
 use crate::space::transform::Transform3d;
+use crate::space::transform_tree::{Places, Reader};
 
 /// As many triangles, or vertices, as a collision mesh can have.
 const SOLID_SIZE: usize = 1 << 22;

@@ -11,7 +11,7 @@ use crate::collision::{
 use crate::drawing::mesh::Mesh;
 use crate::lend::lend;
 use crate::model::whole_mesh;
-use crate::space::places::{self, News, Places, Reader};
+use crate::space::transform_tree::{self, News, Places, Reader};
 
 /// A body with no collider is a speck that meets nothing.
 const SPECK: f32 = 0.01;
@@ -173,13 +173,13 @@ impl Physics {
     /// Makes the node's body what its components say, or leaves it as it was.
     pub(super) fn rebuild(&mut self, cx: &Context, node: NodeId) -> Result {
         let (collider, chosen) = (cx.get::<Collider3d>(node).ok(), cx.get::<BodySettings>(node).ok());
-        let Some(place) =
-            places::place(cx, node).filter(|_| cx.is_alive(node) && (collider.is_some() || chosen.is_some()))
+        let Some(place) = transform_tree::place(cx, node)
+            .filter(|_| cx.is_alive(node) && (collider.is_some() || chosen.is_some()))
         else {
             self.unlink(node);
             return Ok(());
         };
-        let stance = places::stance(cx, node);
+        let stance = transform_tree::stance(cx, node);
         let (pose, scale) = (Pose::new(stance.position(), stance.rotation), stance.scale());
         let own_mesh = || cx.get::<Mesh>(node).map(Some).or_else(|_| whole_mesh(cx, node));
         let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
@@ -231,7 +231,7 @@ impl Physics {
 
     /// Takes a body to where its node was moved.
     fn follow_node(&mut self, cx: &Context, node: NodeId) -> Result {
-        let Some((place, link)) = places::place(cx, node).zip(self.links.get_mut(node)) else {
+        let Some((place, link)) = transform_tree::place(cx, node).zip(self.links.get_mut(node)) else {
             return Ok(());
         };
         if !is_near(link.scale, place.world.scale()) {
@@ -265,7 +265,7 @@ impl Physics {
 /// Brings the bodies up to date with every change to their nodes so far.
 #[inline]
 pub(crate) fn flush(cx: &mut Context) {
-    places::refresh(cx);
+    transform_tree::refresh(cx);
     if cx.extension::<Places>().is_some_and(|places| places.has_news(Reader::Physics)) {
         lend(cx, take_in_news);
     }

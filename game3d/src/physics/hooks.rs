@@ -9,11 +9,11 @@ use super::collider::Collider3d;
 use super::tick::install;
 use crate::collision::{BodyKind, BodySettings};
 use crate::lend::lend;
-use crate::space::places::{self, Places, Reader};
+use crate::space::transform_tree::{self, Places, Reader};
 
 /// The body is made at once, so that a bad one is refused and a new one can be driven.
 fn attach(cx: &mut Context, node: NodeId) -> Result {
-    places::ensure(cx, node)?;
+    transform_tree::ensure(cx, node)?;
     install(cx);
     revisit(cx, node)?;
     lend(cx, |cx, physics: &mut Physics| physics.rebuild(cx, node))
@@ -21,7 +21,7 @@ fn attach(cx: &mut Context, node: NodeId) -> Result {
 
 fn revisit(cx: &mut Context, node: NodeId) -> Result {
     let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
-    places::ensure(cx, node)?.always_glides |= can_move;
+    transform_tree::ensure(cx, node)?.always_glides |= can_move;
     cx.extension_mut::<Places>().announce(node, Reader::Physics);
     Ok(())
 }

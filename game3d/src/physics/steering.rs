@@ -9,7 +9,7 @@ use super::bodies::{Physics, flush};
 use crate::checks::{not_negative, require};
 use crate::collision::{BodyKind, CollisionWorld, steering};
 use crate::lend::lend;
-use crate::space::places;
+use crate::space::transform_tree;
 
 /// A force that is too weak to be seen lets its body fall asleep.
 const NEGLIGIBLE: f32 = 1e-4;
@@ -118,7 +118,9 @@ impl Steering {
             if settings.level || settings.character.is_some() { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE };
         let (position, velocity) = (body.position() * axes, body.velocity() * axes);
         let goal = match self.goal {
-            SteeringGoal::Node(node) if cx.is_alive(node) => places::stance(cx, node).position() * axes,
+            SteeringGoal::Node(node) if cx.is_alive(node) => {
+                transform_tree::stance(cx, node).position() * axes
+            }
             SteeringGoal::Node(_) => position,
             SteeringGoal::Point(point) => point * axes,
         };
@@ -161,7 +163,7 @@ impl Component for Steering {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         if let SteeringGoal::Node(goal) = cx.get::<Self>(node)?.goal {
-            places::pursue(cx, node, goal)?;
+            transform_tree::pursue(cx, node, goal)?;
         }
         keep_awake(cx, cx.stage());
         Ok(())

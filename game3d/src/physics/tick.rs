@@ -12,7 +12,7 @@ use super::bodies::{Physics, flush, node_of};
 use super::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};
 use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose, Threads};
 use crate::lend::lend;
-use crate::space::places::{parent_stance, set_world_pose};
+use crate::space::transform_tree::{parent_stance, set_world_pose};
 
 /// The bodies under a 3D parent that moved, with their depths in the tree.
 #[derive(Default)]

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Quat, Vec3};
 use viewfinder_core::{Bundle, Context, NodeId, Result};
 
-use super::places::{change, parent_stance, place, stance};
-use super::stance::Stance;
 use super::transform::Transform3d;
+use super::transform_tree::{change, parent_stance, place, stance};
+use super::world_transform::Stance;
 
 pub(crate) mod sealed {
     /// Keeps the extension traits free to grow.

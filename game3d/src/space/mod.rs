@@ -1,7 +1,7 @@
 //! Where nodes are in 3D.
 
 pub(crate) mod api;
-pub(crate) mod places;
 pub(crate) mod spawn;
-pub(crate) mod stance;
 pub(crate) mod transform;
+pub(crate) mod transform_tree;
+pub(crate) mod world_transform;

@@ -1,7 +1,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::support::*;
-use crate::space::places::Places;
+use crate::space::transform_tree::Places;
 use viewfinder_core::internal::Extensions;
 
 #[test]

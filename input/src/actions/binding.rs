@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::device::{MouseButton, PadButton, PadId, Stick};
-use crate::key::Key;
+use crate::keyboard::key::Key;
 
 /// Something that is pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use viewfinder_core::internal::{Extensions, is_stage_frozen};
 use viewfinder_core::{Context, StageId};
 
 use crate::actions::state as actions;
-use crate::focus::{self, Focus, text_target};
-use crate::key::Key;
-use crate::keyboard::{HeldKeys, KeyDown, KeyUp, modifiers, owe};
+use crate::keyboard::events::{HeldKeys, KeyDown, KeyUp, modifiers, owe};
+use crate::keyboard::focus::{self, Focus, text_target};
+use crate::keyboard::key::Key;
 use crate::pointer::gesture;
 
 pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: Option<char>) {

@@ -3,6 +3,7 @@
 mod keys;
 pub(crate) mod pads;
 mod stages;
+pub(crate) mod targets;
 
 use glam::Vec2;
 use viewfinder_core::internal::{Extensions, Phase, add_pass};
@@ -14,9 +15,9 @@ use self::stages::{send_to_all, send_to_stage};
 use crate::actions::state::{self as actions, Motion};
 use crate::device::{MouseButton, PointerId};
 use crate::event::{AppFocusChanged, FileDropped, InputEvent, Message};
-use crate::focus::{self, Focus, focused_in, focused_stage};
 use crate::host::WindowBlurred;
-use crate::keyboard::{HeldKeys, Pasted, Preedit, Typed};
+use crate::keyboard::events::{HeldKeys, Pasted, Preedit, Typed};
+use crate::keyboard::focus::{self, Focus, focused_in, focused_stage};
 use crate::picking::index::keep_index;
 use crate::pointer::lock::is_pointer_locked;
 use crate::pointer::state::{Pointers, pointer_mut};

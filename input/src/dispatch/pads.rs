@@ -12,8 +12,8 @@ use crate::actions::binding::Control;
 use crate::actions::state::{self as actions, Assignments};
 use crate::device::{PadButton, PadId, Stick};
 use crate::event::PadChanged;
-use crate::focus::{self, focused_stage};
-use crate::keyboard::{Hearers, PadDown, PadUp, StickMoved, owe};
+use crate::keyboard::events::{Hearers, PadDown, PadUp, StickMoved, owe};
+use crate::keyboard::focus::{self, focused_stage};
 
 #[derive(Default)]
 pub(crate) struct Pads {

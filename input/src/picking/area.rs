@@ -5,9 +5,9 @@ use viewfinder_core::internal::{Extensions, Placement, compare_stacking, placeme
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::Collider;
+use super::hit_test::clips;
 use super::index::PickIndex;
 use super::polygon::clip_to_rect;
-use super::sight::clips;
 
 /// A region to search.
 #[derive(Clone, Debug, PartialEq)]

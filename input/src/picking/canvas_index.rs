@@ -9,9 +9,9 @@ use viewfinder_core::internal::Slot;
 use viewfinder_core::{CanvasId, Rect};
 
 use super::grid::Grid;
-use super::home::{EVERYWHERE, Homes};
 use super::level::Level;
-use super::movers::Movers;
+use super::moving_nodes::Movers;
+use super::record::{EVERYWHERE, Homes};
 
 /// Up to this many nodes are scanned.
 const FEW_NODES: usize = 12;

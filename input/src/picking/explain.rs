@@ -11,8 +11,8 @@ use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::{Collider, rounded_box_contains};
 use super::hit::{HitPath, Step};
+use super::hit_test::clips;
 use super::index::{to_local, underlay};
-use super::sight::clips;
 
 /// An explanation ends here, however many nodes are piled on its point.
 const MOST_CANDIDATES: usize = 500;

@@ -11,7 +11,7 @@ use viewfinder_core::internal::{Slot, prefetch};
 
 use super::cells::Cells;
 use super::level::Level;
-use super::margins::{Entry, LAST_STEP, Matches, Probe, STEP_BITS, padded, to_steps};
+use super::packed_bounds::{Entry, LAST_STEP, Matches, Probe, STEP_BITS, padded, to_steps};
 
 /// Up to this many entries, a cell is changed one entry at a time; a larger one takes its changes in one batch.
 const SMALL_CELL: usize = 48;

@@ -16,8 +16,8 @@ use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, 
 use super::canvas_index::CanvasIndex;
 use super::collider::Collider;
 use super::grid::Footprint;
-use super::home::{EVERYWHERE, Extent, Form, Home, Homes, Rank, Shelf};
-use super::movers::Seats;
+use super::moving_nodes::Seats;
+use super::record::{EVERYWHERE, Extent, Form, Home, Homes, Rank, Shelf};
 use super::underlay::Underlay;
 
 /// An interactive camera, ready to be looked through.

@@ -2,7 +2,7 @@
 
 use viewfinder_core::Rect;
 
-use super::margins::{STEP_BITS, padded, reach};
+use super::packed_bounds::{STEP_BITS, padded, reach};
 
 /// The cells of level 0 are this wide, and each level's are four times those of the one before.
 const SMALLEST_CELL: f32 = 4.0;

@@ -7,7 +7,7 @@ use viewfinder_core::internal::Slot;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
 use super::hit::{Hit, HitPath, INLINE_STEPS, Step};
-use super::sight::{Sight, Touch};
+use super::hit_test::{Sight, Touch};
 use super::underlay::SurfacePoint;
 
 /// Something that the walk meets.

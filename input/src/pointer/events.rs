@@ -6,7 +6,7 @@ use glam::Vec2;
 use viewfinder_core::NodeId;
 
 use crate::device::{MouseButton, PointerId};
-use crate::key::Modifiers;
+use crate::keyboard::key::Modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::underlay::SurfacePoint;
 

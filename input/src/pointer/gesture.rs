@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Component, Context, Delay};
 
-use super::carry;
+use super::drag_and_drop;
 use super::events::{
     Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Press, PressWithin, Release, Wheel,
 };
@@ -16,8 +16,8 @@ use super::state::{Hold, LastPress, Pointers, Trace, all_holds, hold_mut, pointe
 use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
-use crate::focus::focus_by_press;
-use crate::hearing::hears;
+use crate::dispatch::targets::hears;
+use crate::keyboard::focus::focus_by_press;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
 
@@ -142,7 +142,7 @@ fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
                 break;
             }
         }
-        carry::follow(cx, id, button);
+        drag_and_drop::follow(cx, id, button);
     }
     cx.extension_mut::<Pointers>().current = None;
     Some(())
@@ -176,7 +176,7 @@ fn start_drag(
 /// Ends a hold, by its release or by cancelling it.
 pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cancelled: bool) {
     if !is_cancelled {
-        carry::follow(cx, id, button);
+        drag_and_drop::follow(cx, id, button);
     }
     let state = pointer_mut(cx, id);
     let Some(at) = state.holds.iter().position(|hold| hold.button == button) else { return };
@@ -192,7 +192,7 @@ pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cance
         actions::set_control(cx, stage, Control::Mouse(button), 0.0);
     }
     if hold.is_dragging {
-        let dropped_on = carry::finish(cx, &hold, is_cancelled);
+        let dropped_on = drag_and_drop::finish(cx, &hold, is_cancelled);
         // Those inside the owner heard the start too.
         for index in 0..hold.drag_stops().end {
             tell_ending(cx, &route.stops[index], |cx| DragEnd {

@@ -3,7 +3,7 @@
 use viewfinder_core::Context;
 use viewfinder_core::internal::{extension_of_stage, is_stage_frozen};
 
-use crate::focus::focused_stage;
+use crate::keyboard::focus::focused_stage;
 
 #[derive(Default)]
 pub(crate) struct PointerLock(pub bool);

@@ -1,8 +1,8 @@
 //! From a pointer's hits to the events that nodes hear.
 
-pub(crate) mod carry;
 pub(crate) mod clickable;
 pub(crate) mod cursor;
+pub(crate) mod drag_and_drop;
 pub(crate) mod draggable;
 pub(crate) mod events;
 pub(crate) mod gesture;

@@ -9,8 +9,8 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, StageId};
 
 use super::events::Pointer;
 use crate::device::PointerId;
-use crate::hearing::hears;
-use crate::keyboard::modifiers;
+use crate::dispatch::targets::hears;
+use crate::keyboard::events::modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
 
@@ -59,7 +59,7 @@ impl Route {
             if stage.is_none() && cx.stage_screen(owner).is_ok_and(|screen| screen == canvas) {
                 (stage, reaches_game) = (Some(owner), !is_blocked);
                 _ = cx.in_stage(owner, |cx| {
-                    let roots = crate::keyboard::scene_roots(cx).filter(|_| reaches_game);
+                    let roots = crate::keyboard::events::scene_roots(cx).filter(|_| reaches_game);
                     stops.extend(roots.map(|node| Stop {
                         node,
                         canvas,

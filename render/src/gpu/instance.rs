@@ -9,7 +9,7 @@ use vulkano::instance::debug::{
 use vulkano::instance::{Instance, InstanceCreateFlags, InstanceCreateInfo, InstanceExtensions};
 use vulkano::{LoadingError, Validated, Version, VulkanError, VulkanLibrary};
 
-use super::turn::Turn;
+use super::validation_lock::Turn;
 use crate::error::{Cause, OrRenderError, RenderError, Result};
 
 const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";

@@ -2,10 +2,10 @@
 
 pub(crate) mod commands;
 pub(crate) mod device;
-pub(crate) mod flight;
+pub(crate) mod frames_in_flight;
 pub(crate) mod instance;
 pub(crate) mod memory;
 pub(crate) mod pipeline;
 pub(crate) mod shaders;
 pub(crate) mod stream;
-pub(crate) mod turn;
+pub(crate) mod validation_lock;

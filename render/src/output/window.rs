@@ -19,7 +19,7 @@ use super::copy::Copier;
 use crate::error::{Cause, OrRenderError, RenderError, Result};
 use crate::gpu::commands::{Commands, Use};
 use crate::gpu::device::Gpu;
-use crate::gpu::flight::{FRAMES_IN_FLIGHT, Semaphores};
+use crate::gpu::frames_in_flight::{FRAMES_IN_FLIGHT, Semaphores};
 use crate::gpu::pipeline::framebuffer;
 use crate::textures::Texture;
 

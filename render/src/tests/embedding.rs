@@ -12,7 +12,7 @@ use vulkano::sync::GpuFuture;
 
 use super::sketch::*;
 use crate::gpu::memory::Place;
-use crate::gpu::turn::Turn;
+use crate::gpu::validation_lock::Turn;
 use crate::{Compose, RenderError, Renderer};
 
 /// Has `guest` draw on a blue 256×2 image of the host's, and gives the image's pixels as they are stored.

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 use viewfinder_core::internal::*;
 
 use super::sketch::*;
-use crate::flat::DeviceKind;
+use crate::pass_2d::DeviceKind;
 
 const SIZE: [u32; 2] = [320, 240];
 

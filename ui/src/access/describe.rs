@@ -3,9 +3,9 @@
 use viewfinder_core::internal::previous_sibling;
 use viewfinder_core::{Context, NodeId};
 
-use crate::semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
 use crate::text::Text;
-use crate::widget::WidgetKind;
+use crate::widget::definition::WidgetKind;
+use crate::widget::semantics::{AccessibleHint, AccessibleLabel, Role, Semantics};
 
 fn own_semantics(cx: &Context, node: NodeId) -> Option<Semantics> {
     let given = cx.get::<Semantics>(node).ok().cloned();

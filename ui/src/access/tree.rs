@@ -7,10 +7,10 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
 
 use super::describe::semantics_of;
-use crate::disabled::is_disabled;
+use crate::focus::reading_order::Outline;
 use crate::focus::request::to_event;
-use crate::outline::Outline;
-use crate::semantics::{Semantics, access_id};
+use crate::widget::disabled::is_disabled;
+use crate::widget::semantics::{Semantics, access_id};
 
 /// No node's id is 0, since its generation is odd.
 const WINDOW: accesskit::NodeId = accesskit::NodeId(0);

@@ -6,7 +6,7 @@ use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 
 use super::source::Bindable;
 use super::watch::Watch;
-use crate::intent::Changed;
+use crate::widget::intent::Changed;
 
 /// A widget that holds a value which the user can change.
 pub trait ValueWidget: Component {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, Unsaved};
 use viewfinder_input::{Cursor, Drag, MouseButton};
 
-use crate::interactive::claim_left_drag;
+use crate::widget::interactive::claim_left_drag;
 use crate::{FocusRing, Intent, Interactive, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
 /// How far a key moves it.

@@ -6,8 +6,8 @@ use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 use viewfinder_input::{FocusIn, Focusable, Input, Key, KeyDown};
 
 use super::scrolling::{self, PAGE, Scroll, Scrolls, scroll_or_pass, show_bars};
-use crate::reflow::overflow::Overflow;
-use crate::reflow::pass::rescroll;
+use crate::layout::overflow::Overflow;
+use crate::layout::pass::rescroll;
 use crate::{Align, FocusRing, Intent, Layout, Role, Semantics, SkipsTab, Theme, Ui, Widget};
 
 /// How far an arrow scrolls.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, Unsaved};
 use viewfinder_input::{Cursor, Drag, Focusable, KeepsFocus, MouseButton, Press};
 
-use crate::interactive::claim_left_drag;
+use crate::widget::interactive::claim_left_drag;
 use crate::{Interactive, Layout, UiPainter};
 
 /// How wide a bar is to the pointer.

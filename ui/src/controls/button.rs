@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, Listen, NodeId, Painter, Rect, Result, StateHasher};
 use viewfinder_input::{Focusable, KeepsFocus};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Activated, FontWeight, Icon, Layout, Pressable, Role, Semantics, TextContext, TextPainter, TextStyle,
     TextWidth, Theme, Ui, UiPainter, Widget, Wired,

@@ -6,7 +6,7 @@ use viewfinder_core::{Color, Component, Context, NodeId, Painter, Rect, Result, 
 
 use super::color_picker::{ColorPicker, code, paint_swatch};
 use super::panel::Panel;
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Activated, Intent, Popup, Pressable, Role, Semantics, TextContext, TextPainter, TextStyle, TextWidth,
     Theme, Ui, UiPainter, ValueWidget, VerticalAlign, Widget,

@@ -7,7 +7,7 @@ use viewfinder_core::{
 };
 use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragEnd, FocusOut, Input, MouseButton, Press};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     AccessibleLabel, Arrow, FocusRing, Intent, Interactive, Layout, Role, Semantics, TextField, Theme, Ui,
     UiPainter, ValueWidget, Widget,

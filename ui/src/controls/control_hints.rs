@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Result};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     FontWeight, Justify, Layout, Role, Semantics, Span, Text, TextPainter, TextWidth, Theme, Ui, UiPainter,
     Widget,

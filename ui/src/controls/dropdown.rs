@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
 use crate::menus::{Menu, MenuChosen, MenuItem};
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Activated, Icon, Intent, Popup, Pressable, Role, Semantics, TextContext, TextPainter, TextWidth, Theme,
     Ui, UiPainter, ValueWidget, VerticalAlign, Widget,

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Painter, Result};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{Icon, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
 impl Widget for Icon {

@@ -4,7 +4,7 @@ use viewfinder_core::{Bundle, Component, Context, NodeId, Result, StateHasher};
 use viewfinder_input::{Actions, Binding, FocusOut, Input, Key, KeyDown};
 
 use super::button::Button;
-use crate::intent::Activated;
+use crate::widget::intent::Activated;
 
 /// Sent to the whole stage when a [`KeyButton`] has changed the bindings: the moment to save them. Send its default
 /// yourself after changing them in another way, and the buttons follow.

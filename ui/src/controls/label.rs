@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result, StateHasher};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Bindable, Font, FontWeight, Role, Semantics, Span, Text, TextAlign, TextLayout, TextPainter, TextWidth,
     Theme, Ui, UiPainter, Watch, Widget, Wired,

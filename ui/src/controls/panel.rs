@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Result};
 use viewfinder_input::{BlocksGame, Collider};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

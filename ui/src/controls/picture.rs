@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, Image, NodeId, Painter, Rect, Result, Sprite};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{Role, Semantics, Ui, UiPainter, Widget};
 
 /// How an image fills a box of another shape.

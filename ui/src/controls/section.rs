@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::HeldInactive;
 use viewfinder_core::{Child, Color, Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Activated, Align, Arrow, FocusRing, FontWeight, Icon, Intent, Layout, Pressable, Role, Semantics,
     TextContext, TextPainter, TextStyle, TextWidth, Theme, Ui, UiPainter, ValueWidget, VerticalAlign, Widget,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{Align, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
 /// A thin line across a column or a row.

@@ -9,8 +9,8 @@ use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, 
 use viewfinder_input::{Drag, DragEnd, Key, KeyDown, MouseButton, Press};
 
 use super::marked;
-use crate::interactive::claim_left_drag;
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
+use crate::widget::interactive::claim_left_drag;
 use crate::{
     Arrow, FocusRing, Intent, Interactive, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle,
     TextWidth, Theme, Ui, UiPainter, ValueWidget, VerticalAlign, Widget,

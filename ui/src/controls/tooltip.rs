@@ -7,7 +7,7 @@ use viewfinder_input::{
     Collider, FocusIn, FocusOut, HitPath, HoverEnd, HoverMove, Input, KeyDown, Pointer, PressWithin, Wheel,
 };
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     AccessibleHint, Layout, Popup, Role, Semantics, TextContext, TextPainter, TextStyle, TextWidth, Theme,
     Ui, UiPainter, Widget,

@@ -13,8 +13,8 @@ use viewfinder_input::{
 use super::moves::{next_stop, stop_toward};
 use super::scope::{AutoFocus, FocusScope, Modal, StageFocus, focus_chain, keep_focus, show_ring, top_modal};
 use super::shortcut::{self, Shortcut, Shortcuts};
-use crate::disabled::is_disabled;
-use crate::intent::{Arrow, Intent};
+use crate::widget::disabled::is_disabled;
+use crate::widget::intent::{Arrow, Intent};
 
 const FIRST_REPEAT: Delay = Delay::Seconds(0.4);
 const NEXT_REPEAT: Delay = Delay::Seconds(0.1);

@@ -3,6 +3,7 @@
 
 pub(crate) mod keys;
 mod moves;
+pub(crate) mod reading_order;
 pub(crate) mod request;
 pub(crate) mod scope;
 pub(crate) mod shortcut;

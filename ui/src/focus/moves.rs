@@ -5,7 +5,7 @@ use viewfinder_core::{Context, NodeId, Rect};
 use viewfinder_input::{Input, Picking};
 
 use super::scope::{FocusScope, focus_chain, stops, top_modal};
-use crate::intent::Arrow;
+use crate::widget::intent::Arrow;
 
 /// How much more a step to the side counts than one ahead.
 const SIDEWAYS_COST: f32 = 3.0;

@@ -6,8 +6,8 @@ use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 
 use super::scope::{is_blocked_by_modal, show_ring};
-use crate::disabled::is_disabled;
-use crate::intent::{Arrow, Intent};
+use crate::widget::disabled::is_disabled;
+use crate::widget::intent::{Arrow, Intent};
 
 pub(crate) const CHANNEL: &str = "viewfinder.accessibility";
 

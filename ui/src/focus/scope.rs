@@ -5,10 +5,10 @@ use viewfinder_core::internal::{Extensions, extension_of_stage, is_running, stag
 use viewfinder_core::{Component, Context, NodeId, Painter, Result};
 use viewfinder_input::{Focusable, Input, Picking};
 
-use crate::disabled::is_disabled;
-use crate::look::HasFocus;
-use crate::outline::Outline;
-use crate::theme::theme_of;
+use crate::focus::reading_order::Outline;
+use crate::theme::look::HasFocus;
+use crate::theme::tokens::theme_of;
+use crate::widget::disabled::is_disabled;
 
 /// Where the ring is drawn while keys or a pad have put the focus on this node. Any [`Focusable`] node gets one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

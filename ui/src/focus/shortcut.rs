@@ -10,7 +10,7 @@ use viewfinder_input::internal::is_typing;
 use viewfinder_input::{Key, KeyDown, Modifiers};
 
 use super::scope::{focus_chain, is_blocked_by_modal};
-use crate::disabled::is_disabled;
+use crate::widget::disabled::is_disabled;
 
 /// A key with modifiers. As a bundle, it activates its node's widget while that is shown and enabled.
 ///

@@ -7,8 +7,8 @@ use viewfinder_input::{BlocksGame, Collider, FocusIn, FocusOut, Focusable, Keeps
 
 use super::item::{MenuItem, Sideways, run};
 use super::list::Menu;
-use crate::popup::HoverOutsidePopup;
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
+use crate::widget::popup::HoverOutsidePopup;
 use crate::{
     Activated, Arrow, FocusRing, Intent, Layout, Popup, PopupClosed, Pressable, Role, Semantics, Shortcut,
     TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,

@@ -5,7 +5,7 @@ use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result};
 use viewfinder_input::Collider;
 
 use super::item::MenuItem;
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Icon, Intent, Layout, Role, Semantics, TextAlign, TextContext, TextPainter, TextWidth, Theme, Ui,
     UiPainter, VerticalAlign, Widget,

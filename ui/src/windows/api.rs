@@ -6,10 +6,12 @@ use viewfinder_input::Input;
 
 use super::arrangement::Arrangement;
 use super::content;
-use super::desk::{Desks, is_docked, note_change, place_mut, spaces, tree_mut, tree_of, undock, windows};
 use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Slot};
 use super::window::{FloatingWindow, Form, Presence, WindowClosed, WindowState};
+use super::workspace::{
+    Desks, is_docked, note_change, place_mut, spaces, tree_mut, tree_of, undock, windows,
+};
 use crate::Arrow;
 
 mod sealed {

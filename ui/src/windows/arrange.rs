@@ -7,12 +7,12 @@ use viewfinder_input::Input;
 
 use super::arrangement::ArrangementChanged;
 use super::content;
-use super::desk::{Desks, note_change, room_on, space_on, spaces, windows};
 use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Entry, side_of};
-use super::looks::{Body, TitleBar};
-use super::paper::Paper;
+use super::grid_background::Paper;
+use super::paint::{Body, TitleBar};
 use super::window::{BAR, FRAME, FloatingWindow, Form, GRIPS, Parts, Place, Presence};
+use super::workspace::{Desks, note_change, room_on, space_on, spaces, windows};
 use crate::containers::Divider;
 use crate::{AccessibleLabel, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
 

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Context, Error, NodeId, Result};
 
-use super::desk::{MOST_WINDOWS, spaces, windows};
 use super::dock_space::DockSpace;
 use super::dock_tree::DockTree;
 use super::window::{FloatingWindow, Place, Presence};
+use super::workspace::{MOST_WINDOWS, spaces, windows};
 
 const VERSION: u32 = 1;
 /// No coordinate of a sound arrangement is larger.

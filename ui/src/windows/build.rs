@@ -6,10 +6,10 @@ use viewfinder_input::{BlocksGame, FocusIn, Input, PressWithin};
 
 use super::api::{Windows, raise};
 use super::content::{ContentFocused, NextWindowWanted};
-use super::desk::{Desks, MOST_WINDOWS, note_change, rearrange, windows};
 use super::dock_space::DockSpace;
 use super::dock_tree::Entry;
 use super::window::{FloatingWindow, Presence};
+use super::workspace::{Desks, MOST_WINDOWS, note_change, rearrange, windows};
 use super::{arrange, chrome, content};
 use crate::containers::DividerMoved;
 use crate::views::ShownBy;

@@ -7,10 +7,10 @@ use viewfinder_input::{
 };
 
 use super::api::{Dock, Windows, raise};
-use super::desk::{place_mut, room_of, tree_of, windows};
-use super::looks::{Body, TitleBar};
 use super::moving::{self, EDGE_SHARE};
+use super::paint::{Body, TitleBar};
 use super::window::{FloatingWindow, Form, GRIPS, Parts, Source, WindowState};
+use super::workspace::{place_mut, room_of, tree_of, windows};
 use crate::focus::scope::show_ring;
 use crate::{Arrow, Button, FocusRing, Icon, Intent, Interactive, Shortcut, Ui, UiSpawn};
 

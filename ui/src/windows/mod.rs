@@ -10,15 +10,15 @@ mod arrangement;
 mod build;
 mod chrome;
 mod content;
-mod desk;
 mod dock_space;
 mod dock_tree;
-mod looks;
+mod grid_background;
 mod moving;
-mod paper;
+mod paint;
 #[cfg(test)]
 mod tests;
 mod window;
+mod workspace;
 
 pub use api::{Dock, Windows};
 pub use arrangement::{Arrangement, ArrangementChanged};

@@ -5,10 +5,10 @@ use viewfinder_core::{Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Drag, DragEnd, DragStart, MouseButton, PointerId};
 
 use super::arrange::{FLOATING, wear, within_reach};
-use super::desk::{place_mut, room_of, tree_mut, tree_of, undock, windows};
 use super::dock_tree::{DockTree, Slot, side_of};
-use super::looks::DropHint;
+use super::paint::DropHint;
 use super::window::{BAR, FloatingWindow, Form, Place, Presence};
+use super::workspace::{place_mut, room_of, tree_mut, tree_of, undock, windows};
 use crate::{Arrow, Ui};
 
 /// Edges nearer than this snap together.

@@ -3,7 +3,7 @@ use viewfinder_core::{Behave, Behaviour, Color, Context, NodeId, Random, Rect, R
 use viewfinder_input::InputEvent::{KeyDown, KeyUp, MouseDown, MouseMoved, MouseUp, Resized};
 use viewfinder_input::{Actions, Draggable, Input, Key, MouseButton};
 
-use super::looks::DropHint;
+use super::paint::DropHint;
 use super::*;
 use crate::testing::Bench;
 use crate::{Activated, Arrow, Button, List, Minimap, Panel, Popup, Tree, Viewport};

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::World;
 use viewfinder_ui::TextContext;
 
-use crate::cli::Options;
-use crate::settings::Settings;
+use crate::app::cli::Options;
+use crate::app::settings::Settings;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {

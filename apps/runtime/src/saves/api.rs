@@ -8,7 +8,7 @@ use viewfinder_input::{Actions, Bindings};
 
 use super::disk::{Change, Content};
 use super::format::{Save, SaveError, SaveFailed, check_name, decode, encode, folder_name};
-use super::keeper::Keeper;
+use super::store::Keeper;
 use crate::sealed::Sealed;
 
 /// Keeps values between runs. Implemented for [`Context`].

@@ -1,8 +1,13 @@
 //! A running world and the log of what reached it: the part that windows, headless runs and tests share.
 
+pub(crate) mod headless;
+pub(crate) mod host_io;
 mod replay;
 #[cfg(feature = "devtools")]
 mod restart;
+pub(crate) mod screen;
+#[cfg_attr(not(feature = "3d"), path = "../feature_off/space.rs")]
+pub(crate) mod space;
 #[cfg(test)]
 mod tests;
 
@@ -13,17 +18,18 @@ use viewfinder_core::internal::{Extensions, has_pending_assets, run_hook};
 use viewfinder_core::{EventLog, Fault, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent};
 
-use crate::arguments::Given;
-use crate::cli::Options;
+use crate::app::arguments::Given;
+use crate::app::cli::Options;
+use crate::app::close;
+use crate::app::settings::{Hook, Settings};
+use crate::devtools::log;
 use crate::error::RunError;
-use crate::log;
-use crate::outside::{self, Outside};
 use crate::recording::format::Ending;
 use crate::recording::header::Header;
 use crate::recording::recorder::Recorder;
 use crate::recording::tape::Tape;
-use crate::settings::{Hook, Settings};
-use crate::{close, limits, scene_files};
+use crate::session::host_io::Outside;
+use crate::{limits, scene_files};
 
 /// Where copied text goes.
 pub(crate) trait Clipboard {
@@ -131,7 +137,7 @@ impl Session {
 
     fn dispatch_only(&mut self, event: InputEvent) {
         self.recorder.iter_mut().for_each(|recorder| recorder.event(&self.world, self.events, &event));
-        if let Some(path) = outside::apply(&mut self.world, &event) {
+        if let Some(path) = host_io::apply(&mut self.world, &event) {
             self.note_mismatch(format!(
                 "the asset {} is not what it was when it was recorded",
                 path.display()

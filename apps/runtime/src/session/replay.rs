@@ -3,12 +3,12 @@
 use viewfinder_input::{HostRequests, Input as _, InputEvent};
 
 use super::Session;
-use crate::cli::Options;
+use crate::app::cli::Options;
+use crate::app::settings::Settings;
 use crate::error::RunError;
 use crate::recording::format::{Entry, Recording};
 use crate::recording::header::Header;
 use crate::recording::tape::{Tape, leaves_something_held};
-use crate::settings::Settings;
 
 /// Reads the file of `--replay`, if that was given, and sets the options that it was recorded with.
 pub(super) fn load(settings: &Settings, options: &mut Options) -> Result<Option<(Header, Tape)>, RunError> {

@@ -10,7 +10,7 @@ mod placement;
 mod playback;
 mod samples;
 mod source;
-#[cfg_attr(not(feature = "sound-output"), path = "../absent/speakers.rs")]
+#[cfg_attr(not(feature = "sound-output"), path = "../feature_off/speakers.rs")]
 mod speakers;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use viewfinder_core::internal::cameras;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
-use crate::space::position_of;
+use crate::session::space::position_of;
 
 /// A sound at the edge of the view, or straight to one side, is still heard a little in the other ear.
 const WIDEST_PAN: f32 = 0.9;

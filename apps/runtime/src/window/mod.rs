@@ -4,7 +4,7 @@ mod access;
 mod clipboard;
 #[cfg(feature = "gamepad")]
 mod gamepad;
-mod mirror;
 mod placement;
+mod requests;
 pub(crate) mod run;
 mod translate;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::window::{Fullscreen, Window};
 
-use crate::errand::Errand;
+use crate::devtools::requests::Errand;
 
 /// How long a window manager may take to leave full screen.
 const SETTLING: Duration = Duration::from_millis(1500);

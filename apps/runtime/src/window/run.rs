@@ -16,20 +16,20 @@ use winit::window::{Window, WindowId};
 
 use super::access::Access;
 use super::clipboard::SystemClipboard;
-use super::mirror::Mirror;
 use super::placement::Placement;
+use super::requests::Mirror;
 use super::translate::Translator;
-use crate::cli::Options;
-use crate::close;
+use crate::app::cli::Options;
+use crate::app::close;
+use crate::app::frame_rate::count_frame;
+use crate::app::settings::Settings;
+use crate::devtools::overlay::Tools;
 use crate::error::RunError;
-use crate::frame_rate::count_frame;
-use crate::headless::write_outputs;
-use crate::screen::Screen;
-use crate::script::command::{Command, Script};
-use crate::script::play::perform;
 use crate::session::Session;
-use crate::settings::Settings;
-use crate::tools::Tools;
+use crate::session::headless::write_outputs;
+use crate::session::screen::Screen;
+use crate::testing::script::command::{Command, Script};
+use crate::testing::script::play::perform;
 
 /// What other threads send to the loop.
 pub(crate) enum Wake {

@@ -12,7 +12,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use crate::Rect;
-use crate::color::Color;
+use crate::draw::color::Color;
 use crate::draw::path::Path;
 use crate::draw::style::Stroke;
 

@@ -14,7 +14,7 @@ use viewfinder_core::{
 };
 use viewfinder_input::{FocusOut, HoverEnd, HoverMove};
 
-use crate::widget::widget_hooks;
+use crate::widget::definition::widget_hooks;
 use crate::{
     Arrow, Intent, Interactive, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle, TextWidth,
     Theme, Ui, UiPainter, VerticalAlign, Widget,

@@ -1,0 +1,175 @@
+//! Decides whether an event is for the tools or for the app.
+
+use std::collections::BTreeSet;
+
+use viewfinder_core::{Context, World};
+use viewfinder_input::internal::is_typing;
+use viewfinder_input::{
+    Input as _, InputEvent, Key, Modifiers, MouseButton, Picking as _, TouchPhase, dispatch,
+};
+use viewfinder_ui::Shortcut;
+
+use super::model::Model;
+use crate::devtools::keys::ToolKey;
+
+pub(super) enum Route {
+    App,
+    /// The tools have had it, or it is to be dropped.
+    Taken,
+    Pressed(ToolKey),
+    Released(ToolKey),
+    /// A press has chosen the model's point.
+    Aimed,
+}
+
+#[derive(Default)]
+pub(super) struct Router {
+    held: BTreeSet<Key>,
+    /// The keys that the app did not see go down, and what each did.
+    taken: Vec<(Key, Option<ToolKey>)>,
+    /// The buttons that are down, and whether each is the tools'.
+    buttons: Vec<(MouseButton, bool)>,
+    fingers: BTreeSet<u64>,
+    mouse: Option<glam::Vec2>,
+    pub is_over_tools: bool,
+}
+
+fn modifier(key: Key) -> Modifiers {
+    match key {
+        Key::ShiftLeft | Key::ShiftRight => Modifiers::SHIFT,
+        Key::ControlLeft | Key::ControlRight => Modifiers::CONTROL,
+        Key::AltLeft | Key::AltRight => Modifiers::ALT,
+        Key::MetaLeft | Key::MetaRight => Modifiers::META,
+        _ => Modifiers::NONE,
+    }
+}
+
+impl Router {
+    /// `tools` is their world, while they are on.
+    pub fn route(
+        &mut self,
+        event: &InputEvent,
+        app: &Context,
+        mut tools: Option<&mut World>,
+        model: &mut Model,
+    ) -> Route {
+        let has_focus = tools.as_ref().is_some_and(|tools| tools.focused().is_some());
+        let (is_for_tools, is_for_app) = match *event {
+            InputEvent::KeyDown(key, _) => return self.press(key, event, app, tools, model),
+            InputEvent::KeyUp(key) => {
+                self.held.remove(&key);
+                tools.into_iter().for_each(|tools| dispatch(tools, event));
+                let taken =
+                    self.taken.iter().position(|taken| taken.0 == key).map(|at| self.taken.remove(at).1);
+                return taken.map_or(Route::App, |tool| tool.map_or(Route::Taken, Route::Released));
+            }
+            InputEvent::Text(_) | InputEvent::Preedit(..) | InputEvent::Paste(_) => {
+                // A key that was rebound to the tools also types.
+                (has_focus, !has_focus && !self.taken.iter().any(|taken| taken.1.is_some()))
+            }
+            InputEvent::MouseMoved(point) => {
+                self.mouse = Some(point);
+                let is_over = || tools.as_ref().is_some_and(|tools| tools.pick(point).is_some());
+                self.is_over_tools = self.buttons.first().map_or_else(is_over, |held| held.1);
+                if model.is_aiming && !self.is_over_tools {
+                    model.point = Some(point);
+                }
+                (self.is_over_tools || self.buttons.is_empty(), !self.is_over_tools && !model.is_aiming)
+            }
+            InputEvent::MouseDown(button) => {
+                // The tools may have come or gone under a pointer that stood still.
+                if let Some((tools, point)) =
+                    tools.as_deref_mut().zip(self.mouse).filter(|_| self.buttons.is_empty())
+                {
+                    dispatch(tools, &InputEvent::MouseMoved(point));
+                    self.is_over_tools = tools.pick(point).is_some();
+                }
+                self.is_over_tools &= tools.is_some();
+                self.buttons.retain(|held| held.0 != button);
+                self.buttons.push((button, self.is_over_tools || model.is_aiming));
+                if !self.is_over_tools {
+                    tools.iter_mut().for_each(|tools| _ = tools.set_focus(None));
+                    if model.is_aiming {
+                        model.point = self.mouse;
+                        return Route::Aimed;
+                    }
+                }
+                (self.is_over_tools, !self.is_over_tools)
+            }
+            InputEvent::MouseUp(button) => {
+                let is_taken = self.buttons.contains(&(button, true));
+                self.buttons.retain(|held| held.0 != button);
+                (is_taken, !is_taken)
+            }
+            InputEvent::Wheel(_) | InputEvent::WheelPixels(_) | InputEvent::Magnify(_) => {
+                let is_taken = self.is_over_tools && tools.is_some();
+                (is_taken, !is_taken)
+            }
+            InputEvent::Touch(finger, phase, point) => {
+                if phase == TouchPhase::Down
+                    && tools.as_ref().is_some_and(|tools| tools.pick(point).is_some())
+                {
+                    self.fingers.insert(finger);
+                }
+                let is_over = matches!(phase, TouchPhase::Up | TouchPhase::Cancel);
+                let is_taken =
+                    if is_over { self.fingers.remove(&finger) } else { self.fingers.contains(&finger) };
+                (is_taken, !is_taken)
+            }
+            InputEvent::FocusLost => {
+                *self = Self { mouse: self.mouse, ..Self::default() };
+                (true, true)
+            }
+            InputEvent::FocusGained | InputEvent::MouseLeft => (true, true),
+            _ => (false, true),
+        };
+        tools.into_iter().filter(|_| is_for_tools).for_each(|tools| dispatch(tools, event));
+        if is_for_app { Route::App } else { Route::Taken }
+    }
+
+    fn press(
+        &mut self,
+        key: Key,
+        event: &InputEvent,
+        app: &Context,
+        tools: Option<&mut World>,
+        model: &mut Model,
+    ) -> Route {
+        let is_repeat = !self.held.insert(key);
+        if modifier(key) != Modifiers::NONE {
+            tools.into_iter().for_each(|tools| dispatch(tools, event));
+            return Route::App;
+        }
+        let route = match self.taken.iter().find(|taken| taken.0 == key) {
+            Some(&(_, Some(step @ (ToolKey::Step | ToolKey::StepBack)))) => return Route::Pressed(step),
+            Some((_, Some(_))) => return Route::Taken,
+            None if is_repeat => return Route::App,
+            _ => {
+                let focus = tools.as_deref().filter(|tools| tools.focused().is_some());
+                // Home, End and Enter mean something to a tree or a switch as well.
+                let is_free = match focus {
+                    Some(tools) => !is_typing(tools) && (Key::F1..=Key::F24).contains(&key),
+                    None => !is_typing(app),
+                };
+                let pressed = self.held.iter().fold(Shortcut::new(key), |all, &key| all.with(modifier(key)));
+                let bound = model.keys.iter().rfind(|bound| bound.1 == pressed).map(|bound| bound.0);
+                match bound.filter(|&tool| is_free && (tools.is_some() || tool == ToolKey::Toggle)) {
+                    Some(tool) => Route::Pressed(tool),
+                    None if key == Key::Escape && std::mem::take(&mut model.is_aiming) => Route::Taken,
+                    None if focus.is_none() => return Route::App,
+                    None => {
+                        if let Some(tools) = tools {
+                            dispatch(tools, event);
+                            (key == Key::Escape).then(|| tools.set_focus(None));
+                        }
+                        Route::Taken
+                    }
+                }
+            }
+        };
+        if !is_repeat {
+            self.taken.push((key, if let Route::Pressed(tool) = route { Some(tool) } else { None }));
+        }
+        route
+    }
+}

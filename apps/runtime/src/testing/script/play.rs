@@ -1,0 +1,100 @@
+//! Carrying a script out.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use viewfinder_core::FrameRequest;
+use viewfinder_input::{Input, InputEvent, MouseButton};
+
+use super::command::{Command, Script};
+use crate::error::RunError;
+use crate::limits;
+use crate::session::Session;
+use crate::session::screen::Screen;
+use crate::testing::{dump, find};
+
+impl Script {
+    /// Names the line at which a command failed.
+    pub(crate) fn failure(&self, line: usize, error: &RunError) -> RunError {
+        RunError::Failed(format!("{}, line {line}: {error}", self.source))
+    }
+}
+
+/// Plays a whole script in simulated time, with a frame after each command that caused damage.
+pub(crate) fn play(script: &Script, session: &mut Session, screen: &mut Screen) -> Result<(), RunError> {
+    for (line, command) in &script.commands {
+        if session.world.has_quit() {
+            break;
+        }
+        perform(command, session, screen)
+            .and_then(|()| draw(session, screen))
+            .map_err(|error| script.failure(*line, &error))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn draw(session: &mut Session, screen: &mut Screen) -> Result<(), RunError> {
+    screen.update_tools(session);
+    let request = FrameRequest::of(&session.world);
+    Ok(screen.draw(&mut session.world, request)?)
+}
+
+pub(crate) fn perform(command: &Command, session: &mut Session, screen: &mut Screen) -> Result<(), RunError> {
+    match command {
+        Command::Event(event) => send(session, screen, event.clone()),
+        Command::Resize(size) => {
+            let scale = session.world.scale_factor();
+            limits::check_screen(*size, scale).map_err(RunError::Failed)?;
+            screen.is_empty = (*size * scale).min_element() < 0.5;
+            session.dispatch(InputEvent::Resized(*size, scale));
+        }
+        Command::Wait(ticks) => wait(session, screen, *ticks)?,
+        Command::Click(name) => {
+            let point = locate(session, screen, name).map_err(RunError::Failed)?;
+            click_at(session, screen, point, MouseButton::Left);
+        }
+        Command::Screenshot(path) => screen.screenshot(&mut session.world, path)?,
+        Command::Dump(path) => dump::write(&mut session.world, screen, path)?,
+    }
+    Ok(())
+}
+
+/// Lets the time of this many ticks pass. The tools may have the app paused, or run it at another speed.
+pub(crate) fn wait(session: &mut Session, screen: &mut Screen, ticks: u64) -> Result<(), RunError> {
+    let of_app = (ticks as f64 * screen.tools.speed()).ceil() as u64;
+    let drawn = if screen.tools.wants_every_frame() { of_app.min(limits::GRAPHED_TICKS) } else { 0 };
+    session.run_ticks(of_app - drawn);
+    screen.tools.pass(Duration::from_secs_f64((ticks as f64 + 0.001) / f64::from(session.world.tick_rate())));
+    (0..drawn).try_for_each(|_| {
+        session.run_ticks(1);
+        draw(session, screen)
+    })
+}
+
+/// Where a press reaches the node with this name or label: one of the app's, or else one of the tools'.
+pub(crate) fn locate(session: &mut Session, screen: &mut Screen, name: &str) -> Result<Vec2, String> {
+    let found = find::find(&session.world, None, name);
+    if !found.as_ref().is_ok_and(|&node| session.world.is_shown(node))
+        && let Some(tools) = screen.tools.world()
+        && let Ok(node) = find::find(tools, None, name)
+    {
+        return find::press_point(tools, node, name);
+    }
+    find::press_point(&session.world, found?, name)
+}
+
+pub(crate) fn click_at(session: &mut Session, screen: &mut Screen, point: Vec2, button: MouseButton) {
+    for event in [InputEvent::MouseMoved(point), InputEvent::MouseDown(button), InputEvent::MouseUp(button)] {
+        send(session, screen, event);
+    }
+}
+
+/// A press gives a window its focus back, and a script has no other way to.
+pub(crate) fn send(session: &mut Session, screen: &mut Screen, event: InputEvent) {
+    let is_press =
+        matches!(event, InputEvent::MouseDown(_) | InputEvent::KeyDown(..) | InputEvent::Touch(..));
+    if is_press && !session.world.is_app_focused() {
+        screen.dispatch(session, InputEvent::FocusGained);
+    }
+    screen.dispatch(session, event);
+}

@@ -1,0 +1,411 @@
+//! Turns a world into frames.
+
+use glam::UVec2;
+
+use super::atlas;
+use super::batcher::Brush;
+use super::display_list::{Inventory, canvas_index};
+use super::framing::{Room, screen_spec};
+use super::gpu_resources::ImageNews;
+use super::repaint::{Repainter, Subject};
+use super::thumbnails::Thumbnail;
+use super::views::{Planning, View, Views};
+use crate::Rect;
+use crate::frame::data::{Frame, FrameData};
+use crate::world::context::Context;
+use crate::world::host::World;
+
+/// Every Vulkan device has textures this large.
+const LEAST_MAX_TEXTURE_SIZE: u32 = 4096;
+const KEPT_LIST_BYTES: usize = 4 << 20;
+const DEFAULT_FRAMEBUFFER_LIMIT: usize = 1 << 30;
+
+/// The size, the scale and the moment of a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FrameRequest {
+    pixels: UVec2,
+    scale_factor: f32,
+    tick_fraction: f32,
+}
+
+impl FrameRequest {
+    /// The greatest width or height of a frame, in pixels. A larger one is cut to it.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// A frame of the last tick's state, so many pixels in size, with `scale_factor` of them to a logical pixel.
+    pub fn new(width: u32, height: u32, scale_factor: f32) -> Self {
+        Self {
+            pixels: UVec2::new(width, height).min(UVec2::splat(Self::MAX_SIDE)),
+            scale_factor,
+            tick_fraction: 1.0,
+        }
+    }
+
+    /// A frame of the last tick's state, at the size and scale factor of the world's screen.
+    pub fn of(world: &World) -> Self {
+        let pixels = (world.screen_size() * world.scale_factor()).round().as_uvec2().max(UVec2::ONE);
+        Self::new(pixels.x, pixels.y, world.scale_factor())
+    }
+
+    /// Draws [`Interpolated`](crate::Interpolated) nodes this far from where they were before the last tick, at 0,
+    /// to where they are, at 1.
+    #[must_use]
+    pub fn at_tick_fraction(self, fraction: f32) -> Self {
+        Self { tick_fraction: if fraction < 1.0 { fraction.max(0.0) } else { 1.0 }, ..self }
+    }
+
+    fn has_area(self) -> bool {
+        self.pixels.min_element() > 0 && self.scale_factor.is_normal() && self.scale_factor > 0.0
+    }
+}
+
+/// What the last frame that drew anything took, and what a [`Compositor`] holds now.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CompositorStats {
+    /// How many canvases were painted, each counted once, the screen aside.
+    pub canvases_painted: usize,
+    /// The rectangles of the screen that were repainted, in device pixels, leaving out what only an overlay damaged.
+    pub damage: Vec<Rect>,
+    /// How many framebuffers hold views of canvases, the screen's included.
+    pub views: usize,
+    /// The memory of those and of the framebuffers of translucent groups.
+    pub framebuffer_bytes: usize,
+    /// The memory of the glyph atlas.
+    pub atlas_bytes: usize,
+    /// How many images have a texture.
+    pub images: usize,
+}
+
+/// What is kept for one world.
+struct Tracked {
+    epoch: u64,
+    inventory: Inventory,
+    /// Keeps the inventory's feed, which would otherwise slow the world down long after this is gone.
+    _lease: std::sync::Arc<()>,
+    views: Views,
+}
+
+impl Tracked {
+    fn is_behind(&self, cx: &Context) -> bool {
+        self.inventory.is_behind(cx) || self.views.has_damaged_underlay(cx)
+    }
+
+    fn drop_views(&mut self, frame: &mut FrameData) {
+        frame.freed_textures.extend(std::mem::take(&mut self.views).textures());
+    }
+
+    fn take_in(&mut self, news: &[(u64, ImageNews)]) {
+        for view in self.views.all.values_mut() {
+            for (image, news) in news {
+                let drawn = view.images.remove(image);
+                if *news == ImageNews::Changed {
+                    view.damage(drawn.unwrap_or(Rect::ZERO));
+                    view.space.iter_mut().for_each(|space| space.is_damaged |= space.images.contains(image));
+                }
+            }
+        }
+    }
+}
+
+/// Describes a [`World`] to a renderer, one [`Frame`] after another.
+///
+/// It keeps what the nodes painted and knows what the renderer's framebuffers hold, so a frame lists only what
+/// changed. One renderer must therefore be given all its frames, in order.
+///
+/// ```
+/// use viewfinder_core::{Color, Compositor, FrameRequest, Shape, World, vec2};
+///
+/// let (mut world, mut compositor) = (World::default(), Compositor::new());
+/// let request = FrameRequest::of(&world);
+/// let tile = world.spawn(Shape::rect(40.0, 40.0, Color::ORANGE)).id();
+/// assert!(!compositor.frame(&mut world, request).is_empty());
+/// assert!(!compositor.needs_frame(&world));
+///
+/// world.set_position(tile, vec2(10.0, 0.0))?;
+/// compositor.frame(&mut world, request);
+/// assert!(compositor.stats().damage[0].width() < 60.0);
+/// # Ok::<(), viewfinder_core::Error>(())
+/// ```
+pub struct Compositor {
+    world: Option<Tracked>,
+    overlay: Option<Tracked>,
+    brush: Brush,
+    repainter: Repainter,
+    frame: Frame,
+    stats: CompositorStats,
+    framebuffer_limit: usize,
+    restart_is_due: bool,
+    trim_is_due: bool,
+    news: Vec<(u64, ImageNews)>,
+    painted: Vec<usize>,
+    thumbnails: Vec<Thumbnail>,
+}
+
+impl Default for Compositor {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Compositor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Compositor").field("stats", &self.stats).finish_non_exhaustive()
+    }
+}
+
+impl Compositor {
+    /// A compositor whose first frame draws everything.
+    pub fn new() -> Self {
+        Self {
+            world: None,
+            overlay: None,
+            brush: Brush::new(LEAST_MAX_TEXTURE_SIZE),
+            repainter: Repainter::default(),
+            frame: Frame::default(),
+            stats: CompositorStats::default(),
+            framebuffer_limit: DEFAULT_FRAMEBUFFER_LIMIT,
+            restart_is_due: false,
+            trim_is_due: false,
+            news: Vec::new(),
+            painted: Vec::new(),
+            thumbnails: Vec::new(),
+        }
+    }
+
+    /// Tells it how wide and high the renderer's textures can be; 4,096 until then. Larger images and views are
+    /// held at a lower resolution.
+    pub fn set_max_texture_size(&mut self, pixels: u32) {
+        let pixels = pixels.clamp(LEAST_MAX_TEXTURE_SIZE, FrameRequest::MAX_SIDE) & !511;
+        self.restart_is_due |=
+            std::mem::replace(&mut self.brush.residents.max_texture_size, pixels) != pixels;
+    }
+
+    /// Limits the memory of a world's views; 1 GiB until then. Views that do not fit are held at a lower resolution,
+    /// and in the end their cameras show nothing. The screen is always drawn in full.
+    pub fn set_framebuffer_limit(&mut self, bytes: usize) {
+        self.restart_is_due |= std::mem::replace(&mut self.framebuffer_limit, bytes) != bytes;
+    }
+
+    /// Whether a settled world, or overlay, may look different from its last frame.
+    ///
+    /// The frame may still turn out [empty](Frame::is_empty), when what changed is out of sight.
+    pub fn needs_frame(&self, world: &World) -> bool {
+        let tracked = self.world.iter().chain(&self.overlay).find(|tracked| tracked.epoch == world.epoch);
+        self.restart_is_due
+            || self.trim_is_due
+            || tracked.is_none_or(|tracked| tracked.is_behind(world))
+            || self.brush.residents.has_news()
+    }
+
+    /// Makes the next frame start from nothing: every node paints again, and every texture is made again.
+    ///
+    /// This is also what a new renderer needs, after its predecessor lost its device.
+    pub fn invalidate(&mut self) {
+        self.restart_is_due = true;
+    }
+
+    /// Makes the next frame free what is kept only to save time, such as glyphs. No pixel changes.
+    pub fn trim(&mut self) {
+        self.trim_is_due = true;
+    }
+
+    /// Figures for tools and tests.
+    pub fn stats(&self) -> &CompositorStats {
+        &self.stats
+    }
+
+    /// Settles the world, and describes what changed since the last frame.
+    ///
+    /// A world that was reset, or another one, is drawn afresh. A request with no area gives an empty frame, and the
+    /// changes wait for the next. A component whose `paint` panics is switched off, and is among the world's
+    /// [faults](World::take_faults).
+    pub fn frame(&mut self, world: &mut World, request: FrameRequest) -> &Frame {
+        self.frame_with_overlay(world, None, request)
+    }
+
+    /// Like [`frame`](Self::frame), with a second world drawn on top, such as that of developer tools. Its screen's
+    /// background should be transparent.
+    pub fn frame_with_overlay(
+        &mut self,
+        world: &mut World,
+        mut overlay: Option<&mut World>,
+        request: FrameRequest,
+    ) -> &Frame {
+        recycle(self.frame.data_mut(), self.trim_is_due);
+        if !request.has_area() {
+            return &self.frame;
+        }
+        std::mem::swap(self.frame.data_mut(), &mut self.brush.frame);
+        let restart = std::mem::take(&mut self.restart_is_due);
+        if restart {
+            self.brush.residents.free_all(&mut self.brush.frame);
+            self.free_caches();
+        }
+
+        let room = Room {
+            side: self
+                .brush
+                .residents
+                .max_texture_size
+                .max(request.pixels.max_element().next_multiple_of(512)),
+            bytes: self.framebuffer_limit,
+        };
+        let frame = &mut self.brush.frame;
+        let tracked = plan(&mut self.world, world, request, room, restart, frame);
+        match overlay.as_deref_mut() {
+            Some(overlay) => _ = plan(&mut self.overlay, overlay, request, room, restart, frame),
+            None => {
+                if let Some(mut gone) = self.overlay.take() {
+                    gone.drop_views(frame);
+                    tracked
+                        .views
+                        .all
+                        .values_mut()
+                        .filter(|view| view.spec.is_screen())
+                        .for_each(View::damage_all);
+                }
+            }
+        }
+        // After the nodes' pictures were updated, which may have held the last handles to images.
+        self.brush.residents.take_news(&mut self.news, frame);
+        self.news.extend(self.thumbnails.iter().map(|thumbnail| (thumbnail.image.id(), ImageNews::Changed)));
+        self.world.iter_mut().chain(&mut self.overlay).for_each(|tracked| tracked.take_in(&self.news));
+
+        self.repaint(world, overlay.as_deref_mut());
+        if std::mem::take(&mut self.trim_is_due) {
+            self.free_caches();
+            self.repainter.trim();
+            self.world.iter_mut().for_each(|tracked| tracked.inventory.trim(world));
+            self.overlay
+                .iter_mut()
+                .zip(overlay)
+                .for_each(|(tracked, overlay)| tracked.inventory.trim(overlay));
+        }
+        self.finish()
+    }
+
+    fn repaint(&mut self, world: &mut Context, overlay: Option<&mut World>) {
+        let Some(Tracked { inventory, views, .. }) = &mut self.world else { return };
+        let mut subject = Subject { cx: world, inventory, views };
+        let Some(&screen) = subject.views.order.last() else { return };
+        self.painted.clear();
+        for index in 0..subject.views.order.len() - 1 {
+            let id = subject.views.order[index];
+            self.repainter.repaint(id, &mut subject, None, &mut self.brush);
+            let view = &subject.views.all[id];
+            self.painted.extend((!view.damage.is_empty()).then(|| canvas_index(view.spec.canvas)));
+        }
+        self.painted.sort_unstable();
+        self.painted.dedup();
+
+        // After the views that its thumbnails show.
+        let sources =
+            self.thumbnails.iter().filter_map(|it| Some((it.image.id(), it.source(subject.views)?)));
+        self.brush.residents.borrowed.extend(sources);
+        if let Some((Tracked { inventory, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
+            let mut subject = Subject { cx, inventory, views };
+            for index in 0..subject.views.order.len() {
+                self.repainter.repaint(subject.views.order[index], &mut subject, None, &mut self.brush);
+            }
+        }
+        self.brush.residents.borrowed.clear();
+
+        let on_top = self.overlay.as_ref().and_then(|overlay| overlay.views.screen());
+        let own_damage = self.repainter.repaint(screen, &mut subject, on_top, &mut self.brush);
+        if !self.brush.frame.passes.is_empty() {
+            self.stats.canvases_painted = self.painted.len();
+            self.stats.damage.clear();
+            self.stats.damage.extend(own_damage.rects());
+        }
+        self.brush.frame.screen = subject.views.all[screen].texture;
+    }
+
+    fn free_caches(&mut self) {
+        self.brush.atlas.end_frame(0, &mut self.brush.frame);
+        self.brush.layers.end_frame(true, &mut self.brush.frame);
+        self.brush.tessellations.free_all();
+    }
+
+    fn finish(&mut self) -> &Frame {
+        let Brush { frame, atlas, residents, layers, tessellations, .. } = &mut self.brush;
+        atlas.end_frame(atlas::KEPT_BYTES, frame);
+        tessellations.end_frame();
+        if !frame.passes.is_empty() {
+            layers.end_frame(false, frame);
+        }
+        residents.free_dropped_meshes(frame);
+
+        let stats = &mut self.stats;
+        (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
+        (stats.atlas_bytes, stats.images) = (atlas.bytes(), residents.textures());
+        for Tracked { views, .. } in self.world.iter_mut().chain(&mut self.overlay) {
+            views.all.values_mut().for_each(|view| view.damage.clear());
+            stats.views += views.all.len();
+            stats.framebuffer_bytes += views.bytes();
+        }
+        std::mem::swap(self.frame.data_mut(), frame);
+        &self.frame
+    }
+}
+
+/// Replaces the overlay's thumbnails. They are drawn anew in every frame.
+pub fn set_thumbnails(compositor: &mut Compositor, thumbnails: &[Thumbnail]) {
+    thumbnails.clone_into(&mut compositor.thumbnails);
+}
+
+/// Makes the next frame repaint all of every view. Unlike [`Compositor::invalidate`], it keeps every texture.
+pub fn damage_everything(compositor: &mut Compositor) {
+    let tracked = compositor.world.iter_mut().chain(&mut compositor.overlay);
+    tracked.flat_map(|tracked| tracked.views.all.values_mut()).for_each(View::damage_all);
+}
+
+/// Empties a frame, and gives back the memory of each list that was much larger than the frame needed.
+fn recycle(frame: &mut FrameData, trim: bool) {
+    fn shrink<T>(list: &mut Vec<T>, trim: bool) {
+        if trim || (list.capacity() * size_of::<T>() > KEPT_LIST_BYTES && list.len() < list.capacity() / 16) {
+            *list = Vec::new();
+        }
+    }
+    shrink(&mut frame.upload_bytes, trim);
+    shrink(&mut frame.quads, trim);
+    shrink(&mut frame.vertices, trim);
+    shrink(&mut frame.indices, trim);
+    frame.clear();
+}
+
+/// Takes in a world's changes, and works out its views.
+fn plan<'a>(
+    tracked: &'a mut Option<Tracked>,
+    world: &mut World,
+    request: FrameRequest,
+    room: Room,
+    restart: bool,
+    frame: &mut FrameData,
+) -> &'a mut Tracked {
+    world.settle();
+    let cx: &mut Context = world;
+    if let Some(mut other) = tracked.take_if(|tracked| tracked.epoch != cx.epoch) {
+        other.drop_views(frame);
+    }
+    if let Some(tracked) = tracked.as_mut().filter(|_| restart) {
+        tracked.drop_views(frame);
+        tracked.inventory.restart(cx);
+    }
+    let tracked = tracked.get_or_insert_with(|| {
+        let inventory = Inventory::new(cx);
+        Tracked {
+            epoch: cx.epoch,
+            _lease: cx.tree.feeds.lease(inventory.feed),
+            inventory,
+            views: Views::default(),
+        }
+    });
+
+    let Tracked { inventory, views, .. } = tracked;
+    let FrameRequest { pixels, scale_factor, tick_fraction } = request;
+    inventory.update(cx, tick_fraction, &mut |canvas, rect, mask| views.damage(canvas, rect, mask));
+    let screen = screen_spec(cx.stages[cx.stage_order[0]].screen, pixels, scale_factor);
+    views.plan(screen, &mut Planning { cx, inventory, frame, room, tick_fraction });
+    tracked
+}

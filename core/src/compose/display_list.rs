@@ -1,0 +1,414 @@
+//! What is drawn on each canvas of a world, and where: kept up to date from the world's list of changes.
+
+use std::collections::BTreeSet;
+
+use glam::{Affine2, Vec2};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::camera_parents::Hangers;
+use super::damage::area;
+use super::framing::ViewSpec;
+use super::grid::{Grid, Spot};
+use super::recorder::{Content, Recorder};
+use crate::Rect;
+use crate::draw::SMOOTHING_REACH;
+use crate::math::transform::try_invert;
+use crate::motion::particles::emitter::trails;
+use crate::plumbing::interpolated_transforms;
+use crate::world::context::Context;
+use crate::world::group::Group;
+use crate::world::ids::{CanvasId, Id, Slot};
+use crate::world::mask::Mask;
+use crate::world::store::change_lists::{Change, FeedId};
+use crate::world::store::node::flag;
+use crate::world::store::prefetch::LOOK_AHEAD;
+use crate::world::store::sparse::Sparse;
+use crate::world::store::{Growth, reserve_tightly};
+
+/// All that bounds can reach, with room left to take their size.
+const EVERYWHERE: Rect = Rect { min: Vec2::splat(-1e38), max: Vec2::splat(1e38) };
+const NO_CANVAS: u16 = u16::MAX;
+
+/// A small, dense index for the tables that go by canvas.
+#[inline]
+pub fn canvas_index(canvas: CanvasId) -> usize {
+    // slotmap keeps the index in the low half.
+    canvas.bits() as u32 as usize
+}
+
+/// Is told a canvas's index, a rectangle of it that looks different now, and the channels on which that is seen.
+pub(super) trait OnDamage: FnMut(usize, Rect, Mask) {}
+impl<F: FnMut(usize, Rect, Mask)> OnDamage for F {}
+
+/// A node, as it was last drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub content: Content,
+    pub mask: Mask,
+    canvas: u16,
+    /// It must be painted before it is next drawn.
+    stale: bool,
+    /// It is on its canvas's waiting list.
+    waiting: bool,
+}
+
+impl Entry {
+    const NONE: Self =
+        Self { content: Content::Nothing, mask: Mask::NONE, canvas: NO_CANVAS, stale: true, waiting: false };
+}
+
+#[derive(Default)]
+pub(super) struct Contents {
+    id: CanvasId,
+    /// Whether a view shows it. If not, changes only join `waiting`, and no component is asked to paint.
+    pub is_viewed: bool,
+    waiting: Vec<Slot>,
+    grid: Grid,
+    /// Its nodes that draw something. Unless `is_stacked`, they are in no order, and mixed with repeats and
+    /// with nodes that have left.
+    stack: Vec<Slot>,
+    is_stacked: bool,
+    /// The length at which those leftovers are next cleared out of the two lists.
+    tidy_at: usize,
+    pub cameras: BTreeSet<Slot>,
+}
+
+pub(super) struct Inventory {
+    pub feed: FeedId,
+    changes: Vec<(Slot, Change)>,
+    growth: Growth,
+    canvas_revision: Option<u64>,
+    pub canvases: Vec<Contents>,
+    pub entries: Vec<Entry>,
+    pub spots: Vec<Spot>,
+    pub recorder: Recorder,
+    pub hangers: Hangers,
+    /// The transforms of the nodes that are drawn between two places, now and in the frame before.
+    gliding: Sparse<Affine2>,
+    glided: Sparse<Affine2>,
+    fraction: f32,
+    /// What each group leaves of the canvas for its descendants, as found in this frame.
+    openings: FxHashMap<Slot, Rect>,
+}
+
+impl Inventory {
+    pub fn new(cx: &mut Context) -> Self {
+        let placed = Change::MOVED | Change::RESTACKED | Change::REGROUPED | Change::CHILDREN;
+        Self::empty(cx.tree.subscribe(placed | Change::REPAINTED), Recorder::default())
+    }
+
+    fn empty(feed: FeedId, recorder: Recorder) -> Self {
+        Self {
+            feed,
+            changes: Vec::new(),
+            growth: Growth::default(),
+            canvas_revision: None,
+            canvases: Vec::new(),
+            entries: Vec::new(),
+            spots: Vec::new(),
+            recorder,
+            hangers: Hangers::default(),
+            gliding: Sparse::default(),
+            glided: Sparse::default(),
+            fraction: 1.0,
+            openings: FxHashMap::default(),
+        }
+    }
+
+    /// Forgets everything, so that it is all found and painted again.
+    pub fn restart(&mut self, cx: &mut Context) {
+        *self = Self::empty(self.feed, std::mem::take(&mut self.recorder).cleared());
+        cx.tree.mark_subtree(cx.tree.top, Change::REPAINTED);
+    }
+
+    pub fn is_behind(&self, cx: &Context) -> bool {
+        cx.tree.feeds.is_pending(self.feed)
+            || cx.tree.has_moved_nodes()
+            || self.canvas_revision != Some(cx.canvas_revision)
+            || (!self.gliding.is_empty() && self.fraction < 1.0)
+    }
+
+    /// From a node's space to its canvas's, as it is drawn.
+    #[inline]
+    pub fn transform(&self, cx: &Context, slot: Slot) -> Affine2 {
+        self.gliding.get(slot).unwrap_or_else(|| cx.tree[slot].world())
+    }
+
+    /// Takes in all that changed.
+    pub fn update(&mut self, cx: &mut Context, fraction: f32, damage: &mut impl OnDamage) {
+        if self.canvas_revision.replace(cx.canvas_revision) != Some(cx.canvas_revision) {
+            self.update_canvases(cx);
+        }
+        let mut changes = std::mem::take(&mut self.changes);
+        cx.tree.feeds.take(self.feed, &mut changes);
+        self.hangers.update(cx, &mut changes);
+        self.openings.clear();
+
+        std::mem::swap(&mut self.gliding, &mut self.glided);
+        self.gliding.clear();
+        self.fraction = fraction;
+        if fraction < 1.0 {
+            interpolated_transforms(cx, fraction, &mut self.gliding);
+            for slot in trails(cx) {
+                if self.gliding.get(slot).is_some() {
+                    self.gliding.set(slot, cx.tree[slot].world());
+                }
+            }
+        }
+        if !(self.gliding.is_empty() && self.glided.is_empty()) {
+            let glides = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);
+            changes.retain(|&(slot, change)| change != Change::MOVED || !glides(slot));
+            let stopped = self.glided.iter().filter(|&(slot, _)| self.gliding.get(slot).is_none());
+            let moved = self.gliding.iter().chain(stopped).filter(|&(slot, _)| glides(slot));
+            changes.extend(moved.map(|(slot, _)| (slot, Change::MOVED)));
+        }
+
+        if let Some(slots) = changes.iter().map(|(slot, _)| slot.index() + 1).max()
+            && slots > self.entries.len()
+        {
+            reserve_tightly(&mut self.entries, slots);
+            reserve_tightly(&mut self.spots, slots);
+            self.entries.resize(slots, Entry::NONE);
+            self.spots.resize(slots, Spot::NONE);
+        }
+        for (index, &(slot, change)) in changes.iter().enumerate() {
+            changes.get(index + LOOK_AHEAD).inspect(|ahead| cx.tree.prefetch(ahead.0));
+            self.update_node(cx, slot, change, damage);
+        }
+        if !self.growth.is_burst(self.entries.len()) {
+            self.changes = changes;
+        }
+    }
+
+    fn update_canvases(&mut self, cx: &Context) {
+        for index in 0..self.canvases.len() {
+            if self.canvases[index].id != CanvasId::default()
+                && !cx.canvases.contains_key(self.canvases[index].id)
+            {
+                let Contents { stack, waiting, .. } = std::mem::take(&mut self.canvases[index]);
+                for slot in stack.into_iter().chain(waiting) {
+                    if usize::from(self.entries[slot.index()].canvas) == index {
+                        self.spots[slot.index()] = Spot::NONE;
+                        self.recorder
+                            .discard(std::mem::replace(&mut self.entries[slot.index()], Entry::NONE).content);
+                    }
+                }
+            }
+        }
+        for id in cx.canvases.keys() {
+            if canvas_index(id) >= self.canvases.len() {
+                self.canvases.resize_with(canvas_index(id) + 1, Contents::default);
+            }
+            self.canvases[canvas_index(id)].id = id;
+        }
+    }
+
+    /// Brings a canvas that no view showed up to date.
+    pub fn start_viewing(&mut self, cx: &mut Context, canvas: usize) {
+        self.canvases[canvas].is_viewed = true;
+        for slot in std::mem::take(&mut self.canvases[canvas].waiting) {
+            let entry = &mut self.entries[slot.index()];
+            if usize::from(entry.canvas) == canvas && std::mem::take(&mut entry.waiting) {
+                self.update_node(cx, slot, Change::RESTACKED, &mut |_, _, _| {});
+            }
+        }
+    }
+
+    #[inline]
+    fn update_node(&mut self, cx: &mut Context, slot: Slot, change: Change, damage: &mut impl OnDamage) {
+        let shown = cx.tree.living(slot).filter(|node| node.has(flag::SHOWN));
+        let canvas = shown
+            .map(|node| node.canvas)
+            .filter(|&id| self.canvases.get(canvas_index(id)).is_some_and(|contents| contents.id == id));
+        let canvas = canvas.map_or(NO_CANVAS, |id| canvas_index(id) as u16);
+        if canvas != self.entries[slot.index()].canvas {
+            self.remove(slot, damage);
+        }
+        let Some(contents) = self.canvases.get_mut(usize::from(canvas)) else { return };
+        let entry = &mut self.entries[slot.index()];
+        entry.canvas = canvas;
+        entry.stale |= change.intersects(Change::REPAINTED);
+        let drew = entry.content != Content::Nothing;
+        if !contents.is_viewed {
+            return self.put_off(slot);
+        }
+
+        // Whether a translucent group has children decides how it is faded.
+        let regrouped = if cx.tree[slot].has(flag::GROUP) {
+            Change::REGROUPED | Change::CHILDREN
+        } else {
+            Change::REGROUPED
+        };
+        let mut differs = change.intersects(Change::MOVED | Change::RESTACKED | regrouped);
+        if std::mem::take(&mut entry.stale) {
+            differs |= self.recorder.repaint(cx, slot, &mut entry.content);
+            if cx.tree[slot].has(flag::CAMERA) {
+                contents.cameras.insert(slot);
+            } else if !contents.cameras.is_empty() {
+                contents.cameras.remove(&slot);
+            }
+        }
+        let (node, content) = (&cx.tree[slot], entry.content);
+        let local = match content {
+            Content::Nothing if !drew => return,
+            _ if !differs => return,
+            Content::Nothing => Rect::ZERO,
+            Content::Shape | Content::Sprite => Rect::from_size(node.size),
+            Content::Picture(index) => self.recorder.picture(index).bounds,
+        };
+        contents.is_stacked &= drew && content != Content::Nothing && !change.intersects(Change::RESTACKED);
+        let old_mask = std::mem::replace(&mut entry.mask, node.mask);
+        if !drew {
+            let listed = contents.stack.len();
+            reserve_tightly(&mut contents.stack, listed + 1);
+            contents.stack.push(slot);
+            self.tidy_if_due(usize::from(canvas));
+        }
+
+        // What cannot be mapped back cannot be picked, so it is not drawn either.
+        let transform = self.transform(cx, slot);
+        let is_drawn = !local.is_empty() && try_invert(transform).is_some();
+        let bounds = if is_drawn {
+            local.transformed(transform).intersection(self.opening(cx, node.group))
+        } else {
+            Rect::ZERO
+        };
+        let old_bounds = self.spots[slot.index()].bounds;
+        self.canvases[usize::from(canvas)].grid.place(&mut self.spots, slot, bounds);
+        // After a short move, the rectangle round both places is no larger than the two.
+        let both = old_bounds.union(bounds);
+        if old_mask == node.mask
+            && old_bounds.intersects(bounds)
+            && area(both) <= area(old_bounds) + area(bounds)
+        {
+            return damage(usize::from(canvas), both, old_mask);
+        }
+        for (bounds, mask) in [(old_bounds, old_mask), (bounds, node.mask)] {
+            if !bounds.is_empty() {
+                damage(usize::from(canvas), bounds, mask);
+            }
+        }
+    }
+
+    /// Leaves a change to a node for when its canvas is viewed.
+    fn put_off(&mut self, slot: Slot) {
+        let entry = &mut self.entries[slot.index()];
+        let canvas = usize::from(entry.canvas);
+        if entry.stale {
+            // Its picture may hold images that nothing else does.
+            self.recorder.discard(std::mem::take(&mut entry.content));
+            self.canvases[canvas].grid.place(&mut self.spots, slot, Rect::ZERO);
+            self.canvases[canvas].is_stacked = false;
+        }
+        if !std::mem::replace(&mut entry.waiting, true) {
+            self.canvases[canvas].waiting.push(slot);
+            self.tidy_if_due(canvas);
+        }
+    }
+
+    fn remove(&mut self, slot: Slot, damage: &mut impl OnDamage) {
+        let entry = std::mem::replace(&mut self.entries[slot.index()], Entry::NONE);
+        let Some(contents) = self.canvases.get_mut(usize::from(entry.canvas)) else { return };
+        let bounds = self.spots[slot.index()].bounds;
+        if !bounds.is_empty() {
+            damage(usize::from(entry.canvas), bounds, entry.mask);
+        }
+        contents.grid.place(&mut self.spots, slot, Rect::ZERO);
+        contents.cameras.remove(&slot);
+        contents.is_stacked &= entry.content == Content::Nothing;
+        self.recorder.discard(entry.content);
+    }
+
+    #[inline]
+    fn tidy_if_due(&mut self, canvas: usize) {
+        let contents = &self.canvases[canvas];
+        if contents.stack.len().max(contents.waiting.len()) > contents.tidy_at {
+            self.tidy(canvas);
+        }
+    }
+
+    fn tidy(&mut self, canvas: usize) {
+        let Contents { stack, waiting, is_stacked, tidy_at, .. } = &mut self.canvases[canvas];
+        for list in [&mut *stack, &mut *waiting] {
+            list.retain(|slot| usize::from(self.entries[slot.index()].canvas) == canvas);
+            list.sort_unstable();
+            list.dedup();
+        }
+        (*is_stacked, *tidy_at) = (false, 2 * stack.len().max(waiting.len()) + 64);
+    }
+
+    /// The part of the canvas in which the members of a group can be seen.
+    #[inline]
+    fn opening(&mut self, cx: &Context, group: Slot) -> Rect {
+        if group == Slot::NONE { EVERYWHERE } else { self.find_opening(cx, group) }
+    }
+
+    fn find_opening(&mut self, cx: &Context, group: Slot) -> Rect {
+        let (mut unknown, mut next) = (SmallVec::<[Slot; 8]>::new(), group);
+        let mut opening = loop {
+            let Some(slot) = next.some() else { break EVERYWHERE };
+            if let Some(&opening) = self.openings.get(&slot) {
+                break opening;
+            }
+            unknown.push(slot);
+            next = cx.tree[slot].group;
+        };
+        for slot in unknown.into_iter().rev() {
+            let (node, transform) = (&cx.tree[slot], self.transform(cx, slot));
+            let group = cx.get::<Group>(node.id).copied().unwrap_or_default();
+            let is_shut = group.clip_radius().is_some()
+                && (node.size.min_element() == 0.0 || try_invert(transform).is_none());
+            if is_shut || group.opacity() == 0.0 {
+                opening = Rect::ZERO;
+            } else if group.clip_radius().is_some() {
+                opening = opening.intersection(Rect::from_size(node.size).transformed(transform));
+            }
+            self.openings.insert(slot, opening);
+        }
+        opening
+    }
+
+    /// How many nodes can be seen on a canvas.
+    pub fn count(&self, canvas: usize) -> usize {
+        self.canvases[canvas].grid.len()
+    }
+
+    /// Fills `found` with the nodes that may be drawn on these pixels of a view, from back to front.
+    pub fn find(&mut self, cx: &Context, view: &ViewSpec, pixels: Rect, found: &mut Vec<Slot>) {
+        let (canvas, rect) = (canvas_index(view.canvas), view.to_canvas(pixels.grown(SMOOTHING_REACH)));
+        let rect = Rect { min: rect.min.map(f32::next_down), max: rect.max.map(f32::next_up) };
+        let Self { canvases, entries, spots, .. } = self;
+        let Contents { grid, stack, is_stacked, .. } = &mut canvases[canvas];
+        let is_seen = |slot: &Slot| view.sees(entries[slot.index()].mask);
+        found.clear();
+        // Sorting a large share of the nodes costs more than walking through all of them in order.
+        let budget = stack.len() / if *is_stacked { 8 } else { 2 };
+        if grid.find(spots, rect, budget, found) {
+            found.retain(is_seen);
+            return found.sort_unstable_by(|&a, &b| cx.compare_slots(a, b));
+        }
+        if !std::mem::replace(is_stacked, true) {
+            stack.retain(|slot| {
+                let entry = &entries[slot.index()];
+                usize::from(entry.canvas) == canvas && entry.content != Content::Nothing
+            });
+            // Most of it is in order already, which this sort makes use of.
+            stack.sort_by(|&a, &b| cx.compare_slots(a, b));
+            stack.dedup();
+        }
+        found.clear();
+        found
+            .extend(stack.iter().filter(|slot| spots[slot.index()].bounds.intersects(rect) && is_seen(slot)));
+    }
+
+    pub fn trim(&mut self, cx: &Context) {
+        self.recorder.trim(cx);
+        (self.changes, self.openings, self.glided) = Default::default();
+        for canvas in 0..self.canvases.len() {
+            self.tidy(canvas);
+            self.canvases[canvas].stack.shrink_to_fit();
+            self.canvases[canvas].grid.rehash(&mut self.spots);
+        }
+    }
+}

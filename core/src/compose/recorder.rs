@@ -1,0 +1,138 @@
+//! Has a node's components paint, and keeps the result if that is cheaper than painting again.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::Rect;
+use crate::draw::painter::Painter;
+use crate::draw::picture::{Command, Item, Picture};
+use crate::draw::shape::Shape;
+use crate::draw::sprite::Sprite;
+use crate::error::Error;
+use crate::world::camera::Camera;
+use crate::world::context::Context;
+use crate::world::ids::{NodeId, Slot};
+use crate::world::store::node::flag;
+
+/// What a node draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Content {
+    #[default]
+    Nothing,
+    /// Only a [`Shape`] that is one block. It is read from the component when it is drawn.
+    Shape,
+    /// Only a [`Sprite`], likewise.
+    Sprite,
+    /// An index into the kept pictures.
+    Picture(u32),
+}
+
+#[derive(Default)]
+pub(super) struct Recorder {
+    pictures: Vec<Picture>,
+    vacant: Vec<u32>,
+    scratch: Vec<Item>,
+    /// The components whose `paint` panicked, by column.
+    switched_off: FxHashSet<(NodeId, u16)>,
+}
+
+impl Recorder {
+    #[inline]
+    pub fn picture(&self, index: u32) -> &Picture {
+        &self.pictures[index as usize]
+    }
+
+    pub fn discard(&mut self, content: Content) {
+        if let Content::Picture(index) = content {
+            self.pictures[index as usize] = Picture::default();
+            self.vacant.push(index);
+        }
+    }
+
+    /// Paints a living node in place of `content`. Returns whether it may look different.
+    #[inline]
+    pub fn repaint(&mut self, cx: &mut Context, slot: Slot, content: &mut Content) -> bool {
+        let node = &cx.tree[slot];
+        let mut painting =
+            node.columns.iter().filter(|&&column| cx.columns.all[usize::from(column)].paints());
+        let simple = match (painting.next().copied(), painting.next()) {
+            _ if node.has(flag::CAMERA) => None,
+            (None, _) => Some(Content::Nothing),
+            (only, None) if only == cx.columns.index_of::<Sprite>() => Some(Content::Sprite),
+            (Some(_), None) => {
+                cx.get::<Shape>(node.id).ok().and_then(|shape| shape.block(node.size)).map(|_| Content::Shape)
+            }
+            _ => None,
+        };
+        let new = match simple {
+            Some(simple) => simple,
+            None => {
+                let bounds = self.record(cx, slot);
+                if matches!(*content, Content::Picture(index) if *self.picture(index).items == *self.scratch)
+                {
+                    self.scratch.clear();
+                    return false;
+                }
+                self.keep(bounds)
+            }
+        };
+        self.discard(std::mem::replace(content, new));
+        true
+    }
+
+    /// Fills `scratch`, and returns its bounds.
+    fn record(&mut self, cx: &mut Context, slot: Slot) -> Rect {
+        let mut panics = SmallVec::<[(u16, Error); 1]>::new();
+        let id = cx.tree[slot].id;
+        let (items, bounds) = cx.scoped(cx.scope_of(&cx.tree[slot]), |cx| {
+            let (node, hooks, camera) =
+                (&cx.tree[slot], cx.component_hooks(), cx.columns.index_of::<Camera>());
+            let mut painter = Painter::new(cx, id, node.size, std::mem::take(&mut self.scratch));
+            for &column in &node.columns {
+                if Some(column) == camera {
+                    painter.push(painter.bounds(), Command::Camera);
+                } else if cx.columns.all[usize::from(column)].paints()
+                    && !self.switched_off.contains(&(id, column))
+                {
+                    let (paint, start) = (hooks[usize::from(column)].paint, painter.mark());
+                    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| paint(cx, id, &mut painter))) {
+                        painter.undo(start);
+                        panics.push((column, Error::from_panic(panic.as_ref())));
+                    }
+                }
+            }
+            painter.finish()
+        });
+        self.scratch = items;
+        for (column, error) in panics {
+            self.switched_off.insert((id, column));
+            cx.report(id, cx.component_hooks()[usize::from(column)].name, "paint", error);
+        }
+        bounds
+    }
+
+    fn keep(&mut self, bounds: Rect) -> Content {
+        if self.scratch.is_empty() {
+            return Content::Nothing;
+        }
+        let picture = Picture { items: self.scratch.drain(..).collect(), bounds };
+        let index = self.vacant.pop().unwrap_or_else(|| {
+            self.pictures.push(Picture::default());
+            self.pictures.len() as u32 - 1
+        });
+        self.pictures[index as usize] = picture;
+        Content::Picture(index)
+    }
+
+    /// Forgets every picture, but not which components are switched off.
+    pub fn cleared(self) -> Self {
+        Self { switched_off: self.switched_off, ..Self::default() }
+    }
+
+    pub fn trim(&mut self, cx: &Context) {
+        self.scratch = Vec::new();
+        self.switched_off.retain(|&(node, _)| cx.is_alive(node));
+    }
+}

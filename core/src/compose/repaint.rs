@@ -1,0 +1,307 @@
+//! Repaints what is damaged in a view.
+
+use glam::{Affine2, Vec2};
+use smallvec::SmallVec;
+
+use super::batcher::{Brush, Clipping, LINEAR, NEAREST, is_upright, texel_quad};
+use super::damage::{PixelSet, area};
+use super::display_list::{Inventory, canvas_index};
+use super::framing::Projection;
+use super::groups::{OpenGroups, Place};
+use super::recorder::Content;
+use super::underlay::{UnderlayFrame, underlay_of};
+use super::views::{View, ViewId, Views};
+use crate::Rect;
+use crate::draw::SMOOTHING_REACH;
+use crate::draw::shape::Shape;
+use crate::draw::sprite::Sprite;
+use crate::frame::data::{Pass, Pass2d, Quad, Region};
+use crate::frame::pass_3d::Backdrop;
+use crate::frame::texture::PixelRect;
+use crate::world::camera::Filter;
+use crate::world::context::Context;
+use crate::world::ids::Slot;
+use crate::world::store::node::flag;
+use crate::world::store::prefetch::LOOK_AHEAD;
+
+/// Where a canvas with no more nodes than this is clear is worked out, so that its cameras can skip those parts.
+const FEW_NODES: usize = 256;
+/// Only an opaque node of this many pixels, or one that fills the region, is checked for what it hides.
+const LARGE_COVER: f32 = 96.0 * 96.0;
+const MAX_COVERS: usize = 4;
+
+/// Lists that are used again for every region.
+#[derive(Default)]
+pub(super) struct Repainter {
+    nodes: Vec<Slot>,
+    /// Opaque pixels, each with the index in `nodes` of what draws them, the topmost first.
+    covers: SmallVec<[(usize, Rect); MAX_COVERS]>,
+    groups: OpenGroups,
+    regions: Vec<Region>,
+}
+
+/// A world, and what the compositor keeps for it.
+pub(super) struct Subject<'a> {
+    pub cx: &'a mut Context,
+    pub inventory: &'a mut Inventory,
+    pub views: &'a mut Views,
+}
+
+impl Repainter {
+    /// The views that this one shows must have been repainted, and still hold their damage. `overlay` goes on top.
+    /// Returns the view's damage, without what only that caused.
+    pub fn repaint(
+        &mut self,
+        id: ViewId,
+        subject: &mut Subject<'_>,
+        overlay: Option<&View>,
+        brush: &mut Brush,
+    ) -> PixelSet {
+        redraw_space(id, subject.cx, subject.views, brush);
+        inherit_damage(id, subject.views);
+        let view = &mut subject.views.all[id];
+        let own_damage = view.damage.clone();
+        overlay.iter().flat_map(|overlay| overlay.damage.rects()).for_each(|&rect| view.damage(rect));
+        self.draw(id, subject, overlay, brush);
+        own_damage
+    }
+
+    fn draw(&mut self, id: ViewId, subject: &mut Subject<'_>, overlay: Option<&View>, brush: &mut Brush) {
+        let Subject { cx, inventory, views } = subject;
+        let view = &views.all[id];
+        let Some(target) = view.texture.filter(|_| !view.damage.is_empty()) else { return };
+
+        brush.target = view.spec.size.as_vec2();
+        for &rect in view.damage.rects() {
+            inventory.find(cx, &view.spec, rect, &mut self.nodes);
+            self.draw_region(rect, view, views, Place { cx, inventory, view: &view.spec }, brush);
+            if let Some(overlay) = overlay {
+                brush.clipping = Clipping::to(rect);
+                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), Rect::ZERO, brush);
+            }
+            let [x, y, width, height] =
+                [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
+            self.regions
+                .push(Region { rect: PixelRect::new(x, y, width, height), batches: brush.end_region() });
+        }
+        brush.layers.flush(&mut brush.frame);
+        let first = brush.frame.regions.len() as u32;
+        brush.frame.regions.append(&mut self.regions);
+        let regions = first..brush.frame.regions.len() as u32;
+        brush.frame.passes.push(Pass::Flat(Pass2d {
+            target,
+            clear: view.background.premultiplied(),
+            regions,
+        }));
+
+        let view = &mut views.all[id];
+        if view.damage.rects() == [view.spec.pixels()] {
+            view.images.clear();
+        }
+        for (image, rect) in brush.images_drawn.drain(..) {
+            view.images.entry(image).and_modify(|known| *known = known.union(rect)).or_insert(rect);
+        }
+        let is_sparse = inventory.count(canvas_index(view.spec.canvas)) <= FEW_NODES;
+        view.occupied = (is_sparse && view.background.is_transparent() && view.space.is_none()).then(|| {
+            let mut occupied = PixelSet::default();
+            inventory.find(cx, &view.spec, view.spec.pixels(), &mut self.nodes);
+            for slot in &self.nodes {
+                let bounds = view.spec.to_pixels(inventory.spots[slot.index()].bounds);
+                occupied.add(bounds.grown(SMOOTHING_REACH).intersection(view.spec.pixels()));
+            }
+            occupied
+        });
+    }
+
+    fn draw_region(&mut self, rect: Rect, view: &View, views: &Views, place: Place<'_>, brush: &mut Brush) {
+        let (Place { cx, inventory, .. }, region) = (place, Clipping::to(rect));
+        self.find_covers(rect, view, views, place);
+        let buried = self.covers.last().filter(|(_, cover)| *cover == rect).map(|&(index, _)| index);
+        if let Some((space, opaque)) =
+            view.space.as_ref().and_then(|space| Some((space, space.drawn_opaque?)))
+            && buried.is_none()
+        {
+            let quad = texel_quad(view.spec.pixels(), brush.target, Affine2::IDENTITY);
+            brush.clipping = region;
+            brush.textured(with_opacity(quad, 1.0, opaque), space.texture, NEAREST);
+        }
+
+        let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
+        for (index, &slot) in self.nodes.iter().enumerate().skip(buried.unwrap_or(0)) {
+            self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
+            let bounds = view.spec.to_pixels(inventory.spots[slot.index()].bounds);
+            let reach = bounds.grown(SMOOTHING_REACH).intersection(rect);
+            let above = self.covers.iter().filter(|cover| cover.0 > index).map(|cover| cover.1);
+            if above.clone().any(|cover| cover.contains_rect(reach)) {
+                continue;
+            }
+            brush.clipping = self.groups.enter(slot, region, place, brush).around(bounds);
+            if brush.clipping.rect.is_empty() {
+                continue;
+            }
+            let (size, transform) = (cx.tree[slot].size, view.spec.place(inventory.transform(cx, slot)));
+            brush.snaps_blocks = inventory.hangers.has(cx, slot);
+            match inventory.entries[slot.index()].content {
+                Content::Nothing => {}
+                Content::Shape => {
+                    let shape = shapes.and_then(|shapes| shapes.values[shapes.row(slot)?].as_ref());
+                    if let Some(block) =
+                        shape.and_then(|shape| shape.block(size)).filter(|block| block.is_visible())
+                    {
+                        brush.block(&block, transform);
+                    }
+                }
+                Content::Sprite => {
+                    let sprite = sprites.and_then(|sprites| sprites.values[sprites.row(slot)?].as_ref());
+                    if let Some(sprite) = sprite.filter(|sprite| sprite.look.is_finite()) {
+                        brush.image(Rect::from_size(size), &sprite.look, transform);
+                    }
+                }
+                Content::Picture(picture) => {
+                    brush.items(&inventory.recorder.picture(picture).items, transform, &mut |brush| {
+                        let overlaps =
+                            above.clone().map(|cover| cover.intersection(reach)).filter(|r| !r.is_empty());
+                        let hidden =
+                            overlaps.max_by(|a, b| area(*a).total_cmp(&area(*b))).unwrap_or(Rect::ZERO);
+                        if let Some(inset) = view.inset(slot) {
+                            draw_view(&views.all[inset.view], &inset.projection, hidden, brush);
+                        }
+                    });
+                }
+            }
+        }
+        self.groups.close_to(0, brush);
+    }
+
+    /// Finds the topmost large opaque nodes, down to one that fills the region.
+    fn find_covers(
+        &mut self,
+        rect: Rect,
+        view: &View,
+        views: &Views,
+        Place { cx, inventory, .. }: Place<'_>,
+    ) {
+        self.covers.clear();
+        let least = LARGE_COVER.min(area(rect)) / view.spec.density.element_product() as f32;
+        for (index, &slot) in self.nodes.iter().enumerate().rev() {
+            if area(inventory.spots[slot.index()].bounds) < least {
+                continue;
+            }
+            let (node, transform) = (&cx.tree[slot], view.spec.place(inventory.transform(cx, slot)));
+            if node.group != Slot::NONE || node.has(flag::GROUP) || !is_upright(transform) {
+                continue;
+            }
+            let local = match inventory.entries[slot.index()].content {
+                Content::Shape => {
+                    cx.get::<Shape>(node.id).ok().and_then(|shape| Some(shape.block(node.size)?.opaque()))
+                }
+                Content::Picture(picture) => Some(inventory.recorder.picture(picture).opaque()),
+                Content::Nothing | Content::Sprite => None,
+            };
+            let by_camera =
+                view.inset(slot).filter(|inset| views.all[inset.view].is_opaque()).and_then(|inset| {
+                    let Projection { is_exact, opacity, clip, texels, .. } = inset.projection;
+                    let corners = clip.map_or(0.0, |(_, radius, zoom)| {
+                        0.3 * radius * zoom.x_axis.x.max(zoom.y_axis.y) + 1.0
+                    });
+                    (is_exact && opacity == 1.0).then(|| inset.on_host(texels).grown(-corners))
+                });
+            // Smoothing reaches half a pixel into a shape.
+            let by_shape =
+                local.filter(|local| !local.is_empty()).map(|local| local.transformed(transform).grown(-1.0));
+            let Some(opaque) = by_camera.or(by_shape) else { continue };
+            let cover = Rect { min: opaque.min.ceil(), max: opaque.max.floor() }.intersection(rect);
+            if cover == rect {
+                self.covers.truncate(MAX_COVERS - 1);
+                return self.covers.push((index, cover));
+            }
+            if !cover.is_empty() && area(cover) >= LARGE_COVER && self.covers.len() < MAX_COVERS {
+                self.covers.push((index, cover));
+            }
+        }
+    }
+
+    pub fn trim(&mut self) {
+        *self = Self::default();
+    }
+}
+
+fn inherit_damage(id: ViewId, views: &mut Views) {
+    let (mut damage, view) = (std::mem::take(&mut views.all[id].damage), &views.all[id]);
+    for inset in &view.insets {
+        for &rect in views.all[inset.view].damage.rects() {
+            damage.add(inset.on_host(rect).intersection(view.spec.pixels()));
+        }
+    }
+    views.all[id].damage = damage;
+}
+
+fn redraw_space(id: ViewId, cx: &mut Context, views: &mut Views, brush: &mut Brush) {
+    let Some(mut space) = views.all[id].space.take() else { return };
+    let worn_views = || space.worn.iter().map(|&(worn, id)| (worn, id.map(|id| &views.all[id])));
+    let is_damaged =
+        space.is_damaged || worn_views().any(|(_, view)| view.is_some_and(|view| !view.damage.is_empty()));
+    if is_damaged && let Some((underlay, _)) = underlay_of(cx, space.view.canvas).cloned() {
+        let worn: SmallVec<[_; 4]> =
+            worn_views().map(|(worn, view)| (worn, view.and_then(|view| view.texture))).collect();
+        space.images.clear();
+        let mut frame = UnderlayFrame {
+            target: space.texture,
+            frame: &mut brush.frame,
+            residents: &mut brush.residents,
+            worn: &worn,
+            images: &mut space.images,
+            is_gliding: false,
+        };
+        let scope = cx.stage_scope(cx.canvases[space.view.canvas].stage);
+        let pass = cx.scoped(scope, |cx| underlay.draw(cx, &space.view, &mut frame));
+        (space.is_gliding, space.is_damaged) = (frame.is_gliding, false);
+        space.drawn_opaque =
+            pass.as_ref().map(|pass| !matches!(pass.backdrop, Backdrop::Color(color) if color.w < 1.0));
+        brush.frame.passes.extend(pass.map(|pass| Pass::Space(Box::new(pass))));
+        views.all[id].damage_all();
+    }
+    views.all[id].space = Some(space);
+}
+
+fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {
+    let flags = quad.flags | if opaque { Quad::OPAQUE_TEXTURE } else { 0 };
+    Quad { colors: [[(opacity * 255.0 + 0.5) as u8; 4]; 4], flags, ..quad }
+}
+
+/// Draws a view as a camera shows it. What is `hidden` may be left out.
+fn draw_view(view: &View, projection: &Projection, hidden: Rect, brush: &mut Brush) {
+    let Projection { transform, texels, clip, is_exact, filter, opacity } = *projection;
+    let Some(texture) = view.texture.filter(|_| !texels.is_empty()) else { return };
+    if let Some((frame, radius, transform)) = clip {
+        brush.clip(frame, [radius; 4], transform);
+    }
+    let (texture_size, outer) = (view.spec.texture_size().as_vec2(), brush.clipping);
+    let quad = with_opacity(texel_quad(texels, texture_size, transform), opacity, view.is_opaque());
+    if !is_exact {
+        let quad = brush.cut_down(Quad { flags: quad.flags & !Quad::HARD_EDGES, ..quad });
+        return brush.textured(quad, texture, if filter == Filter::Nearest { NEAREST } else { LINEAR });
+    }
+    let whole = [texels];
+    for part in view.occupied.as_ref().map_or(&whole[..], PixelSet::rects) {
+        for piece in without(part.transformed(transform).intersection(outer.rect), hidden) {
+            brush.clipping = outer.within(piece);
+            brush.textured(quad, texture, NEAREST);
+        }
+    }
+}
+
+/// The parts of `rect` outside `hole`.
+fn without(rect: Rect, hole: Rect) -> impl Iterator<Item = Rect> {
+    let hole = Some(hole.intersection(rect))
+        .filter(|hole| !hole.is_empty())
+        .unwrap_or(Rect { min: rect.max, ..rect });
+    let (above, below) = (rect.max.with_y(hole.min.y), rect.min.with_y(hole.max.y));
+    let sides = [
+        (rect.min, above),
+        (below, rect.max),
+        (Vec2::new(rect.min.x, hole.min.y), Vec2::new(hole.min.x, hole.max.y)),
+        (Vec2::new(hole.max.x, hole.min.y), Vec2::new(rect.max.x, hole.max.y)),
+    ];
+    sides.into_iter().map(|(min, max)| Rect { min, max }).filter(|side| !side.is_empty())
+}

@@ -1,0 +1,157 @@
+//! How a canvas gets a 3D view beneath its 2D nodes.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+
+use super::gpu_resources::Residents;
+use crate::Rect;
+use crate::draw::image::Image;
+use crate::frame::data::FrameData;
+use crate::frame::pass_3d::{MeshWrite, Pass3d};
+use crate::frame::texture::TextureId;
+use crate::world::context::Context;
+use crate::world::ids::CanvasId;
+use crate::world::mask::Mask;
+
+/// Draws a 3D view over a canvas's background and under its nodes.
+///
+/// It is asked once for each view of the canvas, with the context in the canvas's stage, and again after
+/// [`damage_underlay`]. It is drawn again, too, when an image that it used changes or a canvas that it wears is
+/// damaged. It is not asked while no camera shows the canvas.
+pub trait Underlay: 'static {
+    /// Lists the canvases worn by meshes that can be seen in this view.
+    fn worn(&self, _cx: &Context, _view: &UnderlayView, _worn: &mut Vec<Worn>) {}
+
+    /// Describes the view, drawn on [`UnderlayFrame::target`]. `None` leaves the background bare.
+    fn draw(&self, cx: &Context, view: &UnderlayView, frame: &mut UnderlayFrame<'_>) -> Option<Pass3d>;
+}
+
+/// The part of a canvas that an [`Underlay`] is asked to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct UnderlayView {
+    /// The canvas.
+    pub canvas: CanvasId,
+    /// The canvas's extent, which the eye's whole picture fills.
+    pub extent: Rect,
+    /// What the target holds: a part of the extent under a magnifier, and often a pixel or so more than all of it.
+    pub rect: Rect,
+    /// The size of the target.
+    pub pixels: UVec2,
+    /// What the camera sees.
+    pub mask: Mask,
+    /// How far the frame is from the tick before, at 0, to the last tick, at 1.
+    pub tick_fraction: f32,
+}
+
+impl UnderlayView {
+    /// Turns a projection whose picture fills [`extent`](Self::extent) into one for [`rect`](Self::rect).
+    pub fn cropped(&self, projection: glam::Mat4) -> glam::Mat4 {
+        let scale = self.extent.size() / self.rect.size();
+        let shift = (self.extent.center() - self.rect.center()) * 2.0 / self.rect.size();
+        let crop = glam::Mat4::from_translation(glam::Vec3::new(shift.x, -shift.y, 0.0));
+        crop * glam::Mat4::from_scale(scale.extend(1.0)) * projection
+    }
+}
+
+/// A canvas that a mesh wears.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Worn {
+    /// The canvas.
+    pub canvas: CanvasId,
+    /// The pixels wanted for each of its units. It is rounded up to a power of two, so that it seldom changes.
+    pub density: f32,
+    /// Which of its nodes are seen.
+    pub mask: Mask,
+}
+
+/// What an [`Underlay`] draws with.
+pub struct UnderlayFrame<'a> {
+    pub(super) target: TextureId,
+    pub(super) frame: &'a mut FrameData,
+    pub(super) residents: &'a mut Residents,
+    pub(super) worn: &'a [(Worn, Option<TextureId>)],
+    pub(super) images: &'a mut Vec<u64>,
+    pub(super) is_gliding: bool,
+}
+
+impl UnderlayFrame<'_> {
+    /// The texture to draw on.
+    pub fn target(&self) -> TextureId {
+        self.target
+    }
+
+    /// An image's texture, with mip levels. It is premultiplied and sRGB-encoded.
+    pub fn image(&mut self, image: &Image) -> TextureId {
+        if self.images.last() != Some(&image.id()) {
+            self.images.push(image.id());
+        }
+        self.residents.image(image, true, self.frame).id
+    }
+
+    /// The texture, with mip levels, that holds exactly the extent of a canvas listed by [`Underlay::worn`].
+    /// `None` if the canvas is gone or there is no memory for it.
+    pub fn canvas(&self, canvas: CanvasId, mask: Mask) -> Option<TextureId> {
+        self.worn.iter().find(|(worn, _)| (worn.canvas, worn.mask) == (canvas, mask))?.1
+    }
+
+    /// Makes sure that the renderer holds a mesh. It is sent again when its `Arc` is another than last time, and
+    /// freed when that is dropped.
+    pub fn mesh(&mut self, mesh: &Arc<MeshWrite>) {
+        self.residents.mesh(mesh, self.frame);
+    }
+
+    /// Says that the picture depends on the tick fraction, so that it is drawn again when that changes.
+    pub fn glides(&mut self) {
+        self.is_gliding = true;
+    }
+}
+
+#[derive(Default)]
+struct Underlays {
+    /// With the revision at which each was last set or damaged.
+    by_canvas: FxHashMap<CanvasId, (Rc<dyn Underlay>, u64)>,
+    revision: u64,
+}
+
+/// Gives a canvas an underlay, or with `None` takes it away.
+pub fn set_underlay(cx: &mut Context, canvas: CanvasId, underlay: Option<Rc<dyn Underlay>>) {
+    let underlays = cx.extension_mut::<Underlays>();
+    underlays.revision += 1;
+    match underlay {
+        Some(underlay) => underlays.by_canvas.insert(canvas, (underlay, underlays.revision)),
+        None => underlays.by_canvas.remove(&canvas),
+    };
+}
+
+/// Says that a canvas's underlay looks different now.
+pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
+    let underlays = cx.extension_mut::<Underlays>();
+    if let Some((_, revision)) = underlays.by_canvas.get_mut(&canvas) {
+        underlays.revision += 1;
+        *revision = underlays.revision;
+    }
+}
+
+/// A canvas's underlay, and a number that changes when that does.
+pub(super) fn underlay_of(cx: &Context, canvas: CanvasId) -> Option<&(Rc<dyn Underlay>, u64)> {
+    cx.extension::<Underlays>()?.by_canvas.get(&canvas)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat4, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn a_view_of_the_top_right_quarter_spreads_that_over_its_target() {
+        let (extent, rect) = (Rect::new(10.0, 10.0, 200.0, 100.0), Rect::new(110.0, 10.0, 100.0, 50.0));
+        let (canvas, pixels) = (CanvasId::default(), UVec2::ONE);
+        let view = UnderlayView { canvas, extent, rect, pixels, mask: Mask::ALL, tick_fraction: 1.0 };
+        let corners = [Vec3::ZERO, Vec3::ONE].map(|point| view.cropped(Mat4::IDENTITY).project_point3(point));
+        assert_eq!(corners, [Vec3::new(-1.0, -1.0, 0.0), Vec3::ONE]);
+    }
+}

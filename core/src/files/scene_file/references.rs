@@ -1,0 +1,225 @@
+//! How a component names nodes, canvases, assets and images in a scene file.
+//!
+//! serde gives a value no context, so the file that is being read or written is kept with the thread meanwhile.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::file::Outline;
+use super::syntax::{HOST, SCREEN};
+use crate::draw::image::Image;
+use crate::files::asset::{Asset, Assets, Handle};
+use crate::world::ids::{CanvasId, NodeId};
+
+/// An asset that a file names.
+pub(super) struct Dependency {
+    pub serial: u64,
+    pub handle: Rc<dyn Any>,
+}
+
+pub(super) struct Reading {
+    pub file: Arc<Outline>,
+    /// Like the file's nodes; empty while it is only being checked.
+    pub nodes: Vec<NodeId>,
+    /// Like the file's canvases, and then the screen and the host.
+    pub canvases: Vec<CanvasId>,
+    pub assets: Assets,
+    pub dependencies: Vec<Dependency>,
+    /// An image was named that had not loaded yet, and another stood in.
+    pub is_incomplete: bool,
+}
+
+pub(super) struct Writing {
+    pub assets: Assets,
+    pub folder: PathBuf,
+    /// A label for each node that is written, and whether it was used.
+    pub labels: HashMap<NodeId, (String, bool)>,
+    /// The nodes that were named but are not written.
+    pub strangers: Vec<NodeId>,
+    /// What the components said that they left out.
+    pub noted: Vec<&'static str>,
+    pub screen: CanvasId,
+    pub canvases: Vec<CanvasId>,
+    pub loaded_images: HashMap<Image, PathBuf>,
+    /// The images that came from no file, with their numbers.
+    pub images: HashMap<Image, usize>,
+}
+
+impl Writing {
+    pub fn canvas_id(&mut self, canvas: CanvasId) -> String {
+        if canvas == CanvasId::default() {
+            return String::new();
+        }
+        if canvas == self.screen {
+            return SCREEN.to_owned();
+        }
+        let index = self.canvases.iter().position(|&other| other == canvas).unwrap_or_else(|| {
+            self.canvases.push(canvas);
+            self.canvases.len() - 1
+        });
+        format!("canvas-{}", index + 1)
+    }
+
+    fn path(&self, asset: &Path) -> Result<String, String> {
+        let path = self.assets.path_from(&self.folder, asset);
+        let text = path.to_str().ok_or_else(|| format!("the path {} is not Unicode", asset.display()))?;
+        Ok(if path.is_relative() { text.replace('\\', "/") } else { text.to_owned() })
+    }
+}
+
+thread_local! {
+    static READING: RefCell<Option<Reading>> = const { RefCell::new(None) };
+    static WRITING: RefCell<Option<Writing>> = const { RefCell::new(None) };
+}
+
+type Slot<S> = &'static std::thread::LocalKey<RefCell<Option<S>>>;
+
+/// Runs `work` with `state` in its slot, and takes it out again, also after a panic.
+fn lend<S, R>(slot: Slot<S>, state: S, work: impl FnOnce() -> R) -> (S, R) {
+    let outer = slot.replace(Some(state));
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    let state = slot.replace(outer).expect("nothing else takes the state out");
+    (state, result.unwrap_or_else(|payload| std::panic::resume_unwind(payload)))
+}
+
+pub(super) fn while_reading<R>(state: Reading, work: impl FnOnce() -> R) -> (Reading, R) {
+    lend(&READING, state, work)
+}
+
+pub(super) fn while_writing<R>(state: Writing, work: impl FnOnce() -> R) -> (Writing, R) {
+    lend(&WRITING, state, work)
+}
+
+pub(super) fn with_writing<R>(work: impl FnOnce(&mut Writing) -> R) -> Option<R> {
+    WRITING.with_borrow_mut(|state| state.as_mut().map(work))
+}
+
+/// How many assets the components read so far have named.
+pub(super) fn dependency_count() -> usize {
+    READING.with_borrow(|state| state.as_ref().map_or(0, |state| state.dependencies.len()))
+}
+
+const OUTSIDE: &str = "nodes, canvases, images and assets can be named only in a scene file";
+
+fn read<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    resolve: impl FnOnce(&mut Reading, &str) -> Result<T, String>,
+) -> Result<T, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    READING.with_borrow_mut(|state| resolve(state.as_mut().ok_or(OUTSIDE)?, &text)).map_err(de::Error::custom)
+}
+
+fn write<S: Serializer>(
+    serializer: S,
+    name: impl FnOnce(&mut Writing) -> Result<String, String>,
+) -> Result<S::Ok, S::Error> {
+    with_writing(name)
+        .unwrap_or_else(|| Err(OUTSIDE.to_owned()))
+        .map_err(ser::Error::custom)?
+        .serialize(serializer)
+}
+
+/// In a scene file: the `id` or `name` of one of its nodes, or `""` for none.
+impl<'de> Deserialize<'de> for NodeId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read(deserializer, |state, label| match state.file.labels.get(label) {
+            _ if label.is_empty() => Ok(Self::default()),
+            Some(&Some(index)) => Ok(state.nodes.get(index).copied().unwrap_or_default()),
+            Some(None) => {
+                Err(format!("several nodes are named {label:?}; give the one that is meant an `id`"))
+            }
+            None => Err(format!("no node of this file has the name or id {label:?}")),
+        })
+    }
+}
+
+impl Serialize for NodeId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write(serializer, |state| {
+            let Some((label, is_used)) = state.labels.get_mut(self) else {
+                state.strangers.push(*self);
+                return Ok(String::new());
+            };
+            *is_used = true;
+            Ok(label.clone())
+        })
+    }
+}
+
+/// In a scene file: the `id` of one of its canvases, `"screen"`, `"host"`, or `""` for none.
+impl<'de> Deserialize<'de> for CanvasId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read(deserializer, |state, id| {
+            if id.is_empty() {
+                return Ok(Self::default());
+            }
+            let mut ids = state.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN, HOST]);
+            let index =
+                ids.position(|other| other == id).ok_or_else(|| format!("there is no canvas {id:?}"))?;
+            Ok(state.canvases.get(index).copied().unwrap_or_default())
+        })
+    }
+}
+
+impl Serialize for CanvasId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write(serializer, |state| Ok(state.canvas_id(*self)))
+    }
+}
+
+impl Reading {
+    fn request<T: Asset>(&mut self, path: &str) -> Handle<T> {
+        let handle = self.assets.request_beside::<T>(&self.file.path, Path::new(path));
+        self.dependencies.push(Dependency { serial: handle.serial(), handle: Rc::new(handle.clone()) });
+        handle
+    }
+}
+
+/// In a scene file: a path, from the file's own folder.
+impl<'de, T: Asset> Deserialize<'de> for Handle<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read(deserializer, |state, path| Ok(state.request(path)))
+    }
+}
+
+impl<T> Serialize for Handle<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write(serializer, |state| state.path(self.path()))
+    }
+}
+
+/// In a scene file: a path from the file's own folder, or `#` and the name of one of its `images`.
+impl<'de> Deserialize<'de> for Image {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read(deserializer, |state, path| {
+            if let Some(id) = path.strip_prefix('#') {
+                return state.file.images.get(id).cloned().ok_or_else(|| format!("there is no image {id:?}"));
+            }
+            let loaded = state.request::<Self>(path).value();
+            state.is_incomplete |= loaded.is_none();
+            loaded
+                .map_or_else(|| Self::from_rgba(1, 1, [0; 4]), |image| Ok(Self::clone(&image)))
+                .map_err(|why| why.to_string())
+        })
+    }
+}
+
+impl Serialize for Image {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write(serializer, |state| match state.loaded_images.get(self) {
+            Some(path) => {
+                state.path(path).map(|path| if path.starts_with('#') { format!("./{path}") } else { path })
+            }
+            None => {
+                let next = state.images.len() + 1;
+                Ok(format!("#image-{}", state.images.entry(self.clone()).or_insert(next)))
+            }
+        })
+    }
+}

@@ -1,0 +1,373 @@
+//! Typed events: queued anywhere, and delivered in one place.
+
+use std::any::{Any, TypeId, type_name};
+use std::collections::{BTreeMap, VecDeque};
+use std::marker::PhantomData;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::schedule::behaviour::Behaviour;
+use crate::world::arena::Arena;
+use crate::world::bundle::Bundle;
+use crate::world::context::Context;
+use crate::world::ids::{BehaviourId, ListenerId, NodeId, Slot, StageId};
+use crate::world::store::node::flag;
+
+/// Who hears an event.
+#[derive(Clone, Copy, Debug)]
+pub enum Route {
+    /// Every listener of a stage, in the order they were added.
+    Stage(StageId),
+    /// One node.
+    Node(NodeId),
+    /// A node, then its ancestors, then its scene's root.
+    Bubble(NodeId),
+    /// Like `Node`, for the end of something that the node heard begin: it is heard also while the node rests.
+    Ending(NodeId),
+    /// Like `Bubble`, for such an end.
+    BubbleEnding(NodeId),
+}
+
+type Handler = Box<dyn FnMut(&mut Context, &dyn Any) -> Result>;
+
+struct Listener {
+    node: NodeId,
+    stage: StageId,
+    event: TypeId,
+    /// The name of its event, unless a component's hook added it.
+    added_by_hand: Option<&'static str>,
+    serial: u64,
+    /// `None` while it runs.
+    handler: Option<Handler>,
+}
+
+struct Envelope {
+    route: Route,
+    /// How many handlers led to it.
+    depth: usize,
+    name: &'static str,
+    /// Takes the event from its type's queue, and delivers it if given a route.
+    open: fn(&mut Context, Option<Route>),
+}
+
+/// Events stay typed in a queue each, so that sending one allocates nothing.
+struct Queue<E>(VecDeque<E>);
+
+impl<E> Default for Queue<E> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Events {
+    listeners: Arena<ListenerId, Listener>,
+    by_node: FxHashMap<NodeId, SmallVec<[ListenerId; 2]>>,
+    by_event: FxHashMap<TypeId, BTreeMap<u64, ListenerId>>,
+    /// The listeners that call a behaviour's methods, and go with it.
+    subscriptions: FxHashMap<BehaviourId, SmallVec<[ListenerId; 2]>>,
+    serials: u64,
+    pending: VecDeque<Envelope>,
+    /// The depth of what is sent now.
+    depth: usize,
+    /// How many events handlers have sent during this delivery.
+    caused: usize,
+    target: Option<NodeId>,
+    consumed: bool,
+}
+
+impl Events {
+    pub fn listener_count(&self) -> usize {
+        self.listeners.len()
+    }
+
+    pub fn is_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+}
+
+/// A bundle that gives its node a listener. See [`Context::listen`].
+pub struct Listen<E, F>(F, PhantomData<fn(&E)>);
+
+impl<E, F> std::fmt::Debug for Listen<E, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Listen").field(&type_name::<E>()).finish()
+    }
+}
+
+impl<E: Any, F: FnMut(&mut Context, &E) -> Result + 'static> Listen<E, F> {
+    /// A listener for the type of event that `handler` takes.
+    pub fn new(handler: F) -> Self {
+        Self(handler, PhantomData)
+    }
+}
+
+impl<E: Any, F: FnMut(&mut Context, &E) -> Result + 'static> Bundle for Listen<E, F> {
+    fn attach(self, cx: &mut Context, node: NodeId) -> Result {
+        cx.listen(node, self.0).map(drop)
+    }
+}
+
+impl Context {
+    fn events(&mut self) -> &mut Events {
+        self.extension_mut()
+    }
+
+    /// Has `handler` called for each `E` that is sent to the node, bubbles through it, or is sent to the whole stage.
+    ///
+    /// Any type can be an event. The listener goes with its node, and hears nothing while that is inactive or its
+    /// scene is paused, but for the end of input that it heard begin, such as a press. One that returns an error or
+    /// panics is reported and removed.
+    pub fn listen<E: Any>(
+        &mut self,
+        node: NodeId,
+        mut handler: impl FnMut(&mut Self, &E) -> Result + 'static,
+    ) -> Result<ListenerId> {
+        let handler =
+            move |cx: &mut Self, event: &dyn Any| event.downcast_ref().map_or(Ok(()), |e| handler(cx, e));
+        self.add_listener(node, (TypeId::of::<E>(), type_name::<E>()), Box::new(handler))
+    }
+
+    fn add_listener(
+        &mut self,
+        node: NodeId,
+        (event, name): (TypeId, &'static str),
+        handler: Handler,
+    ) -> Result<ListenerId> {
+        let stage = self.tree[self.living_slot(node)?].stage;
+        let added_by_hand = (!self.is_furnishing()).then_some(name);
+        let events = self.events();
+        events.serials += 1;
+        let serial = events.serials;
+        let id = events.listeners.insert(Listener {
+            node,
+            stage,
+            event,
+            added_by_hand,
+            serial,
+            handler: Some(handler),
+        });
+        events.by_node.entry(node).or_default().push(id);
+        events.by_event.entry(event).or_default().insert(serial, id);
+        Ok(id)
+    }
+
+    /// From a behaviour's hook: listens on its node with one of its own methods, as in `cx.subscribe(Self::on_hit)`.
+    pub fn subscribe<B: Behaviour, E: Any>(
+        &mut self,
+        method: fn(&mut B, &mut Self, &E) -> Result,
+    ) -> Result<ListenerId> {
+        const OUTSIDE: Error =
+            Error::Invalid { what: "`subscribe`", why: "must be given a method of the running behaviour" };
+        let behaviour = self.scope.behaviour.ok_or(OUTSIDE)?;
+        let listener = self.listen(self.node(), move |cx, event: &E| {
+            if cx.behaviour_exists(behaviour) {
+                cx.call_behaviour(behaviour, "listener", |this, cx| {
+                    method((this as &mut dyn Any).downcast_mut().ok_or(OUTSIDE)?, cx, event)
+                });
+            }
+            Ok(())
+        })?;
+        let Events { subscriptions, listeners, .. } = self.events();
+        let own = subscriptions.entry(behaviour).or_default();
+        own.retain(|id| listeners.contains_key(*id));
+        own.push(listener);
+        Ok(listener)
+    }
+
+    pub(crate) fn drop_subscriptions(&mut self, behaviour: BehaviourId) {
+        for id in self.events().subscriptions.remove(&behaviour).unwrap_or_default() {
+            self.remove_listener(id);
+        }
+    }
+
+    /// Removes a listener. Returns false if it was gone already.
+    pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
+        let events = self.events();
+        let Some(Listener { node, event, serial, .. }) = events.listeners.remove(listener) else {
+            return false;
+        };
+        if let Some(ids) = events.by_node.get_mut(&node) {
+            ids.retain(|id| *id != listener);
+        }
+        events.by_event.get_mut(&event).map(|ids| ids.remove(&serial));
+        true
+    }
+
+    pub(crate) fn drop_listeners(&mut self, node: NodeId) {
+        for id in self.events().by_node.remove(&node).unwrap_or_default() {
+            self.remove_listener(id);
+        }
+    }
+
+    /// Whether the node itself listens for this type of event.
+    pub fn listens_for<E: Any>(&self, node: NodeId) -> bool {
+        self.listeners_on(node, TypeId::of::<E>()).next().is_some()
+    }
+
+    /// The names of the events of the node's listeners that no component's hook would add again.
+    pub(crate) fn listeners_added_by_hand(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
+        self.extension::<Events>().into_iter().flat_map(move |events| {
+            events
+                .by_node
+                .get(&node)
+                .into_iter()
+                .flatten()
+                .filter_map(|&id| events.listeners[id].added_by_hand)
+        })
+    }
+
+    fn listeners_on(&self, node: NodeId, event: TypeId) -> impl Iterator<Item = ListenerId> {
+        self.extension::<Events>().into_iter().flat_map(move |events| {
+            let ids = events.by_node.get(&node).into_iter().flatten().copied();
+            ids.filter(move |&id| events.listeners[id].event == event)
+        })
+    }
+
+    /// Sends an event to every listener of this stage, in the order they were added.
+    ///
+    /// Events are queued, and delivered in order when the running hook's pass is over.
+    pub fn send<E: Any>(&mut self, event: E) {
+        self.enqueue(Route::Stage(self.scope.stage), event);
+    }
+
+    /// Sends an event to one node.
+    pub fn send_to<E: Any>(&mut self, node: NodeId, event: E) {
+        self.enqueue(Route::Node(node), event);
+    }
+
+    /// Sends an event to a node and then up through its ancestors, until a listener [consumes](Self::consume_event) it.
+    ///
+    /// If the node is despawned before the event is delivered, its living ancestors still hear it.
+    pub fn bubble<E: Any>(&mut self, node: NodeId, event: E) {
+        if self.is_active(node) {
+            self.enqueue(Route::Bubble(node), event);
+        }
+    }
+
+    pub(crate) fn enqueue<E: Any>(&mut self, route: Route, event: E) {
+        self.extension_mut::<Queue<E>>().0.push_back(event);
+        let open: fn(&mut Self, Option<Route>) = |cx, route| {
+            if let Some((event, route)) = cx.extension_mut::<Queue<E>>().0.pop_front().zip(route) {
+                cx.deliver(cx.past_the_dead(route), &event, type_name::<E>());
+            }
+        };
+        let events = self.events();
+        events.caused += usize::from(events.depth > 0);
+        events.pending.push_back(Envelope { route, depth: events.depth, name: type_name::<E>(), open });
+    }
+
+    /// Starts a bubbling event whose node was despawned at its nearest living ancestor.
+    fn past_the_dead(&self, route: Route) -> Route {
+        match route {
+            Route::Bubble(node) if self.tree.unfreed(node).is_some() => {
+                let living = self.tree.lineage(Slot::of(node)).find_map(|slot| self.tree.living(slot));
+                living.map_or(route, |node| Route::Bubble(node.id))
+            }
+            _ => route,
+        }
+    }
+
+    /// From a listener: the node that the event was sent to, which for a bubbling one may lie below the listener's.
+    pub fn event_target(&self) -> Option<NodeId> {
+        self.extension::<Events>()?.target
+    }
+
+    /// From a listener: keeps the event from other nodes. This node's other listeners still hear it.
+    pub fn consume_event(&mut self) {
+        self.events().consumed = true;
+    }
+
+    /// Calls the listeners on a route now. Returns whether one of them consumed the event.
+    pub(crate) fn deliver(&mut self, route: Route, event: &dyn Any, name: &'static str) -> bool {
+        let kind = event.type_id();
+        let Some(events) = self.extension::<Events>() else { return false };
+        let Some(of_kind) = events.by_event.get(&kind).filter(|ids| !ids.is_empty()) else { return false };
+        let target = match route {
+            Route::Stage(_) => None,
+            Route::Node(node) | Route::Bubble(node) if self.is_active(node) => Some(node),
+            Route::Ending(node) | Route::BubbleEnding(node) if self.is_alive(node) => Some(node),
+            _ => return false,
+        };
+        let is_ending = matches!(route, Route::Ending(_) | Route::BubbleEnding(_));
+        // Listeners added from here on do not hear this event.
+        let newest = events.serials;
+        let path: SmallVec<[ListenerId; 16]> = match route {
+            Route::Stage(_) => SmallVec::new(),
+            Route::Node(node) | Route::Ending(node) => self.listeners_on(node, kind).collect(),
+            Route::Bubble(node) | Route::BubbleEnding(node) => self
+                .tree
+                .lineage(Slot::of(node))
+                .flat_map(|slot| self.listeners_on(self.tree[slot].id, kind))
+                .collect(),
+        };
+        let mut next_in_stage = of_kind.first_key_value().map(|(&serial, _)| serial);
+        let mut path = path.into_iter();
+        let events = self.events();
+        let outer = (std::mem::replace(&mut events.target, target), std::mem::take(&mut events.consumed));
+        let mut last_node = None;
+        loop {
+            let events = self.events();
+            let id = if let Route::Stage(stage) = route {
+                let mut rest =
+                    next_in_stage.into_iter().flat_map(|from| events.by_event[&kind].range(from..));
+                let found =
+                    rest.find(|(_, id)| events.listeners[**id].stage == stage).filter(|(s, _)| **s <= newest);
+                next_in_stage = found.map(|(serial, _)| serial + 1);
+                found.map(|(_, &id)| id)
+            } else {
+                path.next()
+            };
+            let Some(id) = id else { break };
+            let Some(node) = events.listeners.get(id).map(|listener| listener.node) else { continue };
+            if events.consumed && last_node != Some(node) {
+                break;
+            }
+            last_node = Some(node);
+            let entry = &self.tree[Slot::of(node)];
+            if !entry.has(flag::DEAD) && (is_ending || self.is_running(entry)) {
+                self.call_listener(id, node, event, name);
+            }
+        }
+        let events = self.events();
+        events.target = outer.0;
+        std::mem::replace(&mut events.consumed, outer.1)
+    }
+
+    fn call_listener(&mut self, id: ListenerId, node: NodeId, event: &dyn Any, name: &'static str) {
+        let scope = self.scope_of(&self.tree[Slot::of(node)]);
+        let Some(mut handler) = self.events().listeners[id].handler.take() else { return };
+        let is_derived = self.events().listeners[id].added_by_hand.is_none();
+        if !self.deriving(is_derived, |cx| cx.run_hook(scope, name, "listener", |cx| handler(cx, event))) {
+            self.remove_listener(id);
+        } else if let Some(listener) = self.events().listeners.get_mut(id) {
+            listener.handler = Some(handler);
+        }
+    }
+
+    /// Delivers the queued events, and those that they cause.
+    pub(crate) fn drain_events(&mut self) {
+        if !self.extension().is_some_and(Events::is_pending) {
+            return;
+        }
+        let mut is_cut = false;
+        while let Some(Envelope { route, depth, name, open }) = self.events().pending.pop_front() {
+            if depth == 0 || depth < limits::EVENT_CHAIN && self.events().caused <= limits::CAUSED_EVENTS {
+                self.events().depth = depth + 1;
+                open(self, Some(route));
+                continue;
+            }
+            open(self, None);
+            if !std::mem::replace(&mut is_cut, true) {
+                let node =
+                    if let Route::Node(node) | Route::Bubble(node) = route { node } else { self.node() };
+                self.report(node, name, "listener", Error::EventLoop(name));
+            }
+        }
+        let events = self.events();
+        (events.depth, events.caused) = (0, 0);
+    }
+}

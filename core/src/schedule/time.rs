@@ -1,0 +1,80 @@
+//! A stage's clock, and timers.
+
+use crate::error::Result;
+use crate::schedule::behaviour::{Behaviour, TIMER};
+use crate::schedule::delay::Delay;
+use crate::world::context::Context;
+use crate::world::ids::{BehaviourId, NodeId};
+
+struct Timer<F> {
+    work: F,
+    repeat: Option<Delay>,
+}
+
+impl<F: FnMut(&mut Context) -> Result + 'static> Behaviour for Timer<F> {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        match (self.repeat, cx.scope.behaviour) {
+            (Some(delay), _) => cx.sleep_for(delay),
+            (None, Some(id)) => _ = cx.remove_behaviour(id),
+            (None, None) => {}
+        }
+        (self.work)(cx)
+    }
+}
+
+impl Context {
+    /// How many ticks this stage has run, the running one included.
+    #[inline]
+    pub fn ticks(&self) -> u64 {
+        self.current_stage().ticks
+    }
+
+    /// How many ticks the node's scene has run while it was not paused.
+    pub(crate) fn scene_ticks(&self, node: NodeId) -> Result<u64> {
+        Ok(self.scenes.get(self.entry(node)?.scene).map_or(0, |scene| scene.ticks))
+    }
+
+    /// The length of a tick, in seconds.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        1.0 / self.tick_rate as f32
+    }
+
+    /// Ticks a second.
+    #[inline]
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// This stage's simulated time, in seconds.
+    pub fn seconds(&self) -> f64 {
+        self.ticks() as f64 / f64::from(self.tick_rate)
+    }
+
+    /// Runs `work` once after a delay of at least one tick, on behalf of the current [node](Self::node). It is
+    /// cancelled with that node, or by [`remove_behaviour`](Self::remove_behaviour).
+    pub fn after(
+        &mut self,
+        delay: impl Into<Delay>,
+        work: impl FnOnce(&mut Self) -> Result + 'static,
+    ) -> Result<BehaviourId> {
+        let mut work = Some(work);
+        let work = move |cx: &mut Self| work.take().map_or(Ok(()), |work| work(cx));
+        self.add_named_behaviour(
+            self.node(),
+            TIMER,
+            Box::new(Timer { work, repeat: None }),
+            Some(delay.into()),
+        )
+    }
+
+    /// Like [`after`](Self::after), again and again.
+    pub fn every(
+        &mut self,
+        period: impl Into<Delay>,
+        work: impl FnMut(&mut Self) -> Result + 'static,
+    ) -> Result<BehaviourId> {
+        let period = Some(period.into());
+        self.add_named_behaviour(self.node(), TIMER, Box::new(Timer { work, repeat: period }), period)
+    }
+}

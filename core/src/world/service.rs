@@ -1,0 +1,117 @@
+//! Services: state that is found by its type.
+
+use std::any::{Any, TypeId, type_name};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::schedule::behaviour::Behaviour;
+use crate::world::context::Context;
+use crate::world::ids::BehaviourId;
+use crate::world::state_hash::StateHasher;
+
+/// State that any code of a stage finds by its type, such as a score or the app's model. An empty `impl` is enough.
+///
+/// It lives with the scene that added it; one added inside [`Context::persistently`] outlasts scene changes.
+#[allow(unused_variables)]
+pub trait Service: Any {
+    /// Called every tick, before the behaviours of its scene's nodes. The default goes to [sleep](Context::sleep).
+    fn update(&mut self, cx: &mut Context) -> Result {
+        cx.sleep();
+        Ok(())
+    }
+
+    /// Adds its state to the state hash.
+    fn hash_state(&self, hasher: &mut StateHasher) {}
+}
+
+/// A service runs as a behaviour on its scene's root.
+struct Running<S>(S);
+
+impl<S: Service> Behaviour for Running<S> {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        touch(cx);
+        self.0.update(cx)
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        self.0.hash_state(hasher);
+    }
+}
+
+#[derive(Default)]
+struct Services {
+    /// The newest that still exists hides the others.
+    by_type: FxHashMap<TypeId, (&'static str, SmallVec<[BehaviourId; 1]>)>,
+    revision: u64,
+}
+
+fn touch(cx: &mut Context) {
+    cx.stage_extension_mut::<Services>().revision += 1;
+    cx.unsettled = true;
+}
+
+/// Grows whenever a service of the current stage may have changed.
+pub fn service_revision(cx: &Context) -> u64 {
+    cx.stage_extension::<Services>().map_or(0, |services| services.revision)
+}
+
+/// A service, without waking it or counting as a change: for reading it through an accessor that takes `&mut`.
+pub fn service_mut_quietly<S: Service>(cx: &mut Context) -> Result<&mut S> {
+    let running = cx.behaviour_by_id_mut::<Running<S>>(cx.service_id::<S>()?);
+    running.map(|running| &mut running.0).map_err(|_| Error::InUse(type_name::<S>()))
+}
+
+/// The type names of the current stage's services, sorted.
+pub fn service_names(cx: &Context) -> Vec<&'static str> {
+    let all = cx.stage_extension::<Services>().into_iter().flat_map(|services| services.by_type.values());
+    let mut names: Vec<_> =
+        all.filter(|(_, ids)| ids.iter().any(|&id| cx.behaviour_exists(id))).map(|s| s.0).collect();
+    names.sort_unstable();
+    names
+}
+
+impl Context {
+    /// Adds a service to the current scene. It hides one of its type that was added before, for as long as it lives.
+    pub fn add_service<S: Service>(&mut self, service: S) -> Result {
+        let root = self.scene_root(self.scope.scene)?;
+        let id = self.add_named_behaviour(root, type_name::<S>(), Box::new(Running(service)), None)?;
+        let mut ids: SmallVec<_> = self.service_ids::<S>().collect();
+        ids.push(id);
+        self.stage_extension_mut::<Services>().by_type.insert(TypeId::of::<S>(), (type_name::<S>(), ids));
+        touch(self);
+        Ok(())
+    }
+
+    /// Removes the service of this type. Returns false if there is none.
+    pub fn remove_service<S: Service>(&mut self) -> bool {
+        touch(self);
+        self.service_id::<S>().is_ok_and(|id| self.remove_behaviour(id))
+    }
+
+    /// This stage's service of this type.
+    pub fn service<S: Service>(&self) -> Result<&S> {
+        let running = self.behaviour_by_id::<Running<S>>(self.service_id::<S>()?);
+        running.map(|running| &running.0).map_err(|_| Error::InUse(type_name::<S>()))
+    }
+
+    /// This stage's service of this type, to change. If it is asleep, it is woken.
+    pub fn service_mut<S: Service>(&mut self) -> Result<&mut S> {
+        let id = self.service_id::<S>()?;
+        touch(self);
+        self.wake_behaviour(id);
+        let running = self.behaviour_by_id_mut::<Running<S>>(id);
+        running.map(|running| &mut running.0).map_err(|_| Error::InUse(type_name::<S>()))
+    }
+
+    fn service_ids<S: Service>(&self) -> impl DoubleEndedIterator<Item = BehaviourId> {
+        let found =
+            self.stage_extension::<Services>().and_then(|services| services.by_type.get(&TypeId::of::<S>()));
+        found.into_iter().flat_map(|(_, ids)| ids).copied().filter(|&id| self.behaviour_exists(id))
+    }
+
+    fn service_id<S: Service>(&self) -> Result<BehaviourId> {
+        self.service_ids::<S>().next_back().ok_or(Error::NoService(type_name::<S>()))
+    }
+}

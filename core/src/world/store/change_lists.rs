@@ -1,0 +1,133 @@
+//! Lists of the nodes that changed, one for each pass that keeps something derived from them.
+
+use super::{Growth, reserve_tightly};
+use crate::world::ids::Slot;
+
+/// What changed about the node in a slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Change(u8);
+
+impl Change {
+    /// Its world transform.
+    pub const MOVED: Self = Self(1);
+    /// Its size.
+    pub const RESIZED: Self = Self(2);
+    /// What it paints, or what it shows as a camera.
+    pub const REPAINTED: Self = Self(4);
+    /// Its canvas, stacking key, mask, flags or groups; or it was spawned or despawned.
+    pub const RESTACKED: Self = Self(8);
+    /// Which children it has, or their order.
+    pub const CHILDREN: Self = Self(16);
+    /// Where it can be hit, what it shows as a camera, or the number that stands for its place in tree order.
+    pub const RESHAPED: Self = Self(32);
+    /// Its parent, or an ancestor's.
+    pub const REPARENTED: Self = Self(64);
+    /// The clip or opacity of its own group, or of one that it is in.
+    pub const REGROUPED: Self = Self(128);
+    /// Everything.
+    pub const ALL: Self = Self(255);
+
+    /// Whether the two share a kind of change.
+    #[inline]
+    pub fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Change {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Names one reader's list of changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FeedId(usize);
+
+/// Keyed by slot, so that a feed that nobody reads stays as small as the arena.
+struct Feed {
+    interest: Change,
+    marks: Vec<Change>,
+    slots: Vec<Slot>,
+    growth: Growth,
+    /// Of a reader that lives outside the world, and may go before it.
+    lease: Option<std::sync::Weak<()>>,
+}
+
+impl Feed {
+    #[inline]
+    fn mark(&mut self, slot: Slot, change: Change) {
+        let change = Change(change.0 & self.interest.0);
+        if change.0 == 0 {
+            return;
+        }
+        if slot.index() >= self.marks.len() {
+            reserve_tightly(&mut self.marks, slot.index() + 1);
+            self.marks.resize(slot.index() + 1, Change(0));
+        }
+        let mark = &mut self.marks[slot.index()];
+        if mark.0 == 0 {
+            self.slots.push(slot);
+        }
+        mark.0 |= change.0;
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Feeds {
+    feeds: Vec<Feed>,
+    has_activity: bool,
+}
+
+impl Feeds {
+    pub fn subscribe(&mut self, interest: Change, existing: impl Iterator<Item = Slot>) -> FeedId {
+        let mut feed =
+            Feed { interest, marks: Vec::new(), slots: Vec::new(), growth: Growth::default(), lease: None };
+        existing.for_each(|slot| feed.mark(slot, Change::ALL));
+        let is_abandoned = |feed: &Feed| feed.lease.as_ref().is_some_and(|lease| lease.strong_count() == 0);
+        if let Some(index) = self.feeds.iter().position(is_abandoned) {
+            self.feeds[index] = feed;
+            return FeedId(index);
+        }
+        self.feeds.push(feed);
+        FeedId(self.feeds.len() - 1)
+    }
+
+    /// Once the result is dropped, the feed goes to the next subscriber.
+    pub fn lease(&mut self, feed: FeedId) -> std::sync::Arc<()> {
+        let lease = std::sync::Arc::new(());
+        self.feeds[feed.0].lease = Some(std::sync::Arc::downgrade(&lease));
+        lease
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: Slot, change: Change) {
+        self.has_activity = true;
+        for feed in &mut self.feeds {
+            feed.mark(slot, change);
+        }
+    }
+
+    /// Whether anything was marked since the last call.
+    pub fn take_activity(&mut self) -> bool {
+        std::mem::take(&mut self.has_activity)
+    }
+
+    #[inline]
+    pub fn is_pending(&self, feed: FeedId) -> bool {
+        self.feeds.get(feed.0).is_some_and(|feed| !feed.slots.is_empty())
+    }
+
+    pub fn take(&mut self, feed: FeedId, changes: &mut Vec<(Slot, Change)>) {
+        changes.clear();
+        if let Some(Feed { marks, slots, growth, .. }) = self.feeds.get_mut(feed.0) {
+            changes.extend(slots.drain(..).map(|slot| (slot, std::mem::take(&mut marks[slot.index()]))));
+            if growth.is_burst(marks.len()) {
+                slots.shrink_to_fit();
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What every node has.
+
+use glam::{Affine2, Vec2};
+use smallvec::SmallVec;
+
+use super::labels::Labels;
+use super::pose::Posture;
+use crate::math::transform::Transform;
+use crate::world::ids::{CanvasId, NodeId, SceneId, Slot, StageId};
+use crate::world::mask::Mask;
+
+pub(crate) mod flag {
+    pub const OWN_ACTIVE: u16 = 1;
+    pub const OWN_VISIBLE: u16 = 1 << 1;
+    /// It and all its ancestors are active.
+    pub const ACTIVE: u16 = 1 << 2;
+    /// It and all its ancestors are active and visible.
+    pub const SHOWN: u16 = 1 << 3;
+    pub const OWN_CANVAS: u16 = 1 << 4;
+    pub const OWN_LAYER: u16 = 1 << 5;
+    pub const OWN_ORDER: u16 = 1 << 6;
+    pub const OWN_MASK: u16 = 1 << 7;
+    pub const GROUP: u16 = 1 << 8;
+    /// Despawned, and waiting for its removal hooks; or a free slot.
+    pub const DEAD: u16 = 1 << 9;
+    /// The hidden parent of a scene's top-level nodes, or of those parents.
+    pub const ROOT: u16 = 1 << 10;
+    pub const RESIZED: u16 = 1 << 11;
+    pub const INTERPOLATED: u16 = 1 << 12;
+    /// Its transform at the start of this tick is on record.
+    pub const IN_MOTION: u16 = 1 << 13;
+    pub const CAMERA: u16 = 1 << 14;
+}
+
+/// `canvas`, `layer`, `order` and `mask` hold the value in force, whether it is the node's own or inherited.
+///
+/// The fields that a pick or a move reads come first, so that they touch few cache lines.
+#[repr(C)]
+pub(crate) struct Node {
+    pub id: NodeId,
+    pub flags: u16,
+    pub depth: u16,
+    pub mask: Mask,
+    /// An `Affine2` without its padding.
+    pub world: [Vec2; 3],
+    pub size: Vec2,
+    /// The nearest group above it on the same canvas.
+    pub group: Slot,
+    pub parent: Slot,
+    pub first_child: Slot,
+    pub posture: Posture,
+    pub layer: i32,
+    pub order: i32,
+    /// Grows in tree order, with gaps.
+    pub sequence: u64,
+    pub canvas: CanvasId,
+    pub last_child: Slot,
+    pub previous: Slot,
+    pub next: Slot,
+    pub scene: SceneId,
+    pub stage: StageId,
+    pub labels: Option<Box<Labels>>,
+    /// Its components' columns, in the order they were attached.
+    pub columns: SmallVec<[u16; 8]>,
+}
+
+impl Node {
+    pub fn new(id: NodeId, stage: StageId, scene: SceneId) -> Self {
+        Self {
+            id,
+            flags: flag::OWN_ACTIVE | flag::OWN_VISIBLE,
+            depth: 0,
+            parent: Slot::NONE,
+            first_child: Slot::NONE,
+            last_child: Slot::NONE,
+            previous: Slot::NONE,
+            next: Slot::NONE,
+            scene,
+            stage,
+            canvas: CanvasId::default(),
+            layer: 0,
+            order: 0,
+            sequence: 0,
+            group: Slot::NONE,
+            mask: Mask::DEFAULT,
+            posture: Posture::of(Transform::IDENTITY),
+            size: Vec2::ZERO,
+            world: [Vec2::X, Vec2::Y, Vec2::ZERO],
+            labels: None,
+            columns: SmallVec::new(),
+        }
+    }
+
+    pub fn vacant() -> Self {
+        Self { flags: flag::DEAD, ..Self::new(NodeId::default(), StageId::default(), SceneId::default()) }
+    }
+
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, flags: u16, on: bool) {
+        self.flags = if on { self.flags | flags } else { self.flags & !flags };
+    }
+
+    #[inline]
+    pub fn world(&self) -> Affine2 {
+        Affine2::from_cols(self.world[0], self.world[1], self.world[2])
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.labels.as_ref()?.name.as_deref()
+    }
+}

@@ -1,0 +1,68 @@
+//! What the world keeps for each canvas, scene and stage.
+
+use std::rc::Rc;
+
+use super::type_map::TypeMap;
+use crate::draw::color::Color;
+use crate::math::random::Random;
+use crate::math::rect::Rect;
+use crate::world::ids::{CanvasId, NodeId, SceneId, StageId};
+
+/// A retained picture in logical units, which cameras show. See [`Context::add_canvas`](crate::Context::add_canvas).
+#[derive(Clone, Debug)]
+pub struct Canvas {
+    pub(crate) rect: Rect,
+    pub(crate) background: Color,
+    pub(crate) follows_screen: bool,
+    pub(crate) stage: StageId,
+    pub(crate) scene: SceneId,
+}
+
+impl Canvas {
+    /// Its extent. What lies outside is neither drawn nor picked.
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// The colour under everything on it. An opaque one stops the pointer.
+    #[inline]
+    pub fn background(&self) -> Color {
+        self.background
+    }
+
+    /// The stage it belongs to.
+    #[inline]
+    pub fn stage(&self) -> StageId {
+        self.stage
+    }
+}
+
+pub(crate) struct SceneRecord {
+    pub name: Rc<str>,
+    pub stage: StageId,
+    pub root: NodeId,
+    pub paused: bool,
+    /// Ticks run while it was not paused. Its timers count these.
+    pub ticks: u64,
+    pub next_timer: Option<u64>,
+}
+
+pub(crate) struct StageRecord {
+    pub screen: CanvasId,
+    /// The scene of another stage that it goes with; none for the main stage.
+    pub owner: Option<SceneId>,
+    /// The hidden scene under the others, which holds what lasts as long as the stage.
+    pub base: SceneId,
+    /// From the bottom up.
+    pub scenes: Vec<SceneId>,
+    pub ticks: u64,
+    pub random: Random,
+    pub paused: bool,
+    /// It was paused from a stage around it.
+    pub frozen: bool,
+    pub has_quit: bool,
+    /// Something asked for the next tick.
+    pub awake: bool,
+    pub extensions: TypeMap,
+}

@@ -1,0 +1,325 @@
+//! The arena of nodes, its links, and what flows down them.
+
+use std::ops::{Index, IndexMut};
+
+use glam::{Affine2, Vec2};
+use smallvec::SmallVec;
+
+use super::change_lists::{Change, Feeds};
+use super::node::{Node, flag};
+use super::pose::{Position, Posture};
+use super::prefetch::{LOOK_AHEAD, prefetch};
+use super::{Growth, reserve_tightly};
+use crate::math::transform::Transform;
+use crate::world::arena::Arena;
+use crate::world::ids::{NodeId, SceneId, Slot, StageId};
+
+pub(crate) struct Tree {
+    ids: Arena<NodeId, ()>,
+    nodes: Vec<Node>,
+    positions: Vec<Position>,
+    /// The parent of every scene's root, so that one tree order covers all scenes.
+    pub top: Slot,
+    /// The nodes whose positions are marked as moved.
+    moved: Vec<Slot>,
+    pub feeds: Feeds,
+    growth: Growth,
+}
+
+impl Index<Slot> for Tree {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Node {
+        &self.nodes[slot.index()]
+    }
+}
+
+impl IndexMut<Slot> for Tree {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Node {
+        &mut self.nodes[slot.index()]
+    }
+}
+
+impl Tree {
+    pub fn new() -> Self {
+        let mut tree = Self {
+            ids: Arena::default(),
+            nodes: Vec::new(),
+            positions: Vec::new(),
+            top: Slot::NONE,
+            moved: Vec::new(),
+            feeds: Feeds::default(),
+            growth: Growth::default(),
+        };
+        let top = tree.allocate(StageId::default(), SceneId::default());
+        tree[top].set(flag::ROOT | flag::ACTIVE | flag::SHOWN, true);
+        tree.positions[top.index()].is_moved = false;
+        tree.moved.clear();
+        tree.top = top;
+        tree
+    }
+
+    /// Slots in use: the living, the dead that are not yet freed, and the hidden roots.
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The node in a slot, if it is alive.
+    #[inline]
+    pub fn living(&self, slot: Slot) -> Option<&Node> {
+        self.nodes.get(slot.index()).filter(|node| !node.has(flag::DEAD))
+    }
+
+    /// Asks for the memory of a node that will soon be read.
+    #[inline]
+    pub fn prefetch(&self, slot: Slot) {
+        prefetch(&self.nodes, slot.index());
+    }
+
+    /// The node with this id, if it is alive or not yet freed.
+    #[inline]
+    pub fn unfreed(&self, id: NodeId) -> Option<&Node> {
+        self.nodes.get(Slot::of(id).index()).filter(|node| node.id == id)
+    }
+
+    pub fn all_living(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| !node.has(flag::DEAD))
+    }
+
+    pub fn subscribe(&mut self, interest: Change) -> super::change_lists::FeedId {
+        let living = self.nodes.iter().filter(|node| !node.has(flag::DEAD));
+        self.feeds.subscribe(interest, living.map(|node| Slot::of(node.id)))
+    }
+
+    pub fn allocate(&mut self, stage: StageId, scene: SceneId) -> Slot {
+        let id = self.ids.insert(());
+        let slot = Slot::of(id);
+        if slot.index() >= self.nodes.len() {
+            reserve_tightly(&mut self.nodes, slot.index() + 1);
+            self.nodes.resize_with(slot.index() + 1, Node::vacant);
+            reserve_tightly(&mut self.positions, slot.index() + 1);
+            self.positions.resize(slot.index() + 1, Position::default());
+        }
+        self[slot] = Node::new(id, stage, scene);
+        self.mark_moved(slot);
+        self.feeds.mark(slot, Change::ALL);
+        slot
+    }
+
+    pub fn free(&mut self, slot: Slot) {
+        self.ids.remove(self[slot].id);
+        self[slot] = Node::vacant();
+        self.positions[slot.index()] = Position::default();
+    }
+
+    /// Puts a detached subtree under `parent`, ahead of its child `before` or else last.
+    pub fn link(&mut self, slot: Slot, parent: Slot, before: Slot) {
+        let previous = before.some().map_or(self[parent].last_child, |before| self[before].previous);
+        let node = &mut self[slot];
+        (node.parent, node.previous, node.next) = (parent, previous, before);
+        match previous.some() {
+            Some(previous) => self[previous].next = slot,
+            None => self[parent].first_child = slot,
+        }
+        match before.some() {
+            Some(before) => self[before].previous = slot,
+            None => self[parent].last_child = slot,
+        }
+        self.feeds.mark(parent, Change::CHILDREN);
+        self.assign_sequence(slot);
+    }
+
+    /// Takes a subtree out of its parent's children. Its `parent` stays, for the removal hooks to read.
+    pub fn unlink(&mut self, slot: Slot) {
+        let Node { parent, previous, next, .. } = self[slot];
+        match previous.some() {
+            Some(previous) => self[previous].next = next,
+            None => self[parent].first_child = next,
+        }
+        match next.some() {
+            Some(next) => self[next].previous = previous,
+            None => self[parent].last_child = previous,
+        }
+        (self[slot].previous, self[slot].next) = (Slot::NONE, Slot::NONE);
+        self.feeds.mark(parent, Change::CHILDREN);
+    }
+
+    /// The node after `slot` in tree order, within the subtree of `root`.
+    #[inline]
+    pub fn after(&self, slot: Slot, root: Slot) -> Option<Slot> {
+        self[slot].first_child.some().or_else(|| self.after_subtree(slot, root))
+    }
+
+    /// The node after all of `slot`'s descendants, within the subtree of `root`.
+    #[inline]
+    pub fn after_subtree(&self, mut slot: Slot, root: Slot) -> Option<Slot> {
+        while slot != root {
+            if let Some(next) = self[slot].next.some() {
+                return Some(next);
+            }
+            slot = self[slot].parent;
+        }
+        None
+    }
+
+    /// `root` and its descendants, in tree order.
+    pub fn subtree(&self, root: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(Some(root), move |&slot| self.after(slot, root))
+    }
+
+    /// `slot` and its ancestors, the hidden roots included.
+    #[inline]
+    pub fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(Some(slot), |&slot| self[slot].parent.some())
+    }
+
+    pub fn mark_subtree(&mut self, root: Slot, change: Change) {
+        let mut next = Some(root);
+        while let Some(slot) = next {
+            self.feeds.mark(slot, change);
+            next = self.after(slot, root);
+        }
+    }
+
+    /// Recomputes what a subtree inherits, and reports `change` for all of it.
+    pub fn inherit(&mut self, root: Slot, change: Change) {
+        let mut next = Some(root);
+        while let Some(slot) = next {
+            let parent_slot = self[slot].parent;
+            let Node { flags, depth, canvas, layer, order, group, mask, .. } = self[parent_slot];
+            let node = &mut self[slot];
+            node.depth = depth + 1;
+            node.set(flag::ACTIVE, flags & flag::ACTIVE != 0 && node.has(flag::OWN_ACTIVE));
+            let shown = flags & flag::SHOWN != 0 && node.has(flag::ACTIVE) && node.has(flag::OWN_VISIBLE);
+            node.set(flag::SHOWN, shown);
+            if !node.has(flag::OWN_CANVAS) {
+                node.canvas = canvas;
+            }
+            if !node.has(flag::OWN_MASK) {
+                node.mask = mask;
+            }
+            // Stacking and groups stop where the canvas changes.
+            let (layer, order, group) = match (node.canvas == canvas, flags & flag::GROUP != 0) {
+                (false, _) => (0, 0, Slot::NONE),
+                (true, true) => (layer, order, parent_slot),
+                (true, false) => (layer, order, group),
+            };
+            if !node.has(flag::OWN_LAYER) {
+                node.layer = layer;
+            }
+            if !node.has(flag::OWN_ORDER) {
+                node.order = order;
+            }
+            node.group = group;
+            self.feeds.mark(slot, change);
+            next = self.after(slot, root);
+        }
+    }
+
+    #[inline]
+    pub fn local(&self, slot: Slot) -> Transform {
+        self[slot].posture.at(self.positions[slot.index()].value)
+    }
+
+    #[inline]
+    pub fn local_affine(&self, slot: Slot) -> Affine2 {
+        self.local(slot).to_affine(self[slot].size)
+    }
+
+    /// Also marks the node as moved.
+    #[inline]
+    pub fn set_local(&mut self, slot: Slot, local: Transform) {
+        (self[slot].posture, self.positions[slot.index()].value) = (Posture::of(local), local.position);
+        self.mark_moved(slot);
+    }
+
+    /// Says whether a node may be moved with no look at it. See [`Position::permit`].
+    #[inline]
+    pub fn permit_moves(&mut self, slot: Slot, is_permitted: bool) {
+        self.positions[slot.index()].permit = if is_permitted { Slot::generation(self[slot].id) } else { 0 };
+    }
+
+    /// The position of a node that has a permit.
+    #[inline]
+    pub fn permitted_position(&self, node: NodeId) -> Option<Vec2> {
+        let position = self.positions.get(Slot::of(node).index())?;
+        (position.permit == Slot::generation(node)).then_some(position.value)
+    }
+
+    /// Also marks the node as moved, and asks for it, so that it is in the cache when the world settles.
+    #[inline]
+    pub fn set_position(&mut self, slot: Slot, position: Vec2) {
+        self.positions[slot.index()].value = position;
+        self.mark_moved(slot);
+        self.prefetch(slot);
+    }
+
+    #[inline]
+    pub fn is_moved(&self, slot: Slot) -> bool {
+        self.positions[slot.index()].is_moved
+    }
+
+    #[inline]
+    pub fn mark_moved(&mut self, slot: Slot) {
+        if !std::mem::replace(&mut self.positions[slot.index()].is_moved, true) {
+            self.moved.push(slot);
+        }
+    }
+
+    /// Gives back its work list if many nodes were added since the last call, and returns whether they were.
+    pub fn end_burst(&mut self) -> bool {
+        let is_burst = self.growth.is_burst(self.nodes.len());
+        if is_burst {
+            self.moved.shrink_to_fit();
+        }
+        is_burst
+    }
+
+    pub fn has_moved_nodes(&self) -> bool {
+        !self.moved.is_empty()
+    }
+
+    #[inline]
+    fn highest_moved(&self, slot: Slot) -> Option<Slot> {
+        self.lineage(slot).filter(|&slot| self.is_moved(slot)).last()
+    }
+
+    /// The world transform as of now: the same bits that the next `update_transforms` will store.
+    pub fn world_transform(&self, slot: Slot) -> Affine2 {
+        let is_cached = self.moved.is_empty() && !self[slot].has(flag::DEAD);
+        let Some(highest) = (!is_cached).then(|| self.highest_moved(slot)).flatten() else {
+            return self[slot].world();
+        };
+        let above = self[highest].parent;
+        let stale: SmallVec<[Slot; 32]> = self.lineage(slot).take_while(|&slot| slot != above).collect();
+        stale.iter().rev().fold(self[above].world(), |world, &slot| world * self.local_affine(slot))
+    }
+
+    pub fn update_transforms(&mut self) {
+        for index in 0..self.moved.len() {
+            if let Some(&ahead) = self.moved.get(index + LOOK_AHEAD) {
+                self.prefetch(ahead);
+                prefetch(&self.positions, ahead.index());
+            }
+            let moved = self.moved[index];
+            if !self.is_moved(moved) || self[moved].has(flag::DEAD) {
+                continue;
+            }
+            let root = self.highest_moved(moved).unwrap_or(moved);
+            let mut next = Some(root);
+            while let Some(slot) = next {
+                let world = self[self[slot].parent].world() * self.local_affine(slot);
+                self.positions[slot.index()].is_moved = false;
+                let node = &mut self[slot];
+                if world != node.world() {
+                    node.world = [world.matrix2.x_axis, world.matrix2.y_axis, world.translation];
+                    self.feeds.mark(slot, Change::MOVED);
+                }
+                next = self.after(slot, root);
+            }
+        }
+        self.moved.clear();
+    }
+}

@@ -1,0 +1,133 @@
+//! 2D nodes that stay over 3D ones.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::{Extensions, Phase, add_pass, canvas_revision, require_finite, settle_again};
+use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
+
+use crate::drawing::api::{Sight3d, sight_of};
+use crate::lend::lend;
+use crate::space::transform_tree::{self, Places};
+
+/// Keeps a 2D node's pivot where a 3D node is seen: for name plates and health bars.
+///
+/// It goes by the eye that paints the 2D node's canvas. It hides the node while the target is behind that eye, hidden
+/// or gone, and shows it again afterwards. To have the node go with its target, also make it a child of that.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[must_use]
+pub struct Anchor3d {
+    /// The 3D node.
+    pub target: NodeId,
+    /// Added to the target's position, in metres along the world's axes.
+    #[serde(default)]
+    pub offset: Vec3,
+    /// Added to where that is seen, in the canvas's units.
+    #[serde(default)]
+    pub shift: Vec2,
+    /// The eye to go by, if it is not the one that paints the node's canvas: for a clear canvas laid over the view.
+    #[serde(default)]
+    pub eye: Option<NodeId>,
+}
+
+impl Anchor3d {
+    /// Stays on the origin of this 3D node.
+    pub const fn to(target: NodeId) -> Self {
+        Self { target, offset: Vec3::ZERO, shift: Vec2::ZERO, eye: None }
+    }
+
+    /// This many metres from it, along the world's axes.
+    pub const fn offset(self, offset: Vec3) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// This far from there on the canvas.
+    pub const fn shift(self, x: f32, y: f32) -> Self {
+        Self { shift: Vec2::new(x, y), ..self }
+    }
+
+    /// As this eye sees it.
+    pub const fn seen_by(self, eye: NodeId) -> Self {
+        Self { eye: Some(eye), ..self }
+    }
+}
+
+#[derive(Default)]
+struct Anchors {
+    /// Each with whether it is being kept hidden.
+    all: BTreeMap<NodeId, bool>,
+    /// The revisions of the places and the canvases that they were last placed for.
+    placed_for: Option<(u64, u64)>,
+}
+
+impl Component for Anchor3d {
+    fn validate(&self) -> Result {
+        require_finite(self.offset.is_finite() && self.shift.is_finite(), "an anchor's offset")
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        transform_tree::ensure(cx, cx.get::<Self>(node)?.target)?;
+        // Only a move within a tick is drawn between ticks; the second pass catches all other changes.
+        add_pass(cx, Phase::Late, "3d 9 anchors", place_all);
+        add_pass(cx, Phase::Transforms, "3d 9 anchors", place_all);
+        cx.extension_mut::<Anchors>().all.entry(node).or_insert(false);
+        Ok(())
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        cx.extension_mut::<Anchors>().placed_for = None;
+        cx.get::<Self>(node)?.validate()
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        let was_hiding = cx.extension_mut::<Anchors>().all.remove(&node) == Some(true);
+        if was_hiding && cx.is_alive(node) { cx.set_visible(node, true) } else { Ok(()) }
+    }
+}
+
+/// Where the node belongs on its canvas, and whether that is drawn between ticks.
+fn spot(cx: &Context, node: NodeId) -> Option<(Vec2, bool)> {
+    let anchor = cx.get::<Anchor3d>(node).ok().filter(|anchor| cx.is_shown(anchor.target))?;
+    let eye = anchor.eye.or_else(|| cx.eye_of(cx.canvas_of(node).ok()?))?;
+    let seen = sight_of(cx, eye)
+        .ok()?
+        .project(transform_tree::stance(cx, anchor.target).position() + anchor.offset)?;
+    let glides = [anchor.target, eye]
+        .into_iter()
+        .any(|it| transform_tree::place(cx, it).is_some_and(|it| it.glide_tick > 0));
+    Some((seen + anchor.shift, glides)).filter(|(spot, _)| spot.is_finite())
+}
+
+fn place_all(cx: &mut Context) {
+    transform_tree::refresh(cx);
+    let now = Some((cx.extension_mut::<Places>().revision, canvas_revision(cx)));
+    // Which eye paints a canvas is known only once the world settles, so a tick's pass is never the last word.
+    let is_final = !viewfinder_core::internal::is_ticking(cx);
+    let anchors = cx.extension_mut::<Anchors>();
+    if anchors.placed_for == now || anchors.all.is_empty() {
+        return;
+    }
+    anchors.placed_for = now.filter(|_| is_final);
+    let mut start_gliding = Vec::new();
+    lend(cx, |cx, anchors: &mut Anchors| {
+        for (&node, is_hiding) in &mut anchors.all {
+            let spot = spot(cx, node);
+            // A dead node, or one under a parent that is scaled to nothing, has no place to take.
+            _ = spot.map(|(spot, _)| cx.set_world_position(node, spot));
+            if spot.is_some() == *is_hiding && (*is_hiding || cx.is_self_visible(node)) {
+                *is_hiding = !*is_hiding;
+                _ = cx.set_visible(node, !*is_hiding).and_then(|()| cx.teleport(node, cx.position(node)?));
+            }
+            if spot.is_some_and(|(_, glides)| glides) && !cx.has::<Interpolated>(node) {
+                start_gliding.push(node);
+            }
+        }
+    });
+    for node in start_gliding {
+        _ = cx.insert(node, Interpolated);
+        settle_again(cx);
+    }
+}

@@ -1,0 +1,126 @@
+//! The events of keys, text and pads, and which keys are down.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+use viewfinder_core::internal::Extensions;
+use viewfinder_core::{Context, NodeId};
+
+use crate::device::{PadButton, PadId, Stick};
+use crate::keyboard::key::{Key, Modifiers};
+
+/// A key went down or repeats.
+///
+/// Like all events of keys, text and pads, it goes to the focused node of the focused stage, up through its
+/// ancestors, and then to the roots of that stage's scenes. If none consumes it, the stage's actions get it, unless the
+/// focused node [takes text](crate::Focusable::text).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyDown {
+    /// The key, by its place.
+    pub key: Key,
+    /// The lower-case Latin letter that it has in the user's layout, for shortcuts such as Ctrl+Z.
+    pub letter: Option<char>,
+    /// Whether it was down already.
+    pub is_repeat: bool,
+    /// The modifier keys that are held.
+    pub modifiers: Modifiers,
+}
+
+/// A key came up, or its stage lost the focus.
+///
+/// A node that heard the [`KeyDown`] hears this too, also if the focus has moved or the node rests by now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyUp {
+    /// The key, by its place.
+    pub key: Key,
+    /// The modifier keys that are still held.
+    pub modifiers: Modifiers,
+}
+
+/// Text was typed, or an input method committed it, which ends its composition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Typed {
+    /// The text.
+    pub text: String,
+}
+
+/// An input method is composing text. Empty text ends or cancels the composition. Meanwhile, keys are the method's,
+/// and no [`KeyDown`] is sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preedit {
+    /// All that is composed so far.
+    pub text: String,
+    /// The method's caret or selection within it, in bytes at character boundaries.
+    pub selection: Option<(usize, usize)>,
+}
+
+/// The clipboard's text arrived, after [`request_paste`](crate::Input::request_paste).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pasted {
+    /// The text.
+    pub text: String,
+}
+
+/// A gamepad button went down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PadDown {
+    /// The pad.
+    pub pad: PadId,
+    /// The button.
+    pub button: PadButton,
+}
+
+/// A gamepad button came up. A node that heard the [`PadDown`] hears this too, wherever the focus is by now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PadUp {
+    /// The pad.
+    pub pad: PadId,
+    /// The button.
+    pub button: PadButton,
+}
+
+/// A gamepad's stick moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StickMoved {
+    /// The pad.
+    pub pad: PadId,
+    /// The stick.
+    pub stick: Stick,
+    /// Its tilt before any dead zone, with +y up.
+    pub tilt: Vec2,
+}
+
+/// The listening nodes that were told of a key or button.
+pub(crate) type Hearers = SmallVec<[NodeId; 4]>;
+
+/// Notes that a node is owed a release.
+pub(crate) fn owe(owed: Option<&mut Hearers>, node: NodeId) {
+    if let Some(owed) = owed.filter(|owed| !owed.contains(&node)) {
+        owed.push(node);
+    }
+}
+
+/// The keys that are physically down, each with the nodes that are owed its release.
+#[derive(Default)]
+pub(crate) struct HeldKeys(pub BTreeMap<Key, Hearers>);
+
+pub(crate) fn modifiers(cx: &Context) -> Modifiers {
+    let held = cx.extension::<HeldKeys>().into_iter().flat_map(|keys| keys.0.keys());
+    held.fold(Modifiers::NONE, |all, &key| all.with(Modifiers::of(key)))
+}
+
+/// The roots of the current stage's scenes from the top down, and last that of what outlasts them.
+pub(crate) fn scene_roots(cx: &mut Context) -> impl Iterator<Item = NodeId> {
+    let base = cx.persistently(|cx| cx.node());
+    let cx = &*cx;
+    cx.scenes().rev().filter_map(|scene| cx.scene_root(scene).ok()).chain([base])
+}

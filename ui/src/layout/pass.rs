@@ -1,0 +1,268 @@
+//! The settling pass that lays out what changed, and gives nodes their boxes.
+
+use glam::Vec2;
+use taffy::{AvailableSpace, LayoutInput, Line, RequestedAxis, RunMode, Size, SizingMode};
+use viewfinder_core::internal::{
+    Change, Extensions, FeedId, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault,
+    settle_again, subscribe_to_changes, take_changes,
+};
+use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
+
+use super::convert::pixels;
+use super::scroll::{reveal, shift_of};
+use super::solve::Solver;
+use super::tree::{Checked, Mirror, Place};
+use crate::layout::style::{Layout, Length};
+
+/// Each round lays out one more level of roots that lie in each other. The tree is not deeper than this.
+const ROUNDS: usize = 1100;
+
+#[derive(Default)]
+struct Requests {
+    feed: Option<FeedId>,
+    nodes: Vec<NodeId>,
+    scrolled: Vec<NodeId>,
+    canvas_revision: u64,
+}
+
+/// Has the node's layout and its widget's size asked for again when the world next settles.
+pub(crate) fn relayout(cx: &mut Context, node: NodeId) {
+    let requests = cx.extension_mut::<Requests>();
+    requests.nodes.push(node);
+    if requests.feed.is_none() {
+        let feed = subscribe_to_changes(cx, Change::RESIZED | Change::RESTACKED | Change::CHILDREN);
+        cx.extension_mut::<Requests>().feed = Some(feed);
+        add_pass(cx, Phase::Layout, "ui 2: layout", run);
+    }
+}
+
+/// Like [`relayout`], from code that may run after the pass in a round of settling.
+pub(crate) fn relayout_again(cx: &mut Context, node: NodeId) {
+    relayout(cx, node);
+    settle_again(cx);
+}
+
+/// Has a container's children shifted by its [`Overflow`](super::overflow::Overflow) again, without laying them out.
+pub(crate) fn rescroll(cx: &mut Context, node: NodeId) {
+    cx.extension_mut::<Requests>().scrolled.push(node);
+    settle_again(cx);
+}
+
+impl Component for Layout {
+    fn validate(&self) -> Result {
+        self.check()
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let layout = cx.get::<Self>(node)?.clone();
+        layout.check()?;
+        relayout(cx, node);
+        cx.insert(node, Checked(layout))
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        if cx.is_alive(node) && cx.remove::<Checked>(node).is_ok() {
+            relayout_again(cx, node);
+        }
+        Ok(())
+    }
+}
+
+/// How many containers this world has computed.
+#[cfg(test)]
+pub(crate) fn work_done(cx: &Context) -> u64 {
+    cx.extension::<Mirror>().map_or(0, |mirror| mirror.work)
+}
+
+fn run(cx: &mut Context) {
+    let Some(Requests { feed: Some(feed), nodes, scrolled, canvas_revision: seen }) = cx.extension() else {
+        return;
+    };
+    let feed = *feed;
+    if nodes.is_empty() && scrolled.is_empty() && *seen == canvas_revision(cx) && !has_changes(cx, feed) {
+        return;
+    }
+    let mut mirror = std::mem::take(cx.extension_mut::<Mirror>());
+    if mirror.scale != cx.scale_factor() {
+        mirror.rescale(cx.scale_factor());
+    }
+    let mut changes = Vec::new();
+    for _ in 0..ROUNDS {
+        let revision = canvas_revision(cx);
+        let requests = cx.extension_mut::<Requests>();
+        let mut may_move_guests = std::mem::replace(&mut requests.canvas_revision, revision) != revision;
+        mirror.stale.extend(requests.nodes.drain(..).map(|node| (Slot::of(node), true)));
+        take_changes(cx, feed, &mut changes);
+        for &(slot, change) in &changes {
+            mirror.note(cx, slot, change);
+            may_move_guests = true;
+        }
+        mirror.catch_up(cx);
+        remeasure(cx, &mut mirror);
+        if may_move_guests || !mirror.suspects.is_empty() {
+            follow_hosts(cx, &mut mirror);
+        }
+        let mut roots = std::mem::take(&mut mirror.dirty_roots);
+        if roots.is_empty() {
+            break;
+        }
+        roots.sort_unstable();
+        roots.dedup();
+        for root in roots {
+            let is_root = |item: &&super::tree::Item| item.place == Place::Root && !item.is_plain;
+            let Some(node) = mirror.item(root).filter(is_root).map(|item| item.node) else { continue };
+            // An earlier root may have despawned it, as a scroll area does a bar that it no longer needs.
+            if cx.is_alive(node)
+                && let Err(error) = cx.as_node(node, |cx| lay_out(cx, &mut mirror, root))
+            {
+                report_fault(cx, node, "Layout", "pass", error);
+            }
+        }
+    }
+    for node in std::mem::take(&mut cx.extension_mut::<Requests>().scrolled) {
+        if mirror.item(Slot::of(node)).is_some_and(|item| item.node == node && !item.is_dirty)
+            && let Err(error) = cx.as_node(node, |cx| scroll(cx, &mut mirror, node))
+        {
+            report_fault(cx, node, "Layout", "scroll", error);
+        }
+    }
+    *cx.extension_mut::<Mirror>() = mirror;
+}
+
+fn scroll(cx: &mut Context, mirror: &mut Mirror, node: NodeId) -> Result {
+    let mut shift = |cx: &mut Context| {
+        mirror[Slot::of(node)].is_unapplied = true;
+        apply(cx, mirror, Slot::of(node))
+    };
+    shift(cx)?;
+    if reveal(cx, node)? { shift(cx) } else { Ok(()) }
+}
+
+fn with_solver<R>(cx: &mut Context, mirror: &mut Mirror, work: impl FnOnce(&mut Solver<'_>) -> R) -> R {
+    let mut solver = Solver::new(mirror, cx);
+    let result = work(&mut solver);
+    for node in solver.failed {
+        let error = Error::Invalid { what: "a widget's `measure`", why: "must return a finite size" };
+        report_fault(cx, node, "Widget", "measure", error);
+    }
+    result
+}
+
+/// A widget that changed but needs the same room disturbs nothing.
+fn remeasure(cx: &mut Context, mirror: &mut Mirror) {
+    while let Some((slot, before)) = mirror.remeasuring.pop() {
+        let Some(node) = mirror.item(slot).map(|item| item.node) else { continue };
+        let now = cx.as_node(node, |cx| Ok(with_solver(cx, mirror, |solver| solver.natural_size(slot))));
+        if now.ok() != Some(before) {
+            mirror.invalidate(slot);
+        }
+    }
+}
+
+fn room_in(cx: &Context, host: Option<NodeId>, node: NodeId) -> Result<Rect> {
+    if let Some(host) = host {
+        return cx.size(host).map(Rect::from_size);
+    }
+    let canvas = cx.canvas(cx.canvas_of(node)?)?.rect();
+    // A parent on another canvas still moves the node, so the canvas is wherever that puts it.
+    let offset = cx.parent(node).map_or(Ok(Vec2::ZERO), |parent| cx.to_local(parent, Vec2::ZERO))?;
+    Ok(canvas.translated(offset))
+}
+
+fn follow_hosts(cx: &Context, mirror: &mut Mirror) {
+    let Mirror { canvas_guests, guests, suspects, .. } = mirror;
+    canvas_guests.retain(|slot| guests.get(slot).is_some_and(|guest| guest.host.is_none()));
+    suspects.extend(canvas_guests.iter());
+    while let Some(slot) = mirror.suspects.pop() {
+        let Some(node) = mirror.item(slot).map(|item| item.node) else { continue };
+        let Some(guest) = mirror.guests.get_mut(&slot) else { continue };
+        let room = room_in(cx, guest.host, node).unwrap_or_default();
+        if std::mem::replace(&mut guest.room, room) != room {
+            mirror.dirty_roots.push(slot);
+        }
+    }
+}
+
+fn lay_out(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
+    let (node, style, scale) = (mirror[root].node, mirror[root].style.clone(), mirror.scale);
+    let layout = &style.layout;
+    let margin = layout.margin.unwrap_or_default();
+    let room = mirror.guests.contains_key(&root).then(|| {
+        let room = room_in(cx, mirror.guests[&root].host, node).unwrap_or_default();
+        let min = ((room.min + Vec2::new(margin.left, margin.top)) * scale).round();
+        Rect { min, max: ((room.max - Vec2::new(margin.right, margin.bottom)) * scale).round().max(min) }
+    });
+    let outer = Size { width: room.map(Rect::width), height: room.map(Rect::height) };
+    let resolve = |length: Option<Length>, outer: Option<f32>| match length? {
+        Length::Auto => None,
+        Length::Units(units) => Some(pixels(units, scale)),
+        Length::Percent(percent) => Some(outer? * percent / 100.0),
+    };
+    let anchored_width = outer.width.filter(|_| layout.anchor.is_some());
+    let widest =
+        [resolve(layout.max_width, outer.width), anchored_width].into_iter().flatten().reduce(f32::min);
+    let mut question = LayoutInput {
+        run_mode: RunMode::PerformLayout,
+        sizing_mode: SizingMode::InherentSize,
+        axis: RequestedAxis::Both,
+        known_dimensions: Size::NONE,
+        known_dimensions_are_definite: Size { width: true, height: true },
+        parent_size: outer,
+        available_space: Size { width: widest.into(), height: AvailableSpace::MaxContent },
+        vertical_margins_are_collapsible: Line::FALSE,
+    };
+    let is_fitted = resolve(layout.width, outer.width).is_none() && layout.min_width.is_none();
+    mirror.run += 1;
+    let size = with_solver(cx, mirror, |solver| {
+        let size = solver.solve(root, question)?;
+        question.known_dimensions.width = widest.filter(|&widest| is_fitted && size.x > widest);
+        if question.known_dimensions.width.is_some() { solver.solve(root, question) } else { Ok(size) }
+    })?;
+    let size = size.round();
+    let origin =
+        layout.anchor.zip(room).map(|(anchor, room)| room.min + (room.size() - size) * anchor.share());
+    // A size that was asked for in units is kept exactly, so that whoever set it reads back the same.
+    let exact = |length: Option<Length>, laid_out: f32| match length {
+        Some(Length::Units(units)) if pixels(units, scale) == laid_out => units,
+        _ => laid_out / scale,
+    };
+    let size = Vec2::new(exact(layout.width, size.x), exact(layout.height, size.y));
+    give_box(cx, mirror, root, origin.map(|origin| origin.round() / scale), size)?;
+    mirror[root].is_unapplied |= std::mem::take(&mut mirror[root].remainder) != Vec2::ZERO;
+    apply(cx, mirror, root)
+}
+
+fn give_box(cx: &mut Context, mirror: &mut Mirror, slot: Slot, origin: Option<Vec2>, size: Vec2) -> Result {
+    let item = &mut mirror[slot];
+    if !item.is_plain && item.given != size {
+        cx.set_size(item.node, size)?;
+        item.given = size;
+    }
+    let Some(origin) = origin else { return Ok(()) };
+    let mut transform = cx.transform(item.node)?;
+    transform.position = origin + transform.pivot * item.given;
+    cx.set_transform(item.node, transform)
+}
+
+/// Snaps the boxes that changed under a root, edge by edge, so that neighbours meet and sizes add up.
+fn apply(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
+    let (scale, mut open) = (mirror.scale, vec![root]);
+    while let Some(parent) = open.pop() {
+        if !std::mem::take(&mut mirror[parent].is_unapplied) && !mirror[parent].is_emptied() {
+            continue;
+        }
+        let scrolled = shift_of(cx, mirror, parent)?;
+        for index in 0..mirror[parent].children.len() {
+            let (slot, shift) = (mirror[parent].children[index], mirror[parent].remainder);
+            let item = &mut mirror[slot];
+            let exact = item.origin + shift;
+            let (min, max) = ((exact + 0.5).floor(), (exact + item.size + 0.5).floor());
+            item.is_unapplied |= std::mem::replace(&mut item.remainder, exact - min) != exact - min;
+            if item.is_unapplied || item.is_emptied() {
+                open.push(slot);
+            }
+            give_box(cx, mirror, slot, Some((min - scrolled) / scale), (max - min).max(Vec2::ZERO) / scale)?;
+        }
+    }
+    Ok(())
+}

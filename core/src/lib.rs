@@ -156,7 +156,7 @@ pub mod internal {
     pub use crate::world::ids::{Id, Slot};
     pub use crate::world::service::{service_mut_quietly, service_names, service_revision};
     pub use crate::world::store::canvas_graph::{Link, Surface};
-    pub use crate::world::store::change_lists::{Change, FeedId};
+    pub use crate::world::store::change_lists::{Change, ChangeListId};
     pub use crate::world::store::prefetch::{LOOK_AHEAD, prefetch};
     pub use crate::world::store::{Growth, reserve_tightly};
 }

@@ -12,7 +12,7 @@ use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId, Slot, StageId};
 use crate::world::mask::Mask;
 use crate::world::store::canvas_graph::Link;
-use crate::world::store::change_lists::{Change, FeedId};
+use crate::world::store::change_lists::{Change, ChangeListId};
 use crate::world::store::node::flag;
 use crate::world::store::sparse::Sparse;
 
@@ -83,25 +83,25 @@ pub fn previous_sibling(cx: &Context, node: NodeId) -> Option<NodeId> {
 }
 
 /// Starts a list of the slots that change in these ways. Every living node is on it at first.
-pub fn subscribe_to_changes(cx: &mut Context, interest: Change) -> FeedId {
+pub fn subscribe_to_changes(cx: &mut Context, interest: Change) -> ChangeListId {
     cx.tree.subscribe(interest)
 }
 
 /// Whether a list has anything on it.
 #[inline]
-pub fn has_changes(cx: &Context, feed: FeedId) -> bool {
-    cx.tree.feeds.is_pending(feed)
+pub fn has_changes(cx: &Context, change_list: ChangeListId) -> bool {
+    cx.tree.change_lists.is_pending(change_list)
 }
 
 /// Moves a list into `changes`. A slot may have been freed, or used again, since it was listed.
-pub fn take_changes(cx: &mut Context, feed: FeedId, changes: &mut Vec<(Slot, Change)>) {
-    cx.tree.feeds.take(feed, changes);
+pub fn take_changes(cx: &mut Context, change_list: ChangeListId, changes: &mut Vec<(Slot, Change)>) {
+    cx.tree.change_lists.take(change_list, changes);
 }
 
 /// Puts a node on the lists that are interested in this change.
 pub fn mark_changed(cx: &mut Context, node: NodeId, change: Change) {
     if cx.is_alive(node) {
-        cx.tree.feeds.mark(Slot::of(node), change);
+        cx.tree.change_lists.mark(Slot::of(node), change);
     }
 }
 

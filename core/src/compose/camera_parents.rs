@@ -11,13 +11,13 @@ use crate::world::store::change_lists::Change;
 use crate::world::store::node::flag;
 
 #[derive(Default)]
-pub(super) struct Hangers {
+pub(super) struct CameraParents {
     by_camera: FxHashMap<Slot, Slot>,
     /// How many cameras hang from each.
     counts: FxHashMap<Slot, u32>,
 }
 
-impl Hangers {
+impl CameraParents {
     #[inline]
     pub fn has(&self, cx: &Context, slot: Slot) -> bool {
         cx.tree[slot].first_child != Slot::NONE && self.counts.contains_key(&slot)

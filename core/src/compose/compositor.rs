@@ -3,10 +3,10 @@
 use glam::UVec2;
 
 use super::atlas;
-use super::batcher::Brush;
-use super::display_list::{Inventory, canvas_index};
+use super::batcher::Batcher;
+use super::display_list::{DisplayList, canvas_index};
 use super::framing::{Room, screen_spec};
-use super::gpu_resources::ImageNews;
+use super::gpu_resources::ImageChanges;
 use super::repaint::{Repainter, Subject};
 use super::thumbnails::Thumbnail;
 use super::views::{Planning, View, Views};
@@ -80,26 +80,26 @@ pub struct CompositorStats {
 /// What is kept for one world.
 struct Tracked {
     epoch: u64,
-    inventory: Inventory,
-    /// Keeps the inventory's feed, which would otherwise slow the world down long after this is gone.
+    display_list: DisplayList,
+    /// Keeps the display list's change list, which would otherwise slow the world down long after this is gone.
     _lease: std::sync::Arc<()>,
     views: Views,
 }
 
 impl Tracked {
     fn is_behind(&self, cx: &Context) -> bool {
-        self.inventory.is_behind(cx) || self.views.has_damaged_underlay(cx)
+        self.display_list.is_behind(cx) || self.views.has_damaged_underlay(cx)
     }
 
     fn drop_views(&mut self, frame: &mut FrameData) {
         frame.freed_textures.extend(std::mem::take(&mut self.views).textures());
     }
 
-    fn take_in(&mut self, news: &[(u64, ImageNews)]) {
+    fn take_in(&mut self, news: &[(u64, ImageChanges)]) {
         for view in self.views.all.values_mut() {
             for (image, news) in news {
                 let drawn = view.images.remove(image);
-                if *news == ImageNews::Changed {
+                if *news == ImageChanges::Changed {
                     view.damage(drawn.unwrap_or(Rect::ZERO));
                     view.space.iter_mut().for_each(|space| space.is_damaged |= space.images.contains(image));
                 }
@@ -130,14 +130,14 @@ impl Tracked {
 pub struct Compositor {
     world: Option<Tracked>,
     overlay: Option<Tracked>,
-    brush: Brush,
+    batcher: Batcher,
     repainter: Repainter,
     frame: Frame,
     stats: CompositorStats,
     framebuffer_limit: usize,
     restart_is_due: bool,
     trim_is_due: bool,
-    news: Vec<(u64, ImageNews)>,
+    news: Vec<(u64, ImageChanges)>,
     painted: Vec<usize>,
     thumbnails: Vec<Thumbnail>,
 }
@@ -160,7 +160,7 @@ impl Compositor {
         Self {
             world: None,
             overlay: None,
-            brush: Brush::new(LEAST_MAX_TEXTURE_SIZE),
+            batcher: Batcher::new(LEAST_MAX_TEXTURE_SIZE),
             repainter: Repainter::default(),
             frame: Frame::default(),
             stats: CompositorStats::default(),
@@ -178,7 +178,7 @@ impl Compositor {
     pub fn set_max_texture_size(&mut self, pixels: u32) {
         let pixels = pixels.clamp(LEAST_MAX_TEXTURE_SIZE, FrameRequest::MAX_SIDE) & !511;
         self.restart_is_due |=
-            std::mem::replace(&mut self.brush.residents.max_texture_size, pixels) != pixels;
+            std::mem::replace(&mut self.batcher.gpu_resources.max_texture_size, pixels) != pixels;
     }
 
     /// Limits the memory of a world's views; 1 GiB until then. Views that do not fit are held at a lower resolution,
@@ -195,7 +195,7 @@ impl Compositor {
         self.restart_is_due
             || self.trim_is_due
             || tracked.is_none_or(|tracked| tracked.is_behind(world))
-            || self.brush.residents.has_news()
+            || self.batcher.gpu_resources.has_news()
     }
 
     /// Makes the next frame start from nothing: every node paints again, and every texture is made again.
@@ -236,22 +236,22 @@ impl Compositor {
         if !request.has_area() {
             return &self.frame;
         }
-        std::mem::swap(self.frame.data_mut(), &mut self.brush.frame);
+        std::mem::swap(self.frame.data_mut(), &mut self.batcher.frame);
         let restart = std::mem::take(&mut self.restart_is_due);
         if restart {
-            self.brush.residents.free_all(&mut self.brush.frame);
+            self.batcher.gpu_resources.free_all(&mut self.batcher.frame);
             self.free_caches();
         }
 
         let room = Room {
             side: self
-                .brush
-                .residents
+                .batcher
+                .gpu_resources
                 .max_texture_size
                 .max(request.pixels.max_element().next_multiple_of(512)),
             bytes: self.framebuffer_limit,
         };
-        let frame = &mut self.brush.frame;
+        let frame = &mut self.batcher.frame;
         let tracked = plan(&mut self.world, world, request, room, restart, frame);
         match overlay.as_deref_mut() {
             Some(overlay) => _ = plan(&mut self.overlay, overlay, request, room, restart, frame),
@@ -268,31 +268,32 @@ impl Compositor {
             }
         }
         // After the nodes' pictures were updated, which may have held the last handles to images.
-        self.brush.residents.take_news(&mut self.news, frame);
-        self.news.extend(self.thumbnails.iter().map(|thumbnail| (thumbnail.image.id(), ImageNews::Changed)));
+        self.batcher.gpu_resources.take_news(&mut self.news, frame);
+        self.news
+            .extend(self.thumbnails.iter().map(|thumbnail| (thumbnail.image.id(), ImageChanges::Changed)));
         self.world.iter_mut().chain(&mut self.overlay).for_each(|tracked| tracked.take_in(&self.news));
 
         self.repaint(world, overlay.as_deref_mut());
         if std::mem::take(&mut self.trim_is_due) {
             self.free_caches();
             self.repainter.trim();
-            self.world.iter_mut().for_each(|tracked| tracked.inventory.trim(world));
+            self.world.iter_mut().for_each(|tracked| tracked.display_list.trim(world));
             self.overlay
                 .iter_mut()
                 .zip(overlay)
-                .for_each(|(tracked, overlay)| tracked.inventory.trim(overlay));
+                .for_each(|(tracked, overlay)| tracked.display_list.trim(overlay));
         }
         self.finish()
     }
 
     fn repaint(&mut self, world: &mut Context, overlay: Option<&mut World>) {
-        let Some(Tracked { inventory, views, .. }) = &mut self.world else { return };
-        let mut subject = Subject { cx: world, inventory, views };
+        let Some(Tracked { display_list, views, .. }) = &mut self.world else { return };
+        let mut subject = Subject { cx: world, display_list, views };
         let Some(&screen) = subject.views.order.last() else { return };
         self.painted.clear();
         for index in 0..subject.views.order.len() - 1 {
             let id = subject.views.order[index];
-            self.repainter.repaint(id, &mut subject, None, &mut self.brush);
+            self.repainter.repaint(id, &mut subject, None, &mut self.batcher);
             let view = &subject.views.all[id];
             self.painted.extend((!view.damage.is_empty()).then(|| canvas_index(view.spec.canvas)));
         }
@@ -302,43 +303,43 @@ impl Compositor {
         // After the views that its thumbnails show.
         let sources =
             self.thumbnails.iter().filter_map(|it| Some((it.image.id(), it.source(subject.views)?)));
-        self.brush.residents.borrowed.extend(sources);
-        if let Some((Tracked { inventory, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
-            let mut subject = Subject { cx, inventory, views };
+        self.batcher.gpu_resources.borrowed.extend(sources);
+        if let Some((Tracked { display_list, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
+            let mut subject = Subject { cx, display_list, views };
             for index in 0..subject.views.order.len() {
-                self.repainter.repaint(subject.views.order[index], &mut subject, None, &mut self.brush);
+                self.repainter.repaint(subject.views.order[index], &mut subject, None, &mut self.batcher);
             }
         }
-        self.brush.residents.borrowed.clear();
+        self.batcher.gpu_resources.borrowed.clear();
 
         let on_top = self.overlay.as_ref().and_then(|overlay| overlay.views.screen());
-        let own_damage = self.repainter.repaint(screen, &mut subject, on_top, &mut self.brush);
-        if !self.brush.frame.passes.is_empty() {
+        let own_damage = self.repainter.repaint(screen, &mut subject, on_top, &mut self.batcher);
+        if !self.batcher.frame.passes.is_empty() {
             self.stats.canvases_painted = self.painted.len();
             self.stats.damage.clear();
             self.stats.damage.extend(own_damage.rects());
         }
-        self.brush.frame.screen = subject.views.all[screen].texture;
+        self.batcher.frame.screen = subject.views.all[screen].texture;
     }
 
     fn free_caches(&mut self) {
-        self.brush.atlas.end_frame(0, &mut self.brush.frame);
-        self.brush.layers.end_frame(true, &mut self.brush.frame);
-        self.brush.tessellations.free_all();
+        self.batcher.atlas.end_frame(0, &mut self.batcher.frame);
+        self.batcher.layers.end_frame(true, &mut self.batcher.frame);
+        self.batcher.tessellations.free_all();
     }
 
     fn finish(&mut self) -> &Frame {
-        let Brush { frame, atlas, residents, layers, tessellations, .. } = &mut self.brush;
+        let Batcher { frame, atlas, gpu_resources, layers, tessellations, .. } = &mut self.batcher;
         atlas.end_frame(atlas::KEPT_BYTES, frame);
         tessellations.end_frame();
         if !frame.passes.is_empty() {
             layers.end_frame(false, frame);
         }
-        residents.free_dropped_meshes(frame);
+        gpu_resources.free_dropped_meshes(frame);
 
         let stats = &mut self.stats;
         (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
-        (stats.atlas_bytes, stats.images) = (atlas.bytes(), residents.textures());
+        (stats.atlas_bytes, stats.images) = (atlas.bytes(), gpu_resources.textures());
         for Tracked { views, .. } in self.world.iter_mut().chain(&mut self.overlay) {
             views.all.values_mut().for_each(|view| view.damage.clear());
             stats.views += views.all.len();
@@ -390,22 +391,22 @@ fn plan<'a>(
     }
     if let Some(tracked) = tracked.as_mut().filter(|_| restart) {
         tracked.drop_views(frame);
-        tracked.inventory.restart(cx);
+        tracked.display_list.restart(cx);
     }
     let tracked = tracked.get_or_insert_with(|| {
-        let inventory = Inventory::new(cx);
+        let display_list = DisplayList::new(cx);
         Tracked {
             epoch: cx.epoch,
-            _lease: cx.tree.feeds.lease(inventory.feed),
-            inventory,
+            _lease: cx.tree.change_lists.lease(display_list.change_list),
+            display_list,
             views: Views::default(),
         }
     });
 
-    let Tracked { inventory, views, .. } = tracked;
+    let Tracked { display_list, views, .. } = tracked;
     let FrameRequest { pixels, scale_factor, tick_fraction } = request;
-    inventory.update(cx, tick_fraction, &mut |canvas, rect, mask| views.damage(canvas, rect, mask));
+    display_list.update(cx, tick_fraction, &mut |canvas, rect, mask| views.damage(canvas, rect, mask));
     let screen = screen_spec(cx.stages[cx.stage_order[0]].screen, pixels, scale_factor);
-    views.plan(screen, &mut Planning { cx, inventory, frame, room, tick_fraction });
+    views.plan(screen, &mut Planning { cx, display_list, frame, room, tick_fraction });
     tracked
 }

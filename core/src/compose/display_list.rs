@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::camera_parents::Hangers;
+use super::camera_parents::CameraParents;
 use super::damage::area;
 use super::framing::ViewSpec;
 use super::grid::{Grid, Spot};
@@ -20,7 +20,7 @@ use crate::world::context::Context;
 use crate::world::group::Group;
 use crate::world::ids::{CanvasId, Id, Slot};
 use crate::world::mask::Mask;
-use crate::world::store::change_lists::{Change, FeedId};
+use crate::world::store::change_lists::{Change, ChangeListId};
 use crate::world::store::node::flag;
 use crate::world::store::prefetch::LOOK_AHEAD;
 use crate::world::store::sparse::Sparse;
@@ -74,8 +74,8 @@ pub(super) struct Contents {
     pub cameras: BTreeSet<Slot>,
 }
 
-pub(super) struct Inventory {
-    pub feed: FeedId,
+pub(super) struct DisplayList {
+    pub change_list: ChangeListId,
     changes: Vec<(Slot, Change)>,
     growth: Growth,
     canvas_revision: Option<u64>,
@@ -83,7 +83,7 @@ pub(super) struct Inventory {
     pub entries: Vec<Entry>,
     pub spots: Vec<Spot>,
     pub recorder: Recorder,
-    pub hangers: Hangers,
+    pub camera_parents: CameraParents,
     /// The transforms of the nodes that are drawn between two places, now and in the frame before.
     gliding: Sparse<Affine2>,
     glided: Sparse<Affine2>,
@@ -92,15 +92,15 @@ pub(super) struct Inventory {
     openings: FxHashMap<Slot, Rect>,
 }
 
-impl Inventory {
+impl DisplayList {
     pub fn new(cx: &mut Context) -> Self {
         let placed = Change::MOVED | Change::RESTACKED | Change::REGROUPED | Change::CHILDREN;
         Self::empty(cx.tree.subscribe(placed | Change::REPAINTED), Recorder::default())
     }
 
-    fn empty(feed: FeedId, recorder: Recorder) -> Self {
+    fn empty(change_list: ChangeListId, recorder: Recorder) -> Self {
         Self {
-            feed,
+            change_list,
             changes: Vec::new(),
             growth: Growth::default(),
             canvas_revision: None,
@@ -108,7 +108,7 @@ impl Inventory {
             entries: Vec::new(),
             spots: Vec::new(),
             recorder,
-            hangers: Hangers::default(),
+            camera_parents: CameraParents::default(),
             gliding: Sparse::default(),
             glided: Sparse::default(),
             fraction: 1.0,
@@ -118,12 +118,12 @@ impl Inventory {
 
     /// Forgets everything, so that it is all found and painted again.
     pub fn restart(&mut self, cx: &mut Context) {
-        *self = Self::empty(self.feed, std::mem::take(&mut self.recorder).cleared());
+        *self = Self::empty(self.change_list, std::mem::take(&mut self.recorder).cleared());
         cx.tree.mark_subtree(cx.tree.top, Change::REPAINTED);
     }
 
     pub fn is_behind(&self, cx: &Context) -> bool {
-        cx.tree.feeds.is_pending(self.feed)
+        cx.tree.change_lists.is_pending(self.change_list)
             || cx.tree.has_moved_nodes()
             || self.canvas_revision != Some(cx.canvas_revision)
             || (!self.gliding.is_empty() && self.fraction < 1.0)
@@ -141,8 +141,8 @@ impl Inventory {
             self.update_canvases(cx);
         }
         let mut changes = std::mem::take(&mut self.changes);
-        cx.tree.feeds.take(self.feed, &mut changes);
-        self.hangers.update(cx, &mut changes);
+        cx.tree.change_lists.take(self.change_list, &mut changes);
+        self.camera_parents.update(cx, &mut changes);
         self.openings.clear();
 
         std::mem::swap(&mut self.gliding, &mut self.glided);
@@ -157,10 +157,10 @@ impl Inventory {
             }
         }
         if !(self.gliding.is_empty() && self.glided.is_empty()) {
-            let glides = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);
-            changes.retain(|&(slot, change)| change != Change::MOVED || !glides(slot));
+            let interpolates = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);
+            changes.retain(|&(slot, change)| change != Change::MOVED || !interpolates(slot));
             let stopped = self.glided.iter().filter(|&(slot, _)| self.gliding.get(slot).is_none());
-            let moved = self.gliding.iter().chain(stopped).filter(|&(slot, _)| glides(slot));
+            let moved = self.gliding.iter().chain(stopped).filter(|&(slot, _)| interpolates(slot));
             changes.extend(moved.map(|(slot, _)| (slot, Change::MOVED)));
         }
 

@@ -21,7 +21,7 @@ pub(super) struct ImageTexture {
     mipmapped: bool,
 }
 
-struct ResidentImage {
+struct GpuImage {
     image: WeakImage,
     texture: ImageTexture,
     /// The version in the texture.
@@ -32,7 +32,7 @@ struct ResidentImage {
 
 /// What became of an image since the last frame.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum ImageNews {
+pub(super) enum ImageChanges {
     Changed,
     Dropped,
 }
@@ -46,18 +46,18 @@ pub(super) struct Borrowed {
     pub uv: crate::Rect,
 }
 
-pub(super) struct Residents {
+pub(super) struct GpuResources {
     /// By the id of the image.
     pub borrowed: Vec<(u64, Borrowed)>,
     pub max_texture_size: u32,
-    images: FxHashMap<u64, ResidentImage>,
+    images: FxHashMap<u64, GpuImage>,
     /// The image that was asked for last in this frame; sprites come in runs.
     latest: Option<(u64, ImageTexture)>,
     epoch: u64,
     meshes: FxHashMap<MeshId, Weak<MeshWrite>>,
 }
 
-impl Residents {
+impl GpuResources {
     pub fn new(max_texture_size: u32) -> Self {
         Self {
             borrowed: Vec::new(),
@@ -74,14 +74,14 @@ impl Residents {
     }
 
     pub fn has_news(&self) -> bool {
-        let is_current = |resident: &ResidentImage| {
+        let is_current = |resident: &GpuImage| {
             resident.image.upgrade().is_some_and(|image| image.read().version == resident.noticed)
         };
         self.epoch != image::epoch() && !self.images.values().all(is_current)
     }
 
     /// Lists the images that changed or went, and frees the textures of those that went.
-    pub fn take_news(&mut self, news: &mut Vec<(u64, ImageNews)>, frame: &mut FrameData) {
+    pub fn take_news(&mut self, news: &mut Vec<(u64, ImageChanges)>, frame: &mut FrameData) {
         news.clear();
         self.latest = None;
         if std::mem::replace(&mut self.epoch, image::epoch()) == self.epoch {
@@ -90,11 +90,11 @@ impl Residents {
         self.images.retain(|&id, resident| {
             let Some(version) = resident.image.upgrade().map(|image| image.read().version) else {
                 frame.freed_textures.push(resident.texture.id);
-                news.push((id, ImageNews::Dropped));
+                news.push((id, ImageChanges::Dropped));
                 return false;
             };
             if std::mem::replace(&mut resident.noticed, version) != version {
-                news.push((id, ImageNews::Changed));
+                news.push((id, ImageChanges::Changed));
             }
             true
         });
@@ -115,7 +115,7 @@ impl Residents {
 
     fn update(&mut self, image: &Image, mipmapped: bool, frame: &mut FrameData) -> ImageTexture {
         let pixels = image.read();
-        let resident = self.images.entry(image.id()).or_insert_with(|| ResidentImage {
+        let resident = self.images.entry(image.id()).or_insert_with(|| GpuImage {
             image: image.downgrade(),
             texture: ImageTexture { id: TextureId::fresh(), size: Vec2::ZERO, opaque: true, mipmapped },
             uploaded: pixels.version,

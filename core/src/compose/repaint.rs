@@ -3,9 +3,9 @@
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use super::batcher::{Brush, Clipping, LINEAR, NEAREST, is_upright, texel_quad};
+use super::batcher::{Batcher, Clipping, LINEAR, NEAREST, is_upright, texel_quad};
 use super::damage::{PixelSet, area};
-use super::display_list::{Inventory, canvas_index};
+use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
 use super::groups::{OpenGroups, Place};
 use super::recorder::Content;
@@ -43,7 +43,7 @@ pub(super) struct Repainter {
 /// A world, and what the compositor keeps for it.
 pub(super) struct Subject<'a> {
     pub cx: &'a mut Context,
-    pub inventory: &'a mut Inventory,
+    pub display_list: &'a mut DisplayList,
     pub views: &'a mut Views,
 }
 
@@ -55,40 +55,40 @@ impl Repainter {
         id: ViewId,
         subject: &mut Subject<'_>,
         overlay: Option<&View>,
-        brush: &mut Brush,
+        batcher: &mut Batcher,
     ) -> PixelSet {
-        redraw_space(id, subject.cx, subject.views, brush);
+        redraw_space(id, subject.cx, subject.views, batcher);
         inherit_damage(id, subject.views);
         let view = &mut subject.views.all[id];
         let own_damage = view.damage.clone();
         overlay.iter().flat_map(|overlay| overlay.damage.rects()).for_each(|&rect| view.damage(rect));
-        self.draw(id, subject, overlay, brush);
+        self.draw(id, subject, overlay, batcher);
         own_damage
     }
 
-    fn draw(&mut self, id: ViewId, subject: &mut Subject<'_>, overlay: Option<&View>, brush: &mut Brush) {
-        let Subject { cx, inventory, views } = subject;
+    fn draw(&mut self, id: ViewId, subject: &mut Subject<'_>, overlay: Option<&View>, batcher: &mut Batcher) {
+        let Subject { cx, display_list, views } = subject;
         let view = &views.all[id];
         let Some(target) = view.texture.filter(|_| !view.damage.is_empty()) else { return };
 
-        brush.target = view.spec.size.as_vec2();
+        batcher.target = view.spec.size.as_vec2();
         for &rect in view.damage.rects() {
-            inventory.find(cx, &view.spec, rect, &mut self.nodes);
-            self.draw_region(rect, view, views, Place { cx, inventory, view: &view.spec }, brush);
+            display_list.find(cx, &view.spec, rect, &mut self.nodes);
+            self.draw_region(rect, view, views, Place { cx, display_list, view: &view.spec }, batcher);
             if let Some(overlay) = overlay {
-                brush.clipping = Clipping::to(rect);
-                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), Rect::ZERO, brush);
+                batcher.clipping = Clipping::to(rect);
+                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), Rect::ZERO, batcher);
             }
             let [x, y, width, height] =
                 [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
             self.regions
-                .push(Region { rect: PixelRect::new(x, y, width, height), batches: brush.end_region() });
+                .push(Region { rect: PixelRect::new(x, y, width, height), batches: batcher.end_region() });
         }
-        brush.layers.flush(&mut brush.frame);
-        let first = brush.frame.regions.len() as u32;
-        brush.frame.regions.append(&mut self.regions);
-        let regions = first..brush.frame.regions.len() as u32;
-        brush.frame.passes.push(Pass::Flat(Pass2d {
+        batcher.layers.flush(&mut batcher.frame);
+        let first = batcher.frame.regions.len() as u32;
+        batcher.frame.regions.append(&mut self.regions);
+        let regions = first..batcher.frame.regions.len() as u32;
+        batcher.frame.passes.push(Pass::Flat(Pass2d {
             target,
             clear: view.background.premultiplied(),
             regions,
@@ -98,79 +98,86 @@ impl Repainter {
         if view.damage.rects() == [view.spec.pixels()] {
             view.images.clear();
         }
-        for (image, rect) in brush.images_drawn.drain(..) {
+        for (image, rect) in batcher.images_drawn.drain(..) {
             view.images.entry(image).and_modify(|known| *known = known.union(rect)).or_insert(rect);
         }
-        let is_sparse = inventory.count(canvas_index(view.spec.canvas)) <= FEW_NODES;
+        let is_sparse = display_list.count(canvas_index(view.spec.canvas)) <= FEW_NODES;
         view.occupied = (is_sparse && view.background.is_transparent() && view.space.is_none()).then(|| {
             let mut occupied = PixelSet::default();
-            inventory.find(cx, &view.spec, view.spec.pixels(), &mut self.nodes);
+            display_list.find(cx, &view.spec, view.spec.pixels(), &mut self.nodes);
             for slot in &self.nodes {
-                let bounds = view.spec.to_pixels(inventory.spots[slot.index()].bounds);
+                let bounds = view.spec.to_pixels(display_list.spots[slot.index()].bounds);
                 occupied.add(bounds.grown(SMOOTHING_REACH).intersection(view.spec.pixels()));
             }
             occupied
         });
     }
 
-    fn draw_region(&mut self, rect: Rect, view: &View, views: &Views, place: Place<'_>, brush: &mut Brush) {
-        let (Place { cx, inventory, .. }, region) = (place, Clipping::to(rect));
+    fn draw_region(
+        &mut self,
+        rect: Rect,
+        view: &View,
+        views: &Views,
+        place: Place<'_>,
+        batcher: &mut Batcher,
+    ) {
+        let (Place { cx, display_list, .. }, region) = (place, Clipping::to(rect));
         self.find_covers(rect, view, views, place);
         let buried = self.covers.last().filter(|(_, cover)| *cover == rect).map(|&(index, _)| index);
         if let Some((space, opaque)) =
             view.space.as_ref().and_then(|space| Some((space, space.drawn_opaque?)))
             && buried.is_none()
         {
-            let quad = texel_quad(view.spec.pixels(), brush.target, Affine2::IDENTITY);
-            brush.clipping = region;
-            brush.textured(with_opacity(quad, 1.0, opaque), space.texture, NEAREST);
+            let quad = texel_quad(view.spec.pixels(), batcher.target, Affine2::IDENTITY);
+            batcher.clipping = region;
+            batcher.textured(with_opacity(quad, 1.0, opaque), space.texture, NEAREST);
         }
 
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
         for (index, &slot) in self.nodes.iter().enumerate().skip(buried.unwrap_or(0)) {
             self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
-            let bounds = view.spec.to_pixels(inventory.spots[slot.index()].bounds);
+            let bounds = view.spec.to_pixels(display_list.spots[slot.index()].bounds);
             let reach = bounds.grown(SMOOTHING_REACH).intersection(rect);
             let above = self.covers.iter().filter(|cover| cover.0 > index).map(|cover| cover.1);
             if above.clone().any(|cover| cover.contains_rect(reach)) {
                 continue;
             }
-            brush.clipping = self.groups.enter(slot, region, place, brush).around(bounds);
-            if brush.clipping.rect.is_empty() {
+            batcher.clipping = self.groups.enter(slot, region, place, batcher).around(bounds);
+            if batcher.clipping.rect.is_empty() {
                 continue;
             }
-            let (size, transform) = (cx.tree[slot].size, view.spec.place(inventory.transform(cx, slot)));
-            brush.snaps_blocks = inventory.hangers.has(cx, slot);
-            match inventory.entries[slot.index()].content {
+            let (size, transform) = (cx.tree[slot].size, view.spec.place(display_list.transform(cx, slot)));
+            batcher.snaps_blocks = display_list.camera_parents.has(cx, slot);
+            match display_list.entries[slot.index()].content {
                 Content::Nothing => {}
                 Content::Shape => {
                     let shape = shapes.and_then(|shapes| shapes.values[shapes.row(slot)?].as_ref());
                     if let Some(block) =
                         shape.and_then(|shape| shape.block(size)).filter(|block| block.is_visible())
                     {
-                        brush.block(&block, transform);
+                        batcher.block(&block, transform);
                     }
                 }
                 Content::Sprite => {
                     let sprite = sprites.and_then(|sprites| sprites.values[sprites.row(slot)?].as_ref());
                     if let Some(sprite) = sprite.filter(|sprite| sprite.look.is_finite()) {
-                        brush.image(Rect::from_size(size), &sprite.look, transform);
+                        batcher.image(Rect::from_size(size), &sprite.look, transform);
                     }
                 }
                 Content::Picture(picture) => {
-                    brush.items(&inventory.recorder.picture(picture).items, transform, &mut |brush| {
+                    batcher.items(&display_list.recorder.picture(picture).items, transform, &mut |batcher| {
                         let overlaps =
                             above.clone().map(|cover| cover.intersection(reach)).filter(|r| !r.is_empty());
                         let hidden =
                             overlaps.max_by(|a, b| area(*a).total_cmp(&area(*b))).unwrap_or(Rect::ZERO);
                         if let Some(inset) = view.inset(slot) {
-                            draw_view(&views.all[inset.view], &inset.projection, hidden, brush);
+                            draw_view(&views.all[inset.view], &inset.projection, hidden, batcher);
                         }
                     });
                 }
             }
         }
-        self.groups.close_to(0, brush);
+        self.groups.close_to(0, batcher);
     }
 
     /// Finds the topmost large opaque nodes, down to one that fills the region.
@@ -179,23 +186,23 @@ impl Repainter {
         rect: Rect,
         view: &View,
         views: &Views,
-        Place { cx, inventory, .. }: Place<'_>,
+        Place { cx, display_list, .. }: Place<'_>,
     ) {
         self.covers.clear();
         let least = LARGE_COVER.min(area(rect)) / view.spec.density.element_product() as f32;
         for (index, &slot) in self.nodes.iter().enumerate().rev() {
-            if area(inventory.spots[slot.index()].bounds) < least {
+            if area(display_list.spots[slot.index()].bounds) < least {
                 continue;
             }
-            let (node, transform) = (&cx.tree[slot], view.spec.place(inventory.transform(cx, slot)));
+            let (node, transform) = (&cx.tree[slot], view.spec.place(display_list.transform(cx, slot)));
             if node.group != Slot::NONE || node.has(flag::GROUP) || !is_upright(transform) {
                 continue;
             }
-            let local = match inventory.entries[slot.index()].content {
+            let local = match display_list.entries[slot.index()].content {
                 Content::Shape => {
                     cx.get::<Shape>(node.id).ok().and_then(|shape| Some(shape.block(node.size)?.opaque()))
                 }
-                Content::Picture(picture) => Some(inventory.recorder.picture(picture).opaque()),
+                Content::Picture(picture) => Some(display_list.recorder.picture(picture).opaque()),
                 Content::Nothing | Content::Sprite => None,
             };
             let by_camera =
@@ -236,7 +243,7 @@ fn inherit_damage(id: ViewId, views: &mut Views) {
     views.all[id].damage = damage;
 }
 
-fn redraw_space(id: ViewId, cx: &mut Context, views: &mut Views, brush: &mut Brush) {
+fn redraw_space(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mut Batcher) {
     let Some(mut space) = views.all[id].space.take() else { return };
     let worn_views = || space.worn.iter().map(|&(worn, id)| (worn, id.map(|id| &views.all[id])));
     let is_damaged =
@@ -247,18 +254,18 @@ fn redraw_space(id: ViewId, cx: &mut Context, views: &mut Views, brush: &mut Bru
         space.images.clear();
         let mut frame = UnderlayFrame {
             target: space.texture,
-            frame: &mut brush.frame,
-            residents: &mut brush.residents,
+            frame: &mut batcher.frame,
+            gpu_resources: &mut batcher.gpu_resources,
             worn: &worn,
             images: &mut space.images,
-            is_gliding: false,
+            is_interpolated: false,
         };
         let scope = cx.stage_scope(cx.canvases[space.view.canvas].stage);
         let pass = cx.scoped(scope, |cx| underlay.draw(cx, &space.view, &mut frame));
-        (space.is_gliding, space.is_damaged) = (frame.is_gliding, false);
+        (space.is_interpolated, space.is_damaged) = (frame.is_interpolated, false);
         space.drawn_opaque =
             pass.as_ref().map(|pass| !matches!(pass.backdrop, Backdrop::Color(color) if color.w < 1.0));
-        brush.frame.passes.extend(pass.map(|pass| Pass::Space(Box::new(pass))));
+        batcher.frame.passes.extend(pass.map(|pass| Pass::Space(Box::new(pass))));
         views.all[id].damage_all();
     }
     views.all[id].space = Some(space);
@@ -270,23 +277,23 @@ fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {
 }
 
 /// Draws a view as a camera shows it. What is `hidden` may be left out.
-fn draw_view(view: &View, projection: &Projection, hidden: Rect, brush: &mut Brush) {
+fn draw_view(view: &View, projection: &Projection, hidden: Rect, batcher: &mut Batcher) {
     let Projection { transform, texels, clip, is_exact, filter, opacity } = *projection;
     let Some(texture) = view.texture.filter(|_| !texels.is_empty()) else { return };
     if let Some((frame, radius, transform)) = clip {
-        brush.clip(frame, [radius; 4], transform);
+        batcher.clip(frame, [radius; 4], transform);
     }
-    let (texture_size, outer) = (view.spec.texture_size().as_vec2(), brush.clipping);
+    let (texture_size, outer) = (view.spec.texture_size().as_vec2(), batcher.clipping);
     let quad = with_opacity(texel_quad(texels, texture_size, transform), opacity, view.is_opaque());
     if !is_exact {
-        let quad = brush.cut_down(Quad { flags: quad.flags & !Quad::HARD_EDGES, ..quad });
-        return brush.textured(quad, texture, if filter == Filter::Nearest { NEAREST } else { LINEAR });
+        let quad = batcher.cut_down(Quad { flags: quad.flags & !Quad::HARD_EDGES, ..quad });
+        return batcher.textured(quad, texture, if filter == Filter::Nearest { NEAREST } else { LINEAR });
     }
     let whole = [texels];
     for part in view.occupied.as_ref().map_or(&whole[..], PixelSet::rects) {
         for piece in without(part.transformed(transform).intersection(outer.rect), hidden) {
-            brush.clipping = outer.within(piece);
-            brush.textured(quad, texture, NEAREST);
+            batcher.clipping = outer.within(piece);
+            batcher.textured(quad, texture, NEAREST);
         }
     }
 }

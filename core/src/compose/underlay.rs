@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::gpu_resources::Residents;
+use super::gpu_resources::GpuResources;
 use crate::Rect;
 use crate::draw::image::Image;
 use crate::frame::data::FrameData;
@@ -71,10 +71,10 @@ pub struct Worn {
 pub struct UnderlayFrame<'a> {
     pub(super) target: TextureId,
     pub(super) frame: &'a mut FrameData,
-    pub(super) residents: &'a mut Residents,
+    pub(super) gpu_resources: &'a mut GpuResources,
     pub(super) worn: &'a [(Worn, Option<TextureId>)],
     pub(super) images: &'a mut Vec<u64>,
-    pub(super) is_gliding: bool,
+    pub(super) is_interpolated: bool,
 }
 
 impl UnderlayFrame<'_> {
@@ -88,7 +88,7 @@ impl UnderlayFrame<'_> {
         if self.images.last() != Some(&image.id()) {
             self.images.push(image.id());
         }
-        self.residents.image(image, true, self.frame).id
+        self.gpu_resources.image(image, true, self.frame).id
     }
 
     /// The texture, with mip levels, that holds exactly the extent of a canvas listed by [`Underlay::worn`].
@@ -100,12 +100,12 @@ impl UnderlayFrame<'_> {
     /// Makes sure that the renderer holds a mesh. It is sent again when its `Arc` is another than last time, and
     /// freed when that is dropped.
     pub fn mesh(&mut self, mesh: &Arc<MeshWrite>) {
-        self.residents.mesh(mesh, self.frame);
+        self.gpu_resources.mesh(mesh, self.frame);
     }
 
     /// Says that the picture depends on the tick fraction, so that it is drawn again when that changes.
-    pub fn glides(&mut self) {
-        self.is_gliding = true;
+    pub fn interpolates(&mut self) {
+        self.is_interpolated = true;
     }
 }
 

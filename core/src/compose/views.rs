@@ -8,7 +8,7 @@ use slotmap::{SlotMap, new_key_type};
 use smallvec::SmallVec;
 
 use super::damage::PixelSet;
-use super::display_list::{Inventory, canvas_index};
+use super::display_list::{DisplayList, canvas_index};
 use super::framing::{Projection, Room, Sight, ViewKind, ViewSpec};
 use super::underlay::{UnderlayView, Worn, underlay_of};
 use crate::Rect;
@@ -60,7 +60,7 @@ pub(super) struct Space {
     pub view: UnderlayView,
     revision: u64,
     pub is_damaged: bool,
-    pub is_gliding: bool,
+    pub is_interpolated: bool,
     /// Whether nothing shows through it; `None` if it was not drawn.
     pub drawn_opaque: Option<bool>,
     pub worn: Vec<(Worn, Option<ViewId>)>,
@@ -132,7 +132,7 @@ pub(super) struct Views {
 /// What a plan is made from.
 pub(super) struct Planning<'a> {
     pub cx: &'a mut Context,
-    pub inventory: &'a mut Inventory,
+    pub display_list: &'a mut DisplayList,
     pub frame: &'a mut FrameData,
     pub room: Room,
     pub tick_fraction: f32,
@@ -162,7 +162,7 @@ impl Views {
         self.all.values().any(|view| {
             let space = view.space.as_deref();
             space.map(|space| space.revision) != underlay_of(cx, view.spec.canvas).map(|underlay| underlay.1)
-                || space.is_some_and(|space| space.is_gliding && space.view.tick_fraction < 1.0)
+                || space.is_some_and(|space| space.is_interpolated && space.view.tick_fraction < 1.0)
         })
     }
 
@@ -170,12 +170,12 @@ impl Views {
     pub fn plan(&mut self, screen: ViewSpec, planning: &mut Planning<'_>) {
         self.plan += 1;
         self.order.clear();
-        self.by_canvas.resize_with(planning.inventory.canvases.len(), SmallVec::new);
+        self.by_canvas.resize_with(planning.display_list.canvases.len(), SmallVec::new);
         for view in self.all.values() {
             self.by_canvas[canvas_index(view.spec.canvas)].clear();
         }
         self.visit(screen, 0, planning);
-        self.assign_textures(planning.inventory, planning.frame);
+        self.assign_textures(planning.display_list, planning.frame);
     }
 
     /// Recurses no deeper than cameras may nest.
@@ -195,7 +195,7 @@ impl Views {
         let id = known.unwrap_or_else(|| self.add(spec));
         self.by_canvas[canvas].push(id);
         planning.room.bytes = planning.room.bytes.saturating_sub(spec.bytes());
-        planning.inventory.start_viewing(planning.cx, canvas);
+        planning.display_list.start_viewing(planning.cx, canvas);
         let view = &mut self.all[id];
         (view.plan, view.is_being_planned) = (self.plan, true);
         let background = planning.cx.canvases[spec.canvas].background;
@@ -233,16 +233,16 @@ impl Views {
         let mut insets = self.spare_insets.pop().unwrap_or_default();
         let mut from = Slot(0);
         while let Some(&camera) =
-            planning.inventory.canvases[canvas_index(host.canvas)].cameras.range(from..).next()
+            planning.display_list.canvases[canvas_index(host.canvas)].cameras.range(from..).next()
         {
             from = Slot(camera.0 + 1);
-            let (cx, inventory) = (&*planning.cx, &*planning.inventory);
-            let bounds = inventory.spots[camera.index()].bounds;
+            let (cx, display_list) = (&*planning.cx, &*planning.display_list);
+            let bounds = display_list.spots[camera.index()].bounds;
             if !bounds.is_empty()
                 && host.to_pixels(bounds).grown(SMOOTHING_REACH).intersects(host.pixels())
                 && host.sees(cx.tree[camera].mask)
                 && let Some(lens) = lens(cx, cx.tree[camera].id)
-                && let Some(sight) = Sight::new(lens, inventory.transform(cx, camera), host)
+                && let Some(sight) = Sight::new(lens, display_list.transform(cx, camera), host)
                 && let Some(spec) = self.choose(&sight, planning.room)
                 && let Some(view) = self.visit(spec, depth + 1, planning)
             {
@@ -294,14 +294,14 @@ impl Views {
                 view,
                 revision,
                 is_damaged: true,
-                is_gliding: false,
+                is_interpolated: false,
                 drawn_opaque: None,
                 worn: Vec::new(),
                 images: Vec::new(),
             })
         });
         space.is_damaged |= (space.revision, space.view.extent) != (revision, extent)
-            || (space.is_gliding && space.view.tick_fraction != tick_fraction);
+            || (space.is_interpolated && space.view.tick_fraction != tick_fraction);
         (space.revision, space.view) = (revision, view);
 
         if space.is_damaged {
@@ -327,13 +327,13 @@ impl Views {
     }
 
     /// A new view takes over the textures of one that went, if they fit: a camera that pans has a new view each frame.
-    fn assign_textures(&mut self, inventory: &mut Inventory, frame: &mut FrameData) {
+    fn assign_textures(&mut self, display_list: &mut DisplayList, frame: &mut FrameData) {
         let shape = |spec: &ViewSpec| (spec.texture_size(), spec.kind == ViewKind::Worn);
         let mut spare = SmallVec::<[_; 8]>::new();
         self.all.retain(|_, view| {
             if view.plan != self.plan {
                 let canvas = canvas_index(view.spec.canvas);
-                inventory.canvases[canvas].is_viewed = !self.by_canvas[canvas].is_empty();
+                display_list.canvases[canvas].is_viewed = !self.by_canvas[canvas].is_empty();
                 self.by_spec.remove(&view.spec);
                 spare.extend(view.texture.map(|texture| (shape(&view.spec), texture)));
                 let space = view.space.as_ref().filter(|space| space.is_created);

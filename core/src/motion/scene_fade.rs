@@ -32,20 +32,20 @@ impl From<f32> for SceneFade {
 }
 
 #[derive(Default)]
-struct CurrentCurtain {
+struct CurrentFade {
     node: NodeId,
     is_closing: bool,
 }
 
 /// Whether a stage's scenes are on their way out behind a fade. They then get no input.
 pub fn is_fading_out(cx: &Context, stage: StageId) -> bool {
-    let curtain = extension_of_stage::<CurrentCurtain>(cx, stage);
+    let curtain = extension_of_stage::<CurrentFade>(cx, stage);
     // A fade stands still in a paused stage, whose listeners must be able to resume it.
     curtain
         .is_some_and(|curtain| curtain.is_closing && cx.is_active(curtain.node) && !cx.is_stage_paused(stage))
 }
 
-struct Curtain {
+struct FadeCover {
     /// `None` while it opens again.
     next: Option<Scene>,
     color: Color,
@@ -54,12 +54,12 @@ struct Curtain {
     steps: u64,
 }
 
-impl Behaviour for Curtain {
+impl Behaviour for FadeCover {
     fn update(&mut self, cx: &mut Context) -> Result {
         self.step = if self.next.is_some() { self.step + 1 } else { self.step.saturating_sub(1) };
         if let Some(scene) = self.next.take_if(|_| self.step >= self.steps) {
             cx.change_scene(scene);
-            cx.stage_extension_mut::<CurrentCurtain>().is_closing = false;
+            cx.stage_extension_mut::<CurrentFade>().is_closing = false;
         } else if self.step == 0 {
             cx.despawn(cx.node());
             return Ok(());
@@ -83,22 +83,22 @@ impl Context {
     pub fn fade_to_scene(&mut self, scene: impl Into<Scene>, fade: impl Into<SceneFade>) {
         let SceneFade { seconds, color } = fade.into();
         let steps = Delay::Seconds(seconds / 2.0).in_ticks(self.tick_rate()).max(1);
-        let mut curtain = Curtain { next: Some(scene.into()), color, step: 0, steps };
-        let current = self.stage_extension_mut::<CurrentCurtain>();
+        let mut curtain = FadeCover { next: Some(scene.into()), color, step: 0, steps };
+        let current = self.stage_extension_mut::<CurrentFade>();
         current.is_closing = true;
         let node = current.node;
-        if let Ok(old) = self.behaviour_mut::<Curtain>(node) {
+        if let Ok(old) = self.behaviour_mut::<FadeCover>(node) {
             curtain.step = ((old.step as f64 / old.steps as f64 * steps as f64) as u64).min(steps - 1);
             *old = curtain;
             return;
         }
         let node = self.persistently(|cx| cx.spawn(()).layer(i32::MAX).behaviour(curtain).id());
-        self.stage_extension_mut::<CurrentCurtain>().node = node;
+        self.stage_extension_mut::<CurrentFade>().node = node;
     }
 
     /// Whether a fade to another scene is under way in this stage.
     pub fn is_fading(&self) -> bool {
-        self.stage_extension::<CurrentCurtain>().is_some_and(|curtain| self.is_alive(curtain.node))
+        self.stage_extension::<CurrentFade>().is_some_and(|curtain| self.is_alive(curtain.node))
     }
 }
 

@@ -116,7 +116,7 @@ pub(crate) struct Behaviours {
     timers: BTreeSet<(SceneId, u64, BehaviourId)>,
     removed: Vec<BehaviourId>,
     /// Whom to wake when a behaviour is gone.
-    mourners: FxHashMap<BehaviourId, SmallVec<[BehaviourId; 1]>>,
+    waiters: FxHashMap<BehaviourId, SmallVec<[BehaviourId; 1]>>,
     serials: u64,
 }
 
@@ -154,7 +154,7 @@ impl Context {
     ) -> Result<BehaviourId> {
         let slot = self.living_slot(node)?;
         let (stage, scene) = (self.tree[slot].stage, self.tree[slot].scene);
-        let (born, is_derived) = (self.stages[stage].ticks, self.is_furnishing());
+        let (born, is_derived) = (self.stages[stage].ticks, self.is_in_component_hook());
         let all = self.behaviours();
         all.serials += 1;
         let (serial, value, state) = (all.serials, Some(behaviour), State::Asleep);
@@ -227,7 +227,7 @@ impl Context {
     }
 
     /// The names of the node's behaviours that no component's hook would add again.
-    pub(crate) fn behaviours_added_by_hand(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn behaviours_added_explicitly(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
         self.behaviours_of(node).filter(|(_, entry)| !entry.is_derived).map(|(_, entry)| entry.name)
     }
 
@@ -277,9 +277,9 @@ impl Context {
     /// Has the running behaviour woken when another, which exists, is gone.
     pub(crate) fn wake_on_removal(&mut self, other: BehaviourId) {
         let Some(id) = self.scope.behaviour else { return };
-        let mourners = self.behaviours().mourners.entry(other).or_default();
-        if !mourners.contains(&id) {
-            mourners.push(id);
+        let waiters = self.behaviours().waiters.entry(other).or_default();
+        if !waiters.contains(&id) {
+            waiters.push(id);
         }
     }
 
@@ -454,12 +454,12 @@ impl Context {
         let Some(&Entry { node, started, .. }) = self.behaviours().entries.get(id) else { return };
         self.set_state(id, State::Removed);
         if started {
-            let outer = std::mem::replace(&mut self.departing, node);
+            let outer = std::mem::replace(&mut self.removing, node);
             self.call_behaviour(id, "removed", |behaviour, cx| behaviour.removed(cx));
-            self.departing = outer;
+            self.removing = outer;
         }
         self.drop_subscriptions(id);
-        for other in self.behaviours().mourners.remove(&id).unwrap_or_default() {
+        for other in self.behaviours().waiters.remove(&id).unwrap_or_default() {
             self.wake_behaviour(other);
         }
         let all = self.behaviours();

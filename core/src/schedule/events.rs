@@ -38,7 +38,7 @@ struct Listener {
     stage: StageId,
     event: TypeId,
     /// The name of its event, unless a component's hook added it.
-    added_by_hand: Option<&'static str>,
+    added_explicitly: Option<&'static str>,
     serial: u64,
     /// `None` while it runs.
     handler: Option<Handler>,
@@ -138,7 +138,7 @@ impl Context {
         handler: Handler,
     ) -> Result<ListenerId> {
         let stage = self.tree[self.living_slot(node)?].stage;
-        let added_by_hand = (!self.is_furnishing()).then_some(name);
+        let added_explicitly = (!self.is_in_component_hook()).then_some(name);
         let events = self.events();
         events.serials += 1;
         let serial = events.serials;
@@ -146,7 +146,7 @@ impl Context {
             node,
             stage,
             event,
-            added_by_hand,
+            added_explicitly,
             serial,
             handler: Some(handler),
         });
@@ -209,14 +209,14 @@ impl Context {
     }
 
     /// The names of the events of the node's listeners that no component's hook would add again.
-    pub(crate) fn listeners_added_by_hand(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn listeners_added_explicitly(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
         self.extension::<Events>().into_iter().flat_map(move |events| {
             events
                 .by_node
                 .get(&node)
                 .into_iter()
                 .flatten()
-                .filter_map(|&id| events.listeners[id].added_by_hand)
+                .filter_map(|&id| events.listeners[id].added_explicitly)
         })
     }
 
@@ -340,7 +340,7 @@ impl Context {
     fn call_listener(&mut self, id: ListenerId, node: NodeId, event: &dyn Any, name: &'static str) {
         let scope = self.scope_of(&self.tree[Slot::of(node)]);
         let Some(mut handler) = self.events().listeners[id].handler.take() else { return };
-        let is_derived = self.events().listeners[id].added_by_hand.is_none();
+        let is_derived = self.events().listeners[id].added_explicitly.is_none();
         if !self.deriving(is_derived, |cx| cx.run_hook(scope, name, "listener", |cx| handler(cx, event))) {
             self.remove_listener(id);
         } else if let Some(listener) = self.events().listeners.get_mut(id) {

@@ -35,10 +35,10 @@ impl Context {
                 continue;
             }
             self.update_derived();
-            self.tree.feeds.take_activity();
+            self.tree.change_lists.take_activity();
             self.run_phase(Phase::Hover);
-            let is_stirred = self.tree.feeds.take_activity() || self.tree.has_moved_nodes();
-            if !self.has_pending_hooks() && !self.unsettled && !is_stirred {
+            let has_changed = self.tree.change_lists.take_activity() || self.tree.has_moved_nodes();
+            if !self.has_pending_hooks() && !self.unsettled && !has_changed {
                 return;
             }
         }

@@ -243,10 +243,10 @@ fn random_operations_agree_with_a_plain_reference() -> Result {
 }
 
 #[test]
-fn a_copy_kept_from_the_change_feed_stays_true() -> Result {
+fn a_copy_kept_from_the_change_list_stays_true() -> Result {
     for seed in 100..115 {
         let ((mut world, mut reference, canvases), mut random) = (start()?, Random::new(seed));
-        let feed = subscribe_to_changes(&mut world, Change::ALL);
+        let change_list = subscribe_to_changes(&mut world, Change::ALL);
         let describe = |cx: &Context, slot| {
             let (layer, order, _) = stacking_key(cx, slot);
             placement(cx, slot)
@@ -259,7 +259,7 @@ fn a_copy_kept_from_the_change_feed_stays_true() -> Result {
             }
             let early: Vec<_> = reference.nodes.keys().map(|&n| world.world_transform(n).unwrap()).collect();
             world.settle();
-            take_changes(&mut world, feed, &mut changes);
+            take_changes(&mut world, change_list, &mut changes);
             copy.extend(changes.iter().map(|&(slot, _)| (slot, describe(&world, slot))));
             assert!(copy.iter().all(|(&slot, kept)| *kept == describe(&world, slot)));
             for (&node, early) in reference.nodes.keys().zip(early) {

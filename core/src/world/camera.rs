@@ -335,7 +335,7 @@ impl Context {
             // Cannot fail: the node is alive, and a canvas's size is a valid one.
             _ = self.set_size(node, host.rect.size());
         }
-        self.tree.feeds.mark(Slot::of(node), Change::REPAINTED | Change::RESHAPED);
+        self.tree.change_lists.mark(Slot::of(node), Change::REPAINTED | Change::RESHAPED);
     }
 
     /// Tells the cameras that show or fill a canvas that it changed.
@@ -382,7 +382,7 @@ impl Context {
             self.tree[slot].set(flag::CAMERA, false);
             self.graph.remove(owner(node));
             self.extension_mut::<Accepted>().0.remove(&node);
-            self.tree.feeds.mark(slot, Change::REPAINTED | Change::RESHAPED);
+            self.tree.change_lists.mark(slot, Change::REPAINTED | Change::RESHAPED);
         }
     }
 }

@@ -145,7 +145,7 @@ pub(crate) fn mark_changed<T>(
     changed: &mut Vec<(u16, NodeId)>,
 ) {
     if column.paints.get() {
-        tree.feeds.mark(slot, Change::REPAINTED);
+        tree.change_lists.mark(slot, Change::REPAINTED);
     }
     if column.watches_changes && !std::mem::replace(&mut column.queued[row], true) {
         changed.push((index, tree[slot].id));
@@ -228,11 +228,11 @@ impl Context {
             }
         };
         let is_bookkeeping = self.is_deriving && type_name::<T>().starts_with("viewfinder");
-        self.by_hand.set(index, slot, !self.is_furnishing() && !is_bookkeeping);
-        let outer = std::mem::replace(&mut self.furnishing, node);
+        self.explicit_components.set(index, slot, !self.is_in_component_hook() && !is_bookkeeping);
+        let outer = std::mem::replace(&mut self.hooked_node, node);
         let scope = self.scope_of(&self.tree[slot]);
         let result = self.deriving(true, |cx| cx.guarded(scope, |cx| T::attached(cx, node)));
-        self.furnishing = outer;
+        self.hooked_node = outer;
         match (&result, replaced) {
             (Ok(()), _) => _ = self.cell::<T>(node, true),
             (Err(_), Some(old)) => _ = self.cell::<T>(node, false).map(|cell| *cell = old),
@@ -253,7 +253,7 @@ impl Context {
         let (index, column) = self.columns.of_mut::<T>()?;
         self.tree[slot].columns.retain(|column| *column != index);
         if column.paints.get() {
-            self.tree.feeds.mark(slot, Change::REPAINTED);
+            self.tree.change_lists.mark(slot, Change::REPAINTED);
         }
         column.take(slot)
     }
@@ -261,7 +261,7 @@ impl Context {
     /// Has the node's components painted again, for when their picture depends on something else that changed.
     pub fn repaint(&mut self, node: NodeId) {
         if self.is_alive(node) {
-            self.tree.feeds.mark(Slot::of(node), Change::REPAINTED);
+            self.tree.change_lists.mark(Slot::of(node), Change::REPAINTED);
         }
     }
 
@@ -348,9 +348,9 @@ impl Context {
             if let Ok(entry) = self.entry(node) {
                 let Hooks { name, changed, .. } = self.component_hooks()[usize::from(column)];
                 let scope = self.scope_of(entry);
-                self.furnishing = node;
+                self.hooked_node = node;
                 self.deriving(true, |cx| cx.run_hook(scope, name, "changed", |cx| changed(cx, node)));
-                self.furnishing = NodeId::default();
+                self.hooked_node = NodeId::default();
             }
         }
         self.changed.drain(..changed);

@@ -8,7 +8,7 @@ use crate::error::{Error, Fault, Result};
 use crate::limits;
 use crate::math::transform::Transform;
 use crate::world::arena::Arena;
-use crate::world::explicit_components::ByHand;
+use crate::world::explicit_components::ExplicitComponents;
 use crate::world::ids::{BehaviourId, CanvasId, NodeId, SceneId, Slot, StageId};
 use crate::world::store::canvas_graph::CanvasGraph;
 use crate::world::store::columns::Columns;
@@ -51,13 +51,13 @@ pub struct Context {
     /// Despawned nodes, until their removal hooks have run.
     pub(crate) dead: Vec<NodeId>,
     /// The dead node whose removal hooks are running, which can still be read.
-    pub(crate) departing: NodeId,
+    pub(crate) removing: NodeId,
     /// The node whose component is being attached or changed.
-    pub(crate) furnishing: NodeId,
+    pub(crate) hooked_node: NodeId,
     /// Whether the running code is a pass, a component's hook, or what such a hook added. The components of our own
     /// crates that it inserts are bookkeeping, which no scene file needs.
     pub(crate) is_deriving: bool,
-    pub(crate) by_hand: ByHand,
+    pub(crate) explicit_components: ExplicitComponents,
     /// Components whose `changed` hook is due, by column.
     pub(crate) changed: Vec<(u16, NodeId)>,
     pub(crate) resized: Vec<NodeId>,
@@ -106,10 +106,10 @@ impl Context {
             extensions: TypeMap::default(),
             scope: Scope::default(),
             dead: Vec::new(),
-            departing: NodeId::default(),
-            furnishing: NodeId::default(),
+            removing: NodeId::default(),
+            hooked_node: NodeId::default(),
             is_deriving: false,
-            by_hand: ByHand::default(),
+            explicit_components: ExplicitComponents::default(),
             changed: Vec::new(),
             resized: Vec::new(),
             in_motion: Vec::new(),
@@ -150,7 +150,7 @@ impl Context {
     #[inline]
     pub(crate) fn entry(&self, id: NodeId) -> Result<&Node> {
         match self.tree.unfreed(id) {
-            Some(node) if !node.has(flag::DEAD) || id == self.departing => Ok(node),
+            Some(node) if !node.has(flag::DEAD) || id == self.removing => Ok(node),
             _ => Err(Error::StaleNode(id)),
         }
     }
@@ -246,8 +246,8 @@ impl Context {
 
     /// Whether a component's hook is running. What that adds comes back by itself when a scene file is spawned.
     #[inline]
-    pub(crate) fn is_furnishing(&self) -> bool {
-        self.furnishing != NodeId::default()
+    pub(crate) fn is_in_component_hook(&self) -> bool {
+        self.hooked_node != NodeId::default()
     }
 
     #[inline]

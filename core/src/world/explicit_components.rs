@@ -4,16 +4,16 @@ use crate::world::ids::Slot;
 
 /// A bit for each column and slot.
 #[derive(Default)]
-pub(crate) struct ByHand(Vec<Vec<u64>>);
+pub(crate) struct ExplicitComponents(Vec<Vec<u64>>);
 
-impl ByHand {
+impl ExplicitComponents {
     #[inline]
-    pub fn set(&mut self, column: u16, slot: Slot, is_by_hand: bool) {
+    pub fn set(&mut self, column: u16, slot: Slot, is_explicit: bool) {
         let (column, word, bit) = (usize::from(column), slot.index() / 64, 1 << (slot.index() % 64));
         self.0.resize_with(self.0.len().max(column + 1), Vec::new);
         let words = &mut self.0[column];
         words.resize(words.len().max(word + 1), 0);
-        words[word] = if is_by_hand { words[word] | bit } else { words[word] & !bit };
+        words[word] = if is_explicit { words[word] | bit } else { words[word] & !bit };
     }
 
     /// For a component that is there.

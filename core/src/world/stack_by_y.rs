@@ -9,7 +9,7 @@ use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::group::Group;
 use crate::world::ids::{NodeId, Slot};
-use crate::world::store::change_lists::{Change, FeedId};
+use crate::world::store::change_lists::{Change, ChangeListId};
 
 /// Draws each child of its node over those that stand higher up, as in a game seen from above at a slant.
 ///
@@ -26,7 +26,7 @@ impl Component for Stacked {}
 
 #[derive(Default)]
 struct Watch {
-    feed: Option<FeedId>,
+    change_list: Option<ChangeListId>,
     changes: Vec<(Slot, Change)>,
 }
 
@@ -35,9 +35,9 @@ impl Component for StacksByY {
         if !cx.has::<Group>(node) {
             cx.insert(node, Group::new())?;
         }
-        if cx.extension_mut::<Watch>().feed.is_none() {
-            let feed = cx.tree.subscribe(Change::MOVED | Change::RESIZED | Change::REPARENTED);
-            cx.extension_mut::<Watch>().feed = Some(feed);
+        if cx.extension_mut::<Watch>().change_list.is_none() {
+            let change_list = cx.tree.subscribe(Change::MOVED | Change::RESIZED | Change::REPARENTED);
+            cx.extension_mut::<Watch>().change_list = Some(change_list);
             add_pass(cx, Phase::Transforms, "stack by y", restack_changed);
         }
         cx.children(node).collect::<Vec<_>>().into_iter().try_for_each(|child| stack(cx, child))
@@ -49,8 +49,8 @@ impl Component for StacksByY {
 }
 
 fn restack_changed(cx: &mut Context) {
-    let Watch { feed, mut changes } = std::mem::take(cx.extension_mut());
-    feed.into_iter().for_each(|feed| cx.tree.feeds.take(feed, &mut changes));
+    let Watch { change_list, mut changes } = std::mem::take(cx.extension_mut());
+    change_list.into_iter().for_each(|change_list| cx.tree.change_lists.take(change_list, &mut changes));
     for &(slot, change) in &changes {
         let Some(node) = cx.tree.living(slot).map(|node| node.id) else { continue };
         // Neither can fail for a living node.
@@ -60,7 +60,7 @@ fn restack_changed(cx: &mut Context) {
             _ = release(cx, node);
         }
     }
-    *cx.extension_mut() = Watch { feed, changes };
+    *cx.extension_mut() = Watch { change_list, changes };
 }
 
 fn stack(cx: &mut Context, node: NodeId) -> Result {

@@ -9,7 +9,7 @@ use super::mesh::Mesh;
 use super::views;
 use crate::collision::{Bounds3d, Ray};
 use crate::space::api::sealed::Sealed;
-use crate::space::transform_tree::stance;
+use crate::space::transform_tree::world_transform;
 
 /// What eyes see. Implemented for [`Context`].
 ///
@@ -32,7 +32,7 @@ pub trait Sight3d: Sealed {
 pub(crate) fn sight_of(cx: &Context, node: NodeId) -> Result<Sight> {
     let eye = *cx.get::<Eye>(node)?;
     eye.check()?;
-    Ok(Sight::new(eye, &stance(cx, node), cx.canvas(cx.canvas_of(node)?)?.rect()))
+    Ok(Sight::new(eye, &world_transform(cx, node), cx.canvas(cx.canvas_of(node)?)?.rect()))
 }
 
 impl Sight3d for Context {
@@ -53,7 +53,7 @@ impl Sight3d for Context {
         let corners = std::iter::once(node).chain(self.descendants(node)).filter_map(|node| {
             let Bounds3d { min, max } = self.get::<Mesh>(node).ok()?.bounds();
             let own = [min, max].map(Vec3A::from);
-            Some(Bounds::around(own.into_iter()).transformed(&stance(self, node).affine).corners())
+            Some(Bounds::around(own.into_iter()).transformed(&world_transform(self, node).affine).corners())
         });
         let [min, max] = Bounds::around(corners.flatten()).corners().map(Vec3::from);
         (min.is_finite() && max.is_finite()).then_some(Bounds3d { min, max })

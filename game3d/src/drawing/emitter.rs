@@ -167,7 +167,7 @@ impl Component for Emitter3d {
 /// From the node to the space that its particles live in.
 fn birthplace(cx: &Context, node: NodeId) -> Result<Affine3A> {
     let is_local = cx.get::<Emitter3d>(node)?.system.is_local();
-    Ok(if is_local { Affine3A::IDENTITY } else { transform_tree::stance(cx, node).affine })
+    Ok(if is_local { Affine3A::IDENTITY } else { transform_tree::world_transform(cx, node).affine })
 }
 
 fn go_on(cx: &mut Context, node: NodeId) -> Result {
@@ -209,7 +209,7 @@ fn damage_views(cx: &mut Context) {
             let (is_busy, mut has_changed) = (emitter.is_some(), activity.bounds.is_none());
             let footprint = emitter.and_then(|emitter| {
                 let bounds = *activity.bounds.get_or_insert_with(|| emitter.bounds(cx.dt()));
-                let map = emitter.living_space(transform_tree::stance(cx, node).affine);
+                let map = emitter.living_space(transform_tree::world_transform(cx, node).affine);
                 has_changed |= std::mem::replace(&mut activity.map, map) != map;
                 let mask = placement(cx, Slot::of(node)).filter(|it| it.is_shown)?.mask;
                 let ball = Some(bounds.ball(&map)).filter(|ball: &Vec4| ball.is_finite())?;

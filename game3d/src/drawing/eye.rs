@@ -8,7 +8,7 @@ use viewfinder_core::{Mask, Rect, Result};
 
 use super::geometry::Sightline;
 use crate::checks::{not_negative, positive, require};
-use crate::space::world_transform::Stance;
+use crate::space::world_transform::WorldTransform;
 
 /// How an [`Eye`] flattens what it sees. The width follows from the shape of its canvas.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,8 +123,8 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    pub fn new(eye: Eye, stance: &Stance, extent: Rect) -> Self {
-        Self { eye, position: stance.position(), rotation: stance.rotation, extent }
+    pub fn new(eye: Eye, world_transform: &WorldTransform, extent: Rect) -> Self {
+        Self { eye, position: world_transform.position(), rotation: world_transform.rotation, extent }
     }
 
     pub fn forward(&self) -> Vec3 {

@@ -1,4 +1,4 @@
-//! Makes the drawing types components, whose changes reach `upkeep`.
+//! Makes the drawing types components, whose changes reach `draw_sync`.
 
 use viewfinder_core::internal::{Link, Surface, link_surfaces, unlink_surfaces};
 use viewfinder_core::{Color, Component, Context, NodeId, Result};
@@ -7,7 +7,7 @@ use super::eye::Eye;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
 use super::material::Material;
 use super::mesh::Mesh;
-use super::sync::{dismiss_eye, dismiss_fixture, enrol, enrol_eye, enrol_fixture, revisit, unseat};
+use super::sync::{dismiss_eye, dismiss_fixture, revisit, track, track_eye, track_fixture, unseat};
 use super::worn::{Unpickable, WornCanvas};
 
 /// `changed` reports a value that was made invalid through `get_mut`; such a component draws nothing.
@@ -46,14 +46,14 @@ macro_rules! components {
 }
 
 components! {
-    Mesh: Mesh::check, enrol, unseat;
-    Material: Material::check, enrol, revisit, color;
-    Eye: Eye::check, enrol_eye, dismiss_eye;
-    DirectionalLight: DirectionalLight::check, enrol_fixture, dismiss_fixture, color;
-    AmbientLight: AmbientLight::check, enrol_fixture, dismiss_fixture, color;
-    PointLight: PointLight::check, enrol_fixture, dismiss_fixture, color;
-    Sky: |_| Ok(()), enrol_fixture, dismiss_fixture;
-    Fog: Fog::check, enrol_fixture, dismiss_fixture, color;
+    Mesh: Mesh::check, track, unseat;
+    Material: Material::check, track, revisit, color;
+    Eye: Eye::check, track_eye, dismiss_eye;
+    DirectionalLight: DirectionalLight::check, track_fixture, dismiss_fixture, color;
+    AmbientLight: AmbientLight::check, track_fixture, dismiss_fixture, color;
+    PointLight: PointLight::check, track_fixture, dismiss_fixture, color;
+    Sky: |_| Ok(()), track_fixture, dismiss_fixture;
+    Fog: Fog::check, track_fixture, dismiss_fixture, color;
 }
 
 impl Component for Unpickable {}
@@ -62,7 +62,7 @@ impl Component for WornCanvas {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let (canvas, stage) = (cx.get::<Self>(node)?.canvas, cx.stage_of(node)?);
         cx.canvas(canvas)?;
-        enrol(cx, node)?;
+        track(cx, node)?;
         link_surfaces::<Self>(cx, node, Link { host: Surface::Space(stage), shown: Surface::Canvas(canvas) })
     }
 

@@ -9,7 +9,7 @@ use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 use super::eye::Sight;
 use super::frustum::Frustum;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
-use crate::space::world_transform::Stance;
+use crate::space::world_transform::WorldTransform;
 
 /// Shadows fade toward the map's sides, so it is a little larger than what it must hold.
 const SHADOW_MARGIN: f32 = 1.05;
@@ -39,7 +39,7 @@ pub(super) fn shadow_light(cx: &Context, mask: Mask) -> Option<(NodeId, Directio
 pub(super) fn light(
     cx: &Context,
     sight: &Sight,
-    mut drawn: impl FnMut(NodeId) -> Stance,
+    mut drawn: impl FnMut(NodeId) -> WorldTransform,
     pass: &mut Pass3d,
 ) -> Option<(Mat4, u32)> {
     let mask = sight.eye.mask;

@@ -121,7 +121,7 @@ pub(crate) struct Footprint {
 }
 
 #[derive(Default)]
-pub(crate) struct Gallery {
+pub(crate) struct MeshBins {
     pub bins: SlotMap<BinId, Bin>,
     by_look: FxHashMap<Look, BinId>,
     seats: SideTable<NodeId, (BinId, u32)>,
@@ -129,7 +129,7 @@ pub(crate) struct Gallery {
     emptied: Vec<BinId>,
 }
 
-impl Gallery {
+impl MeshBins {
     pub fn geometry(&mut self, source: Source<'_>) -> Arc<Geometry> {
         match source {
             Source::Custom(geometry) => Arc::clone(geometry),

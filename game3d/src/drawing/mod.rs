@@ -1,6 +1,6 @@
 //! From meshes, lights and eyes on nodes to the 3D passes of a frame, and from the pointer back to the meshes.
 //!
-//! `hooks` tells `upkeep` what changed. When the world settles, that seats each mesh in a bin of the `gallery` and
+//! `hooks` tells `draw_sync` what changed. When the world settles, that seats each mesh in a bin of the `mesh_bins` and
 //! damages the `views` that see it. For a damaged view `pass` culls the bins into batches; `picking` casts rays at
 //! the same bins.
 

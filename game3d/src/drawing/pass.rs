@@ -15,10 +15,10 @@ use super::emitter::{Emitter3d, Emitters};
 use super::eye::Sight;
 use super::frustum::Frustum;
 use super::lighting::light;
-use super::mesh_bins::{Bin, BinId, Footprint, Gallery, Look};
+use super::mesh_bins::{Bin, BinId, Footprint, Look, MeshBins};
 use super::views;
-use crate::space::transform_tree::Places;
-use crate::space::world_transform::Stance;
+use crate::space::transform_tree::TransformTree;
+use crate::space::world_transform::WorldTransform;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {
@@ -44,8 +44,8 @@ pub(super) struct SpaceUnderlay {
 
 /// A view at one moment between two ticks.
 struct Moment<'a> {
-    places: &'a Places,
-    gallery: &'a Gallery,
+    places: &'a TransformTree,
+    mesh_bins: &'a MeshBins,
     sight: Sight,
     camera_mask: Mask,
     /// The tick that moving things are drawn within; `None` when they stand still.
@@ -59,19 +59,19 @@ impl<'a> Moment<'a> {
         let eye = views::on_canvas(cx, view.canvas)?;
         let mut moment = Self {
             places: cx.extension()?,
-            gallery: cx.extension()?,
+            mesh_bins: cx.extension()?,
             sight: eye.sight,
             camera_mask: view.mask,
             tick: Some(cx.ticks()).filter(|&tick| tick > 0 && !cx.is_stage_paused(cx.stage())),
             fraction: view.tick_fraction,
             is_gliding: Cell::new(false),
         };
-        moment.sight = Sight::new(eye.sight.eye, &moment.stance(eye.node), view.extent);
+        moment.sight = Sight::new(eye.sight.eye, &moment.world_transform(eye.node), view.extent);
         Some(moment)
     }
 
-    fn stance(&self, node: NodeId) -> Stance {
-        let Some(place) = self.places.find(node) else { return Stance::IDENTITY };
+    fn world_transform(&self, node: NodeId) -> WorldTransform {
+        let Some(place) = self.places.find(node) else { return WorldTransform::IDENTITY };
         if self.tick != Some(place.glide_tick) {
             return place.world;
         }
@@ -104,10 +104,10 @@ impl<'a> Moment<'a> {
             if !self.sees(member.mask) {
                 continue;
             }
-            let glides = self.tick == Some(member.glide_tick);
-            self.is_gliding.set(self.is_gliding.get() || glides);
-            if glides && self.fraction < 1.0 {
-                let world = member.placed(&self.stance(member.node).affine);
+            let interpolates = self.tick == Some(member.glide_tick);
+            self.is_gliding.set(self.is_gliding.get() || interpolates);
+            if interpolates && self.fraction < 1.0 {
+                let world = member.placed(&self.world_transform(member.node).affine);
                 let ball = bin.look.geometry.bounds.ball(&world);
                 if ball.is_finite() && frustum.sees(ball) {
                     visit(index, ball, &MeshInstance::new(world, instance.color));
@@ -158,7 +158,7 @@ impl SpaceUnderlay {
     ) {
         let mut layers = self.layers.borrow_mut();
         layers.clear();
-        for (id, bin) in moment.gallery.bins_of(cx.stage()).filter(|(_, bin)| !bin.look.is_solid()) {
+        for (id, bin) in moment.mesh_bins.bins_of(cx.stage()).filter(|(_, bin)| !bin.look.is_solid()) {
             let (source, is_additive) = (Source::Bin(id), bin.look.surface.blend == SurfaceBlend::Additive);
             moment.cull(bin, frustum, |_, ball, &instance| {
                 layers.push(Layer {
@@ -186,7 +186,7 @@ impl SpaceUnderlay {
         for run in layers.chunk_by(|a, b| a.source == b.source) {
             match run[0].source {
                 Source::Bin(bin) => {
-                    let (first, look) = (pass.instances.len() as u32, &moment.gallery.bins[bin].look);
+                    let (first, look) = (pass.instances.len() as u32, &moment.mesh_bins.bins[bin].look);
                     pass.instances.extend(run.iter().filter_map(|layer| layer.instance));
                     pass.draws.push(Draw3d::Meshes(batch(look, first..pass.instances.len() as u32, frame)));
                 }
@@ -204,11 +204,11 @@ fn draw_particles(
     frame: &mut UnderlayFrame<'_>,
 ) {
     let Ok(emitter) = cx.get::<Emitter3d>(node) else { return };
-    let (first, additive, glides) =
+    let (first, additive, interpolates) =
         (pass.particles.len(), emitter.system.is_additive(), moment.tick == Some(tick));
-    moment.is_gliding.set(moment.is_gliding.get() || glides);
-    let ago = if glides { (1.0 - moment.fraction) * cx.dt() } else { 0.0 };
-    pass.particles.extend(emitter.instances(moment.stance(node).affine, ago));
+    moment.is_gliding.set(moment.is_gliding.get() || interpolates);
+    let ago = if interpolates { (1.0 - moment.fraction) * cx.dt() } else { 0.0 };
+    pass.particles.extend(emitter.instances(moment.world_transform(node).affine, ago));
     if !additive {
         let depth = |particle: &ParticleInstance| moment.depth_of(particle.position.into());
         pass.particles[first..].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
@@ -225,11 +225,12 @@ impl Underlay for SpaceUnderlay {
     fn worn(&self, cx: &Context, view: &UnderlayView, worn: &mut Vec<Worn>) {
         let Some(moment) = Moment::new(cx, view) else { return };
         let to_clip = moment.to_clip(view);
-        for (_, bin) in moment.gallery.bins_of(cx.stage()) {
+        for (_, bin) in moment.mesh_bins.bins_of(cx.stage()) {
             let Some(canvas) = bin.look.worn else { continue };
             let Ok(size) = cx.canvas(canvas).map(|canvas| canvas.rect().size()) else { continue };
             moment.cull(bin, &Frustum::new(to_clip), |index, _, _| {
-                let world = bin.members[index].placed(&moment.stance(bin.members[index].node).affine);
+                let world =
+                    bin.members[index].placed(&moment.world_transform(bin.members[index].node).affine);
                 let wanted = density(&bin.look, &world, &moment.sight, &to_clip, view.pixels.as_vec2(), size);
                 // A hair less, so that rounding does not double the texture of a mesh that is seen at just 1:1.
                 worn.extend(wanted.map(|density| Worn { canvas, density: density * 0.999, mask: Mask::ALL }));
@@ -244,12 +245,14 @@ impl Underlay for SpaceUnderlay {
         pass.multisampled = sight.eye.multisampled;
         pass.instances.reserve(self.instances.get());
 
-        let bins = moment.gallery.bins_of(cx.stage()).map(|(_, bin)| bin);
+        let bins = moment.mesh_bins.bins_of(cx.stage()).map(|(_, bin)| bin);
         for bin in bins.clone().filter(|bin| bin.look.is_solid()) {
             pass.draws.extend(moment.gather(bin, &frustum, &mut pass.instances, frame).map(Draw3d::Meshes));
         }
         self.draw_layers(cx, &moment, &frustum, &mut pass, frame);
-        if let Some((world_to_map, resolution)) = light(cx, sight, |node| moment.stance(node), &mut pass) {
+        if let Some((world_to_map, resolution)) =
+            light(cx, sight, |node| moment.world_transform(node), &mut pass)
+        {
             let (reach, casting) =
                 (Frustum::open_ended(world_to_map), bins.filter(|bin| bin.look.casts_shadows));
             let casters =
@@ -257,7 +260,7 @@ impl Underlay for SpaceUnderlay {
             pass.shadows = Some(ShadowData { world_to_map, resolution, casters });
         }
         if moment.is_gliding.get() {
-            frame.glides();
+            frame.interpolates();
         }
         self.instances.set(pass.instances.len());
         Some(pass)

@@ -8,7 +8,7 @@ use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use viewfinder_input::internal::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};
 
 use super::geometry::{Crossing, Sightline, Triangle};
-use super::mesh_bins::{Bin, Gallery, Look};
+use super::mesh_bins::{Bin, Look, MeshBins};
 use super::views::{self, View};
 use super::worn::{Unpickable, WornCanvas};
 
@@ -63,14 +63,14 @@ fn answer(
     mask: Mask,
     visit: UnderlayVisitor<'_>,
 ) -> ControlFlow<()> {
-    let Some((view, gallery)) = views::on_canvas(cx, canvas).zip(cx.extension::<Gallery>()) else {
+    let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.extension::<MeshBins>()) else {
         return ControlFlow::Continue(());
     };
     let ray = view.sight.sightline(point);
     let mut passed = (f32::NEG_INFINITY, NodeId::default());
     loop {
         let (mut least, mut nearest) = ((ray.far, NodeId::default()), None);
-        for (_, bin) in gallery.bins_of(view.stage) {
+        for (_, bin) in mesh_bins.bins_of(view.stage) {
             for (index, ball) in bin.balls.iter().enumerate() {
                 let offset = Vec3A::from_vec4(*ball) - ray.origin;
                 let (along, reach) = (offset.dot(ray.direction), ball.w * 1.001);
@@ -127,7 +127,7 @@ struct Passage<'a> {
 impl<'a> Passage<'a> {
     fn of(cx: &'a Context, step: MeshStep) -> Option<Self> {
         let view = views::all(cx).iter().find(|view| view.node == step.view)?;
-        let (bin, index) = cx.extension::<Gallery>()?.find(step.mesh)?;
+        let (bin, index) = cx.extension::<MeshBins>()?.find(step.mesh)?;
         let (look, world) = (&bin.look, bin.world(index));
         let canvas = look.worn.filter(|_| cx.is_shown(step.mesh) && cx.is_shown(step.view))?;
         let is_open = cx.get::<WornCanvas>(step.mesh).is_ok_and(|worn| worn.is_interactive)
@@ -179,7 +179,7 @@ fn sample(bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
 }
 
 fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
-    let bins = cx.extension::<Gallery>().into_iter().flat_map(|gallery| gallery.bins.values());
+    let bins = cx.extension::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
     let mut steps = Vec::new();
     for bin in bins.filter(|bin| bin.look.worn == Some(canvas)) {
         for (index, member) in bin.members.iter().enumerate() {
@@ -200,8 +200,8 @@ fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
 
 /// A node with no mesh of its own, such as a model's root, is pressed on those under it.
 fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
-    let Some(gallery) = cx.extension::<Gallery>() else { return Vec::new() };
-    let meshes = std::iter::once(node).chain(cx.descendants(node)).filter_map(|node| gallery.find(node));
+    let Some(mesh_bins) = cx.extension::<MeshBins>() else { return Vec::new() };
+    let meshes = std::iter::once(node).chain(cx.descendants(node)).filter_map(|node| mesh_bins.find(node));
     let mut found = Vec::new();
     for (bin, index) in meshes.take(SIGHTINGS as usize) {
         for view in views::all(cx).iter().filter(|view| view.stage == bin.look.stage) {

@@ -1,4 +1,4 @@
-//! Brings the gallery and the views up to date when the world settles.
+//! Brings the mesh bins and the views up to date when the world settles.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,17 +15,17 @@ use super::frustum::Frustum;
 use super::lighting::shadow_light;
 use super::material::Material;
 use super::mesh::Mesh;
-use super::mesh_bins::{Gallery, Look, Member};
+use super::mesh_bins::{Look, Member, MeshBins};
 use super::pass::SpaceUnderlay;
 use super::picking::UNDERLAY;
 use super::views::{View, Views};
 use super::worn::WornCanvas;
 use crate::checks::require;
 use crate::lend::lend;
-use crate::space::transform_tree::{self, News, Places, Reader};
+use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
 #[derive(Default)]
-struct Upkeep {
+struct DrawSync {
     is_installed: bool,
     /// Each eye, with the canvas that it was last on and whether it may paint that.
     eyes: BTreeMap<NodeId, (CanvasId, bool)>,
@@ -33,14 +33,14 @@ struct Upkeep {
     fixtures: BTreeMap<NodeId, StageId>,
     are_views_stale: bool,
     canvas_revision: u64,
-    news: Vec<(NodeId, News)>,
+    pending: Vec<(NodeId, Pending)>,
     spare_views: Vec<View>,
 }
 
 /// Makes a node a 3D one, and has it looked at again when the world settles.
-pub(super) fn enrol(cx: &mut Context, node: NodeId) -> Result {
+pub(super) fn track(cx: &mut Context, node: NodeId) -> Result {
     transform_tree::ensure(cx, node)?;
-    if !std::mem::replace(&mut cx.extension_mut::<Upkeep>().is_installed, true) {
+    if !std::mem::replace(&mut cx.extension_mut::<DrawSync>().is_installed, true) {
         add_pass(cx, Phase::Transforms, "3d 2 drawing", settle);
         viewfinder_input::internal::set_underlay(cx, UNDERLAY);
     }
@@ -49,40 +49,40 @@ pub(super) fn enrol(cx: &mut Context, node: NodeId) -> Result {
 }
 
 pub(super) fn revisit(cx: &mut Context, node: NodeId) {
-    let places = cx.extension_mut::<Places>();
+    let places = cx.extension_mut::<TransformTree>();
     places.announce(node, Reader::Drawing);
     // A collider may be fitted to the mesh.
     places.touch(node);
 }
 
-pub(super) fn enrol_fixture(cx: &mut Context, node: NodeId) -> Result {
-    enrol(cx, node)?;
+pub(super) fn track_fixture(cx: &mut Context, node: NodeId) -> Result {
+    track(cx, node)?;
     let stage = cx.stage_of(node)?;
-    cx.extension_mut::<Upkeep>().fixtures.insert(node, stage);
+    cx.extension_mut::<DrawSync>().fixtures.insert(node, stage);
     Ok(())
 }
 
 /// Lets an eye paint its node's canvas, unless that would show itself.
-pub(super) fn enrol_eye(cx: &mut Context, node: NodeId) -> Result {
-    enrol(cx, node)?;
+pub(super) fn track_eye(cx: &mut Context, node: NodeId) -> Result {
+    track(cx, node)?;
     let (canvas, stage) = (cx.canvas_of(node)?, cx.stage_of(node)?);
     require(cx.canvas(canvas)?.stage() == stage, "an eye", "must be on a canvas of its own stage")?;
     link_surfaces::<Eye>(cx, node, Link { host: Surface::Canvas(canvas), shown: Surface::Space(stage) })?;
-    cx.extension_mut::<Upkeep>().eyes.insert(node, (canvas, true));
+    cx.extension_mut::<DrawSync>().eyes.insert(node, (canvas, true));
     Ok(())
 }
 
 pub(super) fn dismiss_eye(cx: &mut Context, node: NodeId) {
     unlink_surfaces::<Eye>(cx, node);
-    let upkeep = cx.extension_mut::<Upkeep>();
-    upkeep.eyes.remove(&node);
-    upkeep.are_views_stale = true;
+    let draw_sync = cx.extension_mut::<DrawSync>();
+    draw_sync.eyes.remove(&node);
+    draw_sync.are_views_stale = true;
 }
 
 /// Takes a mesh out of the picture now: its node's slot may be used again before the world has settled.
 pub(super) fn unseat(cx: &mut Context, node: NodeId) {
-    cx.extension_mut::<Places>().touch(node);
-    if let Some(footprint) = cx.extension_mut::<Gallery>().unseat(node) {
+    cx.extension_mut::<TransformTree>().touch(node);
+    if let Some(footprint) = cx.extension_mut::<MeshBins>().unseat(node) {
         cx.extension_mut::<Views>().disturb(footprint);
     }
 }
@@ -90,9 +90,10 @@ pub(super) fn unseat(cx: &mut Context, node: NodeId) {
 /// The same for a light or the like. A node that lives on may have another, so it stays on the list.
 pub(super) fn dismiss_fixture(cx: &mut Context, node: NodeId) {
     let is_alive = cx.is_alive(node);
-    let upkeep = cx.extension_mut::<Upkeep>();
-    upkeep.are_views_stale = true;
-    let known = if is_alive { upkeep.fixtures.get(&node).copied() } else { upkeep.fixtures.remove(&node) };
+    let draw_sync = cx.extension_mut::<DrawSync>();
+    draw_sync.are_views_stale = true;
+    let known =
+        if is_alive { draw_sync.fixtures.get(&node).copied() } else { draw_sync.fixtures.remove(&node) };
     if let Some(stage) = known {
         cx.extension_mut::<Views>().disturb_all(stage, Mask::ALL);
     }
@@ -100,19 +101,19 @@ pub(super) fn dismiss_fixture(cx: &mut Context, node: NodeId) {
 
 fn settle(cx: &mut Context) {
     let revision = canvas_revision(cx);
-    if std::mem::replace(&mut cx.extension_mut::<Upkeep>().canvas_revision, revision) != revision {
-        cx.extension_mut::<Upkeep>().are_views_stale = true;
+    if std::mem::replace(&mut cx.extension_mut::<DrawSync>().canvas_revision, revision) != revision {
+        cx.extension_mut::<DrawSync>().are_views_stale = true;
         revisit_resized_wearers(cx);
     }
-    if cx.extension_mut::<Places>().has_news(Reader::Drawing) {
-        lend(cx, |cx, upkeep| {
-            lend(cx, |cx, gallery| lend(cx, |cx, views| take_in_news(cx, upkeep, gallery, views)))
+    if cx.extension_mut::<TransformTree>().has_pending(Reader::Drawing) {
+        lend(cx, |cx, draw_sync| {
+            lend(cx, |cx, mesh_bins| lend(cx, |cx, views| take_in_pending(cx, draw_sync, mesh_bins, views)))
         });
     }
-    if cx.extension().is_some_and(Gallery::has_empty_bins) {
-        cx.extension_mut::<Gallery>().drop_empty_bins();
+    if cx.extension().is_some_and(MeshBins::has_empty_bins) {
+        cx.extension_mut::<MeshBins>().drop_empty_bins();
     }
-    if std::mem::take(&mut cx.extension_mut::<Upkeep>().are_views_stale) {
+    if std::mem::take(&mut cx.extension_mut::<DrawSync>().are_views_stale) {
         choose_views(cx);
     }
     for index in 0..cx.extension_mut::<Views>().all.len() {
@@ -129,34 +130,34 @@ fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2> {
 }
 
 fn revisit_resized_wearers(cx: &mut Context) {
-    let bins = cx.extension::<Gallery>().into_iter().flat_map(|gallery| gallery.bins.values());
+    let bins = cx.extension::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
     let resized = bins.filter(|bin| bin.look.worn_size != canvas_size(cx, bin.look.worn));
     let nodes: Vec<_> = resized.flat_map(|bin| &bin.members).map(|member| member.node).collect();
     nodes.into_iter().for_each(|node| revisit(cx, node));
 }
 
-fn take_in_news(cx: &mut Context, upkeep: &mut Upkeep, gallery: &mut Gallery, views: &mut Views) {
-    cx.extension_mut::<Places>().take_news(Reader::Drawing, &mut upkeep.news);
-    if let Some(places) = cx.extension::<Places>() {
-        for &(node, news) in &upkeep.news {
-            if news == News::Changed {
-                reseat(cx, node, gallery, views);
+fn take_in_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut MeshBins, views: &mut Views) {
+    cx.extension_mut::<TransformTree>().take_pending(Reader::Drawing, &mut draw_sync.pending);
+    if let Some(places) = cx.extension::<TransformTree>() {
+        for &(node, pending) in &draw_sync.pending {
+            if pending == Pending::Changed {
+                reseat(cx, node, mesh_bins, views);
             }
-            if let Some(footprints) = places.find(node).and_then(|place| gallery.shift(place)) {
+            if let Some(footprints) = places.find(node).and_then(|place| mesh_bins.shift(place)) {
                 footprints.into_iter().for_each(|footprint| views.disturb(footprint));
             }
-            if let Some(&stage) = upkeep.fixtures.get(&node) {
+            if let Some(&stage) = draw_sync.fixtures.get(&node) {
                 // A light that comes or goes on any channel may turn the default lighting off or on.
-                let mask = if news == News::Changed { Some(Mask::ALL) } else { shown_mask(cx, node) };
+                let mask = if pending == Pending::Changed { Some(Mask::ALL) } else { shown_mask(cx, node) };
                 views.disturb_all(stage, mask.unwrap_or(Mask::NONE));
-                upkeep.are_views_stale |= news == News::Changed;
+                draw_sync.are_views_stale |= pending == Pending::Changed;
                 if !cx.is_alive(node) {
-                    upkeep.fixtures.remove(&node);
+                    draw_sync.fixtures.remove(&node);
                 }
             }
-            if upkeep.eyes.contains_key(&node) {
+            if draw_sync.eyes.contains_key(&node) {
                 views.all.iter_mut().for_each(|view| view.is_damaged |= view.node == node);
-                upkeep.are_views_stale = true;
+                draw_sync.are_views_stale = true;
             }
         }
     }
@@ -166,15 +167,16 @@ fn shown_mask(cx: &Context, node: NodeId) -> Option<Mask> {
     placement(cx, Slot::of(node)).filter(|it| it.node == node && it.is_shown).map(|it| it.mask)
 }
 
-fn reseat(cx: &Context, node: NodeId, gallery: &mut Gallery, views: &mut Views) {
-    let wanted = describe(cx, node, gallery);
-    if wanted.as_ref().is_some_and(|(look, member, color)| gallery.holds(look, member, *color)) {
+fn reseat(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins, views: &mut Views) {
+    let wanted = describe(cx, node, mesh_bins);
+    if wanted.as_ref().is_some_and(|(look, member, color)| mesh_bins.holds(look, member, *color)) {
         return;
     }
-    let before = gallery.unseat(node);
+    let before = mesh_bins.unseat(node);
     let place = transform_tree::place(cx, node);
-    let now =
-        wanted.zip(place).and_then(|((look, member, color), place)| gallery.seat(look, member, color, place));
+    let now = wanted
+        .zip(place)
+        .and_then(|((look, member, color), place)| mesh_bins.seat(look, member, color, place));
     before.into_iter().chain(now).for_each(|footprint| views.disturb(footprint));
 }
 
@@ -185,7 +187,7 @@ fn opacity(cx: &Context, node: NodeId) -> f32 {
 }
 
 /// How a node's mesh is to be drawn. One that was changed into something invalid is not.
-fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, Member, Vec4)> {
+fn describe(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins) -> Option<(Look, Member, Vec4)> {
     let (mask, mesh) = (shown_mask(cx, node)?, cx.get::<Mesh>(node).ok()?);
     let worn = cx.get::<WornCanvas>(node).ok().map(WornCanvas::canvas);
     let plain = Material { unlit: worn.is_some(), ..Material::default() };
@@ -201,7 +203,7 @@ fn describe(cx: &Context, node: NodeId, gallery: &mut Gallery) -> Option<(Look, 
     }
     let look = Look {
         stage: cx.stage_of(node).ok()?,
-        geometry: gallery.geometry(source),
+        geometry: mesh_bins.geometry(source),
         surface,
         texture: material.texture.clone().filter(|_| worn.is_none()),
         normal_map: material.normal_map.clone(),
@@ -223,26 +225,26 @@ fn follow_canvas(cx: &mut Context, node: NodeId, known: (CanvasId, bool)) -> Opt
     if canvas == known.0 {
         return known.1.then_some(canvas);
     }
-    let Err(error) = enrol_eye(cx, node) else { return Some(canvas) };
+    let Err(error) = track_eye(cx, node) else { return Some(canvas) };
     unlink_surfaces::<Eye>(cx, node);
-    cx.extension_mut::<Upkeep>().eyes.insert(node, (canvas, false));
+    cx.extension_mut::<DrawSync>().eyes.insert(node, (canvas, false));
     report_fault(cx, node, "Eye", "changed", error);
     None
 }
 
 fn view_from(cx: &mut Context, node: NodeId, canvas: CanvasId) -> Option<View> {
     let eye = *cx.get::<Eye>(node).ok().filter(|eye| cx.is_shown(node) && eye.check().is_ok())?;
-    let sight = Sight::new(eye, &transform_tree::stance(cx, node), cx.canvas(canvas).ok()?.rect());
+    let sight = Sight::new(eye, &transform_tree::world_transform(cx, node), cx.canvas(canvas).ok()?.rect());
     let (stage, frustum) = (cx.stage_of(node).ok()?, Frustum::new(sight.projection() * sight.view()));
     let has_shadows = cx.in_stage(stage, |cx| Ok(shadow_light(cx, eye.mask).is_some())).ok()?;
     Some(View { node, stage, canvas, sight, frustum, has_shadows, is_damaged: false })
 }
 
 fn choose_views(cx: &mut Context) {
-    let mut chosen = std::mem::take(&mut cx.extension_mut::<Upkeep>().spare_views);
+    let mut chosen = std::mem::take(&mut cx.extension_mut::<DrawSync>().spare_views);
     let mut from = std::ops::Bound::Unbounded;
     while let Some((&node, &known)) =
-        cx.extension_mut::<Upkeep>().eyes.range((from, std::ops::Bound::Unbounded)).next()
+        cx.extension_mut::<DrawSync>().eyes.range((from, std::ops::Bound::Unbounded)).next()
     {
         from = std::ops::Bound::Excluded(node);
         let Some(view) = follow_canvas(cx, node, known).and_then(|canvas| view_from(cx, node, canvas)) else {
@@ -265,5 +267,5 @@ fn choose_views(cx: &mut Context) {
     }
     before.drain(..).for_each(|gone| set_underlay(cx, gone.canvas, None));
     cx.extension_mut::<Views>().all = chosen;
-    cx.extension_mut::<Upkeep>().spare_views = before;
+    cx.extension_mut::<DrawSync>().spare_views = before;
 }

@@ -12,7 +12,7 @@ use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;
 use crate::space::api::Space3d;
 use crate::space::transform::Transform3d;
-use crate::space::transform_tree::{Places, Reader};
+use crate::space::transform_tree::{Reader, TransformTree};
 
 /// As many triangles, or vertices, as a collision mesh can have.
 const SOLID_SIZE: usize = 1 << 22;
@@ -129,7 +129,7 @@ impl Bundle for Model {
         if result.is_ok() {
             let old = cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0);
             cx.insert(node, Shown(std::mem::replace(&mut unwanted, old), self.clone()))?;
-            cx.extension_mut::<Places>().announce(node, Reader::Physics);
+            cx.extension_mut::<TransformTree>().announce(node, Reader::Physics);
         }
         unwanted.into_iter().for_each(|child| _ = cx.despawn(child));
         result

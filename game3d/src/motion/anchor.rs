@@ -9,7 +9,7 @@ use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
 use crate::drawing::api::{Sight3d, sight_of};
 use crate::lend::lend;
-use crate::space::transform_tree::{self, Places};
+use crate::space::transform_tree::{self, TransformTree};
 
 /// Keeps a 2D node's pivot where a 3D node is seen: for name plates and health bars.
 ///
@@ -94,16 +94,16 @@ fn spot(cx: &Context, node: NodeId) -> Option<(Vec2, bool)> {
     let eye = anchor.eye.or_else(|| cx.eye_of(cx.canvas_of(node).ok()?))?;
     let seen = sight_of(cx, eye)
         .ok()?
-        .project(transform_tree::stance(cx, anchor.target).position() + anchor.offset)?;
-    let glides = [anchor.target, eye]
+        .project(transform_tree::world_transform(cx, anchor.target).position() + anchor.offset)?;
+    let interpolates = [anchor.target, eye]
         .into_iter()
         .any(|it| transform_tree::place(cx, it).is_some_and(|it| it.glide_tick > 0));
-    Some((seen + anchor.shift, glides)).filter(|(spot, _)| spot.is_finite())
+    Some((seen + anchor.shift, interpolates)).filter(|(spot, _)| spot.is_finite())
 }
 
 fn place_all(cx: &mut Context) {
     transform_tree::refresh(cx);
-    let now = Some((cx.extension_mut::<Places>().revision, canvas_revision(cx)));
+    let now = Some((cx.extension_mut::<TransformTree>().revision, canvas_revision(cx)));
     // Which eye paints a canvas is known only once the world settles, so a tick's pass is never the last word.
     let is_final = !viewfinder_core::internal::is_ticking(cx);
     let anchors = cx.extension_mut::<Anchors>();
@@ -121,7 +121,7 @@ fn place_all(cx: &mut Context) {
                 *is_hiding = !*is_hiding;
                 _ = cx.set_visible(node, !*is_hiding).and_then(|()| cx.teleport(node, cx.position(node)?));
             }
-            if spot.is_some_and(|(_, glides)| glides) && !cx.has::<Interpolated>(node) {
+            if spot.is_some_and(|(_, interpolates)| interpolates) && !cx.has::<Interpolated>(node) {
                 start_gliding.push(node);
             }
         }

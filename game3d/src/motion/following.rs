@@ -12,7 +12,7 @@ use super::follower::{Follower, Step};
 use crate::collision::Pose;
 use crate::lend::lend;
 use crate::physics::bodies::{Physics, drive, flush};
-use crate::space::transform_tree::{self, Places};
+use crate::space::transform_tree::{self, TransformTree};
 
 impl Component for Follower {
     fn validate(&self) -> Result {
@@ -66,8 +66,8 @@ fn relink(cx: &mut Context, node: NodeId) -> Result {
 
 fn set_role(cx: &mut Context, node: NodeId, is_follower: bool) -> Result {
     let place = transform_tree::ensure(cx, node)?;
-    (place.is_follower, place.always_glides) = (is_follower, true);
-    cx.extension_mut::<Places>().touch(node);
+    (place.is_follower, place.always_interpolates) = (is_follower, true);
+    cx.extension_mut::<TransformTree>().touch(node);
     Ok(())
 }
 
@@ -85,8 +85,8 @@ fn halt(cx: &mut Context, node: NodeId) -> Result {
 }
 
 fn pose(cx: &Context, node: NodeId) -> Pose {
-    let stance = transform_tree::stance(cx, node);
-    Pose::new(stance.position(), stance.rotation)
+    let world_transform = transform_tree::world_transform(cx, node);
+    Pose::new(world_transform.position(), world_transform.rotation)
 }
 
 fn reorder(cx: &mut Context) {

@@ -171,7 +171,7 @@ impl Orbit {
         self.tilt = self.tilt.clamp(self.tilt_limits[0], self.tilt_limits[1]);
         self.arm = self.arm.clamp(self.arm_limits[0], self.arm_limits[1]);
         // It is drawn between ticks just when its target is, or that would shake in the picture.
-        let (mut glides, mut jumps) = (true, false);
+        let (mut interpolates, mut jumps) = (true, false);
         match self.target {
             Some(target) if cx.is_alive(target) => {
                 let places = || {
@@ -179,9 +179,10 @@ impl Orbit {
                         .chain(cx.ancestors(target))
                         .filter_map(|it| transform_tree::place(cx, it))
                 };
-                glides = places().any(|place| place.always_glides || cx.has::<Interpolated>(place.node));
+                interpolates =
+                    places().any(|place| place.always_interpolates || cx.has::<Interpolated>(place.node));
                 jumps = places().any(|place| place.jumped_in(cx.ticks()));
-                self.anchor = transform_tree::stance(cx, target).position();
+                self.anchor = transform_tree::world_transform(cx, target).position();
             }
             Some(_) => {}
             None => self.anchor = Vec3::ZERO,
@@ -190,7 +191,7 @@ impl Orbit {
         let (center, outward) = (self.anchor + self.center, rotation * Vec3::Z);
         let position = center + outward * self.reach(cx, center, outward)?;
         *cx.get_mut_quietly(node)? = self;
-        transform_tree::ensure(cx, node)?.always_glides = glides;
+        transform_tree::ensure(cx, node)?.always_interpolates = interpolates;
         transform_tree::set_world_pose(cx, node, position, rotation, jumps)
     }
 }

@@ -11,7 +11,7 @@ use crate::collision::{
 use crate::drawing::mesh::Mesh;
 use crate::lend::lend;
 use crate::model::whole_mesh;
-use crate::space::transform_tree::{self, News, Places, Reader};
+use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
 /// A body with no collider is a speck that meets nothing.
 const SPECK: f32 = 0.01;
@@ -89,7 +89,7 @@ pub(super) struct Arena {
 pub(crate) struct Physics {
     pub(super) arenas: Vec<Arena>,
     pub(super) links: SideTable<NodeId, Link>,
-    news: Vec<(NodeId, News)>,
+    pending: Vec<(NodeId, Pending)>,
 }
 
 fn arena_in(arenas: &mut Vec<Arena>, stage: StageId) -> &mut Arena {
@@ -179,8 +179,9 @@ impl Physics {
             self.unlink(node);
             return Ok(());
         };
-        let stance = transform_tree::stance(cx, node);
-        let (pose, scale) = (Pose::new(stance.position(), stance.rotation), stance.scale());
+        let world_transform = transform_tree::world_transform(cx, node);
+        let (pose, scale) =
+            (Pose::new(world_transform.position(), world_transform.rotation), world_transform.scale());
         let own_mesh = || cx.get::<Mesh>(node).map(Some).or_else(|_| whole_mesh(cx, node));
         let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
         let unchosen =
@@ -266,16 +267,16 @@ impl Physics {
 #[inline]
 pub(crate) fn flush(cx: &mut Context) {
     transform_tree::refresh(cx);
-    if cx.extension::<Places>().is_some_and(|places| places.has_news(Reader::Physics)) {
-        lend(cx, take_in_news);
+    if cx.extension::<TransformTree>().is_some_and(|places| places.has_pending(Reader::Physics)) {
+        lend(cx, take_in_pending);
     }
 }
 
-fn take_in_news(cx: &mut Context, physics: &mut Physics) {
-    cx.extension_mut::<Places>().take_news(Reader::Physics, &mut physics.news);
-    for index in 0..physics.news.len() {
-        let (node, news) = physics.news[index];
-        let rebuilt = if news == News::Changed { physics.rebuild(cx, node) } else { Ok(()) };
+fn take_in_pending(cx: &mut Context, physics: &mut Physics) {
+    cx.extension_mut::<TransformTree>().take_pending(Reader::Physics, &mut physics.pending);
+    for index in 0..physics.pending.len() {
+        let (node, pending) = physics.pending[index];
+        let rebuilt = if pending == Pending::Changed { physics.rebuild(cx, node) } else { Ok(()) };
         if let Err(error) = rebuilt.and(physics.follow_node(cx, node)) {
             report_fault(cx, node, "Collider3d", "changed", error);
         }

@@ -9,7 +9,7 @@ use super::collider::Collider3d;
 use super::tick::install;
 use crate::collision::{BodyKind, BodySettings};
 use crate::lend::lend;
-use crate::space::transform_tree::{self, Places, Reader};
+use crate::space::transform_tree::{self, Reader, TransformTree};
 
 /// The body is made at once, so that a bad one is refused and a new one can be driven.
 fn attach(cx: &mut Context, node: NodeId) -> Result {
@@ -21,8 +21,8 @@ fn attach(cx: &mut Context, node: NodeId) -> Result {
 
 fn revisit(cx: &mut Context, node: NodeId) -> Result {
     let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
-    transform_tree::ensure(cx, node)?.always_glides |= can_move;
-    cx.extension_mut::<Places>().announce(node, Reader::Physics);
+    transform_tree::ensure(cx, node)?.always_interpolates |= can_move;
+    cx.extension_mut::<TransformTree>().announce(node, Reader::Physics);
     Ok(())
 }
 

@@ -119,7 +119,7 @@ impl Steering {
         let (position, velocity) = (body.position() * axes, body.velocity() * axes);
         let goal = match self.goal {
             SteeringGoal::Node(node) if cx.is_alive(node) => {
-                transform_tree::stance(cx, node).position() * axes
+                transform_tree::world_transform(cx, node).position() * axes
             }
             SteeringGoal::Node(_) => position,
             SteeringGoal::Point(point) => point * axes,

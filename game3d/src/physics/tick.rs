@@ -12,7 +12,7 @@ use super::bodies::{Physics, flush, node_of};
 use super::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};
 use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose, Threads};
 use crate::lend::lend;
-use crate::space::transform_tree::{parent_stance, set_world_pose};
+use crate::space::transform_tree::{parent_world_transform, set_world_pose};
 
 /// The bodies under a 3D parent that moved, with their depths in the tree.
 #[derive(Default)]
@@ -165,7 +165,7 @@ fn move_nodes(cx: &mut Context, physics: &mut Physics) {
         let (node, pose) = (node_of(body.user_data()), body.pose());
         let Some(link) = physics.links.get_mut(node).filter(|link| link.pose != pose) else { continue };
         link.pose = pose;
-        match parent_stance(cx, node) {
+        match parent_world_transform(cx, node) {
             Some(_) => nested.push((cx.ancestors(node).count(), node, pose)),
             None => put(cx, node, pose),
         }

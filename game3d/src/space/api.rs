@@ -4,8 +4,8 @@ use glam::{Affine3A, Quat, Vec3};
 use viewfinder_core::{Bundle, Context, NodeId, Result};
 
 use super::transform::Transform3d;
-use super::transform_tree::{change, parent_stance, place, stance};
-use super::world_transform::Stance;
+use super::transform_tree::{change, parent_world_transform, place, world_transform};
+use super::world_transform::WorldTransform;
 
 pub(crate) mod sealed {
     /// Keeps the extension traits free to grow.
@@ -75,8 +75,8 @@ pub trait Space3d: sealed::Sealed {
 }
 
 #[inline]
-fn checked_stance(cx: &Context, node: NodeId) -> Result<Stance> {
-    cx.stage_of(node).map(|_| stance(cx, node))
+fn checked_world_transform(cx: &Context, node: NodeId) -> Result<WorldTransform> {
+    cx.stage_of(node).map(|_| world_transform(cx, node))
 }
 
 impl Space3d for Context {
@@ -135,27 +135,28 @@ impl Space3d for Context {
     }
 
     fn world_transform_3d(&self, node: NodeId) -> Result<Affine3A> {
-        Ok(checked_stance(self, node)?.affine)
+        Ok(checked_world_transform(self, node)?.affine)
     }
 
     #[inline]
     fn world_position_3d(&self, node: NodeId) -> Result<Vec3> {
-        Ok(checked_stance(self, node)?.position())
+        Ok(checked_world_transform(self, node)?.position())
     }
 
     fn set_world_position_3d(&mut self, node: NodeId, position: Vec3) -> Result {
-        let local = parent_stance(self, node).map_or(Ok(position), |parent| parent.to_local(position))?;
+        let local =
+            parent_world_transform(self, node).map_or(Ok(position), |parent| parent.to_local(position))?;
         self.set_position_3d(node, local)
     }
 
     fn world_rotation_3d(&self, node: NodeId) -> Result<Quat> {
-        Ok(checked_stance(self, node)?.rotation)
+        Ok(checked_world_transform(self, node)?.rotation)
     }
 
     fn look_at(&mut self, node: NodeId, target: Vec3) -> Result {
-        let own = checked_stance(self, node)?;
+        let own = checked_world_transform(self, node)?;
         let facing = Transform3d::from(own.position()).rotated(own.rotation).looking_at(target).rotation;
-        let parent = parent_stance(self, node).unwrap_or(Stance::IDENTITY);
+        let parent = parent_world_transform(self, node).unwrap_or(WorldTransform::IDENTITY);
         self.set_rotation_3d(node, parent.rotation.inverse() * facing)
     }
 }
@@ -168,5 +169,5 @@ impl Bundle for Transform3d {
 
 /// A 3D node's position in the world; `None` for any other node.
 pub fn position_of(cx: &Context, node: NodeId) -> Option<Vec3> {
-    cx.is_3d(node).then(|| stance(cx, node).position())
+    cx.is_3d(node).then(|| world_transform(cx, node).position())
 }

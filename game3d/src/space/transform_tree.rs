@@ -3,13 +3,13 @@
 use glam::{Affine3A, Quat, Vec3};
 use smallvec::SmallVec;
 use viewfinder_core::internal::{
-    Change, Extensions, FeedId, Phase, Slot, add_hash_hook, add_pass, add_reparent_hook, has_changes,
+    Change, ChangeListId, Extensions, Phase, Slot, add_hash_hook, add_pass, add_reparent_hook, has_changes,
     is_ticking, keep_awake, subscribe_to_changes, take_changes,
 };
 use viewfinder_core::{Context, Error, Interpolated, Keep, NodeId, Result, StageId, StateHasher};
 
 use super::transform::Transform3d;
-use super::world_transform::Stance;
+use super::world_transform::WorldTransform;
 use crate::checks::require;
 
 const ABSENT: u32 = u32::MAX;
@@ -23,7 +23,7 @@ pub(crate) enum Reader {
 
 /// What a reader has not yet heard about a node.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum News {
+pub(crate) enum Pending {
     #[default]
     None,
     Moved,
@@ -35,7 +35,7 @@ pub(crate) struct Place {
     pub local: Transform3d,
     /// Where it was at the start of tick `stamp`.
     before: Transform3d,
-    pub world: Stance,
+    pub world: WorldTransform,
     pub node: NodeId,
     /// Its nearest 3D ancestor, as of the last update.
     parent: Option<NodeId>,
@@ -43,7 +43,7 @@ pub(crate) struct Place {
     stamp: u64,
     /// The latest tick in which it or an ancestor glided, or 0.
     pub glide_tick: u64,
-    news: [News; 2],
+    pending: [Pending; 2],
     is_read: [bool; 2],
     is_dirty: bool,
     /// It was put where it is, rather than moved there over a tick.
@@ -51,8 +51,8 @@ pub(crate) struct Place {
     /// The same, for it or an ancestor that moved with it.
     pub was_teleported: bool,
     /// It is drawn between ticks without being [`Interpolated`].
-    pub always_glides: bool,
-    glides: bool,
+    pub always_interpolates: bool,
+    interpolates: bool,
     /// Something goes after it, so its stage must tick when it moves.
     is_pursued: bool,
     /// Its collider makes a moving body, unless it is told otherwise.
@@ -67,7 +67,7 @@ impl Place {
 }
 
 #[derive(Default)]
-pub(crate) struct Places {
+pub(crate) struct TransformTree {
     /// By slot.
     rows: Vec<u32>,
     all: Vec<Place>,
@@ -76,13 +76,13 @@ pub(crate) struct Places {
     dying: Vec<NodeId>,
     unread: [Vec<NodeId>; 2],
     stages_to_wake: SmallVec<[StageId; 2]>,
-    feed: Option<FeedId>,
+    change_list: Option<ChangeListId>,
     changes: Vec<(Slot, Change)>,
     /// Grows when anything moves, comes or goes.
     pub revision: u64,
 }
 
-impl Places {
+impl TransformTree {
     #[inline]
     fn row(&self, node: NodeId) -> Option<usize> {
         let row = *self.rows.get(Slot::of(node).index())? as usize;
@@ -112,41 +112,41 @@ impl Places {
     }
 
     #[inline]
-    fn tell(&mut self, row: usize, reader: usize, news: News) {
+    fn tell(&mut self, row: usize, reader: usize, pending: Pending) {
         let place = &mut self.all[row];
-        if place.is_read[reader] && place.news[reader] != News::Changed {
-            if place.news[reader] == News::None {
+        if place.is_read[reader] && place.pending[reader] != Pending::Changed {
+            if place.pending[reader] == Pending::None {
                 self.unread[reader].push(place.node);
             }
-            place.news[reader] = news;
+            place.pending[reader] = pending;
         }
     }
 
-    /// Has a reader hear of this node from now on, starting with [`News::Changed`].
+    /// Has a reader hear of this node from now on, starting with [`Pending::Changed`].
     pub fn announce(&mut self, node: NodeId, reader: Reader) {
         if let Some(row) = self.row(node) {
             self.all[row].is_read[reader as usize] = true;
-            self.tell(row, reader as usize, News::Changed);
+            self.tell(row, reader as usize, Pending::Changed);
         }
     }
 
     /// Tells those that read a node already that it changed.
     pub fn touch(&mut self, node: NodeId) {
         if let Some(row) = self.row(node) {
-            (0..2).for_each(|reader| self.tell(row, reader, News::Changed));
+            (0..2).for_each(|reader| self.tell(row, reader, Pending::Changed));
         }
     }
 
-    pub fn has_news(&self, reader: Reader) -> bool {
+    pub fn has_pending(&self, reader: Reader) -> bool {
         !self.unread[reader as usize].is_empty()
     }
 
-    pub fn take_news(&mut self, reader: Reader, news: &mut Vec<(NodeId, News)>) {
+    pub fn take_pending(&mut self, reader: Reader, pending: &mut Vec<(NodeId, Pending)>) {
         let mut unread = std::mem::take(&mut self.unread[reader as usize]);
-        news.clear();
-        news.extend(unread.drain(..).map(|node| {
-            let heard = self.find_mut(node).map(|place| std::mem::take(&mut place.news[reader as usize]));
-            (node, heard.unwrap_or(News::Changed))
+        pending.clear();
+        pending.extend(unread.drain(..).map(|node| {
+            let heard = self.find_mut(node).map(|place| std::mem::take(&mut place.pending[reader as usize]));
+            (node, heard.unwrap_or(Pending::Changed))
         }));
         self.unread[reader as usize] = unread;
     }
@@ -164,10 +164,12 @@ impl Places {
         std::iter::successors(Some(row), move |&row| self.parent_row(cx, self.all[row].node))
     }
 
-    /// A node's stance as of now: the same bits that the next update will store.
+    /// A node's world transform as of now: the same bits that the next update will store.
     #[inline]
-    pub fn stance(&self, cx: &Context, node: NodeId) -> Stance {
-        let Some(row) = self.row(node).or_else(|| self.parent_row(cx, node)) else { return Stance::IDENTITY };
+    pub fn world_transform(&self, cx: &Context, node: NodeId) -> WorldTransform {
+        let Some(row) = self.row(node).or_else(|| self.parent_row(cx, node)) else {
+            return WorldTransform::IDENTITY;
+        };
         if self.dirty.is_empty() {
             return self.all[row].world;
         }
@@ -178,18 +180,18 @@ impl Places {
         let above = rows.get(highest + 1).map(|&row| self.all[row].world);
         let stale = rows[..=highest].iter().rev();
         stale
-            .fold(above, |above, &row| Some(Stance::of(above.as_ref(), &self.all[row].local)))
-            .unwrap_or(Stance::IDENTITY)
+            .fold(above, |above, &row| Some(WorldTransform::of(above.as_ref(), &self.all[row].local)))
+            .unwrap_or(WorldTransform::IDENTITY)
     }
 
-    /// The stance of the space that a node's own transform is in; `None` if that is the world.
+    /// The world transform of the space that a node's own transform is in; `None` if that is the world.
     #[inline]
-    pub fn parent_stance(&self, cx: &Context, node: NodeId) -> Option<Stance> {
-        self.parent_row(cx, node).map(|row| self.stance(cx, self.all[row].node))
+    pub fn parent_world_transform(&self, cx: &Context, node: NodeId) -> Option<WorldTransform> {
+        self.parent_row(cx, node).map(|row| self.world_transform(cx, self.all[row].node))
     }
 
     /// Where a node is drawn, this far through tick `now`.
-    pub fn drawn(&self, place: &Place, now: u64, fraction: f32) -> Stance {
+    pub fn drawn(&self, place: &Place, now: u64, fraction: f32) -> WorldTransform {
         if place.glide_tick != now || now == 0 || fraction >= 1.0 {
             return place.world;
         }
@@ -198,10 +200,10 @@ impl Places {
             gliding.push(place);
             above = place.parent.and_then(|parent| self.find(parent));
         }
-        let blend = |above: Option<Stance>, place: &&Place| {
-            let is_moving = place.glides && place.stamp == now;
+        let blend = |above: Option<WorldTransform>, place: &&Place| {
+            let is_moving = place.interpolates && place.stamp == now;
             let local = if is_moving { place.before.lerp(&place.local, fraction) } else { place.local };
-            Some(Stance::of(above.as_ref(), &local))
+            Some(WorldTransform::of(above.as_ref(), &local))
         };
         gliding.iter().rev().fold(above.map(|place| place.world), blend).unwrap_or(place.world)
     }
@@ -209,15 +211,16 @@ impl Places {
     fn recompute(&mut self, cx: &Context, row: usize, is_top: bool) {
         let node = self.all[row].node;
         let parent = self.parent_row(cx, node).map(|row| &self.all[row]);
-        let world = Stance::of(parent.map(|parent| &parent.world), &self.all[row].local);
+        let world = WorldTransform::of(parent.map(|parent| &parent.world), &self.all[row].local);
         let above = parent.map(|parent| (parent.node, parent.glide_tick, parent.was_teleported && !is_top));
         let place = &mut self.all[row];
-        place.glides = !place.has_jumped && (place.always_glides || cx.has::<Interpolated>(node));
-        place.glide_tick = above.map_or(0, |above| above.1).max(if place.glides { place.stamp } else { 0 });
+        place.interpolates = !place.has_jumped && (place.always_interpolates || cx.has::<Interpolated>(node));
+        place.glide_tick =
+            above.map_or(0, |above| above.1).max(if place.interpolates { place.stamp } else { 0 });
         place.was_teleported = (place.is_dirty && place.has_jumped) || above.is_some_and(|above| above.2);
         (place.world, place.parent, place.is_dirty) = (world, above.map(|above| above.0), false);
         self.alert_pursuers(row);
-        (0..2).for_each(|reader| self.tell(row, reader, News::Moved));
+        (0..2).for_each(|reader| self.tell(row, reader, Pending::Moved));
     }
 
     #[inline]
@@ -248,7 +251,7 @@ impl Places {
         for index in 0..self.changes.len() {
             let row = self.rows.get(self.changes[index].0.index()).map_or(usize::MAX, |&row| row as usize);
             let Some(node) = self.all.get(row).map(|place| place.node) else { continue };
-            (0..2).for_each(|reader| self.tell(row, reader, News::Changed));
+            (0..2).for_each(|reader| self.tell(row, reader, Pending::Changed));
             if !cx.is_alive(node) {
                 self.dying.push(node);
                 self.alert_pursuers(row);
@@ -269,17 +272,18 @@ impl Places {
 
 #[inline]
 pub(crate) fn place(cx: &Context, node: NodeId) -> Option<&Place> {
-    cx.extension::<Places>()?.find(node)
+    cx.extension::<TransformTree>()?.find(node)
 }
 
 #[inline]
-pub(crate) fn stance(cx: &Context, node: NodeId) -> Stance {
-    cx.extension::<Places>().map_or(Stance::IDENTITY, |places| places.stance(cx, node))
+pub(crate) fn world_transform(cx: &Context, node: NodeId) -> WorldTransform {
+    cx.extension::<TransformTree>()
+        .map_or(WorldTransform::IDENTITY, |places| places.world_transform(cx, node))
 }
 
 #[inline]
-pub(crate) fn parent_stance(cx: &Context, node: NodeId) -> Option<Stance> {
-    cx.extension::<Places>()?.parent_stance(cx, node)
+pub(crate) fn parent_world_transform(cx: &Context, node: NodeId) -> Option<WorldTransform> {
+    cx.extension::<TransformTree>()?.parent_world_transform(cx, node)
 }
 
 /// The node's place. It becomes a 3D node, at its parent's origin, if it was none.
@@ -290,7 +294,7 @@ pub(crate) fn ensure(cx: &mut Context, node: NodeId) -> Result<&mut Place> {
     if place(cx, node).is_none() {
         add(cx, node)?;
     }
-    cx.extension_mut::<Places>().find_mut(node).ok_or(Error::StaleNode(node))
+    cx.extension_mut::<TransformTree>().find_mut(node).ok_or(Error::StaleNode(node))
 }
 
 /// Whether `node` may go after `quarry`.
@@ -314,8 +318,8 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
             why: "has no place in 3D; spawn a node instead",
         });
     }
-    if cx.extension_mut::<Places>().feed.is_none() {
-        cx.extension_mut::<Places>().feed =
+    if cx.extension_mut::<TransformTree>().change_list.is_none() {
+        cx.extension_mut::<TransformTree>().change_list =
             Some(subscribe_to_changes(cx, Change::RESTACKED | Change::REGROUPED));
         add_pass(cx, Phase::Transforms, "3d 1 places", settle);
         add_reparent_hook(cx, "3d places", reparent);
@@ -324,23 +328,23 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
     let place = Place {
         local: Transform3d::IDENTITY,
         before: Transform3d::IDENTITY,
-        world: Stance::IDENTITY,
+        world: WorldTransform::IDENTITY,
         node,
         parent: None,
         stage: cx.stage_of(node)?,
         stamp: cx.ticks(),
         glide_tick: 0,
-        news: [News::None; 2],
+        pending: [Pending::None; 2],
         is_read: [false; 2],
         is_dirty: false,
         has_jumped: true,
         was_teleported: true,
-        always_glides: false,
-        glides: false,
+        always_interpolates: false,
+        interpolates: false,
         is_pursued: false,
         is_follower: false,
     };
-    let (places, slot) = (cx.extension_mut::<Places>(), Slot::of(node).index());
+    let (places, slot) = (cx.extension_mut::<TransformTree>(), Slot::of(node).index());
     if slot >= places.rows.len() {
         places.rows.resize(slot + 1, ABSENT);
     }
@@ -369,7 +373,7 @@ pub(crate) fn change(
         return Err(Error::StaleNode(node));
     }
     let (stage, now) = (cx.stage(), is_ticking(cx).then(|| cx.ticks()));
-    let places = cx.extension_mut::<Places>();
+    let places = cx.extension_mut::<TransformTree>();
     let Some(row) = places.row(node) else {
         let local = edit(Transform3d::IDENTITY).checked()?;
         ensure(cx, node)?.local = local;
@@ -402,7 +406,7 @@ pub(crate) fn set_world_pose(
     rotation: Quat,
     jumps: bool,
 ) -> Result {
-    let (position, rotation) = match parent_stance(cx, node) {
+    let (position, rotation) = match parent_world_transform(cx, node) {
         Some(parent) => (parent.to_local(position)?, parent.rotation.inverse() * rotation),
         None => (position, rotation),
     };
@@ -411,12 +415,14 @@ pub(crate) fn set_world_pose(
 
 /// Brings every place up to date. It costs what changed.
 pub(crate) fn refresh(cx: &mut Context) {
-    let Some(places) = cx.extension::<Places>() else { return };
-    let Some(feed) = places.feed.filter(|&feed| !places.dirty.is_empty() || has_changes(cx, feed)) else {
+    let Some(places) = cx.extension::<TransformTree>() else { return };
+    let Some(change_list) =
+        places.change_list.filter(|&change_list| !places.dirty.is_empty() || has_changes(cx, change_list))
+    else {
         return;
     };
-    let mut places = std::mem::take(cx.extension_mut::<Places>());
-    take_changes(cx, feed, &mut places.changes);
+    let mut places = std::mem::take(cx.extension_mut::<TransformTree>());
+    take_changes(cx, change_list, &mut places.changes);
     places.update(cx);
     places.stages_to_wake.drain(..).for_each(|stage| keep_awake(cx, stage));
     *cx.extension_mut() = places;
@@ -424,15 +430,15 @@ pub(crate) fn refresh(cx: &mut Context) {
 
 fn settle(cx: &mut Context) {
     refresh(cx);
-    let places = cx.extension_mut::<Places>();
+    let places = cx.extension_mut::<TransformTree>();
     while let Some(node) = places.dying.pop() {
         places.remove(node);
     }
 }
 
 fn reparent(cx: &mut Context, node: NodeId, parent: Option<NodeId>, keep: Keep) {
-    let from = parent_stance(cx, node).unwrap_or(Stance::IDENTITY).affine;
-    let to = parent.map_or(Affine3A::IDENTITY, |parent| stance(cx, parent).affine);
+    let from = parent_world_transform(cx, node).unwrap_or(WorldTransform::IDENTITY).affine;
+    let to = parent.map_or(Affine3A::IDENTITY, |parent| world_transform(cx, parent).affine);
     // A node that is not 3D passes its parent's space on, so the topmost 3D nodes under it are the ones that change.
     let (mut open, mut topmost) =
         (SmallVec::<[NodeId; 8]>::from_slice(&[node]), SmallVec::<[NodeId; 8]>::new());
@@ -449,7 +455,7 @@ fn reparent(cx: &mut Context, node: NodeId, parent: Option<NodeId>, keep: Keep) 
 }
 
 fn hash(cx: &Context, hasher: &mut StateHasher) {
-    let Some(places) = cx.extension::<Places>() else { return };
+    let Some(places) = cx.extension::<TransformTree>() else { return };
     let by_slot = places.rows.iter().filter_map(|&row| places.all.get(row as usize));
     for Place { node, local, .. } in by_slot.filter(|place| cx.is_alive(place.node)) {
         hasher.add(node);

@@ -7,12 +7,12 @@ use super::transform::Transform3d;
 
 /// A node's way to the world, and its rotation there, which has no scale in it.
 #[derive(Clone, Copy)]
-pub(crate) struct Stance {
+pub(crate) struct WorldTransform {
     pub affine: Affine3A,
     pub rotation: Quat,
 }
 
-impl Stance {
+impl WorldTransform {
     pub const IDENTITY: Self = Self { affine: Affine3A::IDENTITY, rotation: Quat::IDENTITY };
 
     #[inline]

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use glam::{Affine2, Mat2, Vec2};
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::{
-    Change, Extensions, FeedId, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index,
+    Change, ChangeListId, Extensions, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index,
     canvas_revision, has_changes, lens, mark_changed, placement, prefetch, prefetch_placement,
     reserve_tightly, subscribe_to_changes, take_changes, try_invert,
 };
@@ -33,7 +33,7 @@ pub(super) struct Portal {
 
 #[derive(Default)]
 pub(super) struct PickIndex {
-    feed: Option<FeedId>,
+    change_list: Option<ChangeListId>,
     /// By the canvas's own index, which the limit on canvases keeps within a `u16`.
     canvases: Vec<CanvasIndex>,
     canvas_revision: u64,
@@ -121,7 +121,7 @@ impl PickIndex {
     /// Whether no node was despawned, hidden or otherwise changed since the index last caught up.
     #[inline]
     pub fn is_current(&self, cx: &Context) -> bool {
-        self.feed.is_some_and(|feed| !has_changes(cx, feed))
+        self.change_list.is_some_and(|change_list| !has_changes(cx, change_list))
     }
 
     #[inline]
@@ -241,10 +241,12 @@ impl PickIndex {
 
 fn update(cx: &mut Context) {
     let is_behind = |index: &&PickIndex| !index.is_current(cx) || index.has_overdrawn.get();
-    let Some(feed) = cx.extension().filter(is_behind).and_then(|index| index.feed) else { return };
+    let Some(change_list) = cx.extension().filter(is_behind).and_then(|index| index.change_list) else {
+        return;
+    };
     let mut index = std::mem::take(cx.extension_mut::<PickIndex>());
     let mut changes = std::mem::take(&mut index.changes);
-    take_changes(cx, feed, &mut changes);
+    take_changes(cx, change_list, &mut changes);
     if std::mem::replace(&mut index.canvas_revision, canvas_revision(cx)) != canvas_revision(cx) {
         index.forget_removed_canvases(cx);
     }
@@ -257,9 +259,9 @@ fn update(cx: &mut Context) {
 
 /// Starts keeping the index, from the next settle on.
 pub(crate) fn keep_index(cx: &mut Context) {
-    if cx.extension_mut::<PickIndex>().feed.is_none() {
-        let feed = subscribe_to_changes(cx, Change::MOVED | Change::RESHAPED | Change::RESTACKED);
-        cx.extension_mut::<PickIndex>().feed = Some(feed);
+    if cx.extension_mut::<PickIndex>().change_list.is_none() {
+        let change_list = subscribe_to_changes(cx, Change::MOVED | Change::RESHAPED | Change::RESTACKED);
+        cx.extension_mut::<PickIndex>().change_list = Some(change_list);
         add_pass(cx, Phase::Index, "picking", update);
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use taffy::{AvailableSpace, LayoutInput, Line, RequestedAxis, RunMode, Size, SizingMode};
 use viewfinder_core::internal::{
-    Change, Extensions, FeedId, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault,
+    Change, ChangeListId, Extensions, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault,
     settle_again, subscribe_to_changes, take_changes,
 };
 use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
@@ -11,7 +11,7 @@ use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
 use super::convert::pixels;
 use super::scroll::{reveal, shift_of};
 use super::solve::Solver;
-use super::tree::{Checked, Mirror, Place};
+use super::tree::{Checked, LayoutTree, Place};
 use crate::layout::style::{Layout, Length};
 
 /// Each round lays out one more level of roots that lie in each other. The tree is not deeper than this.
@@ -19,7 +19,7 @@ const ROUNDS: usize = 1100;
 
 #[derive(Default)]
 struct Requests {
-    feed: Option<FeedId>,
+    change_list: Option<ChangeListId>,
     nodes: Vec<NodeId>,
     scrolled: Vec<NodeId>,
     canvas_revision: u64,
@@ -29,9 +29,9 @@ struct Requests {
 pub(crate) fn relayout(cx: &mut Context, node: NodeId) {
     let requests = cx.extension_mut::<Requests>();
     requests.nodes.push(node);
-    if requests.feed.is_none() {
-        let feed = subscribe_to_changes(cx, Change::RESIZED | Change::RESTACKED | Change::CHILDREN);
-        cx.extension_mut::<Requests>().feed = Some(feed);
+    if requests.change_list.is_none() {
+        let change_list = subscribe_to_changes(cx, Change::RESIZED | Change::RESTACKED | Change::CHILDREN);
+        cx.extension_mut::<Requests>().change_list = Some(change_list);
         add_pass(cx, Phase::Layout, "ui 2: layout", run);
     }
 }
@@ -71,38 +71,44 @@ impl Component for Layout {
 /// How many containers this world has computed.
 #[cfg(test)]
 pub(crate) fn work_done(cx: &Context) -> u64 {
-    cx.extension::<Mirror>().map_or(0, |mirror| mirror.work)
+    cx.extension::<LayoutTree>().map_or(0, |layout_tree| layout_tree.work)
 }
 
 fn run(cx: &mut Context) {
-    let Some(Requests { feed: Some(feed), nodes, scrolled, canvas_revision: seen }) = cx.extension() else {
+    let Some(Requests { change_list: Some(change_list), nodes, scrolled, canvas_revision: seen }) =
+        cx.extension()
+    else {
         return;
     };
-    let feed = *feed;
-    if nodes.is_empty() && scrolled.is_empty() && *seen == canvas_revision(cx) && !has_changes(cx, feed) {
+    let change_list = *change_list;
+    if nodes.is_empty()
+        && scrolled.is_empty()
+        && *seen == canvas_revision(cx)
+        && !has_changes(cx, change_list)
+    {
         return;
     }
-    let mut mirror = std::mem::take(cx.extension_mut::<Mirror>());
-    if mirror.scale != cx.scale_factor() {
-        mirror.rescale(cx.scale_factor());
+    let mut layout_tree = std::mem::take(cx.extension_mut::<LayoutTree>());
+    if layout_tree.scale != cx.scale_factor() {
+        layout_tree.rescale(cx.scale_factor());
     }
     let mut changes = Vec::new();
     for _ in 0..ROUNDS {
         let revision = canvas_revision(cx);
         let requests = cx.extension_mut::<Requests>();
         let mut may_move_guests = std::mem::replace(&mut requests.canvas_revision, revision) != revision;
-        mirror.stale.extend(requests.nodes.drain(..).map(|node| (Slot::of(node), true)));
-        take_changes(cx, feed, &mut changes);
+        layout_tree.stale.extend(requests.nodes.drain(..).map(|node| (Slot::of(node), true)));
+        take_changes(cx, change_list, &mut changes);
         for &(slot, change) in &changes {
-            mirror.note(cx, slot, change);
+            layout_tree.note(cx, slot, change);
             may_move_guests = true;
         }
-        mirror.catch_up(cx);
-        remeasure(cx, &mut mirror);
-        if may_move_guests || !mirror.suspects.is_empty() {
-            follow_hosts(cx, &mut mirror);
+        layout_tree.catch_up(cx);
+        remeasure(cx, &mut layout_tree);
+        if may_move_guests || !layout_tree.suspects.is_empty() {
+            follow_hosts(cx, &mut layout_tree);
         }
-        let mut roots = std::mem::take(&mut mirror.dirty_roots);
+        let mut roots = std::mem::take(&mut layout_tree.dirty_roots);
         if roots.is_empty() {
             break;
         }
@@ -110,36 +116,40 @@ fn run(cx: &mut Context) {
         roots.dedup();
         for root in roots {
             let is_root = |item: &&super::tree::Item| item.place == Place::Root && !item.is_plain;
-            let Some(node) = mirror.item(root).filter(is_root).map(|item| item.node) else { continue };
+            let Some(node) = layout_tree.item(root).filter(is_root).map(|item| item.node) else { continue };
             // An earlier root may have despawned it, as a scroll area does a bar that it no longer needs.
             if cx.is_alive(node)
-                && let Err(error) = cx.as_node(node, |cx| lay_out(cx, &mut mirror, root))
+                && let Err(error) = cx.as_node(node, |cx| lay_out(cx, &mut layout_tree, root))
             {
                 report_fault(cx, node, "Layout", "pass", error);
             }
         }
     }
     for node in std::mem::take(&mut cx.extension_mut::<Requests>().scrolled) {
-        if mirror.item(Slot::of(node)).is_some_and(|item| item.node == node && !item.is_dirty)
-            && let Err(error) = cx.as_node(node, |cx| scroll(cx, &mut mirror, node))
+        if layout_tree.item(Slot::of(node)).is_some_and(|item| item.node == node && !item.is_dirty)
+            && let Err(error) = cx.as_node(node, |cx| scroll(cx, &mut layout_tree, node))
         {
             report_fault(cx, node, "Layout", "scroll", error);
         }
     }
-    *cx.extension_mut::<Mirror>() = mirror;
+    *cx.extension_mut::<LayoutTree>() = layout_tree;
 }
 
-fn scroll(cx: &mut Context, mirror: &mut Mirror, node: NodeId) -> Result {
+fn scroll(cx: &mut Context, layout_tree: &mut LayoutTree, node: NodeId) -> Result {
     let mut shift = |cx: &mut Context| {
-        mirror[Slot::of(node)].is_unapplied = true;
-        apply(cx, mirror, Slot::of(node))
+        layout_tree[Slot::of(node)].is_unapplied = true;
+        apply(cx, layout_tree, Slot::of(node))
     };
     shift(cx)?;
     if reveal(cx, node)? { shift(cx) } else { Ok(()) }
 }
 
-fn with_solver<R>(cx: &mut Context, mirror: &mut Mirror, work: impl FnOnce(&mut Solver<'_>) -> R) -> R {
-    let mut solver = Solver::new(mirror, cx);
+fn with_solver<R>(
+    cx: &mut Context,
+    layout_tree: &mut LayoutTree,
+    work: impl FnOnce(&mut Solver<'_>) -> R,
+) -> R {
+    let mut solver = Solver::new(layout_tree, cx);
     let result = work(&mut solver);
     for node in solver.failed {
         let error = Error::Invalid { what: "a widget's `measure`", why: "must return a finite size" };
@@ -149,12 +159,12 @@ fn with_solver<R>(cx: &mut Context, mirror: &mut Mirror, work: impl FnOnce(&mut 
 }
 
 /// A widget that changed but needs the same room disturbs nothing.
-fn remeasure(cx: &mut Context, mirror: &mut Mirror) {
-    while let Some((slot, before)) = mirror.remeasuring.pop() {
-        let Some(node) = mirror.item(slot).map(|item| item.node) else { continue };
-        let now = cx.as_node(node, |cx| Ok(with_solver(cx, mirror, |solver| solver.natural_size(slot))));
+fn remeasure(cx: &mut Context, layout_tree: &mut LayoutTree) {
+    while let Some((slot, before)) = layout_tree.remeasuring.pop() {
+        let Some(node) = layout_tree.item(slot).map(|item| item.node) else { continue };
+        let now = cx.as_node(node, |cx| Ok(with_solver(cx, layout_tree, |solver| solver.natural_size(slot))));
         if now.ok() != Some(before) {
-            mirror.invalidate(slot);
+            layout_tree.invalidate(slot);
         }
     }
 }
@@ -169,26 +179,26 @@ fn room_in(cx: &Context, host: Option<NodeId>, node: NodeId) -> Result<Rect> {
     Ok(canvas.translated(offset))
 }
 
-fn follow_hosts(cx: &Context, mirror: &mut Mirror) {
-    let Mirror { canvas_guests, guests, suspects, .. } = mirror;
+fn follow_hosts(cx: &Context, layout_tree: &mut LayoutTree) {
+    let LayoutTree { canvas_guests, guests, suspects, .. } = layout_tree;
     canvas_guests.retain(|slot| guests.get(slot).is_some_and(|guest| guest.host.is_none()));
     suspects.extend(canvas_guests.iter());
-    while let Some(slot) = mirror.suspects.pop() {
-        let Some(node) = mirror.item(slot).map(|item| item.node) else { continue };
-        let Some(guest) = mirror.guests.get_mut(&slot) else { continue };
+    while let Some(slot) = layout_tree.suspects.pop() {
+        let Some(node) = layout_tree.item(slot).map(|item| item.node) else { continue };
+        let Some(guest) = layout_tree.guests.get_mut(&slot) else { continue };
         let room = room_in(cx, guest.host, node).unwrap_or_default();
         if std::mem::replace(&mut guest.room, room) != room {
-            mirror.dirty_roots.push(slot);
+            layout_tree.dirty_roots.push(slot);
         }
     }
 }
 
-fn lay_out(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
-    let (node, style, scale) = (mirror[root].node, mirror[root].style.clone(), mirror.scale);
+fn lay_out(cx: &mut Context, layout_tree: &mut LayoutTree, root: Slot) -> Result {
+    let (node, style, scale) = (layout_tree[root].node, layout_tree[root].style.clone(), layout_tree.scale);
     let layout = &style.layout;
     let margin = layout.margin.unwrap_or_default();
-    let room = mirror.guests.contains_key(&root).then(|| {
-        let room = room_in(cx, mirror.guests[&root].host, node).unwrap_or_default();
+    let room = layout_tree.guests.contains_key(&root).then(|| {
+        let room = room_in(cx, layout_tree.guests[&root].host, node).unwrap_or_default();
         let min = ((room.min + Vec2::new(margin.left, margin.top)) * scale).round();
         Rect { min, max: ((room.max - Vec2::new(margin.right, margin.bottom)) * scale).round().max(min) }
     });
@@ -212,8 +222,8 @@ fn lay_out(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
         vertical_margins_are_collapsible: Line::FALSE,
     };
     let is_fitted = resolve(layout.width, outer.width).is_none() && layout.min_width.is_none();
-    mirror.run += 1;
-    let size = with_solver(cx, mirror, |solver| {
+    layout_tree.run += 1;
+    let size = with_solver(cx, layout_tree, |solver| {
         let size = solver.solve(root, question)?;
         question.known_dimensions.width = widest.filter(|&widest| is_fitted && size.x > widest);
         if question.known_dimensions.width.is_some() { solver.solve(root, question) } else { Ok(size) }
@@ -227,13 +237,19 @@ fn lay_out(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
         _ => laid_out / scale,
     };
     let size = Vec2::new(exact(layout.width, size.x), exact(layout.height, size.y));
-    give_box(cx, mirror, root, origin.map(|origin| origin.round() / scale), size)?;
-    mirror[root].is_unapplied |= std::mem::take(&mut mirror[root].remainder) != Vec2::ZERO;
-    apply(cx, mirror, root)
+    give_box(cx, layout_tree, root, origin.map(|origin| origin.round() / scale), size)?;
+    layout_tree[root].is_unapplied |= std::mem::take(&mut layout_tree[root].remainder) != Vec2::ZERO;
+    apply(cx, layout_tree, root)
 }
 
-fn give_box(cx: &mut Context, mirror: &mut Mirror, slot: Slot, origin: Option<Vec2>, size: Vec2) -> Result {
-    let item = &mut mirror[slot];
+fn give_box(
+    cx: &mut Context,
+    layout_tree: &mut LayoutTree,
+    slot: Slot,
+    origin: Option<Vec2>,
+    size: Vec2,
+) -> Result {
+    let item = &mut layout_tree[slot];
     if !item.is_plain && item.given != size {
         cx.set_size(item.node, size)?;
         item.given = size;
@@ -245,23 +261,29 @@ fn give_box(cx: &mut Context, mirror: &mut Mirror, slot: Slot, origin: Option<Ve
 }
 
 /// Snaps the boxes that changed under a root, edge by edge, so that neighbours meet and sizes add up.
-fn apply(cx: &mut Context, mirror: &mut Mirror, root: Slot) -> Result {
-    let (scale, mut open) = (mirror.scale, vec![root]);
+fn apply(cx: &mut Context, layout_tree: &mut LayoutTree, root: Slot) -> Result {
+    let (scale, mut open) = (layout_tree.scale, vec![root]);
     while let Some(parent) = open.pop() {
-        if !std::mem::take(&mut mirror[parent].is_unapplied) && !mirror[parent].is_emptied() {
+        if !std::mem::take(&mut layout_tree[parent].is_unapplied) && !layout_tree[parent].is_emptied() {
             continue;
         }
-        let scrolled = shift_of(cx, mirror, parent)?;
-        for index in 0..mirror[parent].children.len() {
-            let (slot, shift) = (mirror[parent].children[index], mirror[parent].remainder);
-            let item = &mut mirror[slot];
+        let scrolled = shift_of(cx, layout_tree, parent)?;
+        for index in 0..layout_tree[parent].children.len() {
+            let (slot, shift) = (layout_tree[parent].children[index], layout_tree[parent].remainder);
+            let item = &mut layout_tree[slot];
             let exact = item.origin + shift;
             let (min, max) = ((exact + 0.5).floor(), (exact + item.size + 0.5).floor());
             item.is_unapplied |= std::mem::replace(&mut item.remainder, exact - min) != exact - min;
             if item.is_unapplied || item.is_emptied() {
                 open.push(slot);
             }
-            give_box(cx, mirror, slot, Some((min - scrolled) / scale), (max - min).max(Vec2::ZERO) / scale)?;
+            give_box(
+                cx,
+                layout_tree,
+                slot,
+                Some((min - scrolled) / scale),
+                (max - min).max(Vec2::ZERO) / scale,
+            )?;
         }
     }
     Ok(())

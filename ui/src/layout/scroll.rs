@@ -6,17 +6,18 @@ use viewfinder_core::{Context, NodeId, Rect, Result};
 
 use super::convert::pixels;
 use super::overflow::Overflow;
-use super::tree::Mirror;
+use super::tree::LayoutTree;
 
 /// The room left around a node that is scrolled into view, so that its focus ring shows.
 const REVEAL_MARGIN: f32 = 6.0;
 
 /// How far, in whole device pixels, a container's children are shifted.
-pub(super) fn shift_of(cx: &mut Context, mirror: &Mirror, slot: Slot) -> Result<Vec2> {
-    let (item, scale) = (&mirror[slot], mirror.scale);
+pub(super) fn shift_of(cx: &mut Context, layout_tree: &LayoutTree, slot: Slot) -> Result<Vec2> {
+    let (item, scale) = (&layout_tree[slot], layout_tree.scale);
     let Ok(overflow) = cx.get_mut_quietly::<Overflow>(item.node) else { return Ok(Vec2::ZERO) };
     let ends = item.children.iter().map(|&child| {
-        let (child, margin) = (&mirror[child], mirror[child].style.layout.margin.unwrap_or_default());
+        let (child, margin) =
+            (&layout_tree[child], layout_tree[child].style.layout.margin.unwrap_or_default());
         child.origin + child.size + Vec2::new(margin.right, margin.bottom) * scale
     });
     let padding = item.style.layout.padding.unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Taffy over the mirror, with answers kept between runs, and with a bound on how deep it recurses.
+//! Taffy over the layout tree, with answers kept between runs, and with a bound on how deep it recurses.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -10,7 +10,7 @@ use taffy::{
 use viewfinder_core::internal::Slot;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
-use super::tree::{Answer, Mirror};
+use super::tree::{Answer, LayoutTree};
 use crate::layout::style::Flow;
 use crate::widget::definition::WidgetKind;
 
@@ -24,7 +24,7 @@ const POSTPONEMENTS: usize = 1 << 24;
 const NOISE: f32 = 1.0 / 256.0;
 
 pub(super) struct Solver<'a> {
-    pub mirror: &'a mut Mirror,
+    pub layout_tree: &'a mut LayoutTree,
     cx: &'a Context,
     depth: usize,
     /// While this has any, what is computed is worthless and is not kept.
@@ -55,8 +55,8 @@ fn essence(mut question: LayoutInput, style: &taffy::Style) -> LayoutInput {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(mirror: &'a mut Mirror, cx: &'a Context) -> Self {
-        Self { mirror, cx, depth: 0, postponed: Vec::new(), failed: Vec::new() }
+    pub fn new(layout_tree: &'a mut LayoutTree, cx: &'a Context) -> Self {
+        Self { layout_tree, cx, depth: 0, postponed: Vec::new(), failed: Vec::new() }
     }
 
     /// Answers a question about a root, with a stack of its own for what lies too deep.
@@ -75,7 +75,7 @@ impl<'a> Solver<'a> {
     }
 
     fn ask_widget(&mut self, slot: Slot, max_width: f32) -> Vec2 {
-        let (cx, node, scale) = (self.cx, self.mirror[slot].node, self.mirror.scale);
+        let (cx, node, scale) = (self.cx, self.layout_tree[slot].node, self.layout_tree.scale);
         let Ok(kind) = cx.get::<WidgetKind>(node) else { return Vec2::ZERO };
         let size = catch_unwind(AssertUnwindSafe(|| (kind.measure)(cx, node, max_width / scale)));
         match size.map(|size| size * scale) {
@@ -88,8 +88,8 @@ impl<'a> Solver<'a> {
     }
 
     pub fn natural_size(&mut self, slot: Slot) -> Vec2 {
-        let natural = self.mirror[slot].natural.unwrap_or_else(|| self.ask_widget(slot, f32::INFINITY));
-        *self.mirror[slot].natural.insert(natural)
+        let natural = self.layout_tree[slot].natural.unwrap_or_else(|| self.ask_widget(slot, f32::INFINITY));
+        *self.layout_tree[slot].natural.insert(natural)
     }
 
     fn measure(&mut self, slot: Slot, space: AvailableSpace) -> Vec2 {
@@ -99,16 +99,16 @@ impl<'a> Solver<'a> {
             AvailableSpace::Definite(width) if width + NOISE < natural.x => (width + NOISE).floor().max(0.0),
             _ => return natural,
         };
-        let known = self.mirror[slot].narrowed.filter(|narrowed| narrowed.0 == width);
+        let known = self.layout_tree[slot].narrowed.filter(|narrowed| narrowed.0 == width);
         let narrowed = known.unwrap_or_else(|| (width, self.ask_widget(slot, width)));
-        self.mirror[slot].narrowed.insert(narrowed).1
+        self.layout_tree[slot].narrowed.insert(narrowed).1
     }
 
     fn leaf(&mut self, slot: Slot, question: LayoutInput) -> Size<f32> {
         if let Size { width: Some(width), height: Some(height) } = question.known_dimensions {
             return Size { width, height };
         }
-        let style = std::rc::Rc::clone(&self.mirror[slot].style);
+        let style = std::rc::Rc::clone(&self.layout_tree[slot].style);
         let measure = |_, space: Size<AvailableSpace>| {
             let size = self.measure(slot, space.width);
             Size { width: size.x, height: size.y }
@@ -117,8 +117,8 @@ impl<'a> Solver<'a> {
     }
 
     fn answer(&mut self, slot: Slot, question: LayoutInput) -> Size<f32> {
-        let run = self.mirror.run;
-        let item = &mut self.mirror[slot];
+        let run = self.layout_tree.run;
+        let item = &mut self.layout_tree[slot];
         let is_final = question.run_mode == RunMode::PerformLayout;
         if item.children.is_empty() {
             item.is_dirty = false;
@@ -144,14 +144,14 @@ impl<'a> Solver<'a> {
         }
         let is_grid = item.style.layout.flow == Some(Flow::Grid);
         self.depth += 1;
-        self.mirror.work += 1;
+        self.layout_tree.work += 1;
         let size = match is_grid {
             true => compute_grid_layout(self, taffy_id(slot), question).size,
             false => compute_flexbox_layout(self, taffy_id(slot), question).size,
         };
         self.depth -= 1;
         if self.postponed.is_empty() {
-            let (item, answer) = (&mut self.mirror[slot], Answer { question, size, run });
+            let (item, answer) = (&mut self.layout_tree[slot], Answer { question, size, run });
             if is_final {
                 (item.arranged, item.is_dirty, item.is_unapplied) = (Some(Box::new(answer)), false, true);
             } else {
@@ -165,7 +165,7 @@ impl<'a> Solver<'a> {
     }
 
     fn style(&self, id: taffy::NodeId) -> &taffy::Style {
-        &self.mirror[slot(id)].style.taffy
+        &self.layout_tree[slot(id)].style.taffy
     }
 }
 
@@ -190,15 +190,15 @@ impl taffy::TraversePartialTree for Solver<'_> {
         Self: 'a;
 
     fn child_ids(&self, parent: taffy::NodeId) -> Children<'_> {
-        Children(self.mirror[slot(parent)].children.iter())
+        Children(self.layout_tree[slot(parent)].children.iter())
     }
 
     fn child_count(&self, parent: taffy::NodeId) -> usize {
-        self.mirror[slot(parent)].children.len()
+        self.layout_tree[slot(parent)].children.len()
     }
 
     fn get_child_id(&self, parent: taffy::NodeId, index: usize) -> taffy::NodeId {
-        taffy_id(self.mirror[slot(parent)].children[index])
+        taffy_id(self.layout_tree[slot(parent)].children[index])
     }
 }
 
@@ -214,7 +214,7 @@ impl taffy::LayoutPartialTree for Solver<'_> {
     }
 
     fn set_unrounded_layout(&mut self, id: taffy::NodeId, layout: &taffy::Layout) {
-        let item = &mut self.mirror[slot(id)];
+        let item = &mut self.layout_tree[slot(id)];
         item.origin = Vec2::new(layout.location.x, layout.location.y);
         item.size = Vec2::new(layout.size.width, layout.size.height);
     }

@@ -74,7 +74,7 @@ pub(super) struct Guest {
 }
 
 #[derive(Default)]
-pub(super) struct Mirror {
+pub(super) struct LayoutTree {
     items: Vec<Option<Box<Item>>>,
     pub styles: Styles,
     pub scale: f32,
@@ -95,7 +95,7 @@ pub(super) struct Mirror {
     pub work: u64,
 }
 
-impl std::ops::Index<Slot> for Mirror {
+impl std::ops::Index<Slot> for LayoutTree {
     type Output = Item;
 
     #[inline]
@@ -104,7 +104,7 @@ impl std::ops::Index<Slot> for Mirror {
     }
 }
 
-impl std::ops::IndexMut<Slot> for Mirror {
+impl std::ops::IndexMut<Slot> for LayoutTree {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut Item {
         self.item_mut(slot).expect("lists of children are made anew before they are used")
@@ -116,7 +116,7 @@ pub(super) fn host_of(cx: &Context, node: NodeId) -> Option<NodeId> {
     cx.parent(node).filter(|&parent| cx.canvas_of(parent).ok() == cx.canvas_of(node).ok())
 }
 
-impl Mirror {
+impl LayoutTree {
     #[inline]
     pub fn item(&self, slot: Slot) -> Option<&Item> {
         self.items.get(slot.index())?.as_deref()

@@ -10,7 +10,7 @@ use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Slot};
 use super::window::{FloatingWindow, Form, Presence, WindowClosed, WindowState};
 use super::workspace::{
-    Desks, is_docked, note_change, place_mut, spaces, tree_mut, tree_of, undock, windows,
+    Workspace, is_docked, note_change, place_mut, spaces, tree_mut, tree_of, undock, windows,
 };
 use crate::Arrow;
 
@@ -71,7 +71,7 @@ pub trait Windows: sealed::Sealed {
 /// Makes a window the active one, and the selected tab of its pane.
 pub(super) fn raise(cx: &mut Context, window: NodeId) -> Result {
     tree_mut(cx, window).into_iter().for_each(|tree| tree.select(window));
-    let all = &mut cx.stage_extension_mut::<Desks>().windows;
+    let all = &mut cx.stage_extension_mut::<Workspace>().windows;
     if all.last() == Some(&window) {
         return Ok(());
     }
@@ -142,7 +142,7 @@ impl Windows for Context {
     fn open_window(&mut self, window: NodeId) -> Result {
         on_window(self, window, |cx| {
             show_as(cx, window, cx.get::<FloatingWindow>(window)?.place.form)?;
-            cx.stage_extension_mut::<Desks>().wants_keys = Some(window);
+            cx.stage_extension_mut::<Workspace>().wants_keys = Some(window);
             cx.focus_stage(cx.stage())
         })
     }

@@ -9,10 +9,10 @@ use super::arrangement::ArrangementChanged;
 use super::content;
 use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Entry, side_of};
-use super::grid_background::Paper;
+use super::grid_background::GridBackground;
 use super::paint::{Body, TitleBar};
 use super::window::{BAR, FRAME, FloatingWindow, Form, GRIPS, Parts, Place, Presence};
-use super::workspace::{Desks, note_change, room_on, space_on, spaces, windows};
+use super::workspace::{Workspace, note_change, room_on, space_on, spaces, windows};
 use crate::containers::Divider;
 use crate::{AccessibleLabel, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
 
@@ -38,7 +38,7 @@ pub(super) fn run(cx: &mut Context) {
     let mut next = 0;
     while let Some(&stage) = stages(cx).get(next) {
         next += 1;
-        if extension_of_stage::<Desks>(cx, stage).is_some() {
+        if extension_of_stage::<Workspace>(cx, stage).is_some() {
             _ = cx.in_stage(stage, |cx| {
                 run_stage(cx);
                 lay_papers(cx)
@@ -53,7 +53,7 @@ fn lay_papers(cx: &mut Context) -> Result {
         if let Ok(&FloatingWindow { parts: Parts { paper: Some(paper), view, .. }, .. }) =
             cx.get(windows(cx)[index])
         {
-            wear(cx, paper, Paper::under(cx, view))?;
+            wear(cx, paper, GridBackground::under(cx, view))?;
         }
     }
     Ok(())
@@ -69,7 +69,7 @@ fn is_disturbed(cx: &Context, node: NodeId) -> bool {
 }
 
 fn run_stage(cx: &mut Context) {
-    let Some(Desks { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_extension() else { return };
+    let Some(Workspace { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_extension() else { return };
     if !is_dirty
         && *scale == cx.scale_factor()
         && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
@@ -83,7 +83,7 @@ fn run_stage(cx: &mut Context) {
     canvases.dedup();
     let (rooms, scale) =
         (canvases.iter().map(|&canvas| (canvas, room_on(cx, canvas))).collect(), cx.scale_factor());
-    let desks = cx.stage_extension_mut::<Desks>();
+    let desks = cx.stage_extension_mut::<Workspace>();
     (desks.arranged_for, desks.is_dirty) = ((rooms, scale), false);
     if std::mem::take(&mut desks.is_changed) {
         cx.send(ArrangementChanged);
@@ -94,7 +94,7 @@ fn run_stage(cx: &mut Context) {
             Err(error) => report_fault(cx, cx.node(), "FloatingWindow", "arrange", error),
         }
     }
-    let wanting = cx.stage_extension_mut::<Desks>().wants_keys.take();
+    let wanting = cx.stage_extension_mut::<Workspace>().wants_keys.take();
     let game = wanting.and_then(|window| cx.get::<FloatingWindow>(window).ok()?.stage());
     if let Some(stage) = game.filter(|&stage| !cx.is_stage_paused(stage)) {
         _ = cx.focus_stage(stage);

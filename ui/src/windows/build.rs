@@ -9,7 +9,7 @@ use super::content::{ContentFocused, NextWindowWanted};
 use super::dock_space::DockSpace;
 use super::dock_tree::Entry;
 use super::window::{FloatingWindow, Presence};
-use super::workspace::{Desks, MOST_WINDOWS, note_change, rearrange, windows};
+use super::workspace::{MOST_WINDOWS, Workspace, note_change, rearrange, windows};
 use super::{arrange, chrome, content};
 use crate::containers::DividerMoved;
 use crate::views::ShownBy;
@@ -28,7 +28,7 @@ impl Widget for FloatingWindow {
         cx.listen(node, move |cx, press: &PressWithin| {
             // A press inside has chosen a stage already, which may be one within this window's game.
             if !press.is_through_camera {
-                cx.stage_extension_mut::<Desks>().wants_keys = Some(node);
+                cx.stage_extension_mut::<Workspace>().wants_keys = Some(node);
             }
             raise(cx, node)
         })?;
@@ -80,7 +80,7 @@ impl Component for FloatingWindow {
         let window = cx.get_mut_quietly::<Self>(node)?;
         (window.content, window.given) = (None, None);
         cx.add_widget::<Self>(node)?;
-        cx.stage_extension_mut::<Desks>().windows.push(node);
+        cx.stage_extension_mut::<Workspace>().windows.push(node);
         start_arranging(cx);
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Component for FloatingWindow {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.stage_extension_mut::<Desks>().windows.retain(|&other| other != node);
+        cx.stage_extension_mut::<Workspace>().windows.retain(|&other| other != node);
         note_change(cx);
         cx.despawn_children(node);
         content::close(cx, node)
@@ -110,7 +110,7 @@ impl Component for FloatingWindow {
 
 impl Widget for DockSpace {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        cx.stage_extension_mut::<Desks>().spaces.push(node);
+        cx.stage_extension_mut::<Workspace>().spaces.push(node);
         start_arranging(cx);
         cx.listen(node, move |cx, moved: &DividerMoved| {
             if let Some(Entry::Split { share, .. }) =
@@ -141,7 +141,7 @@ impl Component for DockSpace {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.stage_extension_mut::<Desks>().spaces.retain(|&other| other != node);
+        cx.stage_extension_mut::<Workspace>().spaces.retain(|&other| other != node);
         note_change(cx);
         Ok(())
     }

@@ -13,9 +13,9 @@ const MOST_LINES: u16 = 512;
 
 /// The canvas's extent, and the way from it into the viewport's box. With `None` there is nothing to draw.
 #[derive(PartialEq)]
-pub(super) struct Paper(Option<(Rect, Affine2)>);
+pub(super) struct GridBackground(Option<(Rect, Affine2)>);
 
-impl Paper {
+impl GridBackground {
     pub fn under(cx: &Context, view: NodeId) -> Self {
         let sheet = cx.get::<Viewport>(view).ok().and_then(|viewport| {
             let canvas = cx.canvas(viewport.canvas()).ok().filter(|it| !it.background().is_opaque())?;
@@ -25,7 +25,7 @@ impl Paper {
     }
 }
 
-impl Component for Paper {
+impl Component for GridBackground {
     fn paint(&self, painter: &mut Painter<'_>) {
         let (Some((extent, placement)), theme, bounds) = (self.0, painter.theme(), painter.bounds()) else {
             return;

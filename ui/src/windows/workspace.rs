@@ -11,7 +11,7 @@ use super::window::{FloatingWindow, Place};
 pub(super) const MOST_WINDOWS: usize = 1024;
 
 #[derive(Default)]
-pub(super) struct Desks {
+pub(super) struct Workspace {
     /// From the one used longest ago to the active one.
     pub windows: Vec<NodeId>,
     pub spaces: Vec<NodeId>,
@@ -25,21 +25,21 @@ pub(super) struct Desks {
 }
 
 pub(super) fn windows(cx: &Context) -> &[NodeId] {
-    cx.stage_extension::<Desks>().map_or(&[], |desks| &desks.windows)
+    cx.stage_extension::<Workspace>().map_or(&[], |desks| &desks.windows)
 }
 
 pub(super) fn spaces(cx: &Context) -> &[NodeId] {
-    cx.stage_extension::<Desks>().map_or(&[], |desks| &desks.spaces)
+    cx.stage_extension::<Workspace>().map_or(&[], |desks| &desks.spaces)
 }
 
 /// Has this stage's windows arranged again when the world next settles.
 pub(super) fn rearrange(cx: &mut Context) {
-    cx.stage_extension_mut::<Desks>().is_dirty = true;
+    cx.stage_extension_mut::<Workspace>().is_dirty = true;
     settle_again(cx);
 }
 
 pub(super) fn note_change(cx: &mut Context) {
-    cx.stage_extension_mut::<Desks>().is_changed = true;
+    cx.stage_extension_mut::<Workspace>().is_changed = true;
     rearrange(cx);
 }
 
@@ -49,7 +49,7 @@ pub(super) fn place_mut(cx: &mut Context, window: NodeId) -> Result<&mut Place> 
 }
 
 pub(super) fn space_on(cx: &Context, canvas: CanvasId) -> Option<NodeId> {
-    let desks = extension_of_stage::<Desks>(cx, cx.canvas(canvas).ok()?.stage())?;
+    let desks = extension_of_stage::<Workspace>(cx, cx.canvas(canvas).ok()?.stage())?;
     let is_on_it = |&space: &NodeId| cx.has::<DockSpace>(space) && cx.canvas_of(space).ok() == Some(canvas);
     desks.spaces.iter().copied().find(is_on_it)
 }

@@ -8,7 +8,7 @@ use viewfinder_input::{Actions, Bindings};
 
 use super::disk::{Change, Content};
 use super::format::{Save, SaveError, SaveFailed, check_name, decode, encode, folder_name};
-use super::store::Keeper;
+use super::store::SaveStore;
 use crate::sealed::Sealed;
 
 /// Keeps values between runs. Implemented for [`Context`].
@@ -77,7 +77,7 @@ fn change(cx: &mut Context, key: String, change: Change) {
         Change::Write { text, .. } => Content::Text(text.clone()),
         Change::SetAside | Change::Delete => Content::Nothing,
     };
-    cx.extension_mut::<Keeper>().change(&key, change);
+    cx.extension_mut::<SaveStore>().change(&key, change);
     cx.extension_mut::<Known>().0.insert(key, content);
 }
 
@@ -92,9 +92,10 @@ impl Saves for Context {
     }
 
     fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError> {
-        let (key, keeper) = (key_of(self, name)?, self.extension_mut::<Keeper>().clone());
+        let (key, save_store) = (key_of(self, name)?, self.extension_mut::<SaveStore>().clone());
         let result =
-            match self.extension_mut::<Known>().0.entry(key.clone()).or_insert_with(|| keeper.read(&key)) {
+            match self.extension_mut::<Known>().0.entry(key.clone()).or_insert_with(|| save_store.read(&key))
+            {
                 Content::Nothing => Ok(None),
                 Content::Text(text) => decode(name, text).map(Some),
                 Content::Garbled(cause) => {

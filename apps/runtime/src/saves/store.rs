@@ -38,9 +38,9 @@ struct State {
 
 /// Shared by a session and its world. The default keeps saves in memory.
 #[derive(Clone, Default)]
-pub(crate) struct Keeper(Rc<RefCell<State>>);
+pub(crate) struct SaveStore(Rc<RefCell<State>>);
 
-impl Keeper {
+impl SaveStore {
     pub fn new(folder: Option<PathBuf>) -> Self {
         Self(Rc::new(RefCell::new(State { folder, ..State::default() })))
     }

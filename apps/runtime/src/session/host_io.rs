@@ -13,13 +13,13 @@ use viewfinder_input::InputEvent;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::devtools::edit;
-use crate::saves::store::{self, Keeper, usual_folder};
+use crate::saves::store::{self, SaveStore, usual_folder};
 use crate::sound::Outlets;
 
 const ASSET: &str = "viewfinder.asset";
 
-pub(crate) struct Outside {
-    saves: Keeper,
+pub(crate) struct HostIo {
+    saves: SaveStore,
     /// Set once there is a window. From then on loads arrive when they are ready.
     waker: Rc<OnceCell<HostWaker>>,
     pub sound: Outlets,
@@ -44,21 +44,21 @@ pub(crate) fn apply(world: &mut World, event: &InputEvent) -> Option<PathBuf> {
     None
 }
 
-impl Outside {
+impl HostIo {
     pub fn new(settings: &Settings, options: &Options) -> Self {
         let name = settings.save_name.as_ref().unwrap_or(&settings.title);
         let folder = options.saves.clone().or_else(|| usual_folder(name).filter(|_| !options.headless));
         if folder.is_none() && !options.headless {
             tracing::warn!("there is no home folder, so saves will not be kept; pass --saves FOLDER");
         }
-        Self { saves: Keeper::new(folder), waker: Rc::default(), sound: Outlets::default() }
+        Self { saves: SaveStore::new(folder), waker: Rc::default(), sound: Outlets::default() }
     }
 
     /// What connects a world, at its start and after every reset.
     pub fn setup(&self) -> impl Fn(&mut Context) -> Result + 'static {
         let (saves, waker) = (self.saves.clone(), Rc::clone(&self.waker));
         move |cx| {
-            *cx.extension_mut::<Keeper>() = saves.clone();
+            *cx.extension_mut::<SaveStore>() = saves.clone();
             let saves = saves.clone();
             set_replay_check(cx, move || saves.is_replaying());
             host_assets(cx);

@@ -28,7 +28,7 @@ use crate::recording::format::Ending;
 use crate::recording::header::Header;
 use crate::recording::recorder::Recorder;
 use crate::recording::tape::Tape;
-use crate::session::host_io::Outside;
+use crate::session::host_io::HostIo;
 use crate::{limits, scene_files};
 
 /// Where copied text goes.
@@ -56,7 +56,7 @@ pub(crate) struct Session {
     pub requests: HostRequests,
     /// Whether any hook has failed.
     pub has_failed: bool,
-    pub outside: Outside,
+    pub host_io: HostIo,
     /// While there is one, it is the world's only input.
     pub tape: Option<Tape>,
     /// How a replay first differed from its recording.
@@ -81,9 +81,9 @@ impl Session {
             .size(size.x, size.y)
             .scale_factor(scale)
             .tick_rate(settings.tick_rate);
-        let mut outside = Outside::new(settings, options);
-        replay.iter().for_each(|(_, tape)| outside.begin_replay(&tape.events()));
-        builder = builder.setup(outside.setup()).setup(scene_files::install).setup(close::install).setup(
+        let mut host_io = HostIo::new(settings, options);
+        replay.iter().for_each(|(_, tape)| host_io.begin_replay(&tape.events()));
+        builder = builder.setup(host_io.setup()).setup(scene_files::install).setup(close::install).setup(
             move |cx| {
                 *cx.extension_mut::<Given>() = given.clone();
                 Ok(())
@@ -103,7 +103,7 @@ impl Session {
             clipboard: Box::new(String::new()),
             requests: HostRequests::default(),
             has_failed: false,
-            outside,
+            host_io,
             tape: None,
             divergence: None,
             recorder: None,
@@ -163,7 +163,7 @@ impl Session {
             let next = self.tape.as_ref().map(Tape::next_tick);
             if next.is_none() {
                 self.release_replayed_input();
-                self.outside.await_loads(&self.world).for_each(|event| self.dispatch(event));
+                self.host_io.await_loads(&self.world).for_each(|event| self.dispatch(event));
             }
             let left = match next {
                 // Loads that those caused arrive a tick later.
@@ -203,7 +203,7 @@ impl Session {
             }
         }
         if self.tape.is_some() {
-            self.outside.sound.follow(&self.world);
+            self.host_io.sound.follow(&self.world);
         }
     }
 
@@ -228,7 +228,7 @@ impl Session {
         if self.tape.is_some() {
             return;
         }
-        self.outside.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
+        self.host_io.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
         self.requests = HostRequests::take(&mut self.world);
         if let Some(text) = self.requests.copied.take() {
             self.clipboard.write(text);
@@ -285,7 +285,7 @@ impl Session {
             }
         }
         self.world.unload();
-        self.outside.flush();
+        self.host_io.flush();
         self.serve();
     }
 }

@@ -85,7 +85,7 @@ impl Session {
         let Some(tape) = self.tape.take() else { return };
         let is_where_left = tape.source.is_none() && self.world.elapsed_ticks() >= tape.last_tick;
         self.owes_release |= tape.has_missed_input || !is_where_left;
-        self.outside.end_replay(&self.world, &self.log);
+        self.host_io.end_replay(&self.world, &self.log);
         self.requests = HostRequests::take(&mut self.world);
         self.recorder.iter_mut().for_each(|recorder| recorder.branch(&self.world, self.events));
     }
@@ -115,7 +115,7 @@ impl Session {
         let tape = self.tape.get_or_insert_with(|| Tape::new(Vec::new(), now, None));
         tape.wind_back(&std::mem::take(&mut self.log));
         self.events = 0;
-        self.outside.begin_replay(&tape.events());
+        self.host_io.begin_replay(&tape.events());
         self.world.reset(self.world.seed());
         self.play_due();
         Ok(())

@@ -59,7 +59,7 @@ impl Session {
         self.world.unload();
         let leaks = leaks(&mut self.world);
         // What the old run has yet to be told is no business of the new one's.
-        self.outside.exchange(&self.world);
+        self.host_io.exchange(&self.world);
         self.world.reset(seed);
         (self.log, self.events, self.owes_release) = (EventLog::default(), 0, false);
         self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.world));

@@ -13,7 +13,7 @@ impl Harness {
         let mut samples = Vec::new();
         self.act(|session, _| {
             let (start, rate) = (session.world.elapsed_ticks(), u64::from(session.world.tick_rate()));
-            let kept = session.outside.sound.offline.take().filter(|&(_, tick)| tick == start);
+            let kept = session.host_io.sound.offline.take().filter(|&(_, tick)| tick == start);
             let mut mixer = kept.map_or_else(Mixer::new, |(mixer, _)| mixer);
             for tick in 1..=ticks {
                 mixer.follow(&session.world);
@@ -22,7 +22,7 @@ impl Harness {
                 mixer.tap().fill(samples[heard..].as_flattened_mut(), 2, Sound::SAMPLE_RATE);
                 session.run_ticks(1);
             }
-            session.outside.sound.offline = Some((mixer, session.world.elapsed_ticks()));
+            session.host_io.sound.offline = Some((mixer, session.world.elapsed_ticks()));
             Ok(())
         });
         samples

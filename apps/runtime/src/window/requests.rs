@@ -5,11 +5,11 @@ use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::window::{CursorGrabMode, CursorIcon, Window};
 
 #[derive(Default)]
-pub(super) struct Mirror {
+pub(super) struct WindowRequests {
     applied: HostRequests,
 }
 
-impl Mirror {
+impl WindowRequests {
     pub fn apply(&mut self, window: &Window, wanted: &HostRequests, scale_factor: f32) {
         let had = &self.applied;
         if (wanted.cursor, wanted.is_pointer_locked) != (had.cursor, had.is_pointer_locked) {

@@ -17,7 +17,7 @@ use winit::window::{Window, WindowId};
 use super::access::Access;
 use super::clipboard::SystemClipboard;
 use super::placement::Placement;
-use super::requests::Mirror;
+use super::requests::WindowRequests;
 use super::translate::Translator;
 use crate::app::cli::Options;
 use crate::app::close;
@@ -78,7 +78,7 @@ pub(crate) fn run(
     }
     let proxy = std::sync::Mutex::new(event_loop.create_proxy());
     let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(Wake::Files).is_ok());
-    session.outside.go_live(&session.world, Arc::new(wake));
+    session.host_io.go_live(&session.world, Arc::new(wake));
     session.clipboard = Box::<SystemClipboard>::default();
     let mut looper = Looper {
         proxy: event_loop.create_proxy(),
@@ -110,7 +110,7 @@ struct Open {
     screen: Screen,
     access: Access,
     window: Arc<Window>,
-    mirror: Mirror,
+    mirror: WindowRequests,
     placement: Placement,
     pixels: PhysicalSize<u32>,
     is_occluded: bool,
@@ -179,7 +179,7 @@ impl Looper<'_> {
         event_loop.listen_device_events(DeviceEvents::WhenFocused);
         let (pixels, next_frame, frame_period) =
             (window.inner_size(), Instant::now(), self.frame_period(&window));
-        let (mirror, placement) = (Mirror::default(), Placement::of(&window));
+        let (mirror, placement) = (WindowRequests::default(), Placement::of(&window));
         self.open = Some(Open {
             screen,
             access,

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, DVec2, Vec2, Vec4};
 
-use super::{Brush, is_upright, quad_over};
+use super::{Batcher, is_upright, quad_over};
 use crate::Rect;
 use crate::compose::damage::nearest;
 use crate::draw::color::Color;
@@ -16,7 +16,7 @@ const THINNEST_SNAPPED: f32 = 4.0;
 /// An edge this near a pixel's centre is snapped outward, so that a rounding error opens no gap beside a camera.
 const TIE: f32 = 0.01;
 
-impl Brush {
+impl Batcher {
     #[inline]
     pub fn block(&mut self, block: &Block, transform: Affine2) {
         let colors = block.fill.0.map(Color::premultiplied);

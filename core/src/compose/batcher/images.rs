@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::{Brush, NEAREST, quad_over, sides};
+use super::{Batcher, NEAREST, quad_over, sides};
 use crate::Rect;
 use crate::compose::gpu_resources::ImageTexture;
 use crate::draw::color::Color;
@@ -18,7 +18,7 @@ const MINIFIED: f32 = 1.25;
 /// A part of an image takes a quad for each tile. Across and down, more tiles than this are drawn as this many.
 const MAX_TILES: f32 = 256.0;
 
-impl Brush {
+impl Batcher {
     /// Also notes where the image is drawn, so that a change to it damages that place.
     #[inline]
     pub(super) fn use_image(&mut self, image: &Image) -> ImageTexture {
@@ -26,13 +26,13 @@ impl Brush {
             Some((id, rect)) if *id == image.id() => *rect = rect.union(self.clipping.rect),
             _ => self.images_drawn.push((image.id(), self.clipping.rect)),
         }
-        self.residents.image(image, false, &mut self.frame)
+        self.gpu_resources.image(image, false, &mut self.frame)
     }
 
     #[inline]
     pub fn image(&mut self, rect: Rect, look: &ImageLook, transform: Affine2) {
         let texture = self.use_image(&look.image);
-        if let Some(&(_, borrowed)) = self.residents.borrowed.iter().find(|it| it.0 == look.image.id()) {
+        if let Some(&(_, borrowed)) = self.gpu_resources.borrowed.iter().find(|it| it.0 == look.image.id()) {
             let [min, max] = [borrowed.share.min, borrowed.share.max].map(|at| rect.min + at * rect.size());
             let quad = Quad { uv: sides(borrowed.uv), ..quad_over(Rect { min, max }, transform, [255; 4]) };
             let sampler = Sampler { filter: SamplerFilter::Linear, wrap: SamplerWrap::Clamp };
@@ -42,7 +42,7 @@ impl Brush {
         let zoom = Vec2::new(transform.x_axis.length_squared(), transform.y_axis.length_squared());
         let texels = source.size() * look.tiles / rect.size();
         let filter = if look.mipmapped || (texels * texels).cmpgt(zoom * MINIFIED * MINIFIED).any() {
-            self.residents.image(&look.image, true, &mut self.frame);
+            self.gpu_resources.image(&look.image, true, &mut self.frame);
             SamplerFilter::Mipmapped
         } else if look.pixelated {
             SamplerFilter::Nearest
@@ -113,7 +113,7 @@ impl Brush {
         let (texture, sampler) = mesh.image.as_ref().map_or((None, NEAREST), |image| {
             self.use_image(image);
             let wrap = if mesh.repeats { SamplerWrap::Repeat } else { SamplerWrap::Clamp };
-            let texture = self.residents.image(image, true, &mut self.frame);
+            let texture = self.gpu_resources.image(image, true, &mut self.frame);
             (Some(texture.id), Sampler { filter: SamplerFilter::Mipmapped, wrap })
         });
         let vertices = mesh.vertices.iter().map(|vertex| Vertex {

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::{Brush, LINEAR, NEAREST, quad_over};
+use super::{Batcher, LINEAR, NEAREST, quad_over};
 use crate::Rect;
 use crate::compose::atlas::{GlyphKey, LARGEST_BITMAP, OUTLINE_SIZE, STEPS};
 use crate::draw::color::Color;
@@ -16,7 +16,7 @@ const OVERSAMPLING: f32 = 1.5;
 /// How many font sizes from its origin a glyph's ink is taken to reach, to pass over those out of sight.
 const REACH: f32 = 4.0;
 
-impl Brush {
+impl Batcher {
     pub(super) fn glyphs(&mut self, run: &GlyphRun, origin: Vec2, color: Color, transform: Affine2) {
         let (x_axis, y_axis) = (transform.x_axis, transform.y_axis);
         let zoom = x_axis.length().max(y_axis.length());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine2, DAffine2, DVec2, UVec2, Vec2};
 
-use super::{Brush, is_upright, sides};
+use super::{Batcher, is_upright, sides};
 use crate::Rect;
 use crate::draw::tiles::{EMPTY, Tiles};
 use crate::frame::data::Quad;
@@ -19,7 +19,7 @@ const RUN: u32 = 16;
 /// With more texels than this to a pixel, a smaller copy of the sheet is read.
 const MINIFIED: f64 = 1.5;
 
-impl Brush {
+impl Batcher {
     pub(super) fn tiles(&mut self, tiles: &Tiles, transform: Affine2) {
         // From cells to pixels. Far into a large map, `f32` would open gaps between tiles.
         let to_target = transform.as_daffine2() * DAffine2::from_scale(tiles.tile_size.as_dvec2());

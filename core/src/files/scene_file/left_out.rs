@@ -65,16 +65,16 @@ pub(super) fn left_out_of(cx: &Context, registry: &Registry, node: NodeId) -> Ve
     let columns = cx.entry(node).into_iter().flat_map(|entry| &entry.columns).copied();
     let marks = [type_name::<Unsaved>(), type_name::<HeldInactive>()];
     let components = columns
-        .filter(|&column| cx.by_hand.has(column, Slot::of(node)))
+        .filter(|&column| cx.explicit_components.has(column, Slot::of(node)))
         .map(|column| cx.component_hooks()[usize::from(column)].name)
         .filter(|name| !registry.writers.contains_key(name) && !marks.contains(name))
         .map(|name| format!("the component {}", short(name)));
     // Timers, tweens and the like go by a description instead of a type.
-    let behaviours = cx.behaviours_added_by_hand(node).map(|name| match name.contains("::") {
+    let behaviours = cx.behaviours_added_explicitly(node).map(|name| match name.contains("::") {
         true => format!("the behaviour {}", short(name)),
         false => name.to_owned(),
     });
-    let listeners = cx.listeners_added_by_hand(node).map(|name| format!("a listener for {}", short(name)));
+    let listeners = cx.listeners_added_explicitly(node).map(|name| format!("a listener for {}", short(name)));
     let checks = cx.extension::<Checks>().into_iter().flat_map(|checks| &checks.0);
     let noted = with_writing(|state| std::mem::take(&mut state.noted)).unwrap_or_default();
     let others = checks.filter_map(|check| check(cx, node)).chain(noted).map(str::to_owned);

@@ -41,7 +41,7 @@ pub(super) struct Writing {
     /// A label for each node that is written, and whether it was used.
     pub labels: HashMap<NodeId, (String, bool)>,
     /// The nodes that were named but are not written.
-    pub strangers: Vec<NodeId>,
+    pub unwritten: Vec<NodeId>,
     /// What the components said that they left out.
     pub noted: Vec<&'static str>,
     pub screen: CanvasId,
@@ -143,7 +143,7 @@ impl Serialize for NodeId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         write(serializer, |state| {
             let Some((label, is_used)) = state.labels.get_mut(self) else {
-                state.strangers.push(*self);
+                state.unwritten.push(*self);
                 return Ok(String::new());
             };
             *is_used = true;

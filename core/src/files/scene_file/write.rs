@@ -129,8 +129,8 @@ fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Re
     fields.add_unless("visible", cx.is_self_visible(node), true)?;
     for (name, write) in component_names(cx, node).filter_map(|kind| registry.writers.get(kind)) {
         let text = write(cx, node, name);
-        let strangers = with_writing(|state| std::mem::take(&mut state.strangers)).unwrap_or_default();
-        let text = match strangers.into_iter().find(|&other| cx.is_alive(other)) {
+        let unwritten = with_writing(|state| std::mem::take(&mut state.unwritten)).unwrap_or_default();
+        let text = match unwritten.into_iter().find(|&other| cx.is_alive(other)) {
             Some(other) => {
                 Err(Error::other(format!("it refers to {}, which is not written", call(cx, other))))
             }
@@ -232,7 +232,7 @@ impl Context {
             assets: self.assets().clone(),
             folder: path.as_ref().parent().unwrap_or(Path::new("")).to_owned(),
             labels: labels(self, &nodes),
-            strangers: Vec::new(),
+            unwritten: Vec::new(),
             noted: Vec::new(),
             screen: self.screen(),
             canvases: Vec::new(),

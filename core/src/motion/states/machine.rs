@@ -241,10 +241,10 @@ fn call(cx: &mut Context, node: NodeId, index: usize, name: &'static str, hook: 
     let scope = Scope { behaviour: Some(driver), ..cx.scope_of(&cx.tree[Slot::of(node)]) };
     let succeeded = cx.run_hook(scope, kind, name, |cx| hook(state.as_mut(), cx));
     // The state goes back also to a node that the hook despawned, since it has yet to exit.
-    let outer = std::mem::replace(&mut cx.departing, node);
+    let outer = std::mem::replace(&mut cx.removing, node);
     if let Some(machine) = working(cx, node) {
         machine.stack[index].state = Some(state);
         machine.has_failed = !succeeded;
     }
-    cx.departing = outer;
+    cx.removing = outer;
 }

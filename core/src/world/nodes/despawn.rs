@@ -63,7 +63,7 @@ impl Context {
             node.set(flag::DEAD, true);
             self.dead.push(node.id);
             self.tree.permit_moves(slot, false);
-            self.tree.feeds.mark(slot, Change::ALL);
+            self.tree.change_lists.mark(slot, Change::ALL);
             self.unlink_camera(slot);
             next = self.tree.after(slot, root);
         }
@@ -83,11 +83,11 @@ impl Context {
         let count = self.dead.len();
         for index in 0..count {
             let node = self.dead[index];
-            self.departing = node;
+            self.removing = node;
             self.retire_behaviours(node);
             self.run_detached_hooks(node);
         }
-        self.departing = NodeId::default();
+        self.removing = NodeId::default();
         // A dead node's parent is freed no earlier than it, so its hooks could still ask where it was.
         for index in 0..count {
             let node = self.dead[index];

@@ -46,8 +46,8 @@ impl Context {
         self.tree.link(slot, parent, Slot::NONE);
         self.tree.inherit(slot, Change::RESTACKED);
         let node = self.tree[slot].id;
-        let is_part = self.tree[parent].id == self.furnishing || self.tree[parent].has(flag::ROOT);
-        if is_part && self.is_furnishing() {
+        let is_part = self.tree[parent].id == self.hooked_node || self.tree[parent].has(flag::ROOT);
+        if is_part && self.is_in_component_hook() {
             self.insert_component(node, Unsaved)?;
         }
         Ok(node)

@@ -164,7 +164,7 @@ impl Context {
         if entry.posture.pivot != Vec2::ZERO {
             self.begin_move(slot);
         }
-        self.tree.feeds.mark(slot, Change::RESIZED | Change::REPAINTED | Change::RESHAPED);
+        self.tree.change_lists.mark(slot, Change::RESIZED | Change::REPAINTED | Change::RESHAPED);
         Ok(())
     }
 

@@ -45,10 +45,10 @@ impl std::ops::BitOr for Change {
 
 /// Names one reader's list of changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FeedId(usize);
+pub struct ChangeListId(usize);
 
-/// Keyed by slot, so that a feed that nobody reads stays as small as the arena.
-struct Feed {
+/// Keyed by slot, so that a list that nobody reads stays as small as the arena.
+struct ChangeList {
     interest: Change,
     marks: Vec<Change>,
     slots: Vec<Slot>,
@@ -57,7 +57,7 @@ struct Feed {
     lease: Option<std::sync::Weak<()>>,
 }
 
-impl Feed {
+impl ChangeList {
     #[inline]
     fn mark(&mut self, slot: Slot, change: Change) {
         let change = Change(change.0 & self.interest.0);
@@ -77,37 +77,44 @@ impl Feed {
 }
 
 #[derive(Default)]
-pub(crate) struct Feeds {
-    feeds: Vec<Feed>,
+pub(crate) struct ChangeLists {
+    change_lists: Vec<ChangeList>,
     has_activity: bool,
 }
 
-impl Feeds {
-    pub fn subscribe(&mut self, interest: Change, existing: impl Iterator<Item = Slot>) -> FeedId {
-        let mut feed =
-            Feed { interest, marks: Vec::new(), slots: Vec::new(), growth: Growth::default(), lease: None };
-        existing.for_each(|slot| feed.mark(slot, Change::ALL));
-        let is_abandoned = |feed: &Feed| feed.lease.as_ref().is_some_and(|lease| lease.strong_count() == 0);
-        if let Some(index) = self.feeds.iter().position(is_abandoned) {
-            self.feeds[index] = feed;
-            return FeedId(index);
+impl ChangeLists {
+    pub fn subscribe(&mut self, interest: Change, existing: impl Iterator<Item = Slot>) -> ChangeListId {
+        let mut change_list = ChangeList {
+            interest,
+            marks: Vec::new(),
+            slots: Vec::new(),
+            growth: Growth::default(),
+            lease: None,
+        };
+        existing.for_each(|slot| change_list.mark(slot, Change::ALL));
+        let is_abandoned = |change_list: &ChangeList| {
+            change_list.lease.as_ref().is_some_and(|lease| lease.strong_count() == 0)
+        };
+        if let Some(index) = self.change_lists.iter().position(is_abandoned) {
+            self.change_lists[index] = change_list;
+            return ChangeListId(index);
         }
-        self.feeds.push(feed);
-        FeedId(self.feeds.len() - 1)
+        self.change_lists.push(change_list);
+        ChangeListId(self.change_lists.len() - 1)
     }
 
-    /// Once the result is dropped, the feed goes to the next subscriber.
-    pub fn lease(&mut self, feed: FeedId) -> std::sync::Arc<()> {
+    /// Once the result is dropped, the list goes to the next subscriber.
+    pub fn lease(&mut self, change_list: ChangeListId) -> std::sync::Arc<()> {
         let lease = std::sync::Arc::new(());
-        self.feeds[feed.0].lease = Some(std::sync::Arc::downgrade(&lease));
+        self.change_lists[change_list.0].lease = Some(std::sync::Arc::downgrade(&lease));
         lease
     }
 
     #[inline]
     pub fn mark(&mut self, slot: Slot, change: Change) {
         self.has_activity = true;
-        for feed in &mut self.feeds {
-            feed.mark(slot, change);
+        for change_list in &mut self.change_lists {
+            change_list.mark(slot, change);
         }
     }
 
@@ -117,13 +124,13 @@ impl Feeds {
     }
 
     #[inline]
-    pub fn is_pending(&self, feed: FeedId) -> bool {
-        self.feeds.get(feed.0).is_some_and(|feed| !feed.slots.is_empty())
+    pub fn is_pending(&self, change_list: ChangeListId) -> bool {
+        self.change_lists.get(change_list.0).is_some_and(|change_list| !change_list.slots.is_empty())
     }
 
-    pub fn take(&mut self, feed: FeedId, changes: &mut Vec<(Slot, Change)>) {
+    pub fn take(&mut self, change_list: ChangeListId, changes: &mut Vec<(Slot, Change)>) {
         changes.clear();
-        if let Some(Feed { marks, slots, growth, .. }) = self.feeds.get_mut(feed.0) {
+        if let Some(ChangeList { marks, slots, growth, .. }) = self.change_lists.get_mut(change_list.0) {
             changes.extend(slots.drain(..).map(|slot| (slot, std::mem::take(&mut marks[slot.index()]))));
             if growth.is_burst(marks.len()) {
                 slots.shrink_to_fit();

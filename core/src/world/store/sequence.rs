@@ -41,7 +41,7 @@ impl Tree {
     fn renumber(&mut self, slot: Slot, sequence: u64) {
         self[slot].sequence = sequence;
         // The order is as it was, so nothing is repainted; but the pick index keeps copies of these numbers.
-        self.feeds.mark(slot, Change::RESHAPED);
+        self.change_lists.mark(slot, Change::RESHAPED);
     }
 
     /// The node just before `slot` in tree order.

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
-use super::change_lists::{Change, Feeds};
+use super::change_lists::{Change, ChangeLists};
 use super::node::{Node, flag};
 use super::pose::{Position, Posture};
 use super::prefetch::{LOOK_AHEAD, prefetch};
@@ -22,7 +22,7 @@ pub(crate) struct Tree {
     pub top: Slot,
     /// The nodes whose positions are marked as moved.
     moved: Vec<Slot>,
-    pub feeds: Feeds,
+    pub change_lists: ChangeLists,
     growth: Growth,
 }
 
@@ -50,7 +50,7 @@ impl Tree {
             positions: Vec::new(),
             top: Slot::NONE,
             moved: Vec::new(),
-            feeds: Feeds::default(),
+            change_lists: ChangeLists::default(),
             growth: Growth::default(),
         };
         let top = tree.allocate(StageId::default(), SceneId::default());
@@ -88,9 +88,9 @@ impl Tree {
         self.nodes.iter().filter(|node| !node.has(flag::DEAD))
     }
 
-    pub fn subscribe(&mut self, interest: Change) -> super::change_lists::FeedId {
+    pub fn subscribe(&mut self, interest: Change) -> super::change_lists::ChangeListId {
         let living = self.nodes.iter().filter(|node| !node.has(flag::DEAD));
-        self.feeds.subscribe(interest, living.map(|node| Slot::of(node.id)))
+        self.change_lists.subscribe(interest, living.map(|node| Slot::of(node.id)))
     }
 
     pub fn allocate(&mut self, stage: StageId, scene: SceneId) -> Slot {
@@ -104,7 +104,7 @@ impl Tree {
         }
         self[slot] = Node::new(id, stage, scene);
         self.mark_moved(slot);
-        self.feeds.mark(slot, Change::ALL);
+        self.change_lists.mark(slot, Change::ALL);
         slot
     }
 
@@ -127,7 +127,7 @@ impl Tree {
             Some(before) => self[before].previous = slot,
             None => self[parent].last_child = slot,
         }
-        self.feeds.mark(parent, Change::CHILDREN);
+        self.change_lists.mark(parent, Change::CHILDREN);
         self.assign_sequence(slot);
     }
 
@@ -143,7 +143,7 @@ impl Tree {
             None => self[parent].last_child = previous,
         }
         (self[slot].previous, self[slot].next) = (Slot::NONE, Slot::NONE);
-        self.feeds.mark(parent, Change::CHILDREN);
+        self.change_lists.mark(parent, Change::CHILDREN);
     }
 
     /// The node after `slot` in tree order, within the subtree of `root`.
@@ -178,7 +178,7 @@ impl Tree {
     pub fn mark_subtree(&mut self, root: Slot, change: Change) {
         let mut next = Some(root);
         while let Some(slot) = next {
-            self.feeds.mark(slot, change);
+            self.change_lists.mark(slot, change);
             next = self.after(slot, root);
         }
     }
@@ -213,7 +213,7 @@ impl Tree {
                 node.order = order;
             }
             node.group = group;
-            self.feeds.mark(slot, change);
+            self.change_lists.mark(slot, change);
             next = self.after(slot, root);
         }
     }
@@ -315,7 +315,7 @@ impl Tree {
                 let node = &mut self[slot];
                 if world != node.world() {
                     node.world = [world.matrix2.x_axis, world.matrix2.y_axis, world.translation];
-                    self.feeds.mark(slot, Change::MOVED);
+                    self.change_lists.mark(slot, Change::MOVED);
                 }
                 next = self.after(slot, root);
             }

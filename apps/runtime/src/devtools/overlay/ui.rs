@@ -44,7 +44,7 @@ struct Page {
     thumbnails: Vec<Thumbnail>,
 }
 
-pub(super) struct Face {
+pub(super) struct OverlayUi {
     pub world: World,
     pub root: NodeId,
     marks: NodeId,
@@ -56,7 +56,7 @@ pub(super) struct Face {
     page: Page,
 }
 
-impl Face {
+impl OverlayUi {
     pub fn new(app: &Context, model: &Model) -> Result<Self> {
         let size = app.screen_size();
         let mut world =

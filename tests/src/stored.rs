@@ -33,7 +33,7 @@ fn form(cx: &mut Context) -> Result {
     cx.spawn(()).name(format!("level {level}"));
     cx.embed_asset("theme.ron", include_bytes!("../stored/0.1/theme.ron"));
     let theme = cx.load::<Theme>("theme.ron");
-    cx.spawn(theme).try_id().map(drop)
+    cx.spawn(theme).finish()
 }
 
 #[track_caller]

@@ -134,8 +134,7 @@ mod tests {
                 cx.spawn(TextField::default());
                 cx.spawn(Picture::new(&Image::new(4, 4, Color::RED)?));
                 cx.spawn(Text::new("Mono").font(Font::MONOSPACE));
-                cx.spawn(Section::new("More"))
-                    .children(|cx| cx.spawn(Separator::default()).try_id().map(drop))?;
+                cx.spawn(Section::new("More")).children(|cx| cx.spawn(Separator::default()).finish())?;
                 Ok(())
             });
             column.map(drop)
@@ -147,9 +146,7 @@ mod tests {
     fn containers_and_views_come_back_without_doubled_parts() {
         let app = Harness::new(|cx: &mut Context| {
             let two = |cx: &mut Context| {
-                (0..2).try_for_each(|_| {
-                    cx.spawn((Panel::new(), Layout::new().height(200.0))).try_id().map(drop)
-                })
+                (0..2).try_for_each(|_| cx.spawn((Panel::new(), Layout::new().height(200.0))).finish())
             };
             let size = || Layout::new().size(300.0, 100.0);
             cx.spawn((Tabs::new(["A", "B"]).with_value(1), size())).children(two)?;
@@ -158,7 +155,7 @@ mod tests {
             let map = cx.add_canvas(900.0, 900.0)?;
             let view = cx.spawn((Viewport::new(map), size())).id();
             cx.spawn(Minimap::of(map).following(view));
-            cx.spawn(Dialog::new("Sure?")).try_id().map(drop)
+            cx.spawn(Dialog::new("Sure?")).finish()
         });
         let second = start(written(&app));
         assert_eq!(export(&app).left_out, []);
@@ -175,7 +172,7 @@ mod tests {
             cx.spawn((body(), Steering::arrive(leader, 1.0))).at_xyz(-4.0, 1.0, 3.0);
             cx.spawn(Follower::new(leader).offset(Vec3::Y).share(0.3)).name("follower");
             cx.spawn((Eye::default(), Orbit::around(leader).arm(9.0)));
-            cx.spawn((Text::new("Leader"), Anchor3d::to(leader))).try_id().map(drop)
+            cx.spawn((Text::new("Leader"), Anchor3d::to(leader))).finish()
         });
         let mut second = start(written(&first));
         assert_eq!(written(second.wait(90)), written(first.wait(90)));
@@ -210,8 +207,7 @@ mod tests {
     #[test]
     fn a_section_that_was_written_closed_opens_on_its_content() {
         let closed = Harness::new(|cx: &mut Context| {
-            cx.spawn(Section::new("More").closed())
-                .children(|cx| cx.spawn(Button::new("In")).try_id().map(drop))?;
+            cx.spawn(Section::new("More").closed()).children(|cx| cx.spawn(Button::new("In")).finish())?;
             Ok(())
         });
         start(written(&closed)).click_at([30.0, 14.0]).click("In");
@@ -235,7 +231,7 @@ mod tests {
                 let menu = task.load::<SceneFile>("menu.ron").await?;
                 task.with(|cx| {
                     let name = format!("at {}", cx.ticks());
-                    cx.spawn(menu).name(name).size(400.0, 300.0).try_id().map(drop)
+                    cx.spawn(menu).name(name).size(400.0, 300.0).finish()
                 })
                 .await
             };

@@ -39,7 +39,7 @@ impl Document {
     pub fn spawn(&self, cx: &mut Context) -> Result {
         match self {
             Self::Image(image) => flat::spawn(cx, image),
-            Self::Model(model) => cx.spawn(model.clone()).name("model").try_id().map(drop),
+            Self::Model(model) => cx.spawn(model.clone()).name("model").finish(),
             Self::Scene(scene) => cx.spawn_scene(scene).map(drop),
         }
     }

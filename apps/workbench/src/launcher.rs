@@ -42,7 +42,7 @@ pub fn build(cx: &mut Context, all: Catalog) -> Result {
 fn opener(cx: &mut Context, entry: Entry) -> Result {
     let button = Button::new(entry.title).icon(entry.icon).plain();
     let name = format!("open-{}", entry.title.to_lowercase().replace(' ', "-"));
-    cx.spawn(button.on_click(move |cx| cx.open_window(entry.window))).name(name).try_id().map(drop)
+    cx.spawn(button.on_click(move |cx| cx.open_window(entry.window))).name(name).finish()
 }
 
 fn menu(all: Catalog) -> MenuBar {

@@ -137,7 +137,7 @@ impl Worker<'_> {
 
     /// Spawns a node; a [`Transform`] in the bundle places it.
     pub fn spawn(&mut self, bundle: impl Bundle + Send + 'static) {
-        self.defer(|cx| cx.spawn(bundle).try_id().map(drop));
+        self.defer(|cx| cx.spawn(bundle).finish());
     }
 
     /// Sends an event to the stage.

@@ -69,7 +69,7 @@ fn nest(levels: usize, cameras: usize) -> Result {
     let mut host = world.screen();
     for _ in 0..levels {
         let shown = world.add_canvas(10.0, 10.0)?;
-        (0..cameras).try_for_each(|_| world.spawn(Camera::new(shown)).on(host).try_id().map(drop))?;
+        (0..cameras).try_for_each(|_| world.spawn(Camera::new(shown)).on(host).finish())?;
         host = shown;
     }
     Ok(())

@@ -11,10 +11,10 @@ fn busy(name: &'static str) -> Scene {
             .name(name)
             .tag("hero")
             .on(canvas);
-        cx.spawn(Group::new()).listen(|_, _: &Ping| Ok(())).update(|cx| cx.spawn(()).try_id().map(drop));
+        cx.spawn(Group::new()).listen(|_, _: &Ping| Ok(())).update(|cx| cx.spawn(()).finish());
         cx.add_service(Score(0))?;
         cx.every(Delay::Ticks(2), |_| Ok(()))?;
-        let inner = cx.add_stage(50.0, 50.0, |cx: &mut Context| cx.spawn(Health(2)).try_id().map(drop))?;
+        let inner = cx.add_stage(50.0, 50.0, |cx: &mut Context| cx.spawn(Health(2)).finish())?;
         cx.spawn(Camera::new(cx.stage_screen(inner)?));
         Ok(())
     })
@@ -58,7 +58,7 @@ fn a_change_waits_for_the_end_of_the_tick() -> Result {
 
 #[test]
 fn a_reset_scene_is_built_afresh_at_its_place_in_the_stack() -> Result {
-    let plain = |name| Scene::new(name, move |cx| cx.spawn(Health(1)).name(name).try_id().map(drop));
+    let plain = |name| Scene::new(name, move |cx| cx.spawn(Health(1)).name(name).finish());
     let mut world = World::builder().scene(plain("low")).build()?;
     world.add_scene(plain("high"));
     world.settle();
@@ -94,7 +94,7 @@ fn an_overlay_takes_along_what_it_put_under_anothers_node() -> Result {
     let mut world = World::builder().scene(busy("game")).build()?;
     let before = world.counts();
     let hero = world.find("game")?;
-    world.add_scene(Scene::new("overlay", move |cx| cx.spawn(()).child_of(hero).try_id().map(drop)));
+    world.add_scene(Scene::new("overlay", move |cx| cx.spawn(()).child_of(hero).finish()));
     world.settle();
     let overlay = world.scene();
     world.unload_scene(overlay);

@@ -119,11 +119,11 @@ mod sealed {
     }
 }
 
-/// A node about to be spawned. It is spawned by [`id`](Self::id), by [`try_id`](Self::try_id), or at the end of the
-/// statement.
+/// A node about to be spawned. It is spawned by [`id`](Self::id), [`try_id`](Self::try_id) or
+/// [`finish`](Self::finish), or else at the end of the statement.
 ///
-/// A spawn that is refused leaves nothing behind. Unless `try_id` returns its error, that fails the running hook or
-/// scene as if it had returned it.
+/// A spawn that is refused leaves nothing behind. Unless `try_id` or `finish` returns its error, that fails the running
+/// hook or scene as if it had returned it.
 pub struct Spawn<'a, B: Bundle>(Option<Pending<'a, B>>);
 
 impl<B: Bundle> std::fmt::Debug for Spawn<'_, B> {
@@ -167,6 +167,16 @@ impl<'a, B: Bundle> Spawn<'a, B> {
     /// Spawns the node, or says why not.
     pub fn try_id(self) -> Result<NodeId> {
         self.into_pending().spawn().1
+    }
+
+    /// Spawns the node as the last thing that a scene, hook or listener does, and gives what that must return.
+    ///
+    /// ```
+    /// # use viewfinder_core::*;
+    /// let scene = Scene::new("dot", |cx| cx.spawn(Shape::circle(4.0, Color::RED)).finish());
+    /// ```
+    pub fn finish(self) -> Result {
+        self.try_id().map(|_| ())
     }
 
     /// Spawns the node, then runs `build`, whose spawns become its children.

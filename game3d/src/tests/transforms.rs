@@ -67,7 +67,7 @@ fn a_removal_hook_can_ask_where_its_node_was_and_then_the_place_is_freed() {
     impl Behaviour for Wreck {
         fn removed(&mut self, cx: &mut Context) -> Result {
             let position = cx.world_position_3d(cx.node())?;
-            cx.spawn(()).name("wreck").at_3d(position).try_id().map(drop)
+            cx.spawn(()).name("wreck").at_3d(position).finish()
         }
     }
     let mut world = World::default();

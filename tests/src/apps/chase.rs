@@ -120,7 +120,7 @@ fn it_plays_the_same_as_a_stage_in_a_window() {
     let mut alone = Harness::new(chase::scene());
     let mut framed = Harness::new(|cx: &mut Context| {
         let stage = cx.add_stage(640.0, 360.0, chase::scene())?;
-        cx.spawn(Camera::new(cx.stage_screen(stage)?)).at(100.0, 100.0).try_id().map(drop)
+        cx.spawn(Camera::new(cx.stage_screen(stage)?)).at(100.0, 100.0).finish()
     });
     for app in [&mut alone, &mut framed] {
         app.click("ground").key_down(Key::KeyD).wait(30).tap(Key::Space).wheel([0.0, 2.0]).wait(90);

@@ -149,8 +149,8 @@ fn moving_a_window_repaints_none_of_its_content() {
         cx.spawn((Shape::rect(80.0, 80.0, Color::ORANGE), Draggable::new())).on(map).at(100.0, 100.0);
         let window = cx.spawn(FloatingWindow::showing(map).title("Map")).id();
         cx.spawn(Minimap::of(map).following(window)).at(20.0, 500.0);
-        let tools = FloatingWindow::new(|cx| cx.spawn(Button::new("Save")).try_id().map(drop));
-        cx.spawn(tools.title("Tools")).at(900.0, 30.0).size(200.0, 150.0).try_id().map(drop)
+        let tools = FloatingWindow::new(|cx| cx.spawn(Button::new("Save")).finish());
+        cx.spawn(tools.title("Tools")).at(900.0, 30.0).size(200.0, 150.0).finish()
     });
     for title in ["Map", "Tools"] {
         let grab = app.locate(title);

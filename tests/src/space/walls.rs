@@ -48,14 +48,13 @@ fn small_text_on_a_near_wall_is_about_as_sharp_as_large_text_on_the_screen() {
             / levels().filter(|&level| level >= 128).count() as f32
     };
     let label = |size| Text::new("Sharp").size(size).color(Color::WHITE);
-    let direct =
-        blur(&mut start("400x200", move |cx: &mut Context| cx.spawn(label(96.0)).try_id().map(drop)));
+    let direct = blur(&mut start("400x200", move |cx: &mut Context| cx.spawn(label(96.0)).finish()));
     for height in [1.5, 1.7, 2.0, 2.6] {
         let mut app = start("400x200", move |cx: &mut Context| {
             let panel = cx.add_canvas(50.0, 25.0)?;
             cx.spawn(label(12.0)).on(panel).at(8.0, 4.0);
             cx.spawn((Mesh::panel(4.0, 2.0), WornCanvas::new(panel)));
-            cx.spawn(Eye::orthographic(height)).at_xyz(0.0, 0.0, 1.0).try_id().map(drop)
+            cx.spawn(Eye::orthographic(height)).at_xyz(0.0, 0.0, 1.0).finish()
         });
         let worn = blur(&mut app) * 2.0 / height;
         assert!(worn < 2.0 * direct, "{worn} against {direct}, with a view {height} m high");
@@ -103,7 +102,7 @@ fn a_blink_on_the_wall_repaints_only_the_views_that_see_it_and_a_panel_over_a_ga
         for (canvas, x) in [(facing, 0.0), (away, 200.0), (hud, 0.0)] {
             cx.spawn(Camera::new(canvas)).at(x, 0.0);
         }
-        cx.spawn(Mesh::cube(0.2)).name("cube").at_xyz(0.0, -0.5, 1.0).try_id().map(drop)
+        cx.spawn(Mesh::cube(0.2)).name("cube").at_xyz(0.0, -0.5, 1.0).finish()
     });
     let (caret, cube, point) = (app.find("caret"), app.find("cube"), seen(&mut app, vec2(10.0, 30.0)));
     assert!(is_like(color_at(&app.pixels(), point), Color::WHITE));

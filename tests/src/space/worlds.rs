@@ -8,7 +8,7 @@ fn a_first_mesh_is_lit_with_no_lights_and_a_triangle_of_positions_alone_shows_it
     let mut app = start("200x100", |cx: &mut Context| {
         cx.spawn(Eye::orthographic(2.0)).at_xyz(0.0, 0.0, 5.0);
         let triangle = Mesh::new(MeshData::new([vec3(-1.0, -1.0, 0.0), vec3(1.0, -1.0, 0.0), Vec3::Y]))?;
-        cx.spawn((triangle, Material::new(Color::RED))).try_id().map(drop)
+        cx.spawn((triangle, Material::new(Color::RED))).finish()
     });
     let [red, green, ..] = color_at(&app.pixels(), vec2(100.0, 60.0)).to_array();
     assert!(red > 180 && green < 60, "{red}, {green}");
@@ -20,9 +20,8 @@ fn a_first_mesh_is_lit_with_no_lights_and_a_triangle_of_positions_alone_shows_it
 
 #[test]
 fn a_mesh_rewritten_every_tick_is_drawn_as_it_is_now_and_its_memory_goes_with_it() {
-    let mut app = start("200x100", |cx: &mut Context| {
-        cx.spawn(Eye::orthographic(2.0)).at_xyz(0.0, 0.0, 5.0).try_id().map(drop)
-    });
+    let mut app =
+        start("200x100", |cx: &mut Context| cx.spawn(Eye::orthographic(2.0)).at_xyz(0.0, 0.0, 5.0).finish());
     let held = |app: &mut Harness| (app.gpu_memory().allocations, app.gpu_memory().allocated_bytes);
     let before = held(&mut app);
     let sail = |x: f32| {

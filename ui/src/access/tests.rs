@@ -10,9 +10,7 @@ use crate::{
 
 fn form() -> Bench {
     Bench::new(|cx| {
-        let game = |cx: &mut Context| {
-            cx.spawn(Button::new("Play")).at(10.0, 10.0).size(50.0, 20.0).try_id().map(drop)
-        };
+        let game = |cx: &mut Context| cx.spawn(Button::new("Play")).at(10.0, 10.0).size(50.0, 20.0).finish();
         let stage = cx.add_stage(100.0, 100.0, game)?;
         let screen = cx.stage_screen(stage)?;
         cx.spawn(Camera::new(screen)).at(300.0, 100.0).size(200.0, 200.0);
@@ -20,7 +18,7 @@ fn form() -> Bench {
             cx.spawn(MenuBar::new().menu("File", [MenuItem::submenu("Recent", ["a.txt"])]));
             cx.spawn(Label::new("Volume"));
             cx.spawn(Slider::new(0.0..=10.0).step(1.0));
-            cx.spawn((Checkbox::new("Locked"), Disabled)).try_id().map(drop)
+            cx.spawn((Checkbox::new("Locked"), Disabled)).finish()
         })
     })
 }

@@ -336,7 +336,7 @@ mod tests {
         let (mut ui, list) = bench(
             million()
                 .row_height(32.0)
-                .build_rows(|cx, row| cx.spawn(Button::new(format!("go {row}"))).try_id().map(drop)),
+                .build_rows(|cx, row| cx.spawn(Button::new(format!("go {row}"))).finish()),
         );
         ui.record::<Activated>();
         ui.click("go 3");

@@ -212,9 +212,7 @@ mod tests {
     /// Twenty rows of 28 with no gap, in 200: it scrolls by 360.
     fn area(cx: &mut Context, name: &str) -> Result<NodeId> {
         cx.spawn((ScrollArea::vertical(), Layout::new().size(200.0, 200.0).gap(0.0))).name(name).children(
-            |cx| {
-                (0..20).try_for_each(|row| cx.spawn(Button::new(format!("{name} {row}"))).try_id().map(drop))
-            },
+            |cx| (0..20).try_for_each(|row| cx.spawn(Button::new(format!("{name} {row}"))).finish()),
         )
     }
 
@@ -273,7 +271,7 @@ mod tests {
         let mut ui = Bench::new(|cx| {
             cx.spawn((ScrollArea::vertical(), Layout::new().max_height(100.0)))
                 .name("a")
-                .children(|cx| cx.spawn(Label::new("line\n".repeat(40))).try_id().map(drop))
+                .children(|cx| cx.spawn(Label::new("line\n".repeat(40))).finish())
         });
         ui.keys(&[Key::Tab, Key::ArrowDown, Key::PageDown]);
         assert_eq!(offset(&mut ui, "a"), 130.0);

@@ -204,9 +204,7 @@ mod tests {
     fn three_pages() -> Bench {
         Bench::new(|cx| {
             cx.spawn(Tabs::new(["A", "B", "C"])).children(|cx| {
-                ["a", "b", "c"]
-                    .into_iter()
-                    .try_for_each(|page| cx.spawn(Button::new(page)).try_id().map(drop))
+                ["a", "b", "c"].into_iter().try_for_each(|page| cx.spawn(Button::new(page)).finish())
             })
         })
     }

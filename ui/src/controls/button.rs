@@ -289,7 +289,7 @@ mod tests {
         let mut ui = Bench::new(|cx| {
             cx.spawn((Layout::row(), Disabled))
                 .name("row")
-                .children(|cx| cx.spawn(Button::new("Save")).try_id().map(drop))
+                .children(|cx| cx.spawn(Button::new("Save")).finish())
         });
         ui.record::<Activated>();
         ui.click("Save");

@@ -234,8 +234,7 @@ mod tests {
                     Dialog::close(cx);
                     Ok(())
                 }))
-                .try_id()
-                .map(drop)
+                .finish()
             })
         });
         ui.click("Agree");

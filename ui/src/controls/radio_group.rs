@@ -234,7 +234,7 @@ mod tests {
         let mut ui = Bench::new(|cx| {
             cx.spawn(Layout::column()).children(|cx| {
                 cx.spawn(RadioGroup::new(["Low", "Medium", "High"]));
-                cx.spawn(Button::new("Next")).try_id().map(drop)
+                cx.spawn(Button::new("Next")).finish()
             })
         });
         ui.record_as(|changed: &Changed<usize>| changed.value);

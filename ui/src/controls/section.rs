@@ -193,7 +193,7 @@ mod tests {
         let mut ui = Bench::new(|cx| {
             cx.spawn(Section::new("Advanced")).name("section").children(|cx| {
                 cx.spawn(Button::new("Reset"));
-                cx.spawn(Button::new("Secret")).active(false).try_id().map(drop)
+                cx.spawn(Button::new("Secret")).active(false).finish()
             })
         });
         assert_eq!(ui.bounds("section").height(), 60.0);

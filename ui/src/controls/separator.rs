@@ -59,7 +59,7 @@ mod tests {
         for (flow, size) in [(Layout::column(), vec2(100.0, 1.0)), (Layout::row(), vec2(1.0, 40.0))] {
             let mut ui = Bench::new(|cx| {
                 cx.spawn(flow.size(100.0, 40.0))
-                    .children(|cx| cx.spawn(Separator::new()).name("line").try_id().map(drop))
+                    .children(|cx| cx.spawn(Separator::new()).name("line").finish())
             });
             assert_eq!(ui.bounds("line").size(), size);
         }

@@ -6,7 +6,7 @@ use crate::testing::Bench;
 use crate::{Activated, AutoFocus, Button, Disabled, FocusScope, Layout, Shortcut, Track, Ui, UiSpawn};
 
 fn buttons(cx: &mut Context, labels: &[&str]) -> Result {
-    labels.iter().try_for_each(|&label| cx.spawn(Button::new(label)).try_id().map(drop))
+    labels.iter().try_for_each(|&label| cx.spawn(Button::new(label)).finish())
 }
 
 fn keypad() -> Bench {
@@ -117,7 +117,7 @@ fn a_shortcut_goes_to_the_nearest_usable_node_and_follows_the_layout() -> Result
     let pane = |cx: &mut Context, name: &str| -> Result<NodeId> {
         cx.spawn(Layout::row()).children(|cx| {
             cx.spawn(Button::new(name));
-            cx.spawn((Button::new("Save"), save)).labelled(format!("save {name}")).try_id().map(drop)
+            cx.spawn((Button::new("Save"), save)).labelled(format!("save {name}")).finish()
         })
     };
     let mut ui = Bench::new(|cx| pane(cx, "left").and(pane(cx, "right")));

@@ -104,7 +104,7 @@ fn rows_that_are_detached_and_attached_always_add_up_and_leak_nothing() -> Resul
         cx.spawn(()).name("shelf");
         cx.spawn(Layout::column())
             .name("list")
-            .children(|cx| (0..10).try_for_each(|_| cx.spawn(sized(50.0, 22.0)).try_id().map(drop)))
+            .children(|cx| (0..10).try_for_each(|_| cx.spawn(sized(50.0, 22.0)).finish()))
     });
     let (list, shelf, counts) = (ui.node("list"), ui.node("shelf"), ui.counts());
     let rows: Vec<_> = ui.children(list).collect();
@@ -157,7 +157,7 @@ fn one_label_among_many_costs_its_row_and_its_column() -> Result {
         cx.spawn(Layout::column().fill()).children(|cx| {
             for row in 0..30 {
                 cx.spawn(Layout::row()).children(|cx| {
-                    (0..10).try_for_each(|at| cx.spawn(Button::new(format!("{row} {at}"))).try_id().map(drop))
+                    (0..10).try_for_each(|at| cx.spawn(Button::new(format!("{row} {at}"))).finish())
                 })?;
             }
             Ok(())

@@ -33,7 +33,7 @@ impl ContextMenu {
             return Ok(());
         };
         cx.consume_event();
-        cx.spawn((popup, prepare(Menu::new(items)))).try_id().map(drop)
+        cx.spawn((popup, prepare(Menu::new(items)))).finish()
     }
 }
 

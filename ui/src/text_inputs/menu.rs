@@ -57,5 +57,5 @@ fn open<W: Typable>(cx: &mut Context, popup: Popup, prepare: fn(Menu) -> Menu) -
         item("Select all", with(Key::KeyA), Command::SelectAll, !document.text().is_empty()),
     ];
     cx.consume_event();
-    cx.spawn((popup, prepare(Menu::new(items)))).try_id().map(drop)
+    cx.spawn((popup, prepare(Menu::new(items)))).finish()
 }

@@ -197,7 +197,7 @@ mod tests {
 
     #[test]
     fn another_theme_lays_out_its_own_stage_again_and_no_other() -> Result {
-        let button = |cx: &mut Context| cx.spawn(Button::new("Go")).try_id().map(drop);
+        let button = |cx: &mut Context| cx.spawn(Button::new("Go")).finish();
         let mut ui = Bench::new(button);
         let inner = ui.add_stage(100.0, 100.0, button)?;
         let roomy: Theme = serde_json::from_str(r#"{ "control_height": 40 }"#).unwrap();

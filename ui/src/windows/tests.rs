@@ -18,7 +18,7 @@ impl Behaviour for Busy {
 }
 
 fn window(title: &'static str) -> FloatingWindow {
-    let build = move |cx: &mut Context| cx.spawn(Button::new(format!("in {title}"))).try_id().map(drop);
+    let build = move |cx: &mut Context| cx.spawn(Button::new(format!("in {title}"))).finish();
     FloatingWindow::new(build).title(title).reopenable()
 }
 
@@ -48,12 +48,11 @@ fn game(cx: &mut Context) -> Result {
 
 #[test]
 fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits() -> Result {
-    let form = |cx: &mut Context| {
-        (0..20).try_for_each(|row| cx.spawn(Button::new(format!("row {row}"))).try_id().map(drop))
-    };
+    let form =
+        |cx: &mut Context| (0..20).try_for_each(|row| cx.spawn(Button::new(format!("row {row}"))).finish());
     let list = |cx: &mut Context| {
         let list = crate::List::from_fn(100, |_, row| row.to_string());
-        cx.spawn((list, crate::Layout::new().grow())).name("list").try_id().map(drop)
+        cx.spawn((list, crate::Layout::new().grow())).name("list").finish()
     };
     let mut ui = Bench::new(|cx| {
         cx.spawn(FloatingWindow::new(form)).at(20.0, 20.0).size(200.0, 200.0);
@@ -71,11 +70,11 @@ fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits()
 #[test]
 fn a_list_or_a_tree_fills_what_its_window_leaves_unless_it_has_a_height() -> Result {
     let mut ui = Bench::new(|cx| {
-        let list = FloatingWindow::new(|cx| cx.spawn(List::new(["one"])).name("list").try_id().map(drop));
+        let list = FloatingWindow::new(|cx| cx.spawn(List::new(["one"])).name("list").finish());
         cx.spawn(list.padding(0.0)).name("window").size(308.0, 436.0);
         let tree = FloatingWindow::new(|cx| {
             cx.spawn(List::new(["one"])).name("sized").size(0.0, 100.0);
-            cx.spawn(Tree::new((0..50).map(|_| (0, "leaf")))).name("tree").try_id().map(drop)
+            cx.spawn(Tree::new((0..50).map(|_| (0, "leaf")))).name("tree").finish()
         });
         cx.spawn(tree).name("other").size(308.0, 436.0).try_id()
     });
@@ -128,7 +127,7 @@ fn it_is_moved_by_its_bar_raised_by_a_press_and_resized_by_its_edges() {
 fn its_buttons_maximise_minimise_and_close_it_and_then_it_costs_nothing() -> Result {
     let (mut ui, _) = desk(false);
     let before = ui.counts();
-    let busy = FloatingWindow::new(|cx| cx.spawn(Behave(Busy)).try_id().map(drop)).title("Busy");
+    let busy = FloatingWindow::new(|cx| cx.spawn(Behave(Busy)).finish()).title("Busy");
     let node = ui.spawn(busy).name("busy").try_id()?;
     let floating = ui.bounds("busy");
     ui.click("Maximise Busy");
@@ -358,7 +357,7 @@ fn a_popup_reaches_beyond_its_window() -> Result {
     ui.record::<Activated>();
     let anchor = ui.node("in A");
     ui.spawn((Panel::floating(), Popup::beside(anchor, Arrow::Right)))
-        .children(|cx| cx.spawn(Button::new("Outside")).try_id().map(drop))?;
+        .children(|cx| cx.spawn(Button::new("Outside")).finish())?;
     assert!(ui.point("Outside").x > 400.0);
     ui.click("Outside");
     assert_eq!(ui.heard::<Activated>().len(), 1);

@@ -29,7 +29,7 @@ pub fn add(cx: &mut Context) -> Result {
         let holder = Layout::row().width(160.0).centered();
         field::place(cx, vec2(x - 80.0, GROUND + 18.0), Depth::Words, holder)?.children(|cx| {
             let key = Label::new("").size(18.0).bold().bind_text(move |keys: &Keys| keys.of(action));
-            cx.spawn((cap, Child(key))).try_id().map(drop)
+            cx.spawn((cap, Child(key))).finish()
         })?;
     }
     hint(cx, CITIES[1], |keys| format!("Mouse aims  ·  click fires  ·  {} pauses", keys.of(PAUSE)))?;

@@ -81,5 +81,5 @@ fn name_field(cx: &mut Context, place: usize, name: &str) -> Result {
         Ok(())
     });
     let field = field.on_submit(|cx, _| cx.set_focus(cx.find("play")?));
-    cx.spawn((field, Layout::new().height(40.0))).name("name").labelled("Your name").try_id().map(drop)
+    cx.spawn((field, Layout::new().height(40.0))).name("name").labelled("Your name").finish()
 }

@@ -189,8 +189,7 @@ mod tests {
 
     #[test]
     fn a_device_that_is_lost_while_an_idle_window_is_uncovered_is_opened_anew() {
-        let mut app =
-            Harness::new(|cx: &mut Context| cx.spawn(Shape::rect(9.0, 9.0, Color::RED)).try_id().map(drop));
+        let mut app = Harness::new(|cx: &mut Context| cx.spawn(Shape::rect(9.0, 9.0, Color::RED)).finish());
         let (screen, world) = (&mut app.screen, &mut app.session.world);
         let before = screen.pixels(world).unwrap();
         inject(screen.open().unwrap(), Fault::DeviceLost);

@@ -70,7 +70,7 @@ fn go_to(cx: &mut Context, card: NodeId) -> Result {
 pub fn library(cx: &mut Context) -> Result {
     cx.spawn(Label::caption("Drag onto the board"));
     cx.spawn(Layout::column().gap(4.0))
-        .children(|cx| (0..KINDS.len()).try_for_each(|kind| cx.spawn(Chip(kind)).try_id().map(drop)))?;
+        .children(|cx| (0..KINDS.len()).try_for_each(|kind| cx.spawn(Chip(kind)).finish()))?;
     cx.spawn(Label::caption("").bind_text(|board: &Board| {
         format!("{} cards, {} selected", board.cards.len(), board.selected.len())
     }));

@@ -40,9 +40,8 @@ pub fn popups(cx: &mut Context) -> Result {
     group(cx, (Layout::column().gap(8.0), ContextMenu::new(items()), announce), |cx| {
         row(cx, |cx| {
             cx.spawn(Button::new("Delete…").icon(Icon::Trash).on_click(confirm));
-            let open = move |cx: &mut Context| {
-                cx.spawn((Popup::below(cx.node()), Menu::new(items()))).try_id().map(drop)
-            };
+            let open =
+                move |cx: &mut Context| cx.spawn((Popup::below(cx.node()), Menu::new(items()))).finish();
             cx.spawn(Button::icon_only(Icon::More, "More").on_click(open)).tooltip("More things to do");
             Ok(())
         })?;

@@ -116,7 +116,7 @@ fn it_runs_unchanged_as_a_stage_in_part_of_another_app() {
     let mut app = Harness::new(|cx: &mut Context| {
         let stage = cx.add_stage(500.0, 400.0, missiles::scene())?;
         let screen = cx.stage_screen(stage)?;
-        cx.spawn(Camera::new(screen)).at(300.0, 200.0).try_id().map(drop)
+        cx.spawn(Camera::new(screen)).at(300.0, 200.0).finish()
     });
     app.click("Play").wait(30).move_to([550.0, 400.0]).tap(Key::KeyC).wait(60);
     assert!(app.position("blast").distance(vec2(640.0, 360.0)) < 0.01);

@@ -55,7 +55,7 @@ fn no_order_of_input_makes_a_hook_fail_or_keeps_the_world_awake() {
                 cx.spawn(TextField::default()).name("field");
                 cx.spawn(TextField::default().password().max_length(9));
                 cx.spawn(NumberField::new(0.0_f32).prefix("X")).name("number");
-                cx.spawn(TextEditor::default()).name("editor").try_id().map(drop)
+                cx.spawn(TextEditor::default()).name("editor").finish()
             })
         });
         let [field, number, editor] = ["field", "number", "editor"].map(|name| ui.node(name));

@@ -66,7 +66,7 @@ fn the_keyboard_alone_selects_edits_undoes_submits_and_leaves() {
                 Ok(())
             });
             cx.spawn(field).name("it");
-            cx.spawn(Button::new("Next")).try_id().map(drop)
+            cx.spawn(Button::new("Next")).finish()
         })
     });
     ui.record::<String>();
@@ -327,7 +327,7 @@ fn enter_presses_a_dialogs_primary_button_and_escape_closes_it() {
                     cx.send("renamed");
                     Ok(())
                 });
-                cx.spawn(DialogButtons).children(|cx| cx.spawn(rename).try_id().map(drop)).map(drop)
+                cx.spawn(DialogButtons).children(|cx| cx.spawn(rename).finish()).map(drop)
             })
         });
         ui.record::<&str>();

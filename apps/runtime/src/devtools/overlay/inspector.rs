@@ -144,10 +144,7 @@ impl Inspector {
         let Some(node) =
             selected.filter(|&node| app.scene_of(node).and_then(|it| app.scene_root(it)).ok() != Some(node))
         else {
-            return cx
-                .spawn(Label::caption("Choose a node above, or pick one in the app."))
-                .try_id()
-                .map(drop);
+            return cx.spawn(Label::caption("Choose a node above, or pick one in the app.")).finish();
         };
         cx.spawn(Layout::row().gap(10.0)).children(|cx| {
             cx.spawn((Label::new(label(app, node)).bold().size(14.0).ellipsis(), Layout::new().grow()));

@@ -37,17 +37,19 @@
 //! State is a function of the seed and the events that came from outside, so a run can be
 //! [replayed](EventLog::replay) to the same [hash](World::state_hash).
 
-mod access;
 mod compose;
 mod draw;
 mod error;
+pub mod extend;
 mod files;
 mod frame;
+#[doc(hidden)]
+pub mod internal;
 mod limits;
 mod math;
 mod motion;
-mod plumbing;
 mod schedule;
+mod suggest;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -89,7 +91,6 @@ pub use schedule::delay::Delay;
 pub use schedule::event_log::EventLog;
 pub use schedule::events::Listen;
 pub use schedule::parallel::Worker;
-pub use schedule::passes::Keep;
 pub use schedule::task::{Task, TaskId};
 pub use world::bundle::{Bundle, Child, Name};
 pub use world::camera::{Camera, Filter, Framing};
@@ -102,6 +103,7 @@ pub use world::host::{World, WorldBuilder};
 pub use world::ids::{BehaviourId, CanvasId, ListenerId, NodeId, SceneId, StageId};
 pub use world::mask::Mask;
 pub use world::nodes::despawn::{HandsUpChildren, OutlivesParent};
+pub use world::nodes::hierarchy::Keep;
 pub use world::nodes::hierarchy::Unsaved;
 pub use world::nodes::placement::Interpolated;
 pub use world::scene::Scene;
@@ -111,52 +113,3 @@ pub use world::stack_by_y::StacksByY;
 pub use world::stage::StageQuit;
 pub use world::state_hash::{StateHash, StateHasher};
 pub use world::store::records::Canvas;
-
-/// Plumbing between Viewfinder's own crates. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::access::{CheckTween, Extensions, FrameContents, PaintGlyphs};
-    pub use crate::compose::compositor::damage_everything;
-    pub use crate::compose::compositor::set_thumbnails;
-    pub use crate::compose::display_list::canvas_index;
-    pub use crate::compose::thumbnails::Thumbnail;
-    pub use crate::compose::underlay::{
-        Underlay, UnderlayFrame, UnderlayView, Worn, damage_underlay, set_underlay,
-    };
-    pub use crate::draw::glyphs::{Glyph, GlyphBitmap, GlyphId, GlyphPixels, GlyphRun, GlyphSource};
-    pub use crate::draw::shape::{Silhouette, polylines, silhouette};
-    pub use crate::error::require_finite;
-    pub use crate::files::asset::host::*;
-    pub use crate::files::data_uri::{decode_data_uri, png_data_uri};
-    pub use crate::files::disk::{read_limited, replace_file};
-    pub use crate::files::scene_file::HeldInactive;
-    pub use crate::files::scene_file::notation::parse_ron_over;
-    pub use crate::files::scene_file::registry::register_place_3d;
-    pub use crate::files::scene_file::{note_left_out, register_left_out, set_replay_check};
-    pub use crate::files::text_file::{TEXT_BYTES, decode_text, parse_ron, write_ron};
-    pub use crate::frame::data::{Batch, Clip, FrameData, Geometry, Pass, Pass2d, Quad, Region, Vertex};
-    pub use crate::frame::pass_3d::*;
-    pub use crate::frame::texture::*;
-    pub use crate::limits::CATCH_UP_TICKS;
-    pub use crate::math::transform::try_invert;
-    pub use crate::motion::particles::system::{Particle, ParticleSystem};
-    pub use crate::motion::scene_fade::is_fading_out;
-    pub use crate::plumbing::*;
-    pub use crate::schedule::behaviour::{BehaviourInfo, all_behaviours, behaviour_names};
-    pub use crate::schedule::events::Route;
-    pub use crate::schedule::passes::{
-        Phase, add_hash_hook, add_pass, add_reparent_hook, take_pass_times, time_passes,
-    };
-    pub use crate::schedule::profile::PassTimes;
-    pub use crate::schedule::task::TASK;
-    pub use crate::schedule::workers::Workers;
-    pub use crate::world::arena::SideTable;
-    pub use crate::world::camera::{Lens, cameras, lens};
-    pub use crate::world::counts::counts;
-    pub use crate::world::ids::{Id, Slot};
-    pub use crate::world::service::{service_mut_quietly, service_names, service_revision};
-    pub use crate::world::store::canvas_graph::{Link, Surface};
-    pub use crate::world::store::change_lists::{Change, ChangeListId};
-    pub use crate::world::store::prefetch::{LOOK_AHEAD, prefetch};
-    pub use crate::world::store::{Growth, reserve_tightly};
-}

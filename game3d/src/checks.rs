@@ -1,6 +1,6 @@
 //! Refusing numbers that are out of range.
 
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Error, Result};
 
 use crate::collision::CollisionError;

@@ -36,10 +36,10 @@
 mod checks;
 pub mod collision;
 mod drawing;
-mod lend;
 mod model;
 mod motion;
 mod physics;
+mod registry;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -63,6 +63,7 @@ pub use physics::api::{BodyFilter, BodyHit, Footing, Physics3d};
 pub use physics::collider::Collider3d;
 pub use physics::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};
 pub use physics::steering::{Steering, SteeringGoal};
+pub use registry::register_3d_components;
 pub use space::api::Space3d;
 pub use space::spawn::Spawn3d;
 pub use space::transform::Transform3d;

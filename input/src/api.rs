@@ -3,7 +3,6 @@
 use std::any::Any;
 
 use glam::Vec2;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 
 use crate::device::{PadId, PointerId};
@@ -130,7 +129,7 @@ impl Input for Context {
     }
 
     fn pads(&self) -> Vec<PadId> {
-        self.extension::<Pads>().map(|pads| pads.connected.iter().copied().collect()).unwrap_or_default()
+        self.resource::<Pads>().map(|pads| pads.connected.iter().copied().collect()).unwrap_or_default()
     }
 
     fn focused(&self) -> Option<NodeId> {
@@ -165,22 +164,22 @@ impl Input for Context {
     }
 
     fn set_pointer_locked(&mut self, locked: bool) {
-        self.stage_extension_mut::<PointerLock>().0 = locked;
+        self.stage_resource_mut::<PointerLock>().0 = locked;
     }
 
     fn set_text_caret(&mut self, node: NodeId, caret: Rect) {
         _ = self.as_node(node, |cx| -> Result {
-            cx.stage_extension_mut::<Caret>().0 = Some((node, caret));
+            cx.stage_resource_mut::<Caret>().0 = Some((node, caret));
             Ok(())
         });
     }
 
     fn copy_text(&mut self, text: impl Into<String>) {
-        self.extension_mut::<Requests>().copied = Some(text.into());
+        self.resource_mut::<Requests>().copied = Some(text.into());
     }
 
     fn request_paste(&mut self) {
-        self.extension_mut::<Requests>().wants_paste = true;
+        self.resource_mut::<Requests>().wants_paste = true;
     }
 }
 

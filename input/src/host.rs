@@ -1,6 +1,5 @@
 //! What the world asks of the window that it is in.
 
-use viewfinder_core::internal::{Extensions, extension_of_stage};
 use viewfinder_core::{Context, NodeId, Rect};
 
 use crate::keyboard::focus::{focus_path, focused_stage, text_target};
@@ -26,7 +25,7 @@ pub struct HostRequests {
 impl HostRequests {
     /// The world's requests as they are now. Those about the clipboard are given once.
     pub fn take(cx: &mut Context) -> Self {
-        let requests = cx.extension_mut::<Requests>();
+        let requests = cx.resource_mut::<Requests>();
         Self {
             copied: requests.copied.take(),
             wants_paste: std::mem::take(&mut requests.wants_paste),
@@ -39,9 +38,10 @@ impl HostRequests {
 
 #[derive(Default)]
 pub(crate) struct WindowBlurred(pub bool);
+viewfinder_core::resource!(WindowBlurred, State);
 
 pub(crate) fn is_app_focused(cx: &Context) -> bool {
-    !cx.extension::<WindowBlurred>().is_some_and(|blurred| blurred.0)
+    !cx.resource::<WindowBlurred>().is_some_and(|blurred| blurred.0)
 }
 
 #[derive(Default)]
@@ -49,15 +49,18 @@ pub(crate) struct Requests {
     pub copied: Option<String>,
     pub wants_paste: bool,
 }
+viewfinder_core::resource!(Requests, State);
 
 /// A stage's caret, in its node's own space.
 #[derive(Default)]
 pub(crate) struct Caret(pub Option<(NodeId, Rect)>);
+viewfinder_core::resource!(Caret, State);
 
 /// The caret of the node that is typed into, or else its box, on the main screen.
 fn text_area(cx: &Context) -> Option<Rect> {
     let node = text_target(cx)?;
-    let caret = extension_of_stage::<Caret>(cx, focused_stage(cx))
+    let caret = cx
+        .resource_of_stage::<Caret>(focused_stage(cx))
         .and_then(|caret| caret.0)
         .filter(|caret| caret.0 == node);
     let rect = caret.map_or(Rect::from_size(cx.size(node).ok()?), |(_, rect)| rect);

@@ -70,12 +70,19 @@ pub use pointer::events::{
 };
 pub use pointer::route::BlocksGame;
 
+/// Lets a world's scene files have this crate's components. An `App` does this by itself.
+pub fn register_input_components(cx: &mut viewfinder_core::Context) {
+    viewfinder_core::register_built_ins!(cx: BlocksGame, Collider, Cursor, Draggable, Focusable, KeepsFocus);
+}
+
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
     pub use crate::keyboard::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::collider::collider_outline;
-    pub use crate::picking::index::set_underlay;
-    pub use crate::picking::underlay::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};
+    pub use crate::picking::index::set_underlay_picker;
+    pub use crate::picking::underlay::{
+        MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point,
+    };
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use viewfinder_core::Frame;
-use viewfinder_core::internal::{FrameContents, FrameData, Pass, TextureId};
+use viewfinder_core::internal::frame::{FrameContents, FrameData, Pass, TextureId};
 use vulkano::buffer::BufferUsage;
 use vulkano::command_buffer::AutoCommandBufferBuilder;
 use vulkano::device::{Queue, QueueFlags};

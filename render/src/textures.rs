@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use viewfinder_core::internal::{
+use viewfinder_core::internal::frame::{
     FrameData, NewTexture, PixelRect, Sampler, SamplerFilter, SamplerWrap, TextureFormat, TextureId, Upload,
 };
 use vulkano::descriptor_set::layout::{DescriptorSetLayout, DescriptorType};

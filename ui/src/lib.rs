@@ -51,6 +51,7 @@ mod editing;
 mod focus;
 mod layout;
 mod menus;
+mod registry;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -69,6 +70,7 @@ pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
 pub use focus::shortcut::{ParseShortcutError, Shortcut};
 pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
 pub use menus::{ContextMenu, Menu, MenuBar, MenuChosen, MenuItem};
+pub use registry::register_ui_components;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,
     TextWidth, VerticalAlign,

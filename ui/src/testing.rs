@@ -3,7 +3,6 @@
 use std::any::Any;
 
 use glam::Vec2;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId, Rect, Result, World};
 use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Picking, dispatch};
 
@@ -124,7 +123,7 @@ impl Bench {
     pub fn record_as<E: Any, T: Any>(&mut self, keep: fn(&E) -> T) {
         let root = self.0.node();
         let listener = move |cx: &mut Context, event: &E| {
-            cx.extension_mut::<Heard<T>>().0.push(keep(event));
+            cx.resource_mut::<Heard<T>>().0.push(keep(event));
             Ok(())
         };
         self.listen(root, listener).unwrap();
@@ -132,6 +131,11 @@ impl Bench {
 
     /// Takes what has been kept.
     pub fn heard<T: Any>(&mut self) -> Vec<T> {
-        std::mem::take(&mut self.extension_mut::<Heard<T>>().0)
+        std::mem::take(&mut self.resource_mut::<Heard<T>>().0)
     }
+}
+
+impl<T: 'static> viewfinder_core::extend::Resource for Heard<T> {
+    const NAME: &str = "Heard";
+    const KIND: viewfinder_core::extend::Kind = viewfinder_core::extend::Kind::HostLink;
 }

@@ -38,12 +38,10 @@ mod limits;
 pub mod prelude;
 mod recording;
 mod saves;
-mod scene_files;
 mod sealed;
 mod session;
 #[cfg_attr(not(feature = "sound"), path = "feature_off/sound.rs")]
 mod sound;
-mod suggest;
 mod testing;
 mod window;
 

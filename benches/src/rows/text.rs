@@ -1,7 +1,7 @@
 //! Bare text, with no widgets around it.
 
 use glam::Vec2;
-use viewfinder_core::internal::FrameContents;
+use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
 use viewfinder_ui::Text;
 

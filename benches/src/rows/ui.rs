@@ -1,7 +1,7 @@
 //! Rows of buttons, all on screen: from new labels to draw data.
 
 use viewfinder::{Button, Compositor, FrameRequest, Layout, NodeId, Vec2, World};
-use viewfinder_core::internal::FrameContents;
+use viewfinder_core::internal::frame::FrameContents;
 
 use crate::row::{Failure, Row, Scaling, Step, Times};
 use crate::timer::Timer;

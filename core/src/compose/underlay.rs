@@ -115,10 +115,11 @@ struct Underlays {
     by_canvas: FxHashMap<CanvasId, (Rc<dyn Underlay>, u64)>,
     revision: u64,
 }
+crate::resource!(Underlays, Cache);
 
 /// Gives a canvas an underlay, or with `None` takes it away.
 pub fn set_underlay(cx: &mut Context, canvas: CanvasId, underlay: Option<Rc<dyn Underlay>>) {
-    let underlays = cx.extension_mut::<Underlays>();
+    let underlays = cx.resource_mut::<Underlays>();
     underlays.revision += 1;
     match underlay {
         Some(underlay) => underlays.by_canvas.insert(canvas, (underlay, underlays.revision)),
@@ -128,7 +129,7 @@ pub fn set_underlay(cx: &mut Context, canvas: CanvasId, underlay: Option<Rc<dyn 
 
 /// Says that a canvas's underlay looks different now.
 pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
-    let underlays = cx.extension_mut::<Underlays>();
+    let underlays = cx.resource_mut::<Underlays>();
     if let Some((_, revision)) = underlays.by_canvas.get_mut(&canvas) {
         underlays.revision += 1;
         *revision = underlays.revision;
@@ -137,7 +138,7 @@ pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
 
 /// A canvas's underlay, and a number that changes when that does.
 pub(super) fn underlay_of(cx: &Context, canvas: CanvasId) -> Option<&(Rc<dyn Underlay>, u64)> {
-    cx.extension::<Underlays>()?.by_canvas.get(&canvas)
+    cx.resource::<Underlays>()?.by_canvas.get(&canvas)
 }
 
 #[cfg(test)]

@@ -44,19 +44,11 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
     if bytes.len() > TEXT_BYTES {
         return Err(Error::Limit { what: "the number of bytes in a text file", limit: TEXT_BYTES });
     }
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-        text.ok().filter(|_| rest.is_empty()).ok_or_else(|| Error::other("it is damaged UTF-16 text"))
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            TextError::at(&good, good.len(), "this is not UTF-8 text; save the file as UTF-8")
-        })?,
-    };
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(TextError::at(&text, at, "this is not UTF-8 text; save the file as UTF-8").into());
+    }
     Ok(tidy_text(&text))
 }
 

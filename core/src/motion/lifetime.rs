@@ -26,7 +26,9 @@ impl Lifetime {
 
 struct LifetimeTimer(BehaviourId);
 
-impl Component for LifetimeTimer {}
+impl Component for LifetimeTimer {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Component for Lifetime {
     fn validate(&self) -> Result {

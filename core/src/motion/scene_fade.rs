@@ -3,7 +3,6 @@
 use crate::draw::color::Color;
 use crate::draw::shape::Shape;
 use crate::error::Result;
-use crate::plumbing::extension_of_stage;
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::delay::Delay;
 use crate::world::context::Context;
@@ -36,10 +35,11 @@ struct CurrentFade {
     node: NodeId,
     is_closing: bool,
 }
+crate::resource!(CurrentFade, State);
 
 /// Whether a stage's scenes are on their way out behind a fade. They then get no input.
 pub fn is_fading_out(cx: &Context, stage: StageId) -> bool {
-    let curtain = extension_of_stage::<CurrentFade>(cx, stage);
+    let curtain = cx.resource_of_stage::<CurrentFade>(stage);
     // A fade stands still in a paused stage, whose listeners must be able to resume it.
     curtain
         .is_some_and(|curtain| curtain.is_closing && cx.is_active(curtain.node) && !cx.is_stage_paused(stage))
@@ -59,7 +59,7 @@ impl Behaviour for FadeCover {
         self.step = if self.next.is_some() { self.step + 1 } else { self.step.saturating_sub(1) };
         if let Some(scene) = self.next.take_if(|_| self.step >= self.steps) {
             cx.change_scene(scene);
-            cx.stage_extension_mut::<CurrentFade>().is_closing = false;
+            cx.stage_resource_mut::<CurrentFade>().is_closing = false;
         } else if self.step == 0 {
             cx.despawn(cx.node());
             return Ok(());
@@ -84,7 +84,7 @@ impl Context {
         let SceneFade { seconds, color } = fade.into();
         let steps = Delay::Seconds(seconds / 2.0).in_ticks(self.tick_rate()).max(1);
         let mut curtain = FadeCover { next: Some(scene.into()), color, step: 0, steps };
-        let current = self.stage_extension_mut::<CurrentFade>();
+        let current = self.stage_resource_mut::<CurrentFade>();
         current.is_closing = true;
         let node = current.node;
         if let Ok(old) = self.behaviour_mut::<FadeCover>(node) {
@@ -93,12 +93,12 @@ impl Context {
             return;
         }
         let node = self.persistently(|cx| cx.spawn(()).layer(i32::MAX).behaviour(curtain).id());
-        self.stage_extension_mut::<CurrentFade>().node = node;
+        self.stage_resource_mut::<CurrentFade>().node = node;
     }
 
     /// Whether a fade to another scene is under way in this stage.
     pub fn is_fading(&self) -> bool {
-        self.stage_extension::<CurrentFade>().is_some_and(|curtain| self.is_alive(curtain.node))
+        self.stage_resource::<CurrentFade>().is_some_and(|curtain| self.is_alive(curtain.node))
     }
 }
 

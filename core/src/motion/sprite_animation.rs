@@ -119,7 +119,9 @@ impl SpriteAnimation {
 /// The behaviour that plays a node's animation, and what it plays.
 struct Playing(BehaviourId, SpriteAnimation);
 
-impl Component for Playing {}
+impl Component for Playing {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Component for SpriteAnimation {
     fn validate(&self) -> Result {

@@ -119,6 +119,7 @@ pub(crate) struct Behaviours {
     waiters: FxHashMap<BehaviourId, SmallVec<[BehaviourId; 1]>>,
     serials: u64,
 }
+crate::resource!(Behaviours, State);
 
 impl Behaviours {
     pub fn len(&self) -> usize {
@@ -137,7 +138,7 @@ impl Behaviours {
 
 impl Context {
     fn behaviours(&mut self) -> &mut Behaviours {
-        self.extension_mut()
+        self.resource_mut()
     }
 
     /// Gives the node a behaviour, which starts on the next tick. A node can have several, also of one type.
@@ -199,7 +200,7 @@ impl Context {
     }
 
     fn behaviours_of(&self, node: NodeId) -> impl Iterator<Item = (BehaviourId, &Entry)> {
-        self.extension::<Behaviours>().into_iter().flat_map(move |all| {
+        self.resource::<Behaviours>().into_iter().flat_map(move |all| {
             let ids = all.by_node.get(&node).into_iter().flatten();
             ids.map(|&id| (id, &all.entries[id])).filter(|(_, entry)| entry.state != State::Removed)
         })
@@ -216,13 +217,13 @@ impl Context {
     }
 
     pub(crate) fn behaviour_exists(&self, id: BehaviourId) -> bool {
-        let entry = self.extension::<Behaviours>().and_then(|all| all.entries.get(id));
+        let entry = self.resource::<Behaviours>().and_then(|all| all.entries.get(id));
         entry.is_some_and(|entry| entry.state != State::Removed)
     }
 
     /// The node of a behaviour that has not failed or been removed.
     pub(crate) fn node_of_behaviour(&self, id: BehaviourId) -> Option<NodeId> {
-        let entry = self.extension::<Behaviours>()?.entries.get(id)?;
+        let entry = self.resource::<Behaviours>()?.entries.get(id)?;
         (!matches!(entry.state, State::Removed | State::Failed)).then_some(entry.node)
     }
 
@@ -236,7 +237,7 @@ impl Context {
     }
 
     pub(crate) fn behaviour_by_id<B: Behaviour>(&self, id: BehaviourId) -> Result<&B> {
-        let value = self.extension::<Behaviours>().and_then(|all| all.entries.get(id)?.value.as_deref());
+        let value = self.resource::<Behaviours>().and_then(|all| all.entries.get(id)?.value.as_deref());
         value.and_then(|value| (value as &dyn Any).downcast_ref()).ok_or(Error::InUse(type_name::<B>()))
     }
 
@@ -333,9 +334,8 @@ impl Context {
             parent: None,
             behaviour: Some(id),
         };
-        let (name, is_derived) = (entry.name, entry.is_derived);
-        let succeeded =
-            self.deriving(is_derived, |cx| cx.run_hook(scope, name, hook, |cx| work(value.as_mut(), cx)));
+        let name = entry.name;
+        let succeeded = self.run_hook(scope, name, hook, |cx| work(value.as_mut(), cx));
         if let Some(entry) = self.behaviours().entries.get_mut(id) {
             entry.value = Some(value);
             entry.started &= succeeded;
@@ -350,7 +350,7 @@ impl Context {
         let stage = self.scope.stage;
         self.wake_due_timers();
         let Some(mut list) = self.behaviours().awake.get_mut(&stage).map(std::mem::take) else { return };
-        if let Some(all) = self.extension::<Behaviours>() {
+        if let Some(all) = self.resource::<Behaviours>() {
             for (sequence, serial, id) in &mut list {
                 if let Some(entry) = all.entries.get(*id) {
                     (*sequence, *serial) = (self.tree[Slot::of(entry.node)].sequence, entry.serial);
@@ -381,7 +381,7 @@ impl Context {
 
     /// Whether a behaviour may run in this tick.
     pub(crate) fn is_behaviour_due(&self, id: BehaviourId) -> bool {
-        let entry = self.extension::<Behaviours>().and_then(|all| all.entries.get(id));
+        let entry = self.resource::<Behaviours>().and_then(|all| all.entries.get(id));
         entry.is_some_and(|entry| self.may_update(entry) && entry.born < self.current_stage().ticks)
     }
 
@@ -402,7 +402,7 @@ impl Context {
 
     fn update_behaviour(&mut self, id: BehaviourId) {
         let is_due = |cx: &Self| {
-            let entry = cx.extension::<Behaviours>()?.entries.get(id)?;
+            let entry = cx.resource::<Behaviours>()?.entries.get(id)?;
             (cx.may_update(entry) && entry.born < cx.current_stage().ticks).then_some(entry.started)
         };
         let Some(started) = is_due(self) else { return };
@@ -428,7 +428,7 @@ impl Context {
         });
         let is_busy =
             |all: &Behaviours| all.awake[&stage].iter().any(|&(_, _, id)| self.may_update(&all.entries[id]));
-        if self.extension().is_some_and(is_busy) {
+        if self.resource().is_some_and(is_busy) {
             self.wake_stage(stage);
         }
     }
@@ -504,7 +504,7 @@ pub struct BehaviourInfo {
 
 /// Those of all stages.
 pub fn all_behaviours(cx: &Context) -> impl Iterator<Item = BehaviourInfo> {
-    let entries = cx.extension::<Behaviours>().into_iter().flat_map(|all| all.entries.values());
+    let entries = cx.resource::<Behaviours>().into_iter().flat_map(|all| all.entries.values());
     entries.map(|&Entry { node, name, state, .. }| BehaviourInfo {
         node,
         name,

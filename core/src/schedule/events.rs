@@ -14,11 +14,13 @@ use crate::world::arena::Arena;
 use crate::world::bundle::Bundle;
 use crate::world::context::Context;
 use crate::world::ids::{BehaviourId, ListenerId, NodeId, Slot, StageId};
+use crate::world::registry::Kind;
+use crate::world::resource::Resource;
 use crate::world::store::node::flag;
 
 /// Who hears an event.
 #[derive(Clone, Copy, Debug)]
-pub enum Route {
+pub enum Recipients {
     /// Every listener of a stage, in the order they were added.
     Stage(StageId),
     /// One node.
@@ -45,12 +47,12 @@ struct Listener {
 }
 
 struct Envelope {
-    route: Route,
+    route: Recipients,
     /// How many handlers led to it.
     depth: usize,
     name: &'static str,
     /// Takes the event from its type's queue, and delivers it if given a route.
-    open: fn(&mut Context, Option<Route>),
+    open: fn(&mut Context, Option<Recipients>),
 }
 
 /// Events stay typed in a queue each, so that sending one allocates nothing.
@@ -78,6 +80,7 @@ pub(crate) struct Events {
     target: Option<NodeId>,
     consumed: bool,
 }
+crate::resource!(Events, State);
 
 impl Events {
     pub fn listener_count(&self) -> usize {
@@ -113,7 +116,7 @@ impl<E: Any, F: FnMut(&mut Context, &E) -> Result + 'static> Bundle for Listen<E
 
 impl Context {
     fn events(&mut self) -> &mut Events {
-        self.extension_mut()
+        self.resource_mut()
     }
 
     /// Has `handler` called for each `E` that is sent to the node, bubbles through it, or is sent to the whole stage.
@@ -210,7 +213,7 @@ impl Context {
 
     /// The names of the events of the node's listeners that no component's hook would add again.
     pub(crate) fn listeners_added_explicitly(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
-        self.extension::<Events>().into_iter().flat_map(move |events| {
+        self.resource::<Events>().into_iter().flat_map(move |events| {
             events
                 .by_node
                 .get(&node)
@@ -221,7 +224,7 @@ impl Context {
     }
 
     fn listeners_on(&self, node: NodeId, event: TypeId) -> impl Iterator<Item = ListenerId> {
-        self.extension::<Events>().into_iter().flat_map(move |events| {
+        self.resource::<Events>().into_iter().flat_map(move |events| {
             let ids = events.by_node.get(&node).into_iter().flatten().copied();
             ids.filter(move |&id| events.listeners[id].event == event)
         })
@@ -231,12 +234,12 @@ impl Context {
     ///
     /// Events are queued, and delivered in order when the running hook's pass is over.
     pub fn send<E: Any>(&mut self, event: E) {
-        self.enqueue(Route::Stage(self.scope.stage), event);
+        self.enqueue(Recipients::Stage(self.scope.stage), event);
     }
 
     /// Sends an event to one node.
     pub fn send_to<E: Any>(&mut self, node: NodeId, event: E) {
-        self.enqueue(Route::Node(node), event);
+        self.enqueue(Recipients::Node(node), event);
     }
 
     /// Sends an event to a node and then up through its ancestors, until a listener [consumes](Self::consume_event) it.
@@ -244,14 +247,14 @@ impl Context {
     /// If the node is despawned before the event is delivered, its living ancestors still hear it.
     pub fn bubble<E: Any>(&mut self, node: NodeId, event: E) {
         if self.is_active(node) {
-            self.enqueue(Route::Bubble(node), event);
+            self.enqueue(Recipients::Bubble(node), event);
         }
     }
 
-    pub(crate) fn enqueue<E: Any>(&mut self, route: Route, event: E) {
-        self.extension_mut::<Queue<E>>().0.push_back(event);
-        let open: fn(&mut Self, Option<Route>) = |cx, route| {
-            if let Some((event, route)) = cx.extension_mut::<Queue<E>>().0.pop_front().zip(route) {
+    pub(crate) fn enqueue<E: Any>(&mut self, route: Recipients, event: E) {
+        self.resource_mut::<Queue<E>>().0.push_back(event);
+        let open: fn(&mut Self, Option<Recipients>) = |cx, route| {
+            if let Some((event, route)) = cx.resource_mut::<Queue<E>>().0.pop_front().zip(route) {
                 cx.deliver(cx.past_the_dead(route), &event, type_name::<E>());
             }
         };
@@ -261,11 +264,11 @@ impl Context {
     }
 
     /// Starts a bubbling event whose node was despawned at its nearest living ancestor.
-    fn past_the_dead(&self, route: Route) -> Route {
+    fn past_the_dead(&self, route: Recipients) -> Recipients {
         match route {
-            Route::Bubble(node) if self.tree.unfreed(node).is_some() => {
+            Recipients::Bubble(node) if self.tree.unfreed(node).is_some() => {
                 let living = self.tree.lineage(Slot::of(node)).find_map(|slot| self.tree.living(slot));
-                living.map_or(route, |node| Route::Bubble(node.id))
+                living.map_or(route, |node| Recipients::Bubble(node.id))
             }
             _ => route,
         }
@@ -273,7 +276,7 @@ impl Context {
 
     /// From a listener: the node that the event was sent to, which for a bubbling one may lie below the listener's.
     pub fn event_target(&self) -> Option<NodeId> {
-        self.extension::<Events>()?.target
+        self.resource::<Events>()?.target
     }
 
     /// From a listener: keeps the event from other nodes. This node's other listeners still hear it.
@@ -282,23 +285,23 @@ impl Context {
     }
 
     /// Calls the listeners on a route now. Returns whether one of them consumed the event.
-    pub(crate) fn deliver(&mut self, route: Route, event: &dyn Any, name: &'static str) -> bool {
+    pub(crate) fn deliver(&mut self, route: Recipients, event: &dyn Any, name: &'static str) -> bool {
         let kind = event.type_id();
-        let Some(events) = self.extension::<Events>() else { return false };
+        let Some(events) = self.resource::<Events>() else { return false };
         let Some(of_kind) = events.by_event.get(&kind).filter(|ids| !ids.is_empty()) else { return false };
         let target = match route {
-            Route::Stage(_) => None,
-            Route::Node(node) | Route::Bubble(node) if self.is_active(node) => Some(node),
-            Route::Ending(node) | Route::BubbleEnding(node) if self.is_alive(node) => Some(node),
+            Recipients::Stage(_) => None,
+            Recipients::Node(node) | Recipients::Bubble(node) if self.is_active(node) => Some(node),
+            Recipients::Ending(node) | Recipients::BubbleEnding(node) if self.is_alive(node) => Some(node),
             _ => return false,
         };
-        let is_ending = matches!(route, Route::Ending(_) | Route::BubbleEnding(_));
+        let is_ending = matches!(route, Recipients::Ending(_) | Recipients::BubbleEnding(_));
         // Listeners added from here on do not hear this event.
         let newest = events.serials;
         let path: SmallVec<[ListenerId; 16]> = match route {
-            Route::Stage(_) => SmallVec::new(),
-            Route::Node(node) | Route::Ending(node) => self.listeners_on(node, kind).collect(),
-            Route::Bubble(node) | Route::BubbleEnding(node) => self
+            Recipients::Stage(_) => SmallVec::new(),
+            Recipients::Node(node) | Recipients::Ending(node) => self.listeners_on(node, kind).collect(),
+            Recipients::Bubble(node) | Recipients::BubbleEnding(node) => self
                 .tree
                 .lineage(Slot::of(node))
                 .flat_map(|slot| self.listeners_on(self.tree[slot].id, kind))
@@ -311,7 +314,7 @@ impl Context {
         let mut last_node = None;
         loop {
             let events = self.events();
-            let id = if let Route::Stage(stage) = route {
+            let id = if let Recipients::Stage(stage) = route {
                 let mut rest =
                     next_in_stage.into_iter().flat_map(|from| events.by_event[&kind].range(from..));
                 let found =
@@ -340,8 +343,7 @@ impl Context {
     fn call_listener(&mut self, id: ListenerId, node: NodeId, event: &dyn Any, name: &'static str) {
         let scope = self.scope_of(&self.tree[Slot::of(node)]);
         let Some(mut handler) = self.events().listeners[id].handler.take() else { return };
-        let is_derived = self.events().listeners[id].added_explicitly.is_none();
-        if !self.deriving(is_derived, |cx| cx.run_hook(scope, name, "listener", |cx| handler(cx, event))) {
+        if !self.run_hook(scope, name, "listener", |cx| handler(cx, event)) {
             self.remove_listener(id);
         } else if let Some(listener) = self.events().listeners.get_mut(id) {
             listener.handler = Some(handler);
@@ -350,7 +352,7 @@ impl Context {
 
     /// Delivers the queued events, and those that they cause.
     pub(crate) fn drain_events(&mut self) {
-        if !self.extension().is_some_and(Events::is_pending) {
+        if !self.resource().is_some_and(Events::is_pending) {
             return;
         }
         let mut is_cut = false;
@@ -362,12 +364,21 @@ impl Context {
             }
             open(self, None);
             if !std::mem::replace(&mut is_cut, true) {
-                let node =
-                    if let Route::Node(node) | Route::Bubble(node) = route { node } else { self.node() };
+                let node = if let Recipients::Node(node) | Recipients::Bubble(node) = route {
+                    node
+                } else {
+                    self.node()
+                };
                 self.report(node, name, "listener", Error::EventLoop(name));
             }
         }
         let events = self.events();
         (events.depth, events.caused) = (0, 0);
     }
+}
+
+/// It is empty whenever the world has settled.
+impl<E: 'static> Resource for Queue<E> {
+    const NAME: &str = "viewfinder-core::EventQueue";
+    const KIND: Kind = Kind::Cache;
 }

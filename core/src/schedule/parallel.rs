@@ -38,6 +38,7 @@ struct Outcome {
 /// Kept between calls for their memory.
 #[derive(Default)]
 struct Outcomes(Vec<Outcome>);
+crate::resource!(Outcomes, Cache);
 
 #[derive(Clone, Copy)]
 struct Shared<'a> {
@@ -207,7 +208,7 @@ impl Context {
         work: impl Fn(&mut Worker<'_>, &mut T) -> Result + Sync,
     ) -> Result {
         let (stage, ticks, dt, seed) = (self.stage(), self.ticks(), self.dt(), self.random().bits());
-        let mut outcomes = std::mem::take(&mut self.extension_mut::<Outcomes>().0);
+        let mut outcomes = std::mem::take(&mut self.resource_mut::<Outcomes>().0);
         let workers = Workers::of(self);
         let mut batches = 0;
         if let Some((index, column)) = self.columns.of_mut::<T>() {
@@ -240,7 +241,7 @@ impl Context {
                 result = result.and(self.carry_out(command));
             }
         }
-        self.extension_mut::<Outcomes>().0 = outcomes;
+        self.resource_mut::<Outcomes>().0 = outcomes;
         result
     }
 

@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::schedule::behaviour::{Behaviour, TIMER};
 use crate::schedule::delay::Delay;
 use crate::world::context::Context;
+use crate::world::ids::StageId;
 use crate::world::ids::{BehaviourId, NodeId};
 
 struct Timer<F> {
@@ -23,6 +24,33 @@ impl<F: FnMut(&mut Context) -> Result + 'static> Behaviour for Timer<F> {
 }
 
 impl Context {
+    /// In how many ticks a stage next has work: 1 for the next tick.
+    pub(crate) fn ticks_until_due(&self, stage: StageId) -> Option<u64> {
+        if self.is_stage_paused(stage) {
+            return None;
+        }
+        let stage = &self.stages[stage];
+        if stage.awake {
+            return Some(1);
+        }
+        let scenes = stage.scenes.iter().chain([&stage.base]).map(|&scene| &self.scenes[scene]);
+        let waits =
+            scenes.filter(|scene| !scene.paused).filter_map(|s| Some(s.next_timer?.saturating_sub(s.ticks)));
+        waits.min().map(|ticks| ticks.max(1))
+    }
+
+    pub(crate) fn advance_clocks(&mut self, stage: StageId, ticks: u64) {
+        if self.is_stage_paused(stage) {
+            return;
+        }
+        let stage = &mut self.stages[stage];
+        stage.ticks = stage.ticks.saturating_add(ticks);
+        for &scene in stage.scenes.iter().chain([&stage.base]) {
+            let scene = &mut self.scenes[scene];
+            scene.ticks = scene.ticks.saturating_add(if scene.paused { 0 } else { ticks });
+        }
+    }
+
     /// How many ticks this stage has run, the running one included.
     #[inline]
     pub fn ticks(&self) -> u64 {

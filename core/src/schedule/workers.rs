@@ -15,6 +15,7 @@ pub struct Workers {
     count: usize,
     pool: Option<Arc<OnceLock<Option<ThreadPool>>>>,
 }
+crate::resource!(Workers, HostLink);
 
 impl Workers {
     pub(crate) fn new(count: usize) -> Self {
@@ -30,7 +31,7 @@ impl Workers {
 
     /// The world's.
     pub fn of(cx: &Context) -> Self {
-        cx.extension::<Self>().cloned().unwrap_or_default()
+        cx.resource::<Self>().cloned().unwrap_or_default()
     }
 
     /// How many there are.

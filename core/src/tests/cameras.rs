@@ -1,7 +1,7 @@
 //! The mapping through a camera, and the limits on what may show what.
 
 use super::*;
-use crate::internal::lens;
+use crate::internal::cameras::lens;
 
 #[test]
 fn each_framing_maps_the_box_onto_the_canvas_and_back() -> Result {

@@ -46,7 +46,7 @@ fn a_stale_id_never_names_the_node_that_took_its_slot() {
     world.despawn(old);
     world.settle();
     let new = world.spawn(Health(2)).id();
-    assert_eq!(internal::Slot::of(old), internal::Slot::of(new));
+    assert_eq!(extend::Slot::of(old), extend::Slot::of(new));
     for id in [old, NodeId::default()] {
         assert!(matches!(world.get::<Health>(id), Err(Error::StaleNode(_))));
         assert!(matches!(refused(&mut world, |w| w.spawn(()).child_of(id).try_id()), Error::StaleNode(_)));

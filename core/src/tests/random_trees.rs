@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::internal::{Change, Slot, placement, stacking_key, subscribe_to_changes, take_changes};
+use crate::extend::{Change, Slot, placement, take_changes, watch_changes};
+use crate::internal::nodes::stacking_key;
 
 #[derive(Clone, Default)]
 struct Plain {
@@ -246,7 +247,7 @@ fn random_operations_agree_with_a_plain_reference() -> Result {
 fn a_copy_kept_from_the_change_list_stays_true() -> Result {
     for seed in 100..115 {
         let ((mut world, mut reference, canvases), mut random) = (start()?, Random::new(seed));
-        let change_list = subscribe_to_changes(&mut world, Change::ALL);
+        let change_list = watch_changes(&mut world, Change::ALL);
         let describe = |cx: &Context, slot| {
             let (layer, order, _) = stacking_key(cx, slot);
             placement(cx, slot)

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::*;
-use crate::internal::{Slot, interpolated_transforms, is_interpolating};
+use crate::extend::Slot;
+use crate::internal::nodes::is_interpolating;
+use crate::world::nodes::interpolation::interpolated_transforms;
 
 type Edit = fn(&mut Context, NodeId) -> Result;
 
@@ -38,8 +40,8 @@ fn skipping_idle_ticks_equals_running_each() {
     skipping.run_ticks(1000);
     for _ in 0..1000 {
         stepping.tick();
-        for stage in internal::stages(&kept_awake).to_vec() {
-            internal::keep_awake(&mut kept_awake, stage);
+        for stage in extend::stages(&kept_awake).to_vec() {
+            extend::keep_awake(&mut kept_awake, stage);
         }
         kept_awake.tick();
     }

@@ -1,7 +1,8 @@
 //! Parents, names, stacking, and what is refused.
 
 use super::*;
-use crate::internal::{Slot, stacking_key};
+use crate::extend::Slot;
+use crate::internal::nodes::stacking_key;
 
 #[test]
 fn a_node_cannot_go_under_itself_or_its_grandchild() {

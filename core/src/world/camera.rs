@@ -200,6 +200,7 @@ impl Camera {
 /// The cameras as last accepted, which is what is drawn and picked.
 #[derive(Default)]
 struct Accepted(BTreeMap<NodeId, Camera>);
+crate::resource!(Accepted, Cache);
 
 fn owner(node: NodeId) -> LinkOwner {
     (node, TypeId::of::<Camera>())
@@ -208,7 +209,7 @@ fn owner(node: NodeId) -> LinkOwner {
 fn accept(cx: &mut Context, node: NodeId) -> Result {
     let camera = *cx.get::<Camera>(node)?;
     let slot = cx.placeable_slot(node)?;
-    let old = cx.extension_mut::<Accepted>().0.get(&node).copied();
+    let old = cx.resource_mut::<Accepted>().0.get(&node).copied();
     if old == Some(camera) {
         return Ok(());
     }
@@ -224,7 +225,7 @@ fn accept(cx: &mut Context, node: NodeId) -> Result {
         cx.set_size(node, size)?;
     }
     cx.tree[slot].set(flag::CAMERA, true);
-    cx.extension_mut::<Accepted>().0.insert(node, camera);
+    cx.resource_mut::<Accepted>().0.insert(node, camera);
     cx.refresh_camera(node, &camera, cx.tree[slot].canvas);
     Ok(())
 }
@@ -256,7 +257,7 @@ impl Component for Camera {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         accept(cx, node).inspect_err(|_| {
-            let accepted = cx.extension_mut::<Accepted>().0.get(&node).copied();
+            let accepted = cx.resource_mut::<Accepted>().0.get(&node).copied();
             if let Some((camera, accepted)) = cx.get_mut_quietly::<Self>(node).ok().zip(accepted) {
                 *camera = accepted;
             }
@@ -293,7 +294,7 @@ pub struct Lens {
 /// The node's lens, unless it is no camera, has no area, or its canvas is gone.
 pub fn lens(cx: &Context, node: NodeId) -> Option<Lens> {
     let size = cx.entry(node).ok().filter(|node| node.has(flag::CAMERA))?.size;
-    let mut camera = *cx.extension::<Accepted>()?.0.get(&node)?;
+    let mut camera = *cx.resource::<Accepted>()?.0.get(&node)?;
     camera.opacity = unit_interval(camera.opacity);
     let extent = cx.canvases.get(camera.canvas).filter(|_| size.min_element() > 0.0)?.rect;
     let to_canvas = camera.mapping(size, extent);
@@ -302,7 +303,7 @@ pub fn lens(cx: &Context, node: NodeId) -> Option<Lens> {
 
 /// Every camera of every stage.
 pub fn cameras(cx: &Context) -> impl Iterator<Item = (NodeId, &Camera)> {
-    cx.extension::<Accepted>().into_iter().flat_map(|all| all.0.iter().map(|(&node, camera)| (node, camera)))
+    cx.resource::<Accepted>().into_iter().flat_map(|all| all.0.iter().map(|(&node, camera)| (node, camera)))
 }
 
 impl Context {
@@ -370,7 +371,7 @@ impl Context {
         }
         self.graph.try_set(&moves)?;
         for ((node, _), _) in moves {
-            let camera = self.extension_mut::<Accepted>().0[&node];
+            let camera = self.resource_mut::<Accepted>().0[&node];
             self.refresh_camera(node, &camera, canvas);
         }
         Ok(())
@@ -381,7 +382,7 @@ impl Context {
             let node = self.tree[slot].id;
             self.tree[slot].set(flag::CAMERA, false);
             self.graph.remove(owner(node));
-            self.extension_mut::<Accepted>().0.remove(&node);
+            self.resource_mut::<Accepted>().0.remove(&node);
             self.tree.change_lists.mark(slot, Change::REPAINTED | Change::RESHAPED);
         }
     }

@@ -1,14 +1,18 @@
 //! Adding, sizing and removing canvases.
 
+use std::any::{Any, TypeId};
+
 use glam::Vec2;
 
 use crate::draw::color::Color;
 use crate::error::{Error, Result, require_finite};
 use crate::limits;
 use crate::math::rect::Rect;
-use crate::schedule::events::Route;
+use crate::schedule::events::Recipients;
 use crate::world::context::Context;
+use crate::world::ids::NodeId;
 use crate::world::ids::{CanvasId, SceneId, StageId};
+use crate::world::store::canvas_graph::Link;
 use crate::world::store::records::Canvas;
 
 /// Sent to a stage when its screen's size changes.
@@ -117,7 +121,7 @@ impl Context {
             self.canvas_changed(canvas);
         }
         if is_screen {
-            self.enqueue(Route::Stage(stage), ScreenResized { size: rect.size() });
+            self.enqueue(Recipients::Stage(stage), ScreenResized { size: rect.size() });
         }
         Ok(())
     }
@@ -144,4 +148,19 @@ impl Context {
     pub fn scale_factor(&self) -> f32 {
         self.scale_factor
     }
+}
+
+/// The canvases of all stages.
+pub fn all_canvases(cx: &Context) -> impl Iterator<Item = CanvasId> {
+    cx.canvases.keys()
+}
+
+/// Records that the node's `T` makes one surface show another, unless that is a cycle or past a limit.
+pub fn link_surfaces<T: Any>(cx: &mut Context, node: NodeId, link: Link) -> Result {
+    cx.graph.try_set(&[((node, TypeId::of::<T>()), link)])
+}
+
+/// Undoes [`link_surfaces`].
+pub fn unlink_surfaces<T: Any>(cx: &mut Context, node: NodeId) {
+    cx.graph.remove((node, TypeId::of::<T>()));
 }

@@ -1,6 +1,6 @@
 //! Components: typed data on nodes.
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::draw::color::Color;
@@ -8,6 +8,8 @@ use crate::draw::painter::Painter;
 use crate::error::{Error, Result};
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
+use crate::world::registry::{Hook, Hooks, Kind};
+use crate::world::resource::Resource;
 use crate::world::state_hash::StateHasher;
 use crate::world::store::change_lists::Change;
 use crate::world::store::columns::Column;
@@ -29,6 +31,12 @@ use crate::world::store::tree::Tree;
 /// ```
 #[allow(unused_variables)]
 pub trait Component: Any + Sized {
+    /// Whether it is state, a cache or a link to the host. Only state is hashed.
+    const KIND: Kind = Kind::State;
+    /// Whether it is bookkeeping that its crate puts on nodes by itself. Tools do not list such a component, and a
+    /// scene file does not miss it.
+    const IS_PRIVATE: bool = false;
+
     /// Refuses a bad value before it is put on a node.
     fn validate(&self) -> Result {
         Ok(())
@@ -41,7 +49,7 @@ pub trait Component: Any + Sized {
 
     /// Called when the world next settles after it was attached or borrowed mutably, once however often that was.
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        if cx.extension::<Revision<Self>>().is_none()
+        if cx.resource::<Revision<Self>>().is_none()
             && let Some((_, column)) = cx.columns.of_mut::<Self>()
         {
             column.watches_changes = false;
@@ -82,38 +90,28 @@ pub trait Component: Any + Sized {
 /// Counts the changes to components of one type. It exists once something has asked for it.
 pub(crate) struct Revision<T>(pub u64, std::marker::PhantomData<T>);
 
+impl<T: 'static> Resource for Revision<T> {
+    const NAME: &str = "viewfinder-core::Revision";
+    const KIND: Kind = Kind::Cache;
+}
+
 impl<T> Default for Revision<T> {
     fn default() -> Self {
         Self(0, std::marker::PhantomData)
     }
 }
 
-type Hook = fn(&mut Context, NodeId) -> Result;
-
-/// A component type's hooks, for code that does not know the type.
-#[derive(Clone, Copy)]
-pub(crate) struct Hooks {
-    pub name: &'static str,
-    changed: Hook,
-    resized: Hook,
-    detached: Hook,
-    color: fn(&Context, NodeId) -> Option<Color>,
-    recolor: fn(&mut Context, NodeId, Color) -> Result,
-    pub touch: fn(&mut Context, NodeId),
-    pub paint: fn(&Context, NodeId, &mut Painter<'_>),
-    pub hash_state: fn(&Context, NodeId, &mut StateHasher),
-}
-
 impl Hooks {
     fn of<T: Component>() -> Self {
         Self {
+            type_id: TypeId::of::<T>(),
             name: type_name::<T>(),
             changed: |cx, node| {
                 let Some((_, column)) = cx.columns.of_mut::<T>() else { return Ok(()) };
                 let is_due =
                     column.row(Slot::of(node)).is_some_and(|row| std::mem::take(&mut column.queued[row]));
-                if is_due && cx.extension::<Revision<T>>().is_some() {
-                    cx.extension_mut::<Revision<T>>().0 += 1;
+                if is_due && cx.resource::<Revision<T>>().is_some() {
+                    cx.resource_mut::<Revision<T>>().0 += 1;
                 }
                 if is_due { T::changed(cx, node) } else { Ok(()) }
             },
@@ -128,13 +126,10 @@ impl Hooks {
     }
 }
 
-/// Indexed like the columns.
-#[derive(Default)]
-struct HookTable(Vec<Hooks>);
-
 /// Lists of nodes for `for_each` to reuse, one for each level of nesting.
 #[derive(Default)]
 struct LoopLists(Vec<Vec<NodeId>>);
+crate::resource!(LoopLists, Cache);
 
 #[inline]
 pub(crate) fn mark_changed<T>(
@@ -216,7 +211,8 @@ impl Context {
         value.validate()?;
         if self.columns.index_of::<T>().is_none() {
             self.columns.register::<T>();
-            self.extension_mut::<HookTable>().0.push(Hooks::of::<T>());
+            self.registry_mut().declare::<T>(T::KIND, T::IS_PRIVATE);
+            self.registry_mut().hooks.push(Hooks::of::<T>());
         }
         let (index, column) = self.columns.of_mut::<T>().ok_or_else(|| Error::missing::<T>(node))?;
         let replaced = match column.row(slot) {
@@ -227,11 +223,10 @@ impl Context {
                 None
             }
         };
-        let is_bookkeeping = self.is_deriving && type_name::<T>().starts_with("viewfinder");
-        self.explicit_components.set(index, slot, !self.is_in_component_hook() && !is_bookkeeping);
+        self.explicit_components.set(index, slot, !self.is_in_component_hook() && !T::IS_PRIVATE);
         let outer = std::mem::replace(&mut self.hooked_node, node);
         let scope = self.scope_of(&self.tree[slot]);
-        let result = self.deriving(true, |cx| cx.guarded(scope, |cx| T::attached(cx, node)));
+        let result = self.guarded(scope, |cx| T::attached(cx, node));
         self.hooked_node = outer;
         match (&result, replaced) {
             (Ok(()), _) => _ = self.cell::<T>(node, true),
@@ -322,7 +317,7 @@ impl Context {
         &mut self,
         mut work: impl FnMut(&mut Self, NodeId, &mut T) -> Result,
     ) -> Result {
-        let mut nodes = self.extension_mut::<LoopLists>().0.pop().unwrap_or_default();
+        let mut nodes = self.resource_mut::<LoopLists>().0.pop().unwrap_or_default();
         nodes.extend(self.iter::<T>().map(|(node, _)| node));
         let result = nodes.drain(..).try_for_each(|node| {
             if !self.tree[Slot::of(node)].has(flag::ACTIVE) || !self.has::<T>(node) {
@@ -330,14 +325,8 @@ impl Context {
             }
             self.with(node, |cx, value| work(cx, node, value))
         });
-        self.extension_mut::<LoopLists>().0.push(nodes);
+        self.resource_mut::<LoopLists>().0.push(nodes);
         result
-    }
-
-    /// The hooks of each column.
-    #[inline]
-    pub(crate) fn component_hooks(&self) -> &[Hooks] {
-        self.extension::<HookTable>().map_or(&[], |table| &table.0)
     }
 
     /// Runs the `changed` and `resized` hooks that are due. Those that they cause wait for the next call.
@@ -349,7 +338,7 @@ impl Context {
                 let Hooks { name, changed, .. } = self.component_hooks()[usize::from(column)];
                 let scope = self.scope_of(entry);
                 self.hooked_node = node;
-                self.deriving(true, |cx| cx.run_hook(scope, name, "changed", |cx| changed(cx, node)));
+                self.run_hook(scope, name, "changed", |cx| changed(cx, node));
                 self.hooked_node = NodeId::default();
             }
         }
@@ -374,7 +363,7 @@ impl Context {
             if entry.columns.contains(&column) {
                 let hooks = &self.component_hooks()[usize::from(column)];
                 let (hook, owner, scope) = (choose(hooks), hooks.name, self.scope_of(entry));
-                self.deriving(true, |cx| cx.run_hook(scope, owner, name, |cx| hook(cx, node)));
+                self.run_hook(scope, owner, name, |cx| hook(cx, node));
             }
         }
     }

@@ -1,6 +1,5 @@
 //! The context: all of the world's data, and the scope from which it is being reached.
 
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -44,8 +43,10 @@ pub struct Context {
     pub(crate) stages: Arena<StageId, StageRecord>,
     /// In the order they were added, the main stage first.
     pub(crate) stage_order: Vec<StageId>,
-    /// Behaviours, listeners and the other crates' state: all that takes a `Context` itself.
-    extensions: TypeMap,
+    /// Behaviours, listeners and the other crates' data: all that takes a `Context` itself.
+    pub(crate) resources: TypeMap,
+    /// Holds the `Registry` alone, which is opaque here because its functions take a `Context`.
+    pub(crate) registry: TypeMap,
     pub(crate) scope: Scope,
 
     /// Despawned nodes, until their removal hooks have run.
@@ -54,19 +55,16 @@ pub struct Context {
     pub(crate) removing: NodeId,
     /// The node whose component is being attached or changed.
     pub(crate) hooked_node: NodeId,
-    /// Whether the running code is a pass, a component's hook, or what such a hook added. The components of our own
-    /// crates that it inserts are bookkeeping, which no scene file needs.
-    pub(crate) is_deriving: bool,
     pub(crate) explicit_components: ExplicitComponents,
     /// Components whose `changed` hook is due, by column.
     pub(crate) changed: Vec<(u16, NodeId)>,
     pub(crate) resized: Vec<NodeId>,
     /// Interpolated nodes that moved in the last tick, with where they were before it.
     pub(crate) in_motion: Vec<(NodeId, Transform)>,
-    /// A pass asked for another round of settling.
+    /// A step asked for another round of settling.
     pub(crate) unsettled: bool,
-    /// `None` unless a profiler is looking.
-    pub(crate) pass_times: Option<Box<crate::schedule::profile::PassTimes>>,
+    /// One for each step while a profiler is looking, and otherwise empty.
+    pub(crate) step_times: Vec<std::time::Duration>,
     /// Counts changes to any canvas's rectangle, background or existence.
     pub(crate) canvas_revision: u64,
 
@@ -77,9 +75,9 @@ pub struct Context {
     /// Tells this world apart from every other, and from itself before a reset.
     pub(crate) epoch: u64,
 
-    hook_depth: u32,
+    pub(crate) hook_depth: u32,
     /// An error from a call that could not return it, which fails the running hook.
-    deferred_error: Option<Error>,
+    pub(crate) deferred_error: Option<Error>,
     pub(crate) faults: Vec<Fault>,
 }
 
@@ -103,18 +101,18 @@ impl Context {
             scenes: Arena::default(),
             stages: Arena::default(),
             stage_order: Vec::new(),
-            extensions: TypeMap::default(),
+            resources: TypeMap::default(),
+            registry: TypeMap::default(),
             scope: Scope::default(),
             dead: Vec::new(),
             removing: NodeId::default(),
             hooked_node: NodeId::default(),
-            is_deriving: false,
             explicit_components: ExplicitComponents::default(),
             changed: Vec::new(),
             resized: Vec::new(),
             in_motion: Vec::new(),
             unsettled: false,
-            pass_times: None,
+            step_times: Vec::new(),
             canvas_revision: 0,
             tick_rate,
             scale_factor,
@@ -196,30 +194,6 @@ impl Context {
         node.has(flag::ACTIVE) && self.scenes.get(node.scene).is_some_and(|scene| !scene.paused)
     }
 
-    /// World-wide state of this type, if there is any yet.
-    #[inline]
-    pub(crate) fn extension<T: Any>(&self) -> Option<&T> {
-        self.extensions.get()
-    }
-
-    /// World-wide state of this type.
-    #[inline]
-    pub(crate) fn extension_mut<T: Any + Default>(&mut self) -> &mut T {
-        self.extensions.get_or_default()
-    }
-
-    /// The current stage's state of this type, if there is any yet.
-    #[inline]
-    pub(crate) fn stage_extension<T: Any>(&self) -> Option<&T> {
-        self.current_stage().extensions.get()
-    }
-
-    /// The current stage's state of this type.
-    #[inline]
-    pub(crate) fn stage_extension_mut<T: Any + Default>(&mut self) -> &mut T {
-        self.current_stage_mut().extensions.get_or_default()
-    }
-
     #[inline]
     pub(crate) fn scope_of(&self, node: &Node) -> Scope {
         Scope { stage: node.stage, scene: node.scene, node: node.id, parent: None, behaviour: None }
@@ -248,14 +222,6 @@ impl Context {
     #[inline]
     pub(crate) fn is_in_component_hook(&self) -> bool {
         self.hooked_node != NodeId::default()
-    }
-
-    #[inline]
-    pub(crate) fn deriving<R>(&mut self, is_deriving: bool, work: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = std::mem::replace(&mut self.is_deriving, is_deriving);
-        let result = work(self);
-        self.is_deriving = outer;
-        result
     }
 
     /// Runs user code, and turns its panic or deferred error into its result.

@@ -33,8 +33,8 @@ pub fn counts(cx: &Context) -> Counts {
     Counts {
         nodes: cx.tree.len() - cx.scenes.len() - 1,
         components: cx.columns.all.iter().map(|column| column.len()).sum(),
-        behaviours: cx.extension().map_or(0, Behaviours::len),
-        listeners: cx.extension().map_or(0, Events::listener_count),
+        behaviours: cx.resource().map_or(0, Behaviours::len),
+        listeners: cx.resource().map_or(0, Events::listener_count),
         labels: cx.names.len() + cx.tags.len(),
         canvases: cx.canvases.len(),
         cameras: cx.graph.len(),

@@ -62,10 +62,11 @@ pub(crate) struct Scenes {
     pub requests: VecDeque<Request>,
     recipes: SideTable<SceneId, Scene>,
 }
+crate::resource!(Scenes, State);
 
 impl Context {
     pub(crate) fn request(&mut self, request: Request) {
-        self.extension_mut::<Scenes>().requests.push_back(request);
+        self.resource_mut::<Scenes>().requests.push_back(request);
     }
 
     /// Replaces all of this stage's scenes with another. Like every scene change, it happens when the running tick or
@@ -171,10 +172,10 @@ impl Context {
         let index = index.min(stack.len());
         let scene = self.create_scene(stage, Rc::clone(&recipe.name), stack.get(index).copied());
         self.stages[stage].scenes.insert(index, scene);
-        self.extension_mut::<Scenes>().recipes.insert(scene, recipe.clone());
-        let earlier_requests = self.extension_mut::<Scenes>().requests.len();
+        self.resource_mut::<Scenes>().recipes.insert(scene, recipe.clone());
+        let earlier_requests = self.resource_mut::<Scenes>().requests.len();
         if !self.run_hook(self.scene_scope(scene), "Scene", "build", |cx| (recipe.build)(cx)) {
-            self.extension_mut::<Scenes>().requests.truncate(earlier_requests);
+            self.resource_mut::<Scenes>().requests.truncate(earlier_requests);
             self.drop_scene(scene);
         }
         Ok(())
@@ -212,16 +213,16 @@ impl Context {
             self.drop_canvas(canvas);
         }
         self.stages[stage].scenes.retain(|&other| other != scene);
-        self.extension_mut::<Scenes>().recipes.remove(scene);
+        self.resource_mut::<Scenes>().recipes.remove(scene);
         self.scenes.remove(scene);
     }
 
     /// Carries out the scene changes that were asked for. Those that they cause wait for the next call.
     /// Each takes one from `budget`, and none is carried out without.
     pub(crate) fn apply_scene_requests(&mut self, budget: &mut usize) {
-        for _ in 0..self.extension_mut::<Scenes>().requests.len().min(*budget) {
+        for _ in 0..self.resource_mut::<Scenes>().requests.len().min(*budget) {
             *budget -= 1;
-            let Some(request) = self.extension_mut::<Scenes>().requests.pop_front() else { break };
+            let Some(request) = self.resource_mut::<Scenes>().requests.pop_front() else { break };
             let result = self.apply_scene_request(request);
             self.scope = self.stage_scope(self.stage_order[0]);
             match result {
@@ -240,7 +241,7 @@ impl Context {
             }
             // Only a scene with a recipe can go alone; a stage's base scene has none.
             Request::Unload(scene) | Request::Reset(scene) => {
-                let Some(recipe) = self.extension_mut::<Scenes>().recipes.get(scene).cloned() else {
+                let Some(recipe) = self.resource_mut::<Scenes>().recipes.get(scene).cloned() else {
                     return Ok(());
                 };
                 let stage = self.scenes[scene].stage;

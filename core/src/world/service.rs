@@ -46,15 +46,16 @@ struct Services {
     by_type: FxHashMap<TypeId, (&'static str, SmallVec<[BehaviourId; 1]>)>,
     revision: u64,
 }
+crate::resource!(Services, State);
 
 fn touch(cx: &mut Context) {
-    cx.stage_extension_mut::<Services>().revision += 1;
+    cx.stage_resource_mut::<Services>().revision += 1;
     cx.unsettled = true;
 }
 
 /// Grows whenever a service of the current stage may have changed.
 pub fn service_revision(cx: &Context) -> u64 {
-    cx.stage_extension::<Services>().map_or(0, |services| services.revision)
+    cx.stage_resource::<Services>().map_or(0, |services| services.revision)
 }
 
 /// A service, without waking it or counting as a change: for reading it through an accessor that takes `&mut`.
@@ -65,7 +66,7 @@ pub fn service_mut_quietly<S: Service>(cx: &mut Context) -> Result<&mut S> {
 
 /// The type names of the current stage's services, sorted.
 pub fn service_names(cx: &Context) -> Vec<&'static str> {
-    let all = cx.stage_extension::<Services>().into_iter().flat_map(|services| services.by_type.values());
+    let all = cx.stage_resource::<Services>().into_iter().flat_map(|services| services.by_type.values());
     let mut names: Vec<_> =
         all.filter(|(_, ids)| ids.iter().any(|&id| cx.behaviour_exists(id))).map(|s| s.0).collect();
     names.sort_unstable();
@@ -79,7 +80,7 @@ impl Context {
         let id = self.add_named_behaviour(root, type_name::<S>(), Box::new(Running(service)), None)?;
         let mut ids: SmallVec<_> = self.service_ids::<S>().collect();
         ids.push(id);
-        self.stage_extension_mut::<Services>().by_type.insert(TypeId::of::<S>(), (type_name::<S>(), ids));
+        self.stage_resource_mut::<Services>().by_type.insert(TypeId::of::<S>(), (type_name::<S>(), ids));
         touch(self);
         Ok(())
     }
@@ -107,7 +108,7 @@ impl Context {
 
     fn service_ids<S: Service>(&self) -> impl DoubleEndedIterator<Item = BehaviourId> {
         let found =
-            self.stage_extension::<Services>().and_then(|services| services.by_type.get(&TypeId::of::<S>()));
+            self.stage_resource::<Services>().and_then(|services| services.by_type.get(&TypeId::of::<S>()));
         found.into_iter().flat_map(|(_, ids)| ids).copied().filter(|&id| self.behaviour_exists(id))
     }
 

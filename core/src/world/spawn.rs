@@ -56,8 +56,7 @@ impl<'a, B: Bundle> Pending<'a, B> {
         let Self { cx, bundle, settings } = self;
         let result = cx.create_node(settings.parent, settings.canvas).and_then(|node| {
             // Before, so that the bundle's hooks see the settings; and after, so that they win over its defaults.
-            let insert = |cx: &mut Context| cx.insert(node, bundle);
-            let built = settings.apply(cx, node).and_then(|()| cx.deriving(false, insert));
+            let built = settings.apply(cx, node).and_then(|()| cx.insert(node, bundle));
             built.and_then(|()| settings.apply(cx, node)).map(|()| node).inspect_err(|_| cx.discard(node))
         });
         (cx, result)

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::math::rect::Rect;
-use crate::schedule::passes::{Phase, add_pass};
+use crate::schedule::step_table::set_step;
+use crate::schedule::steps::Step;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::group::Group;
@@ -22,23 +23,26 @@ pub struct StacksByY;
 /// On a node whose order was set here.
 struct Stacked;
 
-impl Component for Stacked {}
+impl Component for Stacked {
+    const IS_PRIVATE: bool = true;
+}
 
 #[derive(Default)]
 struct Watch {
     change_list: Option<ChangeListId>,
     changes: Vec<(Slot, Change)>,
 }
+crate::resource!(Watch, Cache);
 
 impl Component for StacksByY {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         if !cx.has::<Group>(node) {
             cx.insert(node, Group::new())?;
         }
-        if cx.extension_mut::<Watch>().change_list.is_none() {
+        if cx.resource_mut::<Watch>().change_list.is_none() {
             let change_list = cx.tree.subscribe(Change::MOVED | Change::RESIZED | Change::REPARENTED);
-            cx.extension_mut::<Watch>().change_list = Some(change_list);
-            add_pass(cx, Phase::Transforms, "stack by y", restack_changed);
+            cx.resource_mut::<Watch>().change_list = Some(change_list);
+            set_step(cx, Step::StackByY, restack_changed);
         }
         cx.children(node).collect::<Vec<_>>().into_iter().try_for_each(|child| stack(cx, child))
     }
@@ -49,7 +53,7 @@ impl Component for StacksByY {
 }
 
 fn restack_changed(cx: &mut Context) {
-    let Watch { change_list, mut changes } = std::mem::take(cx.extension_mut());
+    let Watch { change_list, mut changes } = std::mem::take(cx.resource_mut());
     change_list.into_iter().for_each(|change_list| cx.tree.change_lists.take(change_list, &mut changes));
     for &(slot, change) in &changes {
         let Some(node) = cx.tree.living(slot).map(|node| node.id) else { continue };
@@ -60,7 +64,7 @@ fn restack_changed(cx: &mut Context) {
             _ = release(cx, node);
         }
     }
-    *cx.extension_mut() = Watch { change_list, changes };
+    *cx.resource_mut() = Watch { change_list, changes };
 }
 
 fn stack(cx: &mut Context, node: NodeId) -> Result {

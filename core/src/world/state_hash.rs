@@ -40,6 +40,12 @@ impl StateHasher {
         }
     }
 
+    pub(crate) fn digest_of(add: impl FnOnce(&mut Self)) -> StateHash {
+        let mut hasher = Self::default();
+        add(&mut hasher);
+        hasher.digest()
+    }
+
     pub(crate) fn digest(&self) -> StateHash {
         StateHash(self.0)
     }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{
-    Extensions, ParticleInstance, ParticleSystem, Phase, Slot, add_pass, is_running, keep_awake, placement,
-};
+use viewfinder_core::extend::{Slot, Step, is_running, keep_awake, placement};
+use viewfinder_core::internal::draw::ParticleSystem;
+use viewfinder_core::internal::frame::ParticleInstance;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, NodeId, Particles, Result, StateHasher};
 
 use super::geometry::Bounds;
 use super::mesh_bins::Footprint;
 use super::views::Views;
-use crate::lend::lend;
 use crate::space::transform_tree;
 
 /// Throws [`Particles`] from its node's origin, and draws them facing the eye in one draw call. With none alive, it
@@ -135,6 +135,7 @@ pub(super) struct Activity {
 
 #[derive(Default)]
 pub(super) struct Emitters(pub BTreeMap<NodeId, Activity>);
+viewfinder_core::resource!(Emitters, Cache);
 
 impl Component for Emitter3d {
     fn validate(&self) -> Result {
@@ -143,8 +144,8 @@ impl Component for Emitter3d {
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         transform_tree::ensure(cx, node)?;
-        add_pass(cx, Phase::Late, "3d 2 particles", step_all);
-        add_pass(cx, Phase::Transforms, "3d 1 sparks", damage_views);
+        set_step(cx, Step::Particles3d, step_all);
+        set_step(cx, Step::SyncEmitters3d, damage_views);
         let random = cx.random().fork();
         cx.get_mut_quietly::<Self>(node)?.system.seed(random);
         Ok(())
@@ -155,7 +156,7 @@ impl Component for Emitter3d {
         cx.get::<Self>(node)?.validate().inspect_err(|_| _ = cx.remove::<Self>(node))?;
         let map = birthplace(cx, node)?;
         cx.get_mut_quietly::<Self>(node)?.system.throw_bursts(map);
-        cx.extension_mut::<Emitters>().0.entry(node).or_default().bounds = None;
+        cx.resource_mut::<Emitters>().0.entry(node).or_default().bounds = None;
         go_on(cx, node)
     }
 
@@ -186,7 +187,7 @@ fn step_all(cx: &mut Context) {
         cx.get_mut_quietly::<Emitter3d>(node)?.system.step(tick_rate, map);
         go_on(cx, node)
     };
-    lend(cx, |cx, Emitters(all): &mut Emitters| {
+    cx.with_resource(|cx, Emitters(all): &mut Emitters| {
         for (&node, activity) in all {
             if is_running(cx, node)
                 && cx.stage_of(node).is_ok_and(|it| it == cx.stage())
@@ -200,10 +201,10 @@ fn step_all(cx: &mut Context) {
 
 /// Also forgets the emitters that are done or gone.
 fn damage_views(cx: &mut Context) {
-    if cx.extension_mut::<Emitters>().0.is_empty() {
+    if cx.resource_mut::<Emitters>().0.is_empty() {
         return;
     }
-    lend(cx, |cx, Emitters(all): &mut Emitters| {
+    cx.with_resource(|cx, Emitters(all): &mut Emitters| {
         all.retain(|&node, activity| {
             let emitter = cx.get::<Emitter3d>(node).ok().filter(|emitter| emitter.system.is_busy());
             let (is_busy, mut has_changed) = (emitter.is_some(), activity.bounds.is_none());
@@ -217,7 +218,7 @@ fn damage_views(cx: &mut Context) {
             });
             let before = std::mem::replace(&mut activity.footprint, footprint);
             if has_changed || before.map(|it| it.mask) != footprint.map(|it| it.mask) {
-                before.into_iter().chain(footprint).for_each(|it| cx.extension_mut::<Views>().disturb(it));
+                before.into_iter().chain(footprint).for_each(|it| cx.resource_mut::<Views>().disturb(it));
             }
             is_busy
         });

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
-use viewfinder_core::internal::{MeshId, MeshVertex, MeshWrite};
+use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite};
 
 /// Triangles in a run, and runs in a group. Neighbours in a mesh's list are mostly neighbours in space, so bounds
 /// round runs need no sorting, which a mesh that is rewritten every frame could not afford.

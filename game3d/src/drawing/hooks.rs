@@ -1,6 +1,6 @@
 //! Makes the drawing types components, whose changes reach `draw_sync`.
 
-use viewfinder_core::internal::{Link, Surface, link_surfaces, unlink_surfaces};
+use viewfinder_core::internal::cameras::{Link, Surface, link_surfaces, unlink_surfaces};
 use viewfinder_core::{Color, Component, Context, NodeId, Result};
 
 use super::eye::Eye;

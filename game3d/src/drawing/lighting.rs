@@ -1,9 +1,9 @@
 //! Gathers a view's lights, sky and fog, and fits its shadow map.
 
 use glam::{Mat4, Quat, Vec3};
-use viewfinder_core::internal::{
-    Backdrop, FogData, Pass3d, PointLightData, Slot, SunData, placement, stacking_key,
-};
+use viewfinder_core::extend::{Slot, placement};
+use viewfinder_core::internal::frame::{Backdrop, FogData, Pass3d, PointLightData, SunData};
+use viewfinder_core::internal::nodes::stacking_key;
 use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 
 use super::eye::Sight;

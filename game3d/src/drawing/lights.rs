@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Color, Result};
 
 use crate::checks::{not_negative, positive, require};

@@ -2,9 +2,8 @@
 
 use glam::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{
-    MaterialData, Sampler, SamplerFilter, SamplerWrap, SurfaceBlend, require_finite,
-};
+use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::frame::{MaterialData, Sampler, SamplerFilter, SamplerWrap, SurfaceBlend};
 use viewfinder_core::{Color, Image, Result};
 
 use crate::checks::{not_negative, share};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use viewfinder_core::Result;
-use viewfinder_core::internal::MeshId;
+use viewfinder_core::internal::frame::MeshId;
 
 use super::geometry::Geometry;
 use super::mesh_data::MeshData;

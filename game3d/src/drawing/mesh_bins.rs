@@ -6,7 +6,8 @@ use std::sync::{Arc, Weak};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
-use viewfinder_core::internal::{MaterialData, MeshInstance, SideTable, SurfaceBlend};
+use viewfinder_core::internal::frame::{MaterialData, MeshInstance, SurfaceBlend};
+use viewfinder_core::internal::nodes::SideTable;
 use viewfinder_core::{CanvasId, Image, Mask, NodeId, StageId};
 
 use super::geometry::Geometry;
@@ -128,6 +129,7 @@ pub(crate) struct MeshBins {
     primitives: FxHashMap<Primitive, Weak<Geometry>>,
     emptied: Vec<BinId>,
 }
+viewfinder_core::resource!(MeshBins, Cache);
 
 impl MeshBins {
     pub fn geometry(&mut self, source: Source<'_>) -> Arc<Geometry> {

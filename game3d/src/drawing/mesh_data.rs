@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{MeshId, MeshVertex, require_finite};
+use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::frame::{MeshId, MeshVertex};
 use viewfinder_core::{Color, Error, Result};
 
 use super::geometry::Geometry;

@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
-use viewfinder_core::internal::{
-    Draw3d, Extensions, MaterialData, MeshBatch, MeshInstance, ParticleBatch, ParticleInstance, Pass3d,
-    Sampler, SamplerFilter, ShadowData, SurfaceBlend, Underlay, UnderlayFrame, UnderlayView, Worn,
+use viewfinder_core::internal::cameras::{Underlay, UnderlayFrame, UnderlayView, Worn};
+use viewfinder_core::internal::frame::{
+    Draw3d, MaterialData, MeshBatch, MeshInstance, ParticleBatch, ParticleInstance, Pass3d, Sampler,
+    SamplerFilter, ShadowData, SurfaceBlend,
 };
 use viewfinder_core::{Context, Mask, NodeId};
 
@@ -58,8 +59,8 @@ impl<'a> Moment<'a> {
     fn new(cx: &'a Context, view: &UnderlayView) -> Option<Self> {
         let eye = views::on_canvas(cx, view.canvas)?;
         let mut moment = Self {
-            places: cx.extension()?,
-            mesh_bins: cx.extension()?,
+            places: cx.resource()?,
+            mesh_bins: cx.resource()?,
             sight: eye.sight,
             camera_mask: view.mask,
             tick: Some(cx.ticks()).filter(|&tick| tick > 0 && !cx.is_stage_paused(cx.stage())),
@@ -169,7 +170,7 @@ impl SpaceUnderlay {
                 });
             });
         }
-        for (&node, activity) in cx.extension::<Emitters>().into_iter().flat_map(|all| &all.0) {
+        for (&node, activity) in cx.resource::<Emitters>().into_iter().flat_map(|all| &all.0) {
             let is_seen =
                 |it: &Footprint| it.stage == cx.stage() && moment.sees(it.mask) && frustum.sees(it.ball);
             let Some(footprint) = activity.footprint.filter(is_seen) else { continue };

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
-use viewfinder_core::internal::{Extensions, SamplerWrap, SurfaceBlend};
+use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
-use viewfinder_input::internal::{MeshStep, Underlay, UnderlayHit, UnderlayVisitor, surface_point};
+use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
 use super::geometry::{Crossing, Sightline, Triangle};
 use super::mesh_bins::{Bin, Look, MeshBins};
@@ -17,7 +17,7 @@ const SAME_SIDE: f32 = 0.05;
 /// How many triangles are tried as places to press a mesh.
 const SIGHTINGS: u32 = 64;
 
-pub(super) const UNDERLAY: Underlay = Underlay {
+pub(super) const UNDERLAY: UnderlayPicker = UnderlayPicker {
     covers: |cx, canvas| views::on_canvas(cx, canvas).is_some(),
     answer,
     ends: |cx, step| Passage::of(cx, step).map(|passage| (passage.view.canvas, passage.canvas)),
@@ -63,7 +63,7 @@ fn answer(
     mask: Mask,
     visit: UnderlayVisitor<'_>,
 ) -> ControlFlow<()> {
-    let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.extension::<MeshBins>()) else {
+    let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.resource::<MeshBins>()) else {
         return ControlFlow::Continue(());
     };
     let ray = view.sight.sightline(point);
@@ -127,7 +127,7 @@ struct Passage<'a> {
 impl<'a> Passage<'a> {
     fn of(cx: &'a Context, step: MeshStep) -> Option<Self> {
         let view = views::all(cx).iter().find(|view| view.node == step.view)?;
-        let (bin, index) = cx.extension::<MeshBins>()?.find(step.mesh)?;
+        let (bin, index) = cx.resource::<MeshBins>()?.find(step.mesh)?;
         let (look, world) = (&bin.look, bin.world(index));
         let canvas = look.worn.filter(|_| cx.is_shown(step.mesh) && cx.is_shown(step.view))?;
         let is_open = cx.get::<WornCanvas>(step.mesh).is_ok_and(|worn| worn.is_interactive)
@@ -179,7 +179,7 @@ fn sample(bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
 }
 
 fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
-    let bins = cx.extension::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
+    let bins = cx.resource::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
     let mut steps = Vec::new();
     for bin in bins.filter(|bin| bin.look.worn == Some(canvas)) {
         for (index, member) in bin.members.iter().enumerate() {
@@ -200,7 +200,7 @@ fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
 
 /// A node with no mesh of its own, such as a model's root, is pressed on those under it.
 fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
-    let Some(mesh_bins) = cx.extension::<MeshBins>() else { return Vec::new() };
+    let Some(mesh_bins) = cx.resource::<MeshBins>() else { return Vec::new() };
     let meshes = std::iter::once(node).chain(cx.descendants(node)).filter_map(|node| mesh_bins.find(node));
     let mut found = Vec::new();
     for (bin, index) in meshes.take(SIGHTINGS as usize) {

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
-use viewfinder_core::internal::{MeshId, MeshVertex};
+use viewfinder_core::internal::frame::{MeshId, MeshVertex};
 
 use super::geometry::Geometry;
 

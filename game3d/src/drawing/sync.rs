@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{Vec2, Vec4};
-use viewfinder_core::internal::{
-    Extensions, Link, Phase, SamplerWrap, Slot, Surface, SurfaceBlend, add_pass, canvas_revision,
-    compare_stacking, damage_underlay, link_surfaces, placement, report_fault, set_underlay, unlink_surfaces,
+use viewfinder_core::extend::{Slot, Step, placement, report_fault};
+use viewfinder_core::internal::cameras::{
+    Link, Surface, canvas_revision, damage_underlay, link_surfaces, set_underlay, unlink_surfaces,
 };
+use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend};
+use viewfinder_core::internal::nodes::compare_stacking;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
 
 use super::eye::{Eye, Sight};
@@ -21,7 +24,6 @@ use super::picking::UNDERLAY;
 use super::views::{View, Views};
 use super::worn::WornCanvas;
 use crate::checks::require;
-use crate::lend::lend;
 use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
 #[derive(Default)]
@@ -36,20 +38,21 @@ struct DrawSync {
     pending: Vec<(NodeId, Pending)>,
     spare_views: Vec<View>,
 }
+viewfinder_core::resource!(DrawSync, Cache);
 
 /// Makes a node a 3D one, and has it looked at again when the world settles.
 pub(super) fn track(cx: &mut Context, node: NodeId) -> Result {
     transform_tree::ensure(cx, node)?;
-    if !std::mem::replace(&mut cx.extension_mut::<DrawSync>().is_installed, true) {
-        add_pass(cx, Phase::Transforms, "3d 2 drawing", settle);
-        viewfinder_input::internal::set_underlay(cx, UNDERLAY);
+    if !std::mem::replace(&mut cx.resource_mut::<DrawSync>().is_installed, true) {
+        set_step(cx, Step::SyncMeshes, settle);
+        viewfinder_input::internal::set_underlay_picker(cx, UNDERLAY);
     }
     revisit(cx, node);
     Ok(())
 }
 
 pub(super) fn revisit(cx: &mut Context, node: NodeId) {
-    let places = cx.extension_mut::<TransformTree>();
+    let places = cx.resource_mut::<TransformTree>();
     places.announce(node, Reader::Drawing);
     // A collider may be fitted to the mesh.
     places.touch(node);
@@ -58,7 +61,7 @@ pub(super) fn revisit(cx: &mut Context, node: NodeId) {
 pub(super) fn track_fixture(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
     let stage = cx.stage_of(node)?;
-    cx.extension_mut::<DrawSync>().fixtures.insert(node, stage);
+    cx.resource_mut::<DrawSync>().fixtures.insert(node, stage);
     Ok(())
 }
 
@@ -68,56 +71,58 @@ pub(super) fn track_eye(cx: &mut Context, node: NodeId) -> Result {
     let (canvas, stage) = (cx.canvas_of(node)?, cx.stage_of(node)?);
     require(cx.canvas(canvas)?.stage() == stage, "an eye", "must be on a canvas of its own stage")?;
     link_surfaces::<Eye>(cx, node, Link { host: Surface::Canvas(canvas), shown: Surface::Space(stage) })?;
-    cx.extension_mut::<DrawSync>().eyes.insert(node, (canvas, true));
+    cx.resource_mut::<DrawSync>().eyes.insert(node, (canvas, true));
     Ok(())
 }
 
 pub(super) fn dismiss_eye(cx: &mut Context, node: NodeId) {
     unlink_surfaces::<Eye>(cx, node);
-    let draw_sync = cx.extension_mut::<DrawSync>();
+    let draw_sync = cx.resource_mut::<DrawSync>();
     draw_sync.eyes.remove(&node);
     draw_sync.are_views_stale = true;
 }
 
 /// Takes a mesh out of the picture now: its node's slot may be used again before the world has settled.
 pub(super) fn unseat(cx: &mut Context, node: NodeId) {
-    cx.extension_mut::<TransformTree>().touch(node);
-    if let Some(footprint) = cx.extension_mut::<MeshBins>().unseat(node) {
-        cx.extension_mut::<Views>().disturb(footprint);
+    cx.resource_mut::<TransformTree>().touch(node);
+    if let Some(footprint) = cx.resource_mut::<MeshBins>().unseat(node) {
+        cx.resource_mut::<Views>().disturb(footprint);
     }
 }
 
 /// The same for a light or the like. A node that lives on may have another, so it stays on the list.
 pub(super) fn dismiss_fixture(cx: &mut Context, node: NodeId) {
     let is_alive = cx.is_alive(node);
-    let draw_sync = cx.extension_mut::<DrawSync>();
+    let draw_sync = cx.resource_mut::<DrawSync>();
     draw_sync.are_views_stale = true;
     let known =
         if is_alive { draw_sync.fixtures.get(&node).copied() } else { draw_sync.fixtures.remove(&node) };
     if let Some(stage) = known {
-        cx.extension_mut::<Views>().disturb_all(stage, Mask::ALL);
+        cx.resource_mut::<Views>().disturb_all(stage, Mask::ALL);
     }
 }
 
 fn settle(cx: &mut Context) {
     let revision = canvas_revision(cx);
-    if std::mem::replace(&mut cx.extension_mut::<DrawSync>().canvas_revision, revision) != revision {
-        cx.extension_mut::<DrawSync>().are_views_stale = true;
+    if std::mem::replace(&mut cx.resource_mut::<DrawSync>().canvas_revision, revision) != revision {
+        cx.resource_mut::<DrawSync>().are_views_stale = true;
         revisit_resized_wearers(cx);
     }
-    if cx.extension_mut::<TransformTree>().has_pending(Reader::Drawing) {
-        lend(cx, |cx, draw_sync| {
-            lend(cx, |cx, mesh_bins| lend(cx, |cx, views| take_in_pending(cx, draw_sync, mesh_bins, views)))
+    if cx.resource_mut::<TransformTree>().has_pending(Reader::Drawing) {
+        cx.with_resource(|cx, draw_sync| {
+            cx.with_resource(|cx, mesh_bins| {
+                cx.with_resource(|cx, views| take_in_pending(cx, draw_sync, mesh_bins, views))
+            })
         });
     }
-    if cx.extension().is_some_and(MeshBins::has_empty_bins) {
-        cx.extension_mut::<MeshBins>().drop_empty_bins();
+    if cx.resource().is_some_and(MeshBins::has_empty_bins) {
+        cx.resource_mut::<MeshBins>().drop_empty_bins();
     }
-    if std::mem::take(&mut cx.extension_mut::<DrawSync>().are_views_stale) {
+    if std::mem::take(&mut cx.resource_mut::<DrawSync>().are_views_stale) {
         choose_views(cx);
     }
-    for index in 0..cx.extension_mut::<Views>().all.len() {
-        let view = &mut cx.extension_mut::<Views>().all[index];
+    for index in 0..cx.resource_mut::<Views>().all.len() {
+        let view = &mut cx.resource_mut::<Views>().all[index];
         if std::mem::take(&mut view.is_damaged) {
             let canvas = view.canvas;
             damage_underlay(cx, canvas);
@@ -130,15 +135,15 @@ fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2> {
 }
 
 fn revisit_resized_wearers(cx: &mut Context) {
-    let bins = cx.extension::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
+    let bins = cx.resource::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
     let resized = bins.filter(|bin| bin.look.worn_size != canvas_size(cx, bin.look.worn));
     let nodes: Vec<_> = resized.flat_map(|bin| &bin.members).map(|member| member.node).collect();
     nodes.into_iter().for_each(|node| revisit(cx, node));
 }
 
 fn take_in_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut MeshBins, views: &mut Views) {
-    cx.extension_mut::<TransformTree>().take_pending(Reader::Drawing, &mut draw_sync.pending);
-    if let Some(places) = cx.extension::<TransformTree>() {
+    cx.resource_mut::<TransformTree>().take_pending(Reader::Drawing, &mut draw_sync.pending);
+    if let Some(places) = cx.resource::<TransformTree>() {
         for &(node, pending) in &draw_sync.pending {
             if pending == Pending::Changed {
                 reseat(cx, node, mesh_bins, views);
@@ -227,7 +232,7 @@ fn follow_canvas(cx: &mut Context, node: NodeId, known: (CanvasId, bool)) -> Opt
     }
     let Err(error) = track_eye(cx, node) else { return Some(canvas) };
     unlink_surfaces::<Eye>(cx, node);
-    cx.extension_mut::<DrawSync>().eyes.insert(node, (canvas, false));
+    cx.resource_mut::<DrawSync>().eyes.insert(node, (canvas, false));
     report_fault(cx, node, "Eye", "changed", error);
     None
 }
@@ -241,10 +246,10 @@ fn view_from(cx: &mut Context, node: NodeId, canvas: CanvasId) -> Option<View> {
 }
 
 fn choose_views(cx: &mut Context) {
-    let mut chosen = std::mem::take(&mut cx.extension_mut::<DrawSync>().spare_views);
+    let mut chosen = std::mem::take(&mut cx.resource_mut::<DrawSync>().spare_views);
     let mut from = std::ops::Bound::Unbounded;
     while let Some((&node, &known)) =
-        cx.extension_mut::<DrawSync>().eyes.range((from, std::ops::Bound::Unbounded)).next()
+        cx.resource_mut::<DrawSync>().eyes.range((from, std::ops::Bound::Unbounded)).next()
     {
         from = std::ops::Bound::Excluded(node);
         let Some(view) = follow_canvas(cx, node, known).and_then(|canvas| view_from(cx, node, canvas)) else {
@@ -258,7 +263,7 @@ fn choose_views(cx: &mut Context) {
             None => chosen.push(view),
         }
     }
-    let mut before = std::mem::take(&mut cx.extension_mut::<Views>().all);
+    let mut before = std::mem::take(&mut cx.resource_mut::<Views>().all);
     for view in &mut chosen {
         match before.iter().position(|old| old.canvas == view.canvas).map(|at| before.swap_remove(at)) {
             Some(old) => view.is_damaged = old.is_damaged || old.node != view.node,
@@ -266,6 +271,6 @@ fn choose_views(cx: &mut Context) {
         }
     }
     before.drain(..).for_each(|gone| set_underlay(cx, gone.canvas, None));
-    cx.extension_mut::<Views>().all = chosen;
-    cx.extension_mut::<DrawSync>().spare_views = before;
+    cx.resource_mut::<Views>().all = chosen;
+    cx.resource_mut::<DrawSync>().spare_views = before;
 }

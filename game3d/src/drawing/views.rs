@@ -1,6 +1,5 @@
 //! Which eye paints which canvas, and which of those pictures a change spoils.
 
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, StageId};
 
 use super::eye::Sight;
@@ -24,6 +23,7 @@ pub(crate) struct View {
 pub(crate) struct Views {
     pub all: Vec<View>,
 }
+viewfinder_core::resource!(Views, Cache);
 
 impl Views {
     #[inline]
@@ -45,7 +45,7 @@ impl Views {
 }
 
 pub(crate) fn all(cx: &Context) -> &[View] {
-    cx.extension::<Views>().map_or(&[], |views| &views.all)
+    cx.resource::<Views>().map_or(&[], |views| &views.all)
 }
 
 pub(crate) fn on_canvas(cx: &Context, canvas: CanvasId) -> Option<&View> {

@@ -9,7 +9,7 @@ use gltf::json::validation::Checked;
 use gltf::json::{Index, Root, buffer, deserialize};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use viewfinder_core::internal::{decode_data_uri, decode_text};
+use viewfinder_core::internal::files::{decode_data_uri, decode_text};
 use viewfinder_core::{AssetFile, Error, Result};
 
 const SUPPORTED: [&str; 3] = ["KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Affine3A;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
 
 use crate::collision::TriangleMesh;
@@ -52,7 +51,9 @@ pub(super) struct Surface {
 /// The children that a node's model made.
 struct Shown(Vec<NodeId>, Model);
 
-impl Component for Shown {}
+impl Component for Shown {
+    const IS_PRIVATE: bool = true;
+}
 
 /// The triangles of a node's model as one mesh, if it has any.
 pub(crate) fn whole_mesh(cx: &Context, node: NodeId) -> Result<Option<&Mesh>> {
@@ -129,7 +130,7 @@ impl Bundle for Model {
         if result.is_ok() {
             let old = cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0);
             cx.insert(node, Shown(std::mem::replace(&mut unwanted, old), self.clone()))?;
-            cx.extension_mut::<TransformTree>().announce(node, Reader::Physics);
+            cx.resource_mut::<TransformTree>().announce(node, Reader::Physics);
         }
         unwanted.into_iter().for_each(|child| _ = cx.despawn(child));
         result

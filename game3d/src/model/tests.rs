@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use viewfinder_core::internal::png_data_uri;
+use viewfinder_core::internal::files::png_data_uri;
 use viewfinder_core::{Color, Image, NodeId, Random, Result, World};
 
 use crate::*;

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Extensions, Phase, add_pass, canvas_revision, require_finite, settle_again};
+use viewfinder_core::extend::{Step, settle_again};
+use viewfinder_core::internal::cameras::canvas_revision;
+use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
 use crate::drawing::api::{Sight3d, sight_of};
-use crate::lend::lend;
 use crate::space::transform_tree::{self, TransformTree};
 
 /// Keeps a 2D node's pivot where a 3D node is seen: for name plates and health bars.
@@ -62,6 +64,7 @@ struct Anchors {
     /// The revisions of the places and the canvases that they were last placed for.
     placed_for: Option<(u64, u64)>,
 }
+viewfinder_core::resource!(Anchors, Cache);
 
 impl Component for Anchor3d {
     fn validate(&self) -> Result {
@@ -71,19 +74,19 @@ impl Component for Anchor3d {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         transform_tree::ensure(cx, cx.get::<Self>(node)?.target)?;
         // Only a move within a tick is drawn between ticks; the second pass catches all other changes.
-        add_pass(cx, Phase::Late, "3d 9 anchors", place_all);
-        add_pass(cx, Phase::Transforms, "3d 9 anchors", place_all);
-        cx.extension_mut::<Anchors>().all.entry(node).or_insert(false);
+        set_step(cx, Step::MoveAnchors, place_all);
+        set_step(cx, Step::SyncAnchors, place_all);
+        cx.resource_mut::<Anchors>().all.entry(node).or_insert(false);
         Ok(())
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        cx.extension_mut::<Anchors>().placed_for = None;
+        cx.resource_mut::<Anchors>().placed_for = None;
         cx.get::<Self>(node)?.validate()
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        let was_hiding = cx.extension_mut::<Anchors>().all.remove(&node) == Some(true);
+        let was_hiding = cx.resource_mut::<Anchors>().all.remove(&node) == Some(true);
         if was_hiding && cx.is_alive(node) { cx.set_visible(node, true) } else { Ok(()) }
     }
 }
@@ -103,16 +106,16 @@ fn spot(cx: &Context, node: NodeId) -> Option<(Vec2, bool)> {
 
 fn place_all(cx: &mut Context) {
     transform_tree::refresh(cx);
-    let now = Some((cx.extension_mut::<TransformTree>().revision, canvas_revision(cx)));
+    let now = Some((cx.resource_mut::<TransformTree>().revision, canvas_revision(cx)));
     // Which eye paints a canvas is known only once the world settles, so a tick's pass is never the last word.
-    let is_final = !viewfinder_core::internal::is_ticking(cx);
-    let anchors = cx.extension_mut::<Anchors>();
+    let is_final = !viewfinder_core::extend::is_ticking(cx);
+    let anchors = cx.resource_mut::<Anchors>();
     if anchors.placed_for == now || anchors.all.is_empty() {
         return;
     }
     anchors.placed_for = now.filter(|_| is_final);
     let mut start_gliding = Vec::new();
-    lend(cx, |cx, anchors: &mut Anchors| {
+    cx.with_resource(|cx, anchors: &mut Anchors| {
         for (&node, is_hiding) in &mut anchors.all {
             let spot = spot(cx, node);
             // A dead node, or one under a parent that is scaled to nothing, has no place to take.

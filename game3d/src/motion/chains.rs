@@ -17,6 +17,7 @@ pub(super) struct Chains {
     pub orders: FxHashMap<StageId, Vec<NodeId>>,
     pub is_stale: bool,
 }
+viewfinder_core::resource!(Chains, Cache);
 
 impl Chains {
     pub fn leader(&self, node: NodeId) -> Option<NodeId> {

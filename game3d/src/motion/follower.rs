@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{NodeId, Result};
 
 use crate::checks::share;
@@ -60,12 +60,12 @@ pub struct Follower {
     /// Where the leader was at the end of the last tick.
     pub(super) leader_before: Option<Pose>,
     /// The way it was last worked out to go.
-    pub(super) step: Step,
+    pub(super) step: Advance,
 }
 
 /// A follower's way through one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Step {
+pub(super) struct Advance {
     pub tick: u64,
     /// It differs from the last tick's end if an offset ahead of it jumped.
     pub start_rotation: Quat,
@@ -114,7 +114,7 @@ impl Follower {
             floor: f32::MIN,
             velocity: Vec3::ZERO,
             leader_before: None,
-            step: Step::default(),
+            step: Advance::default(),
         }
     }
 
@@ -177,7 +177,7 @@ impl Follower {
     }
 
     /// Solves ẋ = λ(target − x) over a tick in which the target moves in a straight line.
-    pub(super) fn plan(&self, position: Vec3, leader: [Pose; 2], tick: u64, dt: f32) -> Step {
+    pub(super) fn plan(&self, position: Vec3, leader: [Pose; 2], tick: u64, dt: f32) -> Advance {
         let [start, end] =
             [(leader[0], self.offset_before), (leader[1], self.offset)].map(|(leader, offset)| {
                 let point = leader.position + leader.rotation * offset.position;
@@ -195,7 +195,7 @@ impl Follower {
             gap if gap < ARRIVED => end.position,
             _ => end.position + short,
         };
-        Step { tick, start_rotation: start.rotation, end: Pose::new(position, end.rotation) }
+        Advance { tick, start_rotation: start.rotation, end: Pose::new(position, end.rotation) }
     }
 
     pub(super) fn finish_tick(&mut self, leader: Pose) {

@@ -4,13 +4,13 @@
 //! end up. The rest move after all bodies have, and go by where it did.
 
 use glam::Vec3;
-use viewfinder_core::internal::{Extensions, Phase, add_pass, is_running, keep_awake, report_fault};
+use viewfinder_core::extend::{Step, is_running, keep_awake, report_fault};
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 
 use super::chains::Chains;
-use super::follower::{Follower, Step};
+use super::follower::{Advance, Follower};
 use crate::collision::Pose;
-use crate::lend::lend;
 use crate::physics::bodies::{Physics, drive, flush};
 use crate::space::transform_tree::{self, TransformTree};
 
@@ -21,15 +21,15 @@ impl Component for Follower {
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         relink(cx, node)?;
-        add_pass(cx, Phase::Move, "3d 2 followers", aim_bodies);
-        add_pass(cx, Phase::Turn, "3d followers", move_the_rest);
-        add_pass(cx, Phase::Transforms, "3d followers", reorder);
+        set_step(cx, Step::AimFollowers, aim_bodies);
+        set_step(cx, Step::MoveFollowers, move_the_rest);
+        set_step(cx, Step::SortFollowers, reorder);
         set_role(cx, node, true)
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         keep_awake(cx, cx.stage());
-        let (linked, follower) = (cx.extension_mut::<Chains>().leader(node), cx.get::<Self>(node)?.clone());
+        let (linked, follower) = (cx.resource_mut::<Chains>().leader(node), cx.get::<Self>(node)?.clone());
         let checked =
             follower.check().and_then(|()| if follower.leader == linked { Ok(()) } else { relink(cx, node) });
         checked.inspect_err(|_| _ = cx.remove::<Self>(node))?;
@@ -39,11 +39,11 @@ impl Component for Follower {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.extension_mut::<Chains>().is_stale = true;
+        cx.resource_mut::<Chains>().is_stale = true;
         if !cx.is_alive(node) {
             return Ok(());
         }
-        cx.extension_mut::<Chains>().unlink(node);
+        cx.resource_mut::<Chains>().unlink(node);
         halt(cx, node)?;
         set_role(cx, node, false)
     }
@@ -56,23 +56,23 @@ impl Component for Follower {
 
 fn relink(cx: &mut Context, node: NodeId) -> Result {
     let Some(leader) = cx.get::<Follower>(node)?.leader else {
-        cx.extension_mut::<Chains>().unlink(node);
+        cx.resource_mut::<Chains>().unlink(node);
         return Ok(());
     };
     transform_tree::check_pursuit(cx, node, leader)?;
-    lend(cx, |cx, chains: &mut Chains| chains.link(cx, node, leader))?;
+    cx.with_resource(|cx, chains: &mut Chains| chains.link(cx, node, leader))?;
     transform_tree::pursue(cx, node, leader)
 }
 
 fn set_role(cx: &mut Context, node: NodeId, is_follower: bool) -> Result {
     let place = transform_tree::ensure(cx, node)?;
     (place.is_follower, place.always_interpolates) = (is_follower, true);
-    cx.extension_mut::<TransformTree>().touch(node);
+    cx.resource_mut::<TransformTree>().touch(node);
     Ok(())
 }
 
 fn has_body(cx: &Context, node: NodeId) -> bool {
-    cx.extension::<Physics>().is_some_and(|physics| physics.can_move(node))
+    cx.resource::<Physics>().is_some_and(|physics| physics.can_move(node))
 }
 
 fn halt(cx: &mut Context, node: NodeId) -> Result {
@@ -90,11 +90,11 @@ fn pose(cx: &Context, node: NodeId) -> Pose {
 }
 
 fn reorder(cx: &mut Context) {
-    if !cx.extension_mut::<Chains>().is_stale {
+    if !cx.resource_mut::<Chains>().is_stale {
         return;
     }
     let mut handed_on = Vec::new();
-    lend(cx, |cx, chains: &mut Chains| {
+    cx.with_resource(|cx, chains: &mut Chains| {
         chains.close_gaps(cx, |node, leader| handed_on.push((node, leader)));
         chains.sort(cx);
     });
@@ -112,13 +112,13 @@ fn reorder(cx: &mut Context) {
 fn each_in_order(cx: &mut Context, mut work: impl FnMut(&mut Context, NodeId, NodeId) -> Result) {
     let stage = cx.stage();
     let leader_of = |cx: &Context, node| cx.get::<Follower>(node).ok()?.leader;
-    let order = cx.extension::<Chains>().and_then(|chains| chains.orders.get(&stage));
+    let order = cx.resource::<Chains>().and_then(|chains| chains.orders.get(&stage));
     if order.into_iter().flatten().any(|&node| leader_of(cx, node).is_some_and(|leader| !cx.is_alive(leader)))
     {
-        cx.extension_mut::<Chains>().is_stale = true;
+        cx.resource_mut::<Chains>().is_stale = true;
     }
     reorder(cx);
-    let Some(order) = cx.extension_mut::<Chains>().orders.get_mut(&stage).map(std::mem::take) else { return };
+    let Some(order) = cx.resource_mut::<Chains>().orders.get_mut(&stage).map(std::mem::take) else { return };
     for &node in &order {
         let Some(leader) = leader_of(cx, node).filter(|_| is_running(cx, node)) else { continue };
         if let Err(error) = work(cx, node, leader) {
@@ -126,11 +126,11 @@ fn each_in_order(cx: &mut Context, mut work: impl FnMut(&mut Context, NodeId, No
             report_fault(cx, node, "Follower", "update", error);
         }
     }
-    cx.extension_mut::<Chains>().orders.insert(stage, order);
+    cx.resource_mut::<Chains>().orders.insert(stage, order);
 }
 
 /// The way that a node was worked out to go in this tick, if it is a follower.
-fn step_of(cx: &Context, node: NodeId) -> Option<Step> {
+fn step_of(cx: &Context, node: NodeId) -> Option<Advance> {
     let is_follower = transform_tree::place(cx, node)?.is_follower;
     is_follower
         .then(|| cx.get::<Follower>(node).ok())?
@@ -139,7 +139,7 @@ fn step_of(cx: &Context, node: NodeId) -> Option<Step> {
 }
 
 /// Works out a follower's step from where its leader ends the tick. Returns it with the velocity that it takes.
-fn plan(cx: &mut Context, node: NodeId, leader: NodeId, end: Pose) -> Result<(Step, Vec3)> {
+fn plan(cx: &mut Context, node: NodeId, leader: NodeId, end: Pose) -> Result<(Advance, Vec3)> {
     let (follower, position) = (cx.get::<Follower>(node)?, pose(cx, node).position);
     follower.check()?;
     let has_jumped = transform_tree::place(cx, leader).is_some_and(|place| place.jumped_in(cx.ticks()));
@@ -155,7 +155,7 @@ fn plan(cx: &mut Context, node: NodeId, leader: NodeId, end: Pose) -> Result<(St
 /// Where a leader that is no follower will end the tick: on its way, and along a wall that it presses on.
 fn expected(cx: &Context, leader: NodeId) -> Pose {
     let now = pose(cx, leader);
-    let Some(body) = cx.extension::<Physics>().and_then(|physics| physics.body(leader)) else { return now };
+    let Some(body) = cx.resource::<Physics>().and_then(|physics| physics.body(leader)) else { return now };
     let blocked = body.wall().map_or(Vec3::ZERO, |wall| wall * body.velocity().dot(wall).min(0.0));
     Pose::new(now.position + (body.velocity() - blocked) * cx.dt(), now.rotation)
 }

@@ -4,9 +4,9 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{
-    Extensions, Phase, add_pass, is_running, keep_awake, report_fault, require_finite,
-};
+use viewfinder_core::extend::{Step, is_running, keep_awake, report_fault};
+use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result, StateHasher};
 use viewfinder_input::{Actions, Binding, MouseButton, PadButton, Stick};
 
@@ -209,7 +209,7 @@ impl Component for Orbit {
     }
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        add_pass(cx, Phase::Late, "3d 1 orbits", turn_all);
+        set_step(cx, Step::Orbits, turn_all);
         transform_tree::ensure(cx, node)?;
         cx.get::<Self>(node)?.target.map_or(Ok(()), |target| transform_tree::check_pursuit(cx, node, target))
     }
@@ -236,9 +236,10 @@ impl Component for Orbit {
 
 #[derive(Default)]
 struct Running(Vec<(NodeId, Orbit)>);
+viewfinder_core::resource!(Running, Cache);
 
 fn turn_all(cx: &mut Context) {
-    let mut running = std::mem::take(&mut cx.extension_mut::<Running>().0);
+    let mut running = std::mem::take(&mut cx.resource_mut::<Running>().0);
     running.extend(
         cx.iter::<Orbit>().filter(|&(node, _)| is_running(cx, node)).map(|(node, &orbit)| (node, orbit)),
     );
@@ -254,5 +255,5 @@ fn turn_all(cx: &mut Context) {
             report_fault(cx, node, "Orbit", "update", error);
         }
     }
-    cx.extension_mut::<Running>().0 = running;
+    cx.resource_mut::<Running>().0 = running;
 }

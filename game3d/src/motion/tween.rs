@@ -1,7 +1,7 @@
 //! Tweens of 3D transforms.
 
 use glam::{Quat, Vec3};
-use viewfinder_core::internal::CheckTween;
+use viewfinder_core::internal::errors::CheckTween;
 use viewfinder_core::{Context, NodeId, Tween, Tweenable};
 
 use crate::space::api::Space3d;

@@ -1,7 +1,7 @@
 //! Driving bodies and asking the collision world, through the context.
 
 use glam::Vec3;
-use viewfinder_core::internal::{Extensions, keep_awake};
+use viewfinder_core::extend::keep_awake;
 use viewfinder_core::{Context, NodeId, Result};
 
 use super::bodies::{Physics, drive, flush, no_body, node_of};
@@ -156,13 +156,13 @@ pub trait Physics3d: Sealed {
 }
 
 fn body(cx: &Context, node: NodeId) -> Option<&Body> {
-    cx.extension::<Physics>()?.body(node)
+    cx.resource::<Physics>()?.body(node)
 }
 
 /// A body's velocity and spin.
 fn motion(cx: &Context, node: NodeId) -> Result<[Vec3; 2]> {
     cx.stage_of(node)?;
-    let frozen = cx.extension::<Physics>().and_then(|physics| physics.links.get(node)?.frozen);
+    let frozen = cx.resource::<Physics>().and_then(|physics| physics.links.get(node)?.frozen);
     let moving = || body(cx, node).map(|body| [body.velocity(), body.angular_velocity()]);
     frozen.or_else(moving).ok_or_else(|| no_body(cx, node))
 }
@@ -211,7 +211,7 @@ impl Physics3d for Context {
 
     fn ground(&self, node: NodeId) -> Option<Footing> {
         let ground = body(self, node)?.ground()?;
-        let world = self.extension::<Physics>()?.world(self.stage_of(node).ok()?)?;
+        let world = self.resource::<Physics>()?.world(self.stage_of(node).ok()?)?;
         Some(Footing {
             node: node_of(world.body(ground.body)?.user_data()),
             point: ground.point,
@@ -224,7 +224,7 @@ impl Physics3d for Context {
     }
 
     fn contacts(&self, node: NodeId) -> impl Iterator<Item = Contact3d> {
-        let found = self.extension::<Physics>().and_then(|physics| {
+        let found = self.resource::<Physics>().and_then(|physics| {
             let link = physics.links.get(node)?;
             Some(physics.world(link.stage)?.contacts(link.body))
         });
@@ -238,7 +238,7 @@ impl Physics3d for Context {
     fn set_gravity(&mut self, gravity: Vec3) -> Result {
         let stage = self.stage();
         install(self);
-        self.extension_mut::<Physics>().arena(stage).world.set_gravity(gravity)?;
+        self.resource_mut::<Physics>().arena(stage).world.set_gravity(gravity)?;
         keep_awake(self, stage);
         Ok(())
     }
@@ -288,11 +288,11 @@ impl Physics3d for Context {
     }
 
     fn collision_world(&self) -> Option<&CollisionWorld> {
-        self.extension::<Physics>()?.world(self.stage())
+        self.resource::<Physics>()?.world(self.stage())
     }
 }
 
 /// Any stage's collision world, if it has one.
 pub fn bodies_of(cx: &Context, stage: viewfinder_core::StageId) -> Option<&CollisionWorld> {
-    cx.extension::<Physics>()?.world(stage)
+    cx.resource::<Physics>()?.world(stage)
 }

@@ -1,7 +1,8 @@
 //! Keeps each stage's collision world in step with its nodes.
 
 use glam::Vec3;
-use viewfinder_core::internal::{Extensions, Id, SideTable, is_running, keep_awake, report_fault};
+use viewfinder_core::extend::{is_running, keep_awake, report_fault};
+use viewfinder_core::internal::nodes::{Id, SideTable};
 use viewfinder_core::{Context, Error, NodeId, Result, StageId};
 
 use super::collider::Collider3d;
@@ -9,7 +10,6 @@ use crate::collision::{
     Body, BodyId, BodyKind, BodySettings, CollisionError, CollisionWorld, Layers, Pose, Shape3d,
 };
 use crate::drawing::mesh::Mesh;
-use crate::lend::lend;
 use crate::model::whole_mesh;
 use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
@@ -267,13 +267,13 @@ impl Physics {
 #[inline]
 pub(crate) fn flush(cx: &mut Context) {
     transform_tree::refresh(cx);
-    if cx.extension::<TransformTree>().is_some_and(|places| places.has_pending(Reader::Physics)) {
-        lend(cx, take_in_pending);
+    if cx.resource::<TransformTree>().is_some_and(|places| places.has_pending(Reader::Physics)) {
+        cx.with_resource(take_in_pending);
     }
 }
 
 fn take_in_pending(cx: &mut Context, physics: &mut Physics) {
-    cx.extension_mut::<TransformTree>().take_pending(Reader::Physics, &mut physics.pending);
+    cx.resource_mut::<TransformTree>().take_pending(Reader::Physics, &mut physics.pending);
     for index in 0..physics.pending.len() {
         let (node, pending) = physics.pending[index];
         let rebuilt = if pending == Pending::Changed { physics.rebuild(cx, node) } else { Ok(()) };
@@ -297,7 +297,7 @@ pub(crate) fn drive<R>(
     work: impl FnOnce(&mut CollisionWorld, BodyId) -> Result<R, CollisionError>,
 ) -> Result<R> {
     flush(cx);
-    let Physics { arenas, links, .. } = cx.extension_mut();
+    let Physics { arenas, links, .. } = cx.resource_mut();
     let Some(link) = links.get_mut(node) else { return Err(no_body(cx, node)) };
     let (stage, is_frozen) = (link.stage, link.frozen.is_some());
     let world = &mut arena_in(arenas, stage).world;

@@ -1,14 +1,12 @@
 //! Makes colliders and body settings components.
 
 use glam::Vec3;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Component, Context, NodeId, Result};
 
 use super::bodies::Physics;
 use super::collider::Collider3d;
 use super::tick::install;
 use crate::collision::{BodyKind, BodySettings};
-use crate::lend::lend;
 use crate::space::transform_tree::{self, Reader, TransformTree};
 
 /// The body is made at once, so that a bad one is refused and a new one can be driven.
@@ -16,13 +14,13 @@ fn attach(cx: &mut Context, node: NodeId) -> Result {
     transform_tree::ensure(cx, node)?;
     install(cx);
     revisit(cx, node)?;
-    lend(cx, |cx, physics: &mut Physics| physics.rebuild(cx, node))
+    cx.with_resource(|cx, physics: &mut Physics| physics.rebuild(cx, node))
 }
 
 fn revisit(cx: &mut Context, node: NodeId) -> Result {
     let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
     transform_tree::ensure(cx, node)?.always_interpolates |= can_move;
-    cx.extension_mut::<TransformTree>().announce(node, Reader::Physics);
+    cx.resource_mut::<TransformTree>().announce(node, Reader::Physics);
     Ok(())
 }
 
@@ -31,7 +29,7 @@ fn detach(cx: &mut Context, node: NodeId) -> Result {
     if cx.is_alive(node) {
         return revisit(cx, node);
     }
-    cx.extension_mut::<Physics>().unlink(node);
+    cx.resource_mut::<Physics>().unlink(node);
     Ok(())
 }
 

@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Phase, add_pass, is_running, keep_awake, report_fault, require_finite};
+use viewfinder_core::extend::{Step, is_running, keep_awake, report_fault};
+use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, NodeId, Result};
 
 use super::bodies::{Physics, flush};
 use crate::checks::{not_negative, require};
 use crate::collision::{BodyKind, CollisionWorld, steering};
-use crate::lend::lend;
 use crate::space::transform_tree;
 
 /// A force that is too weak to be seen lets its body fall asleep.
@@ -157,7 +158,7 @@ impl Component for Steering {
     }
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        add_pass(cx, Phase::Move, "3d 1 steering", steer_all);
+        set_step(cx, Step::Steering, steer_all);
         Self::changed(cx, node)
     }
 
@@ -173,7 +174,7 @@ impl Component for Steering {
 fn steer_all(cx: &mut Context) {
     flush(cx);
     let mut failed = Vec::new();
-    lend(cx, |cx, Physics { arenas, links, .. }: &mut Physics| {
+    cx.with_resource(|cx, Physics { arenas, links, .. }: &mut Physics| {
         let Some(arena) = arenas.iter_mut().find(|arena| arena.stage == cx.stage()) else { return };
         for (node, steering) in cx.iter::<Steering>().filter(|&(node, _)| is_running(cx, node)) {
             let pushed =

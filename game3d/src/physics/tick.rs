@@ -3,20 +3,19 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use viewfinder_core::internal::{
-    Extensions, Phase, Workers, add_hash_hook, add_pass, keep_awake, report_fault,
-};
+use viewfinder_core::extend::{Step, keep_awake, report_fault};
+use viewfinder_core::internal::schedule::{Workers, set_step};
 use viewfinder_core::{Context, Error, NodeId, Result, StateHasher};
 
 use super::bodies::{Physics, flush, node_of};
 use super::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};
 use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose, Threads};
-use crate::lend::lend;
 use crate::space::transform_tree::{parent_world_transform, set_world_pose};
 
 /// The bodies under a 3D parent that moved, with their depths in the tree.
 #[derive(Default)]
 struct Nested(Vec<(usize, NodeId, Pose)>);
+viewfinder_core::resource!(Nested, Cache);
 
 impl Threads for Workers {
     fn count(&self) -> usize {
@@ -29,21 +28,21 @@ impl Threads for Workers {
 }
 
 pub(super) fn install(cx: &mut Context) {
-    add_pass(cx, Phase::Collide, "3d 1 bodies", step);
-    add_pass(cx, Phase::Transforms, "3d 1 rigid bodies", settle);
-    add_hash_hook(cx, "3d bodies", hash);
+    set_step(cx, Step::Collision, step);
+    set_step(cx, Step::SyncBodies, settle);
 }
 
 fn settle(cx: &mut Context) {
     flush(cx);
-    lend(cx, |cx, physics: &mut Physics| {
+    cx.with_resource(|cx, physics: &mut Physics| {
         physics.arenas.retain(|arena| cx.stage_screen(arena.stage).is_ok());
         physics.wake_stages(cx);
     });
 }
 
-fn hash(cx: &Context, hasher: &mut StateHasher) {
-    let Some(physics) = cx.extension::<Physics>() else { return };
+viewfinder_core::resource!(Physics, State, hash);
+
+fn hash(physics: &Physics, _: &Context, hasher: &mut StateHasher) {
     for arena in &physics.arenas {
         hasher.add_floats(arena.world.gravity().to_array());
         arena.world.hash_state(hasher);
@@ -55,12 +54,12 @@ fn hash(cx: &Context, hasher: &mut StateHasher) {
 /// The three phases run as one, so that no listener sees a tick half done.
 fn step(cx: &mut Context) {
     let stage = cx.stage();
-    if cx.extension::<Physics>().and_then(|physics| physics.world(stage)).is_none() {
+    if cx.resource::<Physics>().and_then(|physics| physics.world(stage)).is_none() {
         return;
     }
     flush(cx);
     let mut failed = Vec::new();
-    lend(cx, |cx, physics: &mut Physics| {
+    cx.with_resource(|cx, physics: &mut Physics| {
         if !physics.review(stage) {
             return;
         }
@@ -153,7 +152,7 @@ fn announce(cx: &mut Context, world: &CollisionWorld) -> bool {
 
 /// Parents go before their children, whose own transforms are relative to where those end up.
 fn move_nodes(cx: &mut Context, physics: &mut Physics) {
-    let mut nested = std::mem::take(&mut cx.extension_mut::<Nested>().0);
+    let mut nested = std::mem::take(&mut cx.resource_mut::<Nested>().0);
     // Only a parent that is scaled to nothing refuses, and under that there is no place to take.
     let put = |cx: &mut Context, node, pose: Pose| {
         _ = set_world_pose(cx, node, pose.position, pose.rotation, false)
@@ -172,5 +171,5 @@ fn move_nodes(cx: &mut Context, physics: &mut Physics) {
     }
     nested.sort_unstable_by_key(|&(depth, node, _)| (depth, node));
     nested.drain(..).for_each(|(_, node, pose)| put(cx, node, pose));
-    cx.extension_mut::<Nested>().0 = nested;
+    cx.resource_mut::<Nested>().0 = nested;
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Error, Result};
 
 /// A node's place in its parent's 3D space: scaled, then turned, then moved. Metres, y up, −z forward.

@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use smallvec::SmallVec;
-use viewfinder_core::internal::{
-    Change, ChangeListId, Extensions, Phase, Slot, add_hash_hook, add_pass, add_reparent_hook, has_changes,
-    is_ticking, keep_awake, subscribe_to_changes, take_changes,
+use viewfinder_core::extend::{
+    Change, ChangeListId, Slot, Step, has_changes, is_ticking, keep_awake, on_reparent, take_changes,
+    watch_changes,
 };
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, Error, Interpolated, Keep, NodeId, Result, StageId, StateHasher};
 
 use super::transform::Transform3d;
@@ -272,18 +273,17 @@ impl TransformTree {
 
 #[inline]
 pub(crate) fn place(cx: &Context, node: NodeId) -> Option<&Place> {
-    cx.extension::<TransformTree>()?.find(node)
+    cx.resource::<TransformTree>()?.find(node)
 }
 
 #[inline]
 pub(crate) fn world_transform(cx: &Context, node: NodeId) -> WorldTransform {
-    cx.extension::<TransformTree>()
-        .map_or(WorldTransform::IDENTITY, |places| places.world_transform(cx, node))
+    cx.resource::<TransformTree>().map_or(WorldTransform::IDENTITY, |places| places.world_transform(cx, node))
 }
 
 #[inline]
 pub(crate) fn parent_world_transform(cx: &Context, node: NodeId) -> Option<WorldTransform> {
-    cx.extension::<TransformTree>()?.parent_world_transform(cx, node)
+    cx.resource::<TransformTree>()?.parent_world_transform(cx, node)
 }
 
 /// The node's place. It becomes a 3D node, at its parent's origin, if it was none.
@@ -294,7 +294,7 @@ pub(crate) fn ensure(cx: &mut Context, node: NodeId) -> Result<&mut Place> {
     if place(cx, node).is_none() {
         add(cx, node)?;
     }
-    cx.extension_mut::<TransformTree>().find_mut(node).ok_or(Error::StaleNode(node))
+    cx.resource_mut::<TransformTree>().find_mut(node).ok_or(Error::StaleNode(node))
 }
 
 /// Whether `node` may go after `quarry`.
@@ -318,12 +318,11 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
             why: "has no place in 3D; spawn a node instead",
         });
     }
-    if cx.extension_mut::<TransformTree>().change_list.is_none() {
-        cx.extension_mut::<TransformTree>().change_list =
-            Some(subscribe_to_changes(cx, Change::RESTACKED | Change::REGROUPED));
-        add_pass(cx, Phase::Transforms, "3d 1 places", settle);
-        add_reparent_hook(cx, "3d places", reparent);
-        add_hash_hook(cx, "3d places", hash);
+    if cx.resource_mut::<TransformTree>().change_list.is_none() {
+        cx.resource_mut::<TransformTree>().change_list =
+            Some(watch_changes(cx, Change::RESTACKED | Change::REGROUPED));
+        set_step(cx, Step::Transforms3d, settle);
+        on_reparent(cx, reparent);
     }
     let place = Place {
         local: Transform3d::IDENTITY,
@@ -344,7 +343,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         is_pursued: false,
         is_follower: false,
     };
-    let (places, slot) = (cx.extension_mut::<TransformTree>(), Slot::of(node).index());
+    let (places, slot) = (cx.resource_mut::<TransformTree>(), Slot::of(node).index());
     if slot >= places.rows.len() {
         places.rows.resize(slot + 1, ABSENT);
     }
@@ -373,7 +372,7 @@ pub(crate) fn change(
         return Err(Error::StaleNode(node));
     }
     let (stage, now) = (cx.stage(), is_ticking(cx).then(|| cx.ticks()));
-    let places = cx.extension_mut::<TransformTree>();
+    let places = cx.resource_mut::<TransformTree>();
     let Some(row) = places.row(node) else {
         let local = edit(Transform3d::IDENTITY).checked()?;
         ensure(cx, node)?.local = local;
@@ -415,22 +414,22 @@ pub(crate) fn set_world_pose(
 
 /// Brings every place up to date. It costs what changed.
 pub(crate) fn refresh(cx: &mut Context) {
-    let Some(places) = cx.extension::<TransformTree>() else { return };
+    let Some(places) = cx.resource::<TransformTree>() else { return };
     let Some(change_list) =
         places.change_list.filter(|&change_list| !places.dirty.is_empty() || has_changes(cx, change_list))
     else {
         return;
     };
-    let mut places = std::mem::take(cx.extension_mut::<TransformTree>());
+    let mut places = std::mem::take(cx.resource_mut::<TransformTree>());
     take_changes(cx, change_list, &mut places.changes);
     places.update(cx);
     places.stages_to_wake.drain(..).for_each(|stage| keep_awake(cx, stage));
-    *cx.extension_mut() = places;
+    *cx.resource_mut() = places;
 }
 
 fn settle(cx: &mut Context) {
     refresh(cx);
-    let places = cx.extension_mut::<TransformTree>();
+    let places = cx.resource_mut::<TransformTree>();
     while let Some(node) = places.dying.pop() {
         places.remove(node);
     }
@@ -454,8 +453,9 @@ fn reparent(cx: &mut Context, node: NodeId, parent: Option<NodeId>, keep: Keep) 
     }
 }
 
-fn hash(cx: &Context, hasher: &mut StateHasher) {
-    let Some(places) = cx.extension::<TransformTree>() else { return };
+viewfinder_core::resource!(TransformTree, State, hash);
+
+fn hash(places: &TransformTree, cx: &Context, hasher: &mut StateHasher) {
     let by_slot = places.rows.iter().filter_map(|&row| places.all.get(row as usize));
     for Place { node, local, .. } in by_slot.filter(|place| cx.is_alive(place.node)) {
         hasher.add(node);

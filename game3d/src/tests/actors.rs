@@ -81,7 +81,7 @@ fn a_name_plate_stays_over_its_target_and_hides_behind_the_eye() {
     assert!(is_over_target(&world));
     world.set_velocity(target, vec3(1.0, 0.0, 12.0)).unwrap();
     world.run_ticks(10);
-    assert!(is_over_target(&world) && viewfinder_core::internal::is_interpolating(&world));
+    assert!(is_over_target(&world) && viewfinder_core::internal::nodes::is_interpolating(&world));
     world.run_ticks(50);
     assert!(!world.is_self_visible(plate));
     world.teleport_3d(target, Vec3::X).unwrap();
@@ -109,7 +109,7 @@ fn tweens_move_turn_scale_colour_and_fade_a_model() {
     assert_near(halfway.forward(), Vec3::X, 1e-4);
     let pass = studio.pass();
     assert!(glam::Vec4::from(pass.instances[0].color).abs_diff_eq(glam::vec4(0.0, 0.0, 1.0, 0.5), 1e-4));
-    assert_eq!(batches(&pass)[0].surface.blend, viewfinder_core::internal::SurfaceBlend::SeeThrough);
+    assert_eq!(batches(&pass)[0].surface.blend, viewfinder_core::internal::frame::SurfaceBlend::SeeThrough);
     studio.world.run_ticks(30);
     assert!(studio.pass().draws.is_empty());
     assert!(studio.world.insert(model, Tween::rotate_by_3d(Vec3::ZERO, 1.0, 1.0)).is_err());

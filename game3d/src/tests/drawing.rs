@@ -1,4 +1,4 @@
-use viewfinder_core::internal::{Backdrop, FrameContents};
+use viewfinder_core::internal::frame::{Backdrop, FrameContents};
 
 use super::support::*;
 

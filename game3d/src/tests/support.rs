@@ -1,5 +1,5 @@
-pub use viewfinder_core::internal::{Draw3d, MeshBatch, Pass3d};
-use viewfinder_core::internal::{FrameContents, Pass};
+pub use viewfinder_core::internal::frame::{Draw3d, MeshBatch, Pass3d};
+use viewfinder_core::internal::frame::{FrameContents, Pass};
 pub use viewfinder_core::*;
 pub use viewfinder_input::*;
 

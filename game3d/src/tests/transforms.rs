@@ -2,7 +2,6 @@ use std::f32::consts::FRAC_PI_2;
 
 use super::support::*;
 use crate::space::transform_tree::TransformTree;
-use viewfinder_core::internal::Extensions;
 
 #[test]
 fn a_child_is_placed_through_a_parent_that_is_not_3d_before_and_after_settling() {
@@ -78,7 +77,7 @@ fn a_removal_hook_can_ask_where_its_node_was_and_then_the_place_is_freed() {
     world.despawn(ship);
     world.settle();
     assert_eq!(world.position_3d(world.find("wreck").unwrap()).unwrap(), vec3(2.0, 2.0, 0.0));
-    assert_eq!(world.extension::<TransformTree>().unwrap().len(), 1);
+    assert_eq!(world.resource::<TransformTree>().unwrap().len(), 1);
 }
 
 #[test]

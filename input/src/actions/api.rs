@@ -1,6 +1,5 @@
 //! Binding actions, and asking for them.
 
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, Result, StageId};
 
 use super::binding::{Bindings, Control, IntoBindings};
@@ -55,24 +54,24 @@ pub trait Actions: Sealed {
 }
 
 fn heard(cx: &Context) -> Option<&StageActions> {
-    cx.stage_extension::<StageActions>().filter(|actions| !actions.is_muted)
+    cx.stage_resource::<StageActions>().filter(|actions| !actions.is_muted)
 }
 
 impl Actions for Context {
     fn bind(&mut self, action: &str, bindings: impl IntoBindings) {
-        if !self.stage_extension_mut::<StageActions>().named.contains_key(action) {
+        if !self.stage_resource_mut::<StageActions>().named.contains_key(action) {
             self.rebind(action, bindings);
         }
     }
 
     fn rebind(&mut self, action: &str, bindings: impl IntoBindings) {
-        self.stage_extension_mut::<StageActions>().bind(action, bindings.into_bindings());
+        self.stage_resource_mut::<StageActions>().bind(action, bindings.into_bindings());
     }
 
     fn bindings(&self) -> Bindings {
         let mut all = Bindings::default();
         for (name, (bindings, _)) in
-            self.stage_extension::<StageActions>().into_iter().flat_map(|it| &it.named)
+            self.stage_resource::<StageActions>().into_iter().flat_map(|it| &it.named)
         {
             all.set(name, bindings.clone());
         }
@@ -97,12 +96,12 @@ impl Actions for Context {
         if !(0.0..=0.5).contains(&dead_zone) {
             return Err(Error::Invalid { what: "a dead zone", why: "must be from 0 to 0.5" });
         }
-        self.stage_extension_mut::<StageActions>().set_dead_zone(dead_zone);
+        self.stage_resource_mut::<StageActions>().set_dead_zone(dead_zone);
         Ok(())
     }
 
     fn assign_pad(&mut self, pad: PadId, stage: impl Into<Option<StageId>>) {
-        let assignments = &mut self.extension_mut::<Assignments>().0;
+        let assignments = &mut self.resource_mut::<Assignments>().0;
         let stage = stage.into();
         let before = match stage {
             Some(stage) => assignments.insert(pad, stage),

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, Phase, add_pass, is_fading_out, keep_awake, stages};
+use viewfinder_core::extend::{Step, keep_awake, stages};
+use viewfinder_core::internal::schedule::{is_fading_out, set_step};
 use viewfinder_core::{Context, Result, StageId};
 
 use super::binding::{Binding, Control};
@@ -162,6 +163,7 @@ pub(super) struct StageActions {
     /// Whether this tick sees everything at rest. The devices are followed meanwhile, so a held key outlasts a fade.
     pub is_muted: bool,
 }
+viewfinder_core::resource!(StageActions, State);
 
 impl StageActions {
     pub fn observe(&mut self) {
@@ -188,11 +190,12 @@ impl StageActions {
 /// The pads that belong to one stage, whichever is focused.
 #[derive(Default)]
 pub(crate) struct Assignments(pub BTreeMap<PadId, StageId>);
+viewfinder_core::resource!(Assignments, State);
 
 fn change(cx: &mut Context, stage: StageId, change: impl FnOnce(&mut StageActions)) {
-    add_pass(cx, Phase::Input, "actions", tick);
+    set_step(cx, Step::Actions, tick);
     _ = cx.in_stage(stage, |cx| -> Result {
-        let actions = cx.stage_extension_mut::<StageActions>();
+        let actions = cx.stage_resource_mut::<StageActions>();
         change(actions);
         actions.observe();
         keep_awake(cx, stage);
@@ -227,7 +230,7 @@ pub(crate) fn add_motion(cx: &mut Context, stage: StageId, motion: Motion, amoun
         other => matches!(other, (Binding::Wheel, Motion::Wheel) | (Binding::RawMotion, Motion::Raw)),
     };
     // A moving mouse does not wake a stage that has no use for it.
-    let actions = viewfinder_core::internal::extension_of_stage::<StageActions>(cx, stage);
+    let actions = cx.resource_of_stage::<StageActions>(stage);
     if actions.is_some_and(|it| it.named.values().flat_map(|action| &action.0).any(uses))
         && !cx.is_stage_paused(stage)
     {
@@ -250,7 +253,7 @@ pub(crate) fn release_keys(cx: &mut Context, stage: StageId) {
 
 /// For a stage that loses the focus, and with it all but its own pads.
 pub(crate) fn release_unassigned(cx: &mut Context, stage: StageId) {
-    let assigned = cx.extension_mut::<Assignments>().0.clone();
+    let assigned = cx.resource_mut::<Assignments>().0.clone();
     release(cx, stage, |_, pad| pad.is_none_or(|pad| assigned.get(&pad) != Some(&stage)));
 }
 
@@ -263,7 +266,7 @@ pub(crate) fn release_everywhere(cx: &mut Context, only: Option<PadId>) {
 
 fn tick(cx: &mut Context) {
     let is_fading = is_fading_out(cx, cx.stage());
-    let StageActions { devices, named, controls, announced, is_muted } = cx.stage_extension_mut();
+    let StageActions { devices, named, controls, announced, is_muted } = cx.stage_resource_mut();
     *is_muted = is_fading;
     let mut is_busy = false;
     for (name, (bindings, edges)) in named {
@@ -277,7 +280,7 @@ fn tick(cx: &mut Context) {
     devices.motion.values_mut().for_each(|amount| *amount = Vec2::ZERO);
     let mut names = std::mem::take(announced);
     names.drain(..).for_each(|name| cx.send(ActionPressed(name)));
-    cx.stage_extension_mut::<StageActions>().announced = names;
+    cx.stage_resource_mut::<StageActions>().announced = names;
     if is_busy {
         keep_awake(cx, cx.stage());
     }

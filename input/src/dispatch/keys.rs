@@ -1,6 +1,6 @@
 //! Where the presses and releases of keys go.
 
-use viewfinder_core::internal::{Extensions, is_stage_frozen};
+use viewfinder_core::internal::schedule::is_stage_frozen;
 use viewfinder_core::{Context, StageId};
 
 use crate::actions::state as actions;
@@ -10,10 +10,10 @@ use crate::keyboard::key::Key;
 use crate::pointer::gesture;
 
 pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: Option<char>) {
-    let held = &mut cx.extension_mut::<HeldKeys>().0;
+    let held = &mut cx.resource_mut::<HeldKeys>().0;
     let is_repeat = held.contains_key(&key);
     held.entry(key).or_default();
-    if cx.extension_mut::<Focus>().composing.is_some() {
+    if cx.resource_mut::<Focus>().composing.is_some() {
         return;
     }
     if key == Key::Escape && gesture::end_where(cx, |_, _, hold| hold.is_dragging.then_some(true)) {
@@ -32,7 +32,7 @@ pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: O
         key.is_function_key() || event.modifiers.control || event.modifiers.alt || event.modifiers.meta;
     let note = &mut |cx: &mut Context, node| {
         if cx.listens_for::<KeyUp>(node) {
-            owe(cx.extension_mut::<HeldKeys>().0.get_mut(&key), node);
+            owe(cx.resource_mut::<HeldKeys>().0.get_mut(&key), node);
         }
     };
     if focus::offer(cx, stage, &event, !is_typing || is_shortcut || !key.is_writing_key(), note) {
@@ -51,7 +51,7 @@ pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: O
 }
 
 pub(super) fn release_key(cx: &mut Context, stage: StageId, key: Key) {
-    if let Some(owed) = cx.extension_mut::<HeldKeys>().0.remove(&key) {
+    if let Some(owed) = cx.resource_mut::<HeldKeys>().0.remove(&key) {
         focus::deliver_release(cx, stage, &KeyUp { key, modifiers: modifiers(cx) }, owed);
         actions::set_control(cx, stage, key.into(), 0.0);
     }

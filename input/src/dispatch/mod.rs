@@ -6,7 +6,8 @@ mod stages;
 pub(crate) mod targets;
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, Phase, add_pass};
+use viewfinder_core::extend::Step;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, StageId, World};
 
 use self::keys::{press_key, release_key};
@@ -25,9 +26,9 @@ use crate::pointer::{gesture, hover, touch};
 
 pub(crate) fn install(cx: &mut Context) {
     keep_index(cx);
-    add_pass(cx, Phase::Hover, "focus", focus::drop_lost_focus);
-    add_pass(cx, Phase::Hover, "hover", hover::update_all);
-    add_pass(cx, Phase::Input, "hover", hover::stay);
+    set_step(cx, Step::LostFocus, focus::drop_lost_focus);
+    set_step(cx, Step::Hover, hover::update_all);
+    set_step(cx, Step::HoverStay, hover::stay);
 }
 
 /// Gives a world one event from outside: picks, calls the listeners, and settles.
@@ -77,11 +78,11 @@ fn route(cx: &mut Context, event: &InputEvent) {
         InputEvent::KeyDown(key, character) => press_key(cx, stage, key, character),
         InputEvent::KeyUp(key) => release_key(cx, stage, key),
         InputEvent::Text(ref text) => {
-            cx.extension_mut::<Focus>().composing = None;
+            cx.resource_mut::<Focus>().composing = None;
             focus::deliver(cx, stage, &Typed { text: text.clone() });
         }
         InputEvent::Preedit(ref text, selection) => {
-            cx.extension_mut::<Focus>().composing = focused_in(cx, stage).filter(|_| !text.is_empty());
+            cx.resource_mut::<Focus>().composing = focused_in(cx, stage).filter(|_| !text.is_empty());
             let selection =
                 selection.filter(|&(from, to)| text.is_char_boundary(from) && text.is_char_boundary(to));
             focus::deliver(cx, stage, &Preedit { text: text.clone(), selection });
@@ -124,7 +125,7 @@ fn release_mouse(cx: &mut Context, stage: StageId, button: MouseButton) {
 }
 
 fn set_window_focus(cx: &mut Context, is_focused: bool) {
-    if std::mem::replace(&mut cx.extension_mut::<WindowBlurred>().0, !is_focused) == is_focused {
+    if std::mem::replace(&mut cx.resource_mut::<WindowBlurred>().0, !is_focused) == is_focused {
         send_to_all(cx, &AppFocusChanged { is_focused });
     }
 }
@@ -133,13 +134,13 @@ fn set_window_focus(cx: &mut Context, is_focused: bool) {
 fn lose_focus(cx: &mut Context, stage: StageId) {
     gesture::end_where(cx, |_, _, _| Some(true));
     touch::unpair(cx, |_| true);
-    let pointers = &mut cx.extension_mut::<Pointers>().all;
+    let pointers = &mut cx.resource_mut::<Pointers>().all;
     pointers.iter_mut().for_each(|pointer| pointer.is_present &= pointer.id == PointerId::Mouse);
     focus::cancel_composition(cx);
-    for key in cx.extension_mut::<HeldKeys>().0.clone().into_keys() {
+    for key in cx.resource_mut::<HeldKeys>().0.clone().into_keys() {
         release_key(cx, stage, key);
     }
-    for pad in cx.extension_mut::<Pads>().connected.clone() {
+    for pad in cx.resource_mut::<Pads>().connected.clone() {
         release_pad(cx, pad);
     }
     actions::release_everywhere(cx, None);

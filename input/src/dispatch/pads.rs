@@ -4,7 +4,6 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, StageId};
 
 use super::stages::send_to_all;
@@ -25,26 +24,27 @@ pub(crate) struct Pads {
     /// The stage that last heard of each stick.
     sticks: BTreeMap<(PadId, Stick), StageId>,
 }
+viewfinder_core::resource!(Pads, State);
 
 /// Notes that a pad is there, and returns the stage that it plays in.
 pub(super) fn connect(cx: &mut Context, pad: PadId) -> StageId {
-    if cx.extension_mut::<Pads>().connected.insert(pad) {
+    if cx.resource_mut::<Pads>().connected.insert(pad) {
         send_to_all(cx, &PadChanged { pad, is_connected: true });
     }
-    let assigned = cx.extension_mut::<Assignments>().0.get(&pad).copied();
+    let assigned = cx.resource_mut::<Assignments>().0.get(&pad).copied();
     assigned.filter(|&stage| cx.stage_screen(stage).is_ok()).unwrap_or_else(|| focused_stage(cx))
 }
 
 pub(super) fn disconnect(cx: &mut Context, pad: PadId) {
-    if cx.extension_mut::<Pads>().connected.contains(&pad) {
+    if cx.resource_mut::<Pads>().connected.contains(&pad) {
         release_pad(cx, pad);
-        cx.extension_mut::<Pads>().connected.remove(&pad);
+        cx.resource_mut::<Pads>().connected.remove(&pad);
         send_to_all(cx, &PadChanged { pad, is_connected: false });
     }
 }
 
 pub(super) fn release_pad(cx: &mut Context, pad: PadId) {
-    for (_, button) in cx.extension_mut::<Pads>().down.clone().into_keys().filter(|(of, _)| *of == pad) {
+    for (_, button) in cx.resource_mut::<Pads>().down.clone().into_keys().filter(|(of, _)| *of == pad) {
         press_pad(cx, pad, button, 0.0);
     }
     for stick in [Stick::Left, Stick::Right] {
@@ -56,22 +56,22 @@ pub(super) fn release_pad(cx: &mut Context, pad: PadId) {
 pub(super) fn press_pad(cx: &mut Context, pad: PadId, button: PadButton, value: f32) {
     let (stage, which) = (connect(cx, pad), (pad, button));
     if value >= 0.5 {
-        if let Entry::Vacant(down) = cx.extension_mut::<Pads>().down.entry(which) {
+        if let Entry::Vacant(down) = cx.resource_mut::<Pads>().down.entry(which) {
             down.insert(Hearers::new());
             let note = &mut |cx: &mut Context, node| {
                 if cx.listens_for::<PadUp>(node) {
-                    owe(cx.extension_mut::<Pads>().down.get_mut(&which), node);
+                    owe(cx.resource_mut::<Pads>().down.get_mut(&which), node);
                 }
             };
             if focus::offer(cx, stage, &PadDown { pad, button }, true, note) {
-                cx.extension_mut::<Pads>().taken.insert(which);
+                cx.resource_mut::<Pads>().taken.insert(which);
             }
         }
-    } else if let Some(owed) = cx.extension_mut::<Pads>().down.remove(&which) {
-        cx.extension_mut::<Pads>().taken.remove(&which);
+    } else if let Some(owed) = cx.resource_mut::<Pads>().down.remove(&which) {
+        cx.resource_mut::<Pads>().taken.remove(&which);
         focus::deliver_release(cx, stage, &PadUp { pad, button }, owed);
     }
-    let value = if cx.extension_mut::<Pads>().taken.contains(&which) { 0.0 } else { value };
+    let value = if cx.resource_mut::<Pads>().taken.contains(&which) { 0.0 } else { value };
     actions::set_control(cx, stage, Control::PadOf(pad, button), value);
 }
 
@@ -79,7 +79,7 @@ pub(super) fn tilt_stick(cx: &mut Context, pad: PadId, stick: Stick, tilt: Vec2)
     let (stage, tilt) = (connect(cx, pad), tilt.clamp(Vec2::NEG_ONE, Vec2::ONE).clamp_length_max(1.0));
     // The stage that had the stick before would never hear it come back to the centre.
     if let Some(before) =
-        cx.extension_mut::<Pads>().sticks.insert((pad, stick), stage).filter(|&before| before != stage)
+        cx.resource_mut::<Pads>().sticks.insert((pad, stick), stage).filter(|&before| before != stage)
     {
         focus::deliver(cx, before, &StickMoved { pad, stick, tilt: Vec2::ZERO });
     }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use viewfinder_core::internal::stages;
+use viewfinder_core::extend::stages;
 use viewfinder_core::{Context, Result, StageId};
 
 pub(super) fn send_to_stage(cx: &mut Context, stage: StageId, event: impl Any) {

@@ -3,7 +3,8 @@
 //! A node that rests hears nothing begin. It does hear the end of what it heard begin, so that no highlight, grip or
 //! held key outlasts a pause.
 
-use viewfinder_core::internal::{is_fading_out, is_running, is_stage_frozen};
+use viewfinder_core::extend::is_running;
+use viewfinder_core::internal::schedule::{is_fading_out, is_stage_frozen};
 use viewfinder_core::{Context, NodeId, StageId};
 
 /// Whether a stage is neither frozen nor fading to another scene.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use smallvec::SmallVec;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId};
 
 use crate::device::{PadButton, PadId, Stick};
@@ -112,9 +111,10 @@ pub(crate) fn owe(owed: Option<&mut Hearers>, node: NodeId) {
 /// The keys that are physically down, each with the nodes that are owed its release.
 #[derive(Default)]
 pub(crate) struct HeldKeys(pub BTreeMap<Key, Hearers>);
+viewfinder_core::resource!(HeldKeys, State);
 
 pub(crate) fn modifiers(cx: &Context) -> Modifiers {
-    let held = cx.extension::<HeldKeys>().into_iter().flat_map(|keys| keys.0.keys());
+    let held = cx.resource::<HeldKeys>().into_iter().flat_map(|keys| keys.0.keys());
     held.fold(Modifiers::NONE, |all, &key| all.with(Modifiers::of(key)))
 }
 

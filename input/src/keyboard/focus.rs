@@ -4,9 +4,8 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use viewfinder_core::internal::{
-    Extensions, Route, deliver_now, extension_of_stage, is_running, send_by, stages,
-};
+use viewfinder_core::extend::{is_running, stages};
+use viewfinder_core::internal::schedule::{Recipients, deliver_now, send_by};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;
@@ -70,6 +69,7 @@ struct StageFocus {
     /// The path by which it, or the node focused before it on the same canvas, was last pressed.
     path: Option<HitPath>,
 }
+viewfinder_core::resource!(StageFocus, State);
 
 #[derive(Default)]
 pub(crate) struct Focus {
@@ -77,19 +77,20 @@ pub(crate) struct Focus {
     /// The node in which an input method is composing.
     pub composing: Option<NodeId>,
 }
+viewfinder_core::resource!(Focus, State);
 
 pub(crate) fn main_stage(cx: &Context) -> StageId {
     stages(cx)[0]
 }
 
 pub(crate) fn focused_stage(cx: &Context) -> StageId {
-    let chosen = cx.extension::<Focus>().and_then(|focus| focus.stage);
+    let chosen = cx.resource::<Focus>().and_then(|focus| focus.stage);
     chosen.filter(|&stage| cx.stage_screen(stage).is_ok()).unwrap_or_else(|| main_stage(cx))
 }
 
 /// A node of a paused scene keeps no key from the others, and has the focus again when that is resumed.
 pub(crate) fn focused_in(cx: &Context, stage: StageId) -> Option<NodeId> {
-    extension_of_stage::<StageFocus>(cx, stage)?.node.filter(|&node| is_running(cx, node))
+    cx.resource_of_stage::<StageFocus>(stage)?.node.filter(|&node| is_running(cx, node))
 }
 
 /// The node that keys go to, if it is typed into.
@@ -102,29 +103,29 @@ pub(crate) fn focus_stage(cx: &mut Context, stage: StageId) {
     let before = focused_stage(cx);
     if before != stage {
         cancel_composition(cx);
-        cx.extension_mut::<Focus>().stage = Some(stage);
+        cx.resource_mut::<Focus>().stage = Some(stage);
         lift_keys(cx, before);
         actions::release_unassigned(cx, before);
     }
 }
 
 pub(crate) fn cancel_composition(cx: &mut Context) {
-    if let Some(node) = cx.extension_mut::<Focus>().composing.take() {
-        send_by(cx, Route::BubbleEnding(node), Preedit { text: String::new(), selection: None });
+    if let Some(node) = cx.resource_mut::<Focus>().composing.take() {
+        send_by(cx, Recipients::BubbleEnding(node), Preedit { text: String::new(), selection: None });
     }
 }
 
 /// Sets the current stage's focus.
 pub(crate) fn set_focus(cx: &mut Context, node: Option<NodeId>, is_by_pointer: bool) {
-    let before = std::mem::replace(&mut cx.stage_extension_mut::<StageFocus>().node, node);
+    let before = std::mem::replace(&mut cx.stage_resource_mut::<StageFocus>().node, node);
     if before == node {
         return;
     }
     if let Some(before) = before {
-        if cx.extension_mut::<Focus>().composing == Some(before) {
+        if cx.resource_mut::<Focus>().composing == Some(before) {
             cancel_composition(cx);
         }
-        send_by(cx, Route::BubbleEnding(before), FocusOut { node: before, next: node });
+        send_by(cx, Recipients::BubbleEnding(before), FocusOut { node: before, next: node });
     }
     if let Some(node) = node {
         cx.bubble(node, FocusIn { node, is_by_pointer });
@@ -152,7 +153,7 @@ pub(crate) fn focus_by_press(
         return;
     }
     _ = cx.in_stage(stage, |cx| -> Result {
-        cx.stage_extension_mut::<StageFocus>().path = decider.and_then(|(_, canvas)| path.up_to(cx, canvas));
+        cx.stage_resource_mut::<StageFocus>().path = decider.and_then(|(_, canvas)| path.up_to(cx, canvas));
         set_focus(cx, decider.map(|(node, _)| node), true);
         Ok(())
     });
@@ -161,7 +162,7 @@ pub(crate) fn focus_by_press(
 /// The path from the main screen by which a stage's focused node is seen.
 pub(crate) fn focus_path(cx: &Context, stage: StageId) -> Option<HitPath> {
     let canvas = cx.canvas_of(focused_in(cx, stage)?).ok()?;
-    let pressed = extension_of_stage::<StageFocus>(cx, stage)?.path.as_ref();
+    let pressed = cx.resource_of_stage::<StageFocus>(stage)?.path.as_ref();
     let pressed = pressed.filter(|path| path.canvas() == canvas && path.is_intact(cx)).cloned();
     pressed.or_else(|| paths_between(cx, cx.stage_screen(main_stage(cx)).ok()?, canvas).into_iter().next())
 }
@@ -170,7 +171,8 @@ pub(crate) fn focus_path(cx: &Context, stage: StageId) -> Option<HitPath> {
 pub(crate) fn drop_lost_focus(cx: &mut Context) {
     for index in 0..stages(cx).len() {
         let stage = stages(cx)[index];
-        if extension_of_stage::<StageFocus>(cx, stage)
+        if cx
+            .resource_of_stage::<StageFocus>(stage)
             .and_then(|focus| focus.node)
             .is_some_and(|node| !cx.is_shown(node))
         {
@@ -180,7 +182,7 @@ pub(crate) fn drop_lost_focus(cx: &mut Context) {
             });
         }
     }
-    let composing = cx.extension_mut::<Focus>().composing;
+    let composing = cx.resource_mut::<Focus>().composing;
     if composing.is_some_and(|node| !hears(cx, node) || focus_path(cx, focused_stage(cx)).is_none()) {
         cancel_composition(cx);
     }
@@ -192,14 +194,15 @@ pub type Interceptor = fn(&mut Context, &dyn Any) -> bool;
 
 #[derive(Default)]
 struct Intercepting(Option<Interceptor>);
+viewfinder_core::resource!(Intercepting, Cache);
 
 /// Sets the world's [`Interceptor`].
 pub fn set_interceptor(cx: &mut Context, interceptor: Interceptor) {
-    cx.extension_mut::<Intercepting>().0 = Some(interceptor);
+    cx.resource_mut::<Intercepting>().0 = Some(interceptor);
 }
 
 pub(crate) fn intercept(cx: &mut Context, stage: StageId, event: &dyn Any) -> bool {
-    let interceptor = cx.extension::<Intercepting>().and_then(|set| set.0);
+    let interceptor = cx.resource::<Intercepting>().and_then(|set| set.0);
     interceptor.is_some_and(|hear| cx.in_stage(stage, |cx| Ok(hear(cx, event))).unwrap_or(false))
 }
 
@@ -219,7 +222,7 @@ pub(crate) fn offer<E: Any>(
     let mut tell = |cx: &mut Context, node| {
         hears(cx, node) && {
             note(cx, node);
-            deliver_now(cx, Route::Node(node), event)
+            deliver_now(cx, Recipients::Node(node), event)
         }
     };
     let focused = focused_in(cx, stage);
@@ -239,21 +242,21 @@ pub(crate) fn offer<E: Any>(
 pub(crate) fn deliver_release<E: Any>(cx: &mut Context, stage: StageId, event: &E, mut owed: Hearers) {
     offer(cx, stage, event, true, &mut |_, node| owed.retain(|other| *other != node));
     for node in owed {
-        deliver_now(cx, Route::Ending(node), event);
+        deliver_now(cx, Recipients::Ending(node), event);
     }
 }
 
 /// Tells the nodes of a stage that the keys they heard go down are no longer theirs.
 fn lift_keys(cx: &mut Context, stage: StageId) {
-    let (mut held, modifiers) = (cx.extension_mut::<HeldKeys>().0.clone(), modifiers(cx));
+    let (mut held, modifiers) = (cx.resource_mut::<HeldKeys>().0.clone(), modifiers(cx));
     for (&key, owed) in &mut held {
         owed.retain(|&mut node| {
             let is_lifted = cx.stage_of(node).is_ok_and(|other| other == stage);
             if is_lifted {
-                send_by(cx, Route::Ending(node), KeyUp { key, modifiers });
+                send_by(cx, Recipients::Ending(node), KeyUp { key, modifiers });
             }
             !is_lifted
         });
     }
-    cx.extension_mut::<HeldKeys>().0 = held;
+    cx.resource_mut::<HeldKeys>().0 = held;
 }

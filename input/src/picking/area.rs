@@ -1,7 +1,9 @@
 //! Finding the nodes in a rectangle or a circle.
 
 use glam::{Affine2, Vec2};
-use viewfinder_core::internal::{Extensions, Placement, compare_stacking, placement, try_invert};
+use viewfinder_core::extend::{Placement, placement};
+use viewfinder_core::internal::cameras::try_invert;
+use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::Collider;
@@ -61,7 +63,7 @@ fn overlaps(cx: &Context, node: &Placement, area: &[Vec2]) -> Option<bool> {
 
 /// The nodes of a canvas whose colliders touch a convex polygon, from the top down.
 pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: Vec<Vec2>, mask: Mask) -> Vec<NodeId> {
-    let index = cx.extension::<PickIndex>().and_then(|index| index.of(canvas));
+    let index = cx.resource::<PickIndex>().and_then(|index| index.of(canvas));
     let Some((index, canvas)) = index.zip(cx.canvas(canvas).ok()) else { return Vec::new() };
     let area = clip_to_rect(area, canvas.rect());
     if area.is_empty() {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use glam::Vec2;
 use smallvec::SmallVec;
-use viewfinder_core::internal::Slot;
+use viewfinder_core::extend::Slot;
 use viewfinder_core::{CanvasId, Rect};
 
 use super::grid::Grid;

@@ -5,7 +5,7 @@
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::reserve_tightly;
+use viewfinder_core::internal::nodes::reserve_tightly;
 
 const TILE_BITS: u32 = 2;
 const TILE_CELLS: usize = 1 << (2 * TILE_BITS);

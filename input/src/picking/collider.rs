@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Silhouette, require_finite, silhouette};
+use viewfinder_core::internal::draw::{Silhouette, silhouette};
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Error, Path, Rect, Result, Shape};
 
 use super::polygon::{distance_between_sides, distance_to_side, sides, winding};
@@ -95,7 +96,7 @@ impl Collider {
 
     /// What lies within half of `width` of a path in the node's space, such as a wire.
     pub fn stroke(path: &Path, width: f32) -> Self {
-        let lines = viewfinder_core::internal::polylines(path);
+        let lines = viewfinder_core::internal::draw::polylines(path);
         Self(Form::Outline(Box::new(Outline { lines, filled: false, even_odd: false, width })))
     }
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::{
-    Placement, Slot, all_placements, compare_stacking, component_names, lens, try_invert,
-};
+use viewfinder_core::extend::{Placement, Slot, component_types};
+use viewfinder_core::internal::cameras::{lens, try_invert};
+use viewfinder_core::internal::nodes::{all_placements, compare_stacking};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::{Collider, rounded_box_contains};
@@ -123,7 +123,7 @@ fn label(cx: &Context, node: NodeId) -> String {
     if let Some(name) = cx.name(node) {
         return format!("{name:?}");
     }
-    let kind = component_names(cx, node).next().and_then(|name| name.split('<').next()?.rsplit("::").next());
+    let kind = component_types(cx, node).next().map(|info| info.name());
     let owner = cx.ancestors(node).find_map(|above| cx.name(above)).map(|name| format!(" in {name:?}"));
     format!("a {}{}", kind.unwrap_or("node"), owner.unwrap_or_default())
 }

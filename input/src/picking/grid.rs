@@ -7,7 +7,8 @@ use std::cmp::Ordering;
 
 use glam::{IVec2, Vec2};
 use viewfinder_core::Rect;
-use viewfinder_core::internal::{Slot, prefetch};
+use viewfinder_core::extend::Slot;
+use viewfinder_core::internal::nodes::prefetch;
 
 use super::cells::Cells;
 use super::level::Level;

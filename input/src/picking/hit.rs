@@ -2,7 +2,8 @@
 
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
-use viewfinder_core::internal::{Lens, Slot, lens, placement, try_invert};
+use viewfinder_core::extend::{Slot, placement};
+use viewfinder_core::internal::cameras::{Lens, lens, try_invert};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use super::index::underlay;

@@ -1,14 +1,14 @@
 //! What a point meets at one node: the exact test that follows the index's rough one.
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, Placement, Slot, placement};
+use viewfinder_core::extend::{Placement, Slot, placement};
 use viewfinder_core::{CanvasId, Context, Group, Mask, NodeId};
 
 use super::canvas_index::CanvasIndex;
 use super::collider::{Collider, rounded_box_contains};
 use super::index::{PickIndex, Portal, to_local};
 use super::record::{Form, Homes};
-use super::underlay::Underlay;
+use super::underlay::UnderlayPicker;
 
 /// The clipping groups around a node, innermost first, with their corner radii.
 pub(super) fn clips<'a>(
@@ -48,7 +48,7 @@ pub(super) struct Sight<'a> {
 impl<'a> Sight<'a> {
     #[inline]
     pub fn of(cx: &'a Context) -> Option<Self> {
-        let index = cx.extension::<PickIndex>()?;
+        let index = cx.resource::<PickIndex>()?;
         Some(Self { cx, index, is_current: index.is_current(cx) })
     }
 
@@ -59,7 +59,7 @@ impl<'a> Sight<'a> {
 
     /// What answers points beneath the 2D nodes of a canvas.
     #[inline]
-    pub fn underlay(self, canvas: CanvasId) -> Option<&'a Underlay> {
+    pub fn underlay(self, canvas: CanvasId) -> Option<&'a UnderlayPicker> {
         self.index.underlay.as_ref().filter(|underlay| (underlay.covers)(self.cx, canvas))
     }
 

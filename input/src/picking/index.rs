@@ -6,11 +6,13 @@ use std::cell::Cell;
 
 use glam::{Affine2, Mat2, Vec2};
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::{
-    Change, ChangeListId, Extensions, Growth, LOOK_AHEAD, Phase, Placement, Slot, add_pass, canvas_index,
-    canvas_revision, has_changes, lens, mark_changed, placement, prefetch, prefetch_placement,
-    reserve_tightly, subscribe_to_changes, take_changes, try_invert,
+use viewfinder_core::extend::{
+    Change, ChangeListId, Placement, Slot, Step, has_changes, mark_changed, placement, take_changes,
+    watch_changes,
 };
+use viewfinder_core::internal::cameras::{canvas_index, canvas_revision, lens, try_invert};
+use viewfinder_core::internal::nodes::{Growth, LOOK_AHEAD, prefetch, prefetch_placement, reserve_tightly};
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 
 use super::canvas_index::CanvasIndex;
@@ -18,7 +20,7 @@ use super::collider::Collider;
 use super::grid::Footprint;
 use super::moving_nodes::Seats;
 use super::record::{EVERYWHERE, Extent, Form, Home, Homes, Rank, Shelf};
-use super::underlay::Underlay;
+use super::underlay::UnderlayPicker;
 
 /// An interactive camera, ready to be looked through.
 #[derive(Clone, Copy)]
@@ -40,13 +42,14 @@ pub(super) struct PickIndex {
     pub homes: Vec<Home>,
     seats: Seats,
     portals: FxHashMap<Slot, Portal>,
-    pub underlay: Option<Underlay>,
+    pub underlay: Option<UnderlayPicker>,
     changes: Vec<(Slot, Change)>,
     touched: Vec<u16>,
     /// Whether a pick has met moving nodes that would be better off in their grid.
     pub has_overdrawn: Cell<bool>,
     growth: Growth,
 }
+viewfinder_core::resource!(PickIndex, Cache);
 
 /// What a slot should have in the index.
 struct Wanted {
@@ -241,10 +244,10 @@ impl PickIndex {
 
 fn update(cx: &mut Context) {
     let is_behind = |index: &&PickIndex| !index.is_current(cx) || index.has_overdrawn.get();
-    let Some(change_list) = cx.extension().filter(is_behind).and_then(|index| index.change_list) else {
+    let Some(change_list) = cx.resource().filter(is_behind).and_then(|index| index.change_list) else {
         return;
     };
-    let mut index = std::mem::take(cx.extension_mut::<PickIndex>());
+    let mut index = std::mem::take(cx.resource_mut::<PickIndex>());
     let mut changes = std::mem::take(&mut index.changes);
     take_changes(cx, change_list, &mut changes);
     if std::mem::replace(&mut index.canvas_revision, canvas_revision(cx)) != canvas_revision(cx) {
@@ -254,26 +257,26 @@ fn update(cx: &mut Context) {
     if !index.growth.is_burst(index.homes.len()) {
         index.changes = changes;
     }
-    *cx.extension_mut() = index;
+    *cx.resource_mut() = index;
 }
 
 /// Starts keeping the index, from the next settle on.
 pub(crate) fn keep_index(cx: &mut Context) {
-    if cx.extension_mut::<PickIndex>().change_list.is_none() {
-        let change_list = subscribe_to_changes(cx, Change::MOVED | Change::RESHAPED | Change::RESTACKED);
-        cx.extension_mut::<PickIndex>().change_list = Some(change_list);
-        add_pass(cx, Phase::Index, "picking", update);
+    if cx.resource_mut::<PickIndex>().change_list.is_none() {
+        let change_list = watch_changes(cx, Change::MOVED | Change::RESHAPED | Change::RESTACKED);
+        cx.resource_mut::<PickIndex>().change_list = Some(change_list);
+        set_step(cx, Step::PickIndex, update);
     }
 }
 
 /// Sets what answers points beneath the 2D nodes.
-pub fn set_underlay(cx: &mut Context, underlay: Underlay) {
+pub fn set_underlay_picker(cx: &mut Context, underlay: UnderlayPicker) {
     keep_index(cx);
-    cx.extension_mut::<PickIndex>().underlay = Some(underlay);
+    cx.resource_mut::<PickIndex>().underlay = Some(underlay);
 }
 
-pub(super) fn underlay(cx: &Context) -> Option<&Underlay> {
-    cx.extension::<PickIndex>()?.underlay.as_ref()
+pub(super) fn underlay(cx: &Context) -> Option<&UnderlayPicker> {
+    cx.resource::<PickIndex>()?.underlay.as_ref()
 }
 
 impl Component for Collider {

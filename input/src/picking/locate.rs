@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::{cameras, lens};
+use viewfinder_core::internal::cameras::{cameras, lens};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use super::collider::Collider;

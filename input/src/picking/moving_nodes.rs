@@ -8,7 +8,8 @@ use std::cell::Cell;
 use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
 use viewfinder_core::Rect;
-use viewfinder_core::internal::{Slot, reserve_tightly};
+use viewfinder_core::extend::Slot;
+use viewfinder_core::internal::nodes::reserve_tightly;
 
 use super::level::Level;
 use super::packed_bounds::{Entry, LAST_STEP, Probe, padded, reach, to_steps};

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 use viewfinder_core::Rect;
-use viewfinder_core::internal::Slot;
+use viewfinder_core::extend::Slot;
 use wide::i32x4;
 
 /// A square is measured in 128 steps, which leaves a byte's top bit to catch a borrow.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::lens;
+use viewfinder_core::internal::cameras::lens;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
 use super::area::{Area, mapped, nodes_in, within_box};

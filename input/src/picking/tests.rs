@@ -1,14 +1,13 @@
 //! The two halves of the index, and the way nodes pass between them.
 
 use glam::{Vec2, vec2};
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{CanvasId, NodeId, Random, Rect, World};
 
 use super::index::PickIndex;
 use crate::{Collider, Picking};
 
 fn has_movers(world: &World, canvas: CanvasId) -> bool {
-    !world.extension::<PickIndex>().unwrap().of(canvas).unwrap().movers.is_empty()
+    !world.resource::<PickIndex>().unwrap().of(canvas).unwrap().movers.is_empty()
 }
 
 fn scatter(

@@ -51,7 +51,7 @@ pub type UnderlayVisitor<'a> = &'a mut dyn FnMut(UnderlayHit) -> ControlFlow<()>
 
 /// What lies beneath the 2D nodes of some canvases.
 #[derive(Clone, Copy)]
-pub struct Underlay {
+pub struct UnderlayPicker {
     /// Whether a canvas has a view. Such a canvas stops the pointer, like an opaque background.
     pub covers: fn(&Context, CanvasId) -> bool,
     /// Visits what is under a point of such a canvas, nearest first.

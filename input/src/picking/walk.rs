@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::Slot;
+use viewfinder_core::extend::Slot;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
 use super::hit::{Hit, HitPath, INLINE_STEPS, Step};

@@ -12,6 +12,8 @@ use crate::picking::index::ensure_collider;
 pub(super) struct NeedsCollider;
 
 impl Component for NeedsCollider {
+    const IS_PRIVATE: bool = true;
+
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         cx.remove::<Self>(node)?;
         // A node with no box is a 3D one, or only holds others.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Component, Context, Error, ListenerId, NodeId, Rect, Result};
 
 use super::clickable::NeedsCollider;
@@ -65,7 +65,9 @@ struct Grip {
     grab: Option<Grab>,
 }
 
-impl Component for Grip {}
+impl Component for Grip {
+    const IS_PRIVATE: bool = true;
+}
 
 #[derive(Clone)]
 struct Grab {

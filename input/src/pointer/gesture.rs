@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use smallvec::SmallVec;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Component, Context, Delay};
 
 use super::drag_and_drop;
@@ -33,8 +32,10 @@ fn slack(id: PointerId) -> f32 {
 pub(super) struct PressedThroughCover;
 
 impl Component for PressedThroughCover {
+    const IS_PRIVATE: bool = true;
+
     fn attached(cx: &mut Context, _: viewfinder_core::NodeId) -> viewfinder_core::Result {
-        cx.extension_mut::<CoverIsIgnored>().0 = true;
+        cx.resource_mut::<CoverIsIgnored>().0 = true;
         Ok(())
     }
 }
@@ -42,12 +43,13 @@ impl Component for PressedThroughCover {
 /// Spares worlds with no such node the search for one.
 #[derive(Default)]
 struct CoverIsIgnored(bool);
+viewfinder_core::resource!(CoverIsIgnored, Cache);
 
 fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route {
     let is_wanted =
         |node: Option<_>| node.is_some_and(|node| cx.has::<PressedThroughCover>(node) && hears(cx, node));
     let may_exist =
-        button == MouseButton::Left && cx.extension::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
+        button == MouseButton::Left && cx.resource::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
     match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
         Some(landing) => Route::new(cx, landing, Vec::new()),
         None => Route::at(cx, screen, |_, _| false, Vec::new()),
@@ -57,7 +59,7 @@ fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route
 fn count_press(cx: &mut Context, id: PointerId, button: MouseButton, route: &Route, position: Vec2) -> u32 {
     let (tick, target, patience) =
         (cx.ticks(), route.landing.target(), DOUBLE_CLICK.in_ticks(cx.tick_rate()));
-    let last = &mut cx.extension_mut::<Pointers>().last_press;
+    let last = &mut cx.resource_mut::<Pointers>().last_press;
     let repeated = last.filter(|last| {
         (last.button, last.target) == (button, target)
             && tick - last.tick <= patience
@@ -123,7 +125,7 @@ fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
     let strays_now = !hold.has_strayed && hold.pressed_at.distance(screen) > slack(id);
     hold.has_strayed |= strays_now;
     let route = Rc::clone(&hold.route);
-    cx.extension_mut::<Pointers>().current = Some((id, button));
+    cx.resource_mut::<Pointers>().current = Some((id, button));
     if strays_now {
         start_drag(cx, id, button, &route, screen);
     }
@@ -144,7 +146,7 @@ fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
         }
         drag_and_drop::follow(cx, id, button);
     }
-    cx.extension_mut::<Pointers>().current = None;
+    cx.resource_mut::<Pointers>().current = None;
     Some(())
 }
 
@@ -155,7 +157,7 @@ fn start_drag(
     route: &Route,
     screen: Vec2,
 ) -> Option<()> {
-    cx.extension_mut::<Pointers>().last_press = None;
+    cx.resource_mut::<Pointers>().last_press = None;
     let listens = |node| {
         cx.listens_for::<DragStart>(node) || cx.listens_for::<Drag>(node) || cx.listens_for::<DragEnd>(node)
     };

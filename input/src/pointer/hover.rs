@@ -1,7 +1,7 @@
 //! What is under each pointer, found anew whenever the world settles.
 
 use viewfinder_core::Context;
-use viewfinder_core::internal::{Extensions, keep_awake};
+use viewfinder_core::extend::keep_awake;
 
 use super::events::{HoverEnd, HoverStart, HoverStay};
 use super::gesture::{end_broken, follow_moved_paths};
@@ -16,7 +16,7 @@ pub(crate) fn update_all(cx: &mut Context) {
     for index in 0..all_pointers(cx).len() {
         update(cx, all_pointers(cx)[index].id);
     }
-    cx.extension_mut::<Pointers>().all.retain(|pointer| pointer.is_present || pointer.id == PointerId::Mouse);
+    cx.resource_mut::<Pointers>().all.retain(|pointer| pointer.is_present || pointer.id == PointerId::Mouse);
 }
 
 /// A held pointer waits for the settle: what it drags has not caught up with it yet, and would flicker.
@@ -34,7 +34,7 @@ pub(crate) fn update(cx: &mut Context, id: PointerId) {
     let dragged =
         state.holds.iter().find(|hold| hold.is_dragging).map(|hold| std::rc::Rc::clone(&hold.route));
     let mut now = is_present.then(|| {
-        let stops = std::mem::take(&mut cx.extension_mut::<Pointers>().spare_stops);
+        let stops = std::mem::take(&mut cx.resource_mut::<Pointers>().spare_stops);
         Route::at(cx, screen, |_, _| false, stops)
     });
     if let Some((now, dragged)) = now.as_mut().zip(dragged) {
@@ -47,7 +47,7 @@ pub(crate) fn update(cx: &mut Context, id: PointerId) {
         announce(cx, id, before.as_ref(), now.as_ref());
     }
     if let Some(before) = before {
-        cx.extension_mut::<Pointers>().spare_stops = before.stops;
+        cx.resource_mut::<Pointers>().spare_stops = before.stops;
     }
     for index in 0..stop_count(cx, id) {
         if let Some(stage) = staying(cx, id, index).and_then(|stop| cx.stage_of(stop.node).ok()) {

@@ -1,15 +1,16 @@
 //! A stage's wish to hide the mouse and hold it still.
 
 use viewfinder_core::Context;
-use viewfinder_core::internal::{extension_of_stage, is_stage_frozen};
+use viewfinder_core::internal::schedule::is_stage_frozen;
 
 use crate::keyboard::focus::focused_stage;
 
 #[derive(Default)]
 pub(crate) struct PointerLock(pub bool);
+viewfinder_core::resource!(PointerLock, State);
 
 pub(crate) fn is_pointer_locked(cx: &Context) -> bool {
     // A frozen stage could never let go of it.
     let stage = focused_stage(cx);
-    extension_of_stage::<PointerLock>(cx, stage).is_some_and(|lock| lock.0) && !is_stage_frozen(cx, stage)
+    cx.resource_of_stage::<PointerLock>(stage).is_some_and(|lock| lock.0) && !is_stage_frozen(cx, stage)
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Route as Address, deliver_now};
+use viewfinder_core::internal::schedule::{Recipients, deliver_now};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, StageId};
 
 use super::events::Pointer;
@@ -161,13 +161,13 @@ impl Route {
 pub(crate) fn tell<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> Option<E>) -> bool {
     cx.listens_for::<E>(stop.node)
         && hears(cx, stop.node)
-        && event(cx).is_some_and(|event| deliver_now(cx, Address::Node(stop.node), &event))
+        && event(cx).is_some_and(|event| deliver_now(cx, Recipients::Node(stop.node), &event))
 }
 
 /// Like `tell`, for the end of something that the stop heard begin. It is heard even if the node rests by now.
 pub(crate) fn tell_ending<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> E) {
     if cx.listens_for::<E>(stop.node) {
         let event = event(cx);
-        deliver_now(cx, Address::Ending(stop.node), &event);
+        deliver_now(cx, Recipients::Ending(stop.node), &event);
     }
 }

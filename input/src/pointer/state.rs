@@ -4,7 +4,6 @@ use std::any::Any;
 use std::rc::Rc;
 
 use glam::Vec2;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId, StageId};
 
 use super::events::Pointer;
@@ -119,9 +118,10 @@ pub(crate) struct Pointers {
     /// Storage for the next route, so that hovering allocates nothing.
     pub spare_stops: Vec<Stop>,
 }
+viewfinder_core::resource!(Pointers, State);
 
 pub(crate) fn all_pointers(cx: &Context) -> &[PointerState] {
-    cx.extension::<Pointers>().map_or(&[], |pointers| &pointers.all)
+    cx.resource::<Pointers>().map_or(&[], |pointers| &pointers.all)
 }
 
 pub(crate) fn all_holds(cx: &Context) -> impl Iterator<Item = (PointerId, &Hold)> {
@@ -133,7 +133,7 @@ pub(crate) fn pointer(cx: &Context, id: PointerId) -> Option<&PointerState> {
 }
 
 pub(crate) fn pointer_mut(cx: &mut Context, id: PointerId) -> &mut PointerState {
-    let all = &mut cx.extension_mut::<Pointers>().all;
+    let all = &mut cx.resource_mut::<Pointers>().all;
     let at = all.iter().position(|pointer| pointer.id == id).unwrap_or_else(|| {
         all.push(PointerState {
             id,
@@ -153,6 +153,6 @@ pub(crate) fn hold_mut(cx: &mut Context, id: PointerId, button: MouseButton) -> 
 
 /// The hold whose event is being delivered.
 pub(crate) fn current_hold(cx: &mut Context) -> Option<&mut Hold> {
-    let (id, button) = cx.extension_mut::<Pointers>().current?;
+    let (id, button) = cx.resource_mut::<Pointers>().current?;
     hold_mut(cx, id, button)
 }

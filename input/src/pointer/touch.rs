@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 use viewfinder_core::Context;
-use viewfinder_core::internal::Extensions;
 
 use super::events::Pinch;
 use super::route::Route;
@@ -21,6 +20,7 @@ struct Pair {
 
 #[derive(Default)]
 struct Pairs(Vec<Pair>);
+viewfinder_core::resource!(Pairs, State);
 
 pub(crate) fn touch(cx: &mut Context, number: u64, phase: TouchPhase, position: Vec2) {
     let id = PointerId::Touch(number);
@@ -54,7 +54,7 @@ pub(crate) fn touch(cx: &mut Context, number: u64, phase: TouchPhase, position: 
 }
 
 pub(crate) fn unpair(cx: &mut Context, is_lifted: impl Fn(PointerId) -> bool) {
-    cx.extension_mut::<Pairs>().0.retain(|pair| !pair.fingers.into_iter().any(&is_lifted));
+    cx.resource_mut::<Pairs>().0.retain(|pair| !pair.fingers.into_iter().any(&is_lifted));
 }
 
 /// Makes a pinch of a new finger and an earlier one that is on the same listening node, and cancels that one's press.
@@ -62,7 +62,7 @@ fn pair_up(cx: &mut Context, id: PointerId) -> Option<()> {
     let mut route = pointer(cx, id)?.hover.clone()?;
     route.stops.retain(|stop| cx.listens_for::<Pinch>(stop.node));
     let is_paired =
-        |id| cx.extension::<Pairs>().is_some_and(|all| all.0.iter().any(|pair| pair.fingers.contains(&id)));
+        |id| cx.resource::<Pairs>().is_some_and(|all| all.0.iter().any(|pair| pair.fingers.contains(&id)));
     let (other, held) = all_pointers(cx)
         .iter()
         .filter(|other| other.id != id && other.id != PointerId::Mouse && !is_paired(other.id))
@@ -70,12 +70,12 @@ fn pair_up(cx: &mut Context, id: PointerId) -> Option<()> {
         .find(|(_, under)| route.stops.iter().any(|stop| under.has(stop.node)))?;
     route.stops.retain(|stop| held.has(stop.node));
     gesture::end(cx, other, MouseButton::Left, true);
-    cx.extension_mut::<Pairs>().0.push(Pair { fingers: [other, id], route });
+    cx.resource_mut::<Pairs>().0.push(Pair { fingers: [other, id], route });
     Some(())
 }
 
 fn pinch(cx: &mut Context, id: PointerId, from: Vec2) -> Option<()> {
-    let pair = cx.extension::<Pairs>()?.0.iter().find(|pair| pair.fingers.contains(&id))?;
+    let pair = cx.resource::<Pairs>()?.0.iter().find(|pair| pair.fingers.contains(&id))?;
     let still = pointer(cx, pair.fingers[usize::from(pair.fingers[0] == id)])?.position;
     let (route, to) = (pair.route.clone(), pointer(cx, id)?.position);
     for stop in &route.stops {

@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::smallvec;
-use viewfinder_core::internal::PixelRect;
+use viewfinder_core::internal::frame::PixelRect;
 use vulkano::buffer::{BufferContents, IndexBuffer, Subbuffer};
 use vulkano::command_buffer::{
     BlitImageInfo, BufferImageCopy, ClearColorImageInfo, CommandBuffer, CopyBufferInfo,

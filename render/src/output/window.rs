@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use viewfinder_core::internal::PixelRect;
+use viewfinder_core::internal::frame::PixelRect;
 use vulkano::format::Format;
 use vulkano::image::view::ImageView;
 use vulkano::image::{Image, ImageLayout, ImageUsage};

@@ -1,7 +1,7 @@
 //! Rectangles of whole pixels.
 
 use glam::{Vec2, Vec4};
-use viewfinder_core::internal::PixelRect;
+use viewfinder_core::internal::frame::PixelRect;
 
 /// Beyond every target, and small enough for 16 bits.
 const FAR: f32 = 65535.0;

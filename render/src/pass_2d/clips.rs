@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use viewfinder_core::internal::Clip;
+use viewfinder_core::internal::frame::Clip;
 
 use super::area::Area;
 use super::outline::Outline;

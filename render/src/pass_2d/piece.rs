@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use viewfinder_core::internal::{Clip, NewTexture, Quad, Sampler, SamplerWrap, TextureFormat};
+use viewfinder_core::internal::frame::{Clip, NewTexture, Quad, Sampler, SamplerWrap, TextureFormat};
 use vulkano::format::Format;
 
 use super::area::Area;

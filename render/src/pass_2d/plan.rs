@@ -6,7 +6,9 @@
 //! full size is copied instead of drawn, and a run of small quads is drawn as points.
 
 use smallvec::SmallVec;
-use viewfinder_core::internal::{Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, TextureId};
+use viewfinder_core::internal::frame::{
+    Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, TextureId,
+};
 
 use super::area::Area;
 use super::clips::Clips;

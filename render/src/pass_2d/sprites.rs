@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use viewfinder_core::internal::{Clip, Quad, prefetch};
+use viewfinder_core::internal::frame::{Clip, Quad};
+use viewfinder_core::internal::nodes::prefetch;
 use vulkano::format::Format;
 
 use super::area::Area;

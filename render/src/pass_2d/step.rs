@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use viewfinder_core::internal::{Sampler, TextureId};
+use viewfinder_core::internal::frame::{Sampler, TextureId};
 
 use super::area::Area;
 use super::features::Features;

@@ -1,7 +1,7 @@
 //! The meshes that frames have made, in the device's own memory.
 
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::{MeshId, MeshVertex, MeshWrite};
+use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite};
 use vulkano::buffer::{BufferUsage, Subbuffer};
 use vulkano::sync::{AccessFlags, PipelineStages};
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
-use viewfinder_core::internal::{Backdrop, MaterialData, Pass3d, SurfaceBlend};
+use viewfinder_core::internal::frame::{Backdrop, MaterialData, Pass3d, SurfaceBlend};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

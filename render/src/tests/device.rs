@@ -1,7 +1,7 @@
 use std::process::Command;
 
 use viewfinder_core::Frame;
-use viewfinder_core::internal::*;
+use viewfinder_core::internal::frame::*;
 use vulkano::library::DynamicLibraryLoader;
 
 use super::sketch::*;

@@ -1,7 +1,7 @@
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
-use viewfinder_core::internal::*;
+use viewfinder_core::internal::frame::*;
 
 use super::sketch::*;
 use super::stage::*;

@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use viewfinder_core::internal::*;
+use viewfinder_core::internal::frame::*;
 
 use super::sketch::*;
 use crate::pass_2d::DeviceKind;

@@ -1,6 +1,6 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use viewfinder_core::internal::*;
+use viewfinder_core::internal::frame::*;
 
 use super::sketch::*;
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use viewfinder_core::Frame;
-use viewfinder_core::internal::*;
+use viewfinder_core::internal::frame::*;
 
 use crate::{Pixels, RenderOptions, Renderer};
 

@@ -1,4 +1,4 @@
-use viewfinder_core::internal::*;
+use viewfinder_core::internal::frame::*;
 
 use super::sketch::*;
 

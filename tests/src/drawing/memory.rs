@@ -1,6 +1,6 @@
 //! What nodes and frames cost on the heap.
 
-use viewfinder_core::internal::FrameContents;
+use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::*;
 use viewfinder_input::{Collider, Picking};
 use viewfinder_ui::Text;

@@ -1,6 +1,6 @@
 //! What each node is to assistive tools: what it was given, or what its widget or its text says.
 
-use viewfinder_core::internal::previous_sibling;
+use viewfinder_core::internal::nodes::previous_sibling;
 use viewfinder_core::{Context, NodeId};
 
 use crate::text::Text;

@@ -2,7 +2,7 @@
 
 use accesskit::{Action, ActionRequest, Affine, Node, Role, TreeId, TreeInfo, TreeUpdate};
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::stages;
+use viewfinder_core::extend::stages;
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
 

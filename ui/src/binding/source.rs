@@ -2,10 +2,12 @@
 
 use std::any::type_name;
 
-use viewfinder_core::internal::{Extensions, add_reparent_hook, service_mut_quietly, service_revision};
+use viewfinder_core::extend::on_reparent;
+use viewfinder_core::internal::schedule::{service_mut_quietly, service_revision};
 use viewfinder_core::{Component, Context, Error, NodeId, Result, Service};
 
 use crate::focus::scope::BelongsWith;
+use viewfinder_core::extend::component_revision;
 
 /// State that a binding can follow: any [`Service`], or any [`Component`]. `K` tells the two apart, and is inferred.
 ///
@@ -76,15 +78,14 @@ impl<S: Service> sealed::Source<sealed::InService> for S {
 /// How often a node has got another parent, and with that perhaps another owner.
 #[derive(Default)]
 struct Reparentings(u64);
+viewfinder_core::resource!(Reparentings, Cache);
 
 impl<C: Component> sealed::Source<sealed::InComponent> for C {
     fn source_revision(cx: &mut Context) -> u64 {
-        if cx.extension::<Reparentings>().is_none() {
-            add_reparent_hook(cx, "ui: bindings", |cx, _, _, _| cx.extension_mut::<Reparentings>().0 += 1);
+        if cx.resource::<Reparentings>().is_none() {
+            on_reparent(cx, |cx, _, _, _| cx.resource_mut::<Reparentings>().0 += 1);
         }
-        cx.extension_mut::<Reparentings>().0
-            + cx.component_revision::<C>()
-            + cx.component_revision::<BoundTo>()
+        cx.resource_mut::<Reparentings>().0 + component_revision::<C>(cx) + component_revision::<BoundTo>(cx)
     }
 
     fn source(cx: &Context) -> Result<Option<&Self>> {

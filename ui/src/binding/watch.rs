@@ -2,9 +2,8 @@
 
 use std::any::{TypeId, type_name};
 
-use viewfinder_core::internal::{
-    Extensions, Phase, add_pass, extension_of_stage, run_hook, settle_again, stages,
-};
+use viewfinder_core::extend::{Step, run_hook, settle_again, stages};
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 
 use super::source::Bindable;
@@ -21,7 +20,9 @@ struct Watcher {
 #[derive(Default)]
 struct Watchers(Vec<Watcher>);
 
-impl Component for Watchers {}
+impl Component for Watchers {
+    const IS_PRIVATE: bool = true;
+}
 
 /// The nodes of a stage that have watchers.
 #[derive(Default)]
@@ -35,22 +36,23 @@ struct Watching {
     sources: Vec<(TypeId, Revision)>,
     revision: u64,
 }
+viewfinder_core::resource!(Watching, Cache);
 
 /// Runs `watcher` for the node when the world next settles, and whenever its source may have changed.
 fn add_watcher(cx: &mut Context, node: NodeId, Watch { source, watcher }: Watch) -> Result {
-    add_pass(cx, Phase::Layout, "ui 1: bindings", run);
+    set_step(cx, Step::Bindings, run);
     settle_again(cx);
     if !cx.has::<Watchers>(node) {
         cx.insert(node, Watchers::default())?;
-        let mut watching = std::mem::take(cx.stage_extension_mut::<Watching>());
+        let mut watching = std::mem::take(cx.stage_resource_mut::<Watching>());
         if watching.nodes.len() >= watching.sweep_at {
             watching.nodes.retain(|&node| cx.is_alive(node));
             watching.sweep_at = 2 * watching.nodes.len() + 64;
         }
         watching.nodes.push(node);
-        *cx.stage_extension_mut() = watching;
+        *cx.stage_resource_mut() = watching;
     }
-    let watching = cx.stage_extension_mut::<Watching>();
+    let watching = cx.stage_resource_mut::<Watching>();
     watching.fresh.push(node);
     if watching.sources.iter().all(|known| known.0 != source) {
         watching.sources.push((source, watcher.revision));
@@ -62,7 +64,7 @@ fn run(cx: &mut Context) {
     let mut next = 0;
     while let Some(&stage) = stages(cx).get(next) {
         next += 1;
-        if extension_of_stage::<Watching>(cx, stage).is_some() {
+        if cx.resource_of_stage::<Watching>(stage).is_some() {
             _ = cx.in_stage(stage, |cx| {
                 run_stage(cx);
                 Ok(())
@@ -72,9 +74,9 @@ fn run(cx: &mut Context) {
 }
 
 fn run_stage(cx: &mut Context) {
-    let sources = std::mem::take(&mut cx.stage_extension_mut::<Watching>().sources);
+    let sources = std::mem::take(&mut cx.stage_resource_mut::<Watching>().sources);
     let revision = sources.iter().map(|(_, revision)| revision(cx)).sum();
-    let watching = cx.stage_extension_mut::<Watching>();
+    let watching = cx.stage_resource_mut::<Watching>();
     watching.sources = sources;
     if std::mem::replace(&mut watching.revision, revision) == revision {
         for node in std::mem::take(&mut watching.fresh) {
@@ -85,7 +87,7 @@ fn run_stage(cx: &mut Context) {
     watching.fresh.clear();
     let mut nodes = std::mem::take(&mut watching.nodes);
     nodes.retain(|&node| run_node(cx, node));
-    let added = &mut cx.stage_extension_mut::<Watching>().nodes;
+    let added = &mut cx.stage_resource_mut::<Watching>().nodes;
     nodes.append(added);
     *added = nodes;
 }

@@ -120,7 +120,9 @@ pub(super) trait RowSource: Scrolls {
 #[derive(Default)]
 struct Built(BTreeMap<usize, NodeId>);
 
-impl Component for Built {}
+impl Component for Built {
+    const IS_PRIVATE: bool = true;
+}
 
 /// From the list's listener: moves by rows, unless it is at that end already.
 pub(super) fn step<W: RowSource>(cx: &mut Context, by: isize) -> Result {

@@ -28,7 +28,9 @@ pub(super) struct Scrollbar {
 /// How far along the thumb it is held.
 struct Held(f32);
 
-impl Component for Held {}
+impl Component for Held {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Scrollbar {
     /// Where the thumb starts in a track of this length, and how long it is.

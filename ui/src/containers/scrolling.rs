@@ -47,6 +47,8 @@ struct Motion {
 }
 
 impl Component for Motion {
+    const IS_PRIVATE: bool = true;
+
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add_floats(self.velocity.to_array());
     }

@@ -1,7 +1,7 @@
 //! Two panes that share their room.
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Component, Context, NodeId, Rect, Result, StateHasher};
 
 use super::divider::{Divider, DividerMoved};

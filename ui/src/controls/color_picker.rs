@@ -46,7 +46,9 @@ struct Parts {
     field: NodeId,
 }
 
-impl Component for Parts {}
+impl Component for Parts {
+    const IS_PRIVATE: bool = true;
+}
 
 impl ColorPicker {
     /// A picker at this colour.

@@ -55,7 +55,9 @@ struct Parts {
     title: NodeId,
 }
 
-impl Component for Parts {}
+impl Component for Parts {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Dialog {
     /// A dialog with this title.

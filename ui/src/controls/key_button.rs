@@ -41,6 +41,8 @@ struct Rebinder {
 }
 
 impl Component for Rebinder {
+    const IS_PRIVATE: bool = true;
+
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(self.is_waiting);
     }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::HeldInactive;
+use viewfinder_core::internal::files::HeldInactive;
 use viewfinder_core::{Child, Color, Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
 use crate::widget::definition::widget_hooks;
@@ -27,7 +27,9 @@ pub struct Section {
 #[derive(Default)]
 struct Folded(Vec<NodeId>);
 
-impl Component for Folded {}
+impl Component for Folded {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Section {
     /// An open section with this heading.

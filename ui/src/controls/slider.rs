@@ -51,7 +51,9 @@ struct Grip {
     before: f32,
 }
 
-impl Component for Grip {}
+impl Component for Grip {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Slider {
     /// A slider over this range, at its start.

@@ -36,7 +36,9 @@ struct State {
     is_dismissed: bool,
 }
 
-impl Component for State {}
+impl Component for State {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Tooltip {
     /// A tooltip that says this.

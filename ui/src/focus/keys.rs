@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use viewfinder_core::internal::{Extensions, Phase, Route, add_pass, deliver_now, is_running, keep_awake};
+use viewfinder_core::extend::{Step, is_running, keep_awake};
+use viewfinder_core::internal::schedule::{Recipients, deliver_now, set_step};
 use viewfinder_core::{Bundle, Component, Context, Delay, NodeId, Result};
 use viewfinder_input::internal::{is_typing, set_interceptor};
 use viewfinder_input::{
@@ -27,19 +28,21 @@ struct Held {
     arrow: Option<(Arrow, u64)>,
     is_stick: bool,
 }
+viewfinder_core::resource!(Held, State);
 
 /// The key that was last pressed, if the UI used it.
 #[derive(Default)]
 struct LastUsed(Option<Key>);
+viewfinder_core::resource!(LastUsed, State);
 
 /// Makes the current stage one that the keys can work.
 pub(crate) fn install(cx: &mut Context) {
-    if cx.stage_extension::<Held>().is_none() {
-        cx.stage_extension_mut::<Held>();
-        cx.stage_extension_mut::<StageFocus>();
+    if cx.stage_resource::<Held>().is_none() {
+        cx.stage_resource_mut::<Held>();
+        cx.stage_resource_mut::<StageFocus>();
         set_interceptor(cx, hear);
-        add_pass(cx, Phase::Layout, "ui 3: focus", keep_focus);
-        add_pass(cx, Phase::Input, "ui: held pads", repeat);
+        set_step(cx, Step::Focus, keep_focus);
+        set_step(cx, Step::PadRepeat, repeat);
     }
 }
 
@@ -48,11 +51,11 @@ impl Component for AutoFocus {
         install(cx);
         // A modal scope that is being built around it must first learn who had the focus.
         let focused = cx.focused();
-        let mut modals = std::mem::take(&mut cx.stage_extension_mut::<StageFocus>().modals);
+        let mut modals = std::mem::take(&mut cx.stage_resource_mut::<StageFocus>().modals);
         for modal in modals.iter_mut().filter(|modal| cx.is_shown(modal.node)) {
             modal.before.get_or_insert(focused);
         }
-        cx.stage_extension_mut::<StageFocus>().modals = modals;
+        cx.stage_resource_mut::<StageFocus>().modals = modals;
         cx.set_focus(node)
     }
 }
@@ -62,7 +65,7 @@ impl Component for FocusScope {
         install(cx);
         let before = cx.is_shown(node).then(|| cx.focused());
         let is_modal = cx.get::<Self>(node)?.is_modal;
-        let modals = &mut cx.stage_extension_mut::<StageFocus>().modals;
+        let modals = &mut cx.stage_resource_mut::<StageFocus>().modals;
         if is_modal && modals.iter().all(|modal| modal.node != node) {
             modals.push(Modal { node, before });
         }
@@ -105,18 +108,18 @@ impl Bundle for Shortcut {
 fn hear(cx: &mut Context, event: &dyn Any) -> bool {
     if let Some(message) = event.downcast_ref::<Message>() {
         super::request::hear(cx, message)
-    } else if cx.stage_extension::<Held>().is_none() {
+    } else if cx.stage_resource::<Held>().is_none() {
         false
     } else if let Some(press) = event.downcast_ref::<KeyDown>() {
         let is_modal = top_modal(cx).is_some();
         let is_used = hear_key(cx, press);
-        cx.stage_extension_mut::<LastUsed>().0 = is_used.then_some(press.key);
+        cx.stage_resource_mut::<LastUsed>().0 = is_used.then_some(press.key);
         is_used || is_modal && !(Key::F1..=Key::F24).contains(&press.key)
     } else if let Some(press) = event.downcast_ref::<PadDown>() {
         let is_modal = top_modal(cx).is_some();
         hear_pad(cx, press.button) || is_modal
     } else if let Some(release) = event.downcast_ref::<PadUp>() {
-        cx.stage_extension_mut::<Held>().arrow.take_if(|held| Some(held.0) == arrow_of(release.button));
+        cx.stage_resource_mut::<Held>().arrow.take_if(|held| Some(held.0) == arrow_of(release.button));
         false
     } else if let Some(moved) = event.downcast_ref::<StickMoved>() {
         moved.stick == Stick::Left && hear_stick(cx, moved) || top_modal(cx).is_some()
@@ -140,7 +143,7 @@ fn hear_key(cx: &mut Context, press: &KeyDown) -> bool {
         }
         // A key that is held must not press the button that the first press put under it, nor go on to the game.
         Key::Enter | Key::NumpadEnter | Key::Space | Key::Escape if press.is_repeat => {
-            cx.stage_extension_mut::<LastUsed>().0 == Some(press.key)
+            cx.stage_resource_mut::<LastUsed>().0 == Some(press.key)
         }
         Key::Enter | Key::NumpadEnter | Key::Space => offer(cx, &Intent::Activate),
         Key::Escape => offer(cx, &Intent::Cancel),
@@ -175,7 +178,7 @@ fn hear_pad(cx: &mut Context, button: PadButton) -> bool {
 
 fn hear_stick(cx: &mut Context, moved: &StickMoved) -> bool {
     let tilt = moved.tilt * glam::Vec2::new(1.0, -1.0);
-    let held = cx.stage_extension_mut::<Held>();
+    let held = cx.stage_resource_mut::<Held>();
     let is_stick = held.is_stick;
     held.arrow.take_if(|held| is_stick && tilt.dot(held.0.to_vec2()) < TILT / 2.0);
     let is_free = held.arrow.is_none();
@@ -193,26 +196,26 @@ fn hold(cx: &mut Context, arrow: Arrow, is_stick: bool) -> bool {
     let is_used = point(cx, arrow);
     if is_used {
         let due = cx.ticks() + FIRST_REPEAT.in_ticks(cx.tick_rate());
-        *cx.stage_extension_mut() = Held { arrow: Some((arrow, due)), is_stick };
+        *cx.stage_resource_mut() = Held { arrow: Some((arrow, due)), is_stick };
         keep_awake(cx, cx.stage());
     }
     is_used
 }
 
 fn repeat(cx: &mut Context) {
-    let Some((arrow, mut due)) = cx.stage_extension::<Held>().and_then(|held| held.arrow) else { return };
+    let Some((arrow, mut due)) = cx.stage_resource::<Held>().and_then(|held| held.arrow) else { return };
     let mut goes_on = cx.focused().is_some() && cx.focused_stage() == cx.stage();
     if goes_on && cx.ticks() >= due {
         goes_on = point(cx, arrow);
         due = cx.ticks() + NEXT_REPEAT.in_ticks(cx.tick_rate());
     }
-    cx.stage_extension_mut::<Held>().arrow = goes_on.then_some((arrow, due));
+    cx.stage_resource_mut::<Held>().arrow = goes_on.then_some((arrow, due));
     keep_awake(cx, cx.stage());
 }
 
 /// Whether the arrows are the UI's. After a click on a game's button they stay the game's.
 fn is_navigating(cx: &Context) -> bool {
-    let by_pointer = cx.stage_extension::<StageFocus>().is_some_and(|state| state.is_by_pointer);
+    let by_pointer = cx.stage_resource::<StageFocus>().is_some_and(|state| state.is_by_pointer);
     let is_on_widget = cx.focused().is_some_and(|node| cx.has::<BlocksGame>(node));
     is_on_widget && !by_pointer || top_modal(cx).is_some() || menu_start(cx).is_some()
 }
@@ -249,7 +252,7 @@ fn move_focus(cx: &mut Context, to: Option<NodeId>) -> bool {
 
 /// Sends an intent from the focused node outward, and returns whether it was consumed.
 fn offer(cx: &mut Context, intent: &Intent) -> bool {
-    let is_used = focus_chain(cx).into_iter().any(|node| deliver_now(cx, Route::Node(node), intent));
+    let is_used = focus_chain(cx).into_iter().any(|node| deliver_now(cx, Recipients::Node(node), intent));
     if is_used {
         show_ring(cx);
     }

@@ -1,7 +1,7 @@
 //! An assistive tool's requests, as events that can be recorded.
 
 use accesskit::{Action, ActionData, ActionRequest};
-use viewfinder_core::internal::Id;
+use viewfinder_core::internal::nodes::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 

@@ -1,7 +1,7 @@
 //! The focus ring, and the scopes that the focus stays in.
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Extensions, extension_of_stage, is_running, stages};
+use viewfinder_core::extend::{is_running, stages};
 use viewfinder_core::{Component, Context, NodeId, Painter, Result};
 use viewfinder_input::{Focusable, Input, Picking};
 
@@ -91,16 +91,17 @@ pub(super) struct StageFocus {
     pub is_by_pointer: bool,
     pub modals: Vec<Modal>,
 }
+viewfinder_core::resource!(StageFocus, State);
 
 /// Notes that the user is working this stage by keys or a pad.
 pub(crate) fn show_ring(cx: &mut Context) {
-    let state = cx.stage_extension_mut::<StageFocus>();
+    let state = cx.stage_resource_mut::<StageFocus>();
     (state.wants_ring, state.is_by_pointer) = (true, false);
 }
 
 /// The modal scope that holds this stage's focus.
 pub(super) fn top_modal(cx: &Context) -> Option<NodeId> {
-    let modals = cx.stage_extension::<StageFocus>()?.modals.iter();
+    let modals = cx.stage_resource::<StageFocus>()?.modals.iter();
     modals.rev().map(|modal| modal.node).find(|&node| holds_focus(cx, node))
 }
 
@@ -111,7 +112,9 @@ fn holds_focus(cx: &Context, node: NodeId) -> bool {
 /// Makes a top-level node count as lying where another does, as a popup does at its anchor.
 pub(crate) struct BelongsWith(pub NodeId);
 
-impl Component for BelongsWith {}
+impl Component for BelongsWith {
+    const IS_PRIVATE: bool = true;
+}
 
 fn is_inside(cx: &Context, node: NodeId, scope: NodeId) -> bool {
     /// Popups open from each other less deeply than this.
@@ -163,14 +166,14 @@ pub(super) fn stops(cx: &Context, scope: Option<NodeId>) -> Vec<(NodeId, bool)> 
 pub(super) fn keep_focus(cx: &mut Context) {
     for index in 0..stages(cx).len() {
         let stage = stages(cx)[index];
-        if extension_of_stage::<StageFocus>(cx, stage).is_some() {
+        if cx.resource_of_stage::<StageFocus>(stage).is_some() {
             _ = cx.in_stage(stage, |cx| keep_in_modal(cx).and_then(|()| show_focus(cx)));
         }
     }
 }
 
 fn keep_in_modal(cx: &mut Context) -> Result {
-    let mut modals = std::mem::take(&mut cx.stage_extension_mut::<StageFocus>().modals);
+    let mut modals = std::mem::take(&mut cx.stage_resource_mut::<StageFocus>().modals);
     let mut focus = cx.focused();
     for index in (0..modals.len()).rev() {
         if !holds_focus(cx, modals[index].node)
@@ -190,7 +193,7 @@ fn keep_in_modal(cx: &mut Context) -> Result {
     for modal in modals.iter_mut().filter(|modal| holds_focus(cx, modal.node)) {
         modal.before.get_or_insert(focus);
     }
-    cx.stage_extension_mut::<StageFocus>().modals = modals;
+    cx.stage_resource_mut::<StageFocus>().modals = modals;
     focus = focus.filter(|&node| !is_disabled(cx, node));
     if let Some(modal) = top_modal(cx).filter(|&modal| focus.is_none_or(|node| !is_inside(cx, node, modal))) {
         let first = stops(cx, Some(modal)).into_iter().find(|stop| stop.1).map(|stop| stop.0);
@@ -202,7 +205,7 @@ fn keep_in_modal(cx: &mut Context) -> Result {
 fn show_focus(cx: &mut Context) -> Result {
     let focused = cx.focused();
     let is_pressed = focused.is_some_and(|node| cx.is_pressed(node));
-    let state = cx.stage_extension_mut::<StageFocus>();
+    let state = cx.stage_resource_mut::<StageFocus>();
     if is_pressed {
         (state.wants_ring, state.is_by_pointer) = (false, true);
     } else if state.shown.map(|shown| shown.0) != focused {

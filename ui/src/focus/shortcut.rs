@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Route, deliver_now, is_running};
+use viewfinder_core::extend::is_running;
+use viewfinder_core::internal::schedule::{Recipients, deliver_now};
 use viewfinder_core::{Component, Context, NodeId};
 use viewfinder_input::internal::is_typing;
 use viewfinder_input::{Key, KeyDown, Modifiers};
@@ -130,7 +131,9 @@ impl From<Shortcut> for String {
 #[derive(Default)]
 pub(crate) struct Shortcuts(pub Vec<Shortcut>);
 
-impl Component for Shortcuts {}
+impl Component for Shortcuts {
+    const IS_PRIVATE: bool = true;
+}
 
 /// Gives a key press to the node that has it as a shortcut, and returns whether there was one.
 pub(super) fn fire(cx: &mut Context, press: &KeyDown) -> bool {
@@ -150,5 +153,5 @@ pub(super) fn fire(cx: &mut Context, press: &KeyDown) -> bool {
             chain.iter().position(|&it| cx.is_within(node, it)).unwrap_or(usize::MAX)
         });
     }
-    found.first().map(|(node, shortcut)| deliver_now(cx, Route::Node(*node), shortcut)).is_some()
+    found.first().map(|(node, shortcut)| deliver_now(cx, Recipients::Node(*node), shortcut)).is_some()
 }

@@ -13,4 +13,6 @@ pub(crate) struct Overflow {
     pub applied: fn(&mut Context, NodeId, Vec2, Vec2) -> Result,
 }
 
-impl Component for Overflow {}
+impl Component for Overflow {
+    const IS_PRIVATE: bool = true;
+}

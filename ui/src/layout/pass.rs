@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 use taffy::{AvailableSpace, LayoutInput, Line, RequestedAxis, RunMode, Size, SizingMode};
-use viewfinder_core::internal::{
-    Change, ChangeListId, Extensions, Phase, Slot, add_pass, canvas_revision, has_changes, report_fault,
-    settle_again, subscribe_to_changes, take_changes,
+use viewfinder_core::extend::{
+    Change, ChangeListId, Slot, Step, has_changes, report_fault, settle_again, take_changes, watch_changes,
 };
+use viewfinder_core::internal::cameras::canvas_revision;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
 
 use super::convert::pixels;
@@ -24,15 +25,16 @@ struct Requests {
     scrolled: Vec<NodeId>,
     canvas_revision: u64,
 }
+viewfinder_core::resource!(Requests, Cache);
 
 /// Has the node's layout and its widget's size asked for again when the world next settles.
 pub(crate) fn relayout(cx: &mut Context, node: NodeId) {
-    let requests = cx.extension_mut::<Requests>();
+    let requests = cx.resource_mut::<Requests>();
     requests.nodes.push(node);
     if requests.change_list.is_none() {
-        let change_list = subscribe_to_changes(cx, Change::RESIZED | Change::RESTACKED | Change::CHILDREN);
-        cx.extension_mut::<Requests>().change_list = Some(change_list);
-        add_pass(cx, Phase::Layout, "ui 2: layout", run);
+        let change_list = watch_changes(cx, Change::RESIZED | Change::RESTACKED | Change::CHILDREN);
+        cx.resource_mut::<Requests>().change_list = Some(change_list);
+        set_step(cx, Step::Layout, run);
     }
 }
 
@@ -44,7 +46,7 @@ pub(crate) fn relayout_again(cx: &mut Context, node: NodeId) {
 
 /// Has a container's children shifted by its [`Overflow`](super::overflow::Overflow) again, without laying them out.
 pub(crate) fn rescroll(cx: &mut Context, node: NodeId) {
-    cx.extension_mut::<Requests>().scrolled.push(node);
+    cx.resource_mut::<Requests>().scrolled.push(node);
     settle_again(cx);
 }
 
@@ -71,12 +73,12 @@ impl Component for Layout {
 /// How many containers this world has computed.
 #[cfg(test)]
 pub(crate) fn work_done(cx: &Context) -> u64 {
-    cx.extension::<LayoutTree>().map_or(0, |layout_tree| layout_tree.work)
+    cx.resource::<LayoutTree>().map_or(0, |layout_tree| layout_tree.work)
 }
 
 fn run(cx: &mut Context) {
     let Some(Requests { change_list: Some(change_list), nodes, scrolled, canvas_revision: seen }) =
-        cx.extension()
+        cx.resource()
     else {
         return;
     };
@@ -88,14 +90,14 @@ fn run(cx: &mut Context) {
     {
         return;
     }
-    let mut layout_tree = std::mem::take(cx.extension_mut::<LayoutTree>());
+    let mut layout_tree = std::mem::take(cx.resource_mut::<LayoutTree>());
     if layout_tree.scale != cx.scale_factor() {
         layout_tree.rescale(cx.scale_factor());
     }
     let mut changes = Vec::new();
     for _ in 0..ROUNDS {
         let revision = canvas_revision(cx);
-        let requests = cx.extension_mut::<Requests>();
+        let requests = cx.resource_mut::<Requests>();
         let mut may_move_guests = std::mem::replace(&mut requests.canvas_revision, revision) != revision;
         layout_tree.stale.extend(requests.nodes.drain(..).map(|node| (Slot::of(node), true)));
         take_changes(cx, change_list, &mut changes);
@@ -125,14 +127,14 @@ fn run(cx: &mut Context) {
             }
         }
     }
-    for node in std::mem::take(&mut cx.extension_mut::<Requests>().scrolled) {
+    for node in std::mem::take(&mut cx.resource_mut::<Requests>().scrolled) {
         if layout_tree.item(Slot::of(node)).is_some_and(|item| item.node == node && !item.is_dirty)
             && let Err(error) = cx.as_node(node, |cx| scroll(cx, &mut layout_tree, node))
         {
             report_fault(cx, node, "Layout", "scroll", error);
         }
     }
-    *cx.extension_mut::<LayoutTree>() = layout_tree;
+    *cx.resource_mut::<LayoutTree>() = layout_tree;
 }
 
 fn scroll(cx: &mut Context, layout_tree: &mut LayoutTree, node: NodeId) -> Result {

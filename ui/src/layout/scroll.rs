@@ -1,7 +1,7 @@
 //! How far a container's children are shifted by its [`Overflow`].
 
 use glam::Vec2;
-use viewfinder_core::internal::Slot;
+use viewfinder_core::extend::Slot;
 use viewfinder_core::{Context, NodeId, Rect, Result};
 
 use super::convert::pixels;

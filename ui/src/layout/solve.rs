@@ -7,7 +7,7 @@ use taffy::{
     AvailableSpace, LayoutInput, LayoutOutput, RunMode, Size, compute_flexbox_layout, compute_grid_layout,
     compute_leaf_layout,
 };
-use viewfinder_core::internal::Slot;
+use viewfinder_core::extend::Slot;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
 use super::tree::{Answer, LayoutTree};

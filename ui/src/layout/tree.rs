@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use taffy::LayoutInput;
-use viewfinder_core::internal::{Change, Slot, placement, report_fault};
+use viewfinder_core::extend::{Change, Slot, placement, report_fault};
 use viewfinder_core::{Component, Context, NodeId, Rect};
 
 use super::convert::{Style, Styles};
@@ -16,7 +16,9 @@ use crate::widget::definition::WidgetKind;
 /// A node's [`Layout`], once it has been found valid.
 pub(super) struct Checked(pub Layout);
 
-impl Component for Checked {}
+impl Component for Checked {
+    const IS_PRIVATE: bool = true;
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
@@ -94,6 +96,7 @@ pub(super) struct LayoutTree {
     /// How many containers have been computed, ever.
     pub work: u64,
 }
+viewfinder_core::resource!(LayoutTree, Cache);
 
 impl std::ops::Index<Slot> for LayoutTree {
     type Output = Item;

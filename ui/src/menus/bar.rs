@@ -33,7 +33,9 @@ struct State {
     popup: Option<NodeId>,
 }
 
-impl Component for State {}
+impl Component for State {
+    const IS_PRIVATE: bool = true;
+}
 
 impl MenuBar {
     /// A bar with no menus yet.

@@ -18,7 +18,9 @@ pub struct ContextMenu {
 
 struct Listening;
 
-impl Component for Listening {}
+impl Component for Listening {
+    const IS_PRIVATE: bool = true;
+}
 
 impl ContextMenu {
     /// A context menu of these items.

@@ -27,7 +27,9 @@ struct Gestures {
     is_on_scroll_bar: bool,
 }
 
-impl Component for Gestures {}
+impl Component for Gestures {
+    const IS_PRIVATE: bool = true;
+}
 
 /// Carries a chosen item to the node that its menu was opened for, which has a [`RunsItems`].
 struct Chosen(MenuItem, usize);
@@ -35,10 +37,12 @@ struct Chosen(MenuItem, usize);
 struct RunsItems;
 
 impl Component for RunsItems {
+    const IS_PRIVATE: bool = true;
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         // A listener that fails is removed, and the node's other items must go on working.
         let hear = |cx: &mut Context, Chosen(item, index): &Chosen| {
-            viewfinder_core::internal::run_hook(cx, cx.node(), "MenuItem", "on_click", |cx| {
+            viewfinder_core::extend::run_hook(cx, cx.node(), "MenuItem", "on_click", |cx| {
                 run(cx, item, *index)
             });
             Ok(())

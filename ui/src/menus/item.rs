@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::note_left_out;
+use viewfinder_core::internal::files::note_left_out;
 use viewfinder_core::{Context, NodeId, Result};
 
 use crate::{Arrow, Bindable, Icon, Shortcut};

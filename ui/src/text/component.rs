@@ -143,7 +143,9 @@ impl From<Text> for Saved {
 /// text's to change. It is kept apart so that it outlives one `Text` being replaced by another.
 struct Given(Vec2);
 
-impl Component for Given {}
+impl Component for Given {
+    const IS_PRIVATE: bool = true;
+}
 
 /// Gives the node the sides that nobody else has given it.
 fn fit_node(cx: &mut Context, node: NodeId) -> Result {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, touch_all_components};
+use viewfinder_core::internal::nodes::touch_all_components;
 use viewfinder_core::{Context, Error, Result};
 
 use super::engine::TextEngine;
@@ -17,6 +17,7 @@ use super::style::{TextStyle, TextWidth};
 /// The engine of a world that has changed its font settings.
 #[derive(Default)]
 struct OwnEngine(RefCell<TextEngine>);
+viewfinder_core::resource!(OwnEngine, HostLink);
 
 thread_local! {
     /// Serves every world of this thread that has the default settings, so they share its caches.
@@ -25,7 +26,7 @@ thread_local! {
 
 /// Runs `work`, which must not come back here, with the world's engine.
 pub(crate) fn with_engine<R>(cx: &Context, work: impl FnOnce(&mut TextEngine) -> R) -> R {
-    match cx.extension::<OwnEngine>() {
+    match cx.resource::<OwnEngine>() {
         Some(own) => work(&mut own.0.borrow_mut()),
         None => SHARED_ENGINE.with_borrow_mut(work),
     }
@@ -33,7 +34,7 @@ pub(crate) fn with_engine<R>(cx: &Context, work: impl FnOnce(&mut TextEngine) ->
 
 fn change_fonts<R>(cx: &mut Context, change: impl FnOnce(&mut FontBook) -> R) -> R {
     touch_all_components(cx);
-    change(cx.extension_mut::<OwnEngine>().0.get_mut().book_mut())
+    change(cx.resource_mut::<OwnEngine>().0.get_mut().book_mut())
 }
 
 mod sealed {

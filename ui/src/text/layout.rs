@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use viewfinder_core::internal::{Glyph, GlyphId, GlyphRun, GlyphSource};
+use viewfinder_core::internal::draw::{Glyph, GlyphId, GlyphRun, GlyphSource};
 use viewfinder_core::{Color, Rect};
 
 use super::flow::{Flow, Line, ink_count};

@@ -1,7 +1,7 @@
 //! Text on the painter.
 
 use glam::Vec2;
-use viewfinder_core::internal::PaintGlyphs;
+use viewfinder_core::internal::draw::PaintGlyphs;
 use viewfinder_core::{Painter, Rect};
 
 use super::context::TextContext;

@@ -9,7 +9,7 @@ use swash::scale::outline::Outline;
 use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
 use swash::zeno::{Angle, Command, Format, PathData, Point, Transform, Vector};
 use viewfinder_core::Path;
-use viewfinder_core::internal::{GlyphBitmap, GlyphId, GlyphPixels, GlyphSource};
+use viewfinder_core::internal::draw::{GlyphBitmap, GlyphId, GlyphPixels, GlyphSource};
 
 /// The slant of an italic that is made from an upright face, in degrees.
 const SLANT: f32 = 12.0;

@@ -1,6 +1,6 @@
 //! Telling which input is a password, for a host that must not write one down.
 
-use viewfinder_core::internal::Id;
+use viewfinder_core::internal::nodes::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::internal::text_target;
 

@@ -1,6 +1,6 @@
 //! Themes and fonts as assets.
 
-use viewfinder_core::internal::parse_ron_over;
+use viewfinder_core::internal::files::parse_ron_over;
 use viewfinder_core::{Asset, AssetFile, Context, NodeId, Result};
 
 use crate::text::{Font, Text, TextContext};

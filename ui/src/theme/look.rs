@@ -1,6 +1,7 @@
 //! How a widget looks just now, and the short transitions between its looks.
 
-use viewfinder_core::internal::{Extensions, Phase, add_pass, keep_awake};
+use viewfinder_core::extend::{Step, keep_awake};
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Color, Component, Context, NodeId};
 use viewfinder_input::Input;
 
@@ -58,14 +59,18 @@ struct Amounts {
     is_moving: bool,
 }
 
-impl Component for Amounts {}
+impl Component for Amounts {
+    const IS_PRIVATE: bool = true;
+}
 
 /// The nodes of a stage whose amounts are on their way.
 #[derive(Default)]
 struct Moving(Vec<NodeId>);
+viewfinder_core::resource!(Moving, Cache);
 
 #[derive(Default)]
 struct Settles(u64);
+viewfinder_core::resource!(Settles, Cache);
 
 pub(crate) fn look_of(cx: &Context, node: NodeId) -> Look {
     let ease = |amount: f32| amount * amount * (3.0 - 2.0 * amount);
@@ -83,16 +88,18 @@ pub(crate) struct HasFocus {
     pub has_ring: bool,
 }
 
-impl Component for HasFocus {}
+impl Component for HasFocus {
+    const IS_PRIVATE: bool = true;
+}
 
 /// Starts an amount on its way. A press shows at once, and so does what a new widget is given before it is first seen.
 pub(crate) fn aim(cx: &mut Context, node: NodeId, aspect: Aspect, wanted: bool) {
     if !cx.has::<Amounts>(node) {
         _ = cx.insert(node, Amounts::default());
     }
-    let settles = cx.extension_mut::<Settles>().0;
+    let settles = cx.resource_mut::<Settles>().0;
     if settles == 0 {
-        add_pass(cx, Phase::Index, "ui: looks", |cx| cx.extension_mut::<Settles>().0 += 1);
+        set_step(cx, Step::Looks, |cx| cx.resource_mut::<Settles>().0 += 1);
     }
     let is_instant = theme_of(cx, node).transition <= 0.0;
     let Ok(amounts) = cx.get_mut_quietly::<Amounts>(node) else { return };
@@ -108,9 +115,9 @@ pub(crate) fn aim(cx: &mut Context, node: NodeId, aspect: Aspect, wanted: bool) 
         amounts.now[index] = f32::from(wanted);
         cx.repaint(node);
     } else if !std::mem::replace(&mut amounts.is_moving, true) {
-        add_pass(cx, Phase::Late, "ui: transitions", advance);
+        set_step(cx, Step::Transitions, advance);
         _ = cx.as_node(node, |cx| {
-            cx.stage_extension_mut::<Moving>().0.push(node);
+            cx.stage_resource_mut::<Moving>().0.push(node);
             keep_awake(cx, cx.stage());
             Ok(())
         });
@@ -123,7 +130,7 @@ pub(crate) fn follow_hover(cx: &mut Context, node: NodeId) {
 }
 
 fn advance(cx: &mut Context) {
-    let mut nodes = std::mem::take(&mut cx.stage_extension_mut::<Moving>().0);
+    let mut nodes = std::mem::take(&mut cx.stage_resource_mut::<Moving>().0);
     nodes.retain(|&node| {
         let step = cx.dt() / theme_of(cx, node).transition;
         cx.repaint(node);
@@ -138,5 +145,5 @@ fn advance(cx: &mut Context) {
     if !nodes.is_empty() {
         keep_awake(cx, cx.stage());
     }
-    cx.stage_extension_mut::<Moving>().0 = nodes;
+    cx.stage_resource_mut::<Moving>().0 = nodes;
 }

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::extension_of_stage;
 use viewfinder_core::{Color, Context, Error, NodeId, Result, StageId};
 
 use crate::text::{Font, TextStyle};
@@ -179,10 +178,11 @@ pub struct ThemeChanged;
 
 #[derive(Default)]
 pub(crate) struct StageTheme(pub Theme);
+viewfinder_core::resource!(StageTheme, State);
 
 pub(crate) fn theme_of_stage(cx: &Context, stage: StageId) -> &Theme {
     static DEFAULT: LazyLock<Theme> = LazyLock::new(Theme::default);
-    extension_of_stage::<StageTheme>(cx, stage).map_or(&DEFAULT, |theme| &theme.0)
+    cx.resource_of_stage::<StageTheme>(stage).map_or(&DEFAULT, |theme| &theme.0)
 }
 
 pub(crate) fn theme_of(cx: &Context, node: NodeId) -> &Theme {

@@ -1,7 +1,9 @@
 //! What follows the pointer while something is carried.
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, Phase, add_pass, require_finite};
+use viewfinder_core::extend::Step;
+use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Component, Context, Group, Keep, NodeId, Result};
 use viewfinder_input::internal::screen_position;
 use viewfinder_input::{Collider, Input, Pointer, PointerId};
@@ -46,6 +48,7 @@ impl DragPreview {
 
 #[derive(Default)]
 struct Previews(Vec<NodeId>);
+viewfinder_core::resource!(Previews, Cache);
 
 impl Component for DragPreview {
     fn validate(&self) -> Result {
@@ -56,9 +59,8 @@ impl Component for DragPreview {
         cx.set_parent(node, None, Keep::Local)?;
         cx.set_canvas(node, cx.get::<Self>(node)?.screen)?;
         cx.set_layer(node, Popup::LAYER + 1)?;
-        cx.extension_mut::<Previews>().0.push(node);
-        // By name this comes after the pass in which the pointers cancel broken drags.
-        add_pass(cx, Phase::Hover, "ui: drag previews", follow_all);
+        cx.resource_mut::<Previews>().0.push(node);
+        set_step(cx, Step::DragPreviews, follow_all);
         cx.insert(node, Group::new().with_opacity(0.85))
     }
 
@@ -71,7 +73,7 @@ impl Component for DragPreview {
 }
 
 fn follow_all(cx: &mut Context) {
-    let mut previews = std::mem::take(&mut cx.extension_mut::<Previews>().0);
+    let mut previews = std::mem::take(&mut cx.resource_mut::<Previews>().0);
     previews.retain(|&node| {
         let Ok(preview) = cx.get::<DragPreview>(node) else { return false };
         let is_held = cx.is_dragging() && preview.source.is_none_or(|source| cx.is_pressed(source));
@@ -85,5 +87,5 @@ fn follow_all(cx: &mut Context) {
         }
         is_held
     });
-    cx.extension_mut::<Previews>().0 = previews;
+    cx.resource_mut::<Previews>().0 = previews;
 }

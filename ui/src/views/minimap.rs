@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Extensions, Phase, add_pass};
+use viewfinder_core::extend::Step;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Framing, Group, Mask, NodeId, Painter, Path, Rect, Result, Stroke,
 };
@@ -21,7 +22,9 @@ const TINT: f32 = 0.25;
 /// On a node, such as a window, whose camera is another node.
 pub(crate) struct ShownBy(pub NodeId);
 
-impl Component for ShownBy {}
+impl Component for ShownBy {
+    const IS_PRIVATE: bool = true;
+}
 
 /// Shows all of a canvas, and outlines what a viewport, window or camera shows of it.
 ///
@@ -186,16 +189,16 @@ impl Component for Minimap {
         let outline = cx.spawn((Outline { picture, corners: None }, inset())).child_of(node).try_id()?;
         let minimap = cx.get_mut_quietly::<Self>(node)?;
         (minimap.picture, minimap.outline) = (picture, outline);
-        let all = &mut cx.extension_mut::<Minimaps>().0;
+        let all = &mut cx.resource_mut::<Minimaps>().0;
         if !all.contains(&node) {
             all.push(node);
         }
-        add_pass(cx, Phase::Transforms, "ui: minimaps", follow_all);
+        set_step(cx, Step::Minimaps, follow_all);
         cx.add_widget::<Self>(node)
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.extension_mut::<Minimaps>().0.retain(|&other| other != node);
+        cx.resource_mut::<Minimaps>().0.retain(|&other| other != node);
         let &Self { picture, outline, .. } = cx.get(node)?;
         _ = (cx.despawn(picture), cx.despawn(outline));
         Ok(())
@@ -216,6 +219,7 @@ impl Component for Minimap {
 
 #[derive(Default)]
 struct Minimaps(Vec<NodeId>);
+viewfinder_core::resource!(Minimaps, Cache);
 
 pub(super) struct Outline {
     picture: NodeId,
@@ -261,8 +265,8 @@ impl Component for Outline {
 }
 
 fn follow_all(cx: &mut Context) {
-    for index in 0..cx.extension_mut::<Minimaps>().0.len() {
-        let node = cx.extension_mut::<Minimaps>().0[index];
+    for index in 0..cx.resource_mut::<Minimaps>().0.len() {
+        let node = cx.resource_mut::<Minimaps>().0[index];
         let Some(minimap) = cx.get::<Minimap>(node).ok().filter(|_| cx.is_shown(node)) else { continue };
         let corners = minimap.corners(cx).and_then(|corners| {
             let [a, b, c, d] = corners.map(|corner| cx.canvas_to_camera(minimap.picture, corner).ok());

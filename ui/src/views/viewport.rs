@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::require_finite;
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Rect, Result, StateHasher,
 };

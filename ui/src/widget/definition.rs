@@ -101,7 +101,9 @@ pub(crate) struct WidgetKind {
     pub describe: fn(&Context, NodeId) -> Option<Semantics>,
 }
 
-impl Component for WidgetKind {}
+impl Component for WidgetKind {
+    const IS_PRIVATE: bool = true;
+}
 
 /// Whether layout gives the node its box.
 pub fn is_laid_out(cx: &Context, node: NodeId) -> bool {

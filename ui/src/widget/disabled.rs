@@ -1,7 +1,7 @@
 //! Subtrees that are shown but cannot be used.
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{Extensions, add_reparent_hook, settle_again};
+use viewfinder_core::extend::{on_reparent, settle_again};
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 
 /// Dims the widgets on and under this node, and keeps input and the focus from them. They still stop the pointer.
@@ -11,9 +11,10 @@ pub struct Disabled;
 /// Spares worlds that never disable anything the walk up the tree.
 #[derive(Default)]
 struct AnyDisabled(bool);
+viewfinder_core::resource!(AnyDisabled, Cache);
 
 pub(crate) fn is_disabled(cx: &Context, node: NodeId) -> bool {
-    cx.extension::<AnyDisabled>().is_some_and(|any| any.0)
+    cx.resource::<AnyDisabled>().is_some_and(|any| any.0)
         && std::iter::once(node).chain(cx.ancestors(node)).any(|node| cx.has::<Disabled>(node))
 }
 
@@ -26,8 +27,8 @@ fn repaint_subtree(cx: &mut Context, root: NodeId) {
 
 impl Component for Disabled {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        cx.extension_mut::<AnyDisabled>().0 = true;
-        add_reparent_hook(cx, "ui: disabled", |cx, node, parent, _| {
+        cx.resource_mut::<AnyDisabled>().0 = true;
+        on_reparent(cx, |cx, node, parent, _| {
             let is_under = |parent: Option<NodeId>| parent.is_some_and(|parent| is_disabled(cx, parent));
             if is_under(parent) != is_under(cx.parent(node)) {
                 repaint_subtree(cx, node);

@@ -51,7 +51,9 @@ pub struct Pressable;
 /// The way by which a node was last clicked.
 struct ClickedThrough(HitPath);
 
-impl Component for ClickedThrough {}
+impl Component for ClickedThrough {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Bundle for Pressable {
     fn attach(self, cx: &mut Context, node: NodeId) -> Result {

@@ -1,7 +1,8 @@
 //! The layer over a stage's screen on which menus, lists and tooltips float.
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, Phase, add_pass, settle_again};
+use viewfinder_core::extend::{Step, settle_again};
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Error, Group, Keep, NodeId, Rect, Result};
 use viewfinder_input::{AppFocusChanged, BlocksGame, Collider, HitPath, HoverMove, KeepsFocus, Press, Wheel};
 
@@ -145,6 +146,7 @@ impl Component for Backdrop {}
 
 #[derive(Default)]
 struct OpenPopups(Vec<NodeId>);
+viewfinder_core::resource!(OpenPopups, Cache);
 
 fn close(cx: &mut Context, popup: NodeId) -> Result {
     cx.consume_event();
@@ -193,15 +195,15 @@ impl Component for Popup {
         let group = (!cx.has::<Group>(node)).then(Group::new);
         let anchor = cx.get::<Self>(node)?.anchor;
         cx.insert(node, (KeepsFocus, BlocksGame, group, BelongsWith(anchor)))?;
-        if !cx.extension_mut::<OpenPopups>().0.contains(&node) {
-            cx.extension_mut::<OpenPopups>().0.push(node);
+        if !cx.resource_mut::<OpenPopups>().0.contains(&node) {
+            cx.resource_mut::<OpenPopups>().0.push(node);
         }
-        add_pass(cx, Phase::Transforms, "ui: popups", place_all);
+        set_step(cx, Step::Popups, place_all);
         if is_passive || cx.has::<Backdrop>(node) { Ok(()) } else { hold_input(cx, node) }
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.extension_mut::<OpenPopups>().0.retain(|&open| open != node);
+        cx.resource_mut::<OpenPopups>().0.retain(|&open| open != node);
         if let Ok(&Backdrop(backdrop)) = cx.get(node) {
             cx.despawn(backdrop);
         }
@@ -212,8 +214,8 @@ impl Component for Popup {
 }
 
 fn place_all(cx: &mut Context) {
-    for index in 0..cx.extension_mut::<OpenPopups>().0.len() {
-        let node = cx.extension_mut::<OpenPopups>().0[index];
+    for index in 0..cx.resource_mut::<OpenPopups>().0.len() {
+        let node = cx.resource_mut::<OpenPopups>().0[index];
         _ = cx.as_node(node, |cx| {
             let popup = cx.get::<Popup>(node)?;
             let Some(anchor) = popup.anchor_bounds(cx) else {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 pub use accesskit::Role;
 use accesskit::{Action, Node};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::Id;
+use viewfinder_core::internal::nodes::Id;
 use viewfinder_core::{Component, NodeId};
 
 /// What a node is, to assistive tools and to tests. A [`Widget`](crate::Widget) gives its own; on any other node, this is

@@ -1,6 +1,5 @@
 //! What windows add to the context.
 
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, Error, NodeId, Result};
 use viewfinder_input::Input;
 
@@ -71,7 +70,7 @@ pub trait Windows: sealed::Sealed {
 /// Makes a window the active one, and the selected tab of its pane.
 pub(super) fn raise(cx: &mut Context, window: NodeId) -> Result {
     tree_mut(cx, window).into_iter().for_each(|tree| tree.select(window));
-    let all = &mut cx.stage_extension_mut::<Workspace>().windows;
+    let all = &mut cx.stage_resource_mut::<Workspace>().windows;
     if all.last() == Some(&window) {
         return Ok(());
     }
@@ -142,7 +141,7 @@ impl Windows for Context {
     fn open_window(&mut self, window: NodeId) -> Result {
         on_window(self, window, |cx| {
             show_as(cx, window, cx.get::<FloatingWindow>(window)?.place.form)?;
-            cx.stage_extension_mut::<Workspace>().wants_keys = Some(window);
+            cx.stage_resource_mut::<Workspace>().wants_keys = Some(window);
             cx.focus_stage(cx.stage())
         })
     }

@@ -1,7 +1,7 @@
 //! The settling pass that gives windows and their parts their places.
 
 use glam::Vec2;
-use viewfinder_core::internal::{Extensions, extension_of_stage, report_fault, settle_again, stages};
+use viewfinder_core::extend::{report_fault, settle_again, stages};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::Input;
 
@@ -38,7 +38,7 @@ pub(super) fn run(cx: &mut Context) {
     let mut next = 0;
     while let Some(&stage) = stages(cx).get(next) {
         next += 1;
-        if extension_of_stage::<Workspace>(cx, stage).is_some() {
+        if cx.resource_of_stage::<Workspace>(stage).is_some() {
             _ = cx.in_stage(stage, |cx| {
                 run_stage(cx);
                 lay_papers(cx)
@@ -69,7 +69,7 @@ fn is_disturbed(cx: &Context, node: NodeId) -> bool {
 }
 
 fn run_stage(cx: &mut Context) {
-    let Some(Workspace { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_extension() else { return };
+    let Some(Workspace { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_resource() else { return };
     if !is_dirty
         && *scale == cx.scale_factor()
         && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
@@ -83,7 +83,7 @@ fn run_stage(cx: &mut Context) {
     canvases.dedup();
     let (rooms, scale) =
         (canvases.iter().map(|&canvas| (canvas, room_on(cx, canvas))).collect(), cx.scale_factor());
-    let desks = cx.stage_extension_mut::<Workspace>();
+    let desks = cx.stage_resource_mut::<Workspace>();
     (desks.arranged_for, desks.is_dirty) = ((rooms, scale), false);
     if std::mem::take(&mut desks.is_changed) {
         cx.send(ArrangementChanged);
@@ -94,7 +94,7 @@ fn run_stage(cx: &mut Context) {
             Err(error) => report_fault(cx, cx.node(), "FloatingWindow", "arrange", error),
         }
     }
-    let wanting = cx.stage_extension_mut::<Workspace>().wants_keys.take();
+    let wanting = cx.stage_resource_mut::<Workspace>().wants_keys.take();
     let game = wanting.and_then(|window| cx.get::<FloatingWindow>(window).ok()?.stage());
     if let Some(stage) = game.filter(|&stage| !cx.is_stage_paused(stage)) {
         _ = cx.focus_stage(stage);

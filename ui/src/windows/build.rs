@@ -1,6 +1,7 @@
 //! Ties windows and dock spaces into the world.
 
-use viewfinder_core::internal::{Extensions, Phase, add_pass};
+use viewfinder_core::extend::Step;
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Error, Group, NodeId, Result, StageQuit, StateHasher};
 use viewfinder_input::{BlocksGame, FocusIn, Input, PressWithin};
 
@@ -16,7 +17,7 @@ use crate::views::ShownBy;
 use crate::{Align, FocusScope, Layout, Role, Semantics, Theme, ThemeChanged, Ui, Widget};
 
 fn start_arranging(cx: &mut Context) {
-    add_pass(cx, Phase::Layout, "ui 2: windows", arrange::run);
+    set_step(cx, Step::Windows, arrange::run);
     rearrange(cx);
 }
 
@@ -28,7 +29,7 @@ impl Widget for FloatingWindow {
         cx.listen(node, move |cx, press: &PressWithin| {
             // A press inside has chosen a stage already, which may be one within this window's game.
             if !press.is_through_camera {
-                cx.stage_extension_mut::<Workspace>().wants_keys = Some(node);
+                cx.stage_resource_mut::<Workspace>().wants_keys = Some(node);
             }
             raise(cx, node)
         })?;
@@ -80,7 +81,7 @@ impl Component for FloatingWindow {
         let window = cx.get_mut_quietly::<Self>(node)?;
         (window.content, window.given) = (None, None);
         cx.add_widget::<Self>(node)?;
-        cx.stage_extension_mut::<Workspace>().windows.push(node);
+        cx.stage_resource_mut::<Workspace>().windows.push(node);
         start_arranging(cx);
         Ok(())
     }
@@ -95,7 +96,7 @@ impl Component for FloatingWindow {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.stage_extension_mut::<Workspace>().windows.retain(|&other| other != node);
+        cx.stage_resource_mut::<Workspace>().windows.retain(|&other| other != node);
         note_change(cx);
         cx.despawn_children(node);
         content::close(cx, node)
@@ -110,7 +111,7 @@ impl Component for FloatingWindow {
 
 impl Widget for DockSpace {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        cx.stage_extension_mut::<Workspace>().spaces.push(node);
+        cx.stage_resource_mut::<Workspace>().spaces.push(node);
         start_arranging(cx);
         cx.listen(node, move |cx, moved: &DividerMoved| {
             if let Some(Entry::Split { share, .. }) =
@@ -141,7 +142,7 @@ impl Component for DockSpace {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.stage_extension_mut::<Workspace>().spaces.retain(|&other| other != node);
+        cx.stage_resource_mut::<Workspace>().spaces.retain(|&other| other != node);
         note_change(cx);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Making, resting and removing what a window shows.
 
 use glam::Vec2;
-use viewfinder_core::internal::run_hook;
+use viewfinder_core::extend::run_hook;
 use viewfinder_core::{Camera, Context, Framing, Listen, NodeId, Rect, Result};
 use viewfinder_input::{FocusIn, Input, Key, KeyDown};
 

@@ -37,6 +37,8 @@ struct Moving {
 }
 
 impl Component for Moving {
+    const IS_PRIVATE: bool = true;
+
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         cx.despawn(cx.get::<Self>(node)?.hint);
         Ok(())

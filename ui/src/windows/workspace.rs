@@ -1,6 +1,6 @@
 //! A stage's windows and dock spaces, and the room that they have.
 
-use viewfinder_core::internal::{Extensions, extension_of_stage, settle_again};
+use viewfinder_core::extend::settle_again;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result};
 
 use super::dock_space::DockSpace;
@@ -23,23 +23,24 @@ pub(super) struct Workspace {
     /// The arrangement may differ from what was last announced.
     pub is_changed: bool,
 }
+viewfinder_core::resource!(Workspace, State);
 
 pub(super) fn windows(cx: &Context) -> &[NodeId] {
-    cx.stage_extension::<Workspace>().map_or(&[], |desks| &desks.windows)
+    cx.stage_resource::<Workspace>().map_or(&[], |desks| &desks.windows)
 }
 
 pub(super) fn spaces(cx: &Context) -> &[NodeId] {
-    cx.stage_extension::<Workspace>().map_or(&[], |desks| &desks.spaces)
+    cx.stage_resource::<Workspace>().map_or(&[], |desks| &desks.spaces)
 }
 
 /// Has this stage's windows arranged again when the world next settles.
 pub(super) fn rearrange(cx: &mut Context) {
-    cx.stage_extension_mut::<Workspace>().is_dirty = true;
+    cx.stage_resource_mut::<Workspace>().is_dirty = true;
     settle_again(cx);
 }
 
 pub(super) fn note_change(cx: &mut Context) {
-    cx.stage_extension_mut::<Workspace>().is_changed = true;
+    cx.stage_resource_mut::<Workspace>().is_changed = true;
     rearrange(cx);
 }
 
@@ -49,7 +50,7 @@ pub(super) fn place_mut(cx: &mut Context, window: NodeId) -> Result<&mut Place> 
 }
 
 pub(super) fn space_on(cx: &Context, canvas: CanvasId) -> Option<NodeId> {
-    let desks = extension_of_stage::<Workspace>(cx, cx.canvas(canvas).ok()?.stage())?;
+    let desks = cx.resource_of_stage::<Workspace>(cx.canvas(canvas).ok()?.stage())?;
     let is_on_it = |&space: &NodeId| cx.has::<DockSpace>(space) && cx.canvas_of(space).ok() == Some(canvas);
     desks.spaces.iter().copied().find(is_on_it)
 }

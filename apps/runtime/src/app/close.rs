@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use viewfinder_core::internal::{Route, deliver_now};
+use viewfinder_core::internal::schedule::{Recipients, deliver_now};
 use viewfinder_core::{Context, Result};
 use viewfinder_input::{InputEvent, Message};
 
@@ -41,7 +41,7 @@ pub(crate) fn install(cx: &mut Context) -> Result {
     let listener = |cx: &mut Context, message: &Message| {
         if message.channel == CHANNEL {
             let request = CloseRequested { is_refused: Cell::new(false) };
-            deliver_now(cx, Route::Stage(cx.stage()), &request);
+            deliver_now(cx, Recipients::Stage(cx.stage()), &request);
             if !request.is_refused.get() {
                 cx.quit();
             }

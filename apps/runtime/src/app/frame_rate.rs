@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use viewfinder_core::Context;
-use viewfinder_core::internal::Extensions;
 
 use crate::sealed::Sealed;
 
@@ -24,15 +23,16 @@ struct Meter {
     frames: u32,
     rate: Option<f32>,
 }
+viewfinder_core::resource!(Meter, HostLink);
 
 impl FrameRate for Context {
     fn frame_rate(&self) -> Option<f32> {
-        self.extension::<Meter>()?.rate
+        self.resource::<Meter>()?.rate
     }
 }
 
 pub(crate) fn count_frame(cx: &mut Context, now: Instant) {
-    let meter = cx.extension_mut::<Meter>();
+    let meter = cx.resource_mut::<Meter>();
     let Some(since) = meter.since else { return meter.since = Some(now) };
     meter.frames += 1;
     if now - since >= PERIOD {

@@ -1,7 +1,7 @@
 //! The inspector's edits. They reach a world as messages, so recordings and rewinds repeat them, also without the tools.
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::Slot;
+use viewfinder_core::extend::{Slot, set_component_field};
 use viewfinder_core::{Context, NodeId, Result, Transform};
 
 use crate::session::space;
@@ -25,8 +25,15 @@ pub(crate) enum Property {
 pub(crate) struct Edit {
     /// Its slot and generation, which a replay repeats.
     pub node: (u32, u32),
-    pub property: Property,
-    pub value: f64,
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Change {
+    Number { property: Property, value: f64 },
+    Field { component: String, field: String, text: String },
 }
 
 /// Position, angles and scale, for a 2D node as for a 3D one.
@@ -50,11 +57,21 @@ fn set_pose(cx: &mut Context, node: NodeId, part: usize, axis: usize, value: f32
 }
 
 pub(crate) fn apply(cx: &mut Context, payload: &str) {
-    let Ok(Edit { node: (slot, generation), property, value }) = serde_json::from_str(payload) else {
+    let Ok(Edit { node: (slot, generation), change }) = serde_json::from_str(payload) else {
         return;
     };
     let node = Slot(slot).node(generation);
-    let result = match property {
+    let result = match change {
+        Change::Number { property, value } => set_number(cx, node, property, value),
+        Change::Field { component, field, text } => set_component_field(cx, node, &component, &field, &text),
+    };
+    if let Err(error) = result {
+        tracing::warn!("the inspector's edit was refused: {error}");
+    }
+}
+
+fn set_number(cx: &mut Context, node: NodeId, property: Property, value: f64) -> Result {
+    match property {
         Property::Position(axis) => set_pose(cx, node, 0, axis, value as f32),
         Property::Rotation(axis) => set_pose(cx, node, 1, axis, value as f32),
         Property::Scale(axis) => set_pose(cx, node, 2, axis, value as f32),
@@ -66,8 +83,5 @@ pub(crate) fn apply(cx: &mut Context, payload: &str) {
         Property::Order => cx.set_order(node, value as i32),
         Property::Active => cx.set_active(node, value != 0.0),
         Property::Visible => cx.set_visible(node, value != 0.0),
-    };
-    if let Err(error) = result {
-        tracing::warn!("the inspector's edit was refused: {error}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use viewfinder_core::internal::{Extensions, extension_of_stage, stages};
+use viewfinder_core::extend::stages;
 use viewfinder_core::{Context, Result};
 use viewfinder_input::{Actions, Bindings};
 
@@ -56,19 +56,21 @@ pub trait Saves: Sealed {
 /// The saves as the world knows them, by their path in the folder.
 #[derive(Default)]
 struct Known(BTreeMap<String, Content>);
+viewfinder_core::resource!(Known, State);
 
 #[derive(Default)]
 struct Profile(String);
+viewfinder_core::resource!(Profile, State);
 
 fn key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
     check_name(name)?;
     // The disks of Windows and macOS ignore case, so all do.
     let name = name.to_lowercase();
-    if cx.stage_extension::<Profile>().is_none() && cx.outer_stage(cx.stage()).is_some() {
+    if cx.stage_resource::<Profile>().is_none() && cx.outer_stage(cx.stage()).is_some() {
         let first_scene = cx.persistently(|cx| cx.scene_name(cx.scene()).unwrap_or_default().to_owned());
         cx.set_save_profile(&first_scene);
     }
-    let profile = cx.stage_extension::<Profile>();
+    let profile = cx.stage_resource::<Profile>();
     Ok(profile.map_or_else(|| name.clone(), |profile| format!("profiles/{}/{name}", profile.0)))
 }
 
@@ -77,8 +79,8 @@ fn change(cx: &mut Context, key: String, change: Change) {
         Change::Write { text, .. } => Content::Text(text.clone()),
         Change::SetAside | Change::Delete => Content::Nothing,
     };
-    cx.extension_mut::<SaveStore>().change(&key, change);
-    cx.extension_mut::<Known>().0.insert(key, content);
+    cx.resource_mut::<SaveStore>().change(&key, change);
+    cx.resource_mut::<Known>().0.insert(key, content);
 }
 
 fn report(cx: &mut Context, error: SaveError) {
@@ -92,19 +94,22 @@ impl Saves for Context {
     }
 
     fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError> {
-        let (key, save_store) = (key_of(self, name)?, self.extension_mut::<SaveStore>().clone());
-        let result =
-            match self.extension_mut::<Known>().0.entry(key.clone()).or_insert_with(|| save_store.read(&key))
-            {
-                Content::Nothing => Ok(None),
-                Content::Text(text) => decode(name, text).map(Some),
-                Content::Garbled(cause) => {
-                    Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() })
-                }
-                Content::Unreadable(cause) => {
-                    Err(SaveError::Disk { name: name.to_owned(), cause: cause.clone() })
-                }
-            };
+        let (key, save_store) = (key_of(self, name)?, self.resource_mut::<SaveStore>().clone());
+        let result = match self
+            .resource_mut::<Known>()
+            .0
+            .entry(key.clone())
+            .or_insert_with(|| save_store.read(&key))
+        {
+            Content::Nothing => Ok(None),
+            Content::Text(text) => decode(name, text).map(Some),
+            Content::Garbled(cause) => {
+                Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() })
+            }
+            Content::Unreadable(cause) => {
+                Err(SaveError::Disk { name: name.to_owned(), cause: cause.clone() })
+            }
+        };
         if let Err(SaveError::Damaged { .. }) = result {
             change(self, key, Change::SetAside);
         }
@@ -137,11 +142,11 @@ impl Saves for Context {
     fn set_save_profile(&mut self, name: &str) {
         let others = stages(self).iter().filter(|&&stage| stage != self.stage());
         let taken: Vec<_> =
-            others.filter_map(|&stage| Some(&extension_of_stage::<Profile>(self, stage)?.0)).collect();
+            others.filter_map(|&stage| Some(&self.resource_of_stage::<Profile>(stage)?.0)).collect();
         let name = folder_name(name);
         let mut candidates =
             std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
         let free = candidates.find(|candidate| !taken.contains(&candidate)).unwrap_or_default();
-        self.stage_extension_mut::<Profile>().0 = free;
+        self.stage_resource_mut::<Profile>().0 = free;
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{TEXT_BYTES, decode_text, read_limited, replace_file};
+use viewfinder_core::internal::files::{TEXT_BYTES, decode_text, read_limited, replace_file};
 
 use super::format::{SaveError, version_of};
 

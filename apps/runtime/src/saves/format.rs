@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::{TEXT_BYTES, parse_ron, write_ron};
+use viewfinder_core::internal::files::{TEXT_BYTES, parse_ron, write_ron};
 use viewfinder_core::{Error, Result};
 use viewfinder_input::Bindings;
 

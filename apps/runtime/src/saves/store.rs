@@ -9,7 +9,8 @@ use std::rc::Rc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use viewfinder_core::Context;
-use viewfinder_core::internal::{HostWaker, stages};
+use viewfinder_core::extend::stages;
+use viewfinder_core::internal::assets::HostWaker;
 use viewfinder_input::InputEvent;
 
 use super::disk::{self, Change, Content};
@@ -39,6 +40,7 @@ struct State {
 /// Shared by a session and its world. The default keeps saves in memory.
 #[derive(Clone, Default)]
 pub(crate) struct SaveStore(Rc<RefCell<State>>);
+viewfinder_core::resource!(SaveStore, HostLink);
 
 impl SaveStore {
     pub fn new(folder: Option<PathBuf>) -> Self {

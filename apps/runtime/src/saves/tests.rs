@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
-use viewfinder_core::internal::replace_file;
+use viewfinder_core::internal::files::replace_file;
 
 use crate::prelude::*;
 

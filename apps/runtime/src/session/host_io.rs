@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use viewfinder_core::internal::{
-    Extensions, HostWaker, deliver_asset, host_assets, ready_assets, set_replay_check, watch_assets,
-};
+use viewfinder_core::internal::assets::{HostWaker, deliver_asset, host_assets, ready_assets, watch_assets};
+use viewfinder_core::internal::files::set_replay_check;
 use viewfinder_core::{Context, EventLog, Result, World};
 use viewfinder_input::InputEvent;
 
@@ -58,7 +57,7 @@ impl HostIo {
     pub fn setup(&self) -> impl Fn(&mut Context) -> Result + 'static {
         let (saves, waker) = (self.saves.clone(), Rc::clone(&self.waker));
         move |cx| {
-            *cx.extension_mut::<SaveStore>() = saves.clone();
+            *cx.resource_mut::<SaveStore>() = saves.clone();
             let saves = saves.clone();
             set_replay_check(cx, move || saves.is_replaying());
             host_assets(cx);

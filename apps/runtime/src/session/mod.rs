@@ -5,6 +5,8 @@ pub(crate) mod host_io;
 mod replay;
 #[cfg(feature = "devtools")]
 mod restart;
+#[cfg(all(test, feature = "3d"))]
+mod scene_file_tests;
 pub(crate) mod screen;
 #[cfg_attr(not(feature = "3d"), path = "../feature_off/space.rs")]
 pub(crate) mod space;
@@ -14,7 +16,8 @@ mod tests;
 use std::time::Duration;
 
 use tracing::Level;
-use viewfinder_core::internal::{Extensions, has_pending_assets, run_hook};
+use viewfinder_core::extend::run_hook;
+use viewfinder_core::internal::assets::has_pending_assets;
 use viewfinder_core::{EventLog, Fault, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent};
 
@@ -24,12 +27,12 @@ use crate::app::close;
 use crate::app::settings::{Hook, Settings};
 use crate::devtools::log;
 use crate::error::RunError;
+use crate::limits;
 use crate::recording::format::Ending;
 use crate::recording::header::Header;
 use crate::recording::recorder::Recorder;
 use crate::recording::tape::Tape;
 use crate::session::host_io::HostIo;
-use crate::{limits, scene_files};
 
 /// Where copied text goes.
 pub(crate) trait Clipboard {
@@ -83,9 +86,9 @@ impl Session {
             .tick_rate(settings.tick_rate);
         let mut host_io = HostIo::new(settings, options);
         replay.iter().for_each(|(_, tape)| host_io.begin_replay(&tape.events()));
-        builder = builder.setup(host_io.setup()).setup(scene_files::install).setup(close::install).setup(
+        builder = builder.setup(host_io.setup()).setup(register_components).setup(close::install).setup(
             move |cx| {
-                *cx.extension_mut::<Given>() = given.clone();
+                *cx.resource_mut::<Given>() = given.clone();
                 Ok(())
             },
         );
@@ -184,7 +187,7 @@ impl Session {
         self.world.settle();
         let mut busy = 0;
         // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
-        while busy < viewfinder_core::internal::CATCH_UP_TICKS && !self.world.has_quit() {
+        while busy < viewfinder_core::internal::schedule::CATCH_UP_TICKS && !self.world.has_quit() {
             let stop = stop.into_iter().chain(self.tape.as_ref().map(Tape::next_tick)).min();
             let most = stop.map_or(elapsed, |stop| self.time_until(stop).min(elapsed));
             if !most.is_zero() {
@@ -288,4 +291,14 @@ impl Session {
         self.host_io.flush();
         self.serve();
     }
+}
+
+fn register_components(cx: &mut viewfinder_core::Context) -> viewfinder_core::Result {
+    viewfinder_input::register_input_components(cx);
+    viewfinder_ui::register_ui_components(cx);
+    #[cfg(feature = "3d")]
+    viewfinder_game3d::register_3d_components(cx);
+    #[cfg(feature = "sound")]
+    viewfinder_core::internal::files::register_built_in::<crate::sound::SoundSource>(cx, "SoundSource");
+    Ok(())
 }

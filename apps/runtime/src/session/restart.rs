@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use viewfinder_core::internal::{Extensions, counts, list_assets};
+use viewfinder_core::internal::assets::list_assets;
+use viewfinder_core::internal::tools::counts;
 use viewfinder_core::{Context, Counts, EventLog, NodeId, Result, World};
 use viewfinder_input::InputEvent;
 
@@ -18,17 +19,18 @@ struct Baseline {
     nodes: BTreeSet<NodeId>,
     assets: BTreeSet<PathBuf>,
 }
+viewfinder_core::resource!(Baseline, HostLink);
 
 /// The last of a world's setups.
 pub(super) fn note_baseline(cx: &mut Context) -> Result {
     let assets = list_assets(cx).into_iter().map(|asset| asset.path).collect();
-    *cx.extension_mut() = Baseline { counts: counts(cx), nodes: cx.nodes().collect(), assets };
+    *cx.resource_mut() = Baseline { counts: counts(cx), nodes: cx.nodes().collect(), assets };
     Ok(())
 }
 
 /// What an unloaded world holds beyond its baseline.
 fn leaks(world: &mut World) -> Vec<String> {
-    let Baseline { counts: then, nodes, assets } = std::mem::take(world.extension_mut());
+    let Baseline { counts: then, nodes, assets } = std::mem::take(world.resource_mut());
     let now = world.counts();
     let names = world.nodes().filter(|node| !nodes.contains(node)).filter_map(|node| world.name(node));
     let names: Vec<_> = names.take(MOST_NAMED).map(str::to_owned).collect();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use image::{ExtendedColorType, ImageFormat};
-use viewfinder_core::internal::FrameContents;
+use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
 use viewfinder_input::InputEvent;
 use viewfinder_render::internal::present_again;

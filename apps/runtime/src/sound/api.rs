@@ -1,6 +1,6 @@
 //! Playing sounds from a context.
 
-use viewfinder_core::internal::{Extensions, extension_of_stage, stage_ticks};
+use viewfinder_core::internal::schedule::stage_ticks;
 use viewfinder_core::{Context, NodeId};
 
 use super::placement::{Heard, hear};
@@ -58,15 +58,15 @@ pub trait Audio: Sealed {
 }
 
 fn voice(cx: &Context, sound: PlaybackId) -> Option<&Voice> {
-    extension_of_stage::<Voices>(cx, sound.stage)?.all.get(&sound.serial)
+    cx.resource_of_stage::<Voices>(sound.stage)?.all.get(&sound.serial)
 }
 
 fn change_voice(cx: &mut Context, sound: PlaybackId, change: impl FnOnce(&Context, &mut Voice)) {
     if cx.is_sound_playing(sound) {
         _ = cx.in_stage(sound.stage, |cx| {
-            if let Some(mut voice) = cx.stage_extension_mut::<Voices>().all.remove(&sound.serial) {
+            if let Some(mut voice) = cx.stage_resource_mut::<Voices>().all.remove(&sound.serial) {
                 change(cx, &mut voice);
-                cx.stage_extension_mut::<Voices>().all.insert(sound.serial, voice);
+                cx.stage_resource_mut::<Voices>().all.insert(sound.serial, voice);
             }
             keep_tending(cx);
             Ok(())
@@ -78,7 +78,7 @@ impl Audio for Context {
     fn play_sound(&mut self, playback: impl Into<Playback>) -> PlaybackId {
         let Playback { sound, volume, pitch, pan, is_looping, group, fade_in, node, range } = playback.into();
         let Some(sound) = sound else { return PlaybackId::default() };
-        let listener = self.stage_extension_mut::<Voices>().listener;
+        let listener = self.stage_resource_mut::<Voices>().listener;
         let voice = Voice {
             sound,
             group: group.unwrap_or(SoundGroup::EFFECTS),
@@ -98,19 +98,19 @@ impl Audio for Context {
     }
 
     fn play_music(&mut self, music: impl Into<Playback>, seconds: f32) -> PlaybackId {
-        let (mut music, old) = (music.into(), self.stage_extension_mut::<Voices>().music);
+        let (mut music, old) = (music.into(), self.stage_resource_mut::<Voices>().music);
         if voice(self, old).is_some_and(|old| Some(&old.sound) == music.sound.as_ref() && old.fade.to > 0.0) {
             return old;
         }
         self.stop_music(seconds);
         music.group.get_or_insert(SoundGroup::MUSIC);
         let new = self.persistently(|cx| cx.play_sound(music.looping().fade_in(seconds)));
-        self.stage_extension_mut::<Voices>().music = new;
+        self.stage_resource_mut::<Voices>().music = new;
         new
     }
 
     fn stop_music(&mut self, seconds: f32) {
-        let music = std::mem::take(&mut self.stage_extension_mut::<Voices>().music);
+        let music = std::mem::take(&mut self.stage_resource_mut::<Voices>().music);
         self.stop_sound(music, seconds);
     }
 
@@ -142,17 +142,17 @@ impl Audio for Context {
     }
 
     fn volume(&self, group: SoundGroup) -> f32 {
-        self.stage_extension::<Voices>().map_or(1.0, |voices| voices.group_volume(&group).to)
+        self.stage_resource::<Voices>().map_or(1.0, |voices| voices.group_volume(&group).to)
     }
 
     fn fade_volume(&mut self, group: SoundGroup, volume: f32, seconds: f32) {
-        let ramp = self.stage_extension_mut::<Voices>().group_volume(&group);
+        let ramp = self.stage_resource_mut::<Voices>().group_volume(&group);
         let ramp = ramp.toward(self, fit_volume(volume), seconds);
-        self.stage_extension_mut::<Voices>().groups.insert(group, ramp);
+        self.stage_resource_mut::<Voices>().groups.insert(group, ramp);
         keep_tending(self);
     }
 
     fn set_sound_listener(&mut self, node: impl Into<Option<NodeId>>) {
-        self.stage_extension_mut::<Voices>().listener = node.into();
+        self.stage_resource_mut::<Voices>().listener = node.into();
     }
 }

@@ -10,7 +10,9 @@ use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle, StaticSoundSettings};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
-use viewfinder_core::internal::{epoch, extension_of_stage, is_running, stage_ticks, stages};
+use viewfinder_core::extend::{is_running, stages};
+use viewfinder_core::internal::schedule::stage_ticks;
+use viewfinder_core::internal::tools::epoch;
 use viewfinder_core::{Context, StageId};
 
 use super::placement::{Heard, hear};
@@ -89,9 +91,7 @@ fn decibels(gain: f32) -> Decibels {
 
 /// Whether a world has played anything that is still of interest.
 pub(super) fn has_voices(cx: &Context) -> bool {
-    stages(cx)
-        .iter()
-        .any(|&stage| extension_of_stage::<Voices>(cx, stage).is_some_and(|it| !it.all.is_empty()))
+    stages(cx).iter().any(|&stage| cx.resource_of_stage::<Voices>(stage).is_some_and(|it| !it.all.is_empty()))
 }
 
 impl Mixer {
@@ -124,7 +124,7 @@ impl Mixer {
             handles.for_each(|mut handle| handle.stop(smoothly()));
         }
         for &stage in stages(cx) {
-            let Some(voices) = extension_of_stage::<Voices>(cx, stage) else { continue };
+            let Some(voices) = cx.resource_of_stage::<Voices>(stage) else { continue };
             let now = stage_ticks(cx, stage);
             for (&serial, voice) in voices.all.iter().filter(|(_, voice)| !voice.is_stopped(cx, now)) {
                 self.update_voice(cx, PlaybackId { stage, serial }, voices, voice, loops_only);
@@ -194,7 +194,7 @@ impl Mixer {
 
 fn master_volume(cx: &Context, stage: StageId) -> f32 {
     let volume = |stage| {
-        let voices = extension_of_stage::<Voices>(cx, stage)?;
+        let voices = cx.resource_of_stage::<Voices>(stage)?;
         Some(voices.group_volume(&SoundGroup::MASTER).at(stage_ticks(cx, stage)))
     };
     std::iter::successors(Some(stage), |&stage| cx.outer_stage(stage)).filter_map(volume).product()

@@ -1,7 +1,7 @@
 //! How a sound on a node reaches the listener.
 
 use glam::Vec2;
-use viewfinder_core::internal::cameras;
+use viewfinder_core::internal::cameras::cameras;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use crate::session::space::position_of;
@@ -54,7 +54,7 @@ fn hear_in_space(
     listener: Option<NodeId>,
     range: Option<(f32, f32)>,
 ) -> Option<Heard> {
-    use viewfinder_core::internal::all_canvases;
+    use viewfinder_core::internal::cameras::all_canvases;
     use viewfinder_game3d::{Sight3d as _, Space3d as _};
 
     const METRES: (f32, f32) = (2.0, 100.0);

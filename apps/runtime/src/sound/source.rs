@@ -46,7 +46,9 @@ impl SoundSource {
 
 struct Playing(PlaybackId, ListenerId);
 
-impl Component for Playing {}
+impl Component for Playing {
+    const IS_PRIVATE: bool = true;
+}
 
 fn restart(cx: &mut Context, node: NodeId) -> Result {
     let SoundSource { sound, volume, range, group } = cx.get::<SoundSource>(node)?.clone();

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use viewfinder_core::internal::{Extensions, Phase, add_pass, keep_awake};
+use viewfinder_core::extend::{Step, keep_awake};
+use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, Delay, NodeId, StageId};
 
 use super::placement::Heard;
@@ -95,6 +96,7 @@ pub(super) struct Voices {
     pub listener: Option<NodeId>,
     serials: u64,
 }
+viewfinder_core::resource!(Voices, State);
 
 impl Voices {
     pub fn group_volume(&self, group: &SoundGroup) -> Ramp {
@@ -105,10 +107,10 @@ impl Voices {
 pub(super) fn add(cx: &mut Context, voice: Voice) -> PlaybackId {
     let stage = cx.stage();
     let is_full = |voices: &Voices| voices.all.len() >= MOST_VOICES;
-    if cx.stage_extension().is_some_and(is_full) {
+    if cx.stage_resource().is_some_and(is_full) {
         tend(cx);
     }
-    let voices = cx.stage_extension_mut::<Voices>();
+    let voices = cx.stage_resource_mut::<Voices>();
     if is_full(voices) {
         let Some((&oldest, _)) = voices.all.iter().find(|(_, voice)| !voice.is_looping) else {
             return PlaybackId::default();
@@ -123,21 +125,21 @@ pub(super) fn add(cx: &mut Context, voice: Voice) -> PlaybackId {
 }
 
 pub(super) fn keep_tending(cx: &mut Context) {
-    add_pass(cx, Phase::Late, "sound", tend);
+    set_step(cx, Step::Sound, tend);
     keep_awake(cx, cx.stage());
 }
 
 /// Forgets what is over, and keeps the ticks coming while a volume is on its way.
 fn tend(cx: &mut Context) {
-    if cx.stage_extension::<Voices>().is_none() {
+    if cx.stage_resource::<Voices>().is_none() {
         return;
     }
     let (now, grace) = (cx.ticks(), Delay::Seconds(GRACE).in_ticks(cx.tick_rate()));
-    let mut all = std::mem::take(&mut cx.stage_extension_mut::<Voices>().all);
+    let mut all = std::mem::take(&mut cx.stage_resource_mut::<Voices>().all);
     all.retain(|_, voice| {
         voice.is_playing(cx, now) || now <= voice.started + grace && !voice.is_stopped(cx, now)
     });
-    let voices = cx.stage_extension_mut::<Voices>();
+    let voices = cx.stage_resource_mut::<Voices>();
     voices.all = all;
     let ramps =
         voices.all.values().flat_map(|voice| [&voice.volume, &voice.fade]).chain(voices.groups.values());

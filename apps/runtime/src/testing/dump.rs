@@ -1,10 +1,13 @@
 //! The state, as JSON for outside checks.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
-use viewfinder_core::internal::stages;
-use viewfinder_core::{Context, NodeId, World};
+use serde_json::{Value, json};
+use viewfinder_core::extend::stages;
+use viewfinder_core::internal::tools::components_as_json;
+use viewfinder_core::{Context, Error, NodeId, World};
 use viewfinder_input::Input;
 
 use crate::error::RunError;
@@ -42,6 +45,9 @@ struct NodeDump<'a> {
     /// For a node of an inner stage: the scene that owns it.
     #[serde(skip_serializing_if = "Option::is_none")]
     inner_scene: Option<&'a str>,
+    /// Those that the app registered.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    components: BTreeMap<&'a str, Value>,
 }
 
 /// The nodes of every stage, the main one's first, in tree order.
@@ -61,7 +67,13 @@ fn describe(cx: &Context, node: NodeId) -> Option<NodeDump<'_>> {
     };
     let is_inner = cx.stage_of(node).ok()? != cx.stage();
     let inner_scene = cx.scene_name(cx.scene_of(node).ok()?).ok().filter(|_| is_inner);
-    Some(NodeDump { name, position, state: cx.state_name(node).map(str::to_owned), inner_scene })
+    let read = |json: String| serde_json::from_str(&json).map_err(Error::other);
+    let components = components_as_json(cx, node)
+        .map(|(name, json)| {
+            (name, json.and_then(read).unwrap_or_else(|why| json!({ "error": why.to_string() })))
+        })
+        .collect();
+    Some(NodeDump { name, position, state: cx.state_name(node).map(str::to_owned), inner_scene, components })
 }
 
 fn nearest_name(cx: &Context, node: Option<NodeId>) -> Option<&str> {

@@ -1,12 +1,12 @@
 //! Finding a node by its name or label, and a place to press it.
 
 use glam::Vec2;
-use viewfinder_core::internal::all_placements;
+use viewfinder_core::internal::nodes::all_placements;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::Picking;
 use viewfinder_ui::{Popup, Role, Ui};
 
-use crate::suggest::did_you_mean;
+use viewfinder_core::internal::errors::did_you_mean;
 
 /// The one node, in any stage, with this name or else this label, and this role if one is given. Shown nodes come before
 /// hidden ones, and controls before text that says the same.

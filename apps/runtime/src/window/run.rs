@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use viewfinder_core::FrameRequest;
-use viewfinder_core::internal::is_interpolating;
+use viewfinder_core::internal::nodes::is_interpolating;
 use viewfinder_input::{InputEvent, Key};
 use viewfinder_render::{RenderOptions, internal as presenting};
 use winit::application::ApplicationHandler;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use viewfinder::Harness;
-use viewfinder_core::internal::damage_everything;
+use viewfinder_core::internal::tools::damage_everything;
 use viewfinder_core::{Compositor, FrameRequest};
 use viewfinder_input::{InputEvent, dispatch};
 use viewfinder_render::{RenderOptions, Renderer};

@@ -11,7 +11,7 @@ use super::error::AssetError;
 use super::file::AssetFile;
 use super::server::{Assets, Entry, Receive, Table};
 use crate::error::{Error, Result};
-use crate::schedule::events::Route;
+use crate::schedule::events::Recipients;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
@@ -182,7 +182,7 @@ impl Assets {
     }
 
     /// The asset at a path, which starts loading unless it exists.
-    pub(super) fn request<T: Asset>(&self, path: &Path) -> Handle<T> {
+    pub(crate) fn request<T: Asset>(&self, path: &Path) -> Handle<T> {
         let mut table = self.0.borrow_mut();
         let key = (table.source.name(path), TypeId::of::<T>());
         let existing = table.by_name.get(&key).and_then(|serial| table.entries[serial].asset.upgrade());
@@ -220,12 +220,13 @@ impl Assets {
 /// What the asset that is being prepared keeps.
 #[derive(Default)]
 struct Kept(Vec<Rc<dyn Any>>);
+crate::resource!(Kept, Cache);
 
 impl Context {
     /// From [`Asset::prepare`]: keeps another asset's handle with this one, and counts its load among the stage's.
     pub(crate) fn keep_with_asset(&mut self, serial: u64, handle: Rc<dyn Any>) {
         self.assets().0.borrow_mut().expect(self.stage(), serial);
-        self.extension_mut::<Kept>().0.push(handle);
+        self.resource_mut::<Kept>().0.push(handle);
     }
 }
 
@@ -233,9 +234,9 @@ impl<T: Asset> Shared<T> {
     fn prepare(&self, cx: &mut Context, decoded: Box<dyn Any + Send>) -> Result<T> {
         let mut value =
             decoded.downcast::<T>().map_err(|_| Error::other("it was decoded as another type"))?;
-        let outer = std::mem::take(&mut cx.extension_mut::<Kept>().0);
+        let outer = std::mem::take(&mut cx.resource_mut::<Kept>().0);
         let result = cx.guarded(cx.scope, |cx| value.prepare(cx));
-        let kept = std::mem::replace(&mut cx.extension_mut::<Kept>().0, outer);
+        let kept = std::mem::replace(&mut cx.resource_mut::<Kept>().0, outer);
         result?;
         self.kept.replace(kept);
         Ok(*value)
@@ -264,13 +265,15 @@ impl<T: Asset> Receive for Shared<T> {
             for node in self.nodes.take() {
                 if cx.get::<Handle<T>>(node).is_ok_and(|handle| Rc::ptr_eq(&handle.0, &self)) {
                     self.nodes.borrow_mut().insert(node);
-                    crate::plumbing::run_hook(cx, node, type_name::<T>(), "show", |cx| value.show(cx, node));
+                    crate::schedule::hooks::run_hook(cx, node, type_name::<T>(), "show", |cx| {
+                        value.show(cx, node)
+                    });
                 }
             }
         }
         let event = AssetArrived { path: self.path.clone(), error, serial: self.serial };
         for stage in cx.stage_order.clone() {
-            cx.enqueue(Route::Stage(stage), event.clone());
+            cx.enqueue(Recipients::Stage(stage), event.clone());
         }
         event.error.is_none()
     }

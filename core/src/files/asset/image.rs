@@ -63,7 +63,9 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
 /// The size that a node was given because it had none, which therefore follows the file.
 struct NaturalSize(Vec2);
 
-impl Component for NaturalSize {}
+impl Component for NaturalSize {
+    const IS_PRIVATE: bool = true;
+}
 
 impl Asset for Image {
     fn decode(file: &mut AssetFile) -> Result<Self> {

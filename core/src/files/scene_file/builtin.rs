@@ -1,13 +1,11 @@
 //! The components of this crate that every scene file can name.
 
-use std::rc::Rc;
-
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::file::SceneFile;
-use super::notation::{read_component, write_component};
-use super::registry::{Registered, Registry, Write};
+use super::notation::read_component;
+use super::register::register_built_in;
 use crate::draw::image::Image;
 use crate::draw::picture::ImageLook;
 use crate::draw::shape::Shape;
@@ -29,40 +27,17 @@ use crate::world::nodes::despawn::{HandsUpChildren, OutlivesParent};
 use crate::world::nodes::placement::Interpolated;
 use crate::world::stack_by_y::StacksByY;
 
-/// All that a world's scene files can name.
-pub(super) fn registry(cx: &Context) -> Rc<Registry> {
-    let Some(own) = cx.extension::<Registered>() else { return Rc::new(builtin()) };
-    Rc::clone(own.with_builtin.get_or_init(|| {
-        let mut all = builtin();
-        all.extend(&own.added);
-        Rc::new(all)
-    }))
-}
-
-fn builtin() -> Registry {
-    let mut all = Registry::default();
-    all.add_component::<Camera>("Camera");
-    all.add_component::<Emitter>("Emitter");
-    all.add_component::<Group>("Group");
-    all.add_component::<HandsUpChildren>("HandsUpChildren");
-    all.add_component::<Handle<Image>>("Image");
-    all.add_component::<Interpolated>("Interpolated");
-    all.add_component::<Lifetime>("Lifetime");
-    all.add_component::<OutlivesParent>("OutlivesParent");
-    all.add_component::<Shape>("Shape");
-    all.add_component::<Sprite>("Sprite");
-    all.add_component::<SpriteAnimation>("SpriteAnimation");
-    all.add_component::<StacksByY>("StacksByY");
-    all.add_component::<TileMap>("TileMap");
-    all.add_bundle::<Transform>("Transform");
+pub(crate) fn register_built_ins(cx: &mut Context) {
+    crate::register_built_ins!(cx: Camera, Emitter, Group, HandsUpChildren, Interpolated, Lifetime, OutlivesParent);
+    crate::register_built_ins!(cx: Shape, Sprite, SpriteAnimation, StacksByY, TileMap);
+    register_built_in::<Handle<Image>>(cx, "Image");
+    register_built_in::<Handle<SceneFile>>(cx, "Prefab");
+    cx.register_bundle::<Transform>("Transform");
     // A picture can have a placeholder, but a level with a part missing would be loaded by halves.
-    all.add_reader("Prefab", |text, part| {
+    cx.registry_mut().readers.insert("Prefab".into(), |text, part| {
         let handle: Handle<SceneFile> = read_component(text, part)?;
         Ok(Box::new(|cx, node| handle.loaded().and_then(|_| cx.insert(node, handle))))
     });
-    let write: Write = |cx, node, name| write_component(name, cx.get::<Handle<SceneFile>>(node)?);
-    all.writers.insert(std::any::type_name::<Handle<SceneFile>>(), ("Prefab".to_owned(), write));
-    all
 }
 
 /// Gives a type's fields the defaults of a value, and writes only those that differ.

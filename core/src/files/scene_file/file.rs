@@ -64,7 +64,9 @@ impl std::fmt::Debug for SceneFile {
 #[derive(Clone, Copy, Debug)]
 pub struct HeldInactive;
 
-impl Component for HeldInactive {}
+impl Component for HeldInactive {
+    const IS_PRIVATE: bool = true;
+}
 
 pub(super) struct Outline {
     /// Empty if it came from no file.

@@ -1,14 +1,12 @@
 //! What nodes have that a scene file does not keep.
 
-use std::any::type_name;
 use std::fmt;
 
-use super::file::HeldInactive;
 use super::references::with_writing;
-use super::registry::Registry;
+use super::register::place_3d;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
-use crate::world::nodes::hierarchy::Unsaved;
+use crate::world::registry::short_type_name as short;
 
 /// Something of a node that its scene file does not have. It prints as, say, `the behaviour Spin of the node "wheel"`.
 ///
@@ -39,45 +37,28 @@ impl fmt::Display for LeftOut {
     }
 }
 
-/// Names what a node has outside its components, such as a velocity.
-pub type LeftOutCheck = fn(&Context, NodeId) -> Option<&'static str>;
-
-#[derive(Default)]
-struct Checks(Vec<LeftOutCheck>);
-
-/// Has every node that is written asked for something that its file lacks.
-pub fn register_left_out(cx: &mut Context, check: LeftOutCheck) {
-    cx.extension_mut::<Checks>().0.push(check);
-}
-
 /// While a component is being serialised: says that a part of it is not. Outside a scene file it does nothing.
 pub fn note_left_out(what: &'static str) {
     with_writing(|state| state.noted.push(what));
 }
 
-/// A type's name without its modules and parameters.
-fn short(name: &str) -> &str {
-    name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(name)
-}
-
 /// What is left out of a node whose components have just been written, each thing once.
-pub(super) fn left_out_of(cx: &Context, registry: &Registry, node: NodeId) -> Vec<LeftOut> {
+pub(super) fn left_out_of(cx: &Context, node: NodeId) -> Vec<LeftOut> {
     let columns = cx.entry(node).into_iter().flat_map(|entry| &entry.columns).copied();
-    let marks = [type_name::<Unsaved>(), type_name::<HeldInactive>()];
     let components = columns
         .filter(|&column| cx.explicit_components.has(column, Slot::of(node)))
-        .map(|column| cx.component_hooks()[usize::from(column)].name)
-        .filter(|name| !registry.writers.contains_key(name) && !marks.contains(name))
-        .map(|name| format!("the component {}", short(name)));
+        .map(|column| cx.column_type(column))
+        .filter(|info| !info.is_registered())
+        .map(|info| format!("the component {}", info.name()));
     // Timers, tweens and the like go by a description instead of a type.
     let behaviours = cx.behaviours_added_explicitly(node).map(|name| match name.contains("::") {
         true => format!("the behaviour {}", short(name)),
         false => name.to_owned(),
     });
     let listeners = cx.listeners_added_explicitly(node).map(|name| format!("a listener for {}", short(name)));
-    let checks = cx.extension::<Checks>().into_iter().flat_map(|checks| &checks.0);
+    let velocity = place_3d(cx).is_some_and(|access| (access.is_moving)(cx, node)).then_some("the velocity");
     let noted = with_writing(|state| std::mem::take(&mut state.noted)).unwrap_or_default();
-    let others = checks.filter_map(|check| check(cx, node)).chain(noted).map(str::to_owned);
+    let others = velocity.into_iter().chain(noted).map(str::to_owned);
 
     let mut all = Vec::<LeftOut>::new();
     for what in components.chain(behaviours).chain(listeners).chain(others) {

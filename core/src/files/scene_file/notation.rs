@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::error::{Error, Result};
 use crate::files::text_file::TextError;
 use crate::files::text_file::ron_options;
+use crate::world::registry::Defaults;
 
 /// Reads part of a text, and gives a fault its place in the whole.
 pub(super) fn parse_part<T: DeserializeOwned>(text: &str, part: Range<usize>) -> Result<T, TextError> {
@@ -37,13 +38,17 @@ pub(super) fn read_component<T: DeserializeOwned>(text: &str, part: Range<usize>
     if has_brackets::<T>() { parse_part(text, body) } else { parse_part(text, body).map(|(value,)| value) }
 }
 
-/// Writes a component on one line, without the fields that it would have anyway.
-pub(super) fn write_component<T: Serialize + DeserializeOwned>(name: &str, value: &T) -> Result<String> {
+/// Writes a component on one line.
+pub(super) fn write_component<T: Serialize + DeserializeOwned>(
+    name: &str,
+    value: &T,
+    defaults: Defaults,
+) -> Result<String> {
     let full = write_inline(value)?;
     if !has_brackets::<T>() {
         return Ok(format!("{name}({full})"));
     }
-    let body = without_defaults::<T>(&full).unwrap_or(full);
+    let body = (defaults == Defaults::Omit).then(|| without_defaults::<T>(&full)).flatten().unwrap_or(full);
     Ok(if body == "()" { name.to_owned() } else { format!("{name}{body}") })
 }
 
@@ -75,7 +80,15 @@ pub fn parse_ron_over<T: Serialize + DeserializeOwned>(text: &str, bases: &[(&st
     ron_options().from_str(&join(merged)).map_err(Error::other)
 }
 
-fn join<'a>(fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+/// The fields of a component as it was written. One that is no struct with named fields has one with an empty name.
+pub(super) fn fields_of(component: &str) -> Vec<(&str, &str)> {
+    let body = &component[name_of(component).len()..];
+    let unnamed =
+        |_| body.get(1..body.len().saturating_sub(1)).map(|value| ("", value)).into_iter().collect();
+    ron::from_str(body).map_or_else(unnamed, |Fields(fields)| fields)
+}
+
+pub(super) fn join<'a>(fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let fields: Vec<_> = fields.into_iter().map(|(name, value)| format!("{name}: {value}")).collect();
     format!("({})", fields.join(", "))
 }

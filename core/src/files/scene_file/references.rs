@@ -1,6 +1,7 @@
 //! How a component names nodes, canvases, assets and images in a scene file.
 //!
 //! serde gives a value no context, so the file that is being read or written is kept with the thread meanwhile.
+//! Values that stay in their world, as in a dump, name nodes and canvases by their ids instead.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -15,7 +16,8 @@ use super::file::Outline;
 use super::syntax::{HOST, SCREEN};
 use crate::draw::image::Image;
 use crate::files::asset::{Asset, Assets, Handle};
-use crate::world::ids::{CanvasId, NodeId};
+use crate::world::context::Context;
+use crate::world::ids::{CanvasId, Id, NodeId};
 
 /// An asset that a file names.
 pub(super) struct Dependency {
@@ -73,7 +75,14 @@ impl Writing {
     }
 }
 
+/// For values that are written and read again within one world.
+struct Live {
+    assets: Assets,
+    images: Vec<Image>,
+}
+
 thread_local! {
+    static LIVE: RefCell<Option<Live>> = const { RefCell::new(None) };
     static READING: RefCell<Option<Reading>> = const { RefCell::new(None) };
     static WRITING: RefCell<Option<Writing>> = const { RefCell::new(None) };
 }
@@ -81,7 +90,7 @@ thread_local! {
 type Slot<S> = &'static std::thread::LocalKey<RefCell<Option<S>>>;
 
 /// Runs `work` with `state` in its slot, and takes it out again, also after a panic.
-fn lend<S, R>(slot: Slot<S>, state: S, work: impl FnOnce() -> R) -> (S, R) {
+fn with_state<S, R>(slot: Slot<S>, state: S, work: impl FnOnce() -> R) -> (S, R) {
     let outer = slot.replace(Some(state));
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
     let state = slot.replace(outer).expect("nothing else takes the state out");
@@ -89,11 +98,27 @@ fn lend<S, R>(slot: Slot<S>, state: S, work: impl FnOnce() -> R) -> (S, R) {
 }
 
 pub(super) fn while_reading<R>(state: Reading, work: impl FnOnce() -> R) -> (Reading, R) {
-    lend(&READING, state, work)
+    with_state(&READING, state, work)
 }
 
 pub(super) fn while_writing<R>(state: Writing, work: impl FnOnce() -> R) -> (Writing, R) {
-    lend(&WRITING, state, work)
+    with_state(&WRITING, state, work)
+}
+
+/// Runs `work`, in which ids, handles and images are serialised as they are in this world.
+pub(crate) fn with_live_ids<R>(cx: &Context, work: impl FnOnce() -> R) -> R {
+    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new() }, work).1
+}
+
+fn write_id(id: impl Id) -> String {
+    format!("{}v{}", id.bits() as u32, id.bits() >> 32)
+}
+
+fn read_id<I: Id>(text: &str) -> Option<I> {
+    let (index, generation) = text.split_once('v')?;
+    Some(I::from_bits(
+        u64::from(generation.parse::<u32>().ok()?) << 32 | u64::from(index.parse::<u32>().ok()?),
+    ))
 }
 
 pub(super) fn with_writing<R>(work: impl FnOnce(&mut Writing) -> R) -> Option<R> {
@@ -109,17 +134,23 @@ const OUTSIDE: &str = "nodes, canvases, images and assets can be named only in a
 
 fn read<'de, D: Deserializer<'de>, T>(
     deserializer: D,
+    live: impl FnOnce(&Live, &str) -> Option<T>,
     resolve: impl FnOnce(&mut Reading, &str) -> Result<T, String>,
 ) -> Result<T, D::Error> {
     let text = String::deserialize(deserializer)?;
+    if let Some(found) = LIVE.with_borrow(|state| state.as_ref().map(|state| live(state, &text))) {
+        return found.ok_or_else(|| de::Error::custom(format!("{text:?} names nothing in this world")));
+    }
     READING.with_borrow_mut(|state| resolve(state.as_mut().ok_or(OUTSIDE)?, &text)).map_err(de::Error::custom)
 }
 
 fn write<S: Serializer>(
     serializer: S,
+    live: impl FnOnce(&mut Live) -> String,
     name: impl FnOnce(&mut Writing) -> Result<String, String>,
 ) -> Result<S::Ok, S::Error> {
-    with_writing(name)
+    LIVE.with_borrow_mut(|state| state.as_mut().map(live).map(Ok))
+        .or_else(|| with_writing(name))
         .unwrap_or_else(|| Err(OUTSIDE.to_owned()))
         .map_err(ser::Error::custom)?
         .serialize(serializer)
@@ -128,48 +159,60 @@ fn write<S: Serializer>(
 /// In a scene file: the `id` or `name` of one of its nodes, or `""` for none.
 impl<'de> Deserialize<'de> for NodeId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read(deserializer, |state, label| match state.file.labels.get(label) {
-            _ if label.is_empty() => Ok(Self::default()),
-            Some(&Some(index)) => Ok(state.nodes.get(index).copied().unwrap_or_default()),
-            Some(None) => {
-                Err(format!("several nodes are named {label:?}; give the one that is meant an `id`"))
-            }
-            None => Err(format!("no node of this file has the name or id {label:?}")),
-        })
+        read(
+            deserializer,
+            |_, id| read_id(id),
+            |state, label| match state.file.labels.get(label) {
+                _ if label.is_empty() => Ok(Self::default()),
+                Some(&Some(index)) => Ok(state.nodes.get(index).copied().unwrap_or_default()),
+                Some(None) => {
+                    Err(format!("several nodes are named {label:?}; give the one that is meant an `id`"))
+                }
+                None => Err(format!("no node of this file has the name or id {label:?}")),
+            },
+        )
     }
 }
 
 impl Serialize for NodeId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write(serializer, |state| {
-            let Some((label, is_used)) = state.labels.get_mut(self) else {
-                state.unwritten.push(*self);
-                return Ok(String::new());
-            };
-            *is_used = true;
-            Ok(label.clone())
-        })
+        write(
+            serializer,
+            |_| write_id(*self),
+            |state| {
+                let Some((label, is_used)) = state.labels.get_mut(self) else {
+                    state.unwritten.push(*self);
+                    return Ok(String::new());
+                };
+                *is_used = true;
+                Ok(label.clone())
+            },
+        )
     }
 }
 
 /// In a scene file: the `id` of one of its canvases, `"screen"`, `"host"`, or `""` for none.
 impl<'de> Deserialize<'de> for CanvasId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read(deserializer, |state, id| {
-            if id.is_empty() {
-                return Ok(Self::default());
-            }
-            let mut ids = state.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN, HOST]);
-            let index =
-                ids.position(|other| other == id).ok_or_else(|| format!("there is no canvas {id:?}"))?;
-            Ok(state.canvases.get(index).copied().unwrap_or_default())
-        })
+        read(
+            deserializer,
+            |_, id| read_id(id),
+            |state, id| {
+                if id.is_empty() {
+                    return Ok(Self::default());
+                }
+                let mut ids = state.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN, HOST]);
+                let index =
+                    ids.position(|other| other == id).ok_or_else(|| format!("there is no canvas {id:?}"))?;
+                Ok(state.canvases.get(index).copied().unwrap_or_default())
+            },
+        )
     }
 }
 
 impl Serialize for CanvasId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write(serializer, |state| Ok(state.canvas_id(*self)))
+        write(serializer, |_| write_id(*self), |state| Ok(state.canvas_id(*self)))
     }
 }
 
@@ -184,20 +227,27 @@ impl Reading {
 /// In a scene file: a path, from the file's own folder.
 impl<'de, T: Asset> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read(deserializer, |state, path| Ok(state.request(path)))
+        read(
+            deserializer,
+            |live, path| Some(live.assets.request(Path::new(path))),
+            |state, path| Ok(state.request(path)),
+        )
     }
 }
 
 impl<T> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write(serializer, |state| state.path(self.path()))
+        write(serializer, |_| self.path().to_string_lossy().into_owned(), |state| state.path(self.path()))
     }
 }
 
 /// In a scene file: a path from the file's own folder, or `#` and the name of one of its `images`.
 impl<'de> Deserialize<'de> for Image {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read(deserializer, |state, path| {
+        let live = |live: &Live, id: &str| {
+            live.images.get(id.strip_prefix("#image-")?.parse::<usize>().ok()?).cloned()
+        };
+        read(deserializer, live, |state, path| {
             if let Some(id) = path.strip_prefix('#') {
                 return state.file.images.get(id).cloned().ok_or_else(|| format!("there is no image {id:?}"));
             }
@@ -212,7 +262,11 @@ impl<'de> Deserialize<'de> for Image {
 
 impl Serialize for Image {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write(serializer, |state| match state.loaded_images.get(self) {
+        let live = |live: &mut Live| {
+            live.images.push(self.clone());
+            format!("#image-{}", live.images.len() - 1)
+        };
+        write(serializer, live, |state| match state.loaded_images.get(self) {
             Some(path) => {
                 state.path(path).map(|path| if path.starts_with('#') { format!("./{path}") } else { path })
             }

@@ -11,10 +11,11 @@ use crate::world::ids::NodeId;
 
 #[derive(Default)]
 struct ReplayCheck(Option<Box<dyn Fn() -> bool>>);
+crate::resource!(ReplayCheck, HostLink);
 
 /// Has nothing written while `is_replaying`, or a rewind would put an old level over a newer one.
 pub fn set_replay_check(cx: &mut Context, is_replaying: impl Fn() -> bool + 'static) {
-    cx.extension_mut::<ReplayCheck>().0 = Some(Box::new(is_replaying));
+    cx.resource_mut::<ReplayCheck>().0 = Some(Box::new(is_replaying));
 }
 
 impl Context {
@@ -33,7 +34,7 @@ impl Context {
         path.file_name().ok_or(refusal("must end in a file's name"))?;
         let file = self.asset_on_disk(path).ok_or(refusal("must not be that of an embedded asset"))?;
         let export = self.export_scene(nodes, path)?;
-        let check = self.extension::<ReplayCheck>().and_then(|check| check.0.as_ref());
+        let check = self.resource::<ReplayCheck>().and_then(|check| check.0.as_ref());
         if !check.is_some_and(|is_replaying| is_replaying()) {
             replace_file(&file, |file| file.write_all(export.text.as_bytes())).map_err(|why| {
                 io::Error::new(why.kind(), format!("cannot write {}: {why}", file.display()))

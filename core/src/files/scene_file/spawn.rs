@@ -4,16 +4,16 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::builtin::registry;
 use super::file::{INCLUDES, NODES, NodeOutline, Outline, Place, SceneFile};
 use super::references::{Dependency, Reading, dependency_count, while_reading};
-use super::registry::{Attach, Registry};
+use super::register::{place_3d, read_named};
 use crate::error::{Error, Result};
 use crate::files::asset::{Asset, AssetError, AssetFile, Handle};
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId};
 use crate::world::nodes::hierarchy::Unsaved;
+use crate::world::registry::Attach;
 
 /// How often a file is read again for an image that a component must have at once.
 const ROUNDS: usize = 256;
@@ -29,18 +29,23 @@ struct Spawning {
     /// How many nodes the world had before the outermost.
     nodes_before: usize,
 }
+crate::resource!(Spawning, Cache);
 
 /// Keeps the assets that a node's components were made from, so that they stay loaded and follow their files.
 struct Uses {
     _handles: Vec<Rc<dyn Any>>,
 }
 
-impl Component for Uses {}
+impl Component for Uses {
+    const IS_PRIVATE: bool = true;
+}
 
 /// On each top node of a spawned file. Its canvases go with the last of them.
 struct SharesCanvases(Rc<Vec<CanvasId>>);
 
 impl Component for SharesCanvases {
+    const IS_PRIVATE: bool = true;
+
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         let share = std::mem::take(&mut cx.get_mut_quietly::<Self>(node)?.0);
         Rc::into_inner(share).into_iter().flatten().for_each(|canvas| _ = cx.remove_canvas(canvas));
@@ -51,7 +56,9 @@ impl Component for SharesCanvases {
 /// The children that a node's scene file made.
 struct Shown(Vec<NodeId>);
 
-impl Component for Shown {}
+impl Component for Shown {
+    const IS_PRIVATE: bool = true;
+}
 
 /// One node's components, each with where it is written, and how many of the dependencies are the node's.
 type NodeParts = (Vec<(usize, Attach)>, usize);
@@ -94,23 +101,23 @@ fn try_components(
         dependencies: Vec::new(),
         is_incomplete: false,
     };
-    let registry = registry(cx);
     let read_node = |node: &NodeOutline| {
-        if matches!(node.place, Some(Place::Solid(_))) && registry.place_3d.is_none() {
+        if matches!(node.place, Some(Place::Solid(_))) && place_3d(cx).is_none() {
             return Err(file.fault(node.offset, "this is a 3D node, and the world has no 3D layer"));
         }
         let before = dependency_count();
-        let read = |part: &std::ops::Range<usize>| Ok((part.start, registry.read(&file.text, part.clone())?));
+        let read =
+            |part: &std::ops::Range<usize>| Ok((part.start, read_named(cx, &file.text, part.clone())?));
         Ok((node.components.iter().map(read).collect::<Result<_>>()?, dependency_count() - before))
     };
     while_reading(state, || file.nodes.iter().map(read_node).collect())
 }
 
 /// What a node's outline says of it, apart from its labels and its canvas.
-fn apply_settings(cx: &mut Context, registry: &Registry, node: NodeId, outline: &NodeOutline) -> Result {
-    match (outline.place, registry.place_3d) {
+fn apply_settings(cx: &mut Context, node: NodeId, outline: &NodeOutline) -> Result {
+    match (outline.place, place_3d(cx)) {
         (Some(Place::Flat(transform)), _) => cx.set_transform(node, transform)?,
-        (Some(Place::Solid(place)), Some((_, set))) => set(cx, node, place)?,
+        (Some(Place::Solid(place)), Some(access)) => (access.set)(cx, node, place)?,
         _ => {}
     }
     outline.size.map_or(Ok(()), |size| cx.set_size(node, size))?;
@@ -139,13 +146,11 @@ impl Made {
             cx.set_background(id, canvas.background)?;
         }
         let canvases: Vec<_> = self.canvases.iter().copied().chain([cx.screen(), host]).collect();
-        let registry = registry(cx);
         // Every node is in its place before any component looks for another.
         for outline in &file.nodes {
             let named = outline.canvas.map(|canvas| canvases[canvas]);
             let canvas = named.or(given.filter(|_| outline.parent.is_none()));
-            self.add_node(cx, &registry, outline, canvas)
-                .map_err(|error| file.fault(outline.offset, error))?;
+            self.add_node(cx, outline, canvas).map_err(|error| file.fault(outline.offset, error))?;
         }
         let (state, parts) = read_components(cx, file, (&self.nodes, &canvases), true)?;
         let mut handles = state.dependencies.into_iter().map(|dependency| dependency.handle);
@@ -161,32 +166,25 @@ impl Made {
                 children.into_iter().for_each(|child| _ = cx.raise(child));
             }
             // Again, so that they win over the components' defaults.
-            apply_settings(cx, &registry, node, outline)
-                .map_err(|error| file.fault(outline.offset, error))?;
+            apply_settings(cx, node, outline).map_err(|error| file.fault(outline.offset, error))?;
             let uses = (uses > 0).then(|| Uses { _handles: handles.by_ref().take(uses).collect() });
-            cx.deriving(true, |cx| cx.insert(node, uses))?;
+            cx.insert(node, uses)?;
         }
         Ok(())
     }
 
-    fn add_node(
-        &mut self,
-        cx: &mut Context,
-        registry: &Registry,
-        outline: &NodeOutline,
-        canvas: Option<CanvasId>,
-    ) -> Result {
+    fn add_node(&mut self, cx: &mut Context, outline: &NodeOutline, canvas: Option<CanvasId>) -> Result {
         let parent = outline.parent.map(|parent| self.nodes[parent]);
         let node = cx.create_node(parent, canvas)?;
         self.nodes.push(node);
         outline.name.iter().try_for_each(|name| cx.set_name(node, name))?;
         outline.tags.iter().try_for_each(|tag| cx.add_tag(node, tag))?;
-        apply_settings(cx, registry, node, outline).and_then(|()| check_budget(cx))
+        apply_settings(cx, node, outline).and_then(|()| check_budget(cx))
     }
 }
 
 fn check_budget(cx: &Context) -> Result {
-    if cx.extension().is_some_and(|spawning: &Spawning| cx.tree.len() > spawning.nodes_before + NODES) {
+    if cx.resource().is_some_and(|spawning: &Spawning| cx.tree.len() > spawning.nodes_before + NODES) {
         return Err(Error::Limit { what: "the number of nodes that a scene file makes", limit: NODES });
     }
     Ok(())
@@ -208,7 +206,7 @@ impl Context {
 
     fn spawn_file(&mut self, file: &SceneFile, canvas: Option<CanvasId>) -> Result<Vec<NodeId>> {
         let (file, count) = (&file.0, self.tree.len());
-        let spawning = self.extension_mut::<Spawning>();
+        let spawning = self.resource_mut::<Spawning>();
         if spawning.files.iter().any(|outer| Arc::ptr_eq(outer, file)) {
             return Err(Error::other(format!("{} includes itself", file.path.display())));
         }
@@ -219,7 +217,7 @@ impl Context {
         spawning.files.push(Arc::clone(file));
         let mut made = Made::default();
         let result = self.guarded(self.scope, |cx| made.build(cx, file, canvas));
-        self.extension_mut::<Spawning>().files.pop();
+        self.resource_mut::<Spawning>().files.pop();
         let top = file.nodes.iter().zip(made.nodes).filter(|(outline, _)| outline.parent.is_none());
         let top: Vec<_> = top.map(|(_, node)| node).collect();
         if result.is_err() || top.is_empty() {
@@ -228,7 +226,7 @@ impl Context {
         } else if !made.canvases.is_empty() {
             let canvases = Rc::new(made.canvases);
             for &node in &top {
-                _ = self.deriving(true, |cx| cx.insert(node, SharesCanvases(Rc::clone(&canvases))));
+                _ = self.insert(node, SharesCanvases(Rc::clone(&canvases)));
             }
         }
         let is_file = !file.path.as_os_str().is_empty();
@@ -264,6 +262,6 @@ impl Asset for SceneFile {
         for old in cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0) {
             cx.discard(old);
         }
-        cx.deriving(true, |cx| cx.insert(node, Shown(new)))
+        cx.insert(node, Shown(new))
     }
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 use glam::{Quat, Vec2, Vec3};
 use serde::Serialize;
 
-use super::builtin::registry;
 use super::file::{HeldInactive, NESTING, NODES, VERSION};
 use super::left_out::{LeftOut, left_out_of};
 use super::notation::{write_component, write_inline};
 use super::references::{Writing, while_writing, with_writing};
-use super::registry::Registry;
+use super::register::place_3d;
 use super::syntax::HOST;
 use crate::draw::color::Color;
 use crate::draw::image::Image;
@@ -20,11 +19,11 @@ use crate::error::{Error, Result};
 use crate::files::data_uri::png_data_uri;
 use crate::files::text_file::TEXT_BYTES;
 use crate::math::transform::Transform;
-use crate::plumbing::component_names;
 use crate::world::camera::Camera;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId};
 use crate::world::nodes::hierarchy::Unsaved;
+use crate::world::registry::{Defaults, component_types};
 use crate::world::store::node::flag;
 
 /// The text of a [`SceneFile`](crate::SceneFile), and what it lacks. See [`Context::export_scene`].
@@ -102,17 +101,20 @@ fn labels(cx: &Context, nodes: &[(NodeId, usize)]) -> HashMap<NodeId, (String, b
     nodes.iter().map(|&(node, _)| (node, (label(node), false))).collect()
 }
 
-fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Result<Entry> {
+fn describe(cx: &Context, node: NodeId, depth: usize) -> Result<Entry> {
     let (entry, mut fields, mut components) = (cx.entry(node)?, Fields::default(), Vec::new());
     fields.add("name", cx.name(node))?;
     fields.add_unless("tags", cx.tags(node).collect(), Vec::new())?;
     let flat = cx.transform(node)?;
-    if let Some((position, rotation, scale)) = registry.place_3d.and_then(|(read, _)| read(cx, node)) {
+    if let Some((position, rotation, scale)) = place_3d(cx).and_then(|access| (access.get)(cx, node)) {
         fields.add("position", Some(position))?;
         fields.add_unless("rotation", rotation, Quat::IDENTITY)?;
         fields.add_unless("scale", scale, Vec3::ONE)?;
-        components
-            .extend((flat != Transform::IDENTITY).then(|| write_component("Transform", &flat)).transpose()?);
+        components.extend(
+            (flat != Transform::IDENTITY)
+                .then(|| write_component("Transform", &flat, Defaults::Omit))
+                .transpose()?,
+        );
     } else {
         fields.add_unless("position", flat.position, Vec2::ZERO)?;
         fields.add_unless("rotation", flat.rotation, 0.0)?;
@@ -127,8 +129,8 @@ fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Re
     fields.add("mask", entry.has(flag::OWN_MASK).then_some(entry.mask))?;
     fields.add_unless("active", cx.is_self_active(node) || cx.has::<HeldInactive>(node), true)?;
     fields.add_unless("visible", cx.is_self_visible(node), true)?;
-    for (name, write) in component_names(cx, node).filter_map(|kind| registry.writers.get(kind)) {
-        let text = write(cx, node, name);
+    for (name, write) in component_types(cx, node).filter_map(|info| Some((info.name(), info.write?))) {
+        let text = write(cx, node, name, Defaults::Omit);
         let unwritten = with_writing(|state| std::mem::take(&mut state.unwritten)).unwrap_or_default();
         let text = match unwritten.into_iter().find(|&other| cx.is_alive(other)) {
             Some(other) => {
@@ -140,7 +142,7 @@ fn describe(cx: &Context, registry: &Registry, node: NodeId, depth: usize) -> Re
             text.map_err(|why| Error::other(format!("cannot write {name} of {}: {why}", call(cx, node))))?,
         );
     }
-    Ok(Entry { node, depth, fields, components, left_out: left_out_of(cx, registry, node) })
+    Ok(Entry { node, depth, fields, components, left_out: left_out_of(cx, node) })
 }
 
 /// Says which canvas each node is on, once it is known which ones the components show.
@@ -226,7 +228,7 @@ impl Context {
         nodes: impl IntoIterator<Item = NodeId>,
         path: impl AsRef<Path>,
     ) -> Result<SceneExport> {
-        let (nodes, registry) = (gather(self, nodes.into_iter().collect())?, registry(self));
+        let nodes = gather(self, nodes.into_iter().collect())?;
         let loaded = self.assets().all::<Image>().into_iter();
         let state = Writing {
             assets: self.assets().clone(),
@@ -241,7 +243,7 @@ impl Context {
                 .collect(),
             images: HashMap::new(),
         };
-        let describe = |&(node, depth)| describe(self, &registry, node, depth);
+        let describe = |&(node, depth)| describe(self, node, depth);
         let (mut state, entries) =
             while_writing(state, || nodes.iter().map(describe).collect::<Result<Vec<_>>>());
         let mut entries = entries?;

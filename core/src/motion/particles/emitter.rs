@@ -14,7 +14,8 @@ use crate::draw::picture::ImageLook;
 use crate::error::{Result, require_finite};
 use crate::math::rect::Rect;
 use crate::math::transform::try_invert;
-use crate::schedule::passes::{Phase, add_pass};
+use crate::schedule::step_table::set_step;
+use crate::schedule::steps::Step;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
@@ -150,8 +151,8 @@ impl Component for Emitter {
     }
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        add_pass(cx, Phase::Late, "particles", step_all);
-        add_pass(cx, Phase::Transforms, "particles", repaint_moved);
+        set_step(cx, Step::Particles, step_all);
+        set_step(cx, Step::SyncEmitters, repaint_moved);
         let random = cx.random().fork();
         cx.get_mut_quietly::<Self>(node).map(|this| this.system.seed(random))
     }
@@ -169,14 +170,14 @@ impl Component for Emitter {
         let system = &mut cx.get_mut_quietly::<Self>(node)?.system;
         system.throw_bursts(map);
         if system.is_busy() {
-            cx.extension_mut::<Busy>().0.entry(node).or_insert(Affine2::IDENTITY);
+            cx.resource_mut::<Busy>().0.entry(node).or_insert(Affine2::IDENTITY);
             cx.wake_stage(cx.stage());
         }
         finish_if_done(cx, node).map(drop)
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.extension_mut::<Busy>().0.remove(&node);
+        cx.resource_mut::<Busy>().0.remove(&node);
         Ok(())
     }
 
@@ -202,14 +203,16 @@ impl Component for Emitter {
 /// The emitters that have particles or a stream, each with the world transform that it was last painted for.
 #[derive(Default)]
 struct Busy(BTreeMap<NodeId, Affine2>);
+crate::resource!(Busy, Cache);
 
 /// Held weakly, so that its texture goes with the last emitter.
 #[derive(Default)]
 struct SoftDot(Option<WeakImage>);
+crate::resource!(SoftDot, Cache);
 
 fn soft_dot(cx: &mut Context) -> Result<Image> {
     const SIDE: u32 = 64;
-    let SoftDot(known) = cx.extension_mut();
+    let SoftDot(known) = cx.resource_mut();
     if let Some(image) = known.as_ref().and_then(WeakImage::upgrade) {
         return Ok(image);
     }
@@ -239,9 +242,9 @@ fn finish_if_done(cx: &mut Context, node: NodeId) -> Result<bool> {
 
 /// Keeps the busy emitters for which `visit` gives true.
 fn retain_busy(cx: &mut Context, mut visit: impl FnMut(&mut Context, NodeId, &mut Affine2) -> Result<bool>) {
-    let mut busy = std::mem::take(&mut cx.extension_mut::<Busy>().0);
+    let mut busy = std::mem::take(&mut cx.resource_mut::<Busy>().0);
     busy.retain(|&node, painted_for| visit(cx, node, painted_for).unwrap_or(false));
-    cx.extension_mut::<Busy>().0 = busy;
+    cx.resource_mut::<Busy>().0 = busy;
 }
 
 fn step_all(cx: &mut Context) {
@@ -274,7 +277,7 @@ fn repaint_moved(cx: &mut Context) {
 
 /// The nodes that draw only particles that stay behind. Drawing them between ticks would make those shake.
 pub(crate) fn trails(cx: &Context) -> impl Iterator<Item = Slot> {
-    let busy = cx.extension::<Busy>().into_iter().flat_map(|busy| busy.0.keys().copied());
+    let busy = cx.resource::<Busy>().into_iter().flat_map(|busy| busy.0.keys().copied());
     let staying =
         busy.filter(|&node| cx.get::<Emitter>(node).is_ok_and(|emitter| !emitter.system.is_local()));
     staying.map(Slot::of).filter(|&slot| {

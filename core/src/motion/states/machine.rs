@@ -62,6 +62,8 @@ impl Machine {
 }
 
 impl Component for Machine {
+    const IS_PRIVATE: bool = true;
+
     // The first state is entered here rather than when attached, so that it finds its node and scene whole.
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         in_batch(cx, |cx| enter(cx, node));
@@ -111,12 +113,13 @@ struct Queue {
     is_in_batch: bool,
     batches: u64,
 }
+crate::resource!(Queue, State);
 
 pub(super) fn start(cx: &mut Context, node: NodeId, mut first: Level) -> Result {
     first.since = cx.scene_ticks(node)?;
     let driver = match cx.get::<Machine>(node) {
         Ok(&Machine { has_failed: true, driver, .. }) => {
-            cx.extension_mut::<Queue>().changes.retain(|(other, _)| *other != node);
+            cx.resource_mut::<Queue>().changes.retain(|(other, _)| *other != node);
             driver
         }
         Ok(_) => return request(cx, node, Change::Restart(first)),
@@ -125,7 +128,7 @@ pub(super) fn start(cx: &mut Context, node: NodeId, mut first: Level) -> Result 
     let (stack, previous) = (vec![first], Previous::None);
     let machine = Machine { stack, previous, planned_depth: 1, driver, has_failed: false, changes: (0, 0) };
     // Its driver stands for it among what a scene file leaves out.
-    cx.deriving(true, |cx| cx.insert(node, machine))
+    cx.insert(node, machine)
 }
 
 pub(super) fn request(cx: &mut Context, node: NodeId, change: Change) -> Result {
@@ -144,20 +147,20 @@ pub(super) fn request(cx: &mut Context, node: NodeId, change: Change) -> Result 
         (Change::Replace(_), depth) => depth,
         (Change::Restart(_), _) => 1,
     };
-    in_batch(cx, |cx| cx.extension_mut::<Queue>().changes.push_back((node, change)));
+    in_batch(cx, |cx| cx.resource_mut::<Queue>().changes.push_back((node, change)));
     Ok(())
 }
 
 /// Runs `work`, and then, unless this is inside a state's hook, the changes that are queued and those they cause.
 fn in_batch(cx: &mut Context, work: impl FnOnce(&mut Context)) {
-    let queue = cx.extension_mut::<Queue>();
+    let queue = cx.resource_mut::<Queue>();
     if std::mem::replace(&mut queue.is_in_batch, true) {
         return work(cx);
     }
     queue.batches += 1;
     let batch = queue.batches;
     work(cx);
-    while let Some((node, change)) = cx.extension_mut::<Queue>().changes.pop_front() {
+    while let Some((node, change)) = cx.resource_mut::<Queue>().changes.pop_front() {
         let Some(machine) = working(cx, node) else { continue };
         machine.changes = (batch, if machine.changes.0 == batch { machine.changes.1 + 1 } else { 1 });
         if machine.changes.1 <= limits::STATE_CHANGES {
@@ -168,7 +171,7 @@ fn in_batch(cx: &mut Context, work: impl FnOnce(&mut Context)) {
             cx.report(node, kind, "enter", Error::Limit { what, limit: limits::STATE_CHANGES });
         }
     }
-    cx.extension_mut::<Queue>().is_in_batch = false;
+    cx.resource_mut::<Queue>().is_in_batch = false;
 }
 
 /// The node's machine, unless it has failed or the node is gone.

@@ -6,7 +6,7 @@ use super::timeline::{BEFORE, FOREVER, Time, Tween};
 use crate::error::Result;
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::delay::Delay;
-use crate::schedule::events::Route;
+use crate::schedule::events::Recipients;
 use crate::world::bundle::Bundle;
 use crate::world::context::Context;
 use crate::world::ids::{BehaviourId, NodeId};
@@ -47,7 +47,7 @@ impl Player {
         let time = if is_over { self.tween.length } else { time };
         let result = self.tween.play(cx, std::mem::replace(&mut self.time, time), time);
         if (is_over || result.is_err()) && cx.stop_tween(TweenId(id)) && result.is_ok() {
-            cx.enqueue(Route::Bubble(node), TweenFinished { tween: TweenId(id), node });
+            cx.enqueue(Recipients::Bubble(node), TweenFinished { tween: TweenId(id), node });
         }
         result
     }

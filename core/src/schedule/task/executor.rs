@@ -11,11 +11,11 @@ use super::waits::Task;
 use crate::error::{Error, Result};
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::delay::Delay;
-use crate::schedule::passes::{Phase, add_pass};
+use crate::schedule::step_table::set_step;
+use crate::schedule::steps::Step;
 use crate::world::context::Context;
 use crate::world::ids::{BehaviourId, NodeId};
 
-/// The name under which tasks are reported.
 /// The name under which tasks are reported.
 pub const TASK: &str = "a task";
 
@@ -34,10 +34,11 @@ impl Behaviour for Running {
 /// An empty context that holds the world's place while a task has it.
 #[derive(Default)]
 struct Spare(Option<Box<Context>>);
+crate::resource!(Spare, Cache);
 
 impl Running {
     fn poll(&mut self, cx: &mut Context) -> Poll<Result> {
-        let spare = cx.extension_mut::<Spare>().0.take();
+        let spare = cx.resource_mut::<Spare>().0.take();
         let mut lent = spare.unwrap_or_else(|| Box::new(Context::empty(1, 1.0)));
         std::mem::swap(cx, &mut lent);
         self.link.world.replace(Some(lent));
@@ -46,7 +47,7 @@ impl Running {
         let polled = catch_unwind(AssertUnwindSafe(|| self.future.as_mut().poll(&mut waker)));
         let mut lent = self.link.world.take().expect("a task only borrows the world");
         std::mem::swap(cx, &mut lent);
-        cx.extension_mut::<Spare>().0 = Some(lent);
+        cx.resource_mut::<Spare>().0 = Some(lent);
         if self.link.steps.get() > STEPS {
             let what = "the number of steps that a task takes without waiting for a tick";
             return Poll::Ready(Err(Error::Limit { what, limit: STEPS }));
@@ -105,7 +106,7 @@ impl Context {
         F: Future<Output = Result> + 'static,
     {
         self.living_slot(node)?;
-        add_pass(self, Phase::Tasks, "tasks", run_tasks);
+        set_step(self, Step::Tasks, run_tasks);
         let link = Rc::new(Link::default());
         let future = Box::pin(body(Task::new(Rc::clone(&link), node)));
         self.add_named_behaviour(node, TASK, Box::new(Running { future, link }), None).map(TaskId)

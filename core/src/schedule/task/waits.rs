@@ -213,6 +213,8 @@ impl Task {
 struct Awaited(Vec<BehaviourId>);
 
 impl Component for Awaited {
+    const IS_PRIVATE: bool = true;
+
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         for task in cx.get::<Self>(node)?.0.clone() {
             cx.wake_behaviour(task);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::schedule::passes::Keep;
+use super::hierarchy::Keep;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};

@@ -1,9 +1,11 @@
 //! Parents and children, and the flags that pass between them.
 
+use std::any::TypeId;
+use std::rc::Rc;
+
 use crate::error::{Error, Result, require_finite};
 use crate::limits;
 use crate::math::transform::try_invert;
-use crate::schedule::passes::{Keep, Passes};
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId, Slot};
@@ -20,7 +22,35 @@ const TOO_DEEP: Error = Error::Limit { what: "the depth of the node tree", limit
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Unsaved;
 
-impl Component for Unsaved {}
+impl Component for Unsaved {
+    const IS_PRIVATE: bool = true;
+}
+
+/// What a node keeps when it is given another parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Its transform relative to its parent, so it jumps to the new one.
+    Local,
+    /// Its place in the world, so it stays where it is seen.
+    World,
+}
+
+type ReparentHook = Rc<dyn Fn(&mut Context, NodeId, Option<NodeId>, Keep)>;
+
+#[derive(Default)]
+struct ReparentHooks(Vec<(TypeId, ReparentHook)>);
+crate::resource!(ReparentHooks, Cache);
+
+/// Has `hook` called just before any node gets a new parent (`None` for the top level), once nothing can refuse that.
+/// Adding the same function again does nothing.
+pub fn on_reparent<F: Fn(&mut Context, NodeId, Option<NodeId>, Keep) + 'static>(cx: &mut Context, hook: F) {
+    const { assert!(size_of::<F>() == 0, "the hook is a function that captures nothing") };
+    let hooks = &mut cx.resource_mut::<ReparentHooks>().0;
+    if hooks.iter().all(|(function, _)| *function != TypeId::of::<F>()) {
+        hooks.push((TypeId::of::<F>(), Rc::new(hook)));
+    }
+}
 
 impl Context {
     /// Makes a bare node for the current scene.
@@ -145,8 +175,8 @@ impl Context {
     ) {
         let node = self.tree[slot].id;
         let new_parent = (!self.tree[parent].has(flag::ROOT)).then_some(self.tree[parent].id);
-        for index in 0..self.extension_mut::<Passes>().reparent_hooks.len() {
-            let (_, hook) = self.extension_mut::<Passes>().reparent_hooks[index];
+        for index in 0..self.resource_mut::<ReparentHooks>().0.len() {
+            let (_, hook) = self.resource_mut::<ReparentHooks>().0[index].clone();
             hook(self, node, new_parent, keep);
         }
         self.tree.unlink(slot);

@@ -43,7 +43,7 @@ impl Posture {
 mod tests {
     use glam::{Vec2, vec2};
 
-    use crate::plumbing::is_interpolating;
+    use crate::world::nodes::interpolation::is_interpolating;
     use crate::{Error, Interpolated, World};
 
     #[test]

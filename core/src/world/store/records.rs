@@ -64,5 +64,5 @@ pub(crate) struct StageRecord {
     pub has_quit: bool,
     /// Something asked for the next tick.
     pub awake: bool,
-    pub extensions: TypeMap,
+    pub resources: TypeMap,
 }

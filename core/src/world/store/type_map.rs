@@ -14,8 +14,16 @@ impl TypeMap {
     }
 
     #[inline]
-    pub fn get_or_default<T: Any + Default>(&mut self) -> &mut T {
-        let value = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+    pub fn get_or_insert_with<T: Any>(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let value = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(make()));
         value.downcast_mut().expect("values are keyed by their type")
+    }
+
+    pub fn take<T: Any>(&mut self) -> Option<Box<T>> {
+        self.0.remove(&TypeId::of::<T>())?.downcast().ok()
+    }
+
+    pub fn put<T: Any>(&mut self, value: Box<T>) {
+        self.0.insert(TypeId::of::<T>(), value);
     }
 }

@@ -1,8 +1,8 @@
 //! Asking for memory before it is needed. A large world is far larger than the cache, and without this its tick
 //! spends most of its time waiting.
 
-pub use viewfinder_core::internal::LOOK_AHEAD;
-use viewfinder_core::internal::prefetch;
+pub use viewfinder_core::internal::nodes::LOOK_AHEAD;
+use viewfinder_core::internal::nodes::prefetch;
 
 /// How many bytes ahead to ask, in a list that is gone through in order.
 const BEYOND: usize = 768;

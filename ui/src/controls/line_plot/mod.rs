@@ -250,7 +250,7 @@ impl Component for LinePlot {
 
 #[cfg(test)]
 mod tests {
-    use viewfinder_core::internal::FrameContents;
+    use viewfinder_core::internal::frame::FrameContents;
     use viewfinder_core::{Compositor, FrameRequest};
     use viewfinder_input::{InputEvent, Key};
 

@@ -2,7 +2,7 @@ use glam::Vec2;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use viewfinder_core::World;
-use viewfinder_core::internal::GlyphPixels;
+use viewfinder_core::internal::draw::GlyphPixels;
 
 use super::{STYLE, bitmap, bundled_world, ink};
 use crate::text::TextWidth::MaxContent;

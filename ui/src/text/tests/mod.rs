@@ -2,7 +2,7 @@ mod component;
 mod fonts;
 mod lines;
 
-use viewfinder_core::internal::{GlyphBitmap, GlyphPixels};
+use viewfinder_core::internal::draw::{GlyphBitmap, GlyphPixels};
 use viewfinder_core::{Color, World};
 
 use super::{TextContext, TextLayout, TextStyle};

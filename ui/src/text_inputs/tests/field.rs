@@ -1,5 +1,5 @@
 use glam::{Vec2, vec2};
-use viewfinder_core::internal::FrameContents;
+use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::{Camera, Compositor, FrameRequest, Result, Service};
 use viewfinder_input::InputEvent::{self, MouseDown, MouseMoved, MouseUp};
 use viewfinder_input::{Actions, Cursor, HostRequests, Input, Key, KeyDown, Modifiers, MouseButton, Press};

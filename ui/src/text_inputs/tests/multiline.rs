@@ -1,5 +1,5 @@
 use glam::{Vec2, vec2};
-use viewfinder_core::internal::FrameContents;
+use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest};
 use viewfinder_input::InputEvent::{self, MouseDown, MouseMoved, MouseUp, Touch, Wheel};
 use viewfinder_input::{Input, Key, MouseButton, TouchPhase};

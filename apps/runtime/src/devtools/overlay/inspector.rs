@@ -1,7 +1,8 @@
 //! The node tree, and the fields of the node that is selected in it.
 
 use glam::Vec2;
-use viewfinder_core::internal::{behaviour_names, component_names, stages};
+use viewfinder_core::extend::{component_types, stages};
+use viewfinder_core::internal::tools::behaviour_names;
 use viewfinder_core::{Context, NodeId, Result, Shape, Sprite};
 use viewfinder_input::{Input as _, Picking as _, Verdict};
 use viewfinder_ui::{
@@ -9,10 +10,12 @@ use viewfinder_ui::{
     ValueWidget,
 };
 
+use super::component_editor::ComponentEditor;
 use super::model::{Model, Order, order};
-use super::style::{label, short};
+use super::style::{follow, label};
 use crate::devtools::edit::{Property, pose};
 use crate::session::space::position_of;
+use viewfinder_core::internal::tools::short_type_name;
 
 const MOST_ROWS: usize = 50_000;
 
@@ -24,6 +27,7 @@ pub(super) struct Inspector {
     /// The node that the details were built for.
     shown: Option<Option<NodeId>>,
     fields: Vec<(Property, NodeId)>,
+    components: ComponentEditor,
 }
 
 /// The topmost node that a user would say is at a point, whether or not it can be clicked.
@@ -36,7 +40,7 @@ pub(super) fn node_at(app: &Context, point: Vec2) -> Option<NodeId> {
                 || app.has::<Sprite>(node)
                 || app.has::<Text>(node)
         }
-        false => component_names(app, node).any(|name| short(name) != "Group"),
+        false => component_types(app, node).any(|info| info.name() != "Group"),
     };
     let mut candidates = app.explain(point).candidates.into_iter();
     candidates
@@ -108,7 +112,14 @@ impl Inspector {
             .listen(|cx, branch: &BranchToggled| order(cx, Order::SetOpen(branch.index, branch.is_open)))
             .id();
         let details = cx.spawn(Layout::column().gap(5.0).padding([6.0, 2.0, 2.0, 2.0])).id();
-        Self { tree, details, rows: Vec::new(), shown: None, fields: Vec::new() }
+        Self {
+            tree,
+            details,
+            rows: Vec::new(),
+            shown: None,
+            fields: Vec::new(),
+            components: ComponentEditor::default(),
+        }
     }
 
     pub fn refresh(&mut self, cx: &mut Context, model: &Model, app: &mut Context) -> Result {
@@ -137,7 +148,7 @@ impl Inspector {
                 _ => follow::<NumberField>(cx, field, (value * 100.0).round() / 100.0 + 0.0)?,
             }
         }
-        Ok(())
+        self.components.refresh(cx, self.details, app, selected.unwrap_or_default())
     }
 
     fn build(&mut self, cx: &mut Context, app: &Context, selected: Option<NodeId>) -> Result {
@@ -154,7 +165,10 @@ impl Inspector {
             }
             Ok(())
         })?;
-        let parts: Vec<_> = component_names(app, node).chain(behaviour_names(app, node)).map(short).collect();
+        let parts: Vec<_> = component_types(app, node)
+            .map(|info| info.name())
+            .chain(behaviour_names(app, node).map(|it| short_type_name(it)))
+            .collect();
         let tags = app.tags(node).map(|tag| format!("#{tag}"));
         cx.spawn(Label::caption(
             parts.into_iter().map(str::to_owned).chain(tags).collect::<Vec<_>>().join(" · "),
@@ -194,15 +208,4 @@ impl Inspector {
         });
         row.map(drop)
     }
-}
-
-pub(super) fn follow<W: ValueWidget<Value: PartialEq>>(
-    cx: &mut Context,
-    widget: NodeId,
-    value: W::Value,
-) -> Result {
-    if cx.get::<W>(widget)?.value() != value {
-        cx.get_mut::<W>(widget)?.set_value(value);
-    }
-    Ok(())
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-use viewfinder_core::internal::Extensions;
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_ui::Shortcut;
 
@@ -30,7 +29,7 @@ pub(super) const OVERLAYS: [(ToolKey, &str); 4] = [
     (ToolKey::Repaints, "Repainted regions"),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Order {
     Key(ToolKey),
     Seek(u64),
@@ -42,14 +41,17 @@ pub(super) enum Order {
     Select(Option<usize>),
     SetOpen(usize, bool),
     Edit(Property, f64),
+    /// A registered component, its field and the new value.
+    SetField(String, String, String),
 }
 
 /// Of the tools' world.
 #[derive(Default)]
 pub(super) struct Orders(pub Vec<Order>);
+viewfinder_core::resource!(Orders, Cache);
 
 pub(super) fn order(cx: &mut Context, order: Order) -> Result {
-    cx.extension_mut::<Orders>().0.push(order);
+    cx.resource_mut::<Orders>().0.push(order);
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! The tools' colours, and how they write figures and names.
 
-use viewfinder_core::internal::component_names;
+use viewfinder_core::extend::component_types;
 use viewfinder_core::{Color, Component, Context, NodeId, Result};
+use viewfinder_ui::ValueWidget;
 use viewfinder_ui::{TextStyle, Theme, VerticalAlign};
 
 pub(super) const BLUE: Color = Color::hex(0x5B9CFF);
@@ -60,12 +61,25 @@ pub(super) fn bytes(bytes: u64) -> String {
 }
 
 /// A type's name without its path and parameters.
-pub(super) fn short(name: &str) -> &str {
-    name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(name)
-}
-
 /// A node's name, or else what it mainly is.
 pub(super) fn label(cx: &Context, node: NodeId) -> String {
-    let kind = || component_names(cx, node).map(short).min_by_key(|&kind| kind == "Layout").unwrap_or("Node");
+    let kind = || {
+        component_types(cx, node)
+            .map(|info| info.name())
+            .min_by_key(|&kind| kind == "Layout")
+            .unwrap_or("Node")
+    };
     cx.name(node).map_or_else(|| format!("‹{}›", kind()), str::to_owned)
+}
+
+/// Gives a widget a value, unless it has that one.
+pub(super) fn follow<W: ValueWidget<Value: PartialEq>>(
+    cx: &mut Context,
+    widget: NodeId,
+    value: W::Value,
+) -> Result {
+    if cx.get::<W>(widget)?.value() != value {
+        cx.get_mut::<W>(widget)?.set_value(value);
+    }
+    Ok(())
 }

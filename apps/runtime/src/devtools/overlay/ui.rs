@@ -1,6 +1,6 @@
 //! The tools' own world: the bar, the page that is open, and what floats over the app.
 
-use viewfinder_core::internal::{Thumbnail, set_thumbnails};
+use viewfinder_core::internal::tools::{Thumbnail, set_thumbnails};
 use viewfinder_core::{Color, Context, NodeId, Result, Shape, World};
 use viewfinder_input::Picking as _;
 use viewfinder_ui::{
@@ -9,11 +9,12 @@ use viewfinder_ui::{
 };
 
 use super::bar::Bar;
-use super::inspector::{Inspector, follow, node_at};
+use super::inspector::{Inspector, node_at};
 use super::marks::Marks;
 use super::model::{Model, OVERLAYS, Order, PAGES, order};
 use super::pages::{self, frame::History};
 use super::sheet::{Block, Sheet};
+use super::style::follow;
 use super::style::{RULE, WELL, show, theme};
 use crate::devtools::keys::ToolKey;
 use crate::devtools::requests::Drawing;

@@ -4,7 +4,7 @@ use std::io::Read as _;
 use std::path::{Path, PathBuf};
 
 use glam::Vec2;
-use viewfinder_core::internal::decode_text;
+use viewfinder_core::internal::files::decode_text;
 use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Stick, TouchPhase};
 
 use super::command::{Command, Script};

@@ -1,6 +1,8 @@
 //! Canvases and cameras, each with a live picture.
 
-use viewfinder_core::internal::{Thumbnail, all_canvases, all_placements, cameras, lens};
+use viewfinder_core::internal::cameras::{all_canvases, cameras, lens};
+use viewfinder_core::internal::nodes::all_placements;
+use viewfinder_core::internal::tools::Thumbnail;
 use viewfinder_core::{CanvasId, Color, Context, Image, Rect, Result};
 
 use crate::devtools::overlay::sheet::Block;

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use viewfinder_core::internal::{PassTimes, Phase};
+use viewfinder_core::extend::Step;
+use viewfinder_core::internal::tools::StepTimes;
 use viewfinder_core::{Color, CompositorStats, Context, Rect};
 
 use crate::devtools::overlay::sheet::{Block, Graph};
@@ -18,7 +19,7 @@ const PASSES: [(&str, &str, Color); 9] = [
     ("Move", "", AMBER),
     ("Collide", "", ORANGE),
     ("Turn", "and what follows", RED),
-    ("Layout", "and bindings", PINK),
+    ("Layout", "events, hooks, bindings", PINK),
     ("Settle", "transforms, picking, hover", CYAN),
     ("Compose", "paint and damage", VIOLET),
     ("Render", "record, submit, wait", BLUE),
@@ -41,20 +42,19 @@ pub struct History {
 
 impl History {
     /// Leaves out a frame that only the tools caused.
-    pub fn add(&mut self, app: &Context, times: PassTimes, stats: &CompositorStats, cost: FrameCost) {
+    pub fn add(&mut self, app: &Context, times: StepTimes, stats: &CompositorStats, cost: FrameCost) {
         let damage = if cost.is_drawn { &stats.damage[..] } else { &[] };
-        if damage.is_empty() && times.behaviours.is_zero() {
+        if damage.is_empty() && times.of(Step::Behaviours..=Step::Behaviours).is_zero() {
             return;
         }
-        let of = |phases: &[Phase]| phases.iter().map(|&phase| times.phases[phase as usize]).sum();
         let parts: [Duration; PASSES.len()] = [
-            of(&[Phase::Input, Phase::Tasks]),
-            times.behaviours,
-            of(&[Phase::Move]),
-            of(&[Phase::Collide]),
-            of(&[Phase::Turn, Phase::Late]),
-            of(&[Phase::Layout]),
-            of(&[Phase::Transforms, Phase::Index, Phase::Hover]),
+            times.of(Step::Actions..=Step::Tasks),
+            times.of(Step::Behaviours..=Step::Behaviours),
+            times.of(Step::Steering..=Step::AimFollowers),
+            times.of(Step::Collision..=Step::Collision),
+            times.of(Step::MoveFollowers..=Step::Transitions),
+            times.of(Step::Events..=Step::Focus),
+            times.of(Step::Transforms..=Step::DragPreviews),
             cost.composing,
             cost.rendering,
         ];

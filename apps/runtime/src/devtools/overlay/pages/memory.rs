@@ -1,11 +1,12 @@
 //! Assets, and the memory of the process and of the GPU.
 
-use viewfinder_core::internal::list_assets;
+use viewfinder_core::internal::assets::list_assets;
 
 use crate::devtools::overlay::sheet::Block;
-use crate::devtools::overlay::style::{AMBER, BLUE, CYAN, GREEN, VIOLET, bytes, count, short};
+use crate::devtools::overlay::style::{AMBER, BLUE, CYAN, GREEN, VIOLET, bytes, count};
 use crate::devtools::requests::Drawing;
 use crate::session::Session;
+use viewfinder_core::internal::tools::short_type_name;
 
 const MOST_ASSETS: usize = 200;
 
@@ -42,7 +43,7 @@ pub fn blocks(session: &Session, drawing: &Drawing<'_>) -> Vec<Block> {
             Some(_) => (format!("{} handles", asset.handles), GREEN),
             None => ("loading".into(), AMBER),
         };
-        Block::row(asset.path.display(), short(asset.kind), state).marked(color, 0.0)
+        Block::row(asset.path.display(), short_type_name(asset.kind), state).marked(color, 0.0)
     }));
     blocks
 }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use viewfinder_core::internal::{TASK, all_behaviours, component_counts, service_names, stages};
+use viewfinder_core::extend::stages;
+use viewfinder_core::internal::tools::{TASK, all_behaviours, component_counts, service_names};
 use viewfinder_core::{Color, World};
 
 use crate::devtools::overlay::sheet::Block;
-use crate::devtools::overlay::style::{AMBER, BLUE, GREEN, GREY, VIOLET, count, label, short};
+use crate::devtools::overlay::style::{AMBER, BLUE, GREEN, GREY, VIOLET, count, label};
+use viewfinder_core::internal::tools::short_type_name;
 
 const MOST_ROWS: usize = 40;
 
@@ -46,7 +48,9 @@ pub fn blocks(app: &mut World) -> Vec<Block> {
                 blocks.push(row.marked(if is_paused { AMBER } else { GREEN }, 0.0));
             }
             service_types.extend(service_names(app));
-            services.extend(service_names(app).into_iter().map(|name| Block::row(short(name), &place, "")));
+            services.extend(
+                service_names(app).into_iter().map(|name| Block::row(short_type_name(name), &place, "")),
+            );
             Ok(())
         });
     }
@@ -60,7 +64,7 @@ pub fn blocks(app: &mut World) -> Vec<Block> {
 
     let mut kinds = BTreeMap::<&str, [usize; 3]>::new();
     for behaviour in all_behaviours(app).filter(|it| it.name != TASK && !service_types.contains(&it.name)) {
-        let [all, awake, failed] = kinds.entry(short(behaviour.name)).or_default();
+        let [all, awake, failed] = kinds.entry(short_type_name(behaviour.name)).or_default();
         *all += 1;
         *awake += usize::from(behaviour.is_awake);
         *failed += usize::from(behaviour.has_failed);
@@ -74,7 +78,7 @@ pub fn blocks(app: &mut World) -> Vec<Block> {
     });
     ranking(&mut blocks, "Behaviours", VIOLET, behaviours.collect());
     let components =
-        component_counts(app).filter(|it| it.1 > 0).map(|(name, n)| (short(name), String::new(), n));
+        component_counts(app).filter(|it| it.1 > 0).map(|(info, n)| (info.name(), String::new(), n));
     ranking(&mut blocks, "Components", BLUE, components.collect());
     blocks
 }

@@ -7,9 +7,9 @@ const MOST_SUGGESTED: usize = 3;
 const MOST_CHARACTERS: usize = 80;
 
 /// A question that offers the nearest of `known`, if any is near.
-pub(crate) fn did_you_mean(wanted: &str, known: impl Iterator<Item = String>) -> Option<String> {
+pub fn did_you_mean(wanted: &str, known: impl Iterator<Item: AsRef<str>>) -> Option<String> {
     let wanted = letters(wanted)?;
-    let distinct: BTreeSet<_> = known.collect();
+    let distinct: BTreeSet<_> = known.map(|word| word.as_ref().to_owned()).collect();
     let near: BTreeSet<_> =
         distinct.iter().filter_map(|word| Some((nearness(&wanted, &letters(word)?)?, word))).collect();
     let quoted: Vec<_> = near.iter().take(MOST_SUGGESTED).map(|(_, word)| format!("{word:?}")).collect();
@@ -25,22 +25,7 @@ fn letters(word: &str) -> Option<Vec<char>> {
 fn nearness(a: &[char], b: &[char]) -> Option<usize> {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let is_part = short.len() >= 3 && long.windows(short.len()).any(|part| part == short);
-    Some(edits(a, b)).filter(|&edits| is_part || edits * 3 <= long.len())
-}
-
-/// How many letters must be added, dropped, changed or swapped with their neighbour.
-fn edits(a: &[char], b: &[char]) -> usize {
-    let mut table = vec![(0..=b.len()).collect::<Vec<_>>()];
-    for i in 0..a.len() {
-        let mut row = vec![i + 1];
-        for j in 0..b.len() {
-            let plain = (table[i][j] + usize::from(a[i] != b[j])).min(table[i][j + 1] + 1).min(row[j] + 1);
-            let is_swap = i > 0 && j > 0 && (a[i], a[i - 1]) == (b[j - 1], b[j]);
-            row.push(if is_swap { plain.min(table[i - 1][j - 1] + 1) } else { plain });
-        }
-        table.push(row);
-    }
-    table[a.len()][b.len()]
+    Some(strsim::generic_damerau_levenshtein(a, b)).filter(|&edits| is_part || edits * 3 <= long.len())
 }
 
 #[cfg(test)]

@@ -1,0 +1,62 @@
+//! Extending the engine from outside: the means by which Viewfinder's own crates add to a world.
+//!
+//! | To | Use |
+//! |---|---|
+//! | run at a set place in every tick or settle | [`add_step_after`] a [`Step`] |
+//! | keep data in the world or in each stage | a [`Resource`] |
+//! | learn which nodes changed | [`watch_changes`] and [`take_changes`]; [`component_revision`]; [`on_reparent`] |
+//! | draw | [`Component::paint`](crate::Component::paint) and [`Context::repaint`](crate::Context::repaint) |
+//! | answer a pick | `Collider` and `HitTest`, of the input crate |
+//! | read and set any registered component | [`component_types`], [`component_fields`] and [`set_component_field`] |
+//!
+//! This one counts the nodes that are left of the screen, at the cost of those that moved:
+//!
+//! ```
+//! use std::collections::BTreeSet;
+//!
+//! use viewfinder_core::extend::*;
+//! use viewfinder_core::*;
+//!
+//! #[derive(Default)]
+//! struct OffScreen {
+//!     list: Option<ChangeListId>,
+//!     slots: BTreeSet<Slot>,
+//! }
+//! resource!(OffScreen, Cache);
+//!
+//! fn count(cx: &mut Context) -> Result {
+//!     cx.with_resource(|cx, off: &mut OffScreen| {
+//!         let list = *off.list.get_or_insert_with(|| watch_changes(cx, Change::MOVED | Change::RESTACKED));
+//!         let mut changes = Vec::new();
+//!         take_changes(cx, list, &mut changes);
+//!         for (slot, _) in changes {
+//!             match placement(cx, slot) {
+//!                 Some(node) if node.world.translation.x < 0.0 => off.slots.insert(slot),
+//!                 _ => off.slots.remove(&slot),
+//!             };
+//!         }
+//!     });
+//!     Ok(())
+//! }
+//!
+//! let mut world = World::default();
+//! add_step_after(&mut world, Step::Transforms, count);
+//! let ship = world.spawn(()).at(10.0, 0.0).id();
+//! world.translate(ship, vec2(-20.0, 0.0))?;
+//! world.settle();
+//! assert_eq!(world.resource_mut::<OffScreen>().slots.len(), 1);
+//! # Ok::<(), Error>(())
+//! ```
+
+pub use crate::files::scene_file::fields::{Field, component_fields, copy_component, set_component_field};
+pub use crate::schedule::hooks::{is_running, is_ticking, keep_awake, report_fault, run_hook, settle_again};
+pub use crate::schedule::step_table::add_step_after;
+pub use crate::schedule::steps::Step;
+pub use crate::world::changes::{component_revision, has_changes, mark_changed, take_changes, watch_changes};
+pub use crate::world::ids::Slot;
+pub use crate::world::nodes::hierarchy::on_reparent;
+pub use crate::world::nodes::slots::{Placement, placement};
+pub use crate::world::registry::{Kind, TypeInfo, component_types, types};
+pub use crate::world::resource::Resource;
+pub use crate::world::stage::stages;
+pub use crate::world::store::change_lists::{Change, ChangeListId};

@@ -55,7 +55,7 @@ pub use keyboard::events::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, Stic
 pub use keyboard::focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
 pub use keyboard::key::{Key, Modifiers};
 pub use picking::area::Area;
-pub use picking::collider::Collider;
+pub use picking::collider::{Collider, HitTest};
 pub use picking::explain::{Candidate, Explanation, Verdict};
 pub use picking::hit::{Hit, HitPath};
 pub use picking::query::Picking;

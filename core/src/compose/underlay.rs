@@ -141,6 +141,14 @@ pub(super) fn underlay_of(cx: &Context, canvas: CanvasId) -> Option<&(Rc<dyn Und
     cx.resource::<Underlays>()?.by_canvas.get(&canvas)
 }
 
+/// Grows whenever a node, a canvas or an underlay changes, and so whenever something else may lie under a point.
+#[inline]
+pub fn picture_revision(cx: &Context) -> u64 {
+    cx.tree.change_lists.revision
+        + cx.canvas_revision
+        + cx.resource::<Underlays>().map_or(0, |all| all.revision)
+}
+
 #[cfg(test)]
 mod tests {
     use glam::{Mat4, Vec3};

@@ -159,9 +159,9 @@ impl Context {
                 continue;
             }
             self.update_places();
-            self.tree.change_lists.take_activity();
+            let revision = self.tree.change_lists.revision;
             self.run_steps(Step::LostFocus..=Step::DragPreviews);
-            let has_changed = self.tree.change_lists.take_activity() || self.tree.has_moved_nodes();
+            let has_changed = self.tree.change_lists.revision != revision || self.tree.has_moved_nodes();
             if !self.has_pending_hooks() && !self.unsettled && !has_changed {
                 return;
             }

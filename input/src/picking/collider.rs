@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::draw::{Silhouette, silhouette};
 use viewfinder_core::internal::errors::require_finite;
-use viewfinder_core::{Error, Path, Rect, Result, Shape};
+use viewfinder_core::{Context, Error, NodeId, Path, Rect, Result, Shape};
 
 use super::polygon::{distance_between_sides, distance_to_side, sides, winding};
 
@@ -22,6 +22,20 @@ enum Form {
     Rounded(f32),
     Circle,
     Outline(Box<Outline>),
+}
+
+/// Lets code of your own say where a node is hit, as for one node that draws many things.
+///
+/// The function is asked for each point, in the node's space, that its [`Collider`] holds; a node without one gets
+/// its whole box. Where it says no, the pointer goes on to what lies beneath. When its answers change without the
+/// node being painted again, call [`Context::repaint`]. Area queries go by the collider alone.
+#[derive(Clone, Copy, Debug)]
+pub struct HitTest(pub fn(&Context, NodeId, Vec2) -> bool);
+
+/// Whether a point in the space of a node of this size is on its collider, and passes its [`HitTest`].
+pub(super) fn is_hit(cx: &Context, node: NodeId, size: Vec2, point: Vec2) -> bool {
+    cx.get::<Collider>(node).is_ok_and(|collider| collider.contains(size, point))
+        && (!cx.has::<HitTest>(node) || cx.get(node).is_ok_and(|test: &HitTest| test.0(cx, node, point)))
 }
 
 /// Lines in the node's space, with what they enclose or only what lies near them.

@@ -9,7 +9,7 @@ use viewfinder_core::internal::cameras::{lens, try_invert};
 use viewfinder_core::internal::nodes::{all_placements, compare_stacking};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
-use super::collider::{Collider, rounded_box_contains};
+use super::collider::{Collider, is_hit, rounded_box_contains};
 use super::hit::{HitPath, Step};
 use super::hit_test::clips;
 use super::index::{to_local, underlay};
@@ -223,7 +223,7 @@ impl Search<'_> {
             );
         }
         let miss = match cx.get::<Collider>(node) {
-            Ok(collider) => (!collider.contains(placed.size, local)).then_some(Verdict::OutsideCollider),
+            Ok(_) => (!is_hit(cx, node, placed.size, local)).then_some(Verdict::OutsideCollider),
             Err(_) if lens.is_some() => return,
             Err(_) => Some(Verdict::NoCollider),
         };

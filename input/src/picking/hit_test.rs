@@ -5,7 +5,7 @@ use viewfinder_core::extend::{Placement, Slot, placement};
 use viewfinder_core::{CanvasId, Context, Group, Mask, NodeId};
 
 use super::canvas_index::CanvasIndex;
-use super::collider::{Collider, rounded_box_contains};
+use super::collider::{is_hit, rounded_box_contains};
 use super::index::{PickIndex, Portal, to_local};
 use super::record::{Form, Homes};
 use super::underlay::UnderlayPicker;
@@ -102,8 +102,7 @@ impl<'a> Sight<'a> {
             });
         }
         let portal = self.index.portal(slot).filter(|_| placed.is_camera);
-        let is_hit = portal.is_none_or(|portal| portal.has_collider)
-            && cx.get::<Collider>(node).is_ok_and(|collider| collider.contains(placed.size, local));
+        let is_hit = portal.is_none_or(|portal| portal.has_collider) && is_hit(cx, node, placed.size, local);
         let portal = portal.filter(|portal| rounded_box_contains(placed.size, portal.corner_radius, local));
         Some(Touch { node, local, portal, is_hit })
     }

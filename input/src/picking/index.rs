@@ -16,7 +16,7 @@ use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, Shape};
 
 use super::canvas_index::CanvasIndex;
-use super::collider::Collider;
+use super::collider::{Collider, HitTest};
 use super::grid::Footprint;
 use super::moving_nodes::Seats;
 use super::record::{EVERYWHERE, Extent, Form, Home, Homes, Rank, Shelf};
@@ -81,7 +81,8 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
         mask: lens.camera.mask,
         has_collider: collider.is_some(),
     });
-    let form = match (portal, collider.map(Collider::is_whole_box), is_plain(&placed)) {
+    let is_whole_box = collider.map(|collider| collider.is_whole_box() && !cx.has::<HitTest>(node));
+    let form = match (portal, is_whole_box, is_plain(&placed)) {
         (None, Some(true), true) => Form::Plain,
         (None, Some(true), false) => Form::Box,
         (None, _, _) if collider.is_some_and(Collider::is_bounded_by_box) => Form::Inscribed,
@@ -296,6 +297,20 @@ impl Component for Collider {
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         Self::changed(cx, node)
+    }
+}
+
+impl Component for HitTest {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.insert(node, (!cx.has::<Collider>(node)).then(Collider::rect))
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        Collider::changed(cx, node)
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        Collider::changed(cx, node)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::Vec2;
 use viewfinder_core::extend::Slot;
+use viewfinder_core::internal::cameras::picture_revision;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
 use super::hit::{Hit, HitPath, INLINE_STEPS, Step};
@@ -175,7 +176,29 @@ pub(crate) struct Landing {
     pub node: Option<(NodeId, Vec2, Option<SurfacePoint>)>,
 }
 
+/// The last point of the screen that was picked, with the picture's revision then. The world settles before and after
+/// each event, and each time asks what is under the pointer.
+#[derive(Default)]
+struct LastLanding(Option<(Vec2, u64, Landing)>);
+viewfinder_core::resource!(LastLanding, Cache);
+
 impl Landing {
+    /// Where a pointer at this point of the main screen lands.
+    pub fn at(cx: &mut Context, point: Vec2) -> Self {
+        let (screen, revision) = (HitPath::direct(cx.screen()), picture_revision(cx));
+        let last = cx.resource_mut::<LastLanding>().0.as_ref();
+        if let Some((.., landing)) =
+            last.filter(|it| (it.0, it.1, it.2.path.root()) == (point, revision, screen.root()))
+        {
+            return landing.clone();
+        }
+        let landing =
+            Self::find(cx, screen.copied(), point, |_| true).unwrap_or(Self { path: screen, node: None });
+        let is_current = Sight::of(cx).is_some_and(|sight| sight.is_current);
+        cx.resource_mut::<LastLanding>().0 = is_current.then(|| (point, revision, landing.clone()));
+        landing
+    }
+
     pub fn target(&self) -> Option<NodeId> {
         self.node.map(|(node, ..)| node)
     }

@@ -11,6 +11,8 @@ use super::route::{Route, Stop, tell, tell_ending};
 use super::state::{Cargo, CarryPhase, current_hold, hold_mut, pointer_mut};
 use crate::device::{MouseButton, PointerId};
 use crate::dispatch::targets::hears;
+use crate::picking::hit::HitPath;
+use crate::picking::walk::Landing;
 
 macro_rules! carry_events {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
@@ -75,7 +77,11 @@ pub(super) fn follow(cx: &mut Context, id: PointerId, button: MouseButton) {
     let Some(cargo) = hold_mut(cx, id, button).and_then(|hold| hold.cargo.clone()) else { return };
     let screen = pointer_mut(cx, id).position;
     // The source often moves along under the pointer.
-    let route = Route::at(cx, screen, |cx, node| cx.is_within(node, cargo.source), Vec::new());
+    let path = HitPath::direct(cx.screen());
+    let found = Landing::find(cx, path.copied(), screen, |node| {
+        node.is_none_or(|it| !cx.is_within(it, cargo.source))
+    });
+    let route = Route::new(cx, found.unwrap_or(Landing { path, node: None }), Vec::new());
     let target = route.stops.iter().find(|stop| (cargo.is_wanted_by)(cx, stop.node));
     let now = target.and_then(|stop| Some((*stop, route.view(cx, stop, id, screen)?)));
     let before = hold_mut(cx, id, button).and_then(|hold| std::mem::replace(&mut hold.over, now.clone()));

@@ -52,7 +52,7 @@ fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route
         button == MouseButton::Left && cx.resource::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
     match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
         Some(landing) => Route::new(cx, landing, Vec::new()),
-        None => Route::at(cx, screen, |_, _| false, Vec::new()),
+        None => Route::at(cx, screen, Vec::new()),
     }
 }
 
@@ -289,7 +289,7 @@ pub(super) fn follow_moved_paths(cx: &mut Context) {
 pub(crate) fn wheel(cx: &mut Context, lines: Vec2) {
     let id = PointerId::Mouse;
     let screen = pointer_mut(cx, id).position;
-    let route = Route::at(cx, screen, |_, _| false, Vec::new());
+    let route = Route::at(cx, screen, Vec::new());
     let consumer =
         route.bubble(cx, id, screen, |pointer| Wheel { pointer, lines, pixels: lines * PIXELS_PER_LINE });
     if route.reaches_game && consumer.is_none() {

@@ -35,7 +35,7 @@ pub(crate) fn update(cx: &mut Context, id: PointerId) {
         state.holds.iter().find(|hold| hold.is_dragging).map(|hold| std::rc::Rc::clone(&hold.route));
     let mut now = is_present.then(|| {
         let stops = std::mem::take(&mut cx.resource_mut::<Pointers>().spare_stops);
-        Route::at(cx, screen, |_, _| false, stops)
+        Route::at(cx, screen, stops)
     });
     if let Some((now, dragged)) = now.as_mut().zip(dragged) {
         now.stops.retain(|stop| dragged.has(stop.node));

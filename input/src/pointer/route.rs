@@ -80,17 +80,10 @@ impl Route {
         Self { landing, stops, stage: stage.unwrap_or(cx.stage()), reaches_game }
     }
 
-    /// The route from a point of the main screen, past the nodes that `ignore` names.
-    pub fn at(
-        cx: &mut Context,
-        point: Vec2,
-        ignore: impl Fn(&Context, NodeId) -> bool,
-        stops: Vec<Stop>,
-    ) -> Self {
-        let screen = HitPath::direct(cx.screen());
-        let found =
-            Landing::find(cx, screen.copied(), point, |node| node.is_none_or(|node| !ignore(cx, node)));
-        Self::new(cx, found.unwrap_or(Landing { path: screen, node: None }), stops)
+    /// The route from a point of the main screen.
+    pub fn at(cx: &mut Context, point: Vec2, stops: Vec<Stop>) -> Self {
+        let landing = Landing::at(cx, point);
+        Self::new(cx, landing, stops)
     }
 
     pub fn has(&self, node: NodeId) -> bool {

@@ -96,7 +96,7 @@ fn pinch(cx: &mut Context, id: PointerId, from: Vec2) -> Option<()> {
 
 pub(crate) fn magnify(cx: &mut Context, zoom: f32) {
     let screen = pointer_mut(cx, PointerId::Mouse).position;
-    let route = Route::at(cx, screen, |_, _| false, Vec::new());
+    let route = Route::at(cx, screen, Vec::new());
     route.bubble(cx, PointerId::Mouse, screen, |pointer| Pinch {
         pointer,
         zoom,

@@ -245,3 +245,30 @@ fn the_index_agrees_with_a_scan_through_any_changes() {
         assert!(hits > 500);
     }
 }
+
+#[test]
+fn a_hit_test_of_ones_own_decides_and_a_mouse_move_asks_it_once() {
+    #[derive(Default)]
+    struct Asked(std::cell::Cell<u32>);
+    resource!(Asked, Cache);
+
+    let mut world = World::default();
+    world.resource_mut::<Asked>();
+    let under = block(&mut world, 0.0, 0.0, 100.0, 100.0).id();
+    let left_half = HitTest(|cx, _, point| {
+        cx.resource::<Asked>().unwrap().0.update(|count| count + 1);
+        point.x < 50.0
+    });
+    let over = world.spawn(left_half).size(100.0, 100.0).id();
+    assert_eq!(world.move_to(60.0, 10.0).hovered(), Some(under));
+    world.resource_mut::<Asked>().0.set(0);
+    assert_eq!(world.move_to(40.0, 10.0).hovered(), Some(over));
+    assert_eq!(world.resource_mut::<Asked>().0.get(), 1);
+
+    world.translate(over, vec2(-20.0, 0.0)).unwrap();
+    world.settle();
+    assert_eq!(world.hovered(), Some(under));
+    world.remove::<HitTest>(over).unwrap();
+    world.settle();
+    assert_eq!(world.hovered(), Some(over));
+}

@@ -16,6 +16,7 @@ use super::file::Outline;
 use super::syntax::{HOST, SCREEN};
 use crate::draw::image::Image;
 use crate::files::asset::{Asset, Assets, Handle};
+use crate::world::arena::SideTable;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, Id, NodeId};
 
@@ -79,6 +80,8 @@ impl Writing {
 struct Live {
     assets: Assets,
     images: Vec<Image>,
+    /// For a hash: each node's place in tree order, which stands for its id.
+    tree_order: Option<SideTable<NodeId, usize>>,
 }
 
 thread_local! {
@@ -107,7 +110,15 @@ pub(super) fn while_writing<R>(state: Writing, work: impl FnOnce() -> R) -> (Wri
 
 /// Runs `work`, in which ids, handles and images are serialised as they are in this world.
 pub(crate) fn with_live_ids<R>(cx: &Context, work: impl FnOnce() -> R) -> R {
-    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new() }, work).1
+    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new(), tree_order: None }, work).1
+}
+
+/// Like [`with_live_ids`], for a hash. Two worlds with the same tree hash alike, whichever ids their nodes were given.
+pub(crate) fn with_hashed_ids<R>(cx: &Context, work: impl FnOnce() -> R) -> R {
+    let mut order = SideTable::default();
+    cx.tree.subtree(cx.tree.top).zip(1..).for_each(|(slot, place)| _ = order.insert(cx.tree[slot].id, place));
+    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new(), tree_order: Some(order) }, work)
+        .1
 }
 
 fn write_id(id: impl Id) -> String {
@@ -176,18 +187,18 @@ impl<'de> Deserialize<'de> for NodeId {
 
 impl Serialize for NodeId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write(
-            serializer,
-            |_| write_id(*self),
-            |state| {
-                let Some((label, is_used)) = state.labels.get_mut(self) else {
-                    state.unwritten.push(*self);
-                    return Ok(String::new());
-                };
-                *is_used = true;
-                Ok(label.clone())
-            },
-        )
+        let live = |live: &mut Live| match &live.tree_order {
+            Some(order) => order.get(*self).unwrap_or(&0).to_string(),
+            None => write_id(*self),
+        };
+        write(serializer, live, |state| {
+            let Some((label, is_used)) = state.labels.get_mut(self) else {
+                state.unwritten.push(*self);
+                return Ok(String::new());
+            };
+            *is_used = true;
+            Ok(label.clone())
+        })
     }
 }
 

@@ -79,7 +79,8 @@ impl ChangeList {
 #[derive(Default)]
 pub(crate) struct ChangeLists {
     change_lists: Vec<ChangeList>,
-    has_activity: bool,
+    /// Grows whenever anything is marked.
+    pub revision: u64,
 }
 
 impl ChangeLists {
@@ -112,15 +113,10 @@ impl ChangeLists {
 
     #[inline]
     pub fn mark(&mut self, slot: Slot, change: Change) {
-        self.has_activity = true;
+        self.revision += 1;
         for change_list in &mut self.change_lists {
             change_list.mark(slot, change);
         }
-    }
-
-    /// Whether anything was marked since the last call.
-    pub fn take_activity(&mut self) -> bool {
-        std::mem::take(&mut self.has_activity)
     }
 
     #[inline]

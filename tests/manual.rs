@@ -12,6 +12,8 @@ pages! {
     assets "../docs/assets.md"
     cameras "../docs/cameras.md"
     collision "../docs/collision.md"
+    contributing "../CONTRIBUTING.md"
+    extending "../docs/extending.md"
     drawing "../docs/drawing.md"
     effects "../docs/effects.md"
     input "../docs/input.md"

@@ -33,7 +33,7 @@ mod bounds;
 mod bvh;
 mod error;
 mod mesh;
-mod narrow;
+mod narrow_phase;
 mod pose;
 mod query;
 mod shape;

@@ -4,7 +4,9 @@ use glam::{Vec3, Vec3A};
 
 use super::aabb::{Aabb, pace};
 use super::error::{CollisionError, Result, in_range, within};
-use super::narrow::{self, Cast, Convex, Impact, Separation, contact_point, exact_separation, separation};
+use super::narrow_phase::{
+    self, Cast, Convex, Impact, Separation, contact_point, exact_separation, separation,
+};
 use super::shape::Placed;
 use super::tolerance::{CONTACT, CREEP, MAX_LENGTH};
 
@@ -199,7 +201,7 @@ pub fn cast_ray(ray: &Ray, shape: &Placed) -> Option<RayHit> {
     let (start, motion) = (origin + direction * skipped, direction * (end - skipped));
     let mut best = None;
     shape.parts_along(&Aabb::point(start), motion, 1.0, |part, index, limit| {
-        let (time, normal) = match narrow::cast_ray(start, motion, part) {
+        let (time, normal) = match narrow_phase::cast_ray(start, motion, part) {
             Cast::Miss => return,
             Cast::Inside => (0.0, -direction),
             Cast::Hit { time, normal } => (time, normal),
@@ -228,7 +230,7 @@ pub fn sweep(a: &Placed, a_motion: Vec3, b: &Placed, b_motion: Vec3) -> Result<S
     if a.mesh.is_some() || b.mesh.is_some() {
         return Ok(sweep_parts(a, b, motion, carried).0);
     }
-    Ok(match narrow::cast(&a.hull, &b.hull, motion) {
+    Ok(match narrow_phase::cast(&a.hull, &b.hull, motion) {
         Cast::Miss => Sweep::Miss,
         Cast::Inside => sweep_parts(a, b, motion, carried).0,
         Cast::Hit { normal, .. } if -normal.dot(motion) <= CREEP * motion.abs().element_sum() => Sweep::Miss,
@@ -254,10 +256,10 @@ pub(super) fn sweep_parts(a: &Placed, b: &Placed, motion: Vec3A, carried: Vec3A)
         b.parts_along(&own.bounds(), motion, *outer, |other, _, inner| {
             // A triangle cannot shrink, so against one the other shape does.
             let found = if a.mesh.is_some() {
-                narrow::impact(other, own, -motion, CONTACT, true)
+                narrow_phase::impact(other, own, -motion, CONTACT, true)
                     .map(|hit| Impact { normal: -hit.normal, ..hit })
             } else {
-                narrow::impact(own, other, motion, CONTACT, true)
+                narrow_phase::impact(own, other, motion, CONTACT, true)
             };
             if let Some(found) = found.filter(|found| best.is_none_or(|best| found.rank < best.2.rank)) {
                 best = Some((*own, *other, found));
@@ -268,7 +270,7 @@ pub(super) fn sweep_parts(a: &Placed, b: &Placed, motion: Vec3A, carried: Vec3A)
     });
     best.map_or((Sweep::Miss, f32::INFINITY), |(own, other, found)| {
         // Now that the part is known, the whole shape gives the exact moment, unless it began touching.
-        let (time, normal) = match narrow::cast(&own, &other, motion) {
+        let (time, normal) = match narrow_phase::cast(&own, &other, motion) {
             Cast::Hit { time, normal } if found.time > 0.0 => (time, normal),
             _ => (found.time, found.normal),
         };

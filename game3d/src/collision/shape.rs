@@ -9,7 +9,7 @@ use super::aabb::{Aabb, pace};
 use super::bounds::Bounds3d;
 use super::error::{CollisionError, Result, in_range};
 use super::mesh::TriangleMesh;
-use super::narrow::{Convex, Core};
+use super::narrow_phase::{Convex, Core};
 use super::pose::Pose;
 use super::tolerance::{CONTACT, MAX_LENGTH};
 

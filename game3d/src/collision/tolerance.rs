@@ -61,26 +61,26 @@ pub const CRUSH: f32 = 2.0 * SLOP;
 /// Bodies nearer than this are in contact. It is wider than `SLOP`, so that resting contacts do not flicker.
 pub const TOUCH: f32 = 2.0e-3;
 /// A character this near its ground is not snapped to it.
-pub const SEATED: f32 = 1.0e-4;
+pub const GROUNDED: f32 = 1.0e-4;
 /// Hits a body handles in one sweep through a tick. A floor and a corner take three.
 pub const MAX_SLIDES: usize = 8;
 /// Planes a body slides along at once. Three stop it; the rest are for rounded and faceted corners.
 pub const MAX_PLANES: usize = 5;
-/// Hits with other moving bodies in one tick, after which a body counts as jammed. It bounds a pile's cost.
-pub const MAX_MEETINGS: usize = 4;
+/// Hits with other moving bodies in one tick, after which a body is deferred. It bounds a pile's cost.
+pub const MAX_HITS: usize = 4;
 /// Passes over a pile's contacts in one tick. Each tick goes on from the last one's impulses; this many keep a
 /// pile of 2,000 moving as one.
-pub const PRESSURE_PASSES: usize = 32;
+pub const SOLVER_ITERATIONS: usize = 32;
 /// Neighbours nearer than this share of a body's half thickness are solved with it, as the pile's own stirring
 /// may bring them together within the tick.
-pub const PRESSURE_REACH: f32 = 0.5;
+pub const SPECULATIVE_SHARE: f32 = 0.5;
 /// The share of a missing gap that pressed bodies regain in a tick: enough to win back the slop, without jolts.
-pub const PRESSURE_RELIEF: f32 = 0.3;
+pub const BAUMGARTE: f32 = 0.3;
 /// The gap that a pressed crowd of walkers keeps. What the passes leave unsolved closes it, and causes no hit.
-pub const CUSHION: f32 = 0.75 * TOUCH;
-/// The share of its velocity that a body keeps when a jam holds it up. The next tick's pressure shares that out
+pub const CROWD_GAP: f32 = 0.75 * TOUCH;
+/// The share of its velocity that a body keeps when another blocks it. The next tick's contact solver shares that out
 /// without losing momentum; the little that is lost bounds the velocity of a body that stays stuck.
-pub const JAM_KEEPS: f32 = 0.98;
+pub const BLOCKED_VELOCITY_KEPT: f32 = 0.98;
 /// Overlaps a body is pushed out of in one go.
 pub const MAX_PUSHES: usize = 8;
 /// A push that gains less than this share of its length, once deflected, has met a wedge: about 8°.
@@ -119,7 +119,7 @@ pub const SLOPE_GRACE: f32 = 1.0e-5;
 pub const STEP_SHARE: f32 = 1.0 / 32.0;
 /// Ticks of its motion for which a body looks ahead for static bodies. Where the first finds too many to
 /// remember, the second is tried.
-pub const HAUNT_TICKS: [f32; 2] = [48.0, 12.0];
+pub const STATIC_CACHE_TICKS: [f32; 2] = [48.0, 12.0];
 /// Planned bodies from which sorting them all finds their pairs sooner than a search for each.
 pub const SORTED_BODIES: usize = 64;
 /// Awake bodies from which threads pay for themselves.

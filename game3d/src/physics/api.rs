@@ -238,7 +238,7 @@ impl Physics3d for Context {
     fn set_gravity(&mut self, gravity: Vec3) -> Result {
         let stage = self.stage();
         install(self);
-        self.resource_mut::<Physics>().arena(stage).world.set_gravity(gravity)?;
+        self.resource_mut::<Physics>().stage_world(stage).world.set_gravity(gravity)?;
         keep_awake(self, stage);
         Ok(())
     }

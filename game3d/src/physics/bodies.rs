@@ -13,8 +13,8 @@ use crate::drawing::mesh::Mesh;
 use crate::model::whole_mesh;
 use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
-/// A body with no collider is a speck that meets nothing.
-const SPECK: f32 = 0.01;
+/// A body with no collider is a tiny ball that meets nothing.
+const POINT_RADIUS: f32 = 0.01;
 const NO_LAYERS: Layers = Layers::new(0, 0);
 /// A child's pose is worked out through its parent's, so it comes back rounded by about this share.
 const ROUNDING: f32 = 4e-6;
@@ -34,12 +34,12 @@ enum Status {
 
 /// What a shape was made from.
 #[derive(PartialEq)]
-struct Recipe {
+struct ShapeSource {
     collider: Option<Collider3d>,
     mesh: Option<Mesh>,
 }
 
-pub(super) struct Link {
+pub(super) struct BodyLink {
     pub body: BodyId,
     pub stage: StageId,
     /// Where the node and the body last agreed to be.
@@ -49,11 +49,11 @@ pub(super) struct Link {
     status: Status,
     /// The velocity and spin that it goes on with, while it is held still.
     pub frozen: Option<[Vec3; 2]>,
-    recipe: Recipe,
+    source: ShapeSource,
     scale: Vec3,
 }
 
-impl Link {
+impl BodyLink {
     fn freeze(&mut self, world: &mut CollisionWorld) -> Result {
         let body = world.body(self.body).ok_or(CollisionError::NoSuchBody)?;
         self.frozen.get_or_insert([body.velocity(), body.angular_velocity()]);
@@ -62,7 +62,7 @@ impl Link {
         Ok(world.set_settings(self.body, still)?)
     }
 
-    fn thaw(&mut self, world: &mut CollisionWorld) -> Result {
+    fn unfreeze(&mut self, world: &mut CollisionWorld) -> Result {
         world.set_settings(self.body, self.settings)?;
         if let Some([velocity, spin]) = self.frozen.take().filter(|_| self.settings.kind != BodyKind::Static)
         {
@@ -73,39 +73,39 @@ impl Link {
     }
 }
 
-pub(super) struct Arena {
+pub(super) struct StageWorld {
     pub stage: StageId,
     pub world: CollisionWorld,
     /// A body came, went, was paused or was resumed since the last step.
-    needs_review: bool,
+    is_pause_stale: bool,
     has_paused: bool,
     /// Everything that could move is paused, so the world is left as it is, contacts and all.
-    is_held: bool,
+    is_all_paused: bool,
     /// A listener heard a contact go on in the last tick.
     pub is_listened_to: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Physics {
-    pub(super) arenas: Vec<Arena>,
-    pub(super) links: SideTable<NodeId, Link>,
+    pub(super) worlds: Vec<StageWorld>,
+    pub(super) links: SideTable<NodeId, BodyLink>,
     pending: Vec<(NodeId, Pending)>,
 }
 
-fn arena_in(arenas: &mut Vec<Arena>, stage: StageId) -> &mut Arena {
-    let index = arenas.iter().position(|arena| arena.stage == stage).unwrap_or_else(|| {
+fn stage_world_in(worlds: &mut Vec<StageWorld>, stage: StageId) -> &mut StageWorld {
+    let index = worlds.iter().position(|staged| staged.stage == stage).unwrap_or_else(|| {
         let world = CollisionWorld::new();
-        arenas.push(Arena {
+        worlds.push(StageWorld {
             stage,
             world,
-            needs_review: false,
+            is_pause_stale: false,
             has_paused: false,
-            is_held: false,
+            is_all_paused: false,
             is_listened_to: false,
         });
-        arenas.len() - 1
+        worlds.len() - 1
     });
-    &mut arenas[index]
+    &mut worlds[index]
 }
 
 fn is_near(a: Vec3, b: Vec3) -> bool {
@@ -113,11 +113,11 @@ fn is_near(a: Vec3, b: Vec3) -> bool {
 }
 
 /// A node that is scaled to nothing, as when it is tweened away, keeps a body that is just thick enough to move.
-fn shape_for(recipe: &Recipe, scale: Vec3, settings: &BodySettings) -> Result<Shape3d> {
+fn shape_for(source: &ShapeSource, scale: Vec3, settings: &BodySettings) -> Result<Shape3d> {
     let at_least = |least: f32| {
         let scale = scale.abs().max(Vec3::splat(least)).copysign(scale);
-        let shape = recipe.collider.as_ref().map_or(Ok(None), |it| it.shape(recipe.mesh.as_ref(), scale))?;
-        let shape = shape.unwrap_or(Shape3d::sphere(SPECK)?);
+        let shape = source.collider.as_ref().map_or(Ok(None), |it| it.shape(source.mesh.as_ref(), scale))?;
+        let shape = shape.unwrap_or(Shape3d::sphere(POINT_RADIUS)?);
         settings.check(&shape)?;
         Ok(shape)
     };
@@ -126,11 +126,11 @@ fn shape_for(recipe: &Recipe, scale: Vec3, settings: &BodySettings) -> Result<Sh
 
 impl Physics {
     pub fn world(&self, stage: StageId) -> Option<&CollisionWorld> {
-        self.arenas.iter().find(|arena| arena.stage == stage).map(|arena| &arena.world)
+        self.worlds.iter().find(|staged| staged.stage == stage).map(|staged| &staged.world)
     }
 
-    pub(super) fn arena(&mut self, stage: StageId) -> &mut Arena {
-        arena_in(&mut self.arenas, stage)
+    pub(super) fn stage_world(&mut self, stage: StageId) -> &mut StageWorld {
+        stage_world_in(&mut self.worlds, stage)
     }
 
     #[inline]
@@ -146,27 +146,27 @@ impl Physics {
     }
 
     /// Freezes the paused bodies if others run. Returns whether the stage's world is to be stepped.
-    pub(super) fn review(&mut self, stage: StageId) -> bool {
-        let arena = arena_in(&mut self.arenas, stage);
-        if std::mem::take(&mut arena.needs_review) && arena.has_paused {
+    pub(super) fn update_paused(&mut self, stage: StageId) -> bool {
+        let staged = stage_world_in(&mut self.worlds, stage);
+        if std::mem::take(&mut staged.is_pause_stale) && staged.has_paused {
             let links = || self.links.values().filter(|link| link.stage == stage);
             let can_run =
-                |link: &Link| link.status == Status::Running && link.settings.kind != BodyKind::Static;
-            arena.has_paused = links().any(|link| link.status == Status::Paused);
-            arena.is_held = arena.has_paused && !links().any(can_run);
+                |link: &BodyLink| link.status == Status::Running && link.settings.kind != BodyKind::Static;
+            staged.has_paused = links().any(|link| link.status == Status::Paused);
+            staged.is_all_paused = staged.has_paused && !links().any(can_run);
             let paused =
                 self.links.values_mut().filter(|link| link.stage == stage && link.status == Status::Paused);
             // Its settings were accepted, and so are those of a static body.
-            paused.filter(|_| !arena.is_held).for_each(|link| _ = link.freeze(&mut arena.world));
+            paused.filter(|_| !staged.is_all_paused).for_each(|link| _ = link.freeze(&mut staged.world));
         }
-        !arena.is_held
+        !staged.is_all_paused
     }
 
     pub(super) fn unlink(&mut self, node: NodeId) {
         if let Some(link) = self.links.remove(node) {
-            let arena = arena_in(&mut self.arenas, link.stage);
-            _ = arena.world.remove(link.body);
-            arena.needs_review = true;
+            let staged = stage_world_in(&mut self.worlds, link.stage);
+            _ = staged.world.remove(link.body);
+            staged.is_pause_stale = true;
         }
     }
 
@@ -190,44 +190,45 @@ impl Physics {
         if collider.is_none_or(|collider| collider.is_fitted() && mesh.is_none()) {
             settings.layers = NO_LAYERS;
         }
-        let recipe = Recipe { collider: collider.cloned(), mesh: mesh.cloned() };
+        let source = ShapeSource { collider: collider.cloned(), mesh: mesh.cloned() };
         let is_same =
-            self.links.get(node).is_some_and(|link| link.recipe == recipe && is_near(link.scale, scale));
+            self.links.get(node).is_some_and(|link| link.source == source && is_near(link.scale, scale));
         let shape = match self.body(node).filter(|_| is_same) {
             Some(body) => body.shape().clone(),
-            None => shape_for(&recipe, scale, &settings)?,
+            None => shape_for(&source, scale, &settings)?,
         };
         settings.check(&shape)?;
 
-        let (stage, arena) = (place.stage, arena_in(&mut self.arenas, place.stage));
+        let (stage, staged) = (place.stage, stage_world_in(&mut self.worlds, place.stage));
         let status = match (cx.is_active(node), is_running(cx, node)) {
             (false, _) => Status::Inactive,
             (true, false) => Status::Paused,
             (true, true) => Status::Running,
         };
         let Some(link) = self.links.get_mut(node) else {
-            let body = arena.world.insert(shape, pose, settings)?;
-            let mut link = Link { body, stage, pose, settings, status, frozen: None, recipe, scale };
+            let body = staged.world.insert(shape, pose, settings)?;
+            let mut link = BodyLink { body, stage, pose, settings, status, frozen: None, source, scale };
             if status == Status::Inactive {
-                link.freeze(&mut arena.world)?;
+                link.freeze(&mut staged.world)?;
             }
-            (arena.needs_review, arena.has_paused) = (true, arena.has_paused || status == Status::Paused);
+            (staged.is_pause_stale, staged.has_paused) =
+                (true, staged.has_paused || status == Status::Paused);
             self.links.insert(node, link);
             return Ok(());
         };
         if !is_same {
             // The new shape may not suit the old settings; any shape suits a static body.
             if link.settings.check(&shape).is_err() {
-                link.freeze(&mut arena.world)?;
+                link.freeze(&mut staged.world)?;
             }
-            arena.world.set_shape(link.body, shape)?;
-            (link.recipe, link.scale) = (recipe, scale);
+            staged.world.set_shape(link.body, shape)?;
+            (link.source, link.scale) = (source, scale);
         }
-        arena.needs_review |= (link.status, link.settings.kind) != (status, settings.kind);
-        arena.has_paused |= status == Status::Paused;
+        staged.is_pause_stale |= (link.status, link.settings.kind) != (status, settings.kind);
+        staged.has_paused |= status == Status::Paused;
         (link.settings, link.status) = (settings, status);
         let is_still = status == Status::Inactive || (status == Status::Paused && link.frozen.is_some());
-        if is_still { link.freeze(&mut arena.world) } else { link.thaw(&mut arena.world) }
+        if is_still { link.freeze(&mut staged.world) } else { link.unfreeze(&mut staged.world) }
     }
 
     /// Takes a body to where its node was moved.
@@ -244,7 +245,7 @@ impl Physics {
         if is_in_place && pose.rotation.abs_diff_eq(link.pose.rotation, ROUNDING) {
             return Ok(());
         }
-        let world = &mut arena_in(&mut self.arenas, link.stage).world;
+        let world = &mut stage_world_in(&mut self.worlds, link.stage).world;
         let kind =
             if link.frozen.is_some() || place.was_teleported { BodyKind::Static } else { link.settings.kind };
         match kind {
@@ -258,8 +259,10 @@ impl Physics {
     }
 
     pub(super) fn wake_stages(&self, cx: &mut Context) {
-        let is_due = |arena: &&Arena| arena.world.is_awake() && (!arena.is_held || arena.needs_review);
-        self.arenas.iter().filter(is_due).for_each(|arena| keep_awake(cx, arena.stage));
+        let is_due = |staged: &&StageWorld| {
+            staged.world.is_awake() && (!staged.is_all_paused || staged.is_pause_stale)
+        };
+        self.worlds.iter().filter(is_due).for_each(|staged| keep_awake(cx, staged.stage));
     }
 }
 
@@ -268,11 +271,11 @@ impl Physics {
 pub(crate) fn flush(cx: &mut Context) {
     transform_tree::refresh(cx);
     if cx.resource::<TransformTree>().is_some_and(|places| places.has_pending(Reader::Physics)) {
-        cx.with_resource(take_in_pending);
+        cx.with_resource(sync_pending);
     }
 }
 
-fn take_in_pending(cx: &mut Context, physics: &mut Physics) {
+fn sync_pending(cx: &mut Context, physics: &mut Physics) {
     cx.resource_mut::<TransformTree>().take_pending(Reader::Physics, &mut physics.pending);
     for index in 0..physics.pending.len() {
         let (node, pending) = physics.pending[index];
@@ -297,12 +300,12 @@ pub(crate) fn drive<R>(
     work: impl FnOnce(&mut CollisionWorld, BodyId) -> Result<R, CollisionError>,
 ) -> Result<R> {
     flush(cx);
-    let Physics { arenas, links, .. } = cx.resource_mut();
+    let Physics { worlds, links, .. } = cx.resource_mut();
     let Some(link) = links.get_mut(node) else { return Err(no_body(cx, node)) };
     let (stage, is_frozen) = (link.stage, link.frozen.is_some());
-    let world = &mut arena_in(arenas, stage).world;
+    let world = &mut stage_world_in(worlds, stage).world;
     if is_frozen {
-        link.thaw(world)?;
+        link.unfreeze(world)?;
     }
     let result = work(world, link.body);
     if is_frozen {

@@ -1,4 +1,4 @@
-//! What bodies tell their nodes.
+//! What bodies send_if_heard their nodes.
 
 use std::ops::Deref;
 use std::rc::Rc;

@@ -13,11 +13,11 @@ use crate::space::transform_tree::{self, Reader, TransformTree};
 fn attach(cx: &mut Context, node: NodeId) -> Result {
     transform_tree::ensure(cx, node)?;
     install(cx);
-    revisit(cx, node)?;
+    mark_changed(cx, node)?;
     cx.with_resource(|cx, physics: &mut Physics| physics.rebuild(cx, node))
 }
 
-fn revisit(cx: &mut Context, node: NodeId) -> Result {
+fn mark_changed(cx: &mut Context, node: NodeId) -> Result {
     let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
     transform_tree::ensure(cx, node)?.always_interpolates |= can_move;
     cx.resource_mut::<TransformTree>().announce(node, Reader::Physics);
@@ -27,7 +27,7 @@ fn revisit(cx: &mut Context, node: NodeId) -> Result {
 /// A dead node's slot may be used again before the world has settled, so its body goes now.
 fn detach(cx: &mut Context, node: NodeId) -> Result {
     if cx.is_alive(node) {
-        return revisit(cx, node);
+        return mark_changed(cx, node);
     }
     cx.resource_mut::<Physics>().unlink(node);
     Ok(())
@@ -40,7 +40,7 @@ macro_rules! body_hooks {
         }
 
         fn changed(cx: &mut Context, node: NodeId) -> Result {
-            revisit(cx, node)
+            mark_changed(cx, node)
         }
 
         fn detached(cx: &mut Context, node: NodeId) -> Result {

@@ -39,7 +39,7 @@ impl From<Vec3> for SteeringGoal {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-enum Urge {
+enum SteeringMode {
     Seek,
     Arrive { gain: f32 },
     Flee,
@@ -52,7 +52,8 @@ enum Urge {
 #[must_use]
 pub struct Steering {
     goal: SteeringGoal,
-    urge: Urge,
+    #[serde(rename = "urge")]
+    mode: SteeringMode,
     speed: f32,
     #[serde(default = "full_strength")]
     strength: f32,
@@ -65,23 +66,23 @@ fn full_strength() -> f32 {
 }
 
 impl Steering {
-    fn new(goal: SteeringGoal, urge: Urge, speed: f32) -> Self {
-        Self { goal, urge, speed, strength: 1.0, separation: None }
+    fn new(goal: SteeringGoal, mode: SteeringMode, speed: f32) -> Self {
+        Self { goal, mode, speed, strength: 1.0, separation: None }
     }
 
     /// Wants to head for the goal at `speed`.
     pub fn seek(goal: impl Into<SteeringGoal>, speed: f32) -> Self {
-        Self::new(goal.into(), Urge::Seek, speed)
+        Self::new(goal.into(), SteeringMode::Seek, speed)
     }
 
     /// Wants `gain` times its offset to the goal as its velocity, and so to come to rest on it.
     pub fn arrive(goal: impl Into<SteeringGoal>, gain: f32) -> Self {
-        Self::new(goal.into(), Urge::Arrive { gain }, f32::INFINITY)
+        Self::new(goal.into(), SteeringMode::Arrive { gain }, f32::INFINITY)
     }
 
     /// Wants to run from the goal at `speed`.
     pub fn flee(goal: impl Into<SteeringGoal>, speed: f32) -> Self {
-        Self::new(goal.into(), Urge::Flee, speed)
+        Self::new(goal.into(), SteeringMode::Flee, speed)
     }
 
     /// Never wants more than this speed.
@@ -125,10 +126,10 @@ impl Steering {
             SteeringGoal::Node(_) => position,
             SteeringGoal::Point(point) => point * axes,
         };
-        let mut force = match self.urge {
-            Urge::Seek => steering::seek(position, velocity, goal, self.speed),
-            Urge::Arrive { gain } => steering::arrive(position, velocity, goal, gain, self.speed),
-            Urge::Flee => steering::flee(position, velocity, goal, self.speed),
+        let mut force = match self.mode {
+            SteeringMode::Seek => steering::seek(position, velocity, goal, self.speed),
+            SteeringMode::Arrive { gain } => steering::arrive(position, velocity, goal, gain, self.speed),
+            SteeringMode::Flee => steering::flee(position, velocity, goal, self.speed),
         } * self.strength;
         if let Some((radius, strength)) = self.separation {
             force += world.separation(id, radius, settings.layers.member)? * axes * strength;
@@ -144,12 +145,12 @@ impl Steering {
 impl Component for Steering {
     fn validate(&self) -> Result {
         require_finite(!matches!(self.goal, SteeringGoal::Point(at) if !at.is_finite()), "a steering goal")?;
-        match self.urge {
-            Urge::Arrive { gain } => {
+        match self.mode {
+            SteeringMode::Arrive { gain } => {
                 not_negative(gain, "a steering gain")?;
                 require(self.speed >= 0.0, "a steering speed", "must not be negative")?;
             }
-            Urge::Seek | Urge::Flee => not_negative(self.speed, "a steering speed")?,
+            SteeringMode::Seek | SteeringMode::Flee => not_negative(self.speed, "a steering speed")?,
         }
         let (radius, force) = self.separation.unwrap_or_default();
         not_negative(radius, "a separation's radius")?;
@@ -174,11 +175,11 @@ impl Component for Steering {
 fn steer_all(cx: &mut Context) {
     flush(cx);
     let mut failed = Vec::new();
-    cx.with_resource(|cx, Physics { arenas, links, .. }: &mut Physics| {
-        let Some(arena) = arenas.iter_mut().find(|arena| arena.stage == cx.stage()) else { return };
+    cx.with_resource(|cx, Physics { worlds, links, .. }: &mut Physics| {
+        let Some(staged) = worlds.iter_mut().find(|staged| staged.stage == cx.stage()) else { return };
         for (node, steering) in cx.iter::<Steering>().filter(|&(node, _)| is_running(cx, node)) {
             let pushed =
-                links.get(node).map_or(Ok(()), |link| steering.push(cx, &mut arena.world, link.body));
+                links.get(node).map_or(Ok(()), |link| steering.push(cx, &mut staged.world, link.body));
             failed.extend(pushed.err().map(|error| (node, error)));
         }
     });

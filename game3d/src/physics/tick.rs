@@ -35,7 +35,7 @@ pub(super) fn install(cx: &mut Context) {
 fn settle(cx: &mut Context) {
     flush(cx);
     cx.with_resource(|cx, physics: &mut Physics| {
-        physics.arenas.retain(|arena| cx.stage_screen(arena.stage).is_ok());
+        physics.worlds.retain(|staged| cx.stage_screen(staged.stage).is_ok());
         physics.wake_stages(cx);
     });
 }
@@ -43,9 +43,9 @@ fn settle(cx: &mut Context) {
 viewfinder_core::resource!(Physics, State, hash);
 
 fn hash(physics: &Physics, _: &Context, hasher: &mut StateHasher) {
-    for arena in &physics.arenas {
-        hasher.add_floats(arena.world.gravity().to_array());
-        arena.world.hash_state(hasher);
+    for staged in &physics.worlds {
+        hasher.add_floats(staged.world.gravity().to_array());
+        staged.world.hash_state(hasher);
     }
     let frozen = physics.links.values().filter_map(|link| link.frozen).flatten();
     hasher.add_floats(frozen.flat_map(|vector| vector.to_array()));
@@ -60,20 +60,20 @@ fn step(cx: &mut Context) {
     flush(cx);
     let mut failed = Vec::new();
     cx.with_resource(|cx, physics: &mut Physics| {
-        if !physics.review(stage) {
+        if !physics.update_paused(stage) {
             return;
         }
-        let arena = physics.arena(stage);
-        if !arena.world.is_awake() && !arena.is_listened_to {
+        let staged = physics.stage_world(stage);
+        if !staged.world.is_awake() && !staged.is_listened_to {
             return;
         }
-        if let Err(error) = arena.world.move_all(cx.dt()) {
+        if let Err(error) = staged.world.move_all(cx.dt()) {
             return report_fault(cx, cx.node(), "CollisionWorld", "step", error.into());
         }
-        arena.world.collide_on(&Workers::of(cx), &mut |meeting| rebound(cx, meeting, &mut failed));
-        arena.world.turn_all();
-        arena.is_listened_to = announce(cx, &arena.world);
-        if arena.is_listened_to || arena.world.is_awake() {
+        staged.world.collide_on(&Workers::of(cx), &mut |meeting| rebound(cx, meeting, &mut failed));
+        staged.world.turn_all();
+        staged.is_listened_to = send_events(cx, &staged.world);
+        if staged.is_listened_to || staged.world.is_awake() {
             keep_awake(cx, stage);
         }
         move_nodes(cx, physics);
@@ -119,7 +119,7 @@ fn panic_message(payload: Box<dyn Any + Send>) -> Error {
     Error::Panic(text.unwrap_or("no message").into())
 }
 
-fn tell<E: Any>(cx: &mut Context, node: NodeId, event: impl FnOnce() -> E) -> bool {
+fn send_if_heard<E: Any>(cx: &mut Context, node: NodeId, event: impl FnOnce() -> E) -> bool {
     let listens = cx.listens_for::<E>(node);
     if listens {
         cx.send_to(node, event());
@@ -128,24 +128,24 @@ fn tell<E: Any>(cx: &mut Context, node: NodeId, event: impl FnOnce() -> E) -> bo
 }
 
 /// Returns whether a contact that goes on has a listener.
-fn announce(cx: &mut Context, world: &CollisionWorld) -> bool {
+fn send_events(cx: &mut Context, world: &CollisionWorld) -> bool {
     let mut is_listened_to = false;
     for event in world.events().flat_map(|&event| [event, event.flipped()]) {
         let (node, contact) = (node_of(event.user_data[0]), || Contact3d::of(&event));
         is_listened_to |= match event.phase {
             ContactPhase::Enter => {
-                tell(cx, node, || ContactEnter(contact()));
+                send_if_heard(cx, node, || ContactEnter(contact()));
                 cx.listens_for::<ContactStay>(node)
             }
-            ContactPhase::Stay => tell(cx, node, || ContactStay(contact())),
+            ContactPhase::Stay => send_if_heard(cx, node, || ContactStay(contact())),
             ContactPhase::Exit => {
-                tell(cx, node, || ContactExit(contact()));
+                send_if_heard(cx, node, || ContactExit(contact()));
                 false
             }
         };
     }
     for [node, by] in world.crushes().iter().map(|crush| crush.user_data.map(node_of)) {
-        tell(cx, node, || Crushed { by });
+        send_if_heard(cx, node, || Crushed { by });
     }
     is_listened_to
 }
@@ -159,7 +159,7 @@ fn move_nodes(cx: &mut Context, physics: &mut Physics) {
     };
     let stage = cx.stage();
     for body in
-        physics.arenas.iter().filter(|arena| arena.stage == stage).flat_map(|arena| arena.world.moved())
+        physics.worlds.iter().filter(|staged| staged.stage == stage).flat_map(|staged| staged.world.moved())
     {
         let (node, pose) = (node_of(body.user_data()), body.pose());
         let Some(link) = physics.links.get_mut(node).filter(|link| link.pose != pose) else { continue };

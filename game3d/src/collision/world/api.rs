@@ -4,11 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use glam::{Quat, Vec3, Vec3A};
 
-use super::arrival::surroundings;
 use super::body::{Body, BodyId};
+use super::broad_phase::static_cache::StaticCache;
 use super::contacts::{ContactEvent, Crush};
-use super::fetch::{LOOK_AHEAD, fetch};
-use super::haunt::Haunt;
+use super::finalize::ground_and_wall;
+use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::settings::{BodyKind, BodySettings};
 use super::store::{Store, saturated};
 use super::tick::CollisionWorld;
@@ -33,8 +33,8 @@ impl CollisionWorld {
         let pose = pose.into().checked()?;
         settings.check(&shape)?;
         let store = &mut self.store;
-        let id = if let Some(slot) = store.vacant.pop() {
-            // The room may still be in the lists of the awake and the moved.
+        let id = if let Some(slot) = store.free_slots.pop() {
+            // The slot may still be in the lists of the awake and the moved.
             let Body { id, awake, moved, .. } = store[slot];
             let id = BodyId { slot, generation: id.generation + 1 };
             store[slot] = Body { awake, moved, ..Body::new(id, shape, pose, settings) };
@@ -56,12 +56,12 @@ impl CollisionWorld {
         let slot = self.existing(id)?.id.slot;
         self.note_edit(slot);
         self.store.grid.remove(slot);
-        self.courses.forget(slot);
+        self.planner.forget(slot);
         let Body { awake, moved, .. } = self.store[slot];
-        let husk = Body::new(id, nothing, Pose::IDENTITY, BodySettings::fixed());
-        self.store[slot] = Body { alive: false, edited: true, awake, moved, ..husk };
-        // A room whose generations have run out is not used again.
-        self.store.vacant.extend((id.generation < u32::MAX).then_some(slot));
+        let empty = Body::new(id, nothing, Pose::IDENTITY, BodySettings::fixed());
+        self.store[slot] = Body { alive: false, edited: true, awake, moved, ..empty };
+        // A slot whose generations have run out is not used again.
+        self.store.free_slots.extend((id.generation < u32::MAX).then_some(slot));
         Ok(())
     }
 
@@ -70,10 +70,9 @@ impl CollisionWorld {
         let pose = pose.into().checked()?;
         if self.existing(id)?.pose() != pose {
             let body = &mut self.store[id.slot];
-            (body.hull, body.rotation) = (body.seldom.shape.hull(pose), pose.rotation);
+            (body.hull, body.rotation) = (body.cold.shape.hull(pose), pose.rotation);
             body.keep_pose();
-            (body.ground, body.wall, body.seldom.move_target, body.seldom.turn_target) =
-                (None, None, None, None);
+            (body.ground, body.wall, body.cold.move_target, body.cold.turn_target) = (None, None, None, None);
             self.note_edit(id.slot);
         }
         Ok(())
@@ -84,27 +83,27 @@ impl CollisionWorld {
         self.existing(id)?.settings.check(&shape)?;
         let body = &mut self.store[id.slot];
         body.is_mesh = shape.as_mesh().is_some();
-        (body.hull, body.seldom.shape) = (shape.hull(body.pose()), shape);
+        (body.hull, body.cold.shape) = (shape.hull(body.pose()), shape);
         self.note_edit(id.slot);
         Ok(())
     }
 
     /// Gives a body other settings; its kind may change too.
     pub fn set_settings(&mut self, id: BodyId, settings: BodySettings) -> Result<()> {
-        settings.check(&self.existing(id)?.seldom.shape)?;
+        settings.check(&self.existing(id)?.cold.shape)?;
         let body = &mut self.store[id.slot];
         if body.settings == settings {
             return Ok(());
         }
         if (settings.kind, settings.trigger) != (body.kind, body.settings.trigger) {
-            (body.ground, body.wall, body.seldom.move_target, body.force) = (None, None, None, Vec3::ZERO);
+            (body.ground, body.wall, body.cold.move_target, body.force) = (None, None, None, Vec3::ZERO);
         }
         if settings.kind == BodyKind::Static {
-            (body.velocity, body.seldom.spin, body.seldom.turn_target) = (Vec3A::ZERO, Vec3::ZERO, None);
+            (body.velocity, body.cold.spin, body.cold.turn_target) = (Vec3A::ZERO, Vec3::ZERO, None);
         }
         body.configure(settings);
         if !body.is_mover() {
-            self.courses.forget(id.slot);
+            self.planner.forget(id.slot);
         }
         body.ground = body.ground.filter(|ground| ground.normal.y >= body.floor_cosine);
         self.note_edit(id.slot);
@@ -116,7 +115,7 @@ impl CollisionWorld {
         self.store.gravity = within("gravity", gravity, MAX_LENGTH)?;
         for slot in 0..self.store.bodies.len() as u32 {
             if self.store[slot].settings.kind == BodyKind::Moving {
-                self.rouse(slot);
+                self.wake(slot);
             }
         }
         Ok(())
@@ -134,18 +133,18 @@ impl CollisionWorld {
     }
 
     fn note_edit(&mut self, slot: u32) {
-        (self.store[slot].edited, self.store[slot].embedded) = (true, true);
-        self.store.haunts[slot as usize] = Haunt::NONE;
+        (self.store[slot].edited, self.store[slot].may_overlap) = (true, true);
+        self.store.static_caches[slot as usize] = StaticCache::NONE;
         self.store.is_disturbed = true;
-        self.store.refile(slot);
+        self.store.update_bounds(slot);
         self.contacts.wake_partners(&mut self.store, slot);
-        self.rouse(slot);
+        self.wake(slot);
     }
 
     #[inline(always)]
-    fn rouse(&mut self, slot: u32) -> &mut Body {
+    fn wake(&mut self, slot: u32) -> &mut Body {
         // A crowd is usually driven in the order in which it was made.
-        self.store.bodies.get(slot as usize + LOOK_AHEAD).inspect(|next| fetch(&next.velocity));
+        self.store.bodies.get(slot as usize + LOOK_AHEAD).inspect(|next| prefetch(&next.velocity));
         self.store.wake(slot);
         self.store[slot].rest_ticks = 0;
         &mut self.store[slot]
@@ -160,7 +159,7 @@ impl CollisionWorld {
     pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3) -> Result<()> {
         let velocity = within("a velocity", velocity, MAX_SPEED)?;
         if self.movable(id)?.velocity != velocity || velocity != Vec3A::ZERO {
-            self.rouse(id.slot).velocity = velocity;
+            self.wake(id.slot).velocity = velocity;
         }
         Ok(())
     }
@@ -181,8 +180,8 @@ impl CollisionWorld {
         // A body that was just put down has had no tick to find its ground in.
         if body.edited && body.is_mover() && ground.is_none() {
             let store = &self.store;
-            self.courses.look_around(store, id.slot, |trail, way| {
-                (ground, wall) = surroundings(store, &store[id.slot], way, trail.touches_of(way));
+            self.planner.probe_in_place(store, id.slot, |buffer, path| {
+                (ground, wall) = ground_and_wall(store, &store[id.slot], path, buffer.touches_of(path));
             });
         }
         let off_wall =
@@ -192,7 +191,7 @@ impl CollisionWorld {
         }
         let beneath = ground.and_then(|ground| self.store.find(ground.body));
         let lift = beneath.map_or(0.0, |body| body.platform_velocity(self.store.dt).y.max(0.0));
-        let body = self.rouse(id.slot);
+        let body = self.wake(id.slot);
         (body.velocity, body.ground) = (saturated(body.velocity.with_y(speed + lift)), None);
         Ok(true)
     }
@@ -202,7 +201,7 @@ impl CollisionWorld {
     pub fn add_force(&mut self, id: BodyId, force: Vec3) -> Result<()> {
         let total = Vec3A::from(self.moving(id)?.force) + within("a force", force, MAX_MAGNITUDE)?;
         if force != Vec3::ZERO {
-            self.rouse(id.slot).force =
+            self.wake(id.slot).force =
                 total.clamp(Vec3A::splat(-MAX_MAGNITUDE), Vec3A::splat(MAX_MAGNITUDE)).into();
         }
         Ok(())
@@ -217,9 +216,9 @@ impl CollisionWorld {
     /// Spins a moving or kinematic body about this axis, by its length in radians a second.
     pub fn set_angular_velocity(&mut self, id: BodyId, spin: Vec3) -> Result<()> {
         within("an angular velocity", spin, MAX_SPEED)?;
-        if self.movable(id)?.seldom.spin != spin {
-            let body = self.rouse(id.slot);
-            (body.seldom.spin, body.may_turn) = (spin, true);
+        if self.movable(id)?.cold.spin != spin {
+            let body = self.wake(id.slot);
+            (body.cold.spin, body.may_turn) = (spin, true);
         }
         Ok(())
     }
@@ -230,7 +229,7 @@ impl CollisionWorld {
         if body.awake || body.rotation != rotation {
             self.store.wake(id.slot);
             let body = &mut self.store[id.slot];
-            (body.seldom.turn_target, body.may_turn) = (Some(rotation), true);
+            (body.cold.turn_target, body.may_turn) = (Some(rotation), true);
         }
         Ok(())
     }
@@ -245,7 +244,7 @@ impl CollisionWorld {
         if body.awake || body.pose() != pose {
             self.store.wake(id.slot);
             let body = &mut self.store[id.slot];
-            (body.seldom.move_target, body.seldom.turn_target) = (Some(pose.position), Some(pose.rotation));
+            (body.cold.move_target, body.cold.turn_target) = (Some(pose.position), Some(pose.rotation));
             body.may_turn = true;
         }
         Ok(())
@@ -282,8 +281,8 @@ impl CollisionWorld {
         let Store { bodies, moved, .. } = &self.store;
         let all = moved.iter().enumerate().map(move |(at, &slot)| {
             if let Some(next) = self.store.ahead(moved, at) {
-                fetch(&next.velocity);
-                fetch(&next.settings);
+                prefetch(&next.velocity);
+                prefetch(&next.settings);
             }
             &bodies[slot as usize]
         });
@@ -318,9 +317,15 @@ impl CollisionWorld {
 
     /// The straight stretches along which bodies' centres were swept in the last tick, to draw them.
     pub fn last_sweeps(&self) -> impl Iterator<Item = (BodyId, [Vec3; 2])> {
-        self.courses.planned.iter().flat_map(move |&slot| {
-            let legs = self.courses.knots(slot).windows(2).filter(|leg| leg[0].position != leg[1].position);
-            legs.map(move |leg| (self.store[slot].id, [leg[0].position.into(), leg[1].position.into()]))
+        self.planner.planned.iter().flat_map(move |&slot| {
+            let segments = self
+                .planner
+                .waypoints(slot)
+                .windows(2)
+                .filter(|segment| segment[0].position != segment[1].position);
+            segments.map(move |segment| {
+                (self.store[slot].id, [segment[0].position.into(), segment[1].position.into()])
+            })
         })
     }
 
@@ -328,8 +333,7 @@ impl CollisionWorld {
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
         for body in self.bodies() {
             (body.id, body.ground.map(|ground| ground.body)).hash(hasher);
-            let vectors =
-                [body.position(), body.velocity(), body.seldom.spin].map(|vector| vector.to_array());
+            let vectors = [body.position(), body.velocity(), body.cold.spin].map(|vector| vector.to_array());
             for value in vectors.as_flattened().iter().chain(&body.rotation.to_array()) {
                 // Adding zero makes -0 and +0 alike.
                 hasher.write_u32((value + 0.0).to_bits());

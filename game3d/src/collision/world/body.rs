@@ -2,15 +2,15 @@
 
 use glam::{Quat, Vec3, Vec3A};
 
-use super::fetch::fetch;
-use super::grid::Group;
+use super::broad_phase::grid::Group;
+use super::prefetch::prefetch;
 use super::settings::{BodyKind, BodySettings};
-use crate::collision::narrow::Convex;
+use crate::collision::narrow_phase::Convex;
 use crate::collision::pose::Pose;
 use crate::collision::shape::{Placed, Shape3d};
 use crate::collision::tolerance::{FLOOR, SLOPE_GRACE};
 
-/// Names a body of one world. Once the body is removed it names nothing, also if its room is used again.
+/// Names a body of one world. Once the body is removed it names nothing, also if its slot is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId {
     pub(super) slot: u32,
@@ -59,21 +59,21 @@ pub struct Body {
     /// It was put here, or changed, from outside since the last tick.
     pub(super) edited: bool,
     /// This tick began with it `edited`, so its last contacts say nothing about it.
-    pub(super) displaced: bool,
+    pub(super) was_edited: bool,
     /// It may be inside something.
-    pub(super) embedded: bool,
+    pub(super) may_overlap: bool,
     /// It is inside too many others to be swept in this tick.
-    pub(super) buried: bool,
+    pub(super) overcrowded: bool,
     /// A crush has been reported for it in this tick.
     pub(super) crushed: bool,
     /// The platform that is now moving is being swept against it, and so is no obstacle to it.
-    pub(super) in_the_way: bool,
+    pub(super) ignores_platform: bool,
 
     pub(super) rotation: Quat,
     pub(super) previous_rotation: Quat,
     pub(super) previous_position: Vec3,
     pub(super) force: Vec3,
-    pub(super) seldom: Box<Seldom>,
+    pub(super) cold: Box<ColdData>,
 }
 
 // An even number of lines would leave part of the cache unused in a loop over one field.
@@ -81,7 +81,7 @@ const _: () = assert!(size_of::<Body>() == 5 * 64);
 
 /// What most ticks need not know of a body.
 #[derive(Clone, Debug)]
-pub(super) struct Seldom {
+pub(super) struct ColdData {
     pub shape: Shape3d,
     pub spin: Vec3,
     /// The turn about y that its platform made in this tick.
@@ -101,7 +101,7 @@ impl Body {
             previous_rotation: pose.rotation,
             previous_position: pose.position,
             is_mesh: shape.as_mesh().is_some(),
-            seldom: Box::new(Seldom {
+            cold: Box::new(ColdData {
                 shape,
                 spin: Vec3::ZERO,
                 ridden_turn: 0.0,
@@ -121,11 +121,11 @@ impl Body {
             kind: settings.kind,
             group: Group::Statics,
             edited: false,
-            displaced: false,
-            embedded: false,
-            buried: false,
+            was_edited: false,
+            may_overlap: false,
+            overcrowded: false,
             crushed: false,
-            in_the_way: false,
+            ignores_platform: false,
         };
         body.configure(settings);
         body
@@ -145,7 +145,7 @@ impl Body {
 
     /// Its shape.
     pub fn shape(&self) -> &Shape3d {
-        &self.seldom.shape
+        &self.cold.shape
     }
 
     /// Its settings.
@@ -180,7 +180,7 @@ impl Body {
     /// Its shape where it stands, for the plain queries or an outline.
     #[inline]
     pub fn placed(&self) -> Placed<'_> {
-        Placed { hull: self.hull, mesh: if self.is_mesh { self.seldom.shape.as_mesh() } else { None } }
+        Placed { hull: self.hull, mesh: if self.is_mesh { self.cold.shape.as_mesh() } else { None } }
     }
 
     /// Its own velocity, which leaves out that of a platform under it. A grounded character's is horizontal.
@@ -191,7 +191,7 @@ impl Body {
 
     /// Its axis of spin, times radians a second.
     pub fn angular_velocity(&self) -> Vec3 {
-        self.seldom.spin
+        self.cold.spin
     }
 
     /// What it stood on after the last tick.
@@ -258,9 +258,9 @@ impl Body {
 
     /// Starts fetching what its sweeps and contacts read.
     #[inline(always)]
-    pub(super) fn fetch(&self) {
-        fetch(&self.velocity);
-        fetch(&self.settings);
-        fetch(&self.ground);
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.velocity);
+        prefetch(&self.settings);
+        prefetch(&self.ground);
     }
 }

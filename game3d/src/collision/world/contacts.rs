@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::body::{Body, BodyId};
-use super::fetch::fetch;
-use super::grid::Group;
+use super::broad_phase::grid::Group;
+use super::prefetch::prefetch;
 use super::scratch::Scratch;
 use super::store::Store;
 
@@ -188,9 +188,9 @@ impl Contacts {
 
     /// Starts fetching the first of a body's contacts.
     #[inline(always)]
-    pub fn fetch(&self, slot: u32) {
+    pub fn prefetch(&self, slot: u32) {
         if let Some(link) = self.table.links.get(self.table.heads[slot as usize].0 as usize) {
-            fetch(link);
+            prefetch(link);
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::body::{Body, BodyId};
-use super::grid::Group;
+use super::broad_phase::grid::Group;
 use super::tick::CollisionWorld;
 use crate::collision::aabb::Aabb;
 use crate::collision::error::{Result, in_range, within};

@@ -3,15 +3,15 @@
 use std::ops::{Deref, DerefMut};
 
 /// A list that starts with some room and keeps what it has grown to. The room spares a small world, whose ticks
-/// differ greatly, from allocating at its first jam long after it began.
+/// differ greatly, from allocating at its first pile-up long after it began.
 #[derive(Clone)]
 pub struct Scratch<T>(Vec<T>);
 
-pub const ROOM: usize = 256;
+pub const CAPACITY: usize = 256;
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self(Vec::with_capacity(ROOM))
+        Self(Vec::with_capacity(CAPACITY))
     }
 }
 

@@ -5,9 +5,9 @@ use std::ops::{Index, IndexMut};
 use glam::{Mat3A, Quat, Vec3A};
 
 use super::body::{Body, BodyId};
-use super::fetch::{LOOK_AHEAD, fetch};
-use super::grid::{Grid, Group};
-use super::haunt::Haunt;
+use super::broad_phase::grid::{Grid, Group};
+use super::broad_phase::static_cache::StaticCache;
+use super::prefetch::{LOOK_AHEAD, prefetch};
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED};
 
@@ -15,10 +15,10 @@ use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED};
 pub struct Store {
     pub bodies: Vec<Body>,
     /// By slot.
-    pub haunts: Vec<Haunt>,
+    pub static_caches: Vec<StaticCache>,
     /// By slot: it has gone too far in this tick to be at rest, is not to turn, and nothing has disturbed it since.
-    pub is_under_way: Vec<bool>,
-    pub vacant: Vec<u32>,
+    pub skips_rest_check: Vec<bool>,
+    pub free_slots: Vec<u32>,
     pub grid: Grid,
     pub awake: Vec<u32>,
     pub moved: Vec<u32>,
@@ -33,9 +33,9 @@ impl Store {
     pub fn new() -> Self {
         Self {
             bodies: Vec::new(),
-            haunts: Vec::new(),
-            is_under_way: Vec::new(),
-            vacant: Vec::new(),
+            static_caches: Vec::new(),
+            skips_rest_check: Vec::new(),
+            free_slots: Vec::new(),
             grid: Grid::new(),
             awake: Vec::new(),
             moved: Vec::new(),
@@ -47,8 +47,8 @@ impl Store {
 
     pub fn push(&mut self, body: Body) {
         self.bodies.push(body);
-        self.haunts.push(Haunt::NONE);
-        self.is_under_way.push(false);
+        self.static_caches.push(StaticCache::NONE);
+        self.skips_rest_check.push(false);
     }
 
     /// The body that a loop over `slots`, now `at` one, should fetch.
@@ -60,21 +60,21 @@ impl Store {
     /// Starts fetching what a loop over `slots`, now `at` one, will read to search for their moving neighbours. Each
     /// step needs what the one before has fetched.
     #[inline]
-    pub fn fetch_neighbours(&self, slots: &[u32], at: usize) {
+    pub fn prefetch_neighbours(&self, slots: &[u32], at: usize) {
         if let Some(&slot) = slots.get(at + 6) {
-            self[slot].fetch();
-            fetch(self.grid.bounds(slot));
+            self[slot].prefetch();
+            prefetch(self.grid.bounds(slot));
         }
-        slots.get(at + 4).inspect(|&&slot| self.grid.fetch_rows(slot));
-        slots.get(at + 2).inspect(|&&slot| self.grid.fetch_cells(slot));
+        slots.get(at + 4).inspect(|&&slot| self.grid.prefetch_rows(slot));
+        slots.get(at + 2).inspect(|&&slot| self.grid.prefetch_cells(slot));
     }
 
     /// Starts fetching the static bodies around a moving one.
-    pub fn fetch_haunt(&self, slot: u32) {
-        for &other in self.haunts[slot as usize].members() {
-            fetch(self.grid.bounds(other));
-            fetch(&self[other].hull);
-            fetch(&self[other].settings);
+    pub fn prefetch_statics(&self, slot: u32) {
+        for &other in self.static_caches[slot as usize].members() {
+            prefetch(self.grid.bounds(other));
+            prefetch(&self[other].hull);
+            prefetch(&self[other].settings);
         }
     }
 
@@ -86,7 +86,7 @@ impl Store {
     #[inline]
     pub fn wake(&mut self, slot: u32) {
         let body = &mut self.bodies[slot as usize];
-        self.is_under_way[slot as usize] = false;
+        self.skips_rest_check[slot as usize] = false;
         if !body.awake {
             self.is_disturbed = true;
             (body.awake, body.rest_ticks) = (true, 0);
@@ -105,14 +105,14 @@ impl Store {
         });
     }
 
-    pub fn file(&mut self, slot: u32, bounds: Aabb) {
+    pub fn set_bounds(&mut self, slot: u32, bounds: Aabb) {
         let body = &self.bodies[slot as usize];
         self.grid.set(slot, body.group, body.settings.layers.member, bounds);
     }
 
-    /// Files a body where it stands.
-    pub fn refile(&mut self, slot: u32) {
-        self.file(slot, self[slot].placed().aabb());
+    /// Gives the grid a body's bounds where it stands.
+    pub fn update_bounds(&mut self, slot: u32) {
+        self.set_bounds(slot, self[slot].placed().aabb());
     }
 
     #[inline]
@@ -122,9 +122,9 @@ impl Store {
         }
     }
 
-    /// Moves a body in the course of a tick, without filing it anew.
+    /// Moves a body in the course of a tick, without telling the grid.
     #[inline]
-    pub fn arrive(&mut self, slot: u32, center: Vec3A) {
+    pub fn set_center(&mut self, slot: u32, center: Vec3A) {
         let center = center.clamp(Vec3A::splat(-MAX_LENGTH), Vec3A::splat(MAX_LENGTH));
         if self[slot].hull.center != center {
             self[slot].hull.center = center;
@@ -134,16 +134,17 @@ impl Store {
 
     pub fn set_rotation(&mut self, slot: u32, rotation: Quat) {
         let (body, axes) = (&mut self.bodies[slot as usize], Mat3A::from_quat(rotation));
-        self.haunts[slot as usize].narrow(((axes - body.hull.axes).abs() * body.hull.half).element_sum());
+        self.static_caches[slot as usize]
+            .reduce_clearance(((axes - body.hull.axes).abs() * body.hull.half).element_sum());
         (body.rotation, body.hull.axes) = (rotation, axes);
     }
 
     /// Moves a body in the course of a tick.
     pub fn shift(&mut self, slot: u32, center: Vec3A) {
         if self[slot].hull.center != center {
-            self.arrive(slot, center);
+            self.set_center(slot, center);
             self.wake(slot);
-            self.refile(slot);
+            self.update_bounds(slot);
         }
     }
 }

@@ -4,22 +4,22 @@ use std::fmt;
 
 use glam::{Vec3, Vec3A};
 
-use super::arrival::{arrive, touch_movers, touch_triggers};
+use super::broad_phase::grid::Group;
 use super::contacts::{ContactEvent, Contacts};
-use super::course::Courses;
-use super::fetch::{LOOK_AHEAD, fetch};
-use super::grid::Group;
-use super::jam::Jam;
-use super::meeting::Meeting;
-use super::meetings::Meetings;
-use super::platforms::Passengers;
-use super::probe::Piece;
-use super::push::Pusher;
+use super::finalize::{finish_paths, touch_movers, touch_triggers};
+use super::kinematic::KinematicMove;
+use super::mover::planner::Planner;
+use super::mover::probe::Obstacle;
+use super::prefetch::{LOOK_AHEAD, prefetch};
+use super::rotation::{turn_freely, turn_mover, wanted_rotation};
 use super::scratch::Scratch;
 use super::settings::BodyKind;
+use super::solver::deferred::DeferredPass;
+use super::solver::depenetration::Pusher;
+use super::solver::meeting::Meeting;
+use super::solver::time_of_impact::ToiSolver;
 use super::store::{Store, saturated};
 use super::threads::{CurrentPool, Threads};
-use super::turn::{turn_freely, turn_mover, wanted_rotation};
 use crate::collision::error::{Result, in_range};
 use crate::collision::tolerance::{MAX_TICK, MIN_TICK, REST_SPEED, REST_TICKS, TOUCH};
 
@@ -44,18 +44,18 @@ enum Next {
 pub struct CollisionWorld {
     pub(super) store: Store,
     pub(super) contacts: Contacts,
-    pub(super) courses: Courses,
+    pub(super) planner: Planner,
     pub(super) is_parallel: bool,
-    meetings: Meetings,
-    jam: Jam,
-    passengers: Passengers,
+    toi: ToiSolver,
+    deferred: DeferredPass,
+    kinematic: KinematicMove,
     next: Next,
     /// The awake bodies that need more than planning, as of the start of the tick.
-    irregular: Scratch<u32>,
+    needs_preparing: Scratch<u32>,
     /// The awake bodies that are not swept: static, kinematic and triggers.
     unswept: Scratch<u32>,
     slots: Scratch<u32>,
-    pieces: Scratch<Piece>,
+    obstacles: Scratch<Obstacle>,
     notable: Scratch<ContactEvent>,
 }
 
@@ -65,16 +65,16 @@ impl CollisionWorld {
         Self {
             store: Store::new(),
             contacts: Contacts::default(),
-            courses: Courses::default(),
+            planner: Planner::default(),
             is_parallel: true,
-            meetings: Meetings::default(),
-            jam: Jam::default(),
-            passengers: Passengers::default(),
+            toi: ToiSolver::default(),
+            deferred: DeferredPass::default(),
+            kinematic: KinematicMove::default(),
             next: Next::Move,
-            irregular: Scratch::default(),
+            needs_preparing: Scratch::default(),
             unswept: Scratch::default(),
             slots: Scratch::default(),
-            pieces: Scratch::default(),
+            obstacles: Scratch::default(),
             notable: Scratch::default(),
         }
     }
@@ -106,17 +106,17 @@ impl CollisionWorld {
         moved.drain(..).filter(|_| has_sleepers).for_each(|slot| bodies[slot as usize].moved = false);
         moved.reserve(awake.len());
         awake.sort_unstable();
-        self.irregular.clear();
+        self.needs_preparing.clear();
         for (at, &slot) in awake.iter().enumerate() {
             if let Some(next) = awake.get(at + LOOK_AHEAD).and_then(|&next| bodies.get(next as usize)) {
-                next.fetch();
-                fetch(&next.rotation);
+                next.prefetch();
+                prefetch(&next.rotation);
             }
             let body = &mut bodies[slot as usize];
             body.moved = false;
             body.keep_pose();
-            if !body.is_mover() | body.edited | body.displaced | body.embedded | body.buried {
-                self.irregular.push(slot);
+            if !body.is_mover() | body.edited | body.was_edited | body.may_overlap | body.overcrowded {
+                self.needs_preparing.push(slot);
             }
             if body.kind != BodyKind::Moving {
                 continue;
@@ -159,67 +159,67 @@ impl CollisionWorld {
 
     fn collide(&mut self, threads: Option<&dyn Threads>, hook: &mut dyn FnMut(&mut Meeting)) {
         self.prepare();
-        let Self { store, contacts, courses, meetings, .. } = self;
-        meetings.press(store, courses, hook);
-        courses.plan_all(store, threads);
+        let Self { store, contacts, planner, toi, .. } = self;
+        toi.solve_piles(store, planner, hook);
+        planner.plan_all(store, threads);
         contacts.begin(store.bodies.len());
-        meetings.resolve(store, courses, contacts, hook);
-        self.jam.clear(store, courses, meetings);
-        arrive(store, courses, contacts);
-        touch_movers(store, meetings, contacts, &mut self.notable);
-        touch_triggers(store, courses, contacts);
+        toi.resolve(store, planner, contacts, hook);
+        self.deferred.run(store, planner, toi);
+        finish_paths(store, planner, contacts);
+        touch_movers(store, toi, contacts, &mut self.notable);
+        touch_triggers(store, planner, contacts);
         contacts.finish(store);
     }
 
     /// The size of the pool that planned the last tick; 0 if the caller's thread did.
     #[cfg(test)]
     pub(crate) fn pool_size(&self) -> usize {
-        self.courses.pool_size
+        self.planner.pool_size
     }
 
     /// Moves what is not swept, and frees the bodies that are inside something.
     fn prepare(&mut self) {
-        let Self { store, contacts, pieces, passengers, unswept, slots, .. } = self;
+        let Self { store, contacts, obstacles, kinematic, unswept, slots, .. } = self;
         unswept.clear();
         slots.clear();
-        for &slot in if store.is_disturbed { &store.awake } else { &*self.irregular } {
+        for &slot in if store.is_disturbed { &store.awake } else { &*self.needs_preparing } {
             let body = &mut store.bodies[slot as usize];
-            (body.buried, body.displaced) = (false, body.edited);
+            (body.overcrowded, body.was_edited) = (false, body.edited);
             if body.is_mover() || !body.alive {
                 body.edited = false;
-                slots.extend((body.embedded && body.alive).then_some(slot));
+                slots.extend((body.may_overlap && body.alive).then_some(slot));
             } else {
                 unswept.push(slot);
             }
         }
-        let mut pusher = Pusher { store, contacts, pieces, platform: None };
+        let mut pusher = Pusher { store, contacts, obstacles, platform: None };
         for &slot in unswept.iter() {
             let store = &mut *pusher.store;
             let (dt, body) = (store.dt, &mut store[slot]);
             let (start, is_solid) = (body.hull.center, !body.settings.trigger);
             let was_edited = std::mem::take(&mut body.edited);
-            let end = body.seldom.move_target.take().map_or(start + body.velocity * dt, Vec3A::from);
+            let end = body.cold.move_target.take().map_or(start + body.velocity * dt, Vec3A::from);
             if !is_solid {
-                // A trigger is filed under its whole way, so that what it passes finds it.
-                store.arrive(slot, end);
-                store.file(slot, store[slot].placed().aabb().swept(start - end));
+                // A trigger is indexed by its whole path, so that what it passes finds it.
+                store.set_center(slot, end);
+                store.set_bounds(slot, store[slot].placed().aabb().swept(start - end));
                 continue;
             }
             if was_edited {
                 let known = slots.len();
                 let bounds = store.grid.bounds(slot).grown(TOUCH);
                 store.neighbours(slot, Group::Movers, &bounds, |other, body| {
-                    slots.extend((!body.embedded).then_some(other));
+                    slots.extend((!body.may_overlap).then_some(other));
                 });
                 for &other in &slots[known..] {
-                    store[other].embedded = true;
+                    store[other].may_overlap = true;
                     store.wake(other);
                 }
             }
             pusher.contacts.wake_partners(store, slot);
             if end != start {
-                passengers.translate(&mut pusher, slot, end - start);
-                pusher.store.file(slot, pusher.store[slot].placed().aabb().swept(start - end));
+                kinematic.translate(&mut pusher, slot, end - start);
+                pusher.store.set_bounds(slot, pusher.store[slot].placed().aabb().swept(start - end));
             }
         }
         slots.iter().for_each(|&slot| pusher.push_out(slot));
@@ -234,15 +234,15 @@ impl CollisionWorld {
             return;
         }
         self.next = Next::Move;
-        let Self { store, contacts, pieces, passengers, .. } = self;
-        let mut pusher = Pusher { store, contacts, pieces, platform: None };
+        let Self { store, contacts, obstacles, kinematic, .. } = self;
+        let mut pusher = Pusher { store, contacts, obstacles, platform: None };
         for &slot in &self.unswept {
             let dt = pusher.store.dt;
             let body = &mut pusher.store[slot];
             if body.alive && !body.is_mover() && body.kind != BodyKind::Static {
                 let Some((to, angle)) = wanted_rotation(body, dt) else { continue };
                 if !body.settings.trigger {
-                    passengers.rotate(&mut pusher, slot, to, angle);
+                    kinematic.rotate(&mut pusher, slot, to, angle);
                 }
                 turn_freely(pusher.store, slot, to);
             }
@@ -250,13 +250,13 @@ impl CollisionWorld {
         self.slots.clear();
         for at in 0..store.awake.len() {
             let (slot, dt) = (store.awake[at], store.dt);
-            if std::mem::take(&mut store.is_under_way[slot as usize]) {
+            if std::mem::take(&mut store.skips_rest_check[slot as usize]) {
                 continue;
             }
             if store[slot].is_mover()
                 && let Some((to, angle)) = wanted_rotation(&mut store[slot], dt)
             {
-                turn_mover(store, pieces, slot, to, angle);
+                turn_mover(store, obstacles, slot, to, angle);
             }
             if note_rest(store, slot) {
                 self.slots.push(slot);
@@ -271,7 +271,8 @@ impl CollisionWorld {
         if !self.slots.is_empty() {
             for &slot in &self.slots {
                 let body = &mut store[slot];
-                (body.awake, body.velocity, body.buried, body.displaced) = (false, Vec3A::ZERO, false, false);
+                (body.awake, body.velocity, body.overcrowded, body.was_edited) =
+                    (false, Vec3A::ZERO, false, false);
             }
             store.awake.retain(|&slot| store.bodies[slot as usize].awake);
         }
@@ -289,7 +290,7 @@ impl CollisionWorld {
         }
         // Idle ticks would do this, and skipping them must make no difference.
         if store.awake.is_empty() {
-            self.meetings.rest();
+            self.toi.rest();
         }
     }
 }
@@ -302,14 +303,14 @@ fn note_rest(store: &mut Store, slot: u32) -> bool {
         && (body.position().distance_squared(body.previous_position) > least * least
             || body.rotation != body.previous_rotation);
     let is_driven =
-        body.seldom.spin != Vec3::ZERO || (body.kind == BodyKind::Kinematic && body.velocity != Vec3A::ZERO);
+        body.cold.spin != Vec3::ZERO || (body.kind == BodyKind::Kinematic && body.velocity != Vec3A::ZERO);
     let is_pending =
-        body.seldom.move_target.is_some() || body.seldom.turn_target.is_some() || body.force != Vec3::ZERO;
+        body.cold.move_target.is_some() || body.cold.turn_target.is_some() || body.force != Vec3::ZERO;
     body.rest_ticks =
         if has_moved || is_driven || is_pending || body.edited { 0 } else { body.rest_ticks + 1 };
     // The second tick turns its contacts' enter events into stay events, and clears its exit events.
-    let patience = if body.alive && body.kind == BodyKind::Moving { REST_TICKS } else { 2 };
-    if body.rest_ticks < patience {
+    let ticks_to_sleep = if body.alive && body.kind == BodyKind::Moving { REST_TICKS } else { 2 };
+    if body.rest_ticks < ticks_to_sleep {
         return false;
     }
     body.keep_pose();
@@ -324,7 +325,7 @@ impl Default for CollisionWorld {
 
 impl fmt::Debug for CollisionWorld {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (bodies, awake) = (self.store.bodies.len() - self.store.vacant.len(), self.store.awake.len());
+        let (bodies, awake) = (self.store.bodies.len() - self.store.free_slots.len(), self.store.awake.len());
         f.debug_struct("CollisionWorld")
             .field("bodies", &bodies)
             .field("awake", &awake)

@@ -1,4 +1,4 @@
-//! Finds the pairs of moving bodies whose ways come near each other.
+//! Finds the pairs of moving bodies whose paths come near each other.
 //!
 //! A few bodies each search the grid. For a crowd that would jump about in memory, so its bounds are sorted into the
 //! rows of a flat map instead, where each is compared with those that follow it, four at a time.
@@ -6,13 +6,13 @@
 use glam::Vec3A;
 use wide::f32x4;
 
-use super::body::Body;
-use super::fetch::{LOOK_AHEAD, fetch};
 use super::grid::{Grid, Group};
-use super::scratch::Scratch;
-use super::store::Store;
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{SORTED_BODIES, TOUCH};
+use crate::collision::world::body::Body;
+use crate::collision::world::prefetch::{LOOK_AHEAD, prefetch};
+use crate::collision::world::scratch::Scratch;
+use crate::collision::world::store::Store;
 
 const LANES: usize = 4;
 /// Comparisons a body beyond which the map is too flat for the crowd, and the grid is searched after all.
@@ -22,14 +22,14 @@ const SAMPLES: usize = 32;
 
 /// One direction of the map. What lies beyond an end counts to the cell there.
 #[derive(Clone, Copy)]
-struct Ruler {
+struct MapAxis {
     axis: usize,
     start: f32,
     per_metre: f32,
     cells: u32,
 }
 
-impl Ruler {
+impl MapAxis {
     fn new(axis: usize, (start, length): (f32, f32), cell: f32) -> Self {
         Self { axis, start, per_metre: cell.recip(), cells: (length / cell) as u32 + 1 }
     }
@@ -44,7 +44,7 @@ impl Ruler {
 pub struct Pairs {
     /// The lesser slot first.
     pub near: Scratch<[u32; 2]>,
-    /// The bodies on the map, each with the bounds of its way.
+    /// The bodies on the map, each with the bounds of its path.
     crowd: Scratch<([f32; 6], u32)>,
     /// The cell of each.
     cells: Scratch<u32>,
@@ -57,7 +57,7 @@ pub struct Pairs {
 }
 
 fn is_swept(body: &Body) -> bool {
-    body.awake && !body.buried
+    body.awake && !body.overcrowded
 }
 
 impl Pairs {
@@ -75,7 +75,7 @@ impl Pairs {
     }
 
     fn find_by_searching(&mut self, store: &Store, planned: &[u32]) {
-        for &slot in planned.iter().filter(|&&slot| !store[slot].buried) {
+        for &slot in planned.iter().filter(|&&slot| !store[slot].overcrowded) {
             store.neighbours(slot, Group::Movers, &store.grid.bounds(slot).grown(TOUCH), |other, body| {
                 if other > slot || !is_swept(body) {
                     self.near.push([slot.min(other), slot.max(other)]);
@@ -91,7 +91,7 @@ impl Pairs {
         let common = grid.classes(Group::Movers).enumerate().filter(|(_, class)| class.len() * 16 >= count);
         let classes = common.last().map_or(0, |(at, _)| at + 1);
         for &slot in grid.classes(Group::Movers).skip(classes).flatten() {
-            if store[slot].buried {
+            if store[slot].overcrowded {
                 return false;
             }
             store.neighbours(slot, Group::Movers, &grid.bounds(slot).grown(TOUCH), |other, body| {
@@ -101,10 +101,10 @@ impl Pairs {
             });
         }
         let largest = self.gather(grid, classes);
-        let rulers = self.rulers(largest);
-        self.sort(rulers);
+        let map_axes = self.map_axes(largest);
+        self.sort(map_axes);
         let searched = self.near.len();
-        if !self.compare(rulers, largest) {
+        if !self.compare(map_axes, largest) {
             return false;
         }
         // Looking at the bodies in a loop of its own lets many be fetched at once.
@@ -133,7 +133,7 @@ impl Pairs {
     }
 
     /// Along a row and across the rows: the two axes on which the crowd is widest, with about a cell a body.
-    fn rulers(&self, largest: Vec3A) -> [Ruler; 2] {
+    fn map_axes(&self, largest: Vec3A) -> [MapAxis; 2] {
         let extents = [0, 1, 2].map(|axis| {
             let sample = |at: usize| self.crowd[at * self.crowd.len() / SAMPLES].0[axis];
             let mut samples: [f32; SAMPLES] = std::array::from_fn(sample);
@@ -145,11 +145,11 @@ impl Pairs {
         axes.sort_unstable_by(|&a, &b| extents[b].1.total_cmp(&extents[a].1).then(a.cmp(&b)));
         let ([along, across, _], count) = (axes, self.crowd.len() as f32);
         let spacing = (extents[along].1 * extents[across].1 / count).sqrt();
-        let rows = Ruler::new(across, extents[across], spacing.max(largest[across]));
-        [Ruler::new(along, extents[along], extents[along].1 * rows.cells as f32 / count), rows]
+        let rows = MapAxis::new(across, extents[across], spacing.max(largest[across]));
+        [MapAxis::new(along, extents[along], extents[along].1 * rows.cells as f32 / count), rows]
     }
 
-    fn sort(&mut self, [along, across]: [Ruler; 2]) {
+    fn sort(&mut self, [along, across]: [MapAxis; 2]) {
         let Self { crowd, cells, starts, order, sides, .. } = self;
         let cell_of = |bounds: &[f32; 6]| {
             across.cell(bounds[across.axis]) * along.cells + along.cell(bounds[along.axis])
@@ -176,7 +176,7 @@ impl Pairs {
             &mut side[..crowd.len()]
         });
         for at in 0..order.len() {
-            order.get(at + 2 * LOOK_AHEAD).inspect(|&&next| fetch(&crowd[next as usize]));
+            order.get(at + 2 * LOOK_AHEAD).inspect(|&&next| prefetch(&crowd[next as usize]));
             let (bounds, slot) = crowd[order[at] as usize];
             (0..6).for_each(|side| sides[side][at] = bounds[side]);
             order[at] = slot;
@@ -184,7 +184,7 @@ impl Pairs {
     }
 
     /// Returns false if it gave up.
-    fn compare(&mut self, [along, across]: [Ruler; 2], largest: Vec3A) -> bool {
+    fn compare(&mut self, [along, across]: [MapAxis; 2], largest: Vec3A) -> bool {
         let Self { near, starts, order, sides, .. } = self;
         let sides = sides.each_ref().map(|side| &side[..order.len() + LANES]);
         let (reach, mut comparisons) = (largest[along.axis], 0);

@@ -2,21 +2,21 @@
 
 use glam::{Quat, Vec3A};
 
-use super::grid::Group;
-use super::planes::{Planes, felt};
-use super::probe::Obstacles;
-use super::push::Pusher;
+use super::broad_phase::grid::Group;
+use super::mover::planes::{Planes, effective_normal};
+use super::mover::probe::ObstacleFilter;
 use super::scratch::Scratch;
+use super::solver::depenetration::Pusher;
 use super::store::saturated;
 use crate::collision::aabb::Aabb;
-use crate::collision::narrow::{Impact, impact, separation};
+use crate::collision::narrow_phase::{Impact, impact, separation};
 use crate::collision::query::nearest_parts;
 use crate::collision::tolerance::{
     BOUNCE_TICKS, CEILING, CRUSH, MAX_PUSHES, MAX_SLIDES, MAX_TURN_STEPS, SLOP, SOLID_SLACK, TOUCH,
 };
 
 #[derive(Clone, Copy)]
-struct Passenger {
+struct NearBody {
     slot: u32,
     /// Where it is known to be clear of the platform, were the platform still at its start.
     clear_at: Vec3A,
@@ -26,23 +26,23 @@ struct Passenger {
 
 /// The bodies that one platform's move concerns.
 #[derive(Clone, Default)]
-pub struct Passengers(Scratch<Passenger>);
+pub struct KinematicMove(Scratch<NearBody>);
 
-impl Passengers {
+impl KinematicMove {
     /// Moves a solid platform by `motion`, without turning it.
     pub fn translate(&mut self, pusher: &mut Pusher, platform: u32, motion: Vec3A) {
         let start = pusher.store[platform].hull.center;
         let bounds = pusher.store[platform].placed().aabb().swept(motion);
         self.gather(pusher, platform, &bounds, |_| motion);
         pusher.store.shift(platform, start + motion);
-        for passenger in self.0.iter().filter(|passenger| passenger.rides) {
-            carry(pusher, passenger.slot, motion);
+        for near in self.0.iter().filter(|near| near.rides) {
+            carry(pusher, near.slot, motion);
         }
         // A push can send an earlier body back into the platform's way, so they are gone through again.
         for _ in 0..MAX_PUSHES {
             let mut pushed = false;
-            for passenger in self.0.iter_mut() {
-                pushed |= sweep_aside(pusher, platform, start, motion, passenger);
+            for near in self.0.iter_mut() {
+                pushed |= sweep_aside(pusher, platform, start, motion, near);
             }
             if !pushed {
                 break;
@@ -58,8 +58,8 @@ impl Passengers {
         let turn = to * from.inverse();
         let bounds = body.placed().aabb().grown(reach * angle.min(2.0));
         self.gather(pusher, platform, &bounds, |center| turn * (center - pivot) - (center - pivot));
-        let steps_for = |passenger: &Passenger| {
-            let body = &pusher.store[passenger.slot];
+        let steps_for = |near: &NearBody| {
+            let body = &pusher.store[near.slot];
             let radius = reach.min(body.hull.center.distance(pivot) + body.placed().reach());
             (angle * radius / (0.5 * body.hull.half_thickness())) as usize + 1
         };
@@ -69,18 +69,18 @@ impl Passengers {
                 if step == steps { to } else { from.slerp(to, step as f32 / steps as f32).normalize() };
             let turn = rotation * pusher.store[platform].rotation.inverse();
             pusher.store.set_rotation(platform, rotation);
-            pusher.store.refile(platform);
-            for passenger in self.0.iter().filter(|passenger| passenger.rides) {
-                let arm = pusher.store[passenger.slot].hull.center - pivot;
-                carry(pusher, passenger.slot, turn * arm - arm);
+            pusher.store.update_bounds(platform);
+            for near in self.0.iter().filter(|near| near.rides) {
+                let arm = pusher.store[near.slot].hull.center - pivot;
+                carry(pusher, near.slot, turn * arm - arm);
             }
-            for passenger in &self.0 {
-                push_clear(pusher, platform, passenger.slot);
+            for near in &self.0 {
+                push_clear(pusher, platform, near.slot);
             }
         }
-        for passenger in self.0.iter().filter(|passenger| passenger.rides) {
-            let rider = &mut pusher.store[passenger.slot];
-            rider.seldom.ridden_turn += 2.0 * (turn.y * turn.w.signum()).atan2(turn.w.abs());
+        for near in self.0.iter().filter(|near| near.rides) {
+            let rider = &mut pusher.store[near.slot];
+            rider.cold.ridden_turn += 2.0 * (turn.y * turn.w.signum()).atan2(turn.w.abs());
             rider.may_turn = true;
         }
         self.release(pusher);
@@ -95,7 +95,7 @@ impl Passengers {
         motion_at: impl Fn(Vec3A) -> Vec3A,
     ) {
         let (store, list) = (&mut *pusher.store, &mut self.0);
-        let passenger = |slot: u32, center: Vec3A, rides: bool| Passenger {
+        let near = |slot: u32, center: Vec3A, rides: bool| NearBody {
             slot,
             clear_at: center,
             rides,
@@ -108,35 +108,35 @@ impl Passengers {
             for rider in pusher.contacts.of(beneath).map(|event| event.bodies[1]) {
                 let stands = store.find(rider).is_some_and(|body| {
                     body.is_mover()
-                        && !body.in_the_way
+                        && !body.ignores_platform
                         && body.ground.is_some_and(|ground| ground.body == beneath)
                 });
                 if stands {
-                    store[rider.slot].in_the_way = true;
-                    list.push(passenger(rider.slot, store[rider.slot].hull.center, true));
+                    store[rider.slot].ignores_platform = true;
+                    list.push(near(rider.slot, store[rider.slot].hull.center, true));
                 }
             }
             carrier = list.get(next).map(|rider| store[rider.slot].id);
             next += 1;
         }
         store.neighbours(platform, Group::Movers, &bounds.grown(TOUCH), |slot, body| {
-            if !body.in_the_way {
-                list.push(passenger(slot, body.hull.center, false));
+            if !body.ignores_platform {
+                list.push(near(slot, body.hull.center, false));
             }
         });
-        for passenger in list.iter() {
-            store[passenger.slot].in_the_way = true;
-            store.wake(passenger.slot);
+        for near in list.iter() {
+            store[near.slot].ignores_platform = true;
+            store.wake(near.slot);
         }
         list.sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(a.slot.cmp(&b.slot)));
         pusher.platform = Some(platform);
     }
 
     fn release(&mut self, pusher: &mut Pusher) {
-        self.0.iter().for_each(|passenger| pusher.store[passenger.slot].in_the_way = false);
-        for passenger in &self.0 {
-            if !pusher.leave_solids(passenger.slot) {
-                pusher.report_crush(passenger.slot);
+        self.0.iter().for_each(|near| pusher.store[near.slot].ignores_platform = false);
+        for near in &self.0 {
+            if !pusher.leave_solids(near.slot) {
+                pusher.report_crush(near.slot);
             }
         }
         pusher.platform = None;
@@ -146,11 +146,11 @@ impl Passengers {
 /// Moves a rider along, as far as other things let it.
 fn carry(pusher: &mut Pusher, slot: u32, motion: Vec3A) {
     let level = pusher.store[slot].settings.level;
-    let mut probe = pusher.probe(slot, Obstacles::ClearMovers);
+    let mut probe = pusher.probe(slot, ObstacleFilter::ClearMovers);
     let (start, mut planes, mut left) = (probe.hull.center, Planes::default(), 1.0);
     for _ in 0..MAX_SLIDES {
-        let Some((hit, piece)) = probe.advance(planes.clip(motion) * left, &planes) else { break };
-        planes.add(piece.id, felt(hit.normal, level && hit.normal.y.abs() < -CEILING));
+        let Some((hit, obstacle)) = probe.advance(planes.clip(motion) * left, &planes) else { break };
+        planes.add(obstacle.id, effective_normal(hit.normal, level && hit.normal.y.abs() < -CEILING));
         left *= 1.0 - hit.time;
     }
     let center = probe.hull.center;
@@ -162,18 +162,12 @@ fn carry(pusher: &mut Pusher, slot: u32, motion: Vec3A) {
 
 /// Sweeps a body against a platform that has moved by `motion` from `start`, in the platform's frame, and pushes
 /// it by what it would sink in. Returns whether it was pushed.
-fn sweep_aside(
-    pusher: &mut Pusher,
-    platform: u32,
-    start: Vec3A,
-    motion: Vec3A,
-    passenger: &mut Passenger,
-) -> bool {
-    let slot = passenger.slot;
+fn sweep_aside(pusher: &mut Pusher, platform: u32, start: Vec3A, motion: Vec3A, near: &mut NearBody) -> bool {
+    let slot = near.slot;
     for pushes in 0..MAX_SLIDES {
         let (hull, solid) =
-            (pusher.store[slot].hull.at(passenger.clear_at), pusher.store[platform].placed().at(start));
-        let relative = pusher.store[slot].hull.center - motion - passenger.clear_at;
+            (pusher.store[slot].hull.at(near.clear_at), pusher.store[platform].placed().at(start));
+        let relative = pusher.store[slot].hull.center - motion - near.clear_at;
         let mut first: Option<Impact> = None;
         solid.parts_along(&hull.bounds(), relative, 1.0, |part, _, _| {
             let found = impact(&hull, part, relative, SLOP, false);
@@ -181,11 +175,11 @@ fn sweep_aside(
         });
         let sinking = first.map_or(0.0, |hit| -hit.normal.dot(relative) * (1.0 - hit.time));
         let Some(hit) = first.filter(|_| sinking > SOLID_SLACK) else {
-            passenger.clear_at += relative;
+            near.clear_at += relative;
             return pushes > 0;
         };
-        passenger.clear_at += relative * hit.time;
-        strike(pusher, platform, slot, hit.normal, motion);
+        near.clear_at += relative * hit.time;
+        bounce_off(pusher, platform, slot, hit.normal, motion);
         let short = pusher.push(slot, hit.normal, sinking);
         if short > CRUSH {
             break;
@@ -194,12 +188,12 @@ fn sweep_aside(
         }
     }
     pusher.crush(slot, platform);
-    passenger.clear_at = pusher.store[slot].hull.center - motion;
+    near.clear_at = pusher.store[slot].hull.center - motion;
     true
 }
 
 /// A body that bounces takes speed from a platform that hits it, as a ball does from a bat.
-fn strike(pusher: &mut Pusher, platform: u32, slot: u32, normal: Vec3A, motion: Vec3A) {
+fn bounce_off(pusher: &mut Pusher, platform: u32, slot: u32, normal: Vec3A, motion: Vec3A) {
     let store = &mut *pusher.store;
     let bounce = store[slot].settings.bounce.max(store[platform].settings.bounce);
     let closing = normal.dot(motion / store.dt - store[slot].velocity);

@@ -4,30 +4,30 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use glam::Vec3A;
 
-use super::contacts::Contacts;
-use super::grid::Group;
-use super::planes::Planes;
-use super::probe::{Obstacles, Piece, Probe, Shove};
-use super::settings::BodyKind;
-use super::store::Store;
-use crate::collision::narrow::{Cast, Convex, cast, separation};
+use crate::collision::narrow_phase::{Cast, Convex, cast, separation};
 use crate::collision::tolerance::{
     CEILING, CRUSH, MAX_CHAIN, MAX_CHAIN_PUSHES, MAX_OVERLAPS, MAX_PARTING_PUSHES, MAX_PUSHES, NO_DIRECTION,
     SOLID_SLACK, TOUCH,
 };
+use crate::collision::world::broad_phase::grid::Group;
+use crate::collision::world::contacts::Contacts;
+use crate::collision::world::mover::planes::Planes;
+use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, Probe, PushOutcome};
+use crate::collision::world::settings::BodyKind;
+use crate::collision::world::store::Store;
 
 pub struct Pusher<'a> {
     pub store: &'a mut Store,
     pub contacts: &'a mut Contacts,
-    pub pieces: &'a mut Vec<Piece>,
+    pub obstacles: &'a mut Vec<Obstacle>,
     /// The platform that is now moving.
     pub platform: Option<u32>,
 }
 
 impl Pusher<'_> {
-    pub fn probe(&mut self, slot: u32, obstacles: Obstacles) -> Probe<'_> {
-        let mut probe = Probe::new(self.store, slot, obstacles, self.pieces);
-        probe.ignored = self.platform.filter(|_| probe.store[slot].in_the_way);
+    pub fn probe(&mut self, slot: u32, filter: ObstacleFilter) -> Probe<'_> {
+        let mut probe = Probe::new(self.store, slot, filter, self.obstacles);
+        probe.ignored = self.platform.filter(|_| probe.store[slot].ignores_platform);
         probe
     }
 
@@ -49,14 +49,14 @@ impl Pusher<'_> {
         let mut others_yield = depth > 0;
         for attempt in 1..=MAX_PUSHES {
             let stop_at_movers = others_yield && *budget > 0 && attempt < MAX_PUSHES;
-            let mut probe = self.probe(slot, Obstacles::ClearMovers);
-            let outcome = probe.shove(normal, distance, level, stop_at_movers);
+            let mut probe = self.probe(slot, ObstacleFilter::ClearMovers);
+            let outcome = probe.push_along(normal, distance, level, stop_at_movers);
             let center = probe.hull.center;
             self.store.shift(slot, center);
             match outcome {
-                Shove::Done => return 0.0,
-                Shove::Pinned(short) => return short,
-                Shove::Reached { short, mover, yields } => {
+                PushOutcome::Done => return 0.0,
+                PushOutcome::Pinned(short) => return short,
+                PushOutcome::Reached { short, mover, yields } => {
                     *budget -= 1;
                     distance = short;
                     let (direction, length) = yields.normalize_and_length();
@@ -74,8 +74,8 @@ impl Pusher<'_> {
 
     /// Frees a body from whatever it is inside, as far as that can be done.
     pub fn push_out(&mut self, slot: u32) {
-        if self.is_buried(slot) {
-            self.store[slot].buried = true;
+        if self.is_overcrowded(slot) {
+            self.store[slot].overcrowded = true;
             return self.scatter(slot);
         }
         if !self.leave_solids(slot) && !self.report_crush(slot) {
@@ -91,7 +91,9 @@ impl Pusher<'_> {
     /// Returns whether it came clear.
     pub fn leave_solids(&mut self, slot: u32) -> bool {
         for _ in 0..MAX_PUSHES {
-            let Some((plane, _)) = self.probe(slot, Obstacles::Solids).deepest(|_| true) else { return true };
+            let Some((plane, _)) = self.probe(slot, ObstacleFilter::Solids).deepest(|_| true) else {
+                return true;
+            };
             if self.push(slot, plane.normal, -plane.gap) > 0.0 {
                 break;
             }
@@ -101,11 +103,11 @@ impl Pusher<'_> {
 
     /// Returns whether it is inside a kinematic body.
     pub fn report_crush(&mut self, slot: u32) -> bool {
-        let mut probe = self.probe(slot, Obstacles::Solids);
+        let mut probe = self.probe(slot, ObstacleFilter::Solids);
         let store = probe.store;
-        let deepest = probe.deepest(|piece| store[piece.id.0].settings.kind == BodyKind::Kinematic);
-        let Some((_, piece)) = deepest.filter(|(plane, _)| plane.gap < -CRUSH) else { return false };
-        self.crush(slot, piece.id.0);
+        let deepest = probe.deepest(|obstacle| store[obstacle.id.0].settings.kind == BodyKind::Kinematic);
+        let Some((_, obstacle)) = deepest.filter(|(plane, _)| plane.gap < -CRUSH) else { return false };
+        self.crush(slot, obstacle.id.0);
         true
     }
 
@@ -113,37 +115,42 @@ impl Pusher<'_> {
     /// of them all along an axis.
     fn escape(&mut self, slot: u32) {
         let hull = self.store[slot].hull;
-        let mut ways =
-            [Vec3A::Y, Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z, Vec3A::NEG_Y].map(|way| (way, 0.0));
-        for piece in self.probe(slot, Obstacles::Solids).cover(&hull.bounds()) {
-            if separation(&hull, &piece.hull).gap < -SOLID_SLACK {
-                ways.iter_mut()
-                    .for_each(|(way, distance)| *distance = exit(&hull, &piece.hull, *way).max(*distance));
+        let mut exits = [Vec3A::Y, Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z, Vec3A::NEG_Y]
+            .map(|direction| (direction, 0.0));
+        for obstacle in self.probe(slot, ObstacleFilter::Solids).cover(&hull.bounds()) {
+            if separation(&hull, &obstacle.hull).gap < -SOLID_SLACK {
+                exits.iter_mut().for_each(|(direction, distance)| {
+                    *distance = exit(&hull, &obstacle.hull, *direction).max(*distance)
+                });
             }
         }
-        let free = ways.into_iter().filter(|&(way, distance)| {
-            self.probe(slot, Obstacles::Clear).advance(way * distance, &Planes::default()).is_none()
+        let free = exits.into_iter().filter(|&(direction, distance)| {
+            self.probe(slot, ObstacleFilter::Clear)
+                .advance(direction * distance, &Planes::default())
+                .is_none()
         });
-        if let Some((way, distance)) = free.min_by(|a, b| a.1.total_cmp(&b.1)) {
-            self.store.shift(slot, hull.center + way * distance);
+        if let Some((direction, distance)) = free.min_by(|a, b| a.1.total_cmp(&b.1)) {
+            self.store.shift(slot, hull.center + direction * distance);
         }
     }
 
     /// Parts it from the moving body it is deepest in, the lighter going further. Returns whether either moved.
     fn leave_deepest_mover(&mut self, slot: u32) -> bool {
-        let Some((mut plane, piece)) = self.probe(slot, Obstacles::All).deepest(|piece| piece.is_mover)
+        let Some((mut plane, obstacle)) =
+            self.probe(slot, ObstacleFilter::All).deepest(|obstacle| obstacle.is_mover)
         else {
             return false;
         };
-        let (other, hull) = (piece.id.0, self.store[slot].hull);
+        let (other, hull) = (obstacle.id.0, self.store[slot].hull);
         let (own, theirs) = (&self.store[slot].settings, &self.store[other].settings);
         let share = theirs.mass / (own.mass + theirs.mass);
         // Bodies on one spot, or that overlap most thinly upward when one is level, part sideways.
         let is_level = (own.level || theirs.level) && plane.normal.y.abs() >= -CEILING;
-        if is_level || hull.center.distance(piece.hull.center) < NO_DIRECTION {
-            let apart = (hull.center - piece.hull.center).with_y(0.0);
-            plane.normal = if apart.length() > NO_DIRECTION { apart.normalize() } else { bearing(slot) };
-            plane.gap = -exit(&hull, &piece.hull, plane.normal);
+        if is_level || hull.center.distance(obstacle.hull.center) < NO_DIRECTION {
+            let apart = (hull.center - obstacle.hull.center).with_y(0.0);
+            plane.normal =
+                if apart.length() > NO_DIRECTION { apart.normalize() } else { own_direction(slot) };
+            plane.gap = -exit(&hull, &obstacle.hull, plane.normal);
         }
         let mut left = -plane.gap;
         for (slot, normal, share) in
@@ -158,12 +165,12 @@ impl Pusher<'_> {
         left < -plane.gap - SOLID_SLACK
     }
 
-    fn is_buried(&self, slot: u32) -> bool {
+    fn is_overcrowded(&self, slot: u32) -> bool {
         let (body, mut count) = (&self.store[slot], 0);
         let (layers, thickness) = (body.settings.layers, body.hull.half_thickness());
         let search = self.store.grid.try_near(Group::Movers, layers.mask, &body.hull.bounds(), |other| {
             let other = &self.store[other];
-            // A large body is not buried by small ones; they are the ones to move.
+            // A large body is not overcrowded by small ones; they are the ones to move.
             let counts = other.settings.layers.meets(layers) && other.hull.half_thickness() * 4.0 > thickness;
             count += usize::from(counts && separation(&body.hull, &other.hull).gap < -TOUCH);
             if count > MAX_OVERLAPS { Break(()) } else { Continue(()) }
@@ -174,8 +181,8 @@ impl Pusher<'_> {
     /// Moves it sideways by about its own size, minding only the solids.
     fn scatter(&mut self, slot: u32) {
         let distance = 4.0 * self.store[slot].placed().reach() * spread(slot, 0xc13f_a9a9).sqrt();
-        let mut probe = self.probe(slot, Obstacles::Solids);
-        probe.shove(bearing(slot), distance, true, false);
+        let mut probe = self.probe(slot, ObstacleFilter::Solids);
+        probe.push_along(own_direction(slot), distance, true, false);
         let center = probe.hull.center;
         self.store.shift(slot, center);
     }
@@ -196,7 +203,7 @@ fn spread(slot: u32, step: u32) -> f32 {
 }
 
 /// A horizontal direction of the body's own.
-fn bearing(slot: u32) -> Vec3A {
+fn own_direction(slot: u32) -> Vec3A {
     let (sin, cos) = (spread(slot, 0x91e1_0da5) * std::f32::consts::TAU).sin_cos();
     Vec3A::new(cos, 0.0, sin)
 }

@@ -89,6 +89,6 @@ pub fn levelled(normal: Vec3A) -> Option<Vec3A> {
 
 /// The plane that a surface is to a body, which may be one that keeps its height.
 #[inline]
-pub fn felt(normal: Vec3A, level: bool) -> Vec3A {
+pub fn effective_normal(normal: Vec3A, level: bool) -> Vec3A {
     if level { normal.with_y(0.0).normalize_or(normal) } else { normal }
 }

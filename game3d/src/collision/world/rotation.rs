@@ -3,10 +3,10 @@
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::body::Body;
-use super::probe::{Obstacles, Piece, Probe};
+use super::mover::probe::{Obstacle, ObstacleFilter, Probe};
 use super::store::Store;
 use crate::collision::aabb::Aabb;
-use crate::collision::narrow::Core;
+use crate::collision::narrow_phase::Core;
 use crate::collision::steering::turn_toward;
 use crate::collision::tolerance::{MAX_TURN_STEPS, TURNED};
 
@@ -23,13 +23,13 @@ pub fn wanted_rotation(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
 }
 
 fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
-    body.may_turn = body.seldom.spin != Vec3::ZERO || body.settings.turn_share > 0.0;
+    body.may_turn = body.cold.spin != Vec3::ZERO || body.settings.turn_share > 0.0;
     let mut rotation = body.rotation;
-    if body.seldom.ridden_turn != 0.0 {
-        rotation = Quat::from_rotation_y(std::mem::take(&mut body.seldom.ridden_turn)) * rotation;
+    if body.cold.ridden_turn != 0.0 {
+        rotation = Quat::from_rotation_y(std::mem::take(&mut body.cold.ridden_turn)) * rotation;
     }
-    if body.seldom.spin != Vec3::ZERO {
-        rotation = Quat::from_scaled_axis(body.seldom.spin * dt) * rotation;
+    if body.cold.spin != Vec3::ZERO {
+        rotation = Quat::from_scaled_axis(body.cold.spin * dt) * rotation;
     }
     if body.settings.turn_share > 0.0 {
         let share = 1.0 - (1.0 - body.settings.turn_share).powf(60.0 * dt);
@@ -38,7 +38,7 @@ fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
             rotation = eased;
         }
     }
-    if let Some(target) = body.seldom.turn_target.take() {
+    if let Some(target) = body.cold.turn_target.take() {
         return (target != body.rotation).then(|| (target, angle_between(body.rotation, target)));
     }
     (rotation != body.rotation)
@@ -50,22 +50,22 @@ pub fn turn_freely(store: &mut Store, slot: u32, to: Quat) {
     store.set_rotation(slot, to);
     store.note_moved(slot);
     if store[slot].hull.core != Core::Point || !store[slot].is_mover() {
-        store.refile(slot);
+        store.update_bounds(slot);
     }
 }
 
 /// Turns a moving body in steps too small to pass anything, pushing it clear after each. If it cannot be pushed
 /// clear, it stays as it was.
-pub fn turn_mover(store: &mut Store, pieces: &mut Vec<Piece>, slot: u32, mut to: Quat, angle: f32) {
+pub fn turn_mover(store: &mut Store, obstacles: &mut Vec<Obstacle>, slot: u32, mut to: Quat, angle: f32) {
     let body = &store[slot];
     if body.hull.core == Core::Point {
         return turn_freely(store, slot, to);
     }
-    if body.buried {
+    if body.overcrowded {
         return;
     }
     let (from, arm) = (body.rotation, body.hull.half.length());
-    let mut probe = Probe::new(store, slot, Obstacles::All, pieces);
+    let mut probe = Probe::new(store, slot, ObstacleFilter::All, obstacles);
     let needed = angle * arm / (0.5 * body.hull.half_thickness());
     let ball = Aabb::around(body.hull.center, Vec3A::splat(body.placed().reach()));
     let turned = body.hull.bounds().grown(angle * arm);
@@ -79,12 +79,12 @@ pub fn turn_mover(store: &mut Store, pieces: &mut Vec<Piece>, slot: u32, mut to:
             let rotation =
                 if step == steps { to } else { from.slerp(to, step as f32 / steps as f32).normalize() };
             probe.hull.axes = Mat3A::from_quat(rotation);
-            if !probe.come_clear(body.settings.level) {
+            if !probe.depenetrate(body.settings.level) {
                 return;
             }
         }
     }
     let center = probe.hull.center;
-    store.arrive(slot, center);
+    store.set_center(slot, center);
     turn_freely(store, slot, to);
 }

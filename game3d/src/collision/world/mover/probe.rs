@@ -2,18 +2,18 @@
 
 use glam::Vec3A;
 
-use super::body::Body;
-use super::grid::Group;
-use super::haunt::Haunt;
-use super::planes::{PartId, Planes, felt};
-use super::store::Store;
+use super::planes::{PartId, Planes, effective_normal};
 use crate::collision::aabb::Aabb;
-use crate::collision::narrow::{Convex, Impact, Separation, impact, separation};
+use crate::collision::narrow_phase::{Convex, Impact, Separation, impact, separation};
 use crate::collision::tolerance::{MAX_PUSHES, MAX_SLIDES, MIN_GAIN, MOVER_SLACK, SLOP, SOLID_SLACK, TOUCH};
+use crate::collision::world::body::Body;
+use crate::collision::world::broad_phase::grid::Group;
+use crate::collision::world::broad_phase::static_cache::StaticCache;
+use crate::collision::world::store::Store;
 
 /// A convex part of a nearby body.
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct Obstacle {
     pub hull: Convex,
     pub id: PartId,
     pub is_mover: bool,
@@ -21,7 +21,7 @@ pub struct Piece {
 
 /// What counts as an obstacle.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Obstacles {
+pub enum ObstacleFilter {
     Solids,
     All,
     /// All but the moving bodies it is already inside.
@@ -30,8 +30,8 @@ pub enum Obstacles {
     Clear,
 }
 
-/// How a shove ended.
-pub enum Shove {
+/// How a push ended.
+pub enum PushOutcome {
     Done,
     /// It is wedged, this far short.
     Pinned(f32),
@@ -48,35 +48,40 @@ pub struct Probe<'a> {
     pub hull: Convex,
     pub slot: u32,
     pub ignored: Option<u32>,
-    pub haunt: &'a Haunt,
-    obstacles: Obstacles,
-    pieces: &'a mut Vec<Piece>,
-    /// Every obstacle that reaches into this region is among the pieces.
+    pub cache: &'a StaticCache,
+    filter: ObstacleFilter,
+    obstacles: &'a mut Vec<Obstacle>,
+    /// Every obstacle that reaches into this region is among `obstacles`.
     region: Aabb,
 }
 
 impl<'a> Probe<'a> {
     #[inline]
-    pub fn new(store: &'a Store, slot: u32, obstacles: Obstacles, pieces: &'a mut Vec<Piece>) -> Self {
-        let (hull, haunt) = (&store[slot].hull, &store.haunts[slot as usize]);
-        Self { store, hull: *hull, slot, ignored: None, haunt, obstacles, pieces, region: Aabb::EMPTY }
+    pub fn new(
+        store: &'a Store,
+        slot: u32,
+        filter: ObstacleFilter,
+        obstacles: &'a mut Vec<Obstacle>,
+    ) -> Self {
+        let (hull, cache) = (&store[slot].hull, &store.static_caches[slot as usize]);
+        Self { store, hull: *hull, slot, ignored: None, cache, filter, obstacles, region: Aabb::EMPTY }
     }
 
     /// The obstacles within touch of `bounds`, and maybe more.
     #[inline(always)]
-    pub fn cover(&mut self, bounds: &Aabb) -> &[Piece] {
+    pub fn cover(&mut self, bounds: &Aabb) -> &[Obstacle] {
         if !self.region.contains(&bounds.grown(TOUCH)) {
             self.gather(bounds);
         }
-        self.pieces
+        self.obstacles
     }
 
     fn gather(&mut self, bounds: &Aabb) {
         // The spare room saves gathering again after rounding or a small correction.
         self.region = bounds.grown(2.0 * TOUCH);
-        self.pieces.clear();
+        self.obstacles.clear();
         let (store, own) = (self.store, &self.store[self.slot]);
-        if let Some(known) = self.haunt.within(&store.grid, &self.region) {
+        if let Some(known) = self.cache.within(&store.grid, &self.region) {
             for &slot in known {
                 if store.grid.bounds(slot).overlaps(&self.region)
                     && store[slot].settings.layers.meets(own.settings.layers)
@@ -90,7 +95,7 @@ impl<'a> Probe<'a> {
         if store.grid.has(Group::Platforms) {
             self.search(Group::Platforms);
         }
-        if self.obstacles != Obstacles::Solids {
+        if self.filter != ObstacleFilter::Solids {
             self.search(Group::Movers);
         }
     }
@@ -106,34 +111,34 @@ impl<'a> Probe<'a> {
 
     #[inline(always)]
     fn take(&mut self, slot: u32, body: &Body) {
-        if !body.is_mesh && matches!(self.obstacles, Obstacles::Solids | Obstacles::All) {
-            self.pieces.push(Piece { hull: body.hull, id: (slot, 0), is_mover: body.is_mover() });
+        if !body.is_mesh && matches!(self.filter, ObstacleFilter::Solids | ObstacleFilter::All) {
+            self.obstacles.push(Obstacle { hull: body.hull, id: (slot, 0), is_mover: body.is_mover() });
         } else {
             self.take_parts(slot, body);
         }
     }
 
     fn take_parts(&mut self, slot: u32, body: &Body) {
-        let Self { hull, obstacles, pieces, region, .. } = self;
+        let Self { hull, filter, obstacles, region, .. } = self;
         let is_mover = body.is_mover();
-        let must_be_clear = *obstacles == Obstacles::Clear || is_mover;
+        let must_be_clear = *filter == ObstacleFilter::Clear || is_mover;
         body.placed().parts_near(region, 0.0, |part, index, _| {
             if part.bounds().overlaps(region) && (!must_be_clear || separation(hull, part).gap > -TOUCH) {
-                pieces.push(Piece { hull: *part, id: (slot, index), is_mover });
+                obstacles.push(Obstacle { hull: *part, id: (slot, index), is_mover });
             }
         });
     }
 
     /// Moves as far along `motion` as is free, and tells what stopped it. `known` are the planes it slides on.
     #[inline(always)]
-    pub fn advance(&mut self, motion: Vec3A, known: &Planes) -> Option<(Impact, &Piece)> {
+    pub fn advance(&mut self, motion: Vec3A, known: &Planes) -> Option<(Impact, &Obstacle)> {
         self.cover(&self.hull.bounds().swept(motion));
-        let mut first: Option<(Impact, &Piece)> = None;
-        for piece in self.pieces.iter() {
-            if let Some(found) = impact(&self.hull, &piece.hull, motion, SLOP, !known.has(piece.id))
+        let mut first: Option<(Impact, &Obstacle)> = None;
+        for obstacle in self.obstacles.iter() {
+            if let Some(found) = impact(&self.hull, &obstacle.hull, motion, SLOP, !known.has(obstacle.id))
                 && first.is_none_or(|(first, _)| found.rank < first.rank)
             {
-                first = Some((found, piece));
+                first = Some((found, obstacle));
             }
         }
         self.hull.center += motion * first.map_or(1.0, |(first, _)| first.time);
@@ -141,21 +146,30 @@ impl<'a> Probe<'a> {
     }
 
     pub fn touches(&self, part: PartId) -> bool {
-        self.pieces.iter().any(|piece| piece.id == part && separation(&self.hull, &piece.hull).gap < TOUCH)
+        self.obstacles
+            .iter()
+            .any(|obstacle| obstacle.id == part && separation(&self.hull, &obstacle.hull).gap < TOUCH)
     }
 
-    /// The deepest overlap that is more than slack, among the pieces that `counts`.
-    pub fn deepest(&mut self, counts: impl Fn(&Piece) -> bool) -> Option<(Separation, Piece)> {
+    /// The deepest overlap that is more than slack, among `obstacles` that `counts`.
+    pub fn deepest(&mut self, counts: impl Fn(&Obstacle) -> bool) -> Option<(Separation, Obstacle)> {
         self.cover(&self.hull.bounds());
-        let overlaps = self.pieces.iter().filter(|piece| counts(piece)).filter_map(|piece| {
-            let plane = separation(&self.hull, &piece.hull);
-            (plane.gap < -if piece.is_mover { MOVER_SLACK } else { SOLID_SLACK }).then_some((plane, piece))
+        let overlaps = self.obstacles.iter().filter(|obstacle| counts(obstacle)).filter_map(|obstacle| {
+            let plane = separation(&self.hull, &obstacle.hull);
+            (plane.gap < -if obstacle.is_mover { MOVER_SLACK } else { SOLID_SLACK })
+                .then_some((plane, obstacle))
         });
-        overlaps.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap)).map(|(plane, piece)| (plane, *piece))
+        overlaps.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap)).map(|(plane, obstacle)| (plane, *obstacle))
     }
 
     /// Gains `distance` along `normal`, sliding along whatever is in the way.
-    pub fn shove(&mut self, normal: Vec3A, mut distance: f32, level: bool, stop_at_movers: bool) -> Shove {
+    pub fn push_along(
+        &mut self,
+        normal: Vec3A,
+        mut distance: f32,
+        level: bool,
+        stop_at_movers: bool,
+    ) -> PushOutcome {
         let mut planes = Planes::default();
         let wanted = if level { normal.with_y(0.0) } else { normal };
         for _ in 0..MAX_SLIDES {
@@ -165,22 +179,22 @@ impl<'a> Probe<'a> {
                 break;
             }
             let motion = direction * (distance / gain);
-            let Some((hit, piece)) = self.advance(motion, &planes) else { return Shove::Done };
+            let Some((hit, obstacle)) = self.advance(motion, &planes) else { return PushOutcome::Done };
             distance *= 1.0 - hit.time;
-            if piece.is_mover && stop_at_movers {
+            if obstacle.is_mover && stop_at_movers {
                 let yields = (motion * (1.0 - hit.time)).project_onto_normalized(hit.normal);
-                return Shove::Reached { short: distance, mover: piece.id.0, yields };
+                return PushOutcome::Reached { short: distance, mover: obstacle.id.0, yields };
             }
-            planes.add(piece.id, felt(hit.normal, level));
+            planes.add(obstacle.id, effective_normal(hit.normal, level));
         }
-        Shove::Pinned(distance)
+        PushOutcome::Pinned(distance)
     }
 
     /// Pushes it out of everything. Returns whether that worked.
-    pub fn come_clear(&mut self, level: bool) -> bool {
+    pub fn depenetrate(&mut self, level: bool) -> bool {
         for _ in 0..MAX_PUSHES {
             let Some((plane, _)) = self.deepest(|_| true) else { return true };
-            if !matches!(self.shove(plane.normal, -plane.gap, level, false), Shove::Done) {
+            if !matches!(self.push_along(plane.normal, -plane.gap, level, false), PushOutcome::Done) {
                 return false;
             }
         }

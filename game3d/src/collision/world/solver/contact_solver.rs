@@ -1,6 +1,6 @@
 //! Shares out velocity within piles and stacks, before the sweeps.
 //!
-//! Hits, taken one at a time, pass a push along by one body a tick. So the bodies that jammed in the last tick,
+//! Hits, taken one at a time, pass a push along by one body a tick. So the bodies that were deferred in the last tick,
 //! or bore a load in it, are solved together with their neighbours, by sequential impulses that start from the
 //! last tick's. This only sets velocities: the sweeps still keep the bodies apart.
 
@@ -8,35 +8,35 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
-use super::body::Body;
-use super::contacts::ContactEvent;
-use super::course::Courses;
-use super::grid::Group;
-use super::meeting::{Meeting, give};
-use super::scratch::Scratch;
-use super::store::{Store, saturated};
-use crate::collision::narrow::{Separation, separation};
+use super::meeting::{Meeting, response};
+use crate::collision::narrow_phase::{Separation, separation};
 use crate::collision::tolerance::{
-    CUSHION, LEAN, PRESSURE_PASSES, PRESSURE_REACH, PRESSURE_RELIEF, REST_SPEED, SEATED, TOUCH,
+    BAUMGARTE, CROWD_GAP, GROUNDED, LEAN, REST_SPEED, SOLVER_ITERATIONS, SPECULATIVE_SHARE, TOUCH,
 };
+use crate::collision::world::body::Body;
+use crate::collision::world::broad_phase::grid::Group;
+use crate::collision::world::contacts::ContactEvent;
+use crate::collision::world::mover::planner::Planner;
+use crate::collision::world::scratch::Scratch;
+use crate::collision::world::store::{Store, saturated};
 
-/// A limit on how fast two bodies may close. The bodies are places in `Pressure::velocities`.
+/// A limit on how fast two bodies may close. The bodies are places in `ContactSolver::velocities`.
 #[derive(Clone, Copy)]
-struct Row {
+struct Constraint {
     normal: Vec3A,
-    gives: [Vec3A; 2],
+    responses: [Vec3A; 2],
     bodies: [u32; 2],
     allowed: f32,
     mass: f32,
     impulse: f32,
 }
 
-/// A row against a solid, all of which are body 0, with friction.
+/// A constraint against a solid, all of which are body 0, with friction.
 #[derive(Clone, Copy)]
 struct Support {
-    row: Row,
+    constraint: Constraint,
     /// The speed that friction can take for each unit of impulse.
-    grip: f32,
+    friction_per_impulse: f32,
     taken: Vec3A,
 }
 
@@ -50,13 +50,13 @@ struct Pair {
 
 /// One tick's pairs, in runs that each belong to one body.
 #[derive(Clone, Default)]
-struct Ledger {
+struct PairCache {
     pairs: Scratch<Pair>,
     /// By slot.
     runs: Vec<Range<u32>>,
 }
 
-impl Ledger {
+impl PairCache {
     fn find(&self, [a, b]: [u32; 2]) -> Option<&Pair> {
         let among = |own: u32, other: u32| {
             let run = self.runs.get(own as usize)?;
@@ -72,12 +72,12 @@ impl Ledger {
 }
 
 #[derive(Clone, Default)]
-pub struct Pressure {
+pub struct ContactSolver {
     /// The bodies whose neighbours are to be gathered.
     members: Scratch<u32>,
-    now: Ledger,
-    before: Ledger,
-    rows: Scratch<Row>,
+    now: PairCache,
+    before: PairCache,
+    constraints: Scratch<Constraint>,
     supports: Scratch<Support>,
     velocities: Scratch<Vec3A>,
     /// The slot of each body after the first.
@@ -89,7 +89,7 @@ pub struct Pressure {
     pub hits: Scratch<ContactEvent>,
 }
 
-impl Pressure {
+impl ContactSolver {
     /// Whether this tick's solving dealt with a pair.
     #[inline]
     pub fn holds(&self, slots: [u32; 2]) -> bool {
@@ -101,28 +101,30 @@ impl Pressure {
         self.now.clear(self.places.len());
     }
 
-    /// `jammed` and `courses` are the last tick's.
+    /// `deferred` and `planner` are the last tick's.
     pub fn solve(
         &mut self,
         store: &mut Store,
-        courses: &Courses,
-        jammed: impl Iterator<Item = u32>,
+        planner: &Planner,
+        deferred: impl Iterator<Item = u32>,
         hook: &mut dyn FnMut(&mut Meeting),
     ) {
-        self.begin(store, jammed);
+        self.begin(store, deferred);
         for at in 0..self.members.len() {
-            store.fetch_neighbours(&self.members, at);
-            self.add_neighbours(store, courses, hook, self.members[at]);
+            store.prefetch_neighbours(&self.members, at);
+            self.add_neighbours(store, planner, hook, self.members[at]);
         }
         self.velocities.extend(self.slots.iter().map(|&slot| store[slot].velocity));
-        self.rows.iter().for_each(|row| row.apply(&mut self.velocities, row.impulse));
-        for _ in 0..PRESSURE_PASSES {
+        self.constraints
+            .iter()
+            .for_each(|constraint| constraint.apply(&mut self.velocities, constraint.impulse));
+        for _ in 0..SOLVER_ITERATIONS {
             self.supports.iter_mut().for_each(|support| support.relax(&mut self.velocities));
-            // Neighbouring rows share a body, and would wait for each other; rows from afar run side by side.
-            let quarter = self.rows.len().div_ceil(4);
+            // Neighbouring constraints share a body, and would wait for each other; distant ones run side by side.
+            let quarter = self.constraints.len().div_ceil(4);
             for at in (0..quarter).flat_map(|at| [at, at + quarter, at + 2 * quarter, at + 3 * quarter]) {
-                if let Some(row) = self.rows.get_mut(at) {
-                    row.relax(&mut self.velocities);
+                if let Some(constraint) = self.constraints.get_mut(at) {
+                    constraint.relax(&mut self.velocities);
                 }
             }
         }
@@ -132,17 +134,19 @@ impl Pressure {
                 store[slot].velocity = saturated(velocity);
             }
         }
-        for (row, Pair { slots, impulse, .. }) in self.rows.iter().zip(self.now.pairs.iter_mut()) {
-            *impulse = row.impulse;
+        for (constraint, Pair { slots, impulse, .. }) in
+            self.constraints.iter().zip(self.now.pairs.iter_mut())
+        {
+            *impulse = constraint.impulse;
             // A pile falls asleep as one, or the bodies still awake would lose what bears them.
-            if row.impulse > 0.0 {
+            if constraint.impulse > 0.0 {
                 let least = store[slots[0]].rest_ticks.min(store[slots[1]].rest_ticks);
                 slots.iter().for_each(|&slot| store[slot].rest_ticks = least);
             }
         }
     }
 
-    fn begin(&mut self, store: &Store, jammed: impl Iterator<Item = u32>) {
+    fn begin(&mut self, store: &Store, deferred: impl Iterator<Item = u32>) {
         std::mem::swap(&mut self.now, &mut self.before);
         self.members.clear();
         self.members.extend(
@@ -151,7 +155,7 @@ impl Pressure {
                 .iter()
                 .filter(|pair| pair.impulse > 0.0)
                 .flat_map(|pair| pair.slots)
-                .chain(jammed),
+                .chain(deferred),
         );
         self.members.sort_unstable();
         self.members.dedup();
@@ -159,7 +163,7 @@ impl Pressure {
         self.now.clear(store.bodies.len());
         self.slots.drain(..).for_each(|slot| self.places[slot as usize] = 0);
         self.places.resize(store.bodies.len(), 0);
-        self.rows.clear();
+        self.constraints.clear();
         self.supports.clear();
         self.hits.clear();
         self.velocities.clear();
@@ -169,12 +173,12 @@ impl Pressure {
     fn add_neighbours(
         &mut self,
         store: &mut Store,
-        courses: &Courses,
+        planner: &Planner,
         hook: &mut dyn FnMut(&mut Meeting),
         slot: u32,
     ) {
-        let (own, first) = (&store[slot], self.rows.len() as u32);
-        let reach = TOUCH + PRESSURE_REACH * own.hull.half_thickness();
+        let (own, first) = (&store[slot], self.constraints.len() as u32);
+        let reach = TOUCH + SPECULATIVE_SHARE * own.hull.half_thickness();
         self.near.clear();
         store.neighbours(slot, Group::Movers, &own.hull.bounds().grown(reach), |other, body| {
             if takes_part(body) && (other > slot || self.members.binary_search(&other).is_err()) {
@@ -206,41 +210,45 @@ impl Pressure {
                 }
             }
             let (a, b) = (&store[slot], &store[other]);
-            let gives = [give(a, a.velocity, normal), give(b, b.velocity, normal)];
-            let ease = normal.dot(gives[0] + gives[1]).max(LEAN / a.settings.mass.max(b.settings.mass));
-            let mass = if is_decided { 0.0 } else { ease.recip() };
+            let responses = [response(a, a.velocity, normal), response(b, b.velocity, normal)];
+            let inverse_mass =
+                normal.dot(responses[0] + responses[1]).max(LEAN / a.settings.mass.max(b.settings.mass));
+            let mass = if is_decided { 0.0 } else { inverse_mass.recip() };
             let is_crowd = [a, b].iter().all(|body| body.is_held(body.velocity));
-            let room = gap - if is_crowd { CUSHION * normal.with_y(0.0).length_squared() } else { 0.0 };
-            let allowed = (room.max(0.0) + (room + SEATED).min(0.0) * PRESSURE_RELIEF) / store.dt;
-            let bodies = [a, b].map(|body| self.place(store, body, courses));
-            self.rows.push(Row { normal, gives, bodies, allowed, mass, impulse });
+            let room = gap - if is_crowd { CROWD_GAP * normal.with_y(0.0).length_squared() } else { 0.0 };
+            let allowed = (room.max(0.0) + (room + GROUNDED).min(0.0) * BAUMGARTE) / store.dt;
+            let bodies = [a, b].map(|body| self.place(store, body, planner));
+            self.constraints.push(Constraint { normal, responses, bodies, allowed, mass, impulse });
             self.now.pairs.push(Pair { slots: [slot, other], impulse, is_hit });
         }
         if !self.near.is_empty() {
-            self.now.runs[slot as usize] = first..self.rows.len() as u32;
+            self.now.runs[slot as usize] = first..self.constraints.len() as u32;
         }
     }
 
     /// Takes a body in, with the solids it rests against.
-    fn place(&mut self, store: &Store, body: &Body, courses: &Courses) -> u32 {
+    fn place(&mut self, store: &Store, body: &Body, planner: &Planner) -> u32 {
         let slot = body.id.slot;
         if self.places[slot as usize] == 0 {
             self.slots.push(slot);
             self.places[slot as usize] = self.slots.len() as u32;
-            for touch in courses.touches(slot).iter().filter(|touch| touch.time == 1.0) {
+            for touch in planner.touches(slot).iter().filter(|touch| touch.time == 1.0) {
                 let (normal, other) = (Vec3A::from(touch.normal), &store[touch.other]);
-                let own = give(body, body.velocity, normal);
+                let own = response(body, body.velocity, normal);
                 let is_floor = body.walks(body.velocity) && normal.y >= body.floor_cosine;
-                if normal.dot(own) * body.settings.mass > LEAN && !is_floor && other.alive && !other.displaced
+                if normal.dot(own) * body.settings.mass > LEAN
+                    && !is_floor
+                    && other.alive
+                    && !other.was_edited
                 {
-                    let (gives, bodies) = ([own, Vec3A::ZERO], [self.slots.len() as u32, 0]);
+                    let (responses, bodies) = ([own, Vec3A::ZERO], [self.slots.len() as u32, 0]);
                     let (allowed, mass) = (touch.gap.max(0.0) / store.dt, normal.dot(own).recip());
-                    let row = Row { normal, gives, bodies, allowed, mass, impulse: 0.0 };
+                    let constraint = Constraint { normal, responses, bodies, allowed, mass, impulse: 0.0 };
                     let friction =
                         if body.settings.character.is_some() { 0.0 } else { body.settings.friction };
                     self.supports.push(Support {
-                        row,
-                        grip: friction / body.settings.mass,
+                        constraint,
+                        friction_per_impulse: friction / body.settings.mass,
                         taken: Vec3A::ZERO,
                     });
                 }
@@ -252,14 +260,14 @@ impl Pressure {
 
 /// A body that sleeps, or has just been put there, is left to the sweeps.
 fn takes_part(body: &Body) -> bool {
-    body.awake && body.is_mover() && !body.displaced && !body.buried
+    body.awake && body.is_mover() && !body.was_edited && !body.overcrowded
 }
 
-impl Row {
+impl Constraint {
     #[inline]
     fn apply(&self, velocities: &mut [Vec3A], impulse: f32) {
-        velocities[self.bodies[0] as usize] += self.gives[0] * impulse;
-        velocities[self.bodies[1] as usize] -= self.gives[1] * impulse;
+        velocities[self.bodies[0] as usize] += self.responses[0] * impulse;
+        velocities[self.bodies[1] as usize] -= self.responses[1] * impulse;
     }
 
     #[inline]
@@ -268,7 +276,8 @@ impl Row {
         let (first, second) = (velocities[a], velocities[b]);
         let total = (self.impulse + (self.normal.dot(second - first) - self.allowed) * self.mass).max(0.0);
         let change = total - self.impulse;
-        (velocities[a], velocities[b]) = (first + self.gives[0] * change, second - self.gives[1] * change);
+        (velocities[a], velocities[b]) =
+            (first + self.responses[0] * change, second - self.responses[1] * change);
         self.impulse = total;
     }
 }
@@ -276,11 +285,11 @@ impl Row {
 impl Support {
     #[inline]
     fn relax(&mut self, velocities: &mut [Vec3A]) {
-        self.row.relax(velocities);
-        if self.grip > 0.0 {
-            let velocity = &mut velocities[self.row.bodies[0] as usize];
-            let sliding = self.taken + velocity.reject_from_normalized(self.row.normal);
-            let taken = sliding.clamp_length_max(self.grip * self.row.impulse);
+        self.constraint.relax(velocities);
+        if self.friction_per_impulse > 0.0 {
+            let velocity = &mut velocities[self.constraint.bodies[0] as usize];
+            let sliding = self.taken + velocity.reject_from_normalized(self.constraint.normal);
+            let taken = sliding.clamp_length_max(self.friction_per_impulse * self.constraint.impulse);
             *velocity -= taken - std::mem::replace(&mut self.taken, taken);
         }
     }

@@ -1,4 +1,4 @@
-//! The broad phase: hashed grids, each with cells four times the last one's. A body is filed once, under the cell
+//! Hashed grids, each with cells four times the last one's. A body is stored once, under the cell
 //! of its least corner, in the finest grid whose cells hold it. So a change costs the same in any world, and
 //! huge bodies mix with tiny ones.
 
@@ -6,9 +6,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use glam::{IVec3, Vec3A};
 
-use super::fetch::fetch;
-use super::scratch::ROOM;
 use crate::collision::aabb::{Aabb, pace};
+use crate::collision::world::prefetch::prefetch;
+use crate::collision::world::scratch::CAPACITY;
 
 const GROUPS: [Group; 4] = [Group::Statics, Group::Platforms, Group::Movers, Group::Triggers];
 const LEVELS: usize = 14;
@@ -22,7 +22,7 @@ const FEW: usize = 4;
 const GATHERED: usize = 16;
 const NONE: u32 = u32::MAX;
 /// A key of no level.
-const UNFILED: u64 = u64::MAX;
+const NO_KEY: u64 = u64::MAX;
 
 /// Sets of bodies that are searched apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ struct Entry {
     next: u32,
     before: u32,
     layers: u32,
-    /// Its place among the level's members, or `NONE` if it is not filed.
+    /// Its place among the level's members, or `NONE` if it is not in the grid.
     place: u32,
 }
 
@@ -65,7 +65,7 @@ pub struct Grid {
     levels: Vec<Level>,
     /// For each group, a bit for each level that has members.
     used: [u16; GROUPS.len()],
-    edition: u32,
+    revision: u32,
 }
 
 impl Level {
@@ -73,7 +73,7 @@ impl Level {
         let per_metre = (FINEST_CELL * 4.0_f32.powi((index % LEVELS) as i32)).recip();
         let least = if index.is_multiple_of(LEVELS) { -1.0 } else { 0.25 / per_metre };
         // Moving bodies change levels with their speed, which should not allocate in a small world.
-        let members = Vec::with_capacity(if index / LEVELS == Group::Movers as usize { ROOM } else { 0 });
+        let members = Vec::with_capacity(if index / LEVELS == Group::Movers as usize { CAPACITY } else { 0 });
         Self { members, corners: Aabb::EMPTY, largest: Vec3A::ZERO, per_metre, least, layers: 0 }
     }
 
@@ -102,7 +102,7 @@ fn level_of(key: u64) -> usize {
 impl Grid {
     pub fn new() -> Self {
         let levels = (0..GROUPS.len() * LEVELS).map(Level::new).collect();
-        Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; GROUPS.len()], edition: 0 }
+        Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; GROUPS.len()], revision: 0 }
     }
 
     /// At least the layers that a group's bodies are on.
@@ -112,8 +112,8 @@ impl Grid {
 
     /// Changes whenever a static body does.
     #[inline]
-    pub fn edition(&self) -> u32 {
-        self.edition
+    pub fn revision(&self) -> u32 {
+        self.revision
     }
 
     #[inline]
@@ -121,7 +121,7 @@ impl Grid {
         self.used[group as usize] != 0
     }
 
-    /// The place of a filed body's class among the [`Self::classes`].
+    /// The place of a body's class among the [`Self::classes`].
     pub fn class(&self, slot: u32) -> usize {
         level_of(self.entries[slot as usize].key) % LEVELS
     }
@@ -131,7 +131,7 @@ impl Grid {
         &self.entries[slot as usize].bounds
     }
 
-    /// Gives a filed body other bounds.
+    /// Gives a body other bounds.
     #[inline(always)]
     pub fn shift(&mut self, slot: u32, bounds: Aabb) {
         let entry = &mut self.entries[slot as usize];
@@ -150,13 +150,13 @@ impl Grid {
         }
     }
 
-    /// Files a body, or moves it.
+    /// Inserts a body, or moves it.
     #[inline(never)]
     pub fn set(&mut self, slot: u32, group: Group, layers: u32, bounds: Aabb) {
         if slot as usize >= self.entries.len() {
             self.grow(slot as usize + 1);
         }
-        self.edition = self.edition.wrapping_add(u32::from(group == Group::Statics));
+        self.revision = self.revision.wrapping_add(u32::from(group == Group::Statics));
         let size = bounds.max - bounds.min;
         // Half the binary exponent, rounded up, of the size in finest cells.
         let exponent = ((size.max_element() / FINEST_CELL).to_bits().saturating_sub(1) >> 23) as usize;
@@ -164,7 +164,7 @@ impl Grid {
         let index = group as usize * LEVELS + depth;
         let key = key(index, self.levels[index].cell(bounds.min));
         if self.entries[slot as usize].key != key {
-            self.refile(slot, key);
+            self.move_to_cell(slot, key);
         }
         let (entry, level) = (&mut self.entries[slot as usize], &mut self.levels[index]);
         (entry.bounds, entry.layers) = (bounds, layers);
@@ -173,7 +173,7 @@ impl Grid {
         level.layers |= layers;
     }
 
-    fn refile(&mut self, slot: u32, key: u64) {
+    fn move_to_cell(&mut self, slot: u32, key: u64) {
         let index = level_of(key);
         if level_of(self.entries[slot as usize].key) == index {
             self.unlink(slot);
@@ -193,13 +193,13 @@ impl Grid {
         }
         self.unlink(slot);
         let index = level_of(key);
-        self.edition = self.edition.wrapping_add(u32::from(index / LEVELS == Group::Statics as usize));
+        self.revision = self.revision.wrapping_add(u32::from(index / LEVELS == Group::Statics as usize));
         let level = &mut self.levels[index];
         level.members.swap_remove(place as usize);
         if let Some(&shifted) = level.members.get(place as usize) {
             self.entries[shifted as usize].place = place;
         }
-        (self.entries[slot as usize].place, self.entries[slot as usize].key) = (NONE, UNFILED);
+        (self.entries[slot as usize].place, self.entries[slot as usize].key) = (NONE, NO_KEY);
         if level.members.is_empty() {
             (level.corners, level.largest, level.layers) = (Aabb::EMPTY, Vec3A::ZERO, 0);
             self.used[index / LEVELS] &= !(1 << (index % LEVELS));
@@ -224,16 +224,16 @@ impl Grid {
 
     /// Starts fetching the buckets about a body.
     #[inline]
-    pub fn fetch_rows(&self, slot: u32) {
-        self.rows_about(slot).into_iter().for_each(|bucket| fetch(&self.buckets[bucket]));
+    pub fn prefetch_rows(&self, slot: u32) {
+        self.rows_about(slot).into_iter().for_each(|bucket| prefetch(&self.buckets[bucket]));
     }
 
     /// Starts fetching the first entries in those buckets.
     #[inline]
-    pub fn fetch_cells(&self, slot: u32) {
+    pub fn prefetch_cells(&self, slot: u32) {
         for bucket in self.rows_about(slot) {
             for &first in self.buckets[bucket..].iter().take(3) {
-                fetch(&self.entries[if first == NONE { slot } else { first } as usize]);
+                prefetch(&self.entries[if first == NONE { slot } else { first } as usize]);
             }
         }
     }
@@ -280,7 +280,7 @@ impl Grid {
             if enter > leave {
                 continue;
             }
-            // The way is searched a stretch at a time, so that a near hit spares the rest of it.
+            // The path is searched a stretch at a time, so that a near hit spares the rest of it.
             let stride = level.per_metre.recip().max(bounds.half().max_element());
             let stretches = ((leave - enter) * motion.abs().max_element() / stride) as usize;
             let stretches = if stretches < level.members.len() / FEW { stretches + 1 } else { 1 };
@@ -393,7 +393,7 @@ impl Grid {
     #[cold]
     fn grow(&mut self, count: usize) {
         let vacant =
-            Entry { bounds: Aabb::EMPTY, key: UNFILED, next: NONE, before: NONE, layers: 0, place: NONE };
+            Entry { bounds: Aabb::EMPTY, key: NO_KEY, next: NONE, before: NONE, layers: 0, place: NONE };
         self.entries.resize(count, vacant);
         if self.buckets.len() < 4 * count {
             self.buckets = vec![NONE; (4 * count).next_power_of_two()];

@@ -3,37 +3,37 @@
 use glam::{Vec3, Vec3A};
 
 use super::body::{Body, Ground};
+use super::broad_phase::grid::Group;
 use super::contacts::{ContactEvent, Contacts};
-use super::course::Courses;
-use super::fetch::{LOOK_AHEAD, fetch, fetch_beyond};
-use super::grid::Group;
-use super::meetings::Meetings;
+use super::mover::path::{Path, Touch, Waypoint};
+use super::mover::planner::Planner;
+use super::prefetch::{LOOK_AHEAD, prefetch, prefetch_beyond};
 use super::settings::BodyKind;
+use super::solver::time_of_impact::ToiSolver;
 use super::store::Store;
-use super::trail::{Knot, Touch, Way};
 use crate::collision::aabb::Aabb;
-use crate::collision::narrow::{contact_point, separation};
+use crate::collision::narrow_phase::{contact_point, separation};
 use crate::collision::query::{Sweep, penetration, sweep_parts};
 use crate::collision::tolerance::{CEILING, MOVER_SLACK, REST_SPEED, SOLID_SLACK, TOUCH};
 
-pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
+pub fn finish_paths(store: &mut Store, planner: &Planner, contacts: &mut Contacts) {
     let least = Vec3A::splat(REST_SPEED * store.dt);
-    for (at, &slot) in courses.planned.iter().enumerate() {
-        fetch_for_arrival(store, courses, contacts, at);
-        let way = courses.way(slot);
-        let (knots, touches) = (courses.trail.knots_of(way), courses.trail.touches_of(way));
-        let end = &knots[knots.len() - 1];
-        fetch_beyond(way);
-        fetch_beyond(end);
-        touches.first().inspect(|&touch| fetch_beyond(touch));
-        store.arrive(slot, end.position);
-        let (ground, wall) = surroundings(store, &store[slot], way, touches);
+    for (at, &slot) in planner.planned.iter().enumerate() {
+        prefetch_ahead(store, planner, contacts, at);
+        let path = planner.path(slot);
+        let (waypoints, touches) = (planner.buffer.waypoints_of(path), planner.buffer.touches_of(path));
+        let end = &waypoints[waypoints.len() - 1];
+        prefetch_beyond(path);
+        prefetch_beyond(end);
+        touches.first().inspect(|&touch| prefetch_beyond(touch));
+        store.set_center(slot, end.position);
+        let (ground, wall) = ground_and_wall(store, &store[slot], path, touches);
         let body = &mut store[slot];
         (body.velocity, body.ground, body.wall) = (end.velocity.into(), ground, wall);
-        body.embedded = body.buried || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
-        if !body.may_turn && (body.hull.center - knots[0].position).abs().cmpgt(least).any() {
+        body.may_overlap = body.overcrowded || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
+        if !body.may_turn && (body.hull.center - waypoints[0].position).abs().cmpgt(least).any() {
             body.rest_ticks = 0;
-            store.is_under_way[slot as usize] = true;
+            store.skips_rest_check[slot as usize] = true;
         }
         for touch in touches {
             let other = &store[touch.other];
@@ -47,34 +47,34 @@ pub fn arrive(store: &mut Store, courses: &Courses, contacts: &mut Contacts) {
 
 /// Starts fetching what the loop over the planned bodies, now `at` one, will need.
 #[inline(always)]
-fn fetch_for_arrival(store: &Store, courses: &Courses, contacts: &Contacts, at: usize) {
-    if let Some(&next) = courses.planned.get(at + LOOK_AHEAD) {
-        store[next].fetch();
-        contacts.fetch(next);
+fn prefetch_ahead(store: &Store, planner: &Planner, contacts: &Contacts, at: usize) {
+    if let Some(&next) = planner.planned.get(at + LOOK_AHEAD) {
+        store[next].prefetch();
+        contacts.prefetch(next);
     }
     if let Some(&next) =
-        courses.planned.get(at + LOOK_AHEAD / 2).filter(|&&next| courses.way(next).touches.len() > 1)
+        planner.planned.get(at + LOOK_AHEAD / 2).filter(|&&next| planner.path(next).touches.len() > 1)
     {
-        for touch in courses.touches(next) {
-            fetch(&store[touch.other].velocity);
-            fetch(&store[touch.other].settings);
-            contacts.fetch(touch.other);
+        for touch in planner.touches(next) {
+            prefetch(&store[touch.other].velocity);
+            prefetch(&store[touch.other].settings);
+            contacts.prefetch(touch.other);
         }
     }
 }
 
 /// The ground and the wall among a body's touches.
 #[inline(always)]
-pub fn surroundings(
+pub fn ground_and_wall(
     store: &Store,
     body: &Body,
-    way: &Way,
+    path: &Path,
     touches: &[Touch],
 ) -> (Option<Ground>, Option<Vec3>) {
     let mut steep = touches.iter().filter(|touch| (CEILING..body.floor_cosine).contains(&touch.normal.y));
     let wall = steep.rfind(|touch| !store[touch.other].is_mover());
     let ground = if body.settings.character.is_some() {
-        way.ground
+        path.ground
     } else {
         let floors = touches.iter().filter(|touch| touch.time == 1.0 && touch.normal.y >= body.floor_cosine);
         let nearest = floors.min_by(|a, b| a.gap.total_cmp(&b.gap));
@@ -86,11 +86,11 @@ pub fn surroundings(
 /// Lists the moving bodies that touch each other. One may be the other's ground.
 pub fn touch_movers(
     store: &mut Store,
-    meetings: &Meetings,
+    toi: &ToiSolver,
     contacts: &mut Contacts,
     notable: &mut Vec<ContactEvent>,
 ) {
-    meetings.each_near_pair(store, |slots| {
+    toi.each_near_pair(store, |slots| {
         let [a, b] = slots.map(|slot| &store[slot]);
         let plane = separation(&a.hull, &b.hull);
         if plane.gap < TOUCH {
@@ -106,7 +106,7 @@ pub fn touch_movers(
     for event in notable.drain(..).flat_map(|event| [event, event.flipped()]) {
         let [own, other] = event.bodies;
         if event.depth > MOVER_SLACK {
-            store[own.slot].embedded = true;
+            store[own.slot].may_overlap = true;
         }
         let body = &mut store[own.slot];
         if body.ground.is_none() && event.normal.y >= body.floor_cosine && body.velocity.y <= REST_SPEED {
@@ -119,7 +119,7 @@ pub fn touch_movers(
 }
 
 /// Lists what is in a trigger, or passed through one in this tick.
-pub fn touch_triggers(store: &Store, courses: &Courses, contacts: &mut Contacts) {
+pub fn touch_triggers(store: &Store, planner: &Planner, contacts: &mut Contacts) {
     if !store.grid.has(Group::Triggers) {
         return;
     }
@@ -137,14 +137,14 @@ pub fn touch_triggers(store: &Store, courses: &Courses, contacts: &mut Contacts)
                 let is_found_twice = body.settings.trigger && other.awake;
                 let both_static = [body, other].iter().all(|body| body.settings.kind == BodyKind::Static);
                 if !is_found_twice && !both_static {
-                    touch_trigger(visitor, trigger, courses.knots(visitor.id.slot), contacts);
+                    touch_trigger(visitor, trigger, planner.waypoints(visitor.id.slot), contacts);
                 }
             });
         }
     }
 }
 
-fn touch_trigger(visitor: &Body, trigger: &Body, knots: &[Knot], contacts: &mut Contacts) {
+fn touch_trigger(visitor: &Body, trigger: &Body, waypoints: &[Waypoint], contacts: &mut Contacts) {
     let (own, zone) = (visitor.placed(), trigger.placed());
     if let Some(contact) = penetration(&own, &zone) {
         contacts.add(ContactEvent::new(
@@ -160,14 +160,15 @@ fn touch_trigger(visitor: &Body, trigger: &Body, knots: &[Knot], contacts: &mut 
         return;
     }
     let straight = [(visitor.previous_position.into(), 0.0), (own.hull.center, 1.0)];
-    let straight = straight.map(|(position, time)| Knot { position, velocity: Vec3::ZERO, time });
+    let straight = straight.map(|(position, time)| Waypoint { position, velocity: Vec3::ZERO, time });
     let zone_at = |time: f32| Vec3A::from(trigger.previous_position).lerp(zone.hull.center, time);
-    for leg in if knots.is_empty() { &straight } else { knots }.windows(2) {
-        let (start, carried) = (zone_at(leg[0].time), zone_at(leg[1].time) - zone_at(leg[0].time));
-        let motion = leg[1].position - leg[0].position - carried;
-        let (own, zone) = (own.at(leg[0].position), zone.at(start));
+    for segment in if waypoints.is_empty() { &straight } else { waypoints }.windows(2) {
+        let (start, carried) =
+            (zone_at(segment[0].time), zone_at(segment[1].time) - zone_at(segment[0].time));
+        let motion = segment[1].position - segment[0].position - carried;
+        let (own, zone) = (own.at(segment[0].position), zone.at(start));
         if let (Sweep::Hit(hit), _) = sweep_parts(&own, &zone, motion, carried) {
-            let time = leg[0].time + (leg[1].time - leg[0].time) * hit.time;
+            let time = segment[0].time + (segment[1].time - segment[0].time) * hit.time;
             contacts.add(ContactEvent {
                 time,
                 ..ContactEvent::new(visitor, trigger, hit.point, hit.normal, 0.0)

@@ -7,32 +7,32 @@ use glam::{Vec3, Vec3A};
 
 use super::grid::{Grid, Group};
 use crate::collision::aabb::Aabb;
-use crate::collision::tolerance::{HAUNT_TICKS, TOUCH};
+use crate::collision::tolerance::{STATIC_CACHE_TICKS, TOUCH};
 
 const CAPACITY: usize = 9;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub struct Haunt {
+pub struct StaticCache {
     region: Aabb,
-    /// While its centre is less than `room` from here, it touches none of them but `floor`.
+    /// While its centre is less than `clearance` from here, it touches none of them but `floor`.
     middle: Vec3,
-    room: f32,
+    clearance: f32,
     floor: u32,
     /// The grid's count of changes to static bodies when this was made.
-    edition: u32,
+    revision: u32,
     /// More than `CAPACITY` if they did not fit.
     count: u32,
     slots: [u32; CAPACITY],
 }
 
-impl Haunt {
+impl StaticCache {
     pub const NONE: Self = Self {
         region: Aabb::EMPTY,
         middle: Vec3::ZERO,
-        room: 0.0,
+        clearance: 0.0,
         floor: 0,
-        edition: 0,
+        revision: 0,
         count: 0,
         slots: [0; CAPACITY],
     };
@@ -40,13 +40,13 @@ impl Haunt {
     /// The surroundings of a body with these bounds that moves by `motion` in a tick.
     pub fn search(grid: &Grid, mask: u32, bounds: &Aabb, motion: Vec3A) -> Self {
         let margin = 4.0 * TOUCH + motion.abs().max_element();
-        let mut haunt = Self { edition: grid.edition(), ..Self::NONE };
-        for ticks in HAUNT_TICKS {
-            (haunt.region, haunt.count) = (bounds.swept(motion * ticks).grown(margin), 0);
-            let search = grid.try_near(Group::Statics, mask, &haunt.region, |slot| {
-                haunt.count += 1;
-                haunt.slots.get_mut(haunt.count as usize - 1).map_or(Break(()), |room| {
-                    *room = slot;
+        let mut cache = Self { revision: grid.revision(), ..Self::NONE };
+        for ticks in STATIC_CACHE_TICKS {
+            (cache.region, cache.count) = (bounds.swept(motion * ticks).grown(margin), 0);
+            let search = grid.try_near(Group::Statics, mask, &cache.region, |slot| {
+                cache.count += 1;
+                cache.slots.get_mut(cache.count as usize - 1).map_or(Break(()), |place| {
+                    *place = slot;
                     Continue(())
                 })
             });
@@ -54,7 +54,7 @@ impl Haunt {
                 break;
             }
         }
-        haunt
+        cache
     }
 
     /// Those that were there when it was made; none if they were too many.
@@ -66,17 +66,17 @@ impl Haunt {
     /// Whether it is up to date, and was made for all of `region`.
     #[inline]
     pub fn covers(&self, grid: &Grid, region: &Aabb) -> bool {
-        (self.edition == grid.edition()) & self.region.contains(region)
+        (self.revision == grid.revision()) & self.region.contains(region)
     }
 
-    /// Notes that the body can go `room` from `middle` and touch nothing here but `floor`.
-    pub fn set_clearing(&mut self, middle: Vec3A, room: f32, floor: u32) {
-        (self.middle, self.room, self.floor) = (middle.into(), room.max(0.0), floor);
+    /// Notes that the body can go `clearance` from `middle` and touch nothing here but `floor`.
+    pub fn set_clearance(&mut self, middle: Vec3A, clearance: f32, floor: u32) {
+        (self.middle, self.clearance, self.floor) = (middle.into(), clearance.max(0.0), floor);
     }
 
     /// Allows for a change of the body's shape, by which no point of it moves further than `distance`.
-    pub fn narrow(&mut self, distance: f32) {
-        self.room = (self.room - distance).max(0.0);
+    pub fn reduce_clearance(&mut self, distance: f32) {
+        self.clearance = (self.clearance - distance).max(0.0);
     }
 
     /// Whether the body is known to touch nothing here but `floor` on the way between two points.
@@ -84,7 +84,7 @@ impl Haunt {
     pub fn is_clear(&self, from: Vec3A, to: Vec3A, floor: u32) -> bool {
         let middle = Vec3A::from(self.middle);
         let furthest = (from - middle).abs().max((to - middle).abs());
-        (furthest.length_squared() < self.room * self.room) & (self.floor == floor)
+        (furthest.length_squared() < self.clearance * self.clearance) & (self.floor == floor)
     }
 
     /// Static bodies that include all within `region`, if they are known.

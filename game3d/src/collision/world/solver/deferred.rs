@@ -1,19 +1,19 @@
-//! Takes the bodies that waited in a jam through the rest of their tick. They go one at a time among the others,
+//! Takes the bodies that were deferred through the rest of their tick. They go one at a time among the others,
 //! which stand still, each after those ahead of it, so that a packed crowd can move as one.
 
 use glam::Vec3A;
 
-use super::course::{Courses, Manner};
-use super::fetch::fetch;
-use super::grid::Group;
-use super::meetings::Meetings;
-use super::scratch::Scratch;
-use super::store::Store;
-use crate::collision::narrow::{Convex, separation};
+use super::time_of_impact::ToiSolver;
+use crate::collision::narrow_phase::{Convex, separation};
+use crate::collision::world::broad_phase::grid::Group;
+use crate::collision::world::mover::planner::{Mode, Planner};
+use crate::collision::world::prefetch::prefetch;
+use crate::collision::world::scratch::Scratch;
+use crate::collision::world::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
-    /// It has gone, or was never in the jam.
+    /// It has gone, or was never deferred.
     Gone,
     Waiting,
     /// Those ahead of it are being seen to.
@@ -21,34 +21,34 @@ enum Progress {
 }
 
 #[derive(Clone, Default)]
-pub struct Jam {
+pub struct DeferredPass {
     /// By slot.
     progress: Vec<Progress>,
     /// Each body, and whether those ahead of it have gone.
     stack: Scratch<(u32, bool)>,
 }
 
-impl Jam {
-    pub fn clear(&mut self, store: &mut Store, courses: &mut Courses, meetings: &Meetings) {
+impl DeferredPass {
+    pub fn run(&mut self, store: &mut Store, planner: &mut Planner, toi: &ToiSolver) {
         self.progress.resize(store.bodies.len(), Progress::Gone);
-        for slot in meetings.jammed() {
+        for slot in toi.deferred() {
             self.progress[slot as usize] = Progress::Waiting;
             self.stack.push((slot, false));
         }
         if self.stack.is_empty() {
             return;
         }
-        for (at, &slot) in courses.planned.iter().enumerate() {
-            store.ahead(&courses.planned, at).inspect(|next| fetch(&next.velocity));
-            store.arrive(slot, courses.end(slot).position);
+        for (at, &slot) in planner.planned.iter().enumerate() {
+            store.ahead(&planner.planned, at).inspect(|next| prefetch(&next.velocity));
+            store.set_center(slot, planner.end(slot).position);
         }
         // A body stacks its neighbours once, on leaving `Waiting`.
         while let Some((slot, is_free)) = self.stack.pop() {
-            let start = courses.waiting_since(slot);
+            let start = planner.waiting_since(slot);
             if is_free {
                 self.progress[slot as usize] = Progress::Gone;
-                courses.replan(store, slot, start, Manner::AmongAll);
-                store.arrive(slot, courses.end(slot).position);
+                planner.replan(store, slot, start, Mode::AmongAll);
+                store.set_center(slot, planner.end(slot).position);
             } else if self.progress[slot as usize] == Progress::Waiting {
                 self.progress[slot as usize] = Progress::Next;
                 self.stack.push((slot, true));

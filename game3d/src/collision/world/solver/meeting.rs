@@ -2,15 +2,15 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::body::{Body, BodyId};
-use super::contacts::ContactEvent;
-use super::store::{Store, saturated};
 use crate::collision::error::{Result, within};
-use crate::collision::narrow::{Convex, Separation, contact_point};
+use crate::collision::narrow_phase::{Convex, Separation, contact_point};
 use crate::collision::tolerance::{BOUNCE_TICKS, LEAN, MAX_SPEED};
+use crate::collision::world::body::{Body, BodyId};
+use crate::collision::world::contacts::ContactEvent;
+use crate::collision::world::store::{Store, saturated};
 
 /// Two moving bodies at the moment they first hit in a tick, handed to the hook of
-/// [`collide_with`](super::CollisionWorld::collide_with), which may decide how they leave.
+/// [`collide_with`](crate::collision::CollisionWorld::collide_with), which may decide how they leave.
 #[derive(Debug)]
 pub struct Meeting {
     bodies: [BodyId; 2],
@@ -94,14 +94,15 @@ pub fn exchange(store: &Store, bodies: [&Body; 2], velocities: [Vec3A; 2], norma
     let closing = normal.dot(velocities[1] - velocities[0]).max(0.0);
     let bounces = closing > BOUNCE_TICKS * store.dt * store.gravity.dot(normal).abs();
     let change = closing * if bounces { 1.0 + a.bounce.max(b.bounce) } else { 1.0 };
-    let [give_a, give_b] = [0, 1].map(|side| give(bodies[side], velocities[side], normal));
+    let [response_a, response_b] = [0, 1].map(|side| response(bodies[side], velocities[side], normal));
     // The floor keeps bodies that can hardly move along the normal from being shot out sideways.
-    let ease = normal.dot(give_a + give_b).max(LEAN / a.mass.max(b.mass));
-    [velocities[0] + give_a / ease * change, velocities[1] - give_b / ease * change].map(saturated)
+    let inverse_mass = normal.dot(response_a + response_b).max(LEAN / a.mass.max(b.mass));
+    [velocities[0] + response_a / inverse_mass * change, velocities[1] - response_b / inverse_mass * change]
+        .map(saturated)
 }
 
 /// How a body's velocity answers a unit impulse. One that keeps to a level or to the ground answers only sideways.
 #[inline]
-pub fn give(body: &Body, velocity: Vec3A, normal: Vec3A) -> Vec3A {
+pub fn response(body: &Body, velocity: Vec3A, normal: Vec3A) -> Vec3A {
     (if body.is_held(velocity) { normal.with_y(0.0) } else { normal }) / body.settings.mass
 }

@@ -11,8 +11,8 @@ use crate::sealed::Sealed;
 
 /// By name. A switch that was given has an empty value.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Given(pub BTreeMap<String, OsString>);
-viewfinder_core::resource!(Given, HostLink);
+pub(crate) struct ArgumentValues(pub BTreeMap<String, OsString>);
+viewfinder_core::resource!(ArgumentValues, HostLink);
 
 /// What was given on the command line for an app's own flags. Implemented for [`Context`].
 ///
@@ -30,14 +30,14 @@ pub trait Arguments: Sealed {
 
 impl Arguments for Context {
     fn argument<T: FromStr>(&self, name: &str) -> Option<T> {
-        self.resource::<Given>()?.0.get(name)?.to_string_lossy().parse().ok()
+        self.resource::<ArgumentValues>()?.0.get(name)?.to_string_lossy().parse().ok()
     }
 
     fn path_argument(&self, name: &str) -> Option<PathBuf> {
-        self.resource::<Given>()?.0.get(name).map(PathBuf::from)
+        self.resource::<ArgumentValues>()?.0.get(name).map(PathBuf::from)
     }
 
     fn has_argument(&self, name: &str) -> bool {
-        self.resource::<Given>().is_some_and(|given| given.0.contains_key(name))
+        self.resource::<ArgumentValues>().is_some_and(|given| given.0.contains_key(name))
     }
 }

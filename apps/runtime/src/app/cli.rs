@@ -7,7 +7,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser as _};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use glam::Vec2;
 
-use crate::app::arguments::Given;
+use crate::app::arguments::ArgumentValues;
 use crate::limits;
 
 /// One of an app's own flags.
@@ -61,7 +61,7 @@ pub(crate) struct Options {
     pub saves: Option<PathBuf>,
     pub device: Option<String>,
     pub threads: Option<usize>,
-    pub given: Given,
+    pub arguments: ArgumentValues,
 }
 
 fn parse_size(text: &str) -> Result<Vec2, String> {
@@ -148,7 +148,7 @@ pub(crate) fn parse(
         saves: value(&matches, "saves"),
         device: value(&matches, "device"),
         threads: value::<u64>(&matches, "threads").map(|threads| threads as usize),
-        given: Given(given.collect()),
+        arguments: ArgumentValues(given.collect()),
     })
 }
 
@@ -161,7 +161,7 @@ mod tests {
         let app = App::new("Test").switch("help", "").option::<String>("size", "S", "").operand("script", "");
         let options = app.parse(["--help", "--size", "huge", "--script", "a.txt", "b.lua"]).unwrap();
         assert_eq!((options.size, options.script), (None, Some("a.txt".into())));
-        let given: Vec<_> = options.given.0.into_values().collect();
+        let given: Vec<_> = options.arguments.0.into_values().collect();
         assert_eq!(given, ["", "b.lua", "huge"]);
     }
 }

@@ -7,7 +7,7 @@ use viewfinder_render::{FrameStats, Renderer};
 
 /// Something that only the tools' host can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum HostCommand {
     Screenshot,
     ToggleFullScreen,
     RestoreWindow,

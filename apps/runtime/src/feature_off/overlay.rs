@@ -7,7 +7,7 @@ use viewfinder_input::{HostRequests, InputEvent};
 
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
-use crate::devtools::requests::{Drawing, Errand, FrameCost};
+use crate::devtools::requests::{Drawing, FrameCost, HostCommand};
 use crate::session::Session;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Tools {
         None
     }
 
-    pub fn hear(&mut self, _: &mut Session, _: &InputEvent) -> bool {
+    pub fn handle_event(&mut self, _: &mut Session, _: &InputEvent) -> bool {
         false
     }
 
@@ -41,7 +41,7 @@ impl Tools {
 
     pub fn pass(&mut self, _: Duration) {}
 
-    pub fn update(&mut self, _: &mut Session, _: Drawing<'_>) -> Vec<Errand> {
+    pub fn update(&mut self, _: &mut Session, _: Drawing<'_>) -> Vec<HostCommand> {
         Vec::new()
     }
 
@@ -57,5 +57,5 @@ impl Tools {
 
     pub fn set_hidden(&mut self, _: bool) {}
 
-    pub fn tell(&mut self, _: String) {}
+    pub fn notify(&mut self, _: String) {}
 }

@@ -3,9 +3,9 @@
 use viewfinder_core::Context;
 
 #[derive(Default)]
-pub(crate) struct Outlets {}
+pub(crate) struct SoundOutputs {}
 
-impl Outlets {
+impl SoundOutputs {
     pub fn go_live(&mut self) {}
 
     pub fn follow(&mut self, _: &Context) {}

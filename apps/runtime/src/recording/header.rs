@@ -27,7 +27,12 @@ pub(crate) struct Header {
 }
 
 fn arguments(options: &Options) -> BTreeMap<String, String> {
-    options.given.0.iter().map(|(name, value)| (name.clone(), value.to_string_lossy().into_owned())).collect()
+    options
+        .arguments
+        .0
+        .iter()
+        .map(|(name, value)| (name.clone(), value.to_string_lossy().into_owned()))
+        .collect()
 }
 
 impl Header {
@@ -48,7 +53,7 @@ impl Header {
     }
 
     /// Fills in the options that the recorded run had, and refuses any that say otherwise.
-    pub fn impose(&self, settings: &Settings, options: &mut Options) -> Result<(), String> {
+    pub fn apply_to(&self, settings: &Settings, options: &mut Options) -> Result<(), String> {
         if self.app != settings.title {
             return Err(format!(
                 "it is a recording of the app {:?}, and this is {:?}; replay it with that app",
@@ -82,7 +87,7 @@ impl Header {
                     "it was recorded with --{name}, which the app no longer has; record it again"
                 ));
             }
-            options.given.0.entry(name.clone()).or_insert_with(|| value.into());
+            options.arguments.0.entry(name.clone()).or_insert_with(|| value.into());
         }
         (options.seed, options.size, options.scale) = (Some(self.seed), Some(self.size), Some(self.scale));
         Ok(())

@@ -4,6 +4,6 @@ pub(crate) mod format;
 pub(crate) mod header;
 mod mask;
 pub(crate) mod recorder;
-pub(crate) mod tape;
+pub(crate) mod replay;
 #[cfg(test)]
 mod tests;

@@ -214,7 +214,7 @@ fn a_replay_by_the_wall_clock_ends_in_the_same_state_at_any_frame_rate() {
         let options = app().parse(["--headless", "--replay", &folder.file()]).unwrap();
         let mut session =
             crate::session::Session::start(&app().0, &options, drift(u64::MAX).into(), 0).unwrap();
-        while session.tape.is_some() {
+        while session.replay.is_some() {
             session.dispatch(InputEvent::MouseUp(MouseButton::Left));
             session.advance(frame, Some(60));
         }

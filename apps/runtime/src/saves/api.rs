@@ -55,8 +55,8 @@ pub trait Saves: Sealed {
 
 /// The saves as the world knows them, by their path in the folder.
 #[derive(Default)]
-struct Known(BTreeMap<String, Content>);
-viewfinder_core::resource!(Known, State);
+struct SaveCache(BTreeMap<String, Content>);
+viewfinder_core::resource!(SaveCache, State);
 
 #[derive(Default)]
 struct Profile(String);
@@ -80,7 +80,7 @@ fn change(cx: &mut Context, key: String, change: Change) {
         Change::SetAside | Change::Delete => Content::Nothing,
     };
     cx.resource_mut::<SaveStore>().change(&key, change);
-    cx.resource_mut::<Known>().0.insert(key, content);
+    cx.resource_mut::<SaveCache>().0.insert(key, content);
 }
 
 fn report(cx: &mut Context, error: SaveError) {
@@ -96,7 +96,7 @@ impl Saves for Context {
     fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError> {
         let (key, save_store) = (key_of(self, name)?, self.resource_mut::<SaveStore>().clone());
         let result = match self
-            .resource_mut::<Known>()
+            .resource_mut::<SaveCache>()
             .0
             .entry(key.clone())
             .or_insert_with(|| save_store.read(&key))

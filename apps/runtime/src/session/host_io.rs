@@ -13,7 +13,7 @@ use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::devtools::edit;
 use crate::saves::store::{self, SaveStore, usual_folder};
-use crate::sound::Outlets;
+use crate::sound::SoundOutputs;
 
 const ASSET: &str = "viewfinder.asset";
 
@@ -21,7 +21,7 @@ pub(crate) struct HostIo {
     saves: SaveStore,
     /// Set once there is a window. From then on loads arrive when they are ready.
     waker: Rc<OnceCell<HostWaker>>,
-    pub sound: Outlets,
+    pub sound: SoundOutputs,
 }
 
 /// Gives a world any logged event. Returns the path of an asset that is not what it was when the event was logged.
@@ -50,7 +50,7 @@ impl HostIo {
         if folder.is_none() && !options.headless {
             tracing::warn!("there is no home folder, so saves will not be kept; pass --saves FOLDER");
         }
-        Self { saves: SaveStore::new(folder), waker: Rc::default(), sound: Outlets::default() }
+        Self { saves: SaveStore::new(folder), waker: Rc::default(), sound: SoundOutputs::default() }
     }
 
     /// What connects a world, at its start and after every reset.
@@ -66,7 +66,7 @@ impl HostIo {
         }
     }
 
-    /// Follows the wall clock from now on. `waker` is called from other threads when there is news.
+    /// Follows the wall clock from now on. `waker` is called from other threads when there is a message.
     pub fn go_live(&mut self, cx: &Context, waker: HostWaker) {
         self.saves.wake_with(waker.clone());
         watch_assets(cx, waker.clone());

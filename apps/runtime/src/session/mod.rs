@@ -21,7 +21,7 @@ use viewfinder_core::internal::assets::has_pending_assets;
 use viewfinder_core::{EventLog, Fault, Scene, World};
 use viewfinder_input::{HostRequests, InputEvent};
 
-use crate::app::arguments::Given;
+use crate::app::arguments::ArgumentValues;
 use crate::app::cli::Options;
 use crate::app::close;
 use crate::app::settings::{Hook, Settings};
@@ -31,7 +31,7 @@ use crate::limits;
 use crate::recording::format::Ending;
 use crate::recording::header::Header;
 use crate::recording::recorder::Recorder;
-use crate::recording::tape::Tape;
+use crate::recording::replay::Replay;
 use crate::session::host_io::HostIo;
 
 /// Where copied text goes.
@@ -61,13 +61,13 @@ pub(crate) struct Session {
     pub has_failed: bool,
     pub host_io: HostIo,
     /// While there is one, it is the world's only input.
-    pub tape: Option<Tape>,
+    pub replay: Option<Replay>,
     /// How a replay first differed from its recording.
     pub divergence: Option<String>,
     recorder: Option<Recorder>,
     /// How many events the world has had, which is more than are logged once the log is full.
     events: usize,
-    owes_release: bool,
+    needs_input_release: bool,
     /// `None` once it has finished.
     exit_hooks: Option<Vec<Hook>>,
 }
@@ -78,17 +78,17 @@ impl Session {
         let replay = replay::load(settings, options)?;
         let (size, scale) = (options.size.unwrap_or(settings.size), options.scale.unwrap_or(1.0));
         limits::check_screen(size, scale).map_err(RunError::Usage)?;
-        let given = options.given.clone();
+        let arguments = options.arguments.clone();
         let mut builder = World::builder()
             .seed(options.seed.unwrap_or(seed))
             .size(size.x, size.y)
             .scale_factor(scale)
             .tick_rate(settings.tick_rate);
         let mut host_io = HostIo::new(settings, options);
-        replay.iter().for_each(|(_, tape)| host_io.begin_replay(&tape.events()));
+        replay.iter().for_each(|(_, replay)| host_io.begin_replay(&replay.events()));
         builder = builder.setup(host_io.setup()).setup(register_components).setup(close::install).setup(
             move |cx| {
-                *cx.resource_mut::<Given>() = given.clone();
+                *cx.resource_mut::<ArgumentValues>() = arguments.clone();
                 Ok(())
             },
         );
@@ -107,11 +107,11 @@ impl Session {
             requests: HostRequests::default(),
             has_failed: false,
             host_io,
-            tape: None,
+            replay: None,
             divergence: None,
             recorder: None,
             events: 0,
-            owes_release: false,
+            needs_input_release: false,
             exit_hooks: Some(settings.exit_hooks.clone()),
         };
         let header = |world: &World| Header::of(settings, options, world);
@@ -119,23 +119,23 @@ impl Session {
             .record
             .as_ref()
             .map(|path| Recorder::start(path, &header(&session.world), &session.world));
-        if let Some((recorded, tape)) = replay {
-            session.tape = Some(tape);
+        if let Some((recorded, replay)) = replay {
+            session.replay = Some(replay);
             recorded.mismatches(&header(&session.world)).into_iter().for_each(|it| session.note_mismatch(it));
         }
-        session.serve();
+        session.handle_requests();
         Ok(session)
     }
 
     /// Logs an event and gives it to the world, unless a replay is under way.
     pub fn dispatch(&mut self, event: InputEvent) {
-        if let Some(tape) = &mut self.tape {
-            tape.has_missed_input |= !matches!(event, InputEvent::MouseMoved(_));
+        if let Some(replay) = &mut self.replay {
+            replay.has_missed_input |= !matches!(event, InputEvent::MouseMoved(_));
             return;
         }
         self.release_replayed_input();
         self.dispatch_only(event);
-        self.serve();
+        self.handle_requests();
     }
 
     fn dispatch_only(&mut self, event: InputEvent) {
@@ -160,10 +160,10 @@ impl Session {
     /// Runs ticks in simulated time, answering the world after each one that did anything.
     pub fn run_ticks(&mut self, count: u64) {
         self.world.settle();
-        self.serve();
+        self.handle_requests();
         let end = self.world.elapsed_ticks().saturating_add(count);
         while self.world.elapsed_ticks() < end && !self.world.has_quit() {
-            let next = self.tape.as_ref().map(Tape::next_tick);
+            let next = self.replay.as_ref().map(Replay::next_tick);
             if next.is_none() {
                 self.release_replayed_input();
                 self.host_io.await_loads(&self.world).for_each(|event| self.dispatch(event));
@@ -178,7 +178,7 @@ impl Session {
             if due.is_some() {
                 self.note_step(Ending::QuitByTick);
             }
-            self.serve();
+            self.handle_requests();
         }
     }
 
@@ -188,7 +188,7 @@ impl Session {
         let mut busy = 0;
         // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
         while busy < viewfinder_core::internal::schedule::CATCH_UP_TICKS && !self.world.has_quit() {
-            let stop = stop.into_iter().chain(self.tape.as_ref().map(Tape::next_tick)).min();
+            let stop = stop.into_iter().chain(self.replay.as_ref().map(Replay::next_tick)).min();
             let most = stop.map_or(elapsed, |stop| self.time_until(stop).min(elapsed));
             if !most.is_zero() {
                 self.release_replayed_input();
@@ -200,19 +200,19 @@ impl Session {
                 busy += 1;
                 self.note_step(Ending::QuitByTick);
             }
-            self.serve();
+            self.handle_requests();
             if elapsed.is_zero() || most.is_zero() {
                 break;
             }
         }
-        if self.tape.is_some() {
+        if self.replay.is_some() {
             self.host_io.sound.follow(&self.world);
         }
     }
 
     /// The wall time until a tick or a replay has work to do; `None` if only an event can cause any.
     pub fn time_until_due(&self) -> Option<Duration> {
-        let entry = self.tape.as_ref().map(|tape| self.time_until(tape.next_tick()));
+        let entry = self.replay.as_ref().map(|replay| self.time_until(replay.next_tick()));
         self.world.time_until_due().into_iter().chain(entry).min()
     }
 
@@ -226,9 +226,9 @@ impl Session {
     }
 
     /// Does what the world asks of its host. Answers are events like any other.
-    fn serve(&mut self) {
+    fn handle_requests(&mut self) {
         self.play_due();
-        if self.tape.is_some() {
+        if self.replay.is_some() {
             return;
         }
         self.host_io.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
@@ -289,7 +289,7 @@ impl Session {
         }
         self.world.unload();
         self.host_io.flush();
-        self.serve();
+        self.handle_requests();
     }
 }
 

@@ -8,17 +8,17 @@ use crate::app::settings::Settings;
 use crate::error::RunError;
 use crate::recording::format::{Entry, Recording};
 use crate::recording::header::Header;
-use crate::recording::tape::{Tape, leaves_something_held};
+use crate::recording::replay::{Replay, leaves_something_held};
 
 /// Reads the file of `--replay`, if that was given, and sets the options that it was recorded with.
-pub(super) fn load(settings: &Settings, options: &mut Options) -> Result<Option<(Header, Tape)>, RunError> {
+pub(super) fn load(settings: &Settings, options: &mut Options) -> Result<Option<(Header, Replay)>, RunError> {
     let Some(path) = options.replay.clone() else { return Ok(None) };
     let refuse = |why: String| RunError::Usage(format!("cannot replay {}: {why}", path.display()));
     let mut recording = Recording::read(&path).map_err(refuse)?;
     if options.record.as_ref().is_some_and(|record| record.canonicalize().ok() == path.canonicalize().ok()) {
         return Err(refuse("--record would write over it; record to another file".into()));
     }
-    recording.header.impose(settings, options).map_err(refuse)?;
+    recording.header.apply_to(settings, options).map_err(refuse)?;
     if !options.headless {
         recording.stop_short_of_quitting();
     }
@@ -29,26 +29,28 @@ pub(super) fn load(settings: &Settings, options: &mut Options) -> Result<Option<
             path.display()
         );
     }
-    Ok(Some((header, Tape::new(entries, last_tick, Some(path.display().to_string())))))
+    Ok(Some((header, Replay::new(entries, last_tick, Some(path.display().to_string())))))
 }
 
 impl Session {
     /// The tick at which the recording or the past that is being played ends.
     pub fn replay_end(&self) -> Option<u64> {
-        self.tape.as_ref().map(|tape| tape.last_tick)
+        self.replay.as_ref().map(|replay| replay.last_tick)
     }
 
     /// Plays what `--replay` named to its end, or to the first tick that differs.
     pub fn verify_recording(&mut self) -> Result<(), RunError> {
-        while let Some(next) = self.tape.as_ref().map(Tape::next_tick).filter(|_| self.divergence.is_none()) {
+        while let Some(next) =
+            self.replay.as_ref().map(Replay::next_tick).filter(|_| self.divergence.is_none())
+        {
             self.run_ticks(next.saturating_sub(self.world.elapsed_ticks()));
         }
         self.divergence.take().map_or(Ok(()), |why| Err(RunError::Failed(why)))
     }
 
     pub(super) fn note_mismatch(&mut self, mismatch: String) {
-        match &mut self.tape {
-            Some(Tape { source: Some(source), mismatches, .. }) => {
+        match &mut self.replay {
+            Some(Replay { source: Some(source), mismatches, .. }) => {
                 eprintln!("warning: {source}: {mismatch}");
                 mismatches.push(mismatch);
             }
@@ -59,21 +61,21 @@ impl Session {
     /// Plays the entries whose tick has come.
     pub(super) fn play_due(&mut self) {
         let now = self.world.elapsed_ticks();
-        while let Some(tape) = &mut self.tape {
-            let divergence = match tape.entries.pop_front_if(|entry| entry.0 <= now) {
+        while let Some(replay) = &mut self.replay {
+            let divergence = match replay.entries.pop_front_if(|entry| entry.0 <= now) {
                 Some((_, Entry::Event(event))) => {
                     self.dispatch_only(event);
                     continue;
                 }
-                Some((_, Entry::Check(hash))) => tape.check(&self.world, hash),
-                None if now >= tape.last_tick => return self.take_over(),
+                Some((_, Entry::Check(hash))) => replay.check(&self.world, hash),
+                None if now >= replay.last_tick => return self.take_over(),
                 None if self.world.has_quit() => {
                     let how =
-                        format!("the app quit at tick {now}, and the run went on to {}", tape.last_tick);
-                    self.divergence = self.divergence.take().or(tape.diverge(&how));
+                        format!("the app quit at tick {now}, and the run went on to {}", replay.last_tick);
+                    self.divergence = self.divergence.take().or(replay.diverge(&how));
                     return self.take_over();
                 }
-                // The answers to its requests are on the tape.
+                // The answers to its requests are in the replay.
                 None => return self.requests = HostRequests::take(&mut self.world),
             };
             self.divergence = self.divergence.take().or(divergence);
@@ -82,9 +84,9 @@ impl Session {
 
     /// Forgets what lay ahead. Input comes from the user again.
     pub fn take_over(&mut self) {
-        let Some(tape) = self.tape.take() else { return };
-        let is_where_left = tape.source.is_none() && self.world.elapsed_ticks() >= tape.last_tick;
-        self.owes_release |= tape.has_missed_input || !is_where_left;
+        let Some(replay) = self.replay.take() else { return };
+        let is_where_left = replay.source.is_none() && self.world.elapsed_ticks() >= replay.last_tick;
+        self.needs_input_release |= replay.has_missed_input || !is_where_left;
         self.host_io.end_replay(&self.world, &self.log);
         self.requests = HostRequests::take(&mut self.world);
         self.recorder.iter_mut().for_each(|recorder| recorder.branch(&self.world, self.events));
@@ -92,7 +94,7 @@ impl Session {
 
     /// Nobody holds what the replay left held. This waits until the run goes on, so that a replay ends as its run did.
     pub(super) fn release_replayed_input(&mut self) {
-        if self.tape.is_some() || !std::mem::take(&mut self.owes_release) {
+        if self.replay.is_some() || !std::mem::take(&mut self.needs_input_release) {
             return;
         }
         if leaves_something_held(&self.log) {
@@ -104,7 +106,7 @@ impl Session {
     }
 
     /// Starts again, with all input so far ahead. It fails once the log has overflowed.
-    pub fn wind_back(&mut self) -> Result<(), RunError> {
+    pub fn rewind_to_start(&mut self) -> Result<(), RunError> {
         if self.events > self.log.iter().len() {
             return Err(RunError::Failed(format!(
                 "this run cannot be replayed: it has had over {} events, which is as many as are kept",
@@ -112,10 +114,10 @@ impl Session {
             )));
         }
         let now = self.world.elapsed_ticks();
-        let tape = self.tape.get_or_insert_with(|| Tape::new(Vec::new(), now, None));
-        tape.wind_back(&std::mem::take(&mut self.log));
+        let replay = self.replay.get_or_insert_with(|| Replay::new(Vec::new(), now, None));
+        replay.rewind_to_start(&std::mem::take(&mut self.log));
         self.events = 0;
-        self.host_io.begin_replay(&tape.events());
+        self.host_io.begin_replay(&replay.events());
         self.world.reset(self.world.seed());
         self.play_due();
         Ok(())

@@ -63,12 +63,12 @@ impl Session {
         // What the old run has yet to be told is no business of the new one's.
         self.host_io.exchange(&self.world);
         self.world.reset(seed);
-        (self.log, self.events, self.owes_release) = (EventLog::default(), 0, false);
+        (self.log, self.events, self.needs_input_release) = (EventLog::default(), 0, false);
         self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.world));
         if screen != (self.world.screen_size(), self.world.scale_factor()) {
             self.dispatch_only(InputEvent::Resized(screen.0, screen.1));
         }
-        self.serve();
+        self.handle_requests();
         leaks
     }
 }

@@ -11,7 +11,7 @@ use viewfinder_render::internal::present_again;
 use viewfinder_render::{Pixels, RenderError, Renderer};
 
 use crate::devtools::overlay::Tools;
-use crate::devtools::requests::{Drawing, Errand, FrameCost};
+use crate::devtools::requests::{Drawing, FrameCost, HostCommand};
 use crate::error::RunError;
 use crate::session::Session;
 
@@ -57,31 +57,31 @@ impl Screen {
 
     /// Gives an event from the user to the tools, or else to the app.
     pub fn dispatch(&mut self, session: &mut Session, event: InputEvent) {
-        if !self.tools.hear(session, &event) {
+        if !self.tools.handle_event(session, &event) {
             session.dispatch(event);
         }
     }
 
     /// Lets the tools act, and returns what they want of a window.
-    pub fn update_tools(&mut self, session: &mut Session) -> Vec<Errand> {
+    pub fn update_tools(&mut self, session: &mut Session) -> Vec<HostCommand> {
         let update = |screen: &mut Self, session: &mut Session| {
             let drawing = Drawing { compositor: &mut screen.compositor, renderer: screen.renderer.as_ref() };
             screen.tools.update(session, drawing)
         };
-        let mut errands = update(self, session);
-        if errands.contains(&Errand::Screenshot) {
+        let mut host_commands = update(self, session);
+        if host_commands.contains(&HostCommand::Screenshot) {
             let paths = (1..).map(|number| PathBuf::from(format!("screenshot-{number}.png")));
             let path =
                 paths.take(100_000).find(|path| !path.exists()).unwrap_or_else(|| "screenshot.png".into());
             self.tools.set_hidden(true);
             let result = self.screenshot(&mut session.world, &path);
             self.tools.set_hidden(false);
-            self.tools.tell(
+            self.tools.notify(
                 result.map_or_else(|error| error.to_string(), |()| format!("Saved {}", path.display())),
             );
-            errands.extend(update(self, session));
+            host_commands.extend(update(self, session));
         }
-        errands
+        host_commands
     }
 
     /// Whether the world or the tools may look different from their last frame.

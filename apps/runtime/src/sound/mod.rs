@@ -5,7 +5,7 @@ mod decode;
 #[cfg(any(feature = "sound-output", test))]
 mod device;
 pub(crate) mod mixer;
-mod outlets;
+mod outputs;
 mod placement;
 mod playback;
 mod samples;
@@ -17,7 +17,7 @@ mod tests;
 mod voices;
 
 pub use api::Audio;
-pub(crate) use outlets::Outlets;
+pub(crate) use outputs::SoundOutputs;
 pub use playback::{Playback, SoundGroup};
 pub use samples::Sound;
 pub use source::SoundSource;

@@ -108,7 +108,7 @@ pub(super) fn add(cx: &mut Context, voice: Voice) -> PlaybackId {
     let stage = cx.stage();
     let is_full = |voices: &Voices| voices.all.len() >= MOST_VOICES;
     if cx.stage_resource().is_some_and(is_full) {
-        tend(cx);
+        update_voices(cx);
     }
     let voices = cx.stage_resource_mut::<Voices>();
     if is_full(voices) {
@@ -125,12 +125,12 @@ pub(super) fn add(cx: &mut Context, voice: Voice) -> PlaybackId {
 }
 
 pub(super) fn keep_tending(cx: &mut Context) {
-    set_step(cx, Step::Sound, tend);
+    set_step(cx, Step::Sound, update_voices);
     keep_awake(cx, cx.stage());
 }
 
 /// Forgets what is over, and keeps the ticks coming while a volume is on its way.
-fn tend(cx: &mut Context) {
+fn update_voices(cx: &mut Context) {
     if cx.stage_resource::<Voices>().is_none() {
         return;
     }

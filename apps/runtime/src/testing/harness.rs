@@ -408,7 +408,7 @@ impl Harness {
                     "cannot rewind to tick {tick}: the run is only at tick {now}"
                 )));
             }
-            session.wind_back()?;
+            session.rewind_to_start()?;
             session.run_ticks(tick);
             session.take_over();
             Ok(())
@@ -421,7 +421,7 @@ impl Harness {
     #[track_caller]
     pub fn assert_replays(&mut self) -> &mut Self {
         let (tick, hash) = (self.frame().world().elapsed_ticks(), self.world().state_hash());
-        expect(self.session.wind_back());
+        expect(self.session.rewind_to_start());
         self.session.run_ticks(tick);
         assert_eq!(self.world().state_hash(), hash, "replaying {tick} ticks led to another state");
         self.frame()

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::window::{Fullscreen, Window};
 
-use crate::devtools::requests::Errand;
+use crate::devtools::requests::HostCommand;
 
 /// How long a window manager may take to leave full screen.
 const SETTLING: Duration = Duration::from_millis(1500);
@@ -27,14 +27,14 @@ impl Placement {
     }
 
     /// Returns the window's new size, if no event will tell it.
-    pub fn run(&mut self, window: &Window, errand: Errand) -> Option<PhysicalSize<u32>> {
-        match errand {
-            Errand::ToggleFullScreen => {
+    pub fn run(&mut self, window: &Window, command: HostCommand) -> Option<PhysicalSize<u32>> {
+        match command {
+            HostCommand::ToggleFullScreen => {
                 self.restoring_until = None;
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
                 None
             }
-            Errand::RestoreWindow => {
+            HostCommand::RestoreWindow => {
                 // A window manager first gives back the size from before, and only then takes another.
                 let is_large = window.fullscreen().is_some() || window.is_maximized();
                 self.restoring_until = is_large.then(|| Instant::now() + SETTLING);
@@ -42,7 +42,7 @@ impl Placement {
                 window.set_maximized(false);
                 self.restore(window)
             }
-            Errand::Screenshot => None,
+            HostCommand::Screenshot => None,
         }
     }
 

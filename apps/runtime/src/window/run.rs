@@ -241,7 +241,7 @@ impl Looper<'_> {
 
     fn deliver(&mut self, event: InputEvent) {
         let Some(open) = &mut self.open else { return };
-        if open.screen.tools.hear(self.session, &event) {
+        if open.screen.tools.handle_event(self.session, &event) {
             return;
         }
         match (self.session.replay_end(), event) {
@@ -273,9 +273,9 @@ impl Looper<'_> {
     }
 
     fn update_tools(&mut self) {
-        let errands = self.open.as_mut().map(|open| open.screen.update_tools(self.session));
-        for errand in errands.into_iter().flatten() {
-            let pixels = self.open.as_mut().and_then(|open| open.placement.run(&open.window, errand));
+        let host_commands = self.open.as_mut().map(|open| open.screen.update_tools(self.session));
+        for command in host_commands.into_iter().flatten() {
+            let pixels = self.open.as_mut().and_then(|open| open.placement.run(&open.window, command));
             pixels.into_iter().for_each(|pixels| self.resize(pixels));
         }
     }
@@ -294,7 +294,7 @@ impl Looper<'_> {
 
     /// Plays the script as far as its next wait. Returns whether `--ticks` has run out.
     fn play_script(&mut self) -> Result<bool, RunError> {
-        if self.session.tape.as_ref().is_some_and(|tape| tape.source.is_some()) {
+        if self.session.replay.as_ref().is_some_and(|replay| replay.source.is_some()) {
             return Ok(false);
         }
         while self.stop.is_none_or(|stop| self.session.world.elapsed_ticks() >= stop) {

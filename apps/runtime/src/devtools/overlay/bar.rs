@@ -3,7 +3,7 @@
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_ui::{Button, Icon, Justify, Label, Layout, Length, Panel, TextAlign, UiSpawn as _};
 
-use super::model::{Model, Order, PAGES, order};
+use super::model::{Model, PAGES, ToolCommand, send_command};
 use super::style::{count, show};
 use super::timeline::Timeline;
 use crate::devtools::keys::ToolKey;
@@ -24,7 +24,8 @@ impl Bar {
     pub fn spawn(cx: &mut Context, model: &Model) -> Result<Self> {
         let mut bar = Self::default();
         let button = |cx: &mut Context, button: Button, what: &str, tool| {
-            let button = button.plain().pointer_only().on_click(move |cx| order(cx, Order::Key(tool)));
+            let button =
+                button.plain().pointer_only().on_click(move |cx| send_command(cx, ToolCommand::Key(tool)));
             cx.spawn((button, Layout::new().shrink(false))).tooltip(model.hint(what, tool)).id()
         };
         let icon =
@@ -44,8 +45,10 @@ impl Bar {
                 let readout = Label::default().monospace().size(11.0).align(TextAlign::Center).ellipsis();
                 bar.readout = cx.spawn((readout, Layout::new().width(164.0))).name("tools-time").id();
                 let take_over = Button::new("Take over").primary().small().pointer_only();
-                bar.take_over =
-                    cx.spawn(take_over.on_click(|cx| order(cx, Order::TakeOver))).active(false).id();
+                bar.take_over = cx
+                    .spawn(take_over.on_click(|cx| send_command(cx, ToolCommand::TakeOver)))
+                    .active(false)
+                    .id();
                 icon(cx, Icon::Refresh, "Reset", ToolKey::Reset);
                 Ok(())
             })?;
@@ -79,17 +82,17 @@ impl Bar {
             button.set_label(if model.is_paused { "Play on" } else { "Pause" });
             button.set_selected(model.is_paused);
         }
-        cx.set_active(self.take_over, session.tape.as_ref().is_some_and(|tape| tape.source.is_some()))?;
+        cx.set_active(self.take_over, session.replay.as_ref().is_some_and(|replay| replay.source.is_some()))?;
 
         let now = session.world.elapsed_ticks();
         let tenths = now * 10 / u64::from(session.world.tick_rate());
-        let text = match model.goal {
-            Some(goal) => format!("Rewinding {}%", now * 100 / goal.max(1)),
+        let text = match model.target_tick {
+            Some(target_tick) => format!("Rewinding {}%", now * 100 / target_tick.max(1)),
             None => format!("tick {} · {}:{:02}.{}", count(now), tenths / 600, tenths / 10 % 60, tenths % 10),
         };
         if cx.get::<Label>(self.readout)?.text() != text {
             cx.get_mut::<Label>(self.readout)?.set_text(text);
         }
-        show(cx, self.timeline, Timeline::of(session, model.goal))
+        show(cx, self.timeline, Timeline::of(session, model.target_tick))
     }
 }

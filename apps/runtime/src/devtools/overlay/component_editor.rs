@@ -5,7 +5,7 @@ use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_input::Input as _;
 use viewfinder_ui::{Checkbox, Label, Layout, NumberField, ScrollArea, TextField, UiSpawn as _, ValueWidget};
 
-use super::model::{Order, order};
+use super::model::{ToolCommand, send_command};
 use super::style::follow;
 
 /// A longer value is neither shown nor edited.
@@ -97,8 +97,9 @@ impl ComponentEditor {
 }
 
 fn spawn_editor(cx: &mut Context, Row { component, field, editor }: Row, label: String) -> NodeId {
-    let set =
-        move |cx: &mut Context, value| order(cx, Order::SetField(component.clone(), field.clone(), value));
+    let set = move |cx: &mut Context, value| {
+        send_command(cx, ToolCommand::SetField(component.clone(), field.clone(), value))
+    };
     let widget = cx.spawn(Layout::new().grow().min_width(0.0));
     match editor {
         Editor::Flag => widget

@@ -11,7 +11,7 @@ use viewfinder_ui::{
 };
 
 use super::component_editor::ComponentEditor;
-use super::model::{Model, Order, order};
+use super::model::{Model, ToolCommand, send_command};
 use super::style::{follow, label};
 use crate::devtools::edit::{Property, pose};
 use crate::session::space::position_of;
@@ -105,11 +105,13 @@ impl Inspector {
         let tree = Tree::new(Vec::<TreeItem>::new()).row_height(21.0);
         let tree = cx
             .spawn((
-                tree.on_change(|cx, &row| order(cx, Order::Select(row))),
+                tree.on_change(|cx, &row| send_command(cx, ToolCommand::Select(row))),
                 Layout::new().grow().min_height(60.0),
             ))
             .labelled("Nodes")
-            .listen(|cx, branch: &BranchToggled| order(cx, Order::SetOpen(branch.index, branch.is_open)))
+            .listen(|cx, branch: &BranchToggled| {
+                send_command(cx, ToolCommand::SetOpen(branch.index, branch.is_open))
+            })
             .id();
         let details = cx.spawn(Layout::column().gap(5.0).padding([6.0, 2.0, 2.0, 2.0])).id();
         Self {
@@ -160,7 +162,9 @@ impl Inspector {
         cx.spawn(Layout::row().gap(10.0)).children(|cx| {
             cx.spawn((Label::new(label(app, node)).bold().size(14.0).ellipsis(), Layout::new().grow()));
             for (name, property) in [("Active", Property::Active), ("Visible", Property::Visible)] {
-                let edit = move |cx: &mut Context, &on: &bool| order(cx, Order::Edit(property, on.into()));
+                let edit = move |cx: &mut Context, &on: &bool| {
+                    send_command(cx, ToolCommand::Edit(property, on.into()))
+                };
                 self.fields.push((property, cx.spawn(Checkbox::new(name).on_change(edit)).id()));
             }
             Ok(())
@@ -200,7 +204,8 @@ impl Inspector {
                     Property::Layer | Property::Order => field.decimals(0),
                     _ => field,
                 };
-                let field = field.on_change(move |cx, &value| order(cx, Order::Edit(property, value)));
+                let field =
+                    field.on_change(move |cx, &value| send_command(cx, ToolCommand::Edit(property, value)));
                 let field = cx.spawn((field, Layout::new().grow().min_width(0.0)));
                 self.fields.push((property, field.labelled(format!("{name} {prefix}")).id()));
             }

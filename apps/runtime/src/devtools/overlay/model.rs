@@ -30,7 +30,7 @@ pub(super) const OVERLAYS: [(ToolKey, &str); 4] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Order {
+pub(super) enum ToolCommand {
     Key(ToolKey),
     Seek(u64),
     /// Stop a replay, and give the app to the user.
@@ -47,11 +47,11 @@ pub(super) enum Order {
 
 /// Of the tools' world.
 #[derive(Default)]
-pub(super) struct Orders(pub Vec<Order>);
-viewfinder_core::resource!(Orders, Cache);
+pub(super) struct ToolCommands(pub Vec<ToolCommand>);
+viewfinder_core::resource!(ToolCommands, Cache);
 
-pub(super) fn order(cx: &mut Context, order: Order) -> Result {
-    cx.resource_mut::<Orders>().0.push(order);
+pub(super) fn send_command(cx: &mut Context, command: ToolCommand) -> Result {
+    cx.resource_mut::<ToolCommands>().0.push(command);
     Ok(())
 }
 
@@ -64,7 +64,7 @@ pub(super) struct Model {
     /// `None` for the app's own pace.
     pub speed: Option<f64>,
     /// The tick that a rewind is on its way to.
-    pub goal: Option<u64>,
+    pub target_tick: Option<u64>,
     pub is_aiming: bool,
     /// The point of the screen that is explained, or at which a node is being picked.
     pub point: Option<Vec2>,

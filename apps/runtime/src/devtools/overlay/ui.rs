@@ -11,7 +11,7 @@ use viewfinder_ui::{
 use super::bar::Bar;
 use super::inspector::{Inspector, node_at};
 use super::marks::Marks;
-use super::model::{Model, OVERLAYS, Order, PAGES, order};
+use super::model::{Model, OVERLAYS, PAGES, ToolCommand, send_command};
 use super::pages::{self, frame::History};
 use super::sheet::{Block, Sheet};
 use super::style::follow;
@@ -49,7 +49,7 @@ pub(super) struct OverlayUi {
     pub world: World,
     pub root: NodeId,
     marks: NodeId,
-    shelf: NodeId,
+    page_row: NodeId,
     /// Each is a card, and what is in it. The pointer passes through them.
     watched: [NodeId; 2],
     notice: [NodeId; 2],
@@ -65,19 +65,19 @@ impl OverlayUi {
         world.set_theme(theme())?;
         let screen = world.screen();
         world.set_background(screen, Color::TRANSPARENT)?;
-        let (mut marks, mut shelf, mut watched, mut notice, mut bar) = Default::default();
+        let (mut marks, mut page_row, mut watched, mut notice, mut bar) = Default::default();
         let card = || Shape::rect(0.0, 0.0, WELL.with_alpha(0.95)).rounded(8.0).border(1.0, RULE);
         let root = world.spawn(Layout::column().fill().padding(8.0).gap(8.0).align(Align::Center)).children(
             |cx| {
                 marks = cx.spawn((Marks::default(), Layout::new().free())).id();
                 let row = Layout::row().width(Length::FULL).grow().min_height(0.0).gap(8.0);
-                shelf = cx.spawn(row.justify(Justify::End).align(Align::Start)).id();
+                page_row = cx.spawn(row.justify(Justify::End).align(Align::Start)).id();
                 let outer = cx
                     .spawn((
                         card(),
                         Layout::column().width(260.0).min_width(0.0).shrink(true).padding((10.0, 6.0)),
                     ))
-                    .child_of(shelf)
+                    .child_of(page_row)
                     .id();
                 watched = [outer, cx.spawn(Sheet::default()).name("tools-watched").child_of(outer).id()];
                 let outer = cx
@@ -95,7 +95,7 @@ impl OverlayUi {
                 Ok(())
             },
         )?;
-        Ok(Self { world, root, marks, shelf, watched, notice, bar, page: Page::default() })
+        Ok(Self { world, root, marks, page_row, watched, notice, bar, page: Page::default() })
     }
 
     /// The app's node in a row of the inspector's tree.
@@ -103,7 +103,7 @@ impl OverlayUi {
         self.page.inspector.as_ref()?.rows.get(row).copied()
     }
 
-    fn turn_page(&mut self, model: &Model) -> Result {
+    fn open_page(&mut self, model: &Model) -> Result {
         self.world.despawn(std::mem::take(&mut self.page).panel);
         let Some(&(key, name)) = PAGES.iter().find(|page| Some(page.0) == model.page) else { return Ok(()) };
         let (page, frame) = (
@@ -117,7 +117,7 @@ impl OverlayUi {
         let is_tall = matches!(key, ToolKey::InspectorPage | ToolKey::LogPage);
         let frame = if is_tall { frame.height(Length::FULL) } else { frame.max_height(Length::FULL) };
         page.key = Some(key);
-        page.panel = self.world.spawn((Panel::floating(), frame)).child_of(self.shelf).children(|cx| {
+        page.panel = self.world.spawn((Panel::floating(), frame)).child_of(self.page_row).children(|cx| {
             cx.spawn(Layout::row().gap(6.0).padding([0.0, 0.0, 0.0, 2.0])).children(|cx| {
                 cx.spawn(Label::new(name).bold().size(14.0));
                 let shortcut = model.key_of(key).map(|key| key.to_string()).unwrap_or_default();
@@ -129,10 +129,10 @@ impl OverlayUi {
                 };
                 page.aim = aim.map(|label| {
                     let button = Button::new(label).icon(Icon::Search).small().pointer_only();
-                    (cx.spawn(button.on_click(|cx| order(cx, Order::Aim))).id(), false)
+                    (cx.spawn(button.on_click(|cx| send_command(cx, ToolCommand::Aim))).id(), false)
                 });
                 let close = Button::icon_only(Icon::Close, "Close the page").pointer_only();
-                cx.spawn(close.on_click(move |cx| order(cx, Order::Key(key))));
+                cx.spawn(close.on_click(move |cx| send_command(cx, ToolCommand::Key(key))));
                 Ok(())
             })?;
             if key == ToolKey::InspectorPage {
@@ -142,7 +142,8 @@ impl OverlayUi {
             for (overlay, name) in OVERLAYS.into_iter().filter(|_| key == ToolKey::OverlaysPage) {
                 cx.spawn(Layout::row().justify(Justify::SpaceBetween).padding([0.0, 8.0, 0.0, 2.0]))
                     .children(|cx| {
-                        let switch = Switch::new(name).on_change(move |cx, _| order(cx, Order::Key(overlay)));
+                        let switch = Switch::new(name)
+                            .on_change(move |cx, _| send_command(cx, ToolCommand::Key(overlay)));
                         page.switches.push((overlay, cx.spawn(switch).id()));
                         cx.spawn(Label::new(
                             model.key_of(overlay).map(|key| key.to_string()).unwrap_or_default(),
@@ -192,7 +193,7 @@ impl OverlayUi {
         drawing: Drawing<'_>,
     ) -> Result {
         if self.page.key != model.page {
-            self.turn_page(model)?;
+            self.open_page(model)?;
         }
         let (cx, page) = (&mut *self.world, &mut self.page);
         self.bar.refresh(cx, model, session)?;

@@ -8,7 +8,7 @@ use viewfinder_input::{InputEvent, TouchPhase};
 use super::format::Entry;
 
 #[derive(Default)]
-pub(crate) struct Tape {
+pub(crate) struct Replay {
     pub entries: VecDeque<(u64, Entry)>,
     pub last_tick: u64,
     /// The name of its file. With none, it is the run's own past, after a rewind.
@@ -21,7 +21,7 @@ pub(crate) struct Tape {
     has_diverged: bool,
 }
 
-impl Tape {
+impl Replay {
     pub fn new(entries: Vec<(u64, Entry)>, last_tick: u64, source: Option<String>) -> Self {
         Self { entries: entries.into(), last_tick, source, ..Self::default() }
     }
@@ -40,7 +40,7 @@ impl Tape {
     }
 
     /// Puts the past back in front of it.
-    pub fn wind_back(&mut self, past: &EventLog<InputEvent>) {
+    pub fn rewind_to_start(&mut self, past: &EventLog<InputEvent>) {
         let mut entries: VecDeque<_> =
             past.iter().map(|(tick, event)| (tick, Entry::Event(event.clone()))).collect();
         entries.append(&mut self.entries);

@@ -1,0 +1,79 @@
+//! Letting time pass: simulated, or by the wall clock.
+
+use std::time::Duration;
+
+use viewfinder_core::internal::assets::has_pending_assets;
+
+use super::Session;
+use crate::recording::format::Ending;
+use crate::recording::replay::Replay;
+
+impl Session {
+    /// Runs ticks in simulated time, answering the world after each one that did anything.
+    pub fn run_ticks(&mut self, count: u64) {
+        self.world.settle();
+        self.handle_requests();
+        let end = self.world.elapsed_ticks().saturating_add(count);
+        while self.world.elapsed_ticks() < end && !self.world.has_quit() {
+            let next = self.replay.as_ref().map(Replay::next_tick);
+            if next.is_none() {
+                self.release_replayed_input();
+                self.host_io.await_loads(&self.world).for_each(|event| self.dispatch(event));
+            }
+            let left = match next {
+                // Loads that those caused arrive a tick later.
+                None if has_pending_assets(&self.world) => 1,
+                next => next.unwrap_or(end).min(end) - self.world.elapsed_ticks(),
+            };
+            let due = self.world.ticks_until_due().filter(|&due| due <= left);
+            self.world.run_ticks(due.unwrap_or(left));
+            if due.is_some() {
+                self.note_step(Ending::QuitByTick);
+            }
+            self.handle_requests();
+        }
+    }
+
+    /// Runs the ticks that are due after this much wall time, but not beyond tick `stop`.
+    pub fn advance(&mut self, mut elapsed: Duration, stop: Option<u64>) {
+        self.world.settle();
+        let mut busy = 0;
+        // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
+        while busy < viewfinder_core::internal::schedule::CATCH_UP_TICKS && !self.world.has_quit() {
+            let stop = stop.into_iter().chain(self.replay.as_ref().map(Replay::next_tick)).min();
+            let most = stop.map_or(elapsed, |stop| self.time_until(stop).min(elapsed));
+            if !most.is_zero() {
+                self.release_replayed_input();
+            }
+            let due = self.world.time_until_due().filter(|&due| due <= most);
+            self.world.advance(due.unwrap_or(most));
+            elapsed -= due.unwrap_or(most);
+            if due.is_some() {
+                busy += 1;
+                self.note_step(Ending::QuitByTick);
+            }
+            self.handle_requests();
+            if elapsed.is_zero() || most.is_zero() {
+                break;
+            }
+        }
+        if self.replay.is_some() {
+            self.host_io.sound.follow(&self.world);
+        }
+    }
+
+    /// The wall time until a tick or a replay has work to do; `None` if only an event can cause any.
+    pub fn time_until_due(&self) -> Option<Duration> {
+        let entry = self.replay.as_ref().map(|replay| self.time_until(replay.next_tick()));
+        self.world.time_until_due().into_iter().chain(entry).min()
+    }
+
+    /// The wall time until a tick has run.
+    pub fn time_until(&self, tick: u64) -> Duration {
+        let ticks = tick.saturating_sub(self.world.elapsed_ticks());
+        // A quarter of a tick to spare, so that rounding cannot leave it just short.
+        let ticks =
+            if ticks == 0 { 0.0 } else { ticks as f64 - f64::from(self.world.tick_fraction()) + 0.25 };
+        Duration::from_secs_f64(ticks / f64::from(self.world.tick_rate()))
+    }
+}

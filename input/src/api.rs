@@ -8,7 +8,7 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 use crate::device::{PadId, PointerId};
 use crate::dispatch::install;
 use crate::dispatch::pads::Pads;
-use crate::dispatch::targets::hears;
+use crate::dispatch::targets::accepts_input;
 use crate::host::{Caret, Requests, is_app_focused};
 use crate::keyboard::focus;
 use crate::keyboard::key::Modifiers;
@@ -86,7 +86,12 @@ pub trait Input: Sealed {
 
 impl Input for Context {
     fn hovered(&self) -> Option<NodeId> {
-        pointer(self, PointerId::Mouse)?.hover.as_ref()?.landing.target().filter(|&node| hears(self, node))
+        pointer(self, PointerId::Mouse)?
+            .hover
+            .as_ref()?
+            .landing
+            .target()
+            .filter(|&node| accepts_input(self, node))
     }
 
     fn is_hovered(&self, node: NodeId) -> bool {

@@ -62,7 +62,7 @@ pub enum InputEvent {
     /// A file was dropped on the window.
     FileDropped(PathBuf),
     /// Anything else, such as a finished load or an assistive tool's request: a channel's name, and its payload.
-    /// Every stage hears it as a [`Message`].
+    /// Every stage gets it as a [`Message`].
     Message(String, String),
 }
 

@@ -53,7 +53,7 @@ pub trait Actions: Sealed {
     fn assign_pad(&mut self, pad: PadId, stage: impl Into<Option<StageId>>);
 }
 
-fn heard(cx: &Context) -> Option<&StageActions> {
+fn unmuted(cx: &Context) -> Option<&StageActions> {
     cx.stage_resource::<StageActions>().filter(|actions| !actions.is_muted)
 }
 
@@ -83,12 +83,12 @@ impl Actions for Context {
     }
 
     fn action(&self, name: &str) -> Action {
-        let action = heard(self).and_then(|actions| actions.named.get(name));
+        let action = unmuted(self).and_then(|actions| actions.named.get(name));
         action.map(|(_, edges)| edges.seen).unwrap_or_default()
     }
 
     fn control(&self, control: impl Into<Control>) -> Action {
-        let edges = heard(self).and_then(|actions| actions.controls.get(&control.into()));
+        let edges = unmuted(self).and_then(|actions| actions.controls.get(&control.into()));
         edges.map(|edges| edges.seen).unwrap_or_default()
     }
 

@@ -4,7 +4,7 @@ use viewfinder_core::internal::schedule::is_stage_frozen;
 use viewfinder_core::{Context, StageId};
 
 use crate::actions::state as actions;
-use crate::keyboard::events::{HeldKeys, KeyDown, KeyUp, modifiers, owe};
+use crate::keyboard::events::{HeldKeys, KeyDown, KeyUp, add_listener, modifiers};
 use crate::keyboard::focus::{self, Focus, text_target};
 use crate::keyboard::key::Key;
 use crate::pointer::gesture;
@@ -32,7 +32,7 @@ pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: O
         key.is_function_key() || event.modifiers.control || event.modifiers.alt || event.modifiers.meta;
     let note = &mut |cx: &mut Context, node| {
         if cx.listens_for::<KeyUp>(node) {
-            owe(cx.resource_mut::<HeldKeys>().0.get_mut(&key), node);
+            add_listener(cx.resource_mut::<HeldKeys>().0.get_mut(&key), node);
         }
     };
     if focus::offer(cx, stage, &event, !is_typing || is_shortcut || !key.is_writing_key(), note) {
@@ -51,8 +51,8 @@ pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: O
 }
 
 pub(super) fn release_key(cx: &mut Context, stage: StageId, key: Key) {
-    if let Some(owed) = cx.resource_mut::<HeldKeys>().0.remove(&key) {
-        focus::deliver_release(cx, stage, &KeyUp { key, modifiers: modifiers(cx) }, owed);
+    if let Some(listeners) = cx.resource_mut::<HeldKeys>().0.remove(&key) {
+        focus::deliver_release(cx, stage, &KeyUp { key, modifiers: modifiers(cx) }, listeners);
         actions::set_control(cx, stage, key.into(), 0.0);
     }
 }

@@ -11,17 +11,16 @@ use crate::actions::binding::Control;
 use crate::actions::state::{self as actions, Assignments};
 use crate::device::{PadButton, PadId, Stick};
 use crate::event::PadChanged;
-use crate::keyboard::events::{Hearers, PadDown, PadUp, StickMoved, owe};
+use crate::keyboard::events::{Listeners, PadDown, PadUp, StickMoved, add_listener};
 use crate::keyboard::focus::{self, focused_stage};
 
 #[derive(Default)]
 pub(crate) struct Pads {
     pub connected: BTreeSet<PadId>,
-    /// Each with the nodes that are owed its release.
-    down: BTreeMap<(PadId, PadButton), Hearers>,
+    down: BTreeMap<(PadId, PadButton), Listeners>,
     /// The buttons whose press a listener consumed, which the game must not see until they come up.
-    taken: BTreeSet<(PadId, PadButton)>,
-    /// The stage that last heard of each stick.
+    consumed: BTreeSet<(PadId, PadButton)>,
+    /// The stage that last got the tilt of each stick.
     sticks: BTreeMap<(PadId, Stick), StageId>,
 }
 viewfinder_core::resource!(Pads, State);
@@ -57,27 +56,27 @@ pub(super) fn press_pad(cx: &mut Context, pad: PadId, button: PadButton, value: 
     let (stage, which) = (connect(cx, pad), (pad, button));
     if value >= 0.5 {
         if let Entry::Vacant(down) = cx.resource_mut::<Pads>().down.entry(which) {
-            down.insert(Hearers::new());
+            down.insert(Listeners::new());
             let note = &mut |cx: &mut Context, node| {
                 if cx.listens_for::<PadUp>(node) {
-                    owe(cx.resource_mut::<Pads>().down.get_mut(&which), node);
+                    add_listener(cx.resource_mut::<Pads>().down.get_mut(&which), node);
                 }
             };
             if focus::offer(cx, stage, &PadDown { pad, button }, true, note) {
-                cx.resource_mut::<Pads>().taken.insert(which);
+                cx.resource_mut::<Pads>().consumed.insert(which);
             }
         }
-    } else if let Some(owed) = cx.resource_mut::<Pads>().down.remove(&which) {
-        cx.resource_mut::<Pads>().taken.remove(&which);
-        focus::deliver_release(cx, stage, &PadUp { pad, button }, owed);
+    } else if let Some(listeners) = cx.resource_mut::<Pads>().down.remove(&which) {
+        cx.resource_mut::<Pads>().consumed.remove(&which);
+        focus::deliver_release(cx, stage, &PadUp { pad, button }, listeners);
     }
-    let value = if cx.resource_mut::<Pads>().taken.contains(&which) { 0.0 } else { value };
+    let value = if cx.resource_mut::<Pads>().consumed.contains(&which) { 0.0 } else { value };
     actions::set_control(cx, stage, Control::PadOf(pad, button), value);
 }
 
 pub(super) fn tilt_stick(cx: &mut Context, pad: PadId, stick: Stick, tilt: Vec2) {
     let (stage, tilt) = (connect(cx, pad), tilt.clamp(Vec2::NEG_ONE, Vec2::ONE).clamp_length_max(1.0));
-    // The stage that had the stick before would never hear it come back to the centre.
+    // The stage that had the stick before would never see it come back to the centre.
     if let Some(before) =
         cx.resource_mut::<Pads>().sticks.insert((pad, stick), stage).filter(|&before| before != stage)
     {

@@ -29,7 +29,7 @@ pub struct KeyDown {
 
 /// A key came up, or its stage lost the focus.
 ///
-/// A node that heard the [`KeyDown`] hears this too, also if the focus has moved or the node rests by now.
+/// A node that got the [`KeyDown`] gets this too, even if the focus has moved or the node is paused by now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyUp {
@@ -76,7 +76,7 @@ pub struct PadDown {
     pub button: PadButton,
 }
 
-/// A gamepad button came up. A node that heard the [`PadDown`] hears this too, wherever the focus is by now.
+/// A gamepad button came up. A node that got the [`PadDown`] gets this too, wherever the focus is by now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PadUp {
@@ -98,19 +98,18 @@ pub struct StickMoved {
     pub tilt: Vec2,
 }
 
-/// The listening nodes that were told of a key or button.
-pub(crate) type Hearers = SmallVec<[NodeId; 4]>;
+/// The nodes that got the press of a key or button, and must get its release.
+pub(crate) type Listeners = SmallVec<[NodeId; 4]>;
 
-/// Notes that a node is owed a release.
-pub(crate) fn owe(owed: Option<&mut Hearers>, node: NodeId) {
-    if let Some(owed) = owed.filter(|owed| !owed.contains(&node)) {
-        owed.push(node);
+pub(crate) fn add_listener(listeners: Option<&mut Listeners>, node: NodeId) {
+    if let Some(listeners) = listeners.filter(|listeners| !listeners.contains(&node)) {
+        listeners.push(node);
     }
 }
 
-/// The keys that are physically down, each with the nodes that are owed its release.
+/// The keys that are physically down.
 #[derive(Default)]
-pub(crate) struct HeldKeys(pub BTreeMap<Key, Hearers>);
+pub(crate) struct HeldKeys(pub BTreeMap<Key, Listeners>);
 viewfinder_core::resource!(HeldKeys, State);
 
 pub(crate) fn modifiers(cx: &Context) -> Modifiers {

@@ -9,8 +9,8 @@ use viewfinder_core::internal::schedule::{Recipients, deliver_now, send_by};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;
-use crate::dispatch::targets::{hears, stage_hears};
-use crate::keyboard::events::{Hearers, HeldKeys, KeyUp, Preedit, modifiers, scene_roots};
+use crate::dispatch::targets::{accepts_input, stage_accepts_input};
+use crate::keyboard::events::{HeldKeys, KeyUp, Listeners, Preedit, modifiers, scene_roots};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_between;
 
@@ -96,7 +96,7 @@ pub(crate) fn focused_in(cx: &Context, stage: StageId) -> Option<NodeId> {
 /// The node that keys go to, if it is typed into.
 pub fn text_target(cx: &Context) -> Option<NodeId> {
     focused_in(cx, focused_stage(cx))
-        .filter(|&node| hears(cx, node) && cx.get::<Focusable>(node).is_ok_and(|it| it.takes_text))
+        .filter(|&node| accepts_input(cx, node) && cx.get::<Focusable>(node).is_ok_and(|it| it.takes_text))
 }
 
 pub(crate) fn focus_stage(cx: &mut Context, stage: StageId) {
@@ -104,7 +104,7 @@ pub(crate) fn focus_stage(cx: &mut Context, stage: StageId) {
     if before != stage {
         cancel_composition(cx);
         cx.resource_mut::<Focus>().stage = Some(stage);
-        lift_keys(cx, before);
+        release_held_keys(cx, before);
         actions::release_unassigned(cx, before);
     }
 }
@@ -144,7 +144,7 @@ pub(crate) fn focus_by_press(
     path: &HitPath,
 ) {
     focus_stage(cx, stage);
-    if !stage_hears(cx, stage) {
+    if !stage_accepts_input(cx, stage) {
         return;
     }
     let mut own = route.filter(|&(node, _)| cx.stage_of(node).is_ok_and(|other| other == stage));
@@ -183,12 +183,12 @@ pub(crate) fn drop_lost_focus(cx: &mut Context) {
         }
     }
     let composing = cx.resource_mut::<Focus>().composing;
-    if composing.is_some_and(|node| !hears(cx, node) || focus_path(cx, focused_stage(cx)).is_none()) {
+    if composing.is_some_and(|node| !accepts_input(cx, node) || focus_path(cx, focused_stage(cx)).is_none()) {
         cancel_composition(cx);
     }
 }
 
-/// Hears, in the event's stage, the keys and pad input that no focused node consumed, before the game does; and
+/// Gets, in the event's stage, the keys and pad input that no focused node consumed, before the game does; and
 /// messages, in the main stage. Returns whether it used the event.
 pub type Interceptor = fn(&mut Context, &dyn Any) -> bool;
 
@@ -203,7 +203,7 @@ pub fn set_interceptor(cx: &mut Context, interceptor: Interceptor) {
 
 pub(crate) fn intercept(cx: &mut Context, stage: StageId, event: &dyn Any) -> bool {
     let interceptor = cx.resource::<Intercepting>().and_then(|set| set.0);
-    interceptor.is_some_and(|hear| cx.in_stage(stage, |cx| Ok(hear(cx, event))).unwrap_or(false))
+    interceptor.is_some_and(|intercept| cx.in_stage(stage, |cx| Ok(intercept(cx, event))).unwrap_or(false))
 }
 
 /// Sends an event to a stage's focused node, its ancestors and the scene roots. Returns whether it was consumed.
@@ -211,7 +211,7 @@ pub(crate) fn deliver<E: Any>(cx: &mut Context, stage: StageId, event: &E) -> bo
     offer(cx, stage, event, true, &mut |_, _| {})
 }
 
-/// Like `deliver`, to the roots only if `reaches_roots`. `note` is given each node just before it hears the event.
+/// Like `deliver`, to the roots only if `reaches_roots`. `note` is given each node just before it gets the event.
 pub(crate) fn offer<E: Any>(
     cx: &mut Context,
     stage: StageId,
@@ -219,8 +219,8 @@ pub(crate) fn offer<E: Any>(
     reaches_roots: bool,
     note: &mut dyn FnMut(&mut Context, NodeId),
 ) -> bool {
-    let mut tell = |cx: &mut Context, node| {
-        hears(cx, node) && {
+    let mut send = |cx: &mut Context, node| {
+        accepts_input(cx, node) && {
             note(cx, node);
             deliver_now(cx, Recipients::Node(node), event)
         }
@@ -228,34 +228,36 @@ pub(crate) fn offer<E: Any>(
     let focused = focused_in(cx, stage);
     let mut nodes: SmallVec<[NodeId; 16]> =
         focused.into_iter().chain(focused.into_iter().flat_map(|n| cx.ancestors(n))).collect();
-    if nodes.drain(..).any(|node| tell(cx, node)) || (stage_hears(cx, stage) && intercept(cx, stage, event)) {
+    if nodes.drain(..).any(|node| send(cx, node))
+        || (stage_accepts_input(cx, stage) && intercept(cx, stage, event))
+    {
         return true;
     }
     _ = cx.in_stage(stage, |cx| -> Result {
         nodes.extend(scene_roots(cx).filter(|_| reaches_roots));
         Ok(())
     });
-    nodes.into_iter().any(|node| tell(cx, node))
+    nodes.into_iter().any(|node| send(cx, node))
 }
 
-/// Delivers the release of a key or button, and then gives it to those of `owed` that it did not reach.
-pub(crate) fn deliver_release<E: Any>(cx: &mut Context, stage: StageId, event: &E, mut owed: Hearers) {
-    offer(cx, stage, event, true, &mut |_, node| owed.retain(|other| *other != node));
-    for node in owed {
+/// Delivers the release of a key or button, and then gives it to those of `listeners` that it did not reach.
+pub(crate) fn deliver_release<E: Any>(cx: &mut Context, stage: StageId, event: &E, mut listeners: Listeners) {
+    offer(cx, stage, event, true, &mut |_, node| listeners.retain(|other| *other != node));
+    for node in listeners {
         deliver_now(cx, Recipients::Ending(node), event);
     }
 }
 
-/// Tells the nodes of a stage that the keys they heard go down are no longer theirs.
-fn lift_keys(cx: &mut Context, stage: StageId) {
+/// Tells the nodes of a stage that the keys whose press they got are released.
+fn release_held_keys(cx: &mut Context, stage: StageId) {
     let (mut held, modifiers) = (cx.resource_mut::<HeldKeys>().0.clone(), modifiers(cx));
-    for (&key, owed) in &mut held {
-        owed.retain(|&mut node| {
-            let is_lifted = cx.stage_of(node).is_ok_and(|other| other == stage);
-            if is_lifted {
+    for (&key, listeners) in &mut held {
+        listeners.retain(|&mut node| {
+            let is_released = cx.stage_of(node).is_ok_and(|other| other == stage);
+            if is_released {
                 send_by(cx, Recipients::Ending(node), KeyUp { key, modifiers });
             }
-            !is_lifted
+            !is_released
         });
     }
     cx.resource_mut::<HeldKeys>().0 = held;

@@ -10,7 +10,7 @@ use super::events::Pointer;
 use super::route::{Route, Stop, tell, tell_ending};
 use super::state::{Cargo, CarryPhase, current_hold, hold_mut, pointer_mut};
 use crate::device::{MouseButton, PointerId};
-use crate::dispatch::targets::hears;
+use crate::dispatch::targets::accepts_input;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
 
@@ -99,7 +99,7 @@ pub(super) fn follow(cx: &mut Context, id: PointerId, button: MouseButton) {
 pub(super) fn finish(cx: &mut Context, hold: &super::state::Hold, is_cancelled: bool) -> Option<NodeId> {
     let (cargo, (stop, pointer)) = hold.cargo.as_ref().zip(hold.over.as_ref())?;
     (cargo.tell)(cx, stop, CarryPhase::Left, pointer.clone(), cargo);
-    (!is_cancelled && hears(cx, stop.node)).then(|| {
+    (!is_cancelled && accepts_input(cx, stop.node)).then(|| {
         (cargo.tell)(cx, stop, CarryPhase::Dropped, pointer.clone(), cargo);
         stop.node
     })

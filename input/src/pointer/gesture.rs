@@ -15,7 +15,7 @@ use super::state::{Hold, LastPress, Pointers, Trace, all_holds, hold_mut, pointe
 use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
-use crate::dispatch::targets::hears;
+use crate::dispatch::targets::accepts_input;
 use crate::keyboard::focus::focus_by_press;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
@@ -46,8 +46,9 @@ struct CoverIsIgnored(bool);
 viewfinder_core::resource!(CoverIsIgnored, Cache);
 
 fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route {
-    let is_wanted =
-        |node: Option<_>| node.is_some_and(|node| cx.has::<PressedThroughCover>(node) && hears(cx, node));
+    let is_wanted = |node: Option<_>| {
+        node.is_some_and(|node| cx.has::<PressedThroughCover>(node) && accepts_input(cx, node))
+    };
     let may_exist =
         button == MouseButton::Left && cx.resource::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
     match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
@@ -242,7 +243,7 @@ fn is_intact(cx: &Context, hold: &Hold) -> bool {
     let path = &hold.route.landing.path;
     match hold.anchor() {
         Some(stop) => {
-            hears(cx, stop.node) && path.up_to(cx, stop.canvas).is_some_and(|path| path.is_intact(cx))
+            accepts_input(cx, stop.node) && path.up_to(cx, stop.canvas).is_some_and(|path| path.is_intact(cx))
         }
         None => path.is_intact(cx),
     }

@@ -9,7 +9,7 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, StageId};
 
 use super::events::Pointer;
 use crate::device::PointerId;
-use crate::dispatch::targets::hears;
+use crate::dispatch::targets::accepts_input;
 use crate::keyboard::events::modifiers;
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
@@ -76,7 +76,7 @@ impl Route {
             path.pop(host);
             (next, is_through_camera) = (Some(step.node), true);
         }
-        stops.retain(|stop| hears(cx, stop.node));
+        stops.retain(|stop| accepts_input(cx, stop.node));
         Self { landing, stops, stage: stage.unwrap_or(cx.stage()), reaches_game }
     }
 
@@ -153,7 +153,7 @@ impl Route {
 /// Sends one stop an event, which is only made if it listens. Returns whether it was consumed.
 pub(crate) fn tell<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> Option<E>) -> bool {
     cx.listens_for::<E>(stop.node)
-        && hears(cx, stop.node)
+        && accepts_input(cx, stop.node)
         && event(cx).is_some_and(|event| deliver_now(cx, Recipients::Node(stop.node), &event))
 }
 

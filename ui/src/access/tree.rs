@@ -44,9 +44,9 @@ impl AccessTree {
         let focused = cx.in_stage(cx.focused_stage(), |cx| Ok(cx.focused())).ok().flatten();
         let before = std::mem::replace(&mut self.sent, nodes.iter().cloned().collect());
         nodes.retain(|(id, node)| before.get(id) != Some(node));
-        let mut holders =
+        let mut ancestry =
             focused.into_iter().flat_map(|node| std::iter::once(node).chain(cx.ancestors(node)));
-        let focus = holders.by_ref().map(access_id).find(|id| self.sent.contains_key(id)).unwrap_or(WINDOW);
+        let focus = ancestry.by_ref().map(access_id).find(|id| self.sent.contains_key(id)).unwrap_or(WINDOW);
         let info = TreeInfo {
             root: WINDOW,
             toolkit_name: Some("Viewfinder".into()),

@@ -24,11 +24,11 @@ const TILT: f32 = 0.6;
 
 /// The way that a pad is held in a stage, and the tick at which that repeats.
 #[derive(Default)]
-struct Held {
+struct PadRepeat {
     arrow: Option<(Arrow, u64)>,
     is_stick: bool,
 }
-viewfinder_core::resource!(Held, State);
+viewfinder_core::resource!(PadRepeat, State);
 
 /// The key that was last pressed, if the UI used it.
 #[derive(Default)]
@@ -37,10 +37,10 @@ viewfinder_core::resource!(LastUsed, State);
 
 /// Makes the current stage one that the keys can work.
 pub(crate) fn install(cx: &mut Context) {
-    if cx.stage_resource::<Held>().is_none() {
-        cx.stage_resource_mut::<Held>();
+    if cx.stage_resource::<PadRepeat>().is_none() {
+        cx.stage_resource_mut::<PadRepeat>();
         cx.stage_resource_mut::<StageFocus>();
-        set_interceptor(cx, hear);
+        set_interceptor(cx, on_input);
         set_step(cx, Step::Focus, keep_focus);
         set_step(cx, Step::PadRepeat, repeat);
     }
@@ -90,7 +90,7 @@ impl<F: FnMut(&mut Context) -> Result + 'static> Bundle for OnShortcut<F> {
             cx.insert(node, Shortcuts::default())?;
         }
         cx.get_mut_quietly::<Shortcuts>(node)?.0.push(shortcut);
-        cx.listen(node, move |cx, heard: &Shortcut| if *heard == shortcut { handler(cx) } else { Ok(()) })
+        cx.listen(node, move |cx, pressed: &Shortcut| if *pressed == shortcut { handler(cx) } else { Ok(()) })
             .map(drop)
     }
 }
@@ -105,30 +105,30 @@ impl Bundle for Shortcut {
     }
 }
 
-fn hear(cx: &mut Context, event: &dyn Any) -> bool {
+fn on_input(cx: &mut Context, event: &dyn Any) -> bool {
     if let Some(message) = event.downcast_ref::<Message>() {
-        super::request::hear(cx, message)
-    } else if cx.stage_resource::<Held>().is_none() {
+        super::request::on_message(cx, message)
+    } else if cx.stage_resource::<PadRepeat>().is_none() {
         false
     } else if let Some(press) = event.downcast_ref::<KeyDown>() {
         let is_modal = top_modal(cx).is_some();
-        let is_used = hear_key(cx, press);
+        let is_used = on_key(cx, press);
         cx.stage_resource_mut::<LastUsed>().0 = is_used.then_some(press.key);
         is_used || is_modal && !(Key::F1..=Key::F24).contains(&press.key)
     } else if let Some(press) = event.downcast_ref::<PadDown>() {
         let is_modal = top_modal(cx).is_some();
-        hear_pad(cx, press.button) || is_modal
+        on_pad(cx, press.button) || is_modal
     } else if let Some(release) = event.downcast_ref::<PadUp>() {
-        cx.stage_resource_mut::<Held>().arrow.take_if(|held| Some(held.0) == arrow_of(release.button));
+        cx.stage_resource_mut::<PadRepeat>().arrow.take_if(|held| Some(held.0) == arrow_of(release.button));
         false
     } else if let Some(moved) = event.downcast_ref::<StickMoved>() {
-        moved.stick == Stick::Left && hear_stick(cx, moved) || top_modal(cx).is_some()
+        moved.stick == Stick::Left && on_stick(cx, moved) || top_modal(cx).is_some()
     } else {
         false
     }
 }
 
-fn hear_key(cx: &mut Context, press: &KeyDown) -> bool {
+fn on_key(cx: &mut Context, press: &KeyDown) -> bool {
     if shortcut::fire(cx, press) {
         return true;
     }
@@ -145,14 +145,14 @@ fn hear_key(cx: &mut Context, press: &KeyDown) -> bool {
         Key::Enter | Key::NumpadEnter | Key::Space | Key::Escape if press.is_repeat => {
             cx.stage_resource_mut::<LastUsed>().0 == Some(press.key)
         }
-        Key::Enter | Key::NumpadEnter | Key::Space => offer(cx, &Intent::Activate),
-        Key::Escape => offer(cx, &Intent::Cancel),
-        Key::ContextMenu => offer(cx, &Intent::ShowMenu),
-        Key::F10 if shift => offer(cx, &Intent::ShowMenu),
-        Key::ArrowUp => point(cx, Arrow::Up),
-        Key::ArrowDown => point(cx, Arrow::Down),
-        Key::ArrowLeft => point(cx, Arrow::Left),
-        Key::ArrowRight => point(cx, Arrow::Right),
+        Key::Enter | Key::NumpadEnter | Key::Space => send_intent(cx, &Intent::Activate),
+        Key::Escape => send_intent(cx, &Intent::Cancel),
+        Key::ContextMenu => send_intent(cx, &Intent::ShowMenu),
+        Key::F10 if shift => send_intent(cx, &Intent::ShowMenu),
+        Key::ArrowUp => on_arrow(cx, Arrow::Up),
+        Key::ArrowDown => on_arrow(cx, Arrow::Down),
+        Key::ArrowLeft => on_arrow(cx, Arrow::Left),
+        Key::ArrowRight => on_arrow(cx, Arrow::Right),
         _ => false,
     }
 }
@@ -167,18 +167,18 @@ fn arrow_of(button: PadButton) -> Option<Arrow> {
     }
 }
 
-fn hear_pad(cx: &mut Context, button: PadButton) -> bool {
+fn on_pad(cx: &mut Context, button: PadButton) -> bool {
     match button {
-        PadButton::South => offer(cx, &Intent::Activate),
-        PadButton::East => offer(cx, &Intent::Cancel),
-        PadButton::North => offer(cx, &Intent::ShowMenu),
-        _ => arrow_of(button).is_some_and(|arrow| hold(cx, arrow, false)),
+        PadButton::South => send_intent(cx, &Intent::Activate),
+        PadButton::East => send_intent(cx, &Intent::Cancel),
+        PadButton::North => send_intent(cx, &Intent::ShowMenu),
+        _ => arrow_of(button).is_some_and(|arrow| start_repeat(cx, arrow, false)),
     }
 }
 
-fn hear_stick(cx: &mut Context, moved: &StickMoved) -> bool {
+fn on_stick(cx: &mut Context, moved: &StickMoved) -> bool {
     let tilt = moved.tilt * glam::Vec2::new(1.0, -1.0);
-    let held = cx.stage_resource_mut::<Held>();
+    let held = cx.stage_resource_mut::<PadRepeat>();
     let is_stick = held.is_stick;
     held.arrow.take_if(|held| is_stick && tilt.dot(held.0.to_vec2()) < TILT / 2.0);
     let is_free = held.arrow.is_none();
@@ -187,29 +187,29 @@ fn hear_stick(cx: &mut Context, moved: &StickMoved) -> bool {
     }
     let arrows = [Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right];
     if let Some(arrow) = arrows.into_iter().find(|arrow| is_free && tilt.dot(arrow.to_vec2()) >= TILT) {
-        hold(cx, arrow, true);
+        start_repeat(cx, arrow, true);
     }
     true
 }
 
-fn hold(cx: &mut Context, arrow: Arrow, is_stick: bool) -> bool {
-    let is_used = point(cx, arrow);
+fn start_repeat(cx: &mut Context, arrow: Arrow, is_stick: bool) -> bool {
+    let is_used = on_arrow(cx, arrow);
     if is_used {
         let due = cx.ticks() + FIRST_REPEAT.in_ticks(cx.tick_rate());
-        *cx.stage_resource_mut() = Held { arrow: Some((arrow, due)), is_stick };
+        *cx.stage_resource_mut() = PadRepeat { arrow: Some((arrow, due)), is_stick };
         keep_awake(cx, cx.stage());
     }
     is_used
 }
 
 fn repeat(cx: &mut Context) {
-    let Some((arrow, mut due)) = cx.stage_resource::<Held>().and_then(|held| held.arrow) else { return };
+    let Some((arrow, mut due)) = cx.stage_resource::<PadRepeat>().and_then(|held| held.arrow) else { return };
     let mut goes_on = cx.focused().is_some() && cx.focused_stage() == cx.stage();
     if goes_on && cx.ticks() >= due {
-        goes_on = point(cx, arrow);
+        goes_on = on_arrow(cx, arrow);
         due = cx.ticks() + NEXT_REPEAT.in_ticks(cx.tick_rate());
     }
-    cx.stage_resource_mut::<Held>().arrow = goes_on.then_some((arrow, due));
+    cx.stage_resource_mut::<PadRepeat>().arrow = goes_on.then_some((arrow, due));
     keep_awake(cx, cx.stage());
 }
 
@@ -231,8 +231,8 @@ fn menu_start(cx: &Context) -> Option<NodeId> {
         .last()
 }
 
-fn point(cx: &mut Context, arrow: Arrow) -> bool {
-    if offer(cx, &Intent::Move(arrow)) {
+fn on_arrow(cx: &mut Context, arrow: Arrow) -> bool {
+    if send_intent(cx, &Intent::Move(arrow)) {
         return true;
     }
     let is_used = is_navigating(cx);
@@ -251,7 +251,7 @@ fn move_focus(cx: &mut Context, to: Option<NodeId>) -> bool {
 }
 
 /// Sends an intent from the focused node outward, and returns whether it was consumed.
-fn offer(cx: &mut Context, intent: &Intent) -> bool {
+fn send_intent(cx: &mut Context, intent: &Intent) -> bool {
     let is_used = focus_chain(cx).into_iter().any(|node| deliver_now(cx, Recipients::Node(node), intent));
     if is_used {
         show_ring(cx);

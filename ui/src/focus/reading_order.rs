@@ -25,7 +25,7 @@ impl Outline {
     /// All that the current stage's screen shows, each with its depth.
     pub fn of_screen(mut self, cx: &Context) -> Vec<(NodeId, usize)> {
         let mut order = Vec::new();
-        // What is left after the screen is worn by meshes, or not shown at all.
+        // What is left after the screen is drawn on meshes, or not shown at all.
         for canvas in std::iter::once(cx.screen()).chain(self.tops.keys().copied().collect::<Vec<_>>()) {
             if let Some(tops) = self.tops.remove(&canvas).filter(|_| !cx.paths_to(canvas).is_empty()) {
                 self.walk(cx, tops, &mut order);

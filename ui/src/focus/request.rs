@@ -37,7 +37,7 @@ pub(crate) fn to_event(request: &ActionRequest) -> Option<InputEvent> {
 
 /// Acts on a message if it is such a request, and returns whether it was. One that the user could not have made by other
 /// means is dropped.
-pub(crate) fn hear(cx: &mut Context, message: &Message) -> bool {
+pub(crate) fn on_message(cx: &mut Context, message: &Message) -> bool {
     if message.channel != CHANNEL {
         return false;
     }

@@ -83,7 +83,7 @@ pub(super) struct Modal {
 
 #[derive(Default)]
 pub(super) struct StageFocus {
-    /// The focused node, and whether it wears the ring, as last painted.
+    /// The focused node, and whether it shows the ring, as last painted.
     shown: Option<(NodeId, bool)>,
     /// Keys or a pad were used since the last press.
     pub wants_ring: bool,
@@ -162,7 +162,7 @@ pub(super) fn stops(cx: &Context, scope: Option<NodeId>) -> Vec<(NodeId, bool)> 
     order.into_iter().map(|(node, _)| (node, is_stop(node))).collect()
 }
 
-/// The settling pass.
+/// Keeps the focus within modal scopes, and shows where it is.
 pub(super) fn keep_focus(cx: &mut Context) {
     for index in 0..stages(cx).len() {
         let stage = stages(cx)[index];

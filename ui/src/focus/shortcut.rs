@@ -127,7 +127,7 @@ impl From<Shortcut> for String {
     }
 }
 
-/// The shortcuts that a node hears, each as an event.
+/// The shortcuts that a node listens for, each as an event.
 #[derive(Default)]
 pub(crate) struct Shortcuts(pub Vec<Shortcut>);
 

@@ -45,7 +45,7 @@ impl Access {
     }
 
     /// Takes what a tool said, and returns the input that it amounts to.
-    pub fn hear(&mut self, event: Event) -> Option<InputEvent> {
+    pub fn on_event(&mut self, event: Event) -> Option<InputEvent> {
         (self.is_stale, self.next_update) = (true, Instant::now());
         if let Request::ActionRequested(request) = &event.window_event {
             return AccessTree::event_for(request);
@@ -56,7 +56,7 @@ impl Access {
     }
 
     /// Tells the tools what has changed, or returns when it will.
-    pub fn serve(&mut self, world: &mut World) -> Option<Instant> {
+    pub fn update(&mut self, world: &mut World) -> Option<Instant> {
         if !self.is_wanted || !self.is_stale {
             return None;
         }

@@ -32,21 +32,21 @@ use crate::testing::script::command::{Command, Script};
 use crate::testing::script::play::perform;
 
 /// What other threads send to the loop.
-pub(crate) enum Wake {
+pub(crate) enum UserEvent {
     #[cfg(feature = "gamepad")]
     Pad(InputEvent),
-    /// A load, a changed file or a save has news, which the session fetches.
+    /// A load, a changed file or a save has a result, which the session fetches.
     Files,
     Access(accesskit_winit::Event),
 }
 
-impl From<accesskit_winit::Event> for Wake {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::Access(event)
     }
 }
 
-pub(crate) fn open_event_loop() -> Result<EventLoop<Wake>, RunError> {
+pub(crate) fn open_event_loop() -> Result<EventLoop<UserEvent>, RunError> {
     EventLoop::with_user_event().build().map_err(|why| {
         if matches!(why, winit::error::EventLoopError::RecreationAttempt) {
             return RunError::Failed(
@@ -63,7 +63,7 @@ pub(crate) fn open_event_loop() -> Result<EventLoop<Wake>, RunError> {
 }
 
 pub(crate) fn run(
-    event_loop: EventLoop<Wake>,
+    event_loop: EventLoop<UserEvent>,
     session: &mut Session,
     settings: &Settings,
     options: &Options,
@@ -74,13 +74,13 @@ pub(crate) fn run(
     #[cfg(feature = "gamepad")]
     {
         let proxy = event_loop.create_proxy();
-        super::gamepad::listen(move |event| proxy.send_event(Wake::Pad(event)).is_ok());
+        super::gamepad::listen(move |event| proxy.send_event(UserEvent::Pad(event)).is_ok());
     }
     let proxy = std::sync::Mutex::new(event_loop.create_proxy());
-    let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(Wake::Files).is_ok());
+    let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(UserEvent::Files).is_ok());
     session.host_io.go_live(&session.world, Arc::new(wake));
     session.clipboard = Box::<SystemClipboard>::default();
-    let mut looper = Looper {
+    let mut driver = Driver {
         proxy: event_loop.create_proxy(),
         session,
         settings,
@@ -94,15 +94,15 @@ pub(crate) fn run(
         translator: Translator::default(),
         tools,
         paused_for: Duration::ZERO,
-        held_move: None,
+        pending_move: None,
         replayed_size: None,
         clock: Instant::now(),
         result: Ok(()),
     };
     event_loop
-        .run_app(&mut looper)
+        .run_app(&mut driver)
         .map_err(|why| RunError::Failed(format!("the window system failed: {why}")))?;
-    looper.result
+    driver.result
 }
 
 struct Open {
@@ -110,7 +110,7 @@ struct Open {
     screen: Screen,
     access: Access,
     window: Arc<Window>,
-    mirror: WindowRequests,
+    requests: WindowRequests,
     placement: Placement,
     pixels: PhysicalSize<u32>,
     is_occluded: bool,
@@ -120,8 +120,8 @@ struct Open {
     frame_period: Duration,
 }
 
-struct Looper<'a> {
-    proxy: EventLoopProxy<Wake>,
+struct Driver<'a> {
+    proxy: EventLoopProxy<UserEvent>,
     session: &'a mut Session,
     settings: &'a Settings,
     options: &'a Options,
@@ -138,7 +138,7 @@ struct Looper<'a> {
     /// The part of a tick that a script has waited while the tools had the app paused.
     paused_for: Duration,
     /// A mouse can report many places between two frames, and only the last one before another event matters.
-    held_move: Option<InputEvent>,
+    pending_move: Option<InputEvent>,
     /// During a replay, the size that the window was last asked to take.
     replayed_size: Option<Vec2>,
     /// When the world was last advanced.
@@ -146,7 +146,7 @@ struct Looper<'a> {
     result: Result<(), RunError>,
 }
 
-impl Looper<'_> {
+impl Driver<'_> {
     fn window_size(&self, logical: Vec2) -> Size {
         match self.options.scale {
             Some(scale) => PhysicalSize::new((logical.x * scale).round(), (logical.y * scale).round()).into(),
@@ -179,12 +179,12 @@ impl Looper<'_> {
         event_loop.listen_device_events(DeviceEvents::WhenFocused);
         let (pixels, next_frame, frame_period) =
             (window.inner_size(), Instant::now(), self.frame_period(&window));
-        let (mirror, placement) = (WindowRequests::default(), Placement::of(&window));
+        let (requests, placement) = (WindowRequests::default(), Placement::of(&window));
         self.open = Some(Open {
             screen,
             access,
             window,
-            mirror,
+            requests,
             placement,
             pixels,
             is_occluded: false,
@@ -229,7 +229,7 @@ impl Looper<'_> {
     /// Runs the ticks that are due first, so that the event is stamped with the tick at which it came.
     fn dispatch(&mut self, event: InputEvent) {
         if matches!(event, InputEvent::MouseMoved(_)) {
-            self.held_move = Some(event);
+            self.pending_move = Some(event);
         } else {
             self.catch_up();
             if event == close::request() {
@@ -267,7 +267,7 @@ impl Looper<'_> {
             self.paused_for = (self.paused_for + elapsed).saturating_sub(period * ticks);
             *stop = stop.saturating_sub(ticks.into());
         }
-        if let Some(event) = self.held_move.take() {
+        if let Some(event) = self.pending_move.take() {
             self.deliver(event);
         }
     }
@@ -358,7 +358,7 @@ impl Looper<'_> {
     fn plan(&mut self) -> Option<Instant> {
         let (scale, speed, session) = (self.scale_factor(), self.speed(), &*self.session);
         let open = self.open.as_mut()?;
-        open.mirror.apply(&open.window, &open.screen.tools.requests(&session.requests), scale);
+        open.requests.apply(&open.window, &open.screen.tools.requests(&session.requests), scale);
         let is_seen = !open.screen.is_empty && !open.is_occluded;
         let wants_frame = open.screen.needs_frame(&session.world)
             || is_interpolating(&session.world) && speed > 0.0
@@ -389,7 +389,7 @@ impl Looper<'_> {
     }
 }
 
-impl ApplicationHandler<Wake> for Looper<'_> {
+impl ApplicationHandler<UserEvent> for Driver<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none()
             && !event_loop.exiting()
@@ -442,13 +442,13 @@ impl ApplicationHandler<Wake> for Looper<'_> {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: UserEvent) {
         match wake {
             #[cfg(feature = "gamepad")]
-            Wake::Pad(event) => self.dispatch(event),
-            Wake::Files => {}
-            Wake::Access(event) => {
-                if let Some(event) = self.open.as_mut().and_then(|open| open.access.hear(event)) {
+            UserEvent::Pad(event) => self.dispatch(event),
+            UserEvent::Files => {}
+            UserEvent::Access(event) => {
+                if let Some(event) = self.open.as_mut().and_then(|open| open.access.on_event(event)) {
                     self.dispatch(event);
                 }
             }
@@ -466,7 +466,7 @@ impl ApplicationHandler<Wake> for Looper<'_> {
         self.session.print_faults();
         match is_over {
             Ok(false) if !self.session.world.has_quit() => {
-                let access = self.open.as_mut().and_then(|open| open.access.serve(&mut self.session.world));
+                let access = self.open.as_mut().and_then(|open| open.access.update(&mut self.session.world));
                 let due = self.plan().into_iter().chain(access).min();
                 event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
             }

@@ -2,9 +2,13 @@
 
 mod access;
 mod clipboard;
+mod driver;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+mod open_window;
+mod pacing;
 mod placement;
 mod requests;
 pub(crate) mod run;
+mod script_player;
 mod translate;

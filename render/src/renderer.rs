@@ -15,15 +15,15 @@ use crate::check::check;
 use crate::error::{OrRenderError, RenderError, Result};
 use crate::gpu::commands::Use;
 use crate::gpu::device::{self, Gpu};
-use crate::gpu::frames_in_flight::Flight;
+use crate::gpu::frames_in_flight::FramesInFlight;
 use crate::gpu::instance::Vulkan;
-use crate::gpu::memory::Place;
+use crate::gpu::memory::MemoryLocation;
 use crate::options::RenderOptions;
 use crate::output::host::{Compose, Host};
 use crate::output::pixels::Pixels;
 use crate::output::window::{MAX_TRIES, Window};
 use crate::pass_2d::Flat;
-use crate::pass_3d::Space;
+use crate::pass_3d::Renderer3d;
 use crate::stats::{FrameStats, RenderStats};
 use crate::textures::{Textures, swap_red_and_blue};
 
@@ -32,9 +32,9 @@ use crate::textures::{Textures, swap_red_and_blue};
 /// A frame holds only what changed since the one before, so a renderer must be given every frame of a
 /// world, in order. It keeps the picture, which can be read back or drawn into an image of your own.
 pub struct Renderer {
-    flight: Flight,
+    flight: FramesInFlight,
     pub(crate) flat: Flat,
-    space: Space,
+    space: Renderer3d,
     textures: Textures,
     screen: Option<TextureId>,
     pub(crate) window: Option<Window>,
@@ -74,9 +74,9 @@ impl Renderer {
         let gpu = Gpu::new(queue);
         let textures = Textures::new(&gpu)?;
         Ok(Self {
-            flight: Flight::new(&gpu)?,
+            flight: FramesInFlight::new(&gpu)?,
             flat: Flat::new(&gpu, &textures)?,
-            space: Space::new(&gpu, &textures)?,
+            space: Renderer3d::new(&gpu, &textures)?,
             textures,
             screen: None,
             window,
@@ -131,7 +131,7 @@ impl Renderer {
                 flight.submit(gpu, commands, None)
             })?;
         }
-        let _turn = self.vulkan.as_ref().and_then(Vulkan::turn);
+        let _guard = self.vulkan.as_ref().and_then(Vulkan::lock);
         self.host.record(&self.gpu, builder, image, compose)
     }
 
@@ -176,7 +176,7 @@ impl Renderer {
             let screen = textures.find(screen)?;
             let (image, size) = (screen.view.image(), screen.spec.size);
             let bytes = u64::from(size[0]) * u64::from(size[1]) * 4;
-            let buffer = gpu.memory.buffer(bytes, BufferUsage::TRANSFER_DST, Place::HostReads)?;
+            let buffer = gpu.memory.buffer(bytes, BufferUsage::TRANSFER_DST, MemoryLocation::HostReads)?;
             let mut commands = flight.begin(gpu)?;
             commands.change_use(image, Use::Sampled, Use::CopiedFrom)?;
             commands.download(image, &buffer)?;
@@ -249,7 +249,7 @@ impl Renderer {
     /// Runs `work`. Commands that fail halfway leave textures in no known state, so all of them are dropped.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.check_device()?;
-        let _turn = self.vulkan.as_ref().and_then(Vulkan::turn);
+        let _guard = self.vulkan.as_ref().and_then(Vulkan::lock);
         let outcome = work(self);
         if let Err(error) = &outcome {
             self.lost = *error == RenderError::DeviceLost || self.drop_caches().is_err();

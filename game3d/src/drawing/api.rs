@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3A};
 use viewfinder_core::{CanvasId, Context, NodeId, Result};
 
-use super::eye::{Eye, Sight};
+use super::eye::{Eye, Viewpoint};
 use super::geometry::Bounds;
 use super::mesh::Mesh;
 use super::views;
@@ -29,10 +29,10 @@ pub trait Sight3d: Sealed {
 }
 
 /// An eye as it is now.
-pub(crate) fn sight_of(cx: &Context, node: NodeId) -> Result<Sight> {
+pub(crate) fn viewpoint_of(cx: &Context, node: NodeId) -> Result<Viewpoint> {
     let eye = *cx.get::<Eye>(node)?;
     eye.check()?;
-    Ok(Sight::new(eye, &world_transform(cx, node), cx.canvas(cx.canvas_of(node)?)?.rect()))
+    Ok(Viewpoint::new(eye, &world_transform(cx, node), cx.canvas(cx.canvas_of(node)?)?.rect()))
 }
 
 impl Sight3d for Context {
@@ -41,12 +41,12 @@ impl Sight3d for Context {
     }
 
     fn ray_through(&self, eye: NodeId, point: Vec2) -> Result<Ray> {
-        let line = sight_of(self, eye)?.sightline(point);
+        let line = viewpoint_of(self, eye)?.ray_through(point);
         Ok(Ray::new(line.origin.into(), line.direction.into())?.up_to(line.far)?)
     }
 
     fn project(&self, eye: NodeId, point: Vec3) -> Result<Option<Vec2>> {
-        Ok(sight_of(self, eye)?.project(point))
+        Ok(viewpoint_of(self, eye)?.project(point))
     }
 
     fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d> {

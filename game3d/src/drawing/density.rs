@@ -3,34 +3,34 @@
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use smallvec::SmallVec;
 
-use super::eye::Sight;
+use super::eye::Viewpoint;
 use super::geometry::Triangle;
-use super::mesh_bins::Look;
+use super::mesh_bins::BinKey;
 
 /// A mesh with more triangles is judged by this many of them.
 const SAMPLES: u32 = 1024;
 
 /// The most pixels that a unit of the canvas covers anywhere on the seen part of a mesh; `None` if no part is seen.
 pub(super) fn density(
-    look: &Look,
+    key: &BinKey,
     world: &Affine3A,
-    sight: &Sight,
+    viewpoint: &Viewpoint,
     to_clip: &Mat4,
     pixels: Vec2,
     canvas_size: Vec2,
 ) -> Option<f32> {
-    let count = look.geometry.triangle_count();
+    let count = key.geometry.triangle_count();
     let triangles =
-        (0..count).step_by(count.div_ceil(SAMPLES) as usize).map(|at| look.geometry.triangle(at, world));
+        (0..count).step_by(count.div_ceil(SAMPLES) as usize).map(|at| key.geometry.triangle(at, world));
     let faces_eye = |triangle: &Triangle| {
-        let line = if sight.is_perspective() {
-            triangle.corners[0] - Vec3A::from(sight.position)
+        let line = if viewpoint.is_perspective() {
+            triangle.corners[0] - Vec3A::from(viewpoint.position)
         } else {
-            sight.forward().into()
+            viewpoint.forward().into()
         };
-        look.surface.double_sided || triangle.normal.dot(line) < 0.0
+        key.surface.double_sided || triangle.normal.dot(line) < 0.0
     };
-    let unit = (canvas_size * look.surface.uv_scale).recip();
+    let unit = (canvas_size * key.surface.uv_scale).recip();
     let densities =
         triangles.filter(faces_eye).filter_map(|triangle| greatest_zoom(&triangle, to_clip, pixels, unit));
     densities.reduce(f32::max).or((count > SAMPLES).then_some(1.0))

@@ -11,7 +11,7 @@ use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, NodeId, Particles, Result, StateHasher};
 
 use super::geometry::Bounds;
-use super::mesh_bins::Footprint;
+use super::mesh_bins::DrawnBounds;
 use super::views::Views;
 use crate::space::transform_tree;
 
@@ -96,7 +96,7 @@ impl Emitter3d {
         node_to_world: Affine3A,
         ago: f32,
     ) -> impl Iterator<Item = ParticleInstance> {
-        let map = self.living_space(node_to_world);
+        let map = self.particles_to_world(node_to_world);
         let zoom =
             map.matrix3.x_axis.length().max(map.matrix3.y_axis.length()).max(map.matrix3.z_axis.length());
         self.system.particles().map(move |particle| ParticleInstance {
@@ -108,7 +108,7 @@ impl Emitter3d {
     }
 
     /// From the space that its particles live in to the world.
-    fn living_space(&self, node_to_world: Affine3A) -> Affine3A {
+    fn particles_to_world(&self, node_to_world: Affine3A) -> Affine3A {
         if self.system.is_local() { node_to_world } else { Affine3A::IDENTITY }
     }
 
@@ -123,9 +123,9 @@ impl Emitter3d {
 
 /// What is kept for an emitter that has particles or a stream.
 #[derive(Default)]
-pub(super) struct Activity {
+pub(super) struct ActiveEmitter {
     /// Where its particles are seen, if they are.
-    pub footprint: Option<Footprint>,
+    pub drawn_bounds: Option<DrawnBounds>,
     /// The tick in which they last moved.
     pub tick: u64,
     /// Round its particles; `None` when they have changed.
@@ -134,7 +134,7 @@ pub(super) struct Activity {
 }
 
 #[derive(Default)]
-pub(super) struct Emitters(pub BTreeMap<NodeId, Activity>);
+pub(super) struct Emitters(pub BTreeMap<NodeId, ActiveEmitter>);
 viewfinder_core::resource!(Emitters, Cache);
 
 impl Component for Emitter3d {
@@ -154,10 +154,10 @@ impl Component for Emitter3d {
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         // A whole new emitter may have been assigned through `get_mut`.
         cx.get::<Self>(node)?.validate().inspect_err(|_| _ = cx.remove::<Self>(node))?;
-        let map = birthplace(cx, node)?;
+        let map = emitter_to_particles(cx, node)?;
         cx.get_mut_quietly::<Self>(node)?.system.throw_bursts(map);
         cx.resource_mut::<Emitters>().0.entry(node).or_default().bounds = None;
-        go_on(cx, node)
+        wake_or_despawn(cx, node)
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
@@ -166,12 +166,12 @@ impl Component for Emitter3d {
 }
 
 /// From the node to the space that its particles live in.
-fn birthplace(cx: &Context, node: NodeId) -> Result<Affine3A> {
+fn emitter_to_particles(cx: &Context, node: NodeId) -> Result<Affine3A> {
     let is_local = cx.get::<Emitter3d>(node)?.system.is_local();
     Ok(if is_local { Affine3A::IDENTITY } else { transform_tree::world_transform(cx, node).affine })
 }
 
-fn go_on(cx: &mut Context, node: NodeId) -> Result {
+fn wake_or_despawn(cx: &mut Context, node: NodeId) -> Result {
     let emitter = cx.get::<Emitter3d>(node)?;
     if emitter.system.is_busy() {
         keep_awake(cx, cx.stage());
@@ -183,17 +183,17 @@ fn go_on(cx: &mut Context, node: NodeId) -> Result {
 
 fn step_all(cx: &mut Context) {
     let step = |cx: &mut Context, node| {
-        let (map, tick_rate) = (birthplace(cx, node)?, cx.tick_rate());
+        let (map, tick_rate) = (emitter_to_particles(cx, node)?, cx.tick_rate());
         cx.get_mut_quietly::<Emitter3d>(node)?.system.step(tick_rate, map);
-        go_on(cx, node)
+        wake_or_despawn(cx, node)
     };
     cx.with_resource(|cx, Emitters(all): &mut Emitters| {
-        for (&node, activity) in all {
+        for (&node, active) in all {
             if is_running(cx, node)
                 && cx.stage_of(node).is_ok_and(|it| it == cx.stage())
                 && step(cx, node).is_ok()
             {
-                (activity.tick, activity.bounds) = (cx.ticks(), None);
+                (active.tick, active.bounds) = (cx.ticks(), None);
             }
         }
     });
@@ -205,20 +205,20 @@ fn damage_views(cx: &mut Context) {
         return;
     }
     cx.with_resource(|cx, Emitters(all): &mut Emitters| {
-        all.retain(|&node, activity| {
+        all.retain(|&node, active| {
             let emitter = cx.get::<Emitter3d>(node).ok().filter(|emitter| emitter.system.is_busy());
-            let (is_busy, mut has_changed) = (emitter.is_some(), activity.bounds.is_none());
-            let footprint = emitter.and_then(|emitter| {
-                let bounds = *activity.bounds.get_or_insert_with(|| emitter.bounds(cx.dt()));
-                let map = emitter.living_space(transform_tree::world_transform(cx, node).affine);
-                has_changed |= std::mem::replace(&mut activity.map, map) != map;
+            let (is_busy, mut has_changed) = (emitter.is_some(), active.bounds.is_none());
+            let drawn_bounds = emitter.and_then(|emitter| {
+                let bounds = *active.bounds.get_or_insert_with(|| emitter.bounds(cx.dt()));
+                let map = emitter.particles_to_world(transform_tree::world_transform(cx, node).affine);
+                has_changed |= std::mem::replace(&mut active.map, map) != map;
                 let mask = placement(cx, Slot::of(node)).filter(|it| it.is_shown)?.mask;
-                let ball = Some(bounds.ball(&map)).filter(|ball: &Vec4| ball.is_finite())?;
-                Some(Footprint { stage: cx.stage_of(node).ok()?, ball, mask, casts_shadows: false })
+                let sphere = Some(bounds.sphere(&map)).filter(|sphere: &Vec4| sphere.is_finite())?;
+                Some(DrawnBounds { stage: cx.stage_of(node).ok()?, sphere, mask, casts_shadows: false })
             });
-            let before = std::mem::replace(&mut activity.footprint, footprint);
-            if has_changed || before.map(|it| it.mask) != footprint.map(|it| it.mask) {
-                before.into_iter().chain(footprint).for_each(|it| cx.resource_mut::<Views>().disturb(it));
+            let before = std::mem::replace(&mut active.drawn_bounds, drawn_bounds);
+            if has_changed || before.map(|it| it.mask) != drawn_bounds.map(|it| it.mask) {
+                before.into_iter().chain(drawn_bounds).for_each(|it| cx.resource_mut::<Views>().damage(it));
             }
             is_busy
         });

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Mask, Rect, Result};
 
-use super::geometry::Sightline;
+use super::geometry::EyeRay;
 use crate::checks::{not_negative, positive, require};
 use crate::space::world_transform::WorldTransform;
 
@@ -115,14 +115,14 @@ impl Eye {
 
 /// An eye where it stands, with the canvas extent that its picture fills.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct Viewpoint {
     pub eye: Eye,
     pub position: Vec3,
     pub rotation: Quat,
     pub extent: Rect,
 }
 
-impl Sight {
+impl Viewpoint {
     pub fn new(eye: Eye, world_transform: &WorldTransform, extent: Rect) -> Self {
         Self { eye, position: world_transform.position(), rotation: world_transform.rotation, extent }
     }
@@ -160,12 +160,12 @@ impl Sight {
     }
 
     /// What it sees at a point of its canvas, which may lie beyond the extent.
-    pub fn sightline(&self, point: Vec2) -> Sightline {
+    pub fn ray_through(&self, point: Vec2) -> EyeRay {
         let across = (point - self.extent.center()) * 2.0 / self.extent.size() * Vec2::new(1.0, -1.0);
         let at = |depth: f32| (across * self.half_size(depth)).extend(-depth);
         let (origin, step) = (at(0.0), at(1.0) - at(0.0));
         let (direction, stretch) = step.normalize_and_length();
-        Sightline {
+        EyeRay {
             origin: Vec3A::from(self.position + self.rotation * origin),
             direction: Vec3A::from(self.rotation * direction),
             near: self.eye.near * stretch,

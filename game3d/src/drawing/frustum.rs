@@ -1,4 +1,4 @@
-//! Whether a ball reaches into a view.
+//! Whether a sphere reaches into a view.
 
 use glam::{Mat4, Vec4, Vec4Swizzles};
 
@@ -29,14 +29,14 @@ impl Frustum {
         Self([pack([w + x, w - x, w + y, w - y]), pack([near, w - z, near, w - z])])
     }
 
-    /// `ball` is a centre and a radius. One that is not finite is not seen.
+    /// `sphere` is a centre and a radius. One that is not finite is not seen.
     #[inline]
-    pub fn sees(&self, ball: Vec4) -> bool {
+    pub fn sees(&self, sphere: Vec4) -> bool {
         let distances = |planes: &Mat4| {
-            planes.x_axis * ball.xxxx()
-                + planes.y_axis * ball.yyyy()
-                + (planes.z_axis * ball.zzzz() + planes.w_axis)
+            planes.x_axis * sphere.xxxx()
+                + planes.y_axis * sphere.yyyy()
+                + (planes.z_axis * sphere.zzzz() + planes.w_axis)
         };
-        (distances(&self.0[0]).min(distances(&self.0[1])) + ball.wwww()).cmpge(Vec4::ZERO).all()
+        (distances(&self.0[0]).min(distances(&self.0[1])) + sphere.wwww()).cmpge(Vec4::ZERO).all()
     }
 }

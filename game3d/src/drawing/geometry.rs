@@ -32,16 +32,16 @@ impl Bounds {
         Self { center: world.transform_point3a(self.center), half: world.matrix3.abs() * self.half }
     }
 
-    /// The centre and radius of a ball that holds it once transformed, also when sheared.
+    /// The centre and radius of a sphere that holds it once transformed, also when sheared.
     #[inline]
-    pub fn ball(&self, world: &Affine3A) -> Vec4 {
+    pub fn sphere(&self, world: &Affine3A) -> Vec4 {
         let (m, half) = (&world.matrix3, self.half);
         let (x, y, z) = (m.x_axis * half.x, m.y_axis * half.y, m.z_axis * half.z);
         let diagonals = [x + y + z, x + y - z, x - y + z, x - y - z].map(Vec3A::length_squared);
         world.transform_point3a(self.center).extend(Vec4::from(diagonals).max_element().sqrt())
     }
 
-    fn is_crossed(&self, ray: &Sightline) -> bool {
+    fn is_hit_by(&self, ray: &EyeRay) -> bool {
         let (offset, half) = (self.center - ray.origin, self.half * 1.001 + 1e-4);
         let pace = ray.direction.abs().max(Vec3A::splat(1e-20)).copysign(ray.direction).recip();
         let (a, b) = ((offset - half) * pace, (offset + half) * pace);
@@ -51,7 +51,7 @@ impl Bounds {
 
 /// The stretch of a ray that an eye sees. Its direction has unit length.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sightline {
+pub(crate) struct EyeRay {
     pub origin: Vec3A,
     pub direction: Vec3A,
     pub near: f32,
@@ -70,20 +70,20 @@ pub(crate) struct Triangle {
 
 /// Where a ray meets the plane of a triangle.
 #[derive(Clone, Copy)]
-pub(crate) struct Crossing {
+pub(crate) struct Intersection {
     pub distance: f32,
     /// The weight of each corner there.
     pub weights: Vec3,
 }
 
 impl Triangle {
-    pub fn crossing(&self, ray: &Sightline) -> Option<Crossing> {
+    pub fn intersection(&self, ray: &EyeRay) -> Option<Intersection> {
         let [a, b, c] = self.corners;
         let (first, second, offset) = (b - a, c - a, ray.origin - a);
         let (p, q) = (ray.direction.cross(second), offset.cross(first));
         let found = Vec3::new(offset.dot(p), ray.direction.dot(q), second.dot(q)) / first.dot(p);
         let weights = Vec3::new(1.0 - found.x - found.y, found.x, found.y);
-        found.is_finite().then_some(Crossing { distance: found.z, weights })
+        found.is_finite().then_some(Intersection { distance: found.z, weights })
     }
 
     pub fn uv(&self, weights: Vec3) -> Vec2 {
@@ -103,7 +103,7 @@ impl Triangle {
         found.is_finite().then_some(Vec3::new(1.0 - found.x - found.y, found.x, found.y))
     }
 
-    pub fn holds(weights: Vec3) -> bool {
+    pub fn is_inside(weights: Vec3) -> bool {
         weights.min_element() >= -EDGE
     }
 }
@@ -144,31 +144,31 @@ impl Geometry {
     pub fn cast(
         &self,
         world: &Affine3A,
-        mut ray: Sightline,
-        accept: impl Fn(&Triangle, &Crossing) -> bool,
-    ) -> Option<(Triangle, Crossing)> {
-        if !self.bounds.transformed(world).is_crossed(&ray) {
+        mut ray: EyeRay,
+        accept: impl Fn(&Triangle, &Intersection) -> bool,
+    ) -> Option<(Triangle, Intersection)> {
+        if !self.bounds.transformed(world).is_hit_by(&ray) {
             return None;
         }
         let [runs, groups] = self.runs.get_or_init(|| self.bound_runs());
         let members = |index: usize, count: usize| index * RUN..count.min((index + 1) * RUN);
         let mut nearest = None;
         for (group, bounds) in groups.iter().enumerate() {
-            if !bounds.transformed(world).is_crossed(&ray) {
+            if !bounds.transformed(world).is_hit_by(&ray) {
                 continue;
             }
             for run in members(group, runs.len()) {
-                if !runs[run].transformed(world).is_crossed(&ray) {
+                if !runs[run].transformed(world).is_hit_by(&ray) {
                     continue;
                 }
                 for index in members(run, self.triangle_count() as usize) {
                     let triangle = self.triangle(index as u32, world);
-                    if let Some(crossing) = triangle.crossing(&ray)
-                        && Triangle::holds(crossing.weights)
-                        && (ray.near..ray.far).contains(&crossing.distance)
-                        && accept(&triangle, &crossing)
+                    if let Some(intersection) = triangle.intersection(&ray)
+                        && Triangle::is_inside(intersection.weights)
+                        && (ray.near..ray.far).contains(&intersection.distance)
+                        && accept(&triangle, &intersection)
                     {
-                        (ray.far, nearest) = (crossing.distance, Some((triangle, crossing)));
+                        (ray.far, nearest) = (intersection.distance, Some((triangle, intersection)));
                     }
                 }
             }

@@ -1,4 +1,4 @@
-//! Makes the drawing types components, whose changes reach `draw_sync`.
+//! Makes the drawing types components, whose changes reach `sync`.
 
 use viewfinder_core::internal::cameras::{Link, Surface, link_surfaces, unlink_surfaces};
 use viewfinder_core::{Color, Component, Context, NodeId, Result};
@@ -7,7 +7,9 @@ use super::eye::Eye;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
 use super::material::Material;
 use super::mesh::Mesh;
-use super::sync::{dismiss_eye, dismiss_fixture, revisit, track, track_eye, track_fixture, unseat};
+use super::sync::{
+    mark_changed, track, track_environment, track_eye, untrack_environment, untrack_eye, untrack_mesh,
+};
 use super::worn::{Unpickable, WornCanvas};
 
 /// `changed` reports a value that was made invalid through `get_mut`; such a component draws nothing.
@@ -23,7 +25,7 @@ macro_rules! components {
             }
 
             fn changed(cx: &mut Context, node: NodeId) -> Result {
-                revisit(cx, node);
+                mark_changed(cx, node);
                 cx.get::<Self>(node)?.validate()
             }
 
@@ -46,14 +48,14 @@ macro_rules! components {
 }
 
 components! {
-    Mesh: Mesh::check, track, unseat;
-    Material: Material::check, track, revisit, color;
-    Eye: Eye::check, track_eye, dismiss_eye;
-    DirectionalLight: DirectionalLight::check, track_fixture, dismiss_fixture, color;
-    AmbientLight: AmbientLight::check, track_fixture, dismiss_fixture, color;
-    PointLight: PointLight::check, track_fixture, dismiss_fixture, color;
-    Sky: |_| Ok(()), track_fixture, dismiss_fixture;
-    Fog: Fog::check, track_fixture, dismiss_fixture, color;
+    Mesh: Mesh::check, track, untrack_mesh;
+    Material: Material::check, track, mark_changed, color;
+    Eye: Eye::check, track_eye, untrack_eye;
+    DirectionalLight: DirectionalLight::check, track_environment, untrack_environment, color;
+    AmbientLight: AmbientLight::check, track_environment, untrack_environment, color;
+    PointLight: PointLight::check, track_environment, untrack_environment, color;
+    Sky: |_| Ok(()), track_environment, untrack_environment;
+    Fog: Fog::check, track_environment, untrack_environment, color;
 }
 
 impl Component for Unpickable {}
@@ -72,7 +74,7 @@ impl Component for WornCanvas {
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         unlink_surfaces::<Self>(cx, node);
-        revisit(cx, node);
+        mark_changed(cx, node);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use viewfinder_core::internal::frame::{Backdrop, FogData, Pass3d, PointLightData
 use viewfinder_core::internal::nodes::stacking_key;
 use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 
-use super::eye::Sight;
+use super::eye::Viewpoint;
 use super::frustum::Frustum;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
 use crate::space::world_transform::WorldTransform;
@@ -38,11 +38,11 @@ pub(super) fn shadow_light(cx: &Context, mask: Mask) -> Option<(NodeId, Directio
 /// Fills in all but the shadow casters. Returns the shadow map's projection and resolution, if there is one.
 pub(super) fn light(
     cx: &Context,
-    sight: &Sight,
+    viewpoint: &Viewpoint,
     mut drawn: impl FnMut(NodeId) -> WorldTransform,
     pass: &mut Pass3d,
 ) -> Option<(Mat4, u32)> {
-    let mask = sight.eye.mask;
+    let mask = viewpoint.eye.mask;
     if let Some((_, Sky { zenith, horizon, nadir })) = last(cx, seen(cx, mask)) {
         pass.backdrop =
             Backdrop::Sky { zenith: linear(zenith), horizon: linear(horizon), nadir: linear(nadir) };
@@ -65,14 +65,14 @@ pub(super) fn light(
     }
 
     // All views of the canvas take the same lamps, or a magnifier would change the light.
-    let frustum = Frustum::new(sight.projection() * sight.view());
+    let frustum = Frustum::new(viewpoint.projection() * viewpoint.view());
     let lamps = seen::<PointLight>(cx, mask).map(|(node, lamp)| PointLightData {
         position: drawn(node).position(),
         light: linear(lamp.color) * lamp.intensity,
         range: lamp.range,
     });
     pass.point_lights.extend(lamps.filter(|lamp| frustum.sees(lamp.position.extend(lamp.range))));
-    let distance = |lamp: &PointLightData| lamp.position.distance_squared(sight.position);
+    let distance = |lamp: &PointLightData| lamp.position.distance_squared(viewpoint.position);
     pass.point_lights.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     pass.point_lights.truncate(Pass3d::MAX_POINT_LIGHTS);
 
@@ -82,7 +82,7 @@ pub(super) fn light(
         (pass.ambient_above, pass.ambient_below) = (Vec3::splat(0.35), Vec3::splat(0.2));
     }
     let (_, light) = caster?;
-    let map = fit_shadow_map(sight, pass.suns[0].direction, &light);
+    let map = fit_shadow_map(viewpoint, pass.suns[0].direction, &light);
     map.is_finite().then_some((map, light.shadow_resolution))
 }
 
@@ -91,16 +91,17 @@ fn has_any<T: Component>(cx: &Context) -> bool {
     cx.iter::<T>().next().is_some()
 }
 
-/// Holds the view, up to the shadow distance, in a ball. That has one size however the eye turns, and it moves by
+/// Holds the view, up to the shadow distance, in a sphere. That has one size however the eye turns, and it moves by
 /// whole texels, so shadow edges stand still.
-fn fit_shadow_map(sight: &Sight, direction: Vec3, light: &DirectionalLight) -> Mat4 {
-    let depth = light.shadow_distance.min(sight.eye.far);
-    let (near, far) = (sight.half_size(0.0).length_squared(), sight.half_size(depth).length_squared());
+fn fit_shadow_map(viewpoint: &Viewpoint, direction: Vec3, light: &DirectionalLight) -> Mat4 {
+    let depth = light.shadow_distance.min(viewpoint.eye.far);
+    let (near, far) =
+        (viewpoint.half_size(0.0).length_squared(), viewpoint.half_size(depth).length_squared());
     let middle = ((depth * depth + far - near) / (2.0 * depth)).min(depth);
     let radius = (far + (depth - middle).powi(2)).sqrt() * SHADOW_MARGIN;
     let to_light = Quat::from_rotation_arc(direction.normalize(), Vec3::Z);
     let texel = 2.0 * radius / light.shadow_resolution as f32;
-    let center = (to_light * (sight.position + sight.forward() * middle) / texel).round() * texel;
+    let center = (to_light * (viewpoint.position + viewpoint.forward() * middle) / texel).round() * texel;
     Mat4::from_translation(Vec3::Z * 0.5)
         * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / radius)
         * Mat4::from_rotation_translation(to_light, -center)

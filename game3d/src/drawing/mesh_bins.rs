@@ -21,7 +21,7 @@ new_key_type! {
 
 /// All that the members of a bin share.
 #[derive(Clone)]
-pub(crate) struct Look {
+pub(crate) struct BinKey {
     pub stage: StageId,
     pub geometry: Arc<Geometry>,
     pub surface: MaterialData,
@@ -34,7 +34,7 @@ pub(crate) struct Look {
     pub receives_shadows: bool,
 }
 
-impl Look {
+impl BinKey {
     fn identity(&self) -> impl Hash + PartialEq {
         let shadows = (self.casts_shadows, self.receives_shadows);
         (self.stage, Arc::as_ptr(&self.geometry), &self.texture, &self.normal_map, self.worn, shadows)
@@ -45,7 +45,7 @@ impl Look {
     }
 }
 
-impl PartialEq for Look {
+impl PartialEq for BinKey {
     fn eq(&self, other: &Self) -> bool {
         self.identity() == other.identity()
             && (self.surface, self.worn_size) == (other.surface, other.worn_size)
@@ -53,9 +53,9 @@ impl PartialEq for Look {
 }
 
 // Materials are checked, so no number in a surface is NaN.
-impl Eq for Look {}
+impl Eq for BinKey {}
 
-impl Hash for Look {
+impl Hash for BinKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let MaterialData { emissive, uv_scale, uv_offset, roughness, metallic, .. } = self.surface;
         let numbers = [
@@ -74,7 +74,7 @@ pub(crate) struct Member {
     pub mask: Mask,
     /// A built-in mesh's size.
     pub scale: Vec3,
-    pub glide_tick: u64,
+    pub interpolated_tick: u64,
 }
 
 impl Member {
@@ -87,14 +87,14 @@ impl Member {
     }
 }
 
-/// The three lists run in step, so that culling reads only the balls and copies the instances as they are.
+/// The three lists run in step, so that culling reads only the bounding spheres and copies the instances as they are.
 pub(crate) struct Bin {
-    pub look: Look,
+    pub key: BinKey,
     pub members: Vec<Member>,
-    pub balls: Vec<Vec4>,
+    pub spheres: Vec<Vec4>,
     pub instances: Vec<MeshInstance>,
-    /// No member has glided since this tick.
-    pub glide_tick: u64,
+    /// No member has been interpolated since this tick.
+    pub interpolated_tick: u64,
     /// The mask of all members, unless they have differed.
     pub common_mask: Option<Mask>,
 }
@@ -106,17 +106,17 @@ impl Bin {
         Affine3A::from_cols(column(0), column(1), column(2), column(3))
     }
 
-    fn footprint(&self, index: usize) -> Footprint {
-        let Look { stage, casts_shadows, .. } = self.look;
-        Footprint { stage, ball: self.balls[index], mask: self.members[index].mask, casts_shadows }
+    fn drawn_bounds(&self, index: usize) -> DrawnBounds {
+        let BinKey { stage, casts_shadows, .. } = self.key;
+        DrawnBounds { stage, sphere: self.spheres[index], mask: self.members[index].mask, casts_shadows }
     }
 }
 
 /// Where something is, or was, seen.
 #[derive(Clone, Copy)]
-pub(crate) struct Footprint {
+pub(crate) struct DrawnBounds {
     pub stage: StageId,
-    pub ball: Vec4,
+    pub sphere: Vec4,
     pub mask: Mask,
     pub casts_shadows: bool,
 }
@@ -124,8 +124,8 @@ pub(crate) struct Footprint {
 #[derive(Default)]
 pub(crate) struct MeshBins {
     pub bins: SlotMap<BinId, Bin>,
-    by_look: FxHashMap<Look, BinId>,
-    seats: SideTable<NodeId, (BinId, u32)>,
+    by_key: FxHashMap<BinKey, BinId>,
+    locations: SideTable<NodeId, (BinId, u32)>,
     primitives: FxHashMap<Primitive, Weak<Geometry>>,
     emptied: Vec<BinId>,
 }
@@ -147,74 +147,74 @@ impl MeshBins {
     }
 
     pub fn find(&self, node: NodeId) -> Option<(&Bin, usize)> {
-        self.seats.get(node).map(|&(bin, index)| (&self.bins[bin], index as usize))
+        self.locations.get(node).map(|&(bin, index)| (&self.bins[bin], index as usize))
     }
 
     pub fn bins_of(&self, stage: StageId) -> impl Iterator<Item = (BinId, &Bin)> + Clone {
-        self.bins.iter().filter(move |(_, bin)| bin.look.stage == stage)
+        self.bins.iter().filter(move |(_, bin)| bin.key.stage == stage)
     }
 
-    /// Adds a node that has no seat.
-    pub fn seat(&mut self, look: Look, member: Member, color: Vec4, place: &Place) -> Option<Footprint> {
-        let id = *self.by_look.entry(look).or_insert_with_key(|look| {
+    /// Adds a node that is in no bin.
+    pub fn insert(&mut self, key: BinKey, member: Member, color: Vec4, place: &Place) -> Option<DrawnBounds> {
+        let id = *self.by_key.entry(key).or_insert_with_key(|key| {
             self.bins.insert(Bin {
-                look: look.clone(),
+                key: key.clone(),
                 members: Vec::new(),
-                balls: Vec::new(),
+                spheres: Vec::new(),
                 instances: Vec::new(),
-                glide_tick: 0,
+                interpolated_tick: 0,
                 common_mask: Some(member.mask),
             })
         });
         let bin = &mut self.bins[id];
-        self.seats.insert(member.node, (id, bin.members.len() as u32));
+        self.locations.insert(member.node, (id, bin.members.len() as u32));
         bin.common_mask = bin.common_mask.filter(|&mask| mask == member.mask);
         bin.members.push(member);
-        bin.balls.push(Vec4::ZERO);
+        bin.spheres.push(Vec4::ZERO);
         bin.instances.push(MeshInstance::new(Affine3A::IDENTITY, color.into()));
-        self.shift(place).map(|[_, now]| now)
+        self.update_transform(place).map(|[_, now]| now)
     }
 
-    /// Whether a node is seated just so already.
-    pub fn holds(&self, look: &Look, member: &Member, color: Vec4) -> bool {
+    /// Whether a node is in this bin already, with this mask, size and colour.
+    pub fn contains(&self, key: &BinKey, member: &Member, color: Vec4) -> bool {
         self.find(member.node).is_some_and(|(bin, index)| {
             let own = &bin.members[index];
             (own.mask, own.scale, bin.instances[index].color) == (member.mask, member.scale, color.into())
-                && bin.look == *look
+                && bin.key == *key
         })
     }
 
-    /// Moves a seated node to its place. Returns where it was and where it is, if they differ.
+    /// Takes up the transform of a node that is in a bin. Returns where it was and where it is, if they differ.
     #[inline]
-    pub fn shift(&mut self, place: &Place) -> Option<[Footprint; 2]> {
-        let &(bin, index) = self.seats.get(place.node)?;
+    pub fn update_transform(&mut self, place: &Place) -> Option<[DrawnBounds; 2]> {
+        let &(bin, index) = self.locations.get(place.node)?;
         let (bin, index) = (&mut self.bins[bin], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
         let instance = MeshInstance::new(world, bin.instances[index].color);
-        let (before, ball) = (bin.footprint(index), bin.look.geometry.bounds.ball(&world));
-        let glided = std::mem::replace(&mut bin.members[index].glide_tick, place.glide_tick);
-        if (instance, ball, glided) == (bin.instances[index], before.ball, place.glide_tick) {
+        let (before, sphere) = (bin.drawn_bounds(index), bin.key.geometry.bounds.sphere(&world));
+        let old_tick = std::mem::replace(&mut bin.members[index].interpolated_tick, place.interpolated_tick);
+        if (instance, sphere, old_tick) == (bin.instances[index], before.sphere, place.interpolated_tick) {
             return None;
         }
         bin.instances[index] = instance;
-        bin.balls[index] = if ball.is_finite() { ball } else { Vec4::NAN };
-        bin.glide_tick = bin.glide_tick.max(place.glide_tick);
-        Some([before, bin.footprint(index)])
+        bin.spheres[index] = if sphere.is_finite() { sphere } else { Vec4::NAN };
+        bin.interpolated_tick = bin.interpolated_tick.max(place.interpolated_tick);
+        Some([before, bin.drawn_bounds(index)])
     }
 
-    pub fn unseat(&mut self, node: NodeId) -> Option<Footprint> {
-        let (id, index) = self.seats.remove(node)?;
+    pub fn remove(&mut self, node: NodeId) -> Option<DrawnBounds> {
+        let (id, index) = self.locations.remove(node)?;
         let (bin, at) = (&mut self.bins[id], index as usize);
-        let footprint = bin.footprint(at);
+        let drawn_bounds = bin.drawn_bounds(at);
         bin.members.swap_remove(at);
-        bin.balls.swap_remove(at);
+        bin.spheres.swap_remove(at);
         bin.instances.swap_remove(at);
         if let Some(moved) = bin.members.get(at) {
-            self.seats[moved.node].1 = index;
+            self.locations[moved.node].1 = index;
         } else if bin.members.is_empty() {
             self.emptied.push(id);
         }
-        Some(footprint)
+        Some(drawn_bounds)
     }
 
     pub fn has_empty_bins(&self) -> bool {
@@ -228,7 +228,7 @@ impl MeshBins {
         }
         for id in self.emptied.drain(..) {
             if self.bins.get(id).is_some_and(|bin| bin.members.is_empty()) {
-                self.by_look.remove(&self.bins[id].look);
+                self.by_key.remove(&self.bins[id].key);
                 self.bins.remove(id);
             }
         }

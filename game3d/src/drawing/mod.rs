@@ -1,7 +1,7 @@
 //! From meshes, lights and eyes on nodes to the 3D passes of a frame, and from the pointer back to the meshes.
 //!
-//! `hooks` tells `draw_sync` what changed. When the world settles, that seats each mesh in a bin of the `mesh_bins` and
-//! damages the `views` that see it. For a damaged view `pass` culls the bins into batches; `picking` casts rays at
+//! `hooks` tells `sync` what changed. When the world settles, `sync` puts each mesh in one of the `mesh_bins` and
+//! damages the `views` that see it. For a damaged view, `pass` culls the bins into batches. `picking` casts rays at
 //! the same bins.
 
 pub(crate) mod api;

@@ -7,34 +7,34 @@ use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
-use super::geometry::{Crossing, Sightline, Triangle};
-use super::mesh_bins::{Bin, Look, MeshBins};
+use super::geometry::{EyeRay, Intersection, Triangle};
+use super::mesh_bins::{Bin, BinKey, MeshBins};
 use super::views::{self, View};
 use super::worn::{Unpickable, WornCanvas};
 
 /// A drag follows a mesh as it curves, but not round a corner as sharp as a box's, where the texture starts anew.
 const SAME_SIDE: f32 = 0.05;
 /// How many triangles are tried as places to press a mesh.
-const SIGHTINGS: u32 = 64;
+const SAMPLES: u32 = 64;
 
 pub(super) const UNDERLAY: UnderlayPicker = UnderlayPicker {
     covers: |cx, canvas| views::on_canvas(cx, canvas).is_some(),
     answer,
-    ends: |cx, step| Passage::of(cx, step).map(|passage| (passage.view.canvas, passage.canvas)),
-    inward: |cx, step, point| Passage::of(cx, step)?.inward(point),
-    outward: |cx, step, point| Passage::of(cx, step)?.outward(point),
+    ends: |cx, step| WornMapping::of(cx, step).map(|mapping| (mapping.view.canvas, mapping.canvas)),
+    inward: |cx, step, point| WornMapping::of(cx, step)?.inward(point),
+    outward: |cx, step, point| WornMapping::of(cx, step)?.outward(point),
     steps_to,
     sightings,
 };
 
 /// Whether a triangle is drawn where a ray meets it.
-fn is_drawn(bin: &Bin, index: usize, ray: &Sightline, triangle: &Triangle, crossing: &Crossing) -> bool {
-    let Look { surface, texture, geometry, .. } = &bin.look;
+fn is_drawn(bin: &Bin, index: usize, ray: &EyeRay, triangle: &Triangle, intersection: &Intersection) -> bool {
+    let BinKey { surface, texture, geometry, .. } = &bin.key;
     if !surface.double_sided && triangle.normal.dot(ray.direction) >= 0.0 {
         return false;
     }
     let SurfaceBlend::Mask(threshold) = surface.blend else { return true };
-    let uv = triangle.uv(crossing.weights) * surface.uv_scale + surface.uv_offset;
+    let uv = triangle.uv(intersection.weights) * surface.uv_scale + surface.uv_offset;
     let uv = match surface.sampler.wrap {
         SamplerWrap::Clamp => uv,
         SamplerWrap::Repeat => uv.fract_gl(),
@@ -45,17 +45,19 @@ fn is_drawn(bin: &Bin, index: usize, ray: &Sightline, triangle: &Triangle, cross
         image.pixel(at.x, at.y)
     });
     let vertices = Vec3::from(geometry.vertices_of(triangle.index).map(|vertex| vertex.color[3]));
-    texel.map_or(1.0, |texel| texel.alpha()) * vertices.dot(crossing.weights) * bin.instances[index].color[3]
+    texel.map_or(1.0, |texel| texel.alpha())
+        * vertices.dot(intersection.weights)
+        * bin.instances[index].color[3]
         >= threshold
 }
 
-fn cast(bin: &Bin, index: usize, ray: Sightline) -> Option<(Triangle, Crossing)> {
-    bin.look
-        .geometry
-        .cast(&bin.world(index), ray, |triangle, crossing| is_drawn(bin, index, &ray, triangle, crossing))
+fn cast(bin: &Bin, index: usize, ray: EyeRay) -> Option<(Triangle, Intersection)> {
+    bin.key.geometry.cast(&bin.world(index), ray, |triangle, intersection| {
+        is_drawn(bin, index, &ray, triangle, intersection)
+    })
 }
 
-/// Finds one mesh after another by looking again, since nearly every pick stops at the first.
+/// Finds one mesh after another by searching again, since nearly every pick stops at the first.
 fn answer(
     cx: &Context,
     canvas: CanvasId,
@@ -66,132 +68,135 @@ fn answer(
     let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.resource::<MeshBins>()) else {
         return ControlFlow::Continue(());
     };
-    let ray = view.sight.sightline(point);
+    let ray = view.viewpoint.ray_through(point);
     let mut passed = (f32::NEG_INFINITY, NodeId::default());
     loop {
         let (mut least, mut nearest) = ((ray.far, NodeId::default()), None);
         for (_, bin) in mesh_bins.bins_of(view.stage) {
-            for (index, ball) in bin.balls.iter().enumerate() {
-                let offset = Vec3A::from_vec4(*ball) - ray.origin;
-                let (along, reach) = (offset.dot(ray.direction), ball.w * 1.001);
+            for (index, sphere) in bin.spheres.iter().enumerate() {
+                let offset = Vec3A::from_vec4(*sphere) - ray.origin;
+                let (along, reach) = (offset.dot(ray.direction), sphere.w * 1.001);
                 let is_near = (offset - ray.direction * along).length_squared() <= reach * reach;
                 let member = &bin.members[index];
                 if is_near
                     && along - reach <= least.0
                     && along + reach >= passed.0
                     && member.mask.intersects(mask)
-                    && member.mask.intersects(view.sight.eye.mask)
+                    && member.mask.intersects(view.viewpoint.eye.mask)
                     && cx.is_shown(member.node)
                     && !cx.has::<Unpickable>(member.node)
-                    && let Some((triangle, crossing)) = cast(bin, index, ray)
-                    && passed < (crossing.distance, member.node)
-                    && (crossing.distance, member.node) < least
+                    && let Some((triangle, intersection)) = cast(bin, index, ray)
+                    && passed < (intersection.distance, member.node)
+                    && (intersection.distance, member.node) < least
                 {
                     (least, nearest) =
-                        ((crossing.distance, member.node), Some((bin, index, triangle, crossing)));
+                        ((intersection.distance, member.node), Some((bin, index, triangle, intersection)));
                 }
             }
         }
-        let Some((bin, index, triangle, crossing)) = nearest else { return ControlFlow::Continue(()) };
+        let Some((bin, index, triangle, intersection)) = nearest else { return ControlFlow::Continue(()) };
         passed = least;
-        let (node, local) = (least.1, triangle.uv(crossing.weights));
+        let (node, local) = (least.1, triangle.uv(intersection.weights));
         let normal =
             triangle.normal.normalize_or(-ray.direction) * -triangle.normal.dot(ray.direction).signum();
         let surface =
-            surface_point(triangle.point(crossing.weights).into(), normal.into(), crossing.distance);
+            surface_point(triangle.point(intersection.weights).into(), normal.into(), intersection.distance);
         let step = MeshStep { view: view.node, mesh: node, part: part_of(bin, index, &triangle, &ray) };
-        let worn = Passage::of(cx, step).map(|passage| (step, passage.canvas, passage.to_canvas(local)));
+        let worn = WornMapping::of(cx, step).map(|mapping| (step, mapping.canvas, mapping.to_canvas(local)));
         visit(UnderlayHit { node, local, surface, worn })?;
     }
 }
 
 /// The two halves of a flat face are one part, so that a path stays the same across its diagonal.
-fn part_of(bin: &Bin, index: usize, triangle: &Triangle, ray: &Sightline) -> u32 {
-    let first = bin.look.geometry.triangle(triangle.index & !1, &bin.world(index));
-    let uv = |triangle: &Triangle| triangle.crossing(ray).map(|crossing| triangle.uv(crossing.weights));
+fn part_of(bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
+    let first = bin.key.geometry.triangle(triangle.index & !1, &bin.world(index));
+    let uv = |triangle: &Triangle| {
+        triangle.intersection(ray).map(|intersection| triangle.uv(intersection.weights))
+    };
     let is_flush = uv(&first).zip(uv(triangle)).is_some_and(|(a, b)| a.abs_diff_eq(b, 1e-4));
     if is_flush { first.index } else { triangle.index }
 }
 
 /// The way from a view into a worn canvas.
-struct Passage<'a> {
+struct WornMapping<'a> {
     view: &'a View,
-    look: &'a Look,
+    key: &'a BinKey,
     world: Affine3A,
     /// Its plane stands in for the mesh where the pointer has left that.
-    home: Triangle,
+    pressed: Triangle,
     canvas: CanvasId,
     extent: Rect,
 }
 
-impl<'a> Passage<'a> {
+impl<'a> WornMapping<'a> {
     fn of(cx: &'a Context, step: MeshStep) -> Option<Self> {
         let view = views::all(cx).iter().find(|view| view.node == step.view)?;
         let (bin, index) = cx.resource::<MeshBins>()?.find(step.mesh)?;
-        let (look, world) = (&bin.look, bin.world(index));
-        let canvas = look.worn.filter(|_| cx.is_shown(step.mesh) && cx.is_shown(step.view))?;
+        let (key, world) = (&bin.key, bin.world(index));
+        let canvas = key.worn.filter(|_| cx.is_shown(step.mesh) && cx.is_shown(step.view))?;
         let is_open = cx.get::<WornCanvas>(step.mesh).is_ok_and(|worn| worn.is_interactive)
-            && view.stage == look.stage
-            && view.sight.eye.mask.intersects(bin.members[index].mask);
+            && view.stage == key.stage
+            && view.viewpoint.eye.mask.intersects(bin.members[index].mask);
         let extent = cx.canvas(canvas).ok().filter(|_| is_open)?.rect();
-        let home = look.geometry.triangle(step.part.min(look.geometry.triangle_count() - 1), &world);
-        Some(Self { view, look, world, home, canvas, extent })
+        let pressed = key.geometry.triangle(step.part.min(key.geometry.triangle_count() - 1), &world);
+        Some(Self { view, key, world, pressed, canvas, extent })
     }
 
     fn to_canvas(&self, uv: Vec2) -> Vec2 {
-        self.extent.min + (uv * self.look.surface.uv_scale + self.look.surface.uv_offset) * self.extent.size()
+        self.extent.min + (uv * self.key.surface.uv_scale + self.key.surface.uv_offset) * self.extent.size()
     }
 
     fn is_on_side(&self, triangle: &Triangle) -> bool {
-        triangle.normal.normalize_or_zero().dot(self.home.normal.normalize_or_zero()) > SAME_SIDE
+        triangle.normal.normalize_or_zero().dot(self.pressed.normal.normalize_or_zero()) > SAME_SIDE
     }
 
     fn inward(&self, point: Vec2) -> Option<Vec2> {
-        let ray = self.view.sight.sightline(point);
-        let facing = self.home.normal.dot(ray.direction);
-        let on_mesh = self.look.geometry.cast(&self.world, ray, |triangle, _| {
+        let ray = self.view.viewpoint.ray_through(point);
+        let facing = self.pressed.normal.dot(ray.direction);
+        let on_mesh = self.key.geometry.cast(&self.world, ray, |triangle, _| {
             self.is_on_side(triangle) && triangle.normal.dot(ray.direction) * facing > 0.0
         });
-        let on_plane = || Some((self.home, self.home.crossing(&ray).filter(|it| it.distance > 0.0)?));
-        on_mesh.or_else(on_plane).map(|(triangle, crossing)| self.to_canvas(triangle.uv(crossing.weights)))
+        let on_plane =
+            || Some((self.pressed, self.pressed.intersection(&ray).filter(|it| it.distance > 0.0)?));
+        on_mesh
+            .or_else(on_plane)
+            .map(|(triangle, intersection)| self.to_canvas(triangle.uv(intersection.weights)))
     }
 
     fn outward(&self, point: Vec2) -> Option<Vec2> {
-        let surface = &self.look.surface;
+        let surface = &self.key.surface;
         let uv = ((point - self.extent.min) / self.extent.size() - surface.uv_offset) / surface.uv_scale;
         let others =
-            (0..self.look.geometry.triangle_count()).map(|at| self.look.geometry.triangle(at, &self.world));
+            (0..self.key.geometry.triangle_count()).map(|at| self.key.geometry.triangle(at, &self.world));
         let mut candidates =
-            std::iter::once(self.home).chain(others.filter(|triangle| self.is_on_side(triangle)));
+            std::iter::once(self.pressed).chain(others.filter(|triangle| self.is_on_side(triangle)));
         let on_mesh = candidates
-            .find_map(|it| it.weights_of(uv).filter(|&at| Triangle::holds(at)).map(|at| it.point(at)));
-        let on_plane = || self.home.weights_of(uv).map(|weights| self.home.point(weights));
-        self.view.sight.project(on_mesh.or_else(on_plane)?.into())
+            .find_map(|it| it.weights_of(uv).filter(|&at| Triangle::is_inside(at)).map(|at| it.point(at)));
+        let on_plane = || self.pressed.weights_of(uv).map(|weights| self.pressed.point(weights));
+        self.view.viewpoint.project(on_mesh.or_else(on_plane)?.into())
     }
 }
 
 /// Some of a mesh's triangles, spread over it.
 fn sample(bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
-    let (count, world) = (bin.look.geometry.triangle_count(), bin.world(index));
-    (0..count)
-        .step_by(count.div_ceil(SIGHTINGS) as usize)
-        .map(move |at| bin.look.geometry.triangle(at, &world))
+    let (count, world) = (bin.key.geometry.triangle_count(), bin.world(index));
+    (0..count).step_by(count.div_ceil(SAMPLES) as usize).map(move |at| bin.key.geometry.triangle(at, &world))
 }
 
 fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
     let bins = cx.resource::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
     let mut steps = Vec::new();
-    for bin in bins.filter(|bin| bin.look.worn == Some(canvas)) {
+    for bin in bins.filter(|bin| bin.key.worn == Some(canvas)) {
         for (index, member) in bin.members.iter().enumerate() {
             for view in views::all(cx) {
                 // The part that is turned most squarely to the eye stands for the mesh.
-                let line = Vec3A::from(view.sight.position - bin.balls[index].xyz());
+                let line = Vec3A::from(view.viewpoint.position - bin.spheres[index].xyz());
                 let facing = |triangle: &Triangle| -triangle.normal.normalize_or_zero().dot(line);
                 let part = sample(bin, index)
                     .min_by(|a, b| facing(a).total_cmp(&facing(b)))
                     .map_or(0, |it| it.index);
                 let step = MeshStep { view: view.node, mesh: member.node, part };
-                steps.extend(Passage::of(cx, step).map(|_| step));
+                steps.extend(WornMapping::of(cx, step).map(|_| step));
             }
         }
     }
@@ -203,17 +208,17 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
     let Some(mesh_bins) = cx.resource::<MeshBins>() else { return Vec::new() };
     let meshes = std::iter::once(node).chain(cx.descendants(node)).filter_map(|node| mesh_bins.find(node));
     let mut found = Vec::new();
-    for (bin, index) in meshes.take(SIGHTINGS as usize) {
-        for view in views::all(cx).iter().filter(|view| view.stage == bin.look.stage) {
+    for (bin, index) in meshes.take(SAMPLES as usize) {
+        for view in views::all(cx).iter().filter(|view| view.stage == bin.key.stage) {
             let middles = sample(bin, index).map(|triangle| triangle.point(Vec3::splat(1.0 / 3.0)).into());
-            let points = std::iter::once(bin.balls[index].xyz())
+            let points = std::iter::once(bin.spheres[index].xyz())
                 .chain(middles)
-                .filter_map(|at| view.sight.project(at));
+                .filter_map(|at| view.viewpoint.project(at));
             // A floor that reaches far beyond the picture may have none of those in sight.
-            let extent = view.sight.extent;
+            let extent = view.viewpoint.extent;
             let grid = (0..81_u8).map(|at| Vec2::new(f32::from(at % 9) + 0.5, f32::from(at / 9) + 0.5) / 9.0);
             let grid = grid.map(|share| extent.min + extent.size() * share);
-            let on_mesh = grid.filter(|&point| cast(bin, index, view.sight.sightline(point)).is_some());
+            let on_mesh = grid.filter(|&point| cast(bin, index, view.viewpoint.ray_through(point)).is_some());
             found.extend(
                 points
                     .filter(|&point| extent.contains(point))

@@ -13,12 +13,12 @@ use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
 
-use super::eye::{Eye, Sight};
+use super::eye::{Eye, Viewpoint};
 use super::frustum::Frustum;
 use super::lighting::shadow_light;
 use super::material::Material;
 use super::mesh::Mesh;
-use super::mesh_bins::{Look, Member, MeshBins};
+use super::mesh_bins::{BinKey, Member, MeshBins};
 use super::pass::SpaceUnderlay;
 use super::picking::UNDERLAY;
 use super::views::{View, Views};
@@ -31,8 +31,8 @@ struct DrawSync {
     is_installed: bool,
     /// Each eye, with the canvas that it was last on and whether it may paint that.
     eyes: BTreeMap<NodeId, (CanvasId, bool)>,
-    /// The nodes that act on a whole view, such as lights.
-    fixtures: BTreeMap<NodeId, StageId>,
+    /// The nodes that act on a whole view: lights, skies and fog.
+    environment: BTreeMap<NodeId, StageId>,
     are_views_stale: bool,
     canvas_revision: u64,
     pending: Vec<(NodeId, Pending)>,
@@ -47,21 +47,21 @@ pub(super) fn track(cx: &mut Context, node: NodeId) -> Result {
         set_step(cx, Step::SyncMeshes, settle);
         viewfinder_input::internal::set_underlay_picker(cx, UNDERLAY);
     }
-    revisit(cx, node);
+    mark_changed(cx, node);
     Ok(())
 }
 
-pub(super) fn revisit(cx: &mut Context, node: NodeId) {
+pub(super) fn mark_changed(cx: &mut Context, node: NodeId) {
     let places = cx.resource_mut::<TransformTree>();
-    places.announce(node, Reader::Drawing);
+    places.subscribe(node, Reader::Drawing);
     // A collider may be fitted to the mesh.
     places.touch(node);
 }
 
-pub(super) fn track_fixture(cx: &mut Context, node: NodeId) -> Result {
+pub(super) fn track_environment(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
     let stage = cx.stage_of(node)?;
-    cx.resource_mut::<DrawSync>().fixtures.insert(node, stage);
+    cx.resource_mut::<DrawSync>().environment.insert(node, stage);
     Ok(())
 }
 
@@ -75,7 +75,7 @@ pub(super) fn track_eye(cx: &mut Context, node: NodeId) -> Result {
     Ok(())
 }
 
-pub(super) fn dismiss_eye(cx: &mut Context, node: NodeId) {
+pub(super) fn untrack_eye(cx: &mut Context, node: NodeId) {
     unlink_surfaces::<Eye>(cx, node);
     let draw_sync = cx.resource_mut::<DrawSync>();
     draw_sync.eyes.remove(&node);
@@ -83,22 +83,25 @@ pub(super) fn dismiss_eye(cx: &mut Context, node: NodeId) {
 }
 
 /// Takes a mesh out of the picture now: its node's slot may be used again before the world has settled.
-pub(super) fn unseat(cx: &mut Context, node: NodeId) {
+pub(super) fn untrack_mesh(cx: &mut Context, node: NodeId) {
     cx.resource_mut::<TransformTree>().touch(node);
-    if let Some(footprint) = cx.resource_mut::<MeshBins>().unseat(node) {
-        cx.resource_mut::<Views>().disturb(footprint);
+    if let Some(drawn_bounds) = cx.resource_mut::<MeshBins>().remove(node) {
+        cx.resource_mut::<Views>().damage(drawn_bounds);
     }
 }
 
 /// The same for a light or the like. A node that lives on may have another, so it stays on the list.
-pub(super) fn dismiss_fixture(cx: &mut Context, node: NodeId) {
+pub(super) fn untrack_environment(cx: &mut Context, node: NodeId) {
     let is_alive = cx.is_alive(node);
     let draw_sync = cx.resource_mut::<DrawSync>();
     draw_sync.are_views_stale = true;
-    let known =
-        if is_alive { draw_sync.fixtures.get(&node).copied() } else { draw_sync.fixtures.remove(&node) };
+    let known = if is_alive {
+        draw_sync.environment.get(&node).copied()
+    } else {
+        draw_sync.environment.remove(&node)
+    };
     if let Some(stage) = known {
-        cx.resource_mut::<Views>().disturb_all(stage, Mask::ALL);
+        cx.resource_mut::<Views>().damage_all(stage, Mask::ALL);
     }
 }
 
@@ -106,12 +109,12 @@ fn settle(cx: &mut Context) {
     let revision = canvas_revision(cx);
     if std::mem::replace(&mut cx.resource_mut::<DrawSync>().canvas_revision, revision) != revision {
         cx.resource_mut::<DrawSync>().are_views_stale = true;
-        revisit_resized_wearers(cx);
+        mark_resized_worn_canvases(cx);
     }
     if cx.resource_mut::<TransformTree>().has_pending(Reader::Drawing) {
         cx.with_resource(|cx, draw_sync| {
             cx.with_resource(|cx, mesh_bins| {
-                cx.with_resource(|cx, views| take_in_pending(cx, draw_sync, mesh_bins, views))
+                cx.with_resource(|cx, views| apply_pending(cx, draw_sync, mesh_bins, views))
             })
         });
     }
@@ -134,30 +137,30 @@ fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2> {
     Some(cx.canvas(canvas?).ok()?.rect().size())
 }
 
-fn revisit_resized_wearers(cx: &mut Context) {
+fn mark_resized_worn_canvases(cx: &mut Context) {
     let bins = cx.resource::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
-    let resized = bins.filter(|bin| bin.look.worn_size != canvas_size(cx, bin.look.worn));
+    let resized = bins.filter(|bin| bin.key.worn_size != canvas_size(cx, bin.key.worn));
     let nodes: Vec<_> = resized.flat_map(|bin| &bin.members).map(|member| member.node).collect();
-    nodes.into_iter().for_each(|node| revisit(cx, node));
+    nodes.into_iter().for_each(|node| mark_changed(cx, node));
 }
 
-fn take_in_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut MeshBins, views: &mut Views) {
+fn apply_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut MeshBins, views: &mut Views) {
     cx.resource_mut::<TransformTree>().take_pending(Reader::Drawing, &mut draw_sync.pending);
     if let Some(places) = cx.resource::<TransformTree>() {
         for &(node, pending) in &draw_sync.pending {
             if pending == Pending::Changed {
-                reseat(cx, node, mesh_bins, views);
+                rebin(cx, node, mesh_bins, views);
             }
-            if let Some(footprints) = places.find(node).and_then(|place| mesh_bins.shift(place)) {
-                footprints.into_iter().for_each(|footprint| views.disturb(footprint));
+            if let Some(both) = places.find(node).and_then(|place| mesh_bins.update_transform(place)) {
+                both.into_iter().for_each(|drawn_bounds| views.damage(drawn_bounds));
             }
-            if let Some(&stage) = draw_sync.fixtures.get(&node) {
+            if let Some(&stage) = draw_sync.environment.get(&node) {
                 // A light that comes or goes on any channel may turn the default lighting off or on.
                 let mask = if pending == Pending::Changed { Some(Mask::ALL) } else { shown_mask(cx, node) };
-                views.disturb_all(stage, mask.unwrap_or(Mask::NONE));
+                views.damage_all(stage, mask.unwrap_or(Mask::NONE));
                 draw_sync.are_views_stale |= pending == Pending::Changed;
                 if !cx.is_alive(node) {
-                    draw_sync.fixtures.remove(&node);
+                    draw_sync.environment.remove(&node);
                 }
             }
             if draw_sync.eyes.contains_key(&node) {
@@ -172,17 +175,17 @@ fn shown_mask(cx: &Context, node: NodeId) -> Option<Mask> {
     placement(cx, Slot::of(node)).filter(|it| it.node == node && it.is_shown).map(|it| it.mask)
 }
 
-fn reseat(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins, views: &mut Views) {
+fn rebin(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins, views: &mut Views) {
     let wanted = describe(cx, node, mesh_bins);
-    if wanted.as_ref().is_some_and(|(look, member, color)| mesh_bins.holds(look, member, *color)) {
+    if wanted.as_ref().is_some_and(|(key, member, color)| mesh_bins.contains(key, member, *color)) {
         return;
     }
-    let before = mesh_bins.unseat(node);
+    let before = mesh_bins.remove(node);
     let place = transform_tree::place(cx, node);
     let now = wanted
         .zip(place)
-        .and_then(|((look, member, color), place)| mesh_bins.seat(look, member, color, place));
-    before.into_iter().chain(now).for_each(|footprint| views.disturb(footprint));
+        .and_then(|((key, member, color), place)| mesh_bins.insert(key, member, color, place));
+    before.into_iter().chain(now).for_each(|drawn_bounds| views.damage(drawn_bounds));
 }
 
 /// What the node's own group and those above it leave of it.
@@ -192,7 +195,7 @@ fn opacity(cx: &Context, node: NodeId) -> f32 {
 }
 
 /// How a node's mesh is to be drawn. One that was changed into something invalid is not.
-fn describe(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins) -> Option<(Look, Member, Vec4)> {
+fn describe(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins) -> Option<(BinKey, Member, Vec4)> {
     let (mask, mesh) = (shown_mask(cx, node)?, cx.get::<Mesh>(node).ok()?);
     let worn = cx.get::<WornCanvas>(node).ok().map(WornCanvas::canvas);
     let plain = Material { unlit: worn.is_some(), ..Material::default() };
@@ -206,7 +209,7 @@ fn describe(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins) -> Option<(Loo
     if opacity < 1.0 && surface.blend != SurfaceBlend::Additive {
         surface.blend = SurfaceBlend::SeeThrough;
     }
-    let look = Look {
+    let key = BinKey {
         stage: cx.stage_of(node).ok()?,
         geometry: mesh_bins.geometry(source),
         surface,
@@ -218,8 +221,8 @@ fn describe(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins) -> Option<(Loo
         receives_shadows: material.receives_shadows,
     };
     Some((
-        look,
-        Member { node, mask, scale, glide_tick: 0 },
+        key,
+        Member { node, mask, scale, interpolated_tick: 0 },
         material.color.to_linear() * Vec4::ONE.with_w(opacity),
     ))
 }
@@ -239,10 +242,11 @@ fn follow_canvas(cx: &mut Context, node: NodeId, known: (CanvasId, bool)) -> Opt
 
 fn view_from(cx: &mut Context, node: NodeId, canvas: CanvasId) -> Option<View> {
     let eye = *cx.get::<Eye>(node).ok().filter(|eye| cx.is_shown(node) && eye.check().is_ok())?;
-    let sight = Sight::new(eye, &transform_tree::world_transform(cx, node), cx.canvas(canvas).ok()?.rect());
-    let (stage, frustum) = (cx.stage_of(node).ok()?, Frustum::new(sight.projection() * sight.view()));
+    let viewpoint =
+        Viewpoint::new(eye, &transform_tree::world_transform(cx, node), cx.canvas(canvas).ok()?.rect());
+    let (stage, frustum) = (cx.stage_of(node).ok()?, Frustum::new(viewpoint.projection() * viewpoint.view()));
     let has_shadows = cx.in_stage(stage, |cx| Ok(shadow_light(cx, eye.mask).is_some())).ok()?;
-    Some(View { node, stage, canvas, sight, frustum, has_shadows, is_damaged: false })
+    Some(View { node, stage, canvas, viewpoint, frustum, has_shadows, is_damaged: false })
 }
 
 fn choose_views(cx: &mut Context) {

@@ -1,10 +1,10 @@
-//! Which eye paints which canvas, and which of those pictures a change spoils.
+//! Which eye paints which canvas, and which of those pictures a change damages.
 
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, StageId};
 
-use super::eye::Sight;
+use super::eye::Viewpoint;
 use super::frustum::Frustum;
-use super::mesh_bins::Footprint;
+use super::mesh_bins::DrawnBounds;
 
 /// An eye that paints a canvas, as of the last settle.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub(crate) struct View {
     pub node: NodeId,
     pub stage: StageId,
     pub canvas: CanvasId,
-    pub sight: Sight,
+    pub viewpoint: Viewpoint,
     pub frustum: Frustum,
     /// What is out of sight can still cast a shadow into it.
     pub has_shadows: bool,
@@ -27,19 +27,19 @@ viewfinder_core::resource!(Views, Cache);
 
 impl Views {
     #[inline]
-    pub fn disturb(&mut self, Footprint { stage, ball, mask, casts_shadows }: Footprint) {
+    pub fn damage(&mut self, DrawnBounds { stage, sphere, mask, casts_shadows }: DrawnBounds) {
         for view in &mut self.all {
             view.is_damaged = view.is_damaged
                 || (view.stage == stage
-                    && view.sight.eye.mask.intersects(mask)
-                    && ((casts_shadows && view.has_shadows) || view.frustum.sees(ball)));
+                    && view.viewpoint.eye.mask.intersects(mask)
+                    && ((casts_shadows && view.has_shadows) || view.frustum.sees(sphere)));
         }
     }
 
     /// Damages the views of a stage that see any of these channels.
-    pub fn disturb_all(&mut self, stage: StageId, mask: Mask) {
+    pub fn damage_all(&mut self, stage: StageId, mask: Mask) {
         for view in &mut self.all {
-            view.is_damaged |= view.stage == stage && view.sight.eye.mask.intersects(mask);
+            view.is_damaged |= view.stage == stage && view.viewpoint.eye.mask.intersects(mask);
         }
     }
 }

@@ -40,7 +40,7 @@ fn elements(
 
 impl Document<'_> {
     /// Counts numbers against the model's limit, before room is made for them.
-    pub fn spend(&self, numbers: u64) -> Result {
+    pub fn count_numbers(&self, numbers: u64) -> Result {
         self.numbers_read.set(self.numbers_read.get().saturating_add(numbers));
         if self.numbers_read.get() > NUMBERS {
             return Err(Error::Limit {
@@ -66,7 +66,7 @@ impl Document<'_> {
             return Err(invalid(format_args!("accessor {} has the wrong type for its use", index.value())));
         }
         let (count, size) = (accessor.count.0, width * kind.size());
-        self.spend(count.saturating_mul(width as u64))?;
+        self.count_numbers(count.saturating_mul(width as u64))?;
         let value = |element: &[u8]| {
             let mut numbers =
                 element.chunks(kind.size()).map(|bytes| number(bytes, kind, accessor.normalized));
@@ -81,7 +81,7 @@ impl Document<'_> {
             None => vec![value(&vec![0; size]); count as usize],
         };
         if let Some(sparse) = &accessor.sparse {
-            self.spend(sparse.count.0)?;
+            self.count_numbers(sparse.count.0)?;
             let (at, given) = (&sparse.indices, &sparse.values);
             let index_kind = known(at.component_type, "a component type")?.0;
             let step = index_kind.size();

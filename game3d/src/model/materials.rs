@@ -19,7 +19,7 @@ const SAMPLES: u32 = 32;
 
 /// A material, and the texture coordinates that it uses.
 #[derive(Clone, Default)]
-pub(super) struct Finish {
+pub(super) struct LoadedMaterial {
     pub material: Material,
     pub uv_set: u32,
     pub uv_transform: Affine2,
@@ -27,26 +27,26 @@ pub(super) struct Finish {
 
 #[derive(Default)]
 pub(super) struct Materials {
-    finishes: HashMap<usize, Finish>,
+    loaded: HashMap<usize, LoadedMaterial>,
     images: HashMap<usize, Image>,
     pixels: u64,
 }
 
 impl Materials {
-    pub fn finish(
+    pub fn get(
         &mut self,
         document: &Document<'_>,
         index: Option<Index<json::Material>>,
-    ) -> Result<Finish> {
-        let Some(index) = index else { return Ok(Finish::default()) };
-        if !self.finishes.contains_key(&index.value()) {
-            let finish = self.read(document, index)?;
-            self.finishes.insert(index.value(), finish);
+    ) -> Result<LoadedMaterial> {
+        let Some(index) = index else { return Ok(LoadedMaterial::default()) };
+        if !self.loaded.contains_key(&index.value()) {
+            let loaded = self.read(document, index)?;
+            self.loaded.insert(index.value(), loaded);
         }
-        Ok(self.finishes[&index.value()].clone())
+        Ok(self.loaded[&index.value()].clone())
     }
 
-    fn read(&mut self, document: &Document<'_>, index: Index<json::Material>) -> Result<Finish> {
+    fn read(&mut self, document: &Document<'_>, index: Index<json::Material>) -> Result<LoadedMaterial> {
         let (given, extras) = (document.item(index)?, document.material_extras.get(index.value()));
         let (pbr, normal) = (&given.pbr_metallic_roughness, given.normal_texture.as_ref());
         let base = pbr.base_color_texture.as_ref();
@@ -98,7 +98,7 @@ impl Materials {
             Affine2::from_scale_angle_translation(scale, -moved.rotation.unwrap_or(0.0), offset.into())
         });
         let uv_set = moved.and_then(|moved| moved.tex_coord).or(main.map(|(_, set)| set)).unwrap_or(0);
-        Ok(Finish { material, uv_set, uv_transform })
+        Ok(LoadedMaterial { material, uv_set, uv_transform })
     }
 
     fn average(

@@ -37,7 +37,7 @@ pub(super) fn read_primitive(
     document.warn_if(primitive.targets.is_some(), "morph targets are left out");
     let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
     let Some(positions) = attribute(Semantic::Positions).filter(|_| is_flat) else { return Ok(None) };
-    let finish = materials.finish(document, primitive.material)?;
+    let loaded = materials.get(document, primitive.material)?;
     let vector: fn([f64; 4]) -> Vec3 = |numbers| DVec4::from(numbers).as_vec4().truncate();
     let mut data = MeshData::new(document.read(positions, &[3], vector)?);
     let corners = primitive.indices.map(|indices| document.read(indices, &[1], |[index, ..]| index as u32));
@@ -49,9 +49,9 @@ pub(super) fn read_primitive(
     if let Some(normals) = attribute(Semantic::Normals) {
         data.normals = document.read(normals, &[3], vector)?;
     }
-    if let Some(uvs) = attribute(Semantic::TexCoords(finish.uv_set)) {
+    if let Some(uvs) = attribute(Semantic::TexCoords(loaded.uv_set)) {
         data.uvs = document.read(uvs, &[2], |[u, v, ..]| Vec2::new(u as f32, v as f32))?;
-        data.uvs.iter_mut().for_each(|uv| *uv = finish.uv_transform.transform_point2(*uv));
+        data.uvs.iter_mut().for_each(|uv| *uv = loaded.uv_transform.transform_point2(*uv));
     }
     if let Some(colors) = attribute(Semantic::Colors(0)) {
         data.colors =
@@ -59,9 +59,9 @@ pub(super) fn read_primitive(
     }
     if data.normals.is_empty() {
         // glTF asks for flat normals, which take a vertex for each corner.
-        document.spend(data.indices.len() as u64 * 3)?;
+        document.count_numbers(data.indices.len() as u64 * 3)?;
         data = data.faceted()?;
     }
     let size = data.positions.len().max(data.indices.len() / 3);
-    Ok(Some(Surface { mesh: Mesh::new(data)?, material: finish.material, size }))
+    Ok(Some(Surface { mesh: Mesh::new(data)?, material: loaded.material, size }))
 }

@@ -14,7 +14,7 @@ use crate::space::transform::Transform3d;
 use crate::space::transform_tree::{Reader, TransformTree};
 
 /// As many triangles, or vertices, as a collision mesh can have.
-const SOLID_SIZE: usize = 1 << 22;
+const COLLIDER_SIZE: usize = 1 << 22;
 
 /// A tree of meshes with their materials, from a `.gltf` or `.glb` file. Clones share them.
 ///
@@ -49,15 +49,15 @@ pub(super) struct Surface {
 }
 
 /// The children that a node's model made.
-struct Shown(Vec<NodeId>, Model);
+struct SpawnedModel(Vec<NodeId>, Model);
 
-impl Component for Shown {
+impl Component for SpawnedModel {
     const IS_PRIVATE: bool = true;
 }
 
 /// The triangles of a node's model as one mesh, if it has any.
 pub(crate) fn whole_mesh(cx: &Context, node: NodeId) -> Result<Option<&Mesh>> {
-    let Ok(Shown(_, model)) = cx.get(node) else { return Ok(None) };
+    let Ok(SpawnedModel(_, model)) = cx.get(node) else { return Ok(None) };
     if model.0.whole.get().is_none() && model.0.nodes.iter().any(|part| part.surface.is_some()) {
         _ = model.0.whole.set(Mesh::new(model.merged()?)?);
     }
@@ -79,10 +79,10 @@ impl Model {
 
     fn merged(&self) -> Result<MeshData> {
         let surfaces = self.0.nodes.iter().filter_map(|part| part.surface.as_ref());
-        if surfaces.map(|surface| surface.size).sum::<usize>() > SOLID_SIZE {
+        if surfaces.map(|surface| surface.size).sum::<usize>() > COLLIDER_SIZE {
             return Err(Error::Limit {
                 what: "the number of triangles or vertices in a collider",
-                limit: SOLID_SIZE,
+                limit: COLLIDER_SIZE,
             });
         }
         let (mut places, mut all) = (Vec::new(), MeshData::default());
@@ -128,9 +128,9 @@ impl Bundle for Model {
             self.0.nodes.iter().zip(nodes).filter(|(part, _)| part.parent.is_none()).map(|(_, node)| node);
         let mut unwanted: Vec<_> = top.collect();
         if result.is_ok() {
-            let old = cx.remove::<Shown>(node).map_or(Vec::new(), |shown| shown.0);
-            cx.insert(node, Shown(std::mem::replace(&mut unwanted, old), self.clone()))?;
-            cx.resource_mut::<TransformTree>().announce(node, Reader::Physics);
+            let old = cx.remove::<SpawnedModel>(node).map_or(Vec::new(), |shown| shown.0);
+            cx.insert(node, SpawnedModel(std::mem::replace(&mut unwanted, old), self.clone()))?;
+            cx.resource_mut::<TransformTree>().subscribe(node, Reader::Physics);
         }
         unwanted.into_iter().for_each(|child| _ = cx.despawn(child));
         result

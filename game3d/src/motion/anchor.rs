@@ -10,7 +10,7 @@ use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
-use crate::drawing::api::{Sight3d, sight_of};
+use crate::drawing::api::{Sight3d, viewpoint_of};
 use crate::space::transform_tree::{self, TransformTree};
 
 /// Keeps a 2D node's pivot where a 3D node is seen: for name plates and health bars.
@@ -95,12 +95,12 @@ impl Component for Anchor3d {
 fn spot(cx: &Context, node: NodeId) -> Option<(Vec2, bool)> {
     let anchor = cx.get::<Anchor3d>(node).ok().filter(|anchor| cx.is_shown(anchor.target))?;
     let eye = anchor.eye.or_else(|| cx.eye_of(cx.canvas_of(node).ok()?))?;
-    let seen = sight_of(cx, eye)
+    let seen = viewpoint_of(cx, eye)
         .ok()?
         .project(transform_tree::world_transform(cx, anchor.target).position() + anchor.offset)?;
     let interpolates = [anchor.target, eye]
         .into_iter()
-        .any(|it| transform_tree::place(cx, it).is_some_and(|it| it.glide_tick > 0));
+        .any(|it| transform_tree::place(cx, it).is_some_and(|it| it.interpolated_tick > 0));
     Some((seen + anchor.shift, interpolates)).filter(|(spot, _)| spot.is_finite())
 }
 
@@ -114,7 +114,7 @@ fn place_all(cx: &mut Context) {
         return;
     }
     anchors.placed_for = now.filter(|_| is_final);
-    let mut start_gliding = Vec::new();
+    let mut to_interpolate = Vec::new();
     cx.with_resource(|cx, anchors: &mut Anchors| {
         for (&node, is_hiding) in &mut anchors.all {
             let spot = spot(cx, node);
@@ -125,11 +125,11 @@ fn place_all(cx: &mut Context) {
                 _ = cx.set_visible(node, !*is_hiding).and_then(|()| cx.teleport(node, cx.position(node)?));
             }
             if spot.is_some_and(|(_, interpolates)| interpolates) && !cx.has::<Interpolated>(node) {
-                start_gliding.push(node);
+                to_interpolate.push(node);
             }
         }
     });
-    for node in start_gliding {
+    for node in to_interpolate {
         _ = cx.insert(node, Interpolated);
         settle_again(cx);
     }

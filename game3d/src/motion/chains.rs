@@ -49,20 +49,21 @@ impl Chains {
 
     /// Gives each follower the first living node ahead of it, and tells `changed` of those that get another, or none.
     pub fn close_gaps(&mut self, cx: &Context, mut changed: impl FnMut(NodeId, Option<NodeId>)) {
-        let is_orphan = |&(&node, &leader): &(&NodeId, &NodeId)| cx.is_alive(node) && !cx.is_alive(leader);
-        let orphans: Vec<_> = self.leaders.iter().filter(is_orphan).map(|(&node, _)| node).collect();
-        let mut heirs = FxHashMap::<NodeId, Option<NodeId>>::default();
-        for node in orphans {
-            let is_unknown = |ahead: &NodeId| !cx.is_alive(*ahead) && !heirs.contains_key(ahead);
+        let is_leaderless =
+            |&(&node, &leader): &(&NodeId, &NodeId)| cx.is_alive(node) && !cx.is_alive(leader);
+        let leaderless: Vec<_> = self.leaders.iter().filter(is_leaderless).map(|(&node, _)| node).collect();
+        let mut successors = FxHashMap::<NodeId, Option<NodeId>>::default();
+        for node in leaderless {
+            let is_unknown = |ahead: &NodeId| !cx.is_alive(*ahead) && !successors.contains_key(ahead);
             let gap: Vec<_> = self.ahead_of(node).take_while(is_unknown).collect();
             let next = self.leader(gap.last().copied().unwrap_or(node));
-            let heir = next.and_then(|next| heirs.get(&next).copied().unwrap_or(Some(next)));
-            heirs.extend(gap.into_iter().map(|dead| (dead, heir)));
-            match heir {
-                Some(heir) => self.leaders.insert(node, heir),
+            let successor = next.and_then(|next| successors.get(&next).copied().unwrap_or(Some(next)));
+            successors.extend(gap.into_iter().map(|dead| (dead, successor)));
+            match successor {
+                Some(successor) => self.leaders.insert(node, successor),
                 None => self.leaders.remove(&node),
             };
-            changed(node, heir);
+            changed(node, successor);
         }
         self.leaders.retain(|&node, _| cx.is_alive(node));
         self.followed = self.leaders.values().copied().collect();

@@ -59,9 +59,9 @@ fn relink(cx: &mut Context, node: NodeId) -> Result {
         cx.resource_mut::<Chains>().unlink(node);
         return Ok(());
     };
-    transform_tree::check_pursuit(cx, node, leader)?;
+    transform_tree::check_target(cx, node, leader)?;
     cx.with_resource(|cx, chains: &mut Chains| chains.link(cx, node, leader))?;
-    transform_tree::pursue(cx, node, leader)
+    transform_tree::watch_target(cx, node, leader)
 }
 
 fn set_role(cx: &mut Context, node: NodeId, is_follower: bool) -> Result {

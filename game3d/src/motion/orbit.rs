@@ -129,7 +129,7 @@ impl Orbit {
         Self { drag_button, ..self }
     }
 
-    /// Deaf to input: only its fields move it.
+    /// Ignoring input: only its fields move it.
     pub const fn without_controls(self) -> Self {
         Self { controlled: false, ..self }
     }
@@ -139,7 +139,7 @@ impl Orbit {
         Quat::from_rotation_y(self.yaw) * Vec3::new(stick.x, 0.0, -stick.y)
     }
 
-    fn obey_controls(&mut self, cx: &mut Context) {
+    fn apply_controls(&mut self, cx: &mut Context) {
         let (turn, zoom) = (cx.action(TURN).vector(), cx.action(ZOOM).value());
         let angles = turn * self.turn_speed * cx.dt() + cx.action(DRAG).vector() * RADIANS_A_PIXEL;
         (self.yaw, self.tilt) = ((self.yaw - angles.x) % TAU, self.tilt + angles.y);
@@ -211,7 +211,7 @@ impl Component for Orbit {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         set_step(cx, Step::Orbits, turn_all);
         transform_tree::ensure(cx, node)?;
-        cx.get::<Self>(node)?.target.map_or(Ok(()), |target| transform_tree::check_pursuit(cx, node, target))
+        cx.get::<Self>(node)?.target.map_or(Ok(()), |target| transform_tree::check_target(cx, node, target))
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
@@ -224,7 +224,7 @@ impl Component for Orbit {
             cx.bind(WHEEL, Binding::Wheel);
         }
         if let Some(target) = orbit.target.filter(|&target| cx.is_alive(target)) {
-            transform_tree::pursue(cx, node, target)?;
+            transform_tree::watch_target(cx, node, target)?;
         }
         orbit.place(cx, node)
     }
@@ -246,7 +246,7 @@ fn turn_all(cx: &mut Context) {
     for (node, mut orbit) in running.drain(..) {
         let turned = orbit.validate().and_then(|()| {
             if orbit.controlled && cx.is_shown(node) {
-                orbit.obey_controls(cx);
+                orbit.apply_controls(cx);
             }
             orbit.place(cx, node)
         });

@@ -20,7 +20,7 @@ fn attach(cx: &mut Context, node: NodeId) -> Result {
 fn mark_changed(cx: &mut Context, node: NodeId) -> Result {
     let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
     transform_tree::ensure(cx, node)?.always_interpolates |= can_move;
-    cx.resource_mut::<TransformTree>().announce(node, Reader::Physics);
+    cx.resource_mut::<TransformTree>().subscribe(node, Reader::Physics);
     Ok(())
 }
 

@@ -165,7 +165,7 @@ impl Component for Steering {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         if let SteeringGoal::Node(goal) = cx.get::<Self>(node)?.goal {
-            transform_tree::pursue(cx, node, goal)?;
+            transform_tree::watch_target(cx, node, goal)?;
         }
         keep_awake(cx, cx.stage());
         Ok(())

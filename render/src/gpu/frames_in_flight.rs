@@ -46,13 +46,13 @@ impl Slot {
     }
 }
 
-pub(crate) struct Flight {
+pub(crate) struct FramesInFlight {
     slots: [Slot; FRAMES_IN_FLIGHT],
     allocator: Arc<StandardCommandBufferAllocator>,
     pub submissions: u64,
 }
 
-impl Flight {
+impl FramesInFlight {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let slot = || -> Result<Slot> {
             let fence = Fence::new(gpu.device.clone(), Default::default()).or_error()?;
@@ -78,7 +78,7 @@ impl Flight {
         Ok(Commands::new(raw.or_error()?, &gpu.memory, &mut slot.stream, &mut slot.kept))
     }
 
-    /// Submits what was recorded since [`Flight::begin`].
+    /// Submits what was recorded since [`FramesInFlight::begin`].
     pub fn submit(&mut self, gpu: &Gpu, commands: CommandBuffer, window: Option<&Semaphores>) -> Result<()> {
         let slot = &mut self.slots[self.next_slot()];
         let buffers = [commands.handle()];

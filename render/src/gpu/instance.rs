@@ -9,7 +9,7 @@ use vulkano::instance::debug::{
 use vulkano::instance::{Instance, InstanceCreateFlags, InstanceCreateInfo, InstanceExtensions};
 use vulkano::{LoadingError, Validated, Version, VulkanError, VulkanLibrary};
 
-use super::validation_lock::Turn;
+use super::validation_lock::ValidationGuard;
 use crate::error::{Cause, OrRenderError, RenderError, Result};
 
 const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
@@ -48,13 +48,13 @@ pub(crate) struct Vulkan {
     pub messages: Messages,
     messenger: Option<DebugUtilsMessenger>,
     /// Held while the renderer is being made and destroyed. It is last, so it outlasts the instance.
-    alone: Option<Turn>,
+    exclusive: Option<ValidationGuard>,
 }
 
 impl Vulkan {
     /// `window` holds the extensions that a window needs, if there is one.
     pub fn load(window: InstanceExtensions, validate: bool) -> Result<Self> {
-        let alone = validate.then(Turn::alone);
+        let exclusive = validate.then(ValidationGuard::exclusive);
         let library = VulkanLibrary::new().or_error()?;
         if library.api_version() < Version::V1_1 {
             return Err(RenderError::NoDriver);
@@ -90,23 +90,23 @@ impl Vulkan {
             other => other.into_error(),
         })?;
         let messenger = validate.then(|| listen(&instance, messages.clone())).transpose()?;
-        Ok(Self { instance, messages, messenger, alone })
+        Ok(Self { instance, messages, messenger, exclusive })
     }
 
     /// Lets other threads' renderers go on, once the device is made.
     pub fn opened(mut self) -> Self {
-        self.alone = None;
+        self.exclusive = None;
         self
     }
 
     /// Must be held round every use of the device.
-    pub fn turn(&self) -> Option<Turn> {
-        self.messenger.is_some().then(Turn::shared)
+    pub fn lock(&self) -> Option<ValidationGuard> {
+        self.messenger.is_some().then(ValidationGuard::shared)
     }
 
     /// Must be called before the device is destroyed.
     pub fn closing(&mut self) {
-        self.alone = self.messenger.is_some().then(Turn::alone);
+        self.exclusive = self.messenger.is_some().then(ValidationGuard::exclusive);
     }
 }
 

@@ -51,7 +51,7 @@ impl<T> Drop for Counted<T> {
 
 /// Who reads and writes a buffer.
 #[derive(Clone, Copy)]
-pub(crate) enum Place {
+pub(crate) enum MemoryLocation {
     Device,
     HostWrites,
     HostReads,
@@ -87,12 +87,14 @@ impl Memory {
         Ok(self.count(ImageView::new_default(image).or_error()?, bytes))
     }
 
-    pub fn buffer(&self, bytes: u64, usage: BufferUsage, place: Place) -> Result<GpuBuffer> {
+    pub fn buffer(&self, bytes: u64, usage: BufferUsage, location: MemoryLocation) -> Result<GpuBuffer> {
         self.injected_failure()?;
-        let memory_type_filter = match place {
-            Place::Device => MemoryTypeFilter::PREFER_DEVICE,
-            Place::HostWrites => MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_SEQUENTIAL_WRITE,
-            Place::HostReads => MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_RANDOM_ACCESS,
+        let memory_type_filter = match location {
+            MemoryLocation::Device => MemoryTypeFilter::PREFER_DEVICE,
+            MemoryLocation::HostWrites => {
+                MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_SEQUENTIAL_WRITE
+            }
+            MemoryLocation::HostReads => MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_RANDOM_ACCESS,
         };
         let info = BufferCreateInfo { usage, ..Default::default() };
         let allocation = AllocationCreateInfo { memory_type_filter, ..Default::default() };

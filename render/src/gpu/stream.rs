@@ -2,7 +2,7 @@
 
 use vulkano::buffer::{BufferUsage, Subbuffer};
 
-use super::memory::{GpuBuffer, Memory, Place};
+use super::memory::{GpuBuffer, Memory, MemoryLocation};
 use crate::error::{OrRenderError, Result};
 
 /// The largest alignment that Vulkan may ask of a uniform or storage buffer.
@@ -19,7 +19,7 @@ pub(crate) struct Stream {
     filled: u64,
     frame_bytes: u64,
     next_size: u64,
-    roomy_frames: u32,
+    underused_frames: u32,
 }
 
 impl Stream {
@@ -36,7 +36,7 @@ impl Stream {
                 | BufferUsage::STORAGE_BUFFER
                 | BufferUsage::TRANSFER_SRC;
             let size = with_headroom(self.frame_bytes.max(self.next_size));
-            self.buffers.push(memory.buffer(size, usage, Place::HostWrites)?);
+            self.buffers.push(memory.buffer(size, usage, MemoryLocation::HostWrites)?);
             (self.filled, self.next_size) = (0, 0);
         }
         let buffer = Subbuffer::clone(&self.buffers[self.buffers.len() - 1]);
@@ -48,10 +48,10 @@ impl Stream {
 
     /// Starts over, once the device is done with what was written.
     pub fn rewind(&mut self) {
-        let roomy =
+        let is_underused =
             self.buffers.last().is_some_and(|buffer| buffer.size() > 4 * with_headroom(self.frame_bytes));
-        self.roomy_frames = if roomy { self.roomy_frames + 1 } else { 0 };
-        if self.buffers.len() > 1 || self.roomy_frames > FRAMES_BEFORE_SHRINKING {
+        self.underused_frames = if is_underused { self.underused_frames + 1 } else { 0 };
+        if self.buffers.len() > 1 || self.underused_frames > FRAMES_BEFORE_SHRINKING {
             self.buffers.clear();
             self.next_size = self.frame_bytes;
         }

@@ -8,7 +8,7 @@ use vulkano::sync::{AccessFlags, PipelineStages};
 use crate::error::{RenderError, Result};
 use crate::gpu::commands::Commands;
 use crate::gpu::device::Gpu;
-use crate::gpu::memory::{GpuBuffer, Place};
+use crate::gpu::memory::{GpuBuffer, MemoryLocation};
 
 /// Vertices, and then indices.
 pub(super) struct MeshBuffer {
@@ -22,7 +22,7 @@ impl MeshBuffer {
         let (split, size) =
             (size_of_val(vertices) as u64, (size_of_val(vertices) + size_of_val(indices)) as u64);
         let usage = BufferUsage::VERTEX_BUFFER | BufferUsage::INDEX_BUFFER | BufferUsage::TRANSFER_DST;
-        let buffer = gpu.memory.buffer(size, usage, Place::Device)?;
+        let buffer = gpu.memory.buffer(size, usage, MemoryLocation::Device)?;
         let (vertex_part, index_part) = buffer.clone().split_at(split);
         commands.fill_buffer(vertex_part, bytemuck::cast_slice(vertices))?;
         commands.fill_buffer(index_part.clone(), bytemuck::cast_slice(indices))?;

@@ -116,8 +116,8 @@ fn a_device_is_chosen_by_part_of_its_name() {
 #[test]
 fn validation_reports_a_missing_barrier() {
     let mut renderer = renderer();
-    let _turn = crate::gpu::validation_lock::Turn::shared();
-    let mut flight = crate::gpu::frames_in_flight::Flight::new(&renderer.gpu).unwrap();
+    let _guard = crate::gpu::validation_lock::ValidationGuard::shared();
+    let mut flight = crate::gpu::frames_in_flight::FramesInFlight::new(&renderer.gpu).unwrap();
     let info = vulkano::image::ImageCreateInfo {
         format: crate::textures::TARGET_FORMAT,
         extent: [4, 4, 1],

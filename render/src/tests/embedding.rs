@@ -11,8 +11,8 @@ use vulkano::image::{ImageCreateInfo, ImageUsage};
 use vulkano::sync::GpuFuture;
 
 use super::sketch::*;
-use crate::gpu::memory::Place;
-use crate::gpu::validation_lock::Turn;
+use crate::gpu::memory::MemoryLocation;
+use crate::gpu::validation_lock::ValidationGuard;
 use crate::{Compose, RenderError, Renderer};
 
 /// Has `guest` draw on a blue 256×2 image of the host's, and gives the image's pixels as they are stored.
@@ -26,7 +26,7 @@ fn hosted(
     let usage = ImageUsage::COLOR_ATTACHMENT | ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST;
     let view =
         gpu.memory.image(ImageCreateInfo { format, extent: [256, 2, 1], usage, ..Default::default() })?;
-    let buffer = gpu.memory.buffer(2048, BufferUsage::TRANSFER_DST, Place::HostReads)?;
+    let buffer = gpu.memory.buffer(2048, BufferUsage::TRANSFER_DST, MemoryLocation::HostReads)?;
     let allocator = Arc::new(StandardCommandBufferAllocator::new(gpu.device.clone(), Default::default()));
     let family = gpu.queue.queue_family_index();
     let mut builder =
@@ -49,7 +49,7 @@ fn hosted(
 #[test]
 fn srgb_and_unorm_images_of_a_host_get_the_same_bytes() {
     let host = renderer();
-    let turn = Turn::shared();
+    let guard = ValidationGuard::shared();
     let mut guest = Renderer::on_queue(host.gpu.queue.clone()).unwrap();
     let ramp = |x: u8| [x, 255 - x, 44, 255];
     let mut sketch = Sketch::default();
@@ -63,14 +63,14 @@ fn srgb_and_unorm_images_of_a_host_get_the_same_bytes() {
             .zip(pixels)
             .for_each(|(x, pixel)| assert_near(pixel, ramp(x), u8::from(format == Format::R8G8B8A8_SRGB)));
     }
-    drop((guest, turn));
+    drop((guest, guard));
     host.close().unwrap();
 }
 
 #[test]
 fn an_overlay_blends_over_the_hosts_picture_and_follows_its_frames() {
     let host = renderer();
-    let turn = Turn::shared();
+    let guard = ValidationGuard::shared();
     let mut guest = Renderer::on_queue(host.gpu.queue.clone()).unwrap();
     assert_eq!(
         hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Over),
@@ -85,14 +85,14 @@ fn an_overlay_blends_over_the_hosts_picture_and_follows_its_frames() {
         let pixels = hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Over).unwrap();
         assert_eq!(pixels[..4], [[128, 0, 127, 255], BLUE, color, BLUE]);
     }
-    drop((guest, turn));
+    drop((guest, guard));
     host.close().unwrap();
 }
 
 #[test]
 fn an_image_on_another_device_is_refused() {
     let (host, mut guest) = (renderer(), renderer());
-    let _turn = Turn::shared();
+    let _guard = ValidationGuard::shared();
     let refused = hosted(&host, &mut guest, Format::R8G8B8A8_UNORM, Compose::Replace);
     assert!(matches!(refused, Err(RenderError::BadHost(_))));
 }
@@ -100,7 +100,7 @@ fn an_image_on_another_device_is_refused() {
 #[test]
 fn a_dark_grey_fill_is_44_on_a_hosts_srgb_and_unorm_images_directly_and_through_a_camera() {
     let host = renderer();
-    let turn = Turn::shared();
+    let guard = ValidationGuard::shared();
     for is_through_camera in [false, true] {
         let mut guest = Renderer::on_queue(host.gpu.queue.clone()).unwrap();
         guest.draw(&dark_grey([256, 2], is_through_camera)).unwrap();
@@ -110,6 +110,6 @@ fn a_dark_grey_fill_is_44_on_a_hosts_srgb_and_unorm_images_directly_and_through_
             }
         }
     }
-    drop(turn);
+    drop(guard);
     host.close().unwrap();
 }

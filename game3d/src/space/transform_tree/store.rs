@@ -1,0 +1,200 @@
+//! Where the transforms are kept, and reading them.
+
+use smallvec::SmallVec;
+use viewfinder_core::extend::{Change, ChangeListId, Slot};
+use viewfinder_core::{Context, NodeId, StageId, StateHasher};
+
+use crate::space::transform::Transform3d;
+use crate::space::world_transform::WorldTransform;
+
+pub(super) const ABSENT: u32 = u32::MAX;
+
+/// Who keeps something that derives from places.
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    Drawing,
+    Physics,
+}
+
+/// What has happened to a node since a reader last took its changes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Pending {
+    #[default]
+    None,
+    Moved,
+    /// Its components, flags, mask or canvas changed, or it died. It may have moved too.
+    Changed,
+}
+
+pub(crate) struct Place {
+    pub local: Transform3d,
+    /// Where it was at the start of tick `stamp`.
+    pub(super) before: Transform3d,
+    pub world: WorldTransform,
+    pub node: NodeId,
+    /// Its nearest 3D ancestor, as of the last update.
+    pub(super) parent: Option<NodeId>,
+    pub stage: StageId,
+    pub(super) stamp: u64,
+    /// The latest tick in which it or an ancestor was interpolated, or 0.
+    pub interpolated_tick: u64,
+    pub(super) pending: [Pending; 2],
+    pub(super) is_read: [bool; 2],
+    pub(super) is_dirty: bool,
+    /// It was put where it is, rather than moved there over a tick.
+    pub(super) has_jumped: bool,
+    /// The same, for it or an ancestor that moved with it.
+    pub was_teleported: bool,
+    /// It is drawn between ticks without being [`Interpolated`].
+    pub always_interpolates: bool,
+    pub(super) interpolates: bool,
+    /// It is the target of a follower, an orbit or steering, so its stage must tick when it moves.
+    pub(super) is_target: bool,
+    /// Its collider makes a moving body, unless it is told otherwise.
+    pub is_follower: bool,
+}
+
+impl Place {
+    /// Whether it was spawned or teleported in this tick.
+    pub fn jumped_in(&self, tick: u64) -> bool {
+        self.has_jumped && self.stamp == tick
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct TransformTree {
+    /// By slot.
+    pub(super) rows: Vec<u32>,
+    pub(super) all: Vec<Place>,
+    pub(super) dirty: Vec<NodeId>,
+    /// Despawned nodes, whose removal hooks may still ask where they were.
+    pub(super) dying: Vec<NodeId>,
+    pub(super) unread: [Vec<NodeId>; 2],
+    pub(super) stages_to_wake: SmallVec<[StageId; 2]>,
+    pub(super) change_list: Option<ChangeListId>,
+    pub(super) changes: Vec<(Slot, Change)>,
+    /// Grows when anything moves, comes or goes.
+    pub revision: u64,
+}
+
+impl TransformTree {
+    #[inline]
+    pub(super) fn row(&self, node: NodeId) -> Option<usize> {
+        let row = *self.rows.get(Slot::of(node).index())? as usize;
+        (self.all.get(row)?.node == node).then_some(row)
+    }
+
+    #[inline]
+    pub fn find(&self, node: NodeId) -> Option<&Place> {
+        self.row(node).map(|row| &self.all[row])
+    }
+
+    #[inline]
+    pub(super) fn find_mut(&mut self, node: NodeId) -> Option<&mut Place> {
+        self.row(node).map(|row| &mut self.all[row])
+    }
+
+    #[cfg(test)]
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    #[inline]
+    pub(super) fn mark_dirty(&mut self, row: usize) {
+        if !std::mem::replace(&mut self.all[row].is_dirty, true) {
+            self.dirty.push(self.all[row].node);
+        }
+    }
+
+    #[inline]
+    pub(super) fn parent_row(&self, cx: &Context, node: NodeId) -> Option<usize> {
+        match self.find(node) {
+            Some(place) if !cx.is_alive(node) => self.row(place.parent?),
+            _ => cx.ancestors(node).find_map(|above| self.row(above)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn lineage(&self, cx: &Context, row: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(row), move |&row| self.parent_row(cx, self.all[row].node))
+    }
+
+    /// A node's world transform as of now: the same bits that the next update will store.
+    #[inline]
+    pub fn world_transform(&self, cx: &Context, node: NodeId) -> WorldTransform {
+        let Some(row) = self.row(node).or_else(|| self.parent_row(cx, node)) else {
+            return WorldTransform::IDENTITY;
+        };
+        if self.dirty.is_empty() {
+            return self.all[row].world;
+        }
+        let rows: SmallVec<[usize; 16]> = self.lineage(cx, row).collect();
+        let Some(highest) = rows.iter().rposition(|&row| self.all[row].is_dirty) else {
+            return self.all[row].world;
+        };
+        let above = rows.get(highest + 1).map(|&row| self.all[row].world);
+        let stale = rows[..=highest].iter().rev();
+        stale
+            .fold(above, |above, &row| Some(WorldTransform::of(above.as_ref(), &self.all[row].local)))
+            .unwrap_or(WorldTransform::IDENTITY)
+    }
+
+    /// The world transform of the space that a node's own transform is in; `None` if that is the world.
+    #[inline]
+    pub fn parent_world_transform(&self, cx: &Context, node: NodeId) -> Option<WorldTransform> {
+        self.parent_row(cx, node).map(|row| self.world_transform(cx, self.all[row].node))
+    }
+
+    /// Where a node is drawn, this far through tick `now`.
+    pub fn drawn(&self, place: &Place, now: u64, fraction: f32) -> WorldTransform {
+        if place.interpolated_tick != now || now == 0 || fraction >= 1.0 {
+            return place.world;
+        }
+        let (mut moving, mut above) = (SmallVec::<[&Place; 16]>::new(), Some(place));
+        while let Some(place) = above.filter(|place| place.interpolated_tick == now) {
+            moving.push(place);
+            above = place.parent.and_then(|parent| self.find(parent));
+        }
+        let blend = |above: Option<WorldTransform>, place: &&Place| {
+            let is_moving = place.interpolates && place.stamp == now;
+            let local = if is_moving { place.before.lerp(&place.local, fraction) } else { place.local };
+            Some(WorldTransform::of(above.as_ref(), &local))
+        };
+        moving.iter().rev().fold(above.map(|place| place.world), blend).unwrap_or(place.world)
+    }
+
+    pub(super) fn remove(&mut self, node: NodeId) {
+        let Some(row) = self.row(node) else { return };
+        self.all.swap_remove(row);
+        if let Some(moved) = self.all.get(row) {
+            self.rows[Slot::of(moved.node).index()] = row as u32;
+        }
+        self.rows[Slot::of(node).index()] = ABSENT;
+    }
+}
+
+#[inline]
+pub(crate) fn place(cx: &Context, node: NodeId) -> Option<&Place> {
+    cx.resource::<TransformTree>()?.find(node)
+}
+
+#[inline]
+pub(crate) fn world_transform(cx: &Context, node: NodeId) -> WorldTransform {
+    cx.resource::<TransformTree>().map_or(WorldTransform::IDENTITY, |places| places.world_transform(cx, node))
+}
+
+#[inline]
+pub(crate) fn parent_world_transform(cx: &Context, node: NodeId) -> Option<WorldTransform> {
+    cx.resource::<TransformTree>()?.parent_world_transform(cx, node)
+}
+
+viewfinder_core::resource!(TransformTree, State, hash);
+
+fn hash(places: &TransformTree, cx: &Context, hasher: &mut StateHasher) {
+    let by_slot = places.rows.iter().filter_map(|&row| places.all.get(row as usize));
+    for Place { node, local, .. } in by_slot.filter(|place| cx.is_alive(place.node)) {
+        hasher.add(node);
+        hasher.add_floats(local.position.to_array().into_iter().chain(local.scale.to_array()));
+        hasher.add_floats(local.rotation.to_array());
+    }
+}

@@ -1,0 +1,85 @@
+//! Passes changed transforms down the tree.
+
+use viewfinder_core::extend::{has_changes, keep_awake, take_changes};
+use viewfinder_core::{Context, Interpolated};
+
+use super::store::{Pending, TransformTree};
+use crate::space::world_transform::WorldTransform;
+
+impl TransformTree {
+    fn recompute(&mut self, cx: &Context, row: usize, is_top: bool) {
+        let node = self.all[row].node;
+        let parent = self.parent_row(cx, node).map(|row| &self.all[row]);
+        let world = WorldTransform::of(parent.map(|parent| &parent.world), &self.all[row].local);
+        let above =
+            parent.map(|parent| (parent.node, parent.interpolated_tick, parent.was_teleported && !is_top));
+        let place = &mut self.all[row];
+        place.interpolates = !place.has_jumped && (place.always_interpolates || cx.has::<Interpolated>(node));
+        place.interpolated_tick =
+            above.map_or(0, |above| above.1).max(if place.interpolates { place.stamp } else { 0 });
+        place.was_teleported = (place.is_dirty && place.has_jumped) || above.is_some_and(|above| above.2);
+        (place.world, place.parent, place.is_dirty) = (world, above.map(|above| above.0), false);
+        self.wake_if_target(row);
+        (0..2).for_each(|reader| self.notify(row, reader, Pending::Moved));
+    }
+
+    #[inline]
+    pub(super) fn wake_if_target(&mut self, row: usize) {
+        let stage = self.all.get(row).filter(|place| place.is_target).map(|place| place.stage);
+        self.stages_to_wake.extend(stage.filter(|stage| !self.stages_to_wake.contains(stage)));
+    }
+
+    fn update(&mut self, cx: &Context) {
+        self.revision += 1;
+        for index in 0..self.dirty.len() {
+            let Some(row) = self.row(self.dirty[index]).filter(|&row| self.all[row].is_dirty) else {
+                continue;
+            };
+            let top = self.lineage(cx, row).filter(|&row| self.all[row].is_dirty).last().unwrap_or(row);
+            self.recompute(cx, top, true);
+            for below in cx.descendants(self.all[top].node) {
+                if let Some(row) = self.row(below) {
+                    self.recompute(cx, row, false);
+                }
+            }
+            // A despawned node is no longer among its ancestor's descendants.
+            if self.all[row].is_dirty {
+                self.recompute(cx, row, true);
+            }
+        }
+        self.dirty.clear();
+        for index in 0..self.changes.len() {
+            let row = self.rows.get(self.changes[index].0.index()).map_or(usize::MAX, |&row| row as usize);
+            let Some(node) = self.all.get(row).map(|place| place.node) else { continue };
+            (0..2).for_each(|reader| self.notify(row, reader, Pending::Changed));
+            if !cx.is_alive(node) {
+                self.dying.push(node);
+                self.wake_if_target(row);
+            }
+        }
+        self.changes.clear();
+    }
+}
+
+/// Brings every place up to date. It costs what changed.
+pub(crate) fn refresh(cx: &mut Context) {
+    let Some(places) = cx.resource::<TransformTree>() else { return };
+    let Some(change_list) =
+        places.change_list.filter(|&change_list| !places.dirty.is_empty() || has_changes(cx, change_list))
+    else {
+        return;
+    };
+    let mut places = std::mem::take(cx.resource_mut::<TransformTree>());
+    take_changes(cx, change_list, &mut places.changes);
+    places.update(cx);
+    places.stages_to_wake.drain(..).for_each(|stage| keep_awake(cx, stage));
+    *cx.resource_mut() = places;
+}
+
+pub(super) fn settle(cx: &mut Context) {
+    refresh(cx);
+    let places = cx.resource_mut::<TransformTree>();
+    while let Some(node) = places.dying.pop() {
+        places.remove(node);
+    }
+}

@@ -17,7 +17,7 @@ use crate::picking::locate::paths_under;
 use crate::picking::query::sealed::Sealed;
 use crate::pointer::drag_and_drop;
 use crate::pointer::lock::PointerLock;
-use crate::pointer::state::{all_pointers, current_hold, pointer};
+use crate::pointer::state::{all_pointers, current_capture, pointer};
 
 /// The state of pointers and the focus, and requests to the window. Implemented for [`Context`].
 pub trait Input: Sealed {
@@ -99,11 +99,11 @@ impl Input for Context {
     }
 
     fn is_pressed(&self, node: NodeId) -> bool {
-        all_pointers(self).iter().flat_map(|pointer| &pointer.holds).any(|hold| hold.route.has(node))
+        all_pointers(self).iter().flat_map(|pointer| &pointer.captures).any(|capture| capture.route.has(node))
     }
 
     fn is_dragging(&self) -> bool {
-        all_pointers(self).iter().flat_map(|pointer| &pointer.holds).any(|hold| hold.is_dragging)
+        all_pointers(self).iter().flat_map(|pointer| &pointer.captures).any(|capture| capture.is_dragging)
     }
 
     fn pointer_position(&self) -> Option<Vec2> {
@@ -124,8 +124,8 @@ impl Input for Context {
     }
 
     fn cancel_drag(&mut self) {
-        if let Some(hold) = current_hold(self) {
-            hold.ending = Some(true);
+        if let Some(capture) = current_capture(self) {
+            capture.ending = Some(true);
         }
     }
 

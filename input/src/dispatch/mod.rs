@@ -116,7 +116,7 @@ fn move_mouse(cx: &mut Context, position: Vec2) {
 }
 
 fn release_mouse(cx: &mut Context, stage: StageId, button: MouseButton) {
-    if pointer_mut(cx, PointerId::Mouse).holds.iter().any(|hold| hold.button == button) {
+    if pointer_mut(cx, PointerId::Mouse).captures.iter().any(|it| it.button == button) {
         gesture::end(cx, PointerId::Mouse, button, false);
     } else {
         // It was pressed while the pointer was locked.

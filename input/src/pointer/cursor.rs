@@ -45,16 +45,19 @@ impl Component for Cursor {}
 
 pub(crate) fn current(cx: &Context) -> Option<Cursor> {
     let mouse = pointer(cx, PointerId::Mouse)?;
-    let hold = mouse.holds.first();
-    let stops = match hold {
-        Some(hold) => &hold.route.stops[hold.owner.unwrap_or(0)..],
-        None => &mouse.hover.as_ref()?.stops,
+    let capture = mouse.captures.first();
+    let receivers = match capture {
+        Some(capture) => &capture.route.receivers[capture.owner.unwrap_or(0)..],
+        None => &mouse.hover.as_ref()?.receivers,
     };
     // What a camera hangs from, such as a title bar, is not what the pointer is over.
     let mut canvas = None;
-    let mut is_over = |stop: &&super::route::Stop| {
-        canvas.replace(stop.canvas) != Some(stop.canvas) || !stop.is_through_camera || stop.is_scene_root
+    let mut is_over = |receiver: &&super::route::Receiver| {
+        canvas.replace(receiver.canvas) != Some(receiver.canvas)
+            || !receiver.is_through_camera
+            || receiver.is_scene_root
     };
-    let cursor = *stops.iter().filter(&mut is_over).find_map(|stop| cx.get::<Cursor>(stop.node).ok())?;
-    Some(if cursor == Cursor::Grab && hold.is_some() { Cursor::Grabbing } else { cursor })
+    let cursor =
+        *receivers.iter().filter(&mut is_over).find_map(|receiver| cx.get::<Cursor>(receiver.node).ok())?;
+    Some(if cursor == Cursor::Grab && capture.is_some() { Cursor::Grabbing } else { cursor })
 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
 use super::events::Pointer;
-use super::route::{Route, Stop, tell, tell_ending};
-use super::state::{Cargo, CarryPhase, current_hold, hold_mut, pointer_mut};
+use super::route::{Receiver, Route, deliver, deliver_ending};
+use super::state::{Carried, CarryPhase, capture_mut, current_capture, pointer_mut};
 use crate::device::{MouseButton, PointerId};
 use crate::dispatch::targets::accepts_input;
 use crate::picking::hit::HitPath;
@@ -49,58 +49,75 @@ carry_events! {
 }
 
 pub(crate) fn start<T: Any>(cx: &mut Context, payload: T) -> Result {
-    let tell: fn(&mut Context, &Stop, CarryPhase, Pointer, &Cargo) = |cx, stop, phase, pointer, cargo| {
-        let (Ok(payload), source) = (Rc::clone(&cargo.payload).downcast::<T>(), cargo.source) else { return };
-        match phase {
-            CarryPhase::Over => _ = tell(cx, stop, |_| Some(CarriedOver { pointer, payload, source })),
-            CarryPhase::Left => tell_ending(cx, stop, |_| CarriedAway { pointer, payload, source }),
-            CarryPhase::Dropped => _ = tell(cx, stop, |_| Some(Dropped { pointer, payload, source })),
-        }
-    };
-    let cargo = Cargo {
+    let deliver: fn(&mut Context, &Receiver, CarryPhase, Pointer, &Carried) =
+        |cx, receiver, phase, pointer, carried| {
+            let (Ok(payload), source) = (Rc::clone(&carried.payload).downcast::<T>(), carried.source) else {
+                return;
+            };
+            match phase {
+                CarryPhase::Over => {
+                    _ = deliver(cx, receiver, |_| Some(CarriedOver { pointer, payload, source }))
+                }
+                CarryPhase::Left => {
+                    deliver_ending(cx, receiver, |_| CarriedAway { pointer, payload, source })
+                }
+                CarryPhase::Dropped => {
+                    _ = deliver(cx, receiver, |_| Some(Dropped { pointer, payload, source }))
+                }
+            }
+        };
+    let carried = Carried {
         payload: Rc::new(payload),
         is_wanted_by: Context::listens_for::<Dropped<T>>,
-        tell,
+        deliver,
         source: cx.node(),
     };
-    let hold = current_hold(cx).filter(|hold| hold.is_dragging);
-    hold.ok_or(Error::Invalid {
-        what: "`carry`",
-        why: "must be called from a listener for DragStart or Drag",
-    })?
-    .cargo = Some(cargo);
+    let capture = current_capture(cx).filter(|capture| capture.is_dragging);
+    capture
+        .ok_or(Error::Invalid {
+            what: "`carry`",
+            why: "must be called from a listener for DragStart or Drag",
+        })?
+        .carried = Some(carried);
     Ok(())
 }
 
-/// Finds the drop target under a hold's cargo, and tells the old and the new one.
+/// Finds the drop target under a capture's payload, and tells the old and the new one.
 pub(super) fn follow(cx: &mut Context, id: PointerId, button: MouseButton) {
-    let Some(cargo) = hold_mut(cx, id, button).and_then(|hold| hold.cargo.clone()) else { return };
+    let Some(carried) = capture_mut(cx, id, button).and_then(|capture| capture.carried.clone()) else {
+        return;
+    };
     let screen = pointer_mut(cx, id).position;
     // The source often moves along under the pointer.
     let path = HitPath::direct(cx.screen());
     let found = Landing::find(cx, path.copied(), screen, |node| {
-        node.is_none_or(|it| !cx.is_within(it, cargo.source))
+        node.is_none_or(|it| !cx.is_within(it, carried.source))
     });
     let route = Route::new(cx, found.unwrap_or(Landing { path, node: None }), Vec::new());
-    let target = route.stops.iter().find(|stop| (cargo.is_wanted_by)(cx, stop.node));
-    let now = target.and_then(|stop| Some((*stop, route.view(cx, stop, id, screen)?)));
-    let before = hold_mut(cx, id, button).and_then(|hold| std::mem::replace(&mut hold.over, now.clone()));
-    if let Some((stop, pointer)) =
+    let target = route.receivers.iter().find(|receiver| (carried.is_wanted_by)(cx, receiver.node));
+    let now = target.and_then(|receiver| Some((*receiver, route.view(cx, receiver, id, screen)?)));
+    let before =
+        capture_mut(cx, id, button).and_then(|capture| std::mem::replace(&mut capture.over, now.clone()));
+    if let Some((receiver, pointer)) =
         before.filter(|old| now.as_ref().is_none_or(|new| new.0.node != old.0.node))
     {
-        (cargo.tell)(cx, &stop, CarryPhase::Left, pointer, &cargo);
+        (carried.deliver)(cx, &receiver, CarryPhase::Left, pointer, &carried);
     }
-    if let Some((stop, pointer)) = now {
-        (cargo.tell)(cx, &stop, CarryPhase::Over, pointer, &cargo);
+    if let Some((receiver, pointer)) = now {
+        (carried.deliver)(cx, &receiver, CarryPhase::Over, pointer, &carried);
     }
 }
 
-/// Ends the carrying, and returns the node that took the cargo.
-pub(super) fn finish(cx: &mut Context, hold: &super::state::Hold, is_cancelled: bool) -> Option<NodeId> {
-    let (cargo, (stop, pointer)) = hold.cargo.as_ref().zip(hold.over.as_ref())?;
-    (cargo.tell)(cx, stop, CarryPhase::Left, pointer.clone(), cargo);
-    (!is_cancelled && accepts_input(cx, stop.node)).then(|| {
-        (cargo.tell)(cx, stop, CarryPhase::Dropped, pointer.clone(), cargo);
-        stop.node
+/// Ends the carrying, and returns the node that took the payload.
+pub(super) fn finish(
+    cx: &mut Context,
+    capture: &super::state::Capture,
+    is_cancelled: bool,
+) -> Option<NodeId> {
+    let (carried, (receiver, pointer)) = capture.carried.as_ref().zip(capture.over.as_ref())?;
+    (carried.deliver)(cx, receiver, CarryPhase::Left, pointer.clone(), carried);
+    (!is_cancelled && accepts_input(cx, receiver.node)).then(|| {
+        (carried.deliver)(cx, receiver, CarryPhase::Dropped, pointer.clone(), carried);
+        receiver.node
     })
 }

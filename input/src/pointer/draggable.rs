@@ -8,7 +8,7 @@ use viewfinder_core::{Component, Context, Error, ListenerId, NodeId, Rect, Resul
 use super::clickable::NeedsCollider;
 use super::events::{Drag, DragEnd, DragStart, Pointer};
 use super::gesture::PressedThroughCover;
-use super::state::current_hold;
+use super::state::current_capture;
 use crate::device::{MouseButton, PointerId};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
@@ -60,12 +60,12 @@ impl Draggable {
     }
 }
 
-struct Grip {
+struct DragState {
     listeners: [ListenerId; 3],
     grab: Option<Grab>,
 }
 
-impl Component for Grip {
+impl Component for DragState {
     const IS_PRIVATE: bool = true;
 }
 
@@ -79,7 +79,10 @@ struct Grab {
 
 fn start(cx: &mut Context, event: &DragStart) -> Result {
     let node = cx.node();
-    if event.button != MouseButton::Left || event.is_through_camera || cx.get::<Grip>(node)?.grab.is_some() {
+    if event.button != MouseButton::Left
+        || event.is_through_camera
+        || cx.get::<DragState>(node)?.grab.is_some()
+    {
         return Ok(());
     }
     let moved = cx.get::<Draggable>(node)?.moves.unwrap_or(node);
@@ -89,14 +92,14 @@ fn start(cx: &mut Context, event: &DragStart) -> Result {
     let pressed_at = event.path.to_root(cx, event.start).and_then(|screen| path.to_canvas(cx, screen));
     let start = if path == event.path { Some(event.start) } else { pressed_at };
     if let Some(local) = start.and_then(|start| cx.to_local(moved, start).ok()) {
-        cx.get_mut_quietly::<Grip>(node)?.grab = Some(Grab { pointer: event.id, local, path });
+        cx.get_mut_quietly::<DragState>(node)?.grab = Some(Grab { pointer: event.id, local, path });
         cx.consume_event();
     }
     Ok(())
 }
 
 fn grab_of(cx: &Context, pointer: &Pointer) -> Option<Grab> {
-    cx.get::<Grip>(cx.node()).ok()?.grab.clone().filter(|grab| grab.pointer == pointer.id)
+    cx.get::<DragState>(cx.node()).ok()?.grab.clone().filter(|grab| grab.pointer == pointer.id)
 }
 
 fn follow(cx: &mut Context, event: &Drag) -> Result {
@@ -109,7 +112,7 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
         match paths_under(cx, grab.path.root(), event.screen, grab.path.canvas()).into_iter().next() {
             Some(path) if options.crosses_cameras => grab.path = path,
             None if options.ends_outside_cameras => {
-                current_hold(cx).into_iter().for_each(|hold| hold.ending = Some(false));
+                current_capture(cx).into_iter().for_each(|capture| capture.ending = Some(false));
                 return Ok(());
             }
             _ => {}
@@ -122,7 +125,7 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
         let bounds = cx.world_bounds(moved)?;
         shift = shift.min(limits.max - bounds.max).max(limits.min - bounds.min);
     }
-    cx.get_mut_quietly::<Grip>(node)?.grab = Some(grab);
+    cx.get_mut_quietly::<DragState>(node)?.grab = Some(grab);
     match cx.set_world_position(moved, cx.world_position(moved)? + shift) {
         // A parent that is scaled to nothing, or a point beyond all numbers, only holds the node still.
         Err(Error::Invalid { .. } | Error::NonFinite { .. }) => Ok(()),
@@ -132,7 +135,7 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
 
 fn finish(cx: &mut Context, event: &DragEnd) -> Result {
     if event.button == MouseButton::Left && grab_of(cx, event).is_some() {
-        cx.get_mut_quietly::<Grip>(cx.node())?.grab = None;
+        cx.get_mut_quietly::<DragState>(cx.node())?.grab = None;
     }
     Ok(())
 }
@@ -143,11 +146,11 @@ impl Component for Draggable {
     }
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        if cx.has::<Grip>(node) {
+        if cx.has::<DragState>(node) {
             return Ok(());
         }
         let listeners = [cx.listen(node, start)?, cx.listen(node, follow)?, cx.listen(node, finish)?];
-        cx.insert(node, (Grip { listeners, grab: None }, NeedsCollider))
+        cx.insert(node, (DragState { listeners, grab: None }, NeedsCollider))
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
@@ -159,7 +162,7 @@ impl Component for Draggable {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        for listener in cx.remove::<Grip>(node)?.listeners {
+        for listener in cx.remove::<DragState>(node)?.listeners {
             cx.remove_listener(listener);
         }
         _ = cx.remove::<PressedThroughCover>(node);

@@ -10,8 +10,8 @@ use super::drag_and_drop;
 use super::events::{
     Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Press, PressWithin, Release, Wheel,
 };
-use super::route::{Route, tell, tell_ending};
-use super::state::{Hold, LastPress, Pointers, Trace, all_holds, hold_mut, pointer_mut};
+use super::route::{Route, deliver, deliver_ending};
+use super::state::{Capture, DragPoints, LastPress, Pointers, all_captures, capture_mut, pointer_mut};
 use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
@@ -23,8 +23,8 @@ use crate::picking::walk::Landing;
 pub(crate) const PIXELS_PER_LINE: f32 = 40.0;
 const DOUBLE_CLICK: Delay = Delay::Seconds(0.4);
 
-/// How far a pointer may wander, on the screen, and still be held still. Fingers wobble more.
-fn slack(id: PointerId) -> f32 {
+/// How far a pointer may move, on the screen, and still be held still. Fingers wobble more.
+fn drag_threshold(id: PointerId) -> f32 {
     if id == PointerId::Mouse { 4.0 } else { 8.0 }
 }
 
@@ -58,13 +58,13 @@ fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route
 }
 
 fn count_press(cx: &mut Context, id: PointerId, button: MouseButton, route: &Route, position: Vec2) -> u32 {
-    let (tick, target, patience) =
+    let (tick, target, interval) =
         (cx.ticks(), route.landing.target(), DOUBLE_CLICK.in_ticks(cx.tick_rate()));
     let last = &mut cx.resource_mut::<Pointers>().last_press;
     let repeated = last.filter(|last| {
         (last.button, last.target) == (button, target)
-            && tick - last.tick <= patience
-            && last.position.distance(position) <= 2.0 * slack(id)
+            && tick - last.tick <= interval
+            && last.position.distance(position) <= 2.0 * drag_threshold(id)
     });
     let count = repeated.map_or(1, |last| last.count.saturating_add(1));
     *last = Some(LastPress { button, target, position, tick, count });
@@ -77,28 +77,30 @@ pub(crate) fn press(cx: &mut Context, id: PointerId, button: MouseButton) {
     let screen = pointer_mut(cx, id).position;
     let mut route = route_for_press(cx, button, screen);
     let count = count_press(cx, id, button, &route, screen);
-    let trace = |stop| {
-        let pointer = route.view(cx, stop, id, screen)?;
-        Some(Trace { start: pointer.point, start_local: pointer.local, last: pointer.point })
+    let points = |receiver| {
+        let pointer = route.view(cx, receiver, id, screen)?;
+        Some(DragPoints { start: pointer.point, start_local: pointer.local, last: pointer.point })
     };
-    let traces = route.stops.iter().map(|stop| trace(stop).unwrap_or_default()).collect();
+    let points = route.receivers.iter().map(|receiver| points(receiver).unwrap_or_default()).collect();
 
-    let nodes = route.stops.iter().map(|stop| (stop.node, stop.canvas));
+    let nodes = route.receivers.iter().map(|receiver| (receiver.node, receiver.canvas));
     focus_by_press(cx, route.stage, nodes, &route.landing.path);
-    for stop in route.stops.iter().rev() {
-        tell(cx, stop, |cx| Some(PressWithin { pointer: route.view(cx, stop, id, screen)?, button }));
+    for receiver in route.receivers.iter().rev() {
+        deliver(cx, receiver, |cx| {
+            Some(PressWithin { pointer: route.view(cx, receiver, id, screen)?, button })
+        });
     }
     let consumer = route.bubble(cx, id, screen, |pointer| Press { pointer, button, count });
-    route.stops.truncate(consumer.map_or(usize::MAX, |index| index + 1));
+    route.receivers.truncate(consumer.map_or(usize::MAX, |index| index + 1));
     let game = (route.reaches_game && consumer.is_none()).then_some(route.stage);
     if let Some(stage) = game {
         actions::set_control(cx, stage, Control::Mouse(button), 1.0);
     }
-    pointer_mut(cx, id).holds.push(Hold { count, traces, ..Hold::new(button, route, screen, game) });
+    pointer_mut(cx, id).captures.push(Capture { count, points, ..Capture::new(button, route, screen, game) });
 }
 
 fn held_buttons(cx: &mut Context, id: PointerId) -> SmallVec<[MouseButton; 4]> {
-    pointer_mut(cx, id).holds.iter().map(|hold| hold.button).collect()
+    pointer_mut(cx, id).captures.iter().map(|capture| capture.button).collect()
 }
 
 /// Tells the nodes that a pointer is now at its recorded position. Unless it is held, its hover is up to date.
@@ -111,8 +113,9 @@ pub(crate) fn moved(cx: &mut Context, id: PointerId, from: Vec2) {
         route.bubble(cx, id, screen, |pointer| HoverMove { pointer });
     }
     for button in buttons {
-        if let Some(stage) =
-            hold_mut(cx, id, button).filter(|hold| hold.owner.is_none()).and_then(|hold| hold.game)
+        if let Some(stage) = capture_mut(cx, id, button)
+            .filter(|capture| capture.owner.is_none())
+            .and_then(|capture| capture.game)
         {
             actions::add_motion(cx, stage, actions::Motion::Drag(button), screen - from);
         }
@@ -122,26 +125,28 @@ pub(crate) fn moved(cx: &mut Context, id: PointerId, from: Vec2) {
 
 fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
     let screen = pointer_mut(cx, id).position;
-    let hold = hold_mut(cx, id, button)?;
-    let strays_now = !hold.has_strayed && hold.pressed_at.distance(screen) > slack(id);
-    hold.has_strayed |= strays_now;
-    let route = Rc::clone(&hold.route);
+    let capture = capture_mut(cx, id, button)?;
+    let starts_to_move = !capture.has_moved && capture.pressed_at.distance(screen) > drag_threshold(id);
+    capture.has_moved |= starts_to_move;
+    let route = Rc::clone(&capture.route);
     cx.resource_mut::<Pointers>().current = Some((id, button));
-    if strays_now {
+    if starts_to_move {
         start_drag(cx, id, button, &route, screen);
     }
-    if let Some(hold) = hold_mut(cx, id, button).filter(|hold| hold.is_dragging && hold.ending.is_none()) {
-        let (stops, before) = (hold.drag_stops(), std::mem::replace(&mut hold.last_at, screen));
-        for index in stops {
-            let stop = &route.stops[index];
-            let Some(pointer) = route.view(cx, stop, id, screen) else { continue };
+    if let Some(capture) =
+        capture_mut(cx, id, button).filter(|capture| capture.is_dragging && capture.ending.is_none())
+    {
+        let (receivers, before) = (capture.drag_receivers(), std::mem::replace(&mut capture.last_at, screen));
+        for index in receivers {
+            let receiver = &route.receivers[index];
+            let Some(pointer) = route.view(cx, receiver, id, screen) else { continue };
             // Both ends go through the path as it is now, so a drag that moves its own camera does not feed back.
             let delta =
                 pointer.path.to_canvas(cx, before).map_or(Vec2::ZERO, |before| pointer.point - before);
-            let trace = &mut hold_mut(cx, id, button)?.traces[index];
-            trace.last = pointer.point;
-            let Trace { start, start_local, .. } = *trace;
-            if tell(cx, stop, |_| Some(Drag { pointer, button, start, start_local, delta })) {
+            let points = &mut capture_mut(cx, id, button)?.points[index];
+            points.last = pointer.point;
+            let DragPoints { start, start_local, .. } = *points;
+            if deliver(cx, receiver, |_| Some(Drag { pointer, button, start, start_local, delta })) {
                 break;
             }
         }
@@ -162,43 +167,49 @@ fn start_drag(
     let listens = |node| {
         cx.listens_for::<DragStart>(node) || cx.listens_for::<Drag>(node) || cx.listens_for::<DragEnd>(node)
     };
-    route.stops.iter().find(|stop| listens(stop.node))?;
-    hold_mut(cx, id, button)?.is_dragging = true;
-    for (index, stop) in route.stops.iter().enumerate() {
-        let Trace { start, start_local, .. } = hold_mut(cx, id, button)?.traces[index];
-        if tell(cx, stop, |cx| {
-            Some(DragStart { pointer: route.view(cx, stop, id, screen)?, button, start, start_local })
+    route.receivers.iter().find(|receiver| listens(receiver.node))?;
+    capture_mut(cx, id, button)?.is_dragging = true;
+    for (index, receiver) in route.receivers.iter().enumerate() {
+        let DragPoints { start, start_local, .. } = capture_mut(cx, id, button)?.points[index];
+        if deliver(cx, receiver, |cx| {
+            Some(DragStart { pointer: route.view(cx, receiver, id, screen)?, button, start, start_local })
         }) {
-            hold_mut(cx, id, button)?.owner = Some(index);
+            capture_mut(cx, id, button)?.owner = Some(index);
             break;
         }
     }
     Some(())
 }
 
-/// Ends a hold, by its release or by cancelling it.
+/// Ends a capture, by its release or by cancelling it.
 pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cancelled: bool) {
     if !is_cancelled {
         drag_and_drop::follow(cx, id, button);
     }
     let state = pointer_mut(cx, id);
-    let Some(at) = state.holds.iter().position(|hold| hold.button == button) else { return };
-    let (hold, screen) = (state.holds.remove(at), state.position);
-    let (hovered, is_cancelled) = (state.hover.clone(), is_cancelled || hold.ending == Some(true));
-    let is_hidden = hold.anchor().is_some_and(|stop| !cx.is_shown(stop.node));
-    let (route, view) = (&hold.route, |cx: &Context, index: usize| {
-        hold.route.view_or_last(cx, &hold.route.stops[index], id, screen, hold.traces[index].last)
+    let Some(at) = state.captures.iter().position(|capture| capture.button == button) else { return };
+    let (capture, screen) = (state.captures.remove(at), state.position);
+    let (hovered, is_cancelled) = (state.hover.clone(), is_cancelled || capture.ending == Some(true));
+    let is_hidden = capture.anchor().is_some_and(|receiver| !cx.is_shown(receiver.node));
+    let (route, view) = (&capture.route, |cx: &Context, index: usize| {
+        capture.route.view_or_last(
+            cx,
+            &capture.route.receivers[index],
+            id,
+            screen,
+            capture.points[index].last,
+        )
     });
     // All fingers are the left button, which is down until the last of them lifts.
-    let is_shared = all_holds(cx).any(|(_, other)| (other.game, other.button) == (hold.game, button));
-    if let Some(stage) = hold.game.filter(|_| !is_shared) {
+    let is_shared = all_captures(cx).any(|(_, other)| (other.game, other.button) == (capture.game, button));
+    if let Some(stage) = capture.game.filter(|_| !is_shared) {
         actions::set_control(cx, stage, Control::Mouse(button), 0.0);
     }
-    if hold.is_dragging {
-        let dropped_on = drag_and_drop::finish(cx, &hold, is_cancelled);
+    if capture.is_dragging {
+        let dropped_on = drag_and_drop::finish(cx, &capture, is_cancelled);
         // Those inside the owner heard the start too.
-        for index in 0..hold.drag_stops().end {
-            tell_ending(cx, &route.stops[index], |cx| DragEnd {
+        for index in 0..capture.drag_receivers().end {
+            deliver_ending(cx, &route.receivers[index], |cx| DragEnd {
                 pointer: view(cx, index),
                 button,
                 is_cancelled,
@@ -207,66 +218,75 @@ pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cance
         }
     }
     // Whoever heard the press hears its end, so this one cannot be consumed.
-    for (index, stop) in route.stops.iter().enumerate() {
-        tell_ending(cx, stop, |cx| Release { pointer: view(cx, index), button, is_cancelled });
+    for (index, receiver) in route.receivers.iter().enumerate() {
+        deliver_ending(cx, receiver, |cx| Release { pointer: view(cx, index), button, is_cancelled });
     }
-    if is_cancelled || hold.is_dragging || is_hidden {
+    if is_cancelled || capture.is_dragging || is_hidden {
         return;
     }
     let mut clicked = Route::clone(route);
-    if hold.has_strayed {
-        clicked
-            .stops
-            .retain(|stop| !stop.is_scene_root && hovered.as_ref().is_some_and(|now| now.has(stop.node)));
+    if capture.has_moved {
+        clicked.receivers.retain(|receiver| {
+            !receiver.is_scene_root && hovered.as_ref().is_some_and(|now| now.has(receiver.node))
+        });
     }
-    clicked.bubble(cx, id, screen, |pointer| Click { pointer, button, count: hold.count });
-    if hold.count % 2 == 0 {
+    clicked.bubble(cx, id, screen, |pointer| Click { pointer, button, count: capture.count });
+    if capture.count % 2 == 0 {
         clicked.bubble(cx, id, screen, |pointer| DoubleClick { pointer, button });
     }
 }
 
-/// Ends the holds for which `ending` says so: `Some(true)` cancels one. Returns whether there were any.
+/// Ends the captures for which `ending` says so: `Some(true)` cancels one. Returns whether there were any.
 pub(crate) fn end_where(
     cx: &mut Context,
-    ending: impl Fn(&Context, PointerId, &Hold) -> Option<bool>,
+    ending: impl Fn(&Context, PointerId, &Capture) -> Option<bool>,
 ) -> bool {
-    let due: SmallVec<[_; 4]> =
-        all_holds(cx).filter_map(|(id, hold)| Some((id, hold.button, ending(cx, id, hold)?))).collect();
+    let due: SmallVec<[_; 4]> = all_captures(cx)
+        .filter_map(|(id, capture)| Some((id, capture.button, ending(cx, id, capture)?)))
+        .collect();
     for &(id, button, is_cancelled) in &due {
         end(cx, id, button, is_cancelled);
     }
     !due.is_empty()
 }
 
-/// Whether a hold's node and path are still there.
-fn is_intact(cx: &Context, hold: &Hold) -> bool {
-    let path = &hold.route.landing.path;
-    match hold.anchor() {
-        Some(stop) => {
-            accepts_input(cx, stop.node) && path.up_to(cx, stop.canvas).is_some_and(|path| path.is_intact(cx))
+/// Whether a capture's node and path are still there.
+fn is_intact(cx: &Context, capture: &Capture) -> bool {
+    let path = &capture.route.landing.path;
+    match capture.anchor() {
+        Some(receiver) => {
+            accepts_input(cx, receiver.node)
+                && path.up_to(cx, receiver.canvas).is_some_and(|path| path.is_intact(cx))
         }
         None => path.is_intact(cx),
     }
 }
 
-/// What is left of a broken hold: the game's button stays down when the enemy that it was pressed on dies.
-fn games_share(cx: &Context, hold: &Hold) -> Option<Hold> {
-    let stage = hold.game.filter(|_| hold.owner.is_none() && !is_intact(cx, hold))?;
-    let path =
-        hold.route.landing.path.up_to(cx, cx.stage_screen(stage).ok()?).filter(|path| path.is_intact(cx))?;
-    let route = Route { landing: Landing { path, node: None }, stops: Vec::new(), stage, reaches_game: true };
-    Some(Hold::new(hold.button, route, hold.pressed_at, hold.game))
+/// What is left of a broken capture: the game's button stays down when the enemy that it was pressed on dies.
+fn capture_left_for_game(cx: &Context, capture: &Capture) -> Option<Capture> {
+    let stage = capture.game.filter(|_| capture.owner.is_none() && !is_intact(cx, capture))?;
+    let path = capture
+        .route
+        .landing
+        .path
+        .up_to(cx, cx.stage_screen(stage).ok()?)
+        .filter(|path| path.is_intact(cx))?;
+    let route =
+        Route { landing: Landing { path, node: None }, receivers: Vec::new(), stage, reaches_game: true };
+    Some(Capture::new(capture.button, route, capture.pressed_at, capture.game))
 }
 
-/// Ends the holds that a listener asked to end, and cancels those whose node or path went away.
+/// Ends the captures that a listener asked to end, and cancels those whose node or path went away.
 pub(super) fn end_broken(cx: &mut Context) {
-    let shares: Vec<_> = all_holds(cx).filter_map(|(id, hold)| Some((id, games_share(cx, hold)?))).collect();
-    for (id, share) in &shares {
-        hold_mut(cx, *id, share.button).into_iter().for_each(|hold| hold.game = None);
+    let kept: Vec<_> = all_captures(cx)
+        .filter_map(|(id, capture)| Some((id, capture_left_for_game(cx, capture)?)))
+        .collect();
+    for (id, for_game) in &kept {
+        capture_mut(cx, *id, for_game.button).into_iter().for_each(|capture| capture.game = None);
     }
-    end_where(cx, |cx, _, hold| if is_intact(cx, hold) { hold.ending } else { Some(true) });
-    for (id, share) in shares {
-        pointer_mut(cx, id).holds.push(share);
+    end_where(cx, |cx, _, capture| if is_intact(cx, capture) { capture.ending } else { Some(true) });
+    for (id, for_game) in kept {
+        pointer_mut(cx, id).captures.push(for_game);
     }
 }
 
@@ -274,13 +294,14 @@ pub(super) fn end_broken(cx: &mut Context) {
 ///
 /// It does so once a tick at most, so a drag that moves its own camera cannot keep the world from settling.
 pub(super) fn follow_moved_paths(cx: &mut Context) {
-    let drags = all_holds(cx).filter(|(_, hold)| hold.is_dragging).filter_map(|(id, hold)| {
-        let path = hold.route.landing.path.up_to(cx, hold.anchor()?.canvas)?;
-        Some((id, hold.button, path.to_canvas(cx, hold.last_at)?))
+    let drags = all_captures(cx).filter(|(_, capture)| capture.is_dragging).filter_map(|(id, capture)| {
+        let path = capture.route.landing.path.up_to(cx, capture.anchor()?.canvas)?;
+        Some((id, capture.button, path.to_canvas(cx, capture.last_at)?))
     });
     let tick = cx.ticks();
     for (id, button, point) in drags.collect::<SmallVec<[_; 4]>>() {
-        let before = hold_mut(cx, id, button).and_then(|hold| hold.settled_at.replace((tick, point)));
+        let before =
+            capture_mut(cx, id, button).and_then(|capture| capture.settled_at.replace((tick, point)));
         if before.is_some_and(|(then, there)| then != tick && there != point) {
             drag(cx, id, button);
         }

@@ -6,7 +6,7 @@ use viewfinder_core::extend::keep_awake;
 use super::events::{HoverEnd, HoverStart, HoverStay};
 use super::gesture::{end_broken, follow_moved_paths};
 use super::lock::is_pointer_locked;
-use super::route::{Route, Stop, tell, tell_ending};
+use super::route::{Receiver, Route, deliver, deliver_ending};
 use super::state::{Pointers, all_pointers, pointer_mut};
 use crate::device::PointerId;
 
@@ -21,7 +21,7 @@ pub(crate) fn update_all(cx: &mut Context) {
 
 /// A held pointer waits for the settle: what it drags has not caught up with it yet, and would flicker.
 pub(crate) fn update_unless_held(cx: &mut Context, id: PointerId) {
-    if pointer_mut(cx, id).holds.is_empty() {
+    if pointer_mut(cx, id).captures.is_empty() {
         update(cx, id);
     }
 }
@@ -31,45 +31,50 @@ pub(crate) fn update(cx: &mut Context, id: PointerId) {
     let state = pointer_mut(cx, id);
     let (screen, is_present) = (state.position, state.is_present && !is_locked);
     // While something is being dragged, what it passes over does not light up.
-    let dragged =
-        state.holds.iter().find(|hold| hold.is_dragging).map(|hold| std::rc::Rc::clone(&hold.route));
+    let dragged = state
+        .captures
+        .iter()
+        .find(|capture| capture.is_dragging)
+        .map(|capture| std::rc::Rc::clone(&capture.route));
     let mut now = is_present.then(|| {
-        let stops = std::mem::take(&mut cx.resource_mut::<Pointers>().spare_stops);
-        Route::at(cx, screen, stops)
+        let receivers = std::mem::take(&mut cx.resource_mut::<Pointers>().spare_receivers);
+        Route::at(cx, screen, receivers)
     });
     if let Some((now, dragged)) = now.as_mut().zip(dragged) {
-        now.stops.retain(|stop| dragged.has(stop.node));
+        now.receivers.retain(|receiver| dragged.has(receiver.node));
     }
     let before = std::mem::replace(&mut pointer_mut(cx, id).hover, now);
     let now = pointer_mut(cx, id).hover.as_ref();
-    if before.as_ref().map(|route| &route.stops) != now.map(|route| &route.stops) {
+    if before.as_ref().map(|route| &route.receivers) != now.map(|route| &route.receivers) {
         let now = now.cloned();
-        announce(cx, id, before.as_ref(), now.as_ref());
+        send_hover_changes(cx, id, before.as_ref(), now.as_ref());
     }
     if let Some(before) = before {
-        cx.resource_mut::<Pointers>().spare_stops = before.stops;
+        cx.resource_mut::<Pointers>().spare_receivers = before.receivers;
     }
-    for index in 0..stop_count(cx, id) {
-        if let Some(stage) = staying(cx, id, index).and_then(|stop| cx.stage_of(stop.node).ok()) {
+    for index in 0..receiver_count(cx, id) {
+        if let Some(stage) = stay_listener(cx, id, index).and_then(|receiver| cx.stage_of(receiver.node).ok())
+        {
             keep_awake(cx, stage);
         }
     }
 }
 
-fn announce(cx: &mut Context, id: PointerId, before: Option<&Route>, now: Option<&Route>) {
+fn send_hover_changes(cx: &mut Context, id: PointerId, before: Option<&Route>, now: Option<&Route>) {
     let screen = pointer_mut(cx, id).position;
-    let lacks = |route: Option<&Route>, stop: &Stop| route.is_none_or(|route| !route.has(stop.node));
+    let lacks =
+        |route: Option<&Route>, receiver: &Receiver| route.is_none_or(|route| !route.has(receiver.node));
     if let Some(route) = before {
-        for stop in route.stops.iter().filter(|stop| lacks(now, stop)) {
-            tell_ending(cx, stop, |cx| HoverEnd {
-                pointer: route.view_or_last(cx, stop, id, screen, screen),
+        for receiver in route.receivers.iter().filter(|receiver| lacks(now, receiver)) {
+            deliver_ending(cx, receiver, |cx| HoverEnd {
+                pointer: route.view_or_last(cx, receiver, id, screen, screen),
             });
         }
     }
     if let Some(route) = now {
-        for stop in route.stops.iter().rev().filter(|stop| lacks(before, stop)) {
-            tell(cx, stop, |cx| {
-                Some(HoverStart { pointer: route.view_or_last(cx, stop, id, screen, screen) })
+        for receiver in route.receivers.iter().rev().filter(|receiver| lacks(before, receiver)) {
+            deliver(cx, receiver, |cx| {
+                Some(HoverStart { pointer: route.view_or_last(cx, receiver, id, screen, screen) })
             });
         }
     }
@@ -79,25 +84,29 @@ fn hover_of(cx: &Context, id: PointerId) -> Option<&Route> {
     super::state::pointer(cx, id)?.hover.as_ref()
 }
 
-fn stop_count(cx: &Context, id: PointerId) -> usize {
-    hover_of(cx, id).map_or(0, |route| route.stops.len())
+fn receiver_count(cx: &Context, id: PointerId) -> usize {
+    hover_of(cx, id).map_or(0, |route| route.receivers.len())
 }
 
-/// A hovered stop, if it listens for `HoverStay`.
-fn staying(cx: &Context, id: PointerId, index: usize) -> Option<Stop> {
-    hover_of(cx, id)?.stops.get(index).copied().filter(|stop| cx.listens_for::<HoverStay>(stop.node))
+/// A hovered receiver, if it listens for `HoverStay`.
+fn stay_listener(cx: &Context, id: PointerId, index: usize) -> Option<Receiver> {
+    hover_of(cx, id)?
+        .receivers
+        .get(index)
+        .copied()
+        .filter(|receiver| cx.listens_for::<HoverStay>(receiver.node))
 }
 
 /// A tick's `HoverStay`s, for the current stage.
 pub(crate) fn stay(cx: &mut Context) {
     for pointer in 0..all_pointers(cx).len() {
         let (id, screen) = (all_pointers(cx)[pointer].id, all_pointers(cx)[pointer].position);
-        for index in 0..stop_count(cx, id) {
-            if let Some(stop) =
-                staying(cx, id, index).filter(|stop| cx.stage_of(stop.node).ok() == Some(cx.stage()))
+        for index in 0..receiver_count(cx, id) {
+            if let Some(receiver) = stay_listener(cx, id, index)
+                .filter(|receiver| cx.stage_of(receiver.node).ok() == Some(cx.stage()))
             {
-                tell(cx, &stop, |cx| {
-                    Some(HoverStay { pointer: hover_of(cx, id)?.view(cx, &stop, id, screen)? })
+                deliver(cx, &receiver, |cx| {
+                    Some(HoverStay { pointer: hover_of(cx, id)?.view(cx, &receiver, id, screen)? })
                 });
             }
         }

@@ -22,7 +22,7 @@ pub struct BlocksGame;
 impl Component for BlocksGame {}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stop {
+pub(crate) struct Receiver {
     pub node: NodeId,
     /// The canvas of the path on which it is reached.
     pub canvas: CanvasId,
@@ -34,7 +34,7 @@ pub(crate) struct Stop {
 #[derive(Clone, Debug)]
 pub(crate) struct Route {
     pub landing: Landing,
-    pub stops: Vec<Stop>,
+    pub receivers: Vec<Receiver>,
     /// The innermost stage whose screen is on the path.
     pub stage: StageId,
     /// Whether that stage's game gets what no node consumes.
@@ -42,16 +42,16 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    /// `stops` is only storage to reuse.
-    pub fn new(cx: &mut Context, landing: Landing, mut stops: Vec<Stop>) -> Self {
-        stops.clear();
+    /// `receivers` is only storage to reuse.
+    pub fn new(cx: &mut Context, landing: Landing, mut receivers: Vec<Receiver>) -> Self {
+        receivers.clear();
         let (mut path, mut next, mut is_through_camera) = (landing.path.copied(), landing.target(), false);
         let (mut stage, mut is_blocked, mut reaches_game) = (None, false, false);
         loop {
             let canvas = path.canvas();
             let home = next.and_then(|node| cx.canvas_of(node).ok());
             while let Some(node) = next.filter(|&node| cx.canvas_of(node).ok() == home) {
-                stops.push(Stop { node, canvas, is_through_camera, is_scene_root: false });
+                receivers.push(Receiver { node, canvas, is_through_camera, is_scene_root: false });
                 is_blocked |= cx.has::<BlocksGame>(node);
                 next = cx.parent(node);
             }
@@ -60,7 +60,7 @@ impl Route {
                 (stage, reaches_game) = (Some(owner), !is_blocked);
                 _ = cx.in_stage(owner, |cx| {
                     let roots = crate::keyboard::events::scene_roots(cx).filter(|_| reaches_game);
-                    stops.extend(roots.map(|node| Stop {
+                    receivers.extend(roots.map(|node| Receiver {
                         node,
                         canvas,
                         is_through_camera,
@@ -76,44 +76,44 @@ impl Route {
             path.pop(host);
             (next, is_through_camera) = (Some(step.node), true);
         }
-        stops.retain(|stop| accepts_input(cx, stop.node));
-        Self { landing, stops, stage: stage.unwrap_or(cx.stage()), reaches_game }
+        receivers.retain(|receiver| accepts_input(cx, receiver.node));
+        Self { landing, receivers, stage: stage.unwrap_or(cx.stage()), reaches_game }
     }
 
     /// The route from a point of the main screen.
-    pub fn at(cx: &mut Context, point: Vec2, stops: Vec<Stop>) -> Self {
+    pub fn at(cx: &mut Context, point: Vec2, receivers: Vec<Receiver>) -> Self {
         let landing = Landing::at(cx, point);
-        Self::new(cx, landing, stops)
+        Self::new(cx, landing, receivers)
     }
 
     pub fn has(&self, node: NodeId) -> bool {
-        self.stops.iter().any(|stop| stop.node == node)
+        self.receivers.iter().any(|receiver| receiver.node == node)
     }
 
-    /// How a stop sees a pointer at this point of the main screen, unless its path no longer maps that.
-    pub fn view(&self, cx: &Context, stop: &Stop, id: PointerId, screen: Vec2) -> Option<Pointer> {
-        let path = self.landing.path.up_to(cx, stop.canvas)?;
+    /// How a receiver sees a pointer at this point of the main screen, unless its path no longer maps that.
+    pub fn view(&self, cx: &Context, receiver: &Receiver, id: PointerId, screen: Vec2) -> Option<Pointer> {
+        let path = self.landing.path.up_to(cx, receiver.canvas)?;
         let point = path.to_canvas(cx, screen)?;
-        Some(self.view_at(cx, stop, id, screen, path, point))
+        Some(self.view_at(cx, receiver, id, screen, path, point))
     }
 
     /// Like `view`, for the events that end something, which must arrive even if the path is broken.
     pub fn view_or_last(
         &self,
         cx: &Context,
-        stop: &Stop,
+        receiver: &Receiver,
         id: PointerId,
         screen: Vec2,
         last: Vec2,
     ) -> Pointer {
-        let fallback = || self.view_at(cx, stop, id, screen, self.landing.path.clone(), last);
-        self.view(cx, stop, id, screen).unwrap_or_else(fallback)
+        let fallback = || self.view_at(cx, receiver, id, screen, self.landing.path.clone(), last);
+        self.view(cx, receiver, id, screen).unwrap_or_else(fallback)
     }
 
     fn view_at(
         &self,
         cx: &Context,
-        stop: &Stop,
+        receiver: &Receiver,
         id: PointerId,
         screen: Vec2,
         path: HitPath,
@@ -121,10 +121,10 @@ impl Route {
     ) -> Pointer {
         let surface = self.landing.node.and_then(|(_, _, surface)| surface);
         let local = match self.landing.node {
-            Some((node, local, Some(_))) if node == stop.node => local,
-            _ => cx.to_local(stop.node, point).unwrap_or_default(),
+            Some((node, local, Some(_))) if node == receiver.node => local,
+            _ => cx.to_local(receiver.node, point).unwrap_or_default(),
         };
-        let (target, is_through_camera) = (self.landing.target(), stop.is_through_camera);
+        let (target, is_through_camera) = (self.landing.target(), receiver.is_through_camera);
         Pointer {
             id,
             local,
@@ -138,7 +138,7 @@ impl Route {
         }
     }
 
-    /// Sends an event along the stops until one consumes it, and returns that one's index.
+    /// Sends an event along the receivers until one consumes it, and returns that one's index.
     pub fn bubble<E: Any>(
         &self,
         cx: &mut Context,
@@ -146,21 +146,31 @@ impl Route {
         screen: Vec2,
         event: impl Fn(Pointer) -> E,
     ) -> Option<usize> {
-        self.stops.iter().position(|stop| tell(cx, stop, |cx| self.view(cx, stop, id, screen).map(&event)))
+        self.receivers
+            .iter()
+            .position(|receiver| deliver(cx, receiver, |cx| self.view(cx, receiver, id, screen).map(&event)))
     }
 }
 
-/// Sends one stop an event, which is only made if it listens. Returns whether it was consumed.
-pub(crate) fn tell<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> Option<E>) -> bool {
-    cx.listens_for::<E>(stop.node)
-        && accepts_input(cx, stop.node)
-        && event(cx).is_some_and(|event| deliver_now(cx, Recipients::Node(stop.node), &event))
+/// Sends one receiver an event, which is only made if it listens. Returns whether it was consumed.
+pub(crate) fn deliver<E: Any>(
+    cx: &mut Context,
+    receiver: &Receiver,
+    event: impl FnOnce(&Context) -> Option<E>,
+) -> bool {
+    cx.listens_for::<E>(receiver.node)
+        && accepts_input(cx, receiver.node)
+        && event(cx).is_some_and(|event| deliver_now(cx, Recipients::Node(receiver.node), &event))
 }
 
-/// Like `tell`, for the end of something that the stop heard begin. It is heard even if the node rests by now.
-pub(crate) fn tell_ending<E: Any>(cx: &mut Context, stop: &Stop, event: impl FnOnce(&Context) -> E) {
-    if cx.listens_for::<E>(stop.node) {
+/// Like `deliver`, for the end of something that the receiver heard begin. It is heard even if the node rests by now.
+pub(crate) fn deliver_ending<E: Any>(
+    cx: &mut Context,
+    receiver: &Receiver,
+    event: impl FnOnce(&Context) -> E,
+) {
+    if cx.listens_for::<E>(receiver.node) {
         let event = event(cx);
-        deliver_now(cx, Recipients::Ending(stop.node), &event);
+        deliver_now(cx, Recipients::Ending(receiver.node), &event);
     }
 }

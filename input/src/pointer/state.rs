@@ -7,12 +7,12 @@ use glam::Vec2;
 use viewfinder_core::{Context, NodeId, StageId};
 
 use super::events::Pointer;
-use super::route::{Route, Stop};
+use super::route::{Receiver, Route};
 use crate::device::{MouseButton, PointerId};
 
-/// Where one stop saw a held pointer.
+/// Where one receiver saw a held pointer.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Trace {
+pub(crate) struct DragPoints {
     pub start: Vec2,
     pub start_local: Vec2,
     pub last: Vec2,
@@ -27,67 +27,67 @@ pub(crate) enum CarryPhase {
 
 /// A payload, with the functions that know its type.
 #[derive(Clone)]
-pub(crate) struct Cargo {
+pub(crate) struct Carried {
     pub payload: Rc<dyn Any>,
     pub is_wanted_by: fn(&Context, NodeId) -> bool,
-    pub tell: fn(&mut Context, &Stop, CarryPhase, Pointer, &Cargo),
+    pub deliver: fn(&mut Context, &Receiver, CarryPhase, Pointer, &Carried),
     pub source: NodeId,
 }
 
 /// A button that is down, and the capture that goes with it.
 #[derive(Clone)]
-pub(crate) struct Hold {
+pub(crate) struct Capture {
     pub button: MouseButton,
     pub count: u32,
     pub route: Rc<Route>,
-    /// One for each stop.
-    pub traces: Vec<Trace>,
+    /// One for each receiver.
+    pub points: Vec<DragPoints>,
     pub pressed_at: Vec2,
     /// Where the last `Drag` saw it on the screen.
     pub last_at: Vec2,
     /// The tick of the last settle during the drag, and where on its canvas the pointer was then.
     pub settled_at: Option<(u64, Vec2)>,
-    pub has_strayed: bool,
+    pub has_moved: bool,
     pub is_dragging: bool,
-    /// The stop that consumed the drag's start.
+    /// The receiver that consumed the drag's start.
     pub owner: Option<usize>,
     /// The stage whose game got the press.
     pub game: Option<StageId>,
-    pub cargo: Option<Cargo>,
-    /// The drop target that the cargo is over, and how that last saw it.
-    pub over: Option<(Stop, Pointer)>,
+    pub carried: Option<Carried>,
+    /// The drop target that the payload is over, and how that last saw it.
+    pub over: Option<(Receiver, Pointer)>,
     /// A listener asked for the drag to end: `Some(true)` to cancel it.
     pub ending: Option<bool>,
 }
 
-impl Hold {
+impl Capture {
     pub fn new(button: MouseButton, route: Route, screen: Vec2, game: Option<StageId>) -> Self {
         Self {
             button,
             count: 1,
             route: Rc::new(route),
-            traces: Vec::new(),
+            points: Vec::new(),
             pressed_at: screen,
             last_at: screen,
             settled_at: None,
-            has_strayed: false,
+            has_moved: false,
             is_dragging: false,
             owner: None,
             game,
-            cargo: None,
+            carried: None,
             over: None,
             ending: None,
         }
     }
 
-    /// The stop without which the hold cannot go on.
-    pub fn anchor(&self) -> Option<&Stop> {
-        self.route.stops.get(self.owner.unwrap_or(0)).filter(|stop| !stop.is_scene_root)
+    /// The receiver without which the capture cannot go on.
+    pub fn anchor(&self) -> Option<&Receiver> {
+        self.route.receivers.get(self.owner.unwrap_or(0)).filter(|receiver| !receiver.is_scene_root)
     }
 
-    /// The stops that hear of the drag, with their traces.
-    pub fn drag_stops(&self) -> std::ops::Range<usize> {
-        self.owner.map_or(0..self.route.stops.len(), |owner| owner..owner + 1)
+    /// The receivers that hear of the drag.
+    pub fn drag_receivers(&self) -> std::ops::Range<usize> {
+        self.owner.map_or(0..self.route.receivers.len(), |owner| owner..owner + 1)
     }
 }
 
@@ -97,7 +97,7 @@ pub(crate) struct PointerState {
     pub position: Vec2,
     pub is_present: bool,
     pub hover: Option<Route>,
-    pub holds: Vec<Hold>,
+    pub captures: Vec<Capture>,
 }
 
 #[derive(Clone, Copy)]
@@ -113,10 +113,10 @@ pub(crate) struct LastPress {
 pub(crate) struct Pointers {
     pub all: Vec<PointerState>,
     pub last_press: Option<LastPress>,
-    /// The hold whose event is being delivered.
+    /// The capture whose event is being delivered.
     pub current: Option<(PointerId, MouseButton)>,
     /// Storage for the next route, so that hovering allocates nothing.
-    pub spare_stops: Vec<Stop>,
+    pub spare_receivers: Vec<Receiver>,
 }
 viewfinder_core::resource!(Pointers, State);
 
@@ -124,8 +124,8 @@ pub(crate) fn all_pointers(cx: &Context) -> &[PointerState] {
     cx.resource::<Pointers>().map_or(&[], |pointers| &pointers.all)
 }
 
-pub(crate) fn all_holds(cx: &Context) -> impl Iterator<Item = (PointerId, &Hold)> {
-    all_pointers(cx).iter().flat_map(|pointer| pointer.holds.iter().map(|hold| (pointer.id, hold)))
+pub(crate) fn all_captures(cx: &Context) -> impl Iterator<Item = (PointerId, &Capture)> {
+    all_pointers(cx).iter().flat_map(|pointer| pointer.captures.iter().map(|capture| (pointer.id, capture)))
 }
 
 pub(crate) fn pointer(cx: &Context, id: PointerId) -> Option<&PointerState> {
@@ -140,19 +140,19 @@ pub(crate) fn pointer_mut(cx: &mut Context, id: PointerId) -> &mut PointerState 
             position: Vec2::ZERO,
             is_present: false,
             hover: None,
-            holds: Vec::new(),
+            captures: Vec::new(),
         });
         all.len() - 1
     });
     &mut all[at]
 }
 
-pub(crate) fn hold_mut(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<&mut Hold> {
-    pointer_mut(cx, id).holds.iter_mut().find(|hold| hold.button == button)
+pub(crate) fn capture_mut(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<&mut Capture> {
+    pointer_mut(cx, id).captures.iter_mut().find(|capture| capture.button == button)
 }
 
-/// The hold whose event is being delivered.
-pub(crate) fn current_hold(cx: &mut Context) -> Option<&mut Hold> {
+/// The capture whose event is being delivered.
+pub(crate) fn current_capture(cx: &mut Context) -> Option<&mut Capture> {
     let (id, button) = cx.resource_mut::<Pointers>().current?;
-    hold_mut(cx, id, button)
+    capture_mut(cx, id, button)
 }

@@ -60,15 +60,15 @@ pub(crate) fn unpair(cx: &mut Context, is_lifted: impl Fn(PointerId) -> bool) {
 /// Makes a pinch of a new finger and an earlier one that is on the same listening node, and cancels that one's press.
 fn pair_up(cx: &mut Context, id: PointerId) -> Option<()> {
     let mut route = pointer(cx, id)?.hover.clone()?;
-    route.stops.retain(|stop| cx.listens_for::<Pinch>(stop.node));
+    route.receivers.retain(|receiver| cx.listens_for::<Pinch>(receiver.node));
     let is_paired =
         |id| cx.resource::<Pairs>().is_some_and(|all| all.0.iter().any(|pair| pair.fingers.contains(&id)));
     let (other, held) = all_pointers(cx)
         .iter()
         .filter(|other| other.id != id && other.id != PointerId::Mouse && !is_paired(other.id))
         .filter_map(|other| Some((other.id, other.hover.as_ref()?)))
-        .find(|(_, under)| route.stops.iter().any(|stop| under.has(stop.node)))?;
-    route.stops.retain(|stop| held.has(stop.node));
+        .find(|(_, under)| route.receivers.iter().any(|receiver| under.has(receiver.node)))?;
+    route.receivers.retain(|receiver| held.has(receiver.node));
     gesture::end(cx, other, MouseButton::Left, true);
     cx.resource_mut::<Pairs>().0.push(Pair { fingers: [other, id], route });
     Some(())
@@ -78,16 +78,16 @@ fn pinch(cx: &mut Context, id: PointerId, from: Vec2) -> Option<()> {
     let pair = cx.resource::<Pairs>()?.0.iter().find(|pair| pair.fingers.contains(&id))?;
     let still = pointer(cx, pair.fingers[usize::from(pair.fingers[0] == id)])?.position;
     let (route, to) = (pair.route.clone(), pointer(cx, id)?.position);
-    for stop in &route.stops {
+    for receiver in &route.receivers {
         let event = |cx: &Context| {
-            let pointer = route.view(cx, stop, id, still.midpoint(to))?;
+            let pointer = route.view(cx, receiver, id, still.midpoint(to))?;
             // On the canvas, so that it holds under any camera.
             let [still, from, to] = [still, from, to].map(|point| pointer.path.to_canvas(cx, point));
             let (before, after) = (from? - still?, to? - still?);
             let zoom = Some(after.length() / before.length()).filter(|zoom| zoom.is_normal())?;
             Some(Pinch { pointer, zoom, rotation: before.angle_to(after), pan: (after - before) * 0.5 })
         };
-        if super::route::tell(cx, stop, event) {
+        if super::route::deliver(cx, receiver, event) {
             break;
         }
     }

@@ -132,10 +132,11 @@ impl Watch {
         let mut last = None;
         Self::running::<S, K>(move |cx| {
             let Some(value) = S::source(cx)?.map(&read) else { return Ok(()) };
-            // A value that is not equal to itself, such as NaN, is no news the second time.
+            // A value that is not equal to itself, such as NaN, does not count as changed the second time.
             #[allow(clippy::eq_op)]
-            let is_news = last.as_ref().is_none_or(|last| *last != value && (last == last || value == value));
-            if is_news { apply(cx, last.insert(value)) } else { Ok(()) }
+            let has_changed =
+                last.as_ref().is_none_or(|last| *last != value && (last == last || value == value));
+            if has_changed { apply(cx, last.insert(value)) } else { Ok(()) }
         })
     }
 

@@ -13,7 +13,7 @@ use crate::{
     Ui, UiPainter, Widget,
 };
 
-const PATIENCE: Delay = Delay::Seconds(0.5);
+const DELAY: Delay = Delay::Seconds(0.5);
 const WIDEST: f32 = 280.0;
 /// Beside a node that is larger than this, a tooltip would be far from the pointer.
 const SMALL: Vec2 = Vec2::new(240.0, 64.0);
@@ -70,7 +70,7 @@ impl Tooltip {
             return Ok(());
         }
         Self::hide(cx, false)?;
-        let timer = Some(cx.after(PATIENCE, Self::show)?);
+        let timer = Some(cx.after(DELAY, Self::show)?);
         let pointer = pointer.map(|pointer| (pointer.path.clone(), pointer.local));
         *cx.get_mut_quietly(node)? = State { timer, pointer, ..State::default() };
         Ok(())

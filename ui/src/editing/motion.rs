@@ -31,7 +31,7 @@ pub(crate) enum Motion {
 
 /// An edge between the cells of a row.
 #[derive(Clone)]
-struct Spot {
+struct CaretEdge {
     block: usize,
     /// The byte where the block starts.
     start: usize,
@@ -40,7 +40,7 @@ struct Spot {
     edge: usize,
 }
 
-impl Spot {
+impl CaretEdge {
     fn row(&self) -> &Row {
         &self.shaped.rows[self.row]
     }
@@ -58,7 +58,7 @@ impl Viewing<'_> {
         let selection = self.document.selection();
         let rules = self.document.rules();
         let end = Caret::after(self.document.text().len());
-        let spot = self.spot_of(selection.caret);
+        let spot = self.edge_of(selection.caret);
         let rows_in_a_page = ((self.view.size.y / spot.row().height) as usize).clamp(2, MAX_STEPS) - 1;
         let aim = column.take();
 
@@ -94,25 +94,25 @@ impl Viewing<'_> {
         self.reveal_caret();
     }
 
-    fn spot_of(&mut self, caret: Caret) -> Spot {
+    fn edge_of(&mut self, caret: Caret) -> CaretEdge {
         let (block, caret) = self.view.block_of(self.document, caret);
         let shaped = self.shape(block);
         let (row, edge) = locate(&shaped.rows, caret);
-        Spot { block, start: self.view.blocks.list[block].start, shaped, row, edge }
+        CaretEdge { block, start: self.view.blocks.list[block].start, shaped, row, edge }
     }
 
     /// The end of the selection that lies to one side.
     fn end_of_selection(&mut self, right: bool) -> Caret {
         let range = self.document.selection().range();
         let (first, last) = (Caret::before(range.start), Caret::after(range.end));
-        let (a, b) = (self.spot_of(first), self.spot_of(last));
+        let (a, b) = (self.edge_of(first), self.edge_of(last));
         let last_is_right =
             if (a.block, a.row) == (b.block, b.row) { b.edge >= a.edge } else { !a.row().rtl };
         if right == last_is_right { last } else { first }
     }
 
     /// The start of the next row or the end of the one before, as its own direction has them.
-    fn next_row(&mut self, from: &Spot, forward: bool) -> Option<Spot> {
+    fn next_row(&mut self, from: &CaretEdge, forward: bool) -> Option<CaretEdge> {
         let neighbour = |number: usize| if forward { Some(number + 1) } else { number.checked_sub(1) };
         let mut spot = from.clone();
         match neighbour(from.row).filter(|&row| row < from.shaped.rows.len()) {
@@ -129,8 +129,8 @@ impl Viewing<'_> {
     }
 
     /// Crosses a grapheme or a line break, and returns the caret beyond it and the bytes crossed.
-    fn cross(&mut self, spot: &mut Spot, right: bool) -> Option<(Caret, Range<usize>)> {
-        let cell_beside = |spot: &Spot| {
+    fn cross(&mut self, spot: &mut CaretEdge, right: bool) -> Option<(Caret, Range<usize>)> {
+        let cell_beside = |spot: &CaretEdge| {
             let number = if right { Some(spot.edge) } else { spot.edge.checked_sub(1) };
             number.filter(|&number| number < spot.row().cells.len())
         };
@@ -158,12 +158,12 @@ impl Viewing<'_> {
         ))
     }
 
-    fn by_grapheme(&mut self, mut spot: Spot, right: bool) -> Caret {
+    fn by_grapheme(&mut self, mut spot: CaretEdge, right: bool) -> Caret {
         self.cross(&mut spot, right).map_or(self.document.selection().caret, |(caret, _)| caret)
     }
 
     /// Goes to the far side of the next word.
-    fn by_word(&mut self, mut spot: Spot, right: bool) -> Caret {
+    fn by_word(&mut self, mut spot: CaretEdge, right: bool) -> Caret {
         let rtl = spot.row().rtl;
         let mut reached = self.document.selection().caret;
         let mut word: Option<Range<usize>> = None;

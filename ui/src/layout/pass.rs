@@ -182,14 +182,14 @@ fn room_in(cx: &Context, host: Option<NodeId>, node: NodeId) -> Result<Rect> {
 }
 
 fn follow_hosts(cx: &Context, layout_tree: &mut LayoutTree) {
-    let LayoutTree { canvas_guests, guests, suspects, .. } = layout_tree;
-    canvas_guests.retain(|slot| guests.get(slot).is_some_and(|guest| guest.host.is_none()));
+    let LayoutTree { canvas_guests, anchored_roots, suspects, .. } = layout_tree;
+    canvas_guests.retain(|slot| anchored_roots.get(slot).is_some_and(|anchored| anchored.host.is_none()));
     suspects.extend(canvas_guests.iter());
     while let Some(slot) = layout_tree.suspects.pop() {
         let Some(node) = layout_tree.item(slot).map(|item| item.node) else { continue };
-        let Some(guest) = layout_tree.guests.get_mut(&slot) else { continue };
-        let room = room_in(cx, guest.host, node).unwrap_or_default();
-        if std::mem::replace(&mut guest.room, room) != room {
+        let Some(anchored) = layout_tree.anchored_roots.get_mut(&slot) else { continue };
+        let room = room_in(cx, anchored.host, node).unwrap_or_default();
+        if std::mem::replace(&mut anchored.room, room) != room {
             layout_tree.dirty_roots.push(slot);
         }
     }
@@ -199,8 +199,8 @@ fn lay_out(cx: &mut Context, layout_tree: &mut LayoutTree, root: Slot) -> Result
     let (node, style, scale) = (layout_tree[root].node, layout_tree[root].style.clone(), layout_tree.scale);
     let layout = &style.layout;
     let margin = layout.margin.unwrap_or_default();
-    let room = layout_tree.guests.contains_key(&root).then(|| {
-        let room = room_in(cx, layout_tree.guests[&root].host, node).unwrap_or_default();
+    let room = layout_tree.anchored_roots.contains_key(&root).then(|| {
+        let room = room_in(cx, layout_tree.anchored_roots[&root].host, node).unwrap_or_default();
         let min = ((room.min + Vec2::new(margin.left, margin.top)) * scale).round();
         Rect { min, max: ((room.max - Vec2::new(margin.right, margin.bottom)) * scale).round().max(min) }
     });

@@ -10,7 +10,7 @@ use taffy::{
 use viewfinder_core::extend::Slot;
 use viewfinder_core::{Context, Error, NodeId, Result};
 
-use super::tree::{Answer, LayoutTree};
+use super::tree::{CachedLayout, LayoutTree};
 use crate::layout::style::Flow;
 use crate::widget::definition::WidgetKind;
 
@@ -42,7 +42,7 @@ fn taffy_id(slot: Slot) -> taffy::NodeId {
 }
 
 /// Drops what cannot matter to the answer, so that more questions are equal.
-fn essence(mut question: LayoutInput, style: &taffy::Style) -> LayoutInput {
+fn cache_key(mut question: LayoutInput, style: &taffy::Style) -> LayoutInput {
     let LayoutInput { known_dimensions: known, available_space: available, .. } = question;
     question.available_space = available.zip_map(known, |space, known| known.map_or(space, Into::into));
     let is_relative = |side: taffy::CompactLength| side.uses_percentage();
@@ -74,7 +74,7 @@ impl<'a> Solver<'a> {
         Err(Error::Limit { what: "the number of steps in one layout", limit: POSTPONEMENTS })
     }
 
-    fn ask_widget(&mut self, slot: Slot, max_width: f32) -> Vec2 {
+    fn measure_widget(&mut self, slot: Slot, max_width: f32) -> Vec2 {
         let (cx, node, scale) = (self.cx, self.layout_tree[slot].node, self.layout_tree.scale);
         let Ok(kind) = cx.get::<WidgetKind>(node) else { return Vec2::ZERO };
         let size = catch_unwind(AssertUnwindSafe(|| (kind.measure)(cx, node, max_width / scale)));
@@ -88,7 +88,8 @@ impl<'a> Solver<'a> {
     }
 
     pub fn natural_size(&mut self, slot: Slot) -> Vec2 {
-        let natural = self.layout_tree[slot].natural.unwrap_or_else(|| self.ask_widget(slot, f32::INFINITY));
+        let natural =
+            self.layout_tree[slot].natural.unwrap_or_else(|| self.measure_widget(slot, f32::INFINITY));
         *self.layout_tree[slot].natural.insert(natural)
     }
 
@@ -100,7 +101,7 @@ impl<'a> Solver<'a> {
             _ => return natural,
         };
         let known = self.layout_tree[slot].narrowed.filter(|narrowed| narrowed.0 == width);
-        let narrowed = known.unwrap_or_else(|| (width, self.ask_widget(slot, width)));
+        let narrowed = known.unwrap_or_else(|| (width, self.measure_widget(slot, width)));
         self.layout_tree[slot].narrowed.insert(narrowed).1
     }
 
@@ -124,7 +125,7 @@ impl<'a> Solver<'a> {
             item.is_dirty = false;
             return self.leaf(slot, question);
         }
-        let question = essence(question, &item.style.taffy);
+        let question = cache_key(question, &item.style.taffy);
         let known = match is_final {
             true => item.arranged.as_deref_mut().filter(|answer| answer.question == question),
             false => item.measured.iter_mut().find(|answer| answer.question == question),
@@ -151,7 +152,7 @@ impl<'a> Solver<'a> {
         };
         self.depth -= 1;
         if self.postponed.is_empty() {
-            let (item, answer) = (&mut self.layout_tree[slot], Answer { question, size, run });
+            let (item, answer) = (&mut self.layout_tree[slot], CachedLayout { question, size, run });
             if is_final {
                 (item.arranged, item.is_dirty, item.is_unapplied) = (Some(Box::new(answer)), false, true);
             } else {

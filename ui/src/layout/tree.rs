@@ -31,7 +31,7 @@ pub(super) enum Place {
 }
 
 /// What a container answered, in device pixels.
-pub(super) struct Answer {
+pub(super) struct CachedLayout {
     pub question: LayoutInput,
     pub size: taffy::Size<f32>,
     /// The run in which it was last used.
@@ -50,8 +50,8 @@ pub(super) struct Item {
     pub natural: Option<Vec2>,
     /// What it needs in the last width that was less.
     pub narrowed: Option<(f32, Vec2)>,
-    pub measured: Vec<Answer>,
-    pub arranged: Option<Box<Answer>>,
+    pub measured: Vec<CachedLayout>,
+    pub arranged: Option<Box<CachedLayout>>,
     /// It and its ancestors wait to be arranged.
     pub is_dirty: bool,
     /// Its children's boxes are newer than their nodes'.
@@ -69,7 +69,7 @@ pub(super) struct Item {
 }
 
 /// A root that is sized or placed by what it is on.
-pub(super) struct Guest {
+pub(super) struct AnchoredRoot {
     /// `None` for its canvas.
     pub host: Option<NodeId>,
     pub room: Rect,
@@ -86,7 +86,7 @@ pub(super) struct LayoutTree {
     /// Leaves whose widget changed, with what it needed before.
     pub remeasuring: Vec<(Slot, Vec2)>,
     pub dirty_roots: Vec<Slot>,
-    pub guests: FxHashMap<Slot, Guest>,
+    pub anchored_roots: FxHashMap<Slot, AnchoredRoot>,
     /// The slots that have had a guest as a child, and the guests that have been on a canvas.
     hosts: FxHashSet<Slot>,
     pub canvas_guests: FxHashSet<Slot>,
@@ -207,7 +207,7 @@ impl LayoutTree {
 
     fn forget(&mut self, slot: Slot) {
         if let Some(item) = self.items.get_mut(slot.index()).and_then(Option::take) {
-            self.guests.remove(&slot);
+            self.anchored_roots.remove(&slot);
             self.stale.extend(item.children.iter().map(|&child| (child, false)));
             if let Place::In(parent) = item.place {
                 self.relist(parent);
@@ -246,14 +246,14 @@ impl LayoutTree {
         let is_relative = |length| matches!(length, Some(Length::Percent(_)));
         if place == Place::Root && (layout.anchor.is_some() || layout.lengths().into_iter().any(is_relative))
         {
-            self.guests.entry(slot).or_insert(Guest { host, room: Rect::ZERO }).host = host;
+            self.anchored_roots.entry(slot).or_insert(AnchoredRoot { host, room: Rect::ZERO }).host = host;
             self.suspects.push(slot);
             match host {
                 Some(host) => self.hosts.insert(Slot::of(host)),
                 None => self.canvas_guests.insert(slot),
             };
-        } else if !self.guests.is_empty() {
-            self.guests.remove(&slot);
+        } else if !self.anchored_roots.is_empty() {
+            self.anchored_roots.remove(&slot);
         }
         self.update(cx, node, layout.placed_in(outer), outer, place);
         let item = &mut self[slot];

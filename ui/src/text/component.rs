@@ -141,15 +141,15 @@ impl From<Text> for Saved {
 
 /// The sides that text last gave its node, and 0 for one that it did not. A side that still has that length is the
 /// text's to change. It is kept apart so that it outlives one `Text` being replaced by another.
-struct Given(Vec2);
+struct AutoSize(Vec2);
 
-impl Component for Given {
+impl Component for AutoSize {
     const IS_PRIVATE: bool = true;
 }
 
 /// Gives the node the sides that nobody else has given it.
 fn fit_node(cx: &mut Context, node: NodeId) -> Result {
-    let (size, given) = (cx.size(node)?, cx.get::<Given>(node)?.0);
+    let (size, given) = (cx.size(node)?, cx.get::<AutoSize>(node)?.0);
     let own = size.cmpeq(Vec2::ZERO) | size.cmpeq(given);
     let mut fitted = size;
     if own.any() {
@@ -157,7 +157,7 @@ fn fit_node(cx: &mut Context, node: NodeId) -> Result {
         fitted = Vec2::select(own, cx.get::<Text>(node)?.measure(cx, width).ceil(), size);
         cx.set_size(node, fitted)?;
     }
-    cx.get_mut_quietly::<Given>(node)?.0 = Vec2::select(own, fitted, Vec2::ZERO);
+    cx.get_mut_quietly::<AutoSize>(node)?.0 = Vec2::select(own, fitted, Vec2::ZERO);
     Ok(())
 }
 
@@ -186,8 +186,8 @@ impl Component for Text {
     }
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        if !cx.has::<Given>(node) {
-            cx.insert(node, Given(Vec2::ZERO))?;
+        if !cx.has::<AutoSize>(node) {
+            cx.insert(node, AutoSize(Vec2::ZERO))?;
         }
         fit_node(cx, node)
     }
@@ -197,7 +197,7 @@ impl Component for Text {
     }
 
     fn resized(cx: &mut Context, node: NodeId) -> Result {
-        if cx.size(node)? == cx.get::<Given>(node)?.0 { Ok(()) } else { fit_node(cx, node) }
+        if cx.size(node)? == cx.get::<AutoSize>(node)?.0 { Ok(()) } else { fit_node(cx, node) }
     }
 
     fn paint(&self, painter: &mut Painter<'_>) {

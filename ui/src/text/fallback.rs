@@ -29,7 +29,7 @@ pub(super) struct FaceQuery {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shelf {
+enum FontSet {
     Own,
     Installed,
 }
@@ -42,7 +42,7 @@ pub(super) struct FontBook {
     default: Font,
     locale: String,
     uses_installed: bool,
-    matches: FxHashMap<(Shelf, FaceQuery), Option<Arc<Face>>>,
+    matches: FxHashMap<(FontSet, FaceQuery), Option<Arc<Face>>>,
 }
 
 impl Default for FontBook {
@@ -123,7 +123,7 @@ impl FontBook {
             .filter(|family| *family != Font::DEFAULT)
             .find_map(|family| {
                 let query = FaceQuery { family, ..query };
-                self.best(Shelf::Own, query).or_else(|| self.best(Shelf::Installed, query))
+                self.best(FontSet::Own, query).or_else(|| self.best(FontSet::Installed, query))
             })
             .unwrap_or_else(|| self.bundled(Font::INTER, query))
     }
@@ -172,30 +172,30 @@ impl FontBook {
         }
         let mut families = usual.iter().copied().flatten().map(|name| with(Font::named(name)));
         families
-            .find_map(|query| self.best(Shelf::Installed, query).and_then(fitting))
+            .find_map(|query| self.best(FontSet::Installed, query).and_then(fitting))
             .or_else(|| best_of(&INSTALLED))
     }
 
     fn bundled(&mut self, family: Font, query: FaceQuery) -> Arc<Face> {
-        self.best(Shelf::Own, FaceQuery { family, ..query }).unwrap_or_else(|| BUNDLED[0].clone())
+        self.best(FontSet::Own, FaceQuery { family, ..query }).unwrap_or_else(|| BUNDLED[0].clone())
     }
 
     /// The member of a family that is nearest to the query.
-    fn best(&mut self, shelf: Shelf, query: FaceQuery) -> Option<Arc<Face>> {
-        let shelves: [&[Arc<Face>]; 2] = match shelf {
-            Shelf::Own => [&self.added, &BUNDLED],
-            Shelf::Installed if self.uses_installed => [&INSTALLED, &[]],
-            Shelf::Installed => return None,
+    fn best(&mut self, set: FontSet, query: FaceQuery) -> Option<Arc<Face>> {
+        let sets: [&[Arc<Face>]; 2] = match set {
+            FontSet::Own => [&self.added, &BUNDLED],
+            FontSet::Installed if self.uses_installed => [&INSTALLED, &[]],
+            FontSet::Installed => return None,
         };
         if self.matches.len() >= MAX_MATCHES {
             self.matches.clear();
         }
         let find = || {
-            let members = shelves.into_iter().flatten();
+            let members = sets.into_iter().flatten();
             let members = members.filter(|face| face.belongs_to(query.family) && face.is_usable());
             members.min_by_key(|face| face.distance(query.weight, query.italic)).cloned()
         };
-        self.matches.entry((shelf, query)).or_insert_with(find).clone()
+        self.matches.entry((set, query)).or_insert_with(find).clone()
     }
 }
 

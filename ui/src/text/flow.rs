@@ -10,7 +10,7 @@ use unicode_bidi::{BidiInfo, Level};
 
 use super::characters::is_line_break;
 use super::instances::WordGlyph;
-use super::paragraph::{Item, Itemizer, Kind, Look, is_right_to_left, look_at};
+use super::paragraph::{Item, Itemizer, Kind, StyleRun, is_right_to_left, style_run_at};
 use super::shaper::{Shaper, Word};
 use super::span::StyledRange;
 use super::style::{TextAlign, TextStyle, TextWidth};
@@ -70,7 +70,7 @@ pub(super) struct Line {
 /// Laid-out text. One is reused for every layout of a world, so that measuring allocates nothing.
 #[derive(Default)]
 pub(crate) struct Flow {
-    pub(super) looks: Vec<Look>,
+    pub(super) style_runs: Vec<StyleRun>,
     /// In logical order.
     pub(super) items: Vec<Item>,
     pub(super) lines: Vec<Line>,
@@ -90,7 +90,7 @@ struct Fit {
 }
 
 /// `value` within 0 and `max`, and 0 if it is not a number or infinite.
-fn sane(value: f32, max: f32) -> f32 {
+fn clamp_finite(value: f32, max: f32) -> f32 {
     if value.is_finite() { value.clamp(0.0, max) } else { 0.0 }
 }
 
@@ -101,7 +101,7 @@ impl Flow {
         self.lines.clear();
         self.size = Vec2::ZERO;
         self.truncated = false;
-        self.resolve_looks(shaper, text, source);
+        self.resolve_style_runs(shaper, text, source);
 
         let box_width = match width {
             TextWidth::Within(width) if width < f32::MAX => Some(width.max(0.0)),
@@ -117,7 +117,7 @@ impl Flow {
             wraps: source.style.wrap,
             breaks_words: !narrowest,
             max_lines: source.style.max_lines.max(1) as usize,
-            line_height: sane(source.style.line_height, MAX_LINE_HEIGHT),
+            line_height: clamp_finite(source.style.line_height, MAX_LINE_HEIGHT),
         };
 
         let mut start = 0;
@@ -140,33 +140,39 @@ impl Flow {
         }
     }
 
-    fn resolve_looks(&mut self, shaper: &mut Shaper, text: &str, source: Source<'_>) {
-        let mut look = |style: &TextStyle, end| Look {
+    fn resolve_style_runs(&mut self, shaper: &mut Shaper, text: &str, source: Source<'_>) {
+        let mut style_run = |style: &TextStyle, end| StyleRun {
             end,
-            voice: shaper.voice(style),
-            size: sane(style.size, MAX_SIZE),
+            font: shaper.choose_font(style),
+            size: clamp_finite(style.size, MAX_SIZE),
             color: style.color,
             underline: style.underline,
             strikethrough: style.strikethrough,
         };
-        self.looks.clear();
+        self.style_runs.clear();
         let mut covered = 0;
         for span in source.spans {
             let [start, end] = [span.range.start, span.range.end].map(|at| text.floor_char_boundary(at));
             if start > covered {
-                self.looks.push(look(source.style, start));
+                self.style_runs.push(style_run(source.style, start));
                 covered = start;
             }
             if end > covered {
-                self.looks.push(look(&span.overrides.applied_to(source.style), end));
+                self.style_runs.push(style_run(&span.overrides.applied_to(source.style), end));
                 covered = end;
             }
         }
-        self.looks.push(look(source.style, usize::MAX));
+        self.style_runs.push(style_run(source.style, usize::MAX));
     }
 
     fn itemizer<'a>(&'a mut self, shaper: &'a mut Shaper, text: &'a str) -> Itemizer<'a> {
-        Itemizer { shaper, text, looks: &self.looks, items: &mut self.items, glyphs: &mut self.glyphs }
+        Itemizer {
+            shaper,
+            text,
+            style_runs: &self.style_runs,
+            items: &mut self.items,
+            glyphs: &mut self.glyphs,
+        }
     }
 
     fn push_paragraph(
@@ -226,18 +232,19 @@ impl Flow {
 
     fn push_line(&mut self, items: Range<usize>, text: Range<usize>, base: Level, spacing: f32, last: bool) {
         // Heights come from the styles' own faces, so a fallback glyph does not push lines apart.
-        let extent = |look: &Look| {
-            let metrics = look.voice.metrics;
+        let extent = |style_run: &StyleRun| {
+            let metrics = style_run.font.metrics;
             let above = (spacing + metrics.ascent - metrics.descent) / 2.0;
-            Vec2::new(above, spacing - above) * look.size
+            Vec2::new(above, spacing - above) * style_run.size
         };
         let own = &self.items[items.clone()];
-        let mut extents = extent(&self.looks[look_at(&self.looks, text.start)]);
-        if self.looks.len() > 1 {
-            extents =
-                own.iter().fold(extents, |most, item| most.max(extent(&self.looks[item.look as usize])));
+        let mut extents = extent(&self.style_runs[style_run_at(&self.style_runs, text.start)]);
+        if self.style_runs.len() > 1 {
+            extents = own
+                .iter()
+                .fold(extents, |most, item| most.max(extent(&self.style_runs[item.style_run as usize])));
         }
-        let height = match self.looks.as_slice() {
+        let height = match self.style_runs.as_slice() {
             [only] => only.size * spacing,
             _ => extents.x + extents.y,
         };

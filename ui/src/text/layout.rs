@@ -30,26 +30,28 @@ pub struct TextLayout {
 
 impl TextLayout {
     pub(super) fn new(flow: &Flow, source: Arc<dyn GlyphSource>) -> Self {
-        let color = flow.looks.last().map_or(Color::BLACK, |look| look.color);
+        let color = flow.style_runs.last().map_or(Color::BLACK, |style_run| style_run.color);
         let mut glyphs = Vec::with_capacity(flow.items.len());
         let mut rules = Vec::new();
         let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        let has_rules = flow.looks.iter().any(|look| look.underline || look.strikethrough);
+        let has_rules =
+            flow.style_runs.iter().any(|style_run| style_run.underline || style_run.strikethrough);
         for line in &flow.lines {
             for item in &flow.items[line.items.clone()] {
-                let look = &flow.looks[item.look as usize];
-                if item.kind != Kind::Ink || look.size == 0.0 {
+                let style_run = &flow.style_runs[item.style_run as usize];
+                if item.kind != Kind::Ink || style_run.size == 0.0 {
                     continue;
                 }
                 let position = Vec2::new(item.x, line.baseline) + item.offset;
-                min = min.min(position - Vec2::new(INK_BESIDE, INK_ABOVE) * look.size);
-                max =
-                    max.max(position + Vec2::new(INK_BESIDE, INK_BELOW) * look.size + Vec2::X * item.advance);
+                min = min.min(position - Vec2::new(INK_BESIDE, INK_ABOVE) * style_run.size);
+                max = max.max(
+                    position + Vec2::new(INK_BESIDE, INK_BELOW) * style_run.size + Vec2::X * item.advance,
+                );
                 glyphs.push(Glyph {
                     id: GlyphId { font: item.instance, index: item.index.into() },
-                    size: look.size,
+                    size: style_run.size,
                     position,
-                    color: (look.color != color).then_some(look.color),
+                    color: (style_run.color != color).then_some(style_run.color),
                 });
             }
             if has_rules {
@@ -104,16 +106,23 @@ impl TextLayout {
 /// Adds one rule for each stretch of a line that has one look and one direction.
 fn push_rules(flow: &Flow, line: &Line, color: Color, rules: &mut Vec<(Rect, Option<Color>)>) {
     let items = &flow.items[line.items.clone()];
-    for stretch in items[..ink_count(items)].chunk_by(|a, b| (a.look, a.level) == (b.look, b.level)) {
-        let look = &flow.looks[stretch[0].look as usize];
+    for stretch in items[..ink_count(items)].chunk_by(|a, b| (a.style_run, a.level) == (b.style_run, b.level))
+    {
+        let style_run = &flow.style_runs[stretch[0].style_run as usize];
         let left = stretch.iter().map(|item| item.x).fold(f32::INFINITY, f32::min);
         let width: f32 = stretch.iter().map(|item| item.advance).sum();
-        let metrics = look.voice.metrics;
-        for (wanted, y) in [(look.underline, metrics.underline), (look.strikethrough, metrics.strikethrough)]
+        let metrics = style_run.font.metrics;
+        for (wanted, y) in
+            [(style_run.underline, metrics.underline), (style_run.strikethrough, metrics.strikethrough)]
         {
-            let rect = Rect::new(left, line.baseline + y * look.size, width, metrics.thickness * look.size);
+            let rect = Rect::new(
+                left,
+                line.baseline + y * style_run.size,
+                width,
+                metrics.thickness * style_run.size,
+            );
             if wanted && !rect.is_empty() {
-                rules.push((rect, (look.color != color).then_some(look.color)));
+                rules.push((rect, (style_run.color != color).then_some(style_run.color)));
             }
         }
     }

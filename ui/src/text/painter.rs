@@ -49,7 +49,7 @@ impl TextPainter for Painter<'_> {
         self.glyphs(&layout.run, origin, layout.color);
         for &(rule, color) in &layout.rules {
             self.rect(
-                crisp(rule.translated(origin), self.cx().scale_factor()),
+                snap_rule(rule.translated(origin), self.cx().scale_factor()),
                 color.unwrap_or(layout.color),
             );
         }
@@ -57,7 +57,7 @@ impl TextPainter for Painter<'_> {
 }
 
 /// A rule on whole pixels, unless its text is so small that it is meant to be seen magnified.
-fn crisp(rule: Rect, scale: f32) -> Rect {
+fn snap_rule(rule: Rect, scale: f32) -> Rect {
     if rule.height() * scale < 0.5 {
         return rule;
     }

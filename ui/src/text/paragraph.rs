@@ -9,16 +9,16 @@ use viewfinder_core::Color;
 
 use super::characters::{is_hanging_space, is_invisible, is_kana};
 use super::instances::WordGlyph;
-use super::shaper::{MAX_WORD_BYTES, Shaper, Voice, Word};
+use super::shaper::{FontChoice, MAX_WORD_BYTES, Shaper, Word};
 
 /// The bidi algorithm is quadratic on a long row of brackets, so it sees this much at a time.
 const BIDI_WINDOW: usize = 8192;
 
 /// The resolved style of the text up to a byte.
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(super) struct StyleRun {
     pub end: usize,
-    pub voice: Voice,
+    pub font: FontChoice,
     pub size: f32,
     pub color: Color,
     pub underline: bool,
@@ -44,7 +44,7 @@ pub(super) struct Item {
     pub starts_word: bool,
     /// The byte of the text where its cluster starts.
     pub cluster: u32,
-    pub look: u32,
+    pub style_run: u32,
     /// The left end of its advance, once its line is placed.
     pub x: f32,
     pub advance: f32,
@@ -62,16 +62,16 @@ pub(crate) fn is_right_to_left(paragraph: &str) -> bool {
     !paragraph.is_ascii() && unicode_bidi::get_base_direction(paragraph) == Direction::Rtl
 }
 
-/// The index of the look that holds a byte. The last look reaches beyond the text.
-pub(super) fn look_at(looks: &[Look], byte: usize) -> usize {
-    looks.partition_point(|look| look.end <= byte)
+/// The index of the style run that holds a byte. The last style run reaches beyond the text.
+pub(super) fn style_run_at(style_runs: &[StyleRun], byte: usize) -> usize {
+    style_runs.partition_point(|style_run| style_run.end <= byte)
 }
 
 /// Shapes one paragraph of `text`, which holds no line break.
 pub(super) struct Itemizer<'a> {
     pub shaper: &'a mut Shaper,
     pub text: &'a str,
-    pub looks: &'a [Look],
+    pub style_runs: &'a [StyleRun],
     pub items: &'a mut Vec<Item>,
     pub glyphs: &'a mut Vec<WordGlyph>,
 }
@@ -88,7 +88,7 @@ impl Itemizer<'_> {
             let first = self.items.len();
             while at < word_end {
                 let level = levels.get(at).copied().unwrap_or(base);
-                let mut end = word_end.min(self.end_of_voice(range.start + at, range.end) - range.start);
+                let mut end = word_end.min(self.end_of_font(range.start + at, range.end) - range.start);
                 end = paragraph.floor_char_boundary(end.min(at + 2 * MAX_WORD_BYTES));
                 if !plain {
                     end = (at..end).find(|&byte| levels[byte] != level).unwrap_or(end);
@@ -105,15 +105,15 @@ impl Itemizer<'_> {
 
     /// Appends a word whose clusters count from `byte`.
     pub fn push_word(&mut self, word: Word<'_>, byte: usize, kind: Kind, level: Level) {
-        let first_look = look_at(self.looks, byte);
-        let Look { voice, size, end, .. } = &self.looks[first_look];
+        let first_style_run = style_run_at(self.style_runs, byte);
+        let StyleRun { font, size, end, .. } = &self.style_runs[first_style_run];
         match kind {
             Kind::Hidden => {
                 self.glyphs.clear();
                 self.glyphs.push(WordGlyph::default());
             }
-            Kind::Tab => self.shaper.shape(Word { text: " ", ..word }, voice, self.glyphs),
-            Kind::Ink | Kind::Space => self.shaper.shape(word, voice, self.glyphs),
+            Kind::Tab => self.shaper.shape(Word { text: " ", ..word }, font, self.glyphs),
+            Kind::Ink | Kind::Space => self.shaper.shape(word, font, self.glyphs),
         }
         self.items.extend(self.glyphs.iter().map(|glyph| {
             let cluster = byte + usize::from(glyph.cluster);
@@ -124,7 +124,11 @@ impl Itemizer<'_> {
                 level,
                 starts_word: false,
                 cluster: cluster as u32,
-                look: if cluster < *end { first_look } else { look_at(self.looks, cluster) } as u32,
+                style_run: if cluster < *end {
+                    first_style_run
+                } else {
+                    style_run_at(self.style_runs, cluster)
+                } as u32,
                 x: 0.0,
                 advance: glyph.advance * size,
                 offset: glyph.offset * size,
@@ -133,13 +137,15 @@ impl Itemizer<'_> {
     }
 
     /// Where the glyphs change. A change of colour alone must not undo kerning or Arabic joining.
-    fn end_of_voice(&self, byte: usize, limit: usize) -> usize {
-        let looks = &self.looks[look_at(self.looks, byte)..];
+    fn end_of_font(&self, byte: usize, limit: usize) -> usize {
+        let style_runs = &self.style_runs[style_run_at(self.style_runs, byte)..];
         let limit = limit.min(byte + 2 * MAX_WORD_BYTES);
-        let same = |look: &&Look| look.voice == looks[0].voice && look.size == looks[0].size;
+        let same = |style_run: &&StyleRun| {
+            style_run.font == style_runs[0].font && style_run.size == style_runs[0].size
+        };
         let mut end = byte;
-        for look in looks.iter().take_while(same) {
-            end = look.end;
+        for style_run in style_runs.iter().take_while(same) {
+            end = style_run.end;
             if end >= limit {
                 return limit;
             }

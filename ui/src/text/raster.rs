@@ -75,7 +75,7 @@ fn slant() -> Transform {
     Transform::skew(Angle::from_degrees(SLANT), Angle::ZERO)
 }
 
-fn is_sane(outline: &Outline, size: f32) -> bool {
+fn is_within_limits(outline: &Outline, size: f32) -> bool {
     let bounds = outline.bounds();
     bounds.width().max(bounds.height()) <= MAX_EXTENT * size
 }
@@ -88,7 +88,7 @@ impl GlyphSource for Rasterizer {
     fn rasterize(&self, glyph: GlyphId, pixels: f32, offset: Vec2) -> Option<GlyphBitmap> {
         let image = self.with_scaler(glyph, pixels, |scaler, instance, index| {
             let outline = scaler.scale_color_outline(index).or_else(|| scaler.scale_outline(index));
-            if outline.is_some_and(|outline| !is_sane(&outline, pixels)) {
+            if outline.is_some_and(|outline| !is_within_limits(&outline, pixels)) {
                 return None;
             }
             // Below this a scaled bitmap would have a side of no pixels.

@@ -15,11 +15,11 @@ pub(super) const GENERATION_BYTES: usize = 2 << 20;
 /// What a cached word costs beyond its key and its glyphs.
 const ENTRY_BYTES: usize = 64;
 /// Remembered styles. A real app has a few dozen.
-const MAX_VOICES: usize = 1024;
+const MAX_FONT_CHOICES: usize = 1024;
 
 /// All of a style that decides its glyphs, with its primary face looked up.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Voice {
+pub(super) struct FontChoice {
     query: FaceQuery,
     tabular: bool,
     /// Its pair table, if its face can have one.
@@ -27,13 +27,13 @@ pub(super) struct Voice {
     pub metrics: FaceMetrics,
 }
 
-impl PartialEq for Voice {
+impl PartialEq for FontChoice {
     fn eq(&self, other: &Self) -> bool {
         (self.query, self.tabular) == (other.query, other.tabular)
     }
 }
 
-/// Text between two break opportunities, in one voice and one direction.
+/// Text between two break opportunities, in one font and one direction.
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
@@ -47,7 +47,7 @@ type Generation = FxHashMap<Box<[u8]>, Box<[WordGlyph]>>;
 pub(super) struct Shaper {
     book: FontBook,
     pub instances: Instances,
-    voices: FxHashMap<(FaceQuery, bool), Voice>,
+    choices: FxHashMap<(FaceQuery, bool), FontChoice>,
     pair_tables: Vec<PairTable>,
     recent: Generation,
     recent_bytes: usize,
@@ -60,7 +60,7 @@ impl Shaper {
         Self {
             book: FontBook::default(),
             instances: Instances::new(),
-            voices: FxHashMap::default(),
+            choices: FxHashMap::default(),
             pair_tables: Vec::new(),
             recent: Generation::default(),
             recent_bytes: 0,
@@ -75,21 +75,21 @@ impl Shaper {
 
     /// Forgets whatever was shaped with the settings as they were.
     pub fn book_mut(&mut self) -> &mut FontBook {
-        self.voices.clear();
+        self.choices.clear();
         self.recent.clear();
         self.older.clear();
         self.recent_bytes = 0;
         &mut self.book
     }
 
-    pub fn voice(&mut self, style: &TextStyle) -> Voice {
+    pub fn choose_font(&mut self, style: &TextStyle) -> FontChoice {
         let query = FaceQuery { family: style.font, weight: style.weight.into(), italic: style.italic };
         let tabular = style.tabular_numbers;
-        if let Some(voice) = self.voices.get(&(query, tabular)) {
-            return *voice;
+        if let Some(font) = self.choices.get(&(query, tabular)) {
+            return *font;
         }
-        if self.voices.len() >= MAX_VOICES {
-            self.voices.clear();
+        if self.choices.len() >= MAX_FONT_CHOICES {
+            self.choices.clear();
         }
         let instance = self.instances.load(&self.book.primary(query), query);
         let loaded = self.instances.loaded(instance);
@@ -99,15 +99,15 @@ impl Shaper {
                 self.pair_tables.len() - 1
             })
         });
-        let voice = Voice { query, tabular, pairs, metrics: loaded.metrics };
-        self.voices.insert((query, tabular), voice);
-        voice
+        let font = FontChoice { query, tabular, pairs, metrics: loaded.metrics };
+        self.choices.insert((query, tabular), font);
+        font
     }
 
     /// Replaces `glyphs` with those of a word of at most [`MAX_WORD_BYTES`], in logical order.
-    pub fn shape(&mut self, word: Word<'_>, voice: &Voice, glyphs: &mut Vec<WordGlyph>) {
+    pub fn shape(&mut self, word: Word<'_>, font: &FontChoice, glyphs: &mut Vec<WordGlyph>) {
         glyphs.clear();
-        if let Some(table) = voice.pairs
+        if let Some(table) = font.pairs
             && !word.rtl
             && PairTable::covers(word.text)
         {
@@ -115,16 +115,16 @@ impl Shaper {
         }
 
         self.key.clear();
-        self.key.extend(voice.query.family.0.to_le_bytes());
-        self.key.extend(voice.query.weight.to_le_bytes());
-        self.key.extend([voice.query.italic, voice.tabular, word.rtl, word.japanese].map(u8::from));
+        self.key.extend(font.query.family.0.to_le_bytes());
+        self.key.extend(font.query.weight.to_le_bytes());
+        self.key.extend([font.query.italic, font.tabular, word.rtl, word.japanese].map(u8::from));
         self.key.extend(word.text.as_bytes());
         if let Some(cached) = self.recent.get(self.key.as_slice()) {
             return glyphs.extend_from_slice(cached);
         }
         match self.older.get(self.key.as_slice()) {
             Some(cached) => glyphs.extend_from_slice(cached),
-            None => self.shape_afresh(word, voice, glyphs),
+            None => self.shape_uncached(word, font, glyphs),
         }
         if self.recent_bytes >= GENERATION_BYTES {
             self.older = std::mem::take(&mut self.recent);
@@ -135,18 +135,18 @@ impl Shaper {
     }
 
     /// Shapes each stretch of graphemes that share a face.
-    pub fn shape_afresh(&mut self, word: Word<'_>, voice: &Voice, glyphs: &mut Vec<WordGlyph>) {
+    pub fn shape_uncached(&mut self, word: Word<'_>, font: &FontChoice, glyphs: &mut Vec<WordGlyph>) {
         let mut runs: Vec<(usize, u32)> = Vec::new();
         for (at, grapheme) in word.text.grapheme_indices(true) {
-            let face = self.book.face_for(grapheme, voice.query, word.japanese);
-            let instance = self.instances.load(&face, voice.query);
+            let face = self.book.face_for(grapheme, font.query, word.japanese);
+            let instance = self.instances.load(&face, font.query);
             if runs.last().is_none_or(|&(_, last)| last != instance) {
                 runs.push((at, instance));
             }
         }
         for (number, &(start, instance)) in runs.iter().enumerate() {
             let end = runs.get(number + 1).map_or(word.text.len(), |&(next, _)| next);
-            let run = Run { text: &word.text[start..end], instance, rtl: word.rtl, tabular: voice.tabular };
+            let run = Run { text: &word.text[start..end], instance, rtl: word.rtl, tabular: font.tabular };
             self.instances.shape(run, start, glyphs);
         }
     }

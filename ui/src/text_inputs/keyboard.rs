@@ -57,7 +57,7 @@ fn edit<W: Typable>(cx: &mut Context, change: impl FnOnce(&mut Document)) -> Res
     work::<W, _>(cx, cx.node(), |viewing, activity| {
         change(viewing.document());
         // The bytes that a selecting pointer holds on to may be gone.
-        (activity.column, activity.hold) = (None, None);
+        (activity.column, activity.gesture) = (None, None);
         viewing.reveal_caret();
     })?;
     wake_caret::<W>(cx)

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 use viewfinder_core::{Painter, Rect};
 
 use super::scrollbar::Scrollbar;
-use super::state::{Entry, Hold, Typable};
+use super::state::{Entry, Gesture, Typable};
 use crate::editing::view::CARET_WIDTH;
 use crate::text::with_engine;
 use crate::{TextPainter, TextStyle, UiPainter, VerticalAlign};
@@ -36,7 +36,7 @@ pub(super) fn paint<W: Typable>(widget: &W, painter: &mut Painter<'_>, is_open: 
 
     if let Some(bar) = Scrollbar::of(entry, painter.size(), rect) {
         let (theme, look) = (painter.theme(), painter.look());
-        let is_held = matches!(entry.activity.hold, Some(Hold::Thumb(_)));
+        let is_held = matches!(entry.activity.gesture, Some(Gesture::Thumb(_)));
         let strength = if is_held { 0.9 } else { 0.45 + 0.15 * look.hover };
         painter.rounded_rect(
             bar.thumb,

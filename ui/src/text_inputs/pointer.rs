@@ -7,7 +7,7 @@ use viewfinder_input::{
 };
 
 use super::scrollbar::Scrollbar;
-use super::state::{Hold, Typable, text_box, wake_caret, work};
+use super::state::{Gesture, Typable, text_box, wake_caret, work};
 use crate::editing::document::Unit;
 use crate::editing::selection::{Caret, Selection};
 use crate::editing::view::Viewing;
@@ -20,7 +20,7 @@ pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
     cx.insert(node, (Interactive, Cursor::Text))?;
     cx.listen_while_enabled(node, on_press::<W>)?;
     cx.listen_while_enabled(node, |cx, _: &DragStart| {
-        if cx.get::<W>(cx.node())?.entry().activity.hold.is_some() {
+        if cx.get::<W>(cx.node())?.entry().activity.gesture.is_some() {
             cx.consume_event();
         }
         Ok(())
@@ -28,7 +28,9 @@ pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
     cx.listen_while_enabled(node, |cx, drag: &Drag| follow::<W>(cx, drag.local))?;
     cx.listen(
         node,
-        |cx, release: &Release| if release.button == MouseButton::Left { let_go::<W>(cx) } else { Ok(()) },
+        |cx, release: &Release| {
+            if release.button == MouseButton::Left { end_gesture::<W>(cx) } else { Ok(()) }
+        },
     )?;
     cx.listen_while_enabled(node, on_tap::<W>)?;
     cx.listen(node, |cx, wheel: &Wheel| {
@@ -73,19 +75,19 @@ fn on_press<W: Typable>(cx: &mut Context, press: &Press) -> Result {
         return Ok(());
     }
     let is_panned = document.rules().multiline && press.id != PointerId::Mouse && press.count == 1;
-    let hold = match scrollbar::<W>(cx, node, rect)?.filter(|bar| bar.is_at(press.local)) {
-        Some(bar) => Hold::Thumb(bar.grip_at(press.local.y)),
-        None if is_panned => Hold::Panning(press.local.y),
+    let gesture = match scrollbar::<W>(cx, node, rect)?.filter(|bar| bar.is_at(press.local)) {
+        Some(bar) => Gesture::Thumb(bar.grip_at(press.local.y)),
+        None if is_panned => Gesture::Panning(press.local.y),
         None => work::<W, _>(cx, node, |viewing, _| {
             let unit = [Unit::Grapheme, Unit::Word, Unit::Paragraph][press.count.clamp(1, 3) as usize - 1];
             let (point, anchor) = (press.local - rect.min, viewing.document().selection().anchor);
             let caret = viewing.view().caret_at(point);
             let pressed =
                 if press.modifiers.shift { anchor..anchor } else { viewing.document().unit_at(caret, unit) };
-            Hold::Selecting { unit, pressed, point }
+            Gesture::Selecting { unit, pressed, point }
         })?,
     };
-    cx.get_mut_quietly::<W>(node)?.entry_mut().activity.hold = Some(hold);
+    cx.get_mut_quietly::<W>(node)?.entry_mut().activity.gesture = Some(gesture);
     follow::<W>(cx, press.local)
 }
 
@@ -107,21 +109,21 @@ fn on_tap<W: Typable>(cx: &mut Context, click: &Click) -> Result {
     Ok(())
 }
 
-/// Carries a hold on to where the pointer is now.
+/// Carries a gesture on to where the pointer is now.
 fn follow<W: Typable>(cx: &mut Context, local: Vec2) -> Result {
     let node = cx.node();
-    if cx.get::<W>(node)?.entry().activity.hold.is_none() {
+    if cx.get::<W>(node)?.entry().activity.gesture.is_none() {
         return Ok(());
     }
     let (rect, _) = text_box::<W>(cx, node)?;
     let bar = scrollbar::<W>(cx, node, rect)?;
     let wants_timer = work::<W, _>(cx, node, |viewing, activity| {
-        match (&mut activity.hold, bar) {
-            (Some(Hold::Thumb(grip)), Some(bar)) => viewing.scroll_to_share(bar.share_at(local.y - *grip)),
-            (Some(Hold::Panning(last)), _) => {
+        match (&mut activity.gesture, bar) {
+            (Some(Gesture::Thumb(grip)), Some(bar)) => viewing.scroll_to_share(bar.share_at(local.y - *grip)),
+            (Some(Gesture::Panning(last)), _) => {
                 _ = viewing.scroll_by(std::mem::replace(last, local.y) - local.y)
             }
-            (Some(Hold::Selecting { unit, pressed, point }), _) => {
+            (Some(Gesture::Selecting { unit, pressed, point }), _) => {
                 (*point, activity.column) = (local - rect.min, None);
                 select_to(viewing, *unit, pressed, *point);
                 return activity.scroll_timer.is_none() && viewing.view().overshoot(*point) != 0.0;
@@ -141,7 +143,7 @@ fn follow<W: Typable>(cx: &mut Context, local: Vec2) -> Result {
 fn scroll_on<W: Typable>(cx: &mut Context) -> Result {
     let (node, share) = (cx.node(), SCROLL_RATE * cx.dt());
     let has_moved = work::<W, _>(cx, node, |viewing, activity| {
-        let Some(Hold::Selecting { unit, pressed, point }) = &activity.hold else { return false };
+        let Some(Gesture::Selecting { unit, pressed, point }) = &activity.gesture else { return false };
         let has_moved = viewing.scroll_by(viewing.view().overshoot(*point) * share);
         select_to(viewing, *unit, pressed, *point);
         has_moved
@@ -165,9 +167,9 @@ fn select_to(viewing: &mut Viewing<'_>, unit: Unit, pressed: &std::ops::Range<us
     });
 }
 
-fn let_go<W: Typable>(cx: &mut Context) -> Result {
+fn end_gesture<W: Typable>(cx: &mut Context) -> Result {
     work::<W, _>(cx, cx.node(), |viewing, activity| {
-        if let Some(Hold::Selecting { unit: Unit::Grapheme, .. }) = activity.hold.take() {
+        if let Some(Gesture::Selecting { unit: Unit::Grapheme, .. }) = activity.gesture.take() {
             viewing.reveal_caret();
         }
     })

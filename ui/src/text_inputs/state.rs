@@ -21,7 +21,7 @@ const DESCRIBED_BYTES: usize = 64 << 10;
 
 /// What a held pointer is doing.
 #[derive(Clone, Debug)]
-pub(super) enum Hold {
+pub(super) enum Gesture {
     /// It selects by units from the one pressed on, and is at `point` of the text's box.
     Selecting { unit: Unit, pressed: Range<usize>, point: Vec2 },
     /// It has the scroll bar's thumb this far from its top.
@@ -35,7 +35,7 @@ pub(super) enum Hold {
 pub(super) struct Activity {
     /// The place across the lines that up and down aim for.
     pub column: Option<f32>,
-    pub hold: Option<Hold>,
+    pub gesture: Option<Gesture>,
     pub scroll_timer: Option<BehaviourId>,
     pub is_caret_on: bool,
     /// The menu of its own that has borrowed the focus.

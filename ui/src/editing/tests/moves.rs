@@ -211,7 +211,7 @@ fn of_a_ten_megabyte_paste_only_what_is_seen_is_shaped() {
 }
 
 #[derive(Clone, Debug)]
-enum Deed {
+enum Action {
     Move(Motion, bool),
     Paste(&'static str, usize),
     Compose(&'static str),
@@ -222,45 +222,45 @@ enum Deed {
     Redo,
 }
 
-fn any_deed() -> impl Strategy<Value = Deed> {
+fn any_action() -> impl Strategy<Value = Action> {
     use prop::sample::select;
     let motions =
         [Left, Right, WordLeft, WordRight, Up, Down, PageUp, PageDown, LineStart, LineEnd, Start, End];
     let piece =
         || select(vec!["a", "word ", "\n", "אב ", "\u{301}", "👩\u{200d}", "🇯", "\t", "\u{202e}x", "line\n"]);
     prop_oneof![
-        4 => (select(motions.to_vec()), any::<bool>()).prop_map(|(motion, extend)| Deed::Move(motion, extend)),
-        3 => (piece(), select(vec![1, 1, 1, 7, 7, 600, 4000])).prop_map(|(text, times)| Deed::Paste(text, times)),
-        1 => piece().prop_map(Deed::Compose),
+        4 => (select(motions.to_vec()), any::<bool>()).prop_map(|(motion, extend)| Action::Move(motion, extend)),
+        3 => (piece(), select(vec![1, 1, 1, 7, 7, 600, 4000])).prop_map(|(text, times)| Action::Paste(text, times)),
+        1 => piece().prop_map(Action::Compose),
         2 => (select(vec![Unit::Grapheme, Unit::Word, Unit::Paragraph]), any::<bool>())
-            .prop_map(|(unit, back)| Deed::Delete(unit, back)),
-        1 => (-20.0..120.0f32, -20.0..120.0f32).prop_map(|(x, y)| Deed::Click(x, y)),
-        1 => (-9000.0..9000.0f32).prop_map(Deed::Scroll),
-        1 => select(vec![Deed::Undo, Deed::Redo]),
+            .prop_map(|(unit, back)| Action::Delete(unit, back)),
+        1 => (-20.0..120.0f32, -20.0..120.0f32).prop_map(|(x, y)| Action::Click(x, y)),
+        1 => (-9000.0..9000.0f32).prop_map(Action::Scroll),
+        1 => select(vec![Action::Undo, Action::Redo]),
     ]
 }
 
 #[test]
-fn any_deeds_leave_the_caret_in_view_and_can_all_be_undone() {
+fn any_actions_leave_the_caret_in_view_and_can_all_be_undone() {
     let config =
         Config { cases: 40, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() };
-    proptest!(config, |(multiline: bool, deeds in prop::collection::vec(any_deed(), 1..25))| {
+    proptest!(config, |(multiline: bool, actions in prop::collection::vec(any_action(), 1..25))| {
         let mut bench = Bench::new(Rules { multiline, ..LINE }, "start");
-        for deed in deeds {
-            match deed {
-                Deed::Move(motion, extend) => _ = bench.move_caret(motion, extend),
-                Deed::Paste(text, times) => bench.document.paste(&text.repeat(times)),
-                Deed::Compose(text) => bench.document.set_preedit(text, None),
-                Deed::Delete(unit, true) => bench.document.delete_backward(unit),
-                Deed::Delete(unit, false) => bench.document.delete_forward(unit),
-                Deed::Click(x, y) => {
+        for action in actions {
+            match action {
+                Action::Move(motion, extend) => _ = bench.move_caret(motion, extend),
+                Action::Paste(text, times) => bench.document.paste(&text.repeat(times)),
+                Action::Compose(text) => bench.document.set_preedit(text, None),
+                Action::Delete(unit, true) => bench.document.delete_backward(unit),
+                Action::Delete(unit, false) => bench.document.delete_forward(unit),
+                Action::Click(x, y) => {
                     bench.document.cancel_preedit();
                     let caret = bench.open().view().caret_at(Vec2::new(x, y));
                     bench.document.move_caret(caret, false);
                 }
-                Deed::Scroll(distance) => _ = bench.open().scroll_by(distance),
-                Deed::Undo => bench.document.undo(),
-                Deed::Redo => bench.document.redo(),
+                Action::Scroll(distance) => _ = bench.open().scroll_by(distance),
+                Action::Undo => bench.document.undo(),
+                Action::Redo => bench.document.redo(),
             }
             bench.open().reveal_caret();
             prop_assert!(bench.shows_caret(), "{:?}", bench.caret());

@@ -132,11 +132,11 @@ fn the_fingerprint_follows_the_fonts_and_not_their_use() {
 #[test]
 fn the_word_cache_stays_within_its_cap() {
     let (mut shaper, mut glyphs) = (Shaper::new(), Vec::new());
-    let voice = shaper.voice(&STYLE.monospace());
+    let font = shaper.choose_font(&STYLE.monospace());
     let mut most = 0;
     for number in 0..1500 {
         let text = format!("{number:0>200}");
-        shaper.shape(Word { text: &text, rtl: false, japanese: false }, &voice, &mut glyphs);
+        shaper.shape(Word { text: &text, rtl: false, japanese: false }, &font, &mut glyphs);
         most = most.max(shaper.cached_bytes());
     }
     assert!((GENERATION_BYTES..2 * GENERATION_BYTES + 16_000).contains(&most), "{most}");
@@ -151,9 +151,9 @@ fn the_pair_table_gives_what_the_shaper_gives() {
     proptest!(config, |(bytes in prop::collection::vec(b'!'..=b'~', 1..24), style in 0..styles.len())| {
         let shaper = &mut *shaper.borrow_mut();
         let word = Word { text: str::from_utf8(&bytes).unwrap(), rtl: false, japanese: false };
-        let (voice, mut fast, mut slow) = (shaper.voice(&styles[style]), Vec::new(), Vec::new());
-        shaper.shape(word, &voice, &mut fast);
-        shaper.shape_afresh(word, &voice, &mut slow);
+        let (font, mut fast, mut slow) = (shaper.choose_font(&styles[style]), Vec::new(), Vec::new());
+        shaper.shape(word, &font, &mut fast);
+        shaper.shape_uncached(word, &font, &mut slow);
         prop_assert_eq!(fast, slow);
         prop_assert_eq!(shaper.cached_bytes(), 0);
     });

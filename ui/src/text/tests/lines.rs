@@ -104,8 +104,8 @@ fn spans_change_size_colour_and_rules_but_not_joining() {
     let world = bundled_world();
     let text = Text::new("a").span(Span::new("b").size(32.0).color(Color::RED).underline()).span("c");
     let layout = text.lay_out(&world, MaxContent);
-    let looks: Vec<_> = layout.run.glyphs().iter().map(|glyph| (glyph.size, glyph.color)).collect();
-    assert_eq!(looks, [(16.0, None), (32.0, Some(Color::RED)), (16.0, None)]);
+    let style_runs: Vec<_> = layout.run.glyphs().iter().map(|glyph| (glyph.size, glyph.color)).collect();
+    assert_eq!(style_runs, [(16.0, None), (32.0, Some(Color::RED)), (16.0, None)]);
     assert!((layout.size().y - 40.0).abs() < 0.01);
     let [(rule, Some(Color::RED))] = layout.rules[..] else { panic!("{:?}", layout.rules) };
     assert_eq!(rule.min.x, layout.run.glyphs()[1].position.x);

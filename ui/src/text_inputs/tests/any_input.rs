@@ -9,13 +9,13 @@ use crate::testing::Bench;
 use crate::{Layout, NumberField, TextEditor, TextField, ValueWidget};
 
 #[derive(Clone, Debug)]
-enum Deed {
+enum Action {
     Input(InputEvent),
     SetByCode(String),
     Wait(u64),
 }
 
-fn any_deed() -> impl Strategy<Value = Deed> {
+fn any_action() -> impl Strategy<Value = Action> {
     use Key::*;
     let keys = || {
         let moves =
@@ -42,14 +42,14 @@ fn any_deed() -> impl Strategy<Value = Deed> {
         1 => (text(), 0..9_usize, 0..9_usize).prop_map(|(text, from, to)| InputEvent::Preedit(text, Some((from, to)))),
         1 => select(vec![InputEvent::FocusLost, InputEvent::FocusGained, InputEvent::Wheel(vec2(0.0, -3.0))]),
     ];
-    prop_oneof![12 => input.prop_map(Deed::Input), 1 => text().prop_map(Deed::SetByCode), 1 => (1..40_u64).prop_map(Deed::Wait)]
+    prop_oneof![12 => input.prop_map(Action::Input), 1 => text().prop_map(Action::SetByCode), 1 => (1..40_u64).prop_map(Action::Wait)]
 }
 
 #[test]
 fn no_order_of_input_makes_a_hook_fail_or_keeps_the_world_awake() {
     let config =
         Config { cases: 50, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() };
-    proptest!(config, |(deeds in prop::collection::vec(any_deed(), 20..80))| {
+    proptest!(config, |(actions in prop::collection::vec(any_action(), 20..80))| {
         let mut ui = Bench::new(|cx| {
             cx.spawn(Layout::column()).children(|cx| {
                 cx.spawn(TextField::default()).name("field");
@@ -61,14 +61,14 @@ fn no_order_of_input_makes_a_hook_fail_or_keeps_the_world_awake() {
         let [field, number, editor] = ["field", "number", "editor"].map(|name| ui.node(name));
         let (mut compositor, request) = (Compositor::new(), FrameRequest::of(&ui));
         ui.keys(&[Key::Tab]);
-        for (count, deed) in deeds.into_iter().enumerate() {
-            match deed {
-                Deed::Input(event) => ui.input([event]),
-                Deed::SetByCode(text) => {
+        for (count, action) in actions.into_iter().enumerate() {
+            match action {
+                Action::Input(event) => ui.input([event]),
+                Action::SetByCode(text) => {
                     ui.get_mut::<TextField>(field).unwrap().set_text(&text);
                     ui.get_mut::<TextEditor>(editor).unwrap().set_text(&text);
                 }
-                Deed::Wait(ticks) => ui.run_ticks(ticks),
+                Action::Wait(ticks) => ui.run_ticks(ticks),
             }
             if count % 10 == 0 {
                 compositor.frame(&mut ui, request);

@@ -118,7 +118,8 @@ pub fn require_finite(is_finite: bool, what: &'static str) -> Result {
     if is_finite { Ok(()) } else { Err(Error::NonFinite { what }) }
 }
 
-/// A hook that returned an error or panicked. A behaviour or listener that does so is switched off.
+/// A hook that returned an error or panicked. Listeners, timers and services stay, and run again. A behaviour that
+/// would fail again in the next tick is switched off.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Fault {

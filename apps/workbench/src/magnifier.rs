@@ -23,7 +23,7 @@ pub fn build(cx: &mut Context, desk: CanvasId) -> Result {
     let window = cx.find("magnifier-window")?;
     let lens = cx.spawn((view, Lens { window })).name("lens").labelled("Lens").id();
     cx.listen(lens, move |cx, _: &ScreenResized| {
-        cx.after(Delay::Ticks(1), move |cx| Lens::resized(cx, lens)).map(drop)
+        cx.after_on(lens, Delay::Ticks(1), move |cx| Lens::resized(cx, lens)).map(drop)
     })?;
     let mut last = None;
     cx.listen(lens, move |cx, _: &ArrangementChanged| {

@@ -17,7 +17,7 @@ use crate::world::state_hash::StateHasher;
 /// User code on a node. Its hooks get `&mut self` and the context, whose [`node`](Context::node) is its own.
 ///
 /// Behaviours run in tree order, parents first, and a new one starts on the next tick. One whose hook returns an error
-/// or panics is reported as a [`Fault`](crate::Fault) and switched off.
+/// or panics is reported as a [`Fault`](crate::Fault) and switched off, unless that `update` had already put it to sleep.
 ///
 /// ```
 /// # use viewfinder_core::*;
@@ -331,13 +331,15 @@ impl Context {
             stage: entry.stage,
             scene: entry.scene,
             node: entry.node,
-            parent: None,
             behaviour: Some(id),
+            ..Scope::default()
         };
         let name = entry.name;
-        let succeeded = self.run_hook(scope, name, hook, |cx| work(value.as_mut(), cx));
+        let mut succeeded = self.run_hook(scope, name, hook, |cx| work(value.as_mut(), cx));
         if let Some(entry) = self.behaviours().entries.get_mut(id) {
             entry.value = Some(value);
+            // One that had gone to sleep cannot fail in every tick, so it keeps its next turn.
+            succeeded |= hook == "update" && matches!(entry.state, State::Asleep | State::Until(_));
             entry.started &= succeeded;
         }
         if !succeeded {

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::schedule::behaviour::Behaviour;
 use crate::world::arena::Arena;
 use crate::world::bundle::Bundle;
-use crate::world::context::Context;
+use crate::world::context::{Caller, Context, Scope};
 use crate::world::ids::{BehaviourId, ListenerId, NodeId, Slot, StageId};
 use crate::world::registry::Kind;
 use crate::world::resource::Resource;
@@ -46,7 +46,7 @@ struct Listener {
     handler: Option<Handler>,
 }
 
-struct Envelope {
+struct Pending {
     route: Recipients,
     /// How many handlers led to it.
     depth: usize,
@@ -72,7 +72,7 @@ pub(crate) struct Events {
     /// The listeners that call a behaviour's methods, and go with it.
     subscriptions: FxHashMap<BehaviourId, SmallVec<[ListenerId; 2]>>,
     serials: u64,
-    pending: VecDeque<Envelope>,
+    pending: VecDeque<Pending>,
     /// The depth of what is sent now.
     depth: usize,
     /// How many events handlers have sent during this delivery.
@@ -123,7 +123,7 @@ impl Context {
     ///
     /// Any type can be an event. The listener goes with its node, and hears nothing while that is inactive or its
     /// scene is paused, but for the end of input that it heard begin, such as a press. One that returns an error or
-    /// panics is reported and removed.
+    /// panics is reported as a [`Fault`](crate::Fault), and hears the next event all the same.
     pub fn listen<E: Any>(
         &mut self,
         node: NodeId,
@@ -169,7 +169,12 @@ impl Context {
         let listener = self.listen(self.node(), move |cx, event: &E| {
             if cx.behaviour_exists(behaviour) {
                 cx.call_behaviour(behaviour, "listener", |this, cx| {
-                    method((this as &mut dyn Any).downcast_mut().ok_or(OUTSIDE)?, cx, event)
+                    // Reported here, so that the behaviour is not switched off.
+                    let scope = Scope { caller: Caller::Listener, ..cx.scope };
+                    cx.run_hook(scope, type_name::<B>(), "listener", |cx| {
+                        method((this as &mut dyn Any).downcast_mut().ok_or(OUTSIDE)?, cx, event)
+                    });
+                    Ok(())
                 });
             }
             Ok(())
@@ -255,16 +260,16 @@ impl Context {
         self.resource_mut::<Queue<E>>().0.push_back(event);
         let open: fn(&mut Self, Option<Recipients>) = |cx, route| {
             if let Some((event, route)) = cx.resource_mut::<Queue<E>>().0.pop_front().zip(route) {
-                cx.deliver(cx.past_the_dead(route), &event, type_name::<E>());
+                cx.deliver(cx.skip_despawned(route), &event, type_name::<E>());
             }
         };
         let events = self.events();
         events.caused += usize::from(events.depth > 0);
-        events.pending.push_back(Envelope { route, depth: events.depth, name: type_name::<E>(), open });
+        events.pending.push_back(Pending { route, depth: events.depth, name: type_name::<E>(), open });
     }
 
     /// Starts a bubbling event whose node was despawned at its nearest living ancestor.
-    fn past_the_dead(&self, route: Recipients) -> Recipients {
+    fn skip_despawned(&self, route: Recipients) -> Recipients {
         match route {
             Recipients::Bubble(node) if self.tree.unfreed(node).is_some() => {
                 let living = self.tree.lineage(Slot::of(node)).find_map(|slot| self.tree.living(slot));
@@ -341,11 +346,10 @@ impl Context {
     }
 
     fn call_listener(&mut self, id: ListenerId, node: NodeId, event: &dyn Any, name: &'static str) {
-        let scope = self.scope_of(&self.tree[Slot::of(node)]);
+        let scope = Scope { caller: Caller::Listener, ..self.scope_of(&self.tree[Slot::of(node)]) };
         let Some(mut handler) = self.events().listeners[id].handler.take() else { return };
-        if !self.run_hook(scope, name, "listener", |cx| handler(cx, event)) {
-            self.remove_listener(id);
-        } else if let Some(listener) = self.events().listeners.get_mut(id) {
+        self.run_hook(scope, name, "listener", |cx| handler(cx, event));
+        if let Some(listener) = self.events().listeners.get_mut(id) {
             listener.handler = Some(handler);
         }
     }
@@ -355,8 +359,8 @@ impl Context {
         if !self.resource().is_some_and(Events::is_pending) {
             return;
         }
-        let mut is_cut = false;
-        while let Some(Envelope { route, depth, name, open }) = self.events().pending.pop_front() {
+        let (mut is_cut, outer_depth) = (false, self.events().depth);
+        while let Some(Pending { route, depth, name, open }) = self.events().pending.pop_front() {
             if depth == 0 || depth < limits::EVENT_CHAIN && self.events().caused <= limits::CAUSED_EVENTS {
                 self.events().depth = depth + 1;
                 open(self, Some(route));
@@ -373,7 +377,10 @@ impl Context {
             }
         }
         let events = self.events();
-        (events.depth, events.caused) = (0, 0);
+        events.depth = outer_depth;
+        if outer_depth == 0 {
+            events.caused = 0;
+        }
     }
 }
 

@@ -45,6 +45,16 @@ pub fn deliver_now<E: Any>(cx: &mut Context, route: Recipients, event: &E) -> bo
     cx.deliver(route, event, type_name::<E>())
 }
 
+/// Delivers the events that are queued now. For input, whose listeners must find those dealt with.
+pub fn deliver_queued(cx: &mut Context) {
+    cx.drain_events();
+}
+
+/// Has `hook` called just before a node is despawned, or with its root just before a scene is unloaded.
+pub fn set_before_removal(cx: &mut Context, hook: Option<fn(&mut Context, NodeId)>) {
+    cx.before_removal = hook;
+}
+
 /// Runs user code on behalf of a node, and reports its error or panic. Returns whether it succeeded.
 pub fn run_hook(
     cx: &mut Context,

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::schedule::behaviour::{Behaviour, TIMER};
 use crate::schedule::delay::Delay;
+use crate::schedule::handlers::Ownership;
 use crate::world::context::Context;
 use crate::world::ids::StageId;
 use crate::world::ids::{BehaviourId, NodeId};
@@ -10,6 +11,7 @@ use crate::world::ids::{BehaviourId, NodeId};
 struct Timer<F> {
     work: F,
     repeat: Option<Delay>,
+    ownership: Ownership,
 }
 
 impl<F: FnMut(&mut Context) -> Result + 'static> Behaviour for Timer<F> {
@@ -19,7 +21,12 @@ impl<F: FnMut(&mut Context) -> Result + 'static> Behaviour for Timer<F> {
             (None, Some(id)) => _ = cx.remove_behaviour(id),
             (None, None) => {}
         }
-        (self.work)(cx)
+        if !cx.run_owned(self.ownership, (TIMER, "update"), &mut self.work)
+            && let Some(id) = cx.scope.behaviour
+        {
+            cx.remove_behaviour(id);
+        }
+        Ok(())
     }
 }
 
@@ -79,8 +86,10 @@ impl Context {
         self.ticks() as f64 / f64::from(self.tick_rate)
     }
 
-    /// Runs `work` once after a delay of at least one tick, on behalf of the current [node](Self::node). It is
-    /// cancelled with that node, or by [`remove_behaviour`](Self::remove_behaviour).
+    /// Runs `work` once after a delay of at least one tick, on behalf of the current [node](Self::node).
+    /// [`remove_behaviour`](Self::remove_behaviour) cancels it.
+    ///
+    /// It rests and ends with that node, unless a widget's handler started it, as for [`start_task`](Self::start_task).
     pub fn after(
         &mut self,
         delay: impl Into<Delay>,
@@ -88,21 +97,43 @@ impl Context {
     ) -> Result<BehaviourId> {
         let mut work = Some(work);
         let work = move |cx: &mut Self| work.take().map_or(Ok(()), |work| work(cx));
-        self.add_named_behaviour(
-            self.node(),
-            TIMER,
-            Box::new(Timer { work, repeat: None }),
-            Some(delay.into()),
-        )
+        self.add_timer(delay.into(), Timer { work, repeat: None, ownership: self.ownership()? })
     }
 
-    /// Like [`after`](Self::after), again and again.
+    /// Like [`after`](Self::after), on behalf of this node and tied to it: it rests and ends with the node.
+    pub fn after_on(
+        &mut self,
+        node: NodeId,
+        delay: impl Into<Delay>,
+        work: impl FnOnce(&mut Self) -> Result + 'static,
+    ) -> Result<BehaviourId> {
+        self.as_node(node, |cx| cx.after(delay, work))
+    }
+
+    /// Like [`after`](Self::after), again and again. If `work` fails, that is reported, and the timer goes on.
     pub fn every(
         &mut self,
         period: impl Into<Delay>,
         work: impl FnMut(&mut Self) -> Result + 'static,
     ) -> Result<BehaviourId> {
-        let period = Some(period.into());
-        self.add_named_behaviour(self.node(), TIMER, Box::new(Timer { work, repeat: period }), period)
+        let period = period.into();
+        self.add_timer(period, Timer { work, repeat: Some(period), ownership: self.ownership()? })
+    }
+
+    /// Like [`every`](Self::every), on behalf of this node and tied to it: it rests and ends with the node.
+    pub fn every_on(
+        &mut self,
+        node: NodeId,
+        period: impl Into<Delay>,
+        work: impl FnMut(&mut Self) -> Result + 'static,
+    ) -> Result<BehaviourId> {
+        self.as_node(node, |cx| cx.every(period, work))
+    }
+
+    fn add_timer<F>(&mut self, delay: Delay, timer: Timer<F>) -> Result<BehaviourId>
+    where
+        F: FnMut(&mut Self) -> Result + 'static,
+    {
+        self.add_named_behaviour(timer.ownership.owner, TIMER, Box::new(timer), Some(delay))
     }
 }

@@ -54,7 +54,7 @@ fn a_consumed_event_stops_at_its_node_and_the_next_goes_on() -> Result {
 }
 
 #[test]
-fn the_last_word_of_a_despawned_node_reaches_its_living_ancestors() {
+fn the_last_event_of_a_despawned_node_reaches_its_living_ancestors() {
     let (mut world, log) = (World::default(), Log::default());
     let [_, parent, child] = family(&mut world, &log);
     world.bubble(child, Ping);
@@ -91,7 +91,7 @@ fn a_listener_added_during_an_event_hears_only_later_ones() {
 }
 
 #[test]
-fn inactive_nodes_hear_nothing_and_a_failing_listener_is_removed() -> Result {
+fn inactive_nodes_hear_nothing_and_a_failing_listener_hears_the_next_event() -> Result {
     let (mut world, log) = (World::default(), Log::default());
     let [grandparent, parent, _] = family(&mut world, &log);
     world.set_active(parent, false)?;
@@ -100,7 +100,8 @@ fn inactive_nodes_hear_nothing_and_a_failing_listener_is_removed() -> Result {
     world.send(Ping);
     world.settle();
     assert_eq!(log.take(), "grandparent, grandparent");
-    assert_eq!(only_fault(&mut world).node, Some(grandparent));
+    let nodes: Vec<_> = world.take_faults().iter().map(|fault| fault.node).collect();
+    assert_eq!(nodes, [Some(grandparent); 2]);
     Ok(())
 }
 

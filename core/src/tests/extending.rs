@@ -97,7 +97,7 @@ fn every_field_of_the_world_is_declared_and_the_caches_among_them_are_not_hashed
         // Each of their types has a kind of its own.
         columns: _, resources: _,
         // Caches.
-        names, tags, graph, canvas_revision, registry: _,
+        names, tags, graph, canvas_revision, registry: _, before_removal: _,
         // Caches that are empty whenever the world has settled.
         dead: _, changed: _, resized: _, unsettled: _, scope: _, removing: _, hooked_node: _, ticking: _, hook_depth: _,
         deferred_error: _,

@@ -36,6 +36,9 @@ pub trait Component: Any + Sized {
     /// Whether it is bookkeeping that its crate puts on nodes by itself. Tools do not list such a component, and a
     /// scene file does not miss it.
     const IS_PRIVATE: bool = false;
+    /// Whether it makes its node part of a user interface, as every widget and layout does. The tasks and timers
+    /// that a listener on such a node starts outlive the node.
+    const IS_UI: bool = false;
 
     /// Refuses a bad value before it is put on a node.
     fn validate(&self) -> Result {
@@ -106,6 +109,7 @@ impl Hooks {
         Self {
             type_id: TypeId::of::<T>(),
             name: type_name::<T>(),
+            is_ui: T::IS_UI,
             changed: |cx, node| {
                 let Some((_, column)) = cx.columns.of_mut::<T>() else { return Ok(()) };
                 let is_due =

@@ -26,6 +26,19 @@ pub(crate) struct Scope {
     /// Where `spawn` puts nodes that name no parent.
     pub parent: Option<NodeId>,
     pub behaviour: Option<BehaviourId>,
+    pub caller: Caller,
+}
+
+/// What kind of code is running, which decides whether the tasks and timers that it starts outlive its node.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Caller {
+    /// They do not.
+    #[default]
+    Other,
+    /// They do if the node is part of a user interface.
+    Listener,
+    /// They do.
+    Handler,
 }
 
 /// What user code reaches the world through. Every hook, listener and scene is handed one.
@@ -53,6 +66,7 @@ pub struct Context {
     pub(crate) dead: Vec<NodeId>,
     /// The dead node whose removal hooks are running, which can still be read.
     pub(crate) removing: NodeId,
+    pub(crate) before_removal: Option<fn(&mut Context, NodeId)>,
     /// The node whose component is being attached or changed.
     pub(crate) hooked_node: NodeId,
     pub(crate) explicit_components: ExplicitComponents,
@@ -106,6 +120,7 @@ impl Context {
             scope: Scope::default(),
             dead: Vec::new(),
             removing: NodeId::default(),
+            before_removal: None,
             hooked_node: NodeId::default(),
             explicit_components: ExplicitComponents::default(),
             changed: Vec::new(),
@@ -196,12 +211,12 @@ impl Context {
 
     #[inline]
     pub(crate) fn scope_of(&self, node: &Node) -> Scope {
-        Scope { stage: node.stage, scene: node.scene, node: node.id, parent: None, behaviour: None }
+        Scope { stage: node.stage, scene: node.scene, node: node.id, ..Scope::default() }
     }
 
     pub(crate) fn scene_scope(&self, scene: SceneId) -> Scope {
         let SceneRecord { stage, root, .. } = self.scenes[scene];
-        Scope { stage, scene, node: root, parent: None, behaviour: None }
+        Scope { stage, scene, node: root, ..Scope::default() }
     }
 
     /// The scope of a stage's top scene.

@@ -88,6 +88,7 @@ pub(crate) struct FieldAccess {
 pub(crate) struct Hooks {
     pub type_id: TypeId,
     pub name: &'static str,
+    pub is_ui: bool,
     pub changed: Hook,
     pub resized: Hook,
     pub detached: Hook,

@@ -184,6 +184,9 @@ impl Context {
     /// Unloads a scene now.
     pub(crate) fn drop_scene(&mut self, scene: SceneId) {
         let Some(&SceneRecord { stage, root, .. }) = self.scenes.get(scene) else { return };
+        if let Some(hook) = self.before_removal {
+            hook(self, root);
+        }
         // Removal hooks may make more things for the scene, so the root goes when nothing else is left.
         for round in 0.. {
             while let Some(&inner) = self.stage_order.iter().find(|&&s| self.stages[s].owner == Some(scene)) {

@@ -17,6 +17,7 @@ use crate::world::state_hash::StateHasher;
 #[allow(unused_variables)]
 pub trait Service: Any {
     /// Called every tick, before the behaviours of its scene's nodes. The default goes to [sleep](Context::sleep).
+    /// After an error it sleeps too, until the service is next borrowed mutably.
     fn update(&mut self, cx: &mut Context) -> Result {
         cx.sleep();
         Ok(())
@@ -32,7 +33,8 @@ struct Running<S>(S);
 impl<S: Service> Behaviour for Running<S> {
     fn update(&mut self, cx: &mut Context) -> Result {
         touch(cx);
-        self.0.update(cx)
+        // Rather than being switched off, it tries again when it is next changed.
+        self.0.update(cx).inspect_err(|_| cx.sleep())
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

@@ -15,6 +15,8 @@ struct Watcher {
     revision: Revision,
     /// The revision of its source at which it last ran.
     seen: Option<u64>,
+    /// Whether its last run failed. Only the first of a series of failures is reported.
+    is_failing: bool,
 }
 
 #[derive(Default)]
@@ -92,15 +94,27 @@ fn run_stage(cx: &mut Context) {
     *added = nodes;
 }
 
-/// Returns whether the node is still there. A watcher that fails is reported and dropped.
+/// Returns whether the node is still there. A watcher that fails tries again when its state next changes.
 fn run_node(cx: &mut Context, node: NodeId) -> bool {
     let Ok(mut all) = cx.get_mut_quietly::<Watchers>(node).map(|it| std::mem::take(&mut it.0)) else {
         return false;
     };
-    all.retain_mut(|Watcher { run, revision, seen }| {
+    for Watcher { run, revision, seen, is_failing } in &mut all {
         let now = revision(cx);
-        seen.replace(now) == Some(now) || run_hook(cx, node, type_name::<Watch>(), "binding", run)
-    });
+        if seen.replace(now) == Some(now) {
+            continue;
+        }
+        let was_failing = std::mem::replace(is_failing, true);
+        run_hook(cx, node, type_name::<Watch>(), "binding", |cx| {
+            let result = run(cx);
+            *is_failing = result.is_err();
+            if was_failing { Ok(()) } else { result }
+        });
+        if *is_failing {
+            // What it changed before it failed is no reason to try again.
+            *seen = Some(revision(cx));
+        }
+    }
     cx.get_mut_quietly::<Watchers>(node).is_ok_and(|watchers| {
         all.append(&mut watchers.0);
         watchers.0 = all;
@@ -129,14 +143,20 @@ impl Watch {
         read: impl Fn(&S) -> T + 'static,
         mut apply: impl FnMut(&mut Context, &T) -> Result + 'static,
     ) -> Self {
-        let mut last = None;
+        let mut last: Option<T> = None;
         Self::running::<S, K>(move |cx| {
             let Some(value) = S::source(cx)?.map(&read) else { return Ok(()) };
             // A value that is not equal to itself, such as NaN, does not count as changed the second time.
             #[allow(clippy::eq_op)]
             let has_changed =
                 last.as_ref().is_none_or(|last| *last != value && (last == last || value == value));
-            if has_changed { apply(cx, last.insert(value)) } else { Ok(()) }
+            if has_changed {
+                // A value that could not be applied is tried again.
+                last = None;
+                apply(cx, &value)?;
+                last = Some(value);
+            }
+            Ok(())
         })
     }
 
@@ -144,7 +164,12 @@ impl Watch {
     pub(super) fn running<S: Bindable<K>, K>(run: impl FnMut(&mut Context) -> Result + 'static) -> Self {
         Self {
             source: TypeId::of::<S>(),
-            watcher: Watcher { run: Box::new(run), revision: S::source_revision, seen: None },
+            watcher: Watcher {
+                run: Box::new(run),
+                revision: S::source_revision,
+                seen: None,
+                is_failing: false,
+            },
         }
     }
 }

@@ -70,7 +70,7 @@ impl Tooltip {
             return Ok(());
         }
         Self::hide(cx, false)?;
-        let timer = Some(cx.after(DELAY, Self::show)?);
+        let timer = Some(cx.after_on(node, DELAY, Self::show)?);
         let pointer = pointer.map(|pointer| (pointer.path.clone(), pointer.local));
         *cx.get_mut_quietly(node)? = State { timer, pointer, ..State::default() };
         Ok(())

@@ -90,8 +90,10 @@ impl<F: FnMut(&mut Context) -> Result + 'static> Bundle for OnShortcut<F> {
             cx.insert(node, Shortcuts::default())?;
         }
         cx.get_mut_quietly::<Shortcuts>(node)?.0.push(shortcut);
-        cx.listen(node, move |cx, pressed: &Shortcut| if *pressed == shortcut { handler(cx) } else { Ok(()) })
-            .map(drop)
+        cx.listen(node, move |cx, pressed: &Shortcut| {
+            if *pressed == shortcut { viewfinder_core::extend::as_handler(cx, &mut handler) } else { Ok(()) }
+        })
+        .map(drop)
     }
 }
 

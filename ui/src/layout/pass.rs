@@ -51,6 +51,8 @@ pub(crate) fn rescroll(cx: &mut Context, node: NodeId) {
 }
 
 impl Component for Layout {
+    const IS_UI: bool = true;
+
     fn validate(&self) -> Result {
         self.check()
     }

@@ -40,13 +40,7 @@ impl Component for RunsItems {
     const IS_PRIVATE: bool = true;
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        // A listener that fails is removed, and the node's other items must go on working.
-        let hear = |cx: &mut Context, Chosen(item, index): &Chosen| {
-            viewfinder_core::extend::run_hook(cx, cx.node(), "MenuItem", "on_click", |cx| {
-                run(cx, item, *index)
-            });
-            Ok(())
-        };
+        let hear = |cx: &mut Context, Chosen(item, index): &Chosen| run(cx, item, *index);
         cx.listen(node, hear).map(drop)
     }
 }
@@ -113,7 +107,7 @@ fn hover(cx: &mut Context, index: Option<usize>) -> Result {
     }
     if index != before {
         light(cx, node, |_| index)?;
-        cx.after(SUBMENU_DELAY, move |cx| match cx.get::<Menu>(node)?.lit == index {
+        cx.after_on(node, SUBMENU_DELAY, move |cx| match cx.get::<Menu>(node)?.lit == index {
             true => show_submenu(cx, node, index).map(drop),
             false => Ok(()),
         })?;

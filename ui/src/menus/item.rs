@@ -161,5 +161,8 @@ impl From<&str> for MenuItem {
 pub(super) fn run(cx: &mut Context, item: &MenuItem, index: usize) -> Result {
     let node = cx.node();
     cx.bubble(node, MenuChosen { node, label: item.label.clone(), index });
-    item.hooks.handler.as_ref().map_or(Ok(()), |handler| handler(cx))
+    item.hooks
+        .handler
+        .as_ref()
+        .map_or(Ok(()), |handler| viewfinder_core::extend::as_handler(cx, |cx| handler(cx)))
 }

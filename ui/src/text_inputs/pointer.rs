@@ -133,7 +133,7 @@ fn follow<W: Typable>(cx: &mut Context, local: Vec2) -> Result {
         false
     })?;
     if wants_timer {
-        let timer = cx.after(Delay::Ticks(1), scroll_on::<W>)?;
+        let timer = cx.after_on(node, Delay::Ticks(1), scroll_on::<W>)?;
         cx.get_mut_quietly::<W>(node)?.entry_mut().activity.scroll_timer = Some(timer);
     }
     wake_caret::<W>(cx)
@@ -148,7 +148,7 @@ fn scroll_on<W: Typable>(cx: &mut Context) -> Result {
         select_to(viewing, *unit, pressed, *point);
         has_moved
     })?;
-    let timer = has_moved.then(|| cx.after(Delay::Ticks(1), scroll_on::<W>)).transpose()?;
+    let timer = has_moved.then(|| cx.after_on(node, Delay::Ticks(1), scroll_on::<W>)).transpose()?;
     cx.get_mut_quietly::<W>(node)?.entry_mut().activity.scroll_timer = timer;
     Ok(())
 }

@@ -165,7 +165,7 @@ pub(super) fn wake_caret<W: Typable>(cx: &mut Context) -> Result {
 fn blink<W: Typable>(cx: &mut Context, left: u32) -> Result {
     let node = cx.node();
     let has_keys = cx.focused() == Some(node) && cx.is_app_focused() && cx.focused_stage() == cx.stage();
-    let timer = (has_keys && left > 0).then(|| cx.after(BLINK, move |cx| blink::<W>(cx, left - 1)));
+    let timer = (has_keys && left > 0).then(|| cx.after_on(node, BLINK, move |cx| blink::<W>(cx, left - 1)));
     let activity = &mut cx.get_mut_quietly::<W>(node)?.entry_mut().activity;
     let is_on = has_keys && left.is_multiple_of(2);
     let was_on = std::mem::replace(&mut activity.is_caret_on, is_on);

@@ -103,6 +103,7 @@ pub(crate) struct WidgetKind {
 
 impl Component for WidgetKind {
     const IS_PRIVATE: bool = true;
+    const IS_UI: bool = true;
 }
 
 /// Whether layout gives the node its box.

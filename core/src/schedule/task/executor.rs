@@ -11,6 +11,7 @@ use super::waits::Task;
 use crate::error::{Error, Result};
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::delay::Delay;
+use crate::schedule::handlers::Ownership;
 use crate::schedule::step_table::set_step;
 use crate::schedule::steps::Step;
 use crate::world::context::Context;
@@ -23,6 +24,7 @@ pub const TASK: &str = "a task";
 struct Running {
     future: Pin<Box<dyn Future<Output = Result>>>,
     link: Rc<Link>,
+    ownership: Ownership,
 }
 
 impl Behaviour for Running {
@@ -39,15 +41,15 @@ crate::resource!(Spare, Cache);
 impl Running {
     fn poll(&mut self, cx: &mut Context) -> Poll<Result> {
         let spare = cx.resource_mut::<Spare>().0.take();
-        let mut lent = spare.unwrap_or_else(|| Box::new(Context::empty(1, 1.0)));
-        std::mem::swap(cx, &mut lent);
-        self.link.world.replace(Some(lent));
+        let mut world = spare.unwrap_or_else(|| Box::new(Context::empty(1, 1.0)));
+        std::mem::swap(cx, &mut world);
+        self.link.world.replace(Some(world));
         self.link.steps.set(0);
         let mut waker = std::task::Context::from_waker(Waker::noop());
         let polled = catch_unwind(AssertUnwindSafe(|| self.future.as_mut().poll(&mut waker)));
-        let mut lent = self.link.world.take().expect("a task only borrows the world");
-        std::mem::swap(cx, &mut lent);
-        cx.resource_mut::<Spare>().0 = Some(lent);
+        let mut world = self.link.world.take().expect("a task only borrows the world");
+        std::mem::swap(cx, &mut world);
+        cx.resource_mut::<Spare>().0 = Some(world);
         if self.link.steps.get() > STEPS {
             let what = "the number of steps that a task takes without waiting for a tick";
             return Poll::Ready(Err(Error::Limit { what, limit: STEPS }));
@@ -56,6 +58,11 @@ impl Running {
     }
 
     fn resume(&mut self, cx: &mut Context, id: BehaviourId) -> Result {
+        cx.run_owned(self.ownership, (TASK, "resume"), |cx| self.run_to_next_wait(cx, id));
+        Ok(())
+    }
+
+    fn run_to_next_wait(&mut self, cx: &mut Context, id: BehaviourId) -> Result {
         let polled = self.poll(cx);
         let is_over = polled.is_ready() || !cx.behaviour_exists(id);
         remove_listeners(cx, &self.link, is_over);
@@ -92,24 +99,36 @@ fn run_tasks(cx: &mut Context) {
 }
 
 impl Context {
-    /// Starts a coroutine on behalf of the current [node](Self::node), with which it is cancelled. See [`Task`].
+    /// Starts a coroutine on behalf of the current [node](Self::node). See [`Task`].
+    ///
+    /// It rests while that node is inactive, and is cancelled with it. A task that a widget's handler starts is the
+    /// exception: it belongs to the scene, so it goes on when its dialog closes or its panel is put behind a tab.
+    /// Handlers are the listeners on widgets and layouts, shortcuts, menu items, and what those have started.
     pub fn start_task<F>(&mut self, body: impl FnOnce(Task) -> F) -> Result<TaskId>
     where
         F: Future<Output = Result> + 'static,
     {
-        self.start_task_on(self.node(), body)
+        self.add_task(self.ownership()?, body)
     }
 
-    /// Like [`start_task`](Self::start_task), on behalf of another node.
+    /// Like [`start_task`](Self::start_task), on behalf of this node and tied to it: it rests and ends with the node.
     pub fn start_task_on<F>(&mut self, node: NodeId, body: impl FnOnce(Task) -> F) -> Result<TaskId>
     where
         F: Future<Output = Result> + 'static,
     {
-        self.living_slot(node)?;
+        self.add_task(Ownership::tied_to(node), body)
+    }
+
+    fn add_task<F>(&mut self, ownership: Ownership, body: impl FnOnce(Task) -> F) -> Result<TaskId>
+    where
+        F: Future<Output = Result> + 'static,
+    {
+        self.living_slot(ownership.owner)?;
         set_step(self, Step::Tasks, run_tasks);
         let link = Rc::new(Link::default());
-        let future = Box::pin(body(Task::new(Rc::clone(&link), node)));
-        self.add_named_behaviour(node, TASK, Box::new(Running { future, link }), None).map(TaskId)
+        let future = Box::pin(body(Task::new(Rc::clone(&link), ownership)));
+        self.add_named_behaviour(ownership.owner, TASK, Box::new(Running { future, link, ownership }), None)
+            .map(TaskId)
     }
 
     /// Ends a task where it waits. Returns false if it was over already.

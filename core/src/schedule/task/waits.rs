@@ -14,6 +14,7 @@ use crate::files::asset::{Asset, Handle};
 use crate::motion::tween::player::TweenId;
 use crate::motion::tween::timeline::Tween;
 use crate::schedule::delay::Delay;
+use crate::schedule::handlers::Ownership;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{BehaviourId, NodeId};
@@ -22,8 +23,8 @@ use crate::world::ids::{BehaviourId, NodeId};
 ///
 /// A task is a plain `async` block. It starts on the next tick, and tasks resume in the order they were started, before
 /// the behaviours. A waiting one costs nothing and lets the world be idle. It rests while its node is inactive or its
-/// scene is paused, and is cancelled with either. One that returns an error or panics is reported as a
-/// [`Fault`](crate::Fault).
+/// scene is paused, and is cancelled with either; but one that a widget's handler [started](Context::start_task)
+/// outlives that widget. One that returns an error or panics is reported as a [`Fault`](crate::Fault).
 ///
 /// ```
 /// # use viewfinder_core::*;
@@ -48,23 +49,23 @@ use crate::world::ids::{BehaviourId, NodeId};
 #[derive(Clone)]
 pub struct Task {
     link: Rc<Link>,
-    node: NodeId,
+    ownership: Ownership,
 }
 
 impl std::fmt::Debug for Task {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Task").field("node", &self.node).finish_non_exhaustive()
+        f.debug_struct("Task").field("node", &self.node()).finish_non_exhaustive()
     }
 }
 
 impl Task {
-    pub(super) fn new(link: Rc<Link>, node: NodeId) -> Self {
-        Self { link, node }
+    pub(super) fn new(link: Rc<Link>, ownership: Ownership) -> Self {
+        Self { link, ownership }
     }
 
-    /// The node on whose behalf it runs.
+    /// The node on whose behalf it runs. If that is a widget whose handler started it, it may be gone by now.
     pub fn node(&self) -> NodeId {
-        self.node
+        self.ownership.node
     }
 
     /// Runs a closure on the world, and goes on in the same tick. The closure may borrow the task's variables.
@@ -99,8 +100,15 @@ impl Task {
     }
 
     /// Waits for the next `E` that its node hears: one sent to it, bubbling through it, or sent to the stage.
+    ///
+    /// A task that has outlived its widget hears what its scene's root hears.
     pub async fn event<E: Any + Clone>(&self) -> Result<E> {
-        self.event_on(self.node, |_| true).await
+        let Ownership { owner, node } = self.ownership;
+        // While the widget is there, what bubbles up from other nodes is not for this task.
+        let is_wanted =
+            move |cx: &Context, _: &E| cx.node() == node || cx.event_target().is_none() || !cx.is_alive(node);
+        let has_widget = owner != node && self.with(|cx| cx.is_alive(node)).await;
+        self.next_event(owner, has_widget.then_some(node), is_wanted).await
     }
 
     /// Waits for the next `E` that a node hears and `is_wanted` accepts. It fails if that node goes first.
@@ -109,21 +117,35 @@ impl Task {
         node: NodeId,
         mut is_wanted: impl FnMut(&E) -> bool + 'static,
     ) -> Result<E> {
+        self.next_event(node, None, move |_, event| is_wanted(event)).await
+    }
+
+    /// Listens on `node`, whose going ends the wait, and on `other` for as long as that lasts.
+    async fn next_event<E: Any + Clone>(
+        &self,
+        node: NodeId,
+        other: Option<NodeId>,
+        is_wanted: impl FnMut(&Context, &E) -> bool + 'static,
+    ) -> Result<E> {
         let (heard, alive) = (Rc::new(RefCell::new(None)), Rc::new(()));
-        let inbox = Rc::clone(&heard);
-        let listener = self.with(|cx| {
+        let is_wanted = Rc::new(RefCell::new(is_wanted));
+        let listen = self.with(|cx| -> Result {
             let task = cx.scope.behaviour.unwrap_or_default();
             cx.wake_on_despawn(node, task)?;
-            cx.listen(node, move |cx, event: &E| {
-                if inbox.borrow().is_none() && is_wanted(event) {
-                    inbox.replace(Some(event.clone()));
-                    cx.wake_behaviour(task);
-                }
-                Ok(())
-            })
+            for node in std::iter::once(node).chain(other) {
+                let (inbox, is_wanted) = (Rc::clone(&heard), Rc::clone(&is_wanted));
+                let listener = cx.listen(node, move |cx, event: &E| {
+                    if inbox.borrow().is_none() && is_wanted.borrow_mut()(cx, event) {
+                        inbox.replace(Some(event.clone()));
+                        cx.wake_behaviour(task);
+                    }
+                    Ok(())
+                })?;
+                self.link.listeners.borrow_mut().push((listener, Rc::downgrade(&alive)));
+            }
+            Ok(())
         });
-        let listener = listener.await?;
-        self.link.listeners.borrow_mut().push((listener, Rc::downgrade(&alive)));
+        listen.await?;
         self.wait_for(|cx| match heard.take() {
             Some(event) => Ok(Ok(event)),
             None if cx.is_alive(node) => Err(Resume::WhenWoken),
@@ -226,7 +248,7 @@ impl Component for Awaited {
 impl Context {
     fn wake_on_despawn(&mut self, node: NodeId, task: BehaviourId) -> Result {
         self.living_slot(node)?;
-        if node == self.node() {
+        if self.node_of_behaviour(task) == Some(node) {
             return Ok(());
         }
         let others = self.get::<Awaited>(node).into_iter().flat_map(|awaited| &awaited.0).copied();

@@ -28,6 +28,9 @@ impl Context {
     /// This is safe at any moment, also from the node's own hook. It is dead to updates, events and drawing at once;
     /// its removal hooks run when the world next settles.
     pub fn despawn(&mut self, node: NodeId) -> bool {
+        if let Some(hook) = self.before_removal.filter(|_| self.placeable_slot(node).is_ok()) {
+            hook(self, node);
+        }
         let Ok(root) = self.placeable_slot(node) else { return false };
         self.kill(root, |cx, child| {
             let child = &cx.tree[child];

@@ -7,11 +7,12 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
 
 use crate::device::{PadId, PointerId};
 use crate::dispatch::install;
-use crate::dispatch::pads::Pads;
+use crate::dispatch::pads::{self, Pads};
 use crate::dispatch::targets::accepts_input;
 use crate::host::{Caret, Requests, is_app_focused};
 use crate::keyboard::focus;
-use crate::keyboard::key::Modifiers;
+use crate::keyboard::key::{Key, Modifiers};
+use crate::keyboard::labels::key_label;
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
 use crate::picking::query::sealed::Sealed;
@@ -49,8 +50,17 @@ pub trait Input: Sealed {
     /// The modifier keys that are held.
     fn modifiers(&self) -> Modifiers;
 
+    /// What is printed on the key at this place, to show beside a binding: `Z` for [`Key::KeyW`] on AZERTY.
+    ///
+    /// It is the [US legend](Key::legend) until the key has been pressed outside a text input, since only then does the
+    /// window system tell. [`KeyLabelsChanged`](crate::KeyLabelsChanged) says when to ask again.
+    fn key_label(&self, key: Key) -> &str;
+
     /// The gamepads that are plugged in.
     fn pads(&self) -> Vec<PadId>;
+
+    /// Lets gamepads work while another window has the focus. At first they do not.
+    fn set_pads_in_background(&mut self, is_on: bool);
 
     /// The node that has this stage's focus.
     fn focused(&self) -> Option<NodeId>;
@@ -131,6 +141,14 @@ impl Input for Context {
 
     fn modifiers(&self) -> Modifiers {
         crate::keyboard::events::modifiers(self)
+    }
+
+    fn key_label(&self, key: Key) -> &str {
+        key_label(self, key)
+    }
+
+    fn set_pads_in_background(&mut self, is_on: bool) {
+        pads::set_work_in_background(self, is_on);
     }
 
     fn pads(&self) -> Vec<PadId> {

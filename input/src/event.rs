@@ -6,7 +6,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::device::{MouseButton, PadButton, PadId, Stick, TouchPhase};
-use crate::keyboard::key::Key;
+use crate::keyboard::key::{Key, Modifiers};
+use crate::keyboard::keystroke::Keystroke;
 
 /// Something that reaches a world from outside: from a window, a script, a recording or a host of your own. Give it
 /// to [`dispatch`](crate::dispatch).
@@ -35,10 +36,16 @@ pub enum InputEvent {
     Touch(u64, TouchPhase, Vec2),
     /// A key went down, or repeats if it is down already. It types nothing: that is [`Text`](Self::Text).
     ///
-    /// The character is what the keyboard's layout has on it, if the host knows, so that Ctrl+Z follows the layout.
+    /// This is for scripts, tests and simple hosts. The key means what it does on a US keyboard, unless the character
+    /// that it types is given, and a modifier holds for as long as its key is down.
     KeyDown(Key, Option<char>),
-    /// A key came up.
+    /// The same as [`KeyDown`](Self::KeyDown), from a host that knows the layout. Such a host also sends
+    /// [`ModifiersChanged`](Self::ModifiersChanged).
+    LayoutKeyDown(Keystroke),
+    /// The key at this place came up.
     KeyUp(Key),
+    /// These modifiers apply from now on, whichever keys or settings cause them.
+    ModifiersChanged(Modifiers),
     /// Text was typed, or an input method committed it.
     Text(String),
     /// An input method is composing this text, with its caret or selection at these byte offsets. Empty text ends it.
@@ -55,7 +62,8 @@ pub enum InputEvent {
     PadStick(PadId, Stick, Vec2),
     /// The window got the keyboard.
     FocusGained,
-    /// The window lost the keyboard. All that is held is released, and drags are cancelled.
+    /// The window lost the keyboard. All that is held is released, and drags are cancelled. Pads do nothing
+    /// until the focus is back.
     FocusLost,
     /// The screen has this logical size and scale factor. An empty size, as of a minimised window, changes nothing.
     Resized(Vec2, f32),
@@ -64,6 +72,17 @@ pub enum InputEvent {
     /// Anything else, such as a finished load or an assistive tool's request: a channel's name, and its payload.
     /// Every stage gets it as a [`Message`].
     Message(String, String),
+}
+
+impl InputEvent {
+    /// The press, if this is either form of one. `held` is for a [`KeyDown`](Self::KeyDown), which names no modifiers.
+    pub fn keystroke(&self, held: Modifiers) -> Option<Keystroke> {
+        match *self {
+            Self::KeyDown(key, typed) => Some(Keystroke::guess(key, typed, held)),
+            Self::LayoutKeyDown(stroke) => Some(stroke),
+            _ => None,
+        }
+    }
 }
 
 /// Sent to every stage for an [`InputEvent::Message`].

@@ -54,6 +54,8 @@ pub use host::HostRequests;
 pub use keyboard::events::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed};
 pub use keyboard::focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
 pub use keyboard::key::{Key, Modifiers};
+pub use keyboard::keystroke::Keystroke;
+pub use keyboard::labels::KeyLabelsChanged;
 pub use picking::area::Area;
 pub use picking::collider::{Collider, HitTest};
 pub use picking::explain::{Candidate, Explanation, Verdict};

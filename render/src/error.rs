@@ -50,6 +50,9 @@ pub enum RenderError {
     /// that is made from scratch.
     #[error("the graphics device was lost; make a new renderer, and if it happens again update the driver")]
     DeviceLost,
+    /// The window system took the window's surface away. Make a new renderer, as after [`RenderError::DeviceLost`].
+    #[error("the window's surface was lost; make a new renderer, and if it happens again update the driver")]
+    SurfaceLost,
     /// A texture is larger than the device allows. The frame changed nothing.
     #[error(
         "a picture of {width}×{height} pixels is over this device's limit of {limit} a side; make it smaller"
@@ -104,7 +107,8 @@ impl Cause for VulkanError {
             | Self::TooManyObjects => RenderError::OutOfMemory,
             Self::DeviceLost => RenderError::DeviceLost,
             Self::IncompatibleDriver => RenderError::NoDriver,
-            Self::SurfaceLost | Self::NativeWindowInUse => RenderError::NoSurface(self.to_string()),
+            Self::SurfaceLost => RenderError::SurfaceLost,
+            Self::NativeWindowInUse => RenderError::NoSurface(self.to_string()),
             other => RenderError::Vulkan(other.to_string()),
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use viewfinder_core::Frame;
+use vulkano::VulkanError;
 use vulkano::swapchain::{FromWindowError, Surface};
 
 use crate::error::{Cause, RenderError, Result};
@@ -22,6 +23,8 @@ pub enum Fault {
     OutOfDateAtAcquire,
     /// The next present finds the swapchain out of date.
     OutOfDateAtPresent,
+    /// The next acquire finds the surface lost.
+    SurfaceLost,
     /// Every call from now on finds the device lost.
     DeviceLost,
     /// The next allocation of an image or a buffer fails.
@@ -50,6 +53,13 @@ pub fn window_renderer(
 pub fn with_vsync(mut options: RenderOptions, vsync: bool) -> RenderOptions {
     options.vsync = vsync;
     options
+}
+
+/// Has `notify` called just before each present, and at no other time.
+pub fn before_present(renderer: &mut Renderer, notify: impl Fn() + Send + Sync + 'static) {
+    if let Some(window) = &mut renderer.window {
+        window.before_present = Some(Box::new(notify));
+    }
 }
 
 /// Tells the renderer its window's new size in pixels. While a side is 0, frames run but nothing is presented.
@@ -82,9 +92,10 @@ pub fn read_premultiplied(renderer: &mut Renderer) -> Result<Pixels> {
 /// Makes the renderer meet `fault`. The swapchain's faults do nothing without a window.
 pub fn inject(renderer: &mut Renderer, fault: Fault) {
     match (fault, &mut renderer.window) {
-        (Fault::OutOfDateAtAcquire, Some(window)) => window.fail_next_acquire = true,
+        (Fault::OutOfDateAtAcquire, Some(window)) => window.fail_next_acquire = Some(VulkanError::OutOfDate),
+        (Fault::SurfaceLost, Some(window)) => window.fail_next_acquire = Some(VulkanError::SurfaceLost),
         (Fault::OutOfDateAtPresent, Some(window)) => window.fail_next_present = true,
-        (Fault::OutOfDateAtAcquire | Fault::OutOfDateAtPresent, None) => {}
+        (Fault::OutOfDateAtAcquire | Fault::OutOfDateAtPresent | Fault::SurfaceLost, None) => {}
         (Fault::DeviceLost, _) => renderer.lost = true,
         (Fault::OutOfMemory, _) => renderer.gpu.memory.fail_next_allocation(),
     }

@@ -75,6 +75,7 @@ pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,
     TextWidth, VerticalAlign,
 };
+pub use text_inputs::password::is_typing_secret;
 pub use text_inputs::{Number, NumberField, TextEditor, TextField};
 pub use theme::files::FontFile;
 pub use theme::icon::Icon;
@@ -96,6 +97,6 @@ pub use windows::*;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::text::font_fingerprint;
-    pub use crate::text_inputs::password::{is_typing_secret, mask_request};
+    pub use crate::text_inputs::password::mask_request;
     pub use crate::widget::definition::is_laid_out;
 }

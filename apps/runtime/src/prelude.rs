@@ -26,9 +26,9 @@ pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,
     CarriedOver, Click, Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart,
     Draggable, Dropped, FileDropped, FocusIn, FocusOut, Focusable, Hit, HitPath, HitTest, HoverEnd,
-    HoverMove, HoverStart, HoverStay, Input, InputEvent, KeepsFocus, Key, KeyDown, KeyUp, Modifiers,
-    MouseButton, PadButton, PadChanged, PadDown, PadId, PadUp, Pasted, Picking, Pinch, Pointer, PointerId,
-    Preedit, Press, PressWithin, Release, Stick, StickMoved, TouchPhase, Typed, Wheel,
+    HoverMove, HoverStart, HoverStay, Input, InputEvent, KeepsFocus, Key, KeyDown, KeyLabelsChanged, KeyUp,
+    Keystroke, Modifiers, MouseButton, PadButton, PadChanged, PadDown, PadId, PadUp, Pasted, Picking, Pinch,
+    Pointer, PointerId, Preedit, Press, PressWithin, Release, Stick, StickMoved, TouchPhase, Typed, Wheel,
 };
 pub use viewfinder_ui::{
     AccessibleHint, AccessibleLabel, Activated, Align, Anchor, Arrangement, ArrangementChanged, Arrow,

@@ -51,7 +51,7 @@ fn build(cx: &mut Context) -> Result {
         _ = cx.set_size(cx.service::<Viewer>()?.content, resized.size);
         flat::fit(cx)
     })?;
-    cx.listen(cx.node(), |cx, down: &KeyDown| match down.key {
+    cx.listen(cx.node(), |cx, down: &KeyDown| match down.logical {
         Key::KeyF => flat::fit(cx).and_then(|()| solid::frame(cx)),
         Key::KeyH => caption::toggle(cx),
         _ => Ok(()),

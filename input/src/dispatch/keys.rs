@@ -3,39 +3,47 @@
 use viewfinder_core::internal::schedule::is_stage_frozen;
 use viewfinder_core::{Context, StageId};
 
+use super::stages::send_to_all;
 use crate::actions::state as actions;
-use crate::keyboard::events::{HeldKeys, KeyDown, KeyUp, add_listener, modifiers};
+use crate::event::InputEvent;
+use crate::keyboard::events::{HeldKey, KeyDown, KeyUp, Keyboard, Listeners, add_listener, modifiers};
 use crate::keyboard::focus::{self, Focus, text_target};
-use crate::keyboard::key::Key;
+use crate::keyboard::key::{Key, Modifiers};
+use crate::keyboard::labels::{KeyLabelsChanged, learn_label};
 use crate::pointer::gesture;
 
-pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: Option<char>) {
-    let held = &mut cx.resource_mut::<HeldKeys>().0;
-    let is_repeat = held.contains_key(&key);
-    held.entry(key).or_default();
+/// Takes either form of a key's press.
+pub(super) fn press_key(cx: &mut Context, stage: StageId, input: &InputEvent) {
+    let Some(stroke) = input.keystroke(modifiers(cx)) else { return };
+    let (key, keyboard) = (stroke.key, cx.resource_mut::<Keyboard>());
+    let event = KeyDown::new(stroke.with(keyboard.implied()), keyboard.held.contains_key(&key));
+    let KeyDown { logical, is_repeat, .. } = event;
+    let implied = if matches!(input, InputEvent::KeyDown(..)) { Modifiers::of(key) } else { Modifiers::NONE };
+    keyboard.held.entry(key).or_insert(HeldKey { logical, implied, listeners: Listeners::new() });
     if cx.resource_mut::<Focus>().composing.is_some() {
         return;
     }
-    if key == Key::Escape && gesture::end_where(cx, |_, _, hold| hold.is_dragging.then_some(true)) {
+    if logical == Key::Escape && gesture::end_where(cx, |_, _, hold| hold.is_dragging.then_some(true)) {
         return;
     }
-    // On a layout with other letters, such as Cyrillic, shortcuts go by place.
-    let letter = match character {
-        Some(character) if character.is_ascii() => {
-            character.is_alphabetic().then(|| character.to_ascii_lowercase())
-        }
-        _ => key.us_letter(),
-    };
-    let event = KeyDown { key, letter, is_repeat, modifiers: modifiers(cx) };
     let is_typing = text_target(cx).is_some();
+    // What is typed teaches nothing, since a recording may have to leave it out.
+    let tells_label =
+        !is_typing && stroke.modifiers == Modifiers::NONE && *input != InputEvent::KeyDown(key, None);
+    if tells_label && learn_label(cx, stroke) {
+        send_to_all(cx, &KeyLabelsChanged);
+    }
     let is_shortcut =
-        key.is_function_key() || event.modifiers.control || event.modifiers.alt || event.modifiers.meta;
+        logical.is_function_key() || event.modifiers.without(Modifiers::SHIFT) != Modifiers::NONE;
     let note = &mut |cx: &mut Context, node| {
         if cx.listens_for::<KeyUp>(node) {
-            add_listener(cx.resource_mut::<HeldKeys>().0.get_mut(&key), node);
+            add_listener(
+                cx.resource_mut::<Keyboard>().held.get_mut(&key).map(|held| &mut held.listeners),
+                node,
+            );
         }
     };
-    if focus::offer(cx, stage, &event, !is_typing || is_shortcut || !key.is_writing_key(), note) {
+    if focus::offer(cx, stage, &event, !is_typing || is_shortcut || !stroke.is_writing_key(), note) {
         return;
     }
     // The app round a stage keeps its shortcuts, so that the keyboard alone can leave that stage.
@@ -51,8 +59,14 @@ pub(super) fn press_key(cx: &mut Context, stage: StageId, key: Key, character: O
 }
 
 pub(super) fn release_key(cx: &mut Context, stage: StageId, key: Key) {
-    if let Some(listeners) = cx.resource_mut::<HeldKeys>().0.remove(&key) {
-        focus::deliver_release(cx, stage, &KeyUp { key, modifiers: modifiers(cx) }, listeners);
-        actions::set_control(cx, stage, key.into(), 0.0);
-    }
+    let Some(HeldKey { logical, listeners, .. }) = cx.resource_mut::<Keyboard>().held.remove(&key) else {
+        return;
+    };
+    // The host may report that the modifier has ended only after this.
+    let own = Modifiers::of(logical);
+    let has_twin =
+        cx.resource_mut::<Keyboard>().held.values().any(|other| Modifiers::of(other.logical) == own);
+    let modifiers = modifiers(cx).without(if has_twin { Modifiers::NONE } else { own });
+    focus::deliver_release(cx, stage, &KeyUp { key, logical, modifiers }, listeners);
+    actions::set_control(cx, stage, key.into(), 0.0);
 }

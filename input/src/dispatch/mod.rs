@@ -11,14 +11,15 @@ use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, StageId, World};
 
 use self::keys::{press_key, release_key};
-use self::pads::{Pads, connect, disconnect, press_pad, release_pad, tilt_stick};
+use self::pads::{connect, disconnect, press_pad, release_pads, tilt_stick};
 use self::stages::{send_to_all, send_to_stage};
 use crate::actions::state::{self as actions, Motion};
 use crate::device::{MouseButton, PointerId};
 use crate::event::{AppFocusChanged, FileDropped, InputEvent, Message};
 use crate::host::WindowBlurred;
-use crate::keyboard::events::{HeldKeys, Pasted, Preedit, Typed};
+use crate::keyboard::events::{Keyboard, Pasted, Preedit, Typed};
 use crate::keyboard::focus::{self, Focus, focused_in, focused_stage};
+use crate::keyboard::key::Modifiers;
 use crate::picking::index::keep_index;
 use crate::pointer::lock::is_pointer_locked;
 use crate::pointer::state::{Pointers, pointer_mut};
@@ -75,7 +76,8 @@ fn route(cx: &mut Context, event: &InputEvent) {
         InputEvent::Touch(number, phase, position) if position.is_finite() => {
             touch::touch(cx, number, phase, position)
         }
-        InputEvent::KeyDown(key, character) => press_key(cx, stage, key, character),
+        InputEvent::KeyDown(..) | InputEvent::LayoutKeyDown(_) => press_key(cx, stage, event),
+        InputEvent::ModifiersChanged(modifiers) => cx.resource_mut::<Keyboard>().reported = modifiers,
         InputEvent::KeyUp(key) => release_key(cx, stage, key),
         InputEvent::Text(ref text) => {
             cx.resource_mut::<Focus>().composing = None;
@@ -90,6 +92,9 @@ fn route(cx: &mut Context, event: &InputEvent) {
         InputEvent::Paste(ref text) => _ = focus::deliver(cx, stage, &Pasted { text: text.clone() }),
         InputEvent::PadConnected(pad) => _ = connect(cx, pad),
         InputEvent::PadDisconnected(pad) => disconnect(cx, pad),
+        InputEvent::PadButton(pad, ..) | InputEvent::PadStick(pad, ..) if !pads::are_live(cx) => {
+            _ = connect(cx, pad)
+        }
         InputEvent::PadButton(pad, button, value) if value.is_finite() => {
             press_pad(cx, pad, button, value.clamp(0.0, 1.0))
         }
@@ -137,12 +142,11 @@ fn lose_focus(cx: &mut Context, stage: StageId) {
     let pointers = &mut cx.resource_mut::<Pointers>().all;
     pointers.iter_mut().for_each(|pointer| pointer.is_present &= pointer.id == PointerId::Mouse);
     focus::cancel_composition(cx);
-    for key in cx.resource_mut::<HeldKeys>().0.clone().into_keys() {
+    cx.resource_mut::<Keyboard>().reported = Modifiers::NONE;
+    for key in cx.resource_mut::<Keyboard>().held.clone().into_keys() {
         release_key(cx, stage, key);
     }
-    for pad in cx.resource_mut::<Pads>().connected.clone() {
-        release_pad(cx, pad);
-    }
+    release_pads(cx);
     actions::release_everywhere(cx, None);
     set_window_focus(cx, false);
 }

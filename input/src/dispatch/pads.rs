@@ -11,6 +11,7 @@ use crate::actions::binding::Control;
 use crate::actions::state::{self as actions, Assignments};
 use crate::device::{PadButton, PadId, Stick};
 use crate::event::PadChanged;
+use crate::host::is_app_focused;
 use crate::keyboard::events::{Listeners, PadDown, PadUp, StickMoved, add_listener};
 use crate::keyboard::focus::{self, focused_stage};
 
@@ -22,8 +23,27 @@ pub(crate) struct Pads {
     consumed: BTreeSet<(PadId, PadButton)>,
     /// The stage that last got the tilt of each stick.
     sticks: BTreeMap<(PadId, Stick), StageId>,
+    work_in_background: bool,
 }
 viewfinder_core::resource!(Pads, State);
+
+/// Whether pads work now. Unlike keys they reach every program, also while the user plays with another.
+pub(super) fn are_live(cx: &Context) -> bool {
+    is_app_focused(cx) || cx.resource::<Pads>().is_some_and(|pads| pads.work_in_background)
+}
+
+pub(crate) fn set_work_in_background(cx: &mut Context, is_on: bool) {
+    let was_on = std::mem::replace(&mut cx.resource_mut::<Pads>().work_in_background, is_on);
+    if was_on && !are_live(cx) {
+        release_pads(cx);
+    }
+}
+
+pub(super) fn release_pads(cx: &mut Context) {
+    for pad in cx.resource_mut::<Pads>().connected.clone() {
+        release_pad(cx, pad);
+    }
+}
 
 /// Notes that a pad is there, and returns the stage that it plays in.
 pub(super) fn connect(cx: &mut Context, pad: PadId) -> StageId {
@@ -42,7 +62,7 @@ pub(super) fn disconnect(cx: &mut Context, pad: PadId) {
     }
 }
 
-pub(super) fn release_pad(cx: &mut Context, pad: PadId) {
+fn release_pad(cx: &mut Context, pad: PadId) {
     for (_, button) in cx.resource_mut::<Pads>().down.clone().into_keys().filter(|(of, _)| *of == pad) {
         press_pad(cx, pad, button, 0.0);
     }

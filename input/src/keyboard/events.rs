@@ -8,6 +8,7 @@ use viewfinder_core::{Context, NodeId};
 
 use crate::device::{PadButton, PadId, Stick};
 use crate::keyboard::key::{Key, Modifiers};
+use crate::keyboard::keystroke::Keystroke;
 
 /// A key went down or repeats.
 ///
@@ -17,14 +18,32 @@ use crate::keyboard::key::{Key, Modifiers};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KeyDown {
-    /// The key, by its place.
+    /// The key, by its place: for a game's controls, and to pair with the [`KeyUp`].
     pub key: Key,
+    /// The key, by [what it means](Keystroke::logical) in the user's layout: for editing, moving about and commands.
+    pub logical: Key,
     /// The lower-case Latin letter that it has in the user's layout, for shortcuts such as Ctrl+Z.
     pub letter: Option<char>,
     /// Whether it was down already.
     pub is_repeat: bool,
     /// The modifier keys that are held.
     pub modifiers: Modifiers,
+    stroke: Keystroke,
+}
+
+impl KeyDown {
+    pub(crate) fn new(stroke: Keystroke, is_repeat: bool) -> Self {
+        let logical = stroke.logical();
+        // Platforms differ in whether they report a modifier before or after the press of its key.
+        let stroke = stroke.with(Modifiers::of(logical));
+        let letter = logical.us_character().filter(char::is_ascii_alphabetic);
+        Self { key: stroke.key, logical, letter, is_repeat, modifiers: stroke.modifiers, stroke }
+    }
+
+    /// The press as the host described it, which tells [the shortcuts that it stands for](Keystroke::chords).
+    pub fn keystroke(&self) -> Keystroke {
+        self.stroke
+    }
 }
 
 /// A key came up, or its stage lost the focus.
@@ -35,6 +54,8 @@ pub struct KeyDown {
 pub struct KeyUp {
     /// The key, by its place.
     pub key: Key,
+    /// What it meant when it went down.
+    pub logical: Key,
     /// The modifier keys that are still held.
     pub modifiers: Modifiers,
 }
@@ -107,14 +128,31 @@ pub(crate) fn add_listener(listeners: Option<&mut Listeners>, node: NodeId) {
     }
 }
 
-/// The keys that are physically down.
+#[derive(Clone)]
+pub(crate) struct HeldKey {
+    pub logical: Key,
+    /// The modifier that it holds, if it comes from a host that reports none, such as a script.
+    pub implied: Modifiers,
+    pub listeners: Listeners,
+}
+
 #[derive(Default)]
-pub(crate) struct HeldKeys(pub BTreeMap<Key, Listeners>);
-viewfinder_core::resource!(HeldKeys, State);
+pub(crate) struct Keyboard {
+    /// The keys that are down, by place.
+    pub held: BTreeMap<Key, HeldKey>,
+    /// The modifiers as the host last reported them.
+    pub reported: Modifiers,
+}
+viewfinder_core::resource!(Keyboard, State);
+
+impl Keyboard {
+    pub fn implied(&self) -> Modifiers {
+        self.held.values().fold(Modifiers::NONE, |all, key| all.with(key.implied))
+    }
+}
 
 pub(crate) fn modifiers(cx: &Context) -> Modifiers {
-    let held = cx.resource::<HeldKeys>().into_iter().flat_map(|keys| keys.0.keys());
-    held.fold(Modifiers::NONE, |all, &key| all.with(Modifiers::of(key)))
+    cx.resource::<Keyboard>().map_or(Modifiers::NONE, |keyboard| keyboard.reported.with(keyboard.implied()))
 }
 
 /// The roots of the current stage's scenes from the top down, and last that of what outlasts them.

@@ -10,7 +10,7 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;
 use crate::dispatch::targets::{accepts_input, stage_accepts_input};
-use crate::keyboard::events::{HeldKeys, KeyUp, Listeners, Preedit, modifiers, scene_roots};
+use crate::keyboard::events::{KeyUp, Keyboard, Listeners, Preedit, modifiers, scene_roots};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_between;
 
@@ -250,15 +250,16 @@ pub(crate) fn deliver_release<E: Any>(cx: &mut Context, stage: StageId, event: &
 
 /// Tells the nodes of a stage that the keys whose press they got are released.
 fn release_held_keys(cx: &mut Context, stage: StageId) {
-    let (mut held, modifiers) = (cx.resource_mut::<HeldKeys>().0.clone(), modifiers(cx));
-    for (&key, listeners) in &mut held {
-        listeners.retain(|&mut node| {
+    let (mut held, modifiers) = (cx.resource_mut::<Keyboard>().held.clone(), modifiers(cx));
+    for (&key, held) in &mut held {
+        let logical = held.logical;
+        held.listeners.retain(|&mut node| {
             let is_released = cx.stage_of(node).is_ok_and(|other| other == stage);
             if is_released {
-                send_by(cx, Recipients::Ending(node), KeyUp { key, modifiers });
+                send_by(cx, Recipients::Ending(node), KeyUp { key, logical, modifiers });
             }
             !is_released
         });
     }
-    cx.resource_mut::<HeldKeys>().0 = held;
+    cx.resource_mut::<Keyboard>().held = held;
 }

@@ -4,21 +4,27 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! keys {
     ($($name:ident)*) => {
-        /// A physical key, named by its W3C `code`: the place that has this legend on a US keyboard.
+        /// A key, named by its W3C `code`: the place that has this legend on a US keyboard.
+        ///
+        /// In a binding it is that place, on any layout. In a shortcut, and as [`KeyDown::logical`](crate::KeyDown), it
+        /// is whichever key has this meaning in the user's layout.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Key {
             $(#[doc = concat!("`", stringify!($name), "`")] $name,)*
+            /// A key, or a meaning, that has none of these names, such as AltGr or `ä`.
+            Unidentified,
         }
 
         impl Key {
-            /// Every key.
+            /// Every key but [`Unidentified`](Self::Unidentified).
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             /// Its W3C `code`, such as `KeyW`.
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$name => stringify!($name),)*
+                    Self::Unidentified => "Unidentified",
                 }
             }
         }
@@ -41,6 +47,22 @@ keys! {
     AudioVolumeDown AudioVolumeMute AudioVolumeUp MediaPlayPause MediaStop MediaTrackNext MediaTrackPrevious
 }
 
+/// The signs that a US keyboard types without Shift.
+const US_SIGNS: [(Key, char); 12] = [
+    (Key::Backquote, '`'),
+    (Key::Backslash, '\\'),
+    (Key::BracketLeft, '['),
+    (Key::BracketRight, ']'),
+    (Key::Comma, ','),
+    (Key::Equal, '='),
+    (Key::Minus, '-'),
+    (Key::Period, '.'),
+    (Key::Quote, '\''),
+    (Key::Semicolon, ';'),
+    (Key::Slash, '/'),
+    (Key::Space, ' '),
+];
+
 impl Key {
     /// The left key of [`Modifiers::COMMAND`], for tests that press shortcuts on any platform.
     pub const COMMAND: Self = if cfg!(target_os = "macos") { Self::MetaLeft } else { Self::ControlLeft };
@@ -50,15 +72,33 @@ impl Key {
         Self::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name))
     }
 
-    /// A short legend to show to people: `W` for `KeyW`, `Left` for `ArrowLeft`.
+    /// A short legend to show to people: `W` for `KeyW`, `Left` for `ArrowLeft`. It is that of a US keyboard;
+    /// [`key_label`](crate::Input::key_label) follows the user's layout.
     pub fn legend(self) -> &'static str {
         let name = self.name();
         ["Key", "Digit", "Arrow"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
     }
 
-    /// The lower-case letter that it has on a US keyboard.
-    pub(crate) fn us_letter(self) -> Option<char> {
-        self.name().strip_prefix("Key")?.chars().next().map(|letter| letter.to_ascii_lowercase())
+    /// What it types on a US keyboard without Shift, unless it is on the keypad.
+    pub(crate) fn us_character(self) -> Option<char> {
+        if (Self::KeyA..=Self::Digit9).contains(&self) {
+            return self.legend().chars().next().map(|character| character.to_ascii_lowercase());
+        }
+        US_SIGNS.iter().find(|sign| sign.0 == self).map(|sign| sign.1)
+    }
+
+    /// The key that types this on a US keyboard without Shift. Many layouts have a key for `+`, which counts as `=`.
+    pub(crate) fn of_us_character(character: char) -> Option<Self> {
+        let character = if character == '+' { '=' } else { character };
+        Self::ALL.iter().copied().find(|key| key.us_character() == Some(character))
+    }
+
+    pub(crate) fn is_digit(self) -> bool {
+        (Self::Digit0..=Self::Digit9).contains(&self)
+    }
+
+    pub(crate) fn is_on_keypad(self) -> bool {
+        (Self::Numpad0..=Self::NumpadSubtract).contains(&self)
     }
 
     /// Whether it types a character.
@@ -84,7 +124,7 @@ pub struct Modifiers {
     pub shift: bool,
     /// Control.
     pub control: bool,
-    /// Alt, or Option.
+    /// Alt, or Option. AltGr is not Alt.
     pub alt: bool,
     /// The Windows or Command key.
     pub meta: bool,
@@ -120,7 +160,19 @@ impl Modifiers {
         self.with(Self::COMMAND) == self
     }
 
-    pub(crate) fn of(key: Key) -> Self {
+    /// These but those of `other`.
+    #[must_use]
+    pub const fn without(self, other: Self) -> Self {
+        Self {
+            shift: self.shift & !other.shift,
+            control: self.control & !other.control,
+            alt: self.alt & !other.alt,
+            meta: self.meta & !other.meta,
+        }
+    }
+
+    /// The modifier that a key is, if any.
+    pub fn of(key: Key) -> Self {
         match key {
             Key::ShiftLeft | Key::ShiftRight => Self::SHIFT,
             Key::ControlLeft | Key::ControlRight => Self::CONTROL,

@@ -188,3 +188,23 @@ fn assigning_a_pad_to_the_stage_that_has_it_lets_go_of_nothing() {
     world.tick();
     assert_eq!(player(&world).y, 1.0);
 }
+
+#[test]
+fn pads_do_nothing_while_the_window_lacks_the_focus_unless_the_app_asks() {
+    let mut world = playing();
+    let root = world.node();
+    let presses = hear::<PadDown>(&mut world, root);
+    let play = |world: &mut World| {
+        world.input(InputEvent::PadButton(PadId(1), PadButton::North, 1.0));
+        world.input(InputEvent::PadStick(PadId(1), Stick::Left, Vec2::Y)).tick();
+        (presses.borrow().len(), player(world).y)
+    };
+    world.input(InputEvent::FocusLost);
+    assert_eq!((play(&mut world), world.pads()), ((0, 0.0), vec![PadId(1)]));
+    world.set_pads_in_background(true);
+    assert_eq!(play(&mut world), (1, 1.0));
+    world.set_pads_in_background(false);
+    assert_eq!(play(&mut world), (1, 1.0));
+    world.input(InputEvent::FocusGained);
+    assert_eq!(play(&mut world), (2, 2.0));
+}

@@ -3,6 +3,7 @@
 mod actions;
 mod dragging;
 mod keyboard;
+mod layouts;
 mod picking;
 mod pointers;
 mod resting;

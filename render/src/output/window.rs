@@ -54,7 +54,8 @@ pub(crate) struct Window {
     stale: bool,
     /// Whether it shows something other than the screen's texture as it is now.
     pub behind: bool,
-    pub fail_next_acquire: bool,
+    pub before_present: Option<Box<dyn Fn() + Send + Sync>>,
+    pub fail_next_acquire: Option<VulkanError>,
     pub fail_next_present: bool,
     pub swapchains_built: u64,
     /// The best first.
@@ -70,7 +71,8 @@ impl Window {
             vsync,
             stale: true,
             behind: false,
-            fail_next_acquire: false,
+            before_present: None,
+            fail_next_acquire: None,
             fail_next_present: false,
             swapchains_built: 0,
             wanted_formats: &FORMATS,
@@ -147,6 +149,7 @@ impl Window {
             )],
             ..Default::default()
         };
+        self.before_present.iter().for_each(|notify| notify());
         // SAFETY: the image was acquired, and the submission that signals the semaphore leaves it ready to
         // present. The chain lives until the queue has been idle.
         let mut outcome = gpu
@@ -174,10 +177,10 @@ impl Window {
                 semaphore: Some(chain.acquired[slot].clone()),
                 ..Default::default()
             };
-            let outcome = match std::mem::take(&mut self.fail_next_acquire) {
-                true => Err(Validated::Error(VulkanError::OutOfDate)),
+            let outcome = match self.fail_next_acquire.take() {
+                Some(error) => Err(Validated::Error(error)),
                 // SAFETY: the last submission that waited for this slot's semaphore has retired.
-                false => unsafe { chain.swapchain.acquire_next_image(&info) },
+                None => unsafe { chain.swapchain.acquire_next_image(&info) },
             };
             match outcome {
                 Ok(image) => {

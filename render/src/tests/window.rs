@@ -187,3 +187,32 @@ fn drawing_goes_on_after_a_stale_swapchain_or_a_lost_device() {
     window.assert_shows(9, 9, WHITE);
     renderer.close().unwrap();
 }
+
+#[test]
+fn a_lost_surface_is_told_from_a_window_that_cannot_be_drawn_to_and_a_new_renderer_draws() {
+    let window = BareWindow::open([32, 32]);
+    let mut renderer = attach(&window, [32, 32], false);
+    renderer.draw(&marked([32, 32], WHITE)).unwrap();
+    inject(&mut renderer, Fault::SurfaceLost);
+    assert_eq!(renderer.draw(&marked([32, 32], BLUE)), Err(RenderError::SurfaceLost));
+    drop(renderer);
+
+    let mut renderer = attach(&window, [32, 32], false);
+    renderer.draw(&marked([32, 32], GREEN)).unwrap();
+    window.assert_shows(9, 9, GREEN);
+    renderer.close().unwrap();
+}
+
+/// A notice with no present after it would leave a Wayland window waiting for a frame callback for good.
+#[test]
+fn the_window_system_is_told_of_each_present_and_of_nothing_else() {
+    let window = BareWindow::open([32, 32]);
+    let mut renderer = attach(&window, [32, 32], false);
+    let (sender, notices) = std::sync::mpsc::channel();
+    crate::internal::before_present(&mut renderer, move || sender.send(()).unwrap());
+    renderer.draw(&marked([32, 32], WHITE)).unwrap();
+    assert_eq!(notices.try_iter().count(), 1);
+    renderer.draw(&viewfinder_core::Frame::default()).unwrap();
+    assert_eq!(notices.try_iter().count(), 0);
+    renderer.close().unwrap();
+}

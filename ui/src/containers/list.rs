@@ -215,7 +215,7 @@ impl Widget for List {
             if press.modifiers.has_command() && press.letter == Some('a') {
                 cx.consume_event();
                 select(cx, node, |list| list.selection = Selection::between(0, count - 1))?;
-            } else if let (Key::Space, Some(row)) = (press.key, cursor) {
+            } else if let (Key::Space, Some(row)) = (press.logical, cursor) {
                 cx.consume_event();
                 select(cx, node, |list| list.selection.toggle(row))?;
             }

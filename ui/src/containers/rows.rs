@@ -144,7 +144,7 @@ pub(super) fn install<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
         let theme = cx.theme().clone();
         let height = cx.get_mut_quietly::<W>(node)?.rows().height(&theme);
         let page = ((cx.size(node)?.y / height) as isize - 1).max(1);
-        match press.key {
+        match press.logical {
             _ if cx.focused() != Some(node) => Ok(()),
             Key::PageUp if !press.modifiers.control => step::<W>(cx, -page),
             Key::PageDown if !press.modifiers.control => step::<W>(cx, page),

@@ -134,7 +134,7 @@ fn reveal(cx: &mut Context, target: Option<NodeId>) -> Result {
 fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
     let area = cx.get::<ScrollArea>(cx.node())?;
     let way = if area.direction.axes()[1] { Vec2::Y } else { Vec2::X };
-    let step = match press.key {
+    let step = match press.logical {
         _ if area.pointer_only => return Ok(()),
         Key::PageUp => -cx.size(cx.node())? * PAGE,
         Key::PageDown => cx.size(cx.node())? * PAGE,

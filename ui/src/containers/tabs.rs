@@ -71,7 +71,7 @@ impl Widget for Tabs {
         cx.listen_while_enabled(node, move |cx, press: &KeyDown| {
             let is_on_strip =
                 cx.focused().and_then(|tab| cx.parent(tab)) == Some(cx.get::<Self>(node)?.strip);
-            match press.key {
+            match press.logical {
                 Key::PageUp if press.modifiers.control => turn(cx, node, |at, count| at + count - 1),
                 Key::PageDown if press.modifiers.control => turn(cx, node, |at, _| at + 1),
                 Key::Home if is_on_strip => turn(cx, node, |_, _| 0),

@@ -1,7 +1,7 @@
 //! A button that rebinds an action.
 
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result, StateHasher};
-use viewfinder_input::{Actions, Binding, FocusOut, Input, Key, KeyDown};
+use viewfinder_input::{Actions, Binding, FocusOut, Input, Key, KeyDown, KeyLabelsChanged};
 
 use super::button::Button;
 use crate::widget::intent::Activated;
@@ -59,6 +59,10 @@ impl Bundle for KeyButton {
             })?;
             cx.listen(node, |cx, _: &FocusOut| show(cx, cx.node(), false))?;
             cx.listen(node, |cx, _: &BindingsChanged| show(cx, cx.node(), false))?;
+            cx.listen(node, |cx, _: &KeyLabelsChanged| {
+                let is_waiting = cx.get::<Rebinder>(cx.node())?.is_waiting;
+                show(cx, cx.node(), is_waiting)
+            })?;
             cx.listen(node, hear_key)?;
         }
         show(cx, node, false)
@@ -67,10 +71,11 @@ impl Bundle for KeyButton {
 
 fn show(cx: &mut Context, node: NodeId, is_waiting: bool) -> Result {
     let bindings = cx.bindings();
-    let rebinder = cx.get_mut::<Rebinder>(node)?;
-    rebinder.is_waiting = is_waiting;
-    let KeyButton { action, prompt } = &rebinder.button;
-    let label = if is_waiting { prompt } else { bindings.key_of(action).map_or("–", Key::legend) }.to_owned();
+    cx.get_mut::<Rebinder>(node)?.is_waiting = is_waiting;
+    let KeyButton { action, prompt } = &cx.get::<Rebinder>(node)?.button;
+    let label =
+        if is_waiting { prompt } else { bindings.key_of(action).map_or("–", |key| cx.key_label(key)) }
+            .to_owned();
     let button = cx.get_mut::<Button>(node)?;
     button.set_label(label);
     button.set_selected(is_waiting);
@@ -85,10 +90,10 @@ fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
     let action = rebinder.button.action.clone();
     cx.consume_event();
     // The Enter that activated it may still be held.
-    if press.is_repeat {
+    if press.is_repeat || press.key == Key::Unidentified {
         return Ok(());
     }
-    if press.key != Key::Escape {
+    if press.logical != Key::Escape {
         exchange(cx, &action, press.key);
         cx.send(BindingsChanged);
     }
@@ -108,7 +113,7 @@ fn exchange(cx: &mut Context, action: &str, key: Key) {
 
 #[cfg(test)]
 mod tests {
-    use viewfinder_input::PadButton;
+    use viewfinder_input::{InputEvent, Keystroke, PadButton};
 
     use super::*;
     use crate::Layout;
@@ -140,6 +145,15 @@ mod tests {
         ui.keys(&[Key::Space, Key::KeyK]);
         assert_eq!(ui.bindings().of("jump"), [Key::Space.into(), PadButton::South.into()]);
         assert_eq!(labels(&ui), [Key::Space.legend(), "D"]);
+    }
+
+    #[test]
+    fn a_key_is_bound_by_its_place_and_shown_as_the_layout_has_it() {
+        let mut ui = two_buttons();
+        ui.click("J");
+        ui.input([InputEvent::LayoutKeyDown(Keystroke::character(Key::KeyW, 'z', 'z'))]);
+        ui.input([InputEvent::LayoutKeyDown(Keystroke::character(Key::KeyD, 'в', 'в'))]);
+        assert_eq!((ui.bindings().key_of("jump"), labels(&ui)), (Some(Key::KeyW), vec!["Z", "В"]));
     }
 
     #[test]

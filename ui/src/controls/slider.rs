@@ -218,7 +218,7 @@ impl Widget for Slider {
             _ => Ok(()),
         })?;
         cx.listen_while_enabled(node, |cx, press: &KeyDown| {
-            Self::adjust(cx, |slider| match press.key {
+            Self::adjust(cx, |slider| match press.logical {
                 Key::Home => Some(slider.min),
                 Key::End => Some(slider.max),
                 Key::PageUp => Some(slider.stepped(STEPS_IN_A_PAGE)),

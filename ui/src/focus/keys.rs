@@ -115,8 +115,8 @@ fn on_input(cx: &mut Context, event: &dyn Any) -> bool {
     } else if let Some(press) = event.downcast_ref::<KeyDown>() {
         let is_modal = top_modal(cx).is_some();
         let is_used = on_key(cx, press);
-        cx.stage_resource_mut::<LastUsed>().0 = is_used.then_some(press.key);
-        is_used || is_modal && !(Key::F1..=Key::F24).contains(&press.key)
+        cx.stage_resource_mut::<LastUsed>().0 = is_used.then_some(press.logical);
+        is_used || is_modal && !(Key::F1..=Key::F24).contains(&press.logical)
     } else if let Some(press) = event.downcast_ref::<PadDown>() {
         let is_modal = top_modal(cx).is_some();
         on_pad(cx, press.button) || is_modal
@@ -138,16 +138,16 @@ fn on_key(cx: &mut Context, press: &KeyDown) -> bool {
     if press.modifiers.with(Modifiers::SHIFT) != Modifiers::SHIFT {
         return false;
     }
-    match press.key {
+    match press.logical {
         Key::Tab => move_focus(cx, next_stop(cx, shift)),
         Key::Space | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight if is_typing(cx) => {
             false
         }
         // A key that is held must not press the button that the first press put under it, nor go on to the game.
-        Key::Enter | Key::NumpadEnter | Key::Space | Key::Escape if press.is_repeat => {
-            cx.stage_resource_mut::<LastUsed>().0 == Some(press.key)
+        Key::Enter | Key::Space | Key::Escape if press.is_repeat => {
+            cx.stage_resource_mut::<LastUsed>().0 == Some(press.logical)
         }
-        Key::Enter | Key::NumpadEnter | Key::Space => send_intent(cx, &Intent::Activate),
+        Key::Enter | Key::Space => send_intent(cx, &Intent::Activate),
         Key::Escape => send_intent(cx, &Intent::Cancel),
         Key::ContextMenu => send_intent(cx, &Intent::ShowMenu),
         Key::F10 if shift => send_intent(cx, &Intent::ShowMenu),

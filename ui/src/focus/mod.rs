@@ -2,6 +2,8 @@
 //! input and assistive tools' requests that do those.
 
 pub(crate) mod keys;
+#[cfg(test)]
+mod layout_tests;
 mod moves;
 pub(crate) mod reading_order;
 pub(crate) mod request;

@@ -15,8 +15,8 @@ use crate::widget::disabled::is_disabled;
 
 /// A key with modifiers. As a bundle, it activates its node's widget while that is shown and enabled.
 ///
-/// It parses from, and prints as, text such as `Ctrl+Shift+S`. Letters follow the keyboard's layout. Of several nodes
-/// with one shortcut, the nearest to the focus gets it.
+/// It parses from, and prints as, text such as `Ctrl+Shift+S`. Its key is the one with that meaning in the user's
+/// layout, wherever that lies. Of several nodes with one shortcut, the nearest to the focus gets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shortcut {
@@ -47,14 +47,9 @@ impl Shortcut {
         self.with(Modifiers::SHIFT)
     }
 
-    /// Whether a key press is this shortcut.
+    /// Whether a key press can stand for this shortcut.
     pub fn matches(self, press: &KeyDown) -> bool {
-        let letter = self.key.name().strip_prefix("Key").and_then(|letter| letter.chars().next());
-        let is_key = match letter {
-            Some(letter) => press.letter == Some(letter.to_ascii_lowercase()),
-            None => press.key == self.key && press.letter.is_none(),
-        };
-        is_key && press.modifiers == self.modifiers
+        press.keystroke().chords().any(|chord| chord == (self.key, self.modifiers))
     }
 
     fn could_be_typing(self) -> bool {
@@ -138,20 +133,19 @@ impl Component for Shortcuts {
 /// Gives a key press to the node that has it as a shortcut, and returns whether there was one.
 pub(super) fn fire(cx: &mut Context, press: &KeyDown) -> bool {
     let is_typing = is_typing(cx);
-    let fits = |shortcut: &&Shortcut| shortcut.matches(press) && !(is_typing && shortcut.could_be_typing());
+    let shortcuts = press.keystroke().chords().map(|(key, modifiers)| Shortcut { key, modifiers });
+    shortcuts.filter(|shortcut| !(is_typing && shortcut.could_be_typing())).any(|shortcut| send(cx, shortcut))
+}
+
+fn send(cx: &mut Context, shortcut: Shortcut) -> bool {
     let is_usable = |node| {
         cx.is_shown(node) && is_running(cx, node) && !is_disabled(cx, node) && !is_blocked_by_modal(cx, node)
     };
-    let mut found: Vec<(NodeId, Shortcut)> = cx
-        .iter::<Shortcuts>()
-        .filter_map(|(node, all)| Some((node, *all.0.iter().find(fits)?)))
-        .filter(|&(node, _)| is_usable(node))
-        .collect();
+    let owners = cx.iter::<Shortcuts>().filter(|(_, all)| all.0.contains(&shortcut)).map(|(node, _)| node);
+    let mut found: Vec<NodeId> = owners.filter(|&node| is_usable(node)).collect();
     if found.len() > 1 {
         let chain = focus_chain(cx);
-        found.sort_by_key(|&(node, _)| {
-            chain.iter().position(|&it| cx.is_within(node, it)).unwrap_or(usize::MAX)
-        });
+        found.sort_by_key(|&node| chain.iter().position(|&it| cx.is_within(node, it)).unwrap_or(usize::MAX));
     }
-    found.first().map(|(node, shortcut)| deliver_now(cx, Recipients::Node(*node), shortcut)).is_some()
+    found.first().map(|&node| deliver_now(cx, Recipients::Node(node), &shortcut)).is_some()
 }

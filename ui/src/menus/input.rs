@@ -150,7 +150,7 @@ fn press_key(cx: &mut Context, press: &KeyDown) -> Result {
     let menu = cx.get::<Menu>(node)?;
     let (at, last) = (menu.lit.unwrap_or(0) as isize, menu.items.len() as isize - 1);
     let page = menu.rows_from(menu.first, cx.theme()).len() as isize;
-    let (from, way) = match press.key {
+    let (from, way) = match press.logical {
         Key::Home => (0, 1),
         Key::End => (last, -1),
         Key::PageUp => ((at - page).max(0), 1),

@@ -70,7 +70,7 @@ fn on_key<W: Typable>(cx: &mut Context, press: &KeyDown) -> Result {
         multiline: entry.document.rules().multiline,
         accepts_tab: entry.accepts_tab && !entry.is_read_only,
     };
-    let Some(command) = keymap.command(press.key, press.letter, press.modifiers) else { return Ok(()) };
+    let Some(command) = keymap.command(press.logical, press.letter, press.modifiers) else { return Ok(()) };
     cx.consume_event();
     run::<W>(cx, command)
 }

@@ -36,11 +36,10 @@ pub(super) struct Keymap {
 }
 
 impl Keymap {
-    /// `None` leaves the key to the widget's ancestors, to shortcuts and to the focus.
+    /// `key` is the logical one. `None` leaves the key to the widget's ancestors, to shortcuts and to the focus.
     pub fn command(self, key: Key, letter: Option<char>, modifiers: Modifiers) -> Option<Command> {
         let Modifiers { shift, control, alt, meta, .. } = modifiers;
         let plain = !(control || alt || meta);
-        // Windows reports AltGr as Control and Alt.
         let shortcut = if self.is_mac { meta && !control } else { control && !alt && !meta };
         let by_word = if self.is_mac { alt && !meta && !control } else { shortcut };
         let by_line = self.is_mac && shortcut;
@@ -83,10 +82,10 @@ impl Keymap {
             Key::ArrowDown if self.multiline => go(Motion::Down),
             Key::PageUp if self.multiline => go(Motion::PageUp),
             Key::PageDown if self.multiline => go(Motion::PageDown),
-            Key::Enter | Key::NumpadEnter if self.multiline => Command::Insert("\n"),
+            Key::Enter if self.multiline => Command::Insert("\n"),
             Key::Tab if self.accepts_tab && !shift => Command::Insert("\t"),
             Key::ArrowUp | Key::ArrowDown | Key::PageUp | Key::PageDown => return None,
-            Key::Enter | Key::NumpadEnter | Key::Tab | Key::Escape | Key::ContextMenu => return None,
+            Key::Enter | Key::Tab | Key::Escape | Key::ContextMenu => return None,
             _ if (Key::F1..=Key::F24).contains(&key) => return None,
             _ => Command::Swallow,
         })

@@ -169,7 +169,7 @@ impl<T: Number> NumberField<T> {
     }
 
     fn on_key(cx: &mut Context, press: &KeyDown) -> Result {
-        let steps = match press.key {
+        let steps = match press.logical {
             _ if press.modifiers.control || press.modifiers.meta => return Ok(()),
             Key::ArrowUp => 1.0,
             Key::ArrowDown => -1.0,

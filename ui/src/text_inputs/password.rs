@@ -15,6 +15,8 @@ fn is_secret(cx: &Context, node: NodeId) -> bool {
 }
 
 /// Whether keys are going to a password field, or to any widget that has that role.
+///
+/// A host of your own then keeps the input method off, which would show the password and remember it.
 pub fn is_typing_secret(cx: &Context) -> bool {
     text_target(cx).is_some_and(|node| is_secret(cx, node))
 }

@@ -282,7 +282,7 @@ fn steer(cx: &mut Context, change: impl FnOnce(&mut Viewport)) -> Result {
 
 fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
     let (viewport, middle) = (cx.get::<Viewport>(cx.node())?, cx.size(cx.node())? / 2.0);
-    let (zoom, turn) = match press.key {
+    let (zoom, turn) = match press.logical {
         _ if press.modifiers.has_command() || cx.focused() != Some(cx.node()) => return Ok(()),
         Key::Equal | Key::NumpadAdd => (ZOOM_STEP, 0.0),
         Key::Minus | Key::NumpadSubtract => (ZOOM_STEP.recip(), 0.0),

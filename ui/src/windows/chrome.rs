@@ -119,7 +119,7 @@ fn spawn_grip(cx: &mut Context, window: NodeId, way: Vec2) -> Result<NodeId> {
 }
 
 fn hear_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
-    let arrow = match press.key {
+    let arrow = match press.logical {
         _ if cx.focused() != Some(cx.node()) => return Ok(()),
         Key::ArrowLeft => Arrow::Left,
         Key::ArrowRight => Arrow::Right,

@@ -29,7 +29,7 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
             cx.insert(view, Camera::new(cx.stage_screen(stage)?).framed(AS_IT_IS))?;
             // The game has all the keys, so this is the way out of it.
             let leave = Listen::new(move |cx: &mut Context, press: &KeyDown| {
-                if press.key == Key::F6 {
+                if press.logical == Key::F6 {
                     cx.consume_event();
                     cx.send_to(node, NextWindowWanted);
                 }

@@ -10,7 +10,7 @@ const CHANNEL: &str = "viewfinder.close";
 
 /// Sent to the main stage when the user asks to close the window. The app quits unless a listener refuses.
 ///
-/// Quit in the menu of macOS does not ask. [`App::on_exit`](crate::App::on_exit) runs then too.
+/// Cmd+Q on macOS asks too. Quit in its Dock does not, but [`App::on_exit`](crate::App::on_exit) runs then as well.
 ///
 /// ```
 /// # use viewfinder::prelude::*;

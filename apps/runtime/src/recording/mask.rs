@@ -1,11 +1,12 @@
 //! Keeps passwords out of a recording, while its replay still edits the field in the same way.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_segmentation::UnicodeSegmentation as _;
 use viewfinder_core::Context;
-use viewfinder_input::{Input as _, InputEvent, Key};
-use viewfinder_ui::internal::{is_typing_secret, mask_request};
+use viewfinder_input::{Input as _, InputEvent, Key, Keystroke, Modifiers};
+use viewfinder_ui::internal::mask_request;
+use viewfinder_ui::is_typing_secret;
 
 /// Written in place of every key that types.
 const STAND_IN: Key = Key::NumpadMultiply;
@@ -17,28 +18,26 @@ pub(super) struct Masker {
     /// Those for which the stand-in was. The focus may have moved on before they come up.
     masked: BTreeSet<Key>,
     /// Shift and AltGr tell which letters are capitals, so they are written only if they turn out to do more than type.
-    withheld: BTreeSet<Key>,
+    withheld: BTreeMap<Key, InputEvent>,
+    /// The modifiers that the host last reported, which are withheld in the same way, and those last written.
+    reported: Modifiers,
+    written: Modifiers,
 }
 
 impl Masker {
     /// What to write for an event that the world is about to get.
     pub fn mask(&mut self, cx: &Context, event: &InputEvent) -> Vec<InputEvent> {
         let is_secret = is_typing_secret(cx);
+        let stroke = event.keystroke(cx.modifiers());
+        if let Some(masked) = stroke.and_then(|stroke| self.mask_press(event, stroke, is_secret)) {
+            return masked;
+        }
         match *event {
-            InputEvent::KeyDown(key, _) if self.masked.contains(&key) => {
-                return vec![InputEvent::KeyDown(STAND_IN, None)];
+            InputEvent::ModifiersChanged(modifiers) => {
+                self.reported = modifiers;
+                return self.flush_modifiers(!is_secret).into_iter().collect();
             }
-            InputEvent::KeyDown(key, _) if is_secret && !self.plain.contains(&key) => {
-                if matches!(key, Key::ShiftLeft | Key::ShiftRight | Key::AltRight) {
-                    self.withheld.insert(key);
-                    return Vec::new();
-                }
-                if types(key) && !self.is_shortcut(cx) {
-                    self.masked.insert(key);
-                    return vec![InputEvent::KeyDown(STAND_IN, None)];
-                }
-            }
-            InputEvent::KeyUp(key) if self.withheld.remove(&key) => return Vec::new(),
+            InputEvent::KeyUp(key) if self.withheld.remove(&key).is_some() => return Vec::new(),
             InputEvent::KeyUp(key) if self.masked.remove(&key) => return vec![InputEvent::KeyUp(STAND_IN)],
             InputEvent::Text(ref text) if is_secret => return vec![InputEvent::Text(stars(text))],
             InputEvent::Paste(ref text) if is_secret => return vec![InputEvent::Paste(stars(text))],
@@ -53,33 +52,61 @@ impl Masker {
             InputEvent::MouseMoved(_) if is_secret => return vec![event.clone()],
             _ => {}
         }
-        let withheld = std::mem::take(&mut self.withheld).into_iter();
-        let events: Vec<_> =
-            withheld.map(|key| InputEvent::KeyDown(key, None)).chain([event.clone()]).collect();
-        for event in &events {
-            match *event {
-                InputEvent::KeyDown(key, _) => _ = self.plain.insert(key),
-                InputEvent::KeyUp(key) => _ = self.plain.remove(&key),
-                InputEvent::FocusLost => *self = Self::default(),
-                _ => {}
-            }
+        let withheld = std::mem::take(&mut self.withheld);
+        self.plain.extend(withheld.keys().copied().chain(stroke.map(|stroke| stroke.key)));
+        let events =
+            withheld.into_values().chain(self.flush_modifiers(true)).chain([event.clone()]).collect();
+        match *event {
+            InputEvent::KeyUp(key) => _ = self.plain.remove(&key),
+            InputEvent::FocusLost => *self = Self::default(),
+            _ => {}
         }
         events
     }
 
-    /// AltGr types, which Windows reports as Control and Alt, and so does Option on a Mac.
-    fn is_shortcut(&self, cx: &Context) -> bool {
-        let held = cx.modifiers();
-        let is_alt_a_command = self.plain.contains(&Key::AltLeft) && !cfg!(target_os = "macos");
-        held.meta || if held.control { !held.alt } else { is_alt_a_command }
+    /// What to write for the press of a key, unless that is the press itself.
+    fn mask_press(
+        &mut self,
+        event: &InputEvent,
+        stroke: Keystroke,
+        is_secret: bool,
+    ) -> Option<Vec<InputEvent>> {
+        let (key, held) = (stroke.key, stroke.modifiers);
+        let (stand_in, is_alt_a_command) = match event {
+            InputEvent::LayoutKeyDown(_) => {
+                (InputEvent::LayoutKeyDown(Keystroke::named(STAND_IN, STAND_IN)), held.alt)
+            }
+            // Here Alt may be AltGr, which Windows reports as Control and Alt, or Option on a Mac.
+            _ => {
+                let is_left_alt = self.plain.contains(&Key::AltLeft) && !cfg!(target_os = "macos");
+                (InputEvent::KeyDown(STAND_IN, None), is_left_alt && !held.control)
+            }
+        };
+        if !self.masked.contains(&key) {
+            if !is_secret || self.plain.contains(&key) {
+                return None;
+            }
+            match stroke.logical() {
+                _ if stroke.is_writing_key() => {}
+                Key::CapsLock => {}
+                Key::ShiftLeft | Key::ShiftRight | Key::AltRight | Key::Unidentified => {
+                    self.withheld.insert(key, event.clone());
+                    return Some(Vec::new());
+                }
+                _ => return None,
+            }
+            if held.meta || held.control && !held.alt || is_alt_a_command {
+                return None;
+            }
+            self.masked.insert(key);
+        }
+        Some(vec![stand_in])
     }
-}
 
-fn types(key: Key) -> bool {
-    (Key::KeyA..=Key::Digit9).contains(&key)
-        || (Key::Backquote..=Key::IntlYen).contains(&key)
-        || (Key::Numpad0..=Key::NumpadSubtract).contains(&key) && key != Key::NumpadEnter
-        || matches!(key, Key::Space | Key::CapsLock)
+    fn flush_modifiers(&mut self, is_due: bool) -> Option<InputEvent> {
+        (is_due && std::mem::replace(&mut self.written, self.reported) != self.reported)
+            .then_some(InputEvent::ModifiersChanged(self.reported))
+    }
 }
 
 /// A star for each grapheme. An accent that joins what was typed before adds none, and line ends stay.

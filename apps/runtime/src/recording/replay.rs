@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use viewfinder_core::{EventLog, StateHash, World};
-use viewfinder_input::{InputEvent, TouchPhase};
+use viewfinder_input::{InputEvent, Modifiers, TouchPhase};
 
 use super::format::Entry;
 
@@ -80,6 +80,8 @@ pub(crate) fn leaves_something_held(log: &EventLog<InputEvent>) -> bool {
     for (_, event) in log.iter() {
         let (control, is_down) = match *event {
             InputEvent::KeyDown(key, _) => ((0, key as u64), true),
+            InputEvent::LayoutKeyDown(stroke) => ((0, stroke.key as u64), true),
+            InputEvent::ModifiersChanged(modifiers) => ((5, 0), modifiers != Modifiers::NONE),
             InputEvent::KeyUp(key) => ((0, key as u64), false),
             InputEvent::MouseDown(button) => ((1, button as u64), true),
             InputEvent::MouseUp(button) => ((1, button as u64), false),

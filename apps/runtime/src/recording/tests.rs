@@ -280,6 +280,37 @@ fn a_password_is_masked_however_it_is_entered_and_the_replay_still_agrees() {
 }
 
 #[test]
+fn a_recording_keeps_what_keys_meant_in_the_layout_and_nothing_of_a_password() {
+    fn login(cx: &mut Context) -> Result {
+        cx.spawn(TextField::new("").password()).name("secret").size(200.0, 30.0).finish()
+    }
+    fn tap(run: &mut Harness, stroke: Keystroke, text: &str) {
+        run.send(InputEvent::ModifiersChanged(stroke.modifiers)).send(InputEvent::LayoutKeyDown(stroke));
+        text.split_terminator('\n').for_each(|text| _ = run.type_text(text));
+        run.key_up(stroke.key).send(InputEvent::ModifiersChanged(Modifiers::NONE));
+    }
+    let folder = Folder::new();
+    let mut run = folder.record(&[], login);
+    run.click("secret").send(InputEvent::LayoutKeyDown(Keystroke::named(Key::ShiftRight, Key::ShiftRight)));
+    tap(&mut run, Keystroke::character(Key::KeyQ, 'ж', 'Ж').with(Modifiers::SHIFT), "Ж");
+    run.key_up(Key::ShiftRight)
+        .send(InputEvent::LayoutKeyDown(Keystroke::named(Key::AltRight, Key::Unidentified)));
+    tap(&mut run, Keystroke::character(Key::KeyJ, 'a', 'ą'), "ą");
+    run.key_up(Key::AltRight);
+    tap(&mut run, Keystroke::character(Key::Tab, 'ö', 'ö'), "ö");
+    tap(&mut run, Keystroke::named(Key::CapsLock, Key::Backspace), "");
+    assert_eq!(run.wait(1).value::<TextField>("secret"), "Жą");
+    drop(run);
+
+    let text = folder.text().lines().skip(2).collect::<String>();
+    assert!(text.is_ascii(), "{text}");
+    for leak in ["KeyQ", "KeyJ", "Tab", "ShiftRight", "AltRight", "Modifiers", "true"] {
+        assert!(!text.contains(leak), "{leak} is in {text}");
+    }
+    assert_eq!(folder.replay(login).value::<TextField>("secret"), "**");
+}
+
+#[test]
 fn a_password_that_is_being_shown_is_still_masked() {
     fn login(cx: &mut Context) -> Result {
         let field = cx.spawn(TextField::new("").password()).name("secret").size(200.0, 30.0).id();

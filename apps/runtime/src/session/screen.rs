@@ -105,7 +105,7 @@ impl Screen {
         Ok(self.renderer.insert(renderer))
     }
 
-    /// Draws what changed. After a lost device or a lack of memory it tries once more, from scratch.
+    /// Draws what changed. After a lost device or surface, or a lack of memory it tries once more, from scratch.
     pub fn draw(&mut self, world: &mut World, request: FrameRequest) -> Result<(), RenderError> {
         match self.draw_once(world, request) {
             Err(error) => self.recover(error).and_then(|()| self.draw_once(world, request)),
@@ -121,7 +121,7 @@ impl Screen {
 
     fn recover(&mut self, error: RenderError) -> Result<(), RenderError> {
         match error {
-            RenderError::DeviceLost => self.renderer = None,
+            RenderError::DeviceLost | RenderError::SurfaceLost => self.renderer = None,
             RenderError::OutOfMemory => self.compositor.invalidate(),
             _ => return Err(error),
         }
@@ -186,6 +186,16 @@ mod tests {
 
     use super::*;
     use crate::Harness;
+
+    #[test]
+    fn a_lost_surface_gets_a_new_renderer_that_draws_everything() {
+        let mut app = Harness::new(|cx: &mut Context| cx.spawn(Shape::rect(9.0, 9.0, Color::RED)).finish());
+        let (screen, world) = (&mut app.screen, &mut app.session.world);
+        let before = screen.pixels(world).unwrap();
+        screen.recover(RenderError::SurfaceLost).unwrap();
+        assert_eq!(screen.open().unwrap().read_pixels().err(), Some(RenderError::NothingDrawn));
+        assert!(screen.pixels(world).unwrap().bytes() == before.bytes());
+    }
 
     #[test]
     fn a_device_that_is_lost_while_an_idle_window_is_uncovered_is_opened_anew() {

@@ -4,17 +4,20 @@ use std::time::Instant;
 
 use glam::Vec2;
 use viewfinder_core::internal::nodes::is_interpolating;
-use viewfinder_input::{InputEvent, Key};
+use viewfinder_input::{Input as _, InputEvent, Key, Modifiers};
 use viewfinder_render::RenderOptions;
+use viewfinder_ui::is_typing_secret;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowId;
 
+use super::keyboard::{Keyboard, Platform};
+use super::macos::{self, MenuCommand};
 use super::open_window::OpenWindow;
 use super::script_player::{Next, ScriptPlayer};
-use super::translate::Translator;
+use super::translate::translate;
 use crate::app::cli::Options;
 use crate::app::close;
 use crate::app::settings::Settings;
@@ -48,7 +51,7 @@ pub(super) struct Driver<'a> {
     render_options: RenderOptions,
     player: ScriptPlayer<'a>,
     open: Option<OpenWindow>,
-    translator: Translator,
+    keyboard: Keyboard,
     /// Until there is a screen to put them on.
     tools: Tools,
     /// A mouse can report many places between two frames, and only the last one before another event matters.
@@ -78,7 +81,7 @@ impl<'a> Driver<'a> {
             render_options,
             player: ScriptPlayer::new(script, options.ticks),
             open: None,
-            translator: Translator::default(),
+            keyboard: Keyboard::new(Platform::CURRENT),
             tools,
             pending_move: None,
             replayed_size: None,
@@ -125,16 +128,27 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// A window that opens behind others is never told that it lacks the focus, and its pads must wait too.
+    #[cfg(feature = "gamepad")]
+    fn dispatch_pad(&mut self, event: InputEvent) {
+        if self.session.world.is_app_focused()
+            && self.open.as_ref().is_some_and(|open| !open.window.has_focus())
+        {
+            self.dispatch(InputEvent::FocusLost);
+        }
+        self.dispatch(event);
+    }
+
     fn deliver(&mut self, event: InputEvent) {
         let Some(open) = &mut self.open else { return };
         if open.screen.tools.handle_event(self.session, &event) {
             return;
         }
-        match (self.session.replay_end(), event) {
-            (Some(end), InputEvent::KeyDown(Key::Escape, _)) => {
-                self.session.run_ticks(end - self.session.world.elapsed_ticks());
-            }
-            (_, event) => self.session.dispatch(event),
+        let is_escape =
+            event.keystroke(Modifiers::NONE).is_some_and(|stroke| stroke.logical() == Key::Escape);
+        match self.session.replay_end() {
+            Some(end) if is_escape => self.session.run_ticks(end - self.session.world.elapsed_ticks()),
+            _ => self.session.dispatch(event),
         }
     }
 
@@ -184,6 +198,9 @@ impl<'a> Driver<'a> {
                 Next::Wait => break,
                 Next::Exit => return Ok(true),
             };
+            if self.player.needs_focus(command) && !self.session.world.is_app_focused() {
+                open.screen.dispatch(self.session, InputEvent::FocusGained);
+            }
             perform(command, self.session, &mut open.screen)
                 .map_err(|error| self.player.script.failure(line, &error))?;
             if let Command::Resize(size) = command
@@ -209,7 +226,8 @@ impl<'a> Driver<'a> {
         let (speed, session) = (self.speed(), &*self.session);
         let open = self.open.as_mut()?;
         let scale = open.scale_factor();
-        open.requests.apply(&open.window, &open.screen.tools.requests(&session.requests), scale);
+        let wanted = open.screen.tools.requests(&session.requests);
+        open.requests.apply(&open.window, &wanted, is_typing_secret(&session.world), scale);
         let frame = open.schedule_frame(&session.world, is_interpolating(&session.world) && speed > 0.0);
         let waits =
             session.time_until_due().into_iter().chain(self.player.stop.map(|stop| session.time_until(stop)));
@@ -271,8 +289,16 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
             WindowEvent::CloseRequested => self.dispatch(close::request()),
             WindowEvent::Destroyed => self.finish(event_loop, Ok(())),
             event => {
-                let scale = open.scale_factor();
-                self.translator.translate(event, scale).into_iter().for_each(|event| self.dispatch(event));
+                let is_typing = open.screen.tools.requests(&self.session.requests).text_area.is_some();
+                for event in translate(event, &mut self.keyboard, open.scale_factor(), is_typing) {
+                    let stroke =
+                        event.keystroke(Modifiers::NONE).filter(|_| Platform::CURRENT == Platform::MacOs);
+                    match stroke.and_then(MenuCommand::of) {
+                        Some(MenuCommand::Hide) => macos::hide(event_loop),
+                        Some(MenuCommand::HideOthers) => macos::hide_others(event_loop),
+                        _ => self.dispatch(event),
+                    }
+                }
             }
         }
     }
@@ -291,7 +317,7 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
     fn user_event(&mut self, _: &ActiveEventLoop, wake: UserEvent) {
         match wake {
             #[cfg(feature = "gamepad")]
-            UserEvent::Pad(event) => self.dispatch(event),
+            UserEvent::Pad(event) => self.dispatch_pad(event),
             UserEvent::Files => {}
             UserEvent::Access(event) => {
                 if let Some(event) = self.open.as_mut().and_then(|open| open.access.on_event(event)) {
@@ -322,7 +348,7 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.finish(event_loop, Ok(()));
-        // After Quit in the menu of macOS, the process ends without the loop returning.
+        // After Quit in the Dock of macOS, the process ends without the loop returning.
         self.session.finish();
         self.session.print_faults();
     }

@@ -5,6 +5,8 @@ mod clipboard;
 mod driver;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+mod keyboard;
+mod macos;
 mod open_window;
 mod pacing;
 mod placement;

@@ -62,9 +62,18 @@ impl OpenWindow {
         let window = event_loop.create_window(attributes).map(Arc::new);
         let window = window
             .map_err(|why| RunError::Failed(format!("cannot open a window ({why}); try --headless")))?;
-        let target = Arc::clone(&window);
-        let open_renderer =
-            move || presenting::window_renderer(Arc::clone(&target), target.inner_size().into(), &options);
+        let (target, vsync) = (Arc::clone(&window), settings.vsync);
+        let open_renderer = move || {
+            let window = Arc::clone(&target);
+            let mut renderer =
+                presenting::window_renderer(Arc::clone(&window), window.inner_size().into(), &options)?;
+            // On Wayland a present with vsync blocks for as long as the window is hidden. Once winit knows of each
+            // present, it holds back the next redraw instead.
+            if vsync {
+                presenting::before_present(&mut renderer, move || window.pre_present_notify());
+            }
+            Ok(renderer)
+        };
         let mut screen = Screen::new(Box::new(open_renderer), tools);
         screen.open()?;
         let access = Access::new(event_loop, &window, &settings.title, proxy);

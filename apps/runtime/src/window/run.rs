@@ -7,6 +7,7 @@ use winit::event_loop::EventLoop;
 
 use super::clipboard::SystemClipboard;
 use super::driver::{Driver, UserEvent};
+use super::macos;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::devtools::overlay::Tools;
@@ -15,7 +16,9 @@ use crate::session::Session;
 use crate::testing::script::command::Script;
 
 pub(crate) fn open_event_loop() -> Result<EventLoop<UserEvent>, RunError> {
-    EventLoop::with_user_event().build().map_err(|why| {
+    let mut builder = EventLoop::with_user_event();
+    macos::remove_default_menu(&mut builder);
+    builder.build().map_err(|why| {
         if matches!(why, winit::error::EventLoopError::RecreationAttempt) {
             return RunError::Failed(
                 "a process can run only one app in a window; change its scene instead".into(),

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use viewfinder_input::InputEvent;
+
 use crate::testing::script::command::{Command, Script};
 
 pub(super) enum Next<'a> {
@@ -21,6 +23,7 @@ pub(super) struct ScriptPlayer<'a> {
     /// The ticks to run after the script, before exiting.
     last_ticks: Option<u64>,
     is_on_last_wait: bool,
+    has_lost_focus: bool,
     /// The part of a tick that it has waited while the tools had the app paused.
     paused_for: Duration,
 }
@@ -33,6 +36,7 @@ impl<'a> ScriptPlayer<'a> {
             next_command: 0,
             last_ticks,
             is_on_last_wait: false,
+            has_lost_focus: false,
             paused_for: Duration::ZERO,
         }
     }
@@ -56,6 +60,14 @@ impl<'a> ScriptPlayer<'a> {
             self.stop = Some(now + ticks);
         }
         Next::Wait
+    }
+
+    /// Whether the world must have the focus for a command. A script's pads work as they do headless, whichever
+    /// window the user is in, until the script itself gives the focus away.
+    pub fn needs_focus(&mut self, command: &Command) -> bool {
+        let Command::Event(event) = command else { return false };
+        self.has_lost_focus |= *event == InputEvent::FocusLost;
+        !self.has_lost_focus && matches!(event, InputEvent::PadButton(..) | InputEvent::PadStick(..))
     }
 
     /// Counts time toward the current wait while the app is paused, and so runs no ticks.

@@ -40,7 +40,7 @@ pub fn view(cx: &mut Context, zoom: f32) -> Result {
 }
 
 fn edit_by_key(cx: &mut Context, press: &KeyDown) -> Result {
-    let arrow = match press.key {
+    let arrow = match press.logical {
         Key::Delete | Key::Backspace => return editing::delete_selected(cx),
         Key::ArrowLeft if press.modifiers.shift => Arrow::Left,
         Key::ArrowRight if press.modifiers.shift => Arrow::Right,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use viewfinder_core::{Context, World};
 use viewfinder_input::internal::is_typing;
 use viewfinder_input::{
-    Input as _, InputEvent, Key, Modifiers, MouseButton, Picking as _, TouchPhase, dispatch,
+    Input as _, InputEvent, Key, Keystroke, Modifiers, MouseButton, Picking as _, TouchPhase, dispatch,
 };
 use viewfinder_ui::Shortcut;
 
@@ -34,16 +34,6 @@ pub(super) struct Router {
     pub is_over_tools: bool,
 }
 
-fn modifier(key: Key) -> Modifiers {
-    match key {
-        Key::ShiftLeft | Key::ShiftRight => Modifiers::SHIFT,
-        Key::ControlLeft | Key::ControlRight => Modifiers::CONTROL,
-        Key::AltLeft | Key::AltRight => Modifiers::ALT,
-        Key::MetaLeft | Key::MetaRight => Modifiers::META,
-        _ => Modifiers::NONE,
-    }
-}
-
 impl Router {
     /// `tools` is their world, while they are on.
     pub fn route(
@@ -53,9 +43,12 @@ impl Router {
         mut tools: Option<&mut World>,
         model: &mut Model,
     ) -> Route {
+        let held = self.held.iter().fold(Modifiers::NONE, |all, &key| all.with(Modifiers::of(key)));
+        if let Some(stroke) = event.keystroke(held) {
+            return self.press(stroke, event, app, tools, model);
+        }
         let has_focus = tools.as_ref().is_some_and(|tools| tools.focused().is_some());
         let (is_for_tools, is_for_app) = match *event {
-            InputEvent::KeyDown(key, _) => return self.press(key, event, app, tools, model),
             InputEvent::KeyUp(key) => {
                 self.held.remove(&key);
                 tools.into_iter().for_each(|tools| dispatch(tools, event));
@@ -120,7 +113,7 @@ impl Router {
                 *self = Self { mouse: self.mouse, ..Self::default() };
                 (true, true)
             }
-            InputEvent::FocusGained | InputEvent::MouseLeft => (true, true),
+            InputEvent::FocusGained | InputEvent::MouseLeft | InputEvent::ModifiersChanged(_) => (true, true),
             _ => (false, true),
         };
         tools.into_iter().filter(|_| is_for_tools).for_each(|tools| dispatch(tools, event));
@@ -129,14 +122,15 @@ impl Router {
 
     fn press(
         &mut self,
-        key: Key,
+        stroke: Keystroke,
         event: &InputEvent,
         app: &Context,
         tools: Option<&mut World>,
         model: &mut Model,
     ) -> Route {
+        let (key, logical) = (stroke.key, stroke.logical());
         let is_repeat = !self.held.insert(key);
-        if modifier(key) != Modifiers::NONE {
+        if Modifiers::of(logical) != Modifiers::NONE {
             tools.into_iter().for_each(|tools| dispatch(tools, event));
             return Route::App;
         }
@@ -148,19 +142,20 @@ impl Router {
                 let focus = tools.as_deref().filter(|tools| tools.focused().is_some());
                 // Home, End and Enter mean something to a tree or a switch as well.
                 let is_free = match focus {
-                    Some(tools) => !is_typing(tools) && (Key::F1..=Key::F24).contains(&key),
+                    Some(tools) => !is_typing(tools) && (Key::F1..=Key::F24).contains(&logical),
                     None => !is_typing(app),
                 };
-                let pressed = self.held.iter().fold(Shortcut::new(key), |all, &key| all.with(modifier(key)));
-                let bound = model.keys.iter().rfind(|bound| bound.1 == pressed).map(|bound| bound.0);
+                let mut pressed = stroke.chords().map(|(key, held)| Shortcut::new(key).with(held));
+                let bound =
+                    pressed.find_map(|pressed| Some(model.keys.iter().rfind(|bound| bound.1 == pressed)?.0));
                 match bound.filter(|&tool| is_free && (tools.is_some() || tool == ToolKey::Toggle)) {
                     Some(tool) => Route::Pressed(tool),
-                    None if key == Key::Escape && std::mem::take(&mut model.is_aiming) => Route::Taken,
+                    None if logical == Key::Escape && std::mem::take(&mut model.is_aiming) => Route::Taken,
                     None if focus.is_none() => return Route::App,
                     None => {
                         if let Some(tools) = tools {
                             dispatch(tools, event);
-                            (key == Key::Escape).then(|| tools.set_focus(None));
+                            (logical == Key::Escape).then(|| tools.set_focus(None));
                         }
                         Route::Taken
                     }

@@ -91,8 +91,13 @@ pub(crate) fn click_at(session: &mut Session, screen: &mut Screen, point: Vec2, 
 
 /// A press gives a window its focus back, and a script has no other way to.
 pub(crate) fn send(session: &mut Session, screen: &mut Screen, event: InputEvent) {
-    let is_press =
-        matches!(event, InputEvent::MouseDown(_) | InputEvent::KeyDown(..) | InputEvent::Touch(..));
+    let is_press = matches!(
+        event,
+        InputEvent::MouseDown(_)
+            | InputEvent::KeyDown(..)
+            | InputEvent::LayoutKeyDown(_)
+            | InputEvent::Touch(..)
+    );
     if is_press && !session.world.is_app_focused() {
         screen.dispatch(session, InputEvent::FocusGained);
     }

@@ -24,7 +24,8 @@ fn describe(event: &InputEvent) -> Option<(String, String)> {
     let (name, rest) = text.split_once('(').unwrap_or((&text, ""));
     let detail = match event {
         InputEvent::MouseMoved(_) | InputEvent::RawMotion(_) | InputEvent::PadStick(..) => return None,
-        InputEvent::KeyDown(..) | InputEvent::KeyUp(_) => "",
+        InputEvent::KeyDown(..) | InputEvent::LayoutKeyDown(_) | InputEvent::KeyUp(_) => "",
+        InputEvent::ModifiersChanged(_) => "",
         InputEvent::Text(_) | InputEvent::Preedit(..) | InputEvent::Paste(_) => "",
         InputEvent::Message(channel, _) => channel,
         _ => rest.strip_suffix(')').unwrap_or(rest),
@@ -42,6 +43,7 @@ pub fn blocks(session: &Session) -> Vec<Block> {
         let down = |is_down: bool| (String::new(), f32::from(is_down));
         let (device, control, state) = match *event {
             InputEvent::KeyDown(key, _) => ("Keyboard".into(), key.name().into(), down(true)),
+            InputEvent::LayoutKeyDown(stroke) => ("Keyboard".into(), stroke.key.name().into(), down(true)),
             InputEvent::KeyUp(key) => ("Keyboard".into(), key.name().into(), down(false)),
             InputEvent::MouseDown(button) => ("Mouse".into(), format!("{button:?}"), down(true)),
             InputEvent::MouseUp(button) => ("Mouse".into(), format!("{button:?}"), down(false)),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::Rect;
 use crate::draw::color::Color;
 use crate::draw::glyphs::{GlyphBitmap, GlyphId, GlyphPixels, GlyphSource};
-use crate::draw::outline::{Ink, Outline};
+use crate::draw::outline::{Outline, PathStyle};
 use crate::frame::data::FrameData;
 use crate::frame::texture::{NewTexture, PixelRect, TextureFormat, TextureId};
 
@@ -100,7 +100,8 @@ impl Atlas {
         if self.outlines.len() > KEPT_OUTLINES {
             self.outlines.clear();
         }
-        let make = || Some(Rc::new(Outline::new(source.outline(id, OUTLINE_SIZE)?, Ink::Fill(Color::WHITE))));
+        let make =
+            || Some(Rc::new(Outline::new(source.outline(id, OUTLINE_SIZE)?, PathStyle::Fill(Color::WHITE))));
         self.outlines.entry((source.id(), id)).or_insert_with(make).clone()
     }
 

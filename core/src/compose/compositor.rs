@@ -5,9 +5,9 @@ use glam::UVec2;
 use super::atlas;
 use super::batcher::Batcher;
 use super::display_list::{DisplayList, canvas_index};
-use super::framing::{Room, screen_spec};
-use super::gpu_resources::ImageChanges;
-use super::repaint::{Repainter, Subject};
+use super::framing::{Budget, screen_spec};
+use super::gpu_resources::ImageChange;
+use super::repaint::{Repainter, WorldParts};
 use super::thumbnails::Thumbnail;
 use super::views::{Planning, View, Views};
 use crate::Rect;
@@ -78,15 +78,15 @@ pub struct CompositorStats {
 }
 
 /// What is kept for one world.
-struct Tracked {
+struct WorldCache {
     epoch: u64,
     display_list: DisplayList,
     /// Keeps the display list's change list, which would otherwise slow the world down long after this is gone.
-    _lease: std::sync::Arc<()>,
+    _subscription: std::sync::Arc<()>,
     views: Views,
 }
 
-impl Tracked {
+impl WorldCache {
     fn is_behind(&self, cx: &Context) -> bool {
         self.display_list.is_behind(cx) || self.views.has_damaged_underlay(cx)
     }
@@ -95,13 +95,15 @@ impl Tracked {
         frame.freed_textures.extend(std::mem::take(&mut self.views).textures());
     }
 
-    fn take_in(&mut self, news: &[(u64, ImageChanges)]) {
+    fn apply_image_changes(&mut self, image_changes: &[(u64, ImageChange)]) {
         for view in self.views.all.values_mut() {
-            for (image, news) in news {
+            for (image, change) in image_changes {
                 let drawn = view.images.remove(image);
-                if *news == ImageChanges::Changed {
+                if *change == ImageChange::Changed {
                     view.damage(drawn.unwrap_or(Rect::ZERO));
-                    view.space.iter_mut().for_each(|space| space.is_damaged |= space.images.contains(image));
+                    view.underlay
+                        .iter_mut()
+                        .for_each(|target| target.is_damaged |= target.images.contains(image));
                 }
             }
         }
@@ -128,8 +130,8 @@ impl Tracked {
 /// # Ok::<(), viewfinder_core::Error>(())
 /// ```
 pub struct Compositor {
-    world: Option<Tracked>,
-    overlay: Option<Tracked>,
+    world: Option<WorldCache>,
+    overlay: Option<WorldCache>,
     batcher: Batcher,
     repainter: Repainter,
     frame: Frame,
@@ -137,7 +139,7 @@ pub struct Compositor {
     framebuffer_limit: usize,
     restart_is_due: bool,
     trim_is_due: bool,
-    news: Vec<(u64, ImageChanges)>,
+    image_changes: Vec<(u64, ImageChange)>,
     painted: Vec<usize>,
     thumbnails: Vec<Thumbnail>,
 }
@@ -167,7 +169,7 @@ impl Compositor {
             framebuffer_limit: DEFAULT_FRAMEBUFFER_LIMIT,
             restart_is_due: false,
             trim_is_due: false,
-            news: Vec::new(),
+            image_changes: Vec::new(),
             painted: Vec::new(),
             thumbnails: Vec::new(),
         }
@@ -191,11 +193,11 @@ impl Compositor {
     ///
     /// The frame may still turn out [empty](Frame::is_empty), when what changed is out of sight.
     pub fn needs_frame(&self, world: &World) -> bool {
-        let tracked = self.world.iter().chain(&self.overlay).find(|tracked| tracked.epoch == world.epoch);
+        let cache = self.world.iter().chain(&self.overlay).find(|cache| cache.epoch == world.epoch);
         self.restart_is_due
             || self.trim_is_due
-            || tracked.is_none_or(|tracked| tracked.is_behind(world))
-            || self.batcher.gpu_resources.has_news()
+            || cache.is_none_or(|cache| cache.is_behind(world))
+            || self.batcher.gpu_resources.has_changes()
     }
 
     /// Makes the next frame start from nothing: every node paints again, and every texture is made again.
@@ -243,7 +245,7 @@ impl Compositor {
             self.free_caches();
         }
 
-        let room = Room {
+        let budget = Budget {
             side: self
                 .batcher
                 .gpu_resources
@@ -252,13 +254,13 @@ impl Compositor {
             bytes: self.framebuffer_limit,
         };
         let frame = &mut self.batcher.frame;
-        let tracked = plan(&mut self.world, world, request, room, restart, frame);
+        let cache = plan(&mut self.world, world, request, budget, restart, frame);
         match overlay.as_deref_mut() {
-            Some(overlay) => _ = plan(&mut self.overlay, overlay, request, room, restart, frame),
+            Some(overlay) => _ = plan(&mut self.overlay, overlay, request, budget, restart, frame),
             None => {
                 if let Some(mut gone) = self.overlay.take() {
                     gone.drop_views(frame);
-                    tracked
+                    cache
                         .views
                         .all
                         .values_mut()
@@ -268,58 +270,60 @@ impl Compositor {
             }
         }
         // After the nodes' pictures were updated, which may have held the last handles to images.
-        self.batcher.gpu_resources.take_news(&mut self.news, frame);
-        self.news
-            .extend(self.thumbnails.iter().map(|thumbnail| (thumbnail.image.id(), ImageChanges::Changed)));
-        self.world.iter_mut().chain(&mut self.overlay).for_each(|tracked| tracked.take_in(&self.news));
+        self.batcher.gpu_resources.take_changes(&mut self.image_changes, frame);
+        self.image_changes
+            .extend(self.thumbnails.iter().map(|thumbnail| (thumbnail.image.id(), ImageChange::Changed)));
+        self.world
+            .iter_mut()
+            .chain(&mut self.overlay)
+            .for_each(|cache| cache.apply_image_changes(&self.image_changes));
 
         self.repaint(world, overlay.as_deref_mut());
         if std::mem::take(&mut self.trim_is_due) {
             self.free_caches();
             self.repainter.trim();
-            self.world.iter_mut().for_each(|tracked| tracked.display_list.trim(world));
+            self.world.iter_mut().for_each(|cache| cache.display_list.trim(world));
             self.overlay
                 .iter_mut()
                 .zip(overlay)
-                .for_each(|(tracked, overlay)| tracked.display_list.trim(overlay));
+                .for_each(|(cache, overlay)| cache.display_list.trim(overlay));
         }
         self.finish()
     }
 
     fn repaint(&mut self, world: &mut Context, overlay: Option<&mut World>) {
-        let Some(Tracked { display_list, views, .. }) = &mut self.world else { return };
-        let mut subject = Subject { cx: world, display_list, views };
-        let Some(&screen) = subject.views.order.last() else { return };
+        let Some(WorldCache { display_list, views, .. }) = &mut self.world else { return };
+        let mut parts = WorldParts { cx: world, display_list, views };
+        let Some(&screen) = parts.views.order.last() else { return };
         self.painted.clear();
-        for index in 0..subject.views.order.len() - 1 {
-            let id = subject.views.order[index];
-            self.repainter.repaint(id, &mut subject, None, &mut self.batcher);
-            let view = &subject.views.all[id];
+        for index in 0..parts.views.order.len() - 1 {
+            let id = parts.views.order[index];
+            self.repainter.repaint(id, &mut parts, None, &mut self.batcher);
+            let view = &parts.views.all[id];
             self.painted.extend((!view.damage.is_empty()).then(|| canvas_index(view.spec.canvas)));
         }
         self.painted.sort_unstable();
         self.painted.dedup();
 
         // After the views that its thumbnails show.
-        let sources =
-            self.thumbnails.iter().filter_map(|it| Some((it.image.id(), it.source(subject.views)?)));
-        self.batcher.gpu_resources.borrowed.extend(sources);
-        if let Some((Tracked { display_list, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
-            let mut subject = Subject { cx, display_list, views };
-            for index in 0..subject.views.order.len() {
-                self.repainter.repaint(subject.views.order[index], &mut subject, None, &mut self.batcher);
+        let sources = self.thumbnails.iter().filter_map(|it| Some((it.image.id(), it.source(parts.views)?)));
+        self.batcher.gpu_resources.substitutes.extend(sources);
+        if let Some((WorldCache { display_list, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
+            let mut parts = WorldParts { cx, display_list, views };
+            for index in 0..parts.views.order.len() {
+                self.repainter.repaint(parts.views.order[index], &mut parts, None, &mut self.batcher);
             }
         }
-        self.batcher.gpu_resources.borrowed.clear();
+        self.batcher.gpu_resources.substitutes.clear();
 
         let on_top = self.overlay.as_ref().and_then(|overlay| overlay.views.screen());
-        let own_damage = self.repainter.repaint(screen, &mut subject, on_top, &mut self.batcher);
+        let own_damage = self.repainter.repaint(screen, &mut parts, on_top, &mut self.batcher);
         if !self.batcher.frame.passes.is_empty() {
             self.stats.canvases_painted = self.painted.len();
             self.stats.damage.clear();
             self.stats.damage.extend(own_damage.rects());
         }
-        self.batcher.frame.screen = subject.views.all[screen].texture;
+        self.batcher.frame.screen = parts.views.all[screen].texture;
     }
 
     fn free_caches(&mut self) {
@@ -340,7 +344,7 @@ impl Compositor {
         let stats = &mut self.stats;
         (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
         (stats.atlas_bytes, stats.images) = (atlas.bytes(), gpu_resources.textures());
-        for Tracked { views, .. } in self.world.iter_mut().chain(&mut self.overlay) {
+        for WorldCache { views, .. } in self.world.iter_mut().chain(&mut self.overlay) {
             views.all.values_mut().for_each(|view| view.damage.clear());
             stats.views += views.all.len();
             stats.framebuffer_bytes += views.bytes();
@@ -357,8 +361,8 @@ pub fn set_thumbnails(compositor: &mut Compositor, thumbnails: &[Thumbnail]) {
 
 /// Makes the next frame repaint all of every view. Unlike [`Compositor::invalidate`], it keeps every texture.
 pub fn damage_everything(compositor: &mut Compositor) {
-    let tracked = compositor.world.iter_mut().chain(&mut compositor.overlay);
-    tracked.flat_map(|tracked| tracked.views.all.values_mut()).for_each(View::damage_all);
+    let cache = compositor.world.iter_mut().chain(&mut compositor.overlay);
+    cache.flat_map(|cache| cache.views.all.values_mut()).for_each(View::damage_all);
 }
 
 /// Empties a frame, and gives back the memory of each list that was much larger than the frame needed.
@@ -377,36 +381,36 @@ fn recycle(frame: &mut FrameData, trim: bool) {
 
 /// Takes in a world's changes, and works out its views.
 fn plan<'a>(
-    tracked: &'a mut Option<Tracked>,
+    cache: &'a mut Option<WorldCache>,
     world: &mut World,
     request: FrameRequest,
-    room: Room,
+    budget: Budget,
     restart: bool,
     frame: &mut FrameData,
-) -> &'a mut Tracked {
+) -> &'a mut WorldCache {
     world.settle();
     let cx: &mut Context = world;
-    if let Some(mut other) = tracked.take_if(|tracked| tracked.epoch != cx.epoch) {
+    if let Some(mut other) = cache.take_if(|cache| cache.epoch != cx.epoch) {
         other.drop_views(frame);
     }
-    if let Some(tracked) = tracked.as_mut().filter(|_| restart) {
-        tracked.drop_views(frame);
-        tracked.display_list.restart(cx);
+    if let Some(cache) = cache.as_mut().filter(|_| restart) {
+        cache.drop_views(frame);
+        cache.display_list.restart(cx);
     }
-    let tracked = tracked.get_or_insert_with(|| {
+    let cache = cache.get_or_insert_with(|| {
         let display_list = DisplayList::new(cx);
-        Tracked {
+        WorldCache {
             epoch: cx.epoch,
-            _lease: cx.tree.change_lists.lease(display_list.change_list),
+            _subscription: cx.tree.change_lists.subscription(display_list.change_list),
             display_list,
             views: Views::default(),
         }
     });
 
-    let Tracked { display_list, views, .. } = tracked;
+    let WorldCache { display_list, views, .. } = cache;
     let FrameRequest { pixels, scale_factor, tick_fraction } = request;
     display_list.update(cx, tick_fraction, &mut |canvas, rect, mask| views.damage(canvas, rect, mask));
     let screen = screen_spec(cx.stages[cx.stage_order[0]].screen, pixels, scale_factor);
-    views.plan(screen, &mut Planning { cx, display_list, frame, room, tick_fraction });
-    tracked
+    views.plan(screen, &mut Planning { cx, display_list, frame, budget, tick_fraction });
+    cache
 }

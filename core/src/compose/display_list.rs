@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::camera_parents::CameraParents;
 use super::damage::area;
 use super::framing::ViewSpec;
-use super::grid::{Grid, Spot};
+use super::grid::{Grid, GridEntry};
 use super::recorder::{Content, Recorder};
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
@@ -59,7 +59,7 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Contents {
+pub(super) struct CanvasContents {
     id: CanvasId,
     /// Whether a view shows it. If not, changes only join `waiting`, and no component is asked to paint.
     pub is_viewed: bool,
@@ -70,7 +70,7 @@ pub(super) struct Contents {
     stack: Vec<Slot>,
     is_stacked: bool,
     /// The length at which those leftovers are next cleared out of the two lists.
-    tidy_at: usize,
+    compact_at: usize,
     pub cameras: BTreeSet<Slot>,
 }
 
@@ -79,17 +79,17 @@ pub(super) struct DisplayList {
     changes: Vec<(Slot, Change)>,
     growth: Growth,
     canvas_revision: Option<u64>,
-    pub canvases: Vec<Contents>,
+    pub canvases: Vec<CanvasContents>,
     pub entries: Vec<Entry>,
-    pub spots: Vec<Spot>,
+    pub grid_entries: Vec<GridEntry>,
     pub recorder: Recorder,
     pub camera_parents: CameraParents,
     /// The transforms of the nodes that are drawn between two places, now and in the frame before.
-    gliding: Sparse<Affine2>,
-    glided: Sparse<Affine2>,
+    interpolated: Sparse<Affine2>,
+    previously_interpolated: Sparse<Affine2>,
     fraction: f32,
     /// What each group leaves of the canvas for its descendants, as found in this frame.
-    openings: FxHashMap<Slot, Rect>,
+    clip_bounds: FxHashMap<Slot, Rect>,
 }
 
 impl DisplayList {
@@ -106,13 +106,13 @@ impl DisplayList {
             canvas_revision: None,
             canvases: Vec::new(),
             entries: Vec::new(),
-            spots: Vec::new(),
+            grid_entries: Vec::new(),
             recorder,
             camera_parents: CameraParents::default(),
-            gliding: Sparse::default(),
-            glided: Sparse::default(),
+            interpolated: Sparse::default(),
+            previously_interpolated: Sparse::default(),
             fraction: 1.0,
-            openings: FxHashMap::default(),
+            clip_bounds: FxHashMap::default(),
         }
     }
 
@@ -126,13 +126,13 @@ impl DisplayList {
         cx.tree.change_lists.is_pending(self.change_list)
             || cx.tree.has_moved_nodes()
             || self.canvas_revision != Some(cx.canvas_revision)
-            || (!self.gliding.is_empty() && self.fraction < 1.0)
+            || (!self.interpolated.is_empty() && self.fraction < 1.0)
     }
 
     /// From a node's space to its canvas's, as it is drawn.
     #[inline]
     pub fn transform(&self, cx: &Context, slot: Slot) -> Affine2 {
-        self.gliding.get(slot).unwrap_or_else(|| cx.tree[slot].world())
+        self.interpolated.get(slot).unwrap_or_else(|| cx.tree[slot].world())
     }
 
     /// Takes in all that changed.
@@ -143,24 +143,28 @@ impl DisplayList {
         let mut changes = std::mem::take(&mut self.changes);
         cx.tree.change_lists.take(self.change_list, &mut changes);
         self.camera_parents.update(cx, &mut changes);
-        self.openings.clear();
+        self.clip_bounds.clear();
 
-        std::mem::swap(&mut self.gliding, &mut self.glided);
-        self.gliding.clear();
+        std::mem::swap(&mut self.interpolated, &mut self.previously_interpolated);
+        self.interpolated.clear();
         self.fraction = fraction;
         if fraction < 1.0 {
-            interpolated_transforms(cx, fraction, &mut self.gliding);
+            interpolated_transforms(cx, fraction, &mut self.interpolated);
             for slot in trails(cx) {
-                if self.gliding.get(slot).is_some() {
-                    self.gliding.set(slot, cx.tree[slot].world());
+                if self.interpolated.get(slot).is_some() {
+                    self.interpolated.set(slot, cx.tree[slot].world());
                 }
             }
         }
-        if !(self.gliding.is_empty() && self.glided.is_empty()) {
-            let interpolates = |slot: Slot| self.gliding.get(slot) != self.glided.get(slot);
+        if !(self.interpolated.is_empty() && self.previously_interpolated.is_empty()) {
+            let interpolates =
+                |slot: Slot| self.interpolated.get(slot) != self.previously_interpolated.get(slot);
             changes.retain(|&(slot, change)| change != Change::MOVED || !interpolates(slot));
-            let stopped = self.glided.iter().filter(|&(slot, _)| self.gliding.get(slot).is_none());
-            let moved = self.gliding.iter().chain(stopped).filter(|&(slot, _)| interpolates(slot));
+            let stopped = self
+                .previously_interpolated
+                .iter()
+                .filter(|&(slot, _)| self.interpolated.get(slot).is_none());
+            let moved = self.interpolated.iter().chain(stopped).filter(|&(slot, _)| interpolates(slot));
             changes.extend(moved.map(|(slot, _)| (slot, Change::MOVED)));
         }
 
@@ -168,9 +172,9 @@ impl DisplayList {
             && slots > self.entries.len()
         {
             reserve_tightly(&mut self.entries, slots);
-            reserve_tightly(&mut self.spots, slots);
+            reserve_tightly(&mut self.grid_entries, slots);
             self.entries.resize(slots, Entry::NONE);
-            self.spots.resize(slots, Spot::NONE);
+            self.grid_entries.resize(slots, GridEntry::NONE);
         }
         for (index, &(slot, change)) in changes.iter().enumerate() {
             changes.get(index + LOOK_AHEAD).inspect(|ahead| cx.tree.prefetch(ahead.0));
@@ -186,10 +190,10 @@ impl DisplayList {
             if self.canvases[index].id != CanvasId::default()
                 && !cx.canvases.contains_key(self.canvases[index].id)
             {
-                let Contents { stack, waiting, .. } = std::mem::take(&mut self.canvases[index]);
+                let CanvasContents { stack, waiting, .. } = std::mem::take(&mut self.canvases[index]);
                 for slot in stack.into_iter().chain(waiting) {
                     if usize::from(self.entries[slot.index()].canvas) == index {
-                        self.spots[slot.index()] = Spot::NONE;
+                        self.grid_entries[slot.index()] = GridEntry::NONE;
                         self.recorder
                             .discard(std::mem::replace(&mut self.entries[slot.index()], Entry::NONE).content);
                     }
@@ -198,7 +202,7 @@ impl DisplayList {
         }
         for id in cx.canvases.keys() {
             if canvas_index(id) >= self.canvases.len() {
-                self.canvases.resize_with(canvas_index(id) + 1, Contents::default);
+                self.canvases.resize_with(canvas_index(id) + 1, CanvasContents::default);
             }
             self.canvases[canvas_index(id)].id = id;
         }
@@ -231,7 +235,7 @@ impl DisplayList {
         entry.stale |= change.intersects(Change::REPAINTED);
         let drew = entry.content != Content::Nothing;
         if !contents.is_viewed {
-            return self.put_off(slot);
+            return self.defer(slot);
         }
 
         // Whether a translucent group has children decides how it is faded.
@@ -263,19 +267,19 @@ impl DisplayList {
             let listed = contents.stack.len();
             reserve_tightly(&mut contents.stack, listed + 1);
             contents.stack.push(slot);
-            self.tidy_if_due(usize::from(canvas));
+            self.compact_if_due(usize::from(canvas));
         }
 
         // What cannot be mapped back cannot be picked, so it is not drawn either.
         let transform = self.transform(cx, slot);
         let is_drawn = !local.is_empty() && try_invert(transform).is_some();
         let bounds = if is_drawn {
-            local.transformed(transform).intersection(self.opening(cx, node.group))
+            local.transformed(transform).intersection(self.clip_bounds(cx, node.group))
         } else {
             Rect::ZERO
         };
-        let old_bounds = self.spots[slot.index()].bounds;
-        self.canvases[usize::from(canvas)].grid.place(&mut self.spots, slot, bounds);
+        let old_bounds = self.grid_entries[slot.index()].bounds;
+        self.canvases[usize::from(canvas)].grid.place(&mut self.grid_entries, slot, bounds);
         // After a short move, the rectangle round both places is no larger than the two.
         let both = old_bounds.union(bounds);
         if old_mask == node.mask
@@ -292,64 +296,64 @@ impl DisplayList {
     }
 
     /// Leaves a change to a node for when its canvas is viewed.
-    fn put_off(&mut self, slot: Slot) {
+    fn defer(&mut self, slot: Slot) {
         let entry = &mut self.entries[slot.index()];
         let canvas = usize::from(entry.canvas);
         if entry.stale {
             // Its picture may hold images that nothing else does.
             self.recorder.discard(std::mem::take(&mut entry.content));
-            self.canvases[canvas].grid.place(&mut self.spots, slot, Rect::ZERO);
+            self.canvases[canvas].grid.place(&mut self.grid_entries, slot, Rect::ZERO);
             self.canvases[canvas].is_stacked = false;
         }
         if !std::mem::replace(&mut entry.waiting, true) {
             self.canvases[canvas].waiting.push(slot);
-            self.tidy_if_due(canvas);
+            self.compact_if_due(canvas);
         }
     }
 
     fn remove(&mut self, slot: Slot, damage: &mut impl OnDamage) {
         let entry = std::mem::replace(&mut self.entries[slot.index()], Entry::NONE);
         let Some(contents) = self.canvases.get_mut(usize::from(entry.canvas)) else { return };
-        let bounds = self.spots[slot.index()].bounds;
+        let bounds = self.grid_entries[slot.index()].bounds;
         if !bounds.is_empty() {
             damage(usize::from(entry.canvas), bounds, entry.mask);
         }
-        contents.grid.place(&mut self.spots, slot, Rect::ZERO);
+        contents.grid.place(&mut self.grid_entries, slot, Rect::ZERO);
         contents.cameras.remove(&slot);
         contents.is_stacked &= entry.content == Content::Nothing;
         self.recorder.discard(entry.content);
     }
 
     #[inline]
-    fn tidy_if_due(&mut self, canvas: usize) {
+    fn compact_if_due(&mut self, canvas: usize) {
         let contents = &self.canvases[canvas];
-        if contents.stack.len().max(contents.waiting.len()) > contents.tidy_at {
-            self.tidy(canvas);
+        if contents.stack.len().max(contents.waiting.len()) > contents.compact_at {
+            self.compact(canvas);
         }
     }
 
-    fn tidy(&mut self, canvas: usize) {
-        let Contents { stack, waiting, is_stacked, tidy_at, .. } = &mut self.canvases[canvas];
+    fn compact(&mut self, canvas: usize) {
+        let CanvasContents { stack, waiting, is_stacked, compact_at, .. } = &mut self.canvases[canvas];
         for list in [&mut *stack, &mut *waiting] {
             list.retain(|slot| usize::from(self.entries[slot.index()].canvas) == canvas);
             list.sort_unstable();
             list.dedup();
         }
-        (*is_stacked, *tidy_at) = (false, 2 * stack.len().max(waiting.len()) + 64);
+        (*is_stacked, *compact_at) = (false, 2 * stack.len().max(waiting.len()) + 64);
     }
 
     /// The part of the canvas in which the members of a group can be seen.
     #[inline]
-    fn opening(&mut self, cx: &Context, group: Slot) -> Rect {
-        if group == Slot::NONE { EVERYWHERE } else { self.find_opening(cx, group) }
+    fn clip_bounds(&mut self, cx: &Context, group: Slot) -> Rect {
+        if group == Slot::NONE { EVERYWHERE } else { self.find_clip_bounds(cx, group) }
     }
 
-    fn find_opening(&mut self, cx: &Context, group: Slot) -> Rect {
+    fn find_clip_bounds(&mut self, cx: &Context, group: Slot) -> Rect {
         let (mut unknown, mut next) = (SmallVec::<[Slot; 8]>::new(), group);
-        let mut opening = loop {
+        let mut clip_bounds = loop {
             let Some(slot) = next.some() else { break EVERYWHERE };
-            if let Some(&opening) = self.openings.get(&slot) {
-                break opening;
+            if let Some(&clip_bounds) = self.clip_bounds.get(&slot) {
+                break clip_bounds;
             }
             unknown.push(slot);
             next = cx.tree[slot].group;
@@ -360,13 +364,13 @@ impl DisplayList {
             let is_shut = group.clip_radius().is_some()
                 && (node.size.min_element() == 0.0 || try_invert(transform).is_none());
             if is_shut || group.opacity() == 0.0 {
-                opening = Rect::ZERO;
+                clip_bounds = Rect::ZERO;
             } else if group.clip_radius().is_some() {
-                opening = opening.intersection(Rect::from_size(node.size).transformed(transform));
+                clip_bounds = clip_bounds.intersection(Rect::from_size(node.size).transformed(transform));
             }
-            self.openings.insert(slot, opening);
+            self.clip_bounds.insert(slot, clip_bounds);
         }
-        opening
+        clip_bounds
     }
 
     /// How many nodes can be seen on a canvas.
@@ -378,13 +382,13 @@ impl DisplayList {
     pub fn find(&mut self, cx: &Context, view: &ViewSpec, pixels: Rect, found: &mut Vec<Slot>) {
         let (canvas, rect) = (canvas_index(view.canvas), view.to_canvas(pixels.grown(SMOOTHING_REACH)));
         let rect = Rect { min: rect.min.map(f32::next_down), max: rect.max.map(f32::next_up) };
-        let Self { canvases, entries, spots, .. } = self;
-        let Contents { grid, stack, is_stacked, .. } = &mut canvases[canvas];
+        let Self { canvases, entries, grid_entries, .. } = self;
+        let CanvasContents { grid, stack, is_stacked, .. } = &mut canvases[canvas];
         let is_seen = |slot: &Slot| view.sees(entries[slot.index()].mask);
         found.clear();
         // Sorting a large share of the nodes costs more than walking through all of them in order.
         let budget = stack.len() / if *is_stacked { 8 } else { 2 };
-        if grid.find(spots, rect, budget, found) {
+        if grid.find(grid_entries, rect, budget, found) {
             found.retain(is_seen);
             return found.sort_unstable_by(|&a, &b| cx.compare_slots(a, b));
         }
@@ -398,17 +402,18 @@ impl DisplayList {
             stack.dedup();
         }
         found.clear();
-        found
-            .extend(stack.iter().filter(|slot| spots[slot.index()].bounds.intersects(rect) && is_seen(slot)));
+        found.extend(
+            stack.iter().filter(|slot| grid_entries[slot.index()].bounds.intersects(rect) && is_seen(slot)),
+        );
     }
 
     pub fn trim(&mut self, cx: &Context) {
         self.recorder.trim(cx);
-        (self.changes, self.openings, self.glided) = Default::default();
+        (self.changes, self.clip_bounds, self.previously_interpolated) = Default::default();
         for canvas in 0..self.canvases.len() {
-            self.tidy(canvas);
+            self.compact(canvas);
             self.canvases[canvas].stack.shrink_to_fit();
-            self.canvases[canvas].grid.rehash(&mut self.spots);
+            self.canvases[canvas].grid.rehash(&mut self.grid_entries);
         }
     }
 }

@@ -118,35 +118,35 @@ impl ViewSpec {
     }
 
     /// A view of all of a canvas, for a mesh.
-    pub fn worn(canvas: CanvasId, extent: Rect, mask: Mask, density: f32, room: Room) -> Option<Self> {
+    pub fn worn(canvas: CanvasId, extent: Rect, mask: Mask, density: f32, budget: Budget) -> Option<Self> {
         let wanted = f64::from(density).clamp(1e-9, 1e9).log2().ceil().exp2();
         let sizes =
             (0..64).map(|halvings| (extent.size().as_dvec2() * wanted / f64::from(halvings).exp2()).ceil());
-        let mut specs = sizes.filter(|size| size.max_element() <= f64::from(room.side)).map(|size| {
+        let mut specs = sizes.filter(|size| size.max_element() <= f64::from(budget.side)).map(|size| {
             let density = size / extent.size().as_dvec2();
             let origin = extent.min.as_dvec2() * density;
             Self { canvas, mask, kind: ViewKind::Worn, density, origin, size: size.as_uvec2() }
         });
-        specs.find(|spec| spec.bytes() <= room.bytes)
+        specs.find(|spec| spec.bytes() <= budget.bytes)
     }
 }
 
 /// How large a view may be.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct Budget {
     pub side: u32,
     pub bytes: usize,
 }
 
 /// A camera, as seen in one view of the canvas that it is on.
-pub(super) struct Sight {
+pub(super) struct PlacedCamera {
     lens: Lens,
     /// From the camera's node, and from the canvas that it shows, to the host's pixels.
     from_node: Affine2,
     from_canvas: DAffine2,
     /// What the camera shows of its canvas, and how much of that is on the host's pixels.
     shown: [DVec2; 2],
-    in_sight: [DVec2; 2],
+    visible: [DVec2; 2],
     /// The canvas point that lies on a corner of the grid.
     anchor: DVec2,
     host: ViewSpec,
@@ -200,7 +200,7 @@ impl Projection {
     }
 }
 
-impl Sight {
+impl PlacedCamera {
     /// `None` if nothing of the camera's canvas is on the host's pixels.
     pub fn new(lens: Lens, world: Affine2, host: ViewSpec) -> Option<Self> {
         let to_host = DAffine2 { matrix2: DMat2::from_diagonal(host.density), translation: -host.origin };
@@ -208,10 +208,10 @@ impl Sight {
         let from_canvas = to_host * world.as_daffine2() * to_canvas.inverse();
         let source = bounds(precise(Rect::from_size(lens.size)), to_canvas);
         let shown = overlap(source, precise(lens.extent))?;
-        let in_sight = overlap(shown, bounds(precise(host.pixels().grown(2.0)), from_canvas.inverse()))?;
+        let visible = overlap(shown, bounds(precise(host.pixels().grown(2.0)), from_canvas.inverse()))?;
         (from_canvas.is_finite() && lens.camera.opacity > 0.0).then(|| {
             let anchor = if is_upright(lens.to_canvas) { source[0] } else { DVec2::ZERO };
-            Self { lens, from_node: host.place(world), from_canvas, shown, in_sight, anchor, host }
+            Self { lens, from_node: host.place(world), from_canvas, shown, visible, anchor, host }
         })
     }
 
@@ -229,7 +229,7 @@ impl Sight {
     }
 
     /// The best view that there is room for.
-    pub fn view(&self, room: Room) -> Option<ViewSpec> {
+    pub fn view(&self, budget: Budget) -> Option<ViewSpec> {
         let is_fine = self.host.kind == ViewKind::Oversampled;
         let (density, anchor, kind) = if self.can_be_exact() {
             (self.zoom(), self.anchor, if is_fine { ViewKind::Oversampled } else { ViewKind::Direct })
@@ -240,12 +240,14 @@ impl Sight {
             let wanted = self.zoom() * if is_fine { 0.875 } else { 1.75 };
             (wanted.map(|zoom| ((zoom.log2() * 4.0).ceil() / 4.0).exp2()), DVec2::ZERO, ViewKind::Oversampled)
         };
-        let best = self.view_at(density, anchor, kind, room.side).filter(|spec| spec.bytes() <= room.bytes);
+        let best =
+            self.view_at(density, anchor, kind, budget.side).filter(|spec| spec.bytes() <= budget.bytes);
         // A view that has to give way takes little of what is left, so that those after it get some too.
         best.or_else(|| {
             (1..256).find_map(|step| {
                 let density = density * (-0.5 * f64::from(step)).exp2();
-                self.view_at(density, anchor, kind, room.side).filter(|spec| spec.bytes() <= room.bytes / 4)
+                self.view_at(density, anchor, kind, budget.side)
+                    .filter(|spec| spec.bytes() <= budget.bytes / 4)
             })
         })
     }
@@ -258,11 +260,11 @@ impl Sight {
         };
         let fits = |[min, max]: [DVec2; 2]| (max - min).max_element() <= f64::from(max_side);
         let whole = pixels(self.shown);
-        let budget = SMALL_VIEW_PIXELS.max(2.0 * self.host.size.as_dvec2().element_product());
-        let [min, max] = if fits(whole) && (whole[1] - whole[0]).element_product() <= budget {
+        let most_pixels = SMALL_VIEW_PIXELS.max(2.0 * self.host.size.as_dvec2().element_product());
+        let [min, max] = if fits(whole) && (whole[1] - whole[0]).element_product() <= most_pixels {
             whole
         } else {
-            let [min, max] = pixels(self.in_sight);
+            let [min, max] = pixels(self.visible);
             let stepped = overlap(
                 whole,
                 [(min / CROP_STEP).floor() * CROP_STEP, (max / CROP_STEP).ceil() * CROP_STEP],

@@ -32,14 +32,14 @@ struct GpuImage {
 
 /// What became of an image since the last frame.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum ImageChanges {
+pub(super) enum ImageChange {
     Changed,
     Dropped,
 }
 
 /// A framebuffer that is drawn in an image's place.
 #[derive(Clone, Copy)]
-pub(super) struct Borrowed {
+pub(super) struct Substitute {
     pub texture: TextureId,
     /// The part of the image that it covers, from 0 to 1.
     pub share: crate::Rect,
@@ -48,7 +48,7 @@ pub(super) struct Borrowed {
 
 pub(super) struct GpuResources {
     /// By the id of the image.
-    pub borrowed: Vec<(u64, Borrowed)>,
+    pub substitutes: Vec<(u64, Substitute)>,
     pub max_texture_size: u32,
     images: FxHashMap<u64, GpuImage>,
     /// The image that was asked for last in this frame; sprites come in runs.
@@ -60,7 +60,7 @@ pub(super) struct GpuResources {
 impl GpuResources {
     pub fn new(max_texture_size: u32) -> Self {
         Self {
-            borrowed: Vec::new(),
+            substitutes: Vec::new(),
             max_texture_size,
             images: FxHashMap::default(),
             latest: None,
@@ -73,28 +73,27 @@ impl GpuResources {
         self.images.len()
     }
 
-    pub fn has_news(&self) -> bool {
-        let is_current = |resident: &GpuImage| {
-            resident.image.upgrade().is_some_and(|image| image.read().version == resident.noticed)
-        };
+    pub fn has_changes(&self) -> bool {
+        let is_current =
+            |held: &GpuImage| held.image.upgrade().is_some_and(|image| image.read().version == held.noticed);
         self.epoch != image::epoch() && !self.images.values().all(is_current)
     }
 
     /// Lists the images that changed or went, and frees the textures of those that went.
-    pub fn take_news(&mut self, news: &mut Vec<(u64, ImageChanges)>, frame: &mut FrameData) {
-        news.clear();
+    pub fn take_changes(&mut self, image_changes: &mut Vec<(u64, ImageChange)>, frame: &mut FrameData) {
+        image_changes.clear();
         self.latest = None;
         if std::mem::replace(&mut self.epoch, image::epoch()) == self.epoch {
             return;
         }
-        self.images.retain(|&id, resident| {
-            let Some(version) = resident.image.upgrade().map(|image| image.read().version) else {
-                frame.freed_textures.push(resident.texture.id);
-                news.push((id, ImageChanges::Dropped));
+        self.images.retain(|&id, held| {
+            let Some(version) = held.image.upgrade().map(|image| image.read().version) else {
+                frame.freed_textures.push(held.texture.id);
+                image_changes.push((id, ImageChange::Dropped));
                 return false;
             };
-            if std::mem::replace(&mut resident.noticed, version) != version {
-                news.push((id, ImageChanges::Changed));
+            if std::mem::replace(&mut held.noticed, version) != version {
+                image_changes.push((id, ImageChange::Changed));
             }
             true
         });
@@ -115,13 +114,13 @@ impl GpuResources {
 
     fn update(&mut self, image: &Image, mipmapped: bool, frame: &mut FrameData) -> ImageTexture {
         let pixels = image.read();
-        let resident = self.images.entry(image.id()).or_insert_with(|| GpuImage {
+        let held = self.images.entry(image.id()).or_insert_with(|| GpuImage {
             image: image.downgrade(),
             texture: ImageTexture { id: TextureId::fresh(), size: Vec2::ZERO, opaque: true, mipmapped },
             uploaded: pixels.version,
             noticed: pixels.version,
         });
-        let texture = &mut resident.texture;
+        let texture = &mut held.texture;
         // An image too large for the device is held at a fraction of its size.
         let shrink = pixels.size.max_element().div_ceil(self.max_texture_size);
         let (min, max) = if texture.size != pixels.size.as_vec2() || (mipmapped && !texture.mipmapped) {
@@ -136,12 +135,12 @@ impl GpuResources {
                 target: false,
             });
             (UVec2::ZERO, pixels.size)
-        } else if resident.uploaded != pixels.version {
-            pixels.changed_since(resident.uploaded)
+        } else if held.uploaded != pixels.version {
+            pixels.changed_since(held.uploaded)
         } else {
             return *texture;
         };
-        resident.uploaded = pixels.version;
+        held.uploaded = pixels.version;
         let opaque = upload(&pixels, min / shrink, (max + (shrink - 1)) / shrink, shrink, texture.id, frame);
         texture.opaque = opaque && (texture.opaque || max - min == pixels.size);
         *texture
@@ -165,7 +164,7 @@ impl GpuResources {
 
     /// Frees everything. What is still drawn is sent again when it is next needed.
     pub fn free_all(&mut self, frame: &mut FrameData) {
-        frame.freed_textures.extend(self.images.values().map(|resident| resident.texture.id));
+        frame.freed_textures.extend(self.images.values().map(|held| held.texture.id));
         frame.freed_meshes.extend(self.meshes.keys());
         *self = Self::new(self.max_texture_size);
     }

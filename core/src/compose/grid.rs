@@ -2,7 +2,7 @@
 //!
 //! Each level has cells four times as wide as the one before. A node lies in the cell of its top left corner, on
 //! the first level whose cells are as large as it is. Cells are hashed into buckets, and each bucket is a list that
-//! runs through the nodes' own spots, so the grid costs a few bytes a node, and most moves do not touch it.
+//! runs through the nodes' own entries, so the grid costs a few bytes a node, and most moves do not touch it.
 
 use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 
@@ -15,14 +15,14 @@ const LEVELS: usize = 16;
 
 /// A node's bounds and its links. They are indexed by slot, and shared by the grids of all canvases.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct GridEntry {
     /// Empty unless the node is in a grid.
     pub bounds: Rect,
     previous: Slot,
     next: Slot,
 }
 
-impl Spot {
+impl GridEntry {
     pub const NONE: Self = Self { bounds: Rect::ZERO, previous: Slot::NONE, next: Slot::NONE };
 }
 
@@ -84,67 +84,73 @@ impl Grid {
 
     /// Adds, moves or, with empty bounds, removes a node.
     #[inline]
-    pub fn place(&mut self, spots: &mut [Spot], slot: Slot, bounds: Rect) {
-        let old = std::mem::replace(&mut spots[slot.index()].bounds, bounds);
+    pub fn place(&mut self, grid_entries: &mut [GridEntry], slot: Slot, bounds: Rect) {
+        let old = std::mem::replace(&mut grid_entries[slot.index()].bounds, bounds);
         if !Cell::is_plainly_shared(old, bounds) {
-            self.relink(spots, slot, old, bounds);
+            self.relink(grid_entries, slot, old, bounds);
         }
     }
 
-    fn relink(&mut self, spots: &mut [Spot], slot: Slot, old: Rect, new: Rect) {
+    fn relink(&mut self, grid_entries: &mut [GridEntry], slot: Slot, old: Rect, new: Rect) {
         let [old, new] = [old, new].map(|bounds| (!bounds.is_empty()).then(|| Cell::of(bounds)));
         if old == new {
             return;
         }
         if let Some(cell) = old {
-            self.unlink(spots, slot, cell);
+            self.unlink(grid_entries, slot, cell);
         }
         if let Some(cell) = new {
             if self.len >= 2 * self.buckets.len() {
-                self.rehash(spots);
+                self.rehash(grid_entries);
             }
-            self.link(spots, slot, cell);
+            self.link(grid_entries, slot, cell);
         }
     }
 
-    fn link(&mut self, spots: &mut [Spot], slot: Slot, cell: Cell) {
+    fn link(&mut self, grid_entries: &mut [GridEntry], slot: Slot, cell: Cell) {
         let bucket = self.bucket(cell);
         let next = std::mem::replace(&mut self.buckets[bucket], slot);
-        (spots[slot.index()].previous, spots[slot.index()].next) = (Slot::NONE, next);
+        (grid_entries[slot.index()].previous, grid_entries[slot.index()].next) = (Slot::NONE, next);
         if let Some(next) = next.some() {
-            spots[next.index()].previous = slot;
+            grid_entries[next.index()].previous = slot;
         }
         self.on_level[cell.level] += 1;
         self.len += 1;
     }
 
-    fn unlink(&mut self, spots: &mut [Spot], slot: Slot, cell: Cell) {
-        let (Spot { previous, next, .. }, bucket) = (spots[slot.index()], self.bucket(cell));
+    fn unlink(&mut self, grid_entries: &mut [GridEntry], slot: Slot, cell: Cell) {
+        let (GridEntry { previous, next, .. }, bucket) = (grid_entries[slot.index()], self.bucket(cell));
         match previous.some() {
-            Some(previous) => spots[previous.index()].next = next,
+            Some(previous) => grid_entries[previous.index()].next = next,
             None => self.buckets[bucket] = next,
         }
         if let Some(next) = next.some() {
-            spots[next.index()].previous = previous;
+            grid_entries[next.index()].previous = previous;
         }
         self.on_level[cell.level] -= 1;
         self.len -= 1;
     }
 
     /// Fits the number of buckets to the number of nodes.
-    pub fn rehash(&mut self, spots: &mut [Spot]) {
+    pub fn rehash(&mut self, grid_entries: &mut [GridEntry]) {
         let buckets = vec![Slot::NONE; self.len.max(4).next_power_of_two()];
         for mut next in std::mem::replace(self, Self { buckets, ..Self::default() }).buckets {
             while let Some(slot) = next.some() {
-                next = spots[slot.index()].next;
-                self.link(spots, slot, Cell::of(spots[slot.index()].bounds));
+                next = grid_entries[slot.index()].next;
+                self.link(grid_entries, slot, Cell::of(grid_entries[slot.index()].bounds));
             }
         }
     }
 
     /// Adds the nodes that reach into `rect` to `found`, in no order. Gives up, and returns `false`, once it would
     /// have to look at more than `budget` cells and nodes.
-    pub fn find(&self, spots: &[Spot], rect: Rect, mut budget: usize, found: &mut Vec<Slot>) -> bool {
+    pub fn find(
+        &self,
+        grid_entries: &[GridEntry],
+        rect: Rect,
+        mut budget: usize,
+        found: &mut Vec<Slot>,
+    ) -> bool {
         for level in (0..LEVELS).filter(|&level| self.on_level[level] > 0) {
             let (first, last) =
                 (Cell::at(level, rect.min - cell_size(level)).at, Cell::at(level, rect.max).at);
@@ -156,11 +162,11 @@ impl Grid {
                 let mut next = self.buckets[self.bucket(cell)];
                 while let Some(slot) = next.some() {
                     let Some(left) = budget.checked_sub(1) else { return false };
-                    let spot = &spots[slot.index()];
-                    if spot.bounds.intersects(rect) && Cell::of(spot.bounds) == cell {
+                    let entry = &grid_entries[slot.index()];
+                    if entry.bounds.intersects(rect) && Cell::of(entry.bounds) == cell {
                         found.push(slot);
                     }
-                    (next, budget) = (spot.next, left);
+                    (next, budget) = (entry.next, left);
                 }
             }
         }
@@ -177,17 +183,18 @@ mod tests {
     #[test]
     fn huge_and_tiny_boxes_that_come_move_and_go_are_found_as_by_a_scan() {
         let mut random = rand_pcg::Pcg32::seed_from_u64(5);
-        let (mut grid, mut spots) = (Grid::default(), vec![Spot::NONE; 300]);
+        let (mut grid, mut grid_entries) = (Grid::default(), vec![GridEntry::NONE; 300]);
         for _ in 0..3000 {
             let slot = Slot(random.random_range(0..300));
             let size = [0.0, 0.01, 31.9, 32.0, 100.0, 700.0, 1e30][random.random_range(0..7)];
             let [x, y, left, top] = [0; 4].map(|_| random.random_range(-500.0..500.0_f32).round());
-            grid.place(&mut spots, slot, Rect::new(x, y, size, size));
+            grid.place(&mut grid_entries, slot, Rect::new(x, y, size, size));
 
             let (rect, mut found) = (Rect::new(left, top, 90.0, 40.0), Vec::new());
-            assert!(grid.find(&spots, rect, usize::MAX, &mut found));
+            assert!(grid.find(&grid_entries, rect, usize::MAX, &mut found));
             found.sort();
-            let scanned = (0..300).map(Slot).filter(|slot| spots[slot.index()].bounds.intersects(rect));
+            let scanned =
+                (0..300).map(Slot).filter(|slot| grid_entries[slot.index()].bounds.intersects(rect));
             assert_eq!(found, scanned.collect::<Vec<_>>());
         }
     }

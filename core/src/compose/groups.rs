@@ -34,7 +34,7 @@ impl OpenGroups {
         &mut self,
         slot: Slot,
         region: Clipping,
-        place: Place<'_>,
+        place: DrawContext<'_>,
         batcher: &mut Batcher,
     ) -> Clipping {
         let node = &place.cx.tree[slot];
@@ -45,8 +45,8 @@ impl OpenGroups {
         self.0.last().map_or(region, |open| if open.slot == slot { open.own } else { open.members })
     }
 
-    fn switch(&mut self, unit: Slot, region: Clipping, place: Place<'_>, batcher: &mut Batcher) {
-        let Place { cx, display_list, view } = place;
+    fn switch(&mut self, unit: Slot, region: Clipping, place: DrawContext<'_>, batcher: &mut Batcher) {
+        let DrawContext { cx, display_list, view } = place;
         let chain: SmallVec<[Slot; 16]> =
             std::iter::successors(unit.some(), |&slot| cx.tree[slot].group.some()).collect();
         let kept =
@@ -57,7 +57,7 @@ impl OpenGroups {
             let group = cx.get::<Group>(node.id).copied().unwrap_or_default();
             batcher.clipping = self.0.last().map_or(region, |open| open.members);
             let fade = (group.opacity() < 1.0)
-                .then(|| batcher.begin_fade(group.opacity(), is_one_coat(slot, place)));
+                .then(|| batcher.begin_fade(group.opacity(), has_no_overlap(slot, place)));
             let own = batcher.clipping;
             if let Some(radius) = group.clip_radius() {
                 let transform = view.place(display_list.transform(cx, slot));
@@ -75,14 +75,14 @@ impl OpenGroups {
 
 /// Where nodes are being drawn.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct DrawContext<'a> {
     pub cx: &'a Context,
     pub display_list: &'a DisplayList,
     pub view: &'a ViewSpec,
 }
 
 /// Whether a group is so simple that it can be faded without a layer.
-fn is_one_coat(group: Slot, Place { cx, display_list, .. }: Place<'_>) -> bool {
+fn has_no_overlap(group: Slot, DrawContext { cx, display_list, .. }: DrawContext<'_>) -> bool {
     let node = &cx.tree[group];
     node.first_child == Slot::NONE
         && match display_list.entries[group.index()].content {
@@ -91,6 +91,6 @@ fn is_one_coat(group: Slot, Place { cx, display_list, .. }: Place<'_>) -> bool {
                 let block = cx.get::<Shape>(node.id).ok().and_then(|shape| shape.block(node.size));
                 block.is_none_or(|block| block.border == 0.0)
             }
-            Content::Picture(index) => Item::is_one_coat(&display_list.recorder.picture(index).items),
+            Content::Picture(index) => Item::has_no_overlap(&display_list.recorder.picture(index).items),
         }
 }

@@ -10,13 +10,13 @@ use crate::frame::texture::{NewTexture, PixelRect, TextureFormat, TextureId};
 
 /// Beyond this, the parts of a group are faded one by one.
 const MAX_BYTES: usize = 256 << 20;
-/// Sheets come in multiples of this, so that one can hold many small groups, or a growing one.
+/// Pages come in multiples of this, so that one can hold many small groups, or a growing one.
 const SIDE_STEP: u32 = 512;
-/// A sheet is freed after this many frames without use.
+/// A page is freed after this many frames without use.
 const KEPT_FRAMES: u32 = 120;
 
 /// Groups of one depth of nesting, in rows.
-struct Sheet {
+struct Page {
     texture: TextureId,
     size: UVec2,
     depth: usize,
@@ -26,7 +26,7 @@ struct Sheet {
     idle_frames: u32,
 }
 
-impl Sheet {
+impl Page {
     fn allocate(&mut self, size: UVec2, depth: usize) -> Option<UVec2> {
         let corner =
             if self.cursor.x + size.x <= self.size.x { self.cursor } else { UVec2::new(0, self.next_row) };
@@ -40,7 +40,7 @@ impl Sheet {
 }
 
 /// Where a group was given room.
-pub(super) struct Room {
+pub(super) struct Allocation {
     pub texture: TextureId,
     pub texture_size: UVec2,
     pub corner: UVec2,
@@ -48,12 +48,12 @@ pub(super) struct Room {
 
 #[derive(Default)]
 pub(super) struct Layers {
-    sheets: Vec<Sheet>,
+    pages: Vec<Page>,
 }
 
 impl Layers {
     pub fn bytes(&self) -> usize {
-        self.sheets.iter().map(|sheet| sheet.size.element_product() as usize * 4).sum()
+        self.pages.iter().map(|page| page.size.element_product() as usize * 4).sum()
     }
 
     /// Finds room for a group within `depth` others, and has `batches` drawn there.
@@ -63,22 +63,19 @@ impl Layers {
         depth: usize,
         batches: Range<u32>,
         frame: &mut FrameData,
-    ) -> Option<Room> {
-        let found = self
-            .sheets
-            .iter_mut()
-            .enumerate()
-            .find_map(|(at, sheet)| Some((at, sheet.allocate(size, depth)?)));
+    ) -> Option<Allocation> {
+        let found =
+            self.pages.iter_mut().enumerate().find_map(|(at, page)| Some((at, page.allocate(size, depth)?)));
         let (index, corner) = match found {
             Some(found) => found,
-            None => (self.sheets.len(), self.add_sheet(size, frame)?.allocate(size, depth)?),
+            None => (self.pages.len(), self.add_page(size, frame)?.allocate(size, depth)?),
         };
-        let sheet = &mut self.sheets[index];
-        sheet.regions.push(Region { rect: PixelRect::new(corner.x, corner.y, size.x, size.y), batches });
-        Some(Room { texture: sheet.texture, texture_size: sheet.size, corner })
+        let page = &mut self.pages[index];
+        page.regions.push(Region { rect: PixelRect::new(corner.x, corner.y, size.x, size.y), batches });
+        Some(Allocation { texture: page.texture, texture_size: page.size, corner })
     }
 
-    fn add_sheet(&mut self, least: UVec2, frame: &mut FrameData) -> Option<&mut Sheet> {
+    fn add_page(&mut self, least: UVec2, frame: &mut FrameData) -> Option<&mut Page> {
         let size = least.map(|side| side.next_multiple_of(SIDE_STEP));
         if self.bytes() + size.element_product() as usize * 4 > MAX_BYTES {
             return None;
@@ -92,7 +89,7 @@ impl Layers {
             target: true,
         });
         let regions = Vec::new();
-        self.sheets.push(Sheet {
+        self.pages.push(Page {
             texture,
             size,
             depth: 0,
@@ -101,27 +98,27 @@ impl Layers {
             next_row: 0,
             idle_frames: 0,
         });
-        self.sheets.last_mut()
+        self.pages.last_mut()
     }
 
-    /// Adds the passes that draw the groups, innermost first. The sheets are then free for the next view.
+    /// Adds the passes that draw the groups, innermost first. The pages are then free for the next view.
     pub fn flush(&mut self, frame: &mut FrameData) {
-        self.sheets.sort_unstable_by_key(|sheet| (Reverse(sheet.depth), sheet.texture));
-        for sheet in self.sheets.iter_mut().filter(|sheet| !sheet.regions.is_empty()) {
+        self.pages.sort_unstable_by_key(|page| (Reverse(page.depth), page.texture));
+        for page in self.pages.iter_mut().filter(|page| !page.regions.is_empty()) {
             let first = frame.regions.len() as u32;
-            frame.regions.append(&mut sheet.regions);
+            frame.regions.append(&mut page.regions);
             let regions = first..frame.regions.len() as u32;
-            frame.passes.push(Pass::Flat(Pass2d { target: sheet.texture, clear: [0; 4], regions }));
-            (sheet.cursor, sheet.next_row) = (UVec2::ZERO, 0);
+            frame.passes.push(Pass::Flat(Pass2d { target: page.texture, clear: [0; 4], regions }));
+            (page.cursor, page.next_row) = (UVec2::ZERO, 0);
         }
     }
 
-    /// Frees the sheets that have long been idle, or all of them.
+    /// Frees the pages that have long been idle, or all of them.
     pub fn end_frame(&mut self, free_all: bool, frame: &mut FrameData) {
-        let freed = self.sheets.extract_if(.., |sheet| {
-            sheet.idle_frames += 1;
-            free_all || sheet.idle_frames > KEPT_FRAMES
+        let freed = self.pages.extract_if(.., |page| {
+            page.idle_frames += 1;
+            free_all || page.idle_frames > KEPT_FRAMES
         });
-        frame.freed_textures.extend(freed.map(|sheet| sheet.texture));
+        frame.freed_textures.extend(freed.map(|page| page.texture));
     }
 }

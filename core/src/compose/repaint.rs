@@ -7,7 +7,7 @@ use super::batcher::{Batcher, Clipping, LINEAR, NEAREST, is_upright, texel_quad}
 use super::damage::{PixelSet, area};
 use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
-use super::groups::{OpenGroups, Place};
+use super::groups::{DrawContext, OpenGroups};
 use super::recorder::Content;
 use super::underlay::{UnderlayFrame, underlay_of};
 use super::views::{View, ViewId, Views};
@@ -41,7 +41,7 @@ pub(super) struct Repainter {
 }
 
 /// A world, and what the compositor keeps for it.
-pub(super) struct Subject<'a> {
+pub(super) struct WorldParts<'a> {
     pub cx: &'a mut Context,
     pub display_list: &'a mut DisplayList,
     pub views: &'a mut Views,
@@ -53,28 +53,34 @@ impl Repainter {
     pub fn repaint(
         &mut self,
         id: ViewId,
-        subject: &mut Subject<'_>,
+        parts: &mut WorldParts<'_>,
         overlay: Option<&View>,
         batcher: &mut Batcher,
     ) -> PixelSet {
-        redraw_space(id, subject.cx, subject.views, batcher);
-        inherit_damage(id, subject.views);
-        let view = &mut subject.views.all[id];
+        redraw_underlay(id, parts.cx, parts.views, batcher);
+        inherit_damage(id, parts.views);
+        let view = &mut parts.views.all[id];
         let own_damage = view.damage.clone();
         overlay.iter().flat_map(|overlay| overlay.damage.rects()).for_each(|&rect| view.damage(rect));
-        self.draw(id, subject, overlay, batcher);
+        self.draw(id, parts, overlay, batcher);
         own_damage
     }
 
-    fn draw(&mut self, id: ViewId, subject: &mut Subject<'_>, overlay: Option<&View>, batcher: &mut Batcher) {
-        let Subject { cx, display_list, views } = subject;
+    fn draw(
+        &mut self,
+        id: ViewId,
+        parts: &mut WorldParts<'_>,
+        overlay: Option<&View>,
+        batcher: &mut Batcher,
+    ) {
+        let WorldParts { cx, display_list, views } = parts;
         let view = &views.all[id];
         let Some(target) = view.texture.filter(|_| !view.damage.is_empty()) else { return };
 
         batcher.target = view.spec.size.as_vec2();
         for &rect in view.damage.rects() {
             display_list.find(cx, &view.spec, rect, &mut self.nodes);
-            self.draw_region(rect, view, views, Place { cx, display_list, view: &view.spec }, batcher);
+            self.draw_region(rect, view, views, DrawContext { cx, display_list, view: &view.spec }, batcher);
             if let Some(overlay) = overlay {
                 batcher.clipping = Clipping::to(rect);
                 draw_view(overlay, &Projection::identity(overlay.spec.pixels()), Rect::ZERO, batcher);
@@ -102,15 +108,16 @@ impl Repainter {
             view.images.entry(image).and_modify(|known| *known = known.union(rect)).or_insert(rect);
         }
         let is_sparse = display_list.count(canvas_index(view.spec.canvas)) <= FEW_NODES;
-        view.occupied = (is_sparse && view.background.is_transparent() && view.space.is_none()).then(|| {
-            let mut occupied = PixelSet::default();
-            display_list.find(cx, &view.spec, view.spec.pixels(), &mut self.nodes);
-            for slot in &self.nodes {
-                let bounds = view.spec.to_pixels(display_list.spots[slot.index()].bounds);
-                occupied.add(bounds.grown(SMOOTHING_REACH).intersection(view.spec.pixels()));
-            }
-            occupied
-        });
+        view.occupied =
+            (is_sparse && view.background.is_transparent() && view.underlay.is_none()).then(|| {
+                let mut occupied = PixelSet::default();
+                display_list.find(cx, &view.spec, view.spec.pixels(), &mut self.nodes);
+                for slot in &self.nodes {
+                    let bounds = view.spec.to_pixels(display_list.grid_entries[slot.index()].bounds);
+                    occupied.add(bounds.grown(SMOOTHING_REACH).intersection(view.spec.pixels()));
+                }
+                occupied
+            });
     }
 
     fn draw_region(
@@ -118,25 +125,25 @@ impl Repainter {
         rect: Rect,
         view: &View,
         views: &Views,
-        place: Place<'_>,
+        place: DrawContext<'_>,
         batcher: &mut Batcher,
     ) {
-        let (Place { cx, display_list, .. }, region) = (place, Clipping::to(rect));
+        let (DrawContext { cx, display_list, .. }, region) = (place, Clipping::to(rect));
         self.find_covers(rect, view, views, place);
         let buried = self.covers.last().filter(|(_, cover)| *cover == rect).map(|&(index, _)| index);
-        if let Some((space, opaque)) =
-            view.space.as_ref().and_then(|space| Some((space, space.drawn_opaque?)))
+        if let Some((under, opaque)) =
+            view.underlay.as_ref().and_then(|under| Some((under, under.drawn_opaque?)))
             && buried.is_none()
         {
             let quad = texel_quad(view.spec.pixels(), batcher.target, Affine2::IDENTITY);
             batcher.clipping = region;
-            batcher.textured(with_opacity(quad, 1.0, opaque), space.texture, NEAREST);
+            batcher.textured(with_opacity(quad, 1.0, opaque), under.texture, NEAREST);
         }
 
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
         for (index, &slot) in self.nodes.iter().enumerate().skip(buried.unwrap_or(0)) {
             self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
-            let bounds = view.spec.to_pixels(display_list.spots[slot.index()].bounds);
+            let bounds = view.spec.to_pixels(display_list.grid_entries[slot.index()].bounds);
             let reach = bounds.grown(SMOOTHING_REACH).intersection(rect);
             let above = self.covers.iter().filter(|cover| cover.0 > index).map(|cover| cover.1);
             if above.clone().any(|cover| cover.contains_rect(reach)) {
@@ -170,8 +177,8 @@ impl Repainter {
                             above.clone().map(|cover| cover.intersection(reach)).filter(|r| !r.is_empty());
                         let hidden =
                             overlaps.max_by(|a, b| area(*a).total_cmp(&area(*b))).unwrap_or(Rect::ZERO);
-                        if let Some(inset) = view.inset(slot) {
-                            draw_view(&views.all[inset.view], &inset.projection, hidden, batcher);
+                        if let Some(camera_view) = view.camera_view(slot) {
+                            draw_view(&views.all[camera_view.view], &camera_view.projection, hidden, batcher);
                         }
                     });
                 }
@@ -186,12 +193,12 @@ impl Repainter {
         rect: Rect,
         view: &View,
         views: &Views,
-        Place { cx, display_list, .. }: Place<'_>,
+        DrawContext { cx, display_list, .. }: DrawContext<'_>,
     ) {
         self.covers.clear();
         let least = LARGE_COVER.min(area(rect)) / view.spec.density.element_product() as f32;
         for (index, &slot) in self.nodes.iter().enumerate().rev() {
-            if area(display_list.spots[slot.index()].bounds) < least {
+            if area(display_list.grid_entries[slot.index()].bounds) < least {
                 continue;
             }
             let (node, transform) = (&cx.tree[slot], view.spec.place(display_list.transform(cx, slot)));
@@ -205,13 +212,15 @@ impl Repainter {
                 Content::Picture(picture) => Some(display_list.recorder.picture(picture).opaque()),
                 Content::Nothing | Content::Sprite => None,
             };
-            let by_camera =
-                view.inset(slot).filter(|inset| views.all[inset.view].is_opaque()).and_then(|inset| {
-                    let Projection { is_exact, opacity, clip, texels, .. } = inset.projection;
+            let by_camera = view
+                .camera_view(slot)
+                .filter(|camera_view| views.all[camera_view.view].is_opaque())
+                .and_then(|camera_view| {
+                    let Projection { is_exact, opacity, clip, texels, .. } = camera_view.projection;
                     let corners = clip.map_or(0.0, |(_, radius, zoom)| {
                         0.3 * radius * zoom.x_axis.x.max(zoom.y_axis.y) + 1.0
                     });
-                    (is_exact && opacity == 1.0).then(|| inset.on_host(texels).grown(-corners))
+                    (is_exact && opacity == 1.0).then(|| camera_view.on_host(texels).grown(-corners))
                 });
             // Smoothing reaches half a pixel into a shape.
             let by_shape =
@@ -235,40 +244,40 @@ impl Repainter {
 
 fn inherit_damage(id: ViewId, views: &mut Views) {
     let (mut damage, view) = (std::mem::take(&mut views.all[id].damage), &views.all[id]);
-    for inset in &view.insets {
-        for &rect in views.all[inset.view].damage.rects() {
-            damage.add(inset.on_host(rect).intersection(view.spec.pixels()));
+    for camera_view in &view.cameras {
+        for &rect in views.all[camera_view.view].damage.rects() {
+            damage.add(camera_view.on_host(rect).intersection(view.spec.pixels()));
         }
     }
     views.all[id].damage = damage;
 }
 
-fn redraw_space(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mut Batcher) {
-    let Some(mut space) = views.all[id].space.take() else { return };
-    let worn_views = || space.worn.iter().map(|&(worn, id)| (worn, id.map(|id| &views.all[id])));
+fn redraw_underlay(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mut Batcher) {
+    let Some(mut under) = views.all[id].underlay.take() else { return };
+    let worn_views = || under.worn.iter().map(|&(worn, id)| (worn, id.map(|id| &views.all[id])));
     let is_damaged =
-        space.is_damaged || worn_views().any(|(_, view)| view.is_some_and(|view| !view.damage.is_empty()));
-    if is_damaged && let Some((underlay, _)) = underlay_of(cx, space.view.canvas).cloned() {
+        under.is_damaged || worn_views().any(|(_, view)| view.is_some_and(|view| !view.damage.is_empty()));
+    if is_damaged && let Some((underlay, _)) = underlay_of(cx, under.view.canvas).cloned() {
         let worn: SmallVec<[_; 4]> =
             worn_views().map(|(worn, view)| (worn, view.and_then(|view| view.texture))).collect();
-        space.images.clear();
+        under.images.clear();
         let mut frame = UnderlayFrame {
-            target: space.texture,
+            target: under.texture,
             frame: &mut batcher.frame,
             gpu_resources: &mut batcher.gpu_resources,
             worn: &worn,
-            images: &mut space.images,
+            images: &mut under.images,
             is_interpolated: false,
         };
-        let scope = cx.stage_scope(cx.canvases[space.view.canvas].stage);
-        let pass = cx.scoped(scope, |cx| underlay.draw(cx, &space.view, &mut frame));
-        (space.is_interpolated, space.is_damaged) = (frame.is_interpolated, false);
-        space.drawn_opaque =
+        let scope = cx.stage_scope(cx.canvases[under.view.canvas].stage);
+        let pass = cx.scoped(scope, |cx| underlay.draw(cx, &under.view, &mut frame));
+        (under.is_interpolated, under.is_damaged) = (frame.is_interpolated, false);
+        under.drawn_opaque =
             pass.as_ref().map(|pass| !matches!(pass.backdrop, Backdrop::Color(color) if color.w < 1.0));
         batcher.frame.passes.extend(pass.map(|pass| Pass::Space(Box::new(pass))));
         views.all[id].damage_all();
     }
-    views.all[id].space = Some(space);
+    views.all[id].underlay = Some(under);
 }
 
 fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {

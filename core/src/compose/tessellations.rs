@@ -47,11 +47,11 @@ impl Tessellations {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::draw::outline::{Ink, Outline};
+    use crate::draw::outline::{Outline, PathStyle};
     use crate::{Color, Path, Rect};
 
     fn disc() -> Outline {
-        Outline::new(Path::ellipse(Rect::new(0.0, 0.0, 900.0, 900.0)), Ink::Fill(Color::RED))
+        Outline::new(Path::ellipse(Rect::new(0.0, 0.0, 900.0, 900.0)), PathStyle::Fill(Color::RED))
     }
 
     fn draw(kept: &mut Tessellations, outline: &Outline) -> std::sync::Weak<Triangles> {

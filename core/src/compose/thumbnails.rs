@@ -1,6 +1,6 @@
 //! Lets an overlay show the framebuffers of the world beneath it.
 
-use super::gpu_resources::Borrowed;
+use super::gpu_resources::Substitute;
 use super::views::Views;
 use crate::Rect;
 use crate::draw::image::Image;
@@ -19,7 +19,7 @@ pub struct Thumbnail {
 
 impl Thumbnail {
     /// The framebuffer that holds the most of it.
-    pub(super) fn source(&self, views: &Views) -> Option<Borrowed> {
+    pub(super) fn source(&self, views: &Views) -> Option<Substitute> {
         let candidates =
             views.all.values().filter(|view| view.spec.canvas == self.canvas && !view.spec.is_screen());
         let sources = candidates.filter_map(|view| {
@@ -30,7 +30,7 @@ impl Thumbnail {
                 max: (part.max - whole.min) / whole.size(),
             };
             let (share, uv) = (within(held, wanted), within(held, view.spec.pixels()));
-            (!held.is_empty()).then_some(Borrowed { texture: view.texture?, share, uv })
+            (!held.is_empty()).then_some(Substitute { texture: view.texture?, share, uv })
         });
         sources.max_by(|a, b| a.share.size().element_product().total_cmp(&b.share.size().element_product()))
     }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::damage::PixelSet;
 use super::display_list::{DisplayList, canvas_index};
-use super::framing::{Projection, Room, Sight, ViewKind, ViewSpec};
+use super::framing::{Budget, PlacedCamera, Projection, ViewKind, ViewSpec};
 use super::underlay::{UnderlayView, Worn, underlay_of};
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
@@ -33,13 +33,13 @@ new_key_type! {
 
 /// A camera in a view.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Inset {
+pub(super) struct CameraView {
     pub camera: Slot,
     pub view: ViewId,
     pub projection: Projection,
 }
 
-impl Inset {
+impl CameraView {
     /// The host's pixels that show these of the view.
     pub fn on_host(&self, texels: Rect) -> Rect {
         let Projection { transform, clip, is_exact, .. } = self.projection;
@@ -54,7 +54,7 @@ impl Inset {
 }
 
 /// The 3D picture beneath a view's nodes.
-pub(super) struct Space {
+pub(super) struct UnderlayTarget {
     pub texture: TextureId,
     pub is_created: bool,
     pub view: UnderlayView,
@@ -74,8 +74,8 @@ pub(super) struct View {
     pub damage: PixelSet,
     pub background: Color,
     /// In the order of their slots.
-    pub insets: Vec<Inset>,
-    pub space: Option<Box<Space>>,
+    pub cameras: Vec<CameraView>,
+    pub underlay: Option<Box<UnderlayTarget>>,
     /// Where it is not clear, if that is known to be a small part.
     pub occupied: Option<PixelSet>,
     /// Where each image was drawn.
@@ -95,26 +95,29 @@ impl View {
         self.damage.add(self.spec.pixels());
     }
 
-    /// Damages the places of those insets that it does not have just so.
-    fn damage_others(&mut self, insets: &[Inset]) {
-        for inset in insets {
-            if self.inset(inset.camera) != Some(inset) {
-                self.damage(inset.on_host(inset.projection.texels));
+    /// Damages the places of those cameras that it does not have just so.
+    fn damage_others(&mut self, cameras: &[CameraView]) {
+        for camera_view in cameras {
+            if self.camera_view(camera_view.camera) != Some(camera_view) {
+                self.damage(camera_view.on_host(camera_view.projection.texels));
             }
         }
     }
 
-    pub fn inset(&self, camera: Slot) -> Option<&Inset> {
-        self.insets.binary_search_by_key(&camera, |inset| inset.camera).ok().map(|index| &self.insets[index])
+    pub fn camera_view(&self, camera: Slot) -> Option<&CameraView> {
+        self.cameras
+            .binary_search_by_key(&camera, |camera_view| camera_view.camera)
+            .ok()
+            .map(|index| &self.cameras[index])
     }
 
     pub fn is_opaque(&self) -> bool {
         self.background.is_opaque()
-            || self.space.as_ref().is_some_and(|space| space.drawn_opaque == Some(true))
+            || self.underlay.as_ref().is_some_and(|target| target.drawn_opaque == Some(true))
     }
 
     fn bytes(&self) -> usize {
-        self.spec.bytes() * (1 + usize::from(self.space.is_some()))
+        self.spec.bytes() * (1 + usize::from(self.underlay.is_some()))
     }
 }
 
@@ -126,7 +129,7 @@ pub(super) struct Views {
     by_spec: FxHashMap<ViewSpec, ViewId>,
     by_canvas: Vec<SmallVec<[ViewId; 2]>>,
     plan: u64,
-    spare_insets: Vec<Vec<Inset>>,
+    spare_cameras: Vec<Vec<CameraView>>,
 }
 
 /// What a plan is made from.
@@ -134,7 +137,7 @@ pub(super) struct Planning<'a> {
     pub cx: &'a mut Context,
     pub display_list: &'a mut DisplayList,
     pub frame: &'a mut FrameData,
-    pub room: Room,
+    pub budget: Budget,
     pub tick_fraction: f32,
 }
 
@@ -160,9 +163,10 @@ impl Views {
 
     pub fn has_damaged_underlay(&self, cx: &Context) -> bool {
         self.all.values().any(|view| {
-            let space = view.space.as_deref();
-            space.map(|space| space.revision) != underlay_of(cx, view.spec.canvas).map(|underlay| underlay.1)
-                || space.is_some_and(|space| space.is_interpolated && space.view.tick_fraction < 1.0)
+            let target = view.underlay.as_deref();
+            target.map(|target| target.revision)
+                != underlay_of(cx, view.spec.canvas).map(|underlay| underlay.1)
+                || target.is_some_and(|target| target.is_interpolated && target.view.tick_fraction < 1.0)
         })
     }
 
@@ -194,7 +198,7 @@ impl Views {
 
         let id = known.unwrap_or_else(|| self.add(spec));
         self.by_canvas[canvas].push(id);
-        planning.room.bytes = planning.room.bytes.saturating_sub(spec.bytes());
+        planning.budget.bytes = planning.budget.bytes.saturating_sub(spec.bytes());
         planning.display_list.start_viewing(planning.cx, canvas);
         let view = &mut self.all[id];
         (view.plan, view.is_being_planned) = (self.plan, true);
@@ -216,8 +220,8 @@ impl Views {
             texture: None,
             damage: PixelSet::default(),
             background: Color::TRANSPARENT,
-            insets: Vec::new(),
-            space: None,
+            cameras: Vec::new(),
+            underlay: None,
             occupied: None,
             images: FxHashMap::default(),
             plan: 0,
@@ -230,53 +234,57 @@ impl Views {
 
     fn visit_cameras(&mut self, id: ViewId, depth: usize, planning: &mut Planning<'_>) {
         let host = self.all[id].spec;
-        let mut insets = self.spare_insets.pop().unwrap_or_default();
+        let mut cameras = self.spare_cameras.pop().unwrap_or_default();
         let mut from = Slot(0);
         while let Some(&camera) =
             planning.display_list.canvases[canvas_index(host.canvas)].cameras.range(from..).next()
         {
             from = Slot(camera.0 + 1);
             let (cx, display_list) = (&*planning.cx, &*planning.display_list);
-            let bounds = display_list.spots[camera.index()].bounds;
+            let bounds = display_list.grid_entries[camera.index()].bounds;
             if !bounds.is_empty()
                 && host.to_pixels(bounds).grown(SMOOTHING_REACH).intersects(host.pixels())
                 && host.sees(cx.tree[camera].mask)
                 && let Some(lens) = lens(cx, cx.tree[camera].id)
-                && let Some(sight) = Sight::new(lens, display_list.transform(cx, camera), host)
-                && let Some(spec) = self.choose(&sight, planning.room)
+                && let Some(placed) = PlacedCamera::new(lens, display_list.transform(cx, camera), host)
+                && let Some(spec) = self.choose(&placed, planning.budget)
                 && let Some(view) = self.visit(spec, depth + 1, planning)
             {
-                insets.push(Inset { camera, view, projection: sight.projection(&self.all[view].spec) });
+                cameras.push(CameraView {
+                    camera,
+                    view,
+                    projection: placed.projection(&self.all[view].spec),
+                });
             }
         }
 
         let view = &mut self.all[id];
-        if insets != view.insets {
-            view.damage_others(&insets);
-            std::mem::swap(&mut insets, &mut view.insets);
-            view.damage_others(&insets);
+        if cameras != view.cameras {
+            view.damage_others(&cameras);
+            std::mem::swap(&mut cameras, &mut view.cameras);
+            view.damage_others(&cameras);
         }
-        insets.clear();
-        self.spare_insets.push(insets);
+        cameras.clear();
+        self.spare_cameras.push(cameras);
     }
 
     /// A view that is planned already takes no more memory.
-    fn choose(&self, sight: &Sight, room: Room) -> Option<ViewSpec> {
-        let best = sight.view(Room { bytes: usize::MAX, ..room })?;
+    fn choose(&self, placed: &PlacedCamera, budget: Budget) -> Option<ViewSpec> {
+        let best = placed.view(Budget { bytes: usize::MAX, ..budget })?;
         let is_planned = || self.by_spec.get(&best).is_some_and(|&id| self.all[id].plan == self.plan);
-        if best.bytes() <= room.bytes || is_planned() { Some(best) } else { sight.view(room) }
+        if best.bytes() <= budget.bytes || is_planned() { Some(best) } else { placed.view(budget) }
     }
 
     fn visit_underlay(&mut self, id: ViewId, depth: usize, planning: &mut Planning<'_>) {
-        let (spec, old) = (self.all[id].spec, self.all[id].space.take());
+        let (spec, old) = (self.all[id].spec, self.all[id].underlay.take());
         let Some((underlay, revision)) = underlay_of(planning.cx, spec.canvas).cloned() else {
-            if let Some(space) = old {
-                planning.frame.freed_textures.push(space.texture);
+            if let Some(target) = old {
+                planning.frame.freed_textures.push(target.texture);
                 self.all[id].damage_all();
             }
             return;
         };
-        planning.room.bytes = planning.room.bytes.saturating_sub(spec.bytes());
+        planning.budget.bytes = planning.budget.bytes.saturating_sub(spec.bytes());
         let (canvas, tick_fraction) = (&planning.cx.canvases[spec.canvas], planning.tick_fraction);
         let (rect, extent, stage) = (spec.to_canvas(spec.pixels()), canvas.rect, canvas.stage);
         let view = UnderlayView {
@@ -287,8 +295,8 @@ impl Views {
             mask: spec.mask,
             tick_fraction,
         };
-        let mut space = old.unwrap_or_else(|| {
-            Box::new(Space {
+        let mut target = old.unwrap_or_else(|| {
+            Box::new(UnderlayTarget {
                 texture: TextureId::fresh(),
                 is_created: false,
                 view,
@@ -300,11 +308,11 @@ impl Views {
                 images: Vec::new(),
             })
         });
-        space.is_damaged |= (space.revision, space.view.extent) != (revision, extent)
-            || (space.is_interpolated && space.view.tick_fraction != tick_fraction);
-        (space.revision, space.view) = (revision, view);
+        target.is_damaged |= (target.revision, target.view.extent) != (revision, extent)
+            || (target.is_interpolated && target.view.tick_fraction != tick_fraction);
+        (target.revision, target.view) = (revision, view);
 
-        if space.is_damaged {
+        if target.is_damaged {
             let mut worn = Vec::new();
             planning.cx.scoped(planning.cx.stage_scope(stage), |cx| underlay.worn(cx, &view, &mut worn));
             // One texture serves all the meshes that wear a canvas, at the highest density that any of them wants.
@@ -313,17 +321,17 @@ impl Views {
                 (a.canvas, a.mask).cmp(&(b.canvas, b.mask)).then(b.density.total_cmp(&a.density))
             });
             worn.dedup_by_key(|worn| (worn.canvas, worn.mask));
-            space.worn.clear();
-            space.worn.extend(worn.into_iter().map(|worn| (worn, None)));
+            target.worn.clear();
+            target.worn.extend(worn.into_iter().map(|worn| (worn, None)));
         }
-        for (Worn { canvas, density, mask }, worn_view) in &mut space.worn {
+        for (Worn { canvas, density, mask }, worn_view) in &mut target.worn {
             let extent = planning.cx.canvases.get(*canvas).map(|canvas| canvas.rect);
             let spec =
-                extent.and_then(|extent| ViewSpec::worn(*canvas, extent, *mask, *density, planning.room));
+                extent.and_then(|extent| ViewSpec::worn(*canvas, extent, *mask, *density, planning.budget));
             let found = spec.and_then(|spec| self.visit(spec, depth + 1, planning));
-            space.is_damaged |= std::mem::replace(worn_view, found) != found;
+            target.is_damaged |= std::mem::replace(worn_view, found) != found;
         }
-        self.all[id].space = Some(space);
+        self.all[id].underlay = Some(target);
     }
 
     /// A new view takes over the textures of one that went, if they fit: a camera that pans has a new view each frame.
@@ -336,8 +344,8 @@ impl Views {
                 display_list.canvases[canvas].is_viewed = !self.by_canvas[canvas].is_empty();
                 self.by_spec.remove(&view.spec);
                 spare.extend(view.texture.map(|texture| (shape(&view.spec), texture)));
-                let space = view.space.as_ref().filter(|space| space.is_created);
-                spare.extend(space.map(|space| ((view.spec.size, false), space.texture)));
+                let target = view.underlay.as_ref().filter(|target| target.is_created);
+                spare.extend(target.map(|target| ((view.spec.size, false), target.texture)));
             }
             view.plan == self.plan
         });
@@ -352,16 +360,16 @@ impl Views {
         for &id in self.order.iter().rev() {
             let view = &mut self.all[id];
             view.texture.get_or_insert_with(|| obtain(shape(&view.spec)));
-            if let Some(space) = view.space.as_mut().filter(|space| !space.is_created) {
-                (space.texture, space.is_created) = (obtain((view.spec.size, false)), true);
+            if let Some(target) = view.underlay.as_mut().filter(|target| !target.is_created) {
+                (target.texture, target.is_created) = (obtain((view.spec.size, false)), true);
             }
         }
         frame.freed_textures.extend(spare.into_iter().map(|(_, texture)| texture));
     }
 
     pub fn textures(&self) -> impl Iterator<Item = TextureId> {
-        self.all
-            .values()
-            .flat_map(|view| view.texture.into_iter().chain(view.space.as_ref().map(|space| space.texture)))
+        self.all.values().flat_map(|view| {
+            view.texture.into_iter().chain(view.underlay.as_ref().map(|target| target.texture))
+        })
     }
 }

@@ -7,7 +7,7 @@ use crate::draw::color::Color;
 use crate::draw::glyphs::GlyphRun;
 use crate::draw::image::Image;
 use crate::draw::mesh::Mesh2d;
-use crate::draw::outline::{Ink, Outline};
+use crate::draw::outline::{Outline, PathStyle};
 use crate::draw::path::Path;
 use crate::draw::picture::{Block, Command, ImageLook, Item, Scope};
 use crate::draw::style::{BoxShadow, Fill, Radii, Stroke};
@@ -202,7 +202,7 @@ impl<'a> Painter<'a> {
     /// Fills a path. Open outlines are closed first.
     pub fn fill_path(&mut self, path: &Path, color: Color) {
         if !color.is_transparent() {
-            self.outline(path, Ink::Fill(color));
+            self.outline(path, PathStyle::Fill(color));
         }
     }
 
@@ -210,13 +210,13 @@ impl<'a> Painter<'a> {
     pub fn stroke_path(&mut self, path: &Path, stroke: impl Into<Stroke>) {
         let stroke = stroke.into();
         if stroke.is_visible() {
-            self.outline(path, Ink::Stroke(stroke));
+            self.outline(path, PathStyle::Stroke(stroke));
         }
     }
 
-    fn outline(&mut self, path: &Path, ink: Ink) {
+    fn outline(&mut self, path: &Path, style: PathStyle) {
         if !path.is_empty() && path.points().all(Vec2::is_finite) {
-            let outline = Outline::new(path.clone(), ink);
+            let outline = Outline::new(path.clone(), style);
             self.push(outline.bounds(), Command::Outline(Box::new(outline)));
         }
     }

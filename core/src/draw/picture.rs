@@ -131,8 +131,8 @@ pub(crate) struct Item {
 }
 
 impl Item {
-    /// Whether the items put down a single coat, so that fading each part is the same as fading the whole.
-    pub fn is_one_coat(items: &[Self]) -> bool {
+    /// Whether the items draw no pixel twice, so that fading each part is the same as fading the whole.
+    pub fn has_no_overlap(items: &[Self]) -> bool {
         let [Self { command, .. }] = items else { return false };
         match command {
             Command::Block(block) => block.border == 0.0,

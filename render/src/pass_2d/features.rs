@@ -16,7 +16,7 @@ impl Features {
     pub const TEXTURE: Self = Self(1 << 4);
     pub const GRADIENT: Self = Self(1 << 5);
     pub const CLIP: Self = Self(1 << 6);
-    /// No quad needs this. It draws each piece as one square point instead of two triangles.
+    /// No quad needs this. It draws each instance as one square point instead of two triangles.
     pub const POINT: Self = Self(1 << 7);
     const SHADER: Self = Self(0xff);
 

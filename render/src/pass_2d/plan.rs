@@ -12,10 +12,10 @@ use viewfinder_core::internal::frame::{
 
 use super::area::Area;
 use super::clips::Clips;
+use super::draw_call::{CallKind, DrawCall, merge_calls};
 use super::features::Features;
-use super::piece::{LARGE, MAX_POINT_SIDE, Piece, Placed, Source, place};
+use super::quads::{LARGE, MAX_POINT_SIDE, Placed, QuadInstance, Source, place};
 use super::sprites::{Run, Sprite};
-use super::step::{Step, StepKind, economise};
 use crate::check::part;
 use crate::error::Result;
 use crate::textures::Textures;
@@ -31,8 +31,8 @@ const POINT_SAVING: f32 = 160.0;
 const LEAST_POINT_SPRITES: usize = 128;
 /// Otherwise only the CPU's time is saved, which takes more.
 const LEAST_INSTANCED_SPRITES: usize = 2048;
-/// Only the largest covers are used, since each may cut what is under it into four.
-const MAX_COVERS: usize = 6;
+/// Only the largest occluders are used, since each may cut what is under it into four.
+const MAX_OCCLUDERS: usize = 6;
 
 /// What a plan is made for.
 #[derive(Clone, Copy, Default)]
@@ -58,20 +58,20 @@ impl DeviceKind {
 
 /// Opaque pixels, and the place in the region's order of the quad that draws them.
 #[derive(Clone, Copy)]
-struct Cover {
+struct Occluder {
     area: Area,
     order: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Plan {
-    pub pieces: Vec<Piece>,
+    pub instances: Vec<QuadInstance>,
     pub sprites: Vec<Sprite>,
-    pub steps: Vec<Step>,
+    pub calls: Vec<DrawCall>,
     /// The sprites that were gathered last.
     run: Run,
     /// Those that are still to be drawn, the last in order first.
-    covers: SmallVec<[Cover; MAX_COVERS + 1]>,
+    occluders: SmallVec<[Occluder; MAX_OCCLUDERS + 1]>,
     region: Area,
     texture: Option<(TextureId, Sampler)>,
     source: Option<Source>,
@@ -88,48 +88,54 @@ impl Plan {
         device: DeviceKind,
     ) -> Result<()> {
         self.device = device;
-        self.pieces.clear();
+        self.instances.clear();
         self.sprites.clear();
-        self.steps.clear();
+        self.calls.clear();
         let target = Area::from_rect(textures.find(pass.target)?.rect());
         for Region { rect, batches } in part(&frame.regions, &pass.regions)? {
             self.region = Area::from_rect(*rect).intersection(target);
             if !self.region.is_empty() {
                 let batches = part(&frame.batches, batches)?;
-                self.find_covers(frame, batches, textures, clips)?;
+                self.find_occluders(frame, batches, textures, clips)?;
                 let features = if pass.clear[3] == u8::MAX { Features::NONE } else { Features::REPLACE };
-                self.add_upright(&Piece::fill(pass.clear), self.region, features, self.covers.len());
+                self.add_upright(
+                    &QuadInstance::fill(pass.clear),
+                    self.region,
+                    features,
+                    self.occluders.len(),
+                );
                 self.add_batches(frame, batches, textures, clips)?;
             }
         }
-        economise(&mut self.steps, device.software);
+        merge_calls(&mut self.calls, device.software);
         Ok(())
     }
 
-    fn find_covers(
+    fn find_occluders(
         &mut self,
         frame: &FrameData,
         batches: &[Batch],
         textures: &Textures,
         clips: &Clips,
     ) -> Result<()> {
-        self.covers.clear();
+        self.occluders.clear();
         let mut first = 0;
         for batch in batches {
             let Geometry::Quads(quads) = &batch.geometry else { continue };
             let source = source(batch, textures)?;
-            for (order, quad) in (first..).zip(part(&frame.quads, quads)?).filter(|(_, quad)| may_cover(quad))
+            for (order, quad) in
+                (first..).zip(part(&frame.quads, quads)?).filter(|(_, quad)| may_occlude(quad))
             {
                 if let Some(Placed { interior: Some((area, features)), .. }) =
                     place(quad, source, clips, self.region)
                     && !features.has(Features::BLEND)
                 {
-                    self.covers.retain(|cover| !area.contains(cover.area));
-                    self.covers.insert(0, Cover { area, order });
-                    if self.covers.len() > MAX_COVERS {
-                        let smallest =
-                            (0..self.covers.len()).min_by_key(|&index| self.covers[index].area.pixels());
-                        self.covers.remove(smallest.unwrap_or(0));
+                    self.occluders.retain(|occluder| !area.contains(occluder.area));
+                    self.occluders.insert(0, Occluder { area, order });
+                    if self.occluders.len() > MAX_OCCLUDERS {
+                        let smallest = (0..self.occluders.len())
+                            .min_by_key(|&index| self.occluders[index].area.pixels());
+                        self.occluders.remove(smallest.unwrap_or(0));
                     }
                 }
             }
@@ -160,10 +166,16 @@ impl Plan {
                         self.region.intersection(Area::centred_in(*clip_rect)).intersection(reach.outer);
                     if !scissor.is_empty() && !indices.is_empty() {
                         let texture_mode = self.source.map_or(0.0, |source| source.mode);
-                        let kind = StepKind::Triangles { clip: *clip, texture_mode };
+                        let kind = CallKind::Triangles { clip: *clip, texture_mode };
                         let features =
                             if reach.inner.contains(scissor) { Features::NONE } else { Features::CLIP };
-                        self.steps.push(Step::alone(kind, indices.clone(), features, self.texture, scissor));
+                        self.calls.push(DrawCall::alone(
+                            kind,
+                            indices.clone(),
+                            features,
+                            self.texture,
+                            scissor,
+                        ));
                     }
                 }
             }
@@ -182,8 +194,8 @@ impl Plan {
                 continue;
             }
             for quad in quads[next..].iter().take(sprites + 1) {
-                if self.covers.last().is_some_and(|cover| cover.order == order + next) {
-                    self.covers.pop();
+                if self.occluders.last().is_some_and(|occluder| occluder.order == order + next) {
+                    self.occluders.pop();
                 }
                 next += 1;
                 if let Some(placed) = place(quad, self.source, clips, self.region) {
@@ -203,7 +215,7 @@ impl Plan {
         let mut count = 0;
         for sprite in quads.iter().map_while(|quad| Sprite::of(quad, source, self.region)) {
             let bounds = sprite.bounds(self.region);
-            if !bounds.is_empty() && !self.covers.iter().any(|cover| cover.area.contains(bounds)) {
+            if !bounds.is_empty() && !self.occluders.iter().any(|occluder| occluder.area.contains(bounds)) {
                 self.run.push(sprite, bounds);
             }
             count += 1;
@@ -212,84 +224,84 @@ impl Plan {
     }
 
     fn add_sprites(&mut self) {
-        let kind = StepKind::Sprites { coverage: self.source.is_some_and(Source::is_coverage) };
+        let kind = CallKind::Sprites { coverage: self.source.is_some_and(Source::is_coverage) };
         let features = Features::FILTERED | if self.device.points { Features::POINT } else { Features::NONE };
         self.run.arrange(self.region, self.device.software, &mut self.sprites, |scissor, range| {
-            self.steps.push(Step::alone(kind, range, features, self.texture, scissor));
+            self.calls.push(DrawCall::alone(kind, range, features, self.texture, scissor));
         });
     }
 
     #[inline]
     fn add_quad(&mut self, placed: &Placed) {
-        let Placed { piece, bounds, features, .. } = placed;
-        if self.covers.iter().any(|cover| cover.area.contains(*bounds)) {
+        let Placed { instance, bounds, features, .. } = placed;
+        if self.occluders.iter().any(|occluder| occluder.area.contains(*bounds)) {
             return;
         }
         if let Some((interior, fill)) = placed.interior {
-            if !piece.has_no_fill() {
-                self.add_upright(&piece.for_interior(), interior, fill, self.covers.len());
+            if !instance.has_no_fill() {
+                self.add_upright(&instance.for_interior(), interior, fill, self.occluders.len());
             }
             bounds
                 .around(interior)
-                .for_each(|rim| self.add_upright(piece, rim, *features, self.covers.len()));
+                .for_each(|rim| self.add_upright(instance, rim, *features, self.occluders.len()));
         } else if placed.upright {
-            self.add_upright(piece, *bounds, *features, 0);
+            self.add_upright(instance, *bounds, *features, 0);
         } else {
-            self.add(*piece, bounds.pixels(), *features);
+            self.add(*instance, bounds.pixels(), *features);
         }
     }
 
-    /// Adds the parts of `area` that the first `covers` covers leave to be seen.
+    /// Adds the parts of `area` that the first `occluders` occluders leave to be seen.
     #[inline]
-    fn add_upright(&mut self, piece: &Piece, area: Area, features: Features, covers: usize) {
-        let hidden = |index: usize| self.covers[index].area.intersection(area);
+    fn add_upright(&mut self, instance: &QuadInstance, area: Area, features: Features, occluders: usize) {
+        let hidden = |index: usize| self.occluders[index].area.intersection(area);
         // A sliver is not worth cutting around.
         let worth_it = |hole: Area| hole == area || hole.pixels() as f32 >= LARGE / 4.0;
-        match (0..covers).rev().map(|index| (index, hidden(index))).find(|(_, hole)| worth_it(*hole)) {
+        match (0..occluders).rev().map(|index| (index, hidden(index))).find(|(_, hole)| worth_it(*hole)) {
             Some((index, hole)) => {
-                area.around(hole).for_each(|rest| self.add_upright(piece, rest, features, index))
+                area.around(hole).for_each(|rest| self.add_upright(instance, rest, features, index))
             }
-            None if self.add_copy(piece, area, features) => {}
+            None if self.add_copy(instance, area, features) => {}
             None => {
-                let mut piece = *piece;
-                piece.cover(area);
-                self.add(piece, area.pixels(), features);
+                let mut instance = *instance;
+                instance.cover(area);
+                self.add(instance, area.pixels(), features);
             }
         }
     }
 
     /// Adds a copy, if that is a faster way to the same bytes.
     #[inline]
-    fn add_copy(&mut self, piece: &Piece, area: Area, features: Features) -> bool {
+    fn add_copy(&mut self, instance: &QuadInstance, area: Area, features: Features) -> bool {
         let worth_it =
             features == Features::ONE_TO_ONE && self.device.software && area.pixels() >= LEAST_COPIED_PIXELS;
-        let from = self.source.filter(|_| worth_it).and_then(|source| piece.texels_under(area, source));
-        let (texture, kind) = (self.texture, from.map(|from| StepKind::Copy { from }));
-        self.steps.extend(kind.map(|kind| Step::alone(kind, 0..0, features, texture, area)));
+        let from = self.source.filter(|_| worth_it).and_then(|source| instance.texels_under(area, source));
+        let (texture, kind) = (self.texture, from.map(|from| CallKind::Copy { from }));
+        self.calls.extend(kind.map(|kind| DrawCall::alone(kind, 0..0, features, texture, area)));
         from.is_some()
     }
 
     #[inline]
-    fn add(&mut self, piece: Piece, pixels: u64, features: Features) {
+    fn add(&mut self, instance: QuadInstance, pixels: u64, features: Features) {
         let texture = if features.has(Features::TEXTURE) { self.texture } else { None };
-        let side = piece
+        let side = instance
             .point_side()
             .filter(|&side| self.device.points && side <= MAX_POINT_SIDE)
             .unwrap_or(f32::INFINITY);
         let saving_as_points = POINT_SAVING + pixels as f32 - side * side;
-        let (index, pixels, scissor) = (self.pieces.len() as u32, pixels + SETUP_PIXELS, self.region);
-        self.pieces.push(piece);
-        match self.steps.last_mut() {
-            Some(step)
-                if (step.kind, step.features, step.texture, step.scissor)
-                    == (StepKind::Pieces, features, texture, scissor) =>
+        let (index, pixels, scissor) = (self.instances.len() as u32, pixels + SETUP_PIXELS, self.region);
+        self.instances.push(instance);
+        match self.calls.last_mut() {
+            Some(call)
+                if (call.kind, call.features, call.texture, call.scissor)
+                    == (CallKind::Quads, features, texture, scissor) =>
             {
-                step.range.end += 1;
-                step.pixels += pixels;
-                step.saving_as_points += saving_as_points;
+                call.range.end += 1;
+                call.pixels += pixels;
+                call.saving_as_points += saving_as_points;
             }
-            _ => self.steps.push(Step {
-                kind: StepKind::Pieces,
+            _ => self.calls.push(DrawCall {
+                kind: CallKind::Quads,
                 range: index..index + 1,
                 features,
                 texture,
@@ -307,7 +319,7 @@ fn source(batch: &Batch, textures: &Textures) -> Result<Option<Source>> {
 
 /// A quick test that spares nearly every quad from being placed twice.
 #[inline]
-fn may_cover(quad: &Quad) -> bool {
+fn may_occlude(quad: &Quad) -> bool {
     let [a, b, c, d, ..] = quad.transform;
     (a * d - b * c).abs() * quad.size[0] * quad.size[1] >= LARGE && quad.colors[0][3] == u8::MAX
 }

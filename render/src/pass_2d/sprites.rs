@@ -9,7 +9,7 @@ use viewfinder_core::internal::nodes::prefetch;
 use vulkano::format::Format;
 
 use super::area::Area;
-use super::piece::{MAX_POINT_SIDE, Source, on_grid};
+use super::quads::{MAX_POINT_SIDE, Source, on_grid};
 
 /// A software device sets up all that it is given before it shades any of it, tile by tile. With more sprites
 /// than this, that is no longer in the CPU's cache unless those of each part of the target lie together.
@@ -17,7 +17,7 @@ const LEAST_SORTED: usize = 1 << 15;
 /// Those parts are 64 pixels square, as lavapipe's tiles are.
 const CELL_BITS: i32 = 6;
 
-/// A vertex of `sprite.wgsl`. Its fields are those of a piece.
+/// A vertex of `sprite.wgsl`. Its fields are those of a quad instance.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Sprite {
@@ -35,7 +35,7 @@ impl Sprite {
         &[FOUR, FOUR, FOUR, Format::R8G8B8A8_UNORM]
     };
 
-    /// `None` unless, within `region`, a sprite gives the very bytes that a piece would.
+    /// `None` unless, within `region`, a sprite gives the very bytes that a quad instance would.
     #[inline]
     pub fn of(quad: &Quad, source: Source, region: Area) -> Option<Self> {
         let [a, b, c, d, x, y] = quad.transform;
@@ -48,7 +48,7 @@ impl Sprite {
             && scale.cmpgt(Vec2::ZERO).all()
             && (size.cmpgt(Vec2::ZERO) & size.cmple(Vec2::splat(MAX_POINT_SIDE))).all();
         let sides = Vec4::from((origin, origin + size));
-        // A piece snaps to the grid what is hard, or nearly on it. A sprite always smooths its edges.
+        // A quad instance snaps to the grid what is hard, or nearly on it. A sprite always smooths its edges.
         let snaps = flags & Quad::HARD_EDGES != 0 || sides.to_array().into_iter().all(on_grid);
         // With the far sides negated, one comparison serves all four.
         let inward = Vec4::new(1.0, 1.0, -1.0, -1.0);

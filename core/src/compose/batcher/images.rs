@@ -32,11 +32,14 @@ impl Batcher {
     #[inline]
     pub fn image(&mut self, rect: Rect, look: &ImageLook, transform: Affine2) {
         let texture = self.use_image(&look.image);
-        if let Some(&(_, borrowed)) = self.gpu_resources.borrowed.iter().find(|it| it.0 == look.image.id()) {
-            let [min, max] = [borrowed.share.min, borrowed.share.max].map(|at| rect.min + at * rect.size());
-            let quad = Quad { uv: sides(borrowed.uv), ..quad_over(Rect { min, max }, transform, [255; 4]) };
+        if let Some(&(_, substitute)) =
+            self.gpu_resources.substitutes.iter().find(|it| it.0 == look.image.id())
+        {
+            let [min, max] =
+                [substitute.share.min, substitute.share.max].map(|at| rect.min + at * rect.size());
+            let quad = Quad { uv: sides(substitute.uv), ..quad_over(Rect { min, max }, transform, [255; 4]) };
             let sampler = Sampler { filter: SamplerFilter::Linear, wrap: SamplerWrap::Clamp };
-            return self.textured(quad, borrowed.texture, sampler);
+            return self.textured(quad, substitute.texture, sampler);
         }
         let source = look.source.unwrap_or(Rect::from_size(texture.size));
         let zoom = Vec2::new(transform.x_axis.length_squared(), transform.y_axis.length_squared());

@@ -20,7 +20,7 @@ use crate::draw::style::Stroke;
 const KEPT_ZOOMS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Ink {
+pub(crate) enum PathStyle {
     Fill(Color),
     Stroke(Stroke),
 }
@@ -53,27 +53,27 @@ impl Triangles {
 #[derive(Debug)]
 pub(crate) struct Outline {
     path: Path,
-    ink: Ink,
+    style: PathStyle,
     made: RefCell<SmallVec<[Weak<Triangles>; KEPT_ZOOMS]>>,
 }
 
 impl Outline {
-    pub fn new(path: Path, ink: Ink) -> Self {
-        Self { path, ink, made: RefCell::default() }
+    pub fn new(path: Path, style: PathStyle) -> Self {
+        Self { path, style, made: RefCell::default() }
     }
 
     pub fn color(&self) -> Color {
-        match self.ink {
-            Ink::Fill(color) => color,
-            Ink::Stroke(stroke) => stroke.color,
+        match self.style {
+            PathStyle::Fill(color) => color,
+            PathStyle::Stroke(stroke) => stroke.color,
         }
     }
 
     pub fn bounds(&self) -> Rect {
-        let reach = match self.ink {
-            Ink::Fill(_) => 0.0,
-            Ink::Stroke(stroke) if stroke.round => stroke.width * 0.51,
-            Ink::Stroke(stroke) => stroke.width * 0.5 * stroke::MITER_LIMIT,
+        let reach = match self.style {
+            PathStyle::Fill(_) => 0.0,
+            PathStyle::Stroke(stroke) if stroke.round => stroke.width * 0.51,
+            PathStyle::Stroke(stroke) => stroke.width * 0.5 * stroke::MITER_LIMIT,
         };
         self.path.bounds().grown(reach)
     }
@@ -90,9 +90,9 @@ impl Outline {
         }
         let contours = flatten::flatten(&self.path, zoom);
         let mut triangles = Triangles { zoom, ..Triangles::default() };
-        match self.ink {
-            Ink::Fill(_) => fill::fill(&contours, self.path.even_odd, &mut triangles),
-            Ink::Stroke(stroke) => stroke::stroke(&contours, stroke, &mut triangles),
+        match self.style {
+            PathStyle::Fill(_) => fill::fill(&contours, self.path.even_odd, &mut triangles),
+            PathStyle::Stroke(stroke) => stroke::stroke(&contours, stroke, &mut triangles),
         }
         let triangles = Arc::new(triangles);
         made.retain(|triangles| triangles.strong_count() > 0);
@@ -104,7 +104,7 @@ impl Outline {
 
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
-        self.ink == other.ink && self.path == other.path
+        self.style == other.style && self.path == other.path
     }
 }
 
@@ -116,14 +116,14 @@ mod tests {
 
     use super::*;
 
-    /// The ink that the triangles put down, in the path's own units.
-    fn inked(path: Path, ink: Ink, zoom: f32) -> f32 {
-        let triangles = Outline::new(path, ink).triangles(zoom);
-        let ink = triangles.indices.as_chunks::<3>().0.iter().map(|corners| {
+    /// The area that the triangles cover, in the path's own units.
+    fn covered_area(path: Path, style: PathStyle, zoom: f32) -> f32 {
+        let triangles = Outline::new(path, style).triangles(zoom);
+        let areas = triangles.indices.as_chunks::<3>().0.iter().map(|corners| {
             let [a, b, c] = corners.map(|index| triangles.vertices[index as usize]);
             (b.0 - a.0).perp_dot(c.0 - a.0).abs() * (a.1 + b.1 + c.1) / 6.0
         });
-        ink.sum::<f32>() / (zoom * zoom)
+        areas.sum::<f32>() / (zoom * zoom)
     }
 
     #[track_caller]
@@ -136,8 +136,11 @@ mod tests {
         let disc = Path::ellipse(Rect::new(-40.0, -40.0, 80.0, 80.0));
         let ring = disc.move_to([20.0, 0.0]).arc(Vec2::ZERO, 20.0, 0.0, 2.0 * PI).close();
         for zoom in [1.0, 3.0, 256.0] {
-            assert_near(inked(ring.clone(), Ink::Fill(Color::RED), zoom), PI * 1600.0);
-            assert_near(inked(ring.clone().even_odd(), Ink::Fill(Color::RED), zoom), PI * 1200.0);
+            assert_near(covered_area(ring.clone(), PathStyle::Fill(Color::RED), zoom), PI * 1600.0);
+            assert_near(
+                covered_area(ring.clone().even_odd(), PathStyle::Fill(Color::RED), zoom),
+                PI * 1200.0,
+            );
         }
     }
 
@@ -146,8 +149,11 @@ mod tests {
         let corner = Path::polyline([[0.0, 0.0], [100.0, 0.0], [100.0, 100.0]]);
         for width in [0.1, 1.0, 8.0] {
             let stroke = Stroke::new(width, Color::RED);
-            assert_near(inked(corner.clone(), Ink::Stroke(stroke), 1.0), 200.0 * width);
-            assert_near(inked(corner.clone(), Ink::Stroke(stroke.dashed(15.0, 5.0)), 2.0), 150.0 * width);
+            assert_near(covered_area(corner.clone(), PathStyle::Stroke(stroke), 1.0), 200.0 * width);
+            assert_near(
+                covered_area(corner.clone(), PathStyle::Stroke(stroke.dashed(15.0, 5.0)), 2.0),
+                150.0 * width,
+            );
         }
     }
 
@@ -166,10 +172,12 @@ mod tests {
                 };
             }
             let stroke = Stroke::new((round % 7) as f32 + 0.2, Color::RED);
-            for ink in
-                [Ink::Fill(Color::RED), Ink::Stroke(stroke), Ink::Stroke(stroke.round().dashed(0.0, 3.0))]
-            {
-                let outline = Outline::new(path.clone(), ink);
+            for style in [
+                PathStyle::Fill(Color::RED),
+                PathStyle::Stroke(stroke),
+                PathStyle::Stroke(stroke.round().dashed(0.0, 3.0)),
+            ] {
+                let outline = Outline::new(path.clone(), style);
                 for zoom in [0.25, 1.0, 8.0] {
                     let bounds = outline.bounds().grown(crate::draw::SMOOTHING_REACH / zoom);
                     for (position, _) in &outline.triangles(zoom).vertices {

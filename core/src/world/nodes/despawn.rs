@@ -65,7 +65,7 @@ impl Context {
             node.set(flag::ACTIVE | flag::SHOWN, false);
             node.set(flag::DEAD, true);
             self.dead.push(node.id);
-            self.tree.permit_moves(slot, false);
+            self.tree.allow_fast_moves(slot, false);
             self.tree.change_lists.mark(slot, Change::ALL);
             self.unlink_camera(slot);
             next = self.tree.after(slot, root);

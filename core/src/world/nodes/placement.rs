@@ -19,7 +19,7 @@ pub struct Interpolated;
 impl Component for Interpolated {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.tree[Slot::of(node)].set(flag::INTERPOLATED, true);
-        cx.tree.permit_moves(Slot::of(node), false);
+        cx.tree.allow_fast_moves(Slot::of(node), false);
         Ok(())
     }
 
@@ -48,7 +48,7 @@ impl Context {
             self.begin_move(slot);
             self.tree.set_local(slot, transform);
         }
-        self.tree.permit_moves(slot, !self.tree[slot].has(flag::INTERPOLATED));
+        self.tree.allow_fast_moves(slot, !self.tree[slot].has(flag::INTERPOLATED));
         Ok(())
     }
 
@@ -69,13 +69,13 @@ impl Context {
     /// Where the node's pivot is in its parent's space.
     #[inline]
     pub fn position(&self, node: NodeId) -> Result<Vec2> {
-        self.tree.permitted_position(node).map_or_else(|| Ok(self.transform(node)?.position), Ok)
+        self.tree.fast_position(node).map_or_else(|| Ok(self.transform(node)?.position), Ok)
     }
 
     /// Puts the node's pivot at this point of its parent's space.
     #[inline]
     pub fn set_position(&mut self, node: NodeId, position: Vec2) -> Result {
-        match self.tree.permitted_position(node).filter(|_| position.is_finite()) {
+        match self.tree.fast_position(node).filter(|_| position.is_finite()) {
             Some(old) if old == position => {}
             Some(_) => self.tree.set_position(Slot::of(node), position),
             None => return self.set_position_with_checks(node, position),
@@ -161,7 +161,7 @@ impl Context {
             entry.set(flag::RESIZED, true);
             self.resized.push(node);
         }
-        if entry.posture.pivot != Vec2::ZERO {
+        if entry.linear.pivot != Vec2::ZERO {
             self.begin_move(slot);
         }
         self.tree.change_lists.mark(slot, Change::RESIZED | Change::REPAINTED | Change::RESHAPED);

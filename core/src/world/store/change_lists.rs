@@ -54,7 +54,7 @@ struct ChangeList {
     slots: Vec<Slot>,
     growth: Growth,
     /// Of a reader that lives outside the world, and may go before it.
-    lease: Option<std::sync::Weak<()>>,
+    subscription: Option<std::sync::Weak<()>>,
 }
 
 impl ChangeList {
@@ -90,11 +90,11 @@ impl ChangeLists {
             marks: Vec::new(),
             slots: Vec::new(),
             growth: Growth::default(),
-            lease: None,
+            subscription: None,
         };
         existing.for_each(|slot| change_list.mark(slot, Change::ALL));
         let is_abandoned = |change_list: &ChangeList| {
-            change_list.lease.as_ref().is_some_and(|lease| lease.strong_count() == 0)
+            change_list.subscription.as_ref().is_some_and(|subscription| subscription.strong_count() == 0)
         };
         if let Some(index) = self.change_lists.iter().position(is_abandoned) {
             self.change_lists[index] = change_list;
@@ -105,10 +105,10 @@ impl ChangeLists {
     }
 
     /// Once the result is dropped, the list goes to the next subscriber.
-    pub fn lease(&mut self, change_list: ChangeListId) -> std::sync::Arc<()> {
-        let lease = std::sync::Arc::new(());
-        self.change_lists[change_list.0].lease = Some(std::sync::Arc::downgrade(&lease));
-        lease
+    pub fn subscription(&mut self, change_list: ChangeListId) -> std::sync::Arc<()> {
+        let subscription = std::sync::Arc::new(());
+        self.change_lists[change_list.0].subscription = Some(std::sync::Arc::downgrade(&subscription));
+        subscription
     }
 
     #[inline]

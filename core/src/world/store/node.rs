@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 
 use super::labels::Labels;
-use super::pose::Posture;
+use super::transform_parts::LinearPart;
 use crate::math::transform::Transform;
 use crate::world::ids::{CanvasId, NodeId, SceneId, Slot, StageId};
 use crate::world::mask::Mask;
@@ -48,7 +48,7 @@ pub(crate) struct Node {
     pub group: Slot,
     pub parent: Slot,
     pub first_child: Slot,
-    pub posture: Posture,
+    pub linear: LinearPart,
     pub layer: i32,
     pub order: i32,
     /// Grows in tree order, with gaps.
@@ -83,7 +83,7 @@ impl Node {
             sequence: 0,
             group: Slot::NONE,
             mask: Mask::DEFAULT,
-            posture: Posture::of(Transform::IDENTITY),
+            linear: LinearPart::of(Transform::IDENTITY),
             size: Vec2::ZERO,
             world: [Vec2::X, Vec2::Y, Vec2::ZERO],
             labels: None,

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::change_lists::{Change, ChangeLists};
 use super::node::{Node, flag};
-use super::pose::{Position, Posture};
 use super::prefetch::{LOOK_AHEAD, prefetch};
+use super::transform_parts::{LinearPart, Position};
 use super::{Growth, reserve_tightly};
 use crate::math::transform::Transform;
 use crate::world::arena::Arena;
@@ -220,7 +220,7 @@ impl Tree {
 
     #[inline]
     pub fn local(&self, slot: Slot) -> Transform {
-        self[slot].posture.at(self.positions[slot.index()].value)
+        self[slot].linear.at(self.positions[slot.index()].value)
     }
 
     #[inline]
@@ -231,21 +231,22 @@ impl Tree {
     /// Also marks the node as moved.
     #[inline]
     pub fn set_local(&mut self, slot: Slot, local: Transform) {
-        (self[slot].posture, self.positions[slot.index()].value) = (Posture::of(local), local.position);
+        (self[slot].linear, self.positions[slot.index()].value) = (LinearPart::of(local), local.position);
         self.mark_moved(slot);
     }
 
-    /// Says whether a node may be moved with no look at it. See [`Position::permit`].
+    /// Says whether a node may be moved with no look at it. See [`Position::checked_generation`].
     #[inline]
-    pub fn permit_moves(&mut self, slot: Slot, is_permitted: bool) {
-        self.positions[slot.index()].permit = if is_permitted { Slot::generation(self[slot].id) } else { 0 };
+    pub fn allow_fast_moves(&mut self, slot: Slot, is_allowed: bool) {
+        self.positions[slot.index()].checked_generation =
+            if is_allowed { Slot::generation(self[slot].id) } else { 0 };
     }
 
-    /// The position of a node that has a permit.
+    /// The position of a node that may be moved with no look at it.
     #[inline]
-    pub fn permitted_position(&self, node: NodeId) -> Option<Vec2> {
+    pub fn fast_position(&self, node: NodeId) -> Option<Vec2> {
         let position = self.positions.get(Slot::of(node).index())?;
-        (position.permit == Slot::generation(node)).then_some(position.value)
+        (position.checked_generation == Slot::generation(node)).then_some(position.value)
     }
 
     /// Also marks the node as moved, and asks for it, so that it is in the cache when the world settles.

@@ -10,7 +10,7 @@ use super::clips::{Clips, shader_index};
 use super::features::Features;
 use super::outline::Outline;
 
-/// Where points can be large at all, they can be 64 pixels wide. A piece may be rounded outward.
+/// Where points can be large at all, they can be 64 pixels wide. A quad instance may be rounded outward.
 pub(super) const MAX_POINT_SIDE: f32 = 62.0;
 /// From this many pixels on, a quad is worth a draw call of its own for a cheaper shader.
 pub(super) const LARGE: f32 = 96.0 * 96.0;
@@ -33,7 +33,7 @@ const BLURRED_EDGES: f32 = 2.0;
 /// An instance of `quad.wgsl`: a parallelogram of pixels, and the quad that colours them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Piece {
+pub(super) struct QuadInstance {
     corner: Vec2,
     across: Vec2,
     down: Vec2,
@@ -54,7 +54,7 @@ pub(super) struct Piece {
     clip: u32,
 }
 
-impl Piece {
+impl QuadInstance {
     pub const FIELDS: &[Format] = {
         const FOUR: Format = Format::R32G32B32A32_SFLOAT;
         const COLOR: Format = Format::R8G8B8A8_UNORM;
@@ -160,7 +160,7 @@ impl Source {
 /// A quad that may be seen.
 pub(super) struct Placed {
     /// If it is not `upright`, it has its parallelogram already.
-    pub piece: Piece,
+    pub instance: QuadInstance,
     /// The pixels that it may touch, in the region.
     pub bounds: Area,
     /// Whether any part of `bounds` can be drawn alone.
@@ -174,17 +174,17 @@ pub(super) struct Placed {
 #[inline]
 pub(super) fn place(quad: &Quad, source: Option<Source>, clips: &Clips, region: Area) -> Option<Placed> {
     let outline = Outline::new(quad.transform, quad.size)?;
-    let mut piece = Piece {
+    let mut instance = QuadInstance {
         colors: quad.colors,
         normals: outline.normals,
         origin: outline.origin,
         size: outline.size,
         clip: shader_index(quad.clip),
-        ..Piece::fill([0; 4])
+        ..QuadInstance::fill([0; 4])
     };
-    let mut edges = shape_edges(quad, &outline, &mut piece)?;
+    let mut edges = shape_edges(quad, &outline, &mut instance)?;
 
-    let blur = if edges.has(Features::SHADOW) { 3.0 * piece.border } else { Vec2::ZERO };
+    let blur = if edges.has(Features::SHADOW) { 3.0 * instance.border } else { Vec2::ZERO };
     let fringe = if edges.has(Features::SMOOTH) && !outline.upright { 0.5 + GRID_TOLERANCE } else { 0.0 };
     let covered =
         if edges.has(Features::SHADOW) || fringe > 0.0 { outline.grown(blur + fringe) } else { outline };
@@ -202,34 +202,40 @@ pub(super) fn place(quad: &Quad, source: Option<Source>, clips: &Clips, region: 
 
     let upright = outline.upright || min.abs().max(max.abs()).max_element() > MAX_REACH;
     if !upright {
-        (piece.corner, piece.across, piece.down) = (covered.origin, covered.across, covered.down);
-        piece.clip_rect =
+        (instance.corner, instance.across, instance.down) = (covered.origin, covered.across, covered.down);
+        instance.clip_rect =
             [clip_rect.left, clip_rect.top, clip_rect.right, clip_rect.bottom].map(|side| side as u16);
     } else if !outline.upright && edges == Features::NONE {
-        (edges, piece.edge_mode) = (Features::SMOOTH, SMOOTH_EDGES);
+        (edges, instance.edge_mode) = (Features::SMOOTH, SMOOTH_EDGES);
     }
     if !clip.inner.contains(bounds) || (!upright && bounds != unclipped) {
         edges |= Features::CLIP;
     }
 
     let large = outline.size.x * outline.size.y >= LARGE;
-    let fill = shape_fill(quad, source, large, &outline, &mut piece)?;
+    let fill = shape_fill(quad, source, large, &outline, &mut instance)?;
     let features = if edges == Features::NONE { fill } else { fill | edges | Features::BLEND };
     let interior = (large && outline.upright).then(|| {
-        let depth = piece.border.max(blur).max_element();
-        let inside = if piece.edge_mode == HARD_EDGES {
+        let depth = instance.border.max(blur).max_element();
+        let inside = if instance.edge_mode == HARD_EDGES {
             bounds
         } else {
-            outline.interior(piece.radii, piece.aspect, depth)
+            outline.interior(instance.radii, instance.aspect, depth)
         };
         (inside.intersection(bounds).intersection(clip.inner), fill)
     });
-    Some(Placed { piece, bounds, upright, features, interior: interior.filter(|(area, _)| !area.is_empty()) })
+    Some(Placed {
+        instance,
+        bounds,
+        upright,
+        features,
+        interior: interior.filter(|(area, _)| !area.is_empty()),
+    })
 }
 
 /// Fills in the corners, the border and the blur. `None` if one of them is not finite.
 #[inline]
-fn shape_edges(quad: &Quad, outline: &Outline, piece: &mut Piece) -> Option<Features> {
+fn shape_edges(quad: &Quad, outline: &Outline, instance: &mut QuadInstance) -> Option<Features> {
     let radii = Vec4::from(quad.radii);
     if radii.is_nan() || !quad.border.is_finite() {
         return None;
@@ -239,19 +245,19 @@ fn shape_edges(quad: &Quad, outline: &Outline, piece: &mut Piece) -> Option<Feat
     }
     let mut features = Features::SMOOTH;
     if quad.flags & Quad::ELLIPSE != 0 {
-        (piece.radii, piece.aspect) = ([outline.size.x / 2.0; 4], outline.size.y / outline.size.x);
+        (instance.radii, instance.aspect) = ([outline.size.x / 2.0; 4], outline.size.y / outline.size.x);
         features = Features::ROUND;
     } else if radii.cmpgt(Vec4::ZERO).any() {
-        (piece.radii, piece.aspect) = outline.corners(quad.radii);
+        (instance.radii, instance.aspect) = outline.corners(quad.radii);
         features = Features::ROUND;
     }
     if quad.flags & Quad::SHADOW != 0 {
-        piece.border = (outline.scale * quad.border).max(Vec2::splat(LEAST_DEVIATION));
-        (piece.colors, piece.edge_mode) = ([quad.colors[0]; 4], BLURRED_EDGES);
-        return piece.border.is_finite().then_some(Features::SHADOW);
+        instance.border = (outline.scale * quad.border).max(Vec2::splat(LEAST_DEVIATION));
+        (instance.colors, instance.edge_mode) = ([quad.colors[0]; 4], BLURRED_EDGES);
+        return instance.border.is_finite().then_some(Features::SHADOW);
     }
     if quad.border > 0.0 && quad.border_color != [0; 4] {
-        (piece.border, piece.border_color) =
+        (instance.border, instance.border_color) =
             ((outline.scale * quad.border).min(outline.size), quad.border_color);
         features = Features::BORDER;
     }
@@ -262,7 +268,7 @@ fn shape_edges(quad: &Quad, outline: &Outline, piece: &mut Piece) -> Option<Feat
     {
         return Some(Features::NONE);
     }
-    piece.edge_mode = SMOOTH_EDGES;
+    instance.edge_mode = SMOOTH_EDGES;
     Some(features)
 }
 
@@ -273,19 +279,21 @@ fn shape_fill(
     source: Option<Source>,
     large: bool,
     outline: &Outline,
-    piece: &mut Piece,
+    instance: &mut QuadInstance,
 ) -> Option<Features> {
-    let mut features = if piece.colors == [piece.colors[0]; 4] { Features::NONE } else { Features::GRADIENT };
-    let mut opaque = piece.colors.iter().all(|color| color[3] == u8::MAX);
+    let mut features =
+        if instance.colors == [instance.colors[0]; 4] { Features::NONE } else { Features::GRADIENT };
+    let mut opaque = instance.colors.iter().all(|color| color[3] == u8::MAX);
     if let Some(source) = source
         && quad.flags & (Quad::TEXTURED | Quad::SHADOW) == Quad::TEXTURED
     {
         let (from, to) = (Vec2::new(quad.uv[0], quad.uv[1]), Vec2::new(quad.uv[2], quad.uv[3]));
-        (piece.uv, piece.uv_step, piece.texture_mode) = (from, (to - from) / outline.size, source.mode);
-        if !piece.uv_step.is_finite() {
+        (instance.uv, instance.uv_step, instance.texture_mode) =
+            (from, (to - from) / outline.size, source.mode);
+        if !instance.uv_step.is_finite() {
             return None;
         }
-        piece.uv_limits = source.uv_limits(from, to);
+        instance.uv_limits = source.uv_limits(from, to);
         let one_to_one = large && outline.normals == [1.0, 0.0, 0.0, 1.0] && {
             let (first, last) =
                 (from * source.size - outline.origin, to * source.size - outline.origin - outline.size);

@@ -12,21 +12,21 @@ pub(crate) struct Position {
     pub value: Vec2,
     /// The node's generation, once it is known that a move needs no look at the node: it is alive, no root and not
     /// interpolated. Otherwise 0, which is no id's.
-    pub permit: u32,
+    pub checked_generation: u32,
     /// The cached world transforms of its subtree are out of date.
     pub is_moved: bool,
 }
 
 /// The rest of a [`Transform`].
 #[derive(Clone, Copy)]
-pub(crate) struct Posture {
+pub(crate) struct LinearPart {
     rotation: f32,
     scale: Vec2,
     skew: f32,
     pub pivot: Vec2,
 }
 
-impl Posture {
+impl LinearPart {
     #[inline]
     pub fn of(Transform { rotation, scale, skew, pivot, .. }: Transform) -> Self {
         Self { rotation, scale, skew, pivot }

@@ -12,9 +12,9 @@ const SOFTWARE_DRAW_COST: u64 = 40_000;
 const HARDWARE_DRAW_COST: u64 = 4_000_000;
 
 /// One draw call, or one copy.
-pub(super) struct Step {
-    pub kind: StepKind,
-    /// Of the plan's pieces or sprites, or of the frame's indices.
+pub(super) struct DrawCall {
+    pub kind: CallKind,
+    /// Of the plan's instances or sprites, or of the frame's indices.
     pub range: Range<u32>,
     pub features: Features,
     pub texture: Option<(TextureId, Sampler)>,
@@ -25,8 +25,8 @@ pub(super) struct Step {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum StepKind {
-    Pieces,
+pub(super) enum CallKind {
+    Quads,
     Sprites {
         coverage: bool,
     },
@@ -40,10 +40,10 @@ pub(super) enum StepKind {
     },
 }
 
-impl Step {
+impl DrawCall {
     /// One that is never joined with its neighbours.
     pub fn alone(
-        kind: StepKind,
+        kind: CallKind,
         range: Range<u32>,
         features: Features,
         texture: Option<(TextureId, Sampler)>,
@@ -53,30 +53,30 @@ impl Step {
     }
 }
 
-/// Joins neighbouring steps where that is cheaper than another draw call, and chooses those to draw as points.
-pub(super) fn economise(steps: &mut Vec<Step>, software: bool) {
+/// Joins neighbouring calls where that is cheaper than another draw call, and chooses those to draw as points.
+pub(super) fn merge_calls(calls: &mut Vec<DrawCall>, software: bool) {
     let draw_cost = if software { SOFTWARE_DRAW_COST } else { HARDWARE_DRAW_COST };
-    steps.dedup_by(|next, step| {
-        let features = step.features | next.features;
-        let waste = |step: &Step| step.pixels * (features.cost() - step.features.cost());
-        let [saved, saved_next] = [&*step, &*next].map(|step| step.saving_as_points);
+    calls.dedup_by(|next, call| {
+        let features = call.features | next.features;
+        let waste = |call: &DrawCall| call.pixels * (features.cost() - call.features.cost());
+        let [saved, saved_next] = [&*call, &*next].map(|call| call.saving_as_points);
         let points_lost = (saved.max(0.0) + saved_next.max(0.0) - (saved + saved_next).max(0.0)) as u64;
-        let joins = (step.kind, next.kind) == (StepKind::Pieces, StepKind::Pieces)
-            && step.scissor == next.scissor
-            && (step.texture == next.texture || step.texture.is_none() || next.texture.is_none())
+        let joins = (call.kind, next.kind) == (CallKind::Quads, CallKind::Quads)
+            && call.scissor == next.scissor
+            && (call.texture == next.texture || call.texture.is_none() || next.texture.is_none())
             && features.is_possible()
-            && waste(step) + waste(next) + points_lost * features.cost() < draw_cost;
+            && waste(call) + waste(next) + points_lost * features.cost() < draw_cost;
         if joins {
-            (step.features, step.range.end) = (features, next.range.end);
-            step.texture = step.texture.or(next.texture);
-            step.pixels += next.pixels;
-            step.saving_as_points += next.saving_as_points;
+            (call.features, call.range.end) = (features, next.range.end);
+            call.texture = call.texture.or(next.texture);
+            call.pixels += next.pixels;
+            call.saving_as_points += next.saving_as_points;
         }
         joins
     });
-    for step in steps.iter_mut().filter(|step| step.saving_as_points > 0.0) {
+    for call in calls.iter_mut().filter(|call| call.saving_as_points > 0.0) {
         // What a square has too much is drawn as nothing, which takes blending.
-        let features = step.features | Features::POINT | Features::BLEND;
-        step.features = if features.is_possible() { features } else { step.features };
+        let features = call.features | Features::POINT | Features::BLEND;
+        call.features = if features.is_possible() { features } else { call.features };
     }
 }

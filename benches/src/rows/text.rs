@@ -37,7 +37,8 @@ fn labels(timer: &mut Timer) -> Result<Times, Failure> {
             world.get_mut::<Text>(node)?.set_text(format_args!("Item {}", number(frame, label)));
         }
         world.settle();
-        Ok(compositor.frame(&mut world, request).data().quads.len())
+        let drawn = compositor.frame(&mut world, request).data();
+        Ok(drawn.quads.len() + drawn.sprites.len())
     };
 
     let (context, mut frame) = (egui::Context::default(), 0);

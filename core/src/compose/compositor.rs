@@ -374,6 +374,7 @@ fn recycle(frame: &mut FrameData, trim: bool) {
     }
     shrink(&mut frame.upload_bytes, trim);
     shrink(&mut frame.quads, trim);
+    shrink(&mut frame.sprites, trim);
     shrink(&mut frame.vertices, trim);
     shrink(&mut frame.indices, trim);
     frame.clear();

@@ -1,10 +1,10 @@
 //! Repaints what is damaged in a view.
 
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 use smallvec::SmallVec;
 
-use super::batcher::{Batcher, Clipping, LINEAR, NEAREST, is_upright, texel_quad};
-use super::damage::{PixelSet, area};
+use super::batcher::{Batcher, Clipping, LINEAR, NEAREST, texel_quad};
+use super::damage::PixelSet;
 use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
 use super::groups::{DrawContext, OpenGroups};
@@ -21,21 +21,17 @@ use crate::frame::texture::PixelRect;
 use crate::world::camera::Filter;
 use crate::world::context::Context;
 use crate::world::ids::Slot;
-use crate::world::store::node::flag;
+
 use crate::world::store::prefetch::LOOK_AHEAD;
 
 /// Where a canvas with no more nodes than this is clear is worked out, so that its cameras can skip those parts.
 const FEW_NODES: usize = 256;
-/// Only an opaque node of this many pixels, or one that fills the region, is checked for what it hides.
-const LARGE_COVER: f32 = 96.0 * 96.0;
-const MAX_COVERS: usize = 4;
 
 /// Lists that are used again for every region.
 #[derive(Default)]
 pub(super) struct Repainter {
     nodes: Vec<Slot>,
-    /// Opaque pixels, each with the index in `nodes` of what draws them, the topmost first.
-    covers: SmallVec<[(usize, Rect); MAX_COVERS]>,
+
     groups: OpenGroups,
     regions: Vec<Region>,
 }
@@ -83,7 +79,7 @@ impl Repainter {
             self.draw_region(rect, view, views, DrawContext { cx, display_list, view: &view.spec }, batcher);
             if let Some(overlay) = overlay {
                 batcher.clipping = Clipping::to(rect);
-                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), Rect::ZERO, batcher);
+                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), batcher);
             }
             let [x, y, width, height] =
                 [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
@@ -129,11 +125,9 @@ impl Repainter {
         batcher: &mut Batcher,
     ) {
         let (DrawContext { cx, display_list, .. }, region) = (place, Clipping::to(rect));
-        self.find_covers(rect, view, views, place);
-        let buried = self.covers.last().filter(|(_, cover)| *cover == rect).map(|&(index, _)| index);
+
         if let Some((under, opaque)) =
             view.underlay.as_ref().and_then(|under| Some((under, under.drawn_opaque?)))
-            && buried.is_none()
         {
             let quad = texel_quad(view.spec.pixels(), batcher.target, Affine2::IDENTITY);
             batcher.clipping = region;
@@ -141,14 +135,10 @@ impl Repainter {
         }
 
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
-        for (index, &slot) in self.nodes.iter().enumerate().skip(buried.unwrap_or(0)) {
+        for (index, &slot) in self.nodes.iter().enumerate() {
             self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
             let bounds = view.spec.to_pixels(display_list.grid_entries[slot.index()].bounds);
-            let reach = bounds.grown(SMOOTHING_REACH).intersection(rect);
-            let above = self.covers.iter().filter(|cover| cover.0 > index).map(|cover| cover.1);
-            if above.clone().any(|cover| cover.contains_rect(reach)) {
-                continue;
-            }
+
             batcher.clipping = self.groups.enter(slot, region, place, batcher).around(bounds);
             if batcher.clipping.rect.is_empty() {
                 continue;
@@ -173,68 +163,14 @@ impl Repainter {
                 }
                 Content::Picture(picture) => {
                     batcher.items(&display_list.recorder.picture(picture).items, transform, &mut |batcher| {
-                        let overlaps =
-                            above.clone().map(|cover| cover.intersection(reach)).filter(|r| !r.is_empty());
-                        let hidden =
-                            overlaps.max_by(|a, b| area(*a).total_cmp(&area(*b))).unwrap_or(Rect::ZERO);
                         if let Some(camera_view) = view.camera_view(slot) {
-                            draw_view(&views.all[camera_view.view], &camera_view.projection, hidden, batcher);
+                            draw_view(&views.all[camera_view.view], &camera_view.projection, batcher);
                         }
                     });
                 }
             }
         }
         self.groups.close_to(0, batcher);
-    }
-
-    /// Finds the topmost large opaque nodes, down to one that fills the region.
-    fn find_covers(
-        &mut self,
-        rect: Rect,
-        view: &View,
-        views: &Views,
-        DrawContext { cx, display_list, .. }: DrawContext<'_>,
-    ) {
-        self.covers.clear();
-        let least = LARGE_COVER.min(area(rect)) / view.spec.density.element_product() as f32;
-        for (index, &slot) in self.nodes.iter().enumerate().rev() {
-            if area(display_list.grid_entries[slot.index()].bounds) < least {
-                continue;
-            }
-            let (node, transform) = (&cx.tree[slot], view.spec.place(display_list.transform(cx, slot)));
-            if node.group != Slot::NONE || node.has(flag::GROUP) || !is_upright(transform) {
-                continue;
-            }
-            let local = match display_list.entries[slot.index()].content {
-                Content::Shape => {
-                    cx.get::<Shape>(node.id).ok().and_then(|shape| Some(shape.block(node.size)?.opaque()))
-                }
-                Content::Picture(picture) => Some(display_list.recorder.picture(picture).opaque()),
-                Content::Nothing | Content::Sprite => None,
-            };
-            let by_camera = view
-                .camera_view(slot)
-                .filter(|camera_view| views.all[camera_view.view].is_opaque())
-                .and_then(|camera_view| {
-                    let Projection { is_exact, opacity, clip, texels, .. } = camera_view.projection;
-                    let corners = clip.map_or(0.0, |(_, radius, zoom)| {
-                        0.3 * radius * zoom.x_axis.x.max(zoom.y_axis.y) + 1.0
-                    });
-                    (is_exact && opacity == 1.0).then(|| camera_view.on_host(texels).grown(-corners))
-                });
-            // Smoothing reaches half a pixel into a shape.
-            let by_shape =
-                local.filter(|local| !local.is_empty()).map(|local| local.transformed(transform).grown(-1.0));
-            let Some(opaque) = by_camera.or(by_shape) else { continue };
-            let cover = Rect { min: opaque.min.ceil(), max: opaque.max.floor() }.intersection(rect);
-            if cover == rect {
-                self.covers.truncate(MAX_COVERS - 1);
-                return self.covers.push((index, cover));
-            }
-            if !cover.is_empty() && area(cover) >= LARGE_COVER && self.covers.len() < MAX_COVERS {
-                self.covers.push((index, cover));
-            }
-        }
     }
 
     pub fn trim(&mut self) {
@@ -285,8 +221,8 @@ fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {
     Quad { colors: [[(opacity * 255.0 + 0.5) as u8; 4]; 4], flags, ..quad }
 }
 
-/// Draws a view as a camera shows it. What is `hidden` may be left out.
-fn draw_view(view: &View, projection: &Projection, hidden: Rect, batcher: &mut Batcher) {
+/// Draws a view as a camera shows it.
+fn draw_view(view: &View, projection: &Projection, batcher: &mut Batcher) {
     let Projection { transform, texels, clip, is_exact, filter, opacity } = *projection;
     let Some(texture) = view.texture.filter(|_| !texels.is_empty()) else { return };
     if let Some((frame, radius, transform)) = clip {
@@ -300,24 +236,9 @@ fn draw_view(view: &View, projection: &Projection, hidden: Rect, batcher: &mut B
     }
     let whole = [texels];
     for part in view.occupied.as_ref().map_or(&whole[..], PixelSet::rects) {
-        for piece in without(part.transformed(transform).intersection(outer.rect), hidden) {
-            batcher.clipping = outer.within(piece);
+        batcher.clipping = outer.within(part.transformed(transform));
+        if !batcher.clipping.rect.is_empty() {
             batcher.textured(quad, texture, NEAREST);
         }
     }
-}
-
-/// The parts of `rect` outside `hole`.
-fn without(rect: Rect, hole: Rect) -> impl Iterator<Item = Rect> {
-    let hole = Some(hole.intersection(rect))
-        .filter(|hole| !hole.is_empty())
-        .unwrap_or(Rect { min: rect.max, ..rect });
-    let (above, below) = (rect.max.with_y(hole.min.y), rect.min.with_y(hole.max.y));
-    let sides = [
-        (rect.min, above),
-        (below, rect.max),
-        (Vec2::new(rect.min.x, hole.min.y), Vec2::new(hole.min.x, hole.max.y)),
-        (Vec2::new(hole.max.x, hole.min.y), Vec2::new(rect.max.x, hole.max.y)),
-    ];
-    sides.into_iter().map(|(min, max)| Rect { min, max }).filter(|side| !side.is_empty())
 }

@@ -28,15 +28,6 @@ impl Block {
     pub fn is_visible(&self) -> bool {
         !self.fill.is_transparent() || self.border > 0.0
     }
-
-    /// A rectangle through which nothing shows.
-    pub fn opaque(&self) -> Rect {
-        if self.ellipse || !self.fill.is_opaque() {
-            return Rect::ZERO;
-        }
-        // A rounded corner cuts in by 1 − 1/√2 of its radius along the diagonal.
-        self.rect.grown(-0.3 * self.radii.into_iter().fold(0.0, f32::max))
-    }
 }
 
 /// How an image fills a box.
@@ -150,18 +141,4 @@ impl Item {
 pub(crate) struct Picture {
     pub items: Box<[Item]>,
     pub bounds: Rect,
-}
-
-impl Picture {
-    /// A rectangle through which nothing shows: that of its backmost opaque box.
-    pub fn opaque(&self) -> Rect {
-        // A panel starts with its shadows and its background; looking further would cost more than it saves.
-        let start =
-            self.items.iter().take(4).take_while(|item| !matches!(item.command, Command::Scope { .. }));
-        let mut blocks = start.filter_map(|item| match &item.command {
-            Command::Block(block) => Some(block.opaque()),
-            _ => None,
-        });
-        blocks.find(|rect| !rect.is_empty()).unwrap_or(Rect::ZERO)
-    }
 }

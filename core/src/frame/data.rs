@@ -1,6 +1,6 @@
 //! What a frame tells a renderer to do, as plain data.
 //!
-//! The renderer only executes. Every decision about views, damage, culling and order is made before.
+//! The renderer only executes. Views, damage and order are decided before, and it only skips what is hidden.
 //! A frame is run in this order: create textures, upload bytes, write meshes, run the passes, free.
 //! Textures and meshes live from the frame that makes them to the frame that frees them, so a renderer must
 //! be given every frame, in order, and a new renderer needs a frame that makes everything anew.
@@ -12,6 +12,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
 
 use super::pass_3d::{MeshId, MeshWrite, Pass3d};
 use super::texture::{NewTexture, PixelRect, Sampler, TextureId, Upload};
@@ -60,6 +61,8 @@ pub struct FrameData {
     pub batches: Vec<Batch>,
     /// The quads of all batches.
     pub quads: Vec<Quad>,
+    /// The sprites of all batches.
+    pub sprites: Vec<SpriteInstance>,
     /// The corners of all 2D triangles.
     pub vertices: Vec<Vertex>,
     /// Three indices a triangle, into the whole of `vertices`.
@@ -95,6 +98,7 @@ impl FrameData {
         self.regions.clear();
         self.batches.clear();
         self.quads.clear();
+        self.sprites.clear();
         self.vertices.clear();
         self.indices.clear();
         self.clips.clear();
@@ -157,6 +161,13 @@ pub struct Batch {
 pub enum Geometry {
     /// A range of [`FrameData::quads`].
     Quads(Range<u32>),
+    /// A range of [`FrameData::sprites`]. Without a texture it draws nothing.
+    Sprites {
+        /// From back to front.
+        sprites: Range<u32>,
+        /// As [`Quad::clip_rect`].
+        clip_rect: [f32; 4],
+    },
     /// A range of [`FrameData::indices`]. Triangles have hard edges: to smooth an outline, give it a
     /// fringe one pixel wide whose outer vertices are transparent.
     Triangles {
@@ -232,6 +243,34 @@ impl Quad {
             flags: 0,
         }
     }
+}
+
+/// A small upright image or glyph with smoothed edges, in a third of a [`Quad`]'s bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SpriteInstance {
+    /// Its top left corner, in target pixels.
+    pub origin: Vec2,
+    /// In target pixels, up to [`MAX_SIDE`](Self::MAX_SIDE).
+    pub size: Vec2,
+    /// As [`Quad::uv`].
+    pub uv: [f32; 4],
+    /// Multiplied by the texture.
+    pub color: [u8; 4],
+}
+
+impl SpriteInstance {
+    /// Where a device can draw large points at all, they can be 64 pixels wide, and the edges are rounded outward.
+    pub const MAX_SIDE: f32 = 62.0;
+}
+
+/// An edge or a texel this close to the pixel grid is on it: the difference is under half a step of 255.
+pub const GRID_TOLERANCE: f32 = 1.0 / 512.0;
+
+/// Whether a position is on the pixel grid. Negative ones count, since no pixel lies beside them.
+#[inline]
+pub fn on_grid(position: f32) -> bool {
+    let shifted = position.max(0.0) + GRID_TOLERANCE;
+    shifted - (shifted as i32 as f32) <= 2.0 * GRID_TOLERANCE
 }
 
 /// A corner of a 2D triangle.

@@ -5,16 +5,15 @@
 //! richer shader on all their pixels would cost more than another call. On a software device an opaque view at
 //! full size is copied instead of drawn, and a run of small quads is drawn as points.
 
-use smallvec::SmallVec;
 use viewfinder_core::internal::frame::{
-    Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, TextureId,
+    Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, SpriteInstance, TextureId,
 };
 
 use super::area::Area;
 use super::clips::Clips;
 use super::draw_call::{CallKind, DrawCall, merge_calls};
 use super::features::Features;
-use super::quads::{LARGE, MAX_POINT_SIDE, Placed, QuadInstance, Source, place};
+use super::quads::{LARGE, Placed, QuadInstance, Source, place};
 use super::sprites::{Run, Sprite};
 use crate::check::part;
 use crate::error::Result;
@@ -27,10 +26,7 @@ const LEAST_COPIED_PIXELS: u64 = 16_384;
 /// A software device sets up and scans a point so much faster than two triangles that it is worth this many
 /// wasted pixels.
 const POINT_SAVING: f32 = 160.0;
-/// A run of this many sprites is worth a draw call of its own, as points.
-const LEAST_POINT_SPRITES: usize = 128;
-/// Otherwise only the CPU's time is saved, which takes more.
-const LEAST_INSTANCED_SPRITES: usize = 2048;
+
 /// Only the largest occluders are used, since each may cut what is under it into four.
 const MAX_OCCLUDERS: usize = 6;
 
@@ -41,18 +37,11 @@ pub(crate) struct DeviceKind {
     pub software: bool,
     /// It can draw large points, and does so faster than quads.
     pub points: bool,
-    /// A run of this many small upright images is drawn as sprites.
-    pub least_sprites: usize,
 }
 
 impl DeviceKind {
     pub fn new(software: bool, has_large_points: bool) -> Self {
-        let points = software && has_large_points;
-        Self {
-            software,
-            points,
-            least_sprites: if points { LEAST_POINT_SPRITES } else { LEAST_INSTANCED_SPRITES },
-        }
+        Self { software, points: software && has_large_points }
     }
 }
 
@@ -71,7 +60,7 @@ pub(super) struct Plan {
     /// The sprites that were gathered last.
     run: Run,
     /// Those that are still to be drawn, the last in order first.
-    occluders: SmallVec<[Occluder; MAX_OCCLUDERS + 1]>,
+    occluders: Vec<Occluder>,
     region: Area,
     texture: Option<(TextureId, Sampler)>,
     source: Option<Source>,
@@ -160,11 +149,15 @@ impl Plan {
                     self.add_quads(part(&frame.quads, quads)?, order, clips);
                     order += quads.len();
                 }
+                Geometry::Sprites { sprites, clip_rect } => {
+                    let scissor = self.region.intersection(Area::centred_in(*clip_rect));
+                    self.add_sprites(part(&frame.sprites, sprites)?, scissor);
+                }
                 Geometry::Triangles { indices, clip_rect, clip } => {
                     let reach = clips.reach(*clip);
                     let scissor =
                         self.region.intersection(Area::centred_in(*clip_rect)).intersection(reach.outer);
-                    if !scissor.is_empty() && !indices.is_empty() {
+                    if self.is_visible(scissor) && !indices.is_empty() {
                         let texture_mode = self.source.map_or(0.0, |source| source.mode);
                         let kind = CallKind::Triangles { clip: *clip, texture_mode };
                         let features =
@@ -185,48 +178,32 @@ impl Plan {
 
     /// Adds quads that start at `order` in the region's order.
     fn add_quads(&mut self, quads: &[Quad], order: usize, clips: &Clips) {
-        let mut next = 0;
-        while next < quads.len() {
-            let sprites = self.gather_sprites(&quads[next..]);
-            if sprites >= self.device.least_sprites {
-                self.add_sprites();
-                next += sprites;
-                continue;
-            }
-            for quad in quads[next..].iter().take(sprites + 1) {
-                if self.occluders.last().is_some_and(|occluder| occluder.order == order + next) {
-                    self.occluders.pop();
-                }
-                next += 1;
-                if let Some(placed) = place(quad, self.source, clips, self.region) {
-                    self.add_quad(&placed);
-                }
+        for (order, quad) in (order..).zip(quads) {
+            self.occluders.pop_if(|occluder| occluder.order == order);
+            if let Some(placed) = place(quad, self.source, clips, self.region) {
+                self.add_quad(&placed);
             }
         }
     }
 
-    /// Counts the sprites that `quads` starts with, and puts those that can be seen in `run`.
+    /// Whether `area` has pixels, and no occluder that is still to be drawn hides them all.
     #[inline]
-    fn gather_sprites(&mut self, quads: &[Quad]) -> usize {
+    fn is_visible(&self, area: Area) -> bool {
+        !area.is_empty() && !self.occluders.iter().any(|occluder| occluder.area.contains(area))
+    }
+
+    fn add_sprites(&mut self, sprites: &[SpriteInstance], scissor: Area) {
+        let Some(source) = self.source else { return };
         self.run.clear();
-        let Some(source) = self.source.filter(|_| quads.len() >= self.device.least_sprites) else {
-            return 0;
-        };
-        let mut count = 0;
-        for sprite in quads.iter().map_while(|quad| Sprite::of(quad, source, self.region)) {
-            let bounds = sprite.bounds(self.region);
-            if !bounds.is_empty() && !self.occluders.iter().any(|occluder| occluder.area.contains(bounds)) {
+        for sprite in sprites.iter().filter_map(|sprite| Sprite::new(sprite, source)) {
+            let bounds = sprite.bounds(scissor);
+            if self.is_visible(bounds) {
                 self.run.push(sprite, bounds);
             }
-            count += 1;
         }
-        count
-    }
-
-    fn add_sprites(&mut self) {
-        let kind = CallKind::Sprites { coverage: self.source.is_some_and(Source::is_coverage) };
+        let kind = CallKind::Sprites { coverage: source.is_coverage() };
         let features = Features::FILTERED | if self.device.points { Features::POINT } else { Features::NONE };
-        self.run.arrange(self.region, self.device.software, &mut self.sprites, |scissor, range| {
+        self.run.arrange(scissor, self.device.software, &mut self.sprites, |scissor, range| {
             self.calls.push(DrawCall::alone(kind, range, features, self.texture, scissor));
         });
     }
@@ -234,7 +211,7 @@ impl Plan {
     #[inline]
     fn add_quad(&mut self, placed: &Placed) {
         let Placed { instance, bounds, features, .. } = placed;
-        if self.occluders.iter().any(|occluder| occluder.area.contains(*bounds)) {
+        if !self.is_visible(*bounds) {
             return;
         }
         if let Some((interior, fill)) = placed.interior {
@@ -286,7 +263,7 @@ impl Plan {
         let texture = if features.has(Features::TEXTURE) { self.texture } else { None };
         let side = instance
             .point_side()
-            .filter(|&side| self.device.points && side <= MAX_POINT_SIDE)
+            .filter(|&side| self.device.points && side <= SpriteInstance::MAX_SIDE)
             .unwrap_or(f32::INFINITY);
         let saving_as_points = POINT_SAVING + pixels as f32 - side * side;
         let (index, pixels, scissor) = (self.instances.len() as u32, pixels + SETUP_PIXELS, self.region);

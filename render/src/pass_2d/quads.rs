@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use viewfinder_core::internal::frame::{Clip, NewTexture, Quad, Sampler, SamplerWrap, TextureFormat};
+use viewfinder_core::internal::frame::{
+    Clip, GRID_TOLERANCE, NewTexture, Quad, Sampler, SamplerWrap, TextureFormat, on_grid,
+};
 use vulkano::format::Format;
 
 use super::area::Area;
@@ -10,12 +12,9 @@ use super::clips::{Clips, shader_index};
 use super::features::Features;
 use super::outline::Outline;
 
-/// Where points can be large at all, they can be 64 pixels wide. A quad instance may be rounded outward.
-pub(super) const MAX_POINT_SIDE: f32 = 62.0;
 /// From this many pixels on, a quad is worth a draw call of its own for a cheaper shader.
 pub(super) const LARGE: f32 = 96.0 * 96.0;
-/// An edge or a texel this close to the pixel grid is on it: the difference is under half a step of 255.
-const GRID_TOLERANCE: f32 = 1.0 / 512.0;
+
 /// Tiles often meet exactly on a pixel's centre, where rounding would give the pixel to both or to neither.
 const TIE_BREAK: f32 = 0.00137;
 /// A turned quad that reaches this far is drawn as its bounds, since rasterisers lose precision beyond it.
@@ -303,11 +302,4 @@ fn shape_fill(
         opaque &= quad.flags & Quad::OPAQUE_TEXTURE != 0;
     }
     Some(if opaque { features } else { features | Features::BLEND })
-}
-
-/// Negative positions count, since no pixel lies beside them.
-#[inline]
-pub(super) fn on_grid(position: f32) -> bool {
-    let shifted = position.max(0.0) + GRID_TOLERANCE;
-    shifted - (shifted as i32 as f32) <= 2.0 * GRID_TOLERANCE
 }

@@ -1,15 +1,15 @@
-//! Runs of small upright images, in a form that is quick to make, to send and to draw.
+//! From a frame's sprites to their vertices, in the order that a device draws fastest.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec4};
-use viewfinder_core::internal::frame::{Clip, Quad};
+use glam::Vec2;
+use viewfinder_core::internal::frame::SpriteInstance;
 use viewfinder_core::internal::nodes::prefetch;
 use vulkano::format::Format;
 
 use super::area::Area;
-use super::quads::{MAX_POINT_SIDE, Source, on_grid};
+use super::quads::Source;
 
 /// A software device sets up all that it is given before it shades any of it, tile by tile. With more sprites
 /// than this, that is no longer in the CPU's cache unless those of each part of the target lie together.
@@ -35,40 +35,12 @@ impl Sprite {
         &[FOUR, FOUR, FOUR, Format::R8G8B8A8_UNORM]
     };
 
-    /// `None` unless, within `region`, a sprite gives the very bytes that a quad instance would.
+    /// `None` if one of its numbers is not finite.
     #[inline]
-    pub fn of(quad: &Quad, source: Source, region: Area) -> Option<Self> {
-        let [a, b, c, d, x, y] = quad.transform;
-        let (origin, scale) = (Vec2::new(x, y), Vec2::new(a, d));
-        let (size, flags) = (scale * Vec2::from(quad.size), quad.flags & !Quad::OPAQUE_TEXTURE);
-        let plain = flags & !Quad::HARD_EDGES == Quad::TEXTURED
-            && (b, c, quad.border, quad.clip) == (0.0, 0.0, 0.0, Clip::NONE)
-            && Vec4::from(quad.radii) == Vec4::ZERO
-            && quad.colors == [quad.colors[0]; 4]
-            && scale.cmpgt(Vec2::ZERO).all()
-            && (size.cmpgt(Vec2::ZERO) & size.cmple(Vec2::splat(MAX_POINT_SIDE))).all();
-        let sides = Vec4::from((origin, origin + size));
-        // A quad instance snaps to the grid what is hard, or nearly on it. A sprite always smooths its edges.
-        let snaps = flags & Quad::HARD_EDGES != 0 || sides.to_array().into_iter().all(on_grid);
-        // With the far sides negated, one comparison serves all four.
-        let inward = Vec4::new(1.0, 1.0, -1.0, -1.0);
-        let region = glam::ivec4(region.left, region.top, region.right, region.bottom).as_vec4();
-        let unclipped =
-            (Vec4::from(quad.clip_rect) * inward).cmple((sides * inward - 0.5).max(region * inward));
-        let (from, to) = (Vec2::new(quad.uv[0], quad.uv[1]), Vec2::new(quad.uv[2], quad.uv[3]));
-        let uv_step = (to - from) / size;
-        let fits = plain
-            && unclipped.all()
-            && (uv_step + origin).is_finite()
-            && (!snaps || sides == sides.as_ivec4().as_vec4());
-        fits.then(|| Self {
-            origin,
-            size,
-            uv: from,
-            uv_step,
-            uv_limits: source.uv_limits(from, to),
-            color: quad.colors[0],
-        })
+    pub fn new(&SpriteInstance { origin, size, uv, color }: &SpriteInstance, source: Source) -> Option<Self> {
+        let (from, to) = (Vec2::new(uv[0], uv[1]), Vec2::new(uv[2], uv[3]));
+        let (uv_step, uv_limits) = ((to - from) / size, source.uv_limits(from, to));
+        (uv_step + origin).is_finite().then_some(Self { origin, size, uv: from, uv_step, uv_limits, color })
     }
 
     /// The pixels of `region` that it touches.

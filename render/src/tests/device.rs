@@ -55,10 +55,11 @@ fn a_bad_frame_is_refused_and_changes_nothing() {
     let mut renderer = renderer();
     renderer.draw(&red_screen()).unwrap();
     renderer.wait().unwrap();
-    let spoilers: [fn(&mut FrameData); 9] = [
+    let spoilers: [fn(&mut FrameData); 10] = [
         |frame| frame.batches[0].texture = Some(TextureId::fresh()),
         |frame| frame.batches[0].texture = frame.screen,
         |frame| frame.batches[0].geometry = Geometry::Quads(0..2),
+        |frame| frame.batches[0].geometry = Geometry::Sprites { sprites: 0..1, clip_rect: Quad::UNCLIPPED },
         |frame| frame.quads[0].clip = 0,
         |frame| frame.clips.push(Clip { transform: [1.0; 6], size: [1.0; 2], radii: [0.0; 4], parent: 0 }),
         |frame| frame.indices.push(0),

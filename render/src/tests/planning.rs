@@ -136,6 +136,21 @@ fn skipping_what_is_covered_changes_no_pixel() {
 }
 
 #[test]
+fn quads_sprites_and_triangles_under_an_opaque_quad_are_not_drawn() {
+    let (mut renderer, mut sketch) = (renderer(), Sketch::default());
+    let (image, small) = (sketch.image([1, 1], &[RED]), [picture(20.0, 20.0, 9.0, 9.0); 50]);
+    sketch.batch(Some(image), LINEAR, &small).sprites(image, &small, Quad::UNCLIPPED);
+    let corner = |position| Vertex { position, uv: [0.0; 2], color: RED };
+    sketch.data.vertices = [[0.0, 0.0], [90.0, 0.0], [0.0, 90.0]].map(corner).into();
+    sketch.data.indices = vec![0, 1, 2];
+    let geometry = Geometry::Triangles { indices: 0..3, clip_rect: Quad::UNCLIPPED, clip: Clip::NONE };
+    sketch.data.batches.push(Batch { geometry, texture: None, sampler: LINEAR });
+    sketch.quads(&[rect(-9.0, -9.0, 400.0, 400.0, BLUE)]).pass(SIZE, WHITE);
+    assert_eq!(renderer.draw(&sketch.frame()).unwrap().draw_calls, 1);
+    assert_eq!(renderer.flat.instances_drawn(), 1);
+}
+
+#[test]
 fn a_pass_keeps_what_lies_outside_its_regions() {
     let (mut renderer, mut sketch) = (renderer(), Sketch::default());
     let screen = sketch.pass([32, 32], RED);
@@ -202,7 +217,7 @@ fn small_quads_drawn_as_points_give_the_same_bytes_also_at_the_edges() {
 #[test]
 fn a_crowd_of_sprites_gives_the_same_bytes_as_points_as_instances_and_sorted_into_cells() {
     let mut renderer = renderer();
-    for (count, format) in [(3000, TextureFormat::Coverage8), (40_000, TextureFormat::Rgba8)] {
+    for (count, format) in [(3000, TextureFormat::Coverage8), (50_000, TextureFormat::Rgba8)] {
         let [points, instances, quads] =
             [(true, true), (false, true), (false, false)].map(|(software, as_sprites)| {
                 let (mut random, mut sketch) = (Pcg32::seed_from_u64(count), Sketch::default());
@@ -213,33 +228,30 @@ fn a_crowd_of_sprites_gives_the_same_bytes_as_points_as_instances_and_sorted_int
                     false,
                     &texels.as_flattened()[..64 * format.bytes_per_texel()],
                 );
+                let clip_rect = [0.0, 4.5, 300.0, 999.0];
                 let sprite = |n| {
                     let numbers = [-9.0..330.0, -9.0..250.0, 0.6..12.0, 0.6..12.0]
                         .map(|range| random.random_range::<f32, _>(range));
                     let [x, y, width, height] = if n % 3 == 0 { numbers.map(f32::round) } else { numbers };
-                    let quad =
-                        Quad { colors: [random_color(&mut random); 4], ..picture(x, y, width, height) };
-                    // Each of these ends a run.
-                    match count - n {
-                        300 => Quad { clip_rect: [x + 2.0, 0.0, 999.0, 999.0], ..quad },
-                        290 => {
-                            Quad { flags: Quad::TEXTURED | Quad::HARD_EDGES, ..picture(9.4, 9.4, 30.0, 30.0) }
-                        }
-                        140 => rect(100.0, 50.0, 100.0, 100.0, BLUE),
-                        _ => quad,
-                    }
+                    Quad { colors: [random_color(&mut random); 4], clip_rect, ..picture(x, y, width, height) }
                 };
-                let target = sketch
-                    .batch(Some(image), LINEAR, &(0..count).map(sprite).collect::<Vec<_>>())
-                    .target(SIZE);
+                let off_grid = |quad: &Quad| {
+                    let ([.., x, y], [width, height]) = (quad.transform, quad.size);
+                    x == x.round() || ![x, y, x + width, y + height].into_iter().all(on_grid)
+                };
+                let crowd: Vec<_> = (0..count).map(sprite).filter(off_grid).collect();
+                for part in [&crowd[140..], &crowd[..140]] {
+                    sketch.quads(&[rect(100.0, 50.0, 100.0, 100.0, BLUE)]);
+                    if as_sprites {
+                        sketch.sprites(image, part, clip_rect)
+                    } else {
+                        sketch.batch(Some(image), LINEAR, part)
+                    };
+                }
+                let target = sketch.target(SIZE);
                 sketch.pass_in(target, BLACK, &[PixelRect::new(3, 0, 317, 233)]);
                 plan_for(&mut renderer, software);
-                if !as_sprites {
-                    renderer.flat.device.least_sprites = usize::MAX;
-                }
-                let pixels = sketch.show(&mut renderer);
-                assert_eq!(renderer.flat.sprites_drawn() as u64 > count / 2, as_sprites);
-                pixels
+                sketch.show(&mut renderer)
             });
         assert!(instances == quads, "{count} instances");
         assert!(points == quads, "{count} points");

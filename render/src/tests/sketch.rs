@@ -77,6 +77,20 @@ impl Sketch {
         self
     }
 
+    /// Upright quads of one colour each, as sprites.
+    pub fn sprites(&mut self, texture: TextureId, quads: &[Quad], clip_rect: [f32; 4]) -> &mut Self {
+        let start = self.data.sprites.len() as u32;
+        self.data.sprites.extend(quads.iter().map(|quad| SpriteInstance {
+            origin: Vec2::from_slice(&quad.transform[4..]),
+            size: quad.size.into(),
+            uv: quad.uv,
+            color: quad.colors[0],
+        }));
+        let geometry = Geometry::Sprites { sprites: start..self.data.sprites.len() as u32, clip_rect };
+        self.data.batches.push(Batch { geometry, texture: Some(texture), sampler: LINEAR });
+        self
+    }
+
     /// Draws the batches added since the last pass in `rects` of `target`, which becomes the screen.
     pub fn pass_in(&mut self, target: TextureId, clear: [u8; 4], rects: &[PixelRect]) -> &mut Self {
         let end = self.data.batches.len() as u32;

@@ -1,4 +1,4 @@
-//! Images as quads, and meshes as triangles.
+//! Images as quads or sprites, and meshes as triangles.
 
 use glam::{Affine2, Vec2};
 
@@ -70,18 +70,20 @@ impl Batcher {
         let radii = Radii::from(look.radius).fitted(rect.size());
 
         if !wraps || look.source.is_none() {
-            let hard = if look.hard_edges && look.radius <= 0.0 { Quad::HARD_EDGES } else { 0 };
-            let tints = look.tint.0;
-            let colors = if tints == [tints[0]; 4] { [paint(tints[0]); 4] } else { tints.map(paint) };
-            let quad = Quad {
-                uv: uv(span),
-                colors,
-                radii,
-                flags: opaque | hard,
-                ..quad_over(rect, transform, [0; 4])
-            };
+            let is_hard = look.hard_edges && look.radius <= 0.0;
             let wrap = if wraps { SamplerWrap::Repeat } else { SamplerWrap::Clamp };
-            return self.textured(self.cut_down(quad), texture.id, Sampler { filter, wrap });
+            let (tints, uv, sampler) = (look.tint.0, uv(span), Sampler { filter, wrap });
+            let is_uniform = tints == [tints[0]; 4];
+            let colors = if is_uniform { [paint(tints[0]); 4] } else { tints.map(paint) };
+            if is_uniform
+                && look.radius <= 0.0
+                && self.try_sprite((rect, transform), (texture.id, sampler), uv, colors[0], is_hard)
+            {
+                return;
+            }
+            let flags = opaque | if is_hard { Quad::HARD_EDGES } else { 0 };
+            let quad = Quad { uv, colors, radii, flags, ..quad_over(rect, transform, [0; 4]) };
+            return self.textured(self.cut_down(quad), texture.id, sampler);
         }
 
         // A sampler can repeat only a whole texture. The tiles have hard edges, and a clip smooths the outer ones.

@@ -57,12 +57,12 @@ impl Batcher {
             let Some(bitmap) = self.atlas.glyph(source, key, &mut self.frame) else { continue };
             if bitmap.rect.transformed(to_target).intersects(self.clipping.rect) {
                 let color = if bitmap.colored { [color.to_array()[3]; 4] } else { color.premultiplied() };
-                let quad = Quad {
-                    uv: bitmap.uv,
-                    flags: Quad::HARD_EDGES,
-                    ..quad_over(bitmap.rect, to_target, color)
-                };
-                self.textured(quad, bitmap.texture, if snapped { NEAREST } else { LINEAR });
+                let (uv, sampler) = (bitmap.uv, if snapped { NEAREST } else { LINEAR });
+                if !self.try_sprite((bitmap.rect, to_target), (bitmap.texture, sampler), uv, color, true) {
+                    let quad =
+                        Quad { uv, flags: Quad::HARD_EDGES, ..quad_over(bitmap.rect, to_target, color) };
+                    self.textured(quad, bitmap.texture, sampler);
+                }
             }
         }
     }

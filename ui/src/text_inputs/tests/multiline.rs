@@ -106,7 +106,8 @@ fn a_ten_megabyte_paste_draws_one_view_of_glyphs_and_can_be_undone() {
         ui.input([InputEvent::Paste(unit.repeat(10_000_000 / unit.len()))]);
         ui.chord(&[COMMAND, Key::KeyA]);
         let request = FrameRequest::of(&ui);
-        let quads = Compositor::new().frame(&mut ui, request).data().quads.len();
+        let frame = Compositor::new().frame(&mut ui, request).data().clone();
+        let quads = frame.quads.len() + frame.sprites.len();
         assert!((20..400).contains(&quads), "{quads}");
         ui.chord(&[COMMAND, Key::KeyZ]);
         assert_eq!(widget::<TextEditor>(&mut ui).text(), "start");

@@ -4,12 +4,14 @@ use glam::UVec2;
 
 use super::atlas;
 use super::batcher::Batcher;
-use super::display_list::{DisplayList, canvas_index};
+use super::display_list::DisplayList;
 use super::framing::{Budget, screen_spec};
 use super::gpu_resources::ImageChange;
+use super::plan::Planning;
 use super::repaint::{Repainter, WorldParts};
 use super::thumbnails::Thumbnail;
-use super::views::{Planning, View, Views};
+use super::view::View;
+use super::views::Views;
 use crate::Rect;
 use crate::frame::data::{Frame, FrameData};
 use crate::world::context::Context;
@@ -96,7 +98,10 @@ impl WorldCache {
     }
 
     fn apply_image_changes(&mut self, image_changes: &[(u64, ImageChange)]) {
-        for view in self.views.all.values_mut() {
+        if image_changes.is_empty() {
+            return;
+        }
+        self.views.change_all(|view| {
             for (image, change) in image_changes {
                 let drawn = view.images.remove(image);
                 if *change == ImageChange::Changed {
@@ -106,7 +111,7 @@ impl WorldCache {
                         .for_each(|target| target.is_damaged |= target.images.contains(image));
                 }
             }
-        }
+        });
     }
 }
 
@@ -260,12 +265,9 @@ impl Compositor {
             None => {
                 if let Some(mut gone) = self.overlay.take() {
                     gone.drop_views(frame);
-                    cache
-                        .views
-                        .all
-                        .values_mut()
-                        .filter(|view| view.spec.is_screen())
-                        .for_each(View::damage_all);
+                    if let Some(&screen) = cache.views.order.last() {
+                        cache.views.change(screen, View::damage_all);
+                    }
                 }
             }
         }
@@ -294,36 +296,32 @@ impl Compositor {
     fn repaint(&mut self, world: &mut Context, overlay: Option<&mut World>) {
         let Some(WorldCache { display_list, views, .. }) = &mut self.world else { return };
         let mut parts = WorldParts { cx: world, display_list, views };
-        let Some(&screen) = parts.views.order.last() else { return };
         self.painted.clear();
-        for index in 0..parts.views.order.len() - 1 {
-            let id = parts.views.order[index];
-            self.repainter.repaint(id, &mut parts, None, &mut self.batcher);
-            let view = &parts.views.all[id];
-            self.painted.extend((!view.damage.is_empty()).then(|| canvas_index(view.spec.canvas)));
-        }
+        self.repainter.repaint_offscreen(&mut parts, &mut self.batcher, &mut self.painted);
         self.painted.sort_unstable();
         self.painted.dedup();
+        let canvases_painted = self.painted.len();
 
         // After the views that its thumbnails show.
         let sources = self.thumbnails.iter().filter_map(|it| Some((it.image.id(), it.source(parts.views)?)));
         self.batcher.gpu_resources.substitutes.extend(sources);
-        if let Some((WorldCache { display_list, views, .. }, cx)) = self.overlay.as_mut().zip(overlay) {
-            let mut parts = WorldParts { cx, display_list, views };
-            for index in 0..parts.views.order.len() {
-                self.repainter.repaint(parts.views.order[index], &mut parts, None, &mut self.batcher);
-            }
-        }
+        let overlay_damage =
+            self.overlay.as_mut().zip(overlay).map(|(WorldCache { display_list, views, .. }, cx)| {
+                let mut parts = WorldParts { cx, display_list, views };
+                self.repainter.repaint_offscreen(&mut parts, &mut self.batcher, &mut self.painted);
+                self.repainter.repaint_screen(&mut parts, None, &mut self.batcher)
+            });
         self.batcher.gpu_resources.substitutes.clear();
 
-        let on_top = self.overlay.as_ref().and_then(|overlay| overlay.views.screen());
-        let own_damage = self.repainter.repaint(screen, &mut parts, on_top, &mut self.batcher);
+        let on_top =
+            self.overlay.as_ref().and_then(|overlay| overlay.views.screen()).zip(overlay_damage.as_ref());
+        let own_damage = self.repainter.repaint_screen(&mut parts, on_top, &mut self.batcher);
         if !self.batcher.frame.passes.is_empty() {
-            self.stats.canvases_painted = self.painted.len();
+            self.stats.canvases_painted = canvases_painted;
             self.stats.damage.clear();
             self.stats.damage.extend(own_damage.rects());
         }
-        self.batcher.frame.screen = parts.views.all[screen].texture;
+        self.batcher.frame.screen = parts.views.screen().and_then(|screen| screen.texture);
     }
 
     fn free_caches(&mut self) {
@@ -344,10 +342,9 @@ impl Compositor {
         let stats = &mut self.stats;
         (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
         (stats.atlas_bytes, stats.images) = (atlas.bytes(), gpu_resources.textures());
-        for WorldCache { views, .. } in self.world.iter_mut().chain(&mut self.overlay) {
-            views.all.values_mut().for_each(|view| view.damage.clear());
+        for WorldCache { views, .. } in self.world.iter().chain(&self.overlay) {
             stats.views += views.all.len();
-            stats.framebuffer_bytes += views.bytes();
+            stats.framebuffer_bytes += views.bytes;
         }
         std::mem::swap(self.frame.data_mut(), frame);
         &self.frame
@@ -361,8 +358,8 @@ pub fn set_thumbnails(compositor: &mut Compositor, thumbnails: &[Thumbnail]) {
 
 /// Makes the next frame repaint all of every view. Unlike [`Compositor::invalidate`], it keeps every texture.
 pub fn damage_everything(compositor: &mut Compositor) {
-    let cache = compositor.world.iter_mut().chain(&mut compositor.overlay);
-    cache.flat_map(|cache| cache.views.all.values_mut()).for_each(View::damage_all);
+    let caches = compositor.world.iter_mut().chain(&mut compositor.overlay);
+    caches.for_each(|cache| cache.views.change_all(View::damage_all));
 }
 
 /// Empties a frame, and gives back the memory of each list that was much larger than the frame needed.

@@ -84,6 +84,8 @@ pub(super) struct DisplayList {
     pub grid_entries: Vec<GridEntry>,
     pub recorder: Recorder,
     pub camera_parents: CameraParents,
+    /// The cameras that came, changed or went on a viewed canvas since the last plan, each with that canvas.
+    pub changed_cameras: Vec<(usize, Slot)>,
     /// The transforms of the nodes that are drawn between two places, now and in the frame before.
     interpolated: Sparse<Affine2>,
     previously_interpolated: Sparse<Affine2>,
@@ -109,6 +111,7 @@ impl DisplayList {
             grid_entries: Vec::new(),
             recorder,
             camera_parents: CameraParents::default(),
+            changed_cameras: Vec::new(),
             interpolated: Sparse::default(),
             previously_interpolated: Sparse::default(),
             fraction: 1.0,
@@ -249,9 +252,12 @@ impl DisplayList {
             differs |= self.recorder.repaint(cx, slot, &mut entry.content);
             if cx.tree[slot].has(flag::CAMERA) {
                 contents.cameras.insert(slot);
-            } else if !contents.cameras.is_empty() {
-                contents.cameras.remove(&slot);
+            } else if !contents.cameras.is_empty() && contents.cameras.remove(&slot) {
+                self.changed_cameras.push((usize::from(canvas), slot));
             }
+        }
+        if cx.tree[slot].has(flag::CAMERA) {
+            self.changed_cameras.push((usize::from(canvas), slot));
         }
         let (node, content) = (&cx.tree[slot], entry.content);
         let local = match content {
@@ -319,7 +325,9 @@ impl DisplayList {
             damage(usize::from(entry.canvas), bounds, entry.mask);
         }
         contents.grid.place(&mut self.grid_entries, slot, Rect::ZERO);
-        contents.cameras.remove(&slot);
+        if contents.cameras.remove(&slot) && contents.is_viewed {
+            self.changed_cameras.push((usize::from(entry.canvas), slot));
+        }
         contents.is_stacked &= entry.content == Content::Nothing;
         self.recorder.discard(entry.content);
     }

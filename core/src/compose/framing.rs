@@ -132,7 +132,7 @@ impl ViewSpec {
 }
 
 /// How large a view may be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Budget {
     pub side: u32,
     pub bytes: usize,

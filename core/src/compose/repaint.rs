@@ -10,7 +10,8 @@ use super::framing::Projection;
 use super::groups::{DrawContext, OpenGroups};
 use super::recorder::Content;
 use super::underlay::{UnderlayFrame, underlay_of};
-use super::views::{View, ViewId, Views};
+use super::view::{View, ViewId};
+use super::views::Views;
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
 use crate::draw::shape::Shape;
@@ -31,7 +32,6 @@ const FEW_NODES: usize = 256;
 #[derive(Default)]
 pub(super) struct Repainter {
     nodes: Vec<Slot>,
-
     groups: OpenGroups,
     regions: Vec<Region>,
 }
@@ -44,21 +44,35 @@ pub(super) struct WorldParts<'a> {
 }
 
 impl Repainter {
-    /// The views that this one shows must have been repainted, and still hold their damage. `overlay` goes on top.
-    /// Returns the view's damage, without what only that caused.
-    pub fn repaint(
+    /// Repaints the damaged views, all but the screen's, and adds the indices of their canvases to `painted`.
+    pub fn repaint_offscreen(
         &mut self,
-        id: ViewId,
         parts: &mut WorldParts<'_>,
-        overlay: Option<&View>,
+        batcher: &mut Batcher,
+        painted: &mut Vec<usize>,
+    ) {
+        while let Some(id) = parts.views.next_to_repaint() {
+            redraw_underlay(id, parts.cx, parts.views, batcher);
+            self.draw(id, parts, None, batcher);
+            painted.push(canvas_index(parts.views.all[id].spec.canvas));
+            parts.views.pass_on_damage(id);
+        }
+    }
+
+    /// Repaints the screen, which comes last, with another screen and its damage on top. Returns the screen's own damage.
+    pub fn repaint_screen(
+        &mut self,
+        parts: &mut WorldParts<'_>,
+        overlay: Option<(&View, &PixelSet)>,
         batcher: &mut Batcher,
     ) -> PixelSet {
+        let Some(&id) = parts.views.order.last() else { return PixelSet::default() };
         redraw_underlay(id, parts.cx, parts.views, batcher);
-        inherit_damage(id, parts.views);
         let view = &mut parts.views.all[id];
         let own_damage = view.damage.clone();
-        overlay.iter().flat_map(|overlay| overlay.damage.rects()).for_each(|&rect| view.damage(rect));
-        self.draw(id, parts, overlay, batcher);
+        overlay.iter().flat_map(|(_, damage)| damage.rects()).for_each(|&rect| view.damage(rect));
+        self.draw(id, parts, overlay.map(|(screen, _)| screen), batcher);
+        parts.views.all[id].damage.clear();
         own_damage
     }
 
@@ -178,24 +192,13 @@ impl Repainter {
     }
 }
 
-fn inherit_damage(id: ViewId, views: &mut Views) {
-    let (mut damage, view) = (std::mem::take(&mut views.all[id].damage), &views.all[id]);
-    for camera_view in &view.cameras {
-        for &rect in views.all[camera_view.view].damage.rects() {
-            damage.add(camera_view.on_host(rect).intersection(view.spec.pixels()));
-        }
-    }
-    views.all[id].damage = damage;
-}
-
 fn redraw_underlay(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mut Batcher) {
     let Some(mut under) = views.all[id].underlay.take() else { return };
-    let worn_views = || under.worn.iter().map(|&(worn, id)| (worn, id.map(|id| &views.all[id])));
-    let is_damaged =
-        under.is_damaged || worn_views().any(|(_, view)| view.is_some_and(|view| !view.damage.is_empty()));
-    if is_damaged && let Some((underlay, _)) = underlay_of(cx, under.view.canvas).cloned() {
+    if under.is_damaged
+        && let Some((underlay, _)) = underlay_of(cx, under.view.canvas).cloned()
+    {
         let worn: SmallVec<[_; 4]> =
-            worn_views().map(|(worn, view)| (worn, view.and_then(|view| view.texture))).collect();
+            under.worn.iter().map(|&(worn, id)| (worn, id.and_then(|id| views.all[id].texture))).collect();
         under.images.clear();
         let mut frame = UnderlayFrame {
             target: under.texture,

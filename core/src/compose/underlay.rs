@@ -114,6 +114,8 @@ struct Underlays {
     /// With the revision at which each was last set or damaged.
     by_canvas: FxHashMap<CanvasId, (Rc<dyn Underlay>, u64)>,
     revision: u64,
+    /// The revision at which one was last set or taken away.
+    last_set: u64,
 }
 crate::resource!(Underlays, Cache);
 
@@ -121,6 +123,7 @@ crate::resource!(Underlays, Cache);
 pub fn set_underlay(cx: &mut Context, canvas: CanvasId, underlay: Option<Rc<dyn Underlay>>) {
     let underlays = cx.resource_mut::<Underlays>();
     underlays.revision += 1;
+    underlays.last_set = underlays.revision;
     match underlay {
         Some(underlay) => underlays.by_canvas.insert(canvas, (underlay, underlays.revision)),
         None => underlays.by_canvas.remove(&canvas),
@@ -139,6 +142,11 @@ pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
 /// A canvas's underlay, and a number that changes when that does.
 pub(super) fn underlay_of(cx: &Context, canvas: CanvasId) -> Option<&(Rc<dyn Underlay>, u64)> {
     cx.resource::<Underlays>()?.by_canvas.get(&canvas)
+}
+
+/// Grows whenever a canvas gets an underlay or loses one.
+pub(super) fn underlays_revision(cx: &Context) -> u64 {
+    cx.resource::<Underlays>().map_or(0, |all| all.last_set)
 }
 
 /// Grows whenever a node, a canvas or an underlay changes, and so whenever something else may lie under a point.

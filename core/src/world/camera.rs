@@ -1,7 +1,7 @@
 //! Cameras, and the one mapping through them that drawing and picking share.
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use crate::math::transform::try_invert;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::group::unit_interval;
-use crate::world::ids::{CanvasId, NodeId, Slot};
+use crate::world::ids::{CanvasId, Id, NodeId, Slot};
 use crate::world::mask::Mask;
 use crate::world::state_hash::StateHasher;
 use crate::world::store::canvas_graph::{Link, LinkOwner, Surface};
@@ -199,8 +199,38 @@ impl Camera {
 
 /// The cameras as last accepted, which is what is drawn and picked.
 #[derive(Default)]
-struct Accepted(BTreeMap<NodeId, Camera>);
+struct Accepted {
+    /// Each with the canvas that it is on.
+    cameras: BTreeMap<NodeId, (Camera, CanvasId)>,
+    /// For each canvas, the cameras that show it or fill it.
+    by_canvas: BTreeSet<(CanvasId, NodeId)>,
+}
 crate::resource!(Accepted, Cache);
+
+impl Accepted {
+    fn get(&self, node: NodeId) -> Option<Camera> {
+        self.cameras.get(&node).map(|&(camera, _)| camera)
+    }
+
+    fn set(&mut self, node: NodeId, new: Option<(Camera, CanvasId)>) {
+        let old = match new {
+            Some(new) => self.cameras.insert(node, new),
+            None => self.cameras.remove(&node),
+        };
+        let [old, new] = [old, new].map(|it| {
+            it.map_or([None; 2], |(camera, host)| [Some(camera.canvas), camera.fills_host.then_some(host)])
+        });
+        if old != new {
+            old.into_iter().flatten().for_each(|canvas| _ = self.by_canvas.remove(&(canvas, node)));
+            self.by_canvas.extend(new.into_iter().flatten().map(|canvas| (canvas, node)));
+        }
+    }
+
+    fn depending_on(&self, canvas: CanvasId) -> impl Iterator<Item = (NodeId, &(Camera, CanvasId))> {
+        let entries = self.by_canvas.range((canvas, NodeId::from_bits(0))..);
+        entries.take_while(move |entry| entry.0 == canvas).map(|&(_, node)| (node, &self.cameras[&node]))
+    }
+}
 
 fn owner(node: NodeId) -> LinkOwner {
     (node, TypeId::of::<Camera>())
@@ -209,7 +239,7 @@ fn owner(node: NodeId) -> LinkOwner {
 fn accept(cx: &mut Context, node: NodeId) -> Result {
     let camera = *cx.get::<Camera>(node)?;
     let slot = cx.placeable_slot(node)?;
-    let old = cx.resource_mut::<Accepted>().0.get(&node).copied();
+    let old = cx.resource_mut::<Accepted>().get(node);
     if old == Some(camera) {
         return Ok(());
     }
@@ -225,7 +255,7 @@ fn accept(cx: &mut Context, node: NodeId) -> Result {
         cx.set_size(node, size)?;
     }
     cx.tree[slot].set(flag::CAMERA, true);
-    cx.resource_mut::<Accepted>().0.insert(node, camera);
+
     cx.refresh_camera(node, &camera, cx.tree[slot].canvas);
     Ok(())
 }
@@ -257,7 +287,7 @@ impl Component for Camera {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         accept(cx, node).inspect_err(|_| {
-            let accepted = cx.resource_mut::<Accepted>().0.get(&node).copied();
+            let accepted = cx.resource_mut::<Accepted>().get(node);
             if let Some((camera, accepted)) = cx.get_mut_quietly::<Self>(node).ok().zip(accepted) {
                 *camera = accepted;
             }
@@ -294,7 +324,7 @@ pub struct Lens {
 /// The node's lens, unless it is no camera, has no area, or its canvas is gone.
 pub fn lens(cx: &Context, node: NodeId) -> Option<Lens> {
     let size = cx.entry(node).ok().filter(|node| node.has(flag::CAMERA))?.size;
-    let mut camera = *cx.resource::<Accepted>()?.0.get(&node)?;
+    let mut camera = cx.resource::<Accepted>()?.get(node)?;
     camera.opacity = unit_interval(camera.opacity);
     let extent = cx.canvases.get(camera.canvas).filter(|_| size.min_element() > 0.0)?.rect;
     let to_canvas = camera.mapping(size, extent);
@@ -303,7 +333,15 @@ pub fn lens(cx: &Context, node: NodeId) -> Option<Lens> {
 
 /// Every camera of every stage.
 pub fn cameras(cx: &Context) -> impl Iterator<Item = (NodeId, &Camera)> {
-    cx.resource::<Accepted>().into_iter().flat_map(|all| all.0.iter().map(|(&node, camera)| (node, camera)))
+    cx.resource::<Accepted>()
+        .into_iter()
+        .flat_map(|all| all.cameras.iter().map(|(&node, (camera, _))| (node, camera)))
+}
+
+/// The cameras that show a canvas.
+pub fn cameras_showing(cx: &Context, canvas: CanvasId) -> impl Iterator<Item = (NodeId, &Camera)> {
+    let depending = cx.resource::<Accepted>().into_iter().flat_map(move |all| all.depending_on(canvas));
+    depending.map(|(node, (camera, _))| (node, camera)).filter(move |(_, camera)| camera.canvas == canvas)
 }
 
 impl Context {
@@ -331,7 +369,9 @@ impl Context {
         Ok((to_canvas, from_canvas.ok_or(Error::Invalid { what: "the camera", why: "has no area" })?))
     }
 
+    /// Accepts a camera on a host, and has it drawn and picked anew.
     fn refresh_camera(&mut self, node: NodeId, camera: &Camera, host: CanvasId) {
+        self.resource_mut::<Accepted>().set(node, Some((*camera, host)));
         if let Some(host) = self.canvases.get(host).filter(|_| camera.fills_host) {
             // Cannot fail: the node is alive, and a canvas's size is a valid one.
             _ = self.set_size(node, host.rect.size());
@@ -341,12 +381,8 @@ impl Context {
 
     /// Tells the cameras that show or fill a canvas that it changed.
     pub(crate) fn refresh_cameras_of(&mut self, canvas: CanvasId) {
-        let host = |node| self.tree[Slot::of(node)].canvas;
-        let affected =
-            cameras(self).filter(|&(node, c)| c.canvas == canvas || c.fills_host && host(node) == canvas);
-        for (node, camera, host) in
-            affected.map(|(node, &camera)| (node, camera, host(node))).collect::<Vec<_>>()
-        {
+        let affected = self.resource::<Accepted>().into_iter().flat_map(|all| all.depending_on(canvas));
+        for (node, (camera, host)) in affected.map(|(node, &it)| (node, it)).collect::<Vec<_>>() {
             self.refresh_camera(node, &camera, host);
         }
     }
@@ -371,7 +407,7 @@ impl Context {
         }
         self.graph.try_set(&moves)?;
         for ((node, _), _) in moves {
-            let camera = self.resource_mut::<Accepted>().0[&node];
+            let (camera, _) = self.resource_mut::<Accepted>().cameras[&node];
             self.refresh_camera(node, &camera, canvas);
         }
         Ok(())
@@ -382,7 +418,7 @@ impl Context {
             let node = self.tree[slot].id;
             self.tree[slot].set(flag::CAMERA, false);
             self.graph.remove(owner(node));
-            self.resource_mut::<Accepted>().0.remove(&node);
+            self.resource_mut::<Accepted>().set(node, None);
             self.tree.change_lists.mark(slot, Change::REPAINTED | Change::RESHAPED);
         }
     }

@@ -52,13 +52,17 @@ impl Context {
             return Err(Error::Limit { what: "the number of canvases", limit: limits::CANVASES });
         }
         self.canvas_revision += 1;
-        Ok(self.canvases.insert(Canvas {
+        let canvas = self.canvases.insert(Canvas {
             rect,
             background: Color::TRANSPARENT,
             follows_screen: false,
             stage,
             scene,
-        }))
+        });
+        if let Some(scene) = self.scenes.get_mut(scene) {
+            scene.canvases.insert(canvas);
+        }
+        Ok(canvas)
     }
 
     /// Removes a canvas. Its cameras show nothing, and its nodes live on unseen. Returns false if it was gone already,
@@ -68,9 +72,12 @@ impl Context {
     }
 
     pub(crate) fn drop_canvas(&mut self, canvas: CanvasId) -> bool {
-        let existed = self.canvases.remove(canvas).is_some();
+        let removed = self.canvases.remove(canvas);
+        if let Some(scene) = removed.as_ref().and_then(|removed| self.scenes.get_mut(removed.scene)) {
+            scene.canvases.remove(&canvas);
+        }
         self.canvas_changed(canvas);
-        existed
+        removed.is_some()
     }
 
     fn is_screen(&self, canvas: CanvasId) -> bool {
@@ -113,9 +120,12 @@ impl Context {
         if old == rect {
             return Ok(());
         }
-        let follows = |other: &Canvas| is_screen && other.follows_screen && other.stage == stage;
-        let resized: Vec<_> =
-            self.canvases.iter().filter(|(id, c)| *id == canvas || follows(c)).map(|c| c.0).collect();
+        let mut resized = vec![canvas];
+        if is_screen {
+            let following =
+                self.canvases.iter().filter(|(_, other)| other.follows_screen && other.stage == stage);
+            resized.extend(following.map(|(id, _)| id));
+        }
         for canvas in resized {
             self.canvases[canvas].rect = rect;
             self.canvas_changed(canvas);

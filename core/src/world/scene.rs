@@ -1,6 +1,6 @@
 //! Scenes: factories that own what they make.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
@@ -147,8 +147,16 @@ impl Context {
 
     /// Makes an empty scene whose root comes ahead of `before`'s in tree order, or else last.
     pub(crate) fn create_scene(&mut self, stage: StageId, name: Rc<str>, before: Option<SceneId>) -> SceneId {
-        let record =
-            SceneRecord { name, stage, root: NodeId::default(), paused: false, ticks: 0, next_timer: None };
+        let record = SceneRecord {
+            name,
+            stage,
+            root: NodeId::default(),
+            paused: false,
+            ticks: 0,
+            next_timer: None,
+            canvases: BTreeSet::new(),
+            under_other_scenes: BTreeSet::new(),
+        };
         let scene = self.scenes.insert(record);
         let root = self.tree.allocate(stage, scene);
         self.tree[root].set(flag::ROOT | flag::OWN_CANVAS, true);
@@ -181,6 +189,28 @@ impl Context {
         Ok(())
     }
 
+    /// The scene's nodes whose parent is its root or another scene's node, in tree order. Their subtrees hold the rest.
+    fn top_nodes_of(&self, scene: SceneId) -> Vec<NodeId> {
+        let SceneRecord { root, ref under_other_scenes, .. } = self.scenes[scene];
+        let own_children = self.children(root).filter(|&child| self.tree[Slot::of(child)].scene == scene);
+        let mut nodes: Vec<_> = own_children.chain(under_other_scenes.iter().copied()).collect();
+        nodes.sort_unstable_by_key(|&node| self.tree[Slot::of(node)].sequence);
+        nodes
+    }
+
+    /// Keeps track of the nodes under other scenes' nodes. Call it when a node has joined its parent, and when it is
+    /// about to leave it or to die.
+    #[inline]
+    pub(crate) fn note_parent_scene(&mut self, slot: Slot, has_joined: bool) {
+        let node = &self.tree[slot];
+        if node.scene != self.tree[node.parent].scene
+            && let Some(scene) = self.scenes.get_mut(node.scene)
+        {
+            let nodes = &mut scene.under_other_scenes;
+            _ = if has_joined { nodes.insert(node.id) } else { nodes.remove(&node.id) };
+        }
+    }
+
     /// Unloads a scene now.
     pub(crate) fn drop_scene(&mut self, scene: SceneId) {
         let Some(&SceneRecord { stage, root, .. }) = self.scenes.get(scene) else { return };
@@ -192,11 +222,9 @@ impl Context {
             while let Some(&inner) = self.stage_order.iter().find(|&&s| self.stages[s].owner == Some(scene)) {
                 self.drop_stage(inner);
             }
-            let owned = self.tree.all_living().filter(|node| node.scene == scene && node.id != root);
-            let mut owned: Vec<_> = owned.map(|node| (node.sequence, node.id)).collect();
-            owned.sort_unstable();
+            let owned = self.top_nodes_of(scene);
             let is_last = owned.is_empty() || round >= limits::SETTLE_ROUNDS;
-            for (_, node) in owned {
+            for node in owned {
                 self.discard(node);
             }
             if is_last {
@@ -210,9 +238,7 @@ impl Context {
         while self.dead.iter().any(|&node| self.tree[Slot::of(node)].scene == scene) {
             self.free_dead();
         }
-        let canvases: Vec<_> =
-            self.canvases.iter().filter(|(_, canvas)| canvas.scene == scene).map(|c| c.0).collect();
-        for canvas in canvases {
+        for canvas in std::mem::take(&mut self.scenes[scene].canvases) {
             self.drop_canvas(canvas);
         }
         self.stages[stage].scenes.retain(|&other| other != scene);

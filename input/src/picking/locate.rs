@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec2;
-use viewfinder_core::internal::cameras::{cameras, lens};
+use viewfinder_core::internal::cameras::{cameras_showing, lens};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use super::collider::Collider;
@@ -19,7 +19,7 @@ pub(crate) fn paths_between(cx: &Context, root: CanvasId, canvas: CanvasId) -> V
             complete.push(path);
             continue;
         }
-        let showing = cameras(cx).filter(|(_, camera)| camera.interactive && camera.canvas == path.root());
+        let showing = cameras_showing(cx, path.root()).filter(|(_, camera)| camera.interactive);
         let meshes = underlay(cx).map(|underlay| (underlay.steps_to)(cx, path.root())).unwrap_or_default();
         for step in showing.map(|(node, _)| Step::camera(node)).chain(meshes.into_iter().map(Step::from)) {
             open.extend(step.ends(cx).map(|(host, _)| path.entered_from(host, step)));

@@ -65,6 +65,7 @@ impl Context {
             node.set(flag::ACTIVE | flag::SHOWN, false);
             node.set(flag::DEAD, true);
             self.dead.push(node.id);
+            self.note_parent_scene(slot, false);
             self.tree.allow_fast_moves(slot, false);
             self.tree.change_lists.mark(slot, Change::ALL);
             self.unlink_camera(slot);

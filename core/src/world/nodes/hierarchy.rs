@@ -74,6 +74,7 @@ impl Context {
             self.tree[slot].set(flag::OWN_CANVAS, true);
         }
         self.tree.link(slot, parent, Slot::NONE);
+        self.note_parent_scene(slot, true);
         self.tree.inherit(slot, Change::RESTACKED);
         let node = self.tree[slot].id;
         let is_part = self.tree[parent].id == self.hooked_node || self.tree[parent].has(flag::ROOT);
@@ -179,9 +180,11 @@ impl Context {
             let (_, hook) = self.resource_mut::<ReparentHooks>().0[index].clone();
             hook(self, node, new_parent, keep);
         }
+        self.note_parent_scene(slot, false);
         self.tree.unlink(slot);
         self.tree.set_local(slot, local);
         self.tree.link(slot, parent, Slot::NONE);
+        self.note_parent_scene(slot, true);
         self.tree.inherit(slot, Change::RESTACKED | Change::REPARENTED);
         self.stop_interpolating(slot);
         self.wake_stage(self.tree[slot].stage);
@@ -196,12 +199,11 @@ impl Context {
     pub fn set_child_index(&mut self, node: NodeId, index: usize) -> Result {
         let slot = self.placeable_slot(node)?;
         let parent = self.tree[slot].parent;
-        let before = if index >= self.tree.len() {
-            None
-        } else {
-            self.children(self.tree[parent].id).filter(|&sibling| sibling != node).nth(index)
+        let before = match self.tree.nth_child(parent, index) {
+            // The children after the node move up when it leaves its place.
+            Some(child) if self.tree[child].sequence >= self.tree[slot].sequence => self.tree[child].next,
+            child => child.unwrap_or(Slot::NONE),
         };
-        let before = before.map_or(Slot::NONE, Slot::of);
         if self.tree[slot].next != before {
             self.tree.unlink(slot);
             self.tree.link(slot, parent, before);

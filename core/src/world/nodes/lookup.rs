@@ -37,7 +37,7 @@ impl Context {
     /// Tags the node, unless it has this tag already.
     pub fn add_tag(&mut self, node: NodeId, tag: &str) -> Result {
         let slot = self.living_slot(node)?;
-        if !self.has_tag(node, tag) {
+        if !self.tags.has(tag, node) {
             self.tree[slot].labels.get_or_insert_default().tags.push(self.tags.add(tag, node));
         }
         Ok(())
@@ -55,7 +55,12 @@ impl Context {
 
     /// The first node of this stage, in tree order, that has this name.
     pub fn find(&self, name: &str) -> Result<NodeId> {
-        let first = self.labelled(&self.names, name).min_by_key(|node| node.sequence);
+        // The index is quick for a rare name, and a walk of the tree for a common one, so the two take turns.
+        let mut walk =
+            self.tree.subtree(self.tree.top).zip(self.names.nodes(name)).map(|(slot, _)| &self.tree[slot]);
+        let first = walk
+            .find(|node| node.stage == self.scope.stage && node.name() == Some(name))
+            .or_else(|| self.labelled(&self.names, name).min_by_key(|node| node.sequence));
         first.map(|node| node.id).ok_or_else(|| Error::NoSuchName(name.into()))
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -32,14 +33,19 @@ pub(crate) type LinkOwner = (NodeId, std::any::TypeId);
 #[derive(Default)]
 pub(crate) struct CanvasGraph {
     links: BTreeMap<LinkOwner, Link>,
-    /// How many owners make each link.
-    counts: BTreeMap<Surface, BTreeMap<Surface, usize>>,
+    /// For each surface that is shown: the surfaces that show it, and through how many links each.
+    hosts: FxHashMap<Surface, BTreeMap<Surface, i64>>,
+    /// For each surface that shows any: how many chains of one link start on it, how many of two, and so on.
+    chains: FxHashMap<Surface, SmallVec<[i64; 2]>>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Reach {
-    depth: usize,
-    paths: usize,
+/// A way up from a surface to one that shows it, at any remove.
+struct Ancestor {
+    surface: Surface,
+    /// In links.
+    distance: usize,
+    /// How many chains take this way, since several cameras can join the same two surfaces.
+    chains: i64,
 }
 
 impl CanvasGraph {
@@ -57,74 +63,77 @@ impl CanvasGraph {
             return Ok(());
         }
         let before: Vec<_> =
-            changes.iter().map(|&(owner, link)| (owner, self.set(owner, Some(link)))).collect();
-        self.check().inspect_err(|_| {
-            for (owner, link) in before.into_iter().rev() {
-                self.set(owner, link);
-            }
+            changes.iter().filter_map(|&(owner, _)| Some((owner, self.remove(owner)?))).collect();
+        changes.iter().try_for_each(|&(owner, link)| self.add(owner, link)).inspect_err(|_| {
+            changes.iter().for_each(|&(owner, _)| _ = self.remove(owner));
+            // These were all there together, so none is refused.
+            before.into_iter().for_each(|(owner, link)| _ = self.add(owner, link));
         })
     }
 
-    pub fn remove(&mut self, owner: LinkOwner) {
-        self.set(owner, None);
+    pub fn remove(&mut self, owner: LinkOwner) -> Option<Link> {
+        let link = self.links.remove(&owner)?;
+        self.count(link, &self.ancestors(link.host), -1);
+        Some(link)
     }
 
-    fn set(&mut self, owner: LinkOwner, link: Option<Link>) -> Option<Link> {
-        let old = match link {
-            Some(link) => {
-                *self.counts.entry(link.host).or_default().entry(link.shown).or_default() += 1;
-                self.links.insert(owner, link)
-            }
-            None => self.links.remove(&owner),
-        }?;
-        let shown = self.counts.entry(old.host).or_default();
-        match shown.get_mut(&old.shown) {
-            Some(count) if *count > 1 => *count -= 1,
-            _ => _ = shown.remove(&old.shown),
+    /// A link that passes a limit is added all the same, for the caller to remove.
+    fn add(&mut self, owner: LinkOwner, link: Link) -> Result {
+        let ancestors = self.ancestors(link.host);
+        if ancestors.iter().any(|ancestor| ancestor.surface == link.shown) {
+            return Err(Error::CameraCycle);
         }
-        if shown.is_empty() {
-            self.counts.remove(&old.host);
+        self.links.insert(owner, link);
+        self.count(link, &ancestors, 1);
+        let mut chains = ancestors.iter().map(|ancestor| &self.chains[&ancestor.surface]);
+        if chains.clone().any(|by_length| by_length.len() > limits::CAMERA_DEPTH) {
+            return Err(Error::Limit { what: "the nesting of cameras", limit: limits::CAMERA_DEPTH });
         }
-        Some(old)
-    }
-
-    fn check(&self) -> Result {
-        let mut known = FxHashMap::default();
-        self.counts.keys().try_for_each(|&host| self.reach(host, 0, &mut known).map(drop))
-    }
-
-    /// `known` holds `None` for the surfaces on the path being walked. `level` bounds the recursion.
-    fn reach(
-        &self,
-        host: Surface,
-        level: usize,
-        known: &mut FxHashMap<Surface, Option<Reach>>,
-    ) -> Result<Reach> {
-        const TOO_DEEP: Error = Error::Limit { what: "the nesting of cameras", limit: limits::CAMERA_DEPTH };
-        let Some(shown) = self.counts.get(&host) else { return Ok(Reach::default()) };
-        if let Some(reach) = known.get(&host) {
-            return reach.ok_or(Error::CameraCycle);
-        }
-        if level > limits::CAMERA_DEPTH {
-            return Err(TOO_DEEP);
-        }
-        known.insert(host, None);
-        let mut reach = Reach::default();
-        for (&surface, &count) in shown {
-            let below = self.reach(surface, level + 1, known)?;
-            reach.depth = reach.depth.max(below.depth + 1);
-            reach.paths = reach.paths.saturating_add(count.saturating_mul(below.paths + 1));
-        }
-        if reach.depth > limits::CAMERA_DEPTH {
-            return Err(TOO_DEEP);
-        }
-        if reach.paths > limits::CAMERA_PATHS {
+        if chains.any(|by_length| by_length.iter().sum::<i64>() > limits::CAMERA_PATHS as i64) {
             return Err(Error::Limit {
                 what: "the number of paths through cameras",
                 limit: limits::CAMERA_PATHS,
             });
         }
-        known.insert(host, Some(reach));
-        Ok(reach)
+        Ok(())
+    }
+
+    /// `surface` itself, and every way up from it. The limit on paths bounds their number.
+    fn ancestors(&self, surface: Surface) -> Vec<Ancestor> {
+        let (mut found, mut next) = (vec![Ancestor { surface, distance: 0, chains: 1 }], 0);
+        while let Some(&Ancestor { surface, distance, chains }) = found.get(next) {
+            let hosts = self.hosts.get(&surface).into_iter().flatten();
+            found.extend(hosts.map(|(&surface, links)| Ancestor {
+                surface,
+                distance: distance + 1,
+                chains: chains * links,
+            }));
+            next += 1;
+        }
+        found
+    }
+
+    /// Adds the chains that run through a link to those of its host's ancestors, or with a `sign` of −1 takes them off.
+    fn count(&mut self, Link { host, shown }: Link, ancestors: &[Ancestor], sign: i64) {
+        let hosts = self.hosts.entry(shown).or_default();
+        *hosts.entry(host).or_default() += sign;
+        if hosts[&host] == 0 && hosts.remove(&host).is_some() && hosts.is_empty() {
+            self.hosts.remove(&shown);
+        }
+        // A chain ends with the link, or goes on as one of those that start on the shown surface.
+        let mut through = self.chains.get(&shown).cloned().unwrap_or_default();
+        through.insert(0, 1);
+        for &Ancestor { surface, distance, chains } in ancestors {
+            let by_length = self.chains.entry(surface).or_default();
+            by_length.resize(by_length.len().max(distance + through.len()), 0);
+            by_length[distance..]
+                .iter_mut()
+                .zip(&through)
+                .for_each(|(sum, more)| *sum += sign * chains * more);
+            by_length.truncate(by_length.iter().rposition(|&count| count != 0).map_or(0, |last| last + 1));
+            if by_length.is_empty() {
+                self.chains.remove(&surface);
+            }
+        }
     }
 }

@@ -30,6 +30,10 @@ impl LabelIndex {
         }
     }
 
+    pub fn has(&self, label: &str, node: NodeId) -> bool {
+        self.0.get(label).is_some_and(|nodes| nodes.contains(&node))
+    }
+
     pub fn nodes(&self, label: &str) -> impl Iterator<Item = NodeId> {
         self.0.get(label).into_iter().flatten().copied()
     }

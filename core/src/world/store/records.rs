@@ -1,5 +1,6 @@
 //! What the world keeps for each canvas, scene and stage.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::type_map::TypeMap;
@@ -46,6 +47,9 @@ pub(crate) struct SceneRecord {
     /// Ticks run while it was not paused. Its timers count these.
     pub ticks: u64,
     pub next_timer: Option<u64>,
+    pub canvases: BTreeSet<CanvasId>,
+    /// Its living nodes whose parents belong to other scenes. All the rest are under these or under its root.
+    pub under_other_scenes: BTreeSet<NodeId>,
 }
 
 pub(crate) struct StageRecord {

@@ -3,9 +3,11 @@
 use std::ops::{Index, IndexMut};
 
 use glam::{Affine2, Vec2};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::change_lists::{Change, ChangeLists};
+use super::child_index::ChildIndex;
 use super::node::{Node, flag};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::transform_parts::{LinearPart, Position};
@@ -13,6 +15,10 @@ use super::{Growth, reserve_tightly};
 use crate::math::transform::Transform;
 use crate::world::arena::Arena;
 use crate::world::ids::{NodeId, SceneId, Slot, StageId};
+use crate::world::lookups::count_lookup;
+
+/// A child with fewer than this many before it is found by walking past them.
+const FEW_CHILDREN: usize = 64;
 
 pub(crate) struct Tree {
     ids: Arena<NodeId, ()>,
@@ -22,6 +28,8 @@ pub(crate) struct Tree {
     pub top: Slot,
     /// The nodes whose positions are marked as moved.
     moved: Vec<Slot>,
+    /// For the nodes that were asked for a child far down their list.
+    child_indices: FxHashMap<Slot, ChildIndex>,
     pub change_lists: ChangeLists,
     growth: Growth,
 }
@@ -31,6 +39,7 @@ impl Index<Slot> for Tree {
 
     #[inline]
     fn index(&self, slot: Slot) -> &Node {
+        count_lookup();
         &self.nodes[slot.index()]
     }
 }
@@ -50,6 +59,7 @@ impl Tree {
             positions: Vec::new(),
             top: Slot::NONE,
             moved: Vec::new(),
+            child_indices: FxHashMap::default(),
             change_lists: ChangeLists::default(),
             growth: Growth::default(),
         };
@@ -110,6 +120,9 @@ impl Tree {
 
     pub fn free(&mut self, slot: Slot) {
         self.ids.remove(self[slot].id);
+        if !self.child_indices.is_empty() {
+            self.child_indices.remove(&slot);
+        }
         self[slot] = Node::vacant();
         self.positions[slot.index()] = Position::default();
     }
@@ -129,11 +142,20 @@ impl Tree {
         }
         self.change_lists.mark(parent, Change::CHILDREN);
         self.assign_sequence(slot);
+        if let Some(index) = self.child_indices.get_mut(&parent) {
+            index.insert(&self.nodes, slot);
+        }
     }
 
     /// Takes a subtree out of its parent's children. Its `parent` stays, for the removal hooks to read.
     pub fn unlink(&mut self, slot: Slot) {
         let Node { parent, previous, next, .. } = self[slot];
+        if let Some(index) = self.child_indices.get_mut(&parent) {
+            index.remove(&self.nodes, slot);
+            if index.is_empty() {
+                self.child_indices.remove(&parent);
+            }
+        }
         match previous.some() {
             Some(previous) => self[previous].next = next,
             None => self[parent].first_child = next,
@@ -144,6 +166,25 @@ impl Tree {
         }
         (self[slot].previous, self[slot].next) = (Slot::NONE, Slot::NONE);
         self.change_lists.mark(parent, Change::CHILDREN);
+    }
+
+    fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(self[parent].first_child.some(), |&child| self[child].next.some())
+    }
+
+    /// The child that has `index` others before it.
+    pub fn nth_child(&mut self, parent: Slot, index: usize) -> Option<Slot> {
+        if index < FEW_CHILDREN {
+            return self.children(parent).nth(index);
+        }
+        if index >= self.len() {
+            return None;
+        }
+        if !self.child_indices.contains_key(&parent) {
+            self.children(parent).nth(FEW_CHILDREN)?;
+            self.child_indices.insert(parent, ChildIndex::new(&self.children(parent).collect::<Vec<_>>()));
+        }
+        self.child_indices[&parent].get(index)
     }
 
     /// The node after `slot` in tree order, within the subtree of `root`.

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::schedule::behaviour::Behaviour;
+use crate::schedule::id_list::{IdList, push_pruning};
 use crate::world::arena::Arena;
 use crate::world::bundle::Bundle;
 use crate::world::context::{Caller, Context, Scope};
@@ -67,8 +68,10 @@ impl<E> Default for Queue<E> {
 #[derive(Default)]
 pub(crate) struct Events {
     listeners: Arena<ListenerId, Listener>,
-    by_node: FxHashMap<NodeId, SmallVec<[ListenerId; 2]>>,
-    by_event: FxHashMap<TypeId, BTreeMap<u64, ListenerId>>,
+    /// For each node, a list for each type of event.
+    by_node: FxHashMap<NodeId, Vec<(TypeId, IdList<ListenerId>)>>,
+    /// For each type of event, by stage and serial.
+    by_event: FxHashMap<TypeId, BTreeMap<(StageId, u64), ListenerId>>,
     /// The listeners that call a behaviour's methods, and go with it.
     subscriptions: FxHashMap<BehaviourId, SmallVec<[ListenerId; 2]>>,
     serials: u64,
@@ -153,8 +156,14 @@ impl Context {
             serial,
             handler: Some(handler),
         });
-        events.by_node.entry(node).or_default().push(id);
-        events.by_event.entry(event).or_default().insert(serial, id);
+        let lists = events.by_node.entry(node).or_default();
+        let index = lists.iter().position(|list| list.0 == event).unwrap_or(lists.len());
+        if index == lists.len() {
+            lists.reserve_exact(1);
+            lists.push((event, IdList::default()));
+        }
+        lists[index].1.push(id);
+        events.by_event.entry(event).or_default().insert((stage, serial), id);
         Ok(id)
     }
 
@@ -180,9 +189,9 @@ impl Context {
             Ok(())
         })?;
         let Events { subscriptions, listeners, .. } = self.events();
-        let own = subscriptions.entry(behaviour).or_default();
-        own.retain(|id| listeners.contains_key(*id));
-        own.push(listener);
+        push_pruning(subscriptions.entry(behaviour).or_default(), listener, |own| {
+            own.retain(|id| listeners.contains_key(*id))
+        });
         Ok(listener)
     }
 
@@ -195,43 +204,42 @@ impl Context {
     /// Removes a listener. Returns false if it was gone already.
     pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
         let events = self.events();
-        let Some(Listener { node, event, serial, .. }) = events.listeners.remove(listener) else {
+        let Some(Listener { node, stage, event, serial, .. }) = events.listeners.remove(listener) else {
             return false;
         };
-        if let Some(ids) = events.by_node.get_mut(&node) {
-            ids.retain(|id| *id != listener);
+        if let Some((_, ids)) =
+            events.by_node.get_mut(&node).into_iter().flatten().find(|list| list.0 == event)
+        {
+            ids.note_removal(|id| events.listeners.contains_key(id));
         }
-        events.by_event.get_mut(&event).map(|ids| ids.remove(&serial));
+        events.by_event.get_mut(&event).map(|ids| ids.remove(&(stage, serial)));
         true
     }
 
     pub(crate) fn drop_listeners(&mut self, node: NodeId) {
-        for id in self.events().by_node.remove(&node).unwrap_or_default() {
-            self.remove_listener(id);
+        for (_, ids) in self.events().by_node.remove(&node).unwrap_or_default() {
+            ids.iter().for_each(|id| _ = self.remove_listener(id));
         }
     }
 
     /// Whether the node itself listens for this type of event.
     pub fn listens_for<E: Any>(&self, node: NodeId) -> bool {
-        self.listeners_on(node, TypeId::of::<E>()).next().is_some()
+        let lists = self.resource::<Events>().and_then(|events| events.by_node.get(&node));
+        lists.into_iter().flatten().any(|(event, ids)| *event == TypeId::of::<E>() && !ids.is_empty())
     }
 
     /// The names of the events of the node's listeners that no component's hook would add again.
     pub(crate) fn listeners_added_explicitly(&self, node: NodeId) -> impl Iterator<Item = &'static str> {
         self.resource::<Events>().into_iter().flat_map(move |events| {
-            events
-                .by_node
-                .get(&node)
-                .into_iter()
-                .flatten()
-                .filter_map(|&id| events.listeners[id].added_explicitly)
+            let ids = events.by_node.get(&node).into_iter().flatten().flat_map(|(_, ids)| ids.iter());
+            ids.filter_map(|id| events.listeners.get(id)?.added_explicitly)
         })
     }
 
     fn listeners_on(&self, node: NodeId, event: TypeId) -> impl Iterator<Item = ListenerId> {
         self.resource::<Events>().into_iter().flat_map(move |events| {
-            let ids = events.by_node.get(&node).into_iter().flatten().copied();
-            ids.filter(move |&id| events.listeners[id].event == event)
+            let list = events.by_node.get(&node).into_iter().flatten().find(|list| list.0 == event);
+            list.into_iter().flat_map(|(_, ids)| ids.iter()).filter(|&id| events.listeners.contains_key(id))
         })
     }
 
@@ -293,7 +301,9 @@ impl Context {
     pub(crate) fn deliver(&mut self, route: Recipients, event: &dyn Any, name: &'static str) -> bool {
         let kind = event.type_id();
         let Some(events) = self.resource::<Events>() else { return false };
-        let Some(of_kind) = events.by_event.get(&kind).filter(|ids| !ids.is_empty()) else { return false };
+        if events.by_event.get(&kind).is_none_or(BTreeMap::is_empty) {
+            return false;
+        }
         let target = match route {
             Recipients::Stage(_) => None,
             Recipients::Node(node) | Recipients::Bubble(node) if self.is_active(node) => Some(node),
@@ -312,7 +322,7 @@ impl Context {
                 .flat_map(|slot| self.listeners_on(self.tree[slot].id, kind))
                 .collect(),
         };
-        let mut next_in_stage = of_kind.first_key_value().map(|(&serial, _)| serial);
+        let mut next_serial = 0;
         let mut path = path.into_iter();
         let events = self.events();
         let outer = (std::mem::replace(&mut events.target, target), std::mem::take(&mut events.consumed));
@@ -320,12 +330,8 @@ impl Context {
         loop {
             let events = self.events();
             let id = if let Recipients::Stage(stage) = route {
-                let mut rest =
-                    next_in_stage.into_iter().flat_map(|from| events.by_event[&kind].range(from..));
-                let found =
-                    rest.find(|(_, id)| events.listeners[**id].stage == stage).filter(|(s, _)| **s <= newest);
-                next_in_stage = found.map(|(serial, _)| serial + 1);
-                found.map(|(_, &id)| id)
+                let found = events.by_event[&kind].range((stage, next_serial)..(stage, newest + 1)).next();
+                found.inspect(|((_, serial), _)| next_serial = serial + 1).map(|(_, &id)| id)
             } else {
                 path.next()
             };

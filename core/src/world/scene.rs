@@ -125,7 +125,10 @@ impl Context {
         let SceneRecord { stage, root, paused: was_paused, .. } = *self.scene_record(scene)?;
         if was_paused != paused {
             self.scenes[scene].paused = paused;
-            self.tree.mark_subtree(Slot::of(root), Change::RESTACKED);
+            // This also brings back the behaviours that were parked.
+            for top in self.scenes[scene].under_other_scenes.iter().chain([&root]) {
+                self.tree.inherit(Slot::of(*top), Change::RESTACKED);
+            }
             self.wake_stage(stage);
         }
         Ok(())

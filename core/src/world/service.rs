@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::schedule::behaviour::Behaviour;
+use crate::schedule::id_list::push_pruning;
 use crate::world::context::Context;
 use crate::world::ids::BehaviourId;
 use crate::world::state_hash::StateHasher;
@@ -80,9 +81,9 @@ impl Context {
     pub fn add_service<S: Service>(&mut self, service: S) -> Result {
         let root = self.scene_root(self.scope.scene)?;
         let id = self.add_named_behaviour(root, type_name::<S>(), Box::new(Running(service)), None)?;
-        let mut ids: SmallVec<_> = self.service_ids::<S>().collect();
-        ids.push(id);
-        self.stage_resource_mut::<Services>().by_type.insert(TypeId::of::<S>(), (type_name::<S>(), ids));
+        self.edit_service_ids::<S>(|cx, ids| {
+            push_pruning(ids, id, |ids| ids.retain(|id| cx.behaviour_exists(*id)))
+        });
         touch(self);
         Ok(())
     }
@@ -90,7 +91,9 @@ impl Context {
     /// Removes the service of this type. Returns false if there is none.
     pub fn remove_service<S: Service>(&mut self) -> bool {
         touch(self);
-        self.service_id::<S>().is_ok_and(|id| self.remove_behaviour(id))
+        let Ok(id) = self.service_id::<S>() else { return false };
+        self.edit_service_ids::<S>(|_, ids| while ids.pop().is_some_and(|last| last != id) {});
+        self.remove_behaviour(id)
     }
 
     /// This stage's service of this type.
@@ -106,6 +109,13 @@ impl Context {
         self.wake_behaviour(id);
         let running = self.behaviour_by_id_mut::<Running<S>>(id);
         running.map(|running| &mut running.0).map_err(|_| Error::InUse(type_name::<S>()))
+    }
+
+    fn edit_service_ids<S: Service>(&mut self, edit: impl FnOnce(&Self, &mut SmallVec<[BehaviourId; 1]>)) {
+        let (_, mut ids) =
+            self.stage_resource_mut::<Services>().by_type.remove(&TypeId::of::<S>()).unwrap_or_default();
+        edit(self, &mut ids);
+        self.stage_resource_mut::<Services>().by_type.insert(TypeId::of::<S>(), (type_name::<S>(), ids));
     }
 
     fn service_ids<S: Service>(&self) -> impl DoubleEndedIterator<Item = BehaviourId> {

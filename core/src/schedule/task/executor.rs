@@ -89,13 +89,11 @@ fn remove_listeners(cx: &mut Context, link: &Link, all: bool) {
 }
 
 fn run_tasks(cx: &mut Context) {
-    for id in cx.due_behaviours_named(TASK) {
-        if cx.is_behaviour_due(id) {
-            cx.call_behaviour(id, "resume", |task, cx| {
-                (task as &mut dyn Any).downcast_mut::<Running>().map_or(Ok(()), |task| task.resume(cx, id))
-            });
-        }
-    }
+    cx.run_behaviours_named(TASK, |cx, id| {
+        cx.call_behaviour(id, "resume", |task, cx| {
+            (task as &mut dyn Any).downcast_mut::<Running>().map_or(Ok(()), |task| task.resume(cx, id))
+        });
+    });
 }
 
 impl Context {

@@ -8,6 +8,8 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::Poll;
 
+use smallvec::SmallVec;
+
 use super::link::{Link, Resume, TaskId, scene_ticks};
 use crate::error::{Error, Result};
 use crate::files::asset::{Asset, Handle};
@@ -232,7 +234,7 @@ impl Task {
 }
 
 /// The tasks to wake when this node goes.
-struct Awaited(Vec<BehaviourId>);
+struct Awaited(SmallVec<[BehaviourId; 1]>);
 
 impl Component for Awaited {
     const IS_PRIVATE: bool = true;
@@ -251,8 +253,9 @@ impl Context {
         if self.node_of_behaviour(task) == Some(node) {
             return Ok(());
         }
-        let others = self.get::<Awaited>(node).into_iter().flat_map(|awaited| &awaited.0).copied();
-        let tasks = others.filter(|&other| other != task && self.behaviour_exists(other)).chain([task]);
-        self.insert_component(node, Awaited(tasks.collect()))
+        let awaited = self.get_mut_quietly::<Awaited>(node);
+        let mut tasks = awaited.map(|awaited| std::mem::take(&mut awaited.0)).unwrap_or_default();
+        self.add_waiter(&mut tasks, task);
+        self.insert_component(node, Awaited(tasks))
     }
 }

@@ -30,6 +30,8 @@ pub(crate) mod flag {
     /// Its transform at the start of this tick is on record.
     pub const IN_MOTION: u16 = 1 << 13;
     pub const CAMERA: u16 = 1 << 14;
+    /// It has behaviours that were taken off the schedule because it was inactive or paused.
+    pub const PARKED: u16 = 1 << 15;
 }
 
 /// `canvas`, `layer`, `order` and `mask` hold the value in force, whether it is the node's own or inherited.

@@ -30,6 +30,8 @@ pub(crate) struct Tree {
     moved: Vec<Slot>,
     /// For the nodes that were asked for a child far down their list.
     child_indices: FxHashMap<Slot, ChildIndex>,
+    /// The nodes whose parked behaviours may run again.
+    pub unparked: Vec<NodeId>,
     pub change_lists: ChangeLists,
     growth: Growth,
 }
@@ -60,6 +62,7 @@ impl Tree {
             top: Slot::NONE,
             moved: Vec::new(),
             child_indices: FxHashMap::default(),
+            unparked: Vec::new(),
             change_lists: ChangeLists::default(),
             growth: Growth::default(),
         };
@@ -224,6 +227,16 @@ impl Tree {
         }
     }
 
+    /// Has the parked behaviours of an active node put back on the schedule.
+    #[inline]
+    fn unpark(&mut self, slot: Slot) {
+        let node = &mut self.nodes[slot.index()];
+        if node.has(flag::PARKED) && node.has(flag::ACTIVE) {
+            node.set(flag::PARKED, false);
+            self.unparked.push(node.id);
+        }
+    }
+
     /// Recomputes what a subtree inherits, and reports `change` for all of it.
     pub fn inherit(&mut self, root: Slot, change: Change) {
         let mut next = Some(root);
@@ -254,6 +267,7 @@ impl Tree {
                 node.order = order;
             }
             node.group = group;
+            self.unpark(slot);
             self.change_lists.mark(slot, change);
             next = self.after(slot, root);
         }

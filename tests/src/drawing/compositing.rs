@@ -1,5 +1,6 @@
 //! Colours, places and sharpness through cameras.
 
+use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::*;
 use viewfinder_render::{RenderOptions, Renderer};
 use viewfinder_ui::Text;
@@ -241,7 +242,7 @@ fn a_crowd_of_sprites_and_glyphs_has_the_pixels_that_it_has_as_quads() -> Result
             let at = if index % 3 == 0 { at.round() - vec2(0.25, 0.0) } else { at };
             let node = match index {
                 ..1800 => world.spawn(Sprite::new(&image)).at(at.x, at.y).child_of(list).id(),
-                _ => world.spawn(viewfinder_ui::Text::new("glyphs")).at(at.x, at.y).child_of(list).id(),
+                _ => world.spawn(Text::new("glyphs")).at(at.x, at.y).child_of(list).id(),
             };
             if index < 1800 && index % 7 == 0 {
                 world.set_opacity(node, 0.5).unwrap();

@@ -2,10 +2,9 @@
 //!
 //! A family of rows is one file in `rows/`, listed in `rows/mod.rs`. A [`Row`] builds seeded data, checks that
 //! both sides give the same answers, and times each with the [`Timer`]. A [`Scaling`] runs one job at 1×, 10×
-//! and 100× of its usual size.
+//! and 100× of its usual size. A `Growth` times a job at the sizes that it names.
 
 mod chart;
-pub mod memory;
 mod options;
 mod plays;
 mod report;

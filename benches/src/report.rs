@@ -44,6 +44,21 @@ pub struct ScalingLine {
     pub allocations: usize,
 }
 
+/// A job's two sizes, and its time at each.
+pub struct GrowthLine {
+    pub name: &'static str,
+    pub sizes: [usize; 2],
+    pub ns: [f64; 2],
+}
+
+pub fn growth_table(lines: &[GrowthLine]) -> String {
+    let cells = lines.iter().map(|&GrowthLine { name, sizes: [few, many], ns: [short, long] }| {
+        let growth = format!("{:.1}×", long / short);
+        [name.to_owned(), few.to_string(), duration(short), many.to_string(), duration(long), growth]
+    });
+    table(["name", "size", "time", "size", "time", "growth"], cells)
+}
+
 pub fn rows_table(lines: &[Line]) -> String {
     let cells = lines.iter().map(|line| {
         let target = line.target.map_or_else(String::new, |target| {

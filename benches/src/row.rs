@@ -1,5 +1,7 @@
 //! What a benchmark declares and what it hands back.
 
+use std::time::Duration;
+
 use crate::timer::Timer;
 
 /// Why a row does not count: the two sides disagree, or it could not be set up.
@@ -76,6 +78,15 @@ pub struct Scaling {
     /// Builds a job of the given size and returns one step of it. Peak memory covers the building and a few
     /// steps; time and allocations are those of a later step.
     pub build: fn(usize) -> Result<Step, Failure>,
+}
+
+/// A job whose time must grow no faster than its size, or not at all where what it counts is idle.
+#[derive(Clone, Copy)]
+pub(crate) struct Growth {
+    pub name: &'static str,
+    pub sizes: [usize; 2],
+    /// Builds a job of the given size, checks that it is done, and returns the time of the part that counts.
+    pub run: fn(usize) -> Result<Duration, Failure>,
 }
 
 /// One step of a job: a tick, a pick, a frame.

@@ -2,13 +2,15 @@
 
 use std::process::ExitCode;
 
+use viewfinder_heap::measure_all_threads;
+
+use crate::chart;
 use crate::options::{Options, USAGE};
 use crate::plays::PLAYS;
-use crate::report::{self, Line, ScalingLine};
-use crate::row::{Failure, Row, Scaling};
-use crate::rows::{ROWS, SCALINGS};
+use crate::report::{self, GrowthLine, Line, ScalingLine};
+use crate::row::{Failure, Growth, Row, Scaling};
+use crate::rows::{GROWTHS, ROWS, SCALINGS};
 use crate::timer::Timer;
-use crate::{chart, memory};
 
 const STEPS_FOR_PEAK: usize = 3;
 
@@ -27,8 +29,9 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
     }
     let rows: Vec<Row> = ROWS.concat().into_iter().filter(|row| options.selects(row.name)).collect();
     let scalings: Vec<Scaling> = SCALINGS.iter().copied().filter(|job| options.selects(job.name)).collect();
+    let growths: Vec<_> = GROWTHS.iter().filter(|job| options.selects(job.name)).collect();
     let plays: Vec<_> = PLAYS.iter().filter(|play| options.selects(play.name)).collect();
-    if rows.is_empty() && scalings.is_empty() && plays.is_empty() {
+    if rows.is_empty() && scalings.is_empty() && growths.is_empty() && plays.is_empty() {
         eprintln!("error: no benchmark has such a name; --list shows them");
         return ExitCode::from(2);
     }
@@ -36,6 +39,7 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
         rows.iter()
             .map(|row| row.name)
             .chain(scalings.iter().map(|job| job.name))
+            .chain(growths.iter().map(|job| job.name))
             .chain(plays.iter().map(|play| play.name))
             .for_each(|name| {
                 println!("{name}");
@@ -59,6 +63,14 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
         }
     }
 
+    let mut growth_lines = Vec::new();
+    for job in growths {
+        match grow(job) {
+            Ok(line) => growth_lines.push(line),
+            Err(cause) => failures.push(format!("{}: {cause}", job.name)),
+        }
+    }
+
     let mut play_lines = Vec::new();
     for play in plays {
         match play.measure() {
@@ -72,6 +84,9 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
     }
     if !scaling_lines.is_empty() {
         print!("\n{}", report::scaling_table(&scaling_lines));
+    }
+    if !growth_lines.is_empty() {
+        print!("\n{}", report::growth_table(&growth_lines));
     }
     if !play_lines.is_empty() {
         print!("\n{}", report::plays_table(&play_lines));
@@ -93,9 +108,19 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
     if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
+/// Each time is the median of three runs.
+fn grow(job: &Growth) -> Result<GrowthLine, Failure> {
+    let median = |size| -> Result<f64, Failure> {
+        let mut times = [(job.run)(size)?, (job.run)(size)?, (job.run)(size)?];
+        times.sort();
+        Ok(times[1].as_nanos() as f64)
+    };
+    Ok(GrowthLine { name: job.name, sizes: job.sizes, ns: [median(job.sizes[0])?, median(job.sizes[1])?] })
+}
+
 fn scale(job: &Scaling, factor: usize) -> Result<ScalingLine, Failure> {
     let size = job.usual_size * factor;
-    let (step, built) = memory::measure(|| {
+    let (step, built) = measure_all_threads(|| {
         (job.build)(size).map(|mut step| {
             (0..STEPS_FOR_PEAK).for_each(|_| step());
             step
@@ -103,7 +128,7 @@ fn scale(job: &Scaling, factor: usize) -> Result<ScalingLine, Failure> {
     });
     let mut step = step?;
     let step_ns = Timer::new(job.name).time(&size.to_string(), &mut step);
-    let ((), steady) = memory::measure(step);
-    let (peak_bytes, allocations) = (built.peak_bytes, steady.allocations);
+    let ((), steady) = measure_all_threads(step);
+    let (peak_bytes, allocations) = (built.peak_bytes as usize, steady.allocations);
     Ok(ScalingLine { name: job.name, factor, size, step_ns, peak_bytes, allocations })
 }

@@ -1,11 +1,10 @@
 //! Plays an app with random input for a long time, and checks that its memory stays flat.
 
-use std::alloc::System;
 use std::ffi::OsString;
 use std::path::Path;
 
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use viewfinder::prelude::*;
+use viewfinder_heap::{all_threads_so_far, measure_all_threads};
 
 use crate::monkey::Monkey;
 
@@ -19,13 +18,9 @@ const MIB: f64 = 1_048_576.0;
 /// Dropped on the window in turn, so that the viewer has something to show and to let go of.
 const FILES: [&str; 2] = ["../docs/pictures/desktop.png", "../apps/chase/assets/level.ron"];
 
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
 /// In MiB.
 fn heap_in_use() -> f64 {
-    let stats = ALLOCATOR.stats();
-    (stats.bytes_allocated as f64 - stats.bytes_deallocated as f64) / MIB
+    all_threads_so_far().bytes as f64 / MIB
 }
 
 /// In MiB.
@@ -42,7 +37,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         && let Some(ticks) = ticks.parse().ok().filter(|&ticks| ticks >= least)
         && (rest.is_empty() || rest == ["--gpu"])
     {
-        return soak(name, app, ticks, !rest.is_empty());
+        return measure_all_threads(|| soak(name, app, ticks, !rest.is_empty())).0;
     }
     eprintln!("error: a soak takes the name of an app, and at least {least} ticks; it was given {words:?}");
     ExitCode::from(2)

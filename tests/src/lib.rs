@@ -1,6 +1,5 @@
 //! Tests that cross Viewfinder's crates.
 
-mod allocations;
 mod apps;
 mod drawing;
 mod process;

@@ -1,6 +1,7 @@
 //! The registry: every family of rows, and every entry of the scaling report, in the order they are printed.
 
 mod frame;
+mod growth;
 mod movers;
 mod picking;
 mod picking_worst;
@@ -10,6 +11,7 @@ mod text;
 mod ui;
 mod world;
 
+pub(crate) use self::growth::GROWTHS;
 use crate::row::{Row, Scaling};
 
 #[rustfmt::skip]

@@ -2,11 +2,11 @@
 
 use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::*;
+use viewfinder_heap::measure;
 use viewfinder_input::{Collider, Picking};
 use viewfinder_ui::Text;
 
 use super::blank;
-use crate::allocations::measure;
 
 /// Boxes of 10 to 50 units, scattered over a large canvas of which a camera shows a screenful.
 fn scatter(world: &mut World, count: usize) -> CanvasId {

@@ -1,7 +1,7 @@
 use viewfinder::prelude::*;
+use viewfinder_heap::measure;
 
 use super::{color_at, is_like, start};
-use crate::allocations::measure;
 
 #[test]
 fn a_first_mesh_is_lit_with_no_lights_and_a_triangle_of_positions_alone_shows_its_colour() {

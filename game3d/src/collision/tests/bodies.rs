@@ -1,7 +1,5 @@
 //! Falling, sliding, bouncing, turning, being pushed out and sleeping.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::f32::consts::FRAC_PI_2;
 
 use super::support::*;
@@ -207,27 +205,6 @@ fn steering_forces_point_the_right_way_and_survive_zero() {
     }
 }
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: every call goes unchanged to the system allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 #[test]
 fn a_steady_tick_and_a_query_allocate_nothing() {
     let mut world = floored();
@@ -242,15 +219,18 @@ fn a_steady_tick_and_a_query_allocate_nothing() {
         })
         .collect();
     let mut allocations_in = |ticks: usize| {
-        let before = ALLOCATIONS.get();
-        for _ in 0..ticks {
-            bodies.iter().for_each(|&body| world.walk(body, world.at(body) * -2.0).unwrap());
-            world.run(1);
-            assert!(
-                world.cast_ray(&Ray::new(Vec3::Y * 9.0, Vec3::NEG_Y).unwrap(), QueryFilter::new()).is_some()
-            );
-        }
-        ALLOCATIONS.get() - before
+        let run = || {
+            for _ in 0..ticks {
+                bodies.iter().for_each(|&body| world.walk(body, world.at(body) * -2.0).unwrap());
+                world.run(1);
+                assert!(
+                    world
+                        .cast_ray(&Ray::new(Vec3::Y * 9.0, Vec3::NEG_Y).unwrap(), QueryFilter::new())
+                        .is_some()
+                );
+            }
+        };
+        viewfinder_heap::measure(run).1.allocations
     };
     assert!(allocations_in(30) > 0);
     assert_eq!(allocations_in(200), 0);

@@ -71,6 +71,7 @@ pub use pointer::events::{
     Press, PressWithin, Release, Wheel,
 };
 pub use pointer::route::BlocksGame;
+pub use pointer::swipes::Swipes;
 
 /// Lets a world's scene files have this crate's components. An `App` does this by itself.
 pub fn register_input_components(cx: &mut viewfinder_core::Context) {
@@ -87,4 +88,5 @@ pub mod internal {
     pub use crate::picking::underlay::{
         MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point,
     };
+    pub use crate::pointer::press::set_before_press;
 }

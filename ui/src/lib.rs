@@ -63,7 +63,7 @@ mod windows;
 
 pub use access::tree::AccessTree;
 pub use accesskit;
-pub use binding::{Bindable, BoundTo, ValueWidget, Watch, Wired};
+pub use binding::{Bindable, BoundTo, EditBegan, EditCancelled, EditCommitted, ValueWidget, Watch, Wired};
 pub use containers::*;
 pub use controls::*;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
@@ -96,6 +96,7 @@ pub use windows::*;
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::binding::commit_before_input;
     pub use crate::text::font_fingerprint;
     pub use crate::text_inputs::password::mask_request;
     pub use crate::widget::definition::is_laid_out;

@@ -7,8 +7,9 @@ use viewfinder_core::{Component, Context, Error, ListenerId, NodeId, Rect, Resul
 
 use super::clickable::NeedsCollider;
 use super::events::{Drag, DragEnd, DragStart, Pointer};
-use super::gesture::PressedThroughCover;
+use super::press::PressedThroughCover;
 use super::state::current_capture;
+use super::swipes::Swipes;
 use crate::device::{MouseButton, PointerId};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
@@ -150,7 +151,7 @@ impl Component for Draggable {
             return Ok(());
         }
         let listeners = [cx.listen(node, start)?, cx.listen(node, follow)?, cx.listen(node, finish)?];
-        cx.insert(node, (DragState { listeners, grab: None }, NeedsCollider))
+        cx.insert(node, (DragState { listeners, grab: None }, NeedsCollider, Swipes::ALL))
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
@@ -165,7 +166,7 @@ impl Component for Draggable {
         for listener in cx.remove::<DragState>(node)?.listeners {
             cx.remove_listener(listener);
         }
-        _ = cx.remove::<PressedThroughCover>(node);
+        _ = (cx.remove::<PressedThroughCover>(node), cx.remove::<Swipes>(node));
         Ok(())
     }
 }

@@ -76,6 +76,8 @@ pointer_events! {
     }
     /// A button went down, and the pointer is captured until it comes up. If a node consumes this, those beyond it hear
     /// nothing more of that press.
+    ///
+    /// A finger inside something that scrolls sends it late, or not at all: see [`Swipes`](crate::Swipes).
     Press {
         /// Which button.
         button: MouseButton,

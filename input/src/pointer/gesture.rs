@@ -1,102 +1,28 @@
-//! Presses, clicks, drags and the wheel, with capture.
+//! What follows a press: drags, the release and clicks, with capture. And the wheel.
 
 use std::rc::Rc;
 
 use glam::Vec2;
 use smallvec::SmallVec;
-use viewfinder_core::{Component, Context, Delay};
+use viewfinder_core::Context;
 
 use super::drag_and_drop;
-use super::events::{
-    Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Press, PressWithin, Release, Wheel,
-};
+use super::events::{Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Release, Wheel};
+use super::press::{self, drag_threshold};
 use super::route::{Route, deliver, deliver_ending};
-use super::state::{Capture, DragPoints, LastPress, Pointers, all_captures, capture_mut, pointer_mut};
+use super::state::{Capture, DragPoints, Pointers, all_captures, capture_mut, pointer_mut};
 use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
 use crate::dispatch::targets::accepts_input;
-use crate::keyboard::focus::focus_by_press;
-use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
 
 pub(crate) const PIXELS_PER_LINE: f32 = 40.0;
-const DOUBLE_CLICK: Delay = Delay::Seconds(0.4);
-
-/// How far a pointer may move, on the screen, and still be held still. Fingers wobble more.
-fn drag_threshold(id: PointerId) -> f32 {
-    if id == PointerId::Mouse { 4.0 } else { 8.0 }
-}
-
-/// Marks a node that takes presses even where others cover it.
-pub(super) struct PressedThroughCover;
-
-impl Component for PressedThroughCover {
-    const IS_PRIVATE: bool = true;
-
-    fn attached(cx: &mut Context, _: viewfinder_core::NodeId) -> viewfinder_core::Result {
-        cx.resource_mut::<CoverIsIgnored>().0 = true;
-        Ok(())
-    }
-}
-
-/// Spares worlds with no such node the search for one.
-#[derive(Default)]
-struct CoverIsIgnored(bool);
-viewfinder_core::resource!(CoverIsIgnored, Cache);
-
-fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route {
-    let is_wanted = |node: Option<_>| {
-        node.is_some_and(|node| cx.has::<PressedThroughCover>(node) && accepts_input(cx, node))
-    };
-    let may_exist =
-        button == MouseButton::Left && cx.resource::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
-    match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
-        Some(landing) => Route::new(cx, landing, Vec::new()),
-        None => Route::at(cx, screen, Vec::new()),
-    }
-}
-
-fn count_press(cx: &mut Context, id: PointerId, button: MouseButton, route: &Route, position: Vec2) -> u32 {
-    let (tick, target, interval) =
-        (cx.ticks(), route.landing.target(), DOUBLE_CLICK.in_ticks(cx.tick_rate()));
-    let last = &mut cx.resource_mut::<Pointers>().last_press;
-    let repeated = last.filter(|last| {
-        (last.button, last.target) == (button, target)
-            && tick - last.tick <= interval
-            && last.position.distance(position) <= 2.0 * drag_threshold(id)
-    });
-    let count = repeated.map_or(1, |last| last.count.saturating_add(1));
-    *last = Some(LastPress { button, target, position, tick, count });
-    count
-}
 
 pub(crate) fn press(cx: &mut Context, id: PointerId, button: MouseButton) {
     // A second press means that the release was lost.
     end(cx, id, button, true);
-    let screen = pointer_mut(cx, id).position;
-    let mut route = route_for_press(cx, button, screen);
-    let count = count_press(cx, id, button, &route, screen);
-    let points = |receiver| {
-        let pointer = route.view(cx, receiver, id, screen)?;
-        Some(DragPoints { start: pointer.point, start_local: pointer.local, last: pointer.point })
-    };
-    let points = route.receivers.iter().map(|receiver| points(receiver).unwrap_or_default()).collect();
-
-    let nodes = route.receivers.iter().map(|receiver| (receiver.node, receiver.canvas));
-    focus_by_press(cx, route.stage, nodes, &route.landing.path);
-    for receiver in route.receivers.iter().rev() {
-        deliver(cx, receiver, |cx| {
-            Some(PressWithin { pointer: route.view(cx, receiver, id, screen)?, button })
-        });
-    }
-    let consumer = route.bubble(cx, id, screen, |pointer| Press { pointer, button, count });
-    route.receivers.truncate(consumer.map_or(usize::MAX, |index| index + 1));
-    let game = (route.reaches_game && consumer.is_none()).then_some(route.stage);
-    if let Some(stage) = game {
-        actions::set_control(cx, stage, Control::Mouse(button), 1.0);
-    }
-    pointer_mut(cx, id).captures.push(Capture { count, points, ..Capture::new(button, route, screen, game) });
+    press::begin(cx, id, button);
 }
 
 fn held_buttons(cx: &mut Context, id: PointerId) -> SmallVec<[MouseButton; 4]> {
@@ -128,7 +54,10 @@ fn drag(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<()> {
     let capture = capture_mut(cx, id, button)?;
     let starts_to_move = !capture.has_moved && capture.pressed_at.distance(screen) > drag_threshold(id);
     capture.has_moved |= starts_to_move;
-    let route = Rc::clone(&capture.route);
+    if starts_to_move {
+        press::send_delayed(cx, id, button);
+    }
+    let route = Rc::clone(&capture_mut(cx, id, button)?.route);
     cx.resource_mut::<Pointers>().current = Some((id, button));
     if starts_to_move {
         start_drag(cx, id, button, &route, screen);
@@ -184,11 +113,15 @@ fn start_drag(
 /// Ends a capture, by its release or by cancelling it.
 pub(crate) fn end(cx: &mut Context, id: PointerId, button: MouseButton, is_cancelled: bool) {
     if !is_cancelled {
+        press::send_delayed(cx, id, button);
         drag_and_drop::follow(cx, id, button);
     }
     let state = pointer_mut(cx, id);
     let Some(at) = state.captures.iter().position(|capture| capture.button == button) else { return };
     let (capture, screen) = (state.captures.remove(at), state.position);
+    if capture.press_due.is_some() {
+        return;
+    }
     let (hovered, is_cancelled) = (state.hover.clone(), is_cancelled || capture.ending == Some(true));
     let is_hidden = capture.anchor().is_some_and(|receiver| !cx.is_shown(receiver.node));
     let (route, view) = (&capture.route, |cx: &Context, index: usize| {

@@ -6,6 +6,7 @@ use viewfinder_core::extend::keep_awake;
 use super::events::{HoverEnd, HoverStart, HoverStay};
 use super::gesture::{end_broken, follow_moved_paths};
 use super::lock::is_pointer_locked;
+use super::press::send_long_presses;
 use super::route::{Receiver, Route, deliver, deliver_ending};
 use super::state::{Pointers, all_pointers, pointer_mut};
 use crate::device::PointerId;
@@ -97,8 +98,9 @@ fn stay_listener(cx: &Context, id: PointerId, index: usize) -> Option<Receiver> 
         .filter(|receiver| cx.listens_for::<HoverStay>(receiver.node))
 }
 
-/// A tick's `HoverStay`s, for the current stage.
+/// A tick's long presses and `HoverStay`s, for the current stage.
 pub(crate) fn stay(cx: &mut Context) {
+    send_long_presses(cx);
     for pointer in 0..all_pointers(cx).len() {
         let (id, screen) = (all_pointers(cx)[pointer].id, all_pointers(cx)[pointer].position);
         for index in 0..receiver_count(cx, id) {

@@ -8,6 +8,8 @@ pub(crate) mod events;
 pub(crate) mod gesture;
 pub(crate) mod hover;
 pub(crate) mod lock;
+pub(crate) mod press;
 pub(crate) mod route;
 pub(crate) mod state;
+pub(crate) mod swipes;
 pub(crate) mod touch;

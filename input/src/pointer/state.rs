@@ -47,6 +47,8 @@ pub(crate) struct Capture {
     pub last_at: Vec2,
     /// The tick of the last settle during the drag, and where on its canvas the pointer was then.
     pub settled_at: Option<(u64, Vec2)>,
+    /// While a finger's press is held back: the tick at which it is sent anyway.
+    pub press_due: Option<u64>,
     pub has_moved: bool,
     pub is_dragging: bool,
     /// The receiver that consumed the drag's start.
@@ -70,6 +72,7 @@ impl Capture {
             pressed_at: screen,
             last_at: screen,
             settled_at: None,
+            press_due: None,
             has_moved: false,
             is_dragging: false,
             owner: None,

@@ -2,12 +2,11 @@
 
 use std::any::type_name;
 
-use viewfinder_core::extend::on_reparent;
+use viewfinder_core::extend::{component_revision, on_reparent};
 use viewfinder_core::internal::schedule::{service_mut_quietly, service_revision};
 use viewfinder_core::{Component, Context, Error, NodeId, Result, Service};
 
-use crate::focus::scope::BelongsWith;
-use viewfinder_core::extend::component_revision;
+use super::open_edits::{commit_within, with_owners};
 
 /// State that a binding can follow: any [`Service`], or any [`Component`]. `K` tells the two apart, and is inferred.
 ///
@@ -19,6 +18,7 @@ impl<S: Service> Bindable<sealed::InService> for S {}
 impl<C: Component> Bindable<sealed::InComponent> for C {}
 
 /// Has the bindings on and under its node use the components of another node. Insert another to show that one instead.
+/// What is being typed there is first committed to the node that it was typed for.
 ///
 /// While that node is gone or lacks the component, a widget stays as it is, and what the user enters goes nowhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,39 @@ impl BoundTo {
     }
 }
 
-impl Component for BoundTo {}
+/// The [`BoundTo`] that the widgets under a node were last shown for.
+struct LastBound(BoundTo);
+
+impl Component for LastBound {
+    const IS_PRIVATE: bool = true;
+}
+
+impl Component for BoundTo {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        Self::changed(cx, node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let (new, old) = (*cx.get::<Self>(node)?, cx.get::<LastBound>(node).ok().map(|last| last.0));
+        if old == Some(new) {
+            return Ok(());
+        }
+        cx.insert(node, LastBound(new))?;
+        if let Some(old) = old {
+            *cx.get_mut_quietly(node)? = old;
+            commit_within(cx, node);
+            // A handler may have despawned the node.
+            _ = cx.get_mut_quietly(node).map(|bound| *bound = new);
+        }
+        Ok(())
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        commit_within(cx, node);
+        _ = cx.remove::<LastBound>(node);
+        Ok(())
+    }
+}
 
 mod sealed {
     use viewfinder_core::{Context, Result};
@@ -108,10 +140,7 @@ struct NoOwner(&'static str);
 
 /// The node whose component of this type the current node's bindings use.
 fn owner_of<C: Component>(cx: &Context) -> Result<Option<NodeId>> {
-    /// Farther than any tree and its popups reach; only popups that are each other's anchors get here.
-    const MOST_STEPS: usize = 1 << 16;
-    let above = |&node: &NodeId| cx.parent(node).or_else(|| Some(cx.get::<BelongsWith>(node).ok()?.0));
-    for node in std::iter::successors(Some(cx.node()), above).take(MOST_STEPS) {
+    for node in with_owners(cx, cx.node()) {
         match cx.get::<BoundTo>(node) {
             Ok(&BoundTo(other)) => return Ok((cx.is_alive(other) && cx.has::<C>(other)).then_some(other)),
             Err(_) if cx.has::<C>(node) => return Ok(Some(node)),

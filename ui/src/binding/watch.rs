@@ -62,7 +62,7 @@ fn add_watcher(cx: &mut Context, node: NodeId, Watch { source, watcher }: Watch)
     cx.get_mut_quietly::<Watchers>(node).map(|watchers| watchers.0.push(watcher))
 }
 
-fn run(cx: &mut Context) {
+pub(super) fn run(cx: &mut Context) {
     let mut next = 0;
     while let Some(&stage) = stages(cx).get(next) {
         next += 1;

@@ -4,7 +4,7 @@ mod divider;
 mod list;
 mod rows;
 mod scroll_area;
-mod scrollbar;
+pub(crate) mod scrollbar;
 mod scrolling;
 mod selection;
 mod splitter;

@@ -131,7 +131,7 @@ fn reveal(cx: &mut Context, target: Option<NodeId>) -> Result {
     Ok(())
 }
 
-fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
+fn on_key(cx: &mut Context, press: &KeyDown) -> Result {
     let area = cx.get::<ScrollArea>(cx.node())?;
     let way = if area.direction.axes()[1] { Vec2::Y } else { Vec2::X };
     let step = match press.logical {
@@ -150,7 +150,7 @@ impl Widget for ScrollArea {
         let axes = cx.get::<Self>(node)?.direction.axes();
         cx.insert(node, (Overflow { offset: Vec2::ZERO, axes, reveal: None, applied }, FocusRing::Inside))?;
         scrolling::install::<Self>(cx, node)?;
-        cx.listen(node, hear_key)?;
+        cx.listen(node, on_key)?;
         cx.listen(node, |cx, focus: &FocusIn| reveal(cx, Some(focus.node).filter(|_| !focus.is_by_pointer)))?;
         cx.listen(node, move |cx, intent: &Intent| match intent {
             Intent::Reveal => reveal(cx, cx.event_target()),
@@ -309,5 +309,72 @@ mod tests {
         ui.despawn_children(log);
         assert_eq!(offset(&mut ui, "a"), 0.0);
         Ok(())
+    }
+
+    /// A widget, named "it", that lies 100 down in an area of 300 which can scroll.
+    fn holding(widget: impl viewfinder_core::Bundle) -> Bench {
+        Bench::new(|cx| {
+            cx.spawn((ScrollArea::vertical(), Layout::new().size(300.0, 300.0))).name("a").children(|cx| {
+                cx.spawn(Layout::new().height(100.0));
+                cx.spawn(widget).name("it");
+                cx.spawn(Layout::new().height(900.0)).finish()
+            })
+        })
+    }
+
+    /// Puts a finger on the widget, rests for some ticks, moves and lifts it. Returns how far that scrolled.
+    fn swipe(ui: &mut Bench, rest: u64, way: Vec2) -> f32 {
+        let start = ui.bounds("it").center();
+        ui.input([InputEvent::Touch(1, TouchPhase::Down, start)]);
+        ui.run_ticks(rest);
+        ui.input(
+            (1..=8_u8)
+                .map(|step| InputEvent::Touch(1, TouchPhase::Move, start + way * f32::from(step) / 8.0)),
+        );
+        ui.input([InputEvent::Touch(1, TouchPhase::Cancel, start + way)]);
+        offset(ui, "a")
+    }
+
+    #[test]
+    fn a_swipe_that_starts_on_a_widget_scrolls_and_leaves_the_widget_alone() {
+        use crate::{ColorPicker, NumberField, Slider, TextEditor, TextField};
+        let all = [
+            holding(Slider::default()),
+            holding(ColorPicker::default()),
+            holding(NumberField::new(1.0)),
+            holding(TextField::new("text")),
+            holding(TextEditor::new("text")),
+        ];
+        for (index, mut ui) in all.into_iter().enumerate() {
+            let it = ui.node("it");
+            let value = |ui: &Bench| ui.semantics(it).map(|it| it.node().clone());
+            let before = value(&ui);
+            ui.record_as(|_: &crate::EditBegan<f32>| ());
+            ui.record_as(|_: &crate::EditBegan<viewfinder_core::Color>| ());
+            assert_eq!(swipe(&mut ui, 1, vec2(10.0, -80.0)), 80.0, "{index}");
+            assert!(value(&ui) == before && ui.focused().is_none() && ui.heard::<()>().is_empty(), "{index}");
+        }
+    }
+
+    #[test]
+    fn a_tap_a_swipe_along_a_slider_and_a_long_press_still_reach_it() {
+        use crate::{Changed, Slider, TextEditor};
+        let up = vec2(0.0, -40.0);
+        let cases = [
+            (Slider::default(), 1, vec2(40.0, 0.0)),
+            (Slider::default().vertical(), 1, up),
+            (Slider::default(), 40, up),
+        ];
+        for (slider, rest, way) in cases {
+            let mut ui = holding(slider);
+            ui.record::<Changed<f32>>();
+            assert!(swipe(&mut ui, rest, way) == 0.0 && !ui.heard::<Changed<f32>>().is_empty());
+        }
+        let mut ui = holding(Slider::default());
+        ui.record_as(|edit: &crate::EditCommitted<f32>| edit.new);
+        let middle = ui.bounds("it").center();
+        ui.input([TouchPhase::Down, TouchPhase::Up].map(|phase| InputEvent::Touch(1, phase, middle)));
+        assert_eq!(ui.heard::<f32>(), [0.5]);
+        assert_eq!(swipe(&mut holding(TextEditor::new("line\n".repeat(50))), 1, up), 0.0);
     }
 }

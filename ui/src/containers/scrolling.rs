@@ -3,10 +3,10 @@
 use glam::{DVec2, Vec2};
 use viewfinder_core::{Behaviour, Component, Context, Group, NodeId, Result, StateHasher};
 use viewfinder_input::{
-    BlocksGame, Collider, Drag, DragEnd, DragStart, Pointer, PointerId, PressWithin, Wheel,
+    BlocksGame, Collider, Drag, DragEnd, DragStart, Pointer, PointerId, PressWithin, Swipes, Wheel,
 };
 
-use super::scrollbar::{BarMoved, Scrollbar, THICKNESS};
+use super::scrollbar::{BarMoved, Scrollbar};
 use crate::Intent;
 
 /// The share of a view that a page is, so that a little of the last one stays in sight.
@@ -157,9 +157,12 @@ impl Behaviour for Fling {
     }
 }
 
-/// Gives the node a bar along each axis on which it can scroll.
+/// Gives the node a bar, and the swipes of fingers, along each axis on which it can scroll.
 pub(super) fn show_bars(cx: &mut Context, node: NodeId, scroll: &Scroll) -> Result {
-    let size = cx.size(node)?;
+    let (size, swipes) = (cx.size(node)?, Swipes::scrolling(scroll.range.x > 0.0, scroll.range.y > 0.0));
+    if cx.get::<Swipes>(node).ok() != Some(&swipes) {
+        cx.insert(node, swipes)?;
+    }
     for axis in 0..2 {
         let mut bar = cx.get::<Motion>(node)?.bars[axis];
         if scroll.range[axis] <= 0.0 {
@@ -174,11 +177,9 @@ pub(super) fn show_bars(cx: &mut Context, node: NodeId, scroll: &Scroll) -> Resu
         } else if *cx.get::<Scrollbar>(bar)? != state {
             *cx.get_mut(bar)? = state;
         }
-        let corner = if scroll.range[1 - axis] > 0.0 { THICKNESS - 2.0 } else { 0.0 };
-        let (mut origin, mut extent) = (size - THICKNESS, Vec2::splat(THICKNESS));
-        (origin[axis], extent[axis]) = (2.0, (size[axis] - 4.0 - corner).max(1.0));
-        cx.set_position(bar, origin)?;
-        cx.set_size(bar, extent)?;
+        let track = state.track(size, scroll.range[1 - axis] > 0.0);
+        cx.set_position(bar, track.min)?;
+        cx.set_size(bar, track.size())?;
     }
     Ok(())
 }

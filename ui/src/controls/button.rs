@@ -82,13 +82,16 @@ impl Button {
         Self { pointer_only: true, ..self }
     }
 
-    /// Calls `handler` when it is clicked, or worked in any other way.
+    /// Calls `handler` when it is clicked, or worked in any other way. If that returns an error, [`Activated`] bubbles
+    /// no further.
     pub fn on_click(self, mut handler: impl FnMut(&mut Context) -> Result + 'static) -> Wired<Self> {
-        Wired::new(self).with(Listen::new(
-            move |cx: &mut Context, event: &Activated| {
-                if event.node == cx.node() { handler(cx) } else { Ok(()) }
-            },
-        ))
+        Wired::new(self).with(Listen::new(move |cx: &mut Context, event: &Activated| {
+            if event.node != cx.node() {
+                return Ok(());
+            }
+            // What was not done is not passed on as done: a dialog stays open, with all that was entered in it.
+            handler(cx).inspect_err(|_| cx.consume_event())
+        }))
     }
 
     /// Its label.
@@ -99,6 +102,11 @@ impl Button {
     /// Whether it is [primary](Self::primary).
     pub fn is_primary(&self) -> bool {
         self.kind == Kind::Primary
+    }
+
+    /// Whether it is marked as [destructive](Self::danger).
+    pub fn is_danger(&self) -> bool {
+        self.kind == Kind::Danger
     }
 
     /// Changes its label.

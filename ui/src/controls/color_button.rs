@@ -36,10 +36,7 @@ impl ColorButton {
         cx.consume_event();
         let (node, &Self { color, opaque }) = (cx.node(), cx.get(cx.node())?);
         let picker = if opaque { ColorPicker::new(color).opaque() } else { ColorPicker::new(color) };
-        let picker = picker.on_change(move |cx, &color| {
-            cx.consume_event();
-            Self::change(cx, node, color)
-        });
+        let picker = picker.on_change(move |cx, &color| Self::change(cx, node, color)).part_of::<Self>(node);
         let popup = cx.spawn((Popup::below(node), Panel::floating())).try_id()?;
         cx.spawn(picker).child_of(popup).try_id()?;
         cx.listen_while_enabled(popup, move |cx, intent: &Intent| {

@@ -7,7 +7,9 @@ use viewfinder_core::{
 };
 use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragEnd, FocusOut, Input, MouseButton, Press};
 
+use crate::binding::change_with;
 use crate::widget::definition::widget_hooks;
+use crate::widget::interactive::end_edit_with_press;
 use crate::{
     AccessibleLabel, Arrow, FocusRing, Intent, Interactive, Layout, Role, Semantics, TextField, Theme, Ui,
     UiPainter, ValueWidget, Widget,
@@ -68,10 +70,9 @@ impl ColorPicker {
 
     fn turn_to(cx: &mut Context, node: NodeId, channels: Vec4) -> Result {
         let channels = channels.clamp(Vec4::ZERO, Vec4::ONE);
-        let picker = cx.get_mut::<Self>(node)?;
-        picker.channels = Some(channels);
-        let color = color_of(channels);
-        if std::mem::replace(&mut picker.color, color) == color { Ok(()) } else { Self::announce(cx, node) }
+        change_with::<Self>(cx, node, |picker| {
+            (picker.channels, picker.color) = (Some(channels), color_of(channels))
+        })
     }
 }
 
@@ -131,12 +132,14 @@ impl Widget for ColorPicker {
             |channel| cx.spawn(Area { picker: node, channel, before: Vec4::ZERO }).child_of(node).try_id();
         let areas = [area(SATURATION)?, area(HUE)?, area(OPACITY)?];
         let typed = TextField::default().max_length(LONGEST_CODE).on_change(move |cx, text| {
-            cx.consume_event();
             let is_opaque = cx.get::<Self>(node)?.opaque;
             let color = read_code(text).map(|color| if is_opaque { color.with_alpha(1.0) } else { color });
             color.map_or(Ok(()), |color| Self::change(cx, node, color))
         });
-        let field = cx.spawn((typed, AccessibleLabel::new("Hex code"))).child_of(node).try_id()?;
+        let field = cx
+            .spawn((typed.part_of::<Self>(node), AccessibleLabel::new("Hex code")))
+            .child_of(node)
+            .try_id()?;
         cx.listen(field, move |cx, _: &FocusOut| cx.get_mut::<Self>(node).map(drop))?;
         cx.insert(node, (Parts { areas, field }, Collider::rect(), BlocksGame))?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
@@ -209,6 +212,9 @@ impl Area {
 
     fn follow(cx: &mut Context, button: MouseButton, point: Vec2) -> Result {
         let size = cx.size(cx.node())?;
+        if button == MouseButton::Left {
+            ColorPicker::begin_edit(cx, cx.get::<Self>(cx.node())?.picker)?;
+        }
         Self::turn(cx, |area, channels| {
             let range = area.range(size);
             let share = (point - range.min) / range.size().max(Vec2::ONE);
@@ -220,7 +226,7 @@ impl Area {
         })
     }
 
-    fn hear(cx: &mut Context, intent: &Intent) -> Result {
+    fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
         Self::turn(cx, |area, channels| {
             let (channel, step) = match *intent {
                 Intent::Move(Arrow::Right) | Intent::Increment => (area.channel, KEY_STEP),
@@ -282,7 +288,8 @@ impl Widget for Area {
         cx.listen_while_enabled(node, |cx, end: &DragEnd| {
             Self::turn(cx, |area, channels| end.is_cancelled.then(|| *channels = area.before))
         })?;
-        cx.listen_while_enabled(node, Self::hear)
+        end_edit_with_press::<ColorPicker>(cx, node, cx.get::<Self>(node)?.picker)?;
+        cx.listen_while_enabled(node, Self::on_intent)
     }
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Bundle, Component, Context, Group, Keep, Listen, NodeId, Painter, Result};
-use viewfinder_input::{BlocksGame, Collider, KeepsFocus};
+use viewfinder_input::{
+    BlocksGame, Collider, FocusIn, Focusable, Input, KeepsFocus, Key, KeyDown, Modifiers,
+};
 
 use super::button::Button;
 use super::label::Label;
+use crate::focus::scope::FirstFocus;
 use crate::{
     Activated, Anchor, FocusScope, Intent, Justify, Layout, Length, Popup, Role, Semantics, Theme, Ui,
     UiPainter, Widget, Wired,
@@ -13,7 +16,9 @@ use crate::{
 
 /// A column in the middle of the stage's screen, over a scrim that keeps all input from what lies behind it.
 ///
-/// Escape cancels it, and Enter works its primary button. To close it, despawn it, or use [`DialogButtons`].
+/// Escape cancels it. Enter works its primary button, unless the user has gone to another button with the keys. It never
+/// puts the focus on a [danger](Button::danger) button by itself. To close it, despawn it, or use [`DialogButtons`].
+///
 /// It is never larger than the screen, so put content that may be long in a [`ScrollArea`](crate::ScrollArea).
 ///
 /// ```
@@ -53,6 +58,8 @@ struct Close;
 struct Parts {
     scrim: NodeId,
     title: NodeId,
+    /// Whether a press put the focus where it is.
+    is_focused_by_pointer: bool,
 }
 
 impl Component for Parts {
@@ -80,22 +87,64 @@ impl Dialog {
         cx.bubble(cx.node(), Close);
     }
 
-    fn hear(cx: &mut Context, intent: &Intent) -> Result {
+    fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
         let node = cx.node();
-        if *intent == Intent::Cancel && !cx.get::<Self>(node)?.uncancellable {
-            cx.bubble(node, DialogCancelled { node });
-            Self::close(cx);
-        } else if *intent == Intent::Activate {
-            let is_default =
-                |&it: &NodeId| cx.is_shown(it) && cx.get::<Button>(it).is_ok_and(Button::is_primary);
-            let Some(button) = cx.descendants(node).find(is_default) else { return Ok(()) };
-            cx.send_to(button, Intent::Activate);
-        } else {
-            return Ok(());
+        match intent {
+            Intent::Cancel if !cx.get::<Self>(node)?.uncancellable => {
+                cx.bubble(node, DialogCancelled { node });
+                Self::close(cx);
+            }
+            Intent::Activate => {
+                let Some(button) = primary_button(cx, node) else { return Ok(()) };
+                cx.send_to(button, Intent::Activate);
+            }
+            // No button was safe to focus, and the arrows must still reach them.
+            Intent::Move(_) if cx.focused() == Some(node) => {
+                let is_stop =
+                    |&it: &NodeId| cx.has::<Focusable>(it) && cx.is_shown(it) && !cx.is_disabled(it);
+                let Some(first) = cx.descendants(node).find(is_stop) else { return Ok(()) };
+                cx.set_focus(first)?;
+            }
+            _ => return Ok(()),
         }
         cx.consume_event();
         Ok(())
     }
+
+    /// Takes Enter from a widget that would use it, but that the user did not pick out for it.
+    fn on_key(cx: &mut Context, press: &KeyDown) -> Result {
+        let is_enter = press.logical == Key::Enter && press.modifiers == Modifiers::NONE;
+        let focused = cx.focused().filter(|&it| is_enter && !press.is_repeat && is_pressable(cx, it));
+        let Some((focused, primary)) = focused.zip(primary_button(cx, cx.node())) else { return Ok(()) };
+        let keeps_enter = match cx.semantics(focused).map(|it| it.role()) {
+            Some(Role::CheckBox | Role::Switch) => false,
+            _ if cx.has::<Button>(focused) => !cx.get::<Parts>(cx.node())?.is_focused_by_pointer,
+            _ => cx.look(focused).has_ring,
+        };
+        if !keeps_enter {
+            cx.consume_event();
+            cx.send_to(primary, Intent::Activate);
+        }
+        Ok(())
+    }
+}
+
+fn primary_button(cx: &Context, dialog: NodeId) -> Option<NodeId> {
+    cx.descendants(dialog).find(|&it| cx.is_shown(it) && cx.get::<Button>(it).is_ok_and(Button::is_primary))
+}
+
+/// Whether Enter would press it.
+fn is_pressable(cx: &Context, node: NodeId) -> bool {
+    cx.semantics(node).is_some_and(|it| it.node().supports_action(accesskit::Action::Click))
+}
+
+/// The first widget that leaves Enter to the dialog, such as a field; or else the button that Enter should press.
+fn first_focus(cx: &Context, dialog: NodeId, stops: &[NodeId]) -> Option<NodeId> {
+    let is_safe = |&node: &NodeId| !cx.get::<Button>(node).is_ok_and(Button::is_danger);
+    stops.iter().copied().find(|&node| !is_pressable(cx, node)).or_else(|| match primary_button(cx, dialog) {
+        Some(primary) => stops.contains(&primary).then_some(primary),
+        None => stops.iter().copied().find(is_safe),
+    })
 }
 
 impl Widget for Dialog {
@@ -108,8 +157,13 @@ impl Widget for Dialog {
         cx.set_parent(node, None, Keep::Local)?;
         cx.set_canvas(node, screen)?;
         cx.set_layer(node, Popup::LAYER)?;
-        cx.insert(node, (Parts { scrim, title }, Group::new(), FocusScope::modal(), solid()))?;
-        cx.listen(node, Self::hear)?;
+        cx.insert(node, (Parts { scrim, title, is_focused_by_pointer: false }, FirstFocus(first_focus)))?;
+        cx.insert(node, (Group::new(), FocusScope::modal(), solid()))?;
+        cx.listen(node, Self::on_intent)?;
+        cx.listen(node, Self::on_key)?;
+        cx.listen(node, move |cx, focus: &FocusIn| {
+            cx.get_mut_quietly::<Parts>(node).map(|parts| parts.is_focused_by_pointer = focus.is_by_pointer)
+        })?;
         cx.listen(node, move |cx, _: &Close| {
             cx.despawn(node);
             Ok(())
@@ -165,7 +219,8 @@ impl Component for Scrim {
     }
 }
 
-/// The row at the foot of a [`Dialog`]. Each button in it closes the dialog, after its own handler has run.
+/// The row at the foot of a [`Dialog`]. Each button in it closes the dialog, after its own handler has run. If that
+/// returns an error, the dialog stays open.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct DialogButtons;
 
@@ -192,17 +247,17 @@ mod tests {
     struct Outcome(&'static str);
 
     fn ask(cx: &mut Context) -> Result {
-        let tell = |outcome| {
+        let report = |outcome| {
             move |cx: &mut Context| {
                 cx.send(Outcome(outcome));
                 Ok(())
             }
         };
-        let dialog = cx.spawn(Dialog::new("Sure?").on_cancel(tell("cancelled"))).name("dialog").id();
+        let dialog = cx.spawn(Dialog::new("Sure?").on_cancel(report("cancelled"))).name("dialog").id();
         cx.spawn(Slider::default()).child_of(dialog);
         let buttons = cx.spawn(DialogButtons).child_of(dialog).id();
-        cx.spawn(Button::new("No").on_click(tell("no"))).child_of(buttons);
-        cx.spawn(Button::new("Yes").primary().on_click(tell("yes"))).child_of(buttons);
+        cx.spawn(Button::new("No").on_click(report("no"))).child_of(buttons);
+        cx.spawn(Button::new("Yes").primary().on_click(report("yes"))).child_of(buttons);
         Ok(())
     }
 
@@ -251,5 +306,97 @@ mod tests {
         ui.keys(&[Key::Enter, Key::Tab, Key::Space]);
         assert_eq!(ui.heard::<&str>(), ["cancelled", "yes", "no"]);
         assert_eq!(Some(ui.node("Ask")), ui.focused());
+    }
+
+    /// A dialog with a checkbox and these buttons, each of which reports its label.
+    fn question(buttons: Vec<Button>) -> Bench {
+        let mut ui = Bench::new(|cx| {
+            let dialog = cx.spawn(Dialog::new("Save changes?")).id();
+            cx.spawn(crate::Checkbox::new("Always")).child_of(dialog);
+            cx.spawn(DialogButtons)
+                .child_of(dialog)
+                .children(|cx| buttons.into_iter().try_for_each(|button| cx.spawn(button).finish()))
+        });
+        ui.record::<Activated>();
+        ui
+    }
+
+    /// Whether `act` presses this button, and no other.
+    fn presses(buttons: Vec<Button>, label: &str, act: impl FnOnce(&mut Bench)) -> bool {
+        let mut ui = question(buttons);
+        let node = ui.node(label);
+        act(&mut ui);
+        ui.heard::<Activated>() == [Activated { node }]
+    }
+
+    #[test]
+    fn enter_goes_to_the_primary_button_unless_the_keys_chose_another() {
+        let buttons = || vec![Button::new("Discard"), Button::new("Cancel"), Button::new("Save").primary()];
+        assert!(presses(buttons(), "Save", |ui| ui.keys(&[Key::Enter])));
+        assert!(presses(buttons(), "Save", |ui| ui.pad(viewfinder_input::PadButton::South)));
+        assert!(presses(buttons(), "Save", |ui| {
+            ui.click("Always");
+            ui.keys(&[Key::NumpadEnter]);
+        }));
+        assert!(presses(buttons(), "Save", |ui| {
+            let on_discard = ui.point("Discard");
+            ui.drag(on_discard, vec2(0.0, 0.0));
+            ui.keys(&[Key::Enter]);
+        }));
+        assert!(presses(buttons(), "Discard", |ui| ui.keys(&[Key::Tab, Key::Tab, Key::Enter])));
+    }
+
+    #[test]
+    fn with_no_primary_button_to_press_enter_destroys_nothing() -> Result {
+        let open = |primary: Option<Button>| {
+            let mut ui = Bench::new(|cx| {
+                cx.spawn(Dialog::new("Delete?")).children(|cx| {
+                    cx.spawn(if primary.is_some() {
+                        Button::new("Delete")
+                    } else {
+                        Button::new("Delete").danger()
+                    });
+                    cx.spawn(Button::new("Keep"));
+                    primary.map_or(Ok(()), |button| cx.spawn((button, crate::Disabled)).finish())
+                })
+            });
+            ui.record::<Activated>();
+            ui.keys(&[Key::Enter]);
+            ui
+        };
+        let mut ui = open(None);
+        assert_eq!(ui.heard::<Activated>(), [Activated { node: ui.node("Keep") }]);
+        let mut ui = open(Some(Button::new("Save").primary()));
+        assert!(ui.heard::<Activated>().is_empty());
+        ui.keys(&[Key::ArrowRight]);
+        assert_eq!(Some(ui.node("Delete")), ui.focused());
+        Ok(())
+    }
+
+    #[test]
+    fn it_stays_open_while_its_handler_fails_and_the_task_that_it_starts_runs_after_it_has_closed() {
+        let mut has_failed = false;
+        let export = Button::new("Export").primary().on_click(move |cx| {
+            if !std::mem::replace(&mut has_failed, true) {
+                return Err(std::io::Error::other("the disk is full").into());
+            }
+            let work = |task: viewfinder_core::Task| async move {
+                task.ticks(5).await;
+                task.with(|cx| cx.send(Outcome("exported"))).await;
+                Ok(())
+            };
+            cx.start_task(work).map(drop)
+        });
+        let mut ui = Bench::new(|cx| {
+            let dialog = cx.spawn(Dialog::new("Options")).id();
+            cx.spawn(DialogButtons).child_of(dialog).children(|cx| cx.spawn(export).finish())
+        });
+        ui.record_as(|outcome: &Outcome| outcome.0);
+        ui.click("Export");
+        assert!(ui.take_faults().len() == 1 && ui.shows("Export"));
+        ui.click("Export");
+        assert!(!ui.shows("Export"));
+        ui.run_ticks(10);
+        assert_eq!(ui.heard::<&str>(), ["exported"]);
     }
 }

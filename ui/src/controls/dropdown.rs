@@ -72,7 +72,7 @@ impl Dropdown {
         cx.insert(node, List(Some(list)))
     }
 
-    fn hear(cx: &mut Context, intent: &Intent) -> Result {
+    fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
         let node = cx.node();
         match intent {
             Intent::Expand => Self::open(cx),
@@ -111,7 +111,7 @@ impl Widget for Dropdown {
             cx.consume_event();
             Self::open(cx)
         })?;
-        cx.listen_while_enabled(node, Self::hear)?;
+        cx.listen_while_enabled(node, Self::on_intent)?;
         cx.listen_while_enabled(node, move |cx, chosen: &MenuChosen| {
             // A context menu on the same node is no business of the list's.
             if cx.get::<Self>(node)?.options.get(chosen.index) != Some(&chosen.label) {

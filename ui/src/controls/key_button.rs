@@ -63,7 +63,7 @@ impl Bundle for KeyButton {
                 let is_waiting = cx.get::<Rebinder>(cx.node())?.is_waiting;
                 show(cx, cx.node(), is_waiting)
             })?;
-            cx.listen(node, hear_key)?;
+            cx.listen(node, on_key)?;
         }
         show(cx, node, false)
     }
@@ -82,7 +82,7 @@ fn show(cx: &mut Context, node: NodeId, is_waiting: bool) -> Result {
     Ok(())
 }
 
-fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
+fn on_key(cx: &mut Context, press: &KeyDown) -> Result {
     let rebinder = cx.get::<Rebinder>(cx.node())?;
     if !rebinder.is_waiting {
         return Ok(());

@@ -6,11 +6,10 @@ use accesskit::Orientation;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
-use viewfinder_input::{Drag, DragEnd, Key, KeyDown, MouseButton, Press};
+use viewfinder_input::{Drag, Key, KeyDown, MouseButton, Press, Swipes};
 
 use super::marked;
-use crate::widget::definition::widget_hooks;
-use crate::widget::interactive::claim_left_drag;
+use crate::widget::interactive::{claim_left_drag, end_edit_with_press};
 use crate::{
     Arrow, FocusRing, Intent, Interactive, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle,
     TextWidth, Theme, Ui, UiPainter, ValueWidget, VerticalAlign, Widget,
@@ -24,7 +23,8 @@ const RAIL: f32 = 4.0;
 
 /// A number in a range. It sends [`Changed<f32>`](crate::Changed).
 ///
-/// The arrows along it step it, Page Up and Page Down by ten, and Home and End go to its ends. Escape undoes a drag.
+/// The arrows along it step it, Page Up and Page Down by ten, and Home and End go to its ends. A drag is one
+/// [edit](crate::EditBegan), which Escape cancels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
@@ -48,7 +48,6 @@ impl Default for Slider {
 #[derive(Default)]
 struct Grip {
     offset: f32,
-    before: f32,
 }
 
 impl Component for Grip {
@@ -165,11 +164,14 @@ impl Slider {
         let (along, length) = Self::reach(cx, press.local)?;
         let offset = along - length * slider.share() as f32;
         let is_on_knob = offset.abs() <= cx.theme().icon_size() / 2.0;
-        cx.insert(node, Grip { offset: if is_on_knob { offset } else { 0.0 }, before: slider.value() })?;
+        cx.insert(node, Grip { offset: if is_on_knob { offset } else { 0.0 } })?;
+        Self::begin_edit(cx, node)?;
         if is_on_knob { Ok(()) } else { Self::follow(cx, press.local) }
     }
 
     fn follow(cx: &mut Context, point: Vec2) -> Result {
+        // A shortcut in the middle of the drag commits the part before it.
+        Self::begin_edit(cx, cx.node())?;
         let (node, slider) = (cx.node(), cx.get::<Self>(cx.node())?);
         let (along, length) = Self::reach(cx, point)?;
         let share = (along - cx.get::<Grip>(node)?.offset) / length.max(1.0);
@@ -213,10 +215,7 @@ impl Widget for Slider {
             MouseButton::Left => Self::follow(cx, drag.local),
             _ => Ok(()),
         })?;
-        cx.listen_while_enabled(node, move |cx, end: &DragEnd| match end.button {
-            MouseButton::Left if end.is_cancelled => Self::change(cx, node, cx.get::<Grip>(node)?.before),
-            _ => Ok(()),
-        })?;
+        end_edit_with_press::<Self>(cx, node, node)?;
         cx.listen_while_enabled(node, |cx, press: &KeyDown| {
             Self::adjust(cx, |slider| match press.logical {
                 Key::Home => Some(slider.min),
@@ -263,7 +262,15 @@ impl Widget for Slider {
 }
 
 impl Component for Slider {
-    widget_hooks!();
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        let swipes = if cx.get::<Self>(node)?.vertical { Swipes::VERTICAL } else { Swipes::HORIZONTAL };
+        cx.add_widget::<Self>(node)?;
+        cx.insert(node, swipes)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        cx.relayout(node)
+    }
 
     fn validate(&self) -> Result {
         let why = if ![self.min, self.max, self.value, self.step].iter().all(|value| value.is_finite()) {

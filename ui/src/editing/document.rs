@@ -199,6 +199,10 @@ impl Document {
         self.history.can_redo()
     }
 
+    pub fn clear_history(&mut self) {
+        self.history = History::default();
+    }
+
     pub fn undo(&mut self) {
         self.cancel_preedit();
         if let Some(step) = self.history.undo().cloned() {

@@ -91,7 +91,11 @@ impl<F: FnMut(&mut Context) -> Result + 'static> Bundle for OnShortcut<F> {
         }
         cx.get_mut_quietly::<Shortcuts>(node)?.0.push(shortcut);
         cx.listen(node, move |cx, pressed: &Shortcut| {
-            if *pressed == shortcut { viewfinder_core::extend::as_handler(cx, &mut handler) } else { Ok(()) }
+            if *pressed != shortcut {
+                return Ok(());
+            }
+            crate::binding::commit_where(cx, |_, _| true);
+            viewfinder_core::extend::as_handler(cx, &mut handler)
         })
         .map(drop)
     }

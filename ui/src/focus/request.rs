@@ -43,6 +43,9 @@ pub(crate) fn on_message(cx: &mut Context, message: &Message) -> bool {
     }
     if let Ok((id, intent)) = serde_json::from_str::<(u64, Intent)>(&message.payload) {
         let node = NodeId::from_bits(id);
+        if !matches!(intent, Intent::Reveal | Intent::Scroll(_)) {
+            crate::binding::commit_before_input(cx, Some(node));
+        }
         _ = cx.as_node(node, |cx| {
             match intent {
                 _ if !cx.is_shown(node) || is_blocked_by_modal(cx, node) => {}

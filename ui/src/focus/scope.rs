@@ -109,6 +109,13 @@ fn holds_focus(cx: &Context, node: NodeId) -> bool {
     cx.is_shown(node) && is_running(cx, node) && cx.get::<FocusScope>(node).is_ok_and(|scope| scope.is_modal)
 }
 
+/// Chooses which of its stops a modal scope focuses, in place of the first. With `None` it takes the focus itself.
+pub(crate) struct FirstFocus(pub fn(&Context, NodeId, &[NodeId]) -> Option<NodeId>);
+
+impl Component for FirstFocus {
+    const IS_PRIVATE: bool = true;
+}
+
 /// Makes a top-level node count as lying where another does, as a popup does at its anchor.
 pub(crate) struct BelongsWith(pub NodeId);
 
@@ -196,7 +203,10 @@ fn keep_in_modal(cx: &mut Context) -> Result {
     cx.stage_resource_mut::<StageFocus>().modals = modals;
     focus = focus.filter(|&node| !is_disabled(cx, node));
     if let Some(modal) = top_modal(cx).filter(|&modal| focus.is_none_or(|node| !is_inside(cx, node, modal))) {
-        let first = stops(cx, Some(modal)).into_iter().find(|stop| stop.1).map(|stop| stop.0);
+        let all: Vec<_> =
+            stops(cx, Some(modal)).into_iter().filter(|stop| stop.1).map(|stop| stop.0).collect();
+        let first =
+            cx.get::<FirstFocus>(modal).map_or(all.first().copied(), |choose| choose.0(cx, modal, &all));
         focus = first.or(Some(modal).filter(|&modal| !is_disabled(cx, modal)));
     }
     if focus == cx.focused() { Ok(()) } else { cx.set_focus(focus) }

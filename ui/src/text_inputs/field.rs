@@ -19,8 +19,11 @@ use crate::{
     Wired,
 };
 
-/// One line of text to type into. It sends [`Changed<String>`](crate::Changed) after every edit, and [`Activated`] on
-/// Enter.
+/// One line of text to type into. It sends [`Changed<String>`](crate::Changed) after every keystroke, and
+/// [`Activated`] on Enter.
+///
+/// What is typed is one [edit](crate::EditBegan). Enter, a shortcut or leaving the field commits it, and Escape puts the
+/// old text back. Ctrl+Z undoes only what is not yet committed, and otherwise goes on to the app.
 ///
 /// ```
 /// # use viewfinder_core::*;
@@ -78,6 +81,11 @@ impl TextField {
     /// still stays out of recordings and of the state hash.
     pub fn set_password(&mut self, is_password: bool) {
         self.entry.document.set_masked(is_password);
+    }
+
+    /// What was committed is the app's to undo.
+    fn keeps_history(_: &Context, _: NodeId) -> bool {
+        false
     }
 
     pub(crate) fn is_secret(&self) -> bool {

@@ -2,14 +2,16 @@
 
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_input::{
-    AppFocusChanged, FocusIn, FocusOut, Focusable, Input, KeyDown, Pasted, Preedit, Typed,
+    AppFocusChanged, FocusIn, FocusOut, Focusable, Input, Key, KeyDown, PadButton, PadDown, Pasted, Preedit,
+    Typed,
 };
 
 use super::keymap::{Command, Keymap};
 use super::state::{Typable, wake_caret, work};
+use crate::binding::{commit_before_input, commit_where, open_edit};
 use crate::editing::document::{Document, Unit};
 use crate::focus::scope::is_blocked_by_modal;
-use crate::{Intent, Menu, Popup, Ui};
+use crate::{ContextMenu, Intent, Menu, Popup, Ui};
 
 pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
     cx.insert(node, Focusable::text())?;
@@ -31,6 +33,13 @@ pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
         let cursor = preedit.selection.map(|(from, to)| from.min(to)..from.max(to));
         edit::<W>(cx, |document| document.set_preedit(&preedit.text, cursor))
     })?;
+    listen_while_focused(cx, node, |cx, press: &PadDown| {
+        // These two cancel the edit and open its menu.
+        if !matches!(press.button, PadButton::East | PadButton::North) {
+            commit_before_input(cx, None);
+        }
+        Ok(())
+    })?;
     cx.listen_while_enabled(node, on_intent::<W>)?;
     cx.listen(node, on_focus_in::<W>)?;
     cx.listen(node, on_focus_out::<W>)?;
@@ -51,15 +60,22 @@ pub(super) fn listen_while_focused<E: 'static>(
 
 /// Changes the text of the listening node, unless that is read-only, and shows the caret.
 fn edit<W: Typable>(cx: &mut Context, change: impl FnOnce(&mut Document)) -> Result {
-    if cx.get::<W>(cx.node())?.entry().is_read_only {
+    let (node, widget) = (cx.node(), cx.get::<W>(cx.node())?);
+    if widget.entry().is_read_only {
         return Ok(());
     }
-    work::<W, _>(cx, cx.node(), |viewing, activity| {
+    let revision = widget.entry().document.revision();
+    let old = (!W::is_editing(cx, node)).then(|| widget.value());
+    work::<W, _>(cx, node, |viewing, activity| {
         change(viewing.document());
         // The bytes that a selecting pointer holds on to may be gone.
         (activity.column, activity.gesture) = (None, None);
         viewing.reveal_caret();
     })?;
+    if cx.get::<W>(node)?.entry().document.revision() != revision {
+        old.map_or(Ok(()), |old| open_edit::<W>(cx, node, old))?;
+        W::edited(cx, node)?;
+    }
     wake_caret::<W>(cx)
 }
 
@@ -70,9 +86,33 @@ fn on_key<W: Typable>(cx: &mut Context, press: &KeyDown) -> Result {
         multiline: entry.document.rules().multiline,
         accepts_tab: entry.accepts_tab && !entry.is_read_only,
     };
-    let Some(command) = keymap.command(press.logical, press.letter, press.modifiers) else { return Ok(()) };
-    cx.consume_event();
-    run::<W>(cx, command)
+    // A password keeps no history, but the app must not undo something else in the middle of one.
+    let is_typing_password = entry.document.rules().masked && W::is_editing(cx, cx.node());
+    let is_own = |command: &Command| match command {
+        Command::Undo => entry.document.can_undo() || is_typing_password,
+        Command::Redo => entry.document.can_redo() || W::is_editing(cx, cx.node()),
+        _ => true,
+    };
+    if let Some(command) = keymap.command(press.logical, press.letter, press.modifiers).filter(is_own) {
+        cx.consume_event();
+        return run::<W>(cx, command);
+    }
+    if !is_part_of_typing(press) {
+        commit_before_input(cx, None);
+    }
+    Ok(())
+}
+
+/// Whether a key that the input passes on leaves its edit open. Any other may make the app act on the value.
+fn is_part_of_typing(press: &KeyDown) -> bool {
+    match press.logical {
+        Key::Escape | Key::ContextMenu | Key::CapsLock => true,
+        Key::ShiftLeft | Key::ShiftRight | Key::ControlLeft | Key::ControlRight => true,
+        Key::AltLeft | Key::AltRight | Key::MetaLeft | Key::MetaRight => true,
+        Key::F10 if press.modifiers.shift => true,
+        // Option types characters.
+        _ => cfg!(target_os = "macos") && press.modifiers.alt && !press.modifiers.meta,
+    }
 }
 
 /// Carries out a command on the current node.
@@ -114,14 +154,22 @@ pub(super) fn run<W: Typable>(cx: &mut Context, command: Command) -> Result {
 }
 
 fn on_intent<W: Typable>(cx: &mut Context, intent: &Intent) -> Result {
+    let (node, is_focused) = (cx.node(), cx.focused() == Some(cx.node()));
     match intent {
-        Intent::SetText(text) => edit::<W>(cx, |document| {
-            document.select_all();
-            replace_selection(document, text);
-        }),
-        Intent::ReplaceSelection(text) => edit::<W>(cx, |document| replace_selection(document, text)),
+        Intent::SetText(text) => {
+            edit::<W>(cx, |document| {
+                document.select_all();
+                replace_selection(document, text);
+            })?;
+            W::commit_edit(cx, node)
+        }
+        Intent::ReplaceSelection(text) => {
+            edit::<W>(cx, |document| replace_selection(document, text))?;
+            if is_focused { Ok(()) } else { W::commit_edit(cx, node) }
+        }
+        Intent::Activate => W::commit_edit(cx, node),
         // It is not consumed, so that a dialog around the field closes too.
-        Intent::Cancel if cx.focused() == Some(cx.node()) => cx.set_focus(None),
+        Intent::Cancel if is_focused => W::escaped(cx).and_then(|()| cx.set_focus(None)),
         _ => Ok(()),
     }
 }
@@ -164,5 +212,10 @@ fn on_focus_out<W: Typable>(cx: &mut Context, focus: &FocusOut) -> Result {
     if menu.is_none() {
         W::left(cx)?;
     }
-    wake_caret::<W>(cx)
+    wake_caret::<W>(cx)?;
+    // The edit menu works on what is being typed. The app's own menu may act on the value.
+    if menu.is_none() || cx.has::<ContextMenu>(focus.node) {
+        commit_where(cx, |_, node| node == focus.node);
+    }
+    Ok(())
 }

@@ -8,16 +8,19 @@ use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHa
 
 use super::build::build;
 use super::paint;
-use super::scrollbar::BAR_WIDTH;
 use super::state::{Entry, Typable, refresh, text_box, work};
 use super::text_value::holds_text;
+use crate::containers::scrollbar::THICKNESS;
 use crate::editing::document::Rules;
 use crate::editing::selection::Selection;
-use crate::{Arrow, Intent, Role, Semantics, TextStyle, Theme, Ui, ValueWidget, Widget};
+use crate::{Arrow, EditCommitted, Intent, Role, Semantics, TextStyle, Theme, Ui, ValueWidget, Widget};
 
 const USUAL_LINES: u16 = 5;
 
-/// Lines of text to type into, which wrap and scroll. It sends [`Changed<String>`](crate::Changed) after every edit.
+/// Lines of text to type into, which wrap and scroll. It sends [`Changed<String>`](crate::Changed) after every keystroke.
+///
+/// What is typed is one [edit](crate::EditBegan), which a shortcut, Escape or leaving the editor commits. Ctrl+Z undoes
+/// typing also from before that, unless the app listens for the commits and so has a history of its own.
 ///
 /// Only what is in view is laid out, so it can hold megabytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +75,13 @@ impl TextEditor {
         ((theme.control_height - style.size * style.line_height) / 2.0).round().max(0.0)
     }
 
+    /// Saving a document must not cost its undo history, unless the app hears the commits and can undo them itself.
+    fn keeps_history(cx: &Context, node: NodeId) -> bool {
+        let root = cx.scene_of(node).and_then(|scene| cx.scene_root(scene)).ok();
+        let mut listeners = std::iter::once(node).chain(cx.ancestors(node)).chain(root);
+        !listeners.any(|node| cx.listens_for::<EditCommitted<String>>(node))
+    }
+
     fn catch_up(cx: &mut Context, node: NodeId) -> Result {
         let has_size = !text_box::<Self>(cx, node)?.0.is_empty();
         if has_size && std::mem::take(&mut cx.get_mut_quietly::<Self>(node)?.reveals_caret) {
@@ -95,11 +105,16 @@ impl Typable for TextEditor {
     fn text_box(&self, _: &Context, theme: &Theme, size: Vec2) -> (Rect, TextStyle) {
         let min = Vec2::new(theme.spacing, Self::padding(theme));
         let style = if self.monospace { theme.text_style().monospace() } else { theme.text_style() };
-        (Rect { min, max: (size - min.with_x(BAR_WIDTH)).max(min) }, style)
+        (Rect { min, max: (size - min.with_x(THICKNESS + 2.0)).max(min) }, style)
     }
 
     fn edited(cx: &mut Context, node: NodeId) -> Result {
         Self::announce(cx, node)
+    }
+
+    /// Escape is the way out of an editor, and must not throw away pages of text.
+    fn escaped(cx: &mut Context) -> Result {
+        Self::commit_edit(cx, cx.node())
     }
 }
 

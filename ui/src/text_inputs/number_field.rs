@@ -12,6 +12,7 @@ use super::keymap::Command;
 use super::number::{self, Number};
 use super::state::{Entry, Typable, refresh, text_box};
 use super::{keyboard, paint, pointer};
+use crate::binding::restart_edit;
 use crate::editing::document::Rules;
 use crate::{
     Arrow, Intent, Layout, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle, TextWidth, Theme,
@@ -24,8 +25,7 @@ const MAX_DECIMALS: u8 = 15;
 const UNITS_A_STEP: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
-struct Scrub<T> {
-    before: T,
+struct Scrub {
     last_x: f32,
     /// The part of a step that has been dragged and not yet taken.
     remainder: f64,
@@ -34,8 +34,8 @@ struct Scrub<T> {
 /// A number to type, to step with the up and down arrows, or to drag sideways. Shift makes steps ten times as large,
 /// and Alt a tenth.
 ///
-/// It sends [`Changed<T>`](crate::Changed) at each step, and for typed text on Enter or on leaving it. Text that is no
-/// number is dropped, as it is by Escape.
+/// It sends [`Changed<T>`](crate::Changed) at each step, and for typed text when that is committed: on Enter, on leaving
+/// the field, or before a shortcut or a press elsewhere acts. Text that is no number is dropped, as it is by Escape.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
@@ -55,7 +55,7 @@ pub struct NumberField<T: Number = f64> {
     #[serde(skip)]
     is_typed: bool,
     #[serde(skip)]
-    scrub: Option<Scrub<T>>,
+    scrub: Option<Scrub>,
 }
 
 impl<T: Number> Default for NumberField<T> {
@@ -149,11 +149,9 @@ impl<T: Number> NumberField<T> {
         let field = cx.get_mut::<Self>(node)?;
         field.is_typed = false;
         let value = wanted.map_or(field.value, |wanted| field.nearest(wanted));
-        Self::change(cx, node, value)
-    }
-
-    fn commit(cx: &mut Context) -> Result {
-        Self::enter(cx, cx.get::<Self>(cx.node())?.typed())
+        let is_scrubbing = field.scrub.is_some();
+        Self::change(cx, node, value)?;
+        if is_scrubbing { Ok(()) } else { Self::commit_edit(cx, node) }
     }
 
     fn step_by(cx: &mut Context, steps: f64, modifiers: Modifiers) -> Result {
@@ -189,12 +187,7 @@ impl<T: Number> NumberField<T> {
             Intent::Increment | Intent::Move(Arrow::Right) => Self::step_by(cx, 1.0, Modifiers::NONE),
             Intent::Decrement | Intent::Move(Arrow::Left) => Self::step_by(cx, -1.0, Modifiers::NONE),
             &Intent::SetNumber(value) => Self::enter(cx, Some(value).filter(|value| value.is_finite())),
-            Intent::SetText(_) => Self::commit(cx),
-            Intent::Activate => Self::commit(cx).and_then(|()| Self::open(cx)),
-            Intent::Cancel if cx.get::<Self>(cx.node())?.is_typed => {
-                cx.consume_event();
-                Self::enter(cx, None)
-            }
+            Intent::Activate => Self::open(cx),
             _ => Ok(()),
         }
     }
@@ -205,10 +198,11 @@ impl<T: Number> NumberField<T> {
             return Ok(());
         }
         cx.consume_event();
-        Self::commit(cx)?;
+        Self::commit_edit(cx, cx.node())?;
+        Self::begin_edit(cx, cx.node())?;
         let field = cx.get_mut::<Self>(cx.node())?;
         field.is_open = false;
-        field.scrub = Some(Scrub { before: field.value, last_x: drag.start_local.x, remainder: 0.0 });
+        field.scrub = Some(Scrub { last_x: drag.start_local.x, remainder: 0.0 });
         keyboard::run::<Self>(cx, Command::SelectAll)
     }
 
@@ -217,13 +211,16 @@ impl<T: Number> NumberField<T> {
         let distance = drag.local.x - std::mem::replace(&mut scrub.last_x, drag.local.x);
         let steps = scrub.remainder + f64::from(distance) / UNITS_A_STEP;
         scrub.remainder = steps.fract();
+        // A shortcut in the middle of the drag commits the part before it.
+        Self::begin_edit(cx, cx.node())?;
         if steps.abs() >= 1.0 { Self::step_by(cx, steps.trunc(), drag.modifiers) } else { Ok(()) }
     }
 
     fn end_scrub(cx: &mut Context, end: &DragEnd) -> Result {
         match cx.get_mut_quietly::<Self>(cx.node())?.scrub.take() {
-            Some(scrub) if end.is_cancelled => Self::change(cx, cx.node(), scrub.before),
-            _ => Ok(()),
+            Some(_) if end.is_cancelled => Self::cancel_edit(cx, cx.node()),
+            Some(_) => Self::commit_edit(cx, cx.node()),
+            None => Ok(()),
         }
     }
 
@@ -248,6 +245,14 @@ impl<T: Number> ValueWidget for NumberField<T> {
             self.value =
                 if (least..=most).contains(&wide) { value } else { T::narrow(wide.min(most).max(least)) };
         }
+    }
+
+    fn edit_ending(cx: &mut Context, node: NodeId, is_cancelled: bool) -> Result {
+        let field = cx.get_mut::<Self>(node)?;
+        let typed = field.typed().filter(|_| !is_cancelled).map(|typed| field.nearest(typed));
+        field.is_typed = false;
+        field.entry.document.clear_history();
+        typed.map_or(Ok(()), |value| Self::change(cx, node, value))
     }
 }
 
@@ -275,8 +280,15 @@ impl<T: Number> Typable for NumberField<T> {
     }
 
     fn left(cx: &mut Context) -> Result {
-        cx.get_mut::<Self>(cx.node())?.is_open = false;
-        Self::commit(cx)
+        cx.get_mut::<Self>(cx.node()).map(|field| field.is_open = false)
+    }
+
+    /// An Escape that drops typed text does not also close a dialog.
+    fn escaped(cx: &mut Context) -> Result {
+        if cx.get::<Self>(cx.node())?.is_typed {
+            cx.consume_event();
+        }
+        Self::cancel_edit(cx, cx.node())
     }
 
     fn selects_at(&self, local: Vec2, text_box: Rect) -> bool {
@@ -342,6 +354,9 @@ impl<T: Number> Component for NumberField<T> {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
+        if cx.get::<Self>(node)?.is_typed {
+            restart_edit::<Self>(cx, node)?;
+        }
         cx.get_mut_quietly::<Self>(node)?.write();
         cx.relayout(node)?;
         refresh::<Self>(cx, node)

@@ -3,7 +3,6 @@
 use glam::{Affine2, Vec2};
 use viewfinder_core::{Painter, Rect};
 
-use super::scrollbar::Scrollbar;
 use super::state::{Entry, Gesture, Typable};
 use crate::editing::view::CARET_WIDTH;
 use crate::text::with_engine;
@@ -34,15 +33,10 @@ pub(super) fn paint<W: Typable>(widget: &W, painter: &mut Painter<'_>, is_open: 
         });
     });
 
-    if let Some(bar) = Scrollbar::of(entry, painter.size(), rect) {
-        let (theme, look) = (painter.theme(), painter.look());
+    if let Some(bar) = entry.scrollbar(rect) {
         let is_held = matches!(entry.activity.gesture, Some(Gesture::Thumb(_)));
-        let strength = if is_held { 0.9 } else { 0.45 + 0.15 * look.hover };
-        painter.rounded_rect(
-            bar.thumb,
-            bar.thumb.width() / 2.0,
-            look.dimmed(theme.text_muted.faded(strength)),
-        );
+        let track = bar.track(painter.size(), false);
+        bar.paint_thumb(painter, track, 0.0, f32::from(is_held));
     }
 }
 

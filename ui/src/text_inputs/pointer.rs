@@ -6,8 +6,8 @@ use viewfinder_input::{
     Click, Cursor, Drag, DragStart, HoverMove, MouseButton, PointerId, Press, Release, Wheel,
 };
 
-use super::scrollbar::Scrollbar;
 use super::state::{Gesture, Typable, text_box, wake_caret, work};
+use crate::containers::scrollbar::Scrollbar;
 use crate::editing::document::Unit;
 use crate::editing::selection::{Caret, Selection};
 use crate::editing::view::Viewing;
@@ -44,8 +44,10 @@ pub(super) fn listen<W: Typable>(cx: &mut Context, node: NodeId) -> Result {
     cx.listen(node, |cx, hover: &HoverMove| point_at::<W>(cx, hover.local)).map(drop)
 }
 
-fn scrollbar<W: Typable>(cx: &Context, node: NodeId, text_box: Rect) -> Result<Option<Scrollbar>> {
-    Ok(Scrollbar::of(cx.get::<W>(node)?.entry(), cx.size(node)?, text_box))
+/// The scroll bar and its track, if there is one.
+fn scrollbar<W: Typable>(cx: &Context, node: NodeId, text_box: Rect) -> Result<Option<(Scrollbar, Rect)>> {
+    let size = cx.size(node)?;
+    Ok(cx.get::<W>(node)?.entry().scrollbar(text_box).map(|bar| (bar, bar.track(size, false))))
 }
 
 /// Gives the cursor the shape of what a press here would do.
@@ -54,7 +56,9 @@ pub(super) fn point_at<W: Typable>(cx: &mut Context, local: Vec2) -> Result {
     let (rect, _) = text_box::<W>(cx, node)?;
     let cursor = match () {
         () if cx.is_disabled(node) => Cursor::Default,
-        () if scrollbar::<W>(cx, node, rect)?.is_some_and(|bar| bar.is_at(local)) => Cursor::Default,
+        () if scrollbar::<W>(cx, node, rect)?.is_some_and(|(_, track)| local.x >= track.min.x) => {
+            Cursor::Default
+        }
         () if cx.get::<W>(node)?.selects_at(local, rect) => Cursor::Text,
         () => Cursor::ResizeHorizontal,
     };
@@ -75,8 +79,8 @@ fn on_press<W: Typable>(cx: &mut Context, press: &Press) -> Result {
         return Ok(());
     }
     let is_panned = document.rules().multiline && press.id != PointerId::Mouse && press.count == 1;
-    let gesture = match scrollbar::<W>(cx, node, rect)?.filter(|bar| bar.is_at(press.local)) {
-        Some(bar) => Gesture::Thumb(bar.grip_at(press.local.y)),
+    let gesture = match scrollbar::<W>(cx, node, rect)?.filter(|(_, track)| press.local.x >= track.min.x) {
+        Some((bar, track)) => Gesture::Thumb(bar.grip_at(track, press.local).unwrap_or_else(|middle| middle)),
         None if is_panned => Gesture::Panning(press.local.y),
         None => work::<W, _>(cx, node, |viewing, _| {
             let unit = [Unit::Grapheme, Unit::Word, Unit::Paragraph][press.count.clamp(1, 3) as usize - 1];
@@ -119,7 +123,9 @@ fn follow<W: Typable>(cx: &mut Context, local: Vec2) -> Result {
     let bar = scrollbar::<W>(cx, node, rect)?;
     let wants_timer = work::<W, _>(cx, node, |viewing, activity| {
         match (&mut activity.gesture, bar) {
-            (Some(Gesture::Thumb(grip)), Some(bar)) => viewing.scroll_to_share(bar.share_at(local.y - *grip)),
+            (Some(Gesture::Thumb(grip)), Some((bar, track))) => {
+                viewing.scroll_to_share(bar.share_at(track, local, *grip))
+            }
             (Some(Gesture::Panning(last)), _) => {
                 _ = viewing.scroll_by(std::mem::replace(last, local.y) - local.y)
             }

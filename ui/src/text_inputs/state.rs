@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use glam::Vec2;
 use viewfinder_core::{BehaviourId, Context, Delay, NodeId, Rect, Result};
-use viewfinder_input::Input;
+use viewfinder_input::{Input, Swipes};
 
+use crate::containers::scrollbar::Scrollbar;
 use crate::editing::document::{Document, Rules, Unit};
 use crate::editing::view::{View, Viewing};
 use crate::text::{TextStyle, with_engine};
 use crate::theme::tokens::theme_of;
-use crate::{Role, Semantics, Theme, Widget};
+use crate::{Role, Semantics, Theme, ValueWidget, Widget};
 
 const BLINK: Delay = Delay::Seconds(0.5);
 /// After this many half blinks the caret stays on, so that a forgotten field lets the world sleep.
@@ -74,6 +75,13 @@ impl Entry {
         if self.document.is_secret() { "" } else { self.document.text() }
     }
 
+    /// Its scroll bar, if it has lines out of view.
+    pub fn scrollbar(&self, text_box: Rect) -> Option<Scrollbar> {
+        let ((offset, whole), view) = (self.view.scroll_extents(), text_box.height());
+        let range = whole - f64::from(view);
+        (self.document.rules().multiline && range > 0.5).then_some(Scrollbar { axis: 1, offset, range, view })
+    }
+
     pub fn describe(&self, role: Role) -> Semantics {
         let text = self.document.text();
         let text = &text[..text.floor_char_boundary(DESCRIBED_BYTES)];
@@ -85,7 +93,7 @@ impl Entry {
 }
 
 /// A widget around an [`Entry`].
-pub(super) trait Typable: Widget {
+pub(super) trait Typable: Widget + ValueWidget {
     fn entry(&self) -> &Entry;
 
     fn entry_mut(&mut self) -> &mut Entry;
@@ -95,6 +103,11 @@ pub(super) trait Typable: Widget {
 
     /// The user changed the text.
     fn edited(cx: &mut Context, node: NodeId) -> Result;
+
+    /// The user pressed Escape in it.
+    fn escaped(cx: &mut Context) -> Result {
+        Self::cancel_edit(cx, cx.node())
+    }
 
     /// The focus came to it, and not just back from its menu.
     fn entered(_cx: &mut Context, _by_pointer: bool) -> Result {
@@ -121,7 +134,7 @@ pub(super) fn text_box<W: Typable>(cx: &Context, node: NodeId) -> Result<(Rect, 
     Ok(cx.get::<W>(node)?.text_box(cx, theme_of(cx, node), cx.size(node)?))
 }
 
-/// Lets `change` at the text and its view, and then tells whoever follows them.
+/// Lets `change` at the text and its view, and then repaints it and places the input method.
 pub(super) fn work<W: Typable, R>(
     cx: &mut Context,
     node: NodeId,
@@ -129,15 +142,14 @@ pub(super) fn work<W: Typable, R>(
 ) -> Result<R> {
     let (rect, style) = text_box::<W>(cx, node)?;
     let mut entry = std::mem::take(cx.get_mut_quietly::<W>(node)?.entry_mut());
-    let revision = entry.document.revision();
     let result = with_engine(cx, |engine| {
         let mut viewing = entry.view.open(&mut entry.document, engine, rect.size(), &style);
         let result = change(&mut viewing, &mut entry.activity);
         viewing.sync();
         result
     });
-    let is_edited = entry.document.revision() != revision;
     let caret = entry.view.caret_rect(&entry.document).unwrap_or(Rect::ZERO).translated(rect.min);
+    let has_hidden_lines = entry.scrollbar(rect).is_some();
     *cx.get_mut_quietly::<W>(node)?.entry_mut() = entry;
 
     cx.repaint(node);
@@ -146,8 +158,11 @@ pub(super) fn work<W: Typable, R>(
         let corner = caret.min.min(rect.max - caret.size()).max(rect.min);
         cx.set_text_caret(node, caret.translated(corner - caret.min));
     }
-    if is_edited {
-        W::edited(cx, node)?;
+    // Lines that are out of view are scrolled to by a finger, before whatever the editor is in.
+    match (cx.has::<Swipes>(node), has_hidden_lines) {
+        (false, true) => cx.insert(node, Swipes::VERTICAL)?,
+        (true, false) => _ = cx.remove::<Swipes>(node),
+        _ => {}
     }
     Ok(result)
 }

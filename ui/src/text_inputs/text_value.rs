@@ -1,6 +1,6 @@
 //! What the inputs whose value is their text share.
 
-/// Gives a type with a field `entry` its builders, getters and setters, and its value.
+/// Gives a type with a field `entry` and a function `keeps_history` its builders, getters and setters, and its value.
 macro_rules! holds_text {
     ($type:ty) => {
         impl $type {
@@ -52,6 +52,13 @@ macro_rules! holds_text {
 
             fn has_value(&self, text: &String) -> bool {
                 self.text() == text
+            }
+
+            fn edit_ending(cx: &mut Context, node: NodeId, _: bool) -> Result {
+                if !Self::keeps_history(cx, node) {
+                    cx.get_mut_quietly::<Self>(node)?.entry.document.clear_history();
+                }
+                Ok(())
             }
         }
     };

@@ -302,6 +302,7 @@ impl Widget for Viewport {
     fn build(cx: &mut Context, node: NodeId) -> Result {
         cx.insert(node, (Collider::rect(), Focusable::new(), FocusRing::Inside))?;
         cx.listen_while_enabled(node, hear_key)?;
+        cx.insert(node, viewfinder_input::Swipes::ALL)?;
         cx.listen_while_enabled(node, |cx, wheel: &Wheel| {
             let lines = wheel.lines.clamp(Vec2::splat(-32.0), Vec2::splat(32.0));
             steer(cx, |it| {

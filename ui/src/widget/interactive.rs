@@ -6,6 +6,7 @@ use viewfinder_input::{
     Picking, PointerId, Press, Release,
 };
 
+use crate::binding::ValueWidget;
 use crate::theme::look::{Aspect, aim, follow_hover};
 use crate::widget::api::Ui;
 use crate::widget::intent::{Activated, Intent};
@@ -92,6 +93,22 @@ pub(crate) fn claim_left_drag(cx: &mut Context, start: &DragStart) -> Result {
         cx.consume_event();
     }
     Ok(())
+}
+
+/// Has the end of a left press on `node` commit a widget's edit. A press that is cancelled, or Escape, cancels the edit.
+pub(crate) fn end_edit_with_press<W: ValueWidget>(cx: &mut Context, node: NodeId, widget: NodeId) -> Result {
+    cx.listen(node, move |cx, release: &Release| match release.button {
+        MouseButton::Left if release.is_cancelled => W::cancel_edit(cx, widget),
+        MouseButton::Left => W::commit_edit(cx, widget),
+        _ => Ok(()),
+    })?;
+    cx.listen_while_enabled(node, move |cx, intent: &Intent| {
+        if *intent != Intent::Cancel || !W::is_editing(cx, widget) {
+            return Ok(());
+        }
+        cx.consume_event();
+        W::cancel_edit(cx, widget)
+    })
 }
 
 /// The way from the current stage's screen by which the user most likely sees a node.

@@ -1,6 +1,7 @@
 //! One binary that runs any of the apps, for the tests that need a process: `test-app NAME [ARGS]`.
 
 mod catalog;
+mod keyboard;
 mod monkey;
 mod posed;
 mod soak;
@@ -12,6 +13,7 @@ fn main() -> ExitCode {
     let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
         "soak" => return soak::run(arguments),
         "form" => (App::new("Form").on_exit(print_form), form.into()),
+        "keyboard" => (App::new("Keyboard"), keyboard::scene.into()),
         "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),
         "stubborn" => (App::new("Stubborn").on_exit(say_goodbye), stubborn.into()),
         "faulty" => (App::new("Faulty").option::<u8>("at", "TICK", "When to fail"), faulty.into()),

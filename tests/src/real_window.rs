@@ -117,6 +117,14 @@ impl RealWindow {
         self.try_xdotool(words).unwrap_or_else(|| panic!("`xdotool {words}` failed: {}", self.read("stderr")))
     }
 
+    /// Gives the X server a keyboard layout, in the words of setxkbmap.
+    #[track_caller]
+    pub fn set_layout(&self, words: &str) {
+        let mut command = Command::new("setxkbmap");
+        command.args(["-option", "", "-variant", ""]).args(words.split(' ')).env("DISPLAY", &self.display);
+        assert!(command.status().expect("setxkbmap is needed; scripts/test installs it").success());
+    }
+
     pub fn move_to(&self, x: i32, y: i32) {
         self.xdotool(&format!("mousemove --window WINDOW {x} {y}"));
     }

@@ -75,6 +75,12 @@ fn a_recording_with_every_kind_of_line_and_event_plays() {
     app.find("level 7");
 }
 
+#[test]
+fn a_recording_of_keys_on_another_layout_plays() {
+    let app = Harness::replay(App::new("Form"), path("../0.2/layout-keys.vfrec"), form);
+    assert_eq!(app.value::<TextField>("Name"), "a new");
+}
+
 /// Starts an app on a copy of the stored saves.
 fn with_saves(app: App, scene: impl Into<Scene>) -> (Harness, TempDir) {
     let folder = TempDir::new().unwrap();

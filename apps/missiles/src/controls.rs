@@ -1,5 +1,7 @@
 //! The game's actions, and their names on screen.
 
+use std::collections::BTreeMap;
+
 use viewfinder::prelude::*;
 
 /// From the left base to the right one.
@@ -10,19 +12,29 @@ pub const PAUSE: &str = "pause";
 pub const AIM: &str = "aim";
 
 /// The bindings as a service, which labels can follow.
-pub struct Keys(Bindings);
+pub struct Keys {
+    bindings: Bindings,
+    labels: BTreeMap<String, String>,
+}
 
 impl Service for Keys {}
 
 impl Keys {
+    fn current(cx: &Context) -> Self {
+        let bindings = cx.bindings();
+        let label =
+            |action: &str| Some((action.to_owned(), cx.key_label(bindings.key_of(action)?).to_owned()));
+        Self { labels: bindings.iter().filter_map(|(action, _)| label(action)).collect(), bindings }
+    }
+
     /// What is printed on an action's key.
-    pub fn of(&self, action: &str) -> &'static str {
-        self.0.key_of(action).map_or("–", Key::legend)
+    pub fn of(&self, action: &str) -> String {
+        self.labels.get(action).map_or("–", String::as_str).to_owned()
     }
 
     /// Whether this key is one of the action's.
     pub fn binds(&self, action: &str, key: Key) -> bool {
-        self.0.of(action).contains(&key.into())
+        self.bindings.of(action).contains(&key.into())
     }
 }
 
@@ -43,12 +55,17 @@ pub fn install(cx: &mut Context) -> Result {
     cx.set_bindings(&defaults());
     cx.restore_bindings();
     cx.spawn(()).listen(|cx, _: &BindingsChanged| {
-        cx.service_mut::<Keys>()?.0 = cx.bindings();
         // A save that cannot be written is no reason to stop the game.
         _ = cx.save_bindings();
-        Ok(())
+        refresh(cx)
     });
-    cx.add_service(Keys(cx.bindings()))
+    cx.spawn(()).listen(|cx, _: &KeyLabelsChanged| refresh(cx));
+    cx.add_service(Keys::current(cx))
+}
+
+fn refresh(cx: &mut Context) -> Result {
+    *cx.service_mut::<Keys>()? = Keys::current(cx);
+    Ok(())
 }
 
 pub fn reset(cx: &mut Context) -> Result {

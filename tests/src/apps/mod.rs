@@ -6,9 +6,12 @@ mod desktop;
 mod followers;
 mod gallery;
 mod harness;
+#[cfg(target_os = "linux")]
+mod keyboard_layouts;
 mod missiles;
 mod random_input;
 mod recording;
+mod screen_reader;
 mod text_inputs;
 mod tutorial;
 mod viewer;

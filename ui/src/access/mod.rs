@@ -3,4 +3,5 @@
 pub(crate) mod describe;
 #[cfg(test)]
 mod tests;
+pub(crate) mod text_runs;
 pub(crate) mod tree;

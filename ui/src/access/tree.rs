@@ -7,6 +7,7 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
 
 use super::describe::semantics_of;
+use super::text_runs::{text_runs, to_access};
 use crate::focus::reading_order::Outline;
 use crate::focus::request::to_event;
 use crate::widget::disabled::is_disabled;
@@ -94,6 +95,7 @@ impl AccessTree {
             if let Some(bounds) = path.as_ref().and_then(|path| path.bounds_on_root(cx, node, local)) {
                 described.set_bounds(to_access(bounds));
             }
+            let runs = text_runs(cx, node, &mut described);
             if is_disabled(cx, node) {
                 described.set_disabled();
                 described.clear_actions();
@@ -104,11 +106,8 @@ impl AccessTree {
             nodes[above.last().map_or(0, |parent| parent.1)].1.push_child(access_id(node));
             above.push((depth, nodes.len()));
             nodes.push((access_id(node), described));
+            nodes.extend(runs);
         }
         nodes
     }
-}
-
-fn to_access(rect: Rect) -> accesskit::Rect {
-    accesskit::Rect::new(rect.min.x.into(), rect.min.y.into(), rect.max.x.into(), rect.max.y.into())
 }

@@ -16,6 +16,7 @@ use super::selection::Caret;
 use crate::text::engine::TextEngine;
 use crate::text::layout::TextLayout;
 use crate::text::paragraph::is_right_to_left;
+use crate::text::rows::Row;
 use crate::text::style::{TextAlign, TextStyle};
 
 pub(crate) const CARET_WIDTH: f32 = 1.0;
@@ -95,6 +96,11 @@ impl View {
     /// Each block in view, and where its origin is.
     pub fn layouts(&self) -> impl Iterator<Item = (&TextLayout, Vec2)> {
         self.placed.iter().map(|placed| (&placed.shaped.layout, placed.origin))
+    }
+
+    /// Each row of the blocks in view, with the byte and the point that its own count from.
+    pub fn rows(&self) -> impl Iterator<Item = (&Row, usize, Vec2)> {
+        self.placed.iter().flat_map(|it| it.shaped.rows.iter().map(|row| (row, it.start, it.origin)))
     }
 
     /// How far it has scrolled and how long the whole is. Both are guesses where blocks have not been seen.

@@ -1,11 +1,13 @@
 //! An assistive tool's requests, as events that can be recorded.
 
 use accesskit::{Action, ActionData, ActionRequest};
+use serde::Serialize;
 use viewfinder_core::internal::nodes::Id;
 use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 
 use super::scope::{is_blocked_by_modal, show_ring};
+use crate::access::text_runs::{RunPosition, byte_at, run_position};
 use crate::widget::disabled::is_disabled;
 use crate::widget::intent::{Arrow, Intent};
 
@@ -30,9 +32,25 @@ pub(crate) fn to_event(request: &ActionRequest) -> Option<InputEvent> {
         (Action::ReplaceSelectedText, Some(ActionData::Value(text))) => {
             Intent::ReplaceSelection(text.to_string())
         }
+        // Which bytes these are can be told only from the text, when the event arrives.
+        (Action::SetTextSelection, Some(ActionData::SetTextSelection(selection))) => {
+            return message(request, [run_position(selection.anchor)?, run_position(selection.focus)?]);
+        }
         _ => return None,
     };
-    Some(InputEvent::Message(CHANNEL.into(), serde_json::to_string(&(request.target_node.0, intent)).ok()?))
+    message(request, intent)
+}
+
+fn message(request: &ActionRequest, what: impl Serialize) -> Option<InputEvent> {
+    Some(InputEvent::Message(CHANNEL.into(), serde_json::to_string(&(request.target_node.0, what)).ok()?))
+}
+
+fn parse(cx: &Context, payload: &str) -> Option<(u64, Intent)> {
+    serde_json::from_str(payload).ok().or_else(|| {
+        let (id, ends) = serde_json::from_str::<(u64, [RunPosition; 2])>(payload).ok()?;
+        let [anchor, caret] = ends.map(|end| byte_at(cx, NodeId::from_bits(id), end));
+        Some((id, Intent::SelectText { anchor: anchor?, caret: caret? }))
+    })
 }
 
 /// Acts on a message if it is such a request, and returns whether it was. One that the user could not have made by other
@@ -41,7 +59,7 @@ pub(crate) fn on_message(cx: &mut Context, message: &Message) -> bool {
     if message.channel != CHANNEL {
         return false;
     }
-    if let Ok((id, intent)) = serde_json::from_str::<(u64, Intent)>(&message.payload) {
+    if let Some((id, intent)) = parse(cx, &message.payload) {
         let node = NodeId::from_bits(id);
         if !matches!(intent, Intent::Reveal | Intent::Scroll(_)) {
             crate::binding::commit_before_input(cx, Some(node));

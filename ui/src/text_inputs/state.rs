@@ -7,6 +7,7 @@ use glam::Vec2;
 use viewfinder_core::{BehaviourId, Context, Delay, NodeId, Rect, Result};
 use viewfinder_input::{Input, Swipes};
 
+use crate::access::text_runs::DESCRIBED_BYTES;
 use crate::containers::scrollbar::Scrollbar;
 use crate::editing::document::{Document, Rules, Unit};
 use crate::editing::view::{View, Viewing};
@@ -17,8 +18,6 @@ use crate::{Role, Semantics, Theme, ValueWidget, Widget};
 const BLINK: Delay = Delay::Seconds(0.5);
 /// After this many half blinks the caret stays on, so that a forgotten field lets the world sleep.
 const BLINKS: u32 = 20;
-/// Assistive tools get this much of a text, since all of it is copied at every update of their tree.
-const DESCRIBED_BYTES: usize = 64 << 10;
 
 /// What a held pointer is doing.
 #[derive(Clone, Debug)]

@@ -57,6 +57,13 @@ pub enum Intent {
     SetText(String),
     /// Put this text in place of the selection.
     ReplaceSelection(String),
+    /// Select a part of the text. With both ends the same, this moves the caret.
+    SelectText {
+        /// The byte at which the selection starts.
+        anchor: usize,
+        /// The byte at which it ends, with the caret.
+        caret: usize,
+    },
     /// Scroll a page this way.
     Scroll(Arrow),
     /// Scroll until the node that it was sent to is seen. It bubbles.

@@ -121,7 +121,7 @@ impl RealWindow {
     #[track_caller]
     pub fn set_layout(&self, words: &str) {
         let mut command = Command::new("setxkbmap");
-        command.args(["-option", "", "-variant", ""]).args(words.split(' ')).env("DISPLAY", &self.display);
+        command.args(["-option", ""]).args(words.split(' ')).env("DISPLAY", &self.display);
         assert!(command.status().expect("setxkbmap is needed; scripts/test installs it").success());
     }
 

@@ -84,12 +84,12 @@ fn modifiers_editing_keys_and_shortcuts_follow_the_layout_and_a_recording_repeat
         ("us -option ctrl:swapcaps", "caps+s ctrl+s ctrl", "S|Ctrl+S"),
         ("us -option altwin:swap_alt_win", "super+a", "|Alt+A"),
         ("us -option caps:swapescape", "a esc s esc caps d", "aS|"),
-        ("us -variant colemak", "a s d caps", "ar|"),
+        ("us(colemak)", "a s d caps", "ar|"),
         ("us", "a s pad4 d pad7 x numlock pad7 numlock", "x7ads|"),
         ("pl", "altgr+a altgr+shift+a alt+a", "ąĄ|Alt+A"),
         ("de", "ctrl+/ ctrl+- ctrl+shift+7 altgr+q", "@|Ctrl+- Ctrl+/"),
         ("fr", "s ctrl+q d ctrl+a ctrl+1 ctrl+shift+1", "d|Ctrl+Q Ctrl+1 Ctrl+Shift+1"),
-        ("us -variant dvorak", "ctrl+q ctrl+; ctrl+x", "|Ctrl+S Ctrl+Q"),
+        ("us(dvorak)", "ctrl+q ctrl+; ctrl+x", "|Ctrl+S Ctrl+Q"),
         ("ru", "a ctrl+a s ctrl+s", "ы|Ctrl+S"),
     ] {
         assert_eq!(typist.outcome(layout, chords), expected, "{chords} on {layout}");

@@ -109,9 +109,7 @@ fn is_part_of_typing(press: &KeyDown) -> bool {
         Key::Escape | Key::ContextMenu | Key::CapsLock => true,
         Key::ShiftLeft | Key::ShiftRight | Key::ControlLeft | Key::ControlRight => true,
         Key::AltLeft | Key::AltRight | Key::MetaLeft | Key::MetaRight => true,
-        Key::F10 if press.modifiers.shift => true,
-        // Option types characters.
-        _ => cfg!(target_os = "macos") && press.modifiers.alt && !press.modifiers.meta,
+        key => key == Key::F10 && press.modifiers.shift,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The nodes that cameras hang from, such as title bars.
+//! The parents of cameras, such as title bars.
 //!
 //! An upright camera is snapped to whole pixels. So are the boxes of its parent, or their smoothed edge would let
 //! what is behind show between the two.
@@ -13,7 +13,7 @@ use crate::world::store::node::flag;
 #[derive(Default)]
 pub(super) struct CameraParents {
     by_camera: FxHashMap<Slot, Slot>,
-    /// How many cameras hang from each.
+    /// How many cameras each has as children.
     counts: FxHashMap<Slot, u32>,
 }
 

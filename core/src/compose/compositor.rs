@@ -225,7 +225,7 @@ impl Compositor {
     /// Settles the world, and describes what changed since the last frame.
     ///
     /// A world that was reset, or another one, is drawn afresh. A request with no area gives an empty frame, and the
-    /// changes wait for the next. A component whose `paint` panics is switched off, and is among the world's
+    /// changes wait for the next. A component whose `paint` panics draws nothing, and is among the world's
     /// [faults](World::take_faults).
     pub fn frame(&mut self, world: &mut World, request: FrameRequest) -> &Frame {
         self.frame_with_overlay(world, None, request)

@@ -34,8 +34,8 @@ pub(super) struct Recorder {
     pictures: Vec<Picture>,
     vacant: Vec<u32>,
     scratch: Vec<Item>,
-    /// The components whose `paint` panicked, by column.
-    switched_off: FxHashSet<(NodeId, u16)>,
+    /// The components whose last `paint` panicked, by column. They are reported only when that begins.
+    failing: FxHashSet<(NodeId, u16)>,
 }
 
 impl Recorder {
@@ -93,13 +93,15 @@ impl Recorder {
             for &column in &node.columns {
                 if Some(column) == camera {
                     painter.push(painter.bounds(), Command::Camera);
-                } else if cx.columns.all[usize::from(column)].paints()
-                    && !self.switched_off.contains(&(id, column))
-                {
+                } else if cx.columns.all[usize::from(column)].paints() {
                     let (paint, start) = (hooks[usize::from(column)].paint, painter.mark());
                     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| paint(cx, id, &mut painter))) {
                         painter.undo(start);
-                        panics.push((column, Error::from_panic(panic.as_ref())));
+                        if self.failing.insert((id, column)) {
+                            panics.push((column, Error::from_panic(panic.as_ref())));
+                        }
+                    } else if !self.failing.is_empty() {
+                        self.failing.remove(&(id, column));
                     }
                 }
             }
@@ -107,7 +109,6 @@ impl Recorder {
         });
         self.scratch = items;
         for (column, error) in panics {
-            self.switched_off.insert((id, column));
             cx.report(id, cx.component_hooks()[usize::from(column)].name, "paint", error);
         }
         bounds
@@ -126,13 +127,13 @@ impl Recorder {
         Content::Picture(index)
     }
 
-    /// Forgets every picture, but not which components are switched off.
+    /// Forgets every picture, but not which components were reported.
     pub fn cleared(self) -> Self {
-        Self { switched_off: self.switched_off, ..Self::default() }
+        Self { failing: self.failing, ..Self::default() }
     }
 
     pub fn trim(&mut self, cx: &Context) {
         self.scratch = Vec::new();
-        self.switched_off.retain(|&(node, _)| cx.is_alive(node));
+        self.failing.retain(|&(node, _)| cx.is_alive(node));
     }
 }

@@ -276,6 +276,11 @@ fn the_tweens_timers_and_behaviours_of_inactive_nodes_and_paused_scenes_cost_not
 #[test]
 fn waiting_tasks_cost_nothing_even_to_events_that_bubble_past_them() {
     assert_free_when_idle(|world, count| _ = times(count, || wait_for_go(world)));
+    let sleep = |task: Task| async move {
+        task.seconds(99.0).await;
+        Ok(())
+    };
+    assert_free_when_idle(|world, count| _ = times(count, || world.start_task(sleep).unwrap()));
 }
 
 #[test]

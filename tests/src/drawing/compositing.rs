@@ -256,6 +256,53 @@ fn a_crowd_of_sprites_and_glyphs_has_the_pixels_that_it_has_as_quads() -> Result
         assert_eq!(Compositor::new().frame(&mut world, request).data().sprites.len() > 1000, !is_interrupted);
         Screen::new().show(&mut world)
     });
+    keep_picture("sprite-crowd", &crowd);
     assert_eq!(worst_difference(&crowd, &quads), (0, 0, 0));
+    Ok(())
+}
+
+#[test]
+fn cameras_that_move_pan_fade_and_hide_one_at_a_time_give_the_picture_from_scratch() -> Result {
+    let (mut world, mut random) = (blank(300.0, 200.0, 1.0, Color::BLACK), Random::new(2));
+    let [board, shared, frame] = [(); 3].map(|()| world.add_canvas(400.0, 400.0).unwrap());
+    let mut nodes = Vec::new();
+    for index in 0..120 {
+        let (at, color) =
+            (random.point_in(Rect::new(0.0, 0.0, 400.0, 400.0)), Color::rgb(index * 2, 200, 255 - index));
+        nodes.push(
+            world
+                .spawn(Shape::circle(15.0, color))
+                .on([board, shared][usize::from(index % 2)])
+                .at_point(at)
+                .id(),
+        );
+    }
+    let screen = world.screen();
+    let cameras =
+        [(board, frame), (frame, screen), (shared, screen), (shared, screen)].map(|(canvas, host)| {
+            let (camera, at) = (
+                Camera::new(canvas).zoomed(vec2(60.0, 60.0), 1.0),
+                random.point_in(Rect::new(0.0, 0.0, 60.0, 60.0)),
+            );
+            world.spawn(camera).on(host).at_point(at).size(120.0, 100.0).id()
+        });
+    let (mut kept, mut fresh) = (Screen::new(), Screen::new());
+    for step in 0..100 {
+        let (node, by) = (cameras[step % 4], random.direction() * 7.0);
+        let camera = *world.get::<Camera>(node)?;
+        match step / 4 % 5 {
+            0 => world.translate(node, by)?,
+            1 | 2 => world.insert(node, camera.zoomed(vec2(60.0, 60.0) + by, 1.0))?,
+            3 => world.insert(node, camera.with_opacity(0.5 + 0.5 * random.unit()))?,
+            _ => world.set_visible(node, step % 40 > 20 || step % 4 < 2)?,
+        }
+        world.translate(nodes[step], by)?;
+        fresh.compositor.invalidate();
+        assert_eq!(
+            worst_difference(&kept.show(&mut world), &fresh.show(&mut world)),
+            (0, 0, 0),
+            "step {step}"
+        );
+    }
     Ok(())
 }

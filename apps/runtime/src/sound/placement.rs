@@ -1,7 +1,7 @@
 //! How a sound on a node reaches the listener.
 
 use glam::Vec2;
-use viewfinder_core::internal::cameras::cameras;
+use viewfinder_core::internal::cameras::cameras_showing;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use crate::session::space::position_of;
@@ -76,7 +76,7 @@ fn center(cx: &Context, node: NodeId) -> Option<Vec2> {
 
 /// What the largest camera on a canvas shows of it, or else all of it.
 fn view_of(cx: &Context, canvas: CanvasId) -> Option<Rect> {
-    let showing = cameras(cx).filter(|(node, camera)| camera.canvas == canvas && cx.is_shown(*node));
+    let showing = cameras_showing(cx, canvas).filter(|(node, _)| cx.is_shown(*node));
     let area = |node: NodeId| cx.size(node).map_or(0.0, Vec2::element_product);
     let largest = showing.map(|(node, _)| node).max_by(|&a, &b| area(a).total_cmp(&area(b)));
     let outline = largest.and_then(|camera| cx.camera_outline(camera).ok());

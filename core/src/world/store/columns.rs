@@ -15,7 +15,7 @@ pub(crate) struct Column<T> {
     /// From slot to row, in pages, so that a rare type costs little in a large world.
     rows: Vec<Option<Box<[u32; PAGE]>>>,
     pub owners: Vec<Slot>,
-    /// `None` while the value is lent out together with the context.
+    /// `None` while the value is taken out, to be used together with the context.
     pub values: Vec<Option<T>>,
     /// Whether the row's `changed` hook is already queued.
     pub queued: Vec<bool>,

@@ -30,10 +30,19 @@ const SOURCES: &[Source] = &[
     Source { name: "triangle", switches: &["TEXTURE", "CLIP"], needs: &[] },
     Source {
         name: "mesh",
-        switches: &["LIT", "TEXTURE", "NORMAL_MAP", "SHADOW", "MORE_LIGHTS", "MASK"],
-        needs: &[("NORMAL_MAP", "LIT"), ("SHADOW", "LIT"), ("MORE_LIGHTS", "LIT")],
+        switches: &["LIT", "TEXTURE", "NORMAL_MAP", "SHADOW", "MORE_LIGHTS", "MASK", "PARTIAL_SHADOW"],
+        needs: &[
+            ("NORMAL_MAP", "LIT"),
+            ("SHADOW", "LIT"),
+            ("MORE_LIGHTS", "LIT"),
+            ("PARTIAL_SHADOW", "SHADOW"),
+        ],
     },
-    Source { name: "caster", switches: &["MASK", "TEXTURE"], needs: &[("TEXTURE", "MASK")] },
+    Source {
+        name: "caster",
+        switches: &["MASK", "TEXTURE", "PARTIAL"],
+        needs: &[("TEXTURE", "MASK"), ("PARTIAL", "MASK")],
+    },
     Source { name: "particle", switches: &["TEXTURE"], needs: &[] },
     Source { name: "sky", switches: &[], needs: &[] },
     Source { name: "output", switches: &["LINEAR", "OVER"], needs: &[] },

@@ -6,6 +6,7 @@
 //! | keep data in the world or in each stage | a [`Resource`] |
 //! | learn which nodes changed | [`watch_changes`] and [`take_changes`]; [`component_revision`]; [`on_reparent`] |
 //! | draw | [`Component::paint`](crate::Component::paint) and [`Context::repaint`](crate::Context::repaint) |
+//! | hide a node without touching the app's `visible` flag | [`set_suppressed`] |
 //! | answer a pick | `Collider` and `HitTest`, of the input crate |
 //! | read and set any registered component | [`component_types`], [`component_fields`] and [`set_component_field`] |
 //!
@@ -55,7 +56,7 @@ pub use crate::schedule::step_table::add_step_after;
 pub use crate::schedule::steps::Step;
 pub use crate::world::changes::{component_revision, has_changes, mark_changed, take_changes, watch_changes};
 pub use crate::world::ids::Slot;
-pub use crate::world::nodes::hierarchy::on_reparent;
+pub use crate::world::nodes::hierarchy::{on_reparent, set_suppressed};
 pub use crate::world::nodes::slots::{Placement, placement};
 pub use crate::world::registry::{Kind, TypeInfo, component_types, types};
 pub use crate::world::resource::Resource;

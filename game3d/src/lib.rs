@@ -52,6 +52,7 @@ pub use drawing::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
 pub use drawing::material::{Blending, Material, TextureFilter, TextureWrap};
 pub use drawing::mesh::Mesh;
 pub use drawing::mesh_data::MeshData;
+pub use drawing::tint::ModelTint;
 pub use drawing::worn::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
 pub use model::Model;

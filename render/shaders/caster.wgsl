@@ -1,4 +1,5 @@
-// Meshes as the sun sees them.
+// Meshes as the sun sees them. What is solid goes into the depth map. With PARTIAL, the rest goes into a second map
+// that keeps the least light let through and the least depth.
 
 #include space.wgsl
 
@@ -40,14 +41,38 @@ fn vertex_main(
 }
 
 #if MASK
+// From this opacity on, a surface casts like a solid one.
+const SOLID = 0.98;
+
+fn opacity_of(in: Varyings) -> f32 {
+#if TEXTURE
+    let filtered = texel(in.uv).a;
+    if surface.blend == OPAQUE {
+        return cutout_coverage(in.position.xy, in.uv, filtered, in.alpha);
+    }
+    return filtered * in.alpha;
+#else
+    return select(in.alpha, step(surface.cutoff, in.alpha), surface.blend == OPAQUE);
+#endif
+}
+
+#if PARTIAL
+@fragment
+fn fragment_main(in: Varyings) -> @location(0) vec4f {
+    let opacity = opacity_of(in);
+    // Half floats are finest round zero. The bias covers their rounding, and the slope within a texel.
+    let depth = in.position.z - 0.5 + fwidth(in.position.z) + 1.0 / 2048.0;
+    if opacity >= SOLID || opacity < 1.0 / 512.0 {
+        discard;
+    }
+    return vec4(1.0 - opacity, depth, 0.0, 0.0);
+}
+#else
 @fragment
 fn fragment_main(in: Varyings) {
-    var alpha = in.alpha;
-#if TEXTURE
-    alpha *= texel(in.uv).a;
-#endif
-    if alpha < surface.cutoff {
+    if opacity_of(in) < SOLID {
         discard;
     }
 }
+#endif
 #endif

@@ -67,12 +67,24 @@ fn bumped(normal: vec3f, place: vec3f, uv: vec2f) -> vec3f {
 #if SHADOW
 @group(3) @binding(0) var shadow_map: texture_depth_2d;
 
-fn lit_row(middle: vec2i, row: i32, depth: f32, weights: vec3f) -> f32 {
+fn lit_row(middle: vec2i, row: i32, depth: f32) -> vec3f {
     let left = textureLoad(shadow_map, middle + vec2(-1, row), 0);
     let centre = textureLoad(shadow_map, middle + vec2(0, row), 0);
     let right = textureLoad(shadow_map, middle + vec2(1, row), 0);
-    return dot(step(vec3(depth), vec3(left, centre, right)), weights);
+    return step(vec3(depth), vec3(left, centre, right));
 }
+
+#if PARTIAL_SHADOW
+// The light that partly covering casters let through, and the depth of the nearest less a half.
+@group(3) @binding(1) var partial_map: texture_2d<f32>;
+
+fn transmitted_row(middle: vec2i, row: i32, depth: f32) -> vec3f {
+    let left = textureLoad(partial_map, middle + vec2(-1, row), 0);
+    let centre = textureLoad(partial_map, middle + vec2(0, row), 0);
+    let right = textureLoad(partial_map, middle + vec2(1, row), 0);
+    return max(vec3(left.r, centre.r, right.r), step(vec3(depth - 0.5), vec3(left.g, centre.g, right.g)));
+}
+#endif
 
 fn sunlit_share(place: vec3f, normal: vec3f) -> f32 {
     // Stepping off the surface by the filter's reach, more where the light grazes, keeps it from shading itself.
@@ -89,7 +101,17 @@ fn sunlit_share(place: vec3f, normal: vec3f) -> f32 {
     let down = vec3(before.y, 1.0 - before.y - after.y, after.y);
     let middle = vec2i(texels);
     let depth = min(mapped.z, 1.0);
-    let lit = dot(vec3(lit_row(middle, -1, depth, across), lit_row(middle, 0, depth, across), lit_row(middle, 1, depth, across)), down);
+    var above = lit_row(middle, -1, depth);
+    var level = lit_row(middle, 0, depth);
+    var below = lit_row(middle, 1, depth);
+#if PARTIAL_SHADOW
+    if all(vec2f(middle) >= scene.partial_shadow_texels.xy) && all(vec2f(middle) <= scene.partial_shadow_texels.zw) {
+        above *= transmitted_row(middle, -1, depth);
+        level *= transmitted_row(middle, 0, depth);
+        below *= transmitted_row(middle, 1, depth);
+    }
+#endif
+    let lit = dot(across * mat3x3(above, level, below), down);
 
     let towards_side = max(abs(mapped.x), abs(mapped.y));
     return mix(lit, 1.0, saturate(towards_side * 10.0 - 9.0));
@@ -125,6 +147,15 @@ fn surroundings(upward: f32) -> vec3f {
     let sky = mix(scene.horizon.rgb, scene.zenith.rgb, saturate(upward));
     let above = saturate(0.5 + upward / (0.02 + 4.0 * surface.roughness * surface.roughness));
     return mix(ambient(upward), max(scene.ambient_above.rgb, sky * sky), above);
+}
+#endif
+
+#if MASK
+// A 4×4 Bayer matrix, from 0 to 1.
+fn dither(pixel: vec2u) -> f32 {
+    let crossed = pixel.x ^ pixel.y;
+    let rank = ((crossed & 1u) << 3u) | ((pixel.y & 1u) << 2u) | (crossed & 2u) | ((pixel.y & 2u) >> 1u);
+    return (f32(rank) + 0.5) / 16.0;
 }
 #endif
 
@@ -171,9 +202,18 @@ fn fragment_main(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     color = vec4(to_encoded(light), color.a);
 #endif
 #if MASK
-    if color.a < surface.cutoff {
+#if TEXTURE
+    let coverage = cutout_coverage(in.position.xy, in.uv, read.a, in.color.a);
+#else
+    let coverage = step(surface.cutoff, color.a);
+#endif
+    // Rounded up or down by a fixed pattern, so that an area is covered by the right share on average.
+    let steps = floor(coverage * scene.coverage_steps + dither(vec2u(in.position.xy)));
+    if steps == 0.0 {
         discard;
     }
-#endif
+    return vec4(finish(saturate(color.rgb), 1.0, in.place).rgb, steps / scene.coverage_steps);
+#else
     return finish(saturate(color.rgb), color.a, in.place);
+#endif
 }

@@ -207,15 +207,15 @@ fn overlap(a: PixelRect, b: PixelRect) -> bool {
 
 fn create_sampler(gpu: &Gpu, sampler: Sampler) -> Result<Arc<sampler::Sampler>> {
     let filter = if sampler.filter == SamplerFilter::Nearest { Filter::Nearest } else { Filter::Linear };
-    let wrap = match sampler.wrap {
+    let [u, v] = sampler.wrap.map(|wrap| match wrap {
         SamplerWrap::Clamp => SamplerAddressMode::ClampToEdge,
         SamplerWrap::Repeat => SamplerAddressMode::Repeat,
         SamplerWrap::Mirror => SamplerAddressMode::MirroredRepeat,
-    };
+    });
     let mut info = SamplerCreateInfo {
         mag_filter: filter,
         min_filter: filter,
-        address_mode: [wrap; 3],
+        address_mode: [u, v, u],
         ..Default::default()
     };
     if sampler.filter == SamplerFilter::Mipmapped {

@@ -9,7 +9,7 @@ use crate::draw::color::Color;
 use crate::draw::image::{self, Image, Pixels, WeakImage};
 use crate::frame::data::FrameData;
 use crate::frame::pass_3d::{MeshId, MeshWrite};
-use crate::frame::texture::{NewTexture, PixelRect, TextureFormat, TextureId, Upload};
+use crate::frame::texture::{NewTexture, PixelRect, TextureAlpha, TextureFormat, TextureId, Upload};
 
 /// An image as the renderer holds it.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(super) struct GpuResources {
     /// By the id of the image.
     pub substitutes: Vec<(u64, Substitute)>,
     pub max_texture_size: u32,
-    images: FxHashMap<u64, GpuImage>,
+    images: FxHashMap<(u64, TextureAlpha), GpuImage>,
     /// The image that was asked for last in this frame; sprites come in runs.
     latest: Option<(u64, ImageTexture)>,
     epoch: u64,
@@ -86,7 +86,7 @@ impl GpuResources {
         if std::mem::replace(&mut self.epoch, image::epoch()) == self.epoch {
             return;
         }
-        self.images.retain(|&id, held| {
+        self.images.retain(|&(id, _), held| {
             let Some(version) = held.image.upgrade().map(|image| image.read().version) else {
                 frame.freed_textures.push(held.texture.id);
                 image_changes.push((id, ImageChange::Dropped));
@@ -105,16 +105,23 @@ impl GpuResources {
         match self.latest {
             Some((id, texture)) if id == image.id() && (texture.mipmapped || !mipmapped) => texture,
             _ => {
-                let texture = self.update(image, mipmapped, frame);
+                let texture = self.update(image, TextureAlpha::KEPT, mipmapped, frame);
                 self.latest = Some((image.id(), texture));
                 texture
             }
         }
     }
 
-    fn update(&mut self, image: &Image, mipmapped: bool, frame: &mut FrameData) -> ImageTexture {
+    /// The same for any treatment of its alpha. Each has a texture of its own.
+    pub fn update(
+        &mut self,
+        image: &Image,
+        alpha: TextureAlpha,
+        mipmapped: bool,
+        frame: &mut FrameData,
+    ) -> ImageTexture {
         let pixels = image.read();
-        let held = self.images.entry(image.id()).or_insert_with(|| GpuImage {
+        let held = self.images.entry((image.id(), alpha)).or_insert_with(|| GpuImage {
             image: image.downgrade(),
             texture: ImageTexture { id: TextureId::fresh(), size: Vec2::ZERO, opaque: true, mipmapped },
             uploaded: pixels.version,
@@ -141,7 +148,8 @@ impl GpuResources {
             return *texture;
         };
         held.uploaded = pixels.version;
-        let opaque = upload(&pixels, min / shrink, (max + (shrink - 1)) / shrink, shrink, texture.id, frame);
+        let opaque =
+            upload(&pixels, alpha, min / shrink, (max + (shrink - 1)) / shrink, shrink, texture.id, frame);
         texture.opaque = opaque && (texture.opaque || max - min == pixels.size);
         *texture
     }
@@ -173,6 +181,7 @@ impl GpuResources {
 /// Uploads the texels `min..max`, each the mean of `shrink`² pixels. Returns whether all of them are opaque.
 fn upload(
     pixels: &Pixels,
+    alpha: TextureAlpha,
     min: UVec2,
     max: UVec2,
     shrink: u32,
@@ -189,7 +198,7 @@ fn upload(
             let from = bytes.len();
             bytes.extend_from_slice(row(y)[min.x as usize..max.x as usize].as_flattened());
             for texel in bytes[from..].as_chunks_mut::<4>().0.iter_mut().filter(|texel| texel[3] < 255) {
-                *texel = Color::from(*texel).premultiplied();
+                *texel = Color::from(alpha.apply(*texel)).premultiplied();
             }
             continue;
         }
@@ -198,7 +207,7 @@ fn upload(
             for step in 0..shrink * shrink {
                 let at = (UVec2::new(x, y) * shrink + UVec2::new(step % shrink, step / shrink))
                     .min(pixels.size - 1);
-                let color = Color::from(row(at.y)[at.x as usize]).premultiplied();
+                let color = Color::from(alpha.apply(row(at.y)[at.x as usize])).premultiplied();
                 sum = std::array::from_fn(|channel| sum[channel] + u32::from(color[channel]));
             }
             bytes.extend(sum.map(|sum| (sum / (shrink * shrink)) as u8));

@@ -11,7 +11,7 @@ use crate::Rect;
 use crate::draw::image::Image;
 use crate::frame::data::FrameData;
 use crate::frame::pass_3d::{MeshWrite, Pass3d};
-use crate::frame::texture::TextureId;
+use crate::frame::texture::{TextureAlpha, TextureId};
 use crate::world::context::Context;
 use crate::world::ids::CanvasId;
 use crate::world::mask::Mask;
@@ -84,11 +84,11 @@ impl UnderlayFrame<'_> {
     }
 
     /// An image's texture, with mip levels. It is premultiplied and sRGB-encoded.
-    pub fn image(&mut self, image: &Image) -> TextureId {
+    pub fn image(&mut self, image: &Image, alpha: TextureAlpha) -> TextureId {
         if self.images.last() != Some(&image.id()) {
             self.images.push(image.id());
         }
-        self.gpu_resources.image(image, true, self.frame).id
+        self.gpu_resources.update(image, alpha, true, self.frame).id
     }
 
     /// The texture, with mip levels, that holds exactly the extent of a canvas listed by [`Underlay::worn`].

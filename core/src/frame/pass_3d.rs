@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
 use super::texture::{Sampler, TextureId};
+use crate::math::rect::Rect;
 
 /// Names a mesh that a renderer holds. Ids are unique in the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -75,7 +76,8 @@ impl MeshInstance {
 pub enum SurfaceBlend {
     /// Alpha is ignored.
     Opaque,
-    /// Opaque where alpha is at least this, and absent elsewhere, in its shadow too.
+    /// Opaque where alpha is at least this, and absent elsewhere, in its shadow too. A pixel that spans both is
+    /// partly covered.
     Mask(f32),
     /// Blended by alpha, and writes no depth. If double-sided, each instance's back faces are drawn first.
     SeeThrough,
@@ -112,6 +114,17 @@ pub struct MaterialData {
     pub double_sided: bool,
     /// How it combines with what is behind it.
     pub blend: SurfaceBlend,
+}
+
+impl MaterialData {
+    /// Whether a texel of its shadow may let a part of the light through.
+    pub fn casts_partial_shadow(&self) -> bool {
+        match self.blend {
+            SurfaceBlend::SeeThrough => true,
+            SurfaceBlend::Mask(_) => self.texture.is_some(),
+            SurfaceBlend::Opaque | SurfaceBlend::Additive => false,
+        }
+    }
 }
 
 impl Default for MaterialData {
@@ -201,8 +214,12 @@ pub struct ShadowData {
     pub world_to_map: Mat4,
     /// The map's width and height in texels.
     pub resolution: u32,
-    /// What casts. Only the mesh, the instances and a [`SurfaceBlend::Mask`] matter.
+    /// What casts. See-through and masked surfaces stop as much of the light as they cover; where several of them
+    /// overlap, the densest counts.
     pub casters: Vec<MeshBatch>,
+    /// A part of the map, from −1 to 1, that holds all [partial shadows](MaterialData::casts_partial_shadow), if there
+    /// are any. Only pixels in there pay for them.
+    pub partial_bounds: Option<Rect>,
 }
 
 /// Light from a point.

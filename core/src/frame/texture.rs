@@ -90,8 +90,34 @@ pub struct Upload {
 pub struct Sampler {
     /// Between texels.
     pub filter: SamplerFilter,
-    /// Beyond the edges.
-    pub wrap: SamplerWrap,
+    /// Beyond the edges, along u and along v.
+    pub wrap: [SamplerWrap; 2],
+}
+
+/// What becomes of an image's alpha in its texture.
+///
+/// Textures are premultiplied, which loses the colour of a texel whose alpha is low. A surface that draws such texels
+/// as solid needs a texture in which their alpha is higher.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextureAlpha {
+    /// It is multiplied by this, up to 1.
+    Times(u8),
+    /// Every texel is opaque.
+    Ignored,
+}
+
+impl TextureAlpha {
+    /// It stays as it is.
+    pub const KEPT: Self = Self::Times(1);
+
+    /// A pixel that is not premultiplied, with its alpha changed.
+    #[inline]
+    pub(crate) fn apply(self, [red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+        match self {
+            Self::Times(factor) => [red, green, blue, alpha.saturating_mul(factor)],
+            Self::Ignored => [red, green, blue, u8::MAX],
+        }
+    }
 }
 
 /// How a texture is read between texels.

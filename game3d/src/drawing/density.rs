@@ -1,9 +1,9 @@
 //! How finely a worn canvas must be painted.
 
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
-use smallvec::SmallVec;
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::eye::Viewpoint;
+use super::frustum::clip_polygon;
 use super::geometry::Triangle;
 use super::mesh_bins::BinKey;
 
@@ -22,14 +22,7 @@ pub(super) fn density(
     let count = key.geometry.triangle_count();
     let triangles =
         (0..count).step_by(count.div_ceil(SAMPLES) as usize).map(|at| key.geometry.triangle(at, world));
-    let faces_eye = |triangle: &Triangle| {
-        let line = if viewpoint.is_perspective() {
-            triangle.corners[0] - Vec3A::from(viewpoint.position)
-        } else {
-            viewpoint.forward().into()
-        };
-        key.surface.double_sided || triangle.normal.dot(line) < 0.0
-    };
+    let faces_eye = |triangle: &Triangle| key.surface.double_sided || viewpoint.sees_front_of(triangle);
     let unit = (canvas_size * key.surface.uv_scale).recip();
     let densities =
         triangles.filter(faces_eye).filter_map(|triangle| greatest_zoom(&triangle, to_clip, pixels, unit));
@@ -37,7 +30,8 @@ pub(super) fn density(
 }
 
 fn greatest_zoom(triangle: &Triangle, to_clip: &Mat4, pixels: Vec2, unit: Vec2) -> Option<f32> {
-    let seen = clipped(triangle.corners.map(|corner| *to_clip * corner.extend(1.0)));
+    let view = [Vec4::Z, Vec4::W + Vec4::X, Vec4::W - Vec4::X, Vec4::W + Vec4::Y, Vec4::W - Vec4::Y];
+    let seen = clip_polygon(&triangle.corners.map(|corner| *to_clip * corner.extend(1.0)), &view);
     // How one unit of the canvas, along each axis, moves a point in clip space. A mesh with no texture coordinates
     // shows one point of the canvas.
     let steps = [Vec2::X, Vec2::Y].map(|axis| {
@@ -46,19 +40,4 @@ fn greatest_zoom(triangle: &Triangle, to_clip: &Mat4, pixels: Vec2, unit: Vec2) 
     });
     let zoom = |at: Vec4, step: Vec4| ((step.xy() - at.xy() / at.w * step.w) / at.w * pixels * 0.5).length();
     seen.iter().map(|&at| zoom(at, steps[0]).max(zoom(at, steps[1]))).reduce(f32::max)
-}
-
-/// The part of a triangle that lies within the view.
-fn clipped(corners: [Vec4; 3]) -> SmallVec<[Vec4; 12]> {
-    let planes = [Vec4::Z, Vec4::W + Vec4::X, Vec4::W - Vec4::X, Vec4::W + Vec4::Y, Vec4::W - Vec4::Y];
-    planes.into_iter().fold(SmallVec::from_slice(&corners), |polygon, plane| {
-        let mut kept = SmallVec::new();
-        for (at, &from) in polygon.iter().enumerate() {
-            let to: Vec4 = polygon[(at + 1) % polygon.len()];
-            let (a, b) = (plane.dot(from), plane.dot(to));
-            kept.extend((a >= 0.0).then_some(from));
-            kept.extend(((a >= 0.0) != (b >= 0.0)).then(|| from.lerp(to, a / (a - b))));
-        }
-        kept
-    })
 }

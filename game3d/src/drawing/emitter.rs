@@ -41,12 +41,15 @@ pub struct Emitter3d {
     pub(super) system: ParticleSystem<Vec3>,
     #[serde(default)]
     despawns: bool,
+    /// The latest teleport, of its node or an ancestor, that it has taken into account.
+    #[serde(skip)]
+    last_teleport: u64,
 }
 
 impl Emitter3d {
     /// An emitter of this effect.
     pub fn new(particles: Particles<Vec3>) -> Self {
-        Self { system: ParticleSystem::new(particles), despawns: false }
+        Self { system: ParticleSystem::new(particles), despawns: false, last_teleport: 0 }
     }
 
     /// Despawns its node once no particle lives and no stream runs.
@@ -184,7 +187,12 @@ fn wake_or_despawn(cx: &mut Context, node: NodeId) -> Result {
 fn step_all(cx: &mut Context) {
     let step = |cx: &mut Context, node| {
         let (map, tick_rate) = (emitter_to_particles(cx, node)?, cx.tick_rate());
-        cx.get_mut_quietly::<Emitter3d>(node)?.system.step(tick_rate, map);
+        let teleport = transform_tree::last_teleport(cx, node);
+        let emitter = cx.get_mut_quietly::<Emitter3d>(node)?;
+        if std::mem::replace(&mut emitter.last_teleport, teleport) != teleport {
+            emitter.system.break_trail();
+        }
+        emitter.system.step(tick_rate, map);
         wake_or_despawn(cx, node)
     };
     cx.with_resource(|cx, Emitters(all): &mut Emitters| {
@@ -206,6 +214,12 @@ fn damage_views(cx: &mut Context) {
     }
     cx.with_resource(|cx, Emitters(all): &mut Emitters| {
         all.retain(|&node, active| {
+            // It may be switched on somewhere else, as a pooled bullet is.
+            if !cx.is_active(node)
+                && let Ok(emitter) = cx.get_mut_quietly::<Emitter3d>(node)
+            {
+                emitter.system.break_trail();
+            }
             let emitter = cx.get::<Emitter3d>(node).ok().filter(|emitter| emitter.system.is_busy());
             let (is_busy, mut has_changed) = (emitter.is_some(), active.bounds.is_none());
             let drawn_bounds = emitter.and_then(|emitter| {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Mask, Rect, Result};
 
-use super::geometry::EyeRay;
+use super::geometry::{EyeRay, Triangle};
 use crate::checks::{not_negative, positive, require};
 use crate::space::world_transform::WorldTransform;
 
@@ -56,7 +56,8 @@ pub struct Eye {
     pub near: f32,
     /// It sees nothing farther than this.
     pub far: f32,
-    /// It sees the nodes whose mask shares a channel with this, lights and skies included.
+    /// It sees the nodes whose mask shares a channel with this. Lights, skies and fog that were given no mask reach
+    /// every eye.
     pub mask: Mask,
     /// Whether edges are smoothed by multisampling.
     pub multisampled: bool,
@@ -171,6 +172,39 @@ impl Viewpoint {
             near: self.eye.near * stretch,
             far: self.eye.far * stretch,
         }
+    }
+
+    /// Whether a triangle's front is turned toward it.
+    pub fn sees_front_of(&self, triangle: &Triangle) -> bool {
+        let line = match self.is_perspective() {
+            true => triangle.corners[0] - Vec3A::from(self.position),
+            false => self.forward().into(),
+        };
+        triangle.normal.dot(line) < 0.0
+    }
+
+    /// The near and the far plane, in the world. Like all planes here, they are positive on the inside and give metres.
+    pub fn depth_planes(&self) -> [Vec4; 2] {
+        let depth = self.forward().extend(-self.forward().dot(self.position));
+        [depth - Vec4::W * self.eye.near, Vec4::W * self.eye.far - depth]
+    }
+
+    /// The plane of the world that it sees as a line through a point of its canvas. `inward` is square to that line.
+    pub fn plane_through(&self, point: Vec2, inward: Vec2) -> Vec4 {
+        let (ray, along) = (self.ray_through(point), self.rotation * Vec3::new(inward.y, inward.x, 0.0));
+        let normal = along.cross(ray.direction.into()).normalize_or_zero();
+        let normal = if normal.dot(self.rotation * Vec3::new(inward.x, -inward.y, 0.0)) < 0.0 {
+            -normal
+        } else {
+            normal
+        };
+        normal.extend(-normal.dot(ray.origin.into()))
+    }
+
+    /// The four planes round what it sees in a rectangle of its canvas.
+    pub fn side_planes(&self, rect: Rect) -> [Vec4; 4] {
+        [(rect.min, Vec2::X), (rect.min, Vec2::Y), (rect.max, Vec2::NEG_X), (rect.max, Vec2::NEG_Y)]
+            .map(|(point, inward)| self.plane_through(point, inward))
     }
 
     /// Where a point is seen on its canvas, which may be beyond the extent. `None` if it is behind the eye.

@@ -1,6 +1,7 @@
-//! Whether a sphere reaches into a view.
+//! Whether a sphere reaches into a view, and what part of a polygon does.
 
 use glam::{Mat4, Vec4, Vec4Swizzles};
+use smallvec::SmallVec;
 
 /// The six planes of a view, four to a matrix so that they are tested together.
 #[derive(Clone, Copy)]
@@ -39,4 +40,26 @@ impl Frustum {
         };
         (distances(&self.0[0]).min(distances(&self.0[1])) + sphere.wwww()).cmpge(Vec4::ZERO).all()
     }
+}
+
+/// The corners of a convex polygon, in homogeneous coordinates.
+pub(super) type Polygon = SmallVec<[Vec4; 12]>;
+
+/// The part of a convex polygon that lies on the positive side of all these planes.
+pub(super) fn clip_polygon(corners: &[Vec4], planes: &[Vec4]) -> Polygon {
+    let mut polygon = Polygon::from_slice(corners);
+    for plane in planes {
+        if polygon.iter().all(|&corner| plane.dot(corner) >= 0.0) {
+            continue;
+        }
+        let mut kept = Polygon::new();
+        for (at, &from) in polygon.iter().enumerate() {
+            let to = polygon[(at + 1) % polygon.len()];
+            let (a, b) = (plane.dot(from), plane.dot(to));
+            kept.extend((a >= 0.0).then_some(from));
+            kept.extend(((a >= 0.0) != (b >= 0.0)).then(|| from.lerp(to, a / (a - b))));
+        }
+        polygon = kept;
+    }
+    polygon
 }

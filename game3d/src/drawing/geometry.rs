@@ -176,6 +176,18 @@ impl Geometry {
         nearest
     }
 
+    /// The triangles of the runs whose bounding spheres `is_near` takes.
+    pub fn triangles_near(
+        &self,
+        world: &Affine3A,
+        is_near: impl Fn(Vec4) -> bool,
+    ) -> impl Iterator<Item = Triangle> {
+        let [runs, _] = self.runs.get_or_init(|| self.bound_runs());
+        let near = runs.iter().enumerate().filter(move |(_, bounds)| is_near(bounds.sphere(world)));
+        near.flat_map(|(run, _)| run * RUN..(self.triangle_count() as usize).min((run + 1) * RUN))
+            .map(|index| self.triangle(index as u32, world))
+    }
+
     fn bound_runs(&self) -> [Vec<Bounds>; 2] {
         let corner = |&at: &u32| Vec3A::from(self.write.vertices[at as usize].position);
         let runs: Vec<_> =

@@ -10,6 +10,7 @@ use super::mesh::Mesh;
 use super::sync::{
     mark_changed, track, track_environment, track_eye, untrack_environment, untrack_eye, untrack_mesh,
 };
+use super::tint::{ModelPart, ModelTint};
 use super::worn::{Unpickable, WornCanvas};
 
 /// `changed` reports a value that was made invalid through `get_mut`; such a component draws nothing.
@@ -56,6 +57,26 @@ components! {
     PointLight: PointLight::check, track_environment, untrack_environment, color;
     Sky: |_| Ok(()), track_environment, untrack_environment;
     Fog: Fog::check, track_environment, untrack_environment, color;
+}
+
+impl Component for ModelTint {
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        let parts: Vec<_> = cx.descendants(node).filter(|&part| cx.has::<ModelPart>(part)).collect();
+        parts.into_iter().for_each(|part| mark_changed(cx, part));
+        Ok(())
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        Self::changed(cx, node)
+    }
+
+    fn main_color(&self) -> Option<Color> {
+        Some(self.color)
+    }
+
+    fn set_main_color(&mut self, color: Color) {
+        self.color = color;
+    }
 }
 
 impl Component for Unpickable {}

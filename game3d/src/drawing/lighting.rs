@@ -1,25 +1,29 @@
 //! Gathers a view's lights, sky and fog, and fits its shadow map.
 
 use glam::{Mat4, Quat, Vec3};
-use viewfinder_core::extend::{Slot, placement};
+use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::frame::{Backdrop, FogData, Pass3d, PointLightData, SunData};
-use viewfinder_core::internal::nodes::stacking_key;
+use viewfinder_core::internal::nodes::{given_mask, stacking_key};
 use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 
 use super::eye::Viewpoint;
 use super::frustum::Frustum;
 use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
+use super::tint::ModelPart;
 use crate::space::world_transform::WorldTransform;
 
 /// Shadows fade toward the map's sides, so it is a little larger than what it must hold.
 const SHADOW_MARGIN: f32 = 1.05;
 
-/// The current stage's components of a type that an eye with this mask sees.
+/// The eyes that a light, sky or fog acts for: all of them, unless it or an ancestor was given a mask.
+pub(super) fn environment_mask(cx: &Context, node: NodeId) -> Mask {
+    if cx.is_shown(node) { given_mask(cx, node).unwrap_or(Mask::ALL) } else { Mask::NONE }
+}
+
+/// The current stage's components of a type that act for an eye with this mask.
 fn seen<T: Component + Clone>(cx: &Context, mask: Mask) -> impl Iterator<Item = (NodeId, T)> {
-    let is_seen =
-        move |node| placement(cx, Slot::of(node)).is_some_and(|it| it.is_shown && it.mask.intersects(mask));
     cx.iter::<T>()
-        .filter(move |(node, it)| is_seen(*node) && it.validate().is_ok())
+        .filter(move |(node, it)| environment_mask(cx, *node).intersects(mask) && it.validate().is_ok())
         .map(|(node, it)| (node, it.clone()))
 }
 
@@ -54,7 +58,12 @@ pub(super) fn light(
     });
 
     let caster = shadow_light(cx, mask);
-    let others = seen(cx, mask).filter(|(node, _)| caster.is_none_or(|caster| caster.0 != *node));
+    // The app's own suns come before those that models brought.
+    let others = [false, true].into_iter().flat_map(|is_of_model| {
+        seen(cx, mask).filter(move |&(node, _)| {
+            cx.has::<ModelPart>(node) == is_of_model && caster.is_none_or(|caster| caster.0 != node)
+        })
+    });
     pass.suns.extend(caster.into_iter().chain(others).take(Pass3d::MAX_SUNS).map(|(node, light)| SunData {
         direction: drawn(node).rotation * light.direction.normalize(),
         light: linear(light.color) * light.intensity,
@@ -86,9 +95,10 @@ pub(super) fn light(
     map.is_finite().then_some((map, light.shadow_resolution))
 }
 
-/// Hidden lights count, so that switching the last one off leaves the dark.
+/// Hidden lights count, so that switching the last one off leaves the dark. A model's lights do not, so that
+/// spawning a lantern does not put out the sun.
 fn has_any<T: Component>(cx: &Context) -> bool {
-    cx.iter::<T>().next().is_some()
+    cx.iter::<T>().any(|(node, _)| !cx.has::<ModelPart>(node))
 }
 
 /// Holds the view, up to the shadow distance, in a sphere. That has one size however the eye turns, and it moves by

@@ -1,4 +1,5 @@
-//! Lights, the sky and fog. Each acts on its whole stage while its node is shown, for the eyes that see its mask.
+//! Lights, the sky and fog. Each acts on its whole stage while its node is shown. It acts for every eye, unless it
+//! or an ancestor was given a mask.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use crate::checks::{not_negative, positive, require};
 
 /// Light from far away, like the sun's. A view takes up to four.
 ///
-/// A stage with no light of any kind is lit by a neutral default, so that a first mesh can be seen.
+/// A stage with no light of any kind, apart from those in its models, is lit by a neutral default, so that a first mesh can be seen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -18,8 +18,9 @@ pub enum Blending {
     /// Alpha is ignored.
     Opaque,
     /// Solid where alpha is at least this, and absent elsewhere, for shadows and the pointer too: leaves and fences.
+    /// From afar it covers the same share of the picture as from close by.
     Cutout(f32),
-    /// Blended by alpha, from the farthest mesh to the nearest.
+    /// Blended by alpha, from the farthest mesh to the nearest. Its shadow is as faint as it is.
     SeeThrough,
     /// Added to what is behind it, like a glow. It casts no shadow.
     Additive,
@@ -86,6 +87,9 @@ pub struct Material {
     pub uv_offset: Vec2,
     /// What its textures show beyond their edges.
     pub wrap: TextureWrap,
+    /// What they show above and below, if that is not `wrap`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrap_v: Option<TextureWrap>,
     /// How its textures are read.
     pub filter: TextureFilter,
     /// How it combines with what is behind it.
@@ -120,6 +124,7 @@ impl Material {
             uv_scale: Vec2::ONE,
             uv_offset: Vec2::ZERO,
             wrap: TextureWrap::Repeat,
+            wrap_v: None,
             filter: TextureFilter::Mipmapped,
             blending: Blending::ByColor,
             unlit: false,
@@ -171,7 +176,12 @@ impl Material {
 
     /// With this beyond its textures' edges.
     pub fn wrap(self, wrap: TextureWrap) -> Self {
-        Self { wrap, ..self }
+        self.wrap_uv(wrap, wrap)
+    }
+
+    /// With one thing to the left and right of its textures, and another above and below.
+    pub fn wrap_uv(self, across: TextureWrap, down: TextureWrap) -> Self {
+        Self { wrap: across, wrap_v: (down != across).then_some(down), ..self }
     }
 
     /// With its textures read this way.
@@ -231,15 +241,16 @@ impl Material {
             TextureFilter::Linear => SamplerFilter::Linear,
             TextureFilter::Nearest => SamplerFilter::Nearest,
         };
-        let wrap = match self.wrap {
+        let wrap = [self.wrap, self.wrap_v.unwrap_or(self.wrap)].map(|wrap| match wrap {
             TextureWrap::Repeat => SamplerWrap::Repeat,
             TextureWrap::Mirror => SamplerWrap::Mirror,
             TextureWrap::Clamp => SamplerWrap::Clamp,
-        };
+        });
         let blend = match self.blending {
             Blending::ByColor if self.color.is_opaque() => SurfaceBlend::Opaque,
             Blending::ByColor | Blending::SeeThrough => SurfaceBlend::SeeThrough,
             Blending::Opaque => SurfaceBlend::Opaque,
+            Blending::Cutout(threshold) if threshold <= 0.0 => SurfaceBlend::Opaque,
             Blending::Cutout(threshold) => SurfaceBlend::Mask(threshold),
             Blending::Additive => SurfaceBlend::Additive,
         };

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
-use viewfinder_core::internal::frame::{MaterialData, MeshInstance, SurfaceBlend};
+use viewfinder_core::internal::frame::{MaterialData, MeshInstance, SurfaceBlend, TextureAlpha};
 use viewfinder_core::internal::nodes::SideTable;
 use viewfinder_core::{CanvasId, Image, Mask, NodeId, StageId};
 
@@ -26,6 +26,7 @@ pub(crate) struct BinKey {
     pub geometry: Arc<Geometry>,
     pub surface: MaterialData,
     pub texture: Option<Image>,
+    pub texture_alpha: TextureAlpha,
     pub normal_map: Option<Image>,
     pub worn: Option<CanvasId>,
     /// The size of that canvas, from which follows how finely it is painted.
@@ -37,7 +38,8 @@ pub(crate) struct BinKey {
 impl BinKey {
     fn identity(&self) -> impl Hash + PartialEq {
         let shadows = (self.casts_shadows, self.receives_shadows);
-        (self.stage, Arc::as_ptr(&self.geometry), &self.texture, &self.normal_map, self.worn, shadows)
+        let textures = (&self.texture, self.texture_alpha, &self.normal_map, self.worn);
+        (self.stage, Arc::as_ptr(&self.geometry), textures, shadows)
     }
 
     pub fn is_solid(&self) -> bool {

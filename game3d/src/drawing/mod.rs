@@ -5,11 +5,14 @@
 //! the same bins.
 
 pub(crate) mod api;
+mod area;
 mod density;
+mod describe;
 pub(crate) mod emitter;
 pub(crate) mod eye;
 mod frustum;
 pub(crate) mod geometry;
+pub(crate) mod ground_map;
 mod hooks;
 mod lighting;
 pub(crate) mod lights;
@@ -21,5 +24,6 @@ mod pass;
 mod picking;
 mod primitives;
 pub(crate) mod sync;
+pub(crate) mod tint;
 pub(crate) mod views;
 pub(crate) mod worn;

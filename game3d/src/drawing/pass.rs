@@ -3,13 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use viewfinder_core::internal::cameras::{Underlay, UnderlayFrame, UnderlayView, Worn};
 use viewfinder_core::internal::frame::{
     Draw3d, MaterialData, MeshBatch, MeshInstance, ParticleBatch, ParticleInstance, Pass3d, Sampler,
-    SamplerFilter, ShadowData, SurfaceBlend,
+    SamplerFilter, ShadowData, SurfaceBlend, TextureAlpha,
 };
-use viewfinder_core::{Context, Mask, NodeId};
+use viewfinder_core::{Context, Mask, NodeId, Rect, StageId};
 
 use super::density::density;
 use super::emitter::{Emitter3d, Emitters};
@@ -133,14 +133,44 @@ impl<'a> FrameView<'a> {
             .filter(|range| !range.is_empty())
             .map(|range| batch(&bin.key, range, frame))
     }
+
+    /// Gathers what casts into a shadow map.
+    fn shadows(
+        &self,
+        stage: StageId,
+        (world_to_map, resolution): (Mat4, u32),
+        instances: &mut Vec<MeshInstance>,
+        frame: &mut UnderlayFrame<'_>,
+    ) -> ShadowData {
+        let (reach, per_metre) = (Frustum::open_ended(world_to_map), world_to_map.row(0).xyz().length());
+        let mut shadows = ShadowData { world_to_map, resolution, casters: Vec::new(), partial_bounds: None };
+        for (_, bin) in self.mesh_bins.bins_of(stage).filter(|(_, bin)| bin.key.casts_shadows) {
+            let Some(batch) = self.gather(bin, &reach, instances, frame) else { continue };
+            if batch.surface.casts_partial_shadow() {
+                self.cull(bin, &reach, |_, sphere, _| {
+                    let center = world_to_map.transform_point3(sphere.xyz()).truncate();
+                    let own = Rect::from_center(center, Vec2::splat(2.0 * sphere.w * per_metre));
+                    shadows.partial_bounds = Some(shadows.partial_bounds.map_or(own, |all| all.union(own)));
+                });
+            }
+            shadows.casters.push(batch);
+        }
+        shadows
+    }
 }
 
 fn batch(key: &BinKey, instances: Range<u32>, frame: &mut UnderlayFrame<'_>) -> MeshBatch {
     frame.mesh(&key.geometry.write);
     let worn = key.worn.and_then(|canvas| frame.canvas(canvas, Mask::ALL));
     let surface = MaterialData {
-        texture: worn.or_else(|| key.texture.as_ref().map(|image| frame.image(image))),
-        normal_map: key.normal_map.as_ref().map(|image| frame.image(image)),
+        texture: worn.or_else(|| key.texture.as_ref().map(|image| frame.image(image, key.texture_alpha))),
+        normal_map: key.normal_map.as_ref().map(|image| frame.image(image, TextureAlpha::Ignored)),
+        blend: match (key.surface.blend, key.texture_alpha) {
+            (SurfaceBlend::Mask(cutoff), TextureAlpha::Times(factor)) => {
+                SurfaceBlend::Mask(cutoff * f32::from(factor))
+            }
+            (blend, _) => blend,
+        },
         // A canvas that is gone leaves a dark screen.
         color: if key.worn.is_some() && worn.is_none() { Vec4::W } else { Vec4::ONE },
         ..key.surface
@@ -170,13 +200,13 @@ impl SpaceUnderlay {
                 });
             });
         }
-        for (&node, activity) in cx.resource::<Emitters>().into_iter().flat_map(|all| &all.0) {
+        for (&node, active) in cx.resource::<Emitters>().into_iter().flat_map(|all| &all.0) {
             let is_seen =
                 |it: &DrawnBounds| it.stage == cx.stage() && shown.sees(it.mask) && frustum.sees(it.sphere);
-            let Some(drawn_bounds) = activity.drawn_bounds.filter(is_seen) else { continue };
+            let Some(drawn_bounds) = active.drawn_bounds.filter(is_seen) else { continue };
             let is_additive = cx.get::<Emitter3d>(node).is_ok_and(|emitter| emitter.system.is_additive());
             let (depth, source) =
-                (shown.depth_of(drawn_bounds.sphere.xyz()), Source::Emitter(node, activity.tick));
+                (shown.depth_of(drawn_bounds.sphere.xyz()), Source::Emitter(node, active.tick));
             blended.push(BlendedDraw { depth, source, is_additive, instance: None });
         }
         blended.sort_by(|a, b| b.depth.total_cmp(&a.depth));
@@ -216,7 +246,7 @@ fn draw_particles(
     }
     pass.draws.push(Draw3d::Particles(ParticleBatch {
         particles: first as u32..pass.particles.len() as u32,
-        texture: emitter.system.image().map(|image| frame.image(image)),
+        texture: emitter.system.image().map(|image| frame.image(image, TextureAlpha::KEPT)),
         sampler: Sampler { filter: SamplerFilter::Mipmapped, ..Sampler::default() },
         additive,
     }));
@@ -247,19 +277,12 @@ impl Underlay for SpaceUnderlay {
         pass.instances.reserve(self.instances.get());
 
         let bins = shown.mesh_bins.bins_of(cx.stage()).map(|(_, bin)| bin);
-        for bin in bins.clone().filter(|bin| bin.key.is_solid()) {
+        for bin in bins.filter(|bin| bin.key.is_solid()) {
             pass.draws.extend(shown.gather(bin, &frustum, &mut pass.instances, frame).map(Draw3d::Meshes));
         }
         self.draw_blended(cx, &shown, &frustum, &mut pass, frame);
-        if let Some((world_to_map, resolution)) =
-            light(cx, viewpoint, |node| shown.world_transform(node), &mut pass)
-        {
-            let (reach, casting) =
-                (Frustum::open_ended(world_to_map), bins.filter(|bin| bin.key.casts_shadows));
-            let casters =
-                casting.filter_map(|bin| shown.gather(bin, &reach, &mut pass.instances, frame)).collect();
-            pass.shadows = Some(ShadowData { world_to_map, resolution, casters });
-        }
+        let shadow_map = light(cx, viewpoint, |node| shown.world_transform(node), &mut pass);
+        pass.shadows = shadow_map.map(|map| shown.shadows(cx.stage(), map, &mut pass.instances, frame));
         if shown.is_interpolated.get() {
             frame.interpolates();
         }

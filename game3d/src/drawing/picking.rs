@@ -7,6 +7,7 @@ use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
+use super::area::nodes_in;
 use super::geometry::{EyeRay, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
 use super::views::{self, View};
@@ -20,6 +21,7 @@ const SAMPLES: u32 = 64;
 pub(super) const UNDERLAY: UnderlayPicker = UnderlayPicker {
     covers: |cx, canvas| views::on_canvas(cx, canvas).is_some(),
     answer,
+    nodes_in,
     ends: |cx, step| WornMapping::of(cx, step).map(|mapping| (mapping.view.canvas, mapping.canvas)),
     inward: |cx, step, point| WornMapping::of(cx, step)?.inward(point),
     outward: |cx, step, point| WornMapping::of(cx, step)?.outward(point),
@@ -35,11 +37,11 @@ fn is_drawn(bin: &Bin, index: usize, ray: &EyeRay, triangle: &Triangle, intersec
     }
     let SurfaceBlend::Mask(threshold) = surface.blend else { return true };
     let uv = triangle.uv(intersection.weights) * surface.uv_scale + surface.uv_offset;
-    let uv = match surface.sampler.wrap {
-        SamplerWrap::Clamp => uv,
-        SamplerWrap::Repeat => uv.fract_gl(),
-        SamplerWrap::Mirror => 1.0 - ((uv * 0.5).fract_gl() * 2.0 - 1.0).abs(),
-    };
+    let uv = Vec2::from([0, 1].map(|axis| match surface.sampler.wrap[axis] {
+        SamplerWrap::Clamp => uv[axis],
+        SamplerWrap::Repeat => uv[axis].rem_euclid(1.0),
+        SamplerWrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+    }));
     let texel = texture.as_ref().and_then(|image| {
         let at = (uv * image.size().as_vec2()).as_uvec2().min(image.size() - 1);
         image.pixel(at.x, at.y)

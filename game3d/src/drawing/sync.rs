@@ -3,26 +3,23 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::{Vec2, Vec4};
-use viewfinder_core::extend::{Slot, Step, placement, report_fault};
+use viewfinder_core::extend::{Slot, Step, report_fault};
 use viewfinder_core::internal::cameras::{
     Link, Surface, canvas_revision, damage_underlay, link_surfaces, set_underlay, unlink_surfaces,
 };
-use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend};
 use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
 
+use super::describe::{canvas_size, describe};
 use super::eye::{Eye, Viewpoint};
 use super::frustum::Frustum;
-use super::lighting::shadow_light;
-use super::material::Material;
-use super::mesh::Mesh;
-use super::mesh_bins::{BinKey, Member, MeshBins};
+use super::ground_map::EYE_ACCESS;
+use super::lighting::{environment_mask, shadow_light};
+use super::mesh_bins::MeshBins;
 use super::pass::SpaceUnderlay;
 use super::picking::UNDERLAY;
 use super::views::{View, Views};
-use super::worn::WornCanvas;
 use crate::checks::require;
 use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
@@ -46,6 +43,7 @@ pub(super) fn track(cx: &mut Context, node: NodeId) -> Result {
     if !std::mem::replace(&mut cx.resource_mut::<DrawSync>().is_installed, true) {
         set_step(cx, Step::SyncMeshes, settle);
         viewfinder_input::internal::set_underlay_picker(cx, UNDERLAY);
+        *cx.resource_mut() = EYE_ACCESS;
     }
     mark_changed(cx, node);
     Ok(())
@@ -133,10 +131,6 @@ fn settle(cx: &mut Context) {
     }
 }
 
-fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2> {
-    Some(cx.canvas(canvas?).ok()?.rect().size())
-}
-
 fn mark_resized_worn_canvases(cx: &mut Context) {
     let bins = cx.resource::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
     let resized = bins.filter(|bin| bin.key.worn_size != canvas_size(cx, bin.key.worn));
@@ -156,8 +150,8 @@ fn apply_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut Mes
             }
             if let Some(&stage) = draw_sync.environment.get(&node) {
                 // A light that comes or goes on any channel may turn the default lighting off or on.
-                let mask = if pending == Pending::Changed { Some(Mask::ALL) } else { shown_mask(cx, node) };
-                views.damage_all(stage, mask.unwrap_or(Mask::NONE));
+                let mask = if pending == Pending::Changed { Mask::ALL } else { environment_mask(cx, node) };
+                views.damage_all(stage, mask);
                 draw_sync.are_views_stale |= pending == Pending::Changed;
                 if !cx.is_alive(node) {
                     draw_sync.environment.remove(&node);
@@ -171,10 +165,6 @@ fn apply_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut Mes
     }
 }
 
-fn shown_mask(cx: &Context, node: NodeId) -> Option<Mask> {
-    placement(cx, Slot::of(node)).filter(|it| it.node == node && it.is_shown).map(|it| it.mask)
-}
-
 fn rebin(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins, views: &mut Views) {
     let wanted = describe(cx, node, mesh_bins);
     if wanted.as_ref().is_some_and(|(key, member, color)| mesh_bins.contains(key, member, *color)) {
@@ -186,45 +176,6 @@ fn rebin(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins, views: &mut Views
         .zip(place)
         .and_then(|((key, member, color), place)| mesh_bins.insert(key, member, color, place));
     before.into_iter().chain(now).for_each(|drawn_bounds| views.damage(drawn_bounds));
-}
-
-/// What the node's own group and those above it leave of it.
-fn opacity(cx: &Context, node: NodeId) -> f32 {
-    let groups = std::iter::successors(placement(cx, Slot::of(node)), |below| placement(cx, below.group?));
-    groups.filter(|it| it.is_group).map(|group| cx.opacity(group.node).unwrap_or(1.0)).product()
-}
-
-/// How a node's mesh is to be drawn. One that was changed into something invalid is not.
-fn describe(cx: &Context, node: NodeId, mesh_bins: &mut MeshBins) -> Option<(BinKey, Member, Vec4)> {
-    let (mask, mesh) = (shown_mask(cx, node)?, cx.get::<Mesh>(node).ok()?);
-    let worn = cx.get::<WornCanvas>(node).ok().map(WornCanvas::canvas);
-    let plain = Material { unlit: worn.is_some(), ..Material::default() };
-    let material = cx.get::<Material>(node).unwrap_or(&plain);
-    mesh.check().and(material.check()).ok()?;
-    let ((source, scale), mut surface) = (mesh.source(), material.surface());
-    if worn.is_some() {
-        surface.sampler.wrap = SamplerWrap::Clamp;
-    }
-    let opacity = Some(opacity(cx, node)).filter(|&opacity| opacity > 0.0)?;
-    if opacity < 1.0 && surface.blend != SurfaceBlend::Additive {
-        surface.blend = SurfaceBlend::SeeThrough;
-    }
-    let key = BinKey {
-        stage: cx.stage_of(node).ok()?,
-        geometry: mesh_bins.geometry(source),
-        surface,
-        texture: material.texture.clone().filter(|_| worn.is_none()),
-        normal_map: material.normal_map.clone(),
-        worn,
-        worn_size: canvas_size(cx, worn),
-        casts_shadows: material.casts_shadows && surface.blend != SurfaceBlend::Additive,
-        receives_shadows: material.receives_shadows,
-    };
-    Some((
-        key,
-        Member { node, mask, scale, interpolated_tick: 0 },
-        material.color.to_linear() * Vec4::ONE.with_w(opacity),
-    ))
 }
 
 /// Follows an eye to another canvas. If it is refused there, that is reported once and it paints nothing.

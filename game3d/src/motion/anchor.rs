@@ -1,10 +1,10 @@
 //! 2D nodes that stay over 3D ones.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::extend::{Step, settle_again};
+use viewfinder_core::extend::{Step, set_suppressed, settle_again};
 use viewfinder_core::internal::cameras::canvas_revision;
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
@@ -15,8 +15,9 @@ use crate::space::transform_tree::{self, TransformTree};
 
 /// Keeps a 2D node's pivot where a 3D node is seen: for name plates and health bars.
 ///
-/// It goes by the eye that paints the 2D node's canvas. It hides the node while the target is behind that eye, hidden
-/// or gone, and shows it again afterwards. To have the node go with its target, also make it a child of that.
+/// It goes by the eye that paints the 2D node's canvas. While the target is behind that eye, hidden or gone, the
+/// node is not [shown](Context::is_shown). Its `visible` flag stays as you set it. To have the node despawned with its
+/// target, also make it a child of the target.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -59,8 +60,7 @@ impl Anchor3d {
 
 #[derive(Default)]
 struct Anchors {
-    /// Each with whether it is being kept hidden.
-    all: BTreeMap<NodeId, bool>,
+    all: BTreeSet<NodeId>,
     /// The revisions of the places and the canvases that they were last placed for.
     placed_for: Option<(u64, u64)>,
 }
@@ -76,18 +76,20 @@ impl Component for Anchor3d {
         // Only a move within a tick is drawn between ticks; the second pass catches all other changes.
         set_step(cx, Step::MoveAnchors, place_all);
         set_step(cx, Step::SyncAnchors, place_all);
-        cx.resource_mut::<Anchors>().all.entry(node).or_insert(false);
+        cx.resource_mut::<Anchors>().all.insert(node);
         Ok(())
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         cx.resource_mut::<Anchors>().placed_for = None;
+        // The target may be another one now, whose changes must be seen too. One that is gone has none.
+        _ = transform_tree::ensure(cx, cx.get::<Self>(node)?.target);
         cx.get::<Self>(node)?.validate()
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        let was_hiding = cx.resource_mut::<Anchors>().all.remove(&node) == Some(true);
-        if was_hiding && cx.is_alive(node) { cx.set_visible(node, true) } else { Ok(()) }
+        cx.resource_mut::<Anchors>().all.remove(&node);
+        if cx.is_alive(node) { set_suppressed(cx, node, false).map(drop) } else { Ok(()) }
     }
 }
 
@@ -116,13 +118,13 @@ fn place_all(cx: &mut Context) {
     anchors.placed_for = now.filter(|_| is_final);
     let mut to_interpolate = Vec::new();
     cx.with_resource(|cx, anchors: &mut Anchors| {
-        for (&node, is_hiding) in &mut anchors.all {
+        for &node in &anchors.all {
             let spot = spot(cx, node);
             // A dead node, or one under a parent that is scaled to nothing, has no place to take.
             _ = spot.map(|(spot, _)| cx.set_world_position(node, spot));
-            if spot.is_some() == *is_hiding && (*is_hiding || cx.is_self_visible(node)) {
-                *is_hiding = !*is_hiding;
-                _ = cx.set_visible(node, !*is_hiding).and_then(|()| cx.teleport(node, cx.position(node)?));
+            if set_suppressed(cx, node, spot.is_none()).is_ok_and(|has_changed| has_changed) {
+                // It comes back where its target is now, without crossing the screen.
+                _ = cx.position(node).and_then(|position| cx.teleport(node, position));
             }
             if spot.is_some_and(|(_, interpolates)| interpolates) && !cx.has::<Interpolated>(node) {
                 to_interpolate.push(node);

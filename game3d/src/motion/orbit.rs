@@ -12,6 +12,7 @@ use viewfinder_input::{Actions, Binding, MouseButton, PadButton, Stick};
 
 use crate::checks::{not_negative, require};
 use crate::collision::{Bounds3d, Ray, Shape3d};
+use crate::drawing::ground_map::ShiftedBy;
 use crate::physics::api::{BodyFilter, Physics3d};
 use crate::space::transform_tree;
 
@@ -211,7 +212,15 @@ impl Component for Orbit {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         set_step(cx, Step::Orbits, turn_all);
         transform_tree::ensure(cx, node)?;
-        cx.get::<Self>(node)?.target.map_or(Ok(()), |target| transform_tree::check_target(cx, node, target))
+        cx.get::<Self>(node)?
+            .target
+            .map_or(Ok(()), |target| transform_tree::check_target(cx, node, target))?;
+        cx.insert(node, ShiftedBy(shift))
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        _ = cx.remove::<ShiftedBy>(node);
+        Ok(())
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
@@ -232,6 +241,14 @@ impl Component for Orbit {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add_floats([self.yaw, self.tilt, self.arm]);
     }
+}
+
+/// Moves the point that an orbit circles. One that circles a node stays with it.
+fn shift(cx: &mut Context, node: NodeId, offset: Vec3) -> Result {
+    if cx.get::<Orbit>(node)?.target.is_none_or(|target| !cx.is_alive(target)) {
+        cx.get_mut::<Orbit>(node)?.center += offset;
+    }
+    Ok(())
 }
 
 #[derive(Default)]

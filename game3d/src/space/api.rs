@@ -39,8 +39,8 @@ pub trait Space3d: sealed::Sealed {
     /// Moves the node by an offset in its parent's space.
     fn translate_3d(&mut self, node: NodeId, offset: Vec3) -> Result;
 
-    /// Like [`set_position_3d`](Self::set_position_3d), but the node is not drawn on its way there, and a kinematic
-    /// body carries and pushes nothing.
+    /// Like [`set_position_3d`](Self::set_position_3d), but the node is not drawn on its way there, emitters leave
+    /// no particles along the way, and a kinematic body carries and pushes nothing.
     fn teleport_3d(&mut self, node: NodeId, position: Vec3) -> Result;
 
     /// The node's rotation relative to its parent.

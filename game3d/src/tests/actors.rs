@@ -72,7 +72,7 @@ fn a_name_plate_stays_over_its_target_and_hides_behind_the_eye() {
         .id();
     let is_over_target = |world: &World| {
         let seen = world.project(eye, world.position_3d(target).unwrap() + Vec3::Y).unwrap().unwrap();
-        world.is_self_visible(plate) && world.world_bounds(plate).unwrap().center().abs_diff_eq(seen, 1e-3)
+        world.is_shown(plate) && world.world_bounds(plate).unwrap().center().abs_diff_eq(seen, 1e-3)
     };
     world.settle();
     assert!(is_over_target(&world));
@@ -83,14 +83,78 @@ fn a_name_plate_stays_over_its_target_and_hides_behind_the_eye() {
     world.run_ticks(10);
     assert!(is_over_target(&world) && viewfinder_core::internal::nodes::is_interpolating(&world));
     world.run_ticks(50);
-    assert!(!world.is_self_visible(plate));
+    assert!(!world.is_shown(plate));
     world.teleport_3d(target, Vec3::X).unwrap();
     world.settle();
     assert!(is_over_target(&world));
     world.despawn(target);
     world.settle();
-    assert!(!world.is_self_visible(plate));
+    assert!(!world.is_shown(plate));
     assert_no_faults(&mut world);
+}
+
+#[test]
+fn an_anchor_leaves_the_visible_flag_to_the_app() -> Result {
+    let Studio { mut world, .. } = Studio::new();
+    let target = world.spawn(Transform3d::IDENTITY).visible(false).id();
+    let plate = world.spawn((Shape::rect(40.0, 10.0, Color::RED), Anchor3d::to(target))).id();
+    let state = |world: &mut World| {
+        world.settle();
+        (world.is_self_visible(plate), world.is_shown(plate))
+    };
+    assert_eq!(state(&mut world), (true, false));
+    world.set_visible(plate, false)?;
+    world.set_visible(target, true)?;
+    assert_eq!(state(&mut world), (false, false));
+
+    world.set_position_3d(target, Vec3::Z * 20.0)?;
+    assert_eq!(state(&mut world), (false, false));
+    world.set_visible(plate, true)?;
+    assert_eq!(state(&mut world), (true, false));
+    _ = world.remove::<Anchor3d>(plate)?;
+    assert_eq!(state(&mut world), (true, true));
+    Ok(())
+}
+
+#[test]
+fn an_emitter_that_jumps_leaves_nothing_along_the_way_and_one_that_moves_does() -> Result {
+    const FAR: Vec3 = vec3(800.0, 0.0, 0.0);
+    type Move = fn(&mut World, NodeId, NodeId) -> Result;
+    let moves: [(Move, bool); 5] = [
+        (|world, _, node| world.set_position_3d(node, FAR), true),
+        (|world, _, node| world.teleport_3d(node, FAR), false),
+        (|world, parent, _| world.teleport_3d(parent, FAR), false),
+        (
+            |world, _, node| {
+                let far = world.spawn(()).at_3d(FAR).try_id()?;
+                world.set_parent(node, far, Keep::Local)
+            },
+            false,
+        ),
+        (
+            |world, parent, node| {
+                world.set_active(parent, false)?;
+                world.tick();
+                world.set_position_3d(node, FAR).and(world.set_active(parent, true))
+            },
+            false,
+        ),
+    ];
+    for (index, (make_move, leaves_trail)) in moves.into_iter().enumerate() {
+        let mut world = World::default();
+        let parent = world.spawn(()).id();
+        let node =
+            world.spawn(Emitter3d::new(Particles::stream(1200.0).speed(0.0, 0.0))).child_of(parent).id();
+        world.run_ticks(3);
+        make_move(&mut world, parent, node)?;
+        world.run_ticks(2);
+        let emitter = world.get::<Emitter3d>(node)?;
+        let count =
+            |range: std::ops::Range<f32>| emitter.positions().filter(|at| range.contains(&at.x)).count();
+        assert_eq!(count(10.0..790.0) > 0, leaves_trail, "move {index}");
+        assert!(count(790.0..810.0) >= 20, "move {index}");
+    }
+    Ok(())
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_minimap_sees_its_own_channels_and_sleeps_through_changes_to_others() {
         .at_xyz(0.0, 10.0, 0.0)
         .looking_at(Vec3::ZERO);
     world.get_mut::<Eye>(studio.eye).unwrap().mask = Mask::DEFAULT;
-    world.spawn(Sky::default());
+    world.spawn(Sky::default()).mask(Mask::DEFAULT);
     let ship = world.spawn(Mesh::cube(1.0)).id();
     world.spawn(Mesh::cube(1.0)).at_xyz(1.0, 0.0, 0.0).mask(dots);
     let [minimap, main] = studio.passes().try_into().unwrap();
@@ -96,6 +96,35 @@ fn a_minimap_sees_its_own_channels_and_sleeps_through_changes_to_others() {
     assert!(matches!((minimap.backdrop, main.backdrop), (Backdrop::Color(_), Backdrop::Sky { .. })));
     studio.world.translate_3d(ship, Vec3::Y).unwrap();
     assert_eq!(drawn(&studio.pass()), [Vec3::Y]);
+}
+
+#[test]
+fn lights_sky_and_fog_reach_every_eye_unless_they_or_an_ancestor_have_a_mask() -> Result {
+    let mut studio = Studio::new();
+    studio.world.get_mut::<Eye>(studio.eye)?.mask = Mask::channel(1);
+    let parent = studio.world.spawn(()).id();
+    let lights = (DirectionalLight::default(), AmbientLight::default(), PointLight::default());
+    let all =
+        studio.world.spawn((lights, Sky::default(), Fog::new(Color::WHITE, 1.0, 50.0))).child_of(parent).id();
+    let reaching = |studio: &mut Studio| {
+        let pass = studio.pass();
+        let has_sky = matches!(pass.backdrop, Backdrop::Sky { .. });
+        [
+            !pass.suns.is_empty(),
+            pass.ambient_above.x > 0.0,
+            !pass.point_lights.is_empty(),
+            has_sky,
+            pass.fog.is_some(),
+        ]
+    };
+    assert_eq!(reaching(&mut studio), [true; 5]);
+    studio.world.translate_3d(all, Vec3::X)?;
+    assert_eq!(reaching(&mut studio), [true; 5]);
+    studio.world.set_mask(parent, Mask::DEFAULT)?;
+    assert_eq!(reaching(&mut studio), [false; 5]);
+    studio.world.set_mask(all, Mask::channel(1))?;
+    assert_eq!(reaching(&mut studio), [true; 5]);
+    Ok(())
 }
 
 #[test]

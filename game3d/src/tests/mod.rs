@@ -6,5 +6,5 @@ mod drawing;
 mod followers;
 mod meshes;
 mod picking;
-mod support;
+pub(crate) mod support;
 mod transforms;

@@ -21,6 +21,63 @@ fn the_nearest_mesh_is_hit_with_its_point_normal_and_texture_coordinates() {
 }
 
 #[test]
+fn an_area_finds_the_meshes_that_reach_into_it_after_the_2d_nodes_and_nearest_first() -> Result {
+    let Studio { mut world, .. } = Studio::new();
+    let (screen, hidden_channel) = (world.screen(), Mask::channel(3));
+    let wall = world.spawn(Mesh::panel(100.0, 100.0)).at_xyz(0.0, 0.0, -5.0).id();
+    let ball = world.spawn(Mesh::sphere(1.0)).id();
+    let masked = world.spawn(Mesh::cube(0.2)).at_xyz(0.0, 0.0, 3.0).mask(hidden_channel).id();
+    world.spawn((Mesh::cube(1.0), Unpickable));
+    world.spawn(Mesh::cube(1.0)).visible(false);
+    world.spawn(Mesh::cube(1.0)).at_xyz(0.0, 0.0, 15.0);
+    world.spawn(Mesh::panel(1.0, 1.0)).rotated_3d(Quat::from_rotation_y(3.0));
+    world.settle();
+    let middle = Rect::from_center(CENTER, Vec2::splat(300.0));
+    assert_eq!(world.pick_area(screen, middle), [masked, ball, wall]);
+    assert_eq!(world.pick_area(screen, Rect::from_center(CENTER, Vec2::ZERO)), [masked, ball, wall]);
+    // Within the ball's bounding box, but off the ball.
+    assert_eq!(world.pick_area(screen, Area::Circle(CENTER + 80.0, 10.0)), [wall]);
+
+    let card = world.spawn(Collider::rect()).at(600.0, 300.0).size(50.0, 50.0).id();
+    let other = world.add_canvas(1280.0, 720.0)?;
+    let camera = Camera::new(screen).with_mask(Mask::ALL.without(hidden_channel));
+    let camera = world.spawn(camera).on(other).size(640.0, 360.0).id();
+    world.settle();
+    let halved = Rect::from_center(CENTER / 2.0, Vec2::splat(150.0));
+    assert_eq!(world.pick_area_through(camera, halved), [card, ball, wall]);
+    Ok(())
+}
+
+#[test]
+fn an_area_holds_every_mesh_that_is_picked_within_it_and_none_that_is_picked_only_far_from_it() {
+    let (mut random, mut compared) = (Random::new(5), 0);
+    for eye in [Eye::perspective(1.0), Eye::orthographic(9.0)] {
+        let Studio { mut world, eye: node, .. } = Studio::new();
+        world.insert(node, (eye, Transform3d::at(4.0, 5.0, 6.0).looking_at(Vec3::ZERO))).unwrap();
+        for index in 0..40 {
+            let [place, turn] = [(); 2].map(|()| Vec3::from([(); 3].map(|()| random.range(-4.0..4.0))));
+            let mesh = if index % 2 == 0 { Mesh::cube(1.0) } else { Mesh::sphere(0.6) };
+            world.spawn(mesh).at_3d(place).rotated_3d(Quat::from_scaled_axis(turn));
+        }
+        world.settle();
+        for _ in 0..20 {
+            let center = random.point_in(Rect::from_center(CENTER, Vec2::splat(500.0)));
+            let found = world.pick_area(world.screen(), Area::Circle(center, 30.0));
+            let picked = |radius: f32| -> Vec<_> {
+                let ring =
+                    (0..32_u8).map(|at| Vec2::from_angle(f32::from(at) * std::f32::consts::TAU / 32.0));
+                ring.flat_map(|way| world.pick_all(center + way * radius)).map(|hit| hit.node).collect()
+            };
+            let (inside, around) = (picked(29.0), picked(36.0));
+            assert!(inside.iter().all(|node| found.contains(node)), "at {center}");
+            assert!(found.iter().all(|node| inside.contains(node) || around.contains(node)), "at {center}");
+            compared += found.len();
+        }
+    }
+    assert!(compared > 30, "only {compared} were found");
+}
+
+#[test]
 fn rays_agree_with_the_projection_that_is_drawn() {
     for eye in [Eye::perspective(1.2), Eye::orthographic(7.0)] {
         let mut studio = Studio::new();

@@ -61,19 +61,22 @@ fn overlaps(cx: &Context, node: &Placement, area: &[Vec2]) -> Option<bool> {
     Some(!area.is_empty() && collider.overlaps(node.size, &mapped(&area, try_invert(node.world)?)))
 }
 
-/// The nodes of a canvas whose colliders touch a convex polygon, from the top down.
+/// The nodes of a canvas whose colliders touch a convex polygon, from the top down, and then the meshes in it.
 pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: Vec<Vec2>, mask: Mask) -> Vec<NodeId> {
-    let index = cx.resource::<PickIndex>().and_then(|index| index.of(canvas));
-    let Some((index, canvas)) = index.zip(cx.canvas(canvas).ok()) else { return Vec::new() };
-    let area = clip_to_rect(area, canvas.rect());
+    let Some((index, extent)) = cx.resource::<PickIndex>().zip(cx.canvas(canvas).ok()) else {
+        return Vec::new();
+    };
+    let area = clip_to_rect(area, extent.rect());
     if area.is_empty() {
         return Vec::new();
     }
-    let mut slots = index.near(Rect::around(area.iter().copied()));
+    let bounds = Rect::around(area.iter().copied());
+    let mut slots = index.of(canvas).map(|nodes| nodes.near(bounds)).unwrap_or_default();
     slots.retain(|&slot| {
         let node = placement(cx, slot).filter(|node| node.is_shown && node.mask.intersects(mask));
         node.and_then(|node| overlaps(cx, &node, &area)) == Some(true)
     });
     slots.sort_unstable_by(|&a, &b| compare_stacking(cx, b, a));
-    slots.into_iter().filter_map(|slot| Some(placement(cx, slot)?.node)).collect()
+    let meshes = index.underlay.iter().flat_map(|underlay| (underlay.nodes_in)(cx, canvas, &area, mask));
+    slots.into_iter().filter_map(|slot| Some(placement(cx, slot)?.node)).chain(meshes).collect()
 }

@@ -28,10 +28,11 @@ pub trait Picking: sealed::Sealed {
     /// Like [`pick_all`](Self::pick_all), from a point of any canvas.
     fn pick_all_on(&self, canvas: CanvasId, point: Vec2) -> Vec<Hit>;
 
-    /// The nodes of a canvas whose colliders touch an area of it, from the top down.
+    /// The nodes of a canvas whose colliders touch an area of it, from the top down. If an eye paints the canvas, the
+    /// meshes that reach into the area follow, nearest first. Nodes that others cover are found too.
     fn pick_area(&self, canvas: CanvasId, area: impl Into<Area>) -> Vec<NodeId>;
 
-    /// The nodes that a camera shows within an area of its own box, from the top down.
+    /// The nodes that a camera shows within an area of its own box, as [`pick_area`](Self::pick_area) orders them.
     fn pick_area_through(&self, camera: NodeId, area: impl Into<Area>) -> Vec<NodeId>;
 
     /// Every way in which this stage's screen shows a canvas to the pointer, the shortest first.

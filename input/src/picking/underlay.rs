@@ -56,6 +56,8 @@ pub struct UnderlayPicker {
     pub covers: fn(&Context, CanvasId) -> bool,
     /// Visits what is under a point of such a canvas, nearest first.
     pub answer: fn(&Context, CanvasId, Vec2, Mask, UnderlayVisitor<'_>) -> ControlFlow<()>,
+    /// The 3D nodes that a view shows within a convex polygon of its canvas, nearest first.
+    pub nodes_in: fn(&Context, CanvasId, &[Vec2], Mask) -> Vec<NodeId>,
     /// The canvases before and after a step, if it still leads anywhere.
     pub ends: fn(&Context, MeshStep) -> Option<(CanvasId, CanvasId)>,
     /// Maps a point of the view's canvas to the worn one, beyond the mesh too.

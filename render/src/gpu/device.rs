@@ -86,6 +86,7 @@ pub(crate) fn open(
         },
         enabled_features: DeviceFeatures {
             sampler_anisotropy: physical.supported_features().sampler_anisotropy,
+            alpha_to_one: physical.supported_features().alpha_to_one,
             large_points: physical.supported_features().large_points,
             ..DeviceFeatures::empty()
         },

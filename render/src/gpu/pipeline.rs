@@ -46,6 +46,10 @@ pub(crate) struct PipelineSpec<'a> {
     pub topology: PrimitiveTopology,
     /// Whether colours, which are premultiplied, go over what is there instead of replacing it.
     pub blend: bool,
+    /// Whether each channel keeps the least value that is drawn to it, instead of any blending.
+    pub keeps_least: bool,
+    /// Whether alpha says how many of a pixel's samples are covered. Those become opaque, which needs `alpha_to_one`.
+    pub alpha_to_coverage: bool,
     pub rasterization: RasterizationState,
     pub depth: Option<DepthState>,
 }
@@ -58,7 +62,18 @@ impl<'a> PipelineSpec<'a> {
         pass: &'a Arc<RenderPass>,
     ) -> Self {
         let (topology, rasterization) = (PrimitiveTopology::TriangleStrip, RasterizationState::default());
-        Self { shader, layout, pass, inputs: &[], topology, blend: false, rasterization, depth: None }
+        Self {
+            shader,
+            layout,
+            pass,
+            inputs: &[],
+            topology,
+            blend: false,
+            keeps_least: false,
+            alpha_to_coverage: false,
+            rasterization,
+            depth: None,
+        }
     }
 
     pub fn build(self) -> Result<Arc<GraphicsPipeline>> {
@@ -68,7 +83,8 @@ impl<'a> PipelineSpec<'a> {
         let module = shader.load(device)?;
         let stages = ["vertex_main", "fragment_main"].into_iter().filter_map(|name| module.entry_point(name));
         let subpass = self.pass.clone().first_subpass();
-        let color = ColorBlendAttachmentState { blend: self.blend.then_some(OVER), ..Default::default() };
+        let blend = if self.keeps_least { Some(LEAST) } else { self.blend.then_some(OVER) };
+        let color = ColorBlendAttachmentState { blend, ..Default::default() };
         let info = GraphicsPipelineCreateInfo {
             stages: stages.map(PipelineShaderStageCreateInfo::new).collect(),
             vertex_input_state: Some(vertex_input(self.inputs, shader.inputs)),
@@ -77,6 +93,8 @@ impl<'a> PipelineSpec<'a> {
             rasterization_state: Some(self.rasterization),
             multisample_state: Some(MultisampleState {
                 rasterization_samples: self.pass.attachments()[0].samples,
+                alpha_to_coverage_enable: self.alpha_to_coverage,
+                alpha_to_one_enable: self.alpha_to_coverage,
                 ..Default::default()
             }),
             depth_stencil_state: self
@@ -100,6 +118,9 @@ const OVER: AttachmentBlend = AttachmentBlend {
     dst_alpha_blend_factor: BlendFactor::OneMinusSrcAlpha,
     alpha_blend_op: BlendOp::Add,
 };
+
+const LEAST: AttachmentBlend =
+    AttachmentBlend { color_blend_op: BlendOp::Min, alpha_blend_op: BlendOp::Min, ..OVER };
 
 /// Describes only the locations in `read`, so that a cheap variant fetches little.
 fn vertex_input(inputs: &[Input], read: u32) -> VertexInputState {

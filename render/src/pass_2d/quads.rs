@@ -135,7 +135,7 @@ impl Source {
         Self {
             size: Vec2::new(texture.size[0] as f32, texture.size[1] as f32),
             mode: if texture.format == TextureFormat::Coverage8 { COVERAGE_TEXTURE } else { COLOR_TEXTURE },
-            clamped: sampler.wrap == SamplerWrap::Clamp,
+            clamped: sampler.wrap == [SamplerWrap::Clamp; 2],
             is_target: texture.target,
         }
     }

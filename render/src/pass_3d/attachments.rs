@@ -1,11 +1,9 @@
-//! The depth, multisampled and shadow images that 3D passes draw on, and their render passes.
+//! The depth and multisampled images that 3D views are drawn on, and their render passes.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::frame::TextureId;
-use vulkano::descriptor_set::layout::DescriptorSetLayout;
-use vulkano::descriptor_set::{DescriptorImageViewInfo, DescriptorSet, WriteDescriptorSet};
 use vulkano::format::{Format, FormatFeatures};
 use vulkano::image::{ImageCreateInfo, ImageLayout, ImageUsage, SampleCount};
 use vulkano::render_pass::{
@@ -19,30 +17,18 @@ use crate::gpu::memory::GpuImage;
 use crate::gpu::pipeline::{attachment, framebuffer, render_pass};
 use crate::textures::{TARGET_FORMAT, Texture};
 
-/// Views may differ in the size of their shadow maps, but a slider for it must not fill the memory.
-const MAX_SHADOW_MAPS: usize = 3;
-
 struct ViewImages {
     framebuffer: Arc<Framebuffer>,
     multisampled: bool,
     _images: Vec<GpuImage>,
 }
 
-/// Views take turns with one map: each draws it and reads it before the next.
-pub(super) struct ShadowMap {
-    pub framebuffer: Arc<Framebuffer>,
-    pub set: Arc<DescriptorSet>,
-    _image: GpuImage,
-}
-
 pub(super) struct Attachments {
-    depth_format: Format,
-    can_multisample: bool,
+    pub depth_format: Format,
+    pub can_multisample: bool,
     plain_pass: Arc<RenderPass>,
     multisampled_pass: Arc<RenderPass>,
-    shadow_pass: Arc<RenderPass>,
     views: FxHashMap<TextureId, ViewImages>,
-    shadow_maps: Vec<ShadowMap>,
 }
 
 impl Attachments {
@@ -60,18 +46,12 @@ impl Attachments {
         let counts = device.properties().framebuffer_color_sample_counts
             & device.properties().framebuffer_depth_sample_counts;
         let can_multisample = counts.contains_enum(SampleCount::Sample4);
-        let shadow_subpass = SubpassDescription {
-            depth_stencil_attachment: attachment(0, ImageLayout::DepthStencilAttachmentOptimal),
-            ..Default::default()
-        };
         Ok(Self {
             depth_format,
             can_multisample,
             plain_pass: view_pass(gpu, depth_format, false)?,
             multisampled_pass: view_pass(gpu, depth_format, can_multisample)?,
-            shadow_pass: render_pass(&gpu.device, vec![kept(depth_format)], shadow_subpass)?,
             views: FxHashMap::default(),
-            shadow_maps: Vec::new(),
         })
     }
 
@@ -106,35 +86,6 @@ impl Attachments {
         Ok(framebuffer)
     }
 
-    pub fn shadow_map(
-        &mut self,
-        gpu: &Gpu,
-        commands: &mut Commands,
-        layout: &Arc<DescriptorSetLayout>,
-        size: u32,
-    ) -> Result<&ShadowMap> {
-        if let Some(index) = self.shadow_maps.iter().position(|map| map.framebuffer.extent() == [size; 2]) {
-            return Ok(&self.shadow_maps[index]);
-        }
-        if self.shadow_maps.len() == MAX_SHADOW_MAPS {
-            commands.keep(self.shadow_maps.pop());
-        }
-        let image = gpu.memory.image(ImageCreateInfo {
-            format: self.depth_format,
-            extent: [size, size, 1],
-            usage: ImageUsage::DEPTH_STENCIL_ATTACHMENT | ImageUsage::SAMPLED,
-            ..Default::default()
-        })?;
-        let framebuffer = framebuffer(&self.shadow_pass, vec![image.clone()])?;
-        let read = DescriptorImageViewInfo {
-            image_view: image.clone(),
-            image_layout: ImageLayout::ShaderReadOnlyOptimal,
-        };
-        let set = gpu.descriptor_set(layout, [WriteDescriptorSet::image_view_with_layout(0, read)])?;
-        self.shadow_maps.insert(0, ShadowMap { framebuffer, set, _image: image });
-        Ok(&self.shadow_maps[0])
-    }
-
     pub fn free(&mut self, commands: &mut Commands, targets: impl Iterator<Item = TextureId>) {
         targets.filter_map(|target| self.views.remove(&target)).for_each(|view| commands.keep(view));
     }
@@ -142,12 +93,11 @@ impl Attachments {
     /// The device must be idle.
     pub fn trim(&mut self) {
         self.views.clear();
-        self.shadow_maps.clear();
     }
 }
 
 /// An attachment that is cleared, and afterwards sampled.
-fn kept(format: Format) -> AttachmentDescription {
+pub(super) fn kept(format: Format) -> AttachmentDescription {
     AttachmentDescription {
         format,
         load_op: AttachmentLoadOp::Clear,

@@ -41,8 +41,9 @@ const SHADOW_BIAS: DepthBiasState = DepthBiasState { constant_factor: 2.0, clamp
 /// A variant's index has a bit for each switch that `build.rs` lists for its shader.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum PipelineKey {
-    Mesh { variant: usize, blend: bool, cull: bool, mirrored: bool },
+    Mesh { variant: usize, blend: bool, cull: bool, mirrored: bool, alpha_to_coverage: bool },
     Caster { variant: usize },
+    PartialCaster { variant: usize },
     Particle { variant: usize },
     Sky,
 }
@@ -58,7 +59,7 @@ impl Pipelines {
             set_layout(&gpu.device, [binding(DescriptorType::UniformBuffer)])?,
             textures.set_layout.clone(),
             textures.set_layout.clone(),
-            set_layout(&gpu.device, [binding(DescriptorType::SampledImage)])?,
+            set_layout(&gpu.device, [DescriptorType::SampledImage; 2].map(binding))?,
         ];
         Ok(Self { layout: pipeline::layout::<Constants>(&gpu.device, sets)?, built: FxHashMap::default() })
     }
@@ -83,8 +84,12 @@ fn build(
     let of_meshes =
         |spec| PipelineSpec { inputs: MESH_INPUTS, topology: PrimitiveTopology::TriangleList, ..spec };
     match key {
-        PipelineKey::Mesh { variant, blend, cull, mirrored } => {
-            let mut spec = PipelineSpec { blend, ..of_meshes(tested(&shaders::MESH[variant], !blend)) };
+        PipelineKey::Mesh { variant, blend, cull, mirrored, alpha_to_coverage } => {
+            let mut spec = PipelineSpec {
+                blend,
+                alpha_to_coverage,
+                ..of_meshes(tested(&shaders::MESH[variant], !blend))
+            };
             spec.rasterization.cull_mode = if cull { CullMode::Back } else { CullMode::None };
             spec.rasterization.front_face =
                 if mirrored { FrontFace::Clockwise } else { FrontFace::CounterClockwise };
@@ -94,6 +99,9 @@ fn build(
             let mut spec = of_meshes(tested(&shaders::CASTER[variant], true));
             spec.rasterization.depth_bias = Some(SHADOW_BIAS);
             spec
+        }
+        PipelineKey::PartialCaster { variant } => {
+            PipelineSpec { keeps_least: true, ..of_meshes(tested(&shaders::CASTER[variant], false)) }
         }
         PipelineKey::Particle { variant } => PipelineSpec {
             inputs: PARTICLE_INPUTS,

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
-use viewfinder_core::internal::frame::{Backdrop, MaterialData, Pass3d, SurfaceBlend};
+use viewfinder_core::internal::frame::{Backdrop, MaterialData, Pass3d, PixelRect, SurfaceBlend};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -22,19 +22,26 @@ pub(super) struct Scene {
     ambient: [Vec4; 2],
     sky: [Vec4; 3],
     fog_color: Vec4,
+    partial_shadow_texels: Vec4,
     fog_start: f32,
     fog_per_metre: f32,
     shadow_size: f32,
     shadow_texel: f32,
     pub light_count: u32,
-    padding: [u32; 3],
+    coverage_steps: f32,
+    padding: [u32; 2],
     suns: [Light; Pass3d::MAX_SUNS],
     // The shader sees both arrays as one, which is filled without gaps.
     more_lights: [Light; Pass3d::MAX_POINT_LIGHTS],
 }
 
 impl Scene {
-    pub fn new(pass: &Pass3d, shadow_size: u32) -> Self {
+    pub fn new(
+        pass: &Pass3d,
+        shadow_size: u32,
+        partial_shadows: Option<PixelRect>,
+        coverage_steps: u32,
+    ) -> Self {
         // Vulkan's clip space has y down.
         let projection = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * pass.projection;
         let eye = pass.view.inverse();
@@ -45,6 +52,7 @@ impl Scene {
             eye: eye.w_axis.with_w(f32::from(projection.z_axis.w != 0.0)),
             axes: [eye.x_axis, eye.y_axis, eye.z_axis],
             ambient: [pass.ambient_above, pass.ambient_below].map(|light| light.extend(0.0)),
+            coverage_steps: coverage_steps as f32,
             ..Self::zeroed()
         };
         if let Backdrop::Sky { zenith, horizon, nadir } = pass.backdrop {
@@ -59,6 +67,11 @@ impl Scene {
                 |axis| shadows.world_to_map.row(axis).truncate().length() * shadow_size as f32 / 2.0;
             (scene.world_to_shadow, scene.shadow_size) = (shadows.world_to_map, shadow_size as f32);
             scene.shadow_texel = per_metre(0).min(per_metre(1)).recip();
+        }
+        if let Some(PixelRect { x, y, width, height }) = partial_shadows {
+            // The filter reads one texel to each side.
+            let corners = Vec4::from([x, y, x + width, y + height].map(|at| at as f32));
+            scene.partial_shadow_texels = corners + Vec4::new(1.0, 1.0, -2.0, -2.0);
         }
         scene.set_lights(pass);
         scene

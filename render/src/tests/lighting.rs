@@ -184,7 +184,7 @@ fn two_views_of_a_whole_scene_share_a_frame_under_2d() {
     let wave = |n: u32| (128.0 + 60.0 * (n as f32 * PI / 8.0).sin()) as u8;
     let dimples: Vec<_> = (0..64 * 64).map(|n| [wave(n % 64), wave(n / 64), 240, 255]).collect();
     let normal_map = Some(stage.sketch.texture([64; 2], TextureFormat::Rgba8, true, dimples.as_flattened()));
-    let sampler = Sampler { filter: SamplerFilter::Mipmapped, wrap: SamplerWrap::Repeat };
+    let sampler = Sampler { filter: SamplerFilter::Mipmapped, wrap: [SamplerWrap::Repeat; 2] };
     let tinted = |red, green, blue, roughness| MaterialData { roughness, sampler, ..matt(red, green, blue) };
     stage.add(
         stage.square,

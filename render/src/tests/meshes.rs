@@ -65,7 +65,7 @@ fn a_mesh_wears_a_canvas_byte_for_byte() {
 fn a_texture_repeats_and_is_multiplied_by_the_instance_colour() {
     let mut stage = Stage::front();
     let texture = Some(stage.sketch.image([2, 1], &[WHITE, BLUE]));
-    let sampler = Sampler { wrap: SamplerWrap::Repeat, ..NEAREST };
+    let sampler = Sampler { wrap: [SamplerWrap::Repeat; 2], ..NEAREST };
     let surface = MaterialData {
         texture,
         sampler,

@@ -13,8 +13,8 @@ pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];
 pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-pub const NEAREST: Sampler = Sampler { filter: SamplerFilter::Nearest, wrap: SamplerWrap::Clamp };
-pub const LINEAR: Sampler = Sampler { filter: SamplerFilter::Linear, wrap: SamplerWrap::Clamp };
+pub const NEAREST: Sampler = Sampler { filter: SamplerFilter::Nearest, wrap: [SamplerWrap::Clamp; 2] };
+pub const LINEAR: Sampler = Sampler { filter: SamplerFilter::Linear, wrap: [SamplerWrap::Clamp; 2] };
 
 pub fn renderer() -> Renderer {
     Renderer::new(&RenderOptions::new().validate(true)).unwrap()

@@ -37,8 +37,16 @@ fn an_image_tiles_scrolls_and_flips() {
     let mut sketch = Sketch::default();
     let image = Some(sketch.image([2, 1], &[RED, BLUE]));
     let row = |y, uv| Quad { uv, ..picture(0.0, y, 4.0, 1.0) };
-    sketch.batch(image, Sampler { wrap: SamplerWrap::Repeat, ..NEAREST }, &[row(0.0, [0.5, 0.0, 2.5, 1.0])]);
-    sketch.batch(image, Sampler { wrap: SamplerWrap::Mirror, ..NEAREST }, &[row(1.0, [0.0, 0.0, 2.0, 1.0])]);
+    sketch.batch(
+        image,
+        Sampler { wrap: [SamplerWrap::Repeat; 2], ..NEAREST },
+        &[row(0.0, [0.5, 0.0, 2.5, 1.0])],
+    );
+    sketch.batch(
+        image,
+        Sampler { wrap: [SamplerWrap::Mirror; 2], ..NEAREST },
+        &[row(1.0, [0.0, 0.0, 2.0, 1.0])],
+    );
     let pixels = sketch.batch(image, NEAREST, &[row(2.0, [1.0, 0.0, 0.0, 1.0])]).finish([4, 3], CLEAR);
     let rows = [[BLUE, RED, BLUE, RED], [RED, BLUE, BLUE, RED], [BLUE, BLUE, RED, RED]];
     assert_eq!(pixels.bytes(), rows.as_flattened().as_flattened());

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::extend::Step;
+use viewfinder_core::internal::cameras::EyeAccess;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Framing, Group, Mask, NodeId, Painter, Path, Rect, Result, Stroke,
@@ -26,7 +27,7 @@ impl Component for ShownBy {
     const IS_PRIVATE: bool = true;
 }
 
-/// Shows all of a canvas, and outlines what a viewport, window or camera shows of it.
+/// Shows all of a canvas, and outlines what a viewport, window, camera or 3D eye shows of it.
 ///
 /// A press or a drag moves that view there, and so do the arrows while it has the focus.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +74,10 @@ impl Minimap {
     }
 
     /// Outlines and moves what this [`Viewport`], [`FloatingWindow`](crate::FloatingWindow) or [`Camera`] shows.
+    ///
+    /// It can also follow a 3D eye, or a camera that shows an eye's canvas. It then outlines the ground (y = 0) that the
+    /// eye sees, as the eye that paints the minimap's own canvas sees it. If no eye paints that canvas, its x and y are
+    /// taken as the world's x and z.
     pub fn following(self, view: NodeId) -> Self {
         Self { followed: Some(view), ..self }
     }
@@ -92,30 +97,54 @@ impl Minimap {
         self.followed = view.into();
     }
 
-    /// The camera that it follows, while that shows its canvas.
-    fn view(&self, cx: &Context) -> Option<NodeId> {
-        let view = self.followed.map(|node| cx.get::<ShownBy>(node).map_or(node, |shown| shown.0))?;
-        Some(view).filter(|&view| {
-            cx.is_shown(view) && cx.get::<Camera>(view).is_ok_and(|it| it.canvas == self.canvas)
-        })
+    /// What it follows, while that is shown.
+    fn target(&self, cx: &Context) -> Option<Target> {
+        let view = self.followed.map(|node| cx.get::<ShownBy>(node).map_or(node, |shown| shown.0));
+        let view = view.filter(|&view| cx.is_shown(view))?;
+        let shown = cx.get::<Camera>(view).ok().map(|camera| camera.canvas);
+        if shown == Some(self.canvas) {
+            return Some(Target::Camera(view));
+        }
+        let access = *cx.resource::<EyeAccess>()?;
+        Some(Target::Eye(shown.map_or(Some(view), |canvas| (access.eye_of)(cx, canvas))?, access))
     }
 
-    /// The corners of what it follows, on the canvas.
-    fn corners(&self, cx: &Context) -> Option<[Vec2; 4]> {
-        cx.camera_outline(self.view(cx)?).ok()
+    /// Lists the corners of what it follows, on the canvas, and returns the point that this view is centred on.
+    fn outline(&self, cx: &Context, corners: &mut Vec<Vec2>) -> Option<Vec2> {
+        corners.clear();
+        match self.target(cx)? {
+            Target::Camera(camera) => {
+                corners.extend(cx.camera_outline(camera).ok()?);
+                Some(corners[0].midpoint(corners[2]))
+            }
+            Target::Eye(eye, access) => (access.outline)(cx, eye, self.canvas, corners),
+        }
     }
+}
+
+enum Target {
+    /// A camera that shows the minimap's canvas.
+    Camera(NodeId),
+    /// A node that may be a 3D eye, of whose space the canvas is a map.
+    Eye(NodeId, EyeAccess),
 }
 
 /// Moves what a minimap follows so that this point of the canvas is in its middle.
 fn look_at(cx: &mut Context, minimap: &Minimap, point: Vec2) -> Result {
-    let (Some(view), Some(corners)) = (minimap.view(cx), minimap.corners(cx)) else { return Ok(()) };
+    let Some((target, center)) = minimap.target(cx).zip(minimap.outline(cx, &mut Vec::new())) else {
+        return Ok(());
+    };
     let extent = cx.canvas(minimap.canvas)?.rect();
     let point = point.min(extent.max).max(extent.min);
+    let view = match target {
+        Target::Camera(camera) => camera,
+        Target::Eye(eye, access) => return (access.look_at)(cx, eye, minimap.canvas, point),
+    };
     if let Ok(viewport) = cx.get_mut::<Viewport>(view) {
         viewport.set_center(point);
         return Ok(());
     }
-    let step = point - corners[0].midpoint(corners[2]);
+    let step = point - center;
     match &mut cx.get_mut::<Camera>(view)?.framing {
         Framing::Crop(rect) => *rect = rect.translated(step),
         Framing::Centered { center: place, .. } | Framing::Scrolled { top_left: place, .. } => *place += step,
@@ -137,8 +166,9 @@ impl Widget for Minimap {
         cx.listen_while_enabled(node, move |cx, press: &Press| {
             let Some((minimap, point)) = aimed(cx, press.button, press.local) else { return Ok(()) };
             cx.consume_event();
-            let held = minimap.corners(cx).map(Rect::around).filter(|view| view.contains(point));
-            cx.get_mut_quietly::<Self>(node)?.grab = held.map_or(Vec2::ZERO, |view| view.center() - point);
+            let mut corners = Vec::new();
+            let held = minimap.outline(cx, &mut corners).filter(|_| is_inside(&corners, point));
+            cx.get_mut_quietly::<Self>(node)?.grab = held.map_or(Vec2::ZERO, |center| center - point);
             if held.is_some() { Ok(()) } else { look_at(cx, &minimap, point) }
         })?;
         cx.listen_while_enabled(node, |cx, _: &DragStart| {
@@ -149,14 +179,17 @@ impl Widget for Minimap {
             aimed(cx, drag.button, drag.local).map_or(Ok(()), |(it, point)| look_at(cx, &it, point + it.grab))
         })?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| {
-            let minimap = cx.get::<Self>(node)?.clone();
-            let (Intent::Move(arrow) | Intent::Scroll(arrow), Some(corners)) = (intent, minimap.corners(cx))
+            let (minimap, mut corners) = (cx.get::<Self>(node)?.clone(), Vec::new());
+            let (Intent::Move(arrow) | Intent::Scroll(arrow), Some(center)) =
+                (intent, minimap.outline(cx, &mut corners))
             else {
                 return Ok(());
             };
             cx.consume_event();
-            let view = Rect::around(corners);
-            look_at(cx, &minimap, view.center() + arrow.to_vec2() * view.size() / 2.0)
+            // An eye may see as far as the horizon.
+            let most = cx.canvas(minimap.canvas)?.rect().size() / 2.0;
+            let size = Rect::around(corners.into_iter().chain([center])).size().min(most);
+            look_at(cx, &minimap, center + arrow.to_vec2() * size / 2.0)
         })
     }
 
@@ -186,10 +219,11 @@ impl Component for Minimap {
             cx.despawn(cx.get::<Outline>(old)?.picture);
             cx.despawn(old);
         }
-        let outline = cx.spawn((Outline { picture, corners: None }, inset())).child_of(node).try_id()?;
+        let outline =
+            cx.spawn((Outline { picture, corners: Vec::new() }, inset())).child_of(node).try_id()?;
         let minimap = cx.get_mut_quietly::<Self>(node)?;
         (minimap.picture, minimap.outline) = (picture, outline);
-        let all = &mut cx.resource_mut::<Minimaps>().0;
+        let all = &mut cx.resource_mut::<Minimaps>().all;
         if !all.contains(&node) {
             all.push(node);
         }
@@ -198,7 +232,7 @@ impl Component for Minimap {
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        cx.resource_mut::<Minimaps>().0.retain(|&other| other != node);
+        cx.resource_mut::<Minimaps>().all.retain(|&other| other != node);
         let &Self { picture, outline, .. } = cx.get(node)?;
         _ = (cx.despawn(picture), cx.despawn(outline));
         Ok(())
@@ -218,18 +252,22 @@ impl Component for Minimap {
 }
 
 #[derive(Default)]
-struct Minimaps(Vec<NodeId>);
+struct Minimaps {
+    all: Vec<NodeId>,
+    /// Kept so that following allocates nothing.
+    corners: Vec<Vec2>,
+}
 viewfinder_core::resource!(Minimaps, Cache);
 
 pub(super) struct Outline {
     picture: NodeId,
-    pub corners: Option<[Vec2; 4]>,
+    pub corners: Vec<Vec2>,
 }
 
 impl Outline {
     /// The part of the view that lies in a box, and how strongly it is tinted: the less, the more of the box it covers.
     pub fn within(&self, bounds: Rect) -> (Vec<Vec2>, f32) {
-        let mut points: Vec<Vec2> = self.corners.into_iter().flatten().collect();
+        let mut points = self.corners.clone();
         for (corner, inward) in [
             (bounds.min, Vec2::X),
             (bounds.min, Vec2::Y),
@@ -252,6 +290,12 @@ fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
+/// Whether a point lies in a convex polygon, whichever way that winds.
+fn is_inside(polygon: &[Vec2], point: Vec2) -> bool {
+    let sides = || edges(polygon).map(|(from, to)| (to - from).perp_dot(point - from));
+    polygon.len() > 2 && (sides().all(|side| side >= 0.0) || sides().all(|side| side <= 0.0))
+}
+
 impl Component for Outline {
     fn paint(&self, painter: &mut Painter<'_>) {
         // A view that reaches beyond the map is outlined along its edge.
@@ -265,17 +309,19 @@ impl Component for Outline {
 }
 
 fn follow_all(cx: &mut Context) {
-    for index in 0..cx.resource_mut::<Minimaps>().0.len() {
-        let node = cx.resource_mut::<Minimaps>().0[index];
+    let mut corners = std::mem::take(&mut cx.resource_mut::<Minimaps>().corners);
+    for index in 0..cx.resource_mut::<Minimaps>().all.len() {
+        let node = cx.resource_mut::<Minimaps>().all[index];
         let Some(minimap) = cx.get::<Minimap>(node).ok().filter(|_| cx.is_shown(node)) else { continue };
-        let corners = minimap.corners(cx).and_then(|corners| {
-            let [a, b, c, d] = corners.map(|corner| cx.canvas_to_camera(minimap.picture, corner).ok());
-            Some([a?, b?, c?, d?])
+        minimap.outline(cx, &mut corners);
+        corners.retain_mut(|corner| {
+            cx.canvas_to_camera(minimap.picture, *corner).map(|at| *corner = at).is_ok()
         });
         let outline = minimap.outline;
         if let Some(drawn) = cx.get_mut_quietly::<Outline>(outline).ok().filter(|it| it.corners != corners) {
-            drawn.corners = corners;
+            drawn.corners.clone_from(&corners);
             cx.repaint(outline);
         }
     }
+    cx.resource_mut::<Minimaps>().corners = corners;
 }

@@ -101,7 +101,7 @@ fn a_minimap_moves_the_view_and_outlines_it() {
     assert_shows(&ui, view, vec2(200.0, 150.0), vec2(1000.0, 1000.0));
     ui.drag(vec2(614.0, 104.0), vec2(644.0, 104.0));
     assert_shows(&ui, view, vec2(200.0, 150.0), vec2(1300.0, 1000.0));
-    let outline = Rect::around(ui.iter::<Outline>().flat_map(|(_, it)| it.corners).flatten());
+    let outline = Rect::around(ui.iter::<Outline>().flat_map(|(_, it)| it.corners.clone()));
     assert!(outline.min.distance(vec2(110.0, 85.0)) + outline.max.distance(vec2(150.0, 115.0)) < 0.01);
 }
 

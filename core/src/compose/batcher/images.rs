@@ -38,7 +38,7 @@ impl Batcher {
             let [min, max] =
                 [substitute.share.min, substitute.share.max].map(|at| rect.min + at * rect.size());
             let quad = Quad { uv: sides(substitute.uv), ..quad_over(Rect { min, max }, transform, [255; 4]) };
-            let sampler = Sampler { filter: SamplerFilter::Linear, wrap: SamplerWrap::Clamp };
+            let sampler = Sampler { filter: SamplerFilter::Linear, wrap: [SamplerWrap::Clamp; 2] };
             return self.textured(quad, substitute.texture, sampler);
         }
         let source = look.source.unwrap_or(Rect::from_size(texture.size));
@@ -72,7 +72,7 @@ impl Batcher {
         if !wraps || look.source.is_none() {
             let is_hard = look.hard_edges && look.radius <= 0.0;
             let wrap = if wraps { SamplerWrap::Repeat } else { SamplerWrap::Clamp };
-            let (tints, uv, sampler) = (look.tint.0, uv(span), Sampler { filter, wrap });
+            let (tints, uv, sampler) = (look.tint.0, uv(span), Sampler { filter, wrap: [wrap; 2] });
             let is_uniform = tints == [tints[0]; 4];
             let colors = if is_uniform { [paint(tints[0]); 4] } else { tints.map(paint) };
             if is_uniform
@@ -108,7 +108,7 @@ impl Batcher {
                     flags: opaque | Quad::HARD_EDGES,
                     ..quad_over(Rect { min: place(share.min), max: place(share.max) }, transform, [0; 4])
                 };
-                self.textured(quad, texture.id, Sampler { filter, wrap: SamplerWrap::Clamp });
+                self.textured(quad, texture.id, Sampler { filter, wrap: [SamplerWrap::Clamp; 2] });
             }
         }
         self.clipping = outer;
@@ -119,7 +119,7 @@ impl Batcher {
             self.use_image(image);
             let wrap = if mesh.repeats { SamplerWrap::Repeat } else { SamplerWrap::Clamp };
             let texture = self.gpu_resources.image(image, true, &mut self.frame);
-            (Some(texture.id), Sampler { filter: SamplerFilter::Mipmapped, wrap })
+            (Some(texture.id), Sampler { filter: SamplerFilter::Mipmapped, wrap: [wrap; 2] })
         });
         let vertices = mesh.vertices.iter().map(|vertex| Vertex {
             position: transform.transform_point2(vertex.position).into(),

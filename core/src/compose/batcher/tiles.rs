@@ -78,7 +78,11 @@ impl Batcher {
                     flags,
                     ..Quad::new(placed.to_cols_array(), [1.0; 2], tiles.tint.premultiplied())
                 };
-                self.textured(self.cut_down(quad), texture.id, Sampler { filter, wrap: SamplerWrap::Clamp });
+                self.textured(
+                    self.cut_down(quad),
+                    texture.id,
+                    Sampler { filter, wrap: [SamplerWrap::Clamp; 2] },
+                );
             }
         }
     }

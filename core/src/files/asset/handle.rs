@@ -58,6 +58,11 @@ pub trait Asset: Any + Send + Sized {
         newer
     }
 
+    /// Readies a node that was given its [`Handle`] while it is still loading, so that the node can be used meanwhile.
+    fn reserve(cx: &mut Context, node: NodeId) -> Result {
+        Ok(())
+    }
+
     /// Shows it on a node that has its [`Handle`] as a component; called again for each new version.
     fn show(&self, cx: &mut Context, node: NodeId) -> Result {
         Ok(())
@@ -282,7 +287,10 @@ impl<T: Asset> Receive for Shared<T> {
 impl<T: Asset> Component for Handle<T> {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let handle = cx.get::<Self>(node)?.clone();
-        handle.value().map_or(Ok(()), |value| value.show(cx, node))?;
+        match handle.value() {
+            Some(value) => value.show(cx, node)?,
+            None => T::reserve(cx, node)?,
+        }
         handle.0.nodes.borrow_mut().insert(node);
         Ok(())
     }

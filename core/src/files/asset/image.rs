@@ -67,6 +67,34 @@ impl Component for NaturalSize {
     const IS_PRIVATE: bool = true;
 }
 
+/// Keeps the colour that a node is given while its image is loading, until it has a sprite to tint.
+struct PendingTint(Option<Color>);
+
+impl Component for PendingTint {
+    const IS_PRIVATE: bool = true;
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        apply_pending_tint(cx, node)
+    }
+
+    fn main_color(&self) -> Option<Color> {
+        Some(self.0.unwrap_or(Color::WHITE))
+    }
+
+    fn set_main_color(&mut self, color: Color) {
+        self.0 = Some(color);
+    }
+}
+
+fn apply_pending_tint(cx: &mut Context, node: NodeId) -> Result {
+    if cx.has::<Sprite>(node)
+        && let Ok(PendingTint(Some(color))) = cx.remove(node)
+    {
+        cx.get_mut::<Sprite>(node)?.set_tint(color);
+    }
+    Ok(())
+}
+
 impl Asset for Image {
     fn decode(file: &mut AssetFile) -> Result<Self> {
         Self::from_encoded(&file.bytes()?)
@@ -82,6 +110,10 @@ impl Asset for Image {
         self.clone()
     }
 
+    fn reserve(cx: &mut Context, node: NodeId) -> Result {
+        if cx.color(node).is_ok() { Ok(()) } else { cx.insert(node, PendingTint(None)) }
+    }
+
     /// Gives the node a [`Sprite`], or the one it has this image. A node without a size takes the image's.
     fn show(&self, cx: &mut Context, node: NodeId) -> Result {
         let size = cx.size(node)?;
@@ -91,6 +123,7 @@ impl Asset for Image {
             Ok(sprite) => sprite.set_image(self),
             Err(_) => cx.insert(node, Sprite::new(self))?,
         }
+        apply_pending_tint(cx, node)?;
         if follows {
             let sprite = cx.get::<Sprite>(node)?;
             let tile = sprite.source().map_or(self.size().as_vec2(), |source| source.size());

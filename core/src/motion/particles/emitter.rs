@@ -19,6 +19,8 @@ use crate::schedule::steps::Step;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
+use crate::world::nodes::hierarchy::{Keep, on_reparent};
+use crate::world::nodes::placement::TeleportHook;
 use crate::world::state_hash::StateHasher;
 use crate::world::store::node::flag;
 
@@ -153,6 +155,12 @@ impl Component for Emitter {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         set_step(cx, Step::Particles, step_all);
         set_step(cx, Step::SyncEmitters, repaint_moved);
+        cx.resource_mut::<TeleportHook>().0 = Some(break_trails);
+        on_reparent(cx, |cx, node, _, keep| {
+            if keep == Keep::Local {
+                break_trails(cx, node);
+            }
+        });
         let random = cx.random().fork();
         cx.get_mut_quietly::<Self>(node).map(|this| this.system.seed(random))
     }
@@ -166,7 +174,7 @@ impl Component for Emitter {
         if !this.is_solid && this.dot.is_none() && this.system.image().is_none() {
             cx.get_mut_quietly::<Self>(node)?.dot = Some(soft_dot(cx)?);
         }
-        let map = birthplace(cx, node)?;
+        let map = emitter_to_particles(cx, node)?;
         let system = &mut cx.get_mut_quietly::<Self>(node)?.system;
         system.throw_bursts(map);
         if system.is_busy() {
@@ -225,7 +233,7 @@ fn soft_dot(cx: &mut Context) -> Result<Image> {
 }
 
 /// From about the node's pivot to the space that its particles live in.
-fn birthplace(cx: &Context, node: NodeId) -> Result<Affine2> {
+fn emitter_to_particles(cx: &Context, node: NodeId) -> Result<Affine2> {
     let pivot = Affine2::from_translation(cx.transform(node)?.pivot * cx.size(node)?);
     Ok(if cx.get::<Emitter>(node)?.system.is_local() { pivot } else { cx.world_transform(node)? * pivot })
 }
@@ -253,7 +261,7 @@ fn step_all(cx: &mut Context) {
         if entry.stage != cx.stage() || !cx.is_running(entry) {
             return Ok(true);
         }
-        let (map, tick_rate) = (birthplace(cx, node)?, cx.tick_rate());
+        let (map, tick_rate) = (emitter_to_particles(cx, node)?, cx.tick_rate());
         cx.get_mut_quietly::<Emitter>(node)?.system.step(tick_rate, map);
         cx.repaint(node);
         let is_done = finish_if_done(cx, node)?;
@@ -264,9 +272,24 @@ fn step_all(cx: &mut Context) {
     });
 }
 
+/// For a subtree that jumps.
+fn break_trails(cx: &mut Context, root: NodeId) {
+    let mut next = Some(Slot::of(root)).filter(|_| !cx.resource_mut::<Busy>().0.is_empty());
+    while let Some(slot) = next {
+        if let Ok(emitter) = cx.get_mut_quietly::<Emitter>(cx.tree[slot].id) {
+            emitter.system.break_trail();
+        }
+        next = cx.tree.after(slot, Slot::of(root));
+    }
+}
+
 /// A picture moves with its node, so one of particles that stay behind must be painted again.
 fn repaint_moved(cx: &mut Context) {
     retain_busy(cx, |cx, node, painted_for| {
+        // It may be switched on somewhere else, as a pooled bullet is.
+        if !cx.is_active(node) {
+            cx.get_mut_quietly::<Emitter>(node)?.system.break_trail();
+        }
         let world = cx.world_transform(node)?;
         if std::mem::replace(painted_for, world) != world && !cx.get::<Emitter>(node)?.system.is_local() {
             cx.repaint(node);

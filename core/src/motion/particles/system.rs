@@ -136,6 +136,11 @@ impl<V: ParticleSpace> ParticleSystem<V> {
         (self.living, self.bursts, self.origin) = (Vec::new(), 0, None);
     }
 
+    /// Forgets where the emitter was, so that the next step throws nothing along the way from there.
+    pub fn break_trail(&mut self) {
+        self.origin = None;
+    }
+
     /// How many live.
     pub fn count(&self) -> usize {
         self.living.len()

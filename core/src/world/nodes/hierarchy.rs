@@ -52,6 +52,17 @@ pub fn on_reparent<F: Fn(&mut Context, NodeId, Option<NodeId>, Keep) + 'static>(
     }
 }
 
+/// Hides a subtree on behalf of a component, or stops doing so. The node's `visible` flag belongs to the app and is
+/// left alone: the node is shown only while it is visible and not suppressed. Returns whether anything changed.
+pub fn set_suppressed(cx: &mut Context, node: NodeId, is_suppressed: bool) -> Result<bool> {
+    let slot = cx.living_slot(node)?;
+    let differs = std::mem::replace(&mut cx.tree[slot].is_suppressed, is_suppressed) != is_suppressed;
+    if differs {
+        cx.tree.inherit(slot, Change::RESTACKED);
+    }
+    Ok(differs)
+}
+
 impl Context {
     /// Makes a bare node for the current scene.
     pub(crate) fn create_node(&mut self, parent: Option<NodeId>, canvas: Option<CanvasId>) -> Result<NodeId> {
@@ -254,7 +265,8 @@ impl Context {
         self.has_flag(node, flag::ACTIVE)
     }
 
-    /// Whether the node and all its ancestors are active and visible.
+    /// Whether the node and all its ancestors are active and visible, and no component, such as an anchor whose target
+    /// is out of sight, keeps one of them hidden.
     #[inline]
     pub fn is_shown(&self, node: NodeId) -> bool {
         self.has_flag(node, flag::SHOWN)

@@ -29,6 +29,11 @@ impl Component for Interpolated {
     }
 }
 
+/// Is called for each node that is teleported. Emitters set it, so that they leave no trail along the jump.
+#[derive(Default)]
+pub(crate) struct TeleportHook(pub Option<fn(&mut Context, NodeId)>);
+crate::resource!(TeleportHook, Cache);
+
 const FLATTENED: Error =
     Error::Invalid { what: "the node", why: "is scaled to nothing, so no point maps into it" };
 
@@ -94,12 +99,16 @@ impl Context {
         self.set_position(node, self.position(node)? + offset)
     }
 
-    /// Like [`set_position`](Self::set_position), but an [`Interpolated`] node is not drawn on its way there.
+    /// Like [`set_position`](Self::set_position), but an [`Interpolated`] node is not drawn on its way there, and
+    /// emitters on or under the node leave no particles along the way.
     pub fn teleport(&mut self, node: NodeId, position: Vec2) -> Result {
         self.set_position(node, position)?;
         // Also if it was there already: a later move in this tick must not glide either.
         self.tree.mark_moved(Slot::of(node));
         self.stop_interpolating(Slot::of(node));
+        if let Some(&TeleportHook(Some(hook))) = self.resource() {
+            hook(self, node);
+        }
         Ok(())
     }
 

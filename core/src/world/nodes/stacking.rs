@@ -18,6 +18,12 @@ fn key(node: &Node) -> Key {
     (node.layer, node.order, node.sequence)
 }
 
+/// The mask that the node or an ancestor was given; `None` if it only has the default one, or is gone.
+pub fn given_mask(cx: &Context, node: NodeId) -> Option<Mask> {
+    let slot = cx.living_slot(node).ok()?;
+    cx.tree.lineage(slot).any(|slot| cx.tree[slot].has(flag::OWN_MASK)).then(|| cx.tree[slot].mask)
+}
+
 impl Context {
     /// The canvas that the node is drawn on.
     #[inline]
@@ -76,7 +82,7 @@ impl Context {
     ) -> Result {
         let slot = self.living_slot(node)?;
         let entry = &mut self.tree[slot];
-        let differs = value.as_ref().map_or(entry.has(own), |value| field(entry) != value);
+        let differs = value.as_ref().map_or(entry.has(own), |value| !entry.has(own) || field(entry) != value);
         entry.set(own, value.is_some());
         if let Some(value) = value {
             *field(entry) = value;

@@ -53,6 +53,8 @@ pub(crate) struct Node {
     pub linear: LinearPart,
     pub layer: i32,
     pub order: i32,
+    /// The engine hides it, whatever its own `visible` flag says.
+    pub is_suppressed: bool,
     /// Grows in tree order, with gaps.
     pub sequence: u64,
     pub canvas: CanvasId,
@@ -82,6 +84,7 @@ impl Node {
             canvas: CanvasId::default(),
             layer: 0,
             order: 0,
+            is_suppressed: false,
             sequence: 0,
             group: Slot::NONE,
             mask: Mask::DEFAULT,

@@ -247,7 +247,7 @@ impl Tree {
             node.depth = depth + 1;
             node.set(flag::ACTIVE, flags & flag::ACTIVE != 0 && node.has(flag::OWN_ACTIVE));
             let shown = flags & flag::SHOWN != 0 && node.has(flag::ACTIVE) && node.has(flag::OWN_VISIBLE);
-            node.set(flag::SHOWN, shown);
+            node.set(flag::SHOWN, shown && !node.is_suppressed);
             if !node.has(flag::OWN_CANVAS) {
                 node.canvas = canvas;
             }

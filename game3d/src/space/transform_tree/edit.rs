@@ -64,6 +64,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         is_dirty: false,
         has_jumped: true,
         was_teleported: true,
+        last_teleport: 0,
         always_interpolates: false,
         interpolates: false,
         is_target: false,
@@ -101,7 +102,10 @@ pub(crate) fn change(
     let places = cx.resource_mut::<TransformTree>();
     let Some(row) = places.row(node) else {
         let local = edit(Transform3d::IDENTITY).checked()?;
-        ensure(cx, node)?.local = local;
+        places.teleports += 1;
+        let teleport = places.teleports;
+        let place = ensure(cx, node)?;
+        (place.local, place.last_teleport) = (local, teleport);
         return Ok(());
     };
     let place = &mut places.all[row];
@@ -116,6 +120,10 @@ pub(crate) fn change(
         }
         Some(_) => {}
         None => place.has_jumped = true,
+    }
+    if jumps {
+        places.teleports += 1;
+        place.last_teleport = places.teleports;
     }
     place.local = local;
     places.mark_dirty(row);

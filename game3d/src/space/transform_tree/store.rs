@@ -45,6 +45,8 @@ pub(crate) struct Place {
     pub(super) has_jumped: bool,
     /// The same, for it or an ancestor that moved with it.
     pub was_teleported: bool,
+    /// The number, among all teleports, of its latest one; 0 if it had none.
+    pub(super) last_teleport: u64,
     /// It is drawn between ticks without being [`Interpolated`].
     pub always_interpolates: bool,
     pub(super) interpolates: bool,
@@ -73,6 +75,8 @@ pub(crate) struct TransformTree {
     pub(super) stages_to_wake: SmallVec<[StageId; 2]>,
     pub(super) change_list: Option<ChangeListId>,
     pub(super) changes: Vec<(Slot, Change)>,
+    /// How many teleports there have been.
+    pub(super) teleports: u64,
     /// Grows when anything moves, comes or goes.
     pub revision: u64,
 }
@@ -186,6 +190,12 @@ pub(crate) fn world_transform(cx: &Context, node: NodeId) -> WorldTransform {
 #[inline]
 pub(crate) fn parent_world_transform(cx: &Context, node: NodeId) -> Option<WorldTransform> {
     cx.resource::<TransformTree>()?.parent_world_transform(cx, node)
+}
+
+/// A number that changes whenever the node or an ancestor is teleported.
+pub(crate) fn last_teleport(cx: &Context, node: NodeId) -> u64 {
+    let lineage = std::iter::once(node).chain(cx.ancestors(node)).filter_map(|node| place(cx, node));
+    lineage.map(|place| place.last_teleport).max().unwrap_or(0)
 }
 
 viewfinder_core::resource!(TransformTree, State, hash);

@@ -1,0 +1,65 @@
+//! Finds the meshes that a view shows within an area of its canvas.
+
+use glam::{Vec2, Vec4};
+use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
+
+use super::eye::Viewpoint;
+use super::frustum::clip_polygon;
+use super::mesh_bins::{Bin, MeshBins};
+use super::views;
+use super::worn::Unpickable;
+
+/// An area is grown by this much of a canvas unit, so that one of no size still finds what is under it.
+const MARGIN: f32 = 0.01;
+
+/// The planes round what an eye sees within a convex polygon. The near plane is the first.
+fn planes_of(viewpoint: &Viewpoint, area: &[Vec2]) -> Vec<Vec4> {
+    let edges = || area.iter().copied().zip(area.iter().copied().cycle().skip(1));
+    let winding = edges().map(|(from, to)| (from - area[0]).perp_dot(to - area[0])).sum::<f32>().signum();
+    // A shorter edge has no direction to trust, and the bounding rectangle stands in for it.
+    let sides = edges().filter(|(from, to)| from.distance(*to) > MARGIN).map(|(from, to)| {
+        let inward = (to - from).normalize().perp() * winding;
+        viewpoint.plane_through(from - inward * MARGIN, inward)
+    });
+    let bounds = viewpoint.side_planes(Rect::around(area.iter().copied()).grown(MARGIN));
+    viewpoint.depth_planes().into_iter().chain(bounds).chain(sides).collect()
+}
+
+/// How deep a mesh lies, if any of its drawn triangles reaches between the planes.
+fn depth_within(bin: &Bin, index: usize, viewpoint: &Viewpoint, planes: &[Vec4]) -> Option<f32> {
+    let clearances = |sphere: Vec4| planes.iter().map(move |plane| plane.dot(sphere.with_w(1.0)));
+    let is_near = |sphere: Vec4| clearances(sphere).all(|clearance| clearance >= -sphere.w);
+    let sphere = Some(bin.spheres[index]).filter(|&sphere| is_near(sphere))?;
+    let (world, is_inside) = (bin.world(index), clearances(sphere).all(|clearance| clearance >= sphere.w));
+    let mut drawn = (bin.key.geometry.triangles_near(&world, is_near))
+        .filter(|triangle| bin.key.surface.double_sided || viewpoint.sees_front_of(triangle));
+    // Most meshes in a large area lie wholly inside it, and need no clipping.
+    if is_inside {
+        return drawn.next().and(clearances(sphere).next());
+    }
+    let corners =
+        drawn.flat_map(|triangle| clip_polygon(&triangle.corners.map(|corner| corner.extend(1.0)), planes));
+    corners.map(|corner| planes[0].dot(corner)).reduce(f32::min)
+}
+
+/// The meshes within a convex polygon of a canvas, nearest first.
+pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: &[Vec2], mask: Mask) -> Vec<NodeId> {
+    let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.resource::<MeshBins>()) else {
+        return Vec::new();
+    };
+    let (planes, mut found) = (planes_of(&view.viewpoint, area), Vec::new());
+    for (_, bin) in mesh_bins.bins_of(view.stage) {
+        for (index, member) in bin.members.iter().enumerate() {
+            if member.mask.intersects(mask)
+                && member.mask.intersects(view.viewpoint.eye.mask)
+                && cx.is_shown(member.node)
+                && !cx.has::<Unpickable>(member.node)
+                && let Some(depth) = depth_within(bin, index, &view.viewpoint, &planes)
+            {
+                found.push((depth, member.node));
+            }
+        }
+    }
+    found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    found.into_iter().map(|(_, node)| node).collect()
+}

@@ -33,13 +33,16 @@ pub fn add_stand(cx: &mut Context, content: NodeId, (yaw, tilt): (f32, f32)) -> 
         return Ok(());
     }
     let is_unlit = cx.iter::<DirectionalLight>().count() + cx.iter::<PointLight>().count() == 0;
+    // A scene file's lights are all the light that it wants. A model's add to the viewer's, which is turned down.
+    let is_model = cx.find("model").is_ok_and(|root| cx.has::<ModelTint>(root));
+    let strength = if is_unlit { 1.0 } else { 0.5 };
     let has_sky = cx.iter::<Sky>().next().is_some();
     let eye = (Eye::perspective(FRAC_PI_4), Orbit::default().angles(yaw, tilt), Stand(content));
     cx.spawn(eye).name("eye").child_of(content).children(|cx| {
-        if is_unlit {
-            cx.spawn(DirectionalLight::new(vec3(0.25, -0.75, -0.6)).intensity(0.8));
-            cx.spawn(DirectionalLight::new(vec3(-0.8, -0.1, 0.5)).intensity(0.25));
-            cx.spawn(AmbientLight::new(Color::WHITE, 0.4).below(Color::gray(170)));
+        if is_unlit || is_model {
+            cx.spawn(DirectionalLight::new(vec3(0.25, -0.75, -0.6)).intensity(0.8 * strength));
+            cx.spawn(DirectionalLight::new(vec3(-0.8, -0.1, 0.5)).intensity(0.25 * strength));
+            cx.spawn(AmbientLight::new(Color::WHITE, 0.4 * strength).below(Color::gray(170)));
         }
         if !has_sky {
             cx.spawn(Sky::new(Color::gray(176), Color::gray(140), Color::gray(104)));

@@ -53,11 +53,11 @@ impl Document<'_> {
 
     /// Makes a value from each element of an accessor, whose width must be among `widths`. Components that an element
     /// lacks are 1.
-    pub fn read<T: Clone>(
+    pub fn read<T: Clone, const N: usize>(
         &self,
         index: Index<Accessor>,
         widths: &[usize],
-        make: fn([f64; 4]) -> T,
+        make: fn([f64; N]) -> T,
     ) -> Result<Vec<T>> {
         let accessor = self.item(index)?;
         let kind = known(accessor.component_type, "a component type")?.0;

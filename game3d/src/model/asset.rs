@@ -6,10 +6,9 @@ use viewfinder_core::{Asset, AssetFile, Context, Image, NodeId, Result};
 
 use super::document::Document;
 use super::hierarchy::read_nodes;
-use super::parts::{Model, Part, Parts, Surface};
+use super::parts::{Model, Part, Parts, Surface, ensure_tint};
 use crate::drawing::material::{Material, TextureFilter};
 use crate::drawing::mesh::Mesh;
-use crate::space::transform::Transform3d;
 
 impl Asset for Model {
     fn decode(file: &mut AssetFile) -> Result<Self> {
@@ -25,8 +24,12 @@ impl Asset for Model {
     fn placeholder() -> Option<Self> {
         let material = Material::textured(&Image::placeholder()?).filter(TextureFilter::Nearest).unlit();
         let surface = Some(Surface { mesh: Mesh::cube(1.0), material, size: 24 });
-        let nodes = vec![Part { parent: None, name: None, transform: Transform3d::IDENTITY, surface }];
+        let nodes = vec![Part { surface, ..Part::default() }];
         Some(Self(Arc::new(Parts { nodes, ..Parts::default() })))
+    }
+
+    fn reserve(cx: &mut Context, node: NodeId) -> Result {
+        ensure_tint(cx, node)
     }
 
     fn show(&self, cx: &mut Context, node: NodeId) -> Result {

@@ -6,66 +6,21 @@ use std::fmt::Display;
 
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
-use gltf::json::{Index, Root, buffer, deserialize};
+use gltf::json::{Index, Root, Value, buffer};
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use viewfinder_core::internal::files::{decode_data_uri, decode_text};
+use viewfinder_core::internal::files::decode_data_uri;
 use viewfinder_core::{AssetFile, Error, Result};
 
-const SUPPORTED: [&str; 3] = ["KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+use super::json::{parse, unsupported};
 
-/// What must be known before the rest can be trusted to parse, and the extensions that are read.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Preview {
-    asset: gltf::json::Asset,
-    #[serde(default)]
-    extensions_required: Vec<String>,
-    #[serde(default)]
-    materials: Vec<MaterialExtras>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct MaterialExtras {
-    extensions: Extensions,
-    pbr_metallic_roughness: Option<Box<Self>>,
-    base_color_texture: Option<Box<Self>>,
-    normal_texture: Option<Box<Self>>,
-}
-
-#[derive(Default, Deserialize)]
-struct Extensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    unlit: Option<IgnoredAny>,
-    #[serde(rename = "KHR_texture_transform")]
-    transform: Option<UvTransform>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct UvTransform {
-    pub offset: Option<[f32; 2]>,
-    pub rotation: Option<f32>,
-    pub scale: Option<[f32; 2]>,
-    pub tex_coord: Option<u32>,
-}
-
-impl MaterialExtras {
-    pub fn is_unlit(&self) -> bool {
-        self.extensions.unlit.is_some()
-    }
-
-    /// That of the base colour's texture, or without one of the normal map.
-    pub fn uv_transform(&self) -> Option<UvTransform> {
-        let base = self.pbr_metallic_roughness.as_ref().and_then(|pbr| pbr.base_color_texture.as_ref());
-        base.or(self.normal_texture.as_ref())?.extensions.transform
-    }
-}
+/// Lists that nothing reads. They are not even parsed, since extensions give them forms that the crate refuses.
+const LEFT_OUT: [&str; 2] = ["animations", "cameras"];
 
 pub(super) struct Document<'a> {
     pub root: Root,
-    pub material_extras: Vec<MaterialExtras>,
+    /// For the extensions, which `root` lacks.
+    pub json: Value,
     pub warnings: RefCell<BTreeSet<String>>,
     /// The numbers read from accessors so far.
     pub numbers_read: Cell<u64>,
@@ -85,6 +40,11 @@ pub(super) fn known<T: Copy>(value: Checked<T>, what: &str) -> Result<T> {
         Checked::Valid(value) => Ok(value),
         Checked::Invalid => Err(invalid(format_args!("{what} is none that glTF has"))),
     }
+}
+
+/// An object's data for an extension, if it has any.
+pub(super) fn extension<'a, T: Deserialize<'a>>(object: &'a Value, name: &str) -> Result<Option<T>> {
+    Option::deserialize(&object["extensions"][name]).map_err(|why| invalid(format_args!("{name}: {why}")))
 }
 
 /// The JSON of a `.glb`, and its binary chunk.
@@ -108,27 +68,22 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 impl<'a> Document<'a> {
     pub fn open(bytes: &'a [u8], file: &'a mut AssetFile) -> Result<Self> {
         let (json, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-        let not_gltf =
-            |why: &dyn Display| Error::other(format!("it is not a glTF model, or is cut off ({why})"));
-        let text = decode_text(json).map_err(|why| not_gltf(&why))?;
-        // Some exporters pad with zeros rather than spaces.
-        let text = text.trim_end_matches('\0');
-        let preview: Preview = deserialize::from_str(text).map_err(|why| not_gltf(&why))?;
-        let version = preview.asset.min_version.unwrap_or(preview.asset.version);
-        if version.split('.').next() != Some("2") {
-            return Err(Error::other(format!("it is glTF {version}; export it as glTF 2.0")));
+        let (mut json, mut warnings) = (parse(json)?, BTreeSet::new());
+        for list in LEFT_OUT {
+            let taken = json.as_object_mut().and_then(|fields| fields.remove(list));
+            if taken.is_some_and(|items| items.get(0).is_some()) {
+                warnings.insert(format!("{list} are left out"));
+            }
         }
-        if let Some(name) =
-            preview.extensions_required.iter().find(|name| !SUPPORTED.contains(&name.as_str()))
-        {
-            return Err(Error::other(format!("it requires the extension {name}; export it without that")));
-        }
-        let root: Root = deserialize::from_str(text).map_err(invalid)?;
+        warnings.extend(
+            unsupported(&json["extensionsUsed"]).map(|name| format!("the extension {name} is left out")),
+        );
+        let root = Root::deserialize(&json).map_err(invalid)?;
         let document = Self {
             buffers: vec![OnceCell::new(); root.buffers.len()],
             root,
-            material_extras: preview.materials,
-            warnings: RefCell::default(),
+            json,
+            warnings: RefCell::new(warnings),
             numbers_read: Cell::new(0),
             file: RefCell::new(file),
             chunk,
@@ -137,7 +92,6 @@ impl<'a> Document<'a> {
             !document.root.skins.is_empty(),
             "skins are left out, so its meshes have their rest pose",
         );
-        document.warn_if(!document.root.animations.is_empty(), "animations are left out");
         Ok(document)
     }
 
@@ -157,9 +111,21 @@ impl<'a> Document<'a> {
 
     /// The bytes that a `data:` URI holds, or of the file that a relative one names.
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
+        let uri = uri.trim_ascii();
         match uri.split_once(':').filter(|(scheme, _)| !scheme.contains('/')) {
-            Some(("data", _)) => decode_data_uri(uri),
-            None if !uri.starts_with(['/', '\\']) => self.file.borrow_mut().read_beside(unescape(uri)),
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => {
+                let (kind, data) = rest.split_once(',').ok_or_else(|| invalid("a data: URI has no comma"))?;
+                let data = percent_decode_str(data);
+                if !kind.to_ascii_lowercase().ends_with(";base64") {
+                    return Ok(data.collect());
+                }
+                decode_data_uri(&format!("data:;base64,{}", data.decode_utf8_lossy()))
+            }
+            None if !uri.starts_with(['/', '\\']) => {
+                let path = percent_decode_str(uri).decode_utf8().unwrap_or(uri.into());
+                // An escaped slash must not make the path absolute.
+                self.file.borrow_mut().read_beside(path.trim_start_matches(['/', '\\']))
+            }
             _ => {
                 Err(Error::other(format!("it refers to {uri}; only relative paths and data: URIs are read")))
             }
@@ -181,16 +147,4 @@ impl<'a> Document<'a> {
             start.and_then(|start| bytes.get(start..)?.get(..usize::try_from(view.byte_length.0).ok()?));
         part.ok_or_else(|| invalid(format_args!("buffer {} is cut off", view.buffer.value())))
     }
-}
-
-/// Undoes `%20` and the like. A `%` that starts no escape stays.
-fn unescape(uri: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), uri.as_bytes());
-    while let [first, tail @ ..] = rest {
-        let digit = |at: usize| char::from(*tail.get(at)?).to_digit(16);
-        let escaped = digit(0).zip(digit(1)).filter(|_| *first == b'%');
-        bytes.push(escaped.map_or(*first, |(high, low)| (high * 16 + low) as u8));
-        rest = &tail[if escaped.is_some() { 2 } else { 0 }..];
-    }
-    String::from_utf8(bytes).unwrap_or_else(|_| uri.to_owned())
 }

@@ -6,10 +6,13 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index};
+use gltf::json::{self, Index, Value};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use viewfinder_core::{Color, Error, Image, Result};
 
-use super::document::{Document, invalid, known};
+use super::document::{Document, extension, invalid, known};
+use super::json::{EMISSIVE_STRENGTH, TEXTURE_TRANSFORM, UNLIT};
 use crate::drawing::material::{Blending, Material, TextureFilter, TextureWrap};
 
 /// The pixels of all of a model's images.
@@ -23,6 +26,53 @@ pub(super) struct LoadedMaterial {
     pub material: Material,
     pub uv_set: u32,
     pub uv_transform: Affine2,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct EmissiveStrength {
+    emissive_strength: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct UvTransform {
+    offset: [f32; 2],
+    rotation: f32,
+    scale: Option<[f32; 2]>,
+    tex_coord: Option<u32>,
+}
+
+/// How a material reads one of its textures.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Mapping {
+    uv_set: u32,
+    uv_transform: Affine2,
+    wrap: [TextureWrap; 2],
+    filter: TextureFilter,
+}
+
+impl Mapping {
+    /// `info` is the JSON with which the material refers to the texture.
+    fn of(document: &Document<'_>, texture: Index<json::Texture>, uv_set: u32, info: &Value) -> Result<Self> {
+        let UvTransform { offset, rotation, scale, tex_coord } =
+            extension(info, TEXTURE_TRANSFORM)?.unwrap_or_default();
+        let scale = scale.map_or(Vec2::ONE, Vec2::from);
+        let uv_transform = Affine2::from_scale_angle_translation(scale, -rotation, offset.into());
+        let mut mapping = Self { uv_set: tex_coord.unwrap_or(uv_set), uv_transform, ..Self::default() };
+        if let Some(sampler) = document.item(texture)?.sampler {
+            let sampler = document.item(sampler)?;
+            mapping.wrap = [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+                Checked::Valid(WrappingMode::ClampToEdge) => TextureWrap::Clamp,
+                Checked::Valid(WrappingMode::MirroredRepeat) => TextureWrap::Mirror,
+                _ => TextureWrap::Repeat,
+            });
+            if sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)) {
+                mapping.filter = TextureFilter::Nearest;
+            }
+        }
+        Ok(mapping)
+    }
 }
 
 #[derive(Default)]
@@ -47,18 +97,37 @@ impl Materials {
     }
 
     fn read(&mut self, document: &Document<'_>, index: Index<json::Material>) -> Result<LoadedMaterial> {
-        let (given, extras) = (document.item(index)?, document.material_extras.get(index.value()));
-        let (pbr, normal) = (&given.pbr_metallic_roughness, given.normal_texture.as_ref());
-        let base = pbr.base_color_texture.as_ref();
+        let (given, raw) = (document.item(index)?, &document.json["materials"][index.value()]);
+        let pbr = &given.pbr_metallic_roughness;
+        let (base, normal) = (pbr.base_color_texture.as_ref(), given.normal_texture.as_ref());
+        let unlit = extension::<IgnoredAny>(raw, UNLIT)?.is_some();
+        document.warn_if(given.occlusion_texture.is_some(), "occlusion maps are left out");
         // Their factors are usually 1, so without the maps all would be glowing metal.
         let surface = self.average(document, pbr.metallic_roughness_texture.as_ref(), Color::to_srgb)?;
         let glow = self.average(document, given.emissive_texture.as_ref(), Color::to_linear)?;
-        let mut material = Material {
+        let strength =
+            extension::<EmissiveStrength>(raw, EMISSIVE_STRENGTH)?.and_then(|it| it.emissive_strength);
+        let glow = glow.truncate() * if unlit { 0.0 } else { strength.unwrap_or(1.0) };
+
+        let base_map = base.map(|it| {
+            Mapping::of(document, it.index, it.tex_coord, &raw["pbrMetallicRoughness"]["baseColorTexture"])
+        });
+        let normal_map =
+            normal.map(|it| Mapping::of(document, it.index, it.tex_coord, &raw["normalTexture"]));
+        let (base_map, normal_map) = (base_map.transpose()?, normal_map.transpose()?);
+        document.warn_if(
+            base_map.zip(normal_map).is_some_and(|(base, normal)| base != normal),
+            "normal maps take the sampler and the texture coordinates of the base colour",
+        );
+        let Mapping { uv_set, uv_transform, wrap: [across, down], filter } =
+            base_map.or(normal_map).unwrap_or_default();
+
+        let material = Material {
             color: Color::from_linear(pbr.base_color_factor.0.into()),
-            texture: base.map(|base| self.image(document, base.index)).transpose()?,
-            normal_map: normal.map(|normal| self.image(document, normal.index)).transpose()?,
+            texture: base.map_or(Ok(None), |base| self.image(document, base.index))?,
+            normal_map: normal.map_or(Ok(None), |normal| self.image(document, normal.index))?,
             normal_strength: normal.map_or(1.0, |normal| normal.scale),
-            emissive: Color::from_linear((Vec3::from(given.emissive_factor.0) * glow.truncate()).extend(1.0)),
+            emissive: Color::from_linear((Vec3::from(given.emissive_factor.0) * glow).extend(1.0)),
             roughness: (pbr.roughness_factor.0 * surface.y).clamp(0.0, 1.0),
             metallic: (pbr.metallic_factor.0 * surface.z).clamp(0.0, 1.0),
             blending: match known(given.alpha_mode, "an alpha mode")? {
@@ -68,36 +137,11 @@ impl Materials {
                 }
                 AlphaMode::Blend => Blending::SeeThrough,
             },
-            unlit: extras.is_some_and(|extras| extras.is_unlit()),
+            unlit,
             double_sided: given.double_sided,
-            ..Material::default()
+            ..Material::default().wrap_uv(across, down).filter(filter)
         };
-        let main =
-            base.map(|base| (base.index, base.tex_coord)).or(normal.map(|it| (it.index, it.tex_coord)));
-        if let Some(sampler) =
-            main.map(|(texture, _)| document.item(texture)).transpose()?.and_then(|it| it.sampler)
-        {
-            let sampler = document.item(sampler)?;
-            // A material wraps both ways alike, and clamping would smear what should repeat.
-            material.wrap = match [sampler.wrap_s, sampler.wrap_t] {
-                [Checked::Valid(WrappingMode::ClampToEdge), Checked::Valid(WrappingMode::ClampToEdge)] => {
-                    TextureWrap::Clamp
-                }
-                both if both.contains(&Checked::Valid(WrappingMode::MirroredRepeat)) => TextureWrap::Mirror,
-                _ => TextureWrap::Repeat,
-            };
-            if sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)) {
-                material.filter = TextureFilter::Nearest;
-            }
-        }
         material.check()?;
-        let moved = extras.and_then(|extras| extras.uv_transform());
-        let uv_transform = moved.map_or(Affine2::IDENTITY, |moved| {
-            let (scale, offset) =
-                (moved.scale.map_or(Vec2::ONE, Vec2::from), moved.offset.unwrap_or_default());
-            Affine2::from_scale_angle_translation(scale, -moved.rotation.unwrap_or(0.0), offset.into())
-        });
-        let uv_set = moved.and_then(|moved| moved.tex_coord).or(main.map(|(_, set)| set)).unwrap_or(0);
         Ok(LoadedMaterial { material, uv_set, uv_transform })
     }
 
@@ -107,8 +151,10 @@ impl Materials {
         texture: Option<&json::texture::Info>,
         channels: fn(Color) -> Vec4,
     ) -> Result<Vec4> {
-        let Some(texture) = texture else { return Ok(Vec4::ONE) };
-        let image = self.image(document, texture.index)?;
+        let Some(image) = texture.map_or(Ok(None), |texture| self.image(document, texture.index))? else {
+            return Ok(Vec4::ONE);
+        };
+        document.warn_if(true, "metal-roughness and emissive maps count as their average");
         let size = image.size();
         let at = |step: u32, side: u32| (2 * step + 1) * side / (2 * SAMPLES);
         let points = (0..SAMPLES * SAMPLES)
@@ -116,10 +162,14 @@ impl Materials {
         Ok(points.map(channels).sum::<Vec4>() / (SAMPLES * SAMPLES) as f32)
     }
 
-    fn image(&mut self, document: &Document<'_>, texture: Index<json::Texture>) -> Result<Image> {
+    fn image(&mut self, document: &Document<'_>, texture: Index<json::Texture>) -> Result<Option<Image>> {
         let index = document.item(texture)?.source;
+        if document.json["textures"][texture.value()]["source"].is_null() {
+            document.warn_if(true, "textures that have no PNG or JPEG image are left out");
+            return Ok(None);
+        }
         if let Some(image) = self.images.get(&index.value()) {
-            return Ok(image.clone());
+            return Ok(Some(image.clone()));
         }
         let given = document.item(index)?;
         let image = match (&given.uri, given.buffer_view) {
@@ -137,6 +187,6 @@ impl Materials {
                 limit: PIXELS as usize,
             });
         }
-        Ok(self.images.entry(index.value()).or_insert(image).clone())
+        Ok(Some(self.images.entry(index.value()).or_insert(image).clone()))
     }
 }

@@ -1,6 +1,6 @@
 //! glTF primitives, as meshes.
 
-use glam::{DVec4, Vec2, Vec3};
+use glam::{Affine3A, DVec4, Vec2, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use viewfinder_core::{Color, Result};
@@ -8,6 +8,7 @@ use viewfinder_core::{Color, Result};
 use super::document::{Document, known};
 use super::materials::Materials;
 use super::parts::Surface;
+use super::rest_pose::apply_joints;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;
 
@@ -25,11 +26,12 @@ fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
     }
 }
 
-/// `None` for a primitive with nothing to draw.
+/// `None` for a primitive with nothing to draw. `joints` are those of its skin, if it has one.
 pub(super) fn read_primitive(
     document: &Document<'_>,
     materials: &mut Materials,
     primitive: &Primitive,
+    joints: Option<&[Affine3A]>,
 ) -> Result<Option<Surface>> {
     let mode = known(primitive.mode, "a primitive's mode")?;
     let is_flat = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
@@ -40,7 +42,7 @@ pub(super) fn read_primitive(
     let loaded = materials.get(document, primitive.material)?;
     let vector: fn([f64; 4]) -> Vec3 = |numbers| DVec4::from(numbers).as_vec4().truncate();
     let mut data = MeshData::new(document.read(positions, &[3], vector)?);
-    let corners = primitive.indices.map(|indices| document.read(indices, &[1], |[index, ..]| index as u32));
+    let corners = primitive.indices.map(|indices| document.read(indices, &[1], |[index]| index as u32));
     data.indices =
         triangles(mode, corners.transpose()?.unwrap_or_else(|| (0..data.positions.len() as u32).collect()));
     if data.indices.is_empty() {
@@ -50,12 +52,15 @@ pub(super) fn read_primitive(
         data.normals = document.read(normals, &[3], vector)?;
     }
     if let Some(uvs) = attribute(Semantic::TexCoords(loaded.uv_set)) {
-        data.uvs = document.read(uvs, &[2], |[u, v, ..]| Vec2::new(u as f32, v as f32))?;
+        data.uvs = document.read(uvs, &[2], |[u, v]| Vec2::new(u as f32, v as f32))?;
         data.uvs.iter_mut().for_each(|uv| *uv = loaded.uv_transform.transform_point2(*uv));
     }
     if let Some(colors) = attribute(Semantic::Colors(0)) {
-        data.colors =
-            document.read(colors, &[3, 4], |numbers| Color::from_linear(DVec4::from(numbers).as_vec4()))?;
+        data.colors = document
+            .read(colors, &[3, 4], |numbers: [f64; 4]| Color::from_linear(DVec4::from(numbers).as_vec4()))?;
+    }
+    if let Some(joints) = joints {
+        apply_joints(document, primitive, joints, &mut data)?;
     }
     if data.normals.is_empty() {
         // glTF asks for flat normals, which take a vertex for each corner.

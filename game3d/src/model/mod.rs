@@ -6,9 +6,12 @@ mod accessors;
 mod asset;
 mod document;
 mod hierarchy;
+mod json;
+mod lights;
 mod materials;
 mod meshes;
 mod parts;
+mod rest_pose;
 #[cfg(test)]
 mod tests;
 

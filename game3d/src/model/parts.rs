@@ -6,9 +6,11 @@ use glam::Affine3A;
 use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
 
 use crate::collision::TriangleMesh;
+use crate::drawing::lights::{DirectionalLight, PointLight};
 use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;
+use crate::drawing::tint::{ModelPart, ModelTint};
 use crate::space::api::Space3d;
 use crate::space::transform::Transform3d;
 use crate::space::transform_tree::{Reader, TransformTree};
@@ -16,10 +18,11 @@ use crate::space::transform_tree::{Reader, TransformTree};
 /// As many triangles, or vertices, as a collision mesh can have.
 const COLLIDER_SIZE: usize = 1 << 22;
 
-/// A tree of meshes with their materials, from a `.gltf` or `.glb` file. Clones share them.
+/// A tree of meshes, materials and lights, from a `.gltf` or `.glb` file. Clones share them.
 ///
 /// Its [`Handle`](viewfinder_core::Handle) on a node spawns the tree under that node, and anew when the file changes.
-/// Skins, animations and morph targets are left out, with a warning.
+/// That node's colour is its [`ModelTint`]. What is left out, such as animations, is named in
+/// [`warnings`](Self::warnings).
 #[derive(Clone, Debug)]
 pub struct Model(pub(super) Arc<Parts>);
 
@@ -32,12 +35,34 @@ pub(super) struct Parts {
     pub whole: OnceLock<Mesh>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Part {
     pub parent: Option<usize>,
     pub name: Option<String>,
     pub transform: Transform3d,
     pub surface: Option<Surface>,
+    pub light: Option<Light>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Light {
+    Directional(DirectionalLight),
+    Point(PointLight),
+}
+
+/// The map from each part to the model's own space.
+pub(super) fn places_of(parts: &[Part]) -> Vec<Affine3A> {
+    let mut places = Vec::with_capacity(parts.len());
+    for part in parts {
+        let above = part.parent.map_or(Affine3A::IDENTITY, |parent| places[parent]);
+        places.push(above * part.transform.to_affine());
+    }
+    places
+}
+
+/// Gives a model's root its colour, unless it has one from an earlier model.
+pub(super) fn ensure_tint(cx: &mut Context, root: NodeId) -> Result {
+    if cx.has::<ModelTint>(root) { Ok(()) } else { cx.insert(root, ModelTint::default()) }
 }
 
 #[derive(Clone, Debug)]
@@ -85,11 +110,8 @@ impl Model {
                 limit: COLLIDER_SIZE,
             });
         }
-        let (mut places, mut all) = (Vec::new(), MeshData::default());
-        for part in &self.0.nodes {
-            let place =
-                part.parent.map_or(Affine3A::IDENTITY, |parent| places[parent]) * part.transform.to_affine();
-            places.push(place);
+        let mut all = MeshData::default();
+        for (part, place) in self.0.nodes.iter().zip(places_of(&self.0.nodes)) {
             let Some(data) = part.surface.as_ref().map(|surface| surface.mesh.to_data()) else { continue };
             let (first, is_mirrored) = (all.positions.len() as u32, place.matrix3.determinant() < 0.0);
             all.positions.extend(data.positions.iter().map(|&position| place.transform_point3(position)));
@@ -105,11 +127,17 @@ impl Model {
     }
 
     fn spawn_parts(&self, cx: &mut Context, root: NodeId, nodes: &mut Vec<NodeId>) -> Result {
-        for Part { parent, name, transform, surface } in &self.0.nodes {
+        for Part { parent, name, transform, surface, light } in &self.0.nodes {
             let surface = surface.clone().map(|surface| (surface.mesh, surface.material));
-            let bundle = (*transform, surface, parent.is_none().then_some(Unsaved));
+            let marker = (surface.is_some() || light.is_some()).then_some(ModelPart);
+            let bundle = (*transform, surface, marker, parent.is_none().then_some(Unsaved));
             let node = cx.spawn(bundle).child_of(parent.map_or(root, |parent| nodes[parent])).try_id()?;
             nodes.push(node);
+            match *light {
+                Some(Light::Directional(light)) => cx.insert(node, light)?,
+                Some(Light::Point(light)) => cx.insert(node, light)?,
+                None => {}
+            }
             name.iter().try_for_each(|name| cx.set_name(node, name))?;
         }
         Ok(())
@@ -122,6 +150,7 @@ impl Bundle for Model {
         if !cx.is_3d(node) {
             cx.set_transform_3d(node, Transform3d::IDENTITY)?;
         }
+        ensure_tint(cx, node)?;
         let mut nodes = Vec::new();
         let result = self.spawn_parts(cx, node, &mut nodes);
         let top =

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 use viewfinder_core::internal::files::png_data_uri;
-use viewfinder_core::{Color, Image, NodeId, Random, Result, World};
+use viewfinder_core::{Color, Image, NodeId, Random, Result, Tween, World};
 
+use crate::tests::support::{Studio, assert_near, assert_no_faults};
 use crate::*;
 
 /// A triangle's positions, then normalised colours in bytes, then three indices.
@@ -120,6 +121,179 @@ fn a_material_keeps_its_colour_textures_and_alpha_mode() {
     }
 }
 
+/// The changes that give the triangle this material, whose texture 0 has this sampler.
+fn with_material(material: Value, sampler: Value) -> Vec<(&'static str, Value)> {
+    let image = png_data_uri(&Image::new(2, 2, Color::GRAY).unwrap()).unwrap();
+    vec![
+        ("/images", json!([{ "uri": image }])),
+        ("/samplers", json!([sampler])),
+        ("/textures", json!([{ "source": 0, "sampler": 0 }, {}])),
+        ("/materials", json!([material])),
+        ("/meshes/0/primitives/0/material", json!(0)),
+    ]
+}
+
+#[test]
+fn each_axis_wraps_as_the_sampler_says() {
+    let modes = [(33071, TextureWrap::Clamp), (33648, TextureWrap::Mirror), (10497, TextureWrap::Repeat)];
+    for ((s, across), (t, down)) in modes.into_iter().flat_map(|s| modes.map(|t| (s, t))) {
+        let material = json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } });
+        let (world, node) = spawn(&with_material(material, json!({ "wrapS": s, "wrapT": t })));
+        let material = world.get::<Material>(node).unwrap();
+        assert_eq!((material.wrap, material.wrap_v.unwrap_or(material.wrap)), (across, down));
+    }
+}
+
+#[test]
+fn emission_takes_its_strength_and_an_unlit_material_has_none() {
+    let emissive = |extensions: Value| {
+        let material = json!({ "emissiveFactor": [0.25, 0, 0], "extensions": extensions });
+        let (world, node) = spawn(&with_material(material, json!({})));
+        world.get::<Material>(node).unwrap().emissive
+    };
+    assert_eq!(
+        emissive(json!({ "KHR_materials_emissive_strength": { "emissiveStrength": 4 } })),
+        Color::rgb(255, 0, 0)
+    );
+    assert_eq!(emissive(json!({ "KHR_materials_unlit": {} })), Color::BLACK);
+}
+
+#[test]
+fn legal_files_of_unusual_form_load() {
+    let escaped: String = buffer().iter().map(|byte| format!("%{byte:02X}")).collect();
+    let pointer = json!({ "sampler": 0, "target": { "path": "pointer" } });
+    let cases = [
+        vec![("/scenes", json!([{ "nodes": [0] }, { "name": "empty" }]))],
+        vec![("/scenes", json!([{}, { "nodes": [0] }]))],
+        vec![("/accessors/0/count", json!(3.0)), ("/nodes/0/mesh", json!(0.0))],
+        vec![("/asset/extras", json!("text")), ("/nodes/0/extras", json!([1, 2]))],
+        vec![("/buffers/0/uri", json!(format!("data:application/octet-stream,{escaped}")))],
+        vec![("/buffers/0/uri", json!(" ./the däta.bin\n"))],
+        vec![("/animations", json!([{ "channels": [pointer], "samplers": [] }]))],
+        vec![("/extensionsRequired", json!(["KHR_lights_punctual", "KHR_materials_emissive_strength"]))],
+        with_material(json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 1 } } }), json!({})),
+    ];
+    for changes in cases {
+        let (world, node) = spawn(&changes);
+        assert_eq!(world.bounds_3d(node).unwrap().max, vec3(1.0, 1.0, 0.0), "{changes:?}");
+    }
+    let repeated_key = triangle().to_string().replacen('{', r#"{"nodes":[],"#, 1);
+    assert!(load_bytes(repeated_key.into_bytes()).unwrap().to_collision_mesh().is_ok());
+}
+
+fn lit_by(lights: Value) -> Result<Model> {
+    let count = lights.as_array().unwrap().len();
+    let holder = |light| json!({ "translation": [0, 0, 3], "extensions": { "KHR_lights_punctual": { "light": light } } });
+    let first = json!({ "mesh": 0, "rotation": [0, 1, 0, 0], "children": (1..=count).collect::<Vec<_>>() });
+    load(&[
+        ("/extensionsRequired", json!(["KHR_lights_punctual"])),
+        ("/extensions", json!({ "KHR_lights_punctual": { "lights": lights } })),
+        ("/nodes", std::iter::once(first).chain((0..count).map(holder)).collect()),
+    ])
+}
+
+#[test]
+fn a_models_lights_shine_beside_the_default_light_and_spots_are_named_as_left_out() {
+    let model = lit_by(json!([
+        { "type": "directional", "color": [1, 0, 0], "intensity": std::f32::consts::FRAC_PI_2 },
+        { "type": "point", "intensity": std::f32::consts::TAU, "range": 7 },
+        { "type": "spot", "spot": {} },
+    ]))
+    .unwrap();
+    assert_eq!(model.warnings().collect::<Vec<_>>(), ["spot lights are left out"]);
+    let mut studio = Studio::new();
+    studio.world.spawn(model);
+    let pass = studio.pass();
+    assert_eq!((pass.suns.len(), pass.point_lights.len(), pass.point_lights[0].range), (2, 1, 7.0));
+    assert_near(pass.suns[0].direction, Vec3::Z, 1e-5);
+    assert_near(pass.suns[0].light, Vec3::X * 0.5, 1e-5);
+    assert_near(pass.point_lights[0].position, Vec3::Z * -3.0, 1e-5);
+    assert_near(pass.point_lights[0].light, Vec3::splat(2.0), 1e-5);
+}
+
+#[test]
+fn lights_of_physical_strength_are_dimmed_alike_and_bad_ones_are_refused() {
+    let sun = |lux: f32| json!({ "type": "directional", "intensity": lux });
+    let model = lit_by(json!([sun(683.0), sun(341.5), { "type": "point", "intensity": 683 }])).unwrap();
+    assert!(model.warnings().any(|warning| warning.contains("dimmed 217.4 times")));
+    let mut studio = Studio::new();
+    studio.world.spawn(model);
+    let pass = studio.pass();
+    let lights = vec3(pass.suns[0].light.x, pass.suns[1].light.x, pass.point_lights[0].light.x);
+    assert_near(lights, vec3(1.0, 0.5, 1.0), 1e-5);
+    assert!(lit_by(json!([sun(-1.0)])).unwrap_err().to_string().contains("intensity of light 0"));
+    assert!(lit_by(json!([{}])).unwrap_err().to_string().contains("`type`"));
+}
+
+/// Loads the triangle with all its weight on joint 0, which is the last node and has a bind position of (0, 1, 0).
+fn skinned(nodes: Value, top: Value) -> Model {
+    let unbind = glam::Mat4::from_translation(Vec3::NEG_Y).to_cols_array().map(f32::to_le_bytes).concat();
+    let bytes = [unbind, [255, 0, 0, 0].repeat(3)].concat();
+    let escaped: String = bytes.iter().map(|byte| format!("%{byte:02X}")).collect();
+    let mut document = triangle();
+    let mut push = |list: &str, item: Value| document[list].as_array_mut().unwrap().push(item);
+    push("buffers", json!({ "byteLength": 76, "uri": format!("data:,{escaped}") }));
+    push("bufferViews", json!({ "buffer": 1, "byteLength": 76 }));
+    push("accessors", json!({ "bufferView": 2, "componentType": 5126, "count": 1, "type": "MAT4" }));
+    push("accessors", json!({ "componentType": 5121, "count": 3, "type": "VEC4" }));
+    push(
+        "accessors",
+        json!({ "bufferView": 2, "byteOffset": 64, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC4" }),
+    );
+    let changes = [
+        ("/skins", json!([{ "joints": [nodes.as_array().unwrap().len() - 1], "inverseBindMatrices": 4 }])),
+        ("/meshes/0/primitives/0/attributes", json!({ "POSITION": 0, "JOINTS_0": 5, "WEIGHTS_0": 6 })),
+        ("/nodes", nodes),
+        ("/scenes/0/nodes", top),
+    ];
+    load_bytes(changed(document, &changes).to_string().into_bytes()).unwrap()
+}
+
+#[test]
+fn a_skinned_mesh_is_placed_by_its_joints_and_not_by_its_node() {
+    let mesh = json!({ "mesh": 0, "skin": 0, "translation": [50, 0, 0], "scale": [0, 3, 3] });
+    let joint = json!({ "translation": [0, 1, 0] });
+    let mut with_child = mesh.clone();
+    with_child["children"] = json!([1]);
+    let cases = [
+        (json!([mesh, joint]), json!([0, 1]), 1.0),
+        (json!([with_child, {}, joint]), json!([0, 2]), 1.0),
+        (json!([{ "scale": [2, 2, 2], "children": [1] }, mesh, joint]), json!([0, 2]), 1.0),
+        (json!([{ "scale": [2, 2, 2], "children": [1, 2] }, mesh, joint]), json!([0]), 2.0),
+    ];
+    for (nodes, top, size) in cases {
+        let mut world = World::default();
+        let root = world.spawn(skinned(nodes, top)).at_xyz(0.0, 0.0, 5.0).id();
+        assert_eq!(world.bounds_3d(root), Some(Bounds3d::from_corners(Vec3::Z * 5.0, vec3(size, size, 5.0))));
+    }
+}
+
+#[test]
+fn a_models_root_takes_a_colour_before_and_after_it_loads_and_tints_only_its_own_parts() -> Result {
+    let mut studio = Studio::new();
+    studio.world.embed_asset("a.glb", glb().leak());
+    let handle = studio.world.load::<Model>("a.glb");
+    let root = studio.world.spawn(handle).id();
+    assert_eq!(studio.world.color(root)?, Color::WHITE);
+    studio.world.set_color(root, Color::rgb(255, 0, 0))?;
+    studio.world.spawn(Mesh::cube(1.0)).child_of(root);
+    let colors = |studio: &mut Studio| {
+        let mut colors: Vec<_> = studio.pass().instances.iter().map(|instance| instance.color).collect();
+        colors.sort_by(|a, b| a[1].total_cmp(&b[1]));
+        colors
+    };
+    studio.world.tick();
+    assert_eq!(colors(&mut studio), [[1.0, 0.0, 0.0, 1.0], [1.0; 4]]);
+
+    studio.world.tween(root, Tween::color(Color::rgba(0, 0, 255, 51), 0.1))?;
+    studio.world.run_ticks(10);
+    assert_eq!(colors(&mut studio), [[0.0, 0.0, 1.0, 0.2], [1.0; 4]]);
+    studio.world.insert(root, load(&[])?)?;
+    assert_eq!(colors(&mut studio), [[0.0, 0.0, 1.0, 0.2], [1.0; 4]]);
+    assert_no_faults(&mut studio.world);
+    Ok(())
+}
+
 #[test]
 fn the_hierarchy_composes_for_drawing_and_for_collision() {
     let matrix = [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 10, 0, 0, 1];
@@ -150,14 +324,21 @@ fn a_fitted_collider_takes_the_triangles_of_a_model_when_that_arrives() {
 }
 
 #[test]
-fn skins_animations_and_lines_are_left_out_with_a_warning() {
+fn what_is_left_out_is_named_in_a_warning() {
     let model = load(&[
         ("/skins", json!([{ "joints": [0] }])),
         ("/animations", json!([{ "channels": [], "samplers": [] }])),
         ("/meshes/0/primitives/0/mode", json!(1)),
+        ("/cameras", json!([{ "type": "perspective" }])),
+        ("/extensionsUsed", json!(["KHR_materials_sheen"])),
     ]);
     let warnings = model.unwrap().warnings().collect::<Vec<_>>().join("; ");
-    assert!(["skins", "animations", "lines"].iter().all(|word| warnings.contains(word)), "{warnings}");
+    assert!(
+        ["skins", "animations", "lines", "cameras", "KHR_materials_sheen"]
+            .iter()
+            .all(|word| warnings.contains(word)),
+        "{warnings}"
+    );
 }
 
 #[test]

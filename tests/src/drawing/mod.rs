@@ -79,7 +79,7 @@ fn worst_difference(a: &Pixels, b: &Pixels) -> (u8, u32, u32) {
 }
 
 /// Writes `name.png` to the folder that `VIEWFINDER_TEST_PICTURES` names, if it is set, to be looked at.
-fn keep_picture(name: &str, pixels: &Pixels) {
+pub(crate) fn keep_picture(name: &str, pixels: &Pixels) {
     if let Some(folder) = std::env::var_os("VIEWFINDER_TEST_PICTURES") {
         let path = std::path::Path::new(&folder).join(format!("{name}.png"));
         image::save_buffer(path, pixels.bytes(), pixels.width(), pixels.height(), image::ColorType::Rgba8)

@@ -1,6 +1,8 @@
 //! 3D spaces and the canvases that their meshes wear, in real pixels.
 
 mod invariants;
+mod minimaps;
+mod surfaces;
 mod walls;
 mod worlds;
 

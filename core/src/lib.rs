@@ -68,6 +68,7 @@ pub use draw::tile_map::TileMap;
 pub use error::{Error, Fault, Result};
 pub use files::asset::{Asset, AssetArrived, AssetError, AssetFile, Handle, LoadProgress};
 pub use files::scene_file::{LeftOut, SceneExport, SceneFile};
+pub use files::side_effect::Secret;
 pub use files::text_file::TextError;
 pub use frame::data::Frame;
 pub use glam::{self, Affine2, Vec2, vec2};

@@ -81,6 +81,26 @@ fn a_recording_of_keys_on_another_layout_plays() {
     assert_eq!(app.value::<TextField>("Name"), "a new");
 }
 
+#[test]
+fn a_recording_gives_side_effects_their_results() {
+    let client = |cx: &mut Context| {
+        for _ in 0..2 {
+            let work = || -> Result<(String, Secret<String>)> { panic!("a replay does no work") };
+            cx.side_effect(work, |cx, result| {
+                let name = match result {
+                    Ok((user, token)) => format!("{user} {:?}", token.expose()),
+                    Err(error) => format!("{error} {:?}", error.downcast_ref().map(std::io::Error::kind)),
+                };
+                cx.spawn(()).name(name).finish()
+            })?;
+        }
+        Ok(())
+    };
+    let app = Harness::replay(App::new("Client"), path("../0.2/side-effects.vfrec"), client);
+    assert!(["Zoë \"\"", "no such file Some(NotFound)"].iter().all(|name| app.world().find(name).is_ok()));
+    assert_eq!((app.world().elapsed_ticks(), app.world().has_quit()), (9, false));
+}
+
 /// Starts an app on a copy of the stored saves.
 fn with_saves(app: App, scene: impl Into<Scene>) -> (Harness, TempDir) {
     let folder = TempDir::new().unwrap();

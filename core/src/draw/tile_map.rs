@@ -1,5 +1,6 @@
 //! The component that draws a grid of tiles.
 
+use std::fmt::Write as _;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -215,8 +216,18 @@ struct TileMapFields {
 
 impl From<TileMap> for TileMapFields {
     fn from(map: TileMap) -> Self {
-        let cell = |column, row| map.tile(column, row).map_or(".".to_owned(), |tile| tile.to_string());
-        let row = |row| (0..map.dimensions().x).map(|column| cell(column, row)).collect::<Vec<_>>().join(" ");
+        let cells = map.0.store.cells();
+        let row = |row| {
+            let mut text = String::new();
+            for column in 0..map.dimensions().x {
+                match cells.get(column, row) {
+                    EMPTY => text.push_str(". "),
+                    tile => _ = write!(text, "{tile} "),
+                }
+            }
+            text.pop();
+            text
+        };
         let Tiles { ref store, tile_size, tint, pixelated, .. } = map.0;
         let rows = (0..map.dimensions().y).map(row).collect();
         Self { sheet: store.sheet.clone(), tile_size: Some(tile_size), tint: Some(tint), pixelated, rows }

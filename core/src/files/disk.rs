@@ -3,7 +3,6 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 fn require_file(about: &Metadata) -> io::Result<()> {
     if about.is_file() {
@@ -31,26 +30,25 @@ pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 
 /// Writes a new file beside the old one and renames it over that, so that one of them is always whole.
 pub fn replace_file(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    static SERIALS: AtomicU64 = AtomicU64::new(0);
     // A file that is a link, as into a synchronised folder, stays one.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&path).ok();
     old.iter().try_for_each(require_file)?;
     let permissions = old.map(|old| old.permissions());
-    // Renaming asks only the folder's leave.
+    // Renaming needs only the folder's permission, so it would replace a read-only file.
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
-    let draft = path.with_extension(format!("{}-{serial}.tmp", std::process::id()));
-    let written = File::create(&draft).and_then(|mut file| {
-        // Not every file system has permissions to keep.
-        _ = permissions.map(|permissions| file.set_permissions(permissions));
-        fill(&mut file).and_then(|()| file.sync_all())
-    });
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))?;
+    // Made by hand, since tempfile's own files are for their owner alone.
+    let mut draft =
+        tempfile::Builder::new().prefix(".").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    // Not every file system has permissions to keep.
+    _ = permissions.map(|permissions| draft.as_file().set_permissions(permissions));
+    fill(draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
     // Makes the new name outlast a power cut, where folders can be synchronised.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

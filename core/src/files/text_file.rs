@@ -1,8 +1,10 @@
 //! Text files as people save them, and RON as people write it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -10,6 +12,8 @@ use crate::error::{Error, Result};
 
 /// The bytes of a text file.
 pub const TEXT_BYTES: usize = 64 << 20;
+pub(crate) const TOO_LONG: Error =
+    Error::Limit { what: "the number of bytes in a text file", limit: TEXT_BYTES };
 
 /// A fault at a place in a text file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,20 +45,45 @@ impl From<TextError> for Error {
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end `\n`.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {
+    Ok(tidy_text(&decode(bytes)?))
+}
+
+/// Like [`decode_text`], for RON.
+pub fn decode_ron(bytes: &[u8]) -> Result<String> {
+    Ok(tidy_ron(&decode(bytes)?))
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if bytes.len() > TEXT_BYTES {
-        return Err(Error::Limit { what: "the number of bytes in a text file", limit: TEXT_BYTES });
+        return Err(TOO_LONG);
     }
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         return Err(TextError::at(&text, at, "this is not UTF-8 text; save the file as UTF-8").into());
     }
-    Ok(tidy_text(&text))
+    Ok(text)
 }
 
 /// Drops a byte order mark, and makes every line end `\n`.
-pub(crate) fn tidy_text(text: &str) -> String {
+fn tidy_text(text: &str) -> String {
     text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Like [`tidy_text`], but a carriage return that is a `char`, as release 0.1 wrote them, is no line end.
+pub(crate) fn tidy_ron(text: &str) -> String {
+    let mut text = tidy_text(&escape_char(text.into(), '\r'));
+    // The parser refuses to keep a value as text if the comment after it has no line end.
+    if text.rsplit('\n').next().is_some_and(|line| line.contains("//")) {
+        text.push('\n');
+    }
+    text
+}
+
+/// The ron crate escapes line ends in strings, but writes them as they are in a `char`.
+fn escape_char(text: Cow<'_, str>, character: char) -> Cow<'_, str> {
+    let literal = format!("'{character}'");
+    if text.contains(&literal) { text.replace(&literal, &format!("{character:?}")).into() } else { text }
 }
 
 /// Lets `Some(…)` be left out.
@@ -90,6 +119,28 @@ pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
 
 /// Writes a value as RON, for [`parse_ron`] and for people to read.
 pub fn write_ron<T: Serialize + ?Sized>(value: &T) -> Result<String> {
-    let style = ron::ser::PrettyConfig::new().new_line("\n").depth_limit(4);
-    ron_options().to_string_pretty(value, style).map_err(Error::other)
+    write_styled(value, PrettyConfig::new().new_line("\n").depth_limit(4))
+}
+
+/// It gives up as soon as the text is longer than a file may be.
+pub(crate) fn write_styled<T: Serialize + ?Sized>(value: &T, style: PrettyConfig) -> Result<String> {
+    struct Limited(String);
+
+    impl fmt::Write for Limited {
+        #[inline]
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            if self.0.len() + text.len() > TEXT_BYTES {
+                return Err(fmt::Error);
+            }
+            self.0.push_str(text);
+            Ok(())
+        }
+    }
+
+    let mut text = Limited(String::new());
+    match ron_options().to_writer_pretty(&mut text, value, style) {
+        Ok(()) => Ok(escape_char(escape_char(text.0.into(), '\r'), '\n').into_owned()),
+        Err(ron::Error::Fmt) => Err(TOO_LONG),
+        Err(error) => Err(Error::other(error)),
+    }
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::files::disk::read_limited;
-use crate::files::text_file::{TextError, decode_text, parse_ron};
+use crate::files::text_file::{TextError, decode_ron, decode_text, parse_ron};
 
 /// The bytes that one asset may read, the files that it refers to included.
 const BYTES: usize = 1 << 30;
@@ -125,7 +125,7 @@ impl AssetFile {
 
     /// Reads it as a value in RON. A fault is a [`TextError`].
     pub fn ron<T: DeserializeOwned>(&mut self) -> Result<T> {
-        parse_ron(&self.text()?).map_err(|error: TextError| error.into())
+        parse_ron(&decode_ron(&self.bytes()?)?).map_err(|error: TextError| error.into())
     }
 
     /// Reads another file, whose path is relative to this one's folder.

@@ -10,16 +10,12 @@ use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::file::AssetFile;
 use crate::error::{Error, Result};
+use crate::files::work_queue::{STACK_BYTES, Waker, Work};
 
 /// Decoding is soon limited by the disk and by memory.
 const MOST_THREADS: usize = 4;
-/// As much as a main thread has, so that a file that decodes on one decodes on the other.
-const STACK_BYTES: usize = 8 << 20;
 
-/// Wakes a sleeping host from another thread.
-pub type Waker = Arc<dyn Fn() + Send + Sync>;
 pub(super) type Decode = fn(&mut AssetFile) -> Result<Box<dyn Any + Send>>;
-type Work = Box<dyn FnOnce() + Send>;
 
 pub(super) struct Outcome {
     pub value: Result<Box<dyn Any + Send>>,

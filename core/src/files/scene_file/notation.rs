@@ -10,8 +10,7 @@ use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
-use crate::files::text_file::TextError;
-use crate::files::text_file::ron_options;
+use crate::files::text_file::{TextError, ron_options, tidy_ron, write_styled};
 use crate::world::registry::Defaults;
 
 /// Reads part of a text, and gives a fault its place in the whole.
@@ -53,8 +52,7 @@ pub(super) fn write_component<T: Serialize + DeserializeOwned>(
 }
 
 pub(super) fn write_inline<T: Serialize + ?Sized>(value: &T) -> Result<String> {
-    let style = ron::ser::PrettyConfig::new().depth_limit(0);
-    ron_options().to_string_pretty(value, style).map_err(Error::other)
+    write_styled(value, ron::ser::PrettyConfig::new().depth_limit(0))
 }
 
 fn without_defaults<T: Serialize + DeserializeOwned>(full: &str) -> Option<String> {
@@ -65,6 +63,7 @@ fn without_defaults<T: Serialize + DeserializeOwned>(full: &str) -> Option<Strin
 
 /// Reads `Base(field: value, …)`: one of some named values, with those fields changed. The first needs no name.
 pub fn parse_ron_over<T: Serialize + DeserializeOwned>(text: &str, bases: &[(&str, T)]) -> Result<T> {
+    let text = &*tidy_ron(text);
     let raw: &RawValue = ron::from_str(text).map_err(|error| TextError::from_ron(text, &error))?;
     let written = raw.trim().get_ron();
     let (start, name) = (written.as_ptr().addr() - text.as_ptr().addr(), name_of(written));

@@ -9,21 +9,12 @@ use crate::files::disk::replace_file;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
 
-#[derive(Default)]
-struct ReplayCheck(Option<Box<dyn Fn() -> bool>>);
-crate::resource!(ReplayCheck, HostLink);
-
-/// Has nothing written while `is_replaying`, or a rewind would put an old level over a newer one.
-pub fn set_replay_check(cx: &mut Context, is_replaying: impl Fn() -> bool + 'static) {
-    cx.resource_mut::<ReplayCheck>().0 = Some(Box::new(is_replaying));
-}
-
 impl Context {
     /// [Exports](Self::export_scene) nodes to the file that [`load`](Self::load) reads for this path, so a relative one
     /// is in the asset folder. What is left out is also logged.
     ///
     /// The old file is replaced only once the new one is whole: a full or read-only disk is an error, and changes
-    /// nothing. An app's replay or rewind does not write again.
+    /// nothing. Nothing is written while the app [is replaying](Self::is_replaying).
     pub fn save_scene(
         &self,
         nodes: impl IntoIterator<Item = NodeId>,
@@ -34,8 +25,7 @@ impl Context {
         path.file_name().ok_or(refusal("must end in a file's name"))?;
         let file = self.asset_on_disk(path).ok_or(refusal("must not be that of an embedded asset"))?;
         let export = self.export_scene(nodes, path)?;
-        let check = self.resource::<ReplayCheck>().and_then(|check| check.0.as_ref());
-        if !check.is_some_and(|is_replaying| is_replaying()) {
+        if !self.is_replaying() {
             replace_file(&file, |file| file.write_all(export.text.as_bytes())).map_err(|why| {
                 io::Error::new(why.kind(), format!("cannot write {}: {why}", file.display()))
             })?;

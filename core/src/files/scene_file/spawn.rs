@@ -9,6 +9,7 @@ use super::references::{Dependency, Reading, dependency_count, while_reading};
 use super::register::{place_3d, read_named};
 use crate::error::{Error, Result};
 use crate::files::asset::{Asset, AssetError, AssetFile, Handle};
+use crate::files::text_file::decode_ron;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId};
@@ -238,7 +239,7 @@ impl Context {
 
 impl Asset for SceneFile {
     fn decode(file: &mut AssetFile) -> Result<Self> {
-        Self::read(file.text()?, file.path().to_owned())
+        Self::read(decode_ron(&file.bytes()?)?, file.path().to_owned())
     }
 
     /// Checks its components, and starts loading what they name.

@@ -16,8 +16,7 @@ use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
 use crate::files::data_uri::decode_data_uri;
-use crate::files::text_file::TextError;
-use crate::files::text_file::{TEXT_BYTES, ron_options, tidy_text};
+use crate::files::text_file::{TEXT_BYTES, TOO_LONG, TextError, ron_options, tidy_ron};
 use crate::math::rect::Rect;
 use crate::math::transform::Transform;
 use crate::world::canvas::check_canvas_rect;
@@ -85,9 +84,9 @@ impl SceneFile {
     /// Components are read when it is spawned, since their names are registered with a world.
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > TEXT_BYTES {
-            return Err(Error::Limit { what: "the number of bytes in a scene file", limit: TEXT_BYTES });
+            return Err(TOO_LONG);
         }
-        Self::read(tidy_text(text), PathBuf::new())
+        Self::read(tidy_ron(text), PathBuf::new())
     }
 
     pub(super) fn read(text: String, path: PathBuf) -> Result<Self> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{Quat, Vec2, Vec3};
 use serde::Serialize;
 
-use super::file::{HeldInactive, NESTING, NODES, VERSION};
+use super::file::{HeldInactive, NESTING, NODES, PIXELS, VERSION};
 use super::left_out::{LeftOut, left_out_of};
 use super::notation::{write_component, write_inline};
 use super::references::{Writing, while_writing, with_writing};
@@ -15,9 +15,10 @@ use super::syntax::HOST;
 use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::draw::sprite::Sprite;
+use crate::draw::tile_map::TileMap;
 use crate::error::{Error, Result};
 use crate::files::data_uri::png_data_uri;
-use crate::files::text_file::TEXT_BYTES;
+use crate::files::text_file::{TEXT_BYTES, TOO_LONG};
 use crate::math::transform::Transform;
 use crate::world::camera::Camera;
 use crate::world::context::Context;
@@ -59,6 +60,27 @@ struct Entry {
     fields: Fields,
     components: Vec<String>,
     left_out: Vec<LeftOut>,
+}
+
+/// Counts a file's bytes as its parts are made, so that one that is too long is refused before all of it is.
+#[derive(Default)]
+struct Length(usize);
+
+impl Length {
+    fn add(&mut self, bytes: usize) -> Result {
+        self.0 += bytes;
+        if self.0 > TEXT_BYTES { Err(TOO_LONG) } else { Ok(()) }
+    }
+}
+
+/// A tile map can be vast and take little memory. In a file each cell has at least a character and a space.
+fn check_tile_maps(cx: &Context, nodes: &[(NodeId, usize)]) -> Result {
+    let mut least = Length::default();
+    for (node, map) in nodes.iter().filter_map(|&(node, _)| Some((node, cx.get::<TileMap>(node).ok()?))) {
+        let counted = least.add(2 * map.dimensions().element_product() as usize);
+        counted.map_err(|why| Error::other(format!("cannot write TileMap of {}: {why}", call(cx, node))))?;
+    }
+    Ok(())
 }
 
 /// The nodes to write, in tree order, with their depths.
@@ -229,6 +251,7 @@ impl Context {
         path: impl AsRef<Path>,
     ) -> Result<SceneExport> {
         let nodes = gather(self, nodes.into_iter().collect())?;
+        check_tile_maps(self, &nodes)?;
         let loaded = self.assets().all::<Image>().into_iter();
         let state = Writing {
             assets: self.assets().clone(),
@@ -243,7 +266,11 @@ impl Context {
                 .collect(),
             images: HashMap::new(),
         };
-        let describe = |&(node, depth)| describe(self, node, depth);
+        let mut length = Length::default();
+        let describe = |&(node, depth): &(NodeId, usize)| {
+            let entry = describe(self, node, depth)?;
+            length.add(entry.components.iter().map(String::len).sum()).map(|()| entry)
+        };
         let (mut state, entries) =
             while_writing(state, || nodes.iter().map(describe).collect::<Result<Vec<_>>>());
         let mut entries = entries?;
@@ -255,9 +282,17 @@ impl Context {
         let canvases = state.canvases.iter().enumerate().map(|(index, &it)| describe_canvas(self, index, it));
         let mut images: Vec<_> = state.images.iter().collect();
         images.sort_by_key(|&(_, number)| number);
-        let images = images
-            .into_iter()
-            .map(|(it, number)| Ok(format!("\"image-{number}\": \"{}\"", png_data_uri(it)?)));
+        // A file that could not be read again must not replace one that can.
+        if images.iter().map(|(image, _)| u64::from(image.size().element_product())).sum::<u64>() > PIXELS {
+            return Err(Error::Limit {
+                what: "the number of pixels in a scene file",
+                limit: PIXELS as usize,
+            });
+        }
+        let images = images.into_iter().map(|(image, number)| {
+            let uri = png_data_uri(image)?;
+            length.add(uri.len()).map(|()| format!("\"image-{number}\": \"{uri}\""))
+        });
 
         let mut page = Page::default();
         page.line(0, &format!("(\n    version: {VERSION},"));
@@ -267,9 +302,7 @@ impl Context {
         page.line(1, "],");
         page.list(1, ["images: {", "},"], &images.collect::<Result<Vec<_>>>()?);
         page.line(0, ")");
-        if page.0.len() > TEXT_BYTES {
-            return Err(Error::Limit { what: "the number of bytes in a scene file", limit: TEXT_BYTES });
-        }
+        Length::default().add(page.0.len())?;
         Ok(SceneExport {
             text: page.0,
             left_out: entries.into_iter().flat_map(|entry| entry.left_out).collect(),

@@ -8,6 +8,8 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::Poll;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
 use super::link::{Link, Resume, TaskId, scene_ticks};
@@ -187,6 +189,28 @@ impl Task {
         let handle = self.with(|cx| cx.load::<T>(path)).await;
         self.wait_for_assets(|_| !handle.is_loading()).await;
         handle.loaded().map(|_| handle.clone())
+    }
+
+    /// Does something to the world outside the app, and waits for its result. See [`Context::side_effect`].
+    pub async fn side_effect<T: Serialize + DeserializeOwned + Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let outcome = Rc::new(RefCell::new(None));
+        let inbox = Rc::downgrade(&outcome);
+        let start = self.with(|cx| {
+            let task = cx.scope.behaviour.unwrap_or_default();
+            cx.side_effect(work, move |cx, result| {
+                // An error that no task will see is reported.
+                let inbox = inbox.upgrade().filter(|_| !cx.current_stage().has_quit);
+                let Some(inbox) = inbox else { return result.map(drop) };
+                inbox.replace(Some(result));
+                cx.wake_behaviour(task);
+                Ok(())
+            })
+        });
+        start.await?;
+        self.wait_for(|_| outcome.take().ok_or(Resume::WhenWoken)).await
     }
 
     /// Waits until all that this stage asked for has loaded or failed.

@@ -27,7 +27,7 @@
 //! |---|---|---|
 //! | `3d` | yes | 3D nodes, glTF models, collision and characters |
 //! | `sound` | yes | Decoding, playing and mixing sounds. They are heard only with `sound-output` |
-//! | `devtools` | yes | The developer tools, on F12 and `--dev`. Recording and replay do not need them |
+//! | `devtools` | yes | The developer tools: on F12 in a debug build, and with `--dev` in any. Recording and replay do not need them |
 //! | `sound-output` | no | The system's sound device. On Linux it needs ALSA's headers |
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 

@@ -10,6 +10,8 @@ pub(crate) const TICKS: u64 = 100_000_000;
 pub(crate) const SCRIPT_BYTES: u64 = 64 << 20;
 /// Events kept in memory for replay: hours of constant input.
 pub(crate) const LOGGED_EVENTS: usize = 2_000_000;
+/// The bytes of their texts, such as what side effects have read.
+pub(crate) const LOGGED_BYTES: usize = 256 << 20;
 /// Bytes in a recording that is replayed.
 pub(crate) const RECORDING_BYTES: u64 = 256 << 20;
 /// Its events and hashes: over a day of a game.

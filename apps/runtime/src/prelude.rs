@@ -9,7 +9,7 @@ pub use viewfinder_core::{
     Canvas, CanvasId, Child, Color, Component, Context, Delay, Ease, Emitter, Error, Fill, Filter, Framing,
     Group, Handle, HandsUpChildren, Image, Interpolated, Keep, Lifetime, Listen, ListenerId, LoadProgress,
     Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path, Radii, Random, Rect, Result, Scene,
-    SceneFade, SceneFile, SceneId, ScreenResized, Service, Shape, Spawn, Sprite, SpriteAnimation,
+    SceneFade, SceneFile, SceneId, ScreenResized, Secret, Service, Shape, Spawn, Sprite, SpriteAnimation,
     SpriteAnimationFinished, SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash, StateHasher,
     StateMachine, Stroke, Task, TaskId, TileMap, Transform, Tween, TweenFinished, TweenId, Tweenable,
     Unsaved, Vec2, Vertex2d, Worker, World, vec2,

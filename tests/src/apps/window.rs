@@ -91,7 +91,7 @@ fn a_wayland_window_plays_a_script_through_a_resize() {
 fn a_window_saves_in_the_usual_folder_and_a_headless_run_leaves_that_alone() {
     let mut window = RealWindow::open("saver", &[]);
     window.close();
-    let save = window.path(".local/share/key-saver/bindings.ron");
+    let save = window.path(".local/share/key-saver/test-app/bindings.ron");
     std::fs::remove_file(&save).unwrap();
     assert!(crate::process::app("saver", &window.path("")).arg("--headless").status().unwrap().success());
     assert!(!save.exists());

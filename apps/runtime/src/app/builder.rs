@@ -108,7 +108,8 @@ impl App {
         self
     }
 
-    /// Names its folder of [saves](crate::Saves), so that they outlast a change of title; the title by default.
+    /// Names its folder of [saves](crate::Saves), so that they outlast a change of its title or its program's
+    /// name. By default the folder is named after both. Choose a name that no other app has.
     pub fn save_name(mut self, name: impl Into<String>) -> Self {
         self.0.save_name = Some(name.into());
         self

@@ -49,6 +49,8 @@ impl Flag {
 pub(crate) struct Options {
     pub headless: bool,
     pub dev: bool,
+    /// Whether the developer tools can be turned on. A shipped app must not lose its state to a stray key.
+    pub has_tools: bool,
     pub script: Option<PathBuf>,
     pub ticks: Option<u64>,
     pub seed: Option<u64>,
@@ -86,7 +88,7 @@ fn standard_args() -> Vec<Arg> {
     vec![
         switch("headless", "Draw offscreen with simulated time; alone, draw one frame and exit"),
         #[cfg(feature = "devtools")]
-        switch("dev", "Start with the developer tools on, as F12 turns them on"),
+        switch("dev", "Start with the developer tools on; F12 turns them off and on"),
         file("script", "FILE", "Play input from a script; when headless, exit at its end"),
         option("ticks", "N", "Run N ticks, after the script if any, then exit")
             .value_parser(value_parser!(u64).range(..=limits::TICKS)),
@@ -133,9 +135,11 @@ pub(crate) fn parse(
         };
         Some((flag.name.clone(), value?))
     });
+    let dev = value(&matches, "dev").unwrap_or(false);
     Ok(Options {
         headless: value(&matches, "headless").unwrap_or(false),
-        dev: value(&matches, "dev").unwrap_or(false),
+        dev,
+        has_tools: dev || cfg!(debug_assertions),
         script: value(&matches, "script"),
         ticks: value(&matches, "ticks"),
         seed: value(&matches, "seed"),

@@ -19,7 +19,8 @@ macro_rules! tool_keys {
 }
 
 tool_keys! {
-    /// F12 turns the tools on and off. It is the only key that they take while they are off.
+    /// F12 turns the tools on and off. It is the only key that they take while they are off, and in a
+    /// release build they take it only with `--dev`.
     Toggle = F12,
     /// Delete pauses, and goes on.
     Pause = Delete,
@@ -31,7 +32,7 @@ tool_keys! {
     DoubleSpeed = Enter,
     /// Shift+Enter runs at half speed, in the same way.
     HalfSpeed = Enter + shift,
-    /// End resets with the same seed.
+    /// End resets with the same seed, unless the app refuses the [`CloseRequested`](crate::CloseRequested).
     Reset = End,
     /// Shift+End resets with a new seed.
     Reseed = End + shift,

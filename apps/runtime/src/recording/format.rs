@@ -12,6 +12,8 @@ use crate::limits;
 
 const MAGIC: &str = "viewfinder-recording";
 const VERSION: u64 = 1;
+/// The channel of the messages that hold the results of side effects.
+pub(crate) const SIDE_EFFECT: &str = "viewfinder.side-effect";
 
 /// What a replay does, or makes sure of.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,11 +10,16 @@ use viewfinder_ui::TextContext;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 
+/// Raise it whenever the same state gets another hash. Release 0.1 wrote none, which is read as 0.
+pub(crate) const STATE_VERSION: u32 = 1;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {
     pub app: String,
     /// The library's version. Another may simulate or hash differently.
     pub viewfinder: String,
+    #[serde(default)]
+    pub state_version: u32,
     pub seed: u64,
     /// The app's own flags, by name.
     pub arguments: BTreeMap<String, String>,
@@ -41,6 +46,7 @@ impl Header {
         Self {
             app: settings.title.clone(),
             viewfinder: env!("CARGO_PKG_VERSION").to_owned(),
+            state_version: STATE_VERSION,
             seed: world.seed(),
             arguments: arguments(options),
             size: world.screen_size(),

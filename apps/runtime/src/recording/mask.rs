@@ -3,11 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_segmentation::UnicodeSegmentation as _;
-use viewfinder_core::Context;
+use viewfinder_core::internal::files::without_secrets;
+use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input as _, InputEvent, Key, Keystroke, Modifiers};
 use viewfinder_ui::internal::mask_request;
-use viewfinder_ui::is_typing_secret;
+use viewfinder_ui::{TextField, is_typing_secret};
 
+use super::format::SIDE_EFFECT;
+
+/// A shorter password would be found in the results of side effects by chance.
+const SHORTEST_SOUGHT: usize = 4;
 /// Written in place of every key that types.
 const STAND_IN: Key = Key::NumpadMultiply;
 
@@ -22,17 +27,28 @@ pub(super) struct Masker {
     /// The modifiers that the host last reported, which are withheld in the same way, and those last written.
     reported: Modifiers,
     written: Modifiers,
+    /// What each password field last held. The result of a side effect may quote it, as in an error with a URL.
+    passwords: BTreeMap<NodeId, String>,
 }
 
 impl Masker {
     /// What to write for an event that the world is about to get.
     pub fn mask(&mut self, cx: &Context, event: &InputEvent) -> Vec<InputEvent> {
         let is_secret = is_typing_secret(cx);
+        if let Some(node) = cx.focused().filter(|_| is_secret) {
+            let text = cx.get::<TextField>(node).map(|field| field.text().to_string());
+            self.passwords
+                .extend(text.ok().filter(|text| text.len() >= SHORTEST_SOUGHT).map(|text| (node, text)));
+        }
         let stroke = event.keystroke(cx.modifiers());
         if let Some(masked) = stroke.and_then(|stroke| self.mask_press(event, stroke, is_secret)) {
             return masked;
         }
         match *event {
+            InputEvent::Message(ref channel, ref payload) if channel == SIDE_EFFECT => {
+                let passwords: Vec<_> = self.passwords.values().map(String::as_str).collect();
+                return vec![InputEvent::Message(channel.clone(), without_secrets(payload, &passwords))];
+            }
             InputEvent::ModifiersChanged(modifiers) => {
                 self.reported = modifiers;
                 return self.flush_modifiers(!is_secret).into_iter().collect();
@@ -58,7 +74,9 @@ impl Masker {
             withheld.into_values().chain(self.flush_modifiers(true)).chain([event.clone()]).collect();
         match *event {
             InputEvent::KeyUp(key) => _ = self.plain.remove(&key),
-            InputEvent::FocusLost => *self = Self::default(),
+            InputEvent::FocusLost => {
+                *self = Self { passwords: std::mem::take(&mut self.passwords), ..Self::default() };
+            }
             _ => {}
         }
         events

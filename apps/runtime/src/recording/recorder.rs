@@ -5,6 +5,7 @@ use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
 use viewfinder_core::World;
+use viewfinder_core::internal::files::replace_file;
 use viewfinder_input::InputEvent;
 
 use super::format::{Ending, Entry, Line, opening};
@@ -112,7 +113,7 @@ impl Recorder {
     /// The world was reset, and its past forgotten.
     #[cfg(feature = "devtools")]
     pub fn restart(&mut self, world: &World) {
-        (self.reached.0, self.masker) = (0, Masker::default());
+        (self.reached.0, self.masker, self.ending) = (0, Masker::default(), Ending::Stopped);
         self.write(0, &Line::Restart(world.seed()));
         self.hash(world);
     }
@@ -137,12 +138,9 @@ fn writable(event: InputEvent) -> Option<InputEvent> {
 
 /// A file that is there already stays whole unless the new one's opening has been written.
 fn create(path: &Path, opening: &str) -> io::Result<File> {
-    let begin = |path: &Path| {
-        File::create(path).and_then(|mut file| file.write_all(opening.as_bytes()).map(|()| file))
-    };
-    let Some(old) = path.canonicalize().ok().filter(|old| old.is_file()) else { return begin(path) };
-    OpenOptions::new().append(true).open(&old)?;
-    let new = old.with_added_extension(format!("{}.new", std::process::id()));
-    let replaced = begin(&new).and_then(|file| std::fs::rename(&new, &old).map(|()| file));
-    replaced.inspect_err(|_| _ = std::fs::remove_file(&new))
+    if !path.is_file() {
+        return File::create(path).and_then(|mut file| file.write_all(opening.as_bytes()).map(|()| file));
+    }
+    replace_file(path, |file| file.write_all(opening.as_bytes()))?;
+    OpenOptions::new().append(true).open(path)
 }

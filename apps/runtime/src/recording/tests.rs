@@ -114,6 +114,18 @@ fn another_release_locale_and_fonts_are_named_when_the_state_differs() {
 }
 
 #[test]
+fn a_recording_with_the_hashes_of_another_release_plays_to_its_end() {
+    let folder = Folder::new();
+    played(&folder);
+    let older =
+        folder.text().replacen(&format!("\"state_version\":{},", super::header::STATE_VERSION), "", 1);
+    std::fs::write(folder.file(), older).unwrap();
+    // Its states differ from tick 37 on, as all do when the hash has changed.
+    let again = folder.replay(drift(37));
+    assert_eq!((again.world().elapsed_ticks(), again.position("box")), (60, vec2(290.0, 190.0)));
+}
+
+#[test]
 fn an_asset_that_changed_is_named() {
     let folder = Folder::new();
     let path = folder.0.path().join("dot.png");

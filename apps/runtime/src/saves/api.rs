@@ -7,14 +7,21 @@ use viewfinder_core::{Context, Result};
 use viewfinder_input::{Actions, Bindings};
 
 use super::disk::{Change, Content};
-use super::format::{Save, SaveError, SaveFailed, check_name, decode, encode, folder_name};
+use super::format::{
+    Save, SaveError, SaveFailed, SaveType, check_name, decode, encode, folder_name, refuse_newer,
+};
 use super::store::SaveStore;
 use crate::sealed::Sealed;
+
+/// A save of up to this many bytes is read back at once, so that `save` itself can refuse it. For a larger one that
+/// would hold the frame.
+const CHECKED_AT_ONCE: usize = 32 << 10;
 
 /// Keeps values between runs. Implemented for [`Context`].
 ///
 /// In a window, saves are files in the platform's usual folder. Headless runs and tests keep them in memory, unless
-/// `--saves FOLDER` is given. A stage inside the app has saves of its own.
+/// `--saves FOLDER` is given. A run that began with `--replay` never writes them to the disk. A stage inside the app has
+/// saves of its own.
 pub trait Saves: Sealed {
     /// The saved value, or else the default. An error is logged and sent as [`SaveFailed`].
     fn saved<T: Save + Default>(&mut self) -> T;
@@ -24,7 +31,7 @@ pub trait Saves: Sealed {
         self.load_slot(T::NAME)
     }
 
-    /// Saves a value. The file is written in the background; if the disk refuses, [`SaveFailed`] is sent.
+    /// Saves a value. The file is checked and written in the background; if that fails, [`SaveFailed`] is sent.
     ///
     /// It is an error if the save that it would replace is from a newer version, or cannot be read at all.
     fn save<T: Save>(&mut self, value: &T) -> Result<(), SaveError> {
@@ -74,11 +81,13 @@ fn key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
     Ok(profile.map_or_else(|| name.clone(), |profile| format!("profiles/{}/{name}", profile.0)))
 }
 
+fn content<'a>(cx: &'a mut Context, key: &str) -> &'a Content {
+    let store = cx.resource_mut::<SaveStore>().clone();
+    cx.resource_mut::<SaveCache>().0.entry(key.to_owned()).or_insert_with(|| store.read(key))
+}
+
 fn change(cx: &mut Context, key: String, change: Change) {
-    let content = match &change {
-        Change::Write { text, .. } => Content::Text(text.clone()),
-        Change::SetAside | Change::Delete => Content::Nothing,
-    };
+    let content = change.content();
     cx.resource_mut::<SaveStore>().change(&key, change);
     cx.resource_mut::<SaveCache>().0.insert(key, content);
 }
@@ -94,35 +103,26 @@ impl Saves for Context {
     }
 
     fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError> {
-        let (key, save_store) = (key_of(self, name)?, self.resource_mut::<SaveStore>().clone());
-        let result = match self
-            .resource_mut::<SaveCache>()
-            .0
-            .entry(key.clone())
-            .or_insert_with(|| save_store.read(&key))
-        {
-            Content::Nothing => Ok(None),
-            Content::Text(text) => decode(name, text).map(Some),
-            Content::Garbled(cause) => {
-                Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() })
-            }
-            Content::Unreadable(cause) => {
-                Err(SaveError::Disk { name: name.to_owned(), cause: cause.clone() })
-            }
-        };
+        let key = key_of(self, name)?;
+        let result =
+            content(self, &key).text(name).and_then(|text| text.map(|it| decode(name, it)).transpose());
         if let Err(SaveError::Damaged { .. }) = result {
-            change(self, key, Change::SetAside);
+            change(self, key, Change::SetAside(SaveType::of::<T>()));
         }
         result
     }
 
     fn save_slot<T: Save>(&mut self, name: &str, value: &T) -> Result<(), SaveError> {
-        let (key, text) = (key_of(self, name)?, encode(name, value)?);
-        match self.load_slot::<T>(name) {
-            Err(error @ SaveError::Damaged { .. }) => report(self, error),
-            result => _ = result?,
+        let (key, text, kind) = (key_of(self, name)?, encode(name, value)?, SaveType::of::<T>());
+        if text.len() <= CHECKED_AT_ONCE {
+            kind.check_reads_back(name, &text)?;
         }
-        change(self, key, Change::Write { text, version: T::VERSION });
+        match content(self, &key).text(name) {
+            // The writer sets that aside, and reports it.
+            Err(SaveError::Damaged { .. }) => {}
+            old => old?.map_or(Ok(()), |old| refuse_newer::<T>(name, old))?,
+        }
+        change(self, key, Change::Write(kind, text));
         Ok(())
     }
 

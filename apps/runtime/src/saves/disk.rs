@@ -1,16 +1,15 @@
-//! Save files on disk: replaced atomically, and never overwritten unless they are understood.
+//! Save files on disk: replaced atomically, and never overwritten unless all that they hold was understood.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::hash::{DefaultHasher, Hash as _, Hasher as _};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::files::{TEXT_BYTES, decode_text, read_limited, replace_file};
+use viewfinder_core::internal::files::{TEXT_BYTES, decode_ron, read_limited, replace_file};
 
-use super::format::{SaveError, version_of};
-
-/// How many damaged files of one save are kept aside before no more are touched.
-const MOST_ASIDE: u32 = 1000;
+use super::format::{SaveError, SaveType};
 
 /// What was found under a save's name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,10 +22,33 @@ pub(super) enum Content {
     Unreadable(String),
 }
 
+impl Content {
+    /// The text of the save of this name, if there is one.
+    pub fn text(&self, name: &str) -> Result<Option<&str>, SaveError> {
+        match self {
+            Self::Nothing => Ok(None),
+            Self::Text(text) => Ok(Some(text)),
+            Self::Garbled(cause) => Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() }),
+            Self::Unreadable(cause) => Err(SaveError::Disk { name: name.to_owned(), cause: cause.clone() }),
+        }
+    }
+}
+
 pub(super) enum Change {
-    Write { text: String, version: u32 },
-    SetAside,
+    Write(SaveType, String),
+    /// Moves the file out of the way, if it is damaged.
+    SetAside(SaveType),
     Delete,
+}
+
+impl Change {
+    /// What a read gives afterwards.
+    pub fn content(&self) -> Content {
+        match self {
+            Self::Write(_, text) => Content::Text(text.clone()),
+            Self::SetAside(_) | Self::Delete => Content::Nothing,
+        }
+    }
 }
 
 pub(super) fn path_of(folder: &Path, key: &str) -> PathBuf {
@@ -35,41 +57,81 @@ pub(super) fn path_of(folder: &Path, key: &str) -> PathBuf {
 
 pub(super) fn read(path: &Path) -> Content {
     match read_limited(path, TEXT_BYTES) {
-        Ok(bytes) => decode_text(&bytes).map_or_else(|why| Content::Garbled(why.to_string()), Content::Text),
+        Ok(bytes) => decode_ron(&bytes).map_or_else(|why| Content::Garbled(why.to_string()), Content::Text),
         Err(why) if matches!(why.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Content::Nothing,
         Err(why) if why.kind() == ErrorKind::FileTooLarge => Content::Garbled(why.to_string()),
         Err(why) => Content::Unreadable(format!("{}: {why}", path.display())),
     }
 }
 
-pub(super) fn apply(folder: &Path, key: &str, change: &Change) -> Result<(), SaveError> {
-    let (path, name) = (path_of(folder, key), key.rsplit('/').next().unwrap_or(key).to_owned());
-    let result = match *change {
-        Change::SetAside => set_aside(&path),
-        Change::Delete => fs::remove_file(&path).or_else(allow_missing),
+/// Makes changes to the files. It is slow, so it works on another thread.
+#[derive(Default)]
+pub(super) struct Writer {
+    /// A digest of what this process last put in each file, which need not be checked again.
+    written: BTreeMap<PathBuf, u64>,
+}
+
+impl Writer {
+    pub fn apply(&mut self, path: &Path, change: &Change) -> Result<(), SaveError> {
+        let name = &*path.file_stem().unwrap_or_default().to_string_lossy();
+        let refusal = |why: io::Error| SaveError::Disk {
+            name: name.to_owned(),
+            cause: format!("{}: {why}", path.display()),
+        };
+        let (kind, text) = match change {
+            Change::Delete => return fs::remove_file(path).or_else(allow_missing).map_err(refusal),
+            Change::SetAside(kind) => (kind, None),
+            Change::Write(kind, text) => (kind, Some(text)),
+        };
+        text.map_or(Ok(()), |text| kind.check_reads_back(name, text))?;
         // It is looked at again, since another copy of the app may have been here, or a replay have hidden it.
-        Change::Write { ref text, version } => match read(&path) {
-            Content::Nothing => Ok(()),
-            Content::Unreadable(cause) => return Err(SaveError::Disk { name, cause }),
-            Content::Garbled(_) => set_aside(&path),
-            Content::Text(old) => match version_of(&old) {
-                Ok(found) if found > version => return Err(SaveError::Newer { name, found, known: version }),
-                Ok(_) => Ok(()),
-                Err(_) => set_aside(&path),
-            },
+        let old = read(path);
+        let is_own = |old: &str| self.written.get(path) == Some(&digest(kind, old));
+        let is_read_whole = old.text(name).and_then(|old| {
+            old.filter(|old| !is_own(old)).map_or(Ok(true), |old| kind.is_read_whole(name, old))
+        });
+        if let Err(SaveError::Damaged { .. }) = is_read_whole {
+            set_aside(path).map_err(refusal)?;
         }
-        .and_then(|()| replace_file(&path, |file| file.write_all(text.as_bytes()))),
-    };
-    result.map_err(|why| SaveError::Disk { name, cause: format!("{}: {why}", path.display()) })
+        let Some(text) = text else { return Ok(()) };
+        match is_read_whole {
+            Ok(true) | Err(SaveError::Damaged { .. }) => {}
+            Ok(false) => keep_copy(path).map_err(refusal)?,
+            Err(error) => return Err(error),
+        }
+        replace_file(path, |file| file.write_all(text.as_bytes())).map_err(refusal)?;
+        self.written.insert(path.to_owned(), digest(kind, text));
+        is_read_whole.map(drop)
+    }
+}
+
+fn digest(kind: &SaveType, text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (kind.name, text).hash(&mut hasher);
+    hasher.finish()
 }
 
 fn allow_missing(error: io::Error) -> io::Result<()> {
     if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }
 }
 
+/// `NAME.LABEL-N.ron`, with the lowest number that is free or that `may_reuse`.
+fn numbered(path: &Path, label: &str, may_reuse: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut names = (1..).map(|number: u64| path.with_extension(format!("{label}-{number}.ron")));
+    names.find(|name| !name.exists() || may_reuse(name)).unwrap_or_default()
+}
+
 fn set_aside(path: &Path) -> io::Result<()> {
-    let mut names = (1..=MOST_ASIDE).map(|number| path.with_extension(format!("damaged-{number}.ron")));
-    let free = names.find(|name| !name.exists());
-    let free = free.ok_or_else(|| io::Error::other("too many damaged copies are kept; delete some"))?;
-    fs::rename(path, free).or_else(allow_missing)
+    fs::rename(path, numbered(path, "damaged", |_| false)).or_else(allow_missing)
+}
+
+fn keep_copy(path: &Path) -> io::Result<()> {
+    let bytes = read_limited(path, TEXT_BYTES)?;
+    let copy = numbered(path, "old", |other| read_limited(other, TEXT_BYTES).is_ok_and(|it| it == bytes));
+    tracing::warn!(
+        "{} has an older version, or holds something that this app does not read; it is kept as {}",
+        path.display(),
+        copy.display()
+    );
+    replace_file(&copy, |file| file.write_all(&bytes))
 }

@@ -1,5 +1,8 @@
 //! What can be saved, and how it is written down.
 
+use std::collections::HashMap;
+use std::panic::catch_unwind;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::files::{TEXT_BYTES, parse_ron, write_ron};
@@ -7,6 +10,9 @@ use viewfinder_core::{Error, Result};
 use viewfinder_input::Bindings;
 
 /// A type that is kept between runs, through [`Saves`](super::Saves).
+///
+/// A file that has a lower version, or holds a field that the type does not read, is kept as `NAME.old-1.ron` before it
+/// is replaced.
 ///
 /// ```
 /// use viewfinder::prelude::*;
@@ -37,6 +43,8 @@ pub trait Save: Serialize + DeserializeOwned {
     const VERSION: u32 = 1;
 
     /// Makes it from a save of a lower version. The default reads that as it is.
+    ///
+    /// It may be called again, on another thread, before that save is replaced.
     fn migrate(old: &OldSave) -> Result<Self> {
         old.read()
     }
@@ -131,20 +139,29 @@ struct Envelope<T> {
 }
 
 /// The version of a save of any type.
-pub(super) fn version_of(text: &str) -> Result<u32> {
+fn version_of(text: &str) -> Result<u32> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
-    Ok(parse_ron::<Header>(text)?.version)
+    // It is at the start of a file that was not edited, which spares parsing all the rest.
+    let at_start = || text.strip_prefix("(\n    version: ")?.split_once(',')?.0.parse().ok();
+    at_start().map_or_else(|| Ok(parse_ron::<Header>(text)?.version), Ok)
+}
+
+pub(super) fn refuse_newer<T: Save>(name: &str, text: &str) -> Result<(), SaveError> {
+    match version_of(text) {
+        Ok(found) if found > T::VERSION => {
+            Err(SaveError::Newer { name: name.to_owned(), found, known: T::VERSION })
+        }
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn decode<T: Save>(name: &str, text: &str) -> Result<T, SaveError> {
     let damaged = |cause: Error| SaveError::Damaged { name: name.to_owned(), cause: cause.to_string() };
+    refuse_newer::<T>(name, text)?;
     let old = OldSave { version: version_of(text).map_err(damaged)?, text: text.to_owned() };
-    if old.version > T::VERSION {
-        return Err(SaveError::Newer { name: name.to_owned(), found: old.version, known: T::VERSION });
-    }
     if old.version < T::VERSION { T::migrate(&old) } else { old.read() }.map_err(damaged)
 }
 
@@ -155,10 +172,56 @@ pub(super) fn encode<T: Save>(name: &str, data: &T) -> Result<String, SaveError>
     if text.len() > TEXT_BYTES {
         return Err(invalid(format!("a save is limited to {TEXT_BYTES} bytes")));
     }
-    // Better to hear of it now than to lose the save at the next start.
-    match decode::<T>(name, &text) {
-        Err(SaveError::Damaged { cause, .. }) => Err(invalid(format!("it could not be read back ({cause})"))),
-        _ => Ok(text),
+    Ok(text)
+}
+
+/// What can be asked of a type of save on another thread, where its values cannot go.
+#[derive(Clone, Copy)]
+pub(super) struct SaveType {
+    pub name: &'static str,
+    decode: fn(&str, &str) -> Result<(), SaveError>,
+    decode_and_encode: fn(&str, &str) -> Result<String, SaveError>,
+}
+
+impl SaveType {
+    pub fn of<T: Save>() -> Self {
+        Self {
+            name: std::any::type_name::<T>(),
+            decode: |name, text| decode::<T>(name, text).map(drop),
+            decode_and_encode: |name, text| encode(name, &decode::<T>(name, text)?),
+        }
+    }
+
+    /// It is better to hear of this now than to lose the save at the next start.
+    pub fn check_reads_back(self, name: &str, text: &str) -> Result<(), SaveError> {
+        let cause = match catch_unwind(|| (self.decode)(name, text)) {
+            Ok(Err(SaveError::Damaged { cause, .. })) => cause,
+            Ok(result) => return result,
+            Err(_) => "reading it panicked".to_owned(),
+        };
+        Err(SaveError::Invalid {
+            name: name.to_owned(),
+            cause: format!("it could not be read back ({cause})"),
+        })
+    }
+
+    /// Whether a file has this version, and a load has a place for all that it holds.
+    ///
+    /// serde drops unknown fields in silence. So the value is written again, and must have every word that the file
+    /// has. The order of the words does not count, since a `HashMap` has none.
+    pub fn is_read_whole(self, name: &str, text: &str) -> Result<bool, SaveError> {
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|character: char| !character.is_alphanumeric() && character != '_')
+                .filter(|it| !it.is_empty())
+        }
+        let again = match catch_unwind(|| (self.decode_and_encode)(name, text)) {
+            Err(_) | Ok(Err(SaveError::Invalid { .. })) => return Ok(false),
+            Ok(again) => again?,
+        };
+        let mut spare = HashMap::<&str, i64>::new();
+        words(&again).for_each(|word| *spare.entry(word).or_default() += 1);
+        words(text).for_each(|word| *spare.entry(word).or_default() -= 1);
+        Ok(spare.values().all(|&count| count >= 0) && version_of(text).ok() == version_of(&again).ok())
     }
 }
 

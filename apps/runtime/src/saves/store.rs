@@ -3,38 +3,78 @@
 //! A world reads each save once and keeps it. What it read is logged, and a replay is given that in place of the disk.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use viewfinder_core::Context;
 use viewfinder_core::extend::stages;
 use viewfinder_core::internal::assets::HostWaker;
+use viewfinder_core::internal::files::WorkQueue;
 use viewfinder_input::InputEvent;
 
-use super::disk::{self, Change, Content};
-use super::format::{SaveError, SaveFailed, folder_name};
+use super::disk::{self, Change, Content, Writer};
+use super::format::{SaveError, SaveFailed};
 
 const READ: &str = "viewfinder.save";
 const FAILED: &str = "viewfinder.save-failed";
 
-/// The platform's usual folder for the data of the app of this name.
-pub(crate) fn usual_folder(app: &str) -> Option<PathBuf> {
-    Some(directories::BaseDirs::new()?.data_dir().join(folder_name(app)))
+/// A change that the writer has yet to make.
+struct Pending {
+    key: String,
+    /// Set when a later write makes this one needless. `None` if it is no write.
+    is_outdated: Option<Arc<AtomicBool>>,
+    result: Receiver<Result<(), SaveError>>,
 }
 
 #[derive(Default)]
 struct State {
     /// Without one, saves last as long as the process.
     folder: Option<PathBuf>,
+    /// Whether the folder is only read, and changes stay in memory.
+    is_read_only: bool,
     memory: BTreeMap<String, Content>,
     /// During a replay, what the logged run read.
     replayed: Option<BTreeMap<String, Content>>,
     /// For the log.
     messages: Vec<InputEvent>,
-    writer: Option<Writer>,
-    waker: Option<HostWaker>,
+    queue: WorkQueue,
+    writer: Arc<Mutex<Writer>>,
+    pending: VecDeque<Pending>,
+}
+
+impl State {
+    /// Notes the results that are ready, and waits for those of the first `awaited` changes.
+    fn collect(&mut self, awaited: usize) {
+        for index in 0.. {
+            let Some(Pending { result, .. }) = self.pending.front() else { return };
+            let Some(result) = (if index < awaited { result.recv().ok() } else { result.try_recv().ok() })
+            else {
+                return;
+            };
+            self.pending.pop_front();
+            if let Err(error) = result {
+                tracing::warn!("{error}");
+                self.messages.push(message(FAILED, &error));
+            }
+        }
+    }
+
+    fn send_to_writer(&mut self, key: &str, path: PathBuf, change: Change) {
+        let is_outdated = matches!(change, Change::Write(..)).then(Arc::<AtomicBool>::default);
+        // A slider saves at every step, and only the last one matters.
+        let earlier = self.pending.iter().rfind(|it| it.key == key).filter(|_| is_outdated.is_some());
+        earlier.and_then(|it| it.is_outdated.as_ref()).inspect(|it| it.store(true, Ordering::Relaxed));
+        let (writer, may_skip) = (Arc::clone(&self.writer), is_outdated.clone());
+        let result = self.queue.add(move || match may_skip {
+            Some(may_skip) if may_skip.load(Ordering::Relaxed) => Ok(()),
+            _ => writer.lock().unwrap_or_else(PoisonError::into_inner).apply(&path, &change),
+        });
+        self.pending.push_back(Pending { key: key.to_owned(), is_outdated, result });
+    }
 }
 
 /// Shared by a session and its world. The default keeps saves in memory.
@@ -43,61 +83,45 @@ pub(crate) struct SaveStore(Rc<RefCell<State>>);
 viewfinder_core::resource!(SaveStore, HostLink);
 
 impl SaveStore {
-    pub fn new(folder: Option<PathBuf>) -> Self {
-        Self(Rc::new(RefCell::new(State { folder, ..State::default() })))
+    pub fn new(folder: Option<PathBuf>, is_read_only: bool) -> Self {
+        Self(Rc::new(RefCell::new(State { folder, is_read_only, ..State::default() })))
     }
 
     /// Has failures reported when they happen. Without this, [`take_messages`](Self::take_messages) waits for the disk.
     pub fn wake_with(&self, waker: HostWaker) {
-        self.0.borrow_mut().waker = Some(waker);
+        self.0.borrow().queue.wake_with(waker);
     }
 
     pub(super) fn read(&self, key: &str) -> Content {
         let state = &mut *self.0.borrow_mut();
-        let content = match (state.replayed.as_ref().and_then(|logged| logged.get(key)), &state.folder) {
-            (Some(logged), _) => logged.clone(),
-            (None, Some(folder)) => {
-                state.writer.iter_mut().for_each(|writer| writer.collect(true));
-                disk::read(&disk::path_of(folder, key))
-            }
-            (None, None) => state.memory.get(key).cloned().unwrap_or(Content::Nothing),
-        };
+        let logged = state.replayed.as_ref().and_then(|logged| logged.get(key));
+        let content = logged.or(state.memory.get(key)).cloned().unwrap_or_else(|| {
+            state.collect(state.pending.iter().rposition(|it| it.key == key).map_or(0, |last| last + 1));
+            state.folder.as_ref().map_or(Content::Nothing, |folder| disk::read(&disk::path_of(folder, key)))
+        });
         state.messages.push(message(READ, &(key, &content)));
         content
     }
 
     pub(super) fn change(&self, key: &str, change: Change) {
         let state = &mut *self.0.borrow_mut();
-        match (&state.folder, change) {
+        match state.folder.as_ref().filter(|_| !state.is_read_only).map(|it| disk::path_of(it, key)) {
             _ if state.replayed.is_some() => {}
-            (Some(folder), change) => {
-                let writer = state.writer.get_or_insert_with(|| Writer::start(folder.clone()));
-                writer.send(Order { key: key.to_owned(), change, waker: state.waker.clone() });
-            }
-            (None, Change::Write { text, .. }) => {
-                _ = state.memory.insert(key.to_owned(), Content::Text(text))
-            }
-            (None, _) => _ = state.memory.remove(key),
+            Some(path) => state.send_to_writer(key, path, change),
+            None => _ = state.memory.insert(key.to_owned(), change.content()),
         }
     }
 
     /// The reads and the failed writes since the last call, to be logged and given to [`receive`].
     pub fn take_messages(&self) -> Vec<InputEvent> {
         let state = &mut *self.0.borrow_mut();
-        if let Some(writer) = &mut state.writer {
-            writer.collect(state.waker.is_none());
-            state.messages.extend(writer.failures.drain(..).map(|error| message(FAILED, &error)));
-        }
+        state.collect(if state.queue.has_waker() { 0 } else { usize::MAX });
         std::mem::take(&mut state.messages)
     }
 
     /// Waits until all is written.
     pub fn flush(&self) {
-        self.0.borrow_mut().writer.iter_mut().for_each(|writer| writer.collect(true));
-    }
-
-    pub fn is_replaying(&self) -> bool {
-        self.0.borrow().replayed.is_some()
+        self.0.borrow_mut().collect(usize::MAX);
     }
 
     /// Until [`end_replay`](Self::end_replay), reads give what they gave in these events, and nothing is written.
@@ -139,72 +163,4 @@ pub(crate) fn receive(cx: &mut Context, channel: &str, payload: &str) -> bool {
         }
     }
     channel == READ || channel == FAILED
-}
-
-struct Order {
-    key: String,
-    change: Change,
-    waker: Option<HostWaker>,
-}
-
-/// A thread that writes in order, so that waiting for the disk costs no frames.
-struct Writer {
-    folder: PathBuf,
-    orders: Sender<Order>,
-    results: Receiver<Result<(), SaveError>>,
-    outstanding: usize,
-    failures: Vec<SaveError>,
-}
-
-impl Writer {
-    fn start(folder: PathBuf) -> Self {
-        let ((orders, queue), (answer, results)) = (channel::<Order>(), channel());
-        let place = folder.clone();
-        let work = move || {
-            while let Ok(first) = queue.recv() {
-                let batch: Vec<_> = std::iter::once(first).chain(queue.try_iter()).collect();
-                for (index, order) in batch.iter().enumerate() {
-                    // A slider saves at every step, and only the last one matters.
-                    let is_write = |other: &Order| {
-                        other.key == order.key && matches!(other.change, Change::Write { .. })
-                    };
-                    let is_outdated = is_write(order) && batch[index + 1..].iter().any(is_write);
-                    let result =
-                        if is_outdated { Ok(()) } else { disk::apply(&place, &order.key, &order.change) };
-                    let waker = order.waker.as_ref().filter(|_| result.is_err());
-                    _ = answer.send(result);
-                    waker.inspect(|wake| wake());
-                }
-            }
-        };
-        // Without the thread, `send` does the work.
-        _ = std::thread::Builder::new().name("viewfinder-saves".into()).spawn(work);
-        Self { folder, orders, results, outstanding: 0, failures: Vec::new() }
-    }
-
-    fn send(&mut self, order: Order) {
-        match self.orders.send(order) {
-            Ok(()) => self.outstanding += 1,
-            Err(refused) => self.note(disk::apply(&self.folder, &refused.0.key, &refused.0.change)),
-        }
-    }
-
-    fn collect(&mut self, block: bool) {
-        while self.outstanding > 0 {
-            let result = if block { self.results.recv().ok() } else { self.results.try_recv().ok() };
-            let Some(result) = result else { return };
-            self.outstanding -= 1;
-            self.note(result);
-        }
-    }
-
-    fn note(&mut self, result: Result<(), SaveError>) {
-        self.failures.extend(result.err().inspect(|error| tracing::warn!("{error}")));
-    }
-}
-
-impl Drop for Writer {
-    fn drop(&mut self) {
-        self.collect(true);
-    }
 }

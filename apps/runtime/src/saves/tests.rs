@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use viewfinder_core::internal::files::replace_file;
 
+use super::folder::own_folder;
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -218,4 +219,161 @@ fn a_replay_does_not_put_an_old_scene_file_over_a_newer_one() {
     fs::write(&path, "newer").unwrap();
     app.assert_replays();
     assert_eq!(fs::read_to_string(&path).unwrap(), "newer");
+}
+
+fn files_in(folder: &Path) -> Vec<(String, String)> {
+    let read = |entry: fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap())
+    };
+    let mut files: Vec<_> = fs::read_dir(folder).unwrap().flatten().map(read).collect();
+    files.sort();
+    files
+}
+
+#[test]
+fn a_process_that_replays_writes_nothing_even_once_the_user_has_taken_over() {
+    let (folder, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let (saves, recording) = (folder.path().to_str().unwrap(), elsewhere.path().join("run.vfrec"));
+    let level = folder.path().join("level.ron");
+    let run = |flag: &str, ticks| {
+        let level = level.clone();
+        let app = App::new("Test").on_exit(move |cx| {
+            let (scores, notes) = (cx.saved::<Scores>(), level.with_file_name("notes.txt"));
+            cx.save_slot("last", &scores)?;
+            cx.delete_save("spare")?;
+            let node = cx.spawn(()).name(format!("{scores:?}")).id();
+            cx.save_scene([node], &level)?;
+            cx.side_effect(move || Ok(fs::write(notes, format!("{scores:?}"))?), |_, result| result)
+        });
+        let mut run = Harness::with_app(app, &["--saves", saves, flag, recording.to_str().unwrap()], game);
+        let best = run.wait(ticks).world_mut().saved::<Scores>().best;
+        run.session.finish();
+        assert!(run.take_faults().is_empty() && !run.session.has_failed);
+        best
+    };
+    run("--record", 60);
+    start(folder.path(), game).wait(600).world_mut().save_slot("spare", &Scores::default()).unwrap();
+    let before = files_in(folder.path());
+    assert_eq!((before.len(), run("--replay", 120)), (5, vec![60, 120, 180]));
+    assert_eq!(files_in(folder.path()), before);
+}
+
+#[test]
+fn what_a_load_had_no_place_for_is_kept_when_the_save_is_replaced() {
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Purse {
+        coins: u32,
+        items: Vec<Item>,
+        owed: std::collections::HashMap<String, u32>,
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Item {
+        Sword { edge: u32 },
+    }
+    impl Save for Purse {
+        const NAME: &str = "scores";
+        const VERSION: u32 = 2;
+    }
+    for (old, is_kept) in [
+        ("(version: 2, data: (gold: 900))", true),
+        ("(version: 1, data: (gold: 900))", true),
+        ("(version: 1, data: (coins: 2, items: [(edge: 1)]))", true),
+        ("(version: 2, data: (coins: 1, items: [(edge: 1, rune: 1)]))", true),
+        ("(version: 2, data: (coins: 1)) // a note", true),
+        ("(version: 2, data: (coins: 1, items: [(edge: 1)]))", false),
+        (r#"(version: 2, data: (owed: {"a": 1, "b": 2, "c": 3, "d": 4, "e": 5}))"#, false),
+    ] {
+        let folder = folder_with(old.as_bytes());
+        for _ in 0..2 {
+            start(folder.path(), |cx: &mut Context| {
+                let purse = cx.load_save::<Purse>()?.unwrap();
+                cx.save(&purse)?;
+                Ok(cx.save(&Purse::default())?)
+            });
+        }
+        let kept: Vec<_> =
+            files_in(folder.path()).into_iter().filter(|file| file.0 != "scores.ron").collect();
+        assert_eq!(kept, Vec::from_iter(is_kept.then(|| ("scores.old-1.ron".into(), old.into()))), "{old}");
+    }
+}
+
+#[test]
+fn a_damaged_save_that_was_never_loaded_is_kept_aside_too() {
+    let folder = folder_with(b"(version: 2, data: 5)");
+    start(folder.path(), |cx: &mut Context| Ok(cx.save(&Scores { best: vec![1] })?));
+    assert_eq!(files_in(folder.path())[0], ("scores.damaged-1.ron".into(), "(version: 2, data: 5)".into()));
+    start(folder.path(), game).find("[1]");
+}
+
+#[test]
+fn apps_with_one_title_have_their_own_saves_and_each_starts_with_the_released_ones() {
+    let shared = folder_with(b"(version: 2, data: (best: [5]))");
+    fs::create_dir_all(shared.path().join("profiles/two")).unwrap();
+    fs::write(shared.path().join("profiles/two/scores.ron"), "(version: 2, data: (best: [6]))").unwrap();
+    let of = |program: &str, is_read_only| own_folder(shared.path(), Path::new(program), is_read_only);
+    assert_eq!(of("/bin/maps", true), shared.path());
+    start(&of("/bin/maps", false), game).wait(60).find("[5]");
+    start(&of("/bin/notes", false), game).find("[5]");
+    start(&of("/bin/notes", false).join("profiles/two"), game).find("[6]");
+    for update in ["/opt/maps", "Maps-v1.2.exe", "maps_2.0.1-linux", "maps (1).exe"] {
+        start(&of(update, false), game).find("[5, 60]");
+    }
+    assert_ne!(of("maps-2", false), of("maps", false));
+}
+
+#[test]
+fn line_ends_in_a_save_come_back_as_they_were_also_from_release_0_1() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Ends(char, char, String);
+    impl Save for Ends {
+        const NAME: &str = "scores";
+    }
+    let (folder, ends) = (TempDir::new().unwrap(), Ends('\r', '\n', "\r\n'\r'".into()));
+    let empty = |_: &mut Context| Ok(());
+    start(folder.path(), empty).world_mut().save(&ends).unwrap();
+    let released = folder_with(b"(\n    version: 1,\n    data: ('\r', '\n', \"\\r\\n\\'\\r\\'\"),\n)\n");
+    for folder in [folder, released] {
+        assert_eq!(
+            start(folder.path(), empty).world_mut().load_save::<Ends>().unwrap().as_ref(),
+            Some(&ends)
+        );
+    }
+}
+
+#[test]
+fn a_large_save_is_only_written_out_in_the_frame_and_still_checked_before_it_replaces_a_file() {
+    thread_local!(static READS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    #[derive(Serialize, Deserialize)]
+    #[serde(try_from = "Vec<u32>")]
+    #[serde(into = "Vec<u32>")]
+    #[derive(Clone)]
+    struct Map(Vec<u32>);
+    impl From<Map> for Vec<u32> {
+        fn from(map: Map) -> Self {
+            map.0
+        }
+    }
+    impl TryFrom<Vec<u32>> for Map {
+        type Error = &'static str;
+
+        fn try_from(cells: Vec<u32>) -> Result<Self, Self::Error> {
+            READS.set(READS.get() + 1);
+            if cells[0] == 13 { Err("unlucky") } else { Ok(Self(cells)) }
+        }
+    }
+    impl Save for Map {
+        const NAME: &str = "map";
+    }
+    let folder = TempDir::new().unwrap();
+    for cell in [1, 2, 13] {
+        let mut app = start(folder.path(), game);
+        app.world_mut().save(&Map(vec![cell; 10_000])).unwrap();
+        assert_eq!(matches!(failures(app.frame()), [SaveError::Invalid { .. }]), cell == 13);
+    }
+    assert_eq!(READS.get(), 0);
+    let mut app = start(folder.path(), game);
+    assert_eq!(app.world_mut().load_save::<Map>().unwrap().unwrap().0[0], 2);
+    assert!(matches!(app.world_mut().save(&Map(vec![13])), Err(SaveError::Invalid { .. })));
 }

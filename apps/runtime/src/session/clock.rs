@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use viewfinder_core::internal::assets::has_pending_assets;
-
 use super::Session;
 use crate::recording::format::Ending;
 use crate::recording::replay::Replay;
@@ -18,15 +16,15 @@ impl Session {
             let next = self.replay.as_ref().map(Replay::next_tick);
             if next.is_none() {
                 self.release_replayed_input();
-                self.host_io.await_loads(&self.world).for_each(|event| self.dispatch(event));
+                self.host_io.await_work(&self.world).for_each(|event| self.dispatch(event));
             }
             let left = match next {
-                // Loads that those caused arrive a tick later.
-                None if has_pending_assets(&self.world) => 1,
+                // Work that those caused arrives a tick later.
+                None if self.host_io.has_pending_work(&self.world) => 1,
                 next => next.unwrap_or(end).min(end) - self.world.elapsed_ticks(),
             };
             let due = self.world.ticks_until_due().filter(|&due| due <= left);
-            self.world.run_ticks(due.unwrap_or(left));
+            self.run_app(due.is_some(), |world| world.run_ticks(due.unwrap_or(left)));
             if due.is_some() {
                 self.note_step(Ending::QuitByTick);
             }
@@ -37,7 +35,7 @@ impl Session {
     /// Runs the ticks that are due after this much wall time, but not beyond tick `stop`.
     pub fn advance(&mut self, mut elapsed: Duration, stop: Option<u64>) {
         self.world.settle();
-        let mut busy = 0;
+        let (mut busy, is_paused) = (0, elapsed.is_zero());
         // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
         while busy < viewfinder_core::internal::schedule::CATCH_UP_TICKS && !self.world.has_quit() {
             let stop = stop.into_iter().chain(self.replay.as_ref().map(Replay::next_tick)).min();
@@ -46,7 +44,7 @@ impl Session {
                 self.release_replayed_input();
             }
             let due = self.world.time_until_due().filter(|&due| due <= most);
-            self.world.advance(due.unwrap_or(most));
+            self.run_app(due.is_some(), |world| world.advance(due.unwrap_or(most)));
             elapsed -= due.unwrap_or(most);
             if due.is_some() {
                 busy += 1;
@@ -57,8 +55,11 @@ impl Session {
                 break;
             }
         }
-        if self.replay.is_some() {
-            self.host_io.sound.follow(&self.world);
+        // A recording is heard as it plays, and a rewind is not.
+        match self.replay {
+            Some(_) if is_paused => self.host_io.sound.rejoin(&self.world),
+            Some(_) => self.host_io.sound.follow(&self.world),
+            None => {}
         }
     }
 

@@ -7,9 +7,12 @@ pub(crate) mod host_io;
 mod replay;
 #[cfg(feature = "devtools")]
 mod restart;
+pub(crate) mod rewind_guard;
 #[cfg(all(test, feature = "3d"))]
 mod scene_file_tests;
 pub(crate) mod screen;
+#[cfg(test)]
+mod side_effect_tests;
 #[cfg_attr(not(feature = "3d"), path = "../feature_off/space.rs")]
 pub(crate) mod space;
 #[cfg(test)]
@@ -17,7 +20,9 @@ mod tests;
 
 use tracing::Level;
 use viewfinder_core::{EventLog, Fault, Scene, World};
+use viewfinder_input::internal::is_typing;
 use viewfinder_input::{HostRequests, InputEvent};
+use viewfinder_ui::is_typing_secret;
 
 use crate::app::arguments::ArgumentValues;
 use crate::app::cli::Options;
@@ -31,6 +36,7 @@ use crate::recording::header::Header;
 use crate::recording::recorder::Recorder;
 use crate::recording::replay::Replay;
 use crate::session::host_io::HostIo;
+use crate::session::rewind_guard::RewindGuard;
 
 /// Where copied text goes.
 pub(crate) trait Clipboard {
@@ -62,9 +68,15 @@ pub(crate) struct Session {
     pub replay: Option<Replay>,
     /// How a replay first differed from its recording.
     pub divergence: Option<String>,
+    pub rewind_guard: RewindGuard,
+    /// Whether a text input has been typed in since the start or the last reset.
+    #[cfg_attr(not(feature = "devtools"), allow(dead_code))]
+    pub has_typed: bool,
     recorder: Option<Recorder>,
     /// How many events the world has had, which is more than are logged once the log is full.
     events: usize,
+    /// The bytes of their texts.
+    event_bytes: usize,
     needs_input_release: bool,
     /// `None` once it has finished.
     exit_hooks: Option<Vec<Hook>>,
@@ -107,8 +119,11 @@ impl Session {
             host_io,
             replay: None,
             divergence: None,
+            rewind_guard: RewindGuard::new(options.dev || options.has_tools && !options.headless),
+            has_typed: false,
             recorder: None,
             events: 0,
+            event_bytes: 0,
             needs_input_release: false,
             exit_hooks: Some(settings.exit_hooks.clone()),
         };
@@ -127,6 +142,9 @@ impl Session {
 
     /// Logs an event and gives it to the world, unless a replay is under way.
     pub fn dispatch(&mut self, event: InputEvent) {
+        if event == close::request() {
+            self.leave_replay();
+        }
         if let Some(replay) = &mut self.replay {
             replay.has_missed_input |= !matches!(event, InputEvent::MouseMoved(_));
             return;
@@ -138,17 +156,35 @@ impl Session {
 
     fn dispatch_only(&mut self, event: InputEvent) {
         self.recorder.iter_mut().for_each(|recorder| recorder.event(&self.world, self.events, &event));
-        if let Some(path) = host_io::apply(&mut self.world, &event) {
+        if matches!(event, InputEvent::Text(_) | InputEvent::Paste(_)) && is_typing(&self.world) {
+            self.has_typed = true;
+            if is_typing_secret(&self.world) && self.replay.is_none() {
+                self.rewind_guard.note_password();
+            }
+        }
+        if let Some(path) = self.run_app(true, |world| host_io::apply(world, &event)) {
             self.note_mismatch(format!(
                 "the asset {} is not what it was when it was recorded",
                 path.display()
             ));
         }
         self.events += 1;
-        if self.log.iter().len() < limits::LOGGED_EVENTS {
+        if let InputEvent::Message(_, text) | InputEvent::Paste(text) = &event {
+            self.event_bytes = self.event_bytes.saturating_add(text.len());
+        }
+        if self.events <= limits::LOGGED_EVENTS && self.event_bytes <= limits::LOGGED_BYTES {
             self.log.record(&self.world, event);
         }
         self.note_step(Ending::QuitByEvent);
+    }
+
+    /// Lets the world do something, under the eye of the rewind guard if the app's code may run.
+    fn run_app<R>(&mut self, is_busy: bool, work: impl FnOnce(&mut World) -> R) -> R {
+        let before = is_busy.then(|| self.rewind_guard.before()).flatten();
+        let result = work(&mut self.world);
+        let knew_of_replays = self.host_io.side_effects.take_was_asked();
+        self.rewind_guard.after(before, self.world.elapsed_ticks(), knew_of_replays);
+        result
     }
 
     fn note_step(&mut self, if_quit: Ending) {

@@ -6,8 +6,9 @@ use super::Session;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::error::RunError;
+use crate::limits;
 use crate::recording::format::{Entry, Recording};
-use crate::recording::header::Header;
+use crate::recording::header::{Header, STATE_VERSION};
 use crate::recording::replay::{Replay, leaves_something_held};
 
 /// Reads the file of `--replay`, if that was given, and sets the options that it was recorded with.
@@ -22,11 +23,23 @@ pub(super) fn load(settings: &Settings, options: &mut Options) -> Result<Option<
     if !options.headless {
         recording.stop_short_of_quitting();
     }
-    let Recording { header, entries, last_tick, ending } = recording;
+    let Recording { header, mut entries, last_tick, ending } = recording;
     if ending.is_none() {
         eprintln!(
             "warning: {} is cut off; it plays as far as it is whole, to tick {last_tick}",
             path.display()
+        );
+    }
+    if header.state_version != STATE_VERSION {
+        eprintln!(
+            "warning: {}: its state hashes are those of another release of Viewfinder, and are not compared",
+            path.display()
+        );
+        entries.retain(|(_, entry)| matches!(entry, Entry::Event(_)));
+    }
+    if !options.headless {
+        eprintln!(
+            "note: a run that begins with --replay writes no saves or scene files, and has no side effects"
         );
     }
     Ok(Some((header, Replay::new(entries, last_tick, Some(path.display().to_string())))))
@@ -75,8 +88,12 @@ impl Session {
                     self.divergence = self.divergence.take().or(replay.diverge(&how));
                     return self.take_over();
                 }
-                // The answers to its requests are in the replay.
-                None => return self.requests = HostRequests::take(&mut self.world),
+                // The answers to its requests are in the replay, and the user's pointer and keyboard are not its own.
+                None => {
+                    let mut requests = HostRequests::take(&mut self.world);
+                    (requests.is_pointer_locked, requests.text_area, requests.copied) = (false, None, None);
+                    return self.requests = requests;
+                }
             };
             self.divergence = self.divergence.take().or(divergence);
         }
@@ -87,9 +104,18 @@ impl Session {
         let Some(replay) = self.replay.take() else { return };
         let is_where_left = replay.source.is_none() && self.world.elapsed_ticks() >= replay.last_tick;
         self.needs_input_release |= replay.has_missed_input || !is_where_left;
-        self.host_io.end_replay(&self.world, &self.log);
+        self.host_io.end_replay(&self.world, &self.log, &replay.events());
         self.requests = HostRequests::take(&mut self.world);
         self.recorder.iter_mut().for_each(|recorder| recorder.branch(&self.world, self.events));
+    }
+
+    /// Ends a replay before the app is asked to close. A run that was rewound first returns to its latest tick, so that
+    /// what it asks about and saves is its newest work.
+    pub(super) fn leave_replay(&mut self) {
+        if let Some(Replay { source: None, last_tick, .. }) = self.replay {
+            self.run_ticks(last_tick.saturating_sub(self.world.elapsed_ticks()));
+        }
+        self.take_over();
     }
 
     /// Nobody holds what the replay left held. This waits until the run goes on, so that a replay ends as its run did.
@@ -109,14 +135,15 @@ impl Session {
     pub fn rewind_to_start(&mut self) -> Result<(), RunError> {
         if self.events > self.log.iter().len() {
             return Err(RunError::Failed(format!(
-                "this run cannot be replayed: it has had over {} events, which is as many as are kept",
-                self.log.iter().len()
+                "this run cannot be replayed: only the first {} events, of up to {} MiB, are kept",
+                limits::LOGGED_EVENTS,
+                limits::LOGGED_BYTES >> 20
             )));
         }
         let now = self.world.elapsed_ticks();
         let replay = self.replay.get_or_insert_with(|| Replay::new(Vec::new(), now, None));
         replay.rewind_to_start(&std::mem::take(&mut self.log));
-        self.events = 0;
+        (self.events, self.event_bytes) = (0, 0);
         self.host_io.begin_replay(&replay.events());
         self.world.reset(self.world.seed());
         self.play_due();

@@ -9,6 +9,7 @@ use viewfinder_core::{Context, Counts, EventLog, NodeId, Result, World};
 use viewfinder_input::InputEvent;
 
 use super::Session;
+use crate::app::close;
 
 const MOST_NAMED: usize = 5;
 
@@ -54,9 +55,13 @@ fn leaks(world: &mut World) -> Vec<String> {
 }
 
 impl Session {
-    /// Starts again with no past. Returns what outlived the scenes.
-    pub fn restart(&mut self, seed: u64) -> Vec<String> {
-        self.take_over();
+    /// Starts again with no past. Returns what outlived the scenes, or `None` if the app refused.
+    pub fn restart(&mut self, seed: u64) -> Option<Vec<String>> {
+        self.leave_replay();
+        self.dispatch(close::reset_request());
+        if close::was_refused(&self.world) {
+            return None;
+        }
         let screen = (self.world.screen_size(), self.world.scale_factor());
         self.world.unload();
         let leaks = leaks(&mut self.world);
@@ -64,11 +69,13 @@ impl Session {
         self.host_io.exchange(&self.world);
         self.world.reset(seed);
         (self.log, self.events, self.needs_input_release) = (EventLog::default(), 0, false);
+        (self.event_bytes, self.has_typed) = (0, false);
+        self.rewind_guard.forget();
         self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.world));
         if screen != (self.world.screen_size(), self.world.scale_factor()) {
             self.dispatch_only(InputEvent::Resized(screen.0, screen.1));
         }
         self.handle_requests();
-        leaks
+        Some(leaks)
     }
 }

@@ -77,7 +77,7 @@ impl Harness {
             script.is_none() && ticks.is_none() && screenshot.is_none() && dump.is_none(),
             "a harness takes no --script, --ticks, --screenshot or --dump; call `script`, `wait`, `screenshot` or `dump`"
         );
-        options.headless = true;
+        (options.headless, options.has_tools) = (true, true);
         let tools = Tools::new(&app.0, &options);
         let session = expect(Session::start(&app.0, &options, scene, 0));
         let render_options = app.render_options(&options);
@@ -397,8 +397,9 @@ impl Harness {
         renderer.stats()
     }
 
-    /// Goes back to an earlier tick, as the developer tools do, to play on from there. Sounds and saves are not
-    /// repeated, and what is held there is released before the next input or tick.
+    /// Goes back to an earlier tick, as the developer tools do, to play on from there. Sounds, saves and
+    /// [side effects](viewfinder_core::Context::side_effect) are not repeated. Keys and buttons that were held at that tick
+    /// are released before the next input or tick.
     #[track_caller]
     pub fn rewind(&mut self, tick: u64) -> &mut Self {
         self.act(|session, _| {

@@ -121,9 +121,6 @@ impl<'a> Driver<'a> {
             self.pending_move = Some(event);
         } else {
             self.catch_up();
-            if event == close::request() {
-                self.session.take_over();
-            }
             self.deliver(event);
         }
     }

@@ -15,6 +15,7 @@ pub(super) struct Bar {
     timeline: NodeId,
     readout: NodeId,
     take_over: NodeId,
+    rewind_anyway: NodeId,
     /// The buttons that show whether their key's setting is on, and what they show now.
     toggles: Vec<(ToolKey, NodeId, bool)>,
     showed_pause: bool,
@@ -49,6 +50,9 @@ impl Bar {
                     .spawn(take_over.on_click(|cx| send_command(cx, ToolCommand::TakeOver)))
                     .active(false)
                     .id();
+                let anyway = Button::new("Rewind anyway").primary().small().pointer_only();
+                let anyway = anyway.on_click(|cx| send_command(cx, ToolCommand::RewindAnyway));
+                bar.rewind_anyway = cx.spawn(anyway).active(false).id();
                 icon(cx, Icon::Refresh, "Reset", ToolKey::Reset);
                 Ok(())
             })?;
@@ -83,6 +87,7 @@ impl Bar {
             button.set_selected(model.is_paused);
         }
         cx.set_active(self.take_over, session.replay.as_ref().is_some_and(|replay| replay.source.is_some()))?;
+        cx.set_active(self.rewind_anyway, model.held_seek.is_some())?;
 
         let now = session.world.elapsed_ticks();
         let tenths = now * 10 / u64::from(session.world.tick_rate());

@@ -14,6 +14,7 @@ use crate::devtools::keys::ToolKey;
 use crate::devtools::requests::HostCommand;
 use crate::devtools::watch::WATCHED;
 use crate::session::Session;
+use crate::session::rewind_guard::RewindGuard;
 
 impl Tools {
     pub(super) fn press(&mut self, tool: ToolKey, session: &mut Session) {
@@ -59,14 +60,20 @@ impl Tools {
     fn play_on(&mut self, session: &mut Session) {
         self.run_to_target(session, None);
         self.model.is_paused = false;
+        if self.model.held_seek.take().is_some() {
+            self.model.notice = None;
+        }
         if session.replay.as_ref().is_some_and(|replay| replay.source.is_none()) {
             session.take_over();
         }
     }
 
     fn reset(&mut self, seed: u64, session: &mut Session) {
-        (self.model.target_tick, self.model.selected) = (None, None);
-        let leaks = session.restart(seed);
+        self.model.target_tick = None;
+        let Some(leaks) = session.restart(seed) else {
+            return self.notify("The app refused to be reset.".into());
+        };
+        (self.model.selected, self.model.held_seek, self.model.confirms_reset_until) = (None, None, 0);
         let report = match &leaks[..] {
             [] => format!("Reset with seed {seed}. Nothing leaked."),
             leaks => format!("Reset with seed {seed}. Leaked: {}.", leaks.join("; ")),
@@ -77,7 +84,13 @@ impl Tools {
 
     pub(super) fn seek(&mut self, tick: u64, session: &mut Session) {
         self.model.is_paused = true;
-        let wound = if tick < session.world.elapsed_ticks() { session.rewind_to_start() } else { Ok(()) };
+        let is_back = tick < session.world.elapsed_ticks();
+        if let Some(warning) = session.rewind_guard.warning().filter(|_| is_back) {
+            // It stays until it is answered, or the app plays on.
+            (self.model.held_seek, self.model.notice) = (Some(tick), Some((warning, u64::MAX)));
+            return;
+        }
+        let wound = if is_back { session.rewind_to_start() } else { Ok(()) };
         match wound {
             Ok(()) => self.model.target_tick = Some(tick),
             Err(error) => self.notify(error.to_string()),
@@ -107,6 +120,10 @@ impl Tools {
         match command {
             ToolCommand::Key(tool) => self.press(tool, session),
             ToolCommand::Seek(tick) => self.seek(tick, session),
+            ToolCommand::RewindAnyway => {
+                (session.rewind_guard, self.model.notice) = (RewindGuard::new(false), None);
+                self.model.held_seek.take().into_iter().for_each(|tick| self.seek(tick, session));
+            }
             ToolCommand::TakeOver => {
                 self.run_to_target(session, None);
                 session.take_over();

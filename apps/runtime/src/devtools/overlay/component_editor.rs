@@ -1,9 +1,12 @@
 //! The inspector's rows for the components that the app registered: one for each field.
 
 use viewfinder_core::extend::{Field, component_fields, component_types};
+use viewfinder_core::internal::files::{parse_ron, write_ron};
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_input::Input as _;
-use viewfinder_ui::{Checkbox, Label, Layout, NumberField, ScrollArea, TextField, UiSpawn as _, ValueWidget};
+use viewfinder_ui::{
+    Checkbox, Label, Layout, NumberField, ScrollArea, Separator, TextField, UiSpawn as _, ValueWidget,
+};
 
 use super::model::{ToolCommand, send_command};
 use super::style::follow;
@@ -16,6 +19,9 @@ enum Editor {
     Flag,
     Whole,
     Fraction,
+    /// A string, shown without its quotes.
+    Words,
+    /// Anything else, as a scene file has it.
     Text,
     TooLong,
 }
@@ -28,6 +34,7 @@ impl Editor {
             _ if value.parse::<i32>().is_ok() => Self::Whole,
             _ if value.contains('.') && value.parse::<f64>().is_ok() => Self::Fraction,
             _ if value.len() > MOST_BYTES => Self::TooLong,
+            _ if parse_ron::<String>(value).is_ok_and(|it| !it.contains(char::is_control)) => Self::Words,
             _ => Self::Text,
         }
     }
@@ -74,6 +81,7 @@ impl ComponentEditor {
                 Editor::Flag => follow::<Checkbox>(cx, widget, value == "true")?,
                 Editor::TooLong => {}
                 _ if cx.focused() == Some(widget) => {}
+                Editor::Words => follow::<TextField>(cx, widget, parse_ron(&value)?)?,
                 Editor::Text => follow::<TextField>(cx, widget, value)?,
                 _ => follow::<NumberField>(cx, widget, value.parse().unwrap_or_default())?,
             }
@@ -84,7 +92,8 @@ impl ComponentEditor {
     fn build(&mut self, cx: &mut Context) {
         self.widgets.clear();
         for rows in self.rows.chunk_by(|a, b| a.component == b.component) {
-            cx.spawn(Label::new(&rows[0].component).bold());
+            cx.spawn(Separator::default());
+            cx.spawn((Label::new(&rows[0].component).bold(), Layout::new().shrink(false)));
             for row in rows {
                 cx.spawn(Layout::row().gap(5.0).shrink(false)).children(|cx| {
                     let name = if row.field.is_empty() { "value" } else { &row.field };
@@ -111,6 +120,10 @@ fn spawn_editor(cx: &mut Context, Row { component, field, editor }: Row, label: 
             let number = if editor == Editor::Whole { number.decimals(0) } else { number.step(0.1) };
             widget.with(number.on_change(move |cx, it: &f64| set(cx, it.to_string()))).labelled(label).id()
         }
+        Editor::Words => widget
+            .with(TextField::new("").on_submit(move |cx, text| set(cx, write_ron(text)?)))
+            .labelled(label)
+            .id(),
         Editor::Text => widget
             .with(TextField::new("").on_submit(move |cx, text| set(cx, text.to_owned())))
             .labelled(label)

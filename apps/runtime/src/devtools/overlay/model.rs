@@ -33,6 +33,8 @@ pub(super) const OVERLAYS: [(ToolKey, &str); 4] = [
 pub(super) enum ToolCommand {
     Key(ToolKey),
     Seek(u64),
+    /// Make the rewind that was held back, and ask no more.
+    RewindAnyway,
     /// Stop a replay, and give the app to the user.
     TakeOver,
     /// Have the next press on the app choose a point or a node.
@@ -65,6 +67,10 @@ pub(super) struct Model {
     pub speed: Option<f64>,
     /// The tick that a rewind is on its way to.
     pub target_tick: Option<u64>,
+    /// The tick of a rewind that waits to be confirmed.
+    pub held_seek: Option<u64>,
+    /// The tick of the tools' world until which a key that resets counts as the second press.
+    pub confirms_reset_until: u64,
     pub is_aiming: bool,
     /// The point of the screen that is explained, or at which a node is being picked.
     pub point: Option<Vec2>,

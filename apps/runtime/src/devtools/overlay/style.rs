@@ -60,7 +60,6 @@ pub(super) fn bytes(bytes: u64) -> String {
     }
 }
 
-/// A type's name without its path and parameters.
 /// A node's name, or else what it mainly is.
 pub(super) fn label(cx: &Context, node: NodeId) -> String {
     let kind = || {

@@ -119,17 +119,25 @@ pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
 
 /// Writes a value as RON, for [`parse_ron`] and for people to read.
 pub fn write_ron<T: Serialize + ?Sized>(value: &T) -> Result<String> {
-    write_styled(value, PrettyConfig::new().new_line("\n").depth_limit(4))
+    write_ron_within(value, TEXT_BYTES)
 }
 
-/// It gives up as soon as the text is longer than a file may be.
-pub(crate) fn write_styled<T: Serialize + ?Sized>(value: &T, style: PrettyConfig) -> Result<String> {
-    struct Limited(String);
+/// Like [`write_ron`], but it gives up as soon as the text has over `limit` bytes.
+pub fn write_ron_within<T: Serialize + ?Sized>(value: &T, limit: usize) -> Result<String> {
+    write_styled(value, PrettyConfig::new().new_line("\n").depth_limit(4), limit)
+}
+
+pub(crate) fn write_styled<T: Serialize + ?Sized>(
+    value: &T,
+    style: PrettyConfig,
+    limit: usize,
+) -> Result<String> {
+    struct Limited(String, usize);
 
     impl fmt::Write for Limited {
         #[inline]
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            if self.0.len() + text.len() > TEXT_BYTES {
+            if self.0.len() + text.len() > self.1 {
                 return Err(fmt::Error);
             }
             self.0.push_str(text);
@@ -137,7 +145,7 @@ pub(crate) fn write_styled<T: Serialize + ?Sized>(value: &T, style: PrettyConfig
         }
     }
 
-    let mut text = Limited(String::new());
+    let mut text = Limited(String::new(), limit);
     match ron_options().to_writer_pretty(&mut text, value, style) {
         Ok(()) => Ok(escape_char(escape_char(text.0.into(), '\r'), '\n').into_owned()),
         Err(ron::Error::Fmt) => Err(TOO_LONG),

@@ -8,14 +8,10 @@ use viewfinder_input::{Actions, Bindings};
 
 use super::disk::{Change, Content};
 use super::format::{
-    Save, SaveError, SaveFailed, SaveType, check_name, decode, encode, folder_name, refuse_newer,
+    Draft, Save, SaveError, SaveFailed, SaveType, check_name, decode, folder_name, refuse_newer,
 };
 use super::store::SaveStore;
 use crate::sealed::Sealed;
-
-/// A save of up to this many bytes is read back at once, so that `save` itself can refuse it. For a larger one that
-/// would hold the frame.
-const CHECKED_AT_ONCE: usize = 32 << 10;
 
 /// Keeps values between runs. Implemented for [`Context`].
 ///
@@ -113,16 +109,14 @@ impl Saves for Context {
     }
 
     fn save_slot<T: Save>(&mut self, name: &str, value: &T) -> Result<(), SaveError> {
-        let (key, text, kind) = (key_of(self, name)?, encode(name, value)?, SaveType::of::<T>());
-        if text.len() <= CHECKED_AT_ONCE {
-            kind.check_reads_back(name, &text)?;
+        let (key, draft) = (key_of(self, name)?, Draft::of(name, value)?);
+        match content(self, &key) {
+            Content::Text(old) => refuse_newer::<T>(name, old)?,
+            old @ Content::Unreadable(_) => _ = old.text(name)?,
+            // The writer sets a damaged file aside, and reports it.
+            _ => {}
         }
-        match content(self, &key).text(name) {
-            // The writer sets that aside, and reports it.
-            Err(SaveError::Damaged { .. }) => {}
-            old => old?.map_or(Ok(()), |old| refuse_newer::<T>(name, old))?,
-        }
-        change(self, key, Change::Write(kind, text));
+        change(self, key, Change::Write(SaveType::of::<T>(), draft));
         Ok(())
     }
 

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::files::{TEXT_BYTES, decode_ron, read_limited, replace_file};
 
-use super::format::{SaveError, SaveType};
+use super::format::{Draft, SaveError, SaveType};
 
 /// What was found under a save's name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Content {
     Nothing,
     Text(String),
@@ -20,6 +20,9 @@ pub(super) enum Content {
     Garbled(String),
     /// Why the disk refused.
     Unreadable(String),
+    /// What this run saved.
+    #[serde(skip)]
+    Draft(Draft),
 }
 
 impl Content {
@@ -28,6 +31,7 @@ impl Content {
         match self {
             Self::Nothing => Ok(None),
             Self::Text(text) => Ok(Some(text)),
+            Self::Draft(draft) => draft.text().map(Some),
             Self::Garbled(cause) => Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() }),
             Self::Unreadable(cause) => Err(SaveError::Disk { name: name.to_owned(), cause: cause.clone() }),
         }
@@ -35,7 +39,7 @@ impl Content {
 }
 
 pub(super) enum Change {
-    Write(SaveType, String),
+    Write(SaveType, Draft),
     /// Moves the file out of the way, if it is damaged.
     SetAside(SaveType),
     Delete,
@@ -45,7 +49,7 @@ impl Change {
     /// What a read gives afterwards.
     pub fn content(&self) -> Content {
         match self {
-            Self::Write(_, text) => Content::Text(text.clone()),
+            Self::Write(_, draft) => Content::Draft(draft.clone()),
             Self::SetAside(_) | Self::Delete => Content::Nothing,
         }
     }
@@ -81,7 +85,7 @@ impl Writer {
         let (kind, text) = match change {
             Change::Delete => return fs::remove_file(path).or_else(allow_missing).map_err(refusal),
             Change::SetAside(kind) => (kind, None),
-            Change::Write(kind, text) => (kind, Some(text)),
+            Change::Write(kind, draft) => (kind, Some(draft.text()?)),
         };
         text.map_or(Ok(()), |text| kind.check_reads_back(name, text))?;
         // It is looked at again, since another copy of the app may have been here, or a replay have hidden it.

@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 use std::panic::catch_unwind;
+use std::sync::{Arc, LazyLock};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::files::{TEXT_BYTES, parse_ron, write_ron};
+use viewfinder_core::internal::files::{TEXT_BYTES, parse_ron, write_ron_within};
 use viewfinder_core::{Error, Result};
 use viewfinder_input::Bindings;
+
+/// The bytes of a save that is small enough to be formatted and read back within a frame.
+const SMALL: usize = 32 << 10;
 
 /// A type that is kept between runs, through [`Saves`](super::Saves).
 ///
@@ -165,14 +169,42 @@ pub(super) fn decode<T: Save>(name: &str, text: &str) -> Result<T, SaveError> {
     if old.version < T::VERSION { T::migrate(&old) } else { old.read() }.map_err(damaged)
 }
 
-pub(super) fn encode<T: Save>(name: &str, data: &T) -> Result<String, SaveError> {
-    let invalid = |cause: String| SaveError::Invalid { name: name.to_owned(), cause };
-    let text =
-        write_ron(&Envelope { version: T::VERSION, data }).map_err(|why| invalid(why.to_string()))? + "\n";
-    if text.len() > TEXT_BYTES {
-        return Err(invalid(format!("a save is limited to {TEXT_BYTES} bytes")));
+fn encode(name: &str, envelope: &impl Serialize) -> Result<String, SaveError> {
+    // The last byte is the line end.
+    let text = write_ron_within(envelope, TEXT_BYTES - 1);
+    Ok(text.map_err(|why| SaveError::Invalid { name: name.to_owned(), cause: why.to_string() })? + "\n")
+}
+
+type Format = Box<dyn FnOnce() -> Result<String, SaveError> + Send>;
+
+/// The text of a value that was saved. Whichever thread needs it first makes it.
+#[derive(Clone)]
+pub(super) struct Draft(Arc<LazyLock<Result<String, SaveError>, Format>>);
+
+impl Draft {
+    /// A small value is formatted and checked now, so that `save` itself can refuse it. A large one is only copied.
+    pub fn of<T: Save>(name: &str, data: &T) -> Result<Self, SaveError> {
+        let envelope = Envelope { version: T::VERSION, data };
+        let small = write_ron_within(&envelope, SMALL);
+        let is_large = matches!(small, Err(Error::Limit { .. }));
+        // A copy fails with no reason given, so the value is then formatted after all.
+        let format: Format = match is_large.then(|| serde_buf::Owned::buffer(&envelope)) {
+            Some(Ok(copy)) => {
+                let name = name.to_owned();
+                Box::new(move || encode(&name, &copy))
+            }
+            _ => {
+                let text = small.map(|text| text + "\n").or_else(|_| encode(name, &envelope))?;
+                SaveType::of::<T>().check_reads_back(name, &text)?;
+                Box::new(|| Ok(text))
+            }
+        };
+        Ok(Self(Arc::new(LazyLock::new(format))))
     }
-    Ok(text)
+
+    pub fn text(&self) -> Result<&str, SaveError> {
+        self.0.as_deref().map_err(SaveError::clone)
+    }
 }
 
 /// What can be asked of a type of save on another thread, where its values cannot go.
@@ -188,7 +220,9 @@ impl SaveType {
         Self {
             name: std::any::type_name::<T>(),
             decode: |name, text| decode::<T>(name, text).map(drop),
-            decode_and_encode: |name, text| encode(name, &decode::<T>(name, text)?),
+            decode_and_encode: |name, text| {
+                encode(name, &Envelope { version: T::VERSION, data: decode::<T>(name, text)? })
+            },
         }
     }
 

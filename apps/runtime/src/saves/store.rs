@@ -99,6 +99,10 @@ impl SaveStore {
             state.collect(state.pending.iter().rposition(|it| it.key == key).map_or(0, |last| last + 1));
             state.folder.as_ref().map_or(Content::Nothing, |folder| disk::read(&disk::path_of(folder, key)))
         });
+        let content = match content {
+            Content::Draft(draft) => draft.text().map_or(Content::Nothing, |text| Content::Text(text.into())),
+            content => content,
+        };
         state.messages.push(message(READ, &(key, &content)));
         content
     }

@@ -343,7 +343,7 @@ fn line_ends_in_a_save_come_back_as_they_were_also_from_release_0_1() {
 }
 
 #[test]
-fn a_large_save_is_only_written_out_in_the_frame_and_still_checked_before_it_replaces_a_file() {
+fn a_large_save_is_only_copied_in_the_frame_and_still_checked_before_it_replaces_a_file() {
     thread_local!(static READS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
     #[derive(Serialize, Deserialize)]
     #[serde(try_from = "Vec<u32>")]
@@ -376,4 +376,33 @@ fn a_large_save_is_only_written_out_in_the_frame_and_still_checked_before_it_rep
     let mut app = start(folder.path(), game);
     assert_eq!(app.world_mut().load_save::<Map>().unwrap().unwrap().0[0], 2);
     assert!(matches!(app.world_mut().save(&Map(vec![13])), Err(SaveError::Invalid { .. })));
+}
+
+#[test]
+fn a_large_save_of_every_shape_reads_back_at_once_and_at_the_next_start() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    enum Part {
+        Plain,
+        Wrapped(Option<Option<char>>),
+        Pair(f32, std::ops::Range<i8>),
+        Named { by_place: std::collections::BTreeMap<(u8, u8), String>, nothing: () },
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Parts(Vec<Part>);
+    impl Save for Parts {
+        const NAME: &str = "parts";
+    }
+    let parts = [
+        Part::Plain,
+        Part::Wrapped(Some(None)),
+        Part::Wrapped(Some(Some('\r'))),
+        Part::Pair(f32::INFINITY, -1..3),
+        Part::Named { by_place: [((1, 2), "Zoë\r".into())].into(), nothing: () },
+    ];
+    let (folder, parts) = (TempDir::new().unwrap(), Parts(parts.into_iter().cycle().take(3000).collect()));
+    let mut first = start(folder.path(), game);
+    first.world_mut().save(&parts).unwrap();
+    assert!(first.world_mut().load_save::<Parts>().unwrap().as_ref() == Some(&parts));
+    assert!(failures(first.frame()).is_empty());
+    assert!(start(folder.path(), game).world_mut().load_save::<Parts>().unwrap() == Some(parts));
 }

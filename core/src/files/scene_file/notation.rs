@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
-use crate::files::text_file::{TextError, ron_options, tidy_ron, write_styled};
+use crate::files::text_file::{TEXT_BYTES, TextError, ron_options, tidy_ron, write_styled};
 use crate::world::registry::Defaults;
 
 /// Reads part of a text, and gives a fault its place in the whole.
@@ -52,7 +52,7 @@ pub(super) fn write_component<T: Serialize + DeserializeOwned>(
 }
 
 pub(super) fn write_inline<T: Serialize + ?Sized>(value: &T) -> Result<String> {
-    write_styled(value, ron::ser::PrettyConfig::new().depth_limit(0))
+    write_styled(value, ron::ser::PrettyConfig::new().depth_limit(0), TEXT_BYTES)
 }
 
 fn without_defaults<T: Serialize + DeserializeOwned>(full: &str) -> Option<String> {

@@ -4,12 +4,10 @@ use viewfinder_core::extend::{Field, component_fields, component_types};
 use viewfinder_core::internal::files::{parse_ron, write_ron};
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_input::Input as _;
-use viewfinder_ui::{
-    Checkbox, Label, Layout, NumberField, ScrollArea, Separator, TextField, UiSpawn as _, ValueWidget,
-};
+use viewfinder_ui::{Checkbox, Label, Layout, NumberField, Separator, TextField, UiSpawn as _, ValueWidget};
 
 use super::model::{ToolCommand, send_command};
-use super::style::follow;
+use super::style::{NAME_WIDTH, follow};
 
 /// A longer value is neither shown nor edited.
 const MOST_BYTES: usize = 1000;
@@ -73,7 +71,7 @@ impl ComponentEditor {
         if rows != self.rows || !rows.is_empty() && !cx.is_alive(self.list) {
             _ = cx.despawn(self.list);
             self.rows = rows;
-            let list = cx.spawn((ScrollArea::vertical(), Layout::column().gap(5.0).max_height(230.0)));
+            let list = cx.spawn(Layout::column().gap(5.0).shrink(false));
             self.list = list.child_of(parent).children(|cx| self.build(cx));
         }
         for ((row, &widget), value) in self.rows.iter().zip(&self.widgets).zip(values) {
@@ -92,12 +90,16 @@ impl ComponentEditor {
     fn build(&mut self, cx: &mut Context) {
         self.widgets.clear();
         for rows in self.rows.chunk_by(|a, b| a.component == b.component) {
-            cx.spawn(Separator::default());
+            cx.spawn((Separator::new(), Layout::new().margin((0.0, 3.0))));
             cx.spawn((Label::new(&rows[0].component).bold(), Layout::new().shrink(false)));
             for row in rows {
                 cx.spawn(Layout::row().gap(5.0).shrink(false)).children(|cx| {
                     let name = if row.field.is_empty() { "value" } else { &row.field };
-                    cx.spawn((Label::new(name).muted().ellipsis(), Layout::new().width(90.0).shrink(false)));
+                    cx.spawn((
+                        Label::new(name).muted().ellipsis(),
+                        Layout::new().width(NAME_WIDTH).shrink(false),
+                    ))
+                    .tooltip(name);
                     self.widgets.push(spawn_editor(cx, row.clone(), format!("{} {name}", row.component)));
                 });
             }

@@ -6,13 +6,13 @@ use viewfinder_core::internal::tools::behaviour_names;
 use viewfinder_core::{Context, NodeId, Result, Shape, Sprite};
 use viewfinder_input::{Input as _, Picking as _, Verdict};
 use viewfinder_ui::{
-    BranchToggled, Checkbox, Icon, Label, Layout, NumberField, Text, Tree, TreeItem, Ui as _, UiSpawn as _,
-    ValueWidget,
+    BranchToggled, Checkbox, Icon, Label, Layout, NumberField, ScrollArea, Text, Tree, TreeItem, Ui as _,
+    UiSpawn as _, ValueWidget,
 };
 
 use super::component_editor::ComponentEditor;
 use super::model::{Model, ToolCommand, send_command};
-use super::style::{follow, label};
+use super::style::{NAME_WIDTH, follow, label};
 use crate::devtools::edit::{Property, pose};
 use crate::session::space::position_of;
 use viewfinder_core::internal::tools::short_type_name;
@@ -106,14 +106,15 @@ impl Inspector {
         let tree = cx
             .spawn((
                 tree.on_change(|cx, &row| send_command(cx, ToolCommand::Select(row))),
-                Layout::new().grow().min_height(60.0),
+                Layout::new().grow().min_height(112.0).margin([0.0, 6.0, 0.0, 0.0]),
             ))
             .labelled("Nodes")
             .listen(|cx, branch: &BranchToggled| {
                 send_command(cx, ToolCommand::SetOpen(branch.index, branch.is_open))
             })
             .id();
-        let details = cx.spawn(Layout::column().gap(5.0).padding([6.0, 2.0, 2.0, 2.0])).id();
+        let details = Layout::column().gap(5.0).padding([6.0, 8.0, 2.0, 2.0]).shrink(true).min_height(0.0);
+        let details = cx.spawn((ScrollArea::vertical().pointer_only(), details)).id();
         Self {
             tree,
             details,
@@ -138,7 +139,7 @@ impl Inspector {
         if self.shown.replace(selected) != Some(selected) {
             self.fields.clear();
             cx.despawn_children(self.details);
-            let body = cx.spawn(Layout::column().gap(5.0)).child_of(self.details);
+            let body = cx.spawn(Layout::column().gap(5.0).shrink(false)).child_of(self.details);
             body.children(|cx| self.build(cx, app, selected))?;
         }
         for &(property, field) in &self.fields {
@@ -195,7 +196,7 @@ impl Inspector {
 
     fn row(&mut self, cx: &mut Context, name: &str, fields: &[(&str, Property)], step: f64) -> Result {
         let row = cx.spawn(Layout::row().gap(5.0)).children(|cx| {
-            cx.spawn((Label::new(name).muted(), Layout::new().width(58.0).shrink(false)));
+            cx.spawn((Label::new(name).muted(), Layout::new().width(NAME_WIDTH).shrink(false)));
             for &(prefix, property) in fields {
                 let field = NumberField::new(0.0).prefix(prefix).step(step);
                 let field = match property {

@@ -21,6 +21,9 @@ pub(super) const WELL: Color = Color::hex(0x0F1115);
 pub(super) const CARD: Color = Color::hex(0x20232B);
 pub(super) const RULE: Color = Color::rgba(255, 255, 255, 16);
 
+/// Of the inspector's column of names.
+pub(super) const NAME_WIDTH: f32 = 84.0;
+
 pub(super) const BODY: TextStyle =
     TextStyle::new(12.0, TEXT).vertical_align(VerticalAlign::Middle).ellipsis();
 pub(super) const FIGURE: TextStyle = BODY.tabular_numbers();

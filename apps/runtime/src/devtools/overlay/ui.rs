@@ -108,11 +108,7 @@ impl OverlayUi {
         let Some(&(key, name)) = PAGES.iter().find(|page| Some(page.0) == model.page) else { return Ok(()) };
         let (page, frame) = (
             &mut self.page,
-            Layout::column()
-                .width(384.0)
-                .max_width(Length::FULL)
-                .padding([10.0, if key == ToolKey::InspectorPage { 10.0 } else { 4.0 }, 10.0, 10.0])
-                .gap(6.0),
+            Layout::column().width(384.0).max_width(Length::FULL).padding([10.0, 4.0, 10.0, 10.0]).gap(6.0),
         );
         let is_tall = matches!(key, ToolKey::InspectorPage | ToolKey::LogPage);
         let frame = if is_tall { frame.height(Length::FULL) } else { frame.max_height(Length::FULL) };

@@ -172,7 +172,7 @@ impl Inspector {
         })?;
         let parts: Vec<_> = component_types(app, node)
             .map(|info| info.name())
-            .chain(behaviour_names(app, node).map(|it| short_type_name(it)))
+            .chain(behaviour_names(app, node).map(short_type_name))
             .collect();
         let tags = app.tags(node).map(|tag| format!("#{tag}"));
         cx.spawn(Label::caption(

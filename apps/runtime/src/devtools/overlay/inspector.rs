@@ -170,14 +170,10 @@ impl Inspector {
             }
             Ok(())
         })?;
-        let parts: Vec<_> = component_types(app, node)
-            .map(|info| info.name())
-            .chain(behaviour_names(app, node).map(short_type_name))
-            .collect();
+        let components = component_types(app, node).map(|info| info.name().to_owned());
+        let behaviours = behaviour_names(app, node).map(|name| short_type_name(name).to_owned());
         let tags = app.tags(node).map(|tag| format!("#{tag}"));
-        cx.spawn(Label::caption(
-            parts.into_iter().map(str::to_owned).chain(tags).collect::<Vec<_>>().join(" · "),
-        ));
+        cx.spawn(Label::caption(components.chain(behaviours).chain(tags).collect::<Vec<_>>().join(" · ")));
 
         let is_3d = position_of(app, node).is_some();
         let axes = |property: fn(usize) -> Property| -> Vec<_> {

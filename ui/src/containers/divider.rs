@@ -108,11 +108,11 @@ impl Component for Divider {
 
     fn paint(&self, painter: &mut Painter<'_>) {
         let (theme, look, bounds) = (painter.theme(), painter.look(), painter.bounds());
-        let awake = look.hover.max(look.press);
+        let highlight = look.hover.max(look.press);
         let mut size = bounds.size();
-        size[self.axis] = if awake > 0.0 { 2.0 } else { painter.hairline() };
-        let resting = theme.border.faded(f32::from(self.has_line));
+        size[self.axis] = if highlight > 0.0 { 2.0 } else { painter.hairline() };
+        let plain = theme.border.faded(f32::from(self.has_line));
         let line = painter.snapped(Rect::from_center(bounds.center(), size));
-        painter.rect(line, resting.mix(theme.accent, awake));
+        painter.rect(line, plain.mix(theme.accent, highlight));
     }
 }

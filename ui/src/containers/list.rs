@@ -8,7 +8,7 @@ use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Painter, Result, StateHasher};
 use viewfinder_input::{Input, Key, KeyDown, Modifiers};
 
-use super::rows::{self, Face, RowActivated, RowSource, Rows};
+use super::rows::{self, RowActivated, RowContent, RowSource, Rows};
 use super::scrolling::{Scroll, Scrolls};
 use super::selection::Selection;
 use crate::{Bindable, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch, Widget, Wired};
@@ -174,9 +174,9 @@ impl RowSource for List {
         &mut self.rows
     }
 
-    fn face(&self, cx: &Context, row: usize) -> Face {
+    fn content(&self, cx: &Context, row: usize) -> RowContent {
         let (label, is_selected) = ((self.label)(cx, row), self.is_selected(row));
-        Face { label, is_selected, is_custom: self.build.is_some(), ..Face::default() }
+        RowContent { label, is_selected, is_custom: self.build.is_some(), ..RowContent::default() }
     }
 
     fn fill(cx: &mut Context, owner: NodeId, row: usize) -> Result {
@@ -260,7 +260,7 @@ impl Component for List {
     }
 
     fn paint(&self, painter: &mut Painter<'_>) {
-        rows::paint_well(painter);
+        rows::paint_background(painter);
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

@@ -87,7 +87,7 @@ impl Rows {
 
 /// What a row shows.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Face {
+pub(super) struct RowContent {
     pub label: String,
     pub icon: Option<Icon>,
     /// In a tree: its depth, and whether it is open if it can be.
@@ -100,7 +100,7 @@ pub(super) struct Face {
 pub(super) trait RowSource: Scrolls {
     fn rows(&mut self) -> &mut Rows;
 
-    fn face(&self, cx: &Context, row: usize) -> Face;
+    fn content(&self, cx: &Context, row: usize) -> RowContent;
 
     /// Gives a new row its children.
     fn fill(_: &mut Context, _owner: NodeId, _row: usize) -> Result {
@@ -170,20 +170,20 @@ pub(super) fn install<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
 fn spawn_row<W: RowSource>(cx: &mut Context, owner: NodeId, index: usize) -> Result<NodeId> {
     let node = cx.spawn((Row { index, ..Row::default() }, Interactive, Unsaved)).child_of(owner).try_id()?;
     cx.remove::<Focusable>(node)?;
-    let pressed = move |cx: &mut Context, local: Vec2, modifiers| match cx.get::<Row>(node)?.face.branch {
+    let pressed = move |cx: &mut Context, local: Vec2, modifiers| match cx.get::<Row>(node)?.content.branch {
         Some((depth, Some(open))) if local.x < indent(depth) + INDENT => W::set_open(cx, owner, index, !open),
         _ => W::choose(cx, owner, index, modifiers, true),
     };
     cx.listen_while_enabled(node, move |cx, press: &Press| match press.button {
         // A finger may be about to scroll.
         MouseButton::Left if press.id == PointerId::Mouse => pressed(cx, press.local, press.modifiers),
-        MouseButton::Right if !cx.get::<Row>(node)?.face.is_selected => {
+        MouseButton::Right if !cx.get::<Row>(node)?.content.is_selected => {
             W::choose(cx, owner, index, Modifiers::NONE, true)
         }
         _ => Ok(()),
     })?;
     cx.listen_while_enabled(node, move |cx, click: &Click| {
-        let branch = cx.get::<Row>(node)?.face.branch;
+        let branch = cx.get::<Row>(node)?.content.branch;
         let is_on_arrow = matches!(branch, Some((depth, Some(_))) if click.local.x < indent(depth) + INDENT);
         match click.button {
             MouseButton::Left if click.count == 2 && !is_on_arrow => W::activate(cx, owner, index),
@@ -231,7 +231,8 @@ pub(super) fn refresh<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
             // Tab and assistive tools meet them in order.
             cx.set_child_index(row, index - first)?;
         }
-        let now = Row { index, face: cx.get::<W>(node)?.face(cx, index), has_cursor: cursor == Some(index) };
+        let now =
+            Row { index, content: cx.get::<W>(node)?.content(cx, index), has_cursor: cursor == Some(index) };
         if *cx.get::<Row>(row)? != now {
             *cx.get_mut(row)? = now;
         }
@@ -242,7 +243,7 @@ pub(super) fn refresh<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
     outcome.and_then(|()| show_bars(cx, node, &scroll))
 }
 
-pub(super) fn paint_well(painter: &mut Painter<'_>) {
+pub(super) fn paint_background(painter: &mut Painter<'_>) {
     let (theme, look) = (painter.theme(), painter.look());
     let border = (painter.hairline(), theme.border);
     painter.bordered_rect(painter.bounds(), theme.radius, look.dimmed(theme.field), border);
@@ -256,7 +257,7 @@ fn indent(depth: usize) -> f32 {
 #[derive(Default, PartialEq)]
 struct Row {
     index: usize,
-    face: Face,
+    content: RowContent,
     has_cursor: bool,
 }
 
@@ -266,10 +267,12 @@ impl Widget for Row {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        let role = if self.face.branch.is_some() { Role::TreeItem } else { Role::ListBoxOption };
-        let row =
-            Semantics::new(role).with_label(&self.face.label).selected(self.face.is_selected).activatable();
-        Some(match self.face.branch {
+        let role = if self.content.branch.is_some() { Role::TreeItem } else { Role::ListBoxOption };
+        let row = Semantics::new(role)
+            .with_label(&self.content.label)
+            .selected(self.content.is_selected)
+            .activatable();
+        Some(match self.content.branch {
             Some((depth, open)) => {
                 open.into_iter().fold(row.with(|it| it.set_level(depth)), Semantics::expanded)
             }
@@ -286,16 +289,16 @@ impl Component for Row {
     fn paint(&self, painter: &mut Painter<'_>) {
         let (theme, look, mut room) = (painter.theme(), painter.look(), painter.bounds());
         let (fill, radius) =
-            (theme.selection.faded(f32::from(self.face.is_selected)), (theme.radius - 2.0).max(0.0));
+            (theme.selection.faded(f32::from(self.content.is_selected)), (theme.radius - 2.0).max(0.0));
         painter.rounded_rect(room, radius, look.fill(fill));
-        if self.has_cursor && !self.face.is_selected {
+        if self.has_cursor && !self.content.is_selected {
             painter.border(room, radius, (painter.hairline(), theme.accent));
         }
         let mut mark = |left: f32, icon: Icon, color: Color| {
             painter.icon(Rect::new(left, 0.0, theme.icon_size(), room.max.y), icon, look.dimmed(color));
         };
         let mut left = theme.spacing;
-        if let Some((depth, open)) = self.face.branch {
+        if let Some((depth, open)) = self.content.branch {
             if let Some(open) = open {
                 mark(
                     indent(depth),
@@ -305,14 +308,14 @@ impl Component for Row {
             }
             left = indent(depth) + INDENT + 2.0;
         }
-        if let Some(icon) = self.face.icon {
-            mark(left, icon, if self.face.is_selected { theme.text } else { theme.text_muted });
+        if let Some(icon) = self.content.icon {
+            mark(left, icon, if self.content.is_selected { theme.text } else { theme.text_muted });
             left += theme.icon_size() + 6.0;
         }
         (room.min.x, room.max.x) = (left, room.max.x - theme.spacing);
-        if !self.face.is_custom && !room.is_empty() {
+        if !self.content.is_custom && !room.is_empty() {
             let style = painter.text_style().ellipsis().vertical_align(VerticalAlign::Middle);
-            painter.text(room, &self.face.label, &style);
+            painter.text(room, &self.content.label, &style);
         }
     }
 }

@@ -56,7 +56,7 @@ impl ValueWidget for Tabs {
 }
 
 /// Selects the tab that `choose` names, from the selected one and their number, and gives it the focus.
-fn turn(cx: &mut Context, node: NodeId, choose: impl FnOnce(usize, usize) -> usize) -> Result {
+fn select_tab(cx: &mut Context, node: NodeId, choose: impl FnOnce(usize, usize) -> usize) -> Result {
     let tabs = cx.get::<Tabs>(node)?;
     let (count, strip) = (tabs.labels.len().max(1), tabs.strip);
     let index = choose(tabs.selected, count) % count;
@@ -72,10 +72,10 @@ impl Widget for Tabs {
             let is_on_strip =
                 cx.focused().and_then(|tab| cx.parent(tab)) == Some(cx.get::<Self>(node)?.strip);
             match press.logical {
-                Key::PageUp if press.modifiers.control => turn(cx, node, |at, count| at + count - 1),
-                Key::PageDown if press.modifiers.control => turn(cx, node, |at, _| at + 1),
-                Key::Home if is_on_strip => turn(cx, node, |_, _| 0),
-                Key::End if is_on_strip => turn(cx, node, |_, count| count - 1),
+                Key::PageUp if press.modifiers.control => select_tab(cx, node, |at, count| at + count - 1),
+                Key::PageDown if press.modifiers.control => select_tab(cx, node, |at, _| at + 1),
+                Key::Home if is_on_strip => select_tab(cx, node, |_, _| 0),
+                Key::End if is_on_strip => select_tab(cx, node, |_, count| count - 1),
                 _ => Ok(()),
             }
         })
@@ -160,10 +160,10 @@ impl Widget for Tab {
     fn build(cx: &mut Context, node: NodeId) -> Result {
         let Self { owner, index, .. } = *cx.get(node)?;
         cx.insert(node, (Focusable::new(), Pressable, FocusRing::Inside))?;
-        cx.listen_while_enabled(node, move |cx, _: &Activated| turn(cx, owner, |_, _| index))?;
+        cx.listen_while_enabled(node, move |cx, _: &Activated| select_tab(cx, owner, |_, _| index))?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
-            Intent::Move(Arrow::Left) => turn(cx, owner, |at, count| at + count - 1),
-            Intent::Move(Arrow::Right) => turn(cx, owner, |at, _| at + 1),
+            Intent::Move(Arrow::Left) => select_tab(cx, owner, |at, count| at + count - 1),
+            Intent::Move(Arrow::Right) => select_tab(cx, owner, |at, _| at + 1),
             _ => Ok(()),
         })
     }

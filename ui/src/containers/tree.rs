@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, StateHasher};
 use viewfinder_input::{Input, Modifiers};
 
-use super::rows::{self, Face, RowActivated, RowSource, Rows};
+use super::rows::{self, RowActivated, RowContent, RowSource, Rows};
 use super::scrolling::{Scroll, Scrolls};
 use crate::{
     Arrow, Bindable, Icon, Intent, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Watch,
@@ -255,11 +255,11 @@ impl RowSource for Tree {
         &mut self.rows
     }
 
-    fn face(&self, _: &Context, row: usize) -> Face {
-        let Some(index) = self.item_at(row) else { return Face::default() };
+    fn content(&self, _: &Context, row: usize) -> RowContent {
+        let Some(index) = self.item_at(row) else { return RowContent::default() };
         let TreeItem { depth, ref label, icon, .. } = self.items[index];
         let (branch, is_selected) = (Some((depth, self.openness(index))), self.selected == Some(index));
-        Face { label: label.clone(), icon, branch, is_selected, is_custom: false }
+        RowContent { label: label.clone(), icon, branch, is_selected, is_custom: false }
     }
 
     fn choose(cx: &mut Context, node: NodeId, row: usize, _: Modifiers, _: bool) -> Result {
@@ -349,7 +349,7 @@ impl Component for Tree {
     }
 
     fn paint(&self, painter: &mut Painter<'_>) {
-        rows::paint_well(painter);
+        rows::paint_background(painter);
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

@@ -80,7 +80,7 @@ impl MenuBar {
         Ok(())
     }
 
-    fn hear(cx: &mut Context, intent: &Intent) -> Result {
+    fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
         let bar = cx.node();
         match intent {
             Intent::Move(Arrow::Left) => _ = Self::go_to(cx, bar, |at| at - 1)?,
@@ -119,7 +119,7 @@ impl Widget for MenuBar {
         cx.insert(node, Shortcut::new(Key::F10).runs(move |cx| Self::open(cx, node, |_| 0, true)))?;
         cx.listen(node, move |cx, _: &FocusIn| Self::go_to(cx, node, |at| at).map(drop))?;
         cx.listen(node, move |cx, _: &FocusOut| Self::go_to(cx, node, |at| at).map(drop))?;
-        cx.listen_while_enabled(node, Self::hear)
+        cx.listen_while_enabled(node, Self::on_intent)
     }
 
     fn layout(&self, _: &Theme) -> Layout {

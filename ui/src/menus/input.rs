@@ -14,20 +14,20 @@ use crate::{Arrow, FocusRing, Intent, Layout, Popup, Role, Semantics, Theme, Ui,
 /// Long enough for a pointer on its way into a submenu to cross other rows.
 const SUBMENU_DELAY: Delay = Delay::Seconds(0.2);
 /// Letters that come within this of each other spell one word.
-const SPELLING: Delay = Delay::Seconds(1.0);
+const TYPE_AHEAD_PAUSE: Delay = Delay::Seconds(1.0);
 const LONGEST_WORD: usize = 64;
 const SCROLL_BAR: f32 = 6.0;
 
 #[derive(Default)]
-struct Gestures {
+struct InputState {
     /// Wheel movement that is less than a row.
     wheel: f32,
     word: String,
-    spelled_at: u64,
+    typed_at: u64,
     is_on_scroll_bar: bool,
 }
 
-impl Component for Gestures {
+impl Component for InputState {
     const IS_PRIVATE: bool = true;
 }
 
@@ -49,17 +49,17 @@ fn open_submenu(cx: &Context, node: NodeId) -> Option<(usize, NodeId)> {
     cx.get::<Menu>(node).ok()?.submenu.filter(|&(_, submenu)| cx.is_alive(submenu))
 }
 
-/// The menu that the keys work: the deepest that has a lit row.
+/// The menu that the keys work: the deepest that has a highlighted row.
 fn innermost(cx: &Context, root: NodeId) -> NodeId {
-    let is_entered = |&node: &NodeId| cx.get::<Menu>(node).is_ok_and(|menu| menu.lit.is_some());
+    let is_entered = |&node: &NodeId| cx.get::<Menu>(node).is_ok_and(|menu| menu.highlighted.is_some());
     let next = |&node: &NodeId| open_submenu(cx, node).map(|open| open.1).filter(is_entered);
     std::iter::successors(Some(root), next).last().unwrap_or(root)
 }
 
-fn light(cx: &mut Context, node: NodeId, index: impl FnOnce(&Menu) -> Option<usize>) -> Result {
+fn highlight(cx: &mut Context, node: NodeId, index: impl FnOnce(&Menu) -> Option<usize>) -> Result {
     let theme = cx.theme().clone();
     let menu = cx.get_mut::<Menu>(node)?;
-    menu.light(index(menu), &theme);
+    menu.highlight(index(menu), &theme);
     show_rows(cx, node)
 }
 
@@ -82,9 +82,9 @@ fn choose(cx: &mut Context, node: NodeId, index: usize, enters: bool) -> Result 
     let Some(item) = cx.get::<Menu>(node)?.items.get(index).filter(|item| !item.disabled).cloned() else {
         return Ok(());
     };
-    light(cx, node, |_| Some(index))?;
+    highlight(cx, node, |_| Some(index))?;
     if let Some(submenu) = show_submenu(cx, node, Some(index))? {
-        return if enters { light(cx, submenu, |menu| menu.search(0, 1, |_| true)) } else { Ok(()) };
+        return if enters { highlight(cx, submenu, |menu| menu.search(0, 1, |_| true)) } else { Ok(()) };
     }
     let opener = |&node: &NodeId| Some(cx.get::<Menu>(node).ok()?.opener?.1);
     let root = std::iter::successors(Some(node), opener).last().unwrap_or(node);
@@ -100,14 +100,14 @@ fn row_under(cx: &Context, pointer: &Pointer) -> Option<usize> {
 fn hover(cx: &mut Context, index: Option<usize>) -> Result {
     let node = cx.node();
     let menu = cx.get::<Menu>(node)?;
-    let (opener, before) = (menu.opener, menu.lit);
+    let (opener, before) = (menu.opener, menu.highlighted);
     let index = index.filter(|&index| !menu.items[index].disabled);
     if let Some((index, opener)) = opener.filter(|opener| cx.is_alive(opener.1)) {
-        light(cx, opener, |_| Some(index))?;
+        highlight(cx, opener, |_| Some(index))?;
     }
     if index != before {
-        light(cx, node, |_| index)?;
-        cx.after_on(node, SUBMENU_DELAY, move |cx| match cx.get::<Menu>(node)?.lit == index {
+        highlight(cx, node, |_| index)?;
+        cx.after_on(node, SUBMENU_DELAY, move |cx| match cx.get::<Menu>(node)?.highlighted == index {
             true => show_submenu(cx, node, index).map(drop),
             false => Ok(()),
         })?;
@@ -125,7 +125,7 @@ fn scroll_to(cx: &mut Context, first: impl FnOnce(&Menu) -> f32) -> Result {
 fn wheel(cx: &mut Context, wheel: &Wheel) -> Result {
     cx.consume_event();
     let row = row::height(&MenuItem::default(), cx.theme());
-    let rest = &mut cx.get_mut_quietly::<Gestures>(cx.node())?.wheel;
+    let rest = &mut cx.get_mut_quietly::<InputState>(cx.node())?.wheel;
     let rows = *rest - wheel.pixels.y / row;
     *rest = if rows.is_finite() { rows.fract() } else { 0.0 };
     scroll_to(cx, |menu| menu.first as f32 + rows.trunc())
@@ -133,22 +133,22 @@ fn wheel(cx: &mut Context, wheel: &Wheel) -> Result {
 
 fn follow_scroll_bar(cx: &mut Context, pointer: &Pointer) -> Result {
     let bar = cx.get::<Menu>(cx.node())?.scroll_bar();
-    let is_held = cx.get::<Gestures>(cx.node())?.is_on_scroll_bar;
-    let Some((rail, thumb)) = bar.filter(|_| is_held) else { return Ok(()) };
-    let share = (pointer.local.y - rail.min.y - thumb.height() / 2.0) / (rail.height() - thumb.height());
+    let is_held = cx.get::<InputState>(cx.node())?.is_on_scroll_bar;
+    let Some((track, thumb)) = bar.filter(|_| is_held) else { return Ok(()) };
+    let share = (pointer.local.y - track.min.y - thumb.height() / 2.0) / (track.height() - thumb.height());
     scroll_to(cx, |menu| share * menu.last_first as f32)
 }
 
 fn step(cx: &mut Context, node: NodeId, index: impl FnOnce(&Menu) -> Option<usize>) -> Result {
     cx.consume_event();
     show_submenu(cx, node, None)?;
-    light(cx, node, |menu| index(menu).or(menu.lit))
+    highlight(cx, node, |menu| index(menu).or(menu.highlighted))
 }
 
-fn press_key(cx: &mut Context, press: &KeyDown) -> Result {
+fn on_key(cx: &mut Context, press: &KeyDown) -> Result {
     let (root, node) = (cx.node(), innermost(cx, cx.node()));
     let menu = cx.get::<Menu>(node)?;
-    let (at, last) = (menu.lit.unwrap_or(0) as isize, menu.items.len() as isize - 1);
+    let (at, last) = (menu.highlighted.unwrap_or(0) as isize, menu.items.len() as isize - 1);
     let page = menu.rows_from(menu.first, cx.theme()).len() as isize;
     let (from, way) = match press.logical {
         Key::Home => (0, 1),
@@ -171,11 +171,12 @@ fn press_key(cx: &mut Context, press: &KeyDown) -> Result {
     step(cx, node, |menu| menu.search(from, way, |_| true))
 }
 
-fn hear_intent(cx: &mut Context, intent: &Intent) -> Result {
+fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
     let (root, node) = (cx.node(), innermost(cx, cx.node()));
     let menu = cx.get::<Menu>(node)?;
-    let (lit, opens) = (menu.lit, menu.lit.is_some_and(|index| !menu.items[index].items.is_empty()));
-    let next = |way: isize| lit.map_or(way.min(0), |index| index as isize + way);
+    let (highlighted, opens) =
+        (menu.highlighted, menu.highlighted.is_some_and(|index| !menu.items[index].items.is_empty()));
+    let next = |way: isize| highlighted.map_or(way.min(0), |index| index as isize + way);
     match *intent {
         Intent::Move(Arrow::Down) => step(cx, node, |menu| menu.search(next(1), 1, |_| true))?,
         Intent::Move(Arrow::Up) => step(cx, node, |menu| menu.search(next(-1), -1, |_| true))?,
@@ -185,43 +186,45 @@ fn hear_intent(cx: &mut Context, intent: &Intent) -> Result {
                 cx.send_to(anchor, Sideways(arrow));
             }
         }
-        Intent::Move(_) | Intent::Activate => lit.map_or(Ok(()), |index| choose(cx, node, index, true))?,
+        Intent::Move(_) | Intent::Activate => {
+            highlighted.map_or(Ok(()), |index| choose(cx, node, index, true))?
+        }
         _ => return Ok(()),
     }
     cx.consume_event();
     Ok(())
 }
 
-fn spell(cx: &mut Context, typed: &Typed) -> Result {
-    let (now, patience) = (cx.ticks(), SPELLING.in_ticks(cx.tick_rate()));
-    let gestures = cx.get_mut_quietly::<Gestures>(cx.node())?;
+fn type_ahead(cx: &mut Context, typed: &Typed) -> Result {
+    let (now, pause) = (cx.ticks(), TYPE_AHEAD_PAUSE.in_ticks(cx.tick_rate()));
+    let state = cx.get_mut_quietly::<InputState>(cx.node())?;
     let letters: String = typed.text.trim().chars().take(LONGEST_WORD).flat_map(char::to_lowercase).collect();
     // The same letter again goes on to the next item that starts with it.
-    if now - std::mem::replace(&mut gestures.spelled_at, now) > patience || gestures.word == letters {
-        gestures.word.clear();
+    if now - std::mem::replace(&mut state.typed_at, now) > pause || state.word == letters {
+        state.word.clear();
     }
-    let is_new = gestures.word.is_empty();
-    if letters.is_empty() || gestures.word.len() > LONGEST_WORD {
+    let is_new = state.word.is_empty();
+    if letters.is_empty() || state.word.len() > LONGEST_WORD {
         return Ok(());
     }
-    gestures.word += &letters;
-    let word = gestures.word.clone();
+    state.word += &letters;
+    let word = state.word.clone();
     let fits = |item: &MenuItem| {
         item.label.chars().flat_map(char::to_lowercase).take(word.chars().count()).eq(word.chars())
     };
     step(cx, innermost(cx, cx.node()), |menu| {
-        menu.search(menu.lit.map_or(0, |index| index as isize + isize::from(is_new)), 1, fits)
+        menu.search(menu.highlighted.map_or(0, |index| index as isize + isize::from(is_new)), 1, fits)
     })
 }
 
 impl Widget for Menu {
     fn build(cx: &mut Context, node: NodeId) -> Result {
         let focusable = cx.get::<Self>(node)?.opener.is_none().then(Focusable::new);
-        cx.insert(node, (Collider::rect(), BlocksGame, focusable, FocusRing::Hidden, Gestures::default()))?;
+        cx.insert(node, (Collider::rect(), BlocksGame, focusable, FocusRing::Hidden, InputState::default()))?;
         cx.listen(node, |cx, moved: &HoverMove| hover(cx, row_under(cx, moved)))?;
         cx.listen(node, move |cx, _: &HoverEnd| {
             let open = open_submenu(cx, node).map(|open| open.0);
-            light(cx, node, |menu| open.or(menu.lit.filter(|_| menu.is_list_box)))
+            highlight(cx, node, |menu| open.or(menu.highlighted.filter(|_| menu.is_list_box)))
         })?;
         cx.listen(node, move |cx, click: &Click| match row_under(cx, click) {
             Some(index) if click.button != MouseButton::Middle => choose(cx, node, index, false),
@@ -230,7 +233,7 @@ impl Widget for Menu {
         cx.listen(node, move |cx, press: &Press| {
             let is_on_it =
                 press.target == Some(node) && press.local.x > cx.size(node)?.x - SCROLL_BAR - PADDING;
-            cx.get_mut_quietly::<Gestures>(node)?.is_on_scroll_bar = is_on_it;
+            cx.get_mut_quietly::<InputState>(node)?.is_on_scroll_bar = is_on_it;
             follow_scroll_bar(cx, press)
         })?;
         if cx.get::<Self>(node)?.last_first > 0 {
@@ -238,9 +241,9 @@ impl Widget for Menu {
         }
         cx.listen(node, move |cx, Choose(index): &Choose| choose(cx, node, *index, true))?;
         cx.listen(node, wheel)?;
-        cx.listen(node, press_key)?;
-        cx.listen(node, hear_intent)?;
-        cx.listen(node, spell).map(drop)
+        cx.listen(node, on_key)?;
+        cx.listen(node, on_intent)?;
+        cx.listen(node, type_ahead).map(drop)
     }
 
     fn layout(&self, _: &Theme) -> Layout {
@@ -253,9 +256,9 @@ impl Widget for Menu {
 
     fn describe(&self, cx: &Context, node: NodeId) -> Option<Semantics> {
         let inner = innermost(cx, node);
-        let lit = cx.get::<Self>(inner).ok()?.lit.and_then(|index| row_of(cx, inner, index));
+        let highlighted = cx.get::<Self>(inner).ok()?.highlighted.and_then(|index| row_of(cx, inner, index));
         let described = Semantics::new(if self.is_list_box { Role::ListBox } else { Role::Menu });
-        Some(lit.into_iter().fold(described, Semantics::current))
+        Some(highlighted.into_iter().fold(described, Semantics::current))
     }
 }
 
@@ -290,6 +293,6 @@ impl Component for Menu {
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
-        hasher.add((self.lit, self.first));
+        hasher.add((self.highlighted, self.first));
     }
 }

@@ -8,7 +8,7 @@ use viewfinder_core::{Context, NodeId, Result};
 
 use crate::{Arrow, Bindable, Icon, Shortcut};
 
-type Question = Rc<dyn Fn(&Context) -> bool>;
+type Predicate = Rc<dyn Fn(&Context) -> bool>;
 type Handler = Rc<dyn Fn(&mut Context) -> Result>;
 
 #[derive(Clone, Default, Serialize)]
@@ -16,9 +16,9 @@ struct Hooks {
     #[serde(skip)]
     handler: Option<Handler>,
     #[serde(skip)]
-    is_enabled: Option<Question>,
+    is_enabled: Option<Predicate>,
     #[serde(skip)]
-    is_checked: Option<Question>,
+    is_checked: Option<Predicate>,
 }
 
 impl Hooks {
@@ -68,7 +68,7 @@ pub struct MenuChosen {
 /// Sent to a menu's anchor for a Left or Right that the menu had no use for.
 pub(super) struct Sideways(pub Arrow);
 
-fn question<S: Bindable<K>, K>(holds: impl Fn(&S) -> bool + 'static) -> Option<Question> {
+fn predicate<S: Bindable<K>, K>(holds: impl Fn(&S) -> bool + 'static) -> Option<Predicate> {
     Some(Rc::new(move |cx: &Context| S::source(cx).ok().flatten().is_some_and(&holds)))
 }
 
@@ -105,7 +105,7 @@ impl MenuItem {
 
     /// With a tick if this holds when its menu opens.
     pub fn checked_if<S: Bindable<K>, K>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
-        self.hooks.is_checked = question(holds);
+        self.hooks.is_checked = predicate(holds);
         self
     }
 
@@ -116,7 +116,7 @@ impl MenuItem {
 
     /// Disabled unless this holds.
     pub fn enabled_if<S: Bindable<K>, K>(mut self, holds: impl Fn(&S) -> bool + 'static) -> Self {
-        self.hooks.is_enabled = question(holds);
+        self.hooks.is_enabled = predicate(holds);
         self
     }
 
@@ -144,8 +144,8 @@ impl MenuItem {
         !self.disabled && !self.separator && self.hooks.is_enabled.as_ref().is_none_or(|holds| holds(cx))
     }
 
-    /// Asks its questions, and keeps the answers.
-    pub(super) fn settle(&mut self, cx: &Context) {
+    /// Runs its predicates, and keeps the results.
+    pub(super) fn evaluate(&mut self, cx: &Context) {
         self.disabled = !self.is_enabled(cx);
         self.checked = self.hooks.is_checked.as_ref().map(|holds| holds(cx)).or(self.checked);
     }

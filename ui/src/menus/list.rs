@@ -1,4 +1,4 @@
-//! An open menu's state: which rows are built, which is lit, and its submenu.
+//! An open menu's state: which rows are built, which is highlighted, and its submenu.
 
 use std::ops::Range;
 
@@ -27,8 +27,8 @@ pub struct Menu {
     pub(super) is_list_box: bool,
     pub(super) size: Vec2,
     has_gutter: bool,
-    starts_lit: bool,
-    pub(super) lit: Option<usize>,
+    starts_highlighted: bool,
+    pub(super) highlighted: Option<usize>,
     pub(super) first: usize,
     /// The first row that can be at the top. Above 0, it scrolls.
     pub(super) last_first: usize,
@@ -58,19 +58,24 @@ impl Menu {
 
     /// Highlights its first item at once, as a menu that keys opened should.
     pub fn highlighting_first(self) -> Self {
-        Self { starts_lit: true, ..self }
+        Self { starts_highlighted: true, ..self }
     }
 
     /// Makes it the list of a drop-down, which opens on this item.
     pub(crate) fn list_box(self, selected: usize) -> Self {
-        Self { is_list_box: true, lit: Some(selected).filter(|&index| index < self.items.len()), ..self }
+        Self {
+            is_list_box: true,
+            highlighted: Some(selected).filter(|&index| index < self.items.len()),
+            ..self
+        }
     }
 
     /// Works out its size on the current stage's screen.
     pub(super) fn fit(&mut self, cx: &Context) {
         let (theme, screen) = (cx.theme(), cx.screen_size() - 2.0 * PADDING);
-        self.items.iter_mut().for_each(|item| item.settle(cx));
-        self.lit = self.lit.or_else(|| self.search(0, 1, |_| true).filter(|_| self.starts_lit));
+        self.items.iter_mut().for_each(|item| item.evaluate(cx));
+        self.highlighted =
+            self.highlighted.or_else(|| self.search(0, 1, |_| true).filter(|_| self.starts_highlighted));
         self.has_gutter = self.items.iter().any(|item| item.checked.is_some() || item.icon.is_some());
         let mut longest: Vec<_> = self.items.iter().collect();
         if longest.len() > MEASURED {
@@ -85,17 +90,17 @@ impl Menu {
         let (count, height) = fitting(self.items.iter().rev(), theme, room);
         self.last_first = self.items.len() - count;
         self.size = Vec2::new(width.max(self.size.x).min(screen.x).max(1.0).ceil(), height + 2.0 * PADDING);
-        self.first = self.lit.unwrap_or(0).saturating_sub(count / 2).min(self.last_first);
+        self.first = self.highlighted.unwrap_or(0).saturating_sub(count / 2).min(self.last_first);
     }
 
     pub(super) fn rows_from(&self, first: usize, theme: &Theme) -> Range<usize> {
         first..first + fitting(self.items[first..].iter(), theme, self.size.y - 2.0 * PADDING + 0.5).0
     }
 
-    /// Lights an item, and scrolls to it.
-    pub(super) fn light(&mut self, index: Option<usize>, theme: &Theme) {
-        self.lit = index.filter(|&index| self.items.get(index).is_some_and(|item| !item.disabled));
-        if let Some(index) = self.lit {
+    /// Highlights an item, and scrolls to it.
+    pub(super) fn highlight(&mut self, index: Option<usize>, theme: &Theme) {
+        self.highlighted = index.filter(|&index| self.items.get(index).is_some_and(|item| !item.disabled));
+        if let Some(index) = self.highlighted {
             let above =
                 fitting(self.items[..=index].iter().rev(), theme, self.size.y - 2.0 * PADDING + 0.5).0;
             self.first = self.first.clamp(index + 1 - above, index).min(self.last_first);
@@ -109,13 +114,14 @@ impl Menu {
         places.find(|&index| !self.items[index].disabled && fits(&self.items[index]))
     }
 
-    /// The scroll bar's rail and thumb, if it scrolls.
+    /// The scroll bar's track and thumb, if it scrolls.
     pub(super) fn scroll_bar(&self) -> Option<(Rect, Rect)> {
-        let rail = Rect::new(self.size.x - 7.0, PADDING + 2.0, 4.0, self.size.y - 2.0 * PADDING - 4.0);
+        let track = Rect::new(self.size.x - 7.0, PADDING + 2.0, 4.0, self.size.y - 2.0 * PADDING - 4.0);
         let shown = 1.0 - self.last_first as f32 / self.items.len() as f32;
-        let length = (rail.height() * shown).max(20.0).min(rail.height());
-        let top = (rail.height() - length) * self.first as f32 / self.last_first as f32;
-        (self.last_first > 0).then(|| (rail, Rect::new(rail.min.x, rail.min.y + top, rail.width(), length)))
+        let length = (track.height() * shown).max(20.0).min(track.height());
+        let top = (track.height() - length) * self.first as f32 / self.last_first as f32;
+        (self.last_first > 0)
+            .then(|| (track, Rect::new(track.min.x, track.min.y + top, track.width(), length)))
     }
 }
 
@@ -135,10 +141,10 @@ pub(super) fn row_of(cx: &Context, menu: NodeId, index: usize) -> Option<NodeId>
     cx.children(menu).find(|&child| cx.get::<Row>(child).is_ok_and(|row| row.index == index))
 }
 
-/// Builds the rows that are in sight, and lights the one that should be.
+/// Builds the rows that are in sight, and highlights the one that should be.
 pub(super) fn show_rows(cx: &mut Context, node: NodeId) -> Result {
     let menu = cx.get::<Menu>(node)?;
-    let (wanted, lit) = (menu.rows_from(menu.first, cx.theme()), menu.lit);
+    let (wanted, highlighted) = (menu.rows_from(menu.first, cx.theme()), menu.highlighted);
     if wanted != menu.built {
         cx.despawn_children(node);
         for index in wanted.clone() {
@@ -147,14 +153,14 @@ pub(super) fn show_rows(cx: &mut Context, node: NodeId) -> Result {
             let has_submenu = !std::mem::take(&mut item.items).is_empty();
             let disabled = item.disabled.then_some(Disabled);
             let (has_gutter, is_option) = (menu.has_gutter, menu.is_list_box);
-            let row = Row { item, index, has_submenu, has_gutter, is_option, is_lit: false };
+            let row = Row { item, index, has_submenu, has_gutter, is_option, is_highlighted: false };
             cx.spawn((row, disabled)).child_of(node).try_id()?;
         }
         cx.get_mut_quietly::<Menu>(node)?.built = wanted;
     }
     for child in cx.children(node).collect::<Vec<_>>() {
-        if cx.get::<Row>(child).is_ok_and(|row| row.is_lit != (Some(row.index) == lit)) {
-            cx.get_mut::<Row>(child)?.is_lit ^= true;
+        if cx.get::<Row>(child).is_ok_and(|row| row.is_highlighted != (Some(row.index) == highlighted)) {
+            cx.get_mut::<Row>(child)?.is_highlighted ^= true;
         }
     }
     Ok(())

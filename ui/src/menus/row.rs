@@ -22,7 +22,7 @@ pub(super) struct Row {
     /// Whether any item of the menu has a tick or an icon.
     pub has_gutter: bool,
     pub is_option: bool,
-    pub is_lit: bool,
+    pub is_highlighted: bool,
 }
 
 pub(super) fn height(item: &MenuItem, theme: &Theme) -> f32 {
@@ -87,7 +87,7 @@ impl Component for Row {
             return painter.rect(painter.snapped(line), theme.border);
         }
         let (mut ink, mut muted) = (look.dimmed(theme.text), look.dimmed(theme.text_muted));
-        if self.is_lit {
+        if self.is_highlighted {
             painter.rounded_rect(bounds, theme.radius - 1.0, theme.accent);
             (ink, muted) = (theme.on_accent, theme.on_accent.faded(0.85));
         }

@@ -141,7 +141,7 @@ impl Windows for Context {
     fn open_window(&mut self, window: NodeId) -> Result {
         on_window(self, window, |cx| {
             show_as(cx, window, cx.get::<FloatingWindow>(window)?.place.form)?;
-            cx.stage_resource_mut::<Workspace>().wants_keys = Some(window);
+            cx.stage_resource_mut::<Workspace>().pending_focus = Some(window);
             cx.focus_stage(cx.stage())
         })
     }

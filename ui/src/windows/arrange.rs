@@ -19,7 +19,7 @@ use crate::{AccessibleLabel, Button, Icon, Layout, Panel, TextContext, TextWidth
 const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
 const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
 /// How much of a title bar stays on the desk: more than its buttons take.
-const REACH: f32 = 140.0;
+const LEAST_BAR_ON_DESK: f32 = 140.0;
 /// Farther out than this, a rectangle's corners would no longer tell its size.
 const FARTHEST: f32 = 1e6;
 /// The orders of windows within their layer.
@@ -28,7 +28,7 @@ pub(super) const FLOATING: i32 = 2;
 
 /// How a window is shown.
 #[derive(Clone, Copy, PartialEq)]
-enum Guise {
+enum Presentation {
     Framed { is_resizable: bool },
     Tab { left: f32, width: f32, is_selected: bool },
     Minimized,
@@ -41,26 +41,26 @@ pub(super) fn run(cx: &mut Context) {
         if cx.resource_of_stage::<Workspace>(stage).is_some() {
             _ = cx.in_stage(stage, |cx| {
                 run_stage(cx);
-                lay_papers(cx)
+                update_grids(cx)
             });
         }
     }
 }
 
-/// Keeps each window's paper under what its viewport shows.
-fn lay_papers(cx: &mut Context) -> Result {
+/// Keeps each window's grid under what its viewport shows.
+fn update_grids(cx: &mut Context) -> Result {
     for index in 0..windows(cx).len() {
-        if let Ok(&FloatingWindow { parts: Parts { paper: Some(paper), view, .. }, .. }) =
+        if let Ok(&FloatingWindow { parts: Parts { grid: Some(grid), view, .. }, .. }) =
             cx.get(windows(cx)[index])
         {
-            wear(cx, paper, GridBackground::under(cx, view))?;
+            insert_if_changed(cx, grid, GridBackground::under(cx, view))?;
         }
     }
     Ok(())
 }
 
 /// Whether other code has shown, hidden or moved a window since it was arranged.
-fn is_disturbed(cx: &Context, node: NodeId) -> bool {
+fn was_changed_by_code(cx: &Context, node: NodeId) -> bool {
     cx.get::<FloatingWindow>(node).is_ok_and(|window| {
         let is_moved = |given: Rect| cx.world_position(node).is_ok_and(|at| at.distance(given.min) > 0.01);
         window.place.presence != Presence::Closed
@@ -73,7 +73,7 @@ fn run_stage(cx: &mut Context) {
     if !is_dirty
         && *scale == cx.scale_factor()
         && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
-        && !windows(cx).iter().any(|&window| is_disturbed(cx, window))
+        && !windows(cx).iter().any(|&window| was_changed_by_code(cx, window))
     {
         return;
     }
@@ -83,9 +83,9 @@ fn run_stage(cx: &mut Context) {
     canvases.dedup();
     let (rooms, scale) =
         (canvases.iter().map(|&canvas| (canvas, room_on(cx, canvas))).collect(), cx.scale_factor());
-    let desks = cx.stage_resource_mut::<Workspace>();
-    (desks.arranged_for, desks.is_dirty) = ((rooms, scale), false);
-    if std::mem::take(&mut desks.is_changed) {
+    let workspace = cx.stage_resource_mut::<Workspace>();
+    (workspace.arranged_for, workspace.is_dirty) = ((rooms, scale), false);
+    if std::mem::take(&mut workspace.is_changed) {
         cx.send(ArrangementChanged);
     }
     for canvas in canvases {
@@ -94,18 +94,18 @@ fn run_stage(cx: &mut Context) {
             Err(error) => report_fault(cx, cx.node(), "FloatingWindow", "arrange", error),
         }
     }
-    let wanting = cx.stage_resource_mut::<Workspace>().wants_keys.take();
-    let game = wanting.and_then(|window| cx.get::<FloatingWindow>(window).ok()?.stage());
+    let pending = cx.stage_resource_mut::<Workspace>().pending_focus.take();
+    let game = pending.and_then(|window| cx.get::<FloatingWindow>(window).ok()?.stage());
     if let Some(stage) = game.filter(|&stage| !cx.is_stage_paused(stage)) {
         _ = cx.focus_stage(stage);
     }
 }
 
 /// Where a floating window is shown: no larger than the desk, no farther off it than it was left, and within reach.
-pub(super) fn within_reach(place: &Place, min_size: Vec2, desk: Rect) -> Rect {
+pub(super) fn floating_rect(place: &Place, min_size: Vec2, desk: Rect) -> Rect {
     let rect = place.rect.unwrap_or_default();
     let size = rect.size().min(desk.size()).max(min_size);
-    let reach = Vec2::new(REACH.min(size.x), BAR);
+    let reach = Vec2::new(LEAST_BAR_ON_DESK.min(size.x), BAR);
     let nearest = desk.min - Vec2::X * (size.x - reach.x);
     let pulled_in = rect.min.min((desk.max + place.overhang - size).max(desk.min));
     let min = pulled_in.min(desk.max - reach).max(nearest);
@@ -113,7 +113,7 @@ pub(super) fn within_reach(place: &Place, min_size: Vec2, desk: Rect) -> Rect {
 }
 
 /// Takes a window's own box as where it floats, if other code has set that.
-fn adopt(cx: &mut Context, node: NodeId, desk: Rect, rank: usize) -> Result {
+fn take_box_set_by_code(cx: &mut Context, node: NodeId, desk: Rect, rank: usize) -> Result {
     let (min, size) = (cx.world_position(node)?, cx.size(node)?);
     let window = cx.get_mut_quietly::<FloatingWindow>(node)?;
     let own = match (window.given, window.place.rect) {
@@ -142,7 +142,7 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
     let desk = room_on(cx, canvas);
     let is_here = |&node: &NodeId| cx.has::<FloatingWindow>(node) && cx.canvas_of(node).ok() == Some(canvas);
     let all: Vec<_> = windows(cx).iter().copied().filter(is_here).collect();
-    let tree = space_on(cx, canvas).map_or(Ok(DockTree::default()), |space| furnish(cx, space, desk))?;
+    let tree = space_on(cx, canvas).map_or(Ok(DockTree::default()), |space| place_panes(cx, space, desk))?;
     let rooms = tree.rooms(desk);
     let is_open = |node| cx.get::<FloatingWindow>(node).is_ok_and(|it| it.place.presence == Presence::Open);
     let active = windows(cx).iter().copied().rfind(|&node| is_open(node));
@@ -155,9 +155,9 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
         if !cx.is_alive(node) {
             continue;
         }
-        adopt(cx, node, desk, rank)?;
+        take_box_set_by_code(cx, node, desk, rank)?;
         let FloatingWindow { place, min_size, .. } = *cx.get(node)?;
-        let (rect, guise) = match (place.presence, place.form, tree.find(node)) {
+        let (rect, presentation) = match (place.presence, place.form, tree.find(node)) {
             (Presence::Closed, ..) => {
                 cx.set_active(node, false)?;
                 continue;
@@ -167,14 +167,18 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
                 let across = ((desk.width() / step.x) as usize).max(1);
                 let (x, y) = ((index % across) as f32 * step.x + 6.0, (index / across + 1) as f32 * step.y);
                 let min = Vec2::new(desk.min.x + x, (desk.max.y - y).max(desk.min.y));
-                (Rect { min, max: min + MINIMIZED_SIZE }, Guise::Minimized)
+                (Rect { min, max: min + MINIMIZED_SIZE }, Presentation::Minimized)
             }
-            (_, Form::Maximized, _) => (desk, Guise::Framed { is_resizable: false }),
-            (_, _, Some((pane, place))) => (rooms[pane], tab_guise(cx, &tree.0[pane], place, rooms[pane])),
-            (_, Form::Snapped(side), _) => (side_of(desk, side, 0.5), Guise::Framed { is_resizable: false }),
-            _ => (within_reach(&place, min_size, desk), Guise::Framed { is_resizable: true }),
+            (_, Form::Maximized, _) => (desk, Presentation::Framed { is_resizable: false }),
+            (_, _, Some((pane, place))) => {
+                (rooms[pane], tab_presentation(cx, &tree.0[pane], place, rooms[pane]))
+            }
+            (_, Form::Snapped(side), _) => {
+                (side_of(desk, side, 0.5), Presentation::Framed { is_resizable: false })
+            }
+            _ => (floating_rect(&place, min_size, desk), Presentation::Framed { is_resizable: true }),
         };
-        dress(cx, node, snapped(cx, rect), guise, active == Some(node))?;
+        place_parts(cx, node, snapped(cx, rect), presentation, active == Some(node))?;
     }
     Ok(())
 }
@@ -185,8 +189,8 @@ fn snapped(cx: &Context, rect: Rect) -> Rect {
     Rect { min, max: max.max(min) }
 }
 
-fn tab_guise(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Guise {
-    let Entry::Pane { tabs, selected } = pane else { return Guise::Framed { is_resizable: false } };
+fn tab_presentation(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Presentation {
+    let Entry::Pane { tabs, selected } = pane else { return Presentation::Framed { is_resizable: false } };
     let natural = |&tab: &NodeId| {
         cx.get::<FloatingWindow>(tab).map_or(0.0, |window| {
             let text = cx.measure_text(&window.title, &TitleBar::style(cx.theme()), TextWidth::MaxContent);
@@ -201,11 +205,11 @@ fn tab_guise(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Gu
     let squeeze = ((room - kept) / (all - wanted).max(1.0)).min(1.0);
     let width = |place: usize| if place == *selected { kept } else { naturals[place] * squeeze };
     let left = FRAME + (0..place).map(width).sum::<f32>();
-    Guise::Tab { left, width: width(place) - 2.0, is_selected: place == *selected }
+    Presentation::Tab { left, width: width(place) - 2.0, is_selected: place == *selected }
 }
 
 /// Gives a dock space a card for each pane and a divider for each split, and returns its tree.
-fn furnish(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree<NodeId>> {
+fn place_panes(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree<NodeId>> {
     let DockSpace { tree, dividers, cards } = cx.get::<DockSpace>(node)?.clone();
     let mut space =
         DockSpace { tree: tree.renamed(|it| cx.has::<FloatingWindow>(it).then_some(it)), ..DockSpace::new() };
@@ -225,7 +229,7 @@ fn furnish(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree<NodeId
                     || cx.spawn((Panel::new(), Layout::new().free())).child_of(node).try_id(),
                     Ok,
                 )?;
-                put(cx, card, Some(room))?;
+                place_part(cx, card, Some(room))?;
                 space.cards.push(card);
             }
         }
@@ -236,7 +240,7 @@ fn furnish(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree<NodeId
 }
 
 /// Shows a part in this box of its parent, or hides it.
-fn put(cx: &mut Context, part: NodeId, rect: Option<Rect>) -> Result {
+fn place_part(cx: &mut Context, part: NodeId, rect: Option<Rect>) -> Result {
     if let Some(rect) = rect.map(|rect| snapped(cx, rect)) {
         cx.set_position(part, rect.min)?;
         // A side of 0 would leave the size to layout.
@@ -246,11 +250,17 @@ fn put(cx: &mut Context, part: NodeId, rect: Option<Rect>) -> Result {
 }
 
 /// Changes a look only if it differs, so that nothing is repainted in vain.
-pub(super) fn wear<T: Component + PartialEq>(cx: &mut Context, part: NodeId, look: T) -> Result {
+pub(super) fn insert_if_changed<T: Component + PartialEq>(cx: &mut Context, part: NodeId, look: T) -> Result {
     if cx.get::<T>(part).ok() == Some(&look) { Ok(()) } else { cx.insert(part, look) }
 }
 
-fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bool) -> Result {
+fn place_parts(
+    cx: &mut Context,
+    node: NodeId,
+    rect: Rect,
+    presentation: Presentation,
+    is_active: bool,
+) -> Result {
     let size = rect.size().max(Vec2::ONE);
     cx.set_world_position(node, rect.min)?;
     cx.set_size(node, size)?;
@@ -259,38 +269,40 @@ fn dress(cx: &mut Context, node: NodeId, rect: Rect, guise: Guise, is_active: bo
     (window.given, window.was_shown) = (Some(Rect { min, max: min + size }), is_shown);
     let (title, icon, is_closable, form) =
         (window.title.clone(), window.icon, window.is_closable, window.place.form);
-    let Parts { body, bar, buttons, paper, view, grips } = window.parts;
-    let (tab, bar_box) = match guise {
-        Guise::Tab { left, width, is_selected } => (Some(is_selected), Rect::new(left, 0.0, width, BAR)),
+    let Parts { body, bar, buttons, grid, view, grips } = window.parts;
+    let (tab, bar_box) = match presentation {
+        Presentation::Tab { left, width, is_selected } => {
+            (Some(is_selected), Rect::new(left, 0.0, width, BAR))
+        }
         _ => (None, Rect::new(0.0, 0.0, size.x, BAR)),
     };
     let order = if tab.is_some() { DOCKED } else { FLOATING };
     if cx.order(node)? != order {
         cx.set_order(node, order)?;
     }
-    let is_framed = matches!(guise, Guise::Framed { .. });
+    let is_framed = matches!(presentation, Presentation::Framed { .. });
     let has_button = [is_framed, is_framed, is_closable && tab != Some(false)];
     buttons.into_iter().zip(has_button).try_for_each(|(button, has_it)| cx.set_visible(button, has_it))?;
     let (sign, verb) =
         if form == Form::Maximized { (Icon::Restore, "Restore") } else { (Icon::Maximize, "Maximise") };
-    wear(cx, buttons[1], Button::icon_only(sign, verb).small())?;
+    insert_if_changed(cx, buttons[1], Button::icon_only(sign, verb).small())?;
     for (button, verb) in buttons.into_iter().zip(["Minimise", verb, "Close"]) {
-        wear(cx, button, AccessibleLabel::new(format!("{verb} {title}")))?;
+        insert_if_changed(cx, button, AccessibleLabel::new(format!("{verb} {title}")))?;
     }
     let buttons = has_button.map(u8::from).iter().sum();
-    wear(cx, bar, TitleBar { title, icon, is_active, tab, buttons })?;
-    wear(cx, body, Body { is_active })?;
-    put(cx, bar, Some(bar_box))?;
-    put(cx, body, tab.is_none().then_some(Rect::from_size(size)))?;
+    insert_if_changed(cx, bar, TitleBar { title, icon, is_active, tab, buttons })?;
+    insert_if_changed(cx, body, Body { is_active })?;
+    place_part(cx, bar, Some(bar_box))?;
+    place_part(cx, body, tab.is_none().then_some(Rect::from_size(size)))?;
     for (grip, way) in grips.into_iter().zip(GRIPS) {
         let thickness = if way.x * way.y == 0.0 { 2.0 * FRAME } else { 3.5 * FRAME };
         let extent = Vec2::select(way.cmpeq(Vec2::ZERO), size, Vec2::splat(thickness));
-        let is_resizable = guise == Guise::Framed { is_resizable: true };
-        put(cx, grip, is_resizable.then(|| Rect::from_center((way + 1.0) * size / 2.0, extent)))?;
+        let is_resizable = presentation == Presentation::Framed { is_resizable: true };
+        place_part(cx, grip, is_resizable.then(|| Rect::from_center((way + 1.0) * size / 2.0, extent)))?;
     }
     let inside = Rect { min: Vec2::new(FRAME, BAR), max: size - FRAME };
     let inside = (is_framed || tab == Some(true)).then_some(inside).filter(|inside| !inside.is_empty());
-    paper.into_iter().chain([view]).try_for_each(|part| put(cx, part, inside))?;
+    grid.into_iter().chain([view]).try_for_each(|part| place_part(cx, part, inside))?;
     let shown = cx.is_shown(view).then_some(cx.size(view)?);
     cx.as_node(node, |cx| content::show(cx, node, shown))
 }

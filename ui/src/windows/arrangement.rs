@@ -11,7 +11,7 @@ use super::window::{FloatingWindow, Place, Presence};
 use super::workspace::{MOST_WINDOWS, spaces, windows};
 
 const VERSION: u32 = 1;
-/// No coordinate of a sound arrangement is larger.
+/// No coordinate of a valid arrangement is larger.
 const FARTHEST: f32 = 1e7;
 
 /// The places, states and stacking of a stage's windows, and how they are docked. Save it with any serde format.
@@ -62,10 +62,10 @@ impl Arrangement {
             });
         }
         let is_near = |point: glam::Vec2| point.is_finite() && point.abs().max_element() <= FARTHEST;
-        let is_sound = |place: &Place| {
+        let is_valid = |place: &Place| {
             is_near(place.overhang) && place.rect.is_none_or(|rect| is_near(rect.min) && is_near(rect.max))
         };
-        if !self.windows.iter().all(|window| is_sound(&window.1)) {
+        if !self.windows.iter().all(|window| is_valid(&window.1)) {
             return refuse("must have places that are finite, and within ten million");
         }
         let mut docked = BTreeSet::new();

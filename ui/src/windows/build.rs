@@ -29,7 +29,7 @@ impl Widget for FloatingWindow {
         cx.listen(node, move |cx, press: &PressWithin| {
             // A press inside has chosen a stage already, which may be one within this window's game.
             if !press.is_through_camera {
-                cx.stage_resource_mut::<Workspace>().wants_keys = Some(node);
+                cx.stage_resource_mut::<Workspace>().pending_focus = Some(node);
             }
             raise(cx, node)
         })?;

@@ -36,14 +36,14 @@ pub(super) fn spawn_parts(cx: &mut Context, window: NodeId) -> Result<Parts> {
             .try_id()?;
     }
     if let Source::Canvas(_) = cx.get::<FloatingWindow>(window)?.source {
-        parts.paper = Some(cx.spawn(()).child_of(window).try_id()?);
+        parts.grid = Some(cx.spawn(()).child_of(window).try_id()?);
     }
     parts.view = cx.spawn(Collider::rect()).child_of(window).size(1.0, 1.0).try_id()?;
     for (grip, way) in parts.grips.iter_mut().zip(GRIPS) {
         *grip = spawn_grip(cx, window, way)?;
     }
     moving::install(cx, window, bar)?;
-    cx.listen_while_enabled(bar, move |cx, press: &KeyDown| hear_key(cx, window, press))?;
+    cx.listen_while_enabled(bar, move |cx, press: &KeyDown| on_key(cx, window, press))?;
     cx.listen_while_enabled(bar, move |cx, click: &Click| match cx.window_state(window)? {
         _ if click.button != MouseButton::Left => Ok(()),
         WindowState::Minimized => cx.open_window(window),
@@ -118,7 +118,7 @@ fn spawn_grip(cx: &mut Context, window: NodeId, way: Vec2) -> Result<NodeId> {
     Ok(grip)
 }
 
-fn hear_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
+fn on_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
     let arrow = match press.logical {
         _ if cx.focused() != Some(cx.node()) => return Ok(()),
         Key::ArrowLeft => Arrow::Left,

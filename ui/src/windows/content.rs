@@ -14,7 +14,7 @@ pub(super) struct ContentFocused;
 /// Sent to a window whose game was asked for the next window.
 pub(super) struct NextWindowWanted;
 
-const AS_IT_IS: Framing = Framing::Scrolled { top_left: Vec2::ZERO, zoom: 1.0 };
+const ONE_TO_ONE: Framing = Framing::Scrolled { top_left: Vec2::ZERO, zoom: 1.0 };
 
 /// Makes a window's content, unless it has it. A game waits until the size of its screen is known.
 pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result {
@@ -26,7 +26,7 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
         (Source::Game(_), None) => return Ok(()),
         (Source::Game(scene), Some(size)) => {
             let stage = cx.as_node(node, |cx| cx.add_stage(size.x, size.y, scene.clone()))?;
-            cx.insert(view, Camera::new(cx.stage_screen(stage)?).framed(AS_IT_IS))?;
+            cx.insert(view, Camera::new(cx.stage_screen(stage)?).framed(ONE_TO_ONE))?;
             // The game has all the keys, so this is the way out of it.
             let leave = Listen::new(move |cx: &mut Context, press: &KeyDown| {
                 if press.logical == Key::F6 {
@@ -46,7 +46,7 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
         }
         (Source::Built(_), _) => cx.as_node(node, |cx| {
             let canvas = cx.add_canvas(1.0, 1.0)?;
-            cx.insert(view, Camera::new(canvas).framed(AS_IT_IS))?;
+            cx.insert(view, Camera::new(canvas).framed(ONE_TO_ONE))?;
             // It is no child of the window, or it would move on its canvas whenever that does.
             let root = cx.spawn((ScrollArea::page(), padded)).on(canvas).try_id()?;
             cx.listen(root, move |cx, _: &FocusIn| {

@@ -56,11 +56,11 @@ impl<T: Copy + PartialEq> DockTree<T> {
     }
 
     pub fn is_well_formed(&self) -> bool {
-        let is_sound = |entry: &Entry<T>| match entry {
+        let is_valid = |entry: &Entry<T>| match entry {
             Entry::Split { share, .. } => (0.0..=1.0).contains(share),
             Entry::Pane { tabs, selected } => *selected < tabs.len().max(1),
         };
-        self.end_of(0) == Some(self.0.len()) && self.0.iter().all(is_sound)
+        self.end_of(0) == Some(self.0.len()) && self.0.iter().all(is_valid)
     }
 
     /// Each pane's index, tabs and selected tab.

@@ -17,11 +17,11 @@ pub(super) struct GridBackground(Option<(Rect, Affine2)>);
 
 impl GridBackground {
     pub fn under(cx: &Context, view: NodeId) -> Self {
-        let sheet = cx.get::<Viewport>(view).ok().and_then(|viewport| {
+        let shown = cx.get::<Viewport>(view).ok().and_then(|viewport| {
             let canvas = cx.canvas(viewport.canvas()).ok().filter(|it| !it.background().is_opaque())?;
             Some((canvas.rect(), viewport.placement(cx.scale_factor())))
         });
-        Self(sheet.filter(|sheet| sheet.1.is_finite()))
+        Self(shown.filter(|shown| shown.1.is_finite()))
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Drag, DragEnd, DragStart, MouseButton, PointerId};
 
-use super::arrange::{FLOATING, wear, within_reach};
+use super::arrange::{FLOATING, floating_rect, insert_if_changed};
 use super::dock_tree::{DockTree, Slot, side_of};
 use super::paint::DropHint;
 use super::window::{BAR, FloatingWindow, Form, Place, Presence};
@@ -12,7 +12,7 @@ use super::workspace::{place_mut, room_of, tree_mut, tree_of, undock, windows};
 use crate::{Arrow, Ui};
 
 /// Edges nearer than this snap together.
-const MAGNET: f32 = 8.0;
+const SNAP_DISTANCE: f32 = 8.0;
 /// A pointer this near the desk's edge docks or snaps the window there.
 const EDGE: f32 = 6.0;
 const GUIDE: f32 = 34.0;
@@ -20,7 +20,7 @@ pub(super) const EDGE_SHARE: f32 = 0.3;
 const SIDES: [Arrow; 4] = [Arrow::Left, Arrow::Right, Arrow::Up, Arrow::Down];
 
 #[derive(Clone, Copy)]
-enum Landing {
+enum DropTarget {
     Docked(Slot),
     As(Form),
 }
@@ -33,7 +33,7 @@ struct Moving {
     /// What to go back to if the drag is cancelled.
     before: (Place, Option<DockTree<NodeId>>),
     hint: NodeId,
-    landing: Option<Landing>,
+    target: Option<DropTarget>,
 }
 
 impl Component for Moving {
@@ -68,44 +68,51 @@ fn start(cx: &mut Context, window: NodeId, drag: &DragStart) -> Result {
         return Ok(());
     }
     cx.consume_event();
-    let width = within_reach(&place, min_size, room_of(cx, window)?).width();
+    let width = floating_rect(&place, min_size, room_of(cx, window)?).width();
     // A maximised window shrinks under the pointer.
     let grab = drag.start_local * Vec2::new((width / cx.size(cx.node())?.x).min(1.0), 1.0);
     let (canvas, layer) = (cx.canvas_of(window)?, cx.layer(window)?);
     let hint = cx.spawn(DropHint::default()).on(canvas).layer(layer).order(FLOATING + 1).try_id()?;
     let before = (place, tree_of(cx, window).cloned());
-    cx.insert(window, Moving { pointer: drag.id, grab, before, hint, landing: None })?;
+    cx.insert(window, Moving { pointer: drag.id, grab, before, hint, target: None })?;
     undock(cx, window);
     place_mut(cx, window).map(|place| place.form = Form::Normal)
 }
 
 /// The step that brings a rectangle's edges onto those of the desk or of a window, if any is near.
-fn pull(cx: &Context, window: NodeId, rect: Rect, desk: Rect) -> Vec2 {
+fn snap_offset(cx: &Context, window: NodeId, rect: Rect, desk: Rect) -> Vec2 {
     let is_neighbour = |&&other: &&NodeId| {
         other != window && cx.is_shown(other) && cx.canvas_of(other).ok() == cx.canvas_of(window).ok()
     };
     let others = windows(cx).iter().filter(is_neighbour).filter_map(|&other| cx.world_bounds(other).ok());
-    let near: Vec<_> = others.filter(|other| other.intersects(rect.grown(MAGNET))).chain([desk]).collect();
+    let near: Vec<_> =
+        others.filter(|other| other.intersects(rect.grown(SNAP_DISTANCE))).chain([desk]).collect();
     Vec2::from([0, 1].map(|axis| {
         let edges = near.iter().flat_map(|other| [other.min[axis], other.max[axis]]);
         let steps = edges.flat_map(|edge| [edge - rect.min[axis], edge - rect.max[axis]]);
-        steps.filter(|step| step.abs() < MAGNET).min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
+        steps
+            .filter(|step| step.abs() < SNAP_DISTANCE)
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+            .unwrap_or(0.0)
     }))
 }
 
 /// What letting go at a point would do.
-fn survey(cx: &Context, window: NodeId, point: Vec2, desk: Rect) -> (Option<Landing>, DropHint) {
+fn drop_target(cx: &Context, window: NodeId, point: Vec2, desk: Rect) -> (Option<DropTarget>, DropHint) {
     let beyond = |side: &Arrow| {
         (point - desk.center()).dot(side.to_vec2()) + EDGE >= (desk.size() / 2.0).dot(side.to_vec2().abs())
     };
     let edge = SIDES.into_iter().find(beyond);
-    let only = |landing, rect| (Some(landing), DropHint { landing: Some(rect), guides: Vec::new() });
+    let only = |target, rect| (Some(target), DropHint { target: Some(rect), guides: Vec::new() });
     let tree = match (tree_of(cx, window), edge) {
         (None, None | Some(Arrow::Down)) => return (None, DropHint::default()),
-        (None, Some(Arrow::Up)) => return only(Landing::As(Form::Maximized), desk),
-        (None, Some(side)) => return only(Landing::As(Form::Snapped(side)), side_of(desk, side, 0.5)),
+        (None, Some(Arrow::Up)) => return only(DropTarget::As(Form::Maximized), desk),
+        (None, Some(side)) => return only(DropTarget::As(Form::Snapped(side)), side_of(desk, side, 0.5)),
         (Some(_), Some(side)) => {
-            return only(Landing::Docked(Slot::Beside(0, side, EDGE_SHARE)), side_of(desk, side, EDGE_SHARE));
+            return only(
+                DropTarget::Docked(Slot::Beside(0, side, EDGE_SHARE)),
+                side_of(desk, side, EDGE_SHARE),
+            );
         }
         (Some(tree), None) => tree,
     };
@@ -119,55 +126,55 @@ fn survey(cx: &Context, window: NodeId, point: Vec2, desk: Rect) -> (Option<Land
             .iter()
             .filter_map(|&tab| cx.world_bounds(cx.get::<FloatingWindow>(tab).ok()?.parts.bar).ok());
         return only(
-            Landing::Docked(Slot::Tab(pane, bars.filter(|bar| bar.center().x < point.x).count())),
+            DropTarget::Docked(Slot::Tab(pane, bars.filter(|bar| bar.center().x < point.x).count())),
             room,
         );
     }
-    let (mut landing, mut hint) = (None, DropHint::default());
+    let (mut target, mut hint) = (None, DropHint::default());
     for side in SIDES.map(Some).into_iter().chain([None]) {
         let center = room.center().round() + side.map_or(Vec2::ZERO, Arrow::to_vec2) * (GUIDE + 4.0);
         let guide = Rect::from_center(center, Vec2::splat(GUIDE));
         let part = |whole: Rect, share| side.map_or(whole, |side| side_of(whole, side, share));
-        let is_hot = guide.grown(2.0).contains(point);
-        hint.guides.push((guide, part(guide.grown(-6.0), 0.7), is_hot));
-        if is_hot {
+        let is_hovered = guide.grown(2.0).contains(point);
+        hint.guides.push((guide, part(guide.grown(-6.0), 0.7), is_hovered));
+        if is_hovered {
             let slot = side.map_or(Slot::Tab(pane, usize::MAX), |side| Slot::Beside(pane, side, 0.5));
-            (landing, hint.landing) = (Some(Landing::Docked(slot)), Some(part(room, 0.5)));
+            (target, hint.target) = (Some(DropTarget::Docked(slot)), Some(part(room, 0.5)));
         }
     }
-    (landing, hint)
+    (target, hint)
 }
 
 fn follow(cx: &mut Context, window: NodeId, drag: &Drag) -> Result {
     let (desk, &Moving { grab, hint, .. }) = (room_of(cx, window)?, cx.get(window)?);
     let FloatingWindow { mut place, min_size, .. } = *cx.get(window)?;
-    let mut rect = Rect::from_size(within_reach(&place, min_size, desk).size()).translated(drag.point - grab);
+    let mut rect =
+        Rect::from_size(floating_rect(&place, min_size, desk).size()).translated(drag.point - grab);
     let mut found = (None, DropHint::default());
     if !drag.modifiers.alt {
-        rect = rect.translated(pull(cx, window, rect, desk));
-        found = survey(cx, window, drag.point, desk);
+        rect = rect.translated(snap_offset(cx, window, rect, desk));
+        found = drop_target(cx, window, drag.point, desk);
     }
     // Whole pixels keep its size, and so its content's picture, the same from move to move.
     rect = rect.translated((rect.min * cx.scale_factor()).round() / cx.scale_factor() - rect.min);
     place.float_at(rect, desk);
-    place.float_at(within_reach(&place, min_size, desk), desk);
+    place.float_at(floating_rect(&place, min_size, desk), desk);
     *place_mut(cx, window)? = place;
-    cx.get_mut_quietly::<Moving>(window)?.landing = found.0;
-    wear(cx, hint, found.1)
+    cx.get_mut_quietly::<Moving>(window)?.target = found.0;
+    insert_if_changed(cx, hint, found.1)
 }
 
 fn finish(cx: &mut Context, window: NodeId, is_cancelled: bool) -> Result {
-    let Moving { before: (before, tree), landing, .. } = cx.remove(window)?;
-    if cx.get::<FloatingWindow>(window)?.place.presence != Presence::Open
-        || landing.is_none() && !is_cancelled
+    let Moving { before: (before, tree), target, .. } = cx.remove(window)?;
+    if cx.get::<FloatingWindow>(window)?.place.presence != Presence::Open || target.is_none() && !is_cancelled
     {
         return Ok(());
     }
     // It will float again where it was picked up, rather than half over an edge.
     *place_mut(cx, window)? = before;
-    match landing.filter(|_| !is_cancelled) {
-        Some(Landing::As(form)) => place_mut(cx, window)?.form = form,
-        Some(Landing::Docked(slot)) => {
+    match target.filter(|_| !is_cancelled) {
+        Some(DropTarget::As(form)) => place_mut(cx, window)?.form = form,
+        Some(DropTarget::Docked(slot)) => {
             place_mut(cx, window)?.form = Form::Normal;
             tree_mut(cx, window).into_iter().for_each(|tree| tree.insert(window, slot));
         }

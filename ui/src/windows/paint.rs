@@ -89,7 +89,7 @@ impl Component for TitleBar {
 /// Shows where a dragged window would go, and the guides on which it can be dropped. It is in canvas space.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct DropHint {
-    pub landing: Option<Rect>,
+    pub target: Option<Rect>,
     /// Each guide's box, the part of it that stands for the window, and whether the pointer is on it.
     pub guides: Vec<(Rect, Rect, bool)>,
 }
@@ -97,12 +97,12 @@ pub(super) struct DropHint {
 impl Component for DropHint {
     fn paint(&self, painter: &mut Painter<'_>) {
         let theme = painter.theme();
-        if let Some(landing) = self.landing {
-            painter.bordered_rect(landing, theme.panel_radius, theme.accent.faded(0.22), (2.0, theme.accent));
+        if let Some(target) = self.target {
+            painter.bordered_rect(target, theme.panel_radius, theme.accent.faded(0.22), (2.0, theme.accent));
         }
-        for &(guide, part, is_hot) in &self.guides {
+        for &(guide, part, is_hovered) in &self.guides {
             painter.floating(guide, theme.radius);
-            painter.rounded_rect(part, 2.0, theme.accent.faded(if is_hot { 1.0 } else { 0.5 }));
+            painter.rounded_rect(part, 2.0, theme.accent.faded(if is_hovered { 1.0 } else { 0.5 }));
             painter.border(guide.grown(-6.0), 2.0, (1.0, theme.accent));
         }
     }

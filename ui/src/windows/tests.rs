@@ -193,7 +193,7 @@ fn keys_alone_choose_move_resize_dock_and_close_it() -> Result {
 fn a_window_docks_where_its_hint_showed_and_its_tab_pulls_it_out() -> Result {
     let (mut ui, [a, b, _]) = desk(true);
     ui.input([MouseMoved(vec2(150.0, 115.0)), MouseDown(MouseButton::Left), MouseMoved(vec2(362.0, 300.0))]);
-    let hinted = ui.iter::<DropHint>().find_map(|(_, hint)| hint.landing);
+    let hinted = ui.iter::<DropHint>().find_map(|(_, hint)| hint.target);
     ui.input([MouseUp(MouseButton::Left)]);
     assert_eq!(
         (hinted, ui.bounds("a")),

@@ -69,7 +69,7 @@ pub(super) struct Parts {
     /// Minimise, maximise and close.
     pub buttons: [NodeId; 3],
     /// Only a window on an existing canvas has it.
-    pub paper: Option<NodeId>,
+    pub grid: Option<NodeId>,
     pub view: NodeId,
     pub grips: [NodeId; 8],
 }

@@ -18,7 +18,7 @@ pub(super) struct Workspace {
     /// The rooms and the scale factor for which the windows were last arranged.
     pub arranged_for: (Vec<(CanvasId, Rect)>, f32),
     /// A window whose game, if it runs one, gets the keys once it is arranged.
-    pub wants_keys: Option<NodeId>,
+    pub pending_focus: Option<NodeId>,
     pub is_dirty: bool,
     /// The arrangement may differ from what was last announced.
     pub is_changed: bool,
@@ -26,11 +26,11 @@ pub(super) struct Workspace {
 viewfinder_core::resource!(Workspace, State);
 
 pub(super) fn windows(cx: &Context) -> &[NodeId] {
-    cx.stage_resource::<Workspace>().map_or(&[], |desks| &desks.windows)
+    cx.stage_resource::<Workspace>().map_or(&[], |workspace| &workspace.windows)
 }
 
 pub(super) fn spaces(cx: &Context) -> &[NodeId] {
-    cx.stage_resource::<Workspace>().map_or(&[], |desks| &desks.spaces)
+    cx.stage_resource::<Workspace>().map_or(&[], |workspace| &workspace.spaces)
 }
 
 /// Has this stage's windows arranged again when the world next settles.
@@ -50,9 +50,9 @@ pub(super) fn place_mut(cx: &mut Context, window: NodeId) -> Result<&mut Place> 
 }
 
 pub(super) fn space_on(cx: &Context, canvas: CanvasId) -> Option<NodeId> {
-    let desks = cx.resource_of_stage::<Workspace>(cx.canvas(canvas).ok()?.stage())?;
+    let workspace = cx.resource_of_stage::<Workspace>(cx.canvas(canvas).ok()?.stage())?;
     let is_on_it = |&space: &NodeId| cx.has::<DockSpace>(space) && cx.canvas_of(space).ok() == Some(canvas);
-    desks.spaces.iter().copied().find(is_on_it)
+    workspace.spaces.iter().copied().find(is_on_it)
 }
 
 /// The tree in which a window may dock.

@@ -85,6 +85,7 @@ pub mod internal {
     pub use crate::keyboard::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::collider::collider_outline;
     pub use crate::picking::index::set_underlay_picker;
+    pub use crate::picking::locate::landing_path;
     pub use crate::picking::underlay::{
         MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point,
     };

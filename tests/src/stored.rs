@@ -136,7 +136,7 @@ impl Save for Desk {
 fn windows(cx: &mut Context) -> Result {
     cx.spawn((DockSpace::new(), Layout::new().fill()));
     for name in ["main", "side", "tab", "floating"] {
-        cx.spawn(FloatingWindow::new(|_| Ok(())).title(name)).name(name).try_id()?;
+        cx.spawn(FloatingWindow::new(|_| Ok(())).title(name).reopenable()).name(name).try_id()?;
     }
     Ok(())
 }
@@ -150,6 +150,21 @@ fn an_arrangement_puts_windows_where_they_were() {
     assert_eq!(app.position("floating"), vec2(300.0, 200.0));
     assert!(app.position("main").x < 10.0 && (950.0..970.0).contains(&app.position("tab").x));
     assert!(app.world().is_shown(app.find("tab")));
+    assert_eq!(app.world().world_bounds(app.find("tab")).unwrap(), Rect::new(962.0, 0.0, 318.0, 720.0));
+}
+
+#[test]
+fn an_arrangement_of_version_2_keeps_the_width_of_a_side_pane_and_the_dock_of_a_closed_window() -> Result {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("layout.ron"), include_str!("../stored/0.2/layout.ron")).unwrap();
+    let mut app = Harness::with_app(App::new("Desk"), &["--saves", folder.path().to_str().unwrap()], windows);
+    let (Desk(arrangement), tab) = (app.world_mut().load_save().unwrap().unwrap(), app.find("tab"));
+    app.world_mut().restore_arrangement(&arrangement)?;
+    assert_eq!(app.world().window_state(tab)?, WindowState::Closed);
+    app.world_mut().open_window(tab)?;
+    app.frame();
+    assert_eq!(app.world().world_bounds(tab)?, Rect::new(1030.0, 0.0, 250.0, 720.0));
+    Ok(())
 }
 
 fn open(name: &str) -> Harness {

@@ -69,7 +69,7 @@ pub use controls::*;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
 pub use focus::shortcut::{ParseShortcutError, Shortcut};
 pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
-pub use menus::{ContextMenu, Menu, MenuBar, MenuChosen, MenuItem};
+pub use menus::{ContextMenu, Menu, MenuBar, MenuChosen, MenuItem, MenuOrigin};
 pub use registry::register_ui_components;
 pub use text::{
     Font, FontError, FontWeight, Span, Text, TextAlign, TextContext, TextLayout, TextPainter, TextStyle,

@@ -37,12 +37,12 @@ pub use viewfinder_ui::{
     ColorPicker, ContextMenu, ControlHints, Dialog, DialogButtons, DialogCancelled, Disabled, Dock,
     DockSpace, DragPreview, Dropdown, Edges, FloatingWindow, FocusRing, FocusScope, Font, FontFile,
     FontWeight, Icon, Intent, Interactive, Justify, KeyButton, Label, Layout, Length, LinePlot, List, Look,
-    Menu, MenuBar, MenuChosen, MenuItem, Minimap, Number, NumberField, Panel, Picture, PictureFit, Popup,
-    PopupClosed, Pressable, ProgressBar, RadioGroup, Role, RowActivated, ScrollArea, Section, Semantics,
-    Separator, Series, Shortcut, SkipsTab, Slider, Span, Splitter, Switch, Tabs, Text, TextAlign,
-    TextContext, TextEditor, TextField, TextLayout, TextPainter, TextStyle, TextWidth, Theme, ThemeChanged,
-    Tooltip, Track, Tree, TreeItem, Ui, UiPainter, UiSpawn, ValueWidget, VerticalAlign, ViewChanged,
-    Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
+    Menu, MenuBar, MenuChosen, MenuItem, MenuOrigin, Minimap, Number, NumberField, Panel, Picture,
+    PictureFit, Popup, PopupClosed, Pressable, ProgressBar, RadioGroup, Role, RowActivated, ScrollArea,
+    Section, Semantics, Separator, Series, Shortcut, SkipsTab, Slider, Span, Splitter, Switch, Tabs, Text,
+    TextAlign, TextContext, TextEditor, TextField, TextLayout, TextPainter, TextStyle, TextWidth, Theme,
+    ThemeChanged, Tooltip, Track, Tree, TreeItem, Ui, UiPainter, UiSpawn, ValueWidget, VerticalAlign,
+    ViewChanged, Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
 };
 
 pub use crate::app::arguments::Arguments;

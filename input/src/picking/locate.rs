@@ -40,6 +40,11 @@ pub(crate) fn paths_under(cx: &Context, root: CanvasId, point: Vec2, canvas: Can
     paths
 }
 
+/// The path to the canvas on which a pointer at this point of `root` lands, also if it hits no node there.
+pub fn landing_path(cx: &Context, root: CanvasId, point: Vec2) -> Option<HitPath> {
+    Landing::find(cx, HitPath::direct(root), point, |_| true).map(|landing| landing.path)
+}
+
 /// Points of a rectangle, from its middle outward and ever finer.
 fn samples(rect: Rect) -> impl Iterator<Item = Vec2> {
     [1_u16, 3, 9, 27].into_iter().flat_map(move |n| {

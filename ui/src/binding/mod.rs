@@ -15,5 +15,5 @@ pub use events::{EditBegan, EditCancelled, EditCommitted};
 pub(crate) use open_edits::commit_where;
 pub use source::{Bindable, BoundTo};
 pub use value::{ValueWidget, Wired, commit_before_input};
-pub(crate) use value::{change_with, open_edit, restart_edit};
+pub(crate) use value::{change_with, open_edit, report_moved_value, restart_edit};
 pub use watch::Watch;

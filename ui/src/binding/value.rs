@@ -10,7 +10,7 @@ use viewfinder_input::internal::set_before_press;
 use super::events::{EditBegan, EditCancelled, EditCommitted};
 use super::open_edits::{self, commit_where, send, with_owners};
 use super::source::Bindable;
-use super::watch::{self, Watch};
+use super::watch::{self, Watch, rebind_value};
 use crate::widget::intent::Changed;
 
 /// A widget that holds a value which the user can change.
@@ -38,6 +38,12 @@ pub trait ValueWidget: Component {
     /// Whether it holds this value. A widget whose value is costly to copy overrides it.
     fn has_value(&self, value: &Self::Value) -> bool {
         self.value() == *value
+    }
+
+    /// For a widget whose value is the index of an item: the value that it had before that item moved or left. It is
+    /// given once, and a [bound](Self::bind) field that still has it is set to the new one.
+    fn take_former_value(&mut self) -> Option<Self::Value> {
+        None
     }
 
     /// Sets the value as the user would: if it then differs, [`Changed`] is sent. Unless an edit is open, this is a
@@ -292,10 +298,22 @@ impl<W: ValueWidget> Wired<W> {
             }
             Ok(())
         };
-        self.on_change(store).with(Watch::running::<S, K>(move |cx| {
-            let value = S::source_mut_quietly(cx)?.map(|state| read(state).clone());
-            value.map_or(Ok(()), |value| show::<W>(cx, value))
-        }))
+        self.on_change(store).with(
+            Watch::running::<S, K>(move |cx| {
+                let Some(value) = S::source_mut_quietly(cx)?.map(|state| read(state).clone()) else {
+                    return Ok(());
+                };
+                let node = cx.node();
+                let widget = cx.get_mut_quietly::<W>(node)?;
+                if widget.take_former_value().as_ref() != Some(&value) || widget.has_value(&value) {
+                    return show::<W>(cx, value);
+                }
+                let moved = widget.value();
+                S::source_mut(cx)?.into_iter().for_each(|state| read(state).clone_from(&moved));
+                W::announce(cx, node)
+            })
+            .of_value(),
+        )
     }
 
     /// See [`ValueWidget::bind_with`].
@@ -310,10 +328,23 @@ impl<W: ValueWidget> Wired<W> {
             }
             Ok(())
         };
-        self.on_change(store).with(Watch::running::<S, K>(move |cx| {
-            S::source(cx)?.map(&read).map_or(Ok(()), |value| show::<W>(cx, value))
-        }))
+        self.on_change(store).with(
+            Watch::running::<S, K>(move |cx| {
+                S::source(cx)?.map(&read).map_or(Ok(()), |value| show::<W>(cx, value))
+            })
+            .of_value(),
+        )
     }
+}
+
+/// From the `changed` hook of a widget that has a [former value](ValueWidget::take_former_value): tells the app.
+pub(crate) fn report_moved_value<W: ValueWidget>(cx: &mut Context, node: NodeId) -> Result {
+    if rebind_value(cx, node) {
+        return Ok(());
+    }
+    let widget = cx.get_mut_quietly::<W>(node)?;
+    let differs = widget.take_former_value().is_some_and(|former| !widget.has_value(&former));
+    if differs { W::announce(cx, node) } else { Ok(()) }
 }
 
 fn show<W: ValueWidget>(cx: &mut Context, value: W::Value) -> Result {
@@ -321,6 +352,7 @@ fn show<W: ValueWidget>(cx: &mut Context, value: W::Value) -> Result {
     let editing = cx.get_mut_quietly::<Editing<W>>(node);
     let is_answer = editing.is_ok_and(|editing| std::mem::take(&mut editing.is_announced));
     let widget = cx.get_mut_quietly::<W>(node)?;
+    widget.take_former_value();
     if widget.has_value(&value) {
         return Ok(());
     }

@@ -11,6 +11,8 @@ use super::source::Bindable;
 type Revision = fn(&mut Context) -> u64;
 
 struct Watcher {
+    /// It binds the widget's value, and so runs after those that may set its items or its range.
+    is_value: bool,
     run: Box<dyn FnMut(&mut Context) -> Result>,
     revision: Revision,
     /// The revision of its source at which it last ran.
@@ -59,7 +61,19 @@ fn add_watcher(cx: &mut Context, node: NodeId, Watch { source, watcher }: Watch)
     if watching.sources.iter().all(|known| known.0 != source) {
         watching.sources.push((source, watcher.revision));
     }
-    cx.get_mut_quietly::<Watchers>(node).map(|watchers| watchers.0.push(watcher))
+    cx.get_mut_quietly::<Watchers>(node).map(|Watchers(all)| {
+        all.insert(all.partition_point(|other| other.is_value <= watcher.is_value), watcher);
+    })
+}
+
+/// Has the bindings of the node's value run again, and returns whether there are any.
+pub(super) fn rebind_value(cx: &mut Context, node: NodeId) -> bool {
+    let all = cx.get_mut_quietly::<Watchers>(node).into_iter().flat_map(|all| &mut all.0);
+    let is_bound = all.filter(|it| it.is_value).map(|it| it.seen = None).count() > 0;
+    if is_bound {
+        cx.stage_resource_mut::<Watching>().fresh.push(node);
+    }
+    is_bound
 }
 
 pub(super) fn run(cx: &mut Context) {
@@ -99,7 +113,7 @@ fn run_node(cx: &mut Context, node: NodeId) -> bool {
     let Ok(mut all) = cx.get_mut_quietly::<Watchers>(node).map(|it| std::mem::take(&mut it.0)) else {
         return false;
     };
-    for Watcher { run, revision, seen, is_failing } in &mut all {
+    for Watcher { run, revision, seen, is_failing, .. } in &mut all {
         let now = revision(cx);
         if seen.replace(now) == Some(now) {
             continue;
@@ -160,6 +174,12 @@ impl Watch {
         })
     }
 
+    /// Makes it the binding of a widget's value.
+    pub(super) fn of_value(mut self) -> Self {
+        self.watcher.is_value = true;
+        self
+    }
+
     /// Runs whenever state of this type may have changed.
     pub(super) fn running<S: Bindable<K>, K>(run: impl FnMut(&mut Context) -> Result + 'static) -> Self {
         Self {
@@ -169,6 +189,7 @@ impl Watch {
                 revision: S::source_revision,
                 seen: None,
                 is_failing: false,
+                is_value: false,
             },
         }
     }

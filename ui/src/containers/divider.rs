@@ -2,9 +2,8 @@
 
 use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, Unsaved};
-use viewfinder_input::{Cursor, Drag, MouseButton};
+use viewfinder_input::{Cursor, Drag, DragEnd, DragStart, MouseButton};
 
-use crate::widget::interactive::claim_left_drag;
 use crate::{FocusRing, Intent, Interactive, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
 /// How far a key moves it.
@@ -14,6 +13,21 @@ const STEP: f32 = 16.0;
 pub(crate) struct DividerMoved {
     pub id: usize,
     pub share: f32,
+}
+
+/// Sent to a divider's parent before and after the moves of a drag. A cancelled drag first moves it back.
+#[derive(Clone, Copy)]
+pub(super) enum DividerDrag {
+    Started,
+    Ended,
+    Cancelled,
+}
+
+/// On a divider while it is dragged: the share that it had before.
+struct DraggedFrom(f32);
+
+impl Component for DraggedFrom {
+    const IS_PRIVATE: bool = true;
 }
 
 /// The handle between two panes that share a rectangle of its parent.
@@ -65,10 +79,31 @@ fn shift(cx: &mut Context, by: impl FnOnce(&Divider) -> f32) -> Result {
     Ok(())
 }
 
+fn start_drag(cx: &mut Context, start: &DragStart) -> Result {
+    let node = cx.node();
+    let Some(parent) = cx.parent(node).filter(|_| start.button == MouseButton::Left) else { return Ok(()) };
+    cx.consume_event();
+    cx.send_to(parent, DividerDrag::Started);
+    cx.insert(node, DraggedFrom(cx.get::<Divider>(node)?.share))
+}
+
+fn end_drag(cx: &mut Context, end: &DragEnd) -> Result {
+    let node = cx.node();
+    let parent = cx.parent(node).filter(|_| end.button == MouseButton::Left && cx.has::<DraggedFrom>(node));
+    let Some(parent) = parent else { return Ok(()) };
+    let (DraggedFrom(share), id) = (cx.remove(node)?, cx.get::<Divider>(node)?.id);
+    if end.is_cancelled {
+        cx.send_to(parent, DividerMoved { id, share });
+    }
+    cx.send_to(parent, if end.is_cancelled { DividerDrag::Cancelled } else { DividerDrag::Ended });
+    Ok(())
+}
+
 impl Widget for Divider {
     fn build(cx: &mut Context, node: NodeId) -> Result {
         cx.insert(node, (Interactive, FocusRing::Inside))?;
-        cx.listen_while_enabled(node, claim_left_drag)?;
+        cx.listen_while_enabled(node, start_drag)?;
+        cx.listen(node, end_drag)?;
         cx.listen_while_enabled(node, |cx, drag: &Drag| match drag.button {
             MouseButton::Left => shift(cx, |divider| (drag.local - drag.start_local)[divider.axis]),
             _ => Ok(()),

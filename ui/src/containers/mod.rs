@@ -2,6 +2,8 @@
 
 mod divider;
 mod list;
+mod row;
+mod row_keys;
 mod rows;
 mod scroll_area;
 pub(crate) mod scrollbar;
@@ -13,6 +15,7 @@ mod tree;
 
 pub(crate) use divider::{Divider, DividerMoved};
 pub use list::List;
+pub(crate) use row_keys::follow_label;
 pub use rows::RowActivated;
 pub use scroll_area::ScrollArea;
 pub(crate) use scrolling::local_step;

@@ -1,22 +1,19 @@
 //! What a list and a tree share: rows of one height, of which only those in view exist.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Color, Component, Context, Error, NodeId, Painter, Rect, Result, Unsaved};
+use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, Unsaved};
 use viewfinder_input::{Click, Focusable, Input, Key, KeyDown, Modifiers, MouseButton, PointerId, Press};
 
+use super::row::{INDENT, Row, RowContent, indent};
 use super::scrolling::{self, Scroll, Scrolls, show_bars};
-use crate::{
-    Arrow, FocusRing, Icon, Intent, Interactive, Layout, Role, Semantics, TextPainter, Theme, Ui, UiPainter,
-    VerticalAlign, Widget,
-};
+use crate::{Arrow, FocusRing, Intent, Interactive, Layout, Semantics, Theme, Ui, UiPainter};
 
 /// The room between the rows and the edge.
 const INSET: f32 = 4.0;
-/// How far each level of a tree is indented, which is also the room for its arrow.
-const INDENT: f32 = 16.0;
 /// More rows than any screen shows are not built.
 const MOST_BUILT: usize = 4096;
 /// `f64` places rows to well under a pixel up to here.
@@ -40,7 +37,13 @@ pub(super) struct Rows {
     pub height: Option<f32>,
     /// The row that the keys start from.
     pub cursor: Option<usize>,
+    /// Where the keys go on after the cursor's item has gone.
+    pub resume: Option<usize>,
     pub reveal: Option<usize>,
+    /// The rows that are built.
+    pub in_view: Range<usize>,
+    /// If the items have changed since those were built: the old and the new index of each that is left.
+    pub moved: Option<Vec<(usize, usize)>>,
     /// What the built rows show is out of date.
     pub is_stale: bool,
     pub scroll: Scroll,
@@ -74,6 +77,34 @@ impl Rows {
         }
     }
 
+    /// Has the cursor and the built rows follow their items. `moves` has the old and the new index of each, sorted.
+    pub fn follow(&mut self, moves: &[(usize, usize)]) {
+        let from = |row: usize| moves.get(moves.partition_point(|moved| moved.0 < row));
+        let moved = |row: usize| from(row).filter(|moved| moved.0 == row).map(|moved| moved.1);
+        self.resume =
+            self.cursor.or(self.resume).and_then(|row| from(row).or(moves.last())).map(|next| next.1);
+        (self.cursor, self.reveal) = (self.cursor.and_then(moved), self.reveal.and_then(moved));
+        self.resume.take_if(|_| self.cursor.is_some());
+        let built = self.moved.take().unwrap_or_else(|| self.in_view.clone().map(|row| (row, row)).collect());
+        self.moved = Some(built.into_iter().filter_map(|(first, row)| Some((first, moved(row)?))).collect());
+    }
+
+    /// Scrolls with the cursor's row if that was in view, or else with the first that is left. At the top it stays there.
+    fn scroll_with(&mut self, moved: &[(usize, usize)], height: f64) {
+        let cursor = moved.iter().find(|moved| Some(moved.1) == self.cursor);
+        if self.scroll.offset.y == 0.0 {
+            self.reveal = self.reveal.or(cursor.filter(|(old, new)| old != new).map(|moved| moved.1));
+        } else if let Some(&(old, new)) = cursor.or(moved.first()) {
+            self.scroll.offset.y += (new as f64 - old as f64) * height;
+        }
+    }
+
+    /// Tells assistive tools which row the keys are on.
+    pub fn with_cursor(&self, cx: &Context, node: NodeId, described: Semantics) -> Semantics {
+        let row = self.cursor.and_then(|row| cx.get::<Built>(node).ok()?.0.get(&row).copied());
+        row.into_iter().fold(described, Semantics::current)
+    }
+
     /// It fills a column, and shows up to three rows however full that is.
     pub fn layout(&self, theme: &Theme) -> Layout {
         Layout::new().shrink(true).filling(self.height(theme) * self.count.clamp(1, 3) as f32 + 2.0 * INSET)
@@ -83,18 +114,6 @@ impl Rows {
     pub fn measure(&self, theme: &Theme) -> Vec2 {
         Vec2::new(200.0, self.height(theme) * self.count.clamp(1, 8) as f32 + 2.0 * INSET)
     }
-}
-
-/// What a row shows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct RowContent {
-    pub label: String,
-    pub icon: Option<Icon>,
-    /// In a tree: its depth, and whether it is open if it can be.
-    pub branch: Option<(usize, Option<bool>)>,
-    pub is_selected: bool,
-    /// Its children draw it, so the label is only for assistive tools.
-    pub is_custom: bool,
 }
 
 pub(super) trait RowSource: Scrolls {
@@ -127,8 +146,12 @@ impl Component for Built {
 /// From the list's listener: moves by rows, unless it is at that end already.
 pub(super) fn step<W: RowSource>(cx: &mut Context, by: isize) -> Result {
     let node = cx.node();
-    let &mut Rows { count, cursor, .. } = cx.get_mut_quietly::<W>(node)?.rows();
-    let first = if by == isize::MAX { count } else { 0 };
+    let &mut Rows { count, cursor, resume, .. } = cx.get_mut_quietly::<W>(node)?.rows();
+    let first = match by {
+        isize::MIN => 0,
+        isize::MAX => count,
+        _ => resume.unwrap_or(0),
+    };
     let row = cursor.map_or(first, |row| row.saturating_add_signed(by)).min(count.saturating_sub(1));
     if count == 0 || cursor == Some(row) {
         return Ok(());
@@ -170,15 +193,19 @@ pub(super) fn install<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
 fn spawn_row<W: RowSource>(cx: &mut Context, owner: NodeId, index: usize) -> Result<NodeId> {
     let node = cx.spawn((Row { index, ..Row::default() }, Interactive, Unsaved)).child_of(owner).try_id()?;
     cx.remove::<Focusable>(node)?;
+    // Its item may move.
+    let index_now = move |cx: &Context| cx.get::<Row>(node).map(|row| row.index);
     let pressed = move |cx: &mut Context, local: Vec2, modifiers| match cx.get::<Row>(node)?.content.branch {
-        Some((depth, Some(open))) if local.x < indent(depth) + INDENT => W::set_open(cx, owner, index, !open),
-        _ => W::choose(cx, owner, index, modifiers, true),
+        Some((depth, Some(open))) if local.x < indent(depth) + INDENT => {
+            W::set_open(cx, owner, index_now(cx)?, !open)
+        }
+        _ => W::choose(cx, owner, index_now(cx)?, modifiers, true),
     };
     cx.listen_while_enabled(node, move |cx, press: &Press| match press.button {
         // A finger may be about to scroll.
         MouseButton::Left if press.id == PointerId::Mouse => pressed(cx, press.local, press.modifiers),
         MouseButton::Right if !cx.get::<Row>(node)?.content.is_selected => {
-            W::choose(cx, owner, index, Modifiers::NONE, true)
+            W::choose(cx, owner, index_now(cx)?, Modifiers::NONE, true)
         }
         _ => Ok(()),
     })?;
@@ -186,19 +213,50 @@ fn spawn_row<W: RowSource>(cx: &mut Context, owner: NodeId, index: usize) -> Res
         let branch = cx.get::<Row>(node)?.content.branch;
         let is_on_arrow = matches!(branch, Some((depth, Some(_))) if click.local.x < indent(depth) + INDENT);
         match click.button {
-            MouseButton::Left if click.count == 2 && !is_on_arrow => W::activate(cx, owner, index),
+            MouseButton::Left if click.count == 2 && !is_on_arrow => W::activate(cx, owner, index_now(cx)?),
             MouseButton::Left if click.id != PointerId::Mouse => pressed(cx, click.local, click.modifiers),
             _ => Ok(()),
         }
     })?;
     cx.listen_while_enabled(node, move |cx, intent: &Intent| match intent {
         _ if cx.focused().is_some_and(|inner| cx.is_within(inner, node)) => Ok(()),
-        Intent::Activate => W::choose(cx, owner, index, Modifiers::NONE, true),
-        Intent::Expand | Intent::Collapse => W::set_open(cx, owner, index, *intent == Intent::Expand),
+        Intent::Activate => W::choose(cx, owner, index_now(cx)?, Modifiers::NONE, true),
+        Intent::Expand | Intent::Collapse => {
+            W::set_open(cx, owner, index_now(cx)?, *intent == Intent::Expand)
+        }
         _ => Ok(()),
     })?;
     cx.within(node, |cx| W::fill(cx, owner, index)).inspect_err(|_| _ = cx.despawn(node))?;
     Ok(node)
+}
+
+/// Drops the rows that are no longer wanted, and files the others under their new indices. If one that was dropped held
+/// the focus, this returns its item's new index and the focused node's place among its descendants.
+fn drop_rows(
+    cx: &mut Context,
+    built: &mut Built,
+    moved: Option<&[(usize, usize)]>,
+    wanted: Range<usize>,
+) -> Option<(Option<usize>, usize)> {
+    let (focused, mut lost_focus) = (cx.focused(), None);
+    for (old, row) in std::mem::take(&mut built.0) {
+        let new = moved.map_or(Some(old), |moved| {
+            moved.binary_search_by_key(&old, |moved| moved.0).ok().map(|at| moved[at].1)
+        });
+        // What an app builds into a row may hold on to its index.
+        let fits =
+            cx.is_alive(row) && cx.get::<Row>(row).is_ok_and(|it| !it.content.is_custom || new == Some(old));
+        match new.filter(|new| fits && wanted.contains(new) && !built.0.contains_key(new)) {
+            Some(new) => _ = built.0.insert(new, row),
+            None => {
+                let place =
+                    focused.and_then(|focused| cx.descendants(row).position(|inner| inner == focused));
+                lost_focus = lost_focus.or(place.map(|place| (new, place)));
+                cx.despawn(row);
+            }
+        }
+    }
+    lost_focus
 }
 
 /// Builds the rows that came into view, drops those that left it, and places them all.
@@ -207,6 +265,8 @@ pub(super) fn refresh<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
     let rows = cx.get_mut_quietly::<W>(node)?.rows();
     rows.validate()?;
     let (height, view) = (f64::from(rows.height(&theme)), f64::from(size.y - 2.0 * INSET));
+    let moved = rows.moved.take();
+    rows.scroll_with(moved.as_deref().unwrap_or_default(), height);
     if let Some(row) = rows.reveal.take_if(|_| size.y > 0.0) {
         let top = row as f64 * height;
         rows.scroll.offset.y = rows.scroll.offset.y.max(top + height - view).min(top);
@@ -218,16 +278,13 @@ pub(super) fn refresh<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
     let top = scroll.offset.y - f64::from(INSET);
     let first = (top / height) as usize;
     let end = (((top + f64::from(size.y)) / height).ceil() as usize).min(count).min(first + MOST_BUILT);
+    rows.in_view = first..end.max(first);
     let mut built = std::mem::take(cx.get_mut_quietly::<Built>(node)?);
-    built.0.retain(|index, &mut row| {
-        let stays = (first..end).contains(index) && !is_stale && cx.is_alive(row);
-        _ = stays || cx.despawn(row);
-        stays
-    });
+    let lost_focus = drop_rows(cx, &mut built, moved.as_deref(), if is_stale { 0..0 } else { first..end });
     let edge = |row: usize| (((row as f64 * height * scale).round() - (top * scale).round()) / scale) as f32;
     let outcome = (first..end).try_for_each(|index| {
         let row = built.0.get(&index).copied().map_or_else(|| spawn_row::<W>(cx, node, index), Ok)?;
-        if built.0.insert(index, row).is_none() {
+        if built.0.insert(index, row).is_none() || moved.is_some() {
             // Tab and assistive tools meet them in order.
             cx.set_child_index(row, index - first)?;
         }
@@ -239,6 +296,10 @@ pub(super) fn refresh<W: RowSource>(cx: &mut Context, node: NodeId) -> Result {
         cx.set_position(row, Vec2::new(INSET, edge(index)))?;
         cx.set_size(row, Vec2::new((size.x - 2.0 * INSET).max(1.0), edge(index + 1) - edge(index)))
     });
+    if let Some((index, place)) = lost_focus {
+        let again = index.and_then(|index| cx.descendants(*built.0.get(&index)?).nth(place));
+        _ = cx.set_focus(again.filter(|&inner| cx.has::<Focusable>(inner)).unwrap_or(node));
+    }
     *cx.get_mut_quietly(node)? = built;
     outcome.and_then(|()| show_bars(cx, node, &scroll))
 }
@@ -247,75 +308,4 @@ pub(super) fn paint_background(painter: &mut Painter<'_>) {
     let (theme, look) = (painter.theme(), painter.look());
     let border = (painter.hairline(), theme.border);
     painter.bordered_rect(painter.bounds(), theme.radius, look.dimmed(theme.field), border);
-}
-
-/// Past this depth a row would be pushed out of any view.
-fn indent(depth: usize) -> f32 {
-    4.0 + depth.min(64) as f32 * INDENT
-}
-
-#[derive(Default, PartialEq)]
-struct Row {
-    index: usize,
-    content: RowContent,
-    has_cursor: bool,
-}
-
-impl Widget for Row {
-    fn layout(&self, theme: &Theme) -> Layout {
-        Layout::row().free().gap(theme.spacing).padding((theme.spacing, 0.0))
-    }
-
-    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        let role = if self.content.branch.is_some() { Role::TreeItem } else { Role::ListBoxOption };
-        let row = Semantics::new(role)
-            .with_label(&self.content.label)
-            .selected(self.content.is_selected)
-            .activatable();
-        Some(match self.content.branch {
-            Some((depth, open)) => {
-                open.into_iter().fold(row.with(|it| it.set_level(depth)), Semantics::expanded)
-            }
-            None => row.with(|it| it.set_position_in_set(self.index)),
-        })
-    }
-}
-
-impl Component for Row {
-    fn attached(cx: &mut Context, node: NodeId) -> Result {
-        cx.add_widget::<Self>(node)
-    }
-
-    fn paint(&self, painter: &mut Painter<'_>) {
-        let (theme, look, mut room) = (painter.theme(), painter.look(), painter.bounds());
-        let (fill, radius) =
-            (theme.selection.faded(f32::from(self.content.is_selected)), (theme.radius - 2.0).max(0.0));
-        painter.rounded_rect(room, radius, look.fill(fill));
-        if self.has_cursor && !self.content.is_selected {
-            painter.border(room, radius, (painter.hairline(), theme.accent));
-        }
-        let mut mark = |left: f32, icon: Icon, color: Color| {
-            painter.icon(Rect::new(left, 0.0, theme.icon_size(), room.max.y), icon, look.dimmed(color));
-        };
-        let mut left = theme.spacing;
-        if let Some((depth, open)) = self.content.branch {
-            if let Some(open) = open {
-                mark(
-                    indent(depth),
-                    if open { Icon::ChevronDown } else { Icon::ChevronRight },
-                    theme.text_muted,
-                );
-            }
-            left = indent(depth) + INDENT + 2.0;
-        }
-        if let Some(icon) = self.content.icon {
-            mark(left, icon, if self.content.is_selected { theme.text } else { theme.text_muted });
-            left += theme.icon_size() + 6.0;
-        }
-        (room.min.x, room.max.x) = (left, room.max.x - theme.spacing);
-        if !self.content.is_custom && !room.is_empty() {
-            let style = painter.text_style().ellipsis().vertical_align(VerticalAlign::Middle);
-            painter.text(room, &self.content.label, &style);
-        }
-    }
 }

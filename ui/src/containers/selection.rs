@@ -42,6 +42,14 @@ impl Selection {
     }
 }
 
+impl FromIterator<usize> for Selection {
+    fn from_iter<T: IntoIterator<Item = usize>>(rows: T) -> Self {
+        let mut rows: Vec<usize> = rows.into_iter().collect();
+        rows.sort_unstable();
+        Self(rows.chunk_by(|a, b| b - a <= 1).map(|run| run[0]..run[run.len() - 1] + 1).collect())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use viewfinder_core::Random;

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Radii, Rect, Result, StateHasher};
 use viewfinder_input::{Focusable, Input, Key, KeyDown};
 
+use super::row_keys::follow_label;
+use crate::binding::report_moved_value;
+use crate::menus::{open_tab_menu, tab_menu_button};
+use crate::widget::strip::Strip;
 use crate::{
     Activated, Arrow, FocusRing, FontWeight, Intent, Layout, Pressable, Role, Semantics, SkipsTab,
     TextContext, TextPainter, TextStyle, TextWidth, Theme, Ui, UiPainter, ValueWidget, Widget,
@@ -13,7 +17,7 @@ use crate::{
 /// Shows one of its children, under a strip with a tab for each. Its value is that child's index.
 ///
 /// With no children it is only the strip. The arrows, Home and End move along it, and Ctrl+Page Up and Ctrl+Page Down
-/// turn the page from anywhere inside.
+/// turn the page from anywhere inside. A strip that is too short for all tabs ends in a button that lists them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[must_use]
@@ -23,12 +27,20 @@ pub struct Tabs {
     selected: usize,
     #[serde(skip)]
     strip: NodeId,
+    /// Its value before its labels last moved.
+    #[serde(skip)]
+    former: Option<usize>,
 }
 
 impl Tabs {
     /// Tabs with these labels, the first of them selected.
     pub fn new(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { labels: labels.into_iter().map(Into::into).collect(), selected: 0, strip: NodeId::default() }
+        Self {
+            labels: labels.into_iter().map(Into::into).collect(),
+            selected: 0,
+            strip: NodeId::default(),
+            former: None,
+        }
     }
 
     /// Its labels.
@@ -36,10 +48,13 @@ impl Tabs {
         &self.labels
     }
 
-    /// Replaces its labels. Call it whenever you add or remove a page.
+    /// Replaces its labels. Call it whenever you add, move or remove a page.
+    ///
+    /// The selected tab stays selected. If it is gone, the one in its place is.
     pub fn set_labels(&mut self, labels: impl IntoIterator<Item = impl Into<String>>) {
-        self.labels = labels.into_iter().map(Into::into).collect();
-        self.set_value(self.selected);
+        let (before, old) = (self.value(), std::mem::replace(&mut self.labels, Self::new(labels).labels));
+        self.selected = follow_label(&old, &self.labels, before);
+        self.former = self.former.or((self.selected != before).then_some(before));
     }
 }
 
@@ -50,7 +65,12 @@ impl ValueWidget for Tabs {
         self.selected
     }
 
+    fn take_former_value(&mut self) -> Option<usize> {
+        self.former.take()
+    }
+
     fn set_value(&mut self, index: usize) {
+        self.former = None;
         self.selected = index.min(self.labels.len().saturating_sub(1));
     }
 }
@@ -61,9 +81,19 @@ fn select_tab(cx: &mut Context, node: NodeId, choose: impl FnOnce(usize, usize) 
     let (count, strip) = (tabs.labels.len().max(1), tabs.strip);
     let index = choose(tabs.selected, count) % count;
     cx.consume_event();
-    let tab = cx.children(strip).nth(index);
+    let tab = cx.get::<Strip>(strip)?.items.get(index).copied();
     cx.set_focus(tab)?;
     Tabs::change(cx, node, index)
+}
+
+fn spawn_strip(cx: &mut Context, node: NodeId) -> Result<NodeId> {
+    let strip = cx.spawn(()).child_of(node).try_id()?;
+    let button = tab_menu_button(move |cx| {
+        let Tabs { labels, selected, .. } = cx.get::<Tabs>(node)?.clone();
+        open_tab_menu(cx, labels, selected, move |cx, index| select_tab(cx, node, |_, _| index))
+    });
+    let button = cx.spawn(button).child_of(strip).visible(false).try_id()?;
+    cx.insert(strip, Strip { button, ..Strip::default() }).map(|()| strip)
 }
 
 impl Widget for Tabs {
@@ -93,15 +123,20 @@ impl Component for Tabs {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         let tabs = cx.get_mut_quietly::<Self>(node)?;
-        tabs.set_value(tabs.selected);
-        let Self { labels, selected, .. } = tabs.clone();
+        tabs.selected = tabs.selected.min(tabs.labels.len().saturating_sub(1));
+        let Self { labels, selected, former, .. } = tabs.clone();
+        if former.is_some() {
+            report_moved_value::<Self>(cx, node)?;
+        }
         let strip = cx.children(node).find(|&child| cx.has::<Strip>(child));
-        let strip = strip.map_or_else(|| cx.spawn(Strip).child_of(node).try_id(), Ok)?;
+        let strip = strip.map_or_else(|| spawn_strip(cx, node), Ok)?;
         cx.get_mut_quietly::<Self>(node)?.strip = strip;
         if cx.children(node).next() != Some(strip) {
             cx.set_child_index(strip, 0)?;
         }
-        let mut tabs = cx.children(strip).collect::<Vec<_>>().into_iter();
+        let Strip { items: old, button, .. } = cx.get(strip)?;
+        let has_focus = cx.focused().is_some_and(|focused| old.contains(&focused));
+        let (mut tabs, mut items, button) = (old.clone().into_iter(), Vec::new(), *button);
         for (index, label) in labels.into_iter().enumerate() {
             let tab = tabs.next().map_or_else(|| cx.spawn(()).child_of(strip).try_id(), Ok)?;
             let is_selected = index == selected;
@@ -111,37 +146,24 @@ impl Component for Tabs {
                 (Tab { label, index, is_selected, owner: node }, (!is_selected).then_some(SkipsTab)),
             )?;
             cx.set_look_on(tab, is_selected);
+            items.push(tab);
         }
         tabs.for_each(|extra| _ = cx.despawn(extra));
+        if let Some(&tab) = items.get(selected) {
+            // It may have been left out of the strip, which is laid out only later.
+            cx.set_visible(tab, true)?;
+            if has_focus {
+                cx.set_focus(tab)?;
+            }
+        }
+        cx.raise(button)?;
+        cx.insert(strip, Strip { items, button, selected_tab: Some(selected) })?;
         let pages: Vec<_> = cx.children(node).skip(1).collect();
         pages.into_iter().enumerate().try_for_each(|(index, page)| cx.set_visible(page, index == selected))
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add((&self.labels, self.selected));
-    }
-}
-
-struct Strip;
-
-impl Widget for Strip {
-    fn layout(&self, _: &Theme) -> Layout {
-        Layout::row().gap(2.0)
-    }
-
-    fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::TabList))
-    }
-}
-
-impl Component for Strip {
-    fn attached(cx: &mut Context, node: NodeId) -> Result {
-        cx.add_widget::<Self>(node)
-    }
-
-    fn paint(&self, painter: &mut Painter<'_>) {
-        let (size, line) = (painter.size(), painter.hairline());
-        painter.rect(Rect::new(0.0, size.y - line, size.x, line), painter.theme().border);
     }
 }
 
@@ -230,5 +252,37 @@ mod tests {
         ui.chord(&[Key::ControlLeft, Key::PageDown]);
         ui.keys(&[Key::ArrowRight]);
         assert_eq!(pages(&mut ui), [true, false, false]);
+    }
+
+    #[test]
+    fn a_narrow_strip_shows_whole_tabs_and_lists_the_others_in_a_menu() -> Result {
+        let labels = ["General", "Appearance", "Keyboard", "Network", "Advanced"];
+        let mut ui = Bench::new(|cx| cx.spawn(Tabs::new(labels)).name("tabs").try_id());
+        let (tabs, whole) = (ui.node("tabs"), labels.map(|label| ui.bounds(label).width()));
+        assert!(!ui.shows("All tabs"));
+        ui.set_size(tabs, Vec2::new(220.0, 100.0))?;
+        assert!(ui.shows("Appearance") && !ui.shows("Advanced"));
+        ui.click("All tabs");
+        ui.click("Advanced");
+        for (index, label) in labels.into_iter().enumerate().rev() {
+            let (bounds, end) = (ui.bounds(label), ui.bounds("All tabs").min.x);
+            assert!((bounds.width() - whole[index]).abs() <= 1.0 && bounds.max.x <= end, "{label}");
+            assert_eq!(ui.get::<Tabs>(tabs)?.value(), index);
+            ui.keys(&[Key::ArrowLeft]);
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn the_selected_tab_and_the_focus_stay_when_an_earlier_one_is_removed() -> Result {
+        let mut ui = three_pages();
+        ui.click("B");
+        let page = ui.node("b");
+        let tabs = ui.parent(page).unwrap();
+        let first = ui.children(tabs).nth(1).unwrap();
+        ui.despawn(first);
+        ui.get_mut::<Tabs>(tabs)?.set_labels(["B", "C"]);
+        assert_eq!((pages(&mut ui), Some(ui.node("B"))), ([false, true, false], ui.focused()));
+        Ok(())
     }
 }

@@ -4,8 +4,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
+use crate::binding::report_moved_value;
+use crate::containers::follow_label;
 use crate::menus::{Menu, MenuChosen, MenuItem};
-use crate::widget::definition::widget_hooks;
 use crate::{
     Activated, Icon, Intent, Popup, Pressable, Role, Semantics, TextContext, TextPainter, TextWidth, Theme,
     Ui, UiPainter, ValueWidget, VerticalAlign, Widget,
@@ -24,6 +25,9 @@ pub struct Dropdown {
     options: Vec<String>,
     #[serde(rename = "value")]
     selected: usize,
+    /// Its value before its options last moved.
+    #[serde(skip)]
+    former: Option<usize>,
 }
 
 #[derive(Default)]
@@ -34,7 +38,7 @@ impl Component for List {}
 impl Dropdown {
     /// These options, with the first chosen.
     pub fn new(options: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { options: options.into_iter().map(Into::into).collect(), selected: 0 }
+        Self { options: options.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
     /// Its options.
@@ -42,9 +46,11 @@ impl Dropdown {
         &self.options
     }
 
-    /// Replaces its options, and keeps the index if it can.
+    /// Replaces its options, of which the chosen one stays chosen. If that is gone, it is the one in its place.
     pub fn set_options(&mut self, options: impl IntoIterator<Item = impl Into<String>>) {
-        *self = Self::new(options).with_value(self.selected);
+        let (before, old) = (self.value(), std::mem::replace(&mut self.options, Self::new(options).options));
+        self.selected = follow_label(&old, &self.options, before);
+        self.former = self.former.or((self.selected != before).then_some(before));
     }
 
     /// The chosen option, unless it has none.
@@ -94,7 +100,12 @@ impl ValueWidget for Dropdown {
         self.selected.min(self.options.len().saturating_sub(1))
     }
 
+    fn take_former_value(&mut self) -> Option<usize> {
+        self.former.take()
+    }
+
     fn set_value(&mut self, index: usize) {
+        self.former = None;
         self.selected = index.min(self.options.len().saturating_sub(1));
     }
 }
@@ -143,7 +154,16 @@ impl Widget for Dropdown {
 }
 
 impl Component for Dropdown {
-    widget_hooks!();
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        cx.add_widget::<Self>(node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        if cx.get::<Self>(node)?.former.is_some() {
+            report_moved_value::<Self>(cx, node)?;
+        }
+        cx.relayout(node)
+    }
 
     fn paint(&self, painter: &mut Painter<'_>) {
         let (theme, bounds) = (painter.theme(), painter.bounds());
@@ -228,5 +248,33 @@ mod tests {
         let mut ui = dropdown([""; 0], 0.0);
         ui.click("Pick");
         assert_eq!(ui.nodes().count(), 1);
+    }
+
+    #[test]
+    fn the_chosen_option_and_its_bound_field_follow_it_among_other_options() -> Result {
+        struct Fruit(Vec<&'static str>, usize);
+        impl viewfinder_core::Service for Fruit {}
+
+        let mut ui = Bench::new(|cx| {
+            cx.add_service(Fruit(vec!["Apple", "Pear", "Plum"], 1))?;
+            let options = |cx: &mut Context, all: &Vec<&str>| {
+                cx.get_mut::<Dropdown>(cx.node()).map(|it| it.set_options(all.clone()))
+            };
+            cx.spawn(Dropdown::default().bind(|it: &mut Fruit| &mut it.1))
+                .name("fruit")
+                .watch(|it: &Fruit| it.0.clone(), options)
+                .try_id()
+        });
+        let node = ui.node("fruit");
+        ui.service_mut::<Fruit>()?.0.remove(0);
+        ui.settle();
+        assert_eq!((ui.get::<Dropdown>(node)?.chosen(), ui.service::<Fruit>()?.1), (Some("Pear"), 0));
+        ui.get_mut::<Dropdown>(node)?.set_options(["Fig", "Kiwi", "Pear"]);
+        ui.settle();
+        assert_eq!(ui.service::<Fruit>()?.1, 2);
+        *ui.service_mut()? = Fruit(vec!["Pear", "Fig", "Kiwi", "Lime"], 3);
+        ui.settle();
+        assert_eq!(ui.get::<Dropdown>(node)?.chosen(), Some("Lime"));
+        Ok(())
     }
 }

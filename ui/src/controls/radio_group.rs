@@ -6,6 +6,8 @@ use viewfinder_core::{BoxShadow, Color, Component, Context, NodeId, Painter, Res
 use viewfinder_input::{BlocksGame, Collider, Focusable};
 
 use super::marked;
+use crate::binding::report_moved_value;
+use crate::containers::follow_label;
 use crate::{
     Activated, Align, Arrow, FontWeight, Intent, Layout, Pressable, Role, Semantics, TextContext,
     TextPainter, TextStyle, TextWidth, Theme, Ui, UiPainter, ValueWidget, Widget,
@@ -31,6 +33,9 @@ pub struct RadioGroup {
     options: Vec<String>,
     #[serde(rename = "value")]
     selected: usize,
+    /// Its value before its options last moved.
+    #[serde(skip)]
+    former: Option<usize>,
     kind: Kind,
 }
 
@@ -55,10 +60,11 @@ impl RadioGroup {
         &self.options
     }
 
-    /// Replaces its options, and keeps the index if it can.
+    /// Replaces its options, of which the chosen one stays chosen. If that is gone, it is the one in its place.
     pub fn set_options(&mut self, options: impl IntoIterator<Item = impl Into<String>>) {
-        self.options = Self::new(options).options;
-        self.set_value(self.selected);
+        let (before, old) = (self.value(), std::mem::replace(&mut self.options, Self::new(options).options));
+        self.selected = follow_label(&old, &self.options, before);
+        self.former = self.former.or((self.selected != before).then_some(before));
     }
 
     /// The chosen option, unless it has none.
@@ -92,7 +98,12 @@ impl ValueWidget for RadioGroup {
         self.selected.min(self.options.len().saturating_sub(1))
     }
 
+    fn take_former_value(&mut self) -> Option<usize> {
+        self.former.take()
+    }
+
     fn set_value(&mut self, index: usize) {
+        self.former = None;
         self.selected = index.min(self.options.len().saturating_sub(1));
     }
 }
@@ -124,6 +135,9 @@ impl Component for RadioGroup {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
+        if cx.get::<Self>(node)?.former.is_some() {
+            report_moved_value::<Self>(cx, node)?;
+        }
         let group = cx.get::<Self>(node)?.clone();
         let mut old =
             cx.children(node).filter(|&child| cx.has::<RadioButton>(child)).collect::<Vec<_>>().into_iter();
@@ -255,5 +269,14 @@ mod tests {
         ui.keys(&[Key::Tab, Key::ArrowLeft]);
         assert_eq!(ui.get::<RadioGroup>(group)?.value(), 0);
         Ok(())
+    }
+
+    #[test]
+    fn the_chosen_option_stays_chosen_when_the_options_are_sorted_or_translated() {
+        let mut group = RadioGroup::new(["Low", "Medium", "High"]).with_value(2);
+        group.set_options(["High", "Low", "Medium"]);
+        assert_eq!(group.chosen(), Some("High"));
+        group.set_options(["Hoch", "Niedrig", "Mittel"]);
+        assert_eq!(group.chosen(), Some("Hoch"));
     }
 }

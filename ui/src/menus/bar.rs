@@ -2,22 +2,24 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Color, Component, Context, NodeId, Painter, Result};
+use viewfinder_core::{Color, Component, Context, NodeId, Painter, Rect, Result};
 use viewfinder_input::{BlocksGame, Collider, FocusIn, FocusOut, Focusable, KeepsFocus, Key, Picking};
 
 use super::item::{MenuItem, Sideways, run};
 use super::list::Menu;
+use super::origin::MenuOrigin;
 use crate::widget::definition::widget_hooks;
 use crate::widget::popup::HoverOutsidePopup;
+use crate::widget::strip::Strip;
 use crate::{
-    Activated, Arrow, FocusRing, Intent, Layout, Popup, PopupClosed, Pressable, Role, Semantics, Shortcut,
-    TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,
+    Activated, Arrow, FocusRing, Icon, Intent, Layout, Popup, PopupClosed, Pressable, Role, Semantics,
+    Shortcut, TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,
 };
 
 /// A row of menus. Its items' shortcuts work while it is shown, and F10 opens its first menu.
 ///
 /// A click on it leaves the focus where it was, so that an item can act on what is focused. Children that you give it
-/// follow its titles.
+/// follow its titles. Menus whose titles do not fit are reached through a last one, "More menus".
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[must_use]
 #[serde(default, deny_unknown_fields)]
@@ -27,6 +29,8 @@ pub struct MenuBar {
 
 #[derive(Default)]
 struct State {
+    strip: NodeId,
+    /// One for each menu, and then the one for those that do not fit.
     titles: Vec<NodeId>,
     /// The title that the keys are on.
     current: usize,
@@ -53,21 +57,29 @@ impl MenuBar {
         self
     }
 
-    /// Moves to the title with this index, going round at the ends, and returns it.
+    /// Moves to the shown title with this index, going round at the ends, and returns it.
     fn go_to(cx: &mut Context, bar: NodeId, index: impl FnOnce(isize) -> isize) -> Result<Option<NodeId>> {
-        let state = cx.get_mut_quietly::<State>(bar)?;
-        state.current = index(state.current as isize).rem_euclid(state.titles.len().max(1) as isize) as usize;
-        let (titles, current) = (state.titles.clone(), state.current);
+        let State { titles, current, .. } = cx.get(bar)?;
+        let shown: Vec<usize> =
+            (0..titles.len()).filter(|&index| cx.is_self_visible(titles[index])).collect();
+        let at = shown.partition_point(|index| index < current).min(shown.len().saturating_sub(1));
+        let at = index(at as isize).rem_euclid(shown.len().max(1) as isize) as usize;
+        let Some(&current) = shown.get(at) else { return Ok(None) };
+        let titles = titles.clone();
+        cx.get_mut_quietly::<State>(bar)?.current = current;
         titles.iter().for_each(|&title| cx.repaint(title));
-        Ok(titles.get(current).copied().filter(|&title| cx.is_alive(title)))
+        Ok(Some(titles[current]))
     }
 
     fn open(cx: &mut Context, bar: NodeId, index: impl FnOnce(isize) -> isize, is_by_keys: bool) -> Result {
         let Some(title) = Self::go_to(cx, bar, index)? else { return Ok(()) };
-        let &State { current, popup: before, .. } = cx.get(bar)?;
-        let menu = Menu::new(
-            cx.get::<Self>(bar)?.menus.get(current).map_or(&[][..], MenuItem::items).iter().cloned(),
-        );
+        let (&State { ref titles, current, popup: before, .. }, Self { menus }) =
+            (cx.get(bar)?, cx.get(bar)?);
+        let hidden = menus.iter().zip(titles).filter(|(_, title)| !cx.is_self_visible(**title));
+        let menu = match menus.get(current) {
+            Some(menu) => Menu::new(menu.items().iter().cloned()),
+            None => Menu::new(hidden.map(|(menu, _)| menu.clone())),
+        };
         let mut popup = Popup::below(title).gap(2.0);
         // The next menu opens in the same view of the bar as the last.
         if let Some(path) = before.and_then(|before| cx.get::<Popup>(before).ok()?.path()) {
@@ -78,6 +90,12 @@ impl MenuBar {
         cx.get_mut_quietly::<State>(bar)?.popup = Some(popup);
         cx.set_look_on(title, true);
         Ok(())
+    }
+
+    /// Opens the menu of a title that is shown. Only the last title can come after hidden ones.
+    fn open_title(cx: &mut Context, bar: NodeId, index: usize) -> Result {
+        let is_last = index == cx.get::<Self>(bar)?.menus.len();
+        Self::open(cx, bar, |_| if is_last { -1 } else { index as isize }, false)
     }
 
     fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
@@ -93,17 +111,18 @@ impl MenuBar {
     }
 }
 
-/// Gives a title the shortcuts of all the items under it.
-fn add_shortcuts(cx: &mut Context, title: NodeId, menu: &MenuItem) -> Result {
+/// Adds the shortcuts of all the items under a title. The strip has them, since the title may be hidden.
+fn add_shortcuts(cx: &mut Context, strip: NodeId, title: NodeId, menu: &MenuItem) -> Result {
     let mut open = vec![menu];
     while let Some(menu) = open.pop() {
         for (index, item) in menu.items().iter().enumerate() {
             open.push(item);
             if let Some((keys, item)) = item.keys().map(|keys| (keys, item.clone())) {
-                cx.insert(
-                    title,
-                    keys.runs(move |cx| if item.is_enabled(cx) { run(cx, &item, index) } else { Ok(()) }),
-                )?;
+                let choose = move |cx: &mut Context| match item.is_enabled(cx) {
+                    true => run(cx, &item, index, MenuOrigin::on(cx, title, None)),
+                    false => Ok(()),
+                };
+                cx.insert(strip, keys.runs(move |cx| cx.as_node(title, &choose)))?;
             }
         }
     }
@@ -145,22 +164,28 @@ impl Component for MenuBar {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        for title in std::mem::take(cx.get_mut_quietly::<State>(node)?).titles {
-            cx.despawn(title);
+        let old = std::mem::take(cx.get_mut_quietly::<State>(node)?).strip;
+        cx.despawn(old);
+        let (menus, strip) =
+            (cx.get::<Self>(node)?.menus.clone(), cx.spawn(Strip::default()).child_of(node).try_id()?);
+        cx.set_child_index(strip, 0)?;
+        let mut items = Vec::new();
+        for (index, menu) in menus.iter().enumerate() {
+            let title = Title { label: Some(menu.label().into()), bar: node, index };
+            items.push(cx.spawn(title).child_of(strip).try_id()?);
+            add_shortcuts(cx, strip, items[index], menu)?;
         }
-        for (index, menu) in cx.get::<Self>(node)?.menus.clone().iter().enumerate() {
-            let title =
-                cx.spawn(Title { label: menu.label().into(), bar: node, index }).child_of(node).try_id()?;
-            cx.set_child_index(title, index)?;
-            cx.get_mut_quietly::<State>(node)?.titles.push(title);
-            add_shortcuts(cx, title, menu)?;
-        }
-        Ok(())
+        let button = Title { label: None, bar: node, index: menus.len() };
+        let button = cx.spawn(button).child_of(strip).visible(false).try_id()?;
+        let titles = items.iter().copied().chain([button]).collect();
+        *cx.get_mut_quietly(node)? = State { strip, titles, ..State::default() };
+        cx.insert(strip, Strip { items, button, selected_tab: None })
     }
 }
 
 struct Title {
-    label: String,
+    /// The title for the menus that do not fit has none.
+    label: Option<String>,
     bar: NodeId,
     index: usize,
 }
@@ -182,7 +207,7 @@ impl Widget for Title {
         cx.set_look_on(node, false);
         cx.listen(node, move |cx, _: &Activated| {
             cx.consume_event();
-            MenuBar::open(cx, bar, |_| index as isize, false)
+            MenuBar::open_title(cx, bar, index)
         })?;
         cx.listen(node, move |cx, Sideways(arrow): &Sideways| {
             MenuBar::open(cx, bar, |at| at + arrow.to_vec2().x as isize, true)
@@ -190,7 +215,7 @@ impl Widget for Title {
         cx.listen(node, move |cx, hover: &HoverOutsidePopup| {
             let under = cx.pick_all(hover.point).get(1).and_then(|hit| cx.get::<Self>(hit.node).ok());
             match under.filter(|title| title.bar == bar && title.index != index).map(|title| title.index) {
-                Some(other) => MenuBar::open(cx, bar, |_| other as isize, false),
+                Some(other) => MenuBar::open_title(cx, bar, other),
                 None => Ok(()),
             }
         })?;
@@ -201,18 +226,16 @@ impl Widget for Title {
         })
     }
 
-    fn layout(&self, _: &Theme) -> Layout {
-        Layout::new().shrink(false)
-    }
-
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
         let theme = cx.theme();
-        let text = cx.measure_text(&self.label, &theme.text_style(), TextWidth::MaxContent);
+        let Some(label) = &self.label else { return Vec2::splat(theme.control_height - 2.0) };
+        let text = cx.measure_text(label, &theme.text_style(), TextWidth::MaxContent);
         Vec2::new(text.x + theme.spacing * 2.5, theme.control_height - 2.0)
     }
 
     fn describe(&self, cx: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::MenuItem).with_label(&self.label).activatable().with(|node| {
+        let label = self.label.as_deref().unwrap_or("More menus");
+        Some(Semantics::new(Role::MenuItem).with_label(label).activatable().with(|node| {
             node.set_has_popup(accesskit::HasPopup::Menu);
             node.set_expanded(self.is_open(cx));
         }))
@@ -226,7 +249,13 @@ impl Component for Title {
         let (cx, theme, look, bounds) = (painter.cx(), painter.theme(), painter.look(), painter.bounds());
         let open = Color::TRANSPARENT.mix(theme.highlight.with_alpha(theme.highlight.alpha() * 1.6), look.on);
         painter.rounded_rect(bounds, theme.radius, look.fill(open));
-        painter.text(bounds, &self.label, &painter.text_style().centered().wrap(false));
+        match &self.label {
+            Some(label) => painter.text(bounds, label, &painter.text_style().centered().wrap(false)),
+            None => {
+                let square = Rect::from_center(bounds.center(), Vec2::splat(theme.icon_size()));
+                painter.icon(square, Icon::More, look.dimmed(theme.text));
+            }
+        }
         if cx.look(self.bar).has_ring
             && cx.get::<State>(self.bar).is_ok_and(|state| state.current == self.index)
         {

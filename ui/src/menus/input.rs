@@ -8,6 +8,7 @@ use viewfinder_input::{
 
 use super::item::{MenuItem, Sideways, run};
 use super::list::{Menu, PADDING, row_of, show_rows, submenu_of};
+use super::origin::MenuOrigin;
 use super::row::{self, Choose, Row};
 use crate::{Arrow, FocusRing, Intent, Layout, Popup, Role, Semantics, Theme, Ui, UiPainter, Widget};
 
@@ -32,7 +33,7 @@ impl Component for InputState {
 }
 
 /// Carries a chosen item to the node that its menu was opened for, which has a [`RunsItems`].
-struct Chosen(MenuItem, usize);
+struct Chosen(MenuItem, usize, MenuOrigin);
 
 struct RunsItems;
 
@@ -40,8 +41,9 @@ impl Component for RunsItems {
     const IS_PRIVATE: bool = true;
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        let hear = |cx: &mut Context, Chosen(item, index): &Chosen| run(cx, item, *index);
-        cx.listen(node, hear).map(drop)
+        let on_chosen =
+            |cx: &mut Context, Chosen(item, index, origin): &Chosen| run(cx, item, *index, *origin);
+        cx.listen(node, on_chosen).map(drop)
     }
 }
 
@@ -280,7 +282,9 @@ impl Component for Menu {
         if !cx.has::<RunsItems>(anchor) {
             cx.insert(anchor, RunsItems)?;
         }
-        cx.send_to(anchor, Chosen(item, index));
+        let at_anchor = MenuOrigin::on(cx, anchor, cx.get::<Popup>(node)?.point());
+        let origin = cx.get::<Self>(node)?.origin.unwrap_or(at_anchor);
+        cx.send_to(anchor, Chosen(item, index, origin));
         Ok(())
     }
 

@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use viewfinder_core::extend::as_handler;
 use viewfinder_core::internal::files::note_left_out;
 use viewfinder_core::{Context, NodeId, Result};
 
+use super::origin::MenuOrigin;
 use crate::{Arrow, Bindable, Icon, Shortcut};
 
 type Predicate = Rc<dyn Fn(&Context) -> bool>;
-type Handler = Rc<dyn Fn(&mut Context) -> Result>;
+type Handler = Rc<dyn Fn(&mut Context, &MenuChosen) -> Result>;
 
 #[derive(Clone, Default, Serialize)]
 struct Hooks {
@@ -63,6 +65,8 @@ pub struct MenuChosen {
     pub label: String,
     /// Its place in its own menu or submenu.
     pub index: usize,
+    /// Where the menu was opened, and on what.
+    pub origin: MenuOrigin,
 }
 
 /// Sent to a menu's anchor for a Left or Right that the menu had no use for.
@@ -121,7 +125,12 @@ impl MenuItem {
     }
 
     /// Calls `handler` when it is chosen: after its menu has closed, on behalf of the node that it was opened for.
-    pub fn on_click(mut self, handler: impl Fn(&mut Context) -> Result + 'static) -> Self {
+    pub fn on_click(self, handler: impl Fn(&mut Context) -> Result + 'static) -> Self {
+        self.on_choose(move |cx, _| handler(cx))
+    }
+
+    /// Like [`on_click`](Self::on_click), for a handler that needs to know [where the menu was opened](MenuChosen::origin).
+    pub fn on_choose(mut self, handler: impl Fn(&mut Context, &MenuChosen) -> Result + 'static) -> Self {
         self.hooks.handler = Some(Rc::new(handler));
         self
     }
@@ -158,11 +167,8 @@ impl From<&str> for MenuItem {
 }
 
 /// Does what an item does, for the current node.
-pub(super) fn run(cx: &mut Context, item: &MenuItem, index: usize) -> Result {
-    let node = cx.node();
-    cx.bubble(node, MenuChosen { node, label: item.label.clone(), index });
-    item.hooks
-        .handler
-        .as_ref()
-        .map_or(Ok(()), |handler| viewfinder_core::extend::as_handler(cx, |cx| handler(cx)))
+pub(super) fn run(cx: &mut Context, item: &MenuItem, index: usize, origin: MenuOrigin) -> Result {
+    let chosen = MenuChosen { node: cx.node(), label: item.label.clone(), index, origin };
+    cx.bubble(chosen.node, chosen.clone());
+    item.hooks.handler.as_ref().map_or(Ok(()), |handler| as_handler(cx, |cx| handler(cx, &chosen)))
 }

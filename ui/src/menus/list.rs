@@ -6,6 +6,7 @@ use glam::Vec2;
 use viewfinder_core::{Context, NodeId, Rect, Result};
 
 use super::item::MenuItem;
+use super::origin::MenuOrigin;
 use super::row::{self, Row};
 use crate::{Arrow, Disabled, Popup, Theme, Ui};
 
@@ -38,6 +39,8 @@ pub struct Menu {
     /// The same from the other side.
     pub(super) opener: Option<(usize, NodeId)>,
     pub(super) chosen: Option<(MenuItem, usize)>,
+    /// For a context menu. Any other was opened at its anchor.
+    pub(super) origin: Option<MenuOrigin>,
 }
 
 impl Menu {

@@ -6,7 +6,9 @@ mod context;
 mod input;
 mod item;
 mod list;
+mod origin;
 mod row;
+mod tab_menu;
 #[cfg(test)]
 mod tests;
 
@@ -14,3 +16,5 @@ pub use bar::MenuBar;
 pub use context::ContextMenu;
 pub use item::{MenuChosen, MenuItem};
 pub use list::Menu;
+pub use origin::MenuOrigin;
+pub(crate) use tab_menu::{TAB_MENU_WIDTH, open_tab_menu, tab_menu_button};

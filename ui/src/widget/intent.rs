@@ -78,7 +78,8 @@ pub struct Activated {
     pub node: NodeId,
 }
 
-/// The user gave a widget another value. It bubbles. What code sets is not announced.
+/// The user gave a widget another value. It bubbles. What code sets is not announced, but a new index of a
+/// selected item that has moved or gone is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Changed<T> {

@@ -106,6 +106,11 @@ impl Popup {
         self.anchor
     }
 
+    /// The point of its anchor that it is [at](Self::at).
+    pub(crate) fn point(&self) -> Option<Vec2> {
+        self.point
+    }
+
     /// The way from the stage's screen by which it follows its anchor, once it has been spawned.
     pub(crate) fn path(&self) -> Option<&HitPath> {
         self.path.as_ref()

@@ -1,20 +1,22 @@
 //! The settling pass that gives windows and their parts their places.
 
 use glam::Vec2;
-use viewfinder_core::extend::{report_fault, settle_again, stages};
-use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
+use viewfinder_core::extend::{
+    Change, ChangeListId, Slot, has_changes, placement, report_fault, settle_again, stages, take_changes,
+    watch_changes,
+};
+use viewfinder_core::internal::cameras::canvas_revision;
+use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result};
 use viewfinder_input::Input;
 
 use super::arrangement::ArrangementChanged;
-use super::content;
-use super::dock_space::DockSpace;
-use super::dock_tree::{DockTree, Entry, side_of};
-use super::grid_background::GridBackground;
-use super::paint::{Body, TitleBar};
-use super::window::{BAR, FRAME, FloatingWindow, Form, GRIPS, Parts, Place, Presence};
-use super::workspace::{Workspace, note_change, room_on, space_on, spaces, windows};
-use crate::containers::Divider;
-use crate::{AccessibleLabel, Button, Icon, Layout, Panel, TextContext, TextWidth, Ui};
+use super::dock_layout::side_of;
+use super::panes::{Docked, place_panes};
+use super::parts::{place_parts, snapped, update_grid};
+use super::window::{Appearance, BAR, FloatingWindow, Form, Place, Presence, Presentation};
+use super::workspace::{
+    Work, Workspace, is_open, note_change, rearrange, room_on, space_on, spaces, windows,
+};
 
 const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
 const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
@@ -22,18 +24,6 @@ const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
 const LEAST_BAR_ON_DESK: f32 = 140.0;
 /// Farther out than this, a rectangle's corners would no longer tell its size.
 const FARTHEST: f32 = 1e6;
-/// The orders of windows within their layer.
-const DOCKED: i32 = 1;
-pub(super) const FLOATING: i32 = 2;
-
-/// How a window is shown.
-#[derive(Clone, Copy, PartialEq)]
-enum Presentation {
-    Framed { is_resizable: bool },
-    Tab { left: f32, width: f32, is_selected: bool },
-    Minimized,
-}
-
 pub(super) fn run(cx: &mut Context) {
     let mut next = 0;
     while let Some(&stage) = stages(cx).get(next) {
@@ -41,30 +31,60 @@ pub(super) fn run(cx: &mut Context) {
         if cx.resource_of_stage::<Workspace>(stage).is_some() {
             _ = cx.in_stage(stage, |cx| {
                 run_stage(cx);
-                update_grids(cx)
+                follow_canvases(cx)
             });
         }
     }
 }
 
-/// Keeps each window's grid under what its viewport shows.
-fn update_grids(cx: &mut Context) -> Result {
-    for index in 0..windows(cx).len() {
-        if let Ok(&FloatingWindow { parts: Parts { grid: Some(grid), view, .. }, .. }) =
-            cx.get(windows(cx)[index])
-        {
-            insert_if_changed(cx, grid, GridBackground::under(cx, view))?;
-        }
+/// Keeps the grids in step with the extents and backgrounds of their canvases.
+fn follow_canvases(cx: &mut Context) -> Result {
+    let revision = canvas_revision(cx);
+    if std::mem::replace(&mut cx.stage_resource_mut::<Workspace>().canvas_revision, revision) == revision {
+        return Ok(());
     }
-    Ok(())
+    cx.resource_mut::<Work>().visited += windows(cx).len();
+    windows(cx).to_vec().into_iter().try_for_each(|window| update_grid(cx, window))
 }
 
-/// Whether other code has shown, hidden or moved a window since it was arranged.
+#[derive(Default)]
+struct MovedNodes {
+    list: Option<ChangeListId>,
+    changes: Vec<(Slot, Change)>,
+}
+viewfinder_core::resource!(MovedNodes, Cache);
+
+/// Has the windows arranged again if other code has shown, hidden or moved one. It looks only at nodes that changed.
+pub(super) fn notice_changes_by_code(cx: &mut Context) -> Result {
+    if cx.resource::<MovedNodes>().and_then(|moved| moved.list).is_some_and(|list| !has_changes(cx, list)) {
+        return Ok(());
+    }
+    cx.with_resource(|cx, MovedNodes { list, changes }: &mut MovedNodes| {
+        let list = *list.get_or_insert_with(|| watch_changes(cx, Change::MOVED | Change::RESTACKED));
+        take_changes(cx, list, changes);
+        for &(slot, _) in changes.iter() {
+            let Some(node) = placement(cx, slot).map(|it| it.node).filter(|&it| cx.has::<FloatingWindow>(it))
+            else {
+                continue;
+            };
+            cx.resource_mut::<Work>().visited += 1;
+            if was_changed_by_code(cx, node) {
+                cx.as_node(node, |cx| {
+                    rearrange(cx);
+                    Ok(())
+                })?;
+            }
+        }
+        Ok(())
+    })
+}
+
 fn was_changed_by_code(cx: &Context, node: NodeId) -> bool {
     cx.get::<FloatingWindow>(node).is_ok_and(|window| {
         let is_moved = |given: Rect| cx.world_position(node).is_ok_and(|at| at.distance(given.min) > 0.01);
-        window.place.presence != Presence::Closed
-            && (window.was_shown != cx.is_shown(node) || window.given.is_some_and(is_moved))
+        window
+            .appearance
+            .is_some_and(|it| it.is_shown != cx.is_shown(node) || window.given.is_some_and(is_moved))
     })
 }
 
@@ -73,7 +93,6 @@ fn run_stage(cx: &mut Context) {
     if !is_dirty
         && *scale == cx.scale_factor()
         && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
-        && !windows(cx).iter().any(|&window| was_changed_by_code(cx, window))
     {
         return;
     }
@@ -133,31 +152,33 @@ fn take_box_set_by_code(cx: &mut Context, node: NodeId, desk: Rect, rank: usize)
     };
     let own = (own.0.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)), own.1.min(Vec2::splat(FARTHEST)));
     // Only the user leaves a window hanging over the edge.
+    let own = (own.0.with_x(own.0.x.max(desk.min.x)), own.1);
+    window.appearance = None;
     (window.place.rect, window.place.overhang) = (Some(Rect { min: own.0, max: own.0 + own.1 }), Vec2::ZERO);
     note_change(cx);
     Ok(())
 }
 
 fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
-    let desk = room_on(cx, canvas);
+    let (desk, whole) = (room_on(cx, canvas), cx.canvas(canvas).map(|it| it.rect()).unwrap_or_default());
     let is_here = |&node: &NodeId| cx.has::<FloatingWindow>(node) && cx.canvas_of(node).ok() == Some(canvas);
     let all: Vec<_> = windows(cx).iter().copied().filter(is_here).collect();
-    let tree = space_on(cx, canvas).map_or(Ok(DockTree::default()), |space| place_panes(cx, space, desk))?;
-    let rooms = tree.rooms(desk);
-    let is_open = |node| cx.get::<FloatingWindow>(node).is_ok_and(|it| it.place.presence == Presence::Open);
-    let active = windows(cx).iter().copied().rfind(|&node| is_open(node));
+    let docked = space_on(cx, canvas).map_or(Ok(Docked::default()), |space| place_panes(cx, space, desk))?;
+    let active = windows(cx).iter().copied().rfind(|&node| is_open(cx, node));
     let is_minimized =
         |node: &_| cx.get::<FloatingWindow>(*node).is_ok_and(|it| it.place.presence == Presence::Minimized);
     let mut minimized: Vec<_> = all.iter().copied().filter(is_minimized).collect();
     // They keep their places when one of them is pressed.
     minimized.sort_unstable();
+    cx.resource_mut::<Work>().visited += all.len();
     for (rank, &node) in all.iter().enumerate() {
         if !cx.is_alive(node) {
             continue;
         }
-        take_box_set_by_code(cx, node, desk, rank)?;
-        let FloatingWindow { place, min_size, .. } = *cx.get(node)?;
-        let (rect, presentation) = match (place.presence, place.form, tree.find(node)) {
+        // A dock space has no box until it is laid out.
+        take_box_set_by_code(cx, node, if desk.is_empty() { whole } else { desk }, rank)?;
+        let FloatingWindow { place, min_size, appearance: before, .. } = *cx.get(node)?;
+        let (rect, presentation) = match (place.presence, place.form, docked.get(&node)) {
             (Presence::Closed, ..) => {
                 cx.set_active(node, false)?;
                 continue;
@@ -170,139 +191,26 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
                 (Rect { min, max: min + MINIMIZED_SIZE }, Presentation::Minimized)
             }
             (_, Form::Maximized, _) => (desk, Presentation::Framed { is_resizable: false }),
-            (_, _, Some((pane, place))) => {
-                (rooms[pane], tab_presentation(cx, &tree.0[pane], place, rooms[pane]))
-            }
+            (_, _, Some(&in_pane)) => in_pane,
             (_, Form::Snapped(side), _) => {
                 (side_of(desk, side, 0.5), Presentation::Framed { is_resizable: false })
             }
             _ => (floating_rect(&place, min_size, desk), Presentation::Framed { is_resizable: true }),
         };
-        place_parts(cx, node, snapped(cx, rect), presentation, active == Some(node))?;
+        let rect = snapped(cx, rect);
+        let appearance = Appearance {
+            rect,
+            presentation,
+            cut_off: (whole.min.x - rect.min.x).max(0.0),
+            scale: cx.scale_factor(),
+            is_active: active == Some(node),
+            is_maximized: place.form == Form::Maximized,
+            is_shown: cx.is_shown(node),
+        };
+        if before != Some(appearance) {
+            cx.resource_mut::<Work>().updated += 1;
+            place_parts(cx, node, appearance)?;
+        }
     }
     Ok(())
-}
-
-fn snapped(cx: &Context, rect: Rect) -> Rect {
-    let [min, max] =
-        [rect.min, rect.max].map(|corner| (corner * cx.scale_factor()).round() / cx.scale_factor());
-    Rect { min, max: max.max(min) }
-}
-
-fn tab_presentation(cx: &Context, pane: &Entry<NodeId>, place: usize, room: Rect) -> Presentation {
-    let Entry::Pane { tabs, selected } = pane else { return Presentation::Framed { is_resizable: false } };
-    let natural = |&tab: &NodeId| {
-        cx.get::<FloatingWindow>(tab).map_or(0.0, |window| {
-            let text = cx.measure_text(&window.title, &TitleBar::style(cx.theme()), TextWidth::MaxContent);
-            (text.x.ceil() + 42.0 + window.icon.map_or(0.0, |_| cx.theme().icon_size() + 6.0)).min(240.0)
-        })
-    };
-    let naturals: Vec<f32> = tabs.iter().map(natural).collect();
-    let (room, all) = ((room.width() - 2.0 * FRAME).max(0.0), naturals.iter().sum::<f32>());
-    // The selected tab also holds the close button, so it gives way last, and to no less than half the room.
-    let wanted = naturals.get(*selected).copied().unwrap_or(0.0);
-    let kept = wanted.min((room * wanted / all).max(room / 2.0));
-    let squeeze = ((room - kept) / (all - wanted).max(1.0)).min(1.0);
-    let width = |place: usize| if place == *selected { kept } else { naturals[place] * squeeze };
-    let left = FRAME + (0..place).map(width).sum::<f32>();
-    Presentation::Tab { left, width: width(place) - 2.0, is_selected: place == *selected }
-}
-
-/// Gives a dock space a card for each pane and a divider for each split, and returns its tree.
-fn place_panes(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree<NodeId>> {
-    let DockSpace { tree, dividers, cards } = cx.get::<DockSpace>(node)?.clone();
-    let mut space =
-        DockSpace { tree: tree.renamed(|it| cx.has::<FloatingWindow>(it).then_some(it)), ..DockSpace::new() };
-    let (mut dividers, mut cards) = (dividers.into_iter(), cards.into_iter());
-    for (id, room) in space.tree.rooms(desk).into_iter().enumerate() {
-        let room = snapped(cx, room).translated(-desk.min);
-        match space.tree.0[id] {
-            Entry::Split { is_column, share } => {
-                let divider =
-                    Divider { axis: is_column.into(), share, least: 120.0, room, id, has_line: false };
-                space.dividers.push(divider.place(cx, node, dividers.next().unwrap_or_default())?);
-            }
-            Entry::Pane { ref tabs, .. } if tabs.is_empty() => {}
-            Entry::Pane { .. } => {
-                let old = cards.next().filter(|&card| cx.is_alive(card));
-                let card = old.map_or_else(
-                    || cx.spawn((Panel::new(), Layout::new().free())).child_of(node).try_id(),
-                    Ok,
-                )?;
-                place_part(cx, card, Some(room))?;
-                space.cards.push(card);
-            }
-        }
-    }
-    dividers.chain(cards).for_each(|spare| _ = cx.despawn(spare));
-    *cx.get_mut_quietly(node)? = space.clone();
-    Ok(space.tree)
-}
-
-/// Shows a part in this box of its parent, or hides it.
-fn place_part(cx: &mut Context, part: NodeId, rect: Option<Rect>) -> Result {
-    if let Some(rect) = rect.map(|rect| snapped(cx, rect)) {
-        cx.set_position(part, rect.min)?;
-        // A side of 0 would leave the size to layout.
-        cx.set_size(part, rect.size().max(Vec2::ONE))?;
-    }
-    cx.set_visible(part, rect.is_some())
-}
-
-/// Changes a look only if it differs, so that nothing is repainted in vain.
-pub(super) fn insert_if_changed<T: Component + PartialEq>(cx: &mut Context, part: NodeId, look: T) -> Result {
-    if cx.get::<T>(part).ok() == Some(&look) { Ok(()) } else { cx.insert(part, look) }
-}
-
-fn place_parts(
-    cx: &mut Context,
-    node: NodeId,
-    rect: Rect,
-    presentation: Presentation,
-    is_active: bool,
-) -> Result {
-    let size = rect.size().max(Vec2::ONE);
-    cx.set_world_position(node, rect.min)?;
-    cx.set_size(node, size)?;
-    let (min, is_shown) = (cx.world_position(node)?, cx.is_shown(node));
-    let window = cx.get_mut_quietly::<FloatingWindow>(node)?;
-    (window.given, window.was_shown) = (Some(Rect { min, max: min + size }), is_shown);
-    let (title, icon, is_closable, form) =
-        (window.title.clone(), window.icon, window.is_closable, window.place.form);
-    let Parts { body, bar, buttons, grid, view, grips } = window.parts;
-    let (tab, bar_box) = match presentation {
-        Presentation::Tab { left, width, is_selected } => {
-            (Some(is_selected), Rect::new(left, 0.0, width, BAR))
-        }
-        _ => (None, Rect::new(0.0, 0.0, size.x, BAR)),
-    };
-    let order = if tab.is_some() { DOCKED } else { FLOATING };
-    if cx.order(node)? != order {
-        cx.set_order(node, order)?;
-    }
-    let is_framed = matches!(presentation, Presentation::Framed { .. });
-    let has_button = [is_framed, is_framed, is_closable && tab != Some(false)];
-    buttons.into_iter().zip(has_button).try_for_each(|(button, has_it)| cx.set_visible(button, has_it))?;
-    let (sign, verb) =
-        if form == Form::Maximized { (Icon::Restore, "Restore") } else { (Icon::Maximize, "Maximise") };
-    insert_if_changed(cx, buttons[1], Button::icon_only(sign, verb).small())?;
-    for (button, verb) in buttons.into_iter().zip(["Minimise", verb, "Close"]) {
-        insert_if_changed(cx, button, AccessibleLabel::new(format!("{verb} {title}")))?;
-    }
-    let buttons = has_button.map(u8::from).iter().sum();
-    insert_if_changed(cx, bar, TitleBar { title, icon, is_active, tab, buttons })?;
-    insert_if_changed(cx, body, Body { is_active })?;
-    place_part(cx, bar, Some(bar_box))?;
-    place_part(cx, body, tab.is_none().then_some(Rect::from_size(size)))?;
-    for (grip, way) in grips.into_iter().zip(GRIPS) {
-        let thickness = if way.x * way.y == 0.0 { 2.0 * FRAME } else { 3.5 * FRAME };
-        let extent = Vec2::select(way.cmpeq(Vec2::ZERO), size, Vec2::splat(thickness));
-        let is_resizable = presentation == Presentation::Framed { is_resizable: true };
-        place_part(cx, grip, is_resizable.then(|| Rect::from_center((way + 1.0) * size / 2.0, extent)))?;
-    }
-    let inside = Rect { min: Vec2::new(FRAME, BAR), max: size - FRAME };
-    let inside = (is_framed || tab == Some(true)).then_some(inside).filter(|inside| !inside.is_empty());
-    grid.into_iter().chain([view]).try_for_each(|part| place_part(cx, part, inside))?;
-    let shown = cx.is_shown(view).then_some(cx.size(view)?);
-    cx.as_node(node, |cx| content::show(cx, node, shown))
 }

@@ -1,23 +1,26 @@
 //! Ties windows and dock spaces into the world.
 
-use viewfinder_core::extend::Step;
+use viewfinder_core::extend::{Step, add_step_after};
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Error, Group, NodeId, Result, StageQuit, StateHasher};
 use viewfinder_input::{BlocksGame, FocusIn, Input, PressWithin};
 
-use super::api::{Windows, raise};
+use super::api::Windows;
 use super::content::{ContentFocused, NextWindowWanted};
 use super::dock_space::DockSpace;
 use super::dock_tree::Entry;
+use super::parts::update_grid;
+use super::presence::raise;
 use super::window::{FloatingWindow, Presence};
 use super::workspace::{MOST_WINDOWS, Workspace, note_change, rearrange, windows};
 use super::{arrange, chrome, content};
 use crate::containers::DividerMoved;
 use crate::views::ShownBy;
-use crate::{Align, FocusScope, Layout, Role, Semantics, Theme, ThemeChanged, Ui, Widget};
+use crate::{Align, FocusScope, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ViewChanged, Widget};
 
 fn start_arranging(cx: &mut Context) {
     set_step(cx, Step::Windows, arrange::run);
+    add_step_after(cx, Step::Transforms, arrange::notice_changes_by_code);
     rearrange(cx);
 }
 
@@ -44,6 +47,7 @@ impl Widget for FloatingWindow {
         })?;
         cx.listen(node, |cx, _: &NextWindowWanted| chrome::focus_next(cx))?;
         cx.listen(node, |cx, _: &ThemeChanged| Self::changed(cx, cx.node()))?;
+        cx.listen(parts.view, move |cx, _: &ViewChanged| update_grid(cx, node))?;
         cx.listen(node, move |cx, quit: &StageQuit| {
             if cx.get::<Self>(node)?.stage() == Some(quit.stage) { cx.close_window(node) } else { Ok(()) }
         })?;
@@ -86,13 +90,14 @@ impl Component for FloatingWindow {
         Ok(())
     }
 
-    fn changed(cx: &mut Context, _: NodeId) -> Result {
-        rearrange(cx);
-        Ok(())
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        cx.get_mut_quietly::<Self>(node)?.forget_appearance();
+        Self::resized(cx, node)
     }
 
-    fn resized(cx: &mut Context, node: NodeId) -> Result {
-        Self::changed(cx, node)
+    fn resized(cx: &mut Context, _: NodeId) -> Result {
+        rearrange(cx);
+        Ok(())
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
@@ -114,11 +119,9 @@ impl Widget for DockSpace {
         cx.stage_resource_mut::<Workspace>().spaces.push(node);
         start_arranging(cx);
         cx.listen(node, move |cx, moved: &DividerMoved| {
-            if let Some(Entry::Split { share, .. }) =
-                cx.get_mut_quietly::<Self>(node)?.tree.0.get_mut(moved.id)
-            {
-                *share = moved.share;
-            }
+            let scale = cx.scale_factor();
+            let space = cx.get_mut_quietly::<Self>(node)?;
+            space.tree.move_divider(space.desk, scale, moved.id, moved.share);
             note_change(cx);
             Ok(())
         })?;
@@ -150,8 +153,8 @@ impl Component for DockSpace {
     fn hash_state(&self, hasher: &mut StateHasher) {
         for entry in &self.tree.0 {
             match entry {
-                Entry::Split { is_column, share } => hasher.add((is_column, share.to_bits())),
-                Entry::Pane { tabs, selected } => hasher.add((tabs, selected)),
+                Entry::Split(it) => hasher.add((it.is_column, it.share.to_bits(), it.span.map(f32::to_bits))),
+                Entry::Pane(pane) => hasher.add(pane),
             }
         }
     }

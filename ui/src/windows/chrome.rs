@@ -6,9 +6,10 @@ use viewfinder_input::{
     Click, Collider, Cursor, Drag, DragStart, Input, KeepsFocus, Key, KeyDown, MouseButton,
 };
 
-use super::api::{Dock, Windows, raise};
+use super::api::{Dock, Windows};
 use super::moving::{self, EDGE_SHARE};
 use super::paint::{Body, TitleBar};
+use super::presence::raise;
 use super::window::{FloatingWindow, Form, GRIPS, Parts, Source, WindowState};
 use super::workspace::{place_mut, room_of, tree_of, windows};
 use crate::focus::scope::show_ring;
@@ -140,9 +141,9 @@ fn on_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
             place_mut(cx, window)?.float_at(rect, desk);
         }
         WindowState::Docked if step.x != 0.0 => {
-            let tabs =
-                tree_of(cx, window).and_then(|tree| tree.panes().find(|pane| pane.1.contains(&window)));
-            let Some((_, tabs, at)) = tabs else { return Ok(()) };
+            let pane = tree_of(cx, window).and_then(|tree| tree.pane(tree.find(window)?.0));
+            let tabs: Vec<NodeId> = pane.into_iter().flat_map(|pane| pane.open_tabs()).collect();
+            let Some(at) = tabs.iter().position(|&tab| tab == window) else { return Ok(()) };
             focus_bar(cx, tabs[(at + if step.x > 0.0 { 1 } else { tabs.len() - 1 }) % tabs.len()])?;
         }
         _ => return Ok(()),

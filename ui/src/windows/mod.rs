@@ -10,11 +10,18 @@ mod arrangement;
 mod build;
 mod chrome;
 mod content;
+mod dock_layout;
+mod dock_merge;
 mod dock_space;
+#[cfg(test)]
+mod dock_tests;
 mod dock_tree;
 mod grid_background;
 mod moving;
 mod paint;
+mod panes;
+mod parts;
+mod presence;
 #[cfg(test)]
 mod tests;
 mod window;

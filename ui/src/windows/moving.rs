@@ -4,9 +4,11 @@ use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Rect, Result};
 use viewfinder_input::{Drag, DragEnd, DragStart, MouseButton, PointerId};
 
-use super::arrange::{FLOATING, floating_rect, insert_if_changed};
-use super::dock_tree::{DockTree, Slot, side_of};
+use super::arrange::floating_rect;
+use super::dock_layout::side_of;
+use super::dock_tree::{DockTree, Pane, Slot, Tab};
 use super::paint::DropHint;
+use super::parts::{FLOATING, insert_if_changed};
 use super::window::{BAR, FloatingWindow, Form, Place, Presence};
 use super::workspace::{place_mut, room_of, tree_mut, tree_of, undock, windows};
 use crate::{Arrow, Ui};
@@ -31,7 +33,7 @@ struct Moving {
     /// From the window's corner to the pointer.
     grab: Vec2,
     /// What to go back to if the drag is cancelled.
-    before: (Place, Option<DockTree<NodeId>>),
+    before: (Place, Option<DockTree>),
     hint: NodeId,
     target: Option<DropTarget>,
 }
@@ -117,18 +119,18 @@ fn drop_target(cx: &Context, window: NodeId, point: Vec2, desk: Rect) -> (Option
         (Some(tree), None) => tree,
     };
     let rooms = tree.rooms(desk);
-    let Some((pane, tabs, _)) = tree.panes().find(|pane| rooms[pane.0].contains(point)) else {
+    let mut shown = tree.panes().filter_map(|(at, pane)| Some((at, pane, rooms[at]?.rect)));
+    let Some((pane, Pane { tabs, is_free, .. }, room)) = shown.find(|pane| pane.2.contains(point)) else {
         return (None, DropHint::default());
     };
-    let room = rooms[pane];
-    if !tabs.is_empty() && point.y < room.min.y + BAR {
-        let bars = tabs
-            .iter()
-            .filter_map(|&tab| cx.world_bounds(cx.get::<FloatingWindow>(tab).ok()?.parts.bar).ok());
-        return only(
-            DropTarget::Docked(Slot::Tab(pane, bars.filter(|bar| bar.center().x < point.x).count())),
-            room,
-        );
+    if !is_free && point.y < room.min.y + BAR {
+        let is_before = |tab: &Tab| {
+            let bar = cx.get::<FloatingWindow>(tab.window).map(|it| it.parts.bar).unwrap_or_default();
+            cx.is_shown(bar).then(|| cx.world_bounds(bar).is_ok_and(|bar| bar.center().x < point.x))
+        };
+        let next = tabs.iter().position(|tab| is_before(tab) == Some(false));
+        let after_last = || tabs.iter().rposition(|tab| is_before(tab).is_some()).map_or(0, |last| last + 1);
+        return only(DropTarget::Docked(Slot::Tab(pane, next.unwrap_or_else(after_last))), room);
     }
     let (mut target, mut hint) = (None, DropHint::default());
     for side in SIDES.map(Some).into_iter().chain([None]) {
@@ -176,7 +178,9 @@ fn finish(cx: &mut Context, window: NodeId, is_cancelled: bool) -> Result {
         Some(DropTarget::As(form)) => place_mut(cx, window)?.form = form,
         Some(DropTarget::Docked(slot)) => {
             place_mut(cx, window)?.form = Form::Normal;
-            tree_mut(cx, window).into_iter().for_each(|tree| tree.insert(window, slot));
+            // Code may have docked it meanwhile.
+            let tree = tree_mut(cx, window).filter(|tree| tree.find(window).is_none());
+            tree.into_iter().for_each(|tree| tree.insert(window, slot));
         }
         None => tree_mut(cx, window).into_iter().zip(tree).for_each(|(now, before)| *now = before),
     }

@@ -5,12 +5,14 @@ use viewfinder_core::{BoxShadow, Color, Component, Context, NodeId, Painter, Rec
 
 use super::window::{BAR, FRAME};
 use crate::{
-    FontWeight, Icon, Justify, Layout, Role, Semantics, TextPainter, TextStyle, Theme, Ui, UiPainter,
-    VerticalAlign, Widget,
+    FontWeight, Icon, Justify, Layout, Role, Semantics, TextContext, TextPainter, TextStyle, TextWidth,
+    Theme, Ui, UiPainter, VerticalAlign, Widget,
 };
 
 /// The room that each of a title bar's buttons takes.
-const BUTTON: f32 = 24.0;
+pub(super) const BUTTON: f32 = 24.0;
+/// An icon is left out if it would leave less than this to a title that is cut short.
+const LEAST_TITLE: f32 = 64.0;
 
 /// The frame of a window that is not docked.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +39,8 @@ pub(super) struct TitleBar {
     /// If it is a tab: whether it is the selected one.
     pub tab: Option<bool>,
     pub buttons: u8,
+    /// How much of it is off the left of the canvas. The title starts after that.
+    pub cut_off: f32,
 }
 
 impl TitleBar {
@@ -72,16 +76,18 @@ impl Component for TitleBar {
             painter.rounded_rect(Rect::new(0.0, FRAME, size.x, BAR - 2.0 * FRAME), theme.radius, fill);
         }
         let ink = if self.is_active || self.tab == Some(true) { theme.text } else { theme.text_muted };
-        let mut left = if self.tab.is_some() { 8.0 } else { 12.0 };
-        if let Some(icon) = self.icon {
+        let mut left = self.cut_off + if self.tab.is_some() { 8.0 } else { 12.0 };
+        let (style, right) = (Self::style(theme).color(ink), size.x - 4.0 - f32::from(self.buttons) * BUTTON);
+        let wanted =
+            || painter.cx().measure_text(&self.title, &style, TextWidth::MaxContent).x.min(LEAST_TITLE);
+        if let Some(icon) = self.icon.filter(|_| left + theme.icon_size() + 6.0 + wanted() <= right) {
             let color = if self.is_active { theme.accent.mix(theme.text, 0.2) } else { theme.text_muted };
             painter.icon(Rect::new(left, 0.0, theme.icon_size(), size.y), icon, color);
             left += theme.icon_size() + 6.0;
         }
-        let room =
-            Rect { min: Vec2::X * left, max: size - Vec2::X * (4.0 + f32::from(self.buttons) * BUTTON) };
+        let room = Rect { min: Vec2::X * left, max: size.with_x(right) };
         if !room.is_empty() {
-            painter.text(room, &self.title, &Self::style(theme).color(ink));
+            painter.text(room, &self.title, &style);
         }
     }
 }

@@ -17,13 +17,14 @@ impl Behaviour for Busy {
     }
 }
 
-fn window(title: &'static str) -> FloatingWindow {
-    let build = move |cx: &mut Context| cx.spawn(Button::new(format!("in {title}"))).finish();
+pub(super) fn window(title: &str) -> FloatingWindow {
+    let label = format!("in {title}");
+    let build = move |cx: &mut Context| cx.spawn(Button::new(&label)).finish();
     FloatingWindow::new(build).title(title).reopenable()
 }
 
 /// Windows `a`, `b` and `c`, titled in capitals.
-fn desk(has_dock: bool) -> (Bench, [NodeId; 3]) {
+pub(super) fn desk(has_dock: bool) -> (Bench, [NodeId; 3]) {
     let mut ui = Bench::new(|cx| {
         cx.spawn(has_dock.then(DockSpace::new));
         cx.spawn(window("A")).name("a").at(100.0, 100.0).size(300.0, 200.0);
@@ -215,25 +216,6 @@ fn a_window_docks_where_its_hint_showed_and_its_tab_pulls_it_out() -> Result {
 }
 
 #[test]
-fn in_a_narrow_pane_the_selected_tab_gives_way_last() -> Result {
-    let (mut ui, [a, b, c]) = desk(true);
-    let widths = |ui: &mut Bench, share| {
-        ui.dock_window(a, Dock::Edge(Arrow::Left, share))?;
-        ui.dock_window(b, Dock::With(a))?;
-        ui.dock_window(c, Dock::With(a))?;
-        ui.settle();
-        let bar = |window| ui.size(ui.get::<FloatingWindow>(window)?.parts.bar).map(|size| size.x);
-        Ok::<_, viewfinder_core::Error>([bar(a)?, bar(b)?, bar(c)?])
-    };
-    let roomy = widths(&mut ui, 0.5)?;
-    [a, b, c].into_iter().try_for_each(|window| ui.float_window(window))?;
-    let narrow = widths(&mut ui, 0.17)?;
-    assert!(narrow[0] < roomy[0] && narrow[1] < roomy[1] && narrow[2] == roomy[2], "{narrow:?}, {roomy:?}");
-    assert!(narrow.iter().sum::<f32>() < ui.bounds("c").width());
-    Ok(())
-}
-
-#[test]
 fn whatever_is_done_to_windows_their_panes_never_overlap_and_a_saved_arrangement_brings_them_back() -> Result
 {
     let (mut random, (mut ui, all)) = (Random::new(5), desk(true));
@@ -270,13 +252,15 @@ fn a_damaged_arrangement_changes_nothing_and_a_stale_one_does_what_it_can() -> R
     let (mut ui, [a, b, _]) = desk(true);
     ui.dock_window(a, Dock::Center)?;
     ui.dock_window(b, Dock::Beside(a, Arrow::Right, 0.5))?;
+    ui.settle();
     let (before, saved) = (ui.arrangement(), serde_json::to_string(&ui.arrangement()).unwrap());
     let altered = |from: &str, to: &str| {
         assert!(saved.contains(from), "{saved}");
         serde_json::from_str::<Arrangement>(&saved.replace(from, to)).unwrap()
     };
     for (from, to) in [
-        ("\"version\":1", "\"version\":2"),
+        ("\"version\":2", "\"version\":3"),
+        ("\"span\":794.0", "\"span\":-1.0"),
         ("\"share\":0.5", "\"share\":7.0"),
         ("\"tabs\":[2]", "\"tabs\":[1]"),
         ("\"tabs\":[2]", "\"tabs\":[9]"),
@@ -288,7 +272,7 @@ fn a_damaged_arrangement_changes_nothing_and_a_stale_one_does_what_it_can() -> R
         assert_eq!(ui.arrangement(), before);
     }
     ui.restore_arrangement(&altered("\"B\"", "\"Gone\""))?;
-    assert_eq!((ui.bounds("a").width(), ui.window_state(b)?), (800.0, WindowState::Floating));
+    assert_eq!((ui.bounds("a").width(), ui.window_state(b)?), (397.0, WindowState::Docked));
     Ok(())
 }
 

@@ -62,6 +62,32 @@ impl Place {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Presentation {
+    Framed {
+        is_resizable: bool,
+    },
+    /// `span` is the tab's left edge and width, unless the strip has no room for it.
+    Tab {
+        span: Option<(f32, f32)>,
+        is_selected: bool,
+    },
+    Minimized,
+}
+
+/// All that the places of a window's parts depend on, beside its own settings and the theme.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Appearance {
+    pub rect: Rect,
+    pub presentation: Presentation,
+    /// How much of it is off the left of the canvas.
+    pub cut_off: f32,
+    pub scale: f32,
+    pub is_active: bool,
+    pub is_maximized: bool,
+    pub is_shown: bool,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Parts {
     pub body: NodeId,
@@ -135,7 +161,9 @@ pub struct FloatingWindow {
     pub(super) place: Place,
     /// The box that the node was last given, by which a move made by other code is told.
     pub(super) given: Option<Rect>,
-    pub(super) was_shown: bool,
+    /// What its parts were last placed for.
+    pub(super) appearance: Option<Appearance>,
+    pub(super) tab_width: Option<f32>,
     pub(super) parts: Parts,
     pub(super) content: Option<Content>,
 }
@@ -160,7 +188,8 @@ impl FloatingWindow {
             is_closable: true,
             place: Place::default(),
             given: None,
-            was_shown: false,
+            appearance: None,
+            tab_width: None,
             parts: Parts::default(),
             content: None,
         }
@@ -216,7 +245,8 @@ impl FloatingWindow {
         Self { padding: Some(padding.into()), ..self }
     }
 
-    /// Keeps its node when it is closed, so that it can be [opened](crate::Windows::open_window) again where it was.
+    /// Keeps its node when it is closed, so that it can be [opened](crate::Windows::open_window) again where it was,
+    /// floating or docked.
     pub fn reopenable(self) -> Self {
         Self { is_reopenable: true, ..self }
     }
@@ -250,6 +280,11 @@ impl FloatingWindow {
     /// The stage that it [runs](Self::running), from the settle after it is first shown until it is closed.
     pub fn stage(&self) -> Option<StageId> {
         if let Some(Content::Game(stage)) = self.content { Some(stage) } else { None }
+    }
+
+    /// Has its title measured and its parts placed again when it is next arranged.
+    pub(super) fn forget_appearance(&mut self) {
+        (self.appearance, self.tab_width) = (None, None);
     }
 
     pub(super) fn saved_as(&self) -> &str {

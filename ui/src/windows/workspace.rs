@@ -5,7 +5,7 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result};
 
 use super::dock_space::DockSpace;
 use super::dock_tree::DockTree;
-use super::window::{FloatingWindow, Place};
+use super::window::{FloatingWindow, Place, Presence};
 
 /// Windows in one stage.
 pub(super) const MOST_WINDOWS: usize = 1024;
@@ -19,11 +19,23 @@ pub(super) struct Workspace {
     pub arranged_for: (Vec<(CanvasId, Rect)>, f32),
     /// A window whose game, if it runs one, gets the keys once it is arranged.
     pub pending_focus: Option<NodeId>,
+    /// The revision of the canvases that the grids were last updated for.
+    pub canvas_revision: u64,
     pub is_dirty: bool,
     /// The arrangement may differ from what was last announced.
     pub is_changed: bool,
 }
 viewfinder_core::resource!(Workspace, State);
+
+/// What arranging has done so far, for the tests of its cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Work {
+    /// Windows that were looked at.
+    pub visited: usize,
+    /// Titles that were measured, and windows whose parts were placed.
+    pub updated: usize,
+}
+viewfinder_core::resource!(Work, Cache);
 
 pub(super) fn windows(cx: &Context) -> &[NodeId] {
     cx.stage_resource::<Workspace>().map_or(&[], |workspace| &workspace.windows)
@@ -56,14 +68,18 @@ pub(super) fn space_on(cx: &Context, canvas: CanvasId) -> Option<NodeId> {
 }
 
 /// The tree in which a window may dock.
-pub(super) fn tree_of(cx: &Context, window: NodeId) -> Option<&DockTree<NodeId>> {
+pub(super) fn tree_of(cx: &Context, window: NodeId) -> Option<&DockTree> {
     cx.get::<DockSpace>(space_on(cx, cx.canvas_of(window).ok()?)?).ok().map(|space| &space.tree)
 }
 
-pub(super) fn tree_mut(cx: &mut Context, window: NodeId) -> Option<&mut DockTree<NodeId>> {
+pub(super) fn tree_mut(cx: &mut Context, window: NodeId) -> Option<&mut DockTree> {
     note_change(cx);
     let space = space_on(cx, cx.canvas_of(window).ok()?)?;
     cx.get_mut_quietly::<DockSpace>(space).ok().map(|space| &mut space.tree)
+}
+
+pub(super) fn is_open(cx: &Context, window: NodeId) -> bool {
+    cx.get::<FloatingWindow>(window).is_ok_and(|window| window.place.presence == Presence::Open)
 }
 
 pub(super) fn is_docked(cx: &Context, window: NodeId) -> bool {

@@ -91,7 +91,7 @@ fn items(app: &mut Context, model: &Model) -> (Vec<NodeId>, Vec<TreeItem>) {
                 _ => TreeItem::new(depth, label(app, node)),
             };
             rows.push(node);
-            items.push(if is_open { item.open() } else { item });
+            items.push(if is_open { item.open() } else { item }.key(node));
             let (first, most) = (stack.len(), if is_open { MOST_ROWS } else { usize::from(is_shown) });
             stack.extend(app.children(node).take(most).map(|child| (child, depth + 1, is_open)));
             stack[first..].reverse();

@@ -67,22 +67,31 @@ fn bumped(normal: vec3f, place: vec3f, uv: vec2f) -> vec3f {
 #if SHADOW
 @group(3) @binding(0) var shadow_map: texture_depth_2d;
 
-fn lit_row(middle: vec2i, row: i32, depth: f32) -> vec3f {
+fn lit_row(middle: vec2i, row: i32, depth: f32, weights: vec3f) -> f32 {
     let left = textureLoad(shadow_map, middle + vec2(-1, row), 0);
     let centre = textureLoad(shadow_map, middle + vec2(0, row), 0);
     let right = textureLoad(shadow_map, middle + vec2(1, row), 0);
-    return step(vec3(depth), vec3(left, centre, right));
+    return dot(step(vec3(depth), vec3(left, centre, right)), weights);
 }
 
 #if PARTIAL_SHADOW
 // The light that partly covering casters let through, and the depth of the nearest less a half.
 @group(3) @binding(1) var partial_map: texture_2d<f32>;
 
-fn transmitted_row(middle: vec2i, row: i32, depth: f32) -> vec3f {
-    let left = textureLoad(partial_map, middle + vec2(-1, row), 0);
-    let centre = textureLoad(partial_map, middle + vec2(0, row), 0);
-    let right = textureLoad(partial_map, middle + vec2(1, row), 0);
-    return max(vec3(left.r, centre.r, right.r), step(vec3(depth - 0.5), vec3(left.g, centre.g, right.g)));
+// The share of the light that passes the solid casters and is stopped by these.
+fn partly_stopped(middle: vec2i, depth: f32, across: vec3f, down: vec3f) -> f32 {
+    let at = vec2f(middle);
+    let is_near = all((at >= scene.partial_shadow_texels.xy) & (at <= scene.partial_shadow_texels.zw));
+    var stopped = 0.0;
+    // A loop of no rounds rather than a branch, since a software device runs both sides of a branch.
+    for (var tap = select(9u, 0u, is_near); tap < 9u; tap++) {
+        let cell = vec2(tap % 3u, tap / 3u);
+        let texel = middle + vec2i(cell) - 1;
+        let partial = textureLoad(partial_map, texel, 0);
+        let is_between = (depth - 0.5 > partial.g) & (depth <= textureLoad(shadow_map, texel, 0));
+        stopped += select(0.0, (1.0 - partial.r) * across[cell.x] * down[cell.y], is_between);
+    }
+    return stopped;
 }
 #endif
 
@@ -101,17 +110,10 @@ fn sunlit_share(place: vec3f, normal: vec3f) -> f32 {
     let down = vec3(before.y, 1.0 - before.y - after.y, after.y);
     let middle = vec2i(texels);
     let depth = min(mapped.z, 1.0);
-    var above = lit_row(middle, -1, depth);
-    var level = lit_row(middle, 0, depth);
-    var below = lit_row(middle, 1, depth);
+    var lit = dot(vec3(lit_row(middle, -1, depth, across), lit_row(middle, 0, depth, across), lit_row(middle, 1, depth, across)), down);
 #if PARTIAL_SHADOW
-    if all(vec2f(middle) >= scene.partial_shadow_texels.xy) && all(vec2f(middle) <= scene.partial_shadow_texels.zw) {
-        above *= transmitted_row(middle, -1, depth);
-        level *= transmitted_row(middle, 0, depth);
-        below *= transmitted_row(middle, 1, depth);
-    }
+    lit -= partly_stopped(middle, depth, across, down);
 #endif
-    let lit = dot(across * mat3x3(above, level, below), down);
 
     let towards_side = max(abs(mapped.x), abs(mapped.y));
     return mix(lit, 1.0, saturate(towards_side * 10.0 - 9.0));

@@ -28,7 +28,7 @@ pub fn spawn(cx: &mut Context) -> Result {
     let bar = cx.spawn((Panel::floating(), layout.max_width(640.0))).name("caption").layer(1000);
     let is_shown = |it: &Caption| it.facts.is_err() || !it.is_hidden && !it.is_in_the_way;
     bar.visible_if(is_shown).children(|cx| {
-        cx.spawn(Layout::row().gap(10.0)).children(|cx| {
+        cx.spawn(Layout::row().gap(10.0).max_width(Length::FULL)).children(|cx| {
             cx.spawn(Label::default().bold().ellipsis().bind_text(|it: &Caption| it.name.clone()));
             let about = |it: &Caption| it.facts.as_ref().map_or(String::new(), |facts| facts.about.clone());
             let label = Label::default().muted().ellipsis().bind_text(about);

@@ -12,10 +12,20 @@ pub(super) mod sealed {
 
         /// The nearest to `value`.
         fn narrow(value: f64) -> Self;
+
+        /// An integer in full, since an `f64` loses the last digits of one beyond 2⁵³.
+        fn exact(self) -> Option<i128> {
+            None
+        }
+
+        /// The integer nearest to `value`.
+        fn from_exact(_value: i128) -> Option<Self> {
+            None
+        }
     }
 }
 
-/// What a [`NumberField`](super::NumberField) can hold: `f32`, `f64` and the integers. Integers are exact up to 2⁵³.
+/// What a [`NumberField`](super::NumberField) can hold: `f32`, `f64` and the integers.
 pub trait Number: sealed::Sealed + Copy + Debug + Default + PartialEq + 'static {}
 
 macro_rules! integers {
@@ -33,6 +43,14 @@ macro_rules! integers {
 
             fn narrow(value: f64) -> Self {
                 value.round() as Self
+            }
+
+            fn exact(self) -> Option<i128> {
+                Some(self as i128)
+            }
+
+            fn from_exact(value: i128) -> Option<Self> {
+                Some(value.clamp(Self::MIN as i128, Self::MAX as i128) as Self)
             }
         }
     )*};
@@ -87,6 +105,15 @@ pub(super) fn write(value: f64, decimals: Option<u8>) -> String {
 
 /// Reads a number, with a point or a comma, perhaps in the full-width forms of an input method or with its unit.
 pub(super) fn read(text: &str, unit: &str) -> Option<f64> {
+    plain_form(text, unit).parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// Like [`read`], for a whole number in all its digits.
+pub(super) fn read_exact(text: &str, unit: &str) -> Option<i128> {
+    plain_form(text, unit).parse().ok()
+}
+
+fn plain_form(text: &str, unit: &str) -> String {
     let plain = |character| match character {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
         '\u{2212}' => '-',
@@ -94,10 +121,10 @@ pub(super) fn read(text: &str, unit: &str) -> Option<f64> {
     };
     let text = text.trim();
     let text: String = text.strip_suffix(unit.trim()).unwrap_or(text).trim().chars().map(plain).collect();
-    text.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
+    text.replace(',', ".")
 }
 
-/// A sum of steps without the crumbs that binary fractions leave.
+/// A sum of steps without the rounding errors that binary fractions leave.
 pub(super) fn tidy(value: f64, step: f64) -> f64 {
     let decimals = (6.0 - step.log10().floor()).clamp(0.0, 300.0) as usize;
     format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0

@@ -129,14 +129,26 @@ impl<T: Number> NumberField<T> {
         (self.step.map_or(1.0, T::widen) * factor).max(finest)
     }
 
-    fn typed(&self) -> Option<f64> {
-        self.is_typed.then(|| number::read(self.entry.document.text(), &self.unit)).flatten()
+    /// For an integer: the value nearest to what the user asked for, exact at any size.
+    fn nearest_exact(&self, wanted: i128) -> Option<T> {
+        let range = self.range.and_then(|(least, most)| least.exact().zip(most.exact()));
+        T::from_exact(range.map_or(wanted, |(least, most)| wanted.min(most).max(least)))
+    }
+
+    /// The value nearest to the text that is being typed, if that is a number.
+    fn typed(&self) -> Option<T> {
+        let text = Some(self.entry.document.text()).filter(|_| self.is_typed)?;
+        let exact = number::read_exact(text, &self.unit).and_then(|wanted| self.nearest_exact(wanted));
+        exact.or_else(|| number::read(text, &self.unit).map(|wanted| self.nearest(wanted)))
     }
 
     /// Writes the value out, unless the user is typing another.
     fn write(&mut self) {
         let (document, decimals) = (&self.entry.document, self.shown_decimals());
-        let text = number::write(self.value.widen(), decimals);
+        let text = self
+            .value
+            .exact()
+            .map_or_else(|| number::write(self.value.widen(), decimals), |it| it.to_string());
         if !self.is_typed && document.text() != text {
             self.entry.document.set_text(&text);
             self.entry.document.select_all();
@@ -144,11 +156,11 @@ impl<T: Number> NumberField<T> {
     }
 
     /// Drops what was typed, and takes `wanted` if there is such a number.
-    fn enter(cx: &mut Context, wanted: Option<f64>) -> Result {
+    fn enter(cx: &mut Context, wanted: Option<T>) -> Result {
         let node = cx.node();
         let field = cx.get_mut::<Self>(node)?;
         field.is_typed = false;
-        let value = wanted.map_or(field.value, |wanted| field.nearest(wanted));
+        let value = wanted.unwrap_or(field.value);
         let is_scrubbing = field.scrub.is_some();
         Self::change(cx, node, value)?;
         if is_scrubbing { Ok(()) } else { Self::commit_edit(cx, node) }
@@ -156,9 +168,13 @@ impl<T: Number> NumberField<T> {
 
     fn step_by(cx: &mut Context, steps: f64, modifiers: Modifiers) -> Result {
         let field = cx.get::<Self>(cx.node())?;
-        let (from, step) = (field.typed().unwrap_or(field.value.widen()), field.step_size(modifiers));
+        let (from, step) = (field.typed().unwrap_or(field.value), field.step_size(modifiers));
+        let exact = from
+            .exact()
+            .and_then(|from| field.nearest_exact(from.saturating_add((steps * step).round() as i128)));
+        let wanted = exact.unwrap_or_else(|| field.nearest(number::tidy(from.widen() + steps * step, step)));
         cx.consume_event();
-        Self::enter(cx, Some(number::tidy(from + steps * step, step)))
+        Self::enter(cx, Some(wanted))
     }
 
     fn open(cx: &mut Context) -> Result {
@@ -186,7 +202,10 @@ impl<T: Number> NumberField<T> {
             // Sideways only, and so only from a pad: up and down must be able to leave it.
             Intent::Increment | Intent::Move(Arrow::Right) => Self::step_by(cx, 1.0, Modifiers::NONE),
             Intent::Decrement | Intent::Move(Arrow::Left) => Self::step_by(cx, -1.0, Modifiers::NONE),
-            &Intent::SetNumber(value) => Self::enter(cx, Some(value).filter(|value| value.is_finite())),
+            &Intent::SetNumber(value) => {
+                let field = cx.get::<Self>(cx.node())?;
+                Self::enter(cx, value.is_finite().then(|| field.nearest(value)))
+            }
             Intent::Activate => Self::open(cx),
             _ => Ok(()),
         }
@@ -249,7 +268,7 @@ impl<T: Number> ValueWidget for NumberField<T> {
 
     fn edit_ending(cx: &mut Context, node: NodeId, is_cancelled: bool) -> Result {
         let field = cx.get_mut::<Self>(node)?;
-        let typed = field.typed().filter(|_| !is_cancelled).map(|typed| field.nearest(typed));
+        let typed = field.typed().filter(|_| !is_cancelled);
         field.is_typed = false;
         field.entry.document.clear_history();
         typed.map_or(Ok(()), |value| Self::change(cx, node, value))

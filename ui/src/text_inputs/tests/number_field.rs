@@ -34,7 +34,7 @@ fn typed_text_counts_on_enter_or_on_leaving_and_nonsense_never() {
 }
 
 #[test]
-fn arrows_and_a_pad_step_it_without_crumbs() {
+fn arrows_and_a_pad_step_it_without_rounding_errors() {
     let mut ui = alone(NumberField::new(0.0_f32).step(0.1));
     ui.keys(&[Key::Tab, Key::ArrowUp, Key::ArrowUp, Key::ArrowUp]);
     assert_eq!(shown(&mut ui), (0.3_f32, "0.3".into()));
@@ -65,6 +65,15 @@ fn an_integer_field_rounds_and_stays_within_its_type() -> Result {
     ui.send_to(node, Intent::SetText("-3".into()));
     assert_eq!((shown(&mut ui), ui.service::<Level>()?.0), ((0_u8, "0".into()), 0));
     Ok(())
+}
+
+#[test]
+fn an_integer_that_a_float_cannot_hold_is_typed_shown_and_stepped_exactly() {
+    let mut ui = alone(NumberField::new(0_u64));
+    ui.keys(&[Key::Tab]);
+    type_in(&mut ui, "18446744073709551001");
+    ui.keys(&[Key::Enter, Key::ArrowUp]);
+    assert_eq!(shown(&mut ui), (18_446_744_073_709_551_002_u64, "18446744073709551002".into()));
 }
 
 #[test]

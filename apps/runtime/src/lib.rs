@@ -48,6 +48,7 @@ mod window;
 pub use app::arguments::Arguments;
 pub use app::builder::App;
 pub use app::close::CloseRequested;
+pub use app::error_notice::ErrorReported;
 pub use app::frame_rate::FrameRate;
 pub use devtools::keys::ToolKey;
 pub use devtools::log::ToolsLog;

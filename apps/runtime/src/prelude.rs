@@ -29,25 +29,27 @@ pub use viewfinder_input::{
     Draggable, Dropped, FileDropped, FocusIn, FocusOut, Focusable, Hit, HitPath, HitTest, HoverEnd,
     HoverMove, HoverStart, HoverStay, Input, InputEvent, KeepsFocus, Key, KeyDown, KeyLabelsChanged, KeyUp,
     Keystroke, Modifiers, MouseButton, PadButton, PadChanged, PadDown, PadId, PadUp, Pasted, Picking, Pinch,
-    Pointer, PointerId, Preedit, Press, PressWithin, Release, Stick, StickMoved, TouchPhase, Typed, Wheel,
+    Pointer, PointerId, Preedit, Press, PressWithin, Release, Stick, StickMoved, Swipes, TouchPhase, Typed,
+    Wheel,
 };
 pub use viewfinder_ui::{
     AccessibleHint, AccessibleLabel, Activated, Align, Anchor, Arrangement, ArrangementChanged, Arrow,
     AutoFocus, Bindable, BindingsChanged, BoundTo, BranchToggled, Button, Changed, Checkbox, ColorButton,
     ColorPicker, ContextMenu, ControlHints, Dialog, DialogButtons, DialogCancelled, Disabled, Dock,
-    DockSpace, DragPreview, Dropdown, Edges, FloatingWindow, FocusRing, FocusScope, Font, FontFile,
-    FontWeight, Icon, Intent, Interactive, Justify, KeyButton, Label, Layout, Length, LinePlot, List, Look,
-    Menu, MenuBar, MenuChosen, MenuItem, MenuOrigin, Minimap, Number, NumberField, Panel, Picture,
-    PictureFit, Popup, PopupClosed, Pressable, ProgressBar, RadioGroup, Role, RowActivated, ScrollArea,
-    Section, Semantics, Separator, Series, Shortcut, SkipsTab, Slider, Span, Splitter, Switch, Tabs, Text,
-    TextAlign, TextContext, TextEditor, TextField, TextLayout, TextPainter, TextStyle, TextWidth, Theme,
-    ThemeChanged, Tooltip, Track, Tree, TreeItem, Ui, UiPainter, UiSpawn, ValueWidget, VerticalAlign,
-    ViewChanged, Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
+    DockSpace, DragPreview, Dropdown, Edges, EditBegan, EditCancelled, EditCommitted, FloatingWindow,
+    FocusRing, FocusScope, Font, FontFile, FontWeight, Icon, Intent, Interactive, Justify, KeyButton, Label,
+    Layout, Length, LinePlot, List, Look, Menu, MenuBar, MenuChosen, MenuItem, MenuOrigin, Minimap, Number,
+    NumberField, Panel, Picture, PictureFit, Popup, PopupClosed, Pressable, ProgressBar, RadioGroup, Role,
+    RowActivated, ScrollArea, Section, Semantics, Separator, Series, Shortcut, SkipsTab, Slider, Span,
+    Splitter, Switch, Tabs, Text, TextAlign, TextContext, TextEditor, TextField, TextLayout, TextPainter,
+    TextStyle, TextWidth, Theme, ThemeChanged, Tooltip, Track, Tree, TreeItem, Ui, UiPainter, UiSpawn,
+    ValueWidget, VerticalAlign, ViewChanged, Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
 };
 
 pub use crate::app::arguments::Arguments;
 pub use crate::app::builder::App;
 pub use crate::app::close::CloseRequested;
+pub use crate::app::error_notice::ErrorReported;
 pub use crate::app::frame_rate::FrameRate;
 pub use crate::devtools::keys::ToolKey;
 pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};

@@ -64,6 +64,7 @@ pub(crate) fn request() -> InputEvent {
 pub(crate) fn install(cx: &mut Context) -> Result {
     let listener = |cx: &mut Context, message: &Message| {
         if message.channel == CHANNEL {
+            viewfinder_ui::internal::commit_before_input(cx, None);
             let request = CloseRequested { is_refused: Cell::new(false), is_reset: message.payload == RESET };
             deliver_now(cx, Recipients::Stage(cx.stage()), &request);
             *cx.resource_mut() = WasRefused(request.is_refused.get());

@@ -12,6 +12,7 @@ impl Session {
     pub fn finish(&mut self) {
         let Some(exit_hooks) = self.exit_hooks.take() else { return };
         self.end_recording();
+        viewfinder_ui::Ui::commit_edits(&mut *self.world);
         self.await_side_effects();
         for hook in exit_hooks {
             let node = self.world.node();

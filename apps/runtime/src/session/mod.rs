@@ -2,6 +2,7 @@
 
 mod clock;
 mod exit;
+mod faults;
 pub(crate) mod headless;
 pub(crate) mod host_io;
 mod replay;
@@ -19,15 +20,15 @@ pub(crate) mod space;
 mod tests;
 
 use tracing::Level;
-use viewfinder_core::{EventLog, Fault, Scene, World};
+use viewfinder_core::{EventLog, Scene, World};
 use viewfinder_input::internal::is_typing;
 use viewfinder_input::{HostRequests, InputEvent};
 use viewfinder_ui::is_typing_secret;
 
 use crate::app::arguments::ArgumentValues;
 use crate::app::cli::Options;
-use crate::app::close;
 use crate::app::settings::{Hook, Settings};
+use crate::app::{close, error_notice};
 use crate::devtools::log;
 use crate::error::RunError;
 use crate::limits;
@@ -72,6 +73,7 @@ pub(crate) struct Session {
     /// Whether a text input has been typed in since the start or the last reset.
     #[cfg_attr(not(feature = "devtools"), allow(dead_code))]
     pub has_typed: bool,
+    faults: faults::Faults,
     recorder: Option<Recorder>,
     /// How many events the world has had, which is more than are logged once the log is full.
     events: usize,
@@ -96,12 +98,15 @@ impl Session {
             .tick_rate(settings.tick_rate);
         let mut host_io = HostIo::new(settings, options);
         replay.iter().for_each(|(_, replay)| host_io.begin_replay(&replay.events()));
-        builder = builder.setup(host_io.setup()).setup(register_components).setup(close::install).setup(
-            move |cx| {
+        builder = builder
+            .setup(host_io.setup())
+            .setup(register_components)
+            .setup(close::install)
+            .setup(error_notice::install)
+            .setup(move |cx| {
                 *cx.resource_mut::<ArgumentValues>() = arguments.clone();
                 Ok(())
-            },
-        );
+            });
         if let Some(threads) = options.threads {
             builder = builder.threads(threads);
         }
@@ -121,6 +126,7 @@ impl Session {
             divergence: None,
             rewind_guard: RewindGuard::new(options.dev || options.has_tools && !options.headless),
             has_typed: false,
+            faults: faults::Faults::default(),
             recorder: None,
             events: 0,
             event_bytes: 0,
@@ -168,6 +174,7 @@ impl Session {
                 path.display()
             ));
         }
+        self.collect_faults(faults::is_command(&event));
         self.events += 1;
         if let InputEvent::Message(_, text) | InputEvent::Paste(text) = &event {
             self.event_bytes = self.event_bytes.saturating_add(text.len());
@@ -193,11 +200,13 @@ impl Session {
 
     /// Does what the world asks of its host. Answers are events like any other.
     fn handle_requests(&mut self) {
+        self.collect_faults(false);
         self.play_due();
         if self.replay.is_some() {
             return;
         }
         self.host_io.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
+        self.send_error_reports();
         self.requests = HostRequests::take(&mut self.world);
         if let Some(text) = self.requests.copied.take() {
             self.clipboard.write(text);
@@ -208,17 +217,8 @@ impl Session {
         }
     }
 
-    pub fn take_faults(&mut self) -> Vec<Fault> {
-        let faults = self.world.take_faults();
-        self.has_failed |= !faults.is_empty();
-        faults
-    }
-
     pub fn print_faults(&mut self) {
-        for fault in self.take_faults() {
-            eprintln!("error: {fault}");
-            log::add(Level::ERROR, fault);
-        }
+        self.log_faults();
         if let Some(failure) = self.take_recording_failure() {
             eprintln!("error: {failure}");
             log::add(Level::ERROR, failure);

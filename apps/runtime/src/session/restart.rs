@@ -63,6 +63,7 @@ impl Session {
             return None;
         }
         let screen = (self.world.screen_size(), self.world.scale_factor());
+        crate::app::error_notice::clear(&mut self.world);
         self.world.unload();
         let leaks = leaks(&mut self.world);
         // What the old run has yet to be told is no business of the new one's.

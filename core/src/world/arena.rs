@@ -91,6 +91,15 @@ impl<I: Id, V> Arena<I, V> {
     }
 }
 
+impl<I: Id> Arena<I, ()> {
+    /// Has its `free` unused slots given out from the lowest up, as those of a new arena are.
+    pub fn sort_free_slots(&mut self, free: usize) {
+        let mut keys: Vec<_> = (0..free).map(|_| self.0.insert(())).collect();
+        keys.sort_unstable();
+        keys.into_iter().rev().for_each(|key| _ = self.0.remove(key));
+    }
+}
+
 impl<I: Id, V> SideTable<I, V> {
     /// Puts a value under an id, and gives the one that was there.
     pub fn insert(&mut self, id: I, value: V) -> Option<V> {

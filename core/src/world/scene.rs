@@ -181,7 +181,9 @@ impl Context {
             return Err(Error::Limit { what: "the number of scenes in a stage", limit: limits::SCENES });
         }
         let index = index.min(stack.len());
-        let scene = self.create_scene(stage, Rc::clone(&recipe.name), stack.get(index).copied());
+        let before = stack.get(index).copied();
+        self.tree.sort_free_slots();
+        let scene = self.create_scene(stage, Rc::clone(&recipe.name), before);
         self.stages[stage].scenes.insert(index, scene);
         self.resource_mut::<Scenes>().recipes.insert(scene, recipe.clone());
         let earlier_requests = self.resource_mut::<Scenes>().requests.len();

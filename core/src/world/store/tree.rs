@@ -22,6 +22,8 @@ const FEW_CHILDREN: usize = 64;
 
 pub(crate) struct Tree {
     ids: Arena<NodeId, ()>,
+    /// A slot was freed since the free ones were last sorted.
+    has_freed: bool,
     nodes: Vec<Node>,
     positions: Vec<Position>,
     /// The parent of every scene's root, so that one tree order covers all scenes.
@@ -57,6 +59,7 @@ impl Tree {
     pub fn new() -> Self {
         let mut tree = Self {
             ids: Arena::default(),
+            has_freed: false,
             nodes: Vec::new(),
             positions: Vec::new(),
             top: Slot::NONE,
@@ -121,7 +124,16 @@ impl Tree {
         slot
     }
 
+    /// Makes the ids of the coming nodes compare as they would in a new world, whichever nodes went before.
+    pub fn sort_free_slots(&mut self) {
+        if std::mem::take(&mut self.has_freed) {
+            // The arena never gives out slot 0.
+            self.ids.sort_free_slots(self.nodes.len() - 1 - self.ids.len());
+        }
+    }
+
     pub fn free(&mut self, slot: Slot) {
+        self.has_freed = true;
         self.ids.remove(self[slot].id);
         if !self.child_indices.is_empty() {
             self.child_indices.remove(&slot);

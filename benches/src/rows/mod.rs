@@ -33,6 +33,7 @@ pub const SCALINGS: &[Scaling] = &[
     ui::SCALING,
     world::SCALING,
     movers::PILE,
+    movers::ONE_SPOT,
     picking_worst::ONE_SPOT,
     picking_worst::ALL_MOVING,
     picking_worst::HUGE_AND_TINY,

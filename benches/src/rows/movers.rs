@@ -22,6 +22,8 @@ pub const SCALING: Scaling = Scaling { name: "scaling-movers", usual_size: 1000,
 
 pub const PILE: Scaling = Scaling { name: "scaling-pile", usual_size: 20, build: scaled_pile };
 
+pub const ONE_SPOT: Scaling = Scaling { name: "scaling-one-spot", usual_size: 100, build: one_spot };
+
 const DT: f32 = 1.0 / 60.0;
 const GRAVITY: f32 = 9.8;
 const RADIUS: f32 = 0.25;
@@ -288,6 +290,33 @@ fn scaled_crowd(balls: usize) -> Result<Step, Failure> {
     let mut ours = Ours::new(&Field::new(balls)?, balls, true)?;
     (0..20).for_each(|_| ours.tick());
     Ok(Box::new(move || ours.tick()))
+}
+
+/// Capsule characters that are spawned on one spot. A step is the tick that parts them and the nine after it.
+fn one_spot(count: usize) -> Result<Step, Failure> {
+    let mut spawned = CollisionWorld::new();
+    spawned.set_parallel(false);
+    spawned.insert(Shape3d::cuboid(200.0, 0.0, 200.0)?, Vec3::ZERO, BodySettings::fixed())?;
+    for _ in 0..count {
+        spawned.insert(
+            Shape3d::capsule(0.3, 1.8)?,
+            Vec3::Y * 0.9,
+            BodySettings::character(Character::new()),
+        )?;
+    }
+    let run = move || {
+        let mut world = spawned.clone();
+        (0..10).for_each(|_| world.step(DT).expect("the tick's length is valid"));
+        world
+    };
+    let (world, mut overlaps) = (run(), 0);
+    for body in world.bodies() {
+        world.overlapping(&body.placed(), QueryFilter::new().except(body.id()), |_| overlaps += 1);
+    }
+    if overlaps > 0 {
+        return Err(format!("{overlaps} overlaps are left").into());
+    }
+    Ok(Box::new(move || drop(run())))
 }
 
 /// The worst case: boxes that all press toward one circling point, turning as they go.

@@ -74,6 +74,8 @@ pub const SOLVER_ITERATIONS: usize = 32;
 /// Neighbours nearer than this share of a body's half thickness are solved with it, as the pile's own stirring
 /// may bring them together within the tick.
 pub const SPECULATIVE_SHARE: f32 = 0.5;
+/// A contact whose normal is this near to gravity's line is one of a stack: within about 2.5°.
+pub const UPRIGHT: f32 = 0.999;
 /// The share of a missing gap that pressed bodies regain in a tick: enough to win back the slop, without jolts.
 pub const BAUMGARTE: f32 = 0.3;
 /// The gap that a pressed crowd of walkers keeps. What the passes leave unsolved closes it, and causes no hit.
@@ -86,14 +88,24 @@ pub const MAX_PUSHES: usize = 8;
 /// A push that gains less than this share of its length, once deflected, has met a wedge: about 8°.
 pub const MIN_GAIN: f32 = 0.02;
 /// The longest row of bodies that a platform pushes. It bounds a recursion.
-pub const MAX_CHAIN: usize = 64;
+pub const MAX_CHAIN: usize = 256;
 /// Pushes that one push by a platform may set off.
-pub const MAX_CHAIN_PUSHES: usize = 512;
-/// The same for parting two moving bodies. It is lower, as a whole crowd may need parting at once.
+pub const MAX_CHAIN_PUSHES: usize = 2048;
+/// Moving bodies that one body pushes out of its way in one push. It slides along any further ones.
+pub const MAX_PUSHED_ASIDE: usize = 64;
+/// Steps in which fast platforms move through one tick. Each is swept, so none passes a body however long it is.
+pub const MAX_PLATFORM_STEPS: usize = 16;
+/// Faces of platforms that push one body in one go. The corner of a cabin takes three, and a bowl a few more.
+pub const MAX_PLATFORM_HITS: usize = 16;
+/// Pushes that parting one body from other moving ones may set off. It is low, as a whole crowd may need parting.
 pub const MAX_PARTING_PUSHES: usize = 16;
-/// A body that starts inside this many others scatters instead, so that a crowd put on one spot costs linear
-/// time and memory.
-pub const MAX_OVERLAPS: usize = 24;
+/// A body that starts inside this many others is taken to a free place instead, so that a crowd put on one spot
+/// costs linear time and memory.
+pub const MAX_OVERLAPS: usize = 8;
+/// The places that such a crowd tries for each of its bodies. In a corner or a corridor most are behind a wall.
+pub const PLACES_TRIED: usize = 16;
+/// Steps by which a body grows in one tick. In each, no face moves further than half its half thickness.
+pub const MAX_GROWTH_STEPS: usize = 256;
 /// Steps of one turn. In each, no point moves further than half the thinnest body's half thickness.
 pub const MAX_TURN_STEPS: usize = 256;
 /// A turn smaller than this, in radians, is finished: easing would otherwise never let a body sleep.

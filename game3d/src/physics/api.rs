@@ -5,6 +5,7 @@ use viewfinder_core::extend::keep_awake;
 use viewfinder_core::{Context, NodeId, Result};
 
 use super::bodies::{Physics, drive, flush, no_body, node_of};
+use super::collider::Collider3d;
 use super::events::Contact3d;
 use super::tick::install;
 use crate::collision::{Body, CollisionWorld, Pose, QueryFilter, Ray, Shape3d, Sweep};
@@ -151,6 +152,10 @@ pub trait Physics3d: Sealed {
         filter: BodyFilter,
     ) -> Result<Vec<NodeId>>;
 
+    /// Whether a moving body would have room for all of this collider among the static and kinematic bodies, if its
+    /// node were given it now. A character that crouches asks this before it stands up.
+    fn fits(&mut self, node: NodeId, collider: &Collider3d) -> Result<bool>;
+
     /// This stage's collision world as of the last settle, if it has one: for outlines, sweeps and further queries.
     fn collision_world(&self) -> Option<&CollisionWorld>;
 }
@@ -279,12 +284,19 @@ impl Physics3d for Context {
         at: impl Into<Pose>,
         filter: BodyFilter,
     ) -> Result<Vec<NodeId>> {
-        let (placed, mut nodes) = (shape.at(at)?, Vec::new());
+        let (placed, mut found) = (shape.at(at)?, Vec::new());
         if let Some((world, filter)) = ready(self, filter) {
-            world.overlapping(&placed, filter, |body| nodes.push(node_of(body.user_data())));
+            world.overlapping(&placed, filter, |body| found.push((body.id(), node_of(body.user_data()))));
         }
-        nodes.sort_unstable();
-        Ok(nodes)
+        found.sort_unstable();
+        Ok(found.into_iter().map(|(_, node)| node).collect())
+    }
+
+    fn fits(&mut self, node: NodeId, collider: &Collider3d) -> Result<bool> {
+        flush(self);
+        let physics = self.resource::<Physics>().ok_or_else(|| no_body(self, node))?;
+        let shape = physics.shape_with(self, node, collider)?;
+        drive(self, node, |world, body| world.fits(body, &shape))
     }
 
     fn collision_world(&self) -> Option<&CollisionWorld> {

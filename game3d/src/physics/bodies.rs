@@ -3,7 +3,7 @@
 use glam::Vec3;
 use viewfinder_core::extend::{is_running, keep_awake, report_fault};
 use viewfinder_core::internal::nodes::{Id, SideTable};
-use viewfinder_core::{Context, Error, NodeId, Result, StageId};
+use viewfinder_core::{Context, Error, NodeId, Result, SceneId, StageId};
 
 use super::collider::Collider3d;
 use crate::collision::{
@@ -37,6 +37,14 @@ enum Status {
 struct ShapeSource {
     collider: Option<Collider3d>,
     mesh: Option<Mesh>,
+}
+
+impl ShapeSource {
+    fn new(cx: &Context, node: NodeId, collider: Option<&Collider3d>) -> Result<Self> {
+        let own_mesh = || cx.get::<Mesh>(node).map(Some).or_else(|_| whole_mesh(cx, node));
+        let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
+        Ok(Self { collider: collider.cloned(), mesh: mesh.cloned() })
+    }
 }
 
 pub(super) struct BodyLink {
@@ -83,6 +91,20 @@ pub(super) struct StageWorld {
     is_all_paused: bool,
     /// A listener heard a contact go on in the last tick.
     pub is_listened_to: bool,
+    /// The loaded scenes that have had bodies here, and whether one joined them since the world last settled.
+    scenes: Vec<SceneId>,
+    has_new_scene: bool,
+}
+
+impl StageWorld {
+    /// A scene must run the same whatever ran before it, so the broad phase starts afresh when one comes or goes.
+    pub fn follow_scenes(&mut self, cx: &Context) {
+        let known = self.scenes.len();
+        self.scenes.retain(|&scene| cx.scene_root(scene).is_ok());
+        if std::mem::take(&mut self.has_new_scene) || self.scenes.len() < known {
+            self.world.reindex();
+        }
+    }
 }
 
 #[derive(Default)]
@@ -102,6 +124,8 @@ fn stage_world_in(worlds: &mut Vec<StageWorld>, stage: StageId) -> &mut StageWor
             has_paused: false,
             is_all_paused: false,
             is_listened_to: false,
+            scenes: Vec::new(),
+            has_new_scene: false,
         });
         worlds.len() - 1
     });
@@ -182,15 +206,14 @@ impl Physics {
         let world_transform = transform_tree::world_transform(cx, node);
         let (pose, scale) =
             (Pose::new(world_transform.position(), world_transform.rotation), world_transform.scale());
-        let own_mesh = || cx.get::<Mesh>(node).map(Some).or_else(|_| whole_mesh(cx, node));
-        let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
+        let source = ShapeSource::new(cx, node, collider)?;
         let unchosen =
             if place.is_follower { BodySettings::moving().gravity_scale(0.0) } else { BodySettings::fixed() };
         let mut settings = chosen.copied().unwrap_or(unchosen).user_data(node.bits());
-        if collider.is_none_or(|collider| collider.is_fitted() && mesh.is_none()) {
+        if collider.is_none_or(|collider| collider.is_fitted() && source.mesh.is_none()) {
             settings.layers = NO_LAYERS;
         }
-        let source = ShapeSource { collider: collider.cloned(), mesh: mesh.cloned() };
+
         let is_same =
             self.links.get(node).is_some_and(|link| link.source == source && is_near(link.scale, scale));
         let shape = match self.body(node).filter(|_| is_same) {
@@ -206,7 +229,11 @@ impl Physics {
             (true, true) => Status::Running,
         };
         let Some(link) = self.links.get_mut(node) else {
-            let body = staged.world.insert(shape, pose, settings)?;
+            let (scene, body) = (cx.scene_of(node)?, staged.world.insert(shape, pose, settings)?);
+            if !staged.scenes.contains(&scene) {
+                staged.scenes.push(scene);
+                staged.has_new_scene = true;
+            }
             let mut link = BodyLink { body, stage, pose, settings, status, frozen: None, source, scale };
             if status == Status::Inactive {
                 link.freeze(&mut staged.world)?;
@@ -229,6 +256,12 @@ impl Physics {
         (link.settings, link.status) = (settings, status);
         let is_still = status == Status::Inactive || (status == Status::Paused && link.frozen.is_some());
         if is_still { link.freeze(&mut staged.world) } else { link.unfreeze(&mut staged.world) }
+    }
+
+    /// The shape that a collider would give a node that has a body.
+    pub(super) fn shape_with(&self, cx: &Context, node: NodeId, collider: &Collider3d) -> Result<Shape3d> {
+        let link = self.links.get(node).ok_or_else(|| no_body(cx, node))?;
+        shape_for(&ShapeSource::new(cx, node, Some(collider))?, link.scale, &link.settings)
     }
 
     /// Takes a body to where its node was moved.

@@ -36,6 +36,7 @@ fn settle(cx: &mut Context) {
     flush(cx);
     cx.with_resource(|cx, physics: &mut Physics| {
         physics.worlds.retain(|staged| cx.stage_screen(staged.stage).is_ok());
+        physics.worlds.iter_mut().for_each(|staged| staged.follow_scenes(cx));
         physics.wake_stages(cx);
     });
 }
@@ -169,7 +170,7 @@ fn move_nodes(cx: &mut Context, physics: &mut Physics) {
             None => put(cx, node, pose),
         }
     }
-    nested.sort_unstable_by_key(|&(depth, node, _)| (depth, node));
+    nested.sort_by_key(|&(depth, ..)| depth);
     nested.drain(..).for_each(|(_, node, pose)| put(cx, node, pose));
     cx.resource_mut::<Nested>().0 = nested;
 }

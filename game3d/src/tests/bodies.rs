@@ -267,6 +267,23 @@ fn bad_bodies_are_refused_and_leave_nothing_behind() {
 }
 
 #[test]
+fn a_crouching_character_asks_whether_it_can_stand_and_is_safe_if_it_does_not() {
+    let (mut world, _) = with_floor();
+    let shelf = world.spawn(Collider3d::cuboid(4.0, 1.0, 4.0)).at_xyz(0.0, 1.7, 0.0).id();
+    let hero = (Collider3d::capsule(0.3, 1.0), BodySettings::character(Character::new()));
+    let (hero, standing) = (world.spawn(hero).at_xyz(0.0, 0.5, 0.0).id(), Collider3d::capsule(0.3, 1.8));
+    assert!(!world.fits(hero, &standing).unwrap() && world.fits(shelf, &standing).is_err());
+    world.insert(hero, standing.clone()).unwrap();
+    world.run_ticks(30);
+    assert_near(world.position_3d(hero).unwrap(), Vec3::Y * 0.6, 3e-3);
+    world.despawn(shelf);
+    world.settle();
+    assert!(world.fits(hero, &standing).unwrap());
+    world.run_ticks(1);
+    assert_near(world.position_3d(hero).unwrap(), Vec3::Y * 0.9, 1e-3);
+}
+
+#[test]
 fn a_moving_body_can_be_tweened_away_to_nothing() {
     let (mut world, _) = with_floor();
     let coin = ball(&mut world, Vec3::Y * 0.5, BodySettings::moving());

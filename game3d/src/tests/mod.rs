@@ -4,6 +4,7 @@ mod actors;
 mod bodies;
 mod drawing;
 mod followers;
+mod history;
 mod meshes;
 mod picking;
 pub(crate) mod support;

@@ -5,7 +5,8 @@ use glam::{Mat3A, Vec3A};
 use super::convex::{Cast, Convex, Core, Separation, unit_cross};
 use crate::collision::tolerance::TINY_SPEED;
 
-fn edges(shape: &Convex) -> ([Vec3A; 3], usize) {
+/// The directions of a core's edges, and how many there are.
+pub fn edges(shape: &Convex) -> ([Vec3A; 3], usize) {
     let Mat3A { x_axis, y_axis, z_axis } = shape.axes;
     match shape.core {
         Core::Point => ([y_axis; 3], 0),

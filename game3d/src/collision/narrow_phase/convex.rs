@@ -28,6 +28,13 @@ pub struct Convex {
     pub core: Core,
 }
 
+/// The half size of a shape's core, and its radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub half: Vec3A,
+    pub radius: f32,
+}
+
 /// A plane between two shapes. The gap is negative when they overlap.
 #[derive(Clone, Copy, Debug)]
 pub struct Separation {
@@ -61,6 +68,14 @@ impl Convex {
     #[inline]
     pub fn at(&self, center: Vec3A) -> Self {
         Self { center, ..*self }
+    }
+
+    pub fn size(&self) -> Size {
+        Size { half: self.half, radius: self.radius }
+    }
+
+    pub fn sized(&self, Size { half, radius }: Size) -> Self {
+        Self { half, radius, ..*self }
     }
 
     #[inline]

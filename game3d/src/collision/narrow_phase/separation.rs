@@ -42,8 +42,38 @@ fn by_closest_points(a: &Convex, b: &Convex) -> Option<Separation> {
     let (on_a, on_b) = between_cores(&a.at(Vec3A::ZERO), &other);
     let distance = on_a.distance(on_b);
     let noise = NO_DIRECTION + ROUNDING * (other.center.abs() + a.half + b.half).max_element();
-    (distance > noise)
-        .then(|| Separation { normal: (on_a - on_b) / distance, gap: distance - a.radius - b.radius })
+    (distance > noise).then(|| {
+        let Separation { normal, gap } = plane_between(a, &other, on_a - on_b, distance);
+        Separation { normal, gap: gap - a.radius - b.radius }
+    })
+}
+
+/// The plane between two cores whose closest points are `offset` apart, with `a` at the origin.
+///
+/// A point on a large shape is rounded by far more than the shape's directions are. That would tilt the plane, and a
+/// fast body that runs along it would sink in. So the normal is made square to the face or edge that the point is on.
+fn plane_between(a: &Convex, b: &Convex, offset: Vec3A, distance: f32) -> Separation {
+    let (edges, count) = axes::edges(b);
+    let is_triangle = b.core == Core::Triangle;
+    let extent = if is_triangle { b.axes.x_axis.abs().max(b.axes.y_axis.abs()) } else { b.half };
+    let size = (b.center.abs() + extent).max_element();
+    let noise = (ROUNDING * size).min(0.25 * distance);
+    if is_triangle && b.axes.z_axis != Vec3A::ZERO {
+        let normal = b.axes.z_axis * b.axes.z_axis.dot(offset).signum();
+        let gap = a.span(normal).0 - normal.dot(b.center);
+        // Beside a face that a capsule lies along, an edge can be as near as the face.
+        let is_as_near = gap > 0.0 && gap >= distance - f32::EPSILON * size;
+        if is_as_near || offset.reject_from_normalized(normal).length_squared() < noise * noise {
+            return Separation { normal, gap };
+        }
+    }
+    let mut square = offset;
+    for &edge in &edges[..count] {
+        if square.dot(edge).powi(2) < noise * noise * edge.length_squared() {
+            square = square.reject_from(edge);
+        }
+    }
+    Separation { normal: square.normalize(), gap: distance }
 }
 
 /// As [`separation`], but a positive gap is always the distance.

@@ -81,6 +81,64 @@ fn depth(a: &Body, b: &Body) -> f32 {
     closest_points(&a.placed(), &b.placed()).depth()
 }
 
+/// The bodies' poses by id, at one moment of a tick.
+type Poses = Vec<(BodyId, Pose)>;
+
+/// The convex parts of the other bodies within `reach` of one: whose each is, its distance, and the way off it.
+fn parts_near(world: &CollisionWorld, poses: &Poses, body: BodyId, reach: f32) -> Vec<(BodyId, Contact)> {
+    let own = poses.iter().find(|(id, _)| *id == body).unwrap().1;
+    let own = world.the(body).shape().at(own).unwrap();
+    let mut found = Vec::new();
+    for &(other, pose) in poses.iter().filter(|(id, _)| *id != body) {
+        let parts = match world.the(other).shape().kind() {
+            ShapeKind::Mesh(mesh) => mesh
+                .triangles()
+                .iter()
+                .map(|&it| Shape3d::mesh(mesh.vertices().to_vec(), vec![it]).unwrap())
+                .collect(),
+            _ => vec![world.the(other).shape().clone()],
+        };
+        found.extend(parts.iter().map(|part| (other, closest_points(&own, &part.at(pose).unwrap()))));
+    }
+    found.retain(|(_, contact)| contact.distance < reach);
+    found
+}
+
+/// A pinned body has something else against it besides the face that crushes it. While that has only just entered it,
+/// there is also no direction that leads clearly away from them all.
+fn is_pinned(world: &CollisionWorld, poses: &Poses, crush: &Crush, travel: f32) -> bool {
+    let near = parts_near(world, poses, crush.body, 3.0 * MM + travel);
+    let presses = |(other, contact): &(BodyId, Contact)| *other == crush.by && contact.distance < 0.0;
+    let has_just_entered = near.iter().any(presses) && near.iter().all(|(_, contact)| contact.depth() < 0.01);
+    let random = &mut seeded(0);
+    let mut directions = (0..300).map(|_| random_vector(random, 1.0).normalize());
+    let can_leave = directions.any(|way| near.iter().all(|(_, contact)| contact.normal.dot(way) > 0.35));
+    (near.len() > 1 || near.iter().any(|(other, _)| *other != crush.by)) && !(has_just_entered && can_leave)
+}
+
+/// Runs a tick, and returns the crushes in it of bodies that were not pinned.
+fn false_crushes_of_tick(world: &mut CollisionWorld) -> Vec<Crush> {
+    world.move_all(DT).unwrap();
+    world.collide_all();
+    // The platforms have moved before the sweeps begin.
+    let pushed =
+        |body: &Body| world.last_sweeps().find(|(id, _)| *id == body.id()).map(|(_, [from, _])| from);
+    let start = |body: &Body| Pose::new(pushed(body).unwrap_or(body.position()), body.rotation());
+    let poses = world.bodies().map(|body| (body.id(), start(body))).collect();
+    // A platform that is on its way goes on after the step that crushes.
+    let platforms = world.bodies().filter(|body| body.settings().kind == BodyKind::Kinematic);
+    let (moved, travel) =
+        (world.crushes().len(), platforms.map(|body| body.velocity().length() * DT).fold(0.0, f32::max));
+    let mut found: Vec<_> =
+        world.crushes().iter().copied().filter(|it| !is_pinned(world, &poses, it, travel)).collect();
+    world.turn_all();
+    let poses = world.bodies().map(|body| (body.id(), body.pose())).collect();
+    // A turn goes on after the step that crushes, by at most this much at a platform's rim.
+    let travel = |crush: &Crush| world.the(crush.by).angular_velocity().length() * DT * 2.0;
+    found.extend(world.crushes()[moved..].iter().filter(|it| !is_pinned(world, &poses, it, travel(it))));
+    found
+}
+
 fn check_random_worlds(kinematic: bool) -> (usize, usize) {
     let (mut contacts, mut crushes) = (0, 0);
     for seed in seeds(8) {
@@ -90,11 +148,17 @@ fn check_random_worlds(kinematic: bool) -> (usize, usize) {
         let gather = middle + random_vector(random, ROOM);
         for tick in 0..60 {
             stir(&mut world, random, &movers, &platforms, gather);
-            world.run(1);
+            let wrong = false_crushes_of_tick(&mut world);
+            assert!(wrong.is_empty(), "seed {seed}, tick {tick}: not pinned: {wrong:?}");
             contacts += world.events().count();
-            // The promise ends with a crush, so such a body leaves the test.
+            // A crush excuses a body only for the platform, which goes on through it. Then it leaves the test.
             for crush in world.crushes().to_vec() {
                 crushes += 1;
+                let place = world.at(crush.body) - middle;
+                assert!(
+                    place.abs().max_element() < ROOM,
+                    "seed {seed}, tick {tick}: {crush:?} is out at {place}"
+                );
                 world.remove(crush.body).unwrap();
                 movers.retain(|&body| body != crush.body);
             }
@@ -141,6 +205,7 @@ fn bodies_stay_out_of_solids_and_each_other() {
 #[test]
 fn bodies_stay_out_of_platforms_or_are_crushed() {
     let (contacts, crushes) = check_random_worlds(true);
+
     assert!(contacts > 2000 && crushes > 0, "{contacts} contacts, {crushes} crushes");
 }
 
@@ -158,6 +223,33 @@ fn a_clone_goes_on_exactly_as_its_original() {
         (world.state(), world.events().copied().collect::<Vec<_>>())
     });
     assert_eq!(states[0], states[1]);
+}
+
+#[test]
+fn a_world_that_is_filled_again_runs_as_a_new_one() {
+    let play = |world: &mut CollisionWorld, count: u32| {
+        let place = |at: u32| vec3((at % 9) as f32 - 4.0, 0.25, (at / 9) as f32 - 4.0);
+        let spawn = |world: &mut CollisionWorld, at: u32| {
+            world.add(ball(0.25), place(at), walker().user_data(at.into()))
+        };
+        let mut bodies: Vec<_> = (0..count).map(|at| spawn(world, at)).collect();
+        let mut events = Vec::new();
+        for tick in 0..50 {
+            // Some come late, two on each spot.
+            bodies.extend((tick >= 30).then(|| [tick; 2].map(|at| spawn(world, at))).into_iter().flatten());
+            bodies.iter().for_each(|&body| world.walk(body, world.at(body) * -3.0).unwrap());
+            world.run(1);
+            events.extend(world.events().filter(|it| it.phase == ContactPhase::Enter).map(|it| it.user_data));
+        }
+        let places: Vec<_> = bodies.iter().map(|&body| world.at(body)).collect();
+        bodies.into_iter().for_each(|body| world.remove(body).unwrap());
+        (places, events)
+    };
+    let (new, mut used) = (play(&mut floored(), 50), floored());
+    for count in [50, 7, 120] {
+        play(&mut used, count);
+        assert!(play(&mut used, 50) == new, "after {count}");
+    }
 }
 
 #[test]

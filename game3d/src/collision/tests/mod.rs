@@ -5,11 +5,16 @@ mod bodies;
 mod characters;
 mod chase;
 mod crowds;
+mod crushes;
 mod events;
+mod far_out;
 mod field_cases;
 mod invariant;
 mod oracle;
+mod overlaps;
 mod platforms;
+
 mod reference;
+mod stacks;
 mod support;
 mod world_queries;

@@ -1,5 +1,6 @@
 //! Adding, changing and reading bodies.
 
+use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 
 use glam::{Quat, Vec3, Vec3A};
@@ -8,8 +9,10 @@ use super::body::{Body, BodyId};
 use super::broad_phase::static_cache::StaticCache;
 use super::contacts::{ContactEvent, Crush};
 use super::finalize::ground_and_wall;
+use super::mover::probe::{ObstacleFilter, Probe};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::settings::{BodyKind, BodySettings};
+use super::solver::growth::{grow, starting_size};
 use super::store::{Store, saturated};
 use super::tick::CollisionWorld;
 use crate::collision::error::{CollisionError, Result, in_range, within};
@@ -33,7 +36,7 @@ impl CollisionWorld {
         let pose = pose.into().checked()?;
         settings.check(&shape)?;
         let store = &mut self.store;
-        let id = if let Some(slot) = store.free_slots.pop() {
+        let id = if let Some(Reverse(slot)) = store.free_slots.pop() {
             // The slot may still be in the lists of the awake and the moved.
             let Body { id, awake, moved, .. } = store[slot];
             let id = BodyId { slot, generation: id.generation + 1 };
@@ -57,11 +60,12 @@ impl CollisionWorld {
         self.note_edit(slot);
         self.store.grid.remove(slot);
         self.planner.forget(slot);
+        self.contacts.removed.push(slot);
         let Body { awake, moved, .. } = self.store[slot];
         let empty = Body::new(id, nothing, Pose::IDENTITY, BodySettings::fixed());
         self.store[slot] = Body { alive: false, edited: true, awake, moved, ..empty };
         // A slot whose generations have run out is not used again.
-        self.store.free_slots.extend((id.generation < u32::MAX).then_some(slot));
+        self.store.free_slots.extend((id.generation < u32::MAX).then_some(Reverse(slot)));
         Ok(())
     }
 
@@ -79,13 +83,33 @@ impl CollisionWorld {
     }
 
     /// Gives a body another shape.
+    ///
+    /// A moving body grows into it in the next tick, and is pushed clear of the solids that it meets. Where there is
+    /// too little room it grows as far as it can, and the rest when there is more: see [`Body::is_growing`] and
+    /// [`fits`](Self::fits).
     pub fn set_shape(&mut self, id: BodyId, shape: Shape3d) -> Result<()> {
         self.existing(id)?.settings.check(&shape)?;
         let body = &mut self.store[id.slot];
-        body.is_mesh = shape.as_mesh().is_some();
-        (body.hull, body.cold.shape) = (shape.hull(body.pose()), shape);
+        let hull = shape.hull(body.pose());
+        let is_mesh = shape.as_mesh().is_some();
+        body.set_grown(starting_size(body, &hull).filter(|_| !is_mesh && !body.is_mesh));
+        (body.hull, body.cold.shape, body.is_mesh) = (hull, shape, is_mesh);
         self.note_edit(id.slot);
         Ok(())
+    }
+
+    /// Whether a moving body would have room for all of `shape` among the static and kinematic bodies, if it were
+    /// given it now. A character that crouches asks this before it stands up.
+    ///
+    /// # Errors
+    /// If the body is not a moving one, or could not have that shape.
+    pub fn fits(&self, id: BodyId, shape: &Shape3d) -> Result<bool> {
+        let (body, mut obstacles) = (self.moving(id)?, Vec::new());
+        body.settings.check(shape)?;
+        let mut probe = Probe::new(&self.store, id.slot, ObstacleFilter::Solids, &mut obstacles);
+        probe.hull = shape.hull(body.pose());
+        let start = starting_size(body, &probe.hull).filter(|_| body.is_mover());
+        Ok(start.is_none_or(|start| grow(&mut probe, start)))
     }
 
     /// Gives a body other settings; its kind may change too.
@@ -103,6 +127,7 @@ impl CollisionWorld {
         }
         body.configure(settings);
         if !body.is_mover() {
+            body.hull = body.cold.shape.hull(body.pose());
             self.planner.forget(id.slot);
         }
         body.ground = body.ground.filter(|ground| ground.normal.y >= body.floor_cosine);
@@ -125,6 +150,16 @@ impl CollisionWorld {
     /// results are the same either way.
     pub fn set_parallel(&mut self, is_parallel: bool) {
         self.is_parallel = is_parallel;
+    }
+
+    /// Builds the broad phase anew, so that the order of its searches owes nothing to bodies that are gone.
+    pub(crate) fn reindex(&mut self) {
+        self.store.grid.clear();
+        for slot in 0..self.store.bodies.len() as u32 {
+            if self.store[slot].alive {
+                self.store.update_bounds(slot);
+            }
+        }
     }
 
     #[inline]

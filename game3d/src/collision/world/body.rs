@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, Vec3A};
 use super::broad_phase::grid::Group;
 use super::prefetch::prefetch;
 use super::settings::{BodyKind, BodySettings};
-use crate::collision::narrow_phase::Convex;
+use crate::collision::narrow_phase::{Convex, Size};
 use crate::collision::pose::Pose;
 use crate::collision::shape::{Placed, Shape3d};
 use crate::collision::tolerance::{FLOOR, SLOPE_GRACE};
@@ -66,8 +66,8 @@ pub struct Body {
     pub(super) overcrowded: bool,
     /// A crush has been reported for it in this tick.
     pub(super) crushed: bool,
-    /// The platform that is now moving is being swept against it, and so is no obstacle to it.
-    pub(super) ignores_platform: bool,
+    /// Whether `cold` has a grown size.
+    pub(super) is_growing: bool,
 
     pub(super) rotation: Quat,
     pub(super) previous_rotation: Quat,
@@ -89,6 +89,10 @@ pub(super) struct ColdData {
     /// Where a kinematic body is to be after the next tick.
     pub move_target: Option<Vec3>,
     pub turn_target: Option<Quat>,
+    /// How much of a new shape it has found room for, unless that is all of it.
+    pub grown: Option<Size>,
+    /// The last step of the platforms in which it was pushed or carried, and where it began that step.
+    pub pushed_from: (u64, Vec3),
 }
 
 impl Body {
@@ -107,6 +111,8 @@ impl Body {
                 ridden_turn: 0.0,
                 move_target: None,
                 turn_target: None,
+                grown: None,
+                pushed_from: (0, Vec3::ZERO),
             }),
             settings,
             floor_cosine: FLOOR,
@@ -125,7 +131,7 @@ impl Body {
             may_overlap: false,
             overcrowded: false,
             crushed: false,
-            ignores_platform: false,
+            is_growing: false,
         };
         body.configure(settings);
         body
@@ -177,7 +183,7 @@ impl Body {
         Pose::new(self.previous_position, self.previous_rotation)
     }
 
-    /// Its shape where it stands, for the plain queries or an outline.
+    /// Its shape where it stands, for the plain queries or an outline. It is smaller while it [grows](Self::is_growing).
     #[inline]
     pub fn placed(&self) -> Placed<'_> {
         Placed { hull: self.hull, mesh: if self.is_mesh { self.cold.shape.as_mesh() } else { None } }
@@ -208,6 +214,20 @@ impl Body {
     /// Whether ticks still spend time on it. A body at rest sleeps until something disturbs it.
     pub fn is_awake(&self) -> bool {
         self.awake
+    }
+
+    /// Whether it is a moving body that was given a larger shape, and has not yet had room for all of it.
+    pub fn is_growing(&self) -> bool {
+        self.is_growing && self.is_mover()
+    }
+
+    pub(super) fn set_grown(&mut self, size: Option<Size>) {
+        (self.cold.grown, self.is_growing) = (size, size.is_some());
+    }
+
+    /// Its hull at the size that it is known to have room for.
+    pub(super) fn grown_hull(&self) -> Convex {
+        self.cold.grown.map_or(self.hull, |size| self.hull.sized(size))
     }
 
     pub(super) fn configure(&mut self, settings: BodySettings) {

@@ -173,6 +173,8 @@ pub struct Contacts {
     ended: Scratch<ContactEvent>,
     /// The pairs in which a body that moves must wake the other: those that touch, or have just parted.
     mover_pairs: Scratch<[u32; 2]>,
+    /// The slots of the bodies that were removed since the last tick.
+    pub removed: Vec<u32>,
     pub crushes: Scratch<Crush>,
 }
 
@@ -180,9 +182,18 @@ impl Contacts {
     /// Starts a tick's list.
     pub fn begin(&mut self, slots: usize) {
         self.table.heads.resize(slots, (NONE, 0));
+        self.ended.clear();
+        // These go before any are added, or they would stir the order of the new ones.
+        for slot in self.removed.drain(..) {
+            while let at = self.table.heads[slot as usize].0 as usize
+                && let Some(link) = self.table.links.get(at)
+            {
+                self.ended.push(ContactEvent { phase: ContactPhase::Exit, ..link.event });
+                self.table.remove(at);
+            }
+        }
         self.is_added.clear();
         self.is_added.resize(self.table.links.len(), false);
-        self.ended.clear();
         self.mover_pairs.clear();
     }
 

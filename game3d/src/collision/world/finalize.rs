@@ -30,7 +30,8 @@ pub fn finish_paths(store: &mut Store, planner: &Planner, contacts: &mut Contact
         let (ground, wall) = ground_and_wall(store, &store[slot], path, touches);
         let body = &mut store[slot];
         (body.velocity, body.ground, body.wall) = (end.velocity.into(), ground, wall);
-        body.may_overlap = body.overcrowded || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
+        body.may_overlap =
+            (body.overcrowded | body.is_growing) || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
         if !body.may_turn && (body.hull.center - waypoints[0].position).abs().cmpgt(least).any() {
             body.rest_ticks = 0;
             store.skips_rest_check[slot as usize] = true;

@@ -1,5 +1,7 @@
 //! The bodies, their index, and which of them are awake or have moved.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::{Index, IndexMut};
 
 use glam::{Mat3A, Quat, Vec3A};
@@ -18,13 +20,16 @@ pub struct Store {
     pub static_caches: Vec<StaticCache>,
     /// By slot: it has gone too far in this tick to be at rest, is not to turn, and nothing has disturbed it since.
     pub skips_rest_check: Vec<bool>,
-    pub free_slots: Vec<u32>,
+    /// The lowest is used first, so that new bodies lie in the order they were made, whichever went before them.
+    pub free_slots: BinaryHeap<Reverse<u32>>,
     pub grid: Grid,
     pub awake: Vec<u32>,
     pub moved: Vec<u32>,
     pub gravity: Vec3A,
     /// A body was woken or edited since the tick began.
     pub is_disturbed: bool,
+    /// Counts the steps in which platforms have moved.
+    pub platform_step: u64,
     /// The length of the tick in progress, or of the last one.
     pub dt: f32,
 }
@@ -35,12 +40,13 @@ impl Store {
             bodies: Vec::new(),
             static_caches: Vec::new(),
             skips_rest_check: Vec::new(),
-            free_slots: Vec::new(),
+            free_slots: BinaryHeap::new(),
             grid: Grid::new(),
             awake: Vec::new(),
             moved: Vec::new(),
             gravity: Vec3A::new(0.0, -9.8, 0.0),
             is_disturbed: false,
+            platform_step: 0,
             dt: 1.0 / 60.0,
         }
     }
@@ -132,6 +138,12 @@ impl Store {
         }
     }
 
+    /// Where a body was when the platforms began their present step.
+    pub fn start_of_step(&self, slot: u32) -> Vec3A {
+        let (step, start) = self[slot].cold.pushed_from;
+        if step == self.platform_step { start.into() } else { self[slot].hull.center }
+    }
+
     pub fn set_rotation(&mut self, slot: u32, rotation: Quat) {
         let (body, axes) = (&mut self.bodies[slot as usize], Mat3A::from_quat(rotation));
         self.static_caches[slot as usize]
@@ -142,6 +154,7 @@ impl Store {
     /// Moves a body in the course of a tick.
     pub fn shift(&mut self, slot: u32, center: Vec3A) {
         if self[slot].hull.center != center {
+            self[slot].cold.pushed_from = (self.platform_step, self.start_of_step(slot).into());
             self.set_center(slot, center);
             self.wake(slot);
             self.update_bounds(slot);

@@ -7,16 +7,18 @@ use glam::{Vec3, Vec3A};
 use super::broad_phase::grid::Group;
 use super::contacts::{ContactEvent, Contacts};
 use super::finalize::{finish_paths, touch_movers, touch_triggers};
-use super::kinematic::KinematicMove;
+use super::kinematic::Platforms;
 use super::mover::planner::Planner;
-use super::mover::probe::Obstacle;
+use super::mover::probe::{Obstacle, PlatformPair};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::rotation::{turn_freely, turn_mover, wanted_rotation};
 use super::scratch::Scratch;
 use super::settings::BodyKind;
 use super::solver::deferred::DeferredPass;
 use super::solver::depenetration::Pusher;
+use super::solver::growth::grow_body;
 use super::solver::meeting::Meeting;
+use super::solver::overcrowding::Overcrowding;
 use super::solver::time_of_impact::ToiSolver;
 use super::store::{Store, saturated};
 use super::threads::{CurrentPool, Threads};
@@ -48,7 +50,9 @@ pub struct CollisionWorld {
     pub(super) is_parallel: bool,
     toi: ToiSolver,
     deferred: DeferredPass,
-    kinematic: KinematicMove,
+    platforms: Platforms,
+    platform_pairs: Scratch<PlatformPair>,
+    overcrowding: Overcrowding,
     next: Next,
     /// The awake bodies that need more than planning, as of the start of the tick.
     needs_preparing: Scratch<u32>,
@@ -69,7 +73,9 @@ impl CollisionWorld {
             is_parallel: true,
             toi: ToiSolver::default(),
             deferred: DeferredPass::default(),
-            kinematic: KinematicMove::default(),
+            platforms: Platforms::default(),
+            platform_pairs: Scratch::default(),
+            overcrowding: Overcrowding::default(),
             next: Next::Move,
             needs_preparing: Scratch::default(),
             unswept: Scratch::default(),
@@ -179,7 +185,7 @@ impl CollisionWorld {
 
     /// Moves what is not swept, and frees the bodies that are inside something.
     fn prepare(&mut self) {
-        let Self { store, contacts, obstacles, kinematic, unswept, slots, .. } = self;
+        let Self { store, contacts, obstacles, platforms, platform_pairs: pairs, unswept, slots, .. } = self;
         unswept.clear();
         slots.clear();
         for &slot in if store.is_disturbed { &store.awake } else { &*self.needs_preparing } {
@@ -187,14 +193,15 @@ impl CollisionWorld {
             (body.overcrowded, body.was_edited) = (false, body.edited);
             if body.is_mover() || !body.alive {
                 body.edited = false;
-                slots.extend((body.may_overlap && body.alive).then_some(slot));
+                if body.may_overlap && body.alive {
+                    body.hull = body.grown_hull();
+                    slots.push(slot);
+                }
             } else {
                 unswept.push(slot);
             }
         }
-        let mut pusher = Pusher { store, contacts, obstacles, platform: None };
         for &slot in unswept.iter() {
-            let store = &mut *pusher.store;
             let (dt, body) = (store.dt, &mut store[slot]);
             let (start, is_solid) = (body.hull.center, !body.settings.trigger);
             let was_edited = std::mem::take(&mut body.edited);
@@ -209,20 +216,25 @@ impl CollisionWorld {
                 let known = slots.len();
                 let bounds = store.grid.bounds(slot).grown(TOUCH);
                 store.neighbours(slot, Group::Movers, &bounds, |other, body| {
-                    slots.extend((!body.may_overlap).then_some(other));
+                    slots.extend((!body.may_overlap || !body.awake).then_some(other));
                 });
                 for &other in &slots[known..] {
                     store[other].may_overlap = true;
                     store.wake(other);
                 }
             }
-            pusher.contacts.wake_partners(store, slot);
-            if end != start {
-                kinematic.translate(&mut pusher, slot, end - start);
-                pusher.store.set_bounds(slot, pusher.store[slot].placed().aabb().swept(start - end));
+            contacts.wake_partners(store, slot);
+            platforms.moves.extend((end != start).then_some((slot, [start, end])));
+        }
+        let mut pusher = Pusher { store, contacts, obstacles, pairs, directions: 0 };
+        platforms.translate(&mut pusher);
+        slots.iter().for_each(|&slot| grow_body(pusher.store, pusher.obstacles, slot));
+        self.overcrowding.spread(pusher.store, pusher.obstacles, slots);
+        for &slot in slots.iter() {
+            if !pusher.store[slot].overcrowded {
+                pusher.push_out(slot);
             }
         }
-        slots.iter().for_each(|&slot| pusher.push_out(slot));
     }
 
     /// The last phase: turns every body, and puts those at rest to sleep. A moving body is pushed clear of what
@@ -234,15 +246,15 @@ impl CollisionWorld {
             return;
         }
         self.next = Next::Move;
-        let Self { store, contacts, obstacles, kinematic, .. } = self;
-        let mut pusher = Pusher { store, contacts, obstacles, platform: None };
+        let Self { store, contacts, obstacles, platforms, platform_pairs: pairs, .. } = self;
+        let mut pusher = Pusher { store, contacts, obstacles, pairs, directions: 0 };
         for &slot in &self.unswept {
             let dt = pusher.store.dt;
             let body = &mut pusher.store[slot];
             if body.alive && !body.is_mover() && body.kind != BodyKind::Static {
                 let Some((to, angle)) = wanted_rotation(body, dt) else { continue };
                 if !body.settings.trigger {
-                    kinematic.rotate(&mut pusher, slot, to, angle);
+                    platforms.rotate(&mut pusher, slot, to, angle);
                 }
                 turn_freely(pusher.store, slot, to);
             }

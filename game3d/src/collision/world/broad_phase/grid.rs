@@ -105,6 +105,13 @@ impl Grid {
         Self { entries: Vec::new(), buckets: vec![NONE; 64], levels, used: [0; GROUPS.len()], revision: 0 }
     }
 
+    /// Takes every body out.
+    pub fn clear(&mut self) {
+        let slots = self.entries.len();
+        *self = Self { revision: self.revision.wrapping_add(1), ..Self::new() };
+        self.grow(slots);
+    }
+
     /// At least the layers that a group's bodies are on.
     pub fn layers(&self, group: Group) -> u32 {
         self.levels_of(group, u32::MAX).fold(0, |all, index| all | self.levels[index].layers)
@@ -396,10 +403,15 @@ impl Grid {
             Entry { bounds: Aabb::EMPTY, key: NO_KEY, next: NONE, before: NONE, layers: 0, place: NONE };
         self.entries.resize(count, vacant);
         if self.buckets.len() < 4 * count {
-            self.buckets = vec![NONE; (4 * count).next_power_of_two()];
-            for slot in 0..count {
-                if self.entries[slot].place != NONE {
-                    self.link(slot as u32, self.entries[slot].key);
+            let buckets = std::mem::replace(&mut self.buckets, vec![NONE; (4 * count).next_power_of_two()]);
+            // Each chain is linked anew from its end, so that the order of a search does not tell when the grid grew.
+            for mut slot in buckets.into_iter().filter(|&first| first != NONE) {
+                while self.entries[slot as usize].next != NONE {
+                    slot = self.entries[slot as usize].next;
+                }
+                while let Some(&Entry { key, before, .. }) = self.entries.get(slot as usize) {
+                    self.link(slot, key);
+                    slot = before;
                 }
             }
         }

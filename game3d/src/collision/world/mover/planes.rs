@@ -92,3 +92,10 @@ pub fn levelled(normal: Vec3A) -> Option<Vec3A> {
 pub fn effective_normal(normal: Vec3A, level: bool) -> Vec3A {
     if level { normal.with_y(0.0).normalize_or(normal) } else { normal }
 }
+
+/// A horizontal direction. Successive ones are a golden angle apart, and so cover the circle evenly.
+pub fn spread_direction(index: u32) -> Vec3A {
+    let share = index.wrapping_mul(0x61c8_8647) as f32 / u32::MAX as f32;
+    let (sin, cos) = (share * std::f32::consts::TAU).sin_cos();
+    Vec3A::new(cos, 0.0, sin)
+}

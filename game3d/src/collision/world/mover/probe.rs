@@ -1,6 +1,7 @@
 //! A body tried out among its surroundings, which stand still. Nothing in the world changes.
 
 use glam::Vec3A;
+use smallvec::SmallVec;
 
 use super::planes::{PartId, Planes, effective_normal};
 use crate::collision::aabb::Aabb;
@@ -26,8 +27,22 @@ pub enum ObstacleFilter {
     All,
     /// All but the moving bodies it is already inside.
     ClearMovers,
-    /// Only what it is not already inside.
+    /// The solids that it is not already inside.
     Clear,
+}
+
+/// A moving body and a platform that has just moved near it. The platform is already at its end, where the body may be
+/// inside or beyond it, so it is an obstacle only in the parts that the body is known to be on the right side of.
+#[derive(Clone)]
+pub struct PlatformPair {
+    pub slot: u32,
+    pub platform: u32,
+    pub motion: Vec3A,
+
+    /// Where the body is known to be clear of the platform at its end. `None` once it is inside for this tick.
+    pub clear_at: Option<Vec3A>,
+    /// The parts that have pushed or carried it.
+    pub solid_parts: SmallVec<[u32; 6]>,
 }
 
 /// How a push ended.
@@ -47,7 +62,7 @@ pub struct Probe<'a> {
     pub store: &'a Store,
     pub hull: Convex,
     pub slot: u32,
-    pub ignored: Option<u32>,
+    pub platforms: &'a [PlatformPair],
     pub cache: &'a StaticCache,
     filter: ObstacleFilter,
     obstacles: &'a mut Vec<Obstacle>,
@@ -64,7 +79,12 @@ impl<'a> Probe<'a> {
         obstacles: &'a mut Vec<Obstacle>,
     ) -> Self {
         let (hull, cache) = (&store[slot].hull, &store.static_caches[slot as usize]);
-        Self { store, hull: *hull, slot, ignored: None, cache, filter, obstacles, region: Aabb::EMPTY }
+        Self { store, hull: *hull, slot, platforms: &[], cache, filter, obstacles, region: Aabb::EMPTY }
+    }
+
+    /// Starts over from `center`, minding other obstacles.
+    pub fn restart(&mut self, center: Vec3A, filter: ObstacleFilter) {
+        (self.hull.center, self.filter, self.region) = (center, filter, Aabb::EMPTY);
     }
 
     /// The obstacles within touch of `bounds`, and maybe more.
@@ -95,7 +115,7 @@ impl<'a> Probe<'a> {
         if store.grid.has(Group::Platforms) {
             self.search(Group::Platforms);
         }
-        if self.filter != ObstacleFilter::Solids {
+        if matches!(self.filter, ObstacleFilter::All | ObstacleFilter::ClearMovers) {
             self.search(Group::Movers);
         }
     }
@@ -103,8 +123,13 @@ impl<'a> Probe<'a> {
     fn search(&mut self, group: Group) {
         let (store, region) = (self.store, self.region);
         store.neighbours(self.slot, group, &region, |slot, body| {
-            if self.ignored != Some(slot) {
-                self.take(slot, body);
+            match self.platforms.iter().find(|pair| pair.platform == slot) {
+                None => self.take(slot, body),
+                Some(pair) if pair.solid_parts.is_empty() => {}
+                Some(pair) => {
+                    self.take(slot, body);
+                    self.obstacles.retain(|it| it.id.0 != slot || pair.solid_parts.contains(&it.id.1));
+                }
             }
         });
     }
@@ -151,7 +176,7 @@ impl<'a> Probe<'a> {
             .any(|obstacle| obstacle.id == part && separation(&self.hull, &obstacle.hull).gap < TOUCH)
     }
 
-    /// The deepest overlap that is more than slack, among `obstacles` that `counts`.
+    /// The deepest overlap that is more than slack, among the obstacles for which `counts` holds.
     pub fn deepest(&mut self, counts: impl Fn(&Obstacle) -> bool) -> Option<(Separation, Obstacle)> {
         self.cover(&self.hull.bounds());
         let overlaps = self.obstacles.iter().filter(|obstacle| counts(obstacle)).filter_map(|obstacle| {
@@ -195,9 +220,9 @@ impl<'a> Probe<'a> {
         for _ in 0..MAX_PUSHES {
             let Some((plane, _)) = self.deepest(|_| true) else { return true };
             if !matches!(self.push_along(plane.normal, -plane.gap, level, false), PushOutcome::Done) {
-                return false;
+                break;
             }
         }
-        false
+        self.deepest(|_| true).is_none()
     }
 }

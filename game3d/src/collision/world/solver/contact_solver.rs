@@ -11,7 +11,8 @@ use glam::Vec3A;
 use super::meeting::{Meeting, response};
 use crate::collision::narrow_phase::{Separation, separation};
 use crate::collision::tolerance::{
-    BAUMGARTE, CROWD_GAP, GROUNDED, LEAN, REST_SPEED, SOLVER_ITERATIONS, SPECULATIVE_SHARE, TOUCH,
+    BAUMGARTE, CROWD_GAP, FLOOR, GROUNDED, LEAN, REST_SPEED, SOLVER_ITERATIONS, SPECULATIVE_SHARE, TOUCH,
+    UPRIGHT,
 };
 use crate::collision::world::body::Body;
 use crate::collision::world::broad_phase::grid::Group;
@@ -85,6 +86,10 @@ pub struct ContactSolver {
     /// By slot: its place among the velocities, or 0.
     places: Vec<u32>,
     near: Scratch<(u32, Separation)>,
+    /// The constraints of one body on top of another, each with the height of the lower.
+    stacked: Scratch<(f32, u32)>,
+    /// For each of the velocities, whether its body rests on the ground, or on one that does.
+    is_supported: Scratch<bool>,
     /// The hits that were settled here.
     pub hits: Scratch<ContactEvent>,
 }
@@ -129,6 +134,7 @@ impl ContactSolver {
             }
         }
         self.supports.iter_mut().for_each(|support| support.relax(&mut self.velocities));
+        self.propagate_shock(store);
         for (&slot, &velocity) in self.slots.iter().zip(&self.velocities[1..]) {
             if velocity.is_finite() {
                 store[slot].velocity = saturated(velocity);
@@ -142,6 +148,44 @@ impl ContactSolver {
             if constraint.impulse > 0.0 {
                 let least = store[slots[0]].rest_ticks.min(store[slots[1]].rest_ticks);
                 slots.iter().for_each(|&slot| store[slot].rest_ticks = least);
+            }
+        }
+    }
+
+    /// The iterations that a stack needs grow with the square of its height, and what they leave unsolved would keep it
+    /// bobbing for ever. So a last pass goes up from the ground, in which the lower body of a contact does not yield.
+    fn propagate_shock(&mut self, store: &Store) {
+        let Self { constraints, velocities, stacked, is_supported, .. } = self;
+        let up = -store.gravity.normalize_or_zero();
+        stacked.clear();
+        for (at, (constraint, pair)) in (0..).zip(constraints.iter().zip(&self.now.pairs)) {
+            let rise = constraint.normal.dot(up);
+            if rise.abs() > UPRIGHT && constraint.mass > 0.0 {
+                stacked.push((store[pair.slots[usize::from(rise > 0.0)]].hull.center.dot(up), at));
+            }
+        }
+        if stacked.is_empty() {
+            return;
+        }
+        stacked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        is_supported.clear();
+        is_supported.push(true);
+        is_supported.extend(self.slots.iter().map(|&slot| store[slot].is_held(store[slot].velocity)));
+        for Support { constraint, .. } in &self.supports {
+            is_supported[constraint.bodies[0] as usize] |=
+                constraint.impulse > 0.0 && constraint.normal.dot(up) > FLOOR;
+        }
+        for &(_, at) in stacked.iter() {
+            let Constraint { normal, responses, bodies, allowed, impulse, .. } = constraints[at as usize];
+            let top = usize::from(normal.dot(up) < 0.0);
+            let [upper, lower] = [top, 1 - top].map(|side| bodies[side] as usize);
+            let lift = if top == 0 { normal } else { -normal };
+            let excess = lift.dot(velocities[lower] - velocities[upper]) - allowed;
+            // A contact that bears a load neither closes nor opens.
+            let is_wrong = excess > 0.0 || (impulse > 0.0 && !is_supported[upper]);
+            if is_supported[lower] && is_wrong && responses[top].dot(up) != 0.0 {
+                velocities[upper] += lift * excess;
+                is_supported[upper] = true;
             }
         }
     }

@@ -1,18 +1,18 @@
 //! Pushing bodies out of overlaps. A push is swept like any motion, so it never makes a new overlap.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
 
 use glam::Vec3A;
 
-use crate::collision::narrow_phase::{Cast, Convex, cast, separation};
+use super::escape::{exit, highest_lift, holds_center, way_along_ground, way_out};
+use super::growth::{grow_body, least_size};
 use crate::collision::tolerance::{
-    CEILING, CRUSH, MAX_CHAIN, MAX_CHAIN_PUSHES, MAX_OVERLAPS, MAX_PARTING_PUSHES, MAX_PUSHES, NO_DIRECTION,
-    SOLID_SLACK, TOUCH,
+    CEILING, CRUSH, MAX_CHAIN, MAX_CHAIN_PUSHES, MAX_PARTING_PUSHES, MAX_PUSHED_ASIDE, MAX_PUSHES,
+    NO_DIRECTION, SOLID_SLACK,
 };
-use crate::collision::world::broad_phase::grid::Group;
 use crate::collision::world::contacts::Contacts;
-use crate::collision::world::mover::planes::Planes;
-use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, Probe, PushOutcome};
+use crate::collision::world::mover::planes::spread_direction;
+use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, PlatformPair, Probe, PushOutcome};
 use crate::collision::world::settings::BodyKind;
 use crate::collision::world::store::Store;
 
@@ -20,20 +20,42 @@ pub struct Pusher<'a> {
     pub store: &'a mut Store,
     pub contacts: &'a mut Contacts,
     pub obstacles: &'a mut Vec<Obstacle>,
-    /// The platform that is now moving.
-    pub platform: Option<u32>,
+    /// Sorted by slot. It is empty except while platforms move.
+    pub pairs: &'a mut Vec<PlatformPair>,
+    /// How many pairs on one spot it has chosen a direction for.
+    pub directions: u32,
+}
+
+/// The pushes that one push may still set off.
+struct Budget {
+    pushes: usize,
+    /// Once they are spent, moving bodies are passed into. Otherwise they stand firm.
+    is_forced: bool,
 }
 
 impl Pusher<'_> {
+    /// Where a body's pairs are among `pairs`.
+    pub fn pairs_of(&self, slot: u32) -> Range<usize> {
+        self.pairs.partition_point(|pair| pair.slot < slot)
+            ..self.pairs.partition_point(|pair| pair.slot <= slot)
+    }
+
     pub fn probe(&mut self, slot: u32, filter: ObstacleFilter) -> Probe<'_> {
+        let pairs = self.pairs_of(slot);
         let mut probe = Probe::new(self.store, slot, filter, self.obstacles);
-        probe.ignored = self.platform.filter(|_| probe.store[slot].ignores_platform);
+        probe.platforms = &self.pairs[pairs];
         probe
     }
 
     /// Pushes a body `distance` along `normal`, and the bodies in its way with it. Returns how far short it fell.
     pub fn push(&mut self, slot: u32, normal: Vec3A, distance: f32) -> f32 {
-        self.push_row(slot, normal, distance, MAX_CHAIN, &mut { MAX_CHAIN_PUSHES })
+        self.push_row(
+            slot,
+            normal,
+            distance,
+            MAX_CHAIN,
+            &mut Budget { pushes: MAX_CHAIN_PUSHES, is_forced: true },
+        )
     }
 
     fn push_row(
@@ -42,14 +64,17 @@ impl Pusher<'_> {
         normal: Vec3A,
         mut distance: f32,
         depth: usize,
-        budget: &mut usize,
+        budget: &mut Budget,
     ) -> f32 {
         // Only a floor or a ceiling moves a level body off its height.
         let level = self.store[slot].settings.level && normal.y.abs() < -CEILING;
-        let mut others_yield = depth > 0;
-        for attempt in 1..=MAX_PUSHES {
-            let stop_at_movers = others_yield && *budget > 0 && attempt < MAX_PUSHES;
-            let mut probe = self.probe(slot, ObstacleFilter::ClearMovers);
+        let mut others_yield = true;
+        for attempt in 1..=MAX_PUSHED_ASIDE {
+            let is_spent = depth == 0 || budget.pushes == 0;
+            let passes_movers = is_spent && others_yield && budget.is_forced;
+            let stop_at_movers = others_yield && !is_spent && attempt < MAX_PUSHED_ASIDE;
+            let filter = if passes_movers { ObstacleFilter::Solids } else { ObstacleFilter::ClearMovers };
+            let mut probe = self.probe(slot, filter);
             let outcome = probe.push_along(normal, distance, level, stop_at_movers);
             let center = probe.hull.center;
             self.store.shift(slot, center);
@@ -57,7 +82,7 @@ impl Pusher<'_> {
                 PushOutcome::Done => return 0.0,
                 PushOutcome::Pinned(short) => return short,
                 PushOutcome::Reached { short, mover, yields } => {
-                    *budget -= 1;
+                    budget.pushes -= 1;
                     distance = short;
                     let (direction, length) = yields.normalize_and_length();
                     others_yield = self.push_row(mover, direction, length, depth - 1, budget) == 0.0;
@@ -66,7 +91,6 @@ impl Pusher<'_> {
         }
         distance
     }
-
     pub fn crush(&mut self, slot: u32, by: u32) {
         let (id, user_data) = (self.store[by].id, self.store[by].user_data());
         self.contacts.crush(&mut self.store[slot], id, user_data);
@@ -74,18 +98,58 @@ impl Pusher<'_> {
 
     /// Frees a body from whatever it is inside, as far as that can be done.
     pub fn push_out(&mut self, slot: u32) {
-        if self.is_overcrowded(slot) {
-            self.store[slot].overcrowded = true;
-            return self.scatter(slot);
-        }
-        if !self.leave_solids(slot) && !self.report_crush(slot) {
-            self.escape(slot);
-        }
+        self.free_from_solids(slot);
+        let budget = &mut Budget { pushes: MAX_PARTING_PUSHES, is_forced: false };
         for _ in 0..MAX_PUSHES {
-            if !self.leave_deepest_mover(slot) {
+            if !self.leave_deepest_mover(slot, budget) {
                 break;
             }
         }
+    }
+
+    fn free_from_solids(&mut self, slot: u32) {
+        let Some((plane, obstacle)) = self.probe(slot, ObstacleFilter::Solids).deepest(|_| true) else {
+            return;
+        };
+        let (body, solid) = (&self.store[slot], &self.store[obstacle.id.0]);
+        let is_static = solid.kind == BodyKind::Static;
+        let was_put_there = is_static || solid.was_edited || body.was_edited;
+        // A platform that has come at it presses on it. One that was put down around it is left like any solid.
+        let may_escape = is_static || (was_put_there && holds_center(&obstacle.hull, &body.hull));
+        let is_lifted = plane.normal.y * -plane.gap > highest_lift(body, solid);
+        if was_put_there && is_lifted && self.take_way(slot, |probe| way_along_ground(probe, &obstacle.hull))
+        {
+            return;
+        }
+        if self.leave_solids(slot) || (!may_escape && self.report_crush(slot)) {
+            return;
+        }
+        if self
+            .probe(slot, ObstacleFilter::Solids)
+            .deepest(|_| true)
+            .is_none_or(|(plane, _)| plane.gap >= -CRUSH)
+            || self.take_way(slot, |probe| way_along_ground(probe, &obstacle.hull).or_else(|| way_out(probe)))
+            || self.report_crush(slot)
+        {
+            return;
+        }
+        // It is wedged between solids. Around its centre there may be room for some of it.
+        let mut probe = self.probe(slot, ObstacleFilter::Solids);
+        let least = least_size(&probe.hull);
+
+        probe.hull = probe.hull.sized(least);
+        if probe.deepest(|_| true).is_none() {
+            let body = &mut self.store[slot];
+            body.hull = body.hull.sized(least);
+            body.set_grown(Some(least));
+            grow_body(self.store, self.obstacles, slot);
+        }
+    }
+
+    /// Moves a body to where `find` says, and returns whether it found a place.
+    fn take_way(&mut self, slot: u32, find: impl FnOnce(&mut Probe) -> Option<Vec3A>) -> bool {
+        let end = find(&mut self.probe(slot, ObstacleFilter::Solids));
+        end.inspect(|&end| self.store.shift(slot, end)).is_some()
     }
 
     /// Returns whether it came clear.
@@ -98,7 +162,7 @@ impl Pusher<'_> {
                 break;
             }
         }
-        false
+        self.probe(slot, ObstacleFilter::Solids).deepest(|_| true).is_none()
     }
 
     /// Returns whether it is inside a kinematic body.
@@ -111,31 +175,8 @@ impl Pusher<'_> {
         true
     }
 
-    /// Inside solids that each push it into the other, as in a wall of blocks, it takes the shortest way out
-    /// of them all along an axis.
-    fn escape(&mut self, slot: u32) {
-        let hull = self.store[slot].hull;
-        let mut exits = [Vec3A::Y, Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z, Vec3A::NEG_Y]
-            .map(|direction| (direction, 0.0));
-        for obstacle in self.probe(slot, ObstacleFilter::Solids).cover(&hull.bounds()) {
-            if separation(&hull, &obstacle.hull).gap < -SOLID_SLACK {
-                exits.iter_mut().for_each(|(direction, distance)| {
-                    *distance = exit(&hull, &obstacle.hull, *direction).max(*distance)
-                });
-            }
-        }
-        let free = exits.into_iter().filter(|&(direction, distance)| {
-            self.probe(slot, ObstacleFilter::Clear)
-                .advance(direction * distance, &Planes::default())
-                .is_none()
-        });
-        if let Some((direction, distance)) = free.min_by(|a, b| a.1.total_cmp(&b.1)) {
-            self.store.shift(slot, hull.center + direction * distance);
-        }
-    }
-
     /// Parts it from the moving body it is deepest in, the lighter going further. Returns whether either moved.
-    fn leave_deepest_mover(&mut self, slot: u32) -> bool {
+    fn leave_deepest_mover(&mut self, slot: u32, budget: &mut Budget) -> bool {
         let Some((mut plane, obstacle)) =
             self.probe(slot, ObstacleFilter::All).deepest(|obstacle| obstacle.is_mover)
         else {
@@ -148,8 +189,12 @@ impl Pusher<'_> {
         let is_level = (own.level || theirs.level) && plane.normal.y.abs() >= -CEILING;
         if is_level || hull.center.distance(obstacle.hull.center) < NO_DIRECTION {
             let apart = (hull.center - obstacle.hull.center).with_y(0.0);
-            plane.normal =
-                if apart.length() > NO_DIRECTION { apart.normalize() } else { own_direction(slot) };
+            self.directions += 1;
+            plane.normal = if apart.length() > NO_DIRECTION {
+                apart.normalize()
+            } else {
+                spread_direction(self.directions)
+            };
             plane.gap = -exit(&hull, &obstacle.hull, plane.normal);
         }
         let mut left = -plane.gap;
@@ -158,52 +203,9 @@ impl Pusher<'_> {
         {
             let distance = left * share;
             if distance > NO_DIRECTION {
-                left -=
-                    distance - self.push_row(slot, normal, distance, MAX_CHAIN, &mut { MAX_PARTING_PUSHES });
+                left -= distance - self.push_row(slot, normal, distance, MAX_CHAIN, budget);
             }
         }
         left < -plane.gap - SOLID_SLACK
     }
-
-    fn is_overcrowded(&self, slot: u32) -> bool {
-        let (body, mut count) = (&self.store[slot], 0);
-        let (layers, thickness) = (body.settings.layers, body.hull.half_thickness());
-        let search = self.store.grid.try_near(Group::Movers, layers.mask, &body.hull.bounds(), |other| {
-            let other = &self.store[other];
-            // A large body is not overcrowded by small ones; they are the ones to move.
-            let counts = other.settings.layers.meets(layers) && other.hull.half_thickness() * 4.0 > thickness;
-            count += usize::from(counts && separation(&body.hull, &other.hull).gap < -TOUCH);
-            if count > MAX_OVERLAPS { Break(()) } else { Continue(()) }
-        });
-        search.is_break()
-    }
-
-    /// Moves it sideways by about its own size, minding only the solids.
-    fn scatter(&mut self, slot: u32) {
-        let distance = 4.0 * self.store[slot].placed().reach() * spread(slot, 0xc13f_a9a9).sqrt();
-        let mut probe = self.probe(slot, ObstacleFilter::Solids);
-        probe.push_along(own_direction(slot), distance, true, false);
-        let center = probe.hull.center;
-        self.store.shift(slot, center);
-    }
-}
-
-/// How far `hull` must go along `direction` to leave `solid`, found by coming back at it from outside.
-fn exit(hull: &Convex, solid: &Convex, direction: Vec3A) -> f32 {
-    let far = 2.0 * (hull.bounds().half() + solid.bounds().half()).length() + TOUCH;
-    match cast(&hull.at(hull.center + direction * far), solid, -direction * far) {
-        Cast::Hit { time, .. } => far * (1.0 - time),
-        Cast::Miss | Cast::Inside => 0.0,
-    }
-}
-
-/// A number from 0 to 1 that successive slots cover evenly, for a `step` that is an irrational share of 2³².
-fn spread(slot: u32, step: u32) -> f32 {
-    (slot + 1).wrapping_mul(step) as f32 / u32::MAX as f32
-}
-
-/// A horizontal direction of the body's own.
-fn own_direction(slot: u32) -> Vec3A {
-    let (sin, cos) = (spread(slot, 0x91e1_0da5) * std::f32::consts::TAU).sin_cos();
-    Vec3A::new(cos, 0.0, sin)
 }

@@ -1,0 +1,54 @@
+//! Bodies on top of each other.
+
+use super::support::*;
+
+/// The ticks until a stack sleeps, of cubes of this size that begin `gap` apart.
+fn ticks_to_sleep(
+    count: usize,
+    size: f32,
+    gap: f32,
+    settings: impl Fn(usize) -> BodySettings,
+    is_top_first: bool,
+) -> Option<usize> {
+    let mut world = floored();
+    let level = |at: usize| if is_top_first { count - 1 - at } else { at } as f32;
+    let cubes: Vec<_> = (0..count)
+        .map(|at| {
+            world.add(
+                block(size, size, size),
+                Vec3::Y * (size / 2.0 + gap + (size + gap) * level(at)),
+                settings(at),
+            )
+        })
+        .collect();
+    let ticks = (0..600).find(|_| (world.run(1), !world.is_awake()).1)?;
+    for (at, cube) in cubes.into_iter().enumerate() {
+        assert_near(world.at(cube), Vec3::Y * size * (0.5 + level(at)), MM * (1.0 + level(at)));
+    }
+    Some(ticks)
+}
+
+#[test]
+fn a_stack_of_any_height_falls_asleep() {
+    let mut awake = Vec::new();
+    for count in [18, 23, 32, 39, 100] {
+        for (gap, is_top_first) in [(0.0, false), (0.0, true), (0.01, false), (0.1, true)] {
+            let ticks = ticks_to_sleep(count, 1.0, gap, |_| BodySettings::moving(), is_top_first);
+
+            awake.extend(ticks.is_none().then_some((count, gap)));
+        }
+    }
+    assert_eq!(awake, []);
+}
+
+#[test]
+fn so_does_one_of_small_heavy_rough_or_springy_cubes() {
+    let plain = BodySettings::moving();
+    let all = [
+        ticks_to_sleep(30, 0.1, 0.01, |_| plain, false),
+        ticks_to_sleep(30, 1.0, 0.05, |at| plain.mass(1.0 + (at * at) as f32), false),
+        ticks_to_sleep(30, 1.0, 0.05, |_| plain.friction(0.6), false),
+        ticks_to_sleep(30, 1.0, 0.05, |_| plain.bounce(0.3), false),
+    ];
+    assert!(all.iter().all(Option::is_some), "{all:?}");
+}

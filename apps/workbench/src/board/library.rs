@@ -76,10 +76,9 @@ pub fn library(cx: &mut Context) -> Result {
     }));
     let card_at = |cx: &Context, row: usize| cx.service::<Board>().ok()?.cards.get(row).copied();
     let title = move |cx: &Context, row| card_at(cx, row).and_then(|card| cx.get(card).ok()).map(Card::title);
-    let list =
-        List::from_fn(0, move |cx, row| title(cx, row).unwrap_or_default()).on_change(move |cx, row| {
-            row.and_then(|row| card_at(cx, row)).map_or(Ok(()), |card| go_to(cx, card))
-        });
+    let list = List::from_fn(0, move |cx, row| title(cx, row).unwrap_or_default()).keyed(card_at).on_commit(
+        move |cx, _, row| row.and_then(|row| card_at(cx, row)).map_or(Ok(()), |card| go_to(cx, card)),
+    );
     cx.spawn(list).labelled("Cards").watch(
         |board: &Board| board.cards.len(),
         |cx, &count| cx.get_mut::<List>(cx.node()).map(|list| list.set_count(count)),

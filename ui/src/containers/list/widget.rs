@@ -6,7 +6,7 @@ use viewfinder_input::{Input, Key, KeyDown, Modifiers};
 
 use super::known_rows::MOST_KNOWN;
 use super::{Keys, List};
-use crate::binding::report_moved_value;
+use crate::binding::{change_with, report_moved_value};
 use crate::containers::row::RowContent;
 use crate::containers::row_keys::RowKey;
 use crate::containers::rows::{self, RowActivated, RowSource, Rows};
@@ -83,10 +83,12 @@ impl Scrolls for List {
 }
 
 fn select(cx: &mut Context, node: NodeId, change: impl FnOnce(&mut List)) -> Result {
-    let list = cx.get_mut::<List>(node)?;
-    let before = (list.selection.clone(), list.value());
-    change(list);
-    if (&list.selection, list.value()) == (&before.0, before.1) { Ok(()) } else { List::announce(cx, node) }
+    let list = cx.get::<List>(node)?;
+    let (selection, value) = (list.selection.clone(), list.value());
+    change_with::<List>(cx, node, change)?;
+    let list = cx.get::<List>(node)?;
+    // Other rows may have joined or left the selection while the value stayed.
+    if list.value() == value && list.selection != selection { List::announce(cx, node) } else { Ok(()) }
 }
 
 impl RowSource for List {

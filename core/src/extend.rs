@@ -6,7 +6,7 @@
 //! | keep data in the world or in each stage | a [`Resource`] |
 //! | learn which nodes changed | [`watch_changes`] and [`take_changes`]; [`component_revision`]; [`on_reparent`] |
 //! | draw | [`Component::paint`](crate::Component::paint) and [`Context::repaint`](crate::Context::repaint) |
-//! | hide a node without touching the app's `visible` flag | [`set_suppressed`] |
+//! | hide or switch off a node without touching the app's flags | [`set_suppressed`] |
 //! | answer a pick | `Collider` and `HitTest`, of the input crate |
 //! | read and set any registered component | [`component_types`], [`component_fields`] and [`set_component_field`] |
 //!
@@ -62,3 +62,4 @@ pub use crate::world::registry::{Kind, TypeInfo, component_types, types};
 pub use crate::world::resource::Resource;
 pub use crate::world::stage::stages;
 pub use crate::world::store::change_lists::{Change, ChangeListId};
+pub use crate::world::store::node::Suppression;

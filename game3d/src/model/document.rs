@@ -34,6 +34,12 @@ pub(super) fn invalid(what: impl Display) -> Error {
     Error::other(format!("the model is damaged: {what}"))
 }
 
+/// A parsed value has no lines, but reading the text itself usually meets the same fault, and says where it is.
+fn with_line(fault: String, text: &[u8]) -> String {
+    let located = gltf::json::deserialize::from_slice::<Root>(text).err().map(|why| why.to_string());
+    located.filter(|located| located.starts_with(&fault)).unwrap_or(fault)
+}
+
 /// A value that must be one of those that glTF lists.
 pub(super) fn known<T: Copy>(value: Checked<T>, what: &str) -> Result<T> {
     match value {
@@ -67,8 +73,8 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 
 impl<'a> Document<'a> {
     pub fn open(bytes: &'a [u8], file: &'a mut AssetFile) -> Result<Self> {
-        let (json, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-        let (mut json, mut warnings) = (parse(json)?, BTreeSet::new());
+        let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+        let (mut json, mut warnings) = (parse(text)?, BTreeSet::new());
         for list in LEFT_OUT {
             let taken = json.as_object_mut().and_then(|fields| fields.remove(list));
             if taken.is_some_and(|items| items.get(0).is_some()) {
@@ -78,7 +84,7 @@ impl<'a> Document<'a> {
         warnings.extend(
             unsupported(&json["extensionsUsed"]).map(|name| format!("the extension {name} is left out")),
         );
-        let root = Root::deserialize(&json).map_err(invalid)?;
+        let root = Root::deserialize(&json).map_err(|why| invalid(with_line(why.to_string(), text)))?;
         let document = Self {
             buffers: vec![OnceCell::new(); root.buffers.len()],
             root,

@@ -398,3 +398,10 @@ fn a_missing_model_shows_a_cube_until_its_file_is_there() {
     world.tick();
     assert_eq!(world.bounds_3d(node), Some(Bounds3d::from_corners(Vec3::ZERO, vec3(1.0, 1.0, 0.0))));
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_reported_with_its_line() {
+    let text = "{\"asset\": {\"version\": \"2.0\"},\n\"nodes\": [\n{\"mesh\": \"first\"}]}";
+    let error = load_bytes(text.into()).unwrap_err().to_string();
+    assert!(error.contains("\"first\"") && error.contains("line 3"), "{error}");
+}

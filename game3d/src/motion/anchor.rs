@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::extend::{Step, set_suppressed, settle_again};
+use viewfinder_core::extend::{Step, Suppression, set_suppressed, settle_again};
 use viewfinder_core::internal::cameras::canvas_revision;
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
@@ -89,7 +89,7 @@ impl Component for Anchor3d {
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         cx.resource_mut::<Anchors>().all.remove(&node);
-        if cx.is_alive(node) { set_suppressed(cx, node, false).map(drop) } else { Ok(()) }
+        if cx.is_alive(node) { set_suppressed(cx, node, None).map(drop) } else { Ok(()) }
     }
 }
 
@@ -122,7 +122,9 @@ fn place_all(cx: &mut Context) {
             let spot = spot(cx, node);
             // A dead node, or one under a parent that is scaled to nothing, has no place to take.
             _ = spot.map(|(spot, _)| cx.set_world_position(node, spot));
-            if set_suppressed(cx, node, spot.is_none()).is_ok_and(|has_changed| has_changed) {
+            if set_suppressed(cx, node, spot.is_none().then_some(Suppression::Hidden))
+                .is_ok_and(|has_changed| has_changed)
+            {
                 // It comes back where its target is now, without crossing the screen.
                 _ = cx.position(node).and_then(|position| cx.teleport(node, position));
             }

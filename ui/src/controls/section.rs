@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::internal::files::HeldInactive;
+use viewfinder_core::extend::{Suppression, set_suppressed};
 use viewfinder_core::{Child, Color, Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
 use crate::widget::definition::widget_hooks;
@@ -43,21 +43,16 @@ impl Section {
     }
 
     fn fold(cx: &mut Context, node: NodeId) -> Result {
-        let mut folded = std::mem::take(&mut cx.get_mut_quietly::<Folded>(node)?.0);
-        folded.retain(|&child| cx.is_alive(child));
-        let is_open = cx.get::<Self>(node)?.value();
-        if !is_open {
-            folded.extend(
-                cx.children(node).filter(|&child| cx.is_self_active(child) && !cx.has::<Heading>(child)),
-            );
-        }
+        let is_closed = cx.get::<Self>(node)?.closed;
+        let folded: Vec<_> =
+            cx.children(node).filter(|&child| is_closed && !cx.has::<Heading>(child)).collect();
         for &child in &folded {
-            cx.set_active(child, is_open)?;
-            _ = cx.remove::<HeldInactive>(child);
-            cx.insert(child, (!is_open).then_some(HeldInactive))?;
+            set_suppressed(cx, child, Some(Suppression::Inactive))?;
         }
-        if !is_open {
-            cx.get_mut_quietly::<Folded>(node)?.0 = folded;
+        for child in std::mem::replace(&mut cx.get_mut_quietly::<Folded>(node)?.0, folded) {
+            if !is_closed || cx.parent(child) != Some(node) {
+                _ = set_suppressed(cx, child, None);
+            }
         }
         Ok(())
     }
@@ -207,5 +202,20 @@ mod tests {
         assert!(ui.shows("Reset") && ui.shows("Late") && !ui.shows("Secret"));
         ui.keys(&[Key::Enter]);
         assert!(!ui.shows("Reset"));
+    }
+
+    #[test]
+    fn what_the_app_switches_on_or_off_while_it_is_closed_stays_so() {
+        let mut ui = Bench::new(|cx| {
+            cx.spawn(Section::new("Advanced").closed()).children(|cx| {
+                cx.spawn(Button::new("Reset")).name("off");
+                cx.spawn(Button::new("Secret")).name("on").active(false).finish()
+            })
+        });
+        let [off, on] = ["off", "on"].map(|name| ui.find(name).unwrap());
+        ui.set_active(off, false).and(ui.set_active(on, true)).unwrap();
+        assert!(!ui.is_active(on));
+        ui.click("Advanced");
+        assert!(ui.shows("Secret") && !ui.shows("Reset"));
     }
 }

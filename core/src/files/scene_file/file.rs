@@ -13,7 +13,6 @@ use crate::error::Error;
 use crate::files::text_file::TextError;
 use crate::math::rect::Rect;
 use crate::math::transform::Transform;
-use crate::world::component::Component;
 use crate::world::mask::Mask;
 
 /// The version of the format that is written, and the highest that is read.
@@ -58,14 +57,6 @@ impl std::fmt::Debug for SceneFile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "SceneFile({:?}, {} nodes)", self.0.path, self.0.nodes.len())
     }
-}
-
-/// Marks a node that a widget has switched off for now, as a closed section does. It is written as active.
-#[derive(Clone, Copy, Debug)]
-pub struct HeldInactive;
-
-impl Component for HeldInactive {
-    const IS_PRIVATE: bool = true;
 }
 
 pub(super) struct Outline {

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{Quat, Vec2, Vec3};
 use serde::Serialize;
 
-use super::file::{HeldInactive, NESTING, NODES, PIXELS, VERSION};
+use super::file::{NESTING, NODES, PIXELS, VERSION};
 use super::left_out::{LeftOut, left_out_of};
 use super::notation::{write_component, write_inline};
 use super::references::{Writing, while_writing, with_writing};
@@ -149,7 +149,7 @@ fn describe(cx: &Context, node: NodeId, depth: usize) -> Result<Entry> {
     fields.add("layer", entry.has(flag::OWN_LAYER).then_some(entry.layer))?;
     fields.add("order", entry.has(flag::OWN_ORDER).then_some(entry.order))?;
     fields.add("mask", entry.has(flag::OWN_MASK).then_some(entry.mask))?;
-    fields.add_unless("active", cx.is_self_active(node) || cx.has::<HeldInactive>(node), true)?;
+    fields.add_unless("active", cx.is_self_active(node), true)?;
     fields.add_unless("visible", cx.is_self_visible(node), true)?;
     for (name, write) in component_types(cx, node).filter_map(|info| Some((info.name(), info.write?))) {
         let text = write(cx, node, name, Defaults::Omit);

@@ -10,6 +10,7 @@ use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId, Slot};
 use crate::world::store::change_lists::Change;
+use crate::world::store::node::Suppression;
 use crate::world::store::node::flag;
 
 /// Depth counts from the hidden top, through a scene's root.
@@ -52,15 +53,18 @@ pub fn on_reparent<F: Fn(&mut Context, NodeId, Option<NodeId>, Keep) + 'static>(
     }
 }
 
-/// Hides a subtree on behalf of a component, or stops doing so. The node's `visible` flag belongs to the app and is
-/// left alone: the node is shown only while it is visible and not suppressed. Returns whether anything changed.
-pub fn set_suppressed(cx: &mut Context, node: NodeId, is_suppressed: bool) -> Result<bool> {
+/// Hides or switches off a subtree on behalf of a component, or with `None` stops doing so. The node's `visible` and
+/// `active` flags belong to the app, and are left alone. Returns whether anything changed.
+pub fn set_suppressed(cx: &mut Context, node: NodeId, suppression: Option<Suppression>) -> Result<bool> {
     let slot = cx.living_slot(node)?;
-    let differs = std::mem::replace(&mut cx.tree[slot].is_suppressed, is_suppressed) != is_suppressed;
-    if differs {
+    let before = std::mem::replace(&mut cx.tree[slot].suppression, suppression);
+    if before != suppression {
         cx.tree.inherit(slot, Change::RESTACKED);
+        if before == Some(Suppression::Inactive) {
+            cx.wake_stage(cx.tree[slot].stage);
+        }
     }
-    Ok(differs)
+    Ok(before != suppression)
 }
 
 impl Context {

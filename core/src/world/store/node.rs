@@ -53,8 +53,8 @@ pub(crate) struct Node {
     pub linear: LinearPart,
     pub layer: i32,
     pub order: i32,
-    /// The engine hides it, whatever its own `visible` flag says.
-    pub is_suppressed: bool,
+    /// A component hides it or switches it off, whatever its own flags say.
+    pub suppression: Option<Suppression>,
     /// Grows in tree order, with gaps.
     pub sequence: u64,
     pub canvas: CanvasId,
@@ -84,7 +84,7 @@ impl Node {
             canvas: CanvasId::default(),
             layer: 0,
             order: 0,
-            is_suppressed: false,
+            suppression: None,
             sequence: 0,
             group: Slot::NONE,
             mask: Mask::DEFAULT,
@@ -118,4 +118,13 @@ impl Node {
     pub fn name(&self) -> Option<&str> {
         self.labels.as_ref()?.name.as_deref()
     }
+}
+
+/// How a component keeps a node out of the way. See [`set_suppressed`](crate::extend::set_suppressed).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suppression {
+    /// As if it were not visible.
+    Hidden,
+    /// As if it were not active.
+    Inactive,
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::change_lists::{Change, ChangeLists};
 use super::child_index::ChildIndex;
-use super::node::{Node, flag};
+use super::node::{Node, Suppression, flag};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::transform_parts::{LinearPart, Position};
 use super::{Growth, reserve_tightly};
@@ -257,9 +257,10 @@ impl Tree {
             let Node { flags, depth, canvas, layer, order, group, mask, .. } = self[parent_slot];
             let node = &mut self[slot];
             node.depth = depth + 1;
-            node.set(flag::ACTIVE, flags & flag::ACTIVE != 0 && node.has(flag::OWN_ACTIVE));
+            let is_on = node.has(flag::OWN_ACTIVE) && node.suppression != Some(Suppression::Inactive);
+            node.set(flag::ACTIVE, flags & flag::ACTIVE != 0 && is_on);
             let shown = flags & flag::SHOWN != 0 && node.has(flag::ACTIVE) && node.has(flag::OWN_VISIBLE);
-            node.set(flag::SHOWN, shown && !node.is_suppressed);
+            node.set(flag::SHOWN, shown && node.suppression.is_none());
             if !node.has(flag::OWN_CANVAS) {
                 node.canvas = canvas;
             }

@@ -59,6 +59,9 @@ fn a_choice_is_a_whole_edit() {
     let mut ui = logging(Checkbox::new("Grid"));
     ui.click("Grid");
     assert_eq!(log(&mut ui), "begin false, false to true");
+    let mut ui = logging(List::new(["A", "B"]));
+    ui.click("B");
+    assert_eq!(log(&mut ui), "begin None, None to Some(1)");
     for mut ui in [logging(Dropdown::new(["A", "B"])), logging(RadioGroup::new(["A", "B"]))] {
         ui.keys(&[Key::Tab, Key::Space]);
         ui.click("B");

@@ -102,6 +102,47 @@ fn bodies_in_a_moving_cabin_stay_in_it_unharmed() {
 }
 
 #[test]
+fn bodies_in_a_cabin_that_drives_round_a_bend_stay_in_it_unharmed() {
+    let mut failures = Vec::new();
+    for seed in seeds(6) {
+        let (mut world, random) = (CollisionWorld::new(), &mut seeded(seed));
+        let sides = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        let wall = |outward: Vec3| {
+            let size = Vec3::splat(3.4) - outward.abs() * 3.2;
+            (
+                world.add(block(size.x, size.y, size.z), outward * 1.6, BodySettings::kinematic()),
+                outward * 1.6,
+            )
+        };
+        let walls: Vec<_> = sides.map(wall).collect();
+        let place = |at: u32| vec3((at % 3) as f32 - 1.0, -1.25, (at / 3) as f32 - 1.0);
+        let passengers: Vec<_> = (0..9).map(|at| world.add(ball(0.25), place(at), walker())).collect();
+        let (speed, axis) =
+            ([2.0, 30.0][seed as usize % 2], [Vec3::Y, Vec3::X, Vec3::ONE.normalize()][seed as usize % 3]);
+        let mut middle = Vec3::ZERO;
+        for tick in 1..=90 {
+            let turn = Quat::from_axis_angle(axis, 1.5 * tick as f32 * DT);
+            middle += turn * Vec3::NEG_Z * speed * DT;
+            walls
+                .iter()
+                .for_each(|&(wall, at)| world.move_to(wall, Pose::new(middle + turn * at, turn)).unwrap());
+            for &body in passengers.iter().filter(|_| tick % 20 == 1) {
+                world.walk(body, random_vector(random, 4.0)).unwrap();
+            }
+            world.run(1);
+            let is_inside =
+                |&body: &BodyId| (turn.inverse() * (world.at(body) - middle)).abs().max_element() < 1.3;
+            let state = (world.crushes().len(), world.deepest_overlap(), passengers.iter().all(is_inside));
+            if state.0 > 0 || state.1 > MM || !state.2 {
+                failures.push((seed, tick, state));
+                break;
+            }
+        }
+    }
+    assert_eq!(failures, []);
+}
+
+#[test]
 fn a_body_between_two_walls_that_part_as_they_go_is_not_crushed() {
     for speeds in [[30.0, 31.0], [-31.0, -30.0]] {
         let mut world = weightless();

@@ -52,3 +52,21 @@ fn so_does_one_of_small_heavy_rough_or_springy_cubes() {
     ];
     assert!(all.iter().all(Option::is_some), "{all:?}");
 }
+
+#[test]
+fn a_wall_of_bricks_and_a_crooked_tower_far_out_fall_asleep() {
+    let (mut wall, mut tower, random) = (floored(), CollisionWorld::new(), &mut seeded(1));
+    let base = vec3(500.0, 600.0, 500.0);
+    tower.fix(block(9.0, 1.0, 9.0), base - Vec3::Y * 0.5);
+    for row in 0..24 {
+        let height = Vec3::Y * (0.52 + 1.02 * row as f32);
+        for x in [0.0, 1.0, 2.0].map(|x| x + (row % 2) as f32 / 2.0) {
+            wall.add(block(1.0, 1.0, 1.0), height + Vec3::X * x, BodySettings::moving());
+        }
+        let turn = Quat::from_rotation_y(random.random_range(0.0..3.0));
+        let pose = Pose::new(base + height + random_vector(random, 0.2).with_y(0.0), turn);
+        tower.add(block(1.0, 1.0, 1.0), pose, BodySettings::moving());
+    }
+    let sleeps = [wall, tower].map(|mut world| (0..300).any(|_| (world.run(1), !world.is_awake()).1));
+    assert_eq!(sleeps, [true; 2]);
+}

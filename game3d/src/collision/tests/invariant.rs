@@ -26,7 +26,7 @@ fn random_world(
     let pose =
         |random: &mut Random| Pose::new(middle + random_vector(random, ROOM - 0.5), random_rotation(random));
     let mut platforms = Vec::new();
-    for at in 0..6 {
+    for at in (0..6).chain([7, 11].into_iter().filter(|_| kinematic)) {
         let settings =
             if kinematic && at % 3 != 0 { BodySettings::kinematic() } else { BodySettings::fixed() };
         let id = world.add(random_shape(random, at % 4, 0.02..2.5), pose(random), settings);
@@ -104,16 +104,17 @@ fn parts_near(world: &CollisionWorld, poses: &Poses, body: BodyId, reach: f32) -
     found
 }
 
-/// A pinned body has something else against it besides the face that crushes it. While that has only just entered it,
-/// there is also no direction that leads clearly away from them all.
-fn is_pinned(world: &CollisionWorld, poses: &Poses, crush: &Crush, travel: f32) -> bool {
+/// A pinned body has another body against it, or a second face of a platform that turns. While the platform has only
+/// just entered it, there is also no direction that leads clearly away from them all.
+fn is_pinned(world: &CollisionWorld, poses: &Poses, crush: &Crush, travel: f32, is_turn: bool) -> bool {
     let near = parts_near(world, poses, crush.body, 3.0 * MM + travel);
     let presses = |(other, contact): &(BodyId, Contact)| *other == crush.by && contact.distance < 0.0;
     let has_just_entered = near.iter().any(presses) && near.iter().all(|(_, contact)| contact.depth() < 0.01);
     let random = &mut seeded(0);
     let mut directions = (0..300).map(|_| random_vector(random, 1.0).normalize());
     let can_leave = directions.any(|way| near.iter().all(|(_, contact)| contact.normal.dot(way) > 0.35));
-    (near.len() > 1 || near.iter().any(|(other, _)| *other != crush.by)) && !(has_just_entered && can_leave)
+    (near.iter().any(|(other, _)| *other != crush.by) || (is_turn && near.len() > 1))
+        && !(has_just_entered && can_leave)
 }
 
 /// Runs a tick, and returns the crushes in it of bodies that were not pinned.
@@ -130,18 +131,20 @@ fn false_crushes_of_tick(world: &mut CollisionWorld) -> Vec<Crush> {
     let (moved, travel) =
         (world.crushes().len(), platforms.map(|body| body.velocity().length() * DT).fold(0.0, f32::max));
     let mut found: Vec<_> =
-        world.crushes().iter().copied().filter(|it| !is_pinned(world, &poses, it, travel)).collect();
+        world.crushes().iter().copied().filter(|it| !is_pinned(world, &poses, it, travel, false)).collect();
     world.turn_all();
     let poses = world.bodies().map(|body| (body.id(), body.pose())).collect();
     // A turn goes on after the step that crushes, by at most this much at a platform's rim.
     let travel = |crush: &Crush| world.the(crush.by).angular_velocity().length() * DT * 2.0;
-    found.extend(world.crushes()[moved..].iter().filter(|it| !is_pinned(world, &poses, it, travel(it))));
+    found
+        .extend(world.crushes()[moved..].iter().filter(|it| !is_pinned(world, &poses, it, travel(it), true)));
     found
 }
 
 fn check_random_worlds(kinematic: bool) -> (usize, usize) {
     let (mut contacts, mut crushes) = (0, 0);
-    for seed in seeds(8) {
+    // In the last a moving mesh presses hard on a body without pinning it.
+    for seed in seeds(8).chain([32]) {
         let random = &mut seeded(seed);
         let middle = vec3(700.0, 100.0, -700.0) * (seed % 2) as f32;
         let (mut world, mut movers, platforms) = random_world(random, middle, kinematic);

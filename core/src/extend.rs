@@ -56,7 +56,7 @@ pub use crate::schedule::step_table::add_step_after;
 pub use crate::schedule::steps::Step;
 pub use crate::world::changes::{component_revision, has_changes, mark_changed, take_changes, watch_changes};
 pub use crate::world::ids::Slot;
-pub use crate::world::nodes::hierarchy::{on_reparent, set_suppressed};
+pub use crate::world::nodes::hierarchy::{is_suppressed, on_reparent, set_suppressed};
 pub use crate::world::nodes::slots::{Placement, placement};
 pub use crate::world::registry::{Kind, TypeInfo, component_types, types};
 pub use crate::world::resource::Resource;

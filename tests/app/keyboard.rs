@@ -12,9 +12,11 @@ pub fn scene(cx: &mut Context) -> Result {
     }
     cx.spawn(Shortcut::new(Key::F9).runs(report));
     cx.spawn((TextField::default(), AutoFocus)).name("field").at(20.0, 20.0);
-    cx.spawn(Collider::rect()).at(0.0, 100.0).size(100.0, 100.0).listen(|cx, click: &Click| {
-        note(cx, if click.modifiers == Modifiers::CONTROL { "Ctrl+click" } else { "click" })
-    });
+    cx.spawn((Shape::rect(100.0, 100.0, Color::BLUE), Collider::rect())).at(0.0, 100.0).listen(
+        |cx, click: &Click| {
+            note(cx, if click.modifiers == Modifiers::CONTROL { "Ctrl+click" } else { "click" })
+        },
+    );
     cx.bind("forward", Key::KeyW);
     let on_action = |cx: &mut Context, _: &ActionPressed| {
         let label = format!("forward on {}", cx.key_label(Key::KeyW));

@@ -29,12 +29,24 @@ pub fn as_handler<R>(cx: &mut Context, work: impl FnOnce(&mut Context) -> R) -> 
     cx.scoped(Scope { caller: Caller::Handler, ..cx.scope }, work)
 }
 
+/// Runs `work`, whose tasks rest and end with `owner` in place of the current node.
+pub fn with_task_owner<R>(cx: &mut Context, owner: NodeId, work: impl FnOnce(&mut Context) -> R) -> R {
+    cx.scoped(Scope { caller: Caller::TasksOf(owner), ..cx.scope }, work)
+}
+
 impl Context {
+    pub(crate) fn task_ownership(&self) -> Result<Ownership> {
+        match self.scope.caller {
+            Caller::TasksOf(owner) => Ok(Ownership { owner, node: self.node() }),
+            _ => self.ownership(),
+        }
+    }
+
     /// The ownership of what the running code starts.
     pub(crate) fn ownership(&self) -> Result<Ownership> {
         let node = self.node();
         let outlives_node = match self.scope.caller {
-            Caller::Other => false,
+            Caller::Other | Caller::TasksOf(_) => false,
             Caller::Listener => self.is_ui(node),
             Caller::Handler => true,
         };

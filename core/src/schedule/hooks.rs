@@ -70,3 +70,8 @@ pub fn run_hook(
 pub fn report_fault(cx: &mut Context, node: NodeId, owner: &'static str, hook: &'static str, error: Error) {
     cx.report(node, owner, hook, error);
 }
+
+/// How many faults wait for the host to take them.
+pub fn fault_count(cx: &Context) -> usize {
+    cx.faults.len()
+}

@@ -39,6 +39,8 @@ pub(crate) enum Caller {
     Listener,
     /// They do.
     Handler,
+    /// Its tasks belong to this node instead.
+    TasksOf(NodeId),
 }
 
 /// What user code reaches the world through. Every hook, listener and scene is handed one.

@@ -55,6 +55,12 @@ impl Typist {
         self.window.xdotool(&words.collect::<Vec<_>>().join(" "));
     }
 
+    /// The window manager makes a window active before it has put it on the screen.
+    fn click_the_box(&self) {
+        self.window.await_color(50, 150, [0, 0, 255]);
+        self.window.click_at(50, 150);
+    }
+
     fn next_line(&mut self) -> String {
         self.lines_read += 1;
         eventually("the app's report", || {
@@ -107,13 +113,13 @@ fn modifiers_editing_keys_and_shortcuts_follow_the_layout_and_a_recording_repeat
 #[test]
 fn a_binding_keeps_its_place_and_a_modifier_outlasts_a_loss_of_the_focus() {
     let mut typist = Typist::new(&[]);
+    typist.click_the_box();
     typist.window.set_layout("fr -option ctrl:nocaps");
-    typist.window.click_at(50, 150);
     typist.press("z w");
     assert_eq!(typist.next_line(), "|click forward on Z");
 
     typist.window.xdotool("keydown 66 windowminimize --sync WINDOW windowactivate --sync WINDOW");
-    typist.window.click_at(50, 150);
+    typist.click_the_box();
     typist.press("s");
     typist.window.xdotool("keyup 66");
     typist.press("f9");

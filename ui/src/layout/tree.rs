@@ -12,6 +12,7 @@ use super::convert::{Style, Styles};
 use super::overflow::Overflow;
 use crate::layout::style::{Flow, Layout, Length, MAX_LENGTH};
 use crate::widget::definition::WidgetKind;
+use viewfinder_core::extend::is_suppressed;
 
 /// A node's [`Layout`], once it has been found valid.
 pub(super) struct Checked(pub Layout);
@@ -239,7 +240,9 @@ impl LayoutTree {
         }
         let outer = outer.filter(|_| layout.anchor.is_none() && layout.free != Some(true));
         let place = match host.filter(|_| outer.is_some()) {
-            Some(host) if cx.is_self_active(node) && cx.is_self_visible(node) => Place::In(Slot::of(host)),
+            Some(host) if cx.is_self_active(node) && cx.is_self_visible(node) && !is_suppressed(cx, node) => {
+                Place::In(Slot::of(host))
+            }
             Some(_) => Place::Hidden,
             None => Place::Root,
         };

@@ -3,7 +3,7 @@
 use viewfinder_core::{Component, Context, Delay, NodeId, Painter, Result, StateHasher};
 use viewfinder_input::{
     BlocksGame, Click, Collider, Drag, Focusable, HoverEnd, HoverMove, Key, KeyDown, MouseButton, Pointer,
-    Press, Typed, Wheel,
+    PointerId, Press, Swipes, Typed, Wheel,
 };
 
 use super::item::{MenuItem, Sideways, run};
@@ -25,7 +25,8 @@ struct InputState {
     wheel: f32,
     word: String,
     typed_at: u64,
-    is_on_scroll_bar: bool,
+    /// How far along the scroll bar's thumb the last press took it.
+    grip: Option<f32>,
 }
 
 impl Component for InputState {
@@ -124,21 +125,19 @@ fn scroll_to(cx: &mut Context, first: impl FnOnce(&Menu) -> f32) -> Result {
     show_rows(cx, node)
 }
 
-fn wheel(cx: &mut Context, wheel: &Wheel) -> Result {
+fn scroll_by(cx: &mut Context, pixels: f32) -> Result {
     cx.consume_event();
     let row = row::height(&MenuItem::default(), cx.theme());
     let rest = &mut cx.get_mut_quietly::<InputState>(cx.node())?.wheel;
-    let rows = *rest - wheel.pixels.y / row;
+    let rows = *rest - pixels / row;
     *rest = if rows.is_finite() { rows.fract() } else { 0.0 };
     scroll_to(cx, |menu| menu.first as f32 + rows.trunc())
 }
 
 fn follow_scroll_bar(cx: &mut Context, pointer: &Pointer) -> Result {
     let bar = cx.get::<Menu>(cx.node())?.scroll_bar();
-    let is_held = cx.get::<InputState>(cx.node())?.is_on_scroll_bar;
-    let Some((track, thumb)) = bar.filter(|_| is_held) else { return Ok(()) };
-    let share = (pointer.local.y - track.min.y - thumb.height() / 2.0) / (track.height() - thumb.height());
-    scroll_to(cx, |menu| share * menu.last_first as f32)
+    let Some(((bar, track), grip)) = bar.zip(cx.get::<InputState>(cx.node())?.grip) else { return Ok(()) };
+    scroll_to(cx, |menu| bar.share_at(track, pointer.local, grip) as f32 * menu.last_first as f32)
 }
 
 fn step(cx: &mut Context, node: NodeId, index: impl FnOnce(&Menu) -> Option<usize>) -> Result {
@@ -233,16 +232,21 @@ impl Widget for Menu {
             _ => Ok(()),
         })?;
         cx.listen(node, move |cx, press: &Press| {
-            let is_on_it =
-                press.target == Some(node) && press.local.x > cx.size(node)?.x - SCROLL_BAR - PADDING;
-            cx.get_mut_quietly::<InputState>(node)?.is_on_scroll_bar = is_on_it;
+            let bar = cx.get::<Self>(node)?.scroll_bar();
+            let bar = bar.filter(|(_, track)| press.target == Some(node) && press.local.x >= track.min.x);
+            cx.get_mut_quietly::<InputState>(node)?.grip =
+                bar.map(|(bar, track)| bar.grip_at(track, press.local).unwrap_or_else(|middle| middle));
             follow_scroll_bar(cx, press)
         })?;
         if cx.get::<Self>(node)?.last_first > 0 {
-            cx.listen(node, |cx, drag: &Drag| follow_scroll_bar(cx, drag))?;
+            cx.insert(node, Swipes::scrolling(false, true))?;
+            cx.listen(node, move |cx, drag: &Drag| match cx.get::<InputState>(node)?.grip {
+                None if drag.id != PointerId::Mouse => scroll_by(cx, drag.delta.y),
+                _ => follow_scroll_bar(cx, drag),
+            })?;
         }
         cx.listen(node, move |cx, Choose(index): &Choose| choose(cx, node, *index, true))?;
-        cx.listen(node, wheel)?;
+        cx.listen(node, |cx, wheel: &Wheel| scroll_by(cx, wheel.pixels.y))?;
         cx.listen(node, on_key)?;
         cx.listen(node, on_intent)?;
         cx.listen(node, type_ahead).map(drop)
@@ -291,8 +295,8 @@ impl Component for Menu {
     fn paint(&self, painter: &mut Painter<'_>) {
         let theme = painter.theme();
         painter.floating(painter.bounds(), theme.radius + PADDING - 1.0);
-        if let Some((_, thumb)) = self.scroll_bar() {
-            painter.rounded_rect(thumb, 2.0, theme.text_muted.faded(0.55));
+        if let Some((bar, track)) = self.scroll_bar() {
+            bar.paint_thumb(painter, track, 0.0, 0.0);
         }
     }
 

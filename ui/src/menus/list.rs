@@ -8,6 +8,7 @@ use viewfinder_core::{Context, NodeId, Rect, Result};
 use super::item::MenuItem;
 use super::origin::MenuOrigin;
 use super::row::{self, Row};
+use crate::containers::scrollbar::Scrollbar;
 use crate::{Arrow, Disabled, Popup, Theme, Ui};
 
 pub(super) const PADDING: f32 = 4.0;
@@ -117,14 +118,11 @@ impl Menu {
         places.find(|&index| !self.items[index].disabled && fits(&self.items[index]))
     }
 
-    /// The scroll bar's track and thumb, if it scrolls.
-    pub(super) fn scroll_bar(&self) -> Option<(Rect, Rect)> {
-        let track = Rect::new(self.size.x - 7.0, PADDING + 2.0, 4.0, self.size.y - 2.0 * PADDING - 4.0);
-        let shown = 1.0 - self.last_first as f32 / self.items.len() as f32;
-        let length = (track.height() * shown).max(20.0).min(track.height());
-        let top = (track.height() - length) * self.first as f32 / self.last_first as f32;
-        (self.last_first > 0)
-            .then(|| (track, Rect::new(track.min.x, track.min.y + top, track.width(), length)))
+    /// The scroll bar, which counts in rows, and its track, if it scrolls.
+    pub(super) fn scroll_bar(&self) -> Option<(Scrollbar, Rect)> {
+        let view = (self.items.len() - self.last_first) as f32;
+        let bar = Scrollbar { axis: 1, offset: self.first as f64, range: self.last_first as f64, view };
+        (self.last_first > 0).then(|| (bar, bar.track(self.size, false)))
     }
 }
 

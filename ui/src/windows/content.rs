@@ -7,6 +7,8 @@ use viewfinder_input::{FocusIn, Input, Key, KeyDown};
 
 use super::window::{Content, FRAME, FloatingWindow, Source};
 use crate::{Layout, ScrollArea, Ui, Viewport};
+use viewfinder_core::internal::schedule::with_task_owner;
+use viewfinder_core::{Component, Unsaved};
 
 /// Sent to a window whose content got the focus.
 pub(super) struct ContentFocused;
@@ -15,6 +17,19 @@ pub(super) struct ContentFocused;
 pub(super) struct NextWindowWanted;
 
 const ONE_TO_ONE: Framing = Framing::Scrolled { top_left: Vec2::ZERO, zoom: 1.0 };
+
+/// On the root of a window's content: the node that has the tasks which its build started. That node stays active while
+/// the content is behind a tab, and goes with the content.
+struct TaskOwner(NodeId);
+
+impl Component for TaskOwner {
+    const IS_PRIVATE: bool = true;
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        cx.despawn(cx.get::<Self>(node)?.0);
+        Ok(())
+    }
+}
 
 /// Makes a window's content, unless it has it. A game waits until the size of its screen is known.
 pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result {
@@ -58,7 +73,11 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
     };
     cx.get_mut_quietly::<FloatingWindow>(node)?.content = Some(content);
     if let (Source::Built(build), Content::Built { root, .. }) = (source, content) {
-        run_hook(cx, root, "FloatingWindow", "build", |cx| cx.within(root, |cx| build(cx)));
+        let owner = cx.spawn((Unsaved, Layout::new().free())).child_of(node).try_id()?;
+        cx.insert(root, TaskOwner(owner))?;
+        run_hook(cx, root, "FloatingWindow", "build", |cx| {
+            cx.within(root, |cx| with_task_owner(cx, owner, |cx| build(cx)))
+        });
     }
     Ok(())
 }

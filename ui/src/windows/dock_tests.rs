@@ -294,3 +294,29 @@ fn a_grid_follows_its_viewport_and_its_canvas() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn a_task_that_a_panel_starts_goes_on_behind_a_tab_and_ends_when_the_panel_closes() {
+    let (mut ui, [a, ..]) = desk(true);
+    let steps = std::rc::Rc::new(std::cell::Cell::new(0));
+    let counted = steps.clone();
+    let panel = FloatingWindow::new(move |cx| {
+        let steps = counted.clone();
+        let count = |task: viewfinder_core::Task| async move {
+            loop {
+                steps.update(|steps| steps + 1);
+                task.ticks(1).await;
+            }
+        };
+        cx.start_task(count).map(drop)
+    });
+    let panel = ui.spawn(panel.title("Export").reopenable()).id();
+    ui.settle();
+    ui.dock_window(panel, Dock::Center).unwrap();
+    ui.dock_window(a, Dock::With(panel)).unwrap();
+    ui.run_ticks(10);
+    assert!(ui.shows("in A") && steps.get() == 10, "{steps:?}");
+    ui.close_window(panel).unwrap();
+    ui.run_ticks(10);
+    assert!(ui.is_idle() && steps.get() == 10);
+}

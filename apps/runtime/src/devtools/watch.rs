@@ -25,7 +25,7 @@ thread_local! {
 #[macro_export]
 macro_rules! watch {
     ($value:expr $(,)?) => {
-        $crate::devtools::watch!(::core::stringify!($value), $value)
+        $crate::watch!(::core::stringify!($value), $value)
     };
     ($name:expr, $value:expr $(,)?) => {
         $crate::internal::watch(&$name, &&$value)

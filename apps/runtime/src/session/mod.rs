@@ -155,6 +155,10 @@ impl Session {
             replay.has_missed_input |= !matches!(event, InputEvent::MouseMoved(_));
             return;
         }
+        // A window still has events queued when the app quits, and the recording has ended by then.
+        if self.world.has_quit() {
+            return;
+        }
         self.release_replayed_input();
         self.dispatch_only(event);
         self.handle_requests();

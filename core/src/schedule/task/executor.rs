@@ -106,7 +106,7 @@ impl Context {
     where
         F: Future<Output = Result> + 'static,
     {
-        self.add_task(self.ownership()?, body)
+        self.add_task(self.task_ownership()?, body)
     }
 
     /// Like [`start_task`](Self::start_task), on behalf of this node and tied to it: it rests and ends with the node.

@@ -281,3 +281,8 @@ impl Context {
         self.entry(node).is_ok_and(|node| node.has(flag))
     }
 }
+
+/// Whether a component [hides the node or switches it off](set_suppressed).
+pub fn is_suppressed(cx: &Context, node: NodeId) -> bool {
+    cx.entry(node).is_ok_and(|node| node.suppression.is_some())
+}

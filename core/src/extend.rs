@@ -50,10 +50,10 @@
 //! ```
 
 pub use crate::files::scene_file::fields::{Field, component_fields, copy_component, set_component_field};
+pub use crate::schedule::frame_order::Step;
 pub use crate::schedule::handlers::as_handler;
 pub use crate::schedule::hooks::{is_running, is_ticking, keep_awake, report_fault, run_hook, settle_again};
 pub use crate::schedule::step_table::add_step_after;
-pub use crate::schedule::steps::Step;
 pub use crate::world::changes::{component_revision, has_changes, mark_changed, take_changes, watch_changes};
 pub use crate::world::ids::Slot;
 pub use crate::world::nodes::hierarchy::{is_suppressed, on_reparent, set_suppressed};

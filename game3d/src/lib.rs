@@ -53,7 +53,7 @@ pub use drawing::material::{Blending, Material, TextureFilter, TextureWrap};
 pub use drawing::mesh::Mesh;
 pub use drawing::mesh_data::MeshData;
 pub use drawing::tint::ModelTint;
-pub use drawing::worn::{Unpickable, WornCanvas};
+pub use drawing::worn_canvas::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
 pub use model::Model;
 pub use motion::anchor::Anchor3d;

@@ -43,8 +43,9 @@
 //! as an [`Intent`]. It answers with [`Activated`] or [`Changed`], and what it used does not reach the game. To write one
 //! of your own, see [`Widget`]; to serve them to a screen reader from a host of your own, [`AccessTree`].
 
-mod access;
+mod accessibility;
 mod binding;
+mod camera_widgets;
 mod containers;
 mod controls;
 mod editing;
@@ -57,13 +58,13 @@ mod testing;
 mod text;
 mod text_inputs;
 mod theme;
-mod views;
 mod widget;
 mod windows;
 
-pub use access::tree::AccessTree;
+pub use accessibility::tree::AccessTree;
 pub use accesskit;
 pub use binding::{Bindable, BoundTo, EditBegan, EditCancelled, EditCommitted, ValueWidget, Watch, Wired};
+pub use camera_widgets::{DragPreview, Minimap, ViewChanged, Viewport};
 pub use containers::*;
 pub use controls::*;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
@@ -82,7 +83,6 @@ pub use theme::icon::Icon;
 pub use theme::look::Look;
 pub use theme::painter::UiPainter;
 pub use theme::tokens::{Theme, ThemeChanged};
-pub use views::{DragPreview, Minimap, ViewChanged, Viewport};
 pub use widget::api::{Ui, WidgetLookupError};
 pub use widget::definition::Widget;
 pub use widget::disabled::Disabled;

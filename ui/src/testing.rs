@@ -9,7 +9,7 @@ use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Picking, 
 use crate::{TextContext, Ui};
 
 /// An 800×600 world that fails its test if any hook failed.
-pub(crate) struct Bench(World);
+pub(crate) struct TestUi(World);
 
 struct Heard<T>(Vec<T>);
 
@@ -19,7 +19,7 @@ impl<T> Default for Heard<T> {
     }
 }
 
-impl std::ops::Deref for Bench {
+impl std::ops::Deref for TestUi {
     type Target = World;
 
     fn deref(&self) -> &World {
@@ -27,20 +27,20 @@ impl std::ops::Deref for Bench {
     }
 }
 
-impl std::ops::DerefMut for Bench {
+impl std::ops::DerefMut for TestUi {
     fn deref_mut(&mut self) -> &mut World {
         &mut self.0
     }
 }
 
-impl Drop for Bench {
+impl Drop for TestUi {
     fn drop(&mut self) {
         let faults = self.take_faults();
         assert!(faults.is_empty() || std::thread::panicking(), "{faults:#?}");
     }
 }
 
-impl Bench {
+impl TestUi {
     pub fn new<R>(build: impl FnOnce(&mut Context) -> Result<R>) -> Self {
         let mut world = World::builder().size(800.0, 600.0).build().unwrap();
         world.set_uses_system_fonts(false);

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::atlas;
 use super::batcher::Batcher;
+use super::damaged_views::Views;
 use super::display_list::DisplayList;
 use super::framing::{Budget, screen_spec};
 use super::gpu_resources::ImageChange;
@@ -11,7 +12,6 @@ use super::plan::Planning;
 use super::repaint::{Repainter, WorldParts};
 use super::thumbnails::Thumbnail;
 use super::view::View;
-use super::views::Views;
 use crate::Rect;
 use crate::frame::data::{Frame, FrameData};
 use crate::world::context::Context;

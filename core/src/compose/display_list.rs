@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::camera_parents::CameraParents;
-use super::damage::area;
 use super::framing::ViewSpec;
 use super::grid::{Grid, GridEntry};
-use super::recorder::{Content, Recorder};
+use super::paint_cache::{Content, Recorder};
+use super::pixel_set::area;
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
 use crate::math::transform::try_invert;

@@ -7,7 +7,7 @@
 use glam::{Affine2, DAffine2, DMat2, DVec2, Mat2, UVec2, Vec2};
 
 use super::batcher::is_upright;
-use super::damage::nearest;
+use super::pixel_set::nearest;
 use crate::Rect;
 use crate::world::camera::{Filter, Lens};
 use crate::world::ids::CanvasId;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::batcher::{Batcher, Clipping, Fade};
 use super::display_list::DisplayList;
 use super::framing::ViewSpec;
-use super::recorder::Content;
+use super::paint_cache::Content;
 use crate::Rect;
 use crate::draw::picture::Item;
 use crate::draw::shape::Shape;

@@ -5,11 +5,11 @@
 
 use smallvec::SmallVec;
 
+use super::damaged_views::{PlanInputs, Views};
 use super::display_list::{DisplayList, canvas_index};
 use super::framing::{Budget, PlacedCamera, ViewKind, ViewSpec};
 use super::underlay::{Underlay, UnderlayView, Worn, underlay_of, underlays_revision};
 use super::view::{CameraView, UnderlayTarget, View, ViewId};
-use super::views::{PlanInputs, Views};
 use crate::draw::SMOOTHING_REACH;
 use crate::frame::data::FrameData;
 use crate::frame::texture::{NewTexture, TextureFormat, TextureId};

@@ -4,14 +4,14 @@ use glam::Affine2;
 use smallvec::SmallVec;
 
 use super::batcher::{Batcher, Clipping, LINEAR, NEAREST, texel_quad};
-use super::damage::PixelSet;
+use super::damaged_views::Views;
 use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
 use super::groups::{DrawContext, OpenGroups};
-use super::recorder::Content;
+use super::paint_cache::Content;
+use super::pixel_set::PixelSet;
 use super::underlay::{UnderlayFrame, underlay_of};
 use super::view::{View, ViewId};
-use super::views::Views;
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
 use crate::draw::shape::Shape;

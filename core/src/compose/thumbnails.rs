@@ -1,7 +1,7 @@
 //! Lets an overlay show the framebuffers of the world beneath it.
 
+use super::damaged_views::Views;
 use super::gpu_resources::Substitute;
-use super::views::Views;
 use crate::Rect;
 use crate::draw::image::Image;
 use crate::world::ids::CanvasId;

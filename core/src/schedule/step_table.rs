@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::steps::Step;
+use super::frame_order::Step;
 use crate::error::{Error, Result};
 use crate::world::context::Context;
 

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::world::lookups::lookups_in;
+use crate::world::lookup_counter::lookups_in;
 
 /// `prepare` fills a world for a job of some size, and returns the job. Eight times the size may take twelve times the work.
 #[track_caller]

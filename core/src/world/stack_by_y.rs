@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::math::rect::Rect;
+use crate::schedule::frame_order::Step;
 use crate::schedule::step_table::set_step;
-use crate::schedule::steps::Step;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::group::Group;

@@ -7,7 +7,7 @@ use super::eye::Viewpoint;
 use super::frustum::clip_polygon;
 use super::mesh_bins::{Bin, MeshBins};
 use super::views;
-use super::worn::Unpickable;
+use super::worn_canvas::Unpickable;
 
 /// An area is grown by this much of a canvas unit, so that one of no size still finds what is under it.
 const MARGIN: f32 = 0.01;

@@ -10,7 +10,7 @@ use super::material::Material;
 use super::mesh::Mesh;
 use super::mesh_bins::{BinKey, Member, MeshBins};
 use super::tint::tint_of;
-use super::worn::WornCanvas;
+use super::worn_canvas::WornCanvas;
 
 pub(super) fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2> {
     Some(cx.canvas(canvas?).ok()?.rect().size())

@@ -11,7 +11,7 @@ use super::sync::{
     mark_changed, track, track_environment, track_eye, untrack_environment, untrack_eye, untrack_mesh,
 };
 use super::tint::{ModelPart, ModelTint};
-use super::worn::{Unpickable, WornCanvas};
+use super::worn_canvas::{Unpickable, WornCanvas};
 
 /// `changed` reports a value that was made invalid through `get_mut`; such a component draws nothing.
 macro_rules! components {

@@ -26,4 +26,4 @@ mod primitives;
 pub(crate) mod sync;
 pub(crate) mod tint;
 pub(crate) mod views;
-pub(crate) mod worn;
+pub(crate) mod worn_canvas;

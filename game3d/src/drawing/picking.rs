@@ -11,7 +11,7 @@ use super::area::nodes_in;
 use super::geometry::{EyeRay, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
 use super::views::{self, View};
-use super::worn::{Unpickable, WornCanvas};
+use super::worn_canvas::{Unpickable, WornCanvas};
 
 /// A drag follows a mesh as it curves, but not round a corner as sharp as a box's, where the texture starts anew.
 const SAME_SIDE: f32 = 0.05;

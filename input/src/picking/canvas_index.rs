@@ -9,9 +9,9 @@ use viewfinder_core::extend::Slot;
 use viewfinder_core::{CanvasId, Rect};
 
 use super::grid::Grid;
-use super::level::Level;
 use super::moving_nodes::Movers;
-use super::record::{EVERYWHERE, Homes};
+use super::record::{EVERYWHERE, Records};
+use super::size_class::Level;
 
 /// Up to this many nodes are scanned.
 const FEW_NODES: usize = 12;
@@ -39,18 +39,18 @@ struct MoversAt {
 
 impl CanvasIndex {
     /// Ends a batch of changes.
-    pub fn finish(&mut self, homes: Homes<'_>) {
+    pub fn finish(&mut self, records: Records<'_>) {
         if self.len == 0 {
             *self = Self::default();
             return;
         }
         self.is_touched = false;
-        self.grid.merge(|a, b| homes.compare(a, b));
+        self.grid.merge(|a, b| records.compare(a, b));
         self.few.clear();
         if self.len <= FEW_NODES {
             let slots = self.grid.slots().chain(self.movers.near(EVERYWHERE));
-            self.few.extend(slots.map(|slot| (homes.reach(slot), slot)));
-            self.few.sort_unstable_by(|a, b| homes.compare(b.1, a.1));
+            self.few.extend(slots.map(|slot| (records.reach(slot), slot)));
+            self.few.sort_unstable_by(|a, b| records.compare(b.1, a.1));
             self.few.dedup_by_key(|node| node.1);
         }
     }
@@ -58,17 +58,17 @@ impl CanvasIndex {
     /// The topmost node whose bounds may hold the point, and whether it is known to be the only one. Sets `overdrawn`
     /// if some of the moving nodes should go back to the grid.
     #[inline(always)]
-    pub fn top(&self, homes: Homes<'_>, point: Vec2, overdrawn: &Cell<bool>) -> (Option<Slot>, bool) {
+    pub fn top(&self, records: Records<'_>, point: Vec2, overdrawn: &Cell<bool>) -> (Option<Slot>, bool) {
         if !self.few.is_empty() {
             let mut near = self.few.iter().filter(|(bounds, _)| bounds.contains(point));
             return (near.next().map(|&(_, slot)| slot), near.next().is_none());
         }
-        let resting = self.grid.top(point, |a, b| homes.compare(a, b));
+        let resting = self.grid.top(point, |a, b| records.compare(a, b));
         (
             if self.movers.is_empty() {
                 resting
             } else {
-                self.top_with_movers(homes, point, resting, overdrawn)
+                self.top_with_movers(records, point, resting, overdrawn)
             },
             false,
         )
@@ -77,13 +77,14 @@ impl CanvasIndex {
     #[inline(never)]
     fn top_with_movers(
         &self,
-        homes: Homes<'_>,
+        records: Records<'_>,
         point: Vec2,
         mut top: Option<Slot>,
         overdrawn: &Cell<bool>,
     ) -> Option<Slot> {
         self.movers.visit_point(point, overdrawn, |slot| {
-            if top.is_none_or(|top| homes.compare(slot, top).is_gt()) && homes.reach(slot).contains(point) {
+            if top.is_none_or(|top| records.compare(slot, top).is_gt()) && records.reach(slot).contains(point)
+            {
                 top = Some(slot);
             }
         });
@@ -93,7 +94,7 @@ impl CanvasIndex {
     /// Visits the nodes whose bounds may hold the point, from the top down. Sets `overdrawn` as `top` does.
     pub fn visit_point(
         &self,
-        homes: Homes<'_>,
+        records: Records<'_>,
         point: Vec2,
         overdrawn: &Cell<bool>,
         visit: &mut dyn FnMut(Slot) -> ControlFlow<()>,
@@ -104,15 +105,15 @@ impl CanvasIndex {
         }
         let mut resting: SmallVec<[_; Level::COUNT]> =
             self.grid.at(point).map(|mut below| (below.next(), below)).collect();
-        let mut moving = self.movers_at(homes, point, None, overdrawn);
+        let mut moving = self.movers_at(records, point, None, overdrawn);
         loop {
             if moving.slots.is_empty() && moving.floor.is_some() {
-                moving = self.movers_at(homes, point, moving.floor, overdrawn);
+                moving = self.movers_at(records, point, moving.floor, overdrawn);
             }
             let heads = resting.iter_mut().filter_map(|level| Some((level.0?, level)));
-            let top = heads.max_by(|a, b| homes.compare(a.0, b.0));
+            let top = heads.max_by(|a, b| records.compare(a.0, b.0));
             match top
-                .filter(|top| moving.slots.last().is_none_or(|&mover| homes.compare(top.0, mover).is_gt()))
+                .filter(|top| moving.slots.last().is_none_or(|&mover| records.compare(top.0, mover).is_gt()))
             {
                 Some((slot, (head, below))) => {
                     visit(slot)?;
@@ -129,27 +130,27 @@ impl CanvasIndex {
     /// The topmost of the moving nodes at a point, or else all those beneath `ceiling`.
     fn movers_at(
         &self,
-        homes: Homes<'_>,
+        records: Records<'_>,
         point: Vec2,
         ceiling: Option<Slot>,
         overdrawn: &Cell<bool>,
     ) -> MoversAt {
         let mut found = MoversAt::default();
         self.movers.visit_point(point, overdrawn, |slot| {
-            let is_wanted = homes.reach(slot).contains(point)
-                && ceiling.is_none_or(|ceiling| homes.compare(slot, ceiling).is_lt())
-                && found.floor.is_none_or(|floor| homes.compare(slot, floor).is_gt());
+            let is_wanted = records.reach(slot).contains(point)
+                && ceiling.is_none_or(|ceiling| records.compare(slot, ceiling).is_lt())
+                && found.floor.is_none_or(|floor| records.compare(slot, floor).is_gt());
             if !is_wanted {
                 return;
             }
             found.slots.push(slot);
             if ceiling.is_none() && found.slots.len() == 2 * TOP_MOVERS {
-                found.slots.sort_unstable_by(|&a, &b| homes.compare(b, a));
+                found.slots.sort_unstable_by(|&a, &b| records.compare(b, a));
                 found.slots.truncate(TOP_MOVERS);
                 found.floor = found.slots.last().copied();
             }
         });
-        found.slots.sort_unstable_by(|&a, &b| homes.compare(a, b));
+        found.slots.sort_unstable_by(|&a, &b| records.compare(a, b));
         found
     }
 

@@ -11,8 +11,8 @@ use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::nodes::prefetch;
 
 use super::cells::Cells;
-use super::level::Level;
 use super::packed_bounds::{Entry, LAST_STEP, Matches, Probe, STEP_BITS, padded, to_steps};
+use super::size_class::Level;
 
 /// Up to this many entries, a cell is changed one entry at a time; a larger one takes its changes in one batch.
 const SMALL_CELL: usize = 48;
@@ -49,14 +49,14 @@ impl Footprint {
     }
 }
 
-struct Sheet {
+struct GridLevel {
     level: Level,
     steps_per_unit: f32,
     /// Each cell's entries, from the bottom up.
     cells: Cells<Entry>,
 }
 
-impl Sheet {
+impl GridLevel {
     #[inline(always)]
     fn locate(&self, point: Vec2) -> (IVec2, Probe) {
         let steps = to_steps(point, self.steps_per_unit);
@@ -75,7 +75,7 @@ impl Sheet {
 /// A batch of changes is: any `remove`s, then `sweep`, then any `insert`s, then `merge`.
 #[derive(Default)]
 pub(super) struct Grid {
-    sheets: Vec<Sheet>,
+    grid_levels: Vec<GridLevel>,
     /// Large cells that hold entries to be removed.
     to_sweep: Vec<(Level, [i32; 2])>,
     /// Entries that wait for `merge`.
@@ -84,26 +84,32 @@ pub(super) struct Grid {
 
 impl Grid {
     #[inline]
-    fn cells_of(sheets: &mut Vec<Sheet>, level: Level) -> &mut Cells<Entry> {
-        let at = sheets.iter().position(|sheet| sheet.level == level).unwrap_or_else(|| {
-            sheets.push(Sheet { level, steps_per_unit: level.steps_per_unit(), cells: Cells::new() });
-            sheets.len() - 1
+    fn cells_of(grid_levels: &mut Vec<GridLevel>, level: Level) -> &mut Cells<Entry> {
+        let at = grid_levels.iter().position(|grid_level| grid_level.level == level).unwrap_or_else(|| {
+            grid_levels.push(GridLevel {
+                level,
+                steps_per_unit: level.steps_per_unit(),
+                cells: Cells::new(),
+            });
+            grid_levels.len() - 1
         });
-        &mut sheets[at].cells
+        &mut grid_levels[at].cells
     }
 
     /// Chooses where new bounds go.
     pub fn footprint(&self, bounds: Rect) -> Footprint {
         let level = Level::of(bounds);
         let next = Level(level.0 + 1);
-        let is_roomy = |sheet: &Sheet| sheet.cells.list(sheet.locate(bounds.min).0).len() < ROOMY_CELL;
-        let goes_up =
-            next < Level::LAST && self.sheets.iter().find(|sheet| sheet.level == next).is_some_and(is_roomy);
+        let is_roomy = |grid_level: &GridLevel| {
+            grid_level.cells.list(grid_level.locate(bounds.min).0).len() < ROOMY_CELL
+        };
+        let goes_up = next < Level::LAST
+            && self.grid_levels.iter().find(|grid_level| grid_level.level == next).is_some_and(is_roomy);
         Footprint::new(bounds, if goes_up { next } else { level })
     }
 
     pub fn remove(&mut self, slot: Slot, footprint: Footprint) {
-        let cells = Self::cells_of(&mut self.sheets, footprint.level);
+        let cells = Self::cells_of(&mut self.grid_levels, footprint.level);
         for cell in footprint.cells() {
             if cells.list(cell).len() > SMALL_CELL {
                 self.to_sweep.push((footprint.level, cell.into()));
@@ -117,12 +123,13 @@ impl Grid {
         self.to_sweep.sort_unstable();
         self.to_sweep.dedup();
         for (level, cell) in self.to_sweep.drain(..) {
-            Self::cells_of(&mut self.sheets, level).retain(cell.into(), |entry| !is_removed(entry.slot()));
+            Self::cells_of(&mut self.grid_levels, level)
+                .retain(cell.into(), |entry| !is_removed(entry.slot()));
         }
     }
 
     pub fn insert(&mut self, slot: Slot, footprint: Footprint, compare: impl Fn(Slot, Slot) -> Ordering) {
-        let cells = Self::cells_of(&mut self.sheets, footprint.level);
+        let cells = Self::cells_of(&mut self.grid_levels, footprint.level);
         for cell in footprint.cells() {
             let entry = footprint.entry(cell, slot);
             if !try_insert(cells, cell, entry, &compare) {
@@ -136,7 +143,8 @@ impl Grid {
             (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| compare(a.2.slot(), b.2.slot()))
         });
         for batch in self.to_merge.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let entries = Self::cells_of(&mut self.sheets, batch[0].0).grow(batch[0].1.into(), batch.len());
+            let entries =
+                Self::cells_of(&mut self.grid_levels, batch[0].0).grow(batch[0].1.into(), batch.len());
             // From the top down, each run of old entries moves once, straight to its final place.
             let mut unplaced = entries.len() - batch.len();
             for (index, &(_, _, entry)) in batch.iter().enumerate().rev() {
@@ -148,16 +156,16 @@ impl Grid {
             }
         }
         self.to_merge.clear();
-        self.sheets.retain(|sheet| !sheet.cells.is_empty());
-        self.sheets.iter_mut().for_each(|sheet| sheet.cells.tidy());
+        self.grid_levels.retain(|grid_level| !grid_level.cells.is_empty());
+        self.grid_levels.iter_mut().for_each(|grid_level| grid_level.cells.tidy());
     }
 
     /// The topmost node whose bounds may hold a point.
     #[inline(always)]
     pub fn top(&self, point: Vec2, compare: impl Fn(Slot, Slot) -> Ordering) -> Option<Slot> {
         let mut top = None;
-        for sheet in &self.sheets {
-            if let Some(slot) = sheet.top(point)
+        for grid_level in &self.grid_levels {
+            if let Some(slot) = grid_level.top(point)
                 && top.is_none_or(|top| compare(slot, top).is_gt())
             {
                 top = Some(slot);
@@ -168,23 +176,27 @@ impl Grid {
 
     /// For each level, the nodes whose bounds may hold a point, from the top down.
     pub fn at(&self, point: Vec2) -> impl Iterator<Item = Matches<'_>> {
-        self.sheets.iter().map(move |sheet| {
-            let (cell, probe) = sheet.locate(point);
-            probe.matches(sheet.cells.list(cell))
+        self.grid_levels.iter().map(move |grid_level| {
+            let (cell, probe) = grid_level.locate(point);
+            probe.matches(grid_level.cells.list(cell))
         })
     }
 
     /// Every node, up to four times, in no order.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.sheets.iter().flat_map(|sheet| sheet.cells.lists()).flatten().map(|entry| entry.slot())
+        self.grid_levels
+            .iter()
+            .flat_map(|grid_level| grid_level.cells.lists())
+            .flatten()
+            .map(|entry| entry.slot())
     }
 
     /// Adds the nodes in and about the cells that a rectangle touches, up to four times, in no order.
     pub fn near(&self, rect: Rect, found: &mut Vec<Slot>) {
-        for sheet in &self.sheets {
-            let farthest = Vec2::splat(sheet.level.cell_size() * (1 << 22) as f32);
-            let cell = |point: Vec2| sheet.locate(point.clamp(-farthest, farthest)).0;
-            sheet.cells.visit_range(cell(rect.min), cell(rect.max), |list| {
+        for grid_level in &self.grid_levels {
+            let farthest = Vec2::splat(grid_level.level.cell_size() * (1 << 22) as f32);
+            let cell = |point: Vec2| grid_level.locate(point.clamp(-farthest, farthest)).0;
+            grid_level.cells.visit_range(cell(rect.min), cell(rect.max), |list| {
                 found.extend(list.iter().map(|entry| entry.slot()));
             });
         }

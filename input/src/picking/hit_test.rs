@@ -7,7 +7,7 @@ use viewfinder_core::{CanvasId, Context, Group, Mask, NodeId};
 use super::canvas_index::CanvasIndex;
 use super::collider::{is_hit, rounded_box_contains};
 use super::index::{PickIndex, Portal, to_local};
-use super::record::{Form, Homes};
+use super::record::{Form, Records};
 use super::underlay::UnderlayPicker;
 
 /// The clipping groups around a node, innermost first, with their corner radii.
@@ -38,14 +38,14 @@ pub(super) struct Touch<'a> {
 
 /// A world and its index.
 #[derive(Clone, Copy)]
-pub(super) struct Sight<'a> {
+pub(super) struct Picker<'a> {
     pub cx: &'a Context,
     pub index: &'a PickIndex,
     /// Whether the index can be believed without a look at the nodes.
     pub is_current: bool,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> Picker<'a> {
     #[inline]
     pub fn of(cx: &'a Context) -> Option<Self> {
         let index = cx.resource::<PickIndex>()?;
@@ -53,8 +53,8 @@ impl<'a> Sight<'a> {
     }
 
     #[inline]
-    pub fn homes(self) -> Homes<'a> {
-        Homes { cx: self.cx, all: &self.index.homes }
+    pub fn records(self) -> Records<'a> {
+        Records { cx: self.cx, all: &self.index.records }
     }
 
     /// What answers points beneath the 2D nodes of a canvas.
@@ -66,22 +66,22 @@ impl<'a> Sight<'a> {
     /// See [`CanvasIndex::top`].
     #[inline(always)]
     pub fn top(self, nodes: &CanvasIndex, point: Vec2) -> (Option<Slot>, bool) {
-        nodes.top(self.homes(), point, &self.index.has_overdrawn)
+        nodes.top(self.records(), point, &self.index.has_overdrawn)
     }
 
     #[inline(always)]
     pub fn touch(self, slot: Slot, point: Vec2, mask: Mask) -> Option<Touch<'a>> {
-        let home = &self.index.homes[slot.index()];
-        if !self.is_current || !matches!(home.form, Form::Plain | Form::PlainCamera) {
-            return self.examine(slot, home.form, point, mask);
+        let record = &self.index.records[slot.index()];
+        if !self.is_current || !matches!(record.form, Form::Plain | Form::PlainCamera) {
+            return self.examine(slot, record.form, point, mask);
         }
-        let local = point - home.extent.corner;
-        if !rounded_box_contains(home.extent.size, 0.0, local) || !mask.intersects(Mask::DEFAULT) {
+        let local = point - record.extent.corner;
+        if !rounded_box_contains(record.extent.size, 0.0, local) || !mask.intersects(Mask::DEFAULT) {
             return None;
         }
-        let is_hit = home.form == Form::Plain;
+        let is_hit = record.form == Form::Plain;
         let portal = if is_hit { None } else { self.index.portal(slot) };
-        Some(Touch { node: slot.node(home.generation), local, portal, is_hit })
+        Some(Touch { node: slot.node(record.generation), local, portal, is_hit })
     }
 
     #[inline(never)]

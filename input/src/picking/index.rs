@@ -18,8 +18,8 @@ use viewfinder_core::{CanvasId, Component, Context, Mask, NodeId, Rect, Result, 
 use super::canvas_index::CanvasIndex;
 use super::collider::{Collider, HitTest};
 use super::grid::Footprint;
-use super::moving_nodes::Seats;
-use super::record::{EVERYWHERE, Extent, Form, Home, Homes, Rank, Shelf};
+use super::moving_nodes::EntryPlaces;
+use super::record::{EVERYWHERE, Extent, Form, IndexPart, Rank, Record, Records};
 use super::underlay::UnderlayPicker;
 
 /// An interactive camera, ready to be looked through.
@@ -39,8 +39,8 @@ pub(super) struct PickIndex {
     /// By the canvas's own index, which the limit on canvases keeps within a `u16`.
     canvases: Vec<CanvasIndex>,
     canvas_revision: u64,
-    pub homes: Vec<Home>,
-    seats: Seats,
+    pub records: Vec<Record>,
+    entry_places: EntryPlaces,
     portals: FxHashMap<Slot, Portal>,
     pub underlay: Option<UnderlayPicker>,
     changes: Vec<(Slot, Change)>,
@@ -141,7 +141,7 @@ impl PickIndex {
             self.canvases.iter_mut().filter(|index| index.len > 0 && cx.canvas(index.canvas).is_err())
         {
             for slot in std::mem::take(index).near(EVERYWHERE) {
-                self.homes[slot.index()] = Home::default();
+                self.records[slot.index()] = Record::default();
                 self.portals.remove(&slot);
             }
         }
@@ -150,35 +150,38 @@ impl PickIndex {
     /// Follows a node that moved within its bin, as most do that moved before. Returns whether it did.
     #[inline]
     fn shift(&mut self, cx: &Context, slot: Slot) -> bool {
-        let Some(home) = self.homes.get_mut(slot.index()).filter(|home| home.shelf == Shelf::MOVERS) else {
+        let Some(record) =
+            self.records.get_mut(slot.index()).filter(|record| record.part == IndexPart::MOVERS)
+        else {
             return false;
         };
-        let Some((extent, form)) = after_move(cx, slot, home.form) else { return false };
-        let canvas = home.canvas;
-        if !self.canvases[usize::from(canvas)].movers.shift(slot, extent.bounds(), &self.seats) {
+        let Some((extent, form)) = after_move(cx, slot, record.form) else { return false };
+        let canvas = record.canvas;
+        if !self.canvases[usize::from(canvas)].movers.shift(slot, extent.bounds(), &self.entry_places) {
             return false;
         }
-        (home.extent, home.form) = (extent, form);
+        (record.extent, record.form) = (extent, form);
         self.touch(canvas);
         true
     }
 
     /// Takes a slot out of the index, and returns whether it was in it.
     fn lift(&mut self, slot: Slot) -> bool {
-        let Some(home) = self.homes.get_mut(slot.index()).filter(|home| home.shelf != Shelf::NONE) else {
+        let Some(record) = self.records.get_mut(slot.index()).filter(|record| record.part != IndexPart::NONE)
+        else {
             return false;
         };
-        let home = std::mem::take(home);
-        let index = &mut self.canvases[usize::from(home.canvas)];
-        match home.shelf.level() {
-            Some(level) => index.grid.remove(slot, Footprint::new(home.extent.bounds(), level)),
-            None => index.movers.remove(slot, &mut self.seats),
+        let record = std::mem::take(record);
+        let index = &mut self.canvases[usize::from(record.canvas)];
+        match record.part.level() {
+            Some(level) => index.grid.remove(slot, Footprint::new(record.extent.bounds(), level)),
+            None => index.movers.remove(slot, &mut self.entry_places),
         }
         index.len -= 1;
-        if matches!(home.form, Form::PlainCamera | Form::Other) {
+        if matches!(record.form, Form::PlainCamera | Form::Other) {
             self.portals.remove(&slot);
         }
-        self.touch(home.canvas);
+        self.touch(record.canvas);
         true
     }
 
@@ -188,19 +191,19 @@ impl PickIndex {
         if number >= self.canvases.len() {
             self.canvases.resize_with(number + 1, CanvasIndex::default);
         }
-        if slot.index() >= self.homes.len() {
-            reserve_tightly(&mut self.homes, slot.index() + 1);
-            self.homes.resize(slot.index() + 1, Home::default());
+        if slot.index() >= self.records.len() {
+            reserve_tightly(&mut self.records, slot.index() + 1);
+            self.records.resize(slot.index() + 1, Record::default());
         }
         let index = &mut self.canvases[number];
         (index.canvas, index.len) = (placed.canvas, index.len + 1);
         let (rank, generation) = (Rank::of(cx, &placed), Slot::generation(placed.node));
-        let home = &mut self.homes[slot.index()];
-        *home = Home { extent, rank, generation, canvas: number as u16, shelf: Shelf::MOVERS, form };
-        if !(is_moving && index.movers.insert(slot, extent.bounds(), &mut self.seats)) {
+        let record = &mut self.records[slot.index()];
+        *record = Record { extent, rank, generation, canvas: number as u16, part: IndexPart::MOVERS, form };
+        if !(is_moving && index.movers.insert(slot, extent.bounds(), &mut self.entry_places)) {
             let footprint = index.grid.footprint(extent.bounds());
-            home.shelf = Shelf::grid(footprint.level);
-            index.grid.insert(slot, footprint, |a, b| Homes { cx, all: &self.homes }.compare(a, b));
+            record.part = IndexPart::grid(footprint.level);
+            index.grid.insert(slot, footprint, |a, b| Records { cx, all: &self.records }.compare(a, b));
         }
         self.portals.extend(portal.map(|portal| (slot, portal)));
         self.touch(number as u16);
@@ -211,8 +214,8 @@ impl PickIndex {
         let mut kept = 0;
         for at in 0..changes.len() {
             if let Some(&(ahead, _)) = changes.get(at + LOOK_AHEAD) {
-                prefetch(&self.homes, ahead.index());
-                prefetch(&self.seats, ahead.index());
+                prefetch(&self.records, ahead.index());
+                prefetch(&self.entry_places, ahead.index());
                 prefetch_placement(cx, ahead);
             }
             let (slot, change) = changes[at];
@@ -232,13 +235,13 @@ impl PickIndex {
         for &canvas in &self.touched {
             self.canvases[usize::from(canvas)]
                 .grid
-                .sweep(|slot| self.homes[slot.index()].shelf == Shelf::NONE);
+                .sweep(|slot| self.records[slot.index()].part == IndexPart::NONE);
         }
         for &(slot, change) in &*changes {
             self.place(cx, slot, change == Change::MOVED);
         }
         for canvas in self.touched.drain(..) {
-            self.canvases[usize::from(canvas)].finish(Homes { cx, all: &self.homes });
+            self.canvases[usize::from(canvas)].finish(Records { cx, all: &self.records });
         }
     }
 }
@@ -255,7 +258,7 @@ fn update(cx: &mut Context) {
         index.forget_removed_canvases(cx);
     }
     index.apply(cx, &mut changes);
-    if !index.growth.is_burst(index.homes.len()) {
+    if !index.growth.is_burst(index.records.len()) {
         index.changes = changes;
     }
     *cx.resource_mut() = index;

@@ -9,7 +9,7 @@ use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 use super::collider::Collider;
 use super::hit::{HitPath, Step};
 use super::index::underlay;
-use super::walk::{Landing, Met, walk};
+use super::walk::{Landing, WalkItem, walk};
 
 /// Every path from `root` to `canvas` through interactive cameras that are shown. The canvas graph limits their number.
 pub(crate) fn paths_between(cx: &Context, root: CanvasId, canvas: CanvasId) -> Vec<HitPath> {
@@ -32,7 +32,7 @@ pub(crate) fn paths_between(cx: &Context, root: CanvasId, canvas: CanvasId) -> V
 pub(crate) fn paths_under(cx: &Context, root: CanvasId, point: Vec2, canvas: CanvasId) -> Vec<HitPath> {
     let mut paths = Vec::new();
     walk(cx, HitPath::direct(root), point, |met, path, _| {
-        if matches!(met, Met::Canvas) && path.canvas() == canvas {
+        if matches!(met, WalkItem::Canvas) && path.canvas() == canvas {
             paths.push(path.clone());
         }
         ControlFlow::Continue(())

@@ -9,13 +9,13 @@ mod grid;
 pub(crate) mod hit;
 mod hit_test;
 pub(crate) mod index;
-mod level;
 pub(crate) mod locate;
 mod moving_nodes;
 mod packed_bounds;
 mod polygon;
 pub(crate) mod query;
 mod record;
+mod size_class;
 #[cfg(test)]
 mod tests;
 pub(crate) mod underlay;

@@ -11,8 +11,8 @@ use viewfinder_core::Rect;
 use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::nodes::reserve_tightly;
 
-use super::level::Level;
 use super::packed_bounds::{Entry, LAST_STEP, Probe, padded, reach, to_steps};
+use super::size_class::Level;
 
 /// A bin is 16 of its level's cells wide, so a node takes up to 9 of its 128 steps.
 const CELLS_IN_BIN: f32 = 16.0;
@@ -27,13 +27,13 @@ const GRID_COST: usize = 1024;
 
 /// Where a moving node's entry is.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Seat {
+pub(super) struct EntryPlace {
     bin: u32,
     row: u32,
 }
 
-/// The seats of all canvases, by slot. Only those of moving nodes mean anything.
-pub(super) type Seats = Vec<Seat>;
+/// The places of the entries of all canvases, by slot. Only those of moving nodes mean anything.
+pub(super) type EntryPlaces = Vec<EntryPlace>;
 
 type Place = (Level, [i32; 2]);
 
@@ -85,7 +85,7 @@ impl Movers {
     }
 
     /// Adds a node, unless it is too large or too far out for a bin.
-    pub fn insert(&mut self, slot: Slot, bounds: Rect, seats: &mut Seats) -> bool {
+    pub fn insert(&mut self, slot: Slot, bounds: Rect, entry_places: &mut EntryPlaces) -> bool {
         let level = Level::of(bounds).max(LOWEST_LEVEL);
         if level == Level::LAST {
             return false;
@@ -103,33 +103,33 @@ impl Movers {
             self.counts[usize::from(level.0)] += 1;
             number
         });
-        if slot.index() >= seats.len() {
-            reserve_tightly(seats, slot.index() + 1);
-            seats.resize(slot.index() + 1, Seat::default());
+        if slot.index() >= entry_places.len() {
+            reserve_tightly(entry_places, slot.index() + 1);
+            entry_places.resize(slot.index() + 1, EntryPlace::default());
         }
         let bin = &mut self.bins[number as usize];
-        seats[slot.index()] = Seat { bin: number, row: bin.entries.len() as u32 };
+        entry_places[slot.index()] = EntryPlace { bin: number, row: bin.entries.len() as u32 };
         bin.entries.push(bin.entry(bounds, slot).expect("a level's nodes fit its bins with room to spare"));
         true
     }
 
     /// Gives a node new bounds, if they lie within its bin.
     #[inline]
-    pub fn shift(&mut self, slot: Slot, bounds: Rect, seats: &Seats) -> bool {
-        let seat = seats[slot.index()];
-        let bin = &mut self.bins[seat.bin as usize];
+    pub fn shift(&mut self, slot: Slot, bounds: Rect, entry_places: &EntryPlaces) -> bool {
+        let entry_place = entry_places[slot.index()];
+        let bin = &mut self.bins[entry_place.bin as usize];
         let Some(entry) = bin.entry(bounds, slot) else { return false };
-        bin.entries[seat.row as usize] = entry;
+        bin.entries[entry_place.row as usize] = entry;
         bin.debt.set(bin.debt.get().saturating_sub(GRID_COST / 2));
         true
     }
 
-    pub fn remove(&mut self, slot: Slot, seats: &mut Seats) {
-        let seat = seats[slot.index()];
-        let Bin { entries, place, .. } = &mut self.bins[seat.bin as usize];
-        entries.swap_remove(seat.row as usize);
-        if let Some(moved) = entries.get(seat.row as usize) {
-            seats[moved.slot().index()] = seat;
+    pub fn remove(&mut self, slot: Slot, entry_places: &mut EntryPlaces) {
+        let entry_place = entry_places[slot.index()];
+        let Bin { entries, place, .. } = &mut self.bins[entry_place.bin as usize];
+        entries.swap_remove(entry_place.row as usize);
+        if let Some(moved) = entries.get(entry_place.row as usize) {
+            entry_places[moved.slot().index()] = entry_place;
         }
         // A crowd that passes through must not leave its size behind in every bin.
         if entries.capacity() > 1024 + 8 * entries.len() {
@@ -138,7 +138,7 @@ impl Movers {
         if entries.is_empty() {
             self.by_place.remove(place);
             self.counts[usize::from(place.0.0)] -= 1;
-            self.vacant.push(seat.bin);
+            self.vacant.push(entry_place.bin);
         }
     }
 

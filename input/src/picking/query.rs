@@ -10,7 +10,7 @@ use super::area::{Area, mapped, nodes_in, within_box};
 use super::explain::{Explanation, explain};
 use super::hit::{Hit, HitPath};
 use super::locate::{locate, paths_between};
-use super::walk::{Met, first_hit, walk};
+use super::walk::{WalkItem, first_hit, walk};
 
 /// Finds what is at a point or in an area, in the order in which it is drawn. Implemented for [`Context`].
 ///
@@ -72,7 +72,7 @@ impl Picking for Context {
         let mut hits = Vec::new();
         walk(self, HitPath::direct(canvas), point, |met, path, point| {
             hits.extend(met.into_hit(path, point));
-            if matches!(met, Met::Floor) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if matches!(met, WalkItem::Floor) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         hits
     }

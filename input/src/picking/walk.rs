@@ -8,12 +8,12 @@ use viewfinder_core::internal::cameras::picture_revision;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
 use super::hit::{Hit, HitPath, INLINE_STEPS, Step};
-use super::hit_test::{Sight, Touch};
+use super::hit_test::{Picker, Touch};
 use super::underlay::SurfacePoint;
 
 /// Something that the walk meets.
 #[derive(Clone, Copy)]
-pub(crate) enum Met {
+pub(crate) enum WalkItem {
     /// The extent of a canvas, before anything on it.
     Canvas,
     Node {
@@ -25,7 +25,7 @@ pub(crate) enum Met {
     Floor,
 }
 
-impl Met {
+impl WalkItem {
     #[inline]
     pub fn into_hit(self, path: &HitPath, point: Vec2) -> Option<Hit> {
         let Self::Node { node, local, surface } = self else { return None };
@@ -34,7 +34,7 @@ impl Met {
 }
 
 struct Walk<'a, V> {
-    sight: Sight<'a>,
+    picker: Picker<'a>,
     path: HitPath,
     visit: V,
 }
@@ -46,41 +46,41 @@ pub(crate) fn walk(
     cx: &Context,
     path: HitPath,
     point: Vec2,
-    visit: impl FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>,
+    visit: impl FnMut(WalkItem, &HitPath, Vec2) -> ControlFlow<()>,
 ) {
-    if let Some(sight) = Sight::of(cx) {
-        _ = Walk { sight, path, visit }.canvas(point, Mask::ALL);
+    if let Some(picker) = Picker::of(cx) {
+        _ = Walk { picker, path, visit }.canvas(point, Mask::ALL);
     }
 }
 
-impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
+impl<V: FnMut(WalkItem, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
     /// The canvas graph has no cycles and a limited depth, which bounds this recursion.
     fn canvas(&mut self, point: Vec2, mask: Mask) -> ControlFlow<()> {
-        let (sight @ Sight { cx, index, .. }, id) = (self.sight, self.path.canvas());
+        let (picker @ Picker { cx, index, .. }, id) = (self.picker, self.path.canvas());
         let Some(canvas) = cx.canvas(id).ok().filter(|canvas| canvas.rect().contains(point)) else {
             return ControlFlow::Continue(());
         };
-        (self.visit)(Met::Canvas, &self.path, point)?;
+        (self.visit)(WalkItem::Canvas, &self.path, point)?;
         if let Some(nodes) = index.of(id) {
-            nodes.visit_point(sight.homes(), point, &index.has_overdrawn, &mut |slot| {
+            nodes.visit_point(picker.records(), point, &index.has_overdrawn, &mut |slot| {
                 self.node(slot, point, mask)
             })?;
         }
-        let underlay = sight.underlay(id);
+        let underlay = picker.underlay(id);
         if let Some(underlay) = underlay {
             (underlay.answer)(cx, id, point, mask, &mut |hit| {
                 if let Some((step, canvas, inner)) = hit.worn {
                     self.enter(step.into(), canvas, inner, Mask::ALL)?;
                 }
                 (self.visit)(
-                    Met::Node { node: hit.node, local: hit.local, surface: Some(hit.surface) },
+                    WalkItem::Node { node: hit.node, local: hit.local, surface: Some(hit.surface) },
                     &self.path,
                     point,
                 )
             })?;
         }
         if underlay.is_some() || canvas.background().is_opaque() {
-            (self.visit)(Met::Floor, &self.path, point)?;
+            (self.visit)(WalkItem::Floor, &self.path, point)?;
         }
         ControlFlow::Continue(())
     }
@@ -96,7 +96,7 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
 
     #[inline]
     fn node(&mut self, slot: Slot, point: Vec2, mask: Mask) -> ControlFlow<()> {
-        let Some(Touch { node, local, portal, is_hit }) = self.sight.touch(slot, point, mask) else {
+        let Some(Touch { node, local, portal, is_hit }) = self.picker.touch(slot, point, mask) else {
             return ControlFlow::Continue(());
         };
         if let Some(portal) = portal {
@@ -108,7 +108,7 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
             )?;
         }
         if is_hit {
-            (self.visit)(Met::Node { node, local, surface: None }, &self.path, point)?;
+            (self.visit)(WalkItem::Node { node, local, surface: None }, &self.path, point)?;
         }
         ControlFlow::Continue(())
     }
@@ -120,8 +120,8 @@ impl<V: FnMut(Met, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
 /// which makes it twice as fast as the walk; where it leads nowhere and more may lie beneath, the walk decides.
 #[inline]
 pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
-    let sight = Sight::of(cx)?;
-    if !sight.is_current {
+    let picker = Picker::of(cx)?;
+    if !picker.is_current {
         return first_hit_of_walk(cx, root, start);
     }
     let (mut canvas, mut point, mut mask, mut has_more) = (root, start, Mask::ALL, false);
@@ -131,18 +131,18 @@ pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit
         if !extent.rect().contains(point) {
             break;
         }
-        let (top, is_alone) = sight.index.of(canvas).map_or((None, true), |nodes| sight.top(nodes, point));
+        let (top, is_alone) = picker.index.of(canvas).map_or((None, true), |nodes| picker.top(nodes, point));
         let Some(slot) = top else {
-            if sight.underlay(canvas).is_some() || has_more && !extent.background().is_opaque() {
+            if picker.underlay(canvas).is_some() || has_more && !extent.background().is_opaque() {
                 break;
             }
             return None;
         };
         // The touch's own id comes back through memory in two halves, and reading it whole stalls the processor.
-        let node = slot.node(sight.index.homes[slot.index()].generation);
-        match sight.touch(slot, point, mask) {
+        let node = slot.node(picker.index.records[slot.index()].generation);
+        match picker.touch(slot, point, mask) {
             Some(Touch { portal: Some(portal), is_hit, .. }) => {
-                has_more |= is_hit || !is_alone || sight.underlay(canvas).is_some();
+                has_more |= is_hit || !is_alone || picker.underlay(canvas).is_some();
                 cameras[depth] = node;
                 (canvas, point, mask) = (portal.canvas, portal.inward.transform_point2(point), portal.mask);
             }
@@ -160,7 +160,7 @@ pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit
 fn first_hit_of_walk(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
     let mut top = None;
     walk(cx, HitPath::direct(root), start, |met, path, point| {
-        if matches!(met, Met::Canvas) {
+        if matches!(met, WalkItem::Canvas) {
             return ControlFlow::Continue(());
         }
         top = met.into_hit(path, point);
@@ -194,7 +194,7 @@ impl Landing {
         }
         let landing =
             Self::find(cx, screen.copied(), point, |_| true).unwrap_or(Self { path: screen, node: None });
-        let is_current = Sight::of(cx).is_some_and(|sight| sight.is_current);
+        let is_current = Picker::of(cx).is_some_and(|picker| picker.is_current);
         cx.resource_mut::<LastLanding>().0 = is_current.then(|| (point, revision, landing.clone()));
         landing
     }
@@ -213,9 +213,9 @@ impl Landing {
         let mut found = None;
         walk(cx, start, point, |met, path, _| {
             let node = match met {
-                Met::Canvas => return ControlFlow::Continue(()),
-                Met::Node { node, local, surface } => Some((node, local, surface)),
-                Met::Floor => None,
+                WalkItem::Canvas => return ControlFlow::Continue(()),
+                WalkItem::Node { node, local, surface } => Some((node, local, surface)),
+                WalkItem::Floor => None,
             };
             if !accept(node.map(|(node, ..)| node)) {
                 return ControlFlow::Continue(());

@@ -4,9 +4,9 @@ mod actions;
 mod dragging;
 mod keyboard;
 mod layouts;
+mod pauses;
 mod picking;
 mod pointers;
-mod resting;
 
 use std::any::Any;
 use std::cell::RefCell;

@@ -4,7 +4,7 @@ use viewfinder_core::Frame;
 use viewfinder_core::internal::frame::*;
 use vulkano::library::DynamicLibraryLoader;
 
-use super::sketch::*;
+use super::frame_builder::*;
 use crate::error::Cause;
 use crate::gpu::commands::Use;
 use crate::internal::{Fault, inject};

@@ -10,7 +10,7 @@ use vulkano::format::Format;
 use vulkano::image::{ImageCreateInfo, ImageUsage};
 use vulkano::sync::GpuFuture;
 
-use super::sketch::*;
+use super::frame_builder::*;
 use crate::gpu::memory::MemoryLocation;
 use crate::gpu::validation_lock::ValidationGuard;
 use crate::{Compose, RenderError, Renderer};

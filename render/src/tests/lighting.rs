@@ -3,8 +3,8 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use viewfinder_core::internal::frame::*;
 
-use super::sketch::*;
-use super::stage::*;
+use super::frame_builder::*;
+use super::pass_3d_builder::*;
 
 fn wall(stage: &mut Stage, surface: MaterialData) -> crate::Pixels {
     stage.add(stage.square, surface, &[at_place(0.0, 0.0, 0.0, 2.0)]).finish()

@@ -3,8 +3,8 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use viewfinder_core::internal::frame::*;
 
-use super::sketch::*;
-use super::stage::*;
+use super::frame_builder::*;
+use super::pass_3d_builder::*;
 use crate::RenderError;
 
 #[test]

@@ -2,12 +2,12 @@
 
 mod device;
 mod embedding;
+mod frame_builder;
 mod lighting;
 mod meshes;
+mod pass_3d_builder;
 mod planning;
 mod shapes;
-mod sketch;
-mod stage;
 mod textures;
 #[cfg(target_os = "linux")]
 mod window;

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use viewfinder_core::internal::frame::*;
 
-use super::sketch::*;
+use super::frame_builder::*;
 use crate::pass_2d::DeviceKind;
 
 const SIZE: [u32; 2] = [320, 240];

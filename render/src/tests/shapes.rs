@@ -2,7 +2,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use viewfinder_core::internal::frame::*;
 
-use super::sketch::*;
+use super::frame_builder::*;
 
 fn alone(quad: Quad) -> crate::Pixels {
     Sketch::default().quads(&[quad]).finish([200, 200], CLEAR)

@@ -1,6 +1,6 @@
 use viewfinder_core::internal::frame::*;
 
-use super::sketch::*;
+use super::frame_builder::*;
 
 #[test]
 fn an_image_at_full_size_keeps_every_texel_under_any_filter() {

@@ -15,7 +15,7 @@ use viewfinder_core::Frame;
 use vulkano::format::Format;
 use x11_dl::xlib::{self, Xlib};
 
-use super::sketch::*;
+use super::frame_builder::*;
 use crate::internal::{
     Fault, inject, needs_present, present_again, resize, swapchains_built, window_renderer, with_vsync,
 };

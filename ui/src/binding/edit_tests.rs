@@ -9,29 +9,29 @@ use viewfinder_core::{Color, Component, Context, NodeId, Result, Scene, Service}
 use viewfinder_input::InputEvent::{self, MouseDown, MouseMoved, MouseUp};
 use viewfinder_input::{Collider, Key, KeyDown, MouseButton, Press};
 
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::*;
 
 const COMMAND: Key = if cfg!(target_os = "macos") { Key::MetaLeft } else { Key::ControlLeft };
 
-fn type_in(ui: &mut Bench, text: &str) {
+fn type_in(ui: &mut TestUi, text: &str) {
     ui.input(text.chars().map(|character| InputEvent::Text(character.into())));
 }
 
-fn hold_and_move(ui: &mut Bench, from: Vec2, to: Vec2) {
+fn hold_and_move(ui: &mut TestUi, from: Vec2, to: Vec2) {
     ui.input([MouseMoved(from), MouseDown(MouseButton::Left), MouseMoved(from.midpoint(to)), MouseMoved(to)]);
 }
 
 /// A world with one widget, named "it", that keeps the beginnings and ends of all edits as text.
-fn logging<W: ValueWidget<Value: Debug>>(widget: W) -> Bench {
-    let mut ui = Bench::new(|cx| cx.spawn(widget).name("it").try_id());
+fn logging<W: ValueWidget<Value: Debug>>(widget: W) -> TestUi {
+    let mut ui = TestUi::new(|cx| cx.spawn(widget).name("it").try_id());
     ui.record_as(|edit: &EditBegan<W::Value>| format!("begin {:?}", edit.value));
     ui.record_as(|edit: &EditCommitted<W::Value>| format!("{:?} to {:?}", edit.old, edit.new));
     ui.record_as(|edit: &EditCancelled<W::Value>| format!("cancel {:?}", edit.value));
     ui
 }
 
-fn log(ui: &mut Bench) -> String {
+fn log(ui: &mut TestUi) -> String {
     ui.heard::<String>().join(", ")
 }
 
@@ -127,8 +127,8 @@ fn save(cx: &mut Context) -> Result {
 }
 
 /// Things weigh 1 and 2, and 42 is typed for the first.
-fn typing_42() -> Bench {
-    let mut ui = Bench::new(|cx| {
+fn typing_42() -> TestUi {
+    let mut ui = TestUi::new(|cx| {
         cx.add_service(Things { weights: [1, 2], ..Things::default() })?;
         cx.listen(cx.node(), |cx, press: &KeyDown| if press.key == Key::F2 { save(cx) } else { Ok(()) })?;
         cx.spawn(Layout::column().width(300.0)).children(|cx| {
@@ -169,7 +169,7 @@ fn typed_text_goes_to_the_thing_that_it_was_typed_for() -> Result {
 
 #[test]
 fn typed_text_is_committed_before_a_shortcut_a_menu_or_a_button_acts() -> Result {
-    let ways: [fn(&mut Bench); 5] = [
+    let ways: [fn(&mut TestUi); 5] = [
         |ui| ui.chord(&[COMMAND, Key::KeyS]),
         |ui| ui.keys(&[Key::F2]),
         |ui| ui.keys(&[Key::F5]),
@@ -220,7 +220,7 @@ fn typed_text_is_committed_before_code_binds_its_field_to_another_node_or_unload
         });
         cx.spawn(field).name("weight").bound_to(first).finish()
     });
-    let mut ui = Bench::new(|cx| -> Result {
+    let mut ui = TestUi::new(|cx| -> Result {
         cx.add_scene(scene);
         Ok(())
     });
@@ -248,7 +248,7 @@ fn escape_does_not_undo_what_code_set_in_the_middle_of_an_edit() -> Result {
 /// Types and presses Ctrl+Z, then types, commits and presses it again. Returns the values after each, and how often the
 /// app's own undo ran.
 fn undoing<W: ValueWidget>(widget: W, commit: Key) -> ([W::Value; 2], usize) {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let undo = |cx: &mut Context| {
             cx.send(());
             Ok(())
@@ -283,7 +283,7 @@ fn a_shortcut_a_change_handler_and_a_binding_work_again_after_an_error() -> Resu
             false => Err(std::io::Error::other("the disk is full").into()),
         }
     }
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.add_service(Things::default())?;
         let (mut on_change, mut apply) = (failing_once(), failing_once());
         cx.spawn(Checkbox::new("Grid").on_change(move |cx, _| on_change(cx)))

@@ -206,7 +206,7 @@ mod tests {
     use viewfinder_input::{InputEvent, Picking, TouchPhase};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Activated, Button, Label};
 
     /// Twenty rows of 28 with no gap, in 200: it scrolls by 360.
@@ -216,14 +216,14 @@ mod tests {
         )
     }
 
-    fn offset(ui: &mut Bench, name: &str) -> f32 {
+    fn offset(ui: &mut TestUi, name: &str) -> f32 {
         let node = ui.node(name);
         ui.get::<ScrollArea>(node).unwrap().offset().y
     }
 
     #[test]
     fn what_is_scrolled_out_cannot_be_picked_until_the_wheel_brings_it_in() {
-        let mut ui = Bench::new(|cx| area(cx, "a"));
+        let mut ui = TestUi::new(|cx| area(cx, "a"));
         let last = ui.node("a 19");
         assert_eq!(ui.locate(last), None);
         ui.input([InputEvent::MouseMoved(vec2(50.0, 50.0)), InputEvent::Wheel(vec2(0.0, -100.0))]);
@@ -233,7 +233,7 @@ mod tests {
 
     #[test]
     fn an_inner_area_at_its_end_leaves_the_wheel_to_the_outer() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn((ScrollArea::vertical(), Layout::new().height(300.0)))
                 .name("outer")
                 .children(|cx| area(cx, "a").and(area(cx, "b")).map(drop))
@@ -249,7 +249,7 @@ mod tests {
 
     #[test]
     fn its_thumb_follows_a_drag_and_its_track_takes_a_press() {
-        let mut ui = Bench::new(|cx| area(cx, "a"));
+        let mut ui = TestUi::new(|cx| area(cx, "a"));
         ui.drag(vec2(195.0, 10.0), vec2(400.0, 73.0));
         assert!((offset(&mut ui, "a") - 180.0).abs() < 0.01);
         ui.click_at(vec2(195.0, 196.0));
@@ -258,7 +258,7 @@ mod tests {
 
     #[test]
     fn tab_brings_each_button_into_view() {
-        let mut ui = Bench::new(|cx| area(cx, "a"));
+        let mut ui = TestUi::new(|cx| area(cx, "a"));
         for row in 0..20 {
             ui.keys(&[Key::Tab]);
             let bounds = ui.bounds(&format!("a {row}"));
@@ -268,7 +268,7 @@ mod tests {
 
     #[test]
     fn text_alone_is_scrolled_by_the_keys() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn((ScrollArea::vertical(), Layout::new().max_height(100.0)))
                 .name("a")
                 .children(|cx| cx.spawn(Label::new("line\n".repeat(40))).finish())
@@ -281,7 +281,7 @@ mod tests {
 
     #[test]
     fn a_finger_on_a_button_flings_it_and_clicks_nothing() {
-        let mut ui = Bench::new(|cx| area(cx, "a"));
+        let mut ui = TestUi::new(|cx| area(cx, "a"));
         ui.record::<Activated>();
         for (phase, y) in [(TouchPhase::Down, 150.0), (TouchPhase::Move, 140.0), (TouchPhase::Move, 130.0)] {
             ui.input([InputEvent::Touch(1, phase, vec2(50.0, y))]);
@@ -296,7 +296,7 @@ mod tests {
 
     #[test]
     fn it_scrolls_back_when_its_content_goes_and_a_log_keeps_to_its_end() -> Result {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn((ScrollArea::vertical().following_end(), Layout::new().size(100.0, 100.0)))
                 .name("a")
                 .try_id()
@@ -312,8 +312,8 @@ mod tests {
     }
 
     /// A widget, named "it", that lies 100 down in an area of 300 which can scroll.
-    fn holding(widget: impl viewfinder_core::Bundle) -> Bench {
-        Bench::new(|cx| {
+    fn holding(widget: impl viewfinder_core::Bundle) -> TestUi {
+        TestUi::new(|cx| {
             cx.spawn((ScrollArea::vertical(), Layout::new().size(300.0, 300.0))).name("a").children(|cx| {
                 cx.spawn(Layout::new().height(100.0));
                 cx.spawn(widget).name("it");
@@ -323,7 +323,7 @@ mod tests {
     }
 
     /// Puts a finger on the widget, rests for some ticks, moves and lifts it. Returns how far that scrolled.
-    fn swipe(ui: &mut Bench, rest: u64, way: Vec2) -> f32 {
+    fn swipe(ui: &mut TestUi, rest: u64, way: Vec2) -> f32 {
         let start = ui.bounds("it").center();
         ui.input([InputEvent::Touch(1, TouchPhase::Down, start)]);
         ui.run_ticks(rest);
@@ -347,7 +347,7 @@ mod tests {
         ];
         for (index, mut ui) in all.into_iter().enumerate() {
             let it = ui.node("it");
-            let value = |ui: &Bench| ui.semantics(it).map(|it| it.node().clone());
+            let value = |ui: &TestUi| ui.semantics(it).map(|it| it.node().clone());
             let before = value(&ui);
             ui.record_as(|_: &crate::EditBegan<f32>| ());
             ui.record_as(|_: &crate::EditBegan<viewfinder_core::Color>| ());

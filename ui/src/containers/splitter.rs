@@ -242,11 +242,11 @@ mod tests {
     use viewfinder_input::Key;
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Changed, Panel};
 
-    fn split(splitter: Splitter) -> Bench {
-        Bench::new(|cx| {
+    fn split(splitter: Splitter) -> TestUi {
+        TestUi::new(|cx| {
             cx.spawn((splitter, Layout::new().size(406.0, 206.0))).children(|cx| {
                 cx.spawn(Panel::new()).name("first");
                 cx.spawn(Panel::new()).name("second");
@@ -297,7 +297,7 @@ mod tests {
     fn among_three_panes_a_divider_changes_its_neighbours_and_a_resize_the_middle() -> Result {
         let panel = |cx: &mut Context, name: &str| cx.spawn(Panel::new()).name(name).finish();
         for nests_first in [true, false] {
-            let mut ui = Bench::new(|cx| {
+            let mut ui = TestUi::new(|cx| {
                 let outer = Splitter::row(if nests_first { 506.0 } else { 100.0 } / 706.0);
                 cx.spawn(outer).name("outer").size(712.0, 200.0).children(|cx| {
                     if nests_first {
@@ -310,7 +310,7 @@ mod tests {
                         .map(drop)
                 })
             });
-            let widths = |ui: &mut Bench| ["a", "b", "c"].map(|name| ui.bounds(name).width());
+            let widths = |ui: &mut TestUi| ["a", "b", "c"].map(|name| ui.bounds(name).width());
             assert_eq!(widths(&mut ui), [100.0, 400.0, 200.0]);
             ui.drag(vec2(509.0, 50.0), vec2(409.0, 50.0));
             assert_eq!(widths(&mut ui), [100.0, 300.0, 300.0]);

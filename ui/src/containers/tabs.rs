@@ -220,18 +220,18 @@ impl Component for Tab {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Button, Changed};
 
-    fn three_pages() -> Bench {
-        Bench::new(|cx| {
+    fn three_pages() -> TestUi {
+        TestUi::new(|cx| {
             cx.spawn(Tabs::new(["A", "B", "C"])).children(|cx| {
                 ["a", "b", "c"].into_iter().try_for_each(|page| cx.spawn(Button::new(page)).finish())
             })
         })
     }
 
-    fn pages(ui: &mut Bench) -> [bool; 3] {
+    fn pages(ui: &mut TestUi) -> [bool; 3] {
         ["a", "b", "c"].map(|page| ui.shows(page))
     }
 
@@ -257,7 +257,7 @@ mod tests {
     #[test]
     fn a_narrow_strip_shows_whole_tabs_and_lists_the_others_in_a_menu() -> Result {
         let labels = ["General", "Appearance", "Keyboard", "Network", "Advanced"];
-        let mut ui = Bench::new(|cx| cx.spawn(Tabs::new(labels)).name("tabs").try_id());
+        let mut ui = TestUi::new(|cx| cx.spawn(Tabs::new(labels)).name("tabs").try_id());
         let (tabs, whole) = (ui.node("tabs"), labels.map(|label| ui.bounds(label).width()));
         assert!(!ui.shows("All tabs"));
         ui.set_size(tabs, Vec2::new(220.0, 100.0))?;

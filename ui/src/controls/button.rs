@@ -220,10 +220,10 @@ mod tests {
 
     use super::*;
     use crate::Disabled;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
-    fn save_button() -> Bench {
-        let mut ui = Bench::new(|cx| cx.spawn(Button::new("Save")).at(100.0, 100.0).try_id());
+    fn save_button() -> TestUi {
+        let mut ui = TestUi::new(|cx| cx.spawn(Button::new("Save")).at(100.0, 100.0).try_id());
         ui.record::<Activated>();
         ui
     }
@@ -257,7 +257,7 @@ mod tests {
     #[test]
     fn two_clicks_in_one_frame_on_a_button_that_despawns_itself_run_its_handler_once() {
         struct Ran;
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             let button = Button::new("Once").on_click(|cx| {
                 cx.send(Ran);
                 cx.despawn(cx.node());
@@ -294,7 +294,7 @@ mod tests {
 
     #[test]
     fn in_a_disabled_subtree_it_takes_neither_clicks_nor_the_focus() -> Result {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn((Layout::row(), Disabled))
                 .name("row")
                 .children(|cx| cx.spawn(Button::new("Save")).finish())

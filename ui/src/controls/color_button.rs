@@ -111,13 +111,13 @@ mod tests {
     use viewfinder_input::Key;
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Changed, UiSpawn};
 
     #[test]
     fn its_picker_opens_by_click_or_keys_and_speaks_for_it() {
         let mut ui =
-            Bench::new(|cx| cx.spawn(ColorButton::new(Color::RED).opaque()).labelled("Tint").try_id());
+            TestUi::new(|cx| cx.spawn(ColorButton::new(Color::RED).opaque()).labelled("Tint").try_id());
         ui.record::<Changed<Color>>();
         ui.click("Tint");
         let hue = ui.bounds("Hue");

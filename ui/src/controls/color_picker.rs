@@ -348,10 +348,10 @@ mod tests {
 
     use super::*;
     use crate::Changed;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
-    fn picker(color: Color) -> Bench {
-        let mut ui = Bench::new(|cx| cx.spawn(ColorPicker::new(color)).try_id());
+    fn picker(color: Color) -> TestUi {
+        let mut ui = TestUi::new(|cx| cx.spawn(ColorPicker::new(color)).try_id());
         ui.record_as(|changed: &Changed<Color>| changed.value);
         ui
     }

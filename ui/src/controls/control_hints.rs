@@ -104,12 +104,12 @@ mod tests {
 
     use super::*;
     use crate::Anchor;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn hints_wrap_on_a_narrow_screen_let_the_pointer_through_and_can_be_replaced() -> Result {
         let hints = ControlHints::new([("Run", "WASD"), ("Jump", "Space")]);
-        let mut ui = Bench::new(|cx| cx.spawn((hints, Layout::new().anchor(Anchor::Bottom))).try_id());
+        let mut ui = TestUi::new(|cx| cx.spawn((hints, Layout::new().anchor(Anchor::Bottom))).try_id());
         let (run, jump) = (ui.bounds("Run: WASD"), ui.bounds("Jump: Space"));
         assert!(run.max.y == 600.0 && jump.max.y == 600.0 && ui.pick(run.center()).is_none());
         ui.resize(vec2(140.0, 600.0), 1.0)?;

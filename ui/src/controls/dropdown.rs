@@ -191,11 +191,11 @@ mod tests {
     use viewfinder_input::{Input, InputEvent, Key};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Changed, UiSpawn};
 
-    fn dropdown(options: impl IntoIterator<Item = impl Into<String>>, y: f32) -> Bench {
-        let mut ui = Bench::new(|cx| cx.spawn(Dropdown::new(options)).labelled("Pick").at(50.0, y).try_id());
+    fn dropdown(options: impl IntoIterator<Item = impl Into<String>>, y: f32) -> TestUi {
+        let mut ui = TestUi::new(|cx| cx.spawn(Dropdown::new(options)).labelled("Pick").at(50.0, y).try_id());
         ui.record_as(|changed: &Changed<usize>| changed.value);
         ui
     }
@@ -255,7 +255,7 @@ mod tests {
         struct Fruit(Vec<&'static str>, usize);
         impl viewfinder_core::Service for Fruit {}
 
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.add_service(Fruit(vec!["Apple", "Pear", "Plum"], 1))?;
             let options = |cx: &mut Context, all: &Vec<&str>| {
                 cx.get_mut::<Dropdown>(cx.node()).map(|it| it.set_options(all.clone()))

@@ -117,10 +117,10 @@ mod tests {
 
     use super::*;
     use crate::Layout;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
-    fn two_buttons() -> Bench {
-        let mut ui = Bench::new(|cx| {
+    fn two_buttons() -> TestUi {
+        let mut ui = TestUi::new(|cx| {
             cx.bind("jump", (PadButton::South, Key::KeyJ));
             cx.bind("duck", Key::KeyD);
             cx.spawn(Layout::column()).children(|cx| {

@@ -187,11 +187,11 @@ impl Component for Label {
 mod tests {
     use super::*;
     use crate::Layout;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn a_label_wraps_in_a_narrow_column_and_pushes_down_what_follows() -> Result {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Layout::column().width(300.0)).name("column").children(|cx| {
                 cx.spawn(Label::new("one two three four five six")).name("long");
                 cx.spawn(Label::new("after")).name("after");
@@ -208,7 +208,7 @@ mod tests {
 
     #[test]
     fn spans_are_measured_and_read_out_with_the_rest() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Label::new("<b>Press</b> ")).name("plain");
             cx.spawn(Label::new("<b>Press</b> ").span(Span::new("Space").bold())).try_id()
         });

@@ -10,7 +10,7 @@ mod icon;
 mod key_button;
 mod label;
 mod line_plot;
-mod marked;
+mod mark_and_label;
 mod panel;
 mod picture;
 mod progress_bar;

@@ -107,12 +107,12 @@ impl Component for Picture {
 mod tests {
     use super::*;
     use crate::Layout;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn it_keeps_its_shape_in_a_narrow_column_and_in_a_square_box() -> Result {
         let picture = Picture::new(&Image::new(400, 200, Color::RED)?);
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             let column = cx.spawn(Layout::column().width(100.0)).id();
             cx.spawn(picture.clone()).name("picture").child_of(column).try_id()
         });

@@ -124,11 +124,11 @@ impl Component for ProgressBar {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn a_busy_bar_keeps_the_world_awake_until_it_gets_a_value() -> Result {
-        let mut ui = Bench::new(|cx| cx.spawn(ProgressBar::busy()).name("bar").try_id());
+        let mut ui = TestUi::new(|cx| cx.spawn(ProgressBar::busy()).name("bar").try_id());
         let bar = ui.node("bar");
         ui.run_ticks(30);
         assert!(!ui.is_idle() && ui.get::<ProgressBar>(bar)?.phase > 0.3);
@@ -144,7 +144,7 @@ mod tests {
         struct Lives(u8);
         impl viewfinder_core::Service for Lives {}
 
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.add_service(Lives(4))?;
             cx.spawn(ProgressBar::showing(|it: &Lives| f32::from(it.0) / 4.0)).name("bar").try_id()
         });

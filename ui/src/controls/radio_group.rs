@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{BoxShadow, Color, Component, Context, NodeId, Painter, Result, StateHasher};
 use viewfinder_input::{BlocksGame, Collider, Focusable};
 
-use super::marked;
+use super::mark_and_label;
 use crate::binding::report_moved_value;
 use crate::containers::follow_label;
 use crate::{
@@ -197,7 +197,7 @@ impl Widget for RadioButton {
     fn measure(&self, cx: &Context, max_width: f32) -> Vec2 {
         let theme = cx.theme();
         if !self.is_segment {
-            return marked::measure(cx, Vec2::splat(theme.icon_size()), &self.label, max_width);
+            return mark_and_label::measure(cx, Vec2::splat(theme.icon_size()), &self.label, max_width);
         }
         cx.measure_text(&self.label, &segment_style(theme), TextWidth::MaxContent)
             + Vec2::X * theme.spacing * 2.5
@@ -228,8 +228,8 @@ impl Component for RadioButton {
             let ink = theme.text_muted.mix(theme.text, look.on.max(look.hover));
             painter.text(bounds, &self.label, &segment_style(theme).color(look.dimmed(ink)));
         } else {
-            let mark = marked::paint(painter, Vec2::splat(theme.icon_size()), &self.label);
-            marked::well(painter, mark, mark.width() / 2.0);
+            let mark = mark_and_label::paint(painter, Vec2::splat(theme.icon_size()), &self.label);
+            mark_and_label::well(painter, mark, mark.width() / 2.0);
             painter.circle(mark.center(), mark.width() * 0.19 * look.on, look.dimmed(theme.on_accent));
         }
     }
@@ -240,12 +240,12 @@ mod tests {
     use viewfinder_input::{Input, Key};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Button, Changed};
 
     #[test]
     fn a_click_chooses_and_the_arrows_step_until_they_leave_it() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Layout::column()).children(|cx| {
                 cx.spawn(RadioGroup::new(["Low", "Medium", "High"]));
                 cx.spawn(Button::new("Next")).finish()
@@ -262,7 +262,7 @@ mod tests {
     #[test]
     fn other_options_take_the_place_of_the_old() -> Result {
         let mut ui =
-            Bench::new(|cx| cx.spawn(RadioGroup::new(["A", "B", "C"]).segmented()).name("group").try_id());
+            TestUi::new(|cx| cx.spawn(RadioGroup::new(["A", "B", "C"]).segmented()).name("group").try_id());
         let group = ui.node("group");
         ui.insert(group, RadioGroup::new(["X", "Y"]).segmented().with_value(9))?;
         assert!(ui.shows("Y") && !ui.shows("C"));

@@ -183,11 +183,11 @@ mod tests {
 
     use super::*;
     use crate::Button;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn it_folds_by_click_and_by_keys_and_leaves_hidden_children_hidden() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Section::new("Advanced")).name("section").children(|cx| {
                 cx.spawn(Button::new("Reset"));
                 cx.spawn(Button::new("Secret")).active(false).finish()
@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn what_the_app_switches_on_or_off_while_it_is_closed_stays_so() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Section::new("Advanced").closed()).children(|cx| {
                 cx.spawn(Button::new("Reset")).name("off");
                 cx.spawn(Button::new("Secret")).name("on").active(false).finish()

@@ -52,12 +52,12 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn it_runs_across_whichever_way_its_parent_flows() {
         for (flow, size) in [(Layout::column(), vec2(100.0, 1.0)), (Layout::row(), vec2(1.0, 40.0))] {
-            let mut ui = Bench::new(|cx| {
+            let mut ui = TestUi::new(|cx| {
                 cx.spawn(flow.size(100.0, 40.0))
                     .children(|cx| cx.spawn(Separator::new()).name("line").finish())
             });

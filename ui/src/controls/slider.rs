@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
 use viewfinder_input::{Drag, Key, KeyDown, MouseButton, Press, Swipes};
 
-use super::marked;
+use super::mark_and_label;
 use crate::widget::interactive::{claim_left_drag, end_edit_with_press};
 use crate::{
     Arrow, FocusRing, Intent, Interactive, Role, Semantics, TextAlign, TextContext, TextPainter, TextStyle,
@@ -304,7 +304,7 @@ impl Component for Slider {
         if look.has_ring {
             painter.ring(center, radius + 2.5, (2.0, theme.ring_color()));
         }
-        marked::knob(painter, Rect::from_center(center, Vec2::splat(2.0 * radius - 2.0)));
+        mark_and_label::knob(painter, Rect::from_center(center, Vec2::splat(2.0 * radius - 2.0)));
         if let Some(text) = self.text(self.value()) {
             let (mut place, mut style) = (painter.bounds(), readout_style(theme));
             if self.vertical {
@@ -327,11 +327,11 @@ mod tests {
 
     use super::*;
     use crate::Changed;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     /// Its knob travels from x = 8 to 208.
-    fn slider(slider: Slider) -> Bench {
-        let mut ui = Bench::new(|cx| cx.spawn(slider).size(216.0, 28.0).try_id());
+    fn slider(slider: Slider) -> TestUi {
+        let mut ui = TestUi::new(|cx| cx.spawn(slider).size(216.0, 28.0).try_id());
         ui.record_as(|changed: &Changed<f32>| changed.value);
         ui
     }
@@ -362,7 +362,7 @@ mod tests {
 
     #[test]
     fn through_a_turned_camera_it_tracks_beyond_that_cameras_edge() {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             let canvas = cx.add_canvas(100.0, 50.0)?;
             cx.spawn(Slider::new(0.0..=100.0).step(1.0)).name("slider").on(canvas).size(216.0, 28.0);
             cx.spawn(Camera::new(canvas)).at(300.0, 50.0).size(200.0, 100.0).rotated(1.0).try_id()
@@ -391,7 +391,7 @@ mod tests {
     fn an_upright_one_grows_upward_by_pointer_and_arrows_and_leaves_sideways_arrows_alone() {
         let upright = Slider::new(0.0..=100.0).step(1.0).vertical().readout(0, "%");
         // Its knob travels from y = 208 up to 8, above its readout.
-        let mut ui = Bench::new(|cx| cx.spawn(upright).size(40.0, 244.0).try_id());
+        let mut ui = TestUi::new(|cx| cx.spawn(upright).size(40.0, 244.0).try_id());
         ui.record_as(|changed: &Changed<f32>| changed.value);
         ui.click_at(vec2(20.0, 158.0));
         ui.drag(vec2(20.0, 160.0), vec2(90.0, 60.0));

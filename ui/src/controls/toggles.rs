@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, StateHasher};
 
-use super::marked;
+use super::mark_and_label;
 use crate::{Activated, Icon, Pressable, Role, Semantics, Theme, Ui, UiPainter, ValueWidget, Widget};
 
 /// Defines a labelled widget that is on or off, around the type's own `mark_size` and `paint_mark`.
@@ -60,7 +60,7 @@ macro_rules! toggle {
             }
 
             fn measure(&self, cx: &Context, max_width: f32) -> Vec2 {
-                marked::measure(cx, Self::mark_size(cx.theme()), &self.label, max_width)
+                mark_and_label::measure(cx, Self::mark_size(cx.theme()), &self.label, max_width)
             }
 
             fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
@@ -80,7 +80,7 @@ macro_rules! toggle {
             }
 
             fn paint(&self, painter: &mut Painter<'_>) {
-                let mark = marked::paint(painter, Self::mark_size(painter.theme()), &self.label);
+                let mark = mark_and_label::paint(painter, Self::mark_size(painter.theme()), &self.label);
                 Self::paint_mark(painter, mark);
             }
 
@@ -103,7 +103,7 @@ impl Checkbox {
 
     fn paint_mark(painter: &mut Painter<'_>, mark: Rect) {
         let (theme, look) = (painter.theme(), painter.look());
-        marked::well(painter, mark, theme.radius * 0.7);
+        mark_and_label::well(painter, mark, theme.radius * 0.7);
         painter.icon(mark.grown(-1.0), Icon::Check, look.dimmed(theme.on_accent.faded(look.on)));
     }
 }
@@ -122,7 +122,10 @@ impl Switch {
         let (theme, look) = (painter.theme(), painter.look());
         painter.rounded_rect(track, track.height() / 2.0, look.fill(theme.track.mix(theme.accent, look.on)));
         let resting = Rect { min: track.min, max: track.min + track.height() }.grown(-2.0);
-        marked::knob(painter, resting.translated(Vec2::X * (track.width() - track.height()) * look.on));
+        mark_and_label::knob(
+            painter,
+            resting.translated(Vec2::X * (track.width() - track.height()) * look.on),
+        );
     }
 }
 
@@ -132,12 +135,12 @@ mod tests {
 
     use super::*;
     use crate::Changed;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
     #[test]
     fn a_click_and_space_each_flip_it_and_change_the_state_hash() {
-        let checkbox = Bench::new(|cx| cx.spawn(Checkbox::new("Grid")).try_id());
-        for mut ui in [checkbox, Bench::new(|cx| cx.spawn(Switch::new("Grid")).try_id())] {
+        let checkbox = TestUi::new(|cx| cx.spawn(Checkbox::new("Grid")).try_id());
+        for mut ui in [checkbox, TestUi::new(|cx| cx.spawn(Switch::new("Grid")).try_id())] {
             ui.record_as(|changed: &Changed<bool>| changed.value);
             ui.keys(&[Key::Tab]);
             let (node, off) = (ui.node("Grid"), ui.state_hash());

@@ -184,11 +184,11 @@ mod tests {
     use viewfinder_input::{InputEvent, Key};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Button, Panel, UiSpawn};
 
-    fn button_in_a_panel() -> Bench {
-        Bench::new(|cx| {
+    fn button_in_a_panel() -> TestUi {
+        TestUi::new(|cx| {
             let panel = cx.spawn(Panel::new()).tooltip("The panel").at(100.0, 100.0).id();
             cx.spawn(Button::new("Save")).tooltip("Writes the file").child_of(panel).try_id()
         })

@@ -3,16 +3,16 @@
 use viewfinder_core::Result;
 use viewfinder_input::{Input, InputEvent, Key, Keystroke, Modifiers, PadButton};
 
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::{Activated, Button, Layout, Shortcut, Slider, TextField, ValueWidget};
 
-fn tap(ui: &mut Bench, stroke: Keystroke) {
+fn tap(ui: &mut TestUi, stroke: Keystroke) {
     ui.input([InputEvent::LayoutKeyDown(stroke), InputEvent::KeyUp(stroke.key)]);
 }
 
 /// Which of these shortcuts the events fire.
 fn fired(shortcuts: &'static [&'static str], events: &[InputEvent]) -> Vec<&'static str> {
-    let mut ui = Bench::new(move |cx| {
+    let mut ui = TestUi::new(move |cx| {
         for &text in shortcuts {
             cx.spawn((Button::new(text), text.parse::<Shortcut>().unwrap()));
         }
@@ -78,7 +78,7 @@ fn a_host_that_tells_only_the_typed_character_gets_the_same_shortcuts() {
 
 #[test]
 fn widgets_take_the_keys_that_the_layout_makes_backspace_home_end_and_tab() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(Layout::column()).children(|cx| {
             cx.spawn(TextField::new("")).name("field");
             cx.spawn(Slider::new(0.0..=10.0)).name("slider").finish()
@@ -99,7 +99,7 @@ fn widgets_take_the_keys_that_the_layout_makes_backspace_home_end_and_tab() -> R
 
 #[test]
 fn a_pad_does_not_press_the_focused_button_of_a_window_that_lacks_the_focus() {
-    let mut ui = Bench::new(|cx| cx.spawn(Button::new("Delete")).finish());
+    let mut ui = TestUi::new(|cx| cx.spawn(Button::new("Delete")).finish());
     ui.record::<Activated>();
     ui.keys(&[Key::Tab]);
     for (event, presses) in [(InputEvent::FocusLost, 0), (InputEvent::FocusGained, 1)] {

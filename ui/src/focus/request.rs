@@ -7,7 +7,7 @@ use viewfinder_core::{Context, NodeId};
 use viewfinder_input::{Input, InputEvent, Message};
 
 use super::scope::{is_blocked_by_modal, show_ring};
-use crate::access::text_runs::{RunPosition, byte_at, run_position};
+use crate::accessibility::text_runs::{RunPosition, byte_at, run_position};
 use crate::widget::disabled::is_disabled;
 use crate::widget::intent::{Arrow, Intent};
 

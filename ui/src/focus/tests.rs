@@ -2,27 +2,27 @@ use viewfinder_core::{Camera, Context, NodeId, Result, vec2};
 use viewfinder_input::{Input, InputEvent, Key, KeyDown, PadButton, PadId, Stick};
 
 use super::scope::has_ring;
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::{Activated, AutoFocus, Button, Disabled, FocusScope, Layout, Shortcut, Track, Ui, UiSpawn};
 
 fn buttons(cx: &mut Context, labels: &[&str]) -> Result {
     labels.iter().try_for_each(|&label| cx.spawn(Button::new(label)).finish())
 }
 
-fn keypad() -> Bench {
-    Bench::new(|cx| {
+fn keypad() -> TestUi {
+    TestUi::new(|cx| {
         let grid = Layout::grid([Track::Units(40.0); 3]).gap(4.0);
         cx.spawn(grid).children(|cx| buttons(cx, &["1", "2", "3", "4", "5", "6", "7", "8", "9"]))
     })
 }
 
-fn focus(ui: &Bench) -> &str {
+fn focus(ui: &TestUi) -> &str {
     ui.focused().map_or("", |node| ui.get::<Button>(node).map_or("?", Button::label))
 }
 
 #[test]
 fn tab_goes_round_in_reading_order_through_cameras_and_past_what_is_unusable() {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let (shown, unseen) = (cx.add_canvas(100.0, 100.0)?, cx.add_canvas(100.0, 100.0)?);
         cx.spawn(Button::new("inside")).on(shown);
         cx.spawn(Button::new("unseen")).on(unseen);
@@ -120,7 +120,7 @@ fn a_shortcut_goes_to_the_nearest_usable_node_and_follows_the_layout() -> Result
             cx.spawn((Button::new("Save"), save)).labelled(format!("save {name}")).finish()
         })
     };
-    let mut ui = Bench::new(|cx| pane(cx, "left").and(pane(cx, "right")));
+    let mut ui = TestUi::new(|cx| pane(cx, "left").and(pane(cx, "right")));
     ui.record_as(|event: &Activated| event.node);
     let [right, save_left, save_right] = ["right", "save left", "save right"].map(|name| ui.node(name));
     ui.set_focus(right)?;

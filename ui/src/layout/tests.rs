@@ -2,7 +2,7 @@ use glam::{Vec2, vec2};
 use viewfinder_core::{Color, Context, Error, Keep, NodeId, Rect, Result, Shape};
 
 use super::pass::work_done;
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::{Align, Anchor, Button, Justify, Label, Layout, Length, Panel, Track};
 
 fn boxes<const N: usize>(cx: &mut Context, outer: Layout, inner: [Layout; N]) -> Result<NodeId> {
@@ -22,7 +22,7 @@ fn sized(width: f32, height: f32) -> Layout {
 fn a_row_shares_what_is_left_among_those_that_grow() {
     let outer = Layout::row().size(400.0, 60.0).padding(10.0).gap(10.0).align(Align::Stretch);
     let inner = [Layout::new().width(60.0), Layout::new().grow(), Layout::new().grow_by(2.0)];
-    let mut ui = Bench::new(|cx| boxes(cx, outer, inner));
+    let mut ui = TestUi::new(|cx| boxes(cx, outer, inner));
     assert_eq!(ui.bounds("b"), Rect::new(80.0, 10.0, 100.0, 40.0));
     assert_eq!(ui.bounds("c"), Rect::new(190.0, 10.0, 200.0, 40.0));
 }
@@ -30,7 +30,7 @@ fn a_row_shares_what_is_left_among_those_that_grow() {
 #[test]
 fn a_row_wraps_and_grows_taller() {
     let outer = Layout::row().width(100.0).wrap().gap(4.0).justify(Justify::End);
-    let mut ui = Bench::new(|cx| boxes(cx, outer, [(); 3].map(|()| sized(40.0, 20.0))));
+    let mut ui = TestUi::new(|cx| boxes(cx, outer, [(); 3].map(|()| sized(40.0, 20.0))));
     assert_eq!(ui.bounds("c"), Rect::new(60.0, 24.0, 40.0, 20.0));
     assert_eq!(ui.bounds("outer").height(), 44.0);
 }
@@ -39,14 +39,14 @@ fn a_row_wraps_and_grows_taller() {
 fn a_grid_sizes_its_tracks_and_lets_a_child_span_them() {
     let outer = Layout::grid([Track::Auto, Track::Share(1.0)]).width(300.0).gap(10.0);
     let line = Layout::new().height(20.0);
-    let mut ui = Bench::new(|cx| boxes(cx, outer, [sized(50.0, 20.0), line.clone(), line.span(2, 1)]));
+    let mut ui = TestUi::new(|cx| boxes(cx, outer, [sized(50.0, 20.0), line.clone(), line.span(2, 1)]));
     assert_eq!(ui.bounds("b"), Rect::new(60.0, 0.0, 240.0, 20.0));
     assert_eq!(ui.bounds("c"), Rect::new(0.0, 30.0, 300.0, 20.0));
 }
 
 #[test]
 fn anchored_nodes_follow_the_screen_and_a_sized_parent() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(sized(100.0, 50.0).anchor(Anchor::BottomRight).margin(10.0)).name("corner");
         cx.spawn(()).name("host").size(200.0, 100.0).children(|cx| {
             boxes(cx, Layout::row().fill().margin(5.0), [sized(10.0, 10.0).anchor(Anchor::Center)]).map(drop)
@@ -64,7 +64,7 @@ fn anchored_nodes_follow_the_screen_and_a_sized_parent() -> Result {
 
 #[test]
 fn plain_nodes_are_placed_and_hidden_ones_take_no_room() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn((Panel::new(), Layout::row())).name("panel").at(20.0, 20.0).children(|cx| {
             cx.spawn(Shape::rect(30.0, 30.0, Color::RED)).name("shape").centered();
             cx.spawn(Button::new("Wide")).size(120.0, 0.0);
@@ -82,7 +82,7 @@ fn plain_nodes_are_placed_and_hidden_ones_take_no_room() -> Result {
 #[test]
 fn edges_lie_on_device_pixels_and_neighbours_meet() -> Result {
     let third = || Layout::column().grow();
-    let mut ui = Bench::new(|cx| boxes(cx, Layout::row().size(100.0, 10.0), [third(), third(), third()]));
+    let mut ui = TestUi::new(|cx| boxes(cx, Layout::row().size(100.0, 10.0), [third(), third(), third()]));
     let middle = ui.node("b");
     ui.spawn(Layout::new().height(5.0)).name("inner").child_of(middle);
     for scale in [1.0, 1.25, 1.5, 2.0] {
@@ -100,7 +100,7 @@ fn edges_lie_on_device_pixels_and_neighbours_meet() -> Result {
 
 #[test]
 fn rows_that_are_detached_and_attached_always_add_up_and_leak_nothing() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(()).name("shelf");
         cx.spawn(Layout::column())
             .name("list")
@@ -135,7 +135,7 @@ const NESTINGS: [fn(usize) -> Layout; 4] = [
 #[test]
 fn layout_at_depth_200_costs_at_most_three_times_depth_100() {
     for (index, layout) in NESTINGS.into_iter().enumerate() {
-        let [shallow, deep] = [100, 200].map(|depth| work_done(&Bench::new(|cx| nest(cx, depth, layout))));
+        let [shallow, deep] = [100, 200].map(|depth| work_done(&TestUi::new(|cx| nest(cx, depth, layout))));
         assert!(shallow > 0 && deep <= 3 * shallow, "nesting {index}: {shallow} then {deep}");
     }
 }
@@ -143,17 +143,17 @@ fn layout_at_depth_200_costs_at_most_three_times_depth_100() {
 #[test]
 fn the_deepest_tree_is_laid_out_and_a_deeper_one_is_refused() {
     for layout in NESTINGS {
-        let mut ui = Bench::new(|cx| nest(cx, 1000, layout));
+        let mut ui = TestUi::new(|cx| nest(cx, 1000, layout));
         assert_eq!(ui.bounds("top").height(), 2018.0);
         assert_eq!(ui.bounds("deep").min, Vec2::splat(1000.0));
     }
-    let mut ui = Bench::new(|_| Ok(()));
+    let mut ui = TestUi::new(|_| Ok(()));
     assert!(matches!(nest(&mut ui, 100_000, NESTINGS[0]), Err(Error::Limit { .. })));
 }
 
 #[test]
 fn one_label_among_many_costs_its_row_and_its_column() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(Layout::column().fill()).children(|cx| {
             for row in 0..30 {
                 cx.spawn(Layout::row()).children(|cx| {
@@ -175,7 +175,7 @@ fn one_label_among_many_costs_its_row_and_its_column() -> Result {
 
 #[test]
 fn lengths_that_are_none_are_refused_and_change_nothing() -> Result {
-    let mut ui = Bench::new(|cx| boxes(cx, sized(10.0, 10.0), []));
+    let mut ui = TestUi::new(|cx| boxes(cx, sized(10.0, 10.0), []));
     let outer = ui.node("outer");
     let endless = Layout::grid(std::iter::repeat(Track::Auto));
     for bad in [sized(f32::NAN, 1.0), sized(-1.0, 1.0), Layout::row().gap(f32::INFINITY), endless] {
@@ -190,7 +190,7 @@ fn lengths_that_are_none_are_refused_and_change_nothing() -> Result {
 #[test]
 fn the_largest_and_smallest_lengths_give_finite_boxes_or_a_clear_error() {
     let extremes = [0.0, 1e-40, 1.0, 1e9];
-    let mut ui = Bench::new(|_| Ok(()));
+    let mut ui = TestUi::new(|_| Ok(()));
     for _ in 0..300 {
         let mut parent = ui.spawn(()).size(f32::MAX, 0.0).id();
         let top = parent;
@@ -222,7 +222,7 @@ fn the_largest_and_smallest_lengths_give_finite_boxes_or_a_clear_error() {
 
 #[test]
 fn a_grid_stops_at_ten_thousand_rows() {
-    let mut ui = Bench::new(|cx| cx.spawn(Layout::grid([Track::Auto]).gap(1.0)).name("grid").try_id());
+    let mut ui = TestUi::new(|cx| cx.spawn(Layout::grid([Track::Auto]).gap(1.0)).name("grid").try_id());
     let grid = ui.node("grid");
     for _ in 0..40 {
         ui.spawn(Layout::new().span(1, 1000)).child_of(grid);
@@ -250,7 +250,7 @@ fn a_layout_kept_through_random_changes_equals_one_made_afresh() -> Result {
         Layout::new().height(7.0).width(Length::Percent(33.0)),
         Layout::column().anchor(Anchor::Right),
     ];
-    let mut ui = Bench::new(|cx| cx.spawn(Layout::column().width(301.0)).name("top").try_id());
+    let mut ui = TestUi::new(|cx| cx.spawn(Layout::column().width(301.0)).name("top").try_id());
     let top = ui.node("top");
     let mut seed = 7_usize;
     let mut below = |count: usize| {
@@ -274,7 +274,7 @@ fn a_layout_kept_through_random_changes_equals_one_made_afresh() -> Result {
         ui.settle();
         if step % 10 == 9 {
             let mut copies = std::collections::HashMap::new();
-            let fresh = Bench::new(|cx| {
+            let fresh = TestUi::new(|cx| {
                 std::iter::once(top).chain(ui.descendants(top)).try_for_each(|node| {
                     let parts = (ui.get::<Layout>(node).ok().cloned(), ui.get::<Label>(node).ok().cloned());
                     let copy = cx.spawn(parts).try_id()?;

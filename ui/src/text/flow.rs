@@ -9,7 +9,7 @@ use glam::Vec2;
 use unicode_bidi::{BidiInfo, Level};
 
 use super::characters::is_line_break;
-use super::instances::WordGlyph;
+use super::loaded_faces::WordGlyph;
 use super::paragraph::{Item, Itemizer, Kind, StyleRun, is_right_to_left, style_run_at};
 use super::shaper::{Shaper, Word};
 use super::span::StyledRange;

@@ -3,6 +3,7 @@
 //! Bottom up: `faces` and `fallback` choose a font for each grapheme, `shaper` turns words into glyphs, `paragraph`
 //! and `flow` make lines of them, and `layout` is what gets painted, through `raster`.
 
+mod ascii_shaping;
 pub(crate) mod characters;
 mod component;
 mod context;
@@ -11,10 +12,9 @@ mod faces;
 mod fallback;
 pub(crate) mod flow;
 mod font;
-mod instances;
 pub(crate) mod layout;
+mod loaded_faces;
 mod painter;
-mod pairs;
 pub(crate) mod paragraph;
 mod raster;
 pub(crate) mod rows;

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use viewfinder_core::Color;
 
 use super::characters::{is_hanging_space, is_invisible, is_kana};
-use super::instances::WordGlyph;
+use super::loaded_faces::WordGlyph;
 use super::shaper::{FontChoice, MAX_WORD_BYTES, Shaper, Word};
 
 /// The bidi algorithm is quadratic on a long row of brackets, so it sees this much at a time.

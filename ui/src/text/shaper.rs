@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::ascii_shaping::PairTable;
 use super::fallback::{FaceQuery, FontBook};
-use super::instances::{FaceMetrics, Instances, Run, WordGlyph};
-use super::pairs::PairTable;
+use super::loaded_faces::{FaceMetrics, Instances, Run, WordGlyph};
 use super::style::TextStyle;
 
 /// Longer words are shaped in pieces, since shaping is not linear in the worst case.

@@ -3,7 +3,7 @@
 use viewfinder_core::{Context, NodeId, Rect, Result};
 
 use super::state::{Entry, Typable, text_box, wake_caret, work};
-use crate::access::text_runs::{CharacterBox, TextContent, TextSource};
+use crate::accessibility::text_runs::{CharacterBox, TextContent, TextSource};
 use crate::editing::selection::{Caret, Selection};
 use crate::{Intent, Ui};
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use viewfinder_core::{BehaviourId, Context, Delay, NodeId, Rect, Result};
 use viewfinder_input::{Input, Swipes};
 
-use crate::access::text_runs::DESCRIBED_BYTES;
+use crate::accessibility::text_runs::DESCRIBED_BYTES;
 use crate::containers::scrollbar::Scrollbar;
 use crate::editing::document::{Document, Rules, Unit};
 use crate::editing::view::{View, Viewing};

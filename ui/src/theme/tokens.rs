@@ -192,13 +192,13 @@ pub(crate) fn theme_of(cx: &Context, node: NodeId) -> &Theme {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
     use crate::{Button, Ui};
 
     #[test]
     fn another_theme_lays_out_its_own_stage_again_and_no_other() -> Result {
         let button = |cx: &mut Context| cx.spawn(Button::new("Go")).finish();
-        let mut ui = Bench::new(button);
+        let mut ui = TestUi::new(button);
         let inner = ui.add_stage(100.0, 100.0, button)?;
         let roomy: Theme = serde_json::from_str(r#"{ "control_height": 40 }"#).unwrap();
         ui.settle();
@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn the_screen_has_the_themes_background_until_it_is_given_another() -> Result {
-        let mut ui = crate::testing::Bench::new(|_| Ok(()));
+        let mut ui = crate::testing::TestUi::new(|_| Ok(()));
         let screen = ui.screen();
         assert_eq!(ui.canvas(screen)?.background(), Theme::dark().background);
         ui.set_theme(Theme::light())?;

@@ -14,8 +14,8 @@ use super::presence::raise;
 use super::window::{FloatingWindow, Presence};
 use super::workspace::{MOST_WINDOWS, Workspace, note_change, rearrange, windows};
 use super::{arrange, chrome, content};
+use crate::camera_widgets::ShownBy;
 use crate::containers::DividerMoved;
-use crate::views::ShownBy;
 use crate::{Align, FocusScope, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ViewChanged, Widget};
 
 fn start_arranging(cx: &mut Context) {

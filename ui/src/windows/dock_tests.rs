@@ -8,15 +8,15 @@ use super::paint::TitleBar;
 use super::tests::window;
 use super::workspace::Work;
 use super::*;
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::{Arrow, Icon, Role, Ui, Viewport};
 
 /// A dock space of 1280×720, and a window of each name.
 fn docked<const N: usize>(
     names: [&str; N],
     dock: impl FnOnce(&mut Context, [NodeId; N]) -> Result,
-) -> (Bench, [NodeId; N]) {
-    let mut ui = Bench::new(|_| Ok(()));
+) -> (TestUi, [NodeId; N]) {
+    let mut ui = TestUi::new(|_| Ok(()));
     ui.input([Resized(vec2(1280.0, 720.0), 1.0)]);
     ui.spawn(DockSpace::new());
     let windows = names.map(|name| ui.spawn(window(&name.to_uppercase()).icon(Icon::File)).name(name).id());
@@ -31,15 +31,15 @@ fn dock_three(cx: &mut Context, [left, middle, right]: [NodeId; 3]) -> Result {
     cx.dock_window(right, Dock::Edge(Arrow::Right, 0.2))
 }
 
-fn three() -> (Bench, [NodeId; 3]) {
+fn three() -> (TestUi, [NodeId; 3]) {
     docked(["left", "middle", "right"], dock_three)
 }
 
-fn widths(ui: &mut Bench) -> [f32; 3] {
+fn widths(ui: &mut TestUi) -> [f32; 3] {
     ["left", "middle", "right"].map(|name| ui.bounds(name).width())
 }
 
-fn saved(ui: &mut Bench) -> Arrangement {
+fn saved(ui: &mut TestUi) -> Arrangement {
     ui.settle();
     serde_json::from_str(&serde_json::to_string(&ui.arrangement()).unwrap()).unwrap()
 }
@@ -198,7 +198,7 @@ fn a_narrow_pane_shows_whole_tabs_and_lists_the_others_in_a_menu() -> Result {
         cx.dock_window(all[0], Dock::Edge(Arrow::Left, 0.9))?;
         all[1..].iter().try_for_each(|&tab| cx.dock_window(tab, Dock::With(all[0])))
     });
-    let has_tab = |ui: &mut Bench, title| ui.shows(title) && ui.find_widget(Role::Tab, title).is_ok();
+    let has_tab = |ui: &mut TestUi, title| ui.shows(title) && ui.find_widget(Role::Tab, title).is_ok();
     let titles = names.map(str::to_uppercase);
     let roomy = titles.clone().map(|title| ui.bounds(&title).width());
     assert!(!ui.shows("All tabs"));
@@ -224,8 +224,8 @@ fn a_narrow_pane_shows_whole_tabs_and_lists_the_others_in_a_menu() -> Result {
 }
 
 /// Docks this many windows, in one pane or each in its own, and floats one more.
-fn many(count: usize, as_tabs: bool) -> Bench {
-    Bench::new(|cx| {
+fn many(count: usize, as_tabs: bool) -> TestUi {
+    TestUi::new(|cx| {
         cx.spawn(DockSpace::new());
         let mut all = Vec::new();
         for index in 0..count {
@@ -242,7 +242,7 @@ fn many(count: usize, as_tabs: bool) -> Bench {
     })
 }
 
-fn work(ui: &mut Bench, act: impl FnOnce(&mut Bench)) -> Work {
+fn work(ui: &mut TestUi, act: impl FnOnce(&mut TestUi)) -> Work {
     *ui.resource_mut() = Work::default();
     act(ui);
     ui.settle();
@@ -273,7 +273,7 @@ fn idle_windows_are_not_looked_at_while_something_else_moves() {
 
 #[test]
 fn a_grid_follows_its_viewport_and_its_canvas() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let map = cx.add_canvas(2000.0, 2000.0)?;
         cx.spawn(FloatingWindow::showing(map)).name("map").try_id()
     });
@@ -297,7 +297,7 @@ fn a_grid_follows_its_viewport_and_its_canvas() -> Result {
 
 #[test]
 fn a_task_that_a_panel_starts_goes_on_behind_a_tab_and_ends_when_the_panel_closes() {
-    let (mut ui, [a, ..]) = desk(true);
+    let (mut ui, [a, ..]) = super::tests::desk(true);
     let steps = std::rc::Rc::new(std::cell::Cell::new(0));
     let counted = steps.clone();
     let panel = FloatingWindow::new(move |cx| {

@@ -5,7 +5,7 @@ use viewfinder_input::{Actions, Draggable, Input, Key, MouseButton};
 
 use super::paint::DropHint;
 use super::*;
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::{Activated, Arrow, Button, List, Minimap, Panel, Popup, Tree, Viewport};
 
 /// Keeps its world awake for as long as it runs.
@@ -24,8 +24,8 @@ pub(super) fn window(title: &str) -> FloatingWindow {
 }
 
 /// Windows `a`, `b` and `c`, titled in capitals.
-pub(super) fn desk(has_dock: bool) -> (Bench, [NodeId; 3]) {
-    let mut ui = Bench::new(|cx| {
+pub(super) fn desk(has_dock: bool) -> (TestUi, [NodeId; 3]) {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(has_dock.then(DockSpace::new));
         cx.spawn(window("A")).name("a").at(100.0, 100.0).size(300.0, 200.0);
         cx.spawn(window("B")).name("b").at(350.0, 250.0).size(300.0, 200.0);
@@ -55,7 +55,7 @@ fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits()
         let list = crate::List::from_fn(100, |_, row| row.to_string());
         cx.spawn((list, crate::Layout::new().grow())).name("list").finish()
     };
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(FloatingWindow::new(form)).at(20.0, 20.0).size(200.0, 200.0);
         cx.spawn(FloatingWindow::new(list)).at(300.0, 20.0).size(200.0, 200.0).try_id()
     });
@@ -70,7 +70,7 @@ fn a_form_that_is_longer_than_its_window_scrolls_and_a_growing_list_still_fits()
 
 #[test]
 fn a_list_or_a_tree_fills_what_its_window_leaves_unless_it_has_a_height() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let list = FloatingWindow::new(|cx| cx.spawn(List::new(["one"])).name("list").finish());
         cx.spawn(list.padding(0.0)).name("window").size(308.0, 436.0);
         let tree = FloatingWindow::new(|cx| {
@@ -90,7 +90,7 @@ fn a_list_or_a_tree_fills_what_its_window_leaves_unless_it_has_a_height() -> Res
 
 #[test]
 fn the_first_program_shows_a_map_in_a_window_that_its_minimap_moves() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let map = cx.add_canvas(2000.0, 2000.0)?;
         cx.spawn((Shape::rect(80.0, 80.0, Color::ORANGE), Draggable::new()))
             .name("box")
@@ -230,7 +230,7 @@ fn whatever_is_done_to_windows_their_panes_never_overlap_and_a_saved_arrangement
             3 => ui.maximize_window(window)?,
             dock => _ = ui.dock_window(window, docks[dock % 4]),
         }
-        let look = |ui: &mut Bench| {
+        let look = |ui: &mut TestUi| {
             ["a", "b", "c"].map(|name| {
                 let node = ui.node(name);
                 (ui.window_state(node).unwrap(), ui.is_shown(node).then(|| ui.bounds(name)))
@@ -278,7 +278,7 @@ fn a_damaged_arrangement_changes_nothing_and_a_stale_one_does_what_it_can() -> R
 
 #[test]
 fn of_two_games_only_the_focused_one_gets_keys_and_each_follows_its_window() -> Result {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(FloatingWindow::running(game).title("One")).name("1").at(10.0, 10.0).size(308.0, 236.0);
         cx.spawn(FloatingWindow::running(game).title("Two"))
             .name("2")
@@ -288,7 +288,7 @@ fn of_two_games_only_the_focused_one_gets_keys_and_each_follows_its_window() -> 
     });
     let windows = ["1", "2"].map(|name| ui.node(name));
     let stages = windows.map(|window| ui.get::<FloatingWindow>(window).unwrap().stage().unwrap());
-    let walk = |ui: &mut Bench| {
+    let walk = |ui: &mut TestUi| {
         ui.input([KeyDown(Key::KeyD, None)]);
         ui.run_ticks(5);
         ui.input([KeyUp(Key::KeyD)]);
@@ -312,7 +312,7 @@ fn of_two_games_only_the_focused_one_gets_keys_and_each_follows_its_window() -> 
 #[test]
 fn content_that_needs_more_room_is_scaled_down_and_still_clicked() {
     let mut ui =
-        Bench::new(|cx| cx.spawn(window("A").min_content_size(600.0, 300.0)).size(308.0, 236.0).try_id());
+        TestUi::new(|cx| cx.spawn(window("A").min_content_size(600.0, 300.0)).size(308.0, 236.0).try_id());
     ui.record::<Activated>();
     ui.click("in A");
     assert_eq!((ui.bounds("in A").width(), ui.heard::<Activated>().len()), (584.0, 1));
@@ -321,7 +321,7 @@ fn content_that_needs_more_room_is_scaled_down_and_still_clicked() {
 #[test]
 fn a_game_rests_while_code_hides_its_window_and_code_cannot_move_that_out_of_reach() -> Result {
     let mut ui =
-        Bench::new(|cx| cx.spawn(FloatingWindow::running(game)).name("game").visible(false).try_id());
+        TestUi::new(|cx| cx.spawn(FloatingWindow::running(game)).name("game").visible(false).try_id());
     let window = ui.node("game");
     for is_visible in [true, false, true] {
         ui.set_visible(window, is_visible)?;

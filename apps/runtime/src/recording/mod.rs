@@ -2,8 +2,8 @@
 
 pub(crate) mod format;
 pub(crate) mod header;
-mod mask;
 pub(crate) mod recorder;
+mod redact;
 pub(crate) mod replay;
 #[cfg(test)]
 mod tests;

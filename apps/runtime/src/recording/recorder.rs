@@ -10,7 +10,7 @@ use viewfinder_input::InputEvent;
 
 use super::format::{Ending, Entry, Line, opening};
 use super::header::Header;
-use super::mask::Masker;
+use super::redact::Masker;
 use crate::error::RunError;
 
 /// Each event or busy tick pays for hashing this many nodes and components. A larger world is hashed less often.

@@ -1,6 +1,6 @@
 //! The loop in a real window. Nothing outside this module knows winit.
 
-mod access;
+mod accessibility;
 mod clipboard;
 mod driver;
 #[cfg(feature = "gamepad")]

@@ -10,7 +10,7 @@ use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoopProxy};
 use winit::window::Window;
 
-use super::access::Access;
+use super::accessibility::Access;
 use super::pacing::{FramePacer, refresh_rate};
 use super::placement::Placement;
 use super::requests::WindowRequests;

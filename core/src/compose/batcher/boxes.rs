@@ -4,7 +4,7 @@ use glam::{Affine2, DVec2, Vec2, Vec4};
 
 use super::{Batcher, is_upright, quad_over};
 use crate::Rect;
-use crate::compose::damage::nearest;
+use crate::compose::pixel_set::nearest;
 use crate::draw::color::Color;
 use crate::draw::picture::Block;
 use crate::frame::data::Quad;

@@ -11,9 +11,9 @@ use super::waits::Task;
 use crate::error::{Error, Result};
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::delay::Delay;
+use crate::schedule::frame_order::Step;
 use crate::schedule::handlers::Ownership;
 use crate::schedule::step_table::set_step;
-use crate::schedule::steps::Step;
 use crate::world::context::Context;
 use crate::world::ids::{BehaviourId, NodeId};
 

@@ -15,7 +15,7 @@ use super::{Growth, reserve_tightly};
 use crate::math::transform::Transform;
 use crate::world::arena::Arena;
 use crate::world::ids::{NodeId, SceneId, Slot, StageId};
-use crate::world::lookups::count_lookup;
+use crate::world::lookup_counter::count_lookup;
 
 /// A child with fewer than this many before it is found by walking past them.
 const FEW_CHILDREN: usize = 64;

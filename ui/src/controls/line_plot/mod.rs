@@ -255,13 +255,13 @@ mod tests {
     use viewfinder_input::{InputEvent, Key};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::TestUi;
 
-    fn plot(series: Series) -> Bench {
-        Bench::new(|cx| cx.spawn(LinePlot::new().with_series(series)).name("plot").try_id())
+    fn plot(series: Series) -> TestUi {
+        TestUi::new(|cx| cx.spawn(LinePlot::new().with_series(series)).name("plot").try_id())
     }
 
-    fn reading(ui: &mut Bench) -> String {
+    fn reading(ui: &mut TestUi) -> String {
         let node = ui.node("plot");
         ui.semantics(node).unwrap().node().value().unwrap().to_owned()
     }

@@ -14,7 +14,7 @@ use crate::text::engine::TextEngine;
 /// Letters are 9.63 wide and lines 20 high.
 const STYLE: TextStyle = TextStyle::new(16.0, Color::BLACK).monospace();
 
-struct Bench {
+struct TestUi {
     document: Document,
     view: View,
     engine: TextEngine,
@@ -22,7 +22,7 @@ struct Bench {
     column: Option<f32>,
 }
 
-impl Bench {
+impl TestUi {
     /// Ten letters wide, and five lines high if it takes several. The caret is at the start.
     fn new(rules: Rules, text: &str) -> Self {
         let size = Vec2::new(100.0, if rules.multiline { 100.0 } else { 20.0 });
@@ -67,7 +67,7 @@ impl Bench {
 #[test]
 fn a_letter_and_a_joined_emoji_have_three_caret_stops() {
     let text = "a👨‍👩‍👧";
-    let mut bench = Bench::new(LINE, text);
+    let mut bench = TestUi::new(LINE, text);
     assert_eq!([Right; 3].map(|motion| bench.go(motion)), [1, text.len(), text.len()]);
     bench.document.delete_backward(Unit::Grapheme);
     assert_eq!(bench.document.text(), "a");
@@ -75,7 +75,7 @@ fn a_letter_and_a_joined_emoji_have_three_caret_stops() {
 
 #[test]
 fn the_caret_stops_inside_a_ligature() {
-    let mut bench = Bench::new(LINE, "لا");
+    let mut bench = TestUi::new(LINE, "لا");
     let places = [Left; 2].map(|motion| (bench.go(motion), bench.caret().min.x));
     assert_eq!([places[0].0, places[1].0], [2, 4]);
     assert!(places[1].1 < places[0].1 && places[0].1 < 99.0);
@@ -84,7 +84,7 @@ fn the_caret_stops_inside_a_ligature() {
 #[test]
 fn the_right_arrow_moves_right_through_any_mix_of_directions() {
     for text in ["ab אבג cd", "אב cd גד", "אבג 12 ד", "ab אבג"] {
-        let mut bench = Bench::new(LINE, text);
+        let mut bench = TestUi::new(LINE, text);
         let leftmost = bench.view.caret_at(Vec2::new(-50.0, 10.0));
         bench.document.move_caret(leftmost, false);
         for (motion, sign) in [(Right, 1.0), (Left, -1.0)] {
@@ -102,22 +102,22 @@ fn the_right_arrow_moves_right_through_any_mix_of_directions() {
 
 #[test]
 fn a_word_move_goes_to_the_far_side_of_the_word_that_is_seen_next() {
-    let mut bench = Bench::new(LINE, "it's, a_b 1.5");
+    let mut bench = TestUi::new(LINE, "it's, a_b 1.5");
     assert_eq!([WordRight, WordRight, WordRight, WordLeft, WordLeft].map(|m| bench.go(m)), [4, 9, 13, 10, 6]);
-    let mut bench = Bench::new(LINE, "אבג דהו");
+    let mut bench = TestUi::new(LINE, "אבג דהו");
     assert_eq!([WordRight, WordLeft, WordLeft, WordRight].map(|m| bench.go(m)), [0, 6, 13, 7]);
 }
 
 #[test]
 fn up_and_down_keep_their_column_over_a_short_line() {
-    let mut bench = Bench::new(LINES, "abcdefgh\nab\n\nabcdefgh");
+    let mut bench = TestUi::new(LINES, "abcdefgh\nab\n\nabcdefgh");
     bench.document.move_caret(Caret::before(6), false);
     assert_eq!([Down, Down, Down, Up, Down, Down].map(|motion| bench.go(motion)), [11, 12, 19, 12, 19, 21]);
 }
 
 #[test]
 fn a_wrap_has_two_places_and_costs_no_key_press() {
-    let mut bench = Bench::new(LINES, "one two three");
+    let mut bench = TestUi::new(LINES, "one two three");
     assert_eq!((bench.go(LineEnd), bench.caret().min.y), (8, 0.0));
     assert_eq!((bench.go(Right), bench.caret().min.y), (9, 20.0));
     assert_eq!((bench.go(LineStart), bench.caret().min.y), (8, 20.0));
@@ -127,7 +127,7 @@ fn a_wrap_has_two_places_and_costs_no_key_press() {
 #[test]
 fn an_arrow_drops_a_selection_at_its_own_side() {
     for (text, left, right) in [("abcd", 0, 4), ("אב", 4, 0)] {
-        let mut bench = Bench::new(LINE, text);
+        let mut bench = TestUi::new(LINE, text);
         bench.document.select_all();
         assert_eq!(bench.go(Left), left);
         bench.document.select_all();
@@ -137,17 +137,17 @@ fn an_arrow_drops_a_selection_at_its_own_side() {
 
 #[test]
 fn a_selection_across_a_change_of_direction_is_in_two_pieces() {
-    let mut bench = Bench::new(LINE, "abאבג");
+    let mut bench = TestUi::new(LINE, "abאבג");
     bench.document.select(Selection::of(1..4));
     assert_eq!(bench.view.selection_rects(&bench.document).len(), 2);
 }
 
 #[test]
 fn a_password_shows_one_dot_for_each_grapheme() {
-    let mut bench = Bench::new(Rules { masked: true, ..LINE }, "אe\u{301}👨‍👩‍👧");
+    let mut bench = TestUi::new(Rules { masked: true, ..LINE }, "אe\u{301}👨‍👩‍👧");
     assert_eq!([Right; 3].map(|motion| bench.go(motion)), [2, 5, 23]);
     assert_eq!(bench.caret(), {
-        let mut dots = Bench::new(LINE, "•••");
+        let mut dots = TestUi::new(LINE, "•••");
         dots.go(End);
         dots.caret()
     });
@@ -155,7 +155,7 @@ fn a_password_shows_one_dot_for_each_grapheme() {
 
 #[test]
 fn composed_text_pushes_the_caret_and_is_marked() {
-    let mut bench = Bench::new(LINE, "ab");
+    let mut bench = TestUi::new(LINE, "ab");
     bench.go(Right);
     bench.document.set_preedit("xyz", Some(0..2));
     bench.open().reveal_caret();
@@ -168,9 +168,9 @@ fn composed_text_pushes_the_caret_and_is_marked() {
 #[test]
 fn paging_and_scrolling_stay_within_the_text() {
     let text: String = (0..2000).map(|line| format!("{line:04}\n")).collect();
-    let mut bench = Bench::new(LINES, &text);
+    let mut bench = TestUi::new(LINES, &text);
     assert_eq!([PageDown, PageDown, PageUp].map(|motion| bench.go(motion) / 5), [4, 8, 4]);
-    let top_line = |bench: &Bench| bench.view.caret_at(Vec2::new(0.0, 10.0)).byte / 5;
+    let top_line = |bench: &TestUi| bench.view.caret_at(Vec2::new(0.0, 10.0)).byte / 5;
     for line in 5..900 {
         assert!(bench.open().scroll_by(20.0));
         assert_eq!(top_line(&bench), line);
@@ -196,7 +196,7 @@ fn of_a_ten_megabyte_paste_only_what_is_seen_is_shaped() {
         (Rules { masked: true, ..LINE }, "x"),
     ] {
         let text = unit.repeat(10_000_000 / unit.len());
-        let mut bench = Bench::new(rules, "");
+        let mut bench = TestUi::new(rules, "");
         bench.document.paste(&text);
         bench.open().reveal_caret();
         assert!(bench.shows_caret(), "{unit:?}");
@@ -245,7 +245,7 @@ fn any_actions_leave_the_caret_in_view_and_can_all_be_undone() {
     let config =
         Config { cases: 40, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() };
     proptest!(config, |(multiline: bool, actions in prop::collection::vec(any_action(), 1..25))| {
-        let mut bench = Bench::new(Rules { multiline, ..LINE }, "start");
+        let mut bench = TestUi::new(Rules { multiline, ..LINE }, "start");
         for action in actions {
             match action {
                 Action::Move(motion, extend) => _ = bench.move_caret(motion, extend),

@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 use viewfinder_core::{Compositor, FrameRequest};
 use viewfinder_input::{InputEvent, Key, MouseButton};
 
-use crate::testing::Bench;
+use crate::testing::TestUi;
 use crate::{Layout, NumberField, TextEditor, TextField, ValueWidget};
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ fn no_order_of_input_makes_a_hook_fail_or_keeps_the_world_awake() {
     let config =
         Config { cases: 50, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() };
     proptest!(config, |(actions in prop::collection::vec(any_action(), 20..80))| {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Layout::column()).children(|cx| {
                 cx.spawn(TextField::default()).name("field");
                 cx.spawn(TextField::default().password().max_length(9));

@@ -13,7 +13,7 @@ use crate::{
     UiSpawn, ValueWidget,
 };
 
-fn text(ui: &mut Bench) -> String {
+fn text(ui: &mut TestUi) -> String {
     widget::<TextField>(ui).value()
 }
 
@@ -59,7 +59,7 @@ fn dragging_shift_and_repeated_clicks_select() {
 
 #[test]
 fn the_keyboard_alone_selects_edits_undoes_submits_and_leaves() {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.spawn(Layout::column()).children(|cx| {
             let field = TextField::new("old").on_submit(|cx, text| {
                 cx.send(text.to_owned());
@@ -104,7 +104,7 @@ fn the_clipboard_goes_through_the_host() {
 
 #[test]
 fn neither_typing_nor_clicking_reaches_the_game_but_its_shortcuts_do() {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let save = |cx: &mut viewfinder_core::Context| {
             cx.send("saved");
             Ok(())
@@ -151,7 +151,7 @@ fn backspace_during_composition_leaves_the_text_alone() {
 
 #[test]
 fn the_candidate_window_follows_the_camera_and_its_going_cancels_the_composition() {
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         let canvas = cx.add_canvas(200.0, 100.0)?;
         cx.spawn(TextField::default()).name("it").on(canvas).at(10.0, 20.0);
         cx.spawn(Camera::new(canvas)).name("camera").at(300.0, 100.0).size(400.0, 200.0).try_id()
@@ -238,7 +238,7 @@ fn a_read_only_field_only_copies_and_a_disabled_one_does_nothing() {
 fn a_bound_field_follows_its_service_and_keeps_its_caret_while_it_is_typed_into() -> Result {
     struct Form(String);
     impl Service for Form {}
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.add_service(Form("ad".into()))?;
         cx.spawn(TextField::default().bind(|form: &mut Form| &mut form.0)).name("it").try_id()
     });
@@ -320,7 +320,7 @@ fn its_menu_works_on_the_selection_by_mouse_and_by_keys() {
 #[test]
 fn enter_presses_a_dialogs_primary_button_and_escape_closes_it() {
     for (key, presses) in [(Key::Enter, 1), (Key::Escape, 0)] {
-        let mut ui = Bench::new(|cx| {
+        let mut ui = TestUi::new(|cx| {
             cx.spawn(Dialog::new("Rename")).children(|cx| {
                 cx.spawn(TextField::new("old")).name("it");
                 let rename = Button::new("OK").primary().on_click(|cx| {

@@ -12,7 +12,7 @@ fn numbered(lines: usize) -> TextEditor {
     TextEditor::new((0..lines).map(|line| format!("{line:03}")).collect::<Vec<_>>().join("\n"))
 }
 
-fn top_line(ui: &mut Bench) -> usize {
+fn top_line(ui: &mut TestUi) -> usize {
     entry::<TextEditor>(ui).view.caret_at(vec2(0.0, 9.0)).byte / 4
 }
 

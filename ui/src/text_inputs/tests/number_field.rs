@@ -8,7 +8,7 @@ use crate::text_inputs::number::{read, write};
 use crate::{Changed, Intent, Number, NumberField, ValueWidget};
 
 /// Its value and its text.
-fn shown<T: Number>(ui: &mut Bench) -> (T, String) {
+fn shown<T: Number>(ui: &mut TestUi) -> (T, String) {
     let field = widget::<NumberField<T>>(ui);
     (field.value(), field.entry().document.text().to_owned())
 }
@@ -51,7 +51,7 @@ fn arrows_and_a_pad_step_it_without_rounding_errors() {
 fn an_integer_field_rounds_and_stays_within_its_type() -> Result {
     struct Level(u8);
     impl Service for Level {}
-    let mut ui = Bench::new(|cx| {
+    let mut ui = TestUi::new(|cx| {
         cx.add_service(Level(254))?;
         cx.spawn(NumberField::default().bind(|level: &mut Level| &mut level.0)).name("it").try_id()
     });

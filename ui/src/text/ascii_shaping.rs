@@ -3,7 +3,7 @@
 //! Without its contextual alternates, all that Inter does to ASCII is to kern pairs. So each character and each
 //! pair goes through the real shaper once, and a word is then a look-up for each letter.
 
-use super::instances::{Instances, Run, WordGlyph};
+use super::loaded_faces::{Instances, Run, WordGlyph};
 
 const FIRST: u8 = b' ';
 const COUNT: usize = (b'~' - FIRST + 1) as usize;

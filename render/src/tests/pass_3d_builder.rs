@@ -7,7 +7,7 @@ use glam::camera::rh::view::look_at_mat4;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use viewfinder_core::internal::frame::*;
 
-use super::sketch::*;
+use super::frame_builder::*;
 use crate::{FrameStats, Pixels, Renderer};
 
 pub struct Stage {

@@ -56,6 +56,7 @@ mod world;
 
 pub use compose::compositor::{Compositor, CompositorStats, FrameRequest};
 pub use draw::color::{Color, ParseColorError};
+pub use draw::hdr_image::HdrImage;
 pub use draw::image::Image;
 pub use draw::mesh::{Mesh2d, Vertex2d};
 pub use draw::painter::Painter;

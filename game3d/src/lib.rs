@@ -55,7 +55,7 @@ pub use drawing::mesh_data::MeshData;
 pub use drawing::tint::ModelTint;
 pub use drawing::worn_canvas::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
-pub use model::Model;
+pub use model::{Model, ModelCamera};
 pub use motion::anchor::Anchor3d;
 pub use motion::follower::{FollowCycle, Follower};
 pub use motion::orbit::Orbit;

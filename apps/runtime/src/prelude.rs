@@ -7,21 +7,21 @@ pub use std::process::ExitCode;
 pub use viewfinder_core::{
     Affine2, Asset, AssetArrived, AssetFile, Behave, Behaviour, BehaviourId, BoxShadow, Bundle, Camera,
     Canvas, CanvasId, Child, Color, Component, Context, Delay, Ease, Emitter, Error, Fill, Filter, Framing,
-    Group, Handle, HandsUpChildren, Image, Interpolated, Keep, Lifetime, Listen, ListenerId, LoadProgress,
-    Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path, Radii, Random, Rect, Result, Scene,
-    SceneFade, SceneFile, SceneId, ScreenResized, Secret, Service, Shape, Spawn, Sprite, SpriteAnimation,
-    SpriteAnimationFinished, SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash, StateHasher,
-    StateMachine, Stroke, Task, TaskId, TileMap, Transform, Tween, TweenFinished, TweenId, Tweenable,
-    Unsaved, Vec2, Vertex2d, Worker, World, vec2,
+    Group, Handle, HandsUpChildren, HdrImage, Image, Interpolated, Keep, Lifetime, Listen, ListenerId,
+    LoadProgress, Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path, Radii, Random, Rect,
+    Result, Scene, SceneFade, SceneFile, SceneId, ScreenResized, Secret, Service, Shape, Spawn, Sprite,
+    SpriteAnimation, SpriteAnimationFinished, SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash,
+    StateHasher, StateMachine, Stroke, Task, TaskId, TileMap, Transform, Tween, TweenFinished, TweenId,
+    Tweenable, Unsaved, Vec2, Vertex2d, Worker, World, vec2,
 };
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{
     Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Bounds3d,
     Character, Collider3d, Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, DirectionalLight,
     Emitter3d, Encounter, Eye, EyeProjection, Fog, Follower, Footing, Material, Mesh, MeshData, Model,
-    ModelTint, Orbit, Physics3d, PointLight, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d,
-    Steering, SteeringGoal, TextureFilter, TextureWrap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas,
-    vec3,
+    ModelCamera, ModelTint, Orbit, Physics3d, PointLight, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d,
+    Spawn3d, Steering, SteeringGoal, TextureFilter, TextureWrap, Transform3d, Tween3d, Unpickable, Vec3,
+    WornCanvas, vec3,
 };
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,

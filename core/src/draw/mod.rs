@@ -2,6 +2,7 @@
 
 pub(crate) mod color;
 pub(crate) mod glyphs;
+pub(crate) mod hdr_image;
 pub(crate) mod image;
 pub(crate) mod mesh;
 pub(crate) mod outline;

@@ -26,13 +26,60 @@ pub struct Mesh(pub(crate) Form);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Form {
-    Plane { size: Vec2 },
-    Panel { size: Vec2 },
-    Cuboid { size: Vec3 },
-    Sphere { radius: f32 },
-    Cylinder { radius: f32, height: f32 },
-    Capsule { radius: f32, height: f32 },
+    Plane {
+        size: Vec2,
+    },
+    Panel {
+        size: Vec2,
+    },
+    Cuboid {
+        size: Vec3,
+    },
+    Sphere {
+        radius: f32,
+        #[serde(default, skip_serializing_if = "Sides::is_default")]
+        sides: Sides,
+    },
+    Cylinder {
+        radius: f32,
+        height: f32,
+        #[serde(default, skip_serializing_if = "Sides::is_default")]
+        sides: Sides,
+    },
+    Capsule {
+        radius: f32,
+        height: f32,
+        #[serde(default, skip_serializing_if = "Sides::is_default")]
+        sides: Sides,
+    },
     Triangles(Custom),
+}
+
+/// The facets round a curved mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Sides(u32);
+
+impl Sides {
+    /// The outline is then within 0.5% of the true one.
+    const DEFAULT: Self = Self(32);
+    const FEWEST: u32 = 3;
+    const MOST: u32 = 1024;
+
+    fn is_default(&self) -> bool {
+        *self == Self::DEFAULT
+    }
+
+    /// `to_data` works on a mesh that no node has checked.
+    fn clamped(self) -> u32 {
+        self.0.clamp(Self::FEWEST, Self::MOST)
+    }
+}
+
+impl Default for Sides {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
 }
 
 #[derive(Clone)]
@@ -71,17 +118,30 @@ impl Mesh {
 
     /// A ball, wrapped in its texture like a globe whose middle faces +z.
     pub const fn sphere(radius: f32) -> Self {
-        Self(Form::Sphere { radius })
+        Self(Form::Sphere { radius, sides: Sides::DEFAULT })
     }
 
     /// An upright cylinder with flat ends.
     pub const fn cylinder(radius: f32, height: f32) -> Self {
-        Self(Form::Cylinder { radius, height })
+        Self(Form::Cylinder { radius, height, sides: Sides::DEFAULT })
     }
 
     /// An upright capsule of this whole height, which is at least twice the radius.
     pub const fn capsule(radius: f32, height: f32) -> Self {
-        Self(Form::Capsule { radius, height })
+        Self(Form::Capsule { radius, height, sides: Sides::DEFAULT })
+    }
+
+    /// A sphere, a cylinder or a capsule with this many facets round it, from 3 to 1,024. Other meshes stay as they are.
+    ///
+    /// The default is 32, at which a capsule has 1,024 triangles. At 8, which is enough for a unit in a crowd, it has 64.
+    #[must_use]
+    pub const fn detail(mut self, facets: u32) -> Self {
+        if let Form::Sphere { sides, .. } | Form::Cylinder { sides, .. } | Form::Capsule { sides, .. } =
+            &mut self.0
+        {
+            *sides = Sides(facets);
+        }
+        self
     }
 
     /// A mesh of your own triangles. An empty one, a number that is not finite, an index out of range and lists of
@@ -125,8 +185,8 @@ impl Mesh {
             Form::Plane { size } => Vec3::new(size.x, 0.0, size.y),
             Form::Panel { size } => size.extend(0.0),
             Form::Cuboid { size } => size,
-            Form::Sphere { radius } => Vec3::splat(2.0 * radius),
-            Form::Cylinder { radius, height } | Form::Capsule { radius, height } => {
+            Form::Sphere { radius, .. } => Vec3::splat(2.0 * radius),
+            Form::Cylinder { radius, height, .. } | Form::Capsule { radius, height, .. } => {
                 Vec3::splat(2.0 * radius).with_y(height)
             }
             Form::Triangles(_) => Vec3::ZERO,
@@ -139,11 +199,14 @@ impl Mesh {
             Form::Plane { .. } => (Primitive::Plane, size.with_y(1.0)),
             Form::Panel { .. } => (Primitive::Panel, size.with_z(1.0)),
             Form::Cuboid { .. } => (Primitive::Cube, size),
-            Form::Sphere { .. } => (Primitive::Capsule(0), size),
-            Form::Cylinder { .. } => (Primitive::Cylinder, size),
-            Form::Capsule { radius, height } => {
+            Form::Sphere { sides, .. } => (Primitive::Capsule { sides: sides.clamped(), length: 0 }, size),
+            Form::Cylinder { sides, .. } => (Primitive::Cylinder { sides: sides.clamped() }, size),
+            Form::Capsule { radius, height, sides } => {
                 let length = if radius > 0.0 { (height / (2.0 * radius) - 1.0).clamp(0.0, 1e6) } else { 0.0 };
-                (Primitive::Capsule(length.to_bits()), Vec3::splat(2.0 * radius))
+                (
+                    Primitive::Capsule { sides: sides.clamped(), length: length.to_bits() },
+                    Vec3::splat(2.0 * radius),
+                )
             }
             Form::Triangles(ref custom) => return (Source::Custom(&custom.geometry), Vec3::ONE),
         };
@@ -152,7 +215,12 @@ impl Mesh {
 
     pub(crate) fn check(&self) -> Result {
         self.stated_size().to_array().into_iter().try_for_each(|side| not_negative(side, "a mesh's size"))?;
-        let is_squat = matches!(self.0, Form::Capsule { radius, height } if height < 2.0 * radius);
+        if let Form::Sphere { sides, .. } | Form::Cylinder { sides, .. } | Form::Capsule { sides, .. } =
+            self.0
+        {
+            require(sides.0 == sides.clamped(), "a mesh's detail", "must be from 3 to 1,024 facets")?;
+        }
+        let is_squat = matches!(self.0, Form::Capsule { radius, height, .. } if height < 2.0 * radius);
         require(!is_squat, "a capsule's whole height", "must be at least twice its radius")
     }
 }

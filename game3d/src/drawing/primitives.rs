@@ -7,19 +7,19 @@ use viewfinder_core::internal::frame::{MeshId, MeshVertex};
 
 use super::geometry::Geometry;
 
-/// Facets round a curved mesh: its outline is within 0.5% of the true one.
-const SIDES: u32 = 32;
-/// Rings from a pole to the equator.
-const RINGS: u32 = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Primitive {
     Plane,
     Panel,
     Cube,
-    Cylinder,
-    /// With the bits of the length between its rounded ends; a sphere has none.
-    Capsule(u32),
+    Cylinder {
+        sides: u32,
+    },
+    /// `length` has the bits of the length between its rounded ends; a sphere has none.
+    Capsule {
+        sides: u32,
+        length: u32,
+    },
 }
 
 #[derive(Default)]
@@ -45,46 +45,48 @@ impl Builder {
 
     /// Turns an outline of (radius, height) points with their normals about y, from the top down. The texture's
     /// middle faces +z.
-    fn lathe(&mut self, outline: &[(Vec2, Vec2)], uv: impl Fn(Vec3, Vec2) -> Vec2) {
+    fn lathe(&mut self, sides: u32, outline: &[(Vec2, Vec2)], uv: impl Fn(Vec3, Vec2) -> Vec2) {
         let first = self.vertices.len() as u32;
         let lengths = || outline.windows(2).map(|pair| pair[0].0.distance(pair[1].0));
         let whole: f32 = lengths().sum();
         for (ring, &(point, normal)) in outline.iter().enumerate() {
             let down = lengths().take(ring).sum::<f32>() / whole;
-            for side in 0..=SIDES {
-                let (sin, cos) = ((side % SIDES) as f32 * TAU / SIDES as f32 - PI).sin_cos();
+            for side in 0..=sides {
+                let (sin, cos) = ((side % sides) as f32 * TAU / sides as f32 - PI).sin_cos();
                 let turned = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
-                let around = Vec2::new(side as f32 / SIDES as f32, down);
+                let around = Vec2::new(side as f32 / sides as f32, down);
                 self.vertex(turned(point), turned(normal), uv(turned(point), around));
             }
         }
         for (ring, pair) in (0..).zip(outline.windows(2)) {
-            for side in 0..SIDES {
-                let above = first + ring * (SIDES + 1) + side;
-                let below = above + SIDES + 1;
+            for side in 0..sides {
+                let above = first + ring * (sides + 1) + side;
+                let below = above + sides + 1;
                 self.indices.extend([above, below, below + 1].into_iter().filter(|_| pair[1].0.x > 0.0));
                 self.indices.extend([above, below + 1, above + 1].into_iter().filter(|_| pair[0].0.x > 0.0));
             }
         }
     }
 
-    fn cylinder(&mut self) {
+    fn cylinder(&mut self, sides: u32) {
         let (top, bottom) = (Vec2::new(0.5, 0.5), Vec2::new(0.5, -0.5));
-        self.lathe(&[(top, Vec2::X), (bottom, Vec2::X)], |_, around| around);
+        self.lathe(sides, &[(top, Vec2::X), (bottom, Vec2::X)], |_, around| around);
         let lid = |point: Vec3, _| Vec2::new(point.x, point.z * point.y.signum()) + 0.5;
-        self.lathe(&[(top.with_x(0.0), Vec2::Y), (top, Vec2::Y)], lid);
-        self.lathe(&[(bottom, Vec2::NEG_Y), (bottom.with_x(0.0), Vec2::NEG_Y)], lid);
+        self.lathe(sides, &[(top.with_x(0.0), Vec2::Y), (top, Vec2::Y)], lid);
+        self.lathe(sides, &[(bottom, Vec2::NEG_Y), (bottom.with_x(0.0), Vec2::NEG_Y)], lid);
     }
 
-    fn capsule(&mut self, length: f32) {
-        let quarter = |ring: u32| Vec2::from_angle(ring as f32 * PI / 2.0 / RINGS as f32);
-        let normals = (0..=RINGS).map(|ring| Vec2::new(quarter(ring).y, quarter(ring).x.max(0.0)));
+    fn capsule(&mut self, sides: u32, length: f32) {
+        // From a pole to the equator, about as far apart as the sides.
+        let rings = sides.div_ceil(4);
+        let quarter = |ring: u32| Vec2::from_angle(ring as f32 * PI / 2.0 / rings as f32);
+        let normals = (0..=rings).map(|ring| Vec2::new(quarter(ring).y, quarter(ring).x.max(0.0)));
         let upper = normals.map(|normal| (normal * 0.5 + Vec2::Y * length * 0.5, normal));
         let flip = Vec2::new(1.0, -1.0);
         let lower = upper.clone().rev().skip(usize::from(length == 0.0));
         let outline: Vec<_> =
             upper.chain(lower.map(|(point, normal)| (point * flip, normal * flip))).collect();
-        self.lathe(&outline, |_, around| around);
+        self.lathe(sides, &outline, |_, around| around);
     }
 }
 
@@ -100,8 +102,8 @@ impl Primitive {
                     mesh.face(normal * 0.5, normal, up);
                 }
             }
-            Self::Cylinder => mesh.cylinder(),
-            Self::Capsule(length) => mesh.capsule(f32::from_bits(length)),
+            Self::Cylinder { sides } => mesh.cylinder(sides),
+            Self::Capsule { sides, length } => mesh.capsule(sides, f32::from_bits(length)),
         }
         Geometry::new(MeshId::fresh(), mesh.vertices, mesh.indices)
     }

@@ -9,17 +9,24 @@ use super::document::{Document, invalid, known};
 /// The numbers that one model may read, which bounds its memory.
 const NUMBERS: u64 = 1 << 27;
 
+/// Maps an integer's range to 0 to 1, or to −1 to 1.
+pub(super) fn normalize(value: f64, kind: ComponentType) -> f64 {
+    match kind {
+        ComponentType::F32 => value,
+        ComponentType::I8 => (value / 127.0).max(-1.0),
+        ComponentType::I16 => (value / 32_767.0).max(-1.0),
+        _ => value / ((1_u64 << (8 * kind.size())) - 1) as f64,
+    }
+}
+
 fn number(bytes: &[u8], kind: ComponentType, is_normalized: bool) -> f64 {
-    let (value, greatest) = match (kind, bytes) {
-        (ComponentType::I8, &[a]) => (f64::from(a as i8), 127.0),
-        (ComponentType::I16, &[a, b]) => (f64::from(i16::from_le_bytes([a, b])), 32_767.0),
-        (ComponentType::F32, &[a, b, c, d]) => return f64::from(f32::from_le_bytes([a, b, c, d])),
-        _ => {
-            let value = bytes.iter().rev().fold(0.0, |value, &byte| value * 256.0 + f64::from(byte));
-            (value, ((1_u64 << (8 * bytes.len())) - 1) as f64)
-        }
+    let value = match (kind, bytes) {
+        (ComponentType::I8, &[a]) => f64::from(a as i8),
+        (ComponentType::I16, &[a, b]) => f64::from(i16::from_le_bytes([a, b])),
+        (ComponentType::F32, &[a, b, c, d]) => f64::from(f32::from_le_bytes([a, b, c, d])),
+        _ => bytes.iter().rev().fold(0.0, |value, &byte| value * 256.0 + f64::from(byte)),
     };
-    if is_normalized { (value / greatest).max(-1.0) } else { value }
+    if is_normalized { normalize(value, kind) } else { value }
 }
 
 /// The bytes of `count` elements of `size`, of which each starts `stride` after the one before.
@@ -67,6 +74,12 @@ impl Document<'_> {
         }
         let (count, size) = (accessor.count.0, width * kind.size());
         self.count_numbers(count.saturating_mul(width as u64))?;
+        if let Some(numbers) = self.decoded.borrow().get(&index.value()) {
+            let value = |element: &[f32]| {
+                make(std::array::from_fn(|at| element.get(at).map_or(1.0, |&it| it.into())))
+            };
+            return Ok(numbers.chunks(width).map(value).collect());
+        }
         let value = |element: &[u8]| {
             let mut numbers =
                 element.chunks(kind.size()).map(|bytes| number(bytes, kind, accessor.normalized));

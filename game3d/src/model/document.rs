@@ -1,7 +1,7 @@
 //! A glTF file's JSON, and the bytes that it refers to.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 
 use gltf::json::root::Get;
@@ -15,7 +15,7 @@ use viewfinder_core::{AssetFile, Error, Result};
 use super::json::{parse, unsupported};
 
 /// Lists that nothing reads. They are not even parsed, since extensions give them forms that the crate refuses.
-const LEFT_OUT: [&str; 2] = ["animations", "cameras"];
+const LEFT_OUT: [&str; 1] = ["animations"];
 
 pub(super) struct Document<'a> {
     pub root: Root,
@@ -24,6 +24,14 @@ pub(super) struct Document<'a> {
     pub warnings: RefCell<BTreeSet<String>>,
     /// The numbers read from accessors so far.
     pub numbers_read: Cell<u64>,
+    /// The numbers of the accessors whose primitives were compressed.
+    pub decoded: RefCell<HashMap<usize, Vec<f32>>>,
+    /// The bytes that views have been decompressed to so far.
+    #[cfg(feature = "meshopt")]
+    pub decompressed: Cell<usize>,
+    /// What each view decompresses to, if it is compressed.
+    #[cfg(feature = "meshopt")]
+    views: Vec<OnceCell<Option<Vec<u8>>>>,
     file: RefCell<&'a mut AssetFile>,
     chunk: Option<&'a [u8]>,
     /// Read when first needed, so that what is left out need not be there.
@@ -84,9 +92,18 @@ impl<'a> Document<'a> {
         warnings.extend(
             unsupported(&json["extensionsUsed"]).map(|name| format!("the extension {name} is left out")),
         );
+        // The crate refuses a whole file for a fault in one camera, so those are read apart.
+        let cameras = json["cameras"].take();
+        json["cameras"] = Value::Array(Vec::new());
         let root = Root::deserialize(&json).map_err(|why| invalid(with_line(why.to_string(), text)))?;
+        json["cameras"] = cameras;
         let document = Self {
             buffers: vec![OnceCell::new(); root.buffers.len()],
+            decoded: RefCell::default(),
+            #[cfg(feature = "meshopt")]
+            decompressed: Cell::new(0),
+            #[cfg(feature = "meshopt")]
+            views: vec![OnceCell::new(); root.buffer_views.len()],
             root,
             json,
             warnings: RefCell::new(warnings),
@@ -101,9 +118,13 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    pub fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().insert(warning);
+    }
+
     pub fn warn_if(&self, is_so: bool, warning: &str) {
         if is_so {
-            self.warnings.borrow_mut().insert(warning.to_owned());
+            self.warn(warning.to_owned());
         }
     }
 
@@ -140,17 +161,28 @@ impl<'a> Document<'a> {
 
     pub fn view(&self, index: Index<buffer::View>) -> Result<&[u8]> {
         let view = self.item(index)?;
-        let bytes = match &self.item(view.buffer)?.uri {
+        #[cfg(feature = "meshopt")]
+        if let Some(bytes) =
+            cached(&self.views[index.value()], || super::meshopt::decompress(self, index.value()))?
+        {
+            return Ok(bytes);
+        }
+        self.buffer_range(view.buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)
+    }
+
+    pub fn buffer_range(&self, buffer: Index<buffer::Buffer>, offset: u64, length: u64) -> Result<&[u8]> {
+        let bytes = match &self.item(buffer)?.uri {
             None => self.chunk.ok_or_else(|| invalid("a buffer has no data"))?,
-            Some(uri) => {
-                let kept = &self.buffers[view.buffer.value()];
-                let fetched = kept.get().is_none().then(|| self.fetch(uri)).transpose()?;
-                kept.get_or_init(|| fetched.unwrap_or_default())
-            }
+            Some(uri) => cached(&self.buffers[buffer.value()], || self.fetch(uri))?,
         };
-        let start = usize::try_from(view.byte_offset.map_or(0, |offset| offset.0)).ok();
-        let part =
-            start.and_then(|start| bytes.get(start..)?.get(..usize::try_from(view.byte_length.0).ok()?));
-        part.ok_or_else(|| invalid(format_args!("buffer {} is cut off", view.buffer.value())))
+        let part = || bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?);
+        part().ok_or_else(|| invalid(format_args!("buffer {} is cut off", buffer.value())))
+    }
+}
+
+fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
     }
 }

@@ -7,6 +7,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{Index, Node};
 use viewfinder_core::{Error, Result};
 
+use super::cameras::read_camera;
 use super::document::{Document, invalid};
 use super::lights::{expose, read_light};
 use super::materials::Materials;
@@ -80,8 +81,9 @@ impl Builder {
             Entry::Occupied(read) => read.get().clone(),
             Entry::Vacant(slot) => {
                 let (primitives, joints) = (document.item(mesh)?.primitives.iter(), joints()?);
-                let read = primitives.filter_map(|it| {
-                    read_primitive(document, &mut self.materials, it, joints.as_deref()).transpose()
+                let read = primitives.enumerate().filter_map(|(at, it)| {
+                    let raw = &document.json["meshes"][mesh.value()]["primitives"][at];
+                    read_primitive(document, &mut self.materials, (it, raw), joints.as_deref()).transpose()
                 });
                 slot.insert(read.collect::<Result<_>>()?).clone()
             }
@@ -107,8 +109,8 @@ pub(super) fn read_nodes(document: &Document<'_>) -> Result<Vec<Part>> {
             return Err(Error::Limit { what: "the depth of a model's nodes", limit: DEPTH });
         }
         let (name, light) = (node.name.clone(), read_light(document, index.value())?);
-        let part =
-            builder.push(Part { parent, name, transform: transform_of(node)?, surface: None, light })?;
+        let (transform, camera) = (transform_of(node)?, read_camera(document, index.value())?);
+        let part = builder.push(Part { parent, name, transform, surface: None, light, camera })?;
         if part_of[index.value()].replace(part).is_some() {
             return Err(invalid(format_args!(
                 "node {} has two parents, or is its own ancestor",
@@ -133,7 +135,10 @@ pub(super) fn read_nodes(document: &Document<'_>) -> Result<Vec<Part>> {
         let own = &mut builder.parts[part];
         let holder = if places[part] == Affine3A::IDENTITY {
             part
-        } else if node.children.iter().flatten().next().is_none() && own.light.is_none() {
+        } else if node.children.iter().flatten().next().is_none()
+            && own.light.is_none()
+            && own.camera.is_none()
+        {
             own.parent = own.parent.filter(|&parent| places[parent] == Affine3A::IDENTITY);
             own.transform = Transform3d::IDENTITY;
             part

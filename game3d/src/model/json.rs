@@ -10,11 +10,19 @@ pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
-const SUPPORTED: [&str; 5] = [LIGHTS, EMISSIVE_STRENGTH, UNLIT, TEXTURE_TRANSFORM, "KHR_mesh_quantization"];
+pub(super) const WEBP: &str = "EXT_texture_webp";
+pub(super) const MESHOPT: &str = "EXT_meshopt_compression";
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+
+fn is_supported(name: &str) -> bool {
+    matches!(name, LIGHTS | EMISSIVE_STRENGTH | UNLIT | TEXTURE_TRANSFORM | WEBP | "KHR_mesh_quantization")
+        || (name == MESHOPT && cfg!(feature = "meshopt"))
+        || (name == DRACO && cfg!(feature = "draco"))
+}
 
 /// The names in a list of extensions that are not read.
 pub(super) fn unsupported(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str).filter(|name| !SUPPORTED.contains(name))
+    list.as_array().into_iter().flatten().filter_map(Value::as_str).filter(|name| !is_supported(name))
 }
 
 /// The JSON of a glTF 2 file whose required extensions are all read, in a form that the `gltf` crate takes.
@@ -29,7 +37,14 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Value> {
         return Err(Error::other(format!("it is glTF {version}; export it as glTF 2.0")));
     }
     if let Some(name) = unsupported(&json["extensionsRequired"]).next() {
-        return Err(Error::other(format!("it requires the extension {name}; export it without that")));
+        let remedy = match name {
+            MESHOPT => ", or build with the feature `meshopt`",
+            DRACO => ", or build with the feature `draco`",
+            _ => "",
+        };
+        return Err(Error::other(format!(
+            "it requires the extension {name}; export it without that{remedy}"
+        )));
     }
     normalize(&mut json);
     let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();

@@ -9,14 +9,20 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Value};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use viewfinder_core::{Color, Error, Image, Result};
+use viewfinder_core::{Color, Image, Result};
 
-use super::document::{Document, extension, invalid, known};
+use super::document::{Document, extension, known};
+use super::images::Images;
 use super::json::{EMISSIVE_STRENGTH, TEXTURE_TRANSFORM, UNLIT};
 use crate::drawing::material::{Blending, Material, TextureFilter, TextureWrap};
 
-/// The pixels of all of a model's images.
-const PIXELS: u64 = 1 << 28;
+/// Where a material refers to textures.
+const SLOTS: [&str; 4] = [
+    "/pbrMetallicRoughness/baseColorTexture",
+    "/pbrMetallicRoughness/metallicRoughnessTexture",
+    "/normalTexture",
+    "/emissiveTexture",
+];
 /// A texture that cannot be drawn is averaged over this many points a side.
 const SAMPLES: u32 = 32;
 
@@ -78,8 +84,8 @@ impl Mapping {
 #[derive(Default)]
 pub(super) struct Materials {
     loaded: HashMap<usize, LoadedMaterial>,
-    images: HashMap<usize, Image>,
-    pixels: u64,
+    /// Decoded when the first material is read.
+    images: Option<Images>,
 }
 
 impl Materials {
@@ -163,30 +169,9 @@ impl Materials {
     }
 
     fn image(&mut self, document: &Document<'_>, texture: Index<json::Texture>) -> Result<Option<Image>> {
-        let index = document.item(texture)?.source;
-        if document.json["textures"][texture.value()]["source"].is_null() {
-            document.warn_if(true, "textures that have no PNG or JPEG image are left out");
-            return Ok(None);
+        if self.images.is_none() {
+            self.images = Some(Images::load(document, &SLOTS)?);
         }
-        if let Some(image) = self.images.get(&index.value()) {
-            return Ok(Some(image.clone()));
-        }
-        let given = document.item(index)?;
-        let image = match (&given.uri, given.buffer_view) {
-            (Some(uri), _) => Image::from_encoded(&document.fetch(uri)?),
-            (None, Some(view)) => Image::from_encoded(document.view(view)?),
-            (None, None) => Err(invalid("it has no data")),
-        };
-        let name =
-            given.uri.clone().filter(|uri| !uri.starts_with("data:")).unwrap_or(index.value().to_string());
-        let image = image.map_err(|why| Error::other(format!("image {name}: {why}")))?;
-        self.pixels += u64::from(image.size().element_product());
-        if self.pixels > PIXELS {
-            return Err(Error::Limit {
-                what: "the number of pixels in a model's images",
-                limit: PIXELS as usize,
-            });
-        }
-        Ok(Some(self.images.entry(index.value()).or_insert(image).clone()))
+        Ok(self.images.as_ref().and_then(|images| images.of(texture)).cloned())
     }
 }

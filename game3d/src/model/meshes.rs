@@ -1,16 +1,25 @@
 //! glTF primitives, as meshes.
 
 use glam::{Affine3A, DVec4, Vec2, Vec3};
+use gltf::json::Value;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use viewfinder_core::{Color, Result};
 
 use super::document::{Document, known};
+#[cfg(feature = "draco")]
+use super::draco::decompress;
 use super::materials::Materials;
 use super::parts::Surface;
 use super::rest_pose::apply_joints;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;
+
+/// A file that does not require Draco has its triangles uncompressed as well.
+#[cfg(not(feature = "draco"))]
+fn decompress(_: &Document<'_>, _: &Value) -> Result<Option<Vec<u32>>> {
+    Ok(None)
+}
 
 fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
     let each = 0..corners.len().saturating_sub(2);
@@ -27,10 +36,11 @@ fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
 }
 
 /// `None` for a primitive with nothing to draw. `joints` are those of its skin, if it has one.
+/// `raw` is its JSON, which has its extensions.
 pub(super) fn read_primitive(
     document: &Document<'_>,
     materials: &mut Materials,
-    primitive: &Primitive,
+    (primitive, raw): (&Primitive, &Value),
     joints: Option<&[Affine3A]>,
 ) -> Result<Option<Surface>> {
     let mode = known(primitive.mode, "a primitive's mode")?;
@@ -41,10 +51,13 @@ pub(super) fn read_primitive(
     let Some(positions) = attribute(Semantic::Positions).filter(|_| is_flat) else { return Ok(None) };
     let loaded = materials.get(document, primitive.material)?;
     let vector: fn([f64; 4]) -> Vec3 = |numbers| DVec4::from(numbers).as_vec4().truncate();
+    let decompressed = decompress(document, raw)?;
     let mut data = MeshData::new(document.read(positions, &[3], vector)?);
-    let corners = primitive.indices.map(|indices| document.read(indices, &[1], |[index]| index as u32));
-    data.indices =
-        triangles(mode, corners.transpose()?.unwrap_or_else(|| (0..data.positions.len() as u32).collect()));
+    data.indices = match (decompressed, primitive.indices) {
+        (Some(corners), _) => corners,
+        (None, Some(indices)) => triangles(mode, document.read(indices, &[1], |[index]| index as u32)?),
+        (None, None) => triangles(mode, (0..data.positions.len() as u32).collect()),
+    };
     if data.indices.is_empty() {
         return Ok(None);
     }

@@ -4,16 +4,23 @@
 
 mod accessors;
 mod asset;
+mod cameras;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
 mod hierarchy;
+mod images;
 mod json;
 mod lights;
 mod materials;
 mod meshes;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod parts;
 mod rest_pose;
 #[cfg(test)]
 mod tests;
 
+pub use cameras::ModelCamera;
 pub use parts::Model;
 pub(crate) use parts::whole_mesh;

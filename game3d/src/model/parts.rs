@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Affine3A;
 use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
 
+use super::cameras::ModelCamera;
 use crate::collision::TriangleMesh;
 use crate::drawing::lights::{DirectionalLight, PointLight};
 use crate::drawing::material::Material;
@@ -18,7 +19,7 @@ use crate::space::transform_tree::{Reader, TransformTree};
 /// As many triangles, or vertices, as a collision mesh can have.
 const COLLIDER_SIZE: usize = 1 << 22;
 
-/// A tree of meshes, materials and lights, from a `.gltf` or `.glb` file. Clones share them.
+/// A tree of meshes, materials, lights and cameras, from a `.gltf` or `.glb` file. Clones share them.
 ///
 /// Its [`Handle`](viewfinder_core::Handle) on a node spawns the tree under that node, and anew when the file changes.
 /// That node's colour is its [`ModelTint`]. What is left out, such as animations, is named in
@@ -42,6 +43,7 @@ pub(super) struct Part {
     pub transform: Transform3d,
     pub surface: Option<Surface>,
     pub light: Option<Light>,
+    pub camera: Option<ModelCamera>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -127,10 +129,10 @@ impl Model {
     }
 
     fn spawn_parts(&self, cx: &mut Context, root: NodeId, nodes: &mut Vec<NodeId>) -> Result {
-        for Part { parent, name, transform, surface, light } in &self.0.nodes {
+        for Part { parent, name, transform, surface, light, camera } in &self.0.nodes {
             let surface = surface.clone().map(|surface| (surface.mesh, surface.material));
             let marker = (surface.is_some() || light.is_some()).then_some(ModelPart);
-            let bundle = (*transform, surface, marker, parent.is_none().then_some(Unsaved));
+            let bundle = (*transform, surface, camera.clone(), marker, parent.is_none().then_some(Unsaved));
             let node = cx.spawn(bundle).child_of(parent.map_or(root, |parent| nodes[parent])).try_id()?;
             nodes.push(node);
             match *light {

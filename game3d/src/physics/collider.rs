@@ -71,8 +71,8 @@ impl Collider3d {
             (scale.abs(), |points: &[Vec3]| points.iter().map(|&at| at * scale).collect());
         let fitted = match (&self.0, mesh) {
             (Solid::Fitted, Some(mesh)) => match mesh.0 {
-                Form::Sphere { radius } => Solid::Sphere { radius },
-                Form::Capsule { radius, height } => Solid::Capsule { radius, height },
+                Form::Sphere { radius, .. } => Solid::Sphere { radius },
+                Form::Capsule { radius, height, .. } => Solid::Capsule { radius, height },
                 Form::Plane { .. } | Form::Panel { .. } | Form::Cuboid { .. } => {
                     Solid::Cuboid { size: mesh.bounds().size() }
                 }

@@ -65,3 +65,21 @@ fn meshes_and_materials_come_back_from_a_file() {
     );
     assert!(serde_json::from_str::<Mesh>(r#"{"Triangles": {"positions": []}}"#).is_err());
 }
+
+#[test]
+fn detail_sets_the_triangles_of_curved_meshes_and_is_stored_only_when_given() {
+    let triangles = |mesh: Mesh| mesh.to_data().indices.len() / 3;
+    let capsule = || Mesh::capsule(0.5, 2.0);
+    assert_eq!([capsule(), capsule().detail(8), Mesh::cube(1.0).detail(8)].map(triangles), [1024, 64, 12]);
+    assert_eq!([Mesh::sphere(1.0).detail(4), Mesh::cylinder(1.0, 1.0).detail(3)].map(triangles), [8, 12]);
+    for facets in [3, 5, 6, 64] {
+        let data = Mesh::sphere(2.0).detail(facets).to_data();
+        assert!(data.positions.iter().all(|position| (position.length() - 2.0).abs() < 1e-5));
+    }
+    for facets in [0, 2, 1025, u32::MAX] {
+        assert!(World::default().spawn(capsule().detail(facets)).try_id().is_err());
+    }
+    assert!(!serde_json::to_string(&capsule()).unwrap().contains("sides"));
+    let stored = serde_json::to_string(&capsule().detail(8)).unwrap();
+    assert_eq!(serde_json::from_str::<Mesh>(&stored).unwrap(), capsule().detail(8));
+}

@@ -1,64 +1,17 @@
-//! Images from PNG and JPEG files.
+//! Images as assets.
 
-use std::io::Cursor;
-
-use glam::Vec2;
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use glam::{Vec2, Vec3};
 
 use super::file::AssetFile;
 use super::handle::Asset;
 use crate::draw::color::Color;
+use crate::draw::hdr_image::HdrImage;
 use crate::draw::image::Image;
 use crate::draw::sprite::Sprite;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
-
-impl Image {
-    /// Decodes a PNG or a JPEG, whatever its name says, and turns it upright as its Exif data asks.
-    ///
-    /// The size that it claims is checked against the limits before any room is made for it.
-    pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
-        let format = match image::guess_format(bytes) {
-            Ok(ImageFormat::Jpeg) if !is_whole_jpeg(bytes) => {
-                return Err(Error::other("the JPEG is cut off"));
-            }
-            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
-            Ok(other) => {
-                return Err(Error::other(format!("it is a {other:?} image; save it as PNG or JPEG")));
-            }
-            Err(_) if bytes.is_empty() => return Err(Error::other("the file is empty")),
-            Err(_) => return Err(Error::other("it is not a PNG or JPEG image")),
-        };
-        let damaged = |error: ImageError| Error::other(format!("the image is damaged or cut off ({error})"));
-        let mut decoder =
-            ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
-        let (width, height) = decoder.dimensions();
-        Self::check_size(width, height)?;
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-        decoded.apply_orientation(orientation);
-        Self::from_rgba(decoded.width(), decoded.height(), decoded.into_rgba8().into_raw())
-    }
-}
-
-/// Whether the markers lead to the end of the image. The decoder would fill what is missing with grey.
-fn is_whole_jpeg(bytes: &[u8]) -> bool {
-    let mut at = 2;
-    while let Some(rest) = bytes.get(at..) {
-        at += match *rest {
-            [0xFF, 0xD9, ..] => return true,
-            // A segment with a length. It may hold a thumbnail, which has an end of its own.
-            [0xFF, 0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => {
-                2 + usize::from(u16::from_be_bytes([high, low]))
-            }
-            _ => 1,
-        };
-    }
-    false
-}
 
 /// The size that a node was given because it had none, which therefore follows the file.
 struct NaturalSize(Vec2);
@@ -132,5 +85,16 @@ impl Asset for Image {
             cx.insert(node, NaturalSize(size))?;
         }
         Ok(())
+    }
+}
+
+impl Asset for HdrImage {
+    fn decode(file: &mut AssetFile) -> Result<Self> {
+        Ok(Self::from_rgbe(Self::from_encoded(&file.bytes()?)?.rgbe, Some(file.path().to_owned())))
+    }
+
+    /// Magenta light from every side.
+    fn placeholder() -> Option<Self> {
+        Self::from_fn(2, 1, |_, _| Vec3::new(1.0, 0.0, 1.0)).ok()
     }
 }

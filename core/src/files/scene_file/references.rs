@@ -14,6 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::file::Outline;
 use super::syntax::{HOST, SCREEN};
+use crate::draw::hdr_image::HdrImage;
 use crate::draw::image::Image;
 use crate::files::asset::{Asset, Assets, Handle};
 use crate::world::arena::SideTable;
@@ -286,5 +287,47 @@ impl Serialize for Image {
                 Ok(format!("#image-{}", state.images.entry(self.clone()).or_insert(next)))
             }
         })
+    }
+}
+
+/// Whether a value is being read from a scene file, or written to one, and does not stay in its world.
+fn is_in_file<S>(slot: Slot<S>) -> bool {
+    slot.with_borrow(Option::is_some) && LIVE.with_borrow(Option::is_none)
+}
+
+/// In a scene file: as an [`Image`]. One that came from no file is written among the `images`, with its exponents as alpha.
+impl<'de> Deserialize<'de> for HdrImage {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !is_in_file(&READING) {
+            return Deserialize::deserialize(deserializer).map(|(rgbe, path)| Self::from_rgbe(rgbe, path));
+        }
+        let path = String::deserialize(deserializer)?;
+        let text = de::value::StrDeserializer::<D::Error>::new(&path);
+        if path.starts_with('#') {
+            return Image::deserialize(text).map(|rgbe| Self::from_rgbe(rgbe, None));
+        }
+        match Handle::<Self>::deserialize(text)?.value() {
+            Some(loaded) => Ok(Self::clone(&loaded)),
+            None => {
+                READING
+                    .with_borrow_mut(|state| state.iter_mut().for_each(|state| state.is_incomplete = true));
+                Self::from_pixels(1, 1, [glam::Vec3::ZERO]).map_err(de::Error::custom)
+            }
+        }
+    }
+}
+
+impl Serialize for HdrImage {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !is_in_file(&WRITING) {
+            return (&self.rgbe, &self.path).serialize(serializer);
+        }
+        match self.path.as_ref().and_then(|path| with_writing(|state| state.path(path))) {
+            Some(path) => {
+                let path = path.map_err(ser::Error::custom)?;
+                if path.starts_with('#') { format!("./{path}") } else { path }.serialize(serializer)
+            }
+            None => self.rgbe.serialize(serializer),
+        }
     }
 }

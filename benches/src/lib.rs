@@ -6,6 +6,7 @@
 
 mod chart;
 mod options;
+mod peer;
 mod plays;
 mod report;
 mod row;
@@ -13,6 +14,7 @@ mod rows;
 mod run;
 mod timer;
 
+pub use peer::Peer;
 pub use row::{Failure, Row, Scaling, Step, Times};
 pub use run::run;
 pub use timer::Timer;

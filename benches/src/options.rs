@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-pub const USAGE: &str = "usage: scripts/bench [FILTER] [--json FILE] [--chart FILE.svg] [--list]\n\
-    Runs the benchmarks whose names contain FILTER, or all of them.";
+pub const USAGE: &str = "usage: scripts/bench [FILTER] [--all] [--json FILE] [--chart FILE.svg] [--list]\n\
+    Runs the benchmarks whose names contain FILTER, or all of them.\n\
+    --all adds the rows whose peers are built apart, in benches/peers.";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
     pub filter: Option<String>,
     pub json: Option<PathBuf>,
     pub chart: Option<PathBuf>,
+    pub all: bool,
     pub list: bool,
     pub help: bool,
 }
@@ -23,6 +25,7 @@ impl Options {
                 "--chart" => {
                     options.chart = Some(arguments.next().ok_or("--chart needs a file name")?.into())
                 }
+                "--all" => options.all = true,
                 "--list" => options.list = true,
                 "--help" | "-h" => options.help = true,
                 flag if flag.starts_with("--") => return Err(format!("there is no flag {flag}")),

@@ -14,6 +14,7 @@ pub struct Row {
     pub(crate) peer: &'static str,
     pub(crate) target: Option<f64>,
     pub(crate) against_ourselves: bool,
+    pub(crate) has_separate_peer: bool,
     pub(crate) run: fn(&mut Timer) -> Result<Times, Failure>,
 }
 
@@ -24,12 +25,18 @@ impl Row {
         peer: &'static str,
         run: fn(&mut Timer) -> Result<Times, Failure>,
     ) -> Self {
-        Self { name, peer, target: None, against_ourselves: false, run }
+        Self { name, peer, target: None, against_ourselves: false, has_separate_peer: false, run }
     }
 
     /// The ratio to reach: the peer's time over ours.
     pub const fn target(mut self, ratio: f64) -> Self {
         self.target = Some(ratio);
+        self
+    }
+
+    /// Says that the row starts a [`Peer`](crate::Peer), so that it runs only with `--all`.
+    pub const fn separate_peer(mut self) -> Self {
+        self.has_separate_peer = true;
         self
     }
 

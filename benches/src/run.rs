@@ -27,12 +27,13 @@ pub fn run(arguments: impl Iterator<Item = String>) -> ExitCode {
         println!("{USAGE}");
         return ExitCode::SUCCESS;
     }
-    let rows: Vec<Row> = ROWS.concat().into_iter().filter(|row| options.selects(row.name)).collect();
+    let is_chosen = |row: &Row| options.selects(row.name) && (options.all || !row.has_separate_peer);
+    let rows: Vec<Row> = ROWS.concat().into_iter().filter(is_chosen).collect();
     let scalings: Vec<Scaling> = SCALINGS.iter().copied().filter(|job| options.selects(job.name)).collect();
     let growths: Vec<_> = GROWTHS.iter().filter(|job| options.selects(job.name)).collect();
     let plays: Vec<_> = PLAYS.iter().filter(|play| options.selects(play.name)).collect();
     if rows.is_empty() && scalings.is_empty() && growths.is_empty() && plays.is_empty() {
-        eprintln!("error: no benchmark has such a name; --list shows them");
+        eprintln!("error: no benchmark has such a name; --all --list shows them");
         return ExitCode::from(2);
     }
     if options.list {

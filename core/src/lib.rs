@@ -37,6 +37,9 @@
 //! State is a function of the seed and the events that came from outside, so a run can be
 //! [replayed](EventLog::replay) to the same [hash](World::state_hash).
 
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests compare with the system's maths"))]
+
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod compose;
 mod draw;
 mod error;
@@ -73,6 +76,7 @@ pub use files::side_effect::Secret;
 pub use files::text_file::TextError;
 pub use frame::data::Frame;
 pub use glam::{self, Affine2, Vec2, vec2};
+pub use math::portable::Portable;
 pub use math::random::{Random, Uniform};
 pub use math::rect::Rect;
 pub use math::transform::Transform;

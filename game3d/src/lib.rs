@@ -33,6 +33,8 @@
 //!
 //! The [`collision`] module is what the bodies are built on, and works with no nodes at all.
 
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests compare with the system's maths"))]
+
 mod checks;
 pub mod collision;
 mod drawing;

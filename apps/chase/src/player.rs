@@ -63,7 +63,7 @@ impl Behaviour for Player {
         self.stun = self.stun.saturating_sub(1);
 
         let velocity = if stick.length() < 0.1 {
-            cx.velocity(ball)? * COASTING.powf(60.0 * cx.dt())
+            cx.velocity(ball)? * COASTING.portable_powf(60.0 * cx.dt())
         } else {
             cx.get::<Orbit>(cx.find("camera")?)?.heading(stick) * SPEED
         };

@@ -56,7 +56,7 @@ impl State for Link {
                 cx.change_state(ball, Self::Follow { is_first })?
             }
             Self::Attack { is_first: true } => {
-                let swung = Transform3d::at(0.0, GAP * angle.sin(), GAP * angle.cos());
+                let swung = Transform3d::at(0.0, GAP * angle.portable_sin(), GAP * angle.portable_cos());
                 cx.get_mut::<Follower>(ball)?.move_offset(swung.rotated(Quat::from_rotation_x(-angle)));
             }
             Self::Follow { .. } | Self::Attack { .. } => {}

@@ -38,7 +38,7 @@ impl Behaviour for Player {
         let (ball, stick) = (cx.node(), cx.action("move").vector());
         let velocity = cx.velocity(ball)?;
         let level = if stick.length() < 0.1 {
-            velocity * COASTING.powf(60.0 * cx.dt())
+            velocity * COASTING.portable_powf(60.0 * cx.dt())
         } else {
             let push = cx.get::<Orbit>(cx.find("camera")?)?.heading(stick) * ACCELERATION * cx.dt();
             (velocity.with_y(0.0) + push).clamp_length_max(TOP_SPEED)

@@ -46,7 +46,7 @@ impl Component for Scenery {
         painter.rect(Rect::new(0.0, 360.0, SIZE.x, 250.0), Fill::vertical(middle, horizon));
         for _ in 0..170 {
             let star = random.point_in(Rect::new(0.0, 0.0, SIZE.x, 500.0));
-            let shine = random.unit().powi(2);
+            let shine = random.unit().portable_powi(2);
             let alpha = (0.25 + 0.6 * shine) * (1.0 - star.y / 540.0);
             painter.circle(star, 0.7 + 0.7 * shine, Color::WHITE.with_alpha(alpha));
         }

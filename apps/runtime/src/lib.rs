@@ -32,6 +32,7 @@
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 
 mod app;
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod devtools;
 mod error;
 mod limits;

@@ -24,7 +24,7 @@ pub fn spawn(cx: &mut Context, image: &Image) -> Result {
 /// Zooms about the pointer.
 fn zoom(cx: &mut Context, node: NodeId, wheel: &Wheel) -> Result {
     let old = cx.scale(node)?.x;
-    let new = (old * ZOOM_A_LINE.powf(wheel.lines.y)).clamp(ZOOM_LIMITS.0.min(old), ZOOM_LIMITS.1);
+    let new = (old * ZOOM_A_LINE.portable_powf(wheel.lines.y)).clamp(ZOOM_LIMITS.0.min(old), ZOOM_LIMITS.1);
     place(cx, node, wheel.point + (cx.position(node)? - wheel.point) * new / old, new)
 }
 

@@ -59,7 +59,7 @@ pub fn frame(cx: &mut Context) -> Result {
     };
     // In a window that is taller than wide, the view is narrower across.
     let (screen, (yaw, tilt)) = (cx.screen_size(), angles(cx));
-    let narrowest = 2.0 * ((FRAC_PI_4 / 2.0).tan() * (screen.x / screen.y).min(1.0)).atan();
+    let narrowest = 2.0 * ((FRAC_PI_4 / 2.0).portable_tan() * (screen.x / screen.y).min(1.0)).portable_atan();
     // With room for the caption.
     let orbit = Orbit::framing(bounds, narrowest * 0.72).angles(yaw, tilt).dragged_with(MouseButton::Left);
     cx.insert(eye, (Eye::perspective(FRAC_PI_4).range(orbit.arm / 200.0, orbit.arm * 25.0), orbit))

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::math::portable::Portable;
+
 /// An sRGB colour with alpha, eight bits a channel.
 ///
 /// The channels are kept as they were given, as in CSS; the library premultiplies them when it draws or mixes.
@@ -124,13 +126,15 @@ impl Color {
 
     /// From red, green and blue in linear light, and alpha, each from 0 to 1.
     pub fn from_linear(channels: Vec4) -> Self {
-        let encode = |c: f32| if c <= 0.003_130_8 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+        let encode =
+            |c: f32| if c <= 0.003_130_8 { c * 12.92 } else { 1.055 * c.portable_powf(1.0 / 2.4) - 0.055 };
         Self::from_srgb(channels.truncate().map(encode).extend(channels.w))
     }
 
     /// The red, green and blue in linear light, and alpha, each from 0 to 1; not premultiplied.
     pub fn to_linear(self) -> Vec4 {
-        let decode = |c: f32| if c <= 0.040_45 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+        let decode =
+            |c: f32| if c <= 0.040_45 { c / 12.92 } else { ((c + 0.055) / 1.055).portable_powf(2.4) };
         let channels = self.to_srgb();
         channels.truncate().map(decode).extend(channels.w)
     }

@@ -5,6 +5,7 @@ pub(crate) mod glyphs;
 pub(crate) mod hdr_image;
 pub(crate) mod image;
 pub(crate) mod mesh;
+#[allow(clippy::disallowed_methods, reason = "it only draws")]
 pub(crate) mod outline;
 pub(crate) mod painter;
 pub(crate) mod path;

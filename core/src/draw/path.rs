@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Rect;
 use crate::draw::style::Radii;
+use crate::math::portable::Portable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Segment {
@@ -115,7 +116,7 @@ impl Path {
         // A cubic follows an eighth of a circle to within a few millionths of the radius.
         let pieces = (sweep.abs() / (FRAC_PI_2 / 2.0)).ceil().max(1.0);
         let step = sweep / pieces;
-        let handle = 4.0 / 3.0 * (step / 4.0).tan();
+        let handle = 4.0 / 3.0 * (step / 4.0).portable_tan();
         let spoke = |piece: u32| Vec2::from_angle(start + step * piece as f32) * radius;
         (0..pieces as u32).fold(self.line_to(center + spoke(0)), |path, piece| {
             let (from, to) = (spoke(piece), spoke(piece + 1));

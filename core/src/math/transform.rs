@@ -3,6 +3,8 @@
 use glam::{Affine2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use crate::math::portable::Portable;
+
 /// A node's place in its parent's space, in logical pixels with y down.
 ///
 /// A node's own space has its origin at the top left of its box. The box is scaled, skewed and turned about its
@@ -85,7 +87,7 @@ impl Transform {
         let Mat2Axes { x, y } = Mat2Axes::of(affine.matrix2, self.scale);
         let rotation = x.direction.to_angle();
         // Not `angle_to`, whose arc cosine is coarse near zero and would skew what is square.
-        let skew = (-x.direction.dot(y.direction)).atan2(x.direction.perp_dot(y.direction));
+        let skew = (-x.direction.dot(y.direction)).portable_atan2(x.direction.perp_dot(y.direction));
         Self {
             position: affine.transform_point2(self.pivot * size),
             rotation,

@@ -56,7 +56,8 @@ impl<'a> ser::Serializer for Fields<'a> {
         serialize_i8(it: i8) it; serialize_i16(it: i16) it; serialize_i32(it: i32) it; serialize_i64(it: i64) it;
         serialize_u8(it: u8) it; serialize_u16(it: u16) it; serialize_u32(it: u32) it; serialize_u64(it: u64) it;
         serialize_i128(it: i128) it; serialize_u128(it: u128) it; serialize_bytes(it: &[u8]) it;
-        serialize_f32(it: f32) it.to_bits(); serialize_f64(it: f64) it.to_bits();
+        serialize_f32(it: f32) if it.is_nan() { f32::NAN } else { it }.to_bits();
+        serialize_f64(it: f64) if it.is_nan() { f64::NAN } else { it }.to_bits();
         serialize_unit_struct(_name: &'static str) ();
     }
 

@@ -36,7 +36,8 @@ impl StateHasher {
     #[inline]
     pub fn add_floats(&mut self, values: impl IntoIterator<Item = f32>) {
         for value in values {
-            self.write_u64(u64::from(value.to_bits()));
+            // Processors differ in the sign of the NaN that they make.
+            self.write_u64(u64::from(if value.is_nan() { f32::NAN } else { value }.to_bits()));
         }
     }
 
@@ -63,6 +64,12 @@ impl Hasher for StateHasher {
             word[..chunk.len()].copy_from_slice(chunk);
             self.write_u64(u64::from_le_bytes(word));
         }
+    }
+
+    /// The same on 32 and 64 bits, also below zero.
+    #[inline]
+    fn write_isize(&mut self, word: isize) {
+        self.write_u64(word as i64 as u64);
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
+use viewfinder_core::Portable;
 
 use super::aabb::{Aabb, pace};
 use super::bounds::Bounds3d;
@@ -160,7 +161,8 @@ impl Placed<'_> {
         let (x, y, z) = (Vec3A::X * hull.radius, Vec3A::Y * hull.radius, Vec3A::Z * hull.radius);
         let mut local = |from: Vec3A, to: Vec3A| line(hull.to_world(from).into(), hull.to_world(to).into());
         for side in 0..SIDES {
-            let [from, to] = [side, side + 1].map(|step| (step as f32 * TAU / SIDES as f32).sin_cos());
+            let [from, to] =
+                [side, side + 1].map(|step| (step as f32 * TAU / SIDES as f32).portable_sin_cos());
             let end = if side < SIDES / 2 { hull.half } else { -hull.half };
             for (center, u, v) in [(end, x, y), (end, z, y), (hull.half, x, z), (-hull.half, x, z)] {
                 local(center + u * from.1 + v * from.0, center + u * to.1 + v * to.0);

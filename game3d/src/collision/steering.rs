@@ -5,6 +5,7 @@
 //! mass. Finite input gives finite output, also where two points coincide.
 
 use glam::{Quat, Vec3};
+use viewfinder_core::Portable;
 
 use super::tolerance::NO_HEADING;
 
@@ -42,9 +43,9 @@ pub fn turn_toward(rotation: Quat, heading: Vec3, share: f32) -> Quat {
     let level = heading.with_y(0.0).length();
     // Straight up or down names no compass direction, so the present one is kept.
     let compass = if level < NO_HEADING { rotation * Vec3::NEG_Z } else { heading };
-    let mut facing = Quat::from_rotation_y(f32::atan2(-compass.x, -compass.z));
+    let mut facing = Quat::from_rotation_y(f32::portable_atan2(-compass.x, -compass.z));
     if heading.y != 0.0 {
-        facing *= Quat::from_rotation_x(heading.y.atan2(level));
+        facing *= Quat::from_rotation_x(heading.y.portable_atan2(level));
     }
     rotation.slerp(facing, share.min(1.0)).normalize()
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_4, PI};
 
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Mask, Rect, Result};
+use viewfinder_core::{Mask, Portable, Rect, Result};
 
 use super::geometry::{EyeRay, Triangle};
 use crate::checks::{not_negative, positive, require};
@@ -139,7 +139,7 @@ impl Viewpoint {
     /// Half the width and height of what it sees at a depth.
     pub fn half_size(&self, depth: f32) -> Vec2 {
         let height = match self.eye.projection {
-            EyeProjection::Perspective { field_of_view } => (field_of_view * 0.5).tan() * depth,
+            EyeProjection::Perspective { field_of_view } => (field_of_view * 0.5).portable_tan() * depth,
             EyeProjection::Orthographic { height } => height * 0.5,
         };
         Vec2::new(self.extent.width() / self.extent.height(), 1.0) * height

@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, Vec3};
 use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::frame::{Backdrop, FogData, Pass3d, PointLightData, SunData};
 use viewfinder_core::internal::nodes::{given_mask, stacking_key};
-use viewfinder_core::{Color, Component, Context, Mask, NodeId};
+use viewfinder_core::{Color, Component, Context, Mask, NodeId, Portable};
 
 use super::eye::Viewpoint;
 use super::frustum::Frustum;
@@ -108,7 +108,7 @@ fn fit_shadow_map(viewpoint: &Viewpoint, direction: Vec3, light: &DirectionalLig
     let (near, far) =
         (viewpoint.half_size(0.0).length_squared(), viewpoint.half_size(depth).length_squared());
     let middle = ((depth * depth + far - near) / (2.0 * depth)).min(depth);
-    let radius = (far + (depth - middle).powi(2)).sqrt() * SHADOW_MARGIN;
+    let radius = (far + (depth - middle).portable_powi(2)).sqrt() * SHADOW_MARGIN;
     let to_light = Quat::from_rotation_arc(direction.normalize(), Vec3::Z);
     let texel = 2.0 * radius / light.shadow_resolution as f32;
     let center = (to_light * (viewpoint.position + viewpoint.forward() * middle) / texel).round() * texel;

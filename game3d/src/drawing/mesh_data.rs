@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::frame::{MeshId, MeshVertex};
-use viewfinder_core::{Color, Error, Result};
+use viewfinder_core::{Color, Error, Portable, Result};
 
 use super::geometry::Geometry;
 use crate::checks::require;
@@ -126,7 +126,7 @@ impl MeshData {
             let normal = edges[0].cross(edges[1]).normalize_or_zero();
             for (at, &index) in triangle.iter().enumerate() {
                 sums[index as usize] +=
-                    normal * (-edges[at].dot(edges[(at + 2) % 3])).clamp(-1.0, 1.0).acos();
+                    normal * (-edges[at].dot(edges[(at + 2) % 3])).clamp(-1.0, 1.0).portable_acos();
             }
         }
         sums

@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
+use viewfinder_core::Portable;
 use viewfinder_core::internal::frame::{MeshId, MeshVertex};
 
 use super::geometry::Geometry;
@@ -52,7 +53,7 @@ impl Builder {
         for (ring, &(point, normal)) in outline.iter().enumerate() {
             let down = lengths().take(ring).sum::<f32>() / whole;
             for side in 0..=sides {
-                let (sin, cos) = ((side % sides) as f32 * TAU / sides as f32 - PI).sin_cos();
+                let (sin, cos) = ((side % sides) as f32 * TAU / sides as f32 - PI).portable_sin_cos();
                 let turned = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
                 let around = Vec2::new(side as f32 / sides as f32, down);
                 self.vertex(turned(point), turned(normal), uv(turned(point), around));

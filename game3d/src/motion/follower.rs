@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
-use viewfinder_core::{NodeId, Result};
+use viewfinder_core::{NodeId, Portable, Result};
 
 use crate::checks::share;
 use crate::collision::Pose;
@@ -186,8 +186,8 @@ impl Follower {
                     (leader.rotation * offset.rotation).normalize(),
                 )
             });
-        let rate = -60.0 * dt * (-self.share).ln_1p();
-        let covered = -(-rate).exp_m1();
+        let rate = -60.0 * dt * (-self.share).portable_ln_1p();
+        let covered = -(-rate).portable_exp_m1();
         let lag = if rate > 0.0 { covered / rate } else { 1.0 };
         let short = (position - start.position) * (1.0 - covered) - (end.position - start.position) * lag;
         let position = match short.abs().max_element() {

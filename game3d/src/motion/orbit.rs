@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::extend::{Step, is_running, keep_awake, report_fault};
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
-use viewfinder_core::{Component, Context, Interpolated, NodeId, Result, StateHasher};
+use viewfinder_core::{Component, Context, Interpolated, NodeId, Portable, Result, StateHasher};
 use viewfinder_input::{Actions, Binding, MouseButton, PadButton, Stick};
 
 use crate::checks::{not_negative, require};
@@ -96,7 +96,7 @@ impl Orbit {
     /// field of view.
     pub fn framing(bounds: Bounds3d, field_of_view: f32) -> Self {
         let radius = (bounds.size().length() * 0.5).max(1e-6);
-        let arm = radius / (field_of_view * 0.5).sin();
+        let arm = radius / (field_of_view * 0.5).portable_sin();
         Self {
             arm,
             arm_limits: [radius * 0.05, arm * 20.0],
@@ -144,7 +144,8 @@ impl Orbit {
         let (turn, zoom) = (cx.action(TURN).vector(), cx.action(ZOOM).value());
         let angles = turn * self.turn_speed * cx.dt() + cx.action(DRAG).vector() * RADIANS_A_PIXEL;
         (self.yaw, self.tilt) = ((self.yaw - angles.x) % TAU, self.tilt + angles.y);
-        self.arm *= (-zoom * ZOOM_A_SECOND * cx.dt() - cx.action(WHEEL).vector().y * ZOOM_A_LINE).exp();
+        self.arm *=
+            (-zoom * ZOOM_A_SECOND * cx.dt() - cx.action(WHEEL).vector().y * ZOOM_A_LINE).portable_exp();
         if turn != Vec2::ZERO || zoom != 0.0 {
             keep_awake(cx, cx.stage());
         }

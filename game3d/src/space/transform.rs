@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
-use viewfinder_core::{Error, Result};
+use viewfinder_core::{Error, Portable, Result};
 
 /// A node's place in its parent's 3D space: scaled, then turned, then moved. Metres, y up, −z forward.
 ///
@@ -67,8 +67,8 @@ impl Transform3d {
             return self;
         }
         let level = offset.with_y(0.0).length();
-        let compass = if level > 0.0 { f32::atan2(-offset.x, -offset.z) } else { 0.0 };
-        self.rotated(Quat::from_rotation_y(compass) * Quat::from_rotation_x(offset.y.atan2(level)))
+        let compass = if level > 0.0 { f32::portable_atan2(-offset.x, -offset.z) } else { 0.0 };
+        self.rotated(Quat::from_rotation_y(compass) * Quat::from_rotation_x(offset.y.portable_atan2(level)))
     }
 
     /// The unit direction of its −z.

@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{
-    Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Rect, Result, StateHasher,
+    Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Portable, Rect, Result, StateHasher,
 };
 use viewfinder_input::{
     Collider, Drag, DragEnd, DragStart, Focusable, Input, Key, KeyDown, MouseButton, Pinch, PointerId, Wheel,
@@ -310,7 +310,7 @@ impl Widget for Viewport {
                     it.pivot(wheel.local, 1.0, lines.y * TURN_STEP);
                 } else {
                     it.pan(Vec2::X * -wheel.pixels.x);
-                    it.pivot(wheel.local, ZOOM_STEP.powf(lines.y), 0.0);
+                    it.pivot(wheel.local, ZOOM_STEP.portable_powf(lines.y), 0.0);
                 }
             })
         })?;

@@ -1,7 +1,7 @@
 //! What all that scrolls has in common: the wheel, fingers, flings and bars.
 
 use glam::{DVec2, Vec2};
-use viewfinder_core::{Behaviour, Component, Context, Group, NodeId, Result, StateHasher};
+use viewfinder_core::{Behaviour, Component, Context, Group, NodeId, Portable, Result, StateHasher};
 use viewfinder_input::{
     BlocksGame, Collider, Drag, DragEnd, DragStart, Pointer, PointerId, PressWithin, Swipes, Wheel,
 };
@@ -148,7 +148,7 @@ struct Fling(fn(&mut Context, NodeId, DVec2) -> Result<bool>);
 impl Behaviour for Fling {
     fn update(&mut self, cx: &mut Context) -> Result {
         let (node, dt) = (cx.node(), cx.dt());
-        let mut velocity = cx.get::<Motion>(node)?.velocity * (-FRICTION * dt).exp();
+        let mut velocity = cx.get::<Motion>(node)?.velocity * (-FRICTION * dt).portable_exp();
         if velocity.length() < SLOWEST || !self.0(cx, node, (velocity * dt).as_dvec2())? {
             velocity = Vec2::ZERO;
             cx.sleep();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use accesskit::Orientation;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
+use viewfinder_core::{Component, Context, Error, NodeId, Painter, Portable, Rect, Result, StateHasher};
 use viewfinder_input::{Drag, Key, KeyDown, MouseButton, Press, Swipes};
 
 use super::mark_and_label;
@@ -89,7 +89,7 @@ impl Slider {
     }
 
     fn scaled(&self, value: f32) -> f64 {
-        if self.logarithmic { f64::from(value).ln() } else { value.into() }
+        if self.logarithmic { f64::from(value).portable_ln() } else { value.into() }
     }
 
     fn share(&self) -> f64 {
@@ -102,7 +102,7 @@ impl Slider {
         match share {
             ..=0.0 => self.min,
             1.0.. => self.max,
-            _ => self.nearest(if self.logarithmic { scaled.exp() } else { scaled }),
+            _ => self.nearest(if self.logarithmic { scaled.portable_exp() } else { scaled }),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The numbers that a field can hold, and how they are written and read.
 
 use std::fmt::Debug;
+use viewfinder_core::Portable;
 
 pub(super) mod sealed {
     pub trait Sealed: Sized {
@@ -126,6 +127,6 @@ fn plain_form(text: &str, unit: &str) -> String {
 
 /// A sum of steps without the rounding errors that binary fractions leave.
 pub(super) fn tidy(value: f64, step: f64) -> f64 {
-    let decimals = (6.0 - step.log10().floor()).clamp(0.0, 300.0) as usize;
+    let decimals = (6.0 - step.portable_log10().floor()).clamp(0.0, 300.0) as usize;
     format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0
 }

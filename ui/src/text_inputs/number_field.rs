@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Component, Context, Error, NodeId, Painter, Rect, Result, StateHasher};
+use viewfinder_core::{Component, Context, Error, NodeId, Painter, Portable, Rect, Result, StateHasher};
 use viewfinder_input::{Click, Drag, DragEnd, DragStart, Key, KeyDown, Modifiers, MouseButton};
 
 use super::build::build;
@@ -125,7 +125,7 @@ impl<T: Number> NumberField<T> {
     /// One step with these keys held. It is never too small to show.
     fn step_size(&self, modifiers: Modifiers) -> f64 {
         let factor = if modifiers.shift { 10.0 } else { 1.0 } * if modifiers.alt { 0.1 } else { 1.0 };
-        let finest = self.shown_decimals().map_or(0.0, |decimals| 0.1_f64.powi(decimals.into()));
+        let finest = self.shown_decimals().map_or(0.0, |decimals| 0.1_f64.portable_powi(decimals.into()));
         (self.step.map_or(1.0, T::widen) * factor).max(finest)
     }
 

@@ -1,7 +1,7 @@
 //! The squared paper under a canvas that has no background of its own.
 
 use glam::Affine2;
-use viewfinder_core::{Component, Context, NodeId, Painter, Rect};
+use viewfinder_core::{Component, Context, NodeId, Painter, Portable, Rect};
 
 use super::window::FRAME;
 use crate::{UiPainter, Viewport};
@@ -31,7 +31,8 @@ impl Component for GridBackground {
             return;
         };
         let zoom = placement.x_axis.length();
-        let (step, width) = (SQUARE / zoom.log2().round().exp2(), painter.hairline() / zoom);
+        let (step, width) =
+            (SQUARE / zoom.portable_log2().round().portable_exp2(), painter.hairline() / zoom);
         let seen = bounds.transformed(placement.inverse()).intersection(extent);
         painter.clip(bounds, (theme.panel_radius - FRAME).max(0.0), |painter| {
             if seen.size().cmplt(bounds.size() / zoom - 0.5).any() || placement.x_axis.y != 0.0 {

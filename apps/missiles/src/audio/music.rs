@@ -30,7 +30,7 @@ const TUNE: [(u8, i32); 16] = [
 ];
 
 fn hertz(semitones: i32) -> f32 {
-    220.0 * (semitones as f32 / 12.0).exp2()
+    220.0 * (semitones as f32 / 12.0).portable_exp2()
 }
 
 pub fn compose() -> Result<Sound> {

@@ -38,13 +38,15 @@ impl Tape {
 pub fn bell(hertz: f32) -> impl FnMut(f32) -> f32 {
     move |time| {
         let phase = TAU * hertz * time;
-        (phase + (2.0 * phase).sin() * 1.4 / (1.0 + 14.0 * time)).sin()
+        (phase + (2.0 * phase).portable_sin() * 1.4 / (1.0 + 14.0 * time)).portable_sin()
     }
 }
 
 /// A tone that glides from one pitch toward another.
 pub fn sweep(from: f32, to: f32, rate: f32) -> impl FnMut(f32) -> f32 {
-    move |time| (TAU * (to * time + (from - to) * (1.0 - (-rate * time).exp()) / rate)).sin()
+    move |time| {
+        (TAU * (to * time + (from - to) * (1.0 - (-rate * time).portable_exp()) / rate)).portable_sin()
+    }
 }
 
 /// A rumble near a brightness of 0, and a hiss at 1.

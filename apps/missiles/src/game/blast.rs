@@ -106,7 +106,7 @@ fn burn(cx: &mut Context) -> Result {
 
 impl Component for Blast {
     fn paint(&self, painter: &mut Painter) {
-        let (radius, heat) = (self.radius(), (1.0 - self.age / (GROW + HOLD + SHRINK)).powi(2));
+        let (radius, heat) = (self.radius(), (1.0 - self.age / (GROW + HOLD + SHRINK)).portable_powi(2));
         painter.additive(|painter| {
             painter.circle(Vec2::ZERO, radius, self.color.with_alpha(0.25 + 0.15 * heat));
             effects::glow(

@@ -122,7 +122,7 @@ async fn count_bonus(task: &Task, wave: u32) -> Result {
         task.with(|cx| {
             let (at, points) = (cx.position(node)?, cx.service_mut::<Progress>()?.award(points));
             effects::shout(cx, at - vec2(0.0, 66.0), format!("+{points}"), 22.0, GOLD)?;
-            audio::play_at(cx, Effect::Chime, at, (index as f32 / 6.0).exp2())
+            audio::play_at(cx, Effect::Chime, at, (index as f32 / 6.0).portable_exp2())
         })
         .await?;
     }

@@ -11,7 +11,7 @@ use crate::app::cli::Options;
 use crate::app::settings::Settings;
 
 /// Raise it whenever the same state gets another hash. Release 0.1 wrote none, which is read as 0.
-pub(crate) const STATE_VERSION: u32 = 1;
+pub(crate) const STATE_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {

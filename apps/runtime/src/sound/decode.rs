@@ -8,7 +8,7 @@ use symphonia::core::codecs::CodecParameters;
 use symphonia::core::errors::Error as DecodeError;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
-use viewfinder_core::{Asset, AssetFile, Error, Result};
+use viewfinder_core::{Asset, AssetFile, Error, Portable, Result};
 
 use super::samples::Sound;
 
@@ -83,6 +83,6 @@ impl Asset for Sound {
 
     /// A short, quiet beep, and then silence enough that it can be borne in a loop.
     fn placeholder() -> Option<Self> {
-        Self::from_fn(2.0, |t| 0.15 * (t * 440.0 * TAU).sin() * (1.0 - t * 8.0).max(0.0)).ok()
+        Self::from_fn(2.0, |t| 0.15 * (t * 440.0 * TAU).portable_sin() * (1.0 - t * 8.0).max(0.0)).ok()
     }
 }

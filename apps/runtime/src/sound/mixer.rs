@@ -13,7 +13,7 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use viewfinder_core::extend::{is_running, stages};
 use viewfinder_core::internal::schedule::stage_ticks;
 use viewfinder_core::internal::tools::epoch;
-use viewfinder_core::{Context, StageId};
+use viewfinder_core::{Context, Portable, StageId};
 
 use super::placement::{Heard, hear};
 use super::playback::SoundGroup;
@@ -86,7 +86,7 @@ fn smoothly() -> Tween {
 }
 
 fn decibels(gain: f32) -> Decibels {
-    Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0))
+    Decibels((20.0 * gain.portable_log10()).max(Decibels::SILENCE.0))
 }
 
 /// Whether a world has played anything that is still of interest.

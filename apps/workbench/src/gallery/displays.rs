@@ -42,8 +42,9 @@ pub fn sections(cx: &mut Context) -> Result {
 pub fn plot(cx: &mut Context) -> Result {
     let redraw = |cx: &mut Context, &(volume, frequency): &(f32, f32)| {
         let times = (0..=200_u8).map(|step| f32::from(step) / 100.0);
-        let envelope = |time: f32| volume * (-time).exp();
-        let signal = times.clone().map(|time| (time, envelope(time) * (time * frequency * TAU).sin().abs()));
+        let envelope = |time: f32| volume * (-time).portable_exp();
+        let signal =
+            times.clone().map(|time| (time, envelope(time) * (time * frequency * TAU).portable_sin().abs()));
         let plot = LinePlot::new()
             .y_range(0.0..=100.0)
             .with_series(Series::new("Signal").filled().with_points(signal))
@@ -62,7 +63,10 @@ pub fn image(cx: &mut Context) -> Result {
         let sky = sky.mix(Color::hex(0xFFE9B8), 32.0 - at.distance(vec2(470.0, 118.0)));
         [0x8A5A8C, 0x56407A, 0x2B2650].into_iter().zip(1_u8..).fold(sky, |behind, (hill, depth)| {
             let (depth, x) = (f32::from(depth), at.x / 90.0);
-            let ridge = 112.0 + 30.0 * depth + 14.0 * (x + 2.0 * depth).sin() + 6.0 * (2.3 * x + depth).sin();
+            let ridge = 112.0
+                + 30.0 * depth
+                + 14.0 * (x + 2.0 * depth).portable_sin()
+                + 6.0 * (2.3 * x + depth).portable_sin();
             behind.mix(Color::hex(hill), at.y - ridge)
         })
     })?;

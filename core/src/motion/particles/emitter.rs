@@ -12,6 +12,7 @@ use crate::draw::image::{Image, WeakImage};
 use crate::draw::painter::Painter;
 use crate::draw::picture::ImageLook;
 use crate::error::{Result, require_finite};
+use crate::math::portable::Portable;
 use crate::math::rect::Rect;
 use crate::math::transform::try_invert;
 use crate::schedule::frame_order::Step;
@@ -226,7 +227,7 @@ fn soft_dot(cx: &mut Context) -> Result<Image> {
     }
     let image = Image::from_fn(SIDE, SIDE, |x, y| {
         let from_middle = (Vec2::new(x as f32, y as f32) + 0.5) * (2.0 / SIDE as f32) - 1.0;
-        Color::WHITE.with_alpha((1.0 - from_middle.length_squared()).max(0.0).powi(2))
+        Color::WHITE.with_alpha((1.0 - from_middle.length_squared()).max(0.0).portable_powi(2))
     })?;
     *known = Some(image.downgrade());
     Ok(image)

@@ -6,6 +6,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{Affine2, Affine3A, Vec2, Vec3};
 
+use crate::math::portable::Portable;
 use crate::math::random::Random;
 
 /// The vectors that [`Particles`](crate::Particles) can move by: `Vec2` in pixels and `Vec3` in metres.
@@ -90,8 +91,9 @@ impl Vector for Vec3 {
 
     fn scattered(self, angle: f32, random: &mut Random) -> Self {
         // Slices of a sphere that are equally thick have equal areas.
-        let along = random.range(angle.cos()..1.0);
-        let ((sin, cos), (first, second)) = ((random.unit() * TAU).sin_cos(), self.any_orthonormal_pair());
+        let along = random.range(angle.portable_cos()..1.0);
+        let ((sin, cos), (first, second)) =
+            ((random.unit() * TAU).portable_sin_cos(), self.any_orthonormal_pair());
         self * along + (first * cos + second * sin) * (1.0 - along * along).max(0.0).sqrt()
     }
 
@@ -100,7 +102,7 @@ impl Vector for Vec3 {
     }
 
     fn point_in_ball(random: &mut Random) -> Self {
-        Self::UP.scattered(PI, random) * random.unit().cbrt()
+        Self::UP.scattered(PI, random) * random.unit().portable_cbrt()
     }
 
     fn as_point(self, map: Affine3A) -> Self {

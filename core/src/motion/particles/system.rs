@@ -10,6 +10,7 @@ use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::error::Result;
 use crate::limits;
+use crate::math::portable::Portable;
 use crate::math::random::Random;
 use crate::motion::tween::tweenable::Tweenable;
 use crate::world::state_hash::StateHasher;
@@ -264,8 +265,8 @@ fn damped(drag: f32, time: f32) -> (f32, f32, f32) {
         let series = |first: f32| 1.0 - decay / first * (1.0 - decay / (first + 1.0));
         return (series(1.0), time * series(2.0), 0.5 * time * time * series(3.0));
     }
-    let travel = -(-decay).exp_m1() / drag;
-    ((-decay).exp(), travel, (time - travel) / drag)
+    let travel = -(-decay).portable_exp_m1() / drag;
+    ((-decay).portable_exp(), travel, (time - travel) / drag)
 }
 
 /// The blend of evenly spread values, of which there is at least one, at a share of the way.

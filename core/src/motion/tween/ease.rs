@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use serde::{Deserialize, Serialize};
 
+use crate::math::portable::Portable;
 use crate::world::group::unit_interval;
 
 /// How a change is spread over its time. `In` starts gently, `Out` ends gently, and `InOut` does both.
@@ -100,7 +101,7 @@ impl Ease {
 }
 
 fn sine(t: f32) -> f32 {
-    1.0 - (t * FRAC_PI_2).cos()
+    1.0 - (t * FRAC_PI_2).portable_cos()
 }
 
 fn quad(t: f32) -> f32 {
@@ -112,7 +113,7 @@ fn cubic(t: f32) -> f32 {
 }
 
 fn expo(t: f32) -> f32 {
-    ((10.0 * t).exp2() - 1.0) / 1023.0
+    ((10.0 * t).portable_exp2() - 1.0) / 1023.0
 }
 
 fn back(t: f32) -> f32 {
@@ -123,13 +124,13 @@ fn back(t: f32) -> f32 {
 
 fn elastic(t: f32) -> f32 {
     const PERIOD: f32 = 0.3;
-    expo(t) * ((1.0 - t) * TAU / PERIOD).cos()
+    expo(t) * ((1.0 - t) * TAU / PERIOD).portable_cos()
 }
 
 /// Parabolas under one gravity, each twice as long as the one before; the last is cut at its top.
 fn bounce(t: f32) -> f32 {
     let time = t * 11.0;
     let arcs = [(0.5, 0.5), (2.0, 1.0), (5.0, 2.0), (11.0, 4.0)];
-    let height = |(top, half): (f32, f32)| (half * half - (time - top).powi(2)) / 16.0;
+    let height = |(top, half): (f32, f32)| (half * half - (time - top).portable_powi(2)) / 16.0;
     arcs.into_iter().map(height).fold(0.0, f32::max)
 }

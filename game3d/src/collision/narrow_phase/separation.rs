@@ -1,6 +1,7 @@
 //! How far apart, or how deep, any two convex shapes are, and where.
 
 use glam::Vec3A;
+use viewfinder_core::Portable;
 
 use super::closest::{between_cores, over_triangle};
 use super::convex::{Convex, Core, Separation};
@@ -69,7 +70,7 @@ fn plane_between(a: &Convex, b: &Convex, offset: Vec3A, distance: f32) -> Separa
     }
     let mut square = offset;
     for &edge in &edges[..count] {
-        if square.dot(edge).powi(2) < noise * noise * edge.length_squared() {
+        if square.dot(edge).portable_powi(2) < noise * noise * edge.length_squared() {
             square = square.reject_from(edge);
         }
     }

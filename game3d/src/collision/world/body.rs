@@ -1,6 +1,7 @@
 //! One body's state.
 
 use glam::{Quat, Vec3, Vec3A};
+use viewfinder_core::Portable;
 
 use super::broad_phase::grid::Group;
 use super::prefetch::prefetch;
@@ -239,7 +240,8 @@ impl Body {
             BodySettings { kind: BodyKind::Kinematic, .. } => Group::Platforms,
             BodySettings { kind: BodyKind::Static, .. } => Group::Statics,
         };
-        self.floor_cosine = settings.character.map_or(FLOOR, |walker| walker.slope_limit.cos() - SLOPE_GRACE);
+        self.floor_cosine =
+            settings.character.map_or(FLOOR, |walker| walker.slope_limit.portable_cos() - SLOPE_GRACE);
     }
 
     /// Whether it is swept.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3A};
 use smallvec::SmallVec;
+use viewfinder_core::Portable;
 
 use super::broad_phase::grid::Group;
 use super::mover::planes::{Planes, effective_normal};
@@ -119,7 +120,7 @@ impl Platforms {
         }
         for rider in &self.riders {
             let rider = &mut pusher.store[rider.slot];
-            rider.cold.ridden_turn += 2.0 * (turn.y * turn.w.signum()).atan2(turn.w.abs());
+            rider.cold.ridden_turn += 2.0 * (turn.y * turn.w.signum()).portable_atan2(turn.w.abs());
             rider.may_turn = true;
         }
         self.finish(pusher, |_, _| true);

@@ -1,6 +1,7 @@
 //! Rotation, which comes after the sweeps.
 
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
+use viewfinder_core::Portable;
 
 use super::body::Body;
 use super::mover::probe::{Obstacle, ObstacleFilter, Probe};
@@ -13,7 +14,7 @@ use crate::collision::tolerance::{MAX_TURN_STEPS, TURNED};
 /// The angle between two rotations; unlike an arc cosine, accurate when it is small.
 fn angle_between(a: Quat, b: Quat) -> f32 {
     let (a, b) = (Vec4::from(a), Vec4::from(b));
-    4.0 * (0.5 * a.distance(b).min(a.distance(-b))).asin()
+    4.0 * (0.5 * a.distance(b).min(a.distance(-b))).portable_asin()
 }
 
 /// Uses up what asks the body to turn in this tick, and returns the rotation it wants with the angle to it.
@@ -32,7 +33,7 @@ fn combine_turns(body: &mut Body, dt: f32) -> Option<(Quat, f32)> {
         rotation = Quat::from_scaled_axis(body.cold.spin * dt) * rotation;
     }
     if body.settings.turn_share > 0.0 {
-        let share = 1.0 - (1.0 - body.settings.turn_share).powf(60.0 * dt);
+        let share = 1.0 - (1.0 - body.settings.turn_share).portable_powf(60.0 * dt);
         let eased = turn_toward(rotation, body.velocity().with_y(0.0), share);
         if angle_between(rotation, eased) > TURNED * share {
             rotation = eased;

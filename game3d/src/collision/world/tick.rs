@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::{Vec3, Vec3A};
+use viewfinder_core::Portable;
 
 use super::broad_phase::grid::Group;
 use super::contacts::{ContactEvent, Contacts};
@@ -136,7 +137,7 @@ impl CollisionWorld {
                 body.ground = body.ground.filter(|_| settings.character.is_none());
             }
             if settings.damping > 0.0 {
-                velocity *= (-settings.damping * dt).exp();
+                velocity *= (-settings.damping * dt).portable_exp();
             }
             body.velocity = saturated(if settings.level { velocity.with_y(0.0) } else { velocity });
         }

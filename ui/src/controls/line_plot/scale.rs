@@ -1,7 +1,7 @@
 //! The scales that a plot is drawn to.
 
 use glam::{DVec2, Vec2};
-use viewfinder_core::Rect;
+use viewfinder_core::{Portable, Rect};
 
 /// A range with round numbers marked along it.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ impl Scale {
             (min, max) = (min - room, min + room);
         }
         let least = (max - min) / f64::from(marks.clamp(1.0, 100.0));
-        let power = 10_f64.powf(least.log10().floor());
+        let power = 10_f64.portable_powf(least.portable_log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|it| it * power >= least).unwrap_or(10.0) * power;
         if rounds {
             (min, max) = ((min / step + 1e-6).floor() * step, (max / step - 1e-6).ceil() * step);
@@ -37,7 +37,7 @@ impl Scale {
     /// A number as exact as the marks are, and this many digits more.
     pub fn text(self, value: f64, more_digits: usize) -> String {
         if (1e-6..1e7).contains(&self.step) {
-            format!("{value:.*}", (more_digits as f64 - self.step.log10().floor()).max(0.0) as usize)
+            format!("{value:.*}", (more_digits as f64 - self.step.portable_log10().floor()).max(0.0) as usize)
         } else {
             format!("{value:.*e}", 1 + more_digits)
         }

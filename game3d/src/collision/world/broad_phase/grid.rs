@@ -5,6 +5,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use glam::{IVec3, Vec3A};
+use viewfinder_core::Portable;
 
 use crate::collision::aabb::{Aabb, pace};
 use crate::collision::world::prefetch::prefetch;
@@ -70,7 +71,7 @@ pub struct Grid {
 
 impl Level {
     fn new(index: usize) -> Self {
-        let per_metre = (FINEST_CELL * 4.0_f32.powi((index % LEVELS) as i32)).recip();
+        let per_metre = (FINEST_CELL * 4.0_f32.portable_powi((index % LEVELS) as i32)).recip();
         let least = if index.is_multiple_of(LEVELS) { -1.0 } else { 0.25 / per_metre };
         // Moving bodies change levels with their speed, which should not allocate in a small world.
         let members = Vec::with_capacity(if index / LEVELS == Group::Movers as usize { CAPACITY } else { 0 });

@@ -4,6 +4,7 @@
 //! intent. Slopes, steps and snapping only bend the way it goes, so that it keeps its pace over them.
 
 use glam::{Vec3, Vec3A};
+use viewfinder_core::Portable;
 
 use super::path::{Mover, Waypoint};
 use super::planes::{Planes, levelled};
@@ -179,7 +180,7 @@ impl Walker<'_, '_> {
         }
         // Over a crest the ground can fall away by the slope limit, after a climb at the same.
         let above = self.mover.probe.hull.center;
-        let crest = 2.0 * (above - start).with_y(0.0).length() * self.character.slope_limit.tan();
+        let crest = 2.0 * (above - start).with_y(0.0).length() * self.character.slope_limit.portable_tan();
         let drop = Vec3A::NEG_Y * self.character.snap_distance.max(crest);
         let kept = self.mover.buffer.touches.len();
         let has_landed = self.mover.probe.advance(drop, &Planes::default()).is_some();

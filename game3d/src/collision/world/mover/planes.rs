@@ -1,6 +1,7 @@
 //! The surfaces a body is pressed against, and the velocity they leave it.
 
 use glam::Vec3A;
+use viewfinder_core::Portable;
 
 use crate::collision::tolerance::{LEAN, MAX_PLANES, PARALLEL_SQUARED, ROUNDING};
 
@@ -96,6 +97,6 @@ pub fn effective_normal(normal: Vec3A, level: bool) -> Vec3A {
 /// A horizontal direction. Successive ones are a golden angle apart, and so cover the circle evenly.
 pub fn spread_direction(index: u32) -> Vec3A {
     let share = index.wrapping_mul(0x61c8_8647) as f32 / u32::MAX as f32;
-    let (sin, cos) = (share * std::f32::consts::TAU).sin_cos();
+    let (sin, cos) = (share * std::f32::consts::TAU).portable_sin_cos();
     Vec3A::new(cos, 0.0, sin)
 }

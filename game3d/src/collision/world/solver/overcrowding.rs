@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::Vec3A;
+use viewfinder_core::Portable;
 
 use crate::collision::aabb::Aabb;
 use crate::collision::narrow_phase::{Convex, Core, separation};
@@ -94,7 +95,7 @@ impl Overcrowding {
 
 fn footprint(hull: &Convex) -> f32 {
     let reach = if hull.core == Core::Box { hull.axes.abs() * hull.half } else { hull.axes * hull.half };
-    AREA * (2.0 * (reach.with_y(0.0).length() + hull.radius + TOUCH)).powi(2)
+    AREA * (2.0 * (reach.with_y(0.0).length() + hull.radius + TOUCH)).portable_powi(2)
 }
 
 /// Where a body gets to when it goes by `offset`, minding only the solids.

@@ -20,6 +20,7 @@ pages! {
     space "../docs/3d.md"
     readme "../README.md"
     rendering "../docs/rendering.md"
+    shaders "../docs/shaders.md"
     testing "../docs/testing.md"
     text "../docs/text.md"
     ui "../docs/ui.md"

@@ -38,6 +38,16 @@ pub(crate) const SHEET_FRAMES: usize = 65_535;
 pub(crate) const TILE_MAP_SIDE: usize = 65_536;
 /// Cells of a tile map.
 pub(crate) const TILES: usize = 1 << 28;
+/// Sprites in one batch.
+pub(crate) const BATCH_SPRITES: usize = 1 << 24;
+/// Bytes of a shader's text.
+pub(crate) const SHADER_BYTES: usize = 256 << 10;
+/// Operators in a shader's statement, `else`s in a function, and functions in a shader.
+pub(crate) const SHADER_NESTING: usize = 1024;
+/// Bytes of a shader's uniform. Every device has room for this many.
+pub(crate) const SHADER_PARAMETER_BYTES: usize = 16 << 10;
+/// Textures that a shader declares.
+pub(crate) const SHADER_TEXTURES: usize = 8;
 /// Worker threads.
 pub(crate) const THREADS: usize = 1024;
 /// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.

@@ -2,12 +2,29 @@
 
 #include coverage.wgsl
 
+// How an image is cut into frames, in its pixels.
+struct Sheet {
+    image_size: vec2f,
+    frame_size: vec2f,
+    margin: f32,
+    gap: f32,
+    columns: u32,
+    frames: u32,
+}
+
 struct Constants {
     // Two over the target's size.
     to_clip_space: vec2f,
     // For triangles; a quad has its own.
     texture_mode: f32,
     clip: u32,
+    // The rest is for a sprite batch. Its axes and origin take its space to the target's pixels.
+    scissor: vec4f,
+    axes: vec4f,
+    origin: vec2f,
+    color: u32,
+    is_pixelated: u32,
+    sheet: Sheet,
 }
 var<immediate> constants: Constants;
 

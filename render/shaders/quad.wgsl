@@ -2,6 +2,8 @@
 //
 // A pixel's colour comes from its position alone, never from interpolation, and a switch changes nothing for
 // a quad that does not need it. So a quad gives the same bytes however it is cut up, and in any variant.
+//
+// With USER it is compiled at run time, and a user's shader takes the place of the texture.
 
 #include flat.wgsl
 
@@ -121,8 +123,12 @@ fn fragment_main(in: Varyings) -> @location(0) vec4f {
     let t = saturate(at / size);
     color += in.across * t.x + (in.down + in.twist * t.x) * t.y;
 #endif
+#if USER
+    color *= user_shade_quad(in.uv.xy + at * in.uv.zw);
+#else
 #if TEXTURE
     color *= texel(clamp(in.uv.xy + at * in.uv.zw, in.uv_limits.xy, in.uv_limits.zw), in.modes.x);
+#endif
 #endif
 #if SMOOTH
     let near = min(at, size - at);

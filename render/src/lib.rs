@@ -23,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod buffers;
 mod check;
 mod error;
 mod gpu;
@@ -37,6 +38,7 @@ mod stats;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod user_shaders;
 
 pub use error::RenderError;
 pub use options::RenderOptions;

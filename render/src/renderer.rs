@@ -11,6 +11,7 @@ use vulkano::device::{Queue, QueueFlags};
 use vulkano::image::view::ImageView;
 use vulkano::instance::InstanceExtensions;
 
+use crate::buffers::Buffers;
 use crate::check::check;
 use crate::error::{OrRenderError, RenderError, Result};
 use crate::gpu::commands::Use;
@@ -36,6 +37,7 @@ pub struct Renderer {
     pub(crate) flat: Flat,
     space: Renderer3d,
     textures: Textures,
+    buffers: Buffers,
     screen: Option<TextureId>,
     pub(crate) window: Option<Window>,
     host: Host,
@@ -78,6 +80,7 @@ impl Renderer {
             flat: Flat::new(&gpu, &textures)?,
             space: Renderer3d::new(&gpu, &textures)?,
             textures,
+            buffers: Buffers::default(),
             screen: None,
             window,
             host: Host::default(),
@@ -92,7 +95,7 @@ impl Renderer {
     pub fn draw(&mut self, frame: &Frame) -> Result<FrameStats> {
         let frame = frame.data();
         self.check_device()?;
-        let known = check(frame, &self.textures, self.gpu.max_texture_size())?;
+        let known = check(frame, &self.textures, &self.buffers, self.gpu.max_texture_size())?;
         self.space.check(frame, &known)?;
         self.guarded(|renderer| {
             renderer.follow_screen(frame);
@@ -216,20 +219,22 @@ impl Renderer {
         if frame.is_empty() && shown.is_none() {
             return Ok((FrameStats::default(), false));
         }
-        let Self { flight, gpu, textures, flat, space, window, .. } = self;
+        let Self { flight, gpu, textures, buffers, flat, space, window, .. } = self;
         let slot = flight.next_slot();
         let mut commands = flight.begin(gpu)?;
         textures.prepare(gpu, &mut commands, frame)?;
+        buffers.prepare(gpu, &mut commands, frame)?;
         space.begin_frame(gpu, &mut commands, frame)?;
-        let mut shared = flat.begin_frame(frame);
+        let mut shared = flat.begin_frame(&mut commands, frame, buffers);
         for pass in &frame.passes {
             match pass {
-                Pass::Flat(pass) => flat.record(gpu, &mut commands, textures, frame, pass, &mut shared)?,
+                Pass::Flat(pass) => flat.record(gpu, &mut commands, textures, pass, &mut shared)?,
                 Pass::Space(pass) => space.record(gpu, &mut commands, textures, pass)?,
             }
         }
         space.end_frame(&mut commands, frame);
         textures.free(&mut commands, &frame.freed_textures);
+        buffers.free(&mut commands, &frame.freed_buffers);
         let stats = commands.stats;
         let drawn = match (&mut *window, shown) {
             (Some(window), Some(screen)) => window.draw(gpu, &mut commands, slot, textures.find(screen)?)?,
@@ -255,6 +260,7 @@ impl Renderer {
             self.lost = *error == RenderError::DeviceLost || self.drop_caches().is_err();
             if !self.lost {
                 self.textures.forget();
+                self.buffers.forget();
                 self.space.forget();
                 self.screen = None;
                 self.window.iter_mut().for_each(Window::invalidate);

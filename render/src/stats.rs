@@ -8,7 +8,7 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Vulkan render passes.
     pub passes: u32,
-    /// Bytes of textures and meshes sent to the device.
+    /// Bytes of textures, meshes and sprite batches sent to the device.
     pub uploaded_bytes: u64,
 }
 

@@ -129,17 +129,20 @@ impl Textures {
         if let Some((_, set)) = texture.sets.iter().find(|(made_for, _)| *made_for == sampler) {
             return Ok(set.clone());
         }
-        let vulkan_sampler = match self.samplers.get(&sampler) {
-            Some(made) => made.clone(),
-            None => self.samplers.entry(sampler).or_insert(create_sampler(gpu, sampler)?).clone(),
-        };
         let writes = [
             WriteDescriptorSet::image_view(0, texture.view.clone()),
-            WriteDescriptorSet::sampler(1, vulkan_sampler),
+            WriteDescriptorSet::sampler(1, self.sampler(gpu, sampler)?),
         ];
         let set = gpu.descriptor_set(&self.set_layout, writes)?;
-        texture.sets.push((sampler, set.clone()));
+        self.find_mut(id)?.sets.push((sampler, set.clone()));
         Ok(set)
+    }
+
+    pub fn sampler(&mut self, gpu: &Gpu, sampler: Sampler) -> Result<Arc<sampler::Sampler>> {
+        Ok(match self.samplers.get(&sampler) {
+            Some(made) => made.clone(),
+            None => self.samplers.entry(sampler).or_insert(create_sampler(gpu, sampler)?).clone(),
+        })
     }
 
     fn create(&self, gpu: &Gpu, spec: NewTexture) -> Result<Texture> {

@@ -90,7 +90,7 @@ struct WorldCache {
 
 impl WorldCache {
     fn is_behind(&self, cx: &Context) -> bool {
-        self.display_list.is_behind(cx) || self.views.has_damaged_underlay(cx)
+        self.display_list.is_behind(cx) || self.views.has_damaged_underlay(cx) || self.views.is_animated(cx)
     }
 
     fn drop_views(&mut self, frame: &mut FrameData) {
@@ -196,7 +196,8 @@ impl Compositor {
 
     /// Whether a settled world, or overlay, may look different from its last frame.
     ///
-    /// The frame may still turn out [empty](Frame::is_empty), when what changed is out of sight.
+    /// The frame may still turn out [empty](Frame::is_empty), when what changed is out of sight. It is true for as
+    /// long as a [`Shader`](crate::Shader) that reads the time is in sight and its stage is not paused.
     pub fn needs_frame(&self, world: &World) -> bool {
         let cache = self.world.iter().chain(&self.overlay).find(|cache| cache.epoch == world.epoch);
         self.restart_is_due
@@ -337,7 +338,7 @@ impl Compositor {
         if !frame.passes.is_empty() {
             layers.end_frame(false, frame);
         }
-        gpu_resources.free_dropped_meshes(frame);
+        gpu_resources.free_dropped(frame);
 
         let stats = &mut self.stats;
         (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
@@ -408,7 +409,9 @@ fn plan<'a>(
     let WorldCache { display_list, views, .. } = cache;
     let FrameRequest { pixels, scale_factor, tick_fraction } = request;
     display_list.update(cx, tick_fraction, &mut |canvas, rect, mask| views.damage(canvas, rect, mask));
+    views.advance_time(cx, tick_fraction);
     let screen = screen_spec(cx.stages[cx.stage_order[0]].screen, pixels, scale_factor);
     views.plan(screen, &mut Planning { cx, display_list, frame, budget, tick_fraction });
+    views.update_eye_effects(cx);
     cache
 }

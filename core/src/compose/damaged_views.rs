@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
@@ -13,6 +13,7 @@ use super::view::{CameraView, View, ViewId};
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
 use crate::frame::texture::TextureId;
+use crate::shader::components::PostEffect;
 use crate::world::context::Context;
 use crate::world::mask::Mask;
 
@@ -33,6 +34,8 @@ pub(super) struct Views {
     pub by_spec: FxHashMap<ViewSpec, ViewId>,
     pub by_canvas: Vec<SmallVec<[ViewId; 2]>>,
     pub with_underlay: Vec<ViewId>,
+    /// Those in which a shader reads the time, and some in which none does any more.
+    pub timed: FxHashSet<ViewId>,
     /// The memory of all their textures.
     pub bytes: usize,
     /// Counts the plans.
@@ -92,11 +95,18 @@ impl Views {
     }
 
     /// Moves the damage of a view that was just repainted to the views that show it.
-    pub fn pass_on_damage(&mut self, id: ViewId) {
+    pub fn pass_on_damage(&mut self, cx: &Context, id: ViewId) {
         let damage = std::mem::take(&mut self.all[id].damage);
         for index in 0..self.all[id].hosts.len() {
             let (host, camera) = self.all[id].hosts[index];
             self.change(host, |host| match camera.and_then(|camera| host.camera_view(camera)).copied() {
+                // Such an effect may show any pixel anywhere.
+                Some(shown)
+                    if PostEffect::of(cx, cx.tree[shown.camera].id)
+                        .is_some_and(|it| it.code.reads_picture) =>
+                {
+                    host.damage(shown.on_host(shown.projection.texels));
+                }
                 Some(shown) => damage.rects().iter().for_each(|&rect| host.damage(shown.on_host(rect))),
                 None => host.underlay.iter_mut().for_each(|target| target.is_damaged = true),
             });

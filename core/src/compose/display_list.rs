@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::camera_parents::CameraParents;
 use super::framing::ViewSpec;
 use super::grid::{Grid, GridEntry};
-use super::paint_cache::{Content, Recorder};
+use super::paint_cache::{Content, Difference, Recorder};
 use super::pixel_set::area;
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
@@ -89,7 +89,7 @@ pub(super) struct DisplayList {
     /// The transforms of the nodes that are drawn between two places, now and in the frame before.
     interpolated: Sparse<Affine2>,
     previously_interpolated: Sparse<Affine2>,
-    fraction: f32,
+    pub fraction: f32,
     /// What each group leaves of the canvas for its descendants, as found in this frame.
     clip_bounds: FxHashMap<Slot, Rect>,
 }
@@ -248,8 +248,11 @@ impl DisplayList {
             Change::REGROUPED
         };
         let mut differs = change.intersects(Change::MOVED | Change::RESTACKED | regrouped);
+        let mut is_only_edited = false;
         if std::mem::take(&mut entry.stale) {
-            differs |= self.recorder.repaint(cx, slot, &mut entry.content);
+            let difference = self.recorder.repaint(cx, slot, &mut entry.content);
+            is_only_edited = !differs && difference == Difference::Edits;
+            differs |= difference != Difference::None;
             if cx.tree[slot].has(flag::CAMERA) {
                 contents.cameras.insert(slot);
             } else if !contents.cameras.is_empty() && contents.cameras.remove(&slot) {
@@ -286,6 +289,15 @@ impl DisplayList {
         };
         let old_bounds = self.grid_entries[slot.index()].bounds;
         self.canvases[usize::from(canvas)].grid.place(&mut self.grid_entries, slot, bounds);
+        if is_only_edited && old_mask == node.mask {
+            for edit in &self.recorder.edits {
+                let rect = edit.transformed(transform).intersection(old_bounds.union(bounds));
+                if !rect.is_empty() {
+                    damage(usize::from(canvas), rect, old_mask);
+                }
+            }
+            return;
+        }
         // After a short move, the rectangle round both places is no larger than the two.
         let both = old_bounds.union(bounds);
         if old_mask == node.mask

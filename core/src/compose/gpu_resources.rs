@@ -1,4 +1,4 @@
-//! The images and 3D meshes that the renderer holds, and keeping its copies up to date.
+//! The images, buffers and 3D meshes that the renderer holds, and keeping its copies up to date.
 
 use std::sync::{Arc, Weak};
 
@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::draw::color::Color;
 use crate::draw::image::{self, Image, Pixels, WeakImage};
+use crate::frame::buffer::{BufferId, HeldBuffer, NewBuffer, ResidentBuffer};
 use crate::frame::data::FrameData;
 use crate::frame::pass_3d::{MeshId, MeshWrite};
 use crate::frame::texture::{NewTexture, PixelRect, TextureAlpha, TextureFormat, TextureId, Upload};
@@ -28,6 +29,12 @@ struct GpuImage {
     uploaded: u64,
     /// The version up to which those who show it have been damaged.
     noticed: u64,
+}
+
+struct GpuBuffer {
+    owner: Weak<()>,
+    held: HeldBuffer,
+    bytes: usize,
 }
 
 /// What became of an image since the last frame.
@@ -55,6 +62,7 @@ pub(super) struct GpuResources {
     latest: Option<(u64, ImageTexture)>,
     epoch: u64,
     meshes: FxHashMap<MeshId, Weak<MeshWrite>>,
+    buffers: FxHashMap<usize, GpuBuffer>,
 }
 
 impl GpuResources {
@@ -66,6 +74,7 @@ impl GpuResources {
             latest: None,
             epoch: 0,
             meshes: FxHashMap::default(),
+            buffers: FxHashMap::default(),
         }
     }
 
@@ -164,8 +173,27 @@ impl GpuResources {
         }
     }
 
-    /// Frees the meshes that nobody holds any more. Their vertices cannot tell, since the renderer shares those.
-    pub fn free_dropped_meshes(&mut self, frame: &mut FrameData) {
+    /// The owner's buffer, with room for `bytes`. One that is too small, or far too large, gives way to a new one.
+    pub fn buffer(&mut self, owner: &ResidentBuffer, bytes: usize, frame: &mut FrameData) -> &mut HeldBuffer {
+        let room = (bytes + bytes / 2).next_multiple_of(256).max(256);
+        let mut create = || {
+            let id = BufferId::fresh();
+            frame.new_buffers.push(NewBuffer { id, bytes: room });
+            GpuBuffer { owner: owner.downgrade(), held: HeldBuffer { id, revision: 0 }, bytes: room }
+        };
+        let buffer = self.buffers.entry(owner.key()).or_insert_with(&mut create);
+        if buffer.bytes < bytes || buffer.bytes > 4 * room {
+            let old = std::mem::replace(buffer, create());
+            frame.freed_buffers.push(old.held.id);
+        }
+        &mut buffer.held
+    }
+
+    /// Frees the buffers and meshes that nobody holds any more. A mesh's vertices cannot tell, since the renderer
+    /// shares those.
+    pub fn free_dropped(&mut self, frame: &mut FrameData) {
+        let dropped = self.buffers.extract_if(|_, buffer| buffer.owner.strong_count() == 0);
+        frame.freed_buffers.extend(dropped.map(|(_, buffer)| buffer.held.id));
         let dropped = self.meshes.extract_if(|_, mesh| mesh.strong_count() == 0);
         frame.freed_meshes.extend(dropped.map(|(id, _)| id));
     }
@@ -173,6 +201,7 @@ impl GpuResources {
     /// Frees everything. What is still drawn is sent again when it is next needed.
     pub fn free_all(&mut self, frame: &mut FrameData) {
         frame.freed_textures.extend(self.images.values().map(|held| held.texture.id));
+        frame.freed_buffers.extend(self.buffers.values().map(|buffer| buffer.held.id));
         frame.freed_meshes.extend(self.meshes.keys());
         *self = Self::new(self.max_texture_size);
     }

@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 
 use crate::Rect;
 use crate::draw::painter::Painter;
-use crate::draw::picture::{Command, Item, Picture};
+use crate::draw::picture::{Command, Item, Picture, Scope};
 use crate::draw::shape::Shape;
 use crate::draw::sprite::Sprite;
 use crate::error::Error;
+use crate::shader::components::PostEffect;
 use crate::world::camera::Camera;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
@@ -29,11 +30,22 @@ pub(super) enum Content {
     Picture(u32),
 }
 
+/// How a node that was painted again differs from before.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Difference {
+    None,
+    /// Only within [`Recorder::edits`].
+    Edits,
+    Anywhere,
+}
+
 #[derive(Default)]
 pub(super) struct Recorder {
     pictures: Vec<Picture>,
     vacant: Vec<u32>,
     scratch: Vec<Item>,
+    /// Where the sprite batches of the node that was painted last have changed, in its space.
+    pub edits: Vec<Rect>,
     /// The components whose last `paint` panicked, by column. They are reported only when that begins.
     failing: FxHashSet<(NodeId, u16)>,
 }
@@ -51,9 +63,9 @@ impl Recorder {
         }
     }
 
-    /// Paints a living node in place of `content`. Returns whether it may look different.
+    /// Paints a living node in place of `content`.
     #[inline]
-    pub fn repaint(&mut self, cx: &mut Context, slot: Slot, content: &mut Content) -> bool {
+    pub fn repaint(&mut self, cx: &mut Context, slot: Slot, content: &mut Content) -> Difference {
         let node = &cx.tree[slot];
         let mut painting =
             node.columns.iter().filter(|&&column| cx.columns.all[usize::from(column)].paints());
@@ -66,20 +78,37 @@ impl Recorder {
             }
             _ => None,
         };
-        let new = match simple {
-            Some(simple) => simple,
+        let (new, difference) = match simple {
+            Some(simple) => (simple, Difference::Anywhere),
             None => {
                 let bounds = self.record(cx, slot);
                 if matches!(*content, Content::Picture(index) if *self.picture(index).items == *self.scratch)
                 {
                     self.scratch.clear();
-                    return false;
+                    return Difference::None;
                 }
-                self.keep(bounds)
+                let is_edited = matches!(*content, Content::Picture(index) if self.find_edits(index));
+                (self.keep(bounds), if is_edited { Difference::Edits } else { Difference::Anywhere })
             }
         };
         self.discard(std::mem::replace(content, new));
-        true
+        difference
+    }
+
+    /// Whether `scratch` differs from a picture only by a few sprites of its batches. If so, it fills `edits`.
+    fn find_edits(&mut self, picture: u32) -> bool {
+        let old = &self.pictures[picture as usize].items;
+        self.edits.clear();
+        old.len() == self.scratch.len()
+            && old.iter().zip(&self.scratch).all(|(old, new)| match (&old.command, &new.command) {
+                (Command::Batch(old), Command::Batch(new)) if new.follows(old) => (new.data.upgrade())
+                    .is_some_and(|data| {
+                        data.edits_since(old.revision).map(|edits| self.edits.extend(edits)).is_some()
+                    }),
+                // What it holds is in another space.
+                (Command::Scope { scope: Scope::Transform(_), .. }, _) => false,
+                _ => old == new,
+            })
     }
 
     /// Fills `scratch`, and returns its bounds.
@@ -92,7 +121,7 @@ impl Recorder {
             let mut painter = Painter::new(cx, id, node.size, std::mem::take(&mut self.scratch));
             for &column in &node.columns {
                 if Some(column) == camera {
-                    painter.push(painter.bounds(), Command::Camera);
+                    painter.push(painter.bounds(), Command::Camera(PostEffect::of(cx, id)));
                 } else if cx.columns.all[usize::from(column)].paints() {
                     let (paint, start) = (hooks[usize::from(column)].paint, painter.mark());
                     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| paint(cx, id, &mut painter))) {

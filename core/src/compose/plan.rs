@@ -247,6 +247,8 @@ impl Views {
                 revision,
                 is_damaged: true,
                 is_interpolated: false,
+                reads_time: false,
+                effect: None,
                 drawn_opaque: None,
                 worn: Vec::new(),
                 images: Vec::new(),

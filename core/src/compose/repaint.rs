@@ -3,13 +3,14 @@
 use glam::Affine2;
 use smallvec::SmallVec;
 
-use super::batcher::{Batcher, Clipping, LINEAR, NEAREST, texel_quad};
+use super::batcher::{Batcher, Clipping, Effect, LINEAR, NEAREST, texel_quad};
 use super::damaged_views::Views;
 use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
 use super::groups::{DrawContext, OpenGroups};
 use super::paint_cache::Content;
 use super::pixel_set::PixelSet;
+use super::shader_damage::shader_time;
 use super::underlay::{UnderlayFrame, underlay_of};
 use super::view::{View, ViewId};
 use crate::Rect;
@@ -55,7 +56,7 @@ impl Repainter {
             redraw_underlay(id, parts.cx, parts.views, batcher);
             self.draw(id, parts, None, batcher);
             painted.push(canvas_index(parts.views.all[id].spec.canvas));
-            parts.views.pass_on_damage(id);
+            parts.views.pass_on_damage(parts.cx, id);
         }
     }
 
@@ -88,12 +89,13 @@ impl Repainter {
         let Some(target) = view.texture.filter(|_| !view.damage.is_empty()) else { return };
 
         batcher.target = view.spec.size.as_vec2();
+        batcher.time = shader_time(cx, view.spec.canvas, display_list.fraction);
         for &rect in view.damage.rects() {
             display_list.find(cx, &view.spec, rect, &mut self.nodes);
             self.draw_region(rect, view, views, DrawContext { cx, display_list, view: &view.spec }, batcher);
             if let Some(overlay) = overlay {
                 batcher.clipping = Clipping::to(rect);
-                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), batcher);
+                draw_view(overlay, &Projection::identity(overlay.spec.pixels()), None, batcher);
             }
             let [x, y, width, height] =
                 [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
@@ -113,7 +115,10 @@ impl Repainter {
         let view = &mut views.all[id];
         if view.damage.rects() == [view.spec.pixels()] {
             view.images.clear();
+            view.timed.clear();
         }
+        view.time = batcher.time;
+        std::mem::take(&mut batcher.timed_drawn).rects().iter().for_each(|&rect| view.timed.add(rect));
         for (image, rect) in batcher.images_drawn.drain(..) {
             view.images.entry(image).and_modify(|known| *known = known.union(rect)).or_insert(rect);
         }
@@ -128,6 +133,7 @@ impl Repainter {
                 }
                 occupied
             });
+        views.note_timed(id);
     }
 
     fn draw_region(
@@ -145,7 +151,14 @@ impl Repainter {
         {
             let quad = texel_quad(view.spec.pixels(), batcher.target, Affine2::IDENTITY);
             batcher.clipping = region;
-            batcher.textured(with_opacity(quad, 1.0, opaque), under.texture, NEAREST);
+            if let Some(shader) = &under.effect {
+                let extent = under.view.extent;
+                let transform = view.spec.place(Affine2::from_translation(extent.min));
+                let effect = Effect { shader, size: extent.size(), transform };
+                batcher.post_effect(quad, (under.texture, batcher.target), Affine2::IDENTITY, false, effect);
+            } else {
+                batcher.textured(with_opacity(quad, 1.0, opaque), under.texture, NEAREST);
+            }
         }
 
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
@@ -176,11 +189,21 @@ impl Repainter {
                     }
                 }
                 Content::Picture(picture) => {
-                    batcher.items(&display_list.recorder.picture(picture).items, transform, &mut |batcher| {
-                        if let Some(camera_view) = view.camera_view(slot) {
-                            draw_view(&views.all[camera_view.view], &camera_view.projection, batcher);
-                        }
-                    });
+                    batcher.items(
+                        &display_list.recorder.picture(picture).items,
+                        transform,
+                        &mut |batcher, effect| {
+                            if let Some(camera_view) = view.camera_view(slot) {
+                                let effect = effect.map(|shader| Effect { shader, size, transform });
+                                draw_view(
+                                    &views.all[camera_view.view],
+                                    &camera_view.projection,
+                                    effect,
+                                    batcher,
+                                );
+                            }
+                        },
+                    );
                 }
             }
         }
@@ -225,7 +248,7 @@ fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {
 }
 
 /// Draws a view as a camera shows it.
-fn draw_view(view: &View, projection: &Projection, batcher: &mut Batcher) {
+fn draw_view(view: &View, projection: &Projection, effect: Option<Effect<'_>>, batcher: &mut Batcher) {
     let Projection { transform, texels, clip, is_exact, filter, opacity } = *projection;
     let Some(texture) = view.texture.filter(|_| !texels.is_empty()) else { return };
     if let Some((frame, radius, transform)) = clip {
@@ -233,9 +256,22 @@ fn draw_view(view: &View, projection: &Projection, batcher: &mut Batcher) {
     }
     let (texture_size, outer) = (view.spec.texture_size().as_vec2(), batcher.clipping);
     let quad = with_opacity(texel_quad(texels, texture_size, transform), opacity, view.is_opaque());
+    let quad = if is_exact { quad } else { Quad { flags: quad.flags & !Quad::HARD_EDGES, ..quad } };
+    if let Some(effect) = effect {
+        return batcher.post_effect(
+            quad,
+            (texture, texture_size),
+            transform,
+            filter == Filter::Nearest,
+            effect,
+        );
+    }
     if !is_exact {
-        let quad = batcher.cut_down(Quad { flags: quad.flags & !Quad::HARD_EDGES, ..quad });
-        return batcher.textured(quad, texture, if filter == Filter::Nearest { NEAREST } else { LINEAR });
+        return batcher.textured(
+            batcher.cut_down(quad),
+            texture,
+            if filter == Filter::Nearest { NEAREST } else { LINEAR },
+        );
     }
     let whole = [texels];
     for part in view.occupied.as_ref().map_or(&whole[..], PixelSet::rects) {

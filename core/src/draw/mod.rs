@@ -1,5 +1,6 @@
 //! What can be painted: boxes, images, paths, meshes and text.
 
+pub(crate) mod batch_data;
 pub(crate) mod color;
 pub(crate) mod glyphs;
 pub(crate) mod hdr_image;
@@ -13,6 +14,7 @@ pub(crate) mod picture;
 pub(crate) mod shape;
 pub(crate) mod sheet;
 pub(crate) mod sprite;
+pub(crate) mod sprite_batch;
 pub(crate) mod style;
 pub(crate) mod tile_map;
 pub(crate) mod tiles;

@@ -3,6 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use crate::Rect;
+use crate::draw::batch_data::PaintedBatch;
 use crate::draw::color::Color;
 use crate::draw::glyphs::GlyphRun;
 use crate::draw::image::Image;
@@ -10,6 +11,7 @@ use crate::draw::mesh::Mesh2d;
 use crate::draw::outline::Outline;
 use crate::draw::style::Fill;
 use crate::draw::tiles::Tiles;
+use crate::shader::handle::ShaderSnapshot;
 
 /// A box or an ellipse.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,13 +102,19 @@ pub(crate) enum Command {
     Outline(Box<Outline>),
     Mesh(Mesh2d),
     Tiles(Tiles),
+    Batch(PaintedBatch),
+    /// Fills the item's bounds.
+    Shader {
+        shader: ShaderSnapshot,
+        radii: [f32; 4],
+    },
     Glyphs {
         run: GlyphRun,
         origin: Vec2,
         color: Color,
     },
-    /// What the node shows as a camera, which fills its box.
-    Camera,
+    /// What the node shows as a camera, which fills its box, and the post effect that it goes through.
+    Camera(Option<ShaderSnapshot>),
     /// Applies to the `len` items after it.
     Scope {
         scope: Scope,
@@ -131,8 +139,13 @@ impl Item {
             | Command::Line { .. }
             | Command::Image(_)
             | Command::Tiles(_)
-            | Command::Camera => true,
-            Command::Outline(_) | Command::Mesh(_) | Command::Glyphs { .. } | Command::Scope { .. } => false,
+            | Command::Shader { .. }
+            | Command::Camera(_) => true,
+            Command::Batch(_)
+            | Command::Outline(_)
+            | Command::Mesh(_)
+            | Command::Glyphs { .. }
+            | Command::Scope { .. } => false,
         }
     }
 }

@@ -1,15 +1,17 @@
 //! An image cut into equal frames.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
+use crate::frame::sprite_batch::SheetLayout;
 use crate::limits;
 use crate::math::rect::Rect;
 
-/// An image cut into a grid of equal frames, for a [`SpriteAnimation`](crate::SpriteAnimation) or a
-/// [`TileMap`](crate::TileMap). They are numbered from 0, row by row from the top left. Clones are cheap.
+/// An image cut into a grid of equal frames, for a [`SpriteAnimation`](crate::SpriteAnimation), a
+/// [`SpriteBatch`](crate::SpriteBatch) or a [`TileMap`](crate::TileMap). They are numbered from 0, row by row from the
+/// top left. Clones are cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "SheetFields", into = "SheetFields")]
 pub struct SpriteSheet {
@@ -44,6 +46,11 @@ impl SpriteSheet {
             });
         }
         Ok(Self { image: image.clone(), frame_size, grid, margin, gap })
+    }
+
+    /// A sheet whose one frame is all of an image.
+    pub fn single(image: &Image) -> Self {
+        Self { image: image.clone(), frame_size: image.size(), grid: UVec2::ONE, margin: 0, gap: 0 }
     }
 
     /// Its image.
@@ -81,6 +88,12 @@ impl SpriteSheet {
     /// The columns and rows of frames.
     pub(crate) fn grid(&self) -> UVec2 {
         self.grid
+    }
+
+    /// For the renderer, when the image has this size.
+    pub(crate) fn layout(&self, image_size: Vec2) -> SheetLayout {
+        let (frame_size, margin, gap) = (self.frame_size.as_vec2(), self.margin as f32, self.gap as f32);
+        SheetLayout { image_size, frame_size, margin, gap, columns: self.grid.x, frames: self.frame_count() }
     }
 
     /// The top left pixel of a frame that it has.

@@ -1,8 +1,8 @@
 //! What a frame tells a renderer to do, as plain data.
 //!
 //! The renderer only executes. Views, damage and order are decided before, and it only skips what is hidden.
-//! A frame is run in this order: create textures, upload bytes, write meshes, run the passes, free.
-//! Textures and meshes live from the frame that makes them to the frame that frees them, so a renderer must
+//! A frame is run in this order: create textures and buffers, upload bytes, write meshes, run the passes, free.
+//! All three live from the frame that makes them to the frame that frees them, so a renderer must
 //! be given every frame, in order, and a new renderer needs a frame that makes everything anew.
 //!
 //! All 2D colours are four sRGB-encoded bytes with premultiplied alpha. A colour whose alpha is 0 and whose
@@ -14,7 +14,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
+use super::buffer::{BufferId, BufferWrite, NewBuffer};
 use super::pass_3d::{MeshId, MeshWrite, Pass3d};
+use super::shader::ShaderCall;
+use super::sprite_batch::SpriteBatchDraw;
 use super::texture::{NewTexture, PixelRect, Sampler, TextureId, Upload};
 
 /// The description of one picture: what changed since the frame before it. A renderer turns it into pixels.
@@ -49,7 +52,11 @@ pub struct FrameData {
     pub new_textures: Vec<NewTexture>,
     /// Rectangles of bytes to write into textures, in order.
     pub uploads: Vec<Upload>,
-    /// The bytes that `uploads` refer to.
+    /// Buffers to create. An id that is alive is replaced.
+    pub new_buffers: Vec<NewBuffer>,
+    /// Ranges of bytes to write into buffers.
+    pub buffer_writes: Vec<BufferWrite>,
+    /// The bytes that `uploads` and `buffer_writes` refer to.
     pub upload_bytes: Vec<u8>,
     /// 3D meshes to create or rewrite.
     pub mesh_writes: Vec<MeshWrite>,
@@ -63,6 +70,10 @@ pub struct FrameData {
     pub quads: Vec<Quad>,
     /// The sprites of all batches.
     pub sprites: Vec<SpriteInstance>,
+    /// What all batches draw of the sprites that stay on the device.
+    pub sprite_batches: Vec<SpriteBatchDraw>,
+    /// The users' shaders of all batches.
+    pub shader_calls: Vec<ShaderCall>,
     /// The corners of all 2D triangles.
     pub vertices: Vec<Vertex>,
     /// Three indices a triangle, into the whole of `vertices`.
@@ -71,6 +82,8 @@ pub struct FrameData {
     pub clips: Vec<Clip>,
     /// Textures to free once the passes have run. An id that is not alive is ignored.
     pub freed_textures: Vec<TextureId>,
+    /// Buffers to free once the passes have run. An id that is not alive is ignored.
+    pub freed_buffers: Vec<BufferId>,
     /// 3D meshes to free once the passes have run. An id that is not alive is ignored.
     pub freed_meshes: Vec<MeshId>,
     /// The target that is shown or read back from now on. `None` keeps the one named before.
@@ -82,6 +95,9 @@ impl FrameData {
     pub fn is_empty(&self) -> bool {
         self.new_textures.is_empty()
             && self.uploads.is_empty()
+            && self.new_buffers.is_empty()
+            && self.buffer_writes.is_empty()
+            && self.freed_buffers.is_empty()
             && self.mesh_writes.is_empty()
             && self.passes.is_empty()
             && self.freed_textures.is_empty()
@@ -92,6 +108,8 @@ impl FrameData {
     pub fn clear(&mut self) {
         self.new_textures.clear();
         self.uploads.clear();
+        self.new_buffers.clear();
+        self.buffer_writes.clear();
         self.upload_bytes.clear();
         self.mesh_writes.clear();
         self.passes.clear();
@@ -99,10 +117,13 @@ impl FrameData {
         self.batches.clear();
         self.quads.clear();
         self.sprites.clear();
+        self.sprite_batches.clear();
+        self.shader_calls.clear();
         self.vertices.clear();
         self.indices.clear();
         self.clips.clear();
         self.freed_textures.clear();
+        self.freed_buffers.clear();
         self.freed_meshes.clear();
         self.screen = None;
     }
@@ -112,6 +133,23 @@ impl FrameData {
         let start = self.upload_bytes.len();
         self.upload_bytes.extend_from_slice(bytes);
         self.uploads.push(Upload { texture, rect, bytes: start..self.upload_bytes.len() });
+    }
+
+    /// Adds a write of `bytes` to a buffer. One that goes on where the last ended is joined to it.
+    pub fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) {
+        let start = self.upload_bytes.len();
+        self.upload_bytes.extend_from_slice(bytes);
+        let end = self.upload_bytes.len();
+        match self.buffer_writes.last_mut() {
+            _ if bytes.is_empty() => {}
+            Some(last)
+                if (last.buffer, last.offset + last.bytes.len(), last.bytes.end)
+                    == (buffer, offset, start) =>
+            {
+                last.bytes.end = end;
+            }
+            _ => self.buffer_writes.push(BufferWrite { buffer, offset, bytes: start..end }),
+        }
     }
 }
 
@@ -167,6 +205,15 @@ pub enum Geometry {
         sprites: Range<u32>,
         /// As [`Quad::clip_rect`].
         clip_rect: [f32; 4],
+    },
+    /// An index into [`FrameData::sprite_batches`]. Without a texture it draws nothing.
+    SpriteBatch(u32),
+    /// A quad whose fill is multiplied by what a user's shader gives for its texture coordinates.
+    Shaded {
+        /// An index into [`FrameData::quads`].
+        quad: u32,
+        /// An index into [`FrameData::shader_calls`].
+        shader: u32,
     },
     /// A range of [`FrameData::indices`]. Triangles have hard edges: to smooth an outline, give it a
     /// fringe one pixel wide whose outer vertices are transparent.

@@ -1,5 +1,8 @@
 //! What a renderer is told to draw, as plain data. `compose` makes it.
 
+pub(crate) mod buffer;
 pub(crate) mod data;
 pub(crate) mod pass_3d;
+pub(crate) mod shader;
+pub(crate) mod sprite_batch;
 pub(crate) mod texture;

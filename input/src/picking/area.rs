@@ -58,7 +58,13 @@ fn overlaps(cx: &Context, node: &Placement, area: &[Vec2]) -> Option<bool> {
     for (group, _) in clips(cx, node) {
         area = mapped(&within_box(mapped(&area, try_invert(group.world)?), group.size), group.world);
     }
-    Some(!area.is_empty() && collider.overlaps(node.size, &mapped(&area, try_invert(node.world)?)))
+    let area = Some(mapped(&area, try_invert(node.world)?)).filter(|area| !area.is_empty())?;
+    Some(match collider.sprites(cx, node.node) {
+        Some(batch) => (batch.sprites_in(Rect::around(area.iter().copied())))
+            .filter_map(|index| batch.corners(index))
+            .any(|corners| Collider::polygon(corners).overlaps(node.size, &area)),
+        None => collider.overlaps(node.size, &area),
+    })
 }
 
 /// The nodes of a canvas whose colliders touch a convex polygon, from the top down, and then the meshes in it.

@@ -4,13 +4,14 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::draw::{Silhouette, silhouette};
 use viewfinder_core::internal::errors::require_finite;
-use viewfinder_core::{Context, Error, NodeId, Path, Rect, Result, Shape};
+use viewfinder_core::{Context, Error, NodeId, Path, Rect, Result, Shape, SpriteBatch};
 
 use super::polygon::{distance_between_sides, distance_to_side, sides, winding};
 
 /// Makes a node pickable, in this shape. It follows the node's size, rotation and scale, and the clips around it.
 ///
-/// A node without one lets the pointer through, whatever it draws.
+/// A node without one lets the pointer through, whatever it draws. On a node with a [`SpriteBatch`], the plain
+/// [`rect`](Self::rect) stands for the boxes of the sprites.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Collider(Form);
@@ -34,7 +35,11 @@ pub struct HitTest(pub fn(&Context, NodeId, Vec2) -> bool);
 
 /// Whether a point in the space of a node of this size is on its collider, and passes its [`HitTest`].
 pub(super) fn is_hit(cx: &Context, node: NodeId, size: Vec2, point: Vec2) -> bool {
-    cx.get::<Collider>(node).is_ok_and(|collider| collider.contains(size, point))
+    let holds = |collider: &Collider| match collider.sprites(cx, node) {
+        Some(batch) => batch.sprite_at(point).is_some(),
+        None => collider.contains(size, point),
+    };
+    cx.get::<Collider>(node).is_ok_and(holds)
         && (!cx.has::<HitTest>(node) || cx.get(node).is_ok_and(|test: &HitTest| test.0(cx, node, point)))
 }
 
@@ -159,7 +164,16 @@ impl Collider {
         !matches!(self.0, Form::Outline(_))
     }
 
-    pub(super) fn bounds(&self, size: Vec2) -> Rect {
+    /// The batch whose sprites it stands for on this node, if it does.
+    #[inline]
+    pub(super) fn sprites<'a>(&self, cx: &'a Context, node: NodeId) -> Option<&'a SpriteBatch> {
+        (self.is_whole_box() && cx.has::<SpriteBatch>(node)).then(|| cx.get(node).ok())?
+    }
+
+    pub(super) fn bounds(&self, cx: &Context, node: NodeId, size: Vec2) -> Rect {
+        if let Some(batch) = self.sprites(cx, node) {
+            return batch.bounds();
+        }
         match &self.0 {
             Form::Outline(outline) => Rect::around(outline.points()).grown(outline.width * 0.5),
             _ => Rect::from_size(size),

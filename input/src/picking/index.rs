@@ -69,7 +69,7 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
     let collider = cx.get::<Collider>(node).ok();
     let lens = is_camera.then(|| lens(cx, node)).flatten().filter(|lens| lens.camera.interactive);
     let window = if lens.is_some() { Rect::from_size(size) } else { Rect::ZERO };
-    let bounds = collider.map_or(window, |collider| collider.bounds(size).union(window));
+    let bounds = collider.map_or(window, |collider| collider.bounds(cx, node, size).union(window));
     if bounds.is_empty() || cx.canvas(placed.canvas).is_err() {
         return None;
     }
@@ -83,6 +83,7 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
     });
     let is_whole_box = collider.map(|collider| collider.is_whole_box() && !cx.has::<HitTest>(node));
     let form = match (portal, is_whole_box, is_plain(&placed)) {
+        _ if collider.is_some_and(|collider| collider.sprites(cx, node).is_some()) => Form::Other,
         (None, Some(true), true) => Form::Plain,
         (None, Some(true), false) => Form::Box,
         (None, _, _) if collider.is_some_and(Collider::is_bounded_by_box) => Form::Inscribed,

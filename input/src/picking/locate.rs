@@ -76,7 +76,7 @@ fn candidates(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec<Vec2>> {
     }
     let (size, world) = (cx.size(node).ok()?, cx.world_transform(node).ok()?);
     let collider = cx.get::<Collider>(node).ok();
-    let local = collider.map_or(Rect::from_size(size), |collider| collider.bounds(size));
+    let local = collider.map_or(Rect::from_size(size), |collider| collider.bounds(cx, node, size));
     let mut paths = paths_between(cx, root, cx.canvas_of(node).ok()?);
     let area = |path: &HitPath| {
         path.bounds_on_root(cx, node, local).map_or(0.0, |rect| rect.size().element_product())
@@ -84,9 +84,10 @@ fn candidates(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec<Vec2>> {
     paths.sort_by(|a, b| area(b).total_cmp(&area(a)));
     for path in paths.iter().take(64) {
         let Some(shown) = shown_part(cx, path).filter(|_| !local.is_empty()) else { continue };
-        let spine = collider
-            .into_iter()
-            .flat_map(Collider::spine)
+        let batch = collider.and_then(|collider| collider.sprites(cx, node));
+        let sprites = batch.into_iter().flat_map(|batch| batch.positions().iter().rev().copied());
+        let spine = (collider.into_iter().flat_map(Collider::spine))
+            .chain(sprites)
             .take(256)
             .map(|point| world.transform_point2(point));
         let on_canvas = samples(local.transformed(world).intersection(shown)).chain(spine);

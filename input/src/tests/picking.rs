@@ -272,3 +272,27 @@ fn a_hit_test_of_ones_own_decides_and_a_mouse_move_asks_it_once() {
     world.settle();
     assert_eq!(world.hovered(), Some(over));
 }
+
+#[test]
+fn the_pointer_hits_the_sprites_of_a_batch_through_a_camera_and_passes_between_them() -> Result {
+    let mut world = World::default();
+    let canvas = world.add_canvas(400.0, 300.0)?;
+    let ground = block(&mut world, 0.0, 0.0, 400.0, 300.0).on(canvas).id();
+    let mut batch = SpriteBatch::new(&SpriteSheet::single(&Image::new(10, 10, Color::WHITE)?));
+    batch.extend([vec2(-50.0, 0.0), vec2(50.0, 0.0)])?;
+    let node = world.spawn((Collider::rect(), batch)).on(canvas).at(100.0, 100.0).id();
+    world.spawn(Camera::new(canvas)).size(800.0, 600.0);
+    world.settle();
+    assert_eq!([100.0, 200.0, 300.0].map(|x| top(&world, x, 200.0)), [node, ground, node].map(Some));
+    assert_eq!(world.pick_area(canvas, Rect::new(70.0, 90.0, 70.0, 20.0)), [ground]);
+    assert_eq!(world.pick_area(canvas, Area::Circle(vec2(140.0, 100.0), 6.0)), [node, ground]);
+
+    assert_eq!(world.move_to(700.0, 500.0).hovered(), Some(ground));
+    world.get_mut::<SpriteBatch>(node)?.positions_mut()[0] = vec2(250.0, 150.0);
+    world.settle();
+    assert_eq!(world.hovered(), Some(node));
+    world.remove::<SpriteBatch>(node)?;
+    world.settle();
+    assert_eq!(world.hovered(), Some(ground));
+    Ok(())
+}

@@ -16,7 +16,7 @@ use smallvec::smallvec;
 use viewfinder_core::internal::frame::PixelRect;
 use vulkano::buffer::{BufferContents, IndexBuffer, Subbuffer};
 use vulkano::command_buffer::{
-    BlitImageInfo, BufferImageCopy, ClearColorImageInfo, CommandBuffer, CopyBufferInfo,
+    BlitImageInfo, BufferCopy, BufferImageCopy, ClearColorImageInfo, CommandBuffer, CopyBufferInfo,
     CopyBufferToImageInfo, CopyImageInfo, CopyImageToBufferInfo, ImageBlit, ImageCopy,
     RecordingCommandBuffer, RenderPassBeginInfo,
 };
@@ -33,6 +33,8 @@ use super::memory::Memory;
 use super::stream::Stream;
 use crate::error::{OrRenderError, Result};
 use crate::stats::FrameStats;
+
+const REGIONS_PER_COPY: usize = 64;
 
 /// What must outlive a submission.
 pub(crate) type Kept = Vec<Box<dyn Send>>;
@@ -55,7 +57,11 @@ impl Use {
         use {AccessFlags as Access, ImageLayout as Layout, PipelineStages as Stages};
         match self {
             Self::Discarded => (Stages::ALL_TRANSFER, Access::empty(), Layout::Undefined),
-            Self::Sampled => (Stages::FRAGMENT_SHADER, Access::SHADER_READ, Layout::ShaderReadOnlyOptimal),
+            Self::Sampled => (
+                Stages::VERTEX_SHADER | Stages::FRAGMENT_SHADER,
+                Access::SHADER_READ,
+                Layout::ShaderReadOnlyOptimal,
+            ),
             Self::CopiedFrom => (Stages::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TransferSrcOptimal),
             Self::CopiedTo => (Stages::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TransferDstOptimal),
             Self::Presented => (Stages::BOTTOM_OF_PIPE, Access::empty(), Layout::PresentSrc),
@@ -134,6 +140,20 @@ impl<'a> Commands<'a> {
         unsafe { self.raw.pipeline_barrier(&info) }.or_error().map(drop)
     }
 
+    /// Makes the copies that follow wait for earlier copies, and for earlier reads in these stages.
+    pub fn await_before_copies(&mut self, readers: PipelineStages) -> Result<()> {
+        let barrier = MemoryBarrier {
+            src_stages: readers | PipelineStages::ALL_TRANSFER,
+            src_access: AccessFlags::TRANSFER_WRITE,
+            dst_stages: PipelineStages::ALL_TRANSFER,
+            dst_access: AccessFlags::TRANSFER_WRITE,
+            ..Default::default()
+        };
+        let info = DependencyInfo { memory_barriers: smallvec![barrier], ..Default::default() };
+        // SAFETY: it names no resource.
+        unsafe { self.raw.pipeline_barrier(&info) }.or_error().map(drop)
+    }
+
     /// Makes an image in [`Use::CopiedTo`] transparent.
     pub fn clear(&mut self, image: &Arc<Image>) -> Result<()> {
         // SAFETY: the module's rules.
@@ -194,6 +214,32 @@ impl<'a> Commands<'a> {
         let from = self.stream(bytes)?;
         // SAFETY: the module's rules.
         unsafe { self.raw.copy_buffer(&CopyBufferInfo::buffers(from, to)) }.or_error().map(drop)
+    }
+
+    /// Spreads `bytes` over `parts` of a buffer, which are offsets and lengths. None is empty, and none overlap.
+    pub fn write_buffer(
+        &mut self,
+        to: &Subbuffer<[u8]>,
+        bytes: &[u8],
+        parts: impl Iterator<Item = (u64, u64)>,
+    ) -> Result<()> {
+        self.stats.uploaded_bytes += bytes.len() as u64;
+        let (from, mut taken) = (self.stream(bytes)?, 0);
+        let mut regions = parts.peekable();
+        // vulkano compares each region of a copy with every other.
+        while regions.peek().is_some() {
+            let some = regions.by_ref().take(REGIONS_PER_COPY).map(|(dst_offset, size)| {
+                taken += size;
+                BufferCopy { src_offset: taken - size, dst_offset, size, ..Default::default() }
+            });
+            let info = CopyBufferInfo {
+                regions: some.collect(),
+                ..CopyBufferInfo::buffers(from.clone(), to.clone())
+            };
+            // SAFETY: the module's rules.
+            unsafe { self.raw.copy_buffer(&info) }.or_error()?;
+        }
+        Ok(())
     }
 
     pub fn download(&mut self, image: &Arc<Image>, buffer: &Subbuffer<[u8]>) -> Result<()> {

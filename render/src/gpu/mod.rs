@@ -1,6 +1,7 @@
 //! The thin layer over Vulkan that the rest of the crate draws with.
 
 pub(crate) mod commands;
+mod compile;
 pub(crate) mod device;
 pub(crate) mod frames_in_flight;
 pub(crate) mod instance;

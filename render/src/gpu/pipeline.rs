@@ -39,7 +39,7 @@ pub(crate) struct Input {
 }
 
 pub(crate) struct PipelineSpec<'a> {
-    pub shader: &'static Option<Shader>,
+    pub shader: &'a Option<Shader>,
     pub layout: &'a Arc<PipelineLayout>,
     pub pass: &'a Arc<RenderPass>,
     pub inputs: &'a [Input],
@@ -57,7 +57,7 @@ pub(crate) struct PipelineSpec<'a> {
 impl<'a> PipelineSpec<'a> {
     /// Unblended quads with no inputs.
     pub fn new(
-        shader: &'static Option<Shader>,
+        shader: &'a Option<Shader>,
         layout: &'a Arc<PipelineLayout>,
         pass: &'a Arc<RenderPass>,
     ) -> Self {

@@ -1,18 +1,18 @@
-//! The shaders that `build.rs` compiled: a table for each source, indexed by its switches.
+//! Shaders: a table for each source that `build.rs` compiled, indexed by its switches, and compiling at run time.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use viewfinder_core::internal::frame::{ShaderCode, with_compiler_stack};
 use vulkano::device::Device;
 use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo};
 
-use crate::error::{OrRenderError, Result};
-
-/// Unoptimised, vulkano's SPIR-V parser takes 1 MB of stack, which is all that a main thread has on Windows.
-const PARSER_STACK_BYTES: usize = 4 << 20;
+use super::compile::{parse, preprocess, to_spirv};
+use crate::error::{OrRenderError, RenderError, Result};
 
 /// A vertex and a fragment stage.
 pub(crate) struct Shader {
-    pub spirv: &'static [u8],
+    pub spirv: Cow<'static, [u8]>,
     /// A bit for each vertex attribute location that it reads.
     pub inputs: u32,
 }
@@ -23,13 +23,23 @@ impl Shader {
         // SAFETY: naga made this SPIR-V from a module that it had validated.
         let load =
             || unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(&words)) }.or_error();
-        std::thread::scope(|scope| {
-            match std::thread::Builder::new().stack_size(PARSER_STACK_BYTES).spawn_scoped(scope, load) {
-                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                Err(_) => load(),
-            }
-        })
+        // Unoptimised, vulkano's SPIR-V parser takes all the stack that a main thread has on Windows.
+        with_compiler_stack(load)
     }
+}
+
+/// Compiles a file of `shaders` with these switches on. It can call the functions of a user's shader, whose names
+/// all start with `user_`.
+pub(crate) fn compile(file: &str, switches: &[&str], user: Option<&ShaderCode>) -> Result<Shader> {
+    let work = || -> std::result::Result<_, String> {
+        let text = user.map_or("", ShaderCode::wgsl).to_owned() + &preprocess(FILES, file, switches)?;
+        let mut module = parse(&text)?;
+        user.iter().for_each(|user| user.bind(&mut module));
+        to_spirv(module, &text, user.is_none())
+    };
+    let (spirv, inputs) = with_compiler_stack(work)
+        .map_err(|why| RenderError::Vulkan(format!("{file} with {switches:?} does not compile: {why}")))?;
+    Ok(Shader { spirv: spirv.into(), inputs })
 }
 
 /// The index of the variant with these switches on, in the order that `build.rs` lists them.

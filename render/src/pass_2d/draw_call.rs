@@ -14,7 +14,7 @@ const HARDWARE_DRAW_COST: u64 = 4_000_000;
 /// One draw call, or one copy.
 pub(super) struct DrawCall {
     pub kind: CallKind,
-    /// Of the plan's instances or sprites, or of the frame's indices.
+    /// Of the plan's instances or sprites, of a batch's sprites, or of the frame's indices.
     pub range: Range<u32>,
     pub features: Features,
     pub texture: Option<(TextureId, Sampler)>,
@@ -29,6 +29,14 @@ pub(super) enum CallKind {
     Quads,
     Sprites {
         coverage: bool,
+    },
+    /// With an index into the frame's `sprite_batches`.
+    Batch {
+        draw: u32,
+    },
+    /// A quad, with an index into the frame's `shader_calls`.
+    Shaded {
+        shader: u32,
     },
     Triangles {
         clip: u32,

@@ -6,7 +6,7 @@
 //! full size is copied instead of drawn, and a run of small quads is drawn as points.
 
 use viewfinder_core::internal::frame::{
-    Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, SpriteInstance, TextureId,
+    Batch, FrameData, Geometry, Pass2d, Quad, Region, Sampler, SpriteBatchDraw, SpriteInstance, TextureId,
 };
 
 use super::area::Area;
@@ -15,7 +15,7 @@ use super::draw_call::{CallKind, DrawCall, merge_calls};
 use super::features::Features;
 use super::quads::{LARGE, Placed, QuadInstance, Source, place};
 use super::sprites::{Run, Sprite};
-use crate::check::part;
+use crate::check::{item, part};
 use crate::error::Result;
 use crate::textures::Textures;
 
@@ -153,6 +153,12 @@ impl Plan {
                     let scissor = self.region.intersection(Area::centred_in(*clip_rect));
                     self.add_sprites(part(&frame.sprites, sprites)?, scissor);
                 }
+                &Geometry::SpriteBatch(draw) => {
+                    self.add_sprite_batch(draw, item(&frame.sprite_batches, draw)?, clips)
+                }
+                &Geometry::Shaded { quad, shader } => {
+                    self.add_shaded(item(&frame.quads, quad)?, shader, clips)
+                }
                 Geometry::Triangles { indices, clip_rect, clip } => {
                     let reach = clips.reach(*clip);
                     let scissor =
@@ -206,6 +212,34 @@ impl Plan {
         self.run.arrange(scissor, self.device.software, &mut self.sprites, |scissor, range| {
             self.calls.push(DrawCall::alone(kind, range, features, self.texture, scissor));
         });
+    }
+
+    fn add_sprite_batch(&mut self, index: u32, draw: &SpriteBatchDraw, clips: &Clips) {
+        let reach = clips.reach(draw.clip);
+        let scissor = self.region.intersection(Area::centred_in(draw.clip_rect)).intersection(reach.outer);
+        if self.texture.is_none() || !self.is_visible(scissor) || draw.sprites.is_empty() {
+            return;
+        }
+        let mut features = if reach.inner.contains(scissor) { Features::NONE } else { Features::CLIP };
+        // The smoothed edge of a turned sprite takes the rest.
+        if self.device.points && draw.largest <= SpriteInstance::MAX_SIDE - 2.0 {
+            features |= Features::POINT;
+        }
+        let kind = CallKind::Batch { draw: index };
+        self.calls.push(DrawCall::alone(kind, draw.sprites.clone(), features, self.texture, scissor));
+    }
+
+    fn add_shaded(&mut self, quad: &Quad, shader: u32, clips: &Clips) {
+        let placed = place(quad, Some(Source::SHADER), clips, self.region);
+        let Some(Placed { mut instance, bounds, upright, features, .. }) = placed else { return };
+        if self.is_visible(bounds) {
+            if upright {
+                instance.cover(bounds);
+            }
+            let (index, kind) = (self.instances.len() as u32, CallKind::Shaded { shader });
+            self.instances.push(instance);
+            self.calls.push(DrawCall::alone(kind, index..index + 1, features, None, self.region));
+        }
     }
 
     #[inline]

@@ -131,6 +131,9 @@ pub(super) struct Source {
 }
 
 impl Source {
+    /// For a quad whose texture coordinates go to a user's shader, as they are.
+    pub const SHADER: Self = Self { size: Vec2::ONE, mode: COLOR_TEXTURE, clamped: false, is_target: false };
+
     pub fn new(texture: NewTexture, sampler: Sampler) -> Self {
         Self {
             size: Vec2::new(texture.size[0] as f32, texture.size[1] as f32),

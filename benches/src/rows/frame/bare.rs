@@ -1,6 +1,7 @@
-//! The peer of `frame-sprites`: textured squares in one instanced draw, written straight on vulkano.
+//! The peer of `frame-sprites` and `batch-sprites`: textured squares in one instanced draw, written straight on vulkano.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use glam::{UVec2, Vec2};
 use vulkano::buffer::{Buffer, BufferContents, BufferCreateInfo, BufferUsage, Subbuffer};
@@ -106,8 +107,8 @@ impl Bare {
         Ok(Self { gpu, pipeline, framebuffer, texture, instances, side: side as f32 })
     }
 
-    /// Draws a square at each of `places`, over black, and waits for it.
-    pub fn draw(&self, places: impl Iterator<Item = Vec2>) -> Result<(), Failure> {
+    /// Draws a square at each of `places`, over black, and waits for it. Gives the moment when it was submitted.
+    pub fn draw(&self, places: impl Iterator<Item = Vec2>) -> Result<Instant, Failure> {
         let scale = 2.0 / UVec2::from(self.framebuffer.extent()).as_vec2();
         for (instance, place) in self.instances.write()?.iter_mut().zip(places) {
             let (corner, size) = (place * scale - 1.0, scale * self.side);
@@ -216,8 +217,12 @@ impl Gpu {
         )?)
     }
 
-    fn run(&self, builder: Builder) -> Result<(), Failure> {
-        Ok(builder.build()?.execute(self.queue.clone())?.then_signal_fence_and_flush()?.wait(None)?)
+    /// Submits the commands and waits for them. Gives the moment between the two.
+    fn run(&self, builder: Builder) -> Result<Instant, Failure> {
+        let fence = builder.build()?.execute(self.queue.clone())?.then_signal_fence_and_flush()?;
+        let submitted = Instant::now();
+        fence.wait(None)?;
+        Ok(submitted)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::row::Row;
 
 pub const ROWS: &[Row] = &[
     Row::new("frame-drag", "everything repainted", drag::run).target(4.0).against_ourselves(),
-    Row::new("frame-sprites", "bare vulkano", sprites::run).target(0.8),
+    Row::new("frame-sprites", "bare vulkano", sprites::nodes).target(0.8),
+    Row::new("batch-sprites", "bare vulkano", sprites::batch).target(0.7),
     Row::new("frame-meshes", "a draw call a mesh", meshes::run).target(10.0).against_ourselves(),
 ];

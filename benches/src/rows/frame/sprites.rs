@@ -1,9 +1,14 @@
-//! `frame-sprites`: 100,000 moving sprites, each a node, against the same quads in bare vulkano.
+//! 100,000 moving sprites, against the same quads in bare vulkano.
+//!
+//! In `frame-sprites` each is a node, and the whole frame is timed. In `batch-sprites` they are one `SpriteBatch`, and
+//! the time ends when the frame has been submitted.
 
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
-use viewfinder_core::{Color, Compositor, FrameRequest, Image, NodeId, Random, Rect, Sprite, World};
+use viewfinder_core::{
+    Color, Compositor, FrameRequest, Image, Random, Rect, Sprite, SpriteBatch, SpriteSheet, World,
+};
 use viewfinder_render::{RenderOptions, Renderer};
 
 use super::bare::Bare;
@@ -36,38 +41,16 @@ impl Swarm {
     }
 
     fn step(&mut self) -> impl Iterator<Item = Vec2> {
-        self.places.iter_mut().zip(&mut self.velocities).map(|(place, velocity)| {
-            let next = *place + *velocity;
-            *velocity =
-                Vec2::select(next.cmplt(Vec2::ZERO) | next.cmpgt(Self::room()), -*velocity, *velocity);
-            *place += *velocity;
-            *place
-        })
+        self.places.iter_mut().zip(&mut self.velocities).map(|(place, velocity)| bounce(place, velocity))
     }
 }
 
-struct Ours {
-    swarm: Swarm,
-    nodes: Vec<NodeId>,
-    world: World,
-    compositor: Compositor,
-    renderer: Renderer,
-}
-
-impl Ours {
-    /// Gives the time until the frame was submitted, and until it was done.
-    fn frame(&mut self) -> Result<[Duration; 2], Failure> {
-        let start = Instant::now();
-        for (&node, place) in self.nodes.iter().zip(self.swarm.step()) {
-            self.world.set_position(node, place)?;
-        }
-        self.world.tick();
-        let request = FrameRequest::of(&self.world);
-        self.renderer.draw(self.compositor.frame(&mut self.world, request))?;
-        let submitted = start.elapsed();
-        self.renderer.wait()?;
-        Ok([submitted, start.elapsed()])
-    }
+#[inline]
+fn bounce(place: &mut Vec2, velocity: &mut Vec2) -> Vec2 {
+    let next = *place + *velocity;
+    *velocity = Vec2::select(next.cmplt(Vec2::ZERO) | next.cmpgt(Swarm::room()), -*velocity, *velocity);
+    *place += *velocity;
+    *place
 }
 
 /// A dot whose outermost texels are clear, so that smoothing the quad's edges, which the peer does not do,
@@ -77,36 +60,108 @@ fn dot(x: u32, y: u32) -> Color {
     if inside { Color::rgb(255, 40 * x as u8, 40 * y as u8) } else { Color::rgba(0, 0, 0, 0) }
 }
 
-pub fn run(timer: &mut Timer) -> Result<Times, Failure> {
-    let (image, mut swarm) = (Image::from_fn(SIDE, SIDE, dot)?, Swarm::new());
-    let mut world = World::builder().size(SCREEN.x as f32, SCREEN.y as f32).build()?;
-    let screen = world.screen();
-    world.set_background(screen, Color::BLACK)?;
-    let nodes = (0..COUNT).map(|_| world.spawn(Sprite::new(&image)).id()).collect();
-    let renderer = Renderer::new(&RenderOptions::new())?;
-    let bare = Bare::new(renderer.device_name(), SCREEN, SIDE, &image.to_rgba(), COUNT)?;
-    let mut ours = Ours { swarm: swarm.clone(), nodes, world, compositor: Compositor::new(), renderer };
+/// Moves our sprites by one step.
+type Mover = Box<dyn FnMut(&mut World) -> viewfinder_core::Result>;
 
-    for _ in 0..2 {
-        ours.frame()?;
-        bare.draw(swarm.step())?;
-    }
-    let (our_pixels, their_pixels) = (ours.renderer.read_pixels()?, bare.pixels()?);
-    let apart =
-        our_pixels.bytes().iter().zip(&their_pixels).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(u8::MAX);
-    if apart > TOLERANCE {
-        return Err(format!("the pictures differ by {apart} of 255").into());
+/// The two sides, once their pictures agree.
+struct Sides {
+    world: World,
+    mover: Mover,
+    compositor: Compositor,
+    renderer: Renderer,
+    swarm: Swarm,
+    bare: Bare,
+}
+
+impl Sides {
+    fn new(spawn: impl FnOnce(&mut World, &Image, Swarm) -> Result<Mover, Failure>) -> Result<Self, Failure> {
+        let (image, swarm) = (Image::from_fn(SIDE, SIDE, dot)?, Swarm::new());
+        let mut world = World::builder().size(SCREEN.x as f32, SCREEN.y as f32).build()?;
+        let screen = world.screen();
+        world.set_background(screen, Color::BLACK)?;
+        let mover = spawn(&mut world, &image, swarm.clone())?;
+        let renderer = Renderer::new(&RenderOptions::new())?;
+        let bare = Bare::new(renderer.device_name(), SCREEN, SIDE, &image.to_rgba(), COUNT)?;
+        let mut sides = Self { world, mover, compositor: Compositor::new(), renderer, swarm, bare };
+
+        for _ in 0..2 {
+            sides.our_frame()?;
+            sides.bare_frame()?;
+        }
+        let (ours, theirs) = (sides.renderer.read_pixels()?, sides.bare.pixels()?);
+        let apart = ours.bytes().iter().zip(&theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(u8::MAX);
+        if apart > TOLERANCE {
+            return Err(format!("the pictures differ by {apart} of 255").into());
+        }
+        Ok(sides)
     }
 
+    /// Gives the time until the frame was submitted, and until it was done.
+    fn our_frame(&mut self) -> Result<[Duration; 2], Failure> {
+        let start = Instant::now();
+        (self.mover)(&mut self.world)?;
+        self.world.tick();
+        let request = FrameRequest::of(&self.world);
+        self.renderer.draw(self.compositor.frame(&mut self.world, request))?;
+        let submitted = start.elapsed();
+        self.renderer.wait()?;
+        Ok([submitted, start.elapsed()])
+    }
+
+    fn bare_frame(&mut self) -> Result<[Duration; 2], Failure> {
+        let start = Instant::now();
+        let submitted = self.bare.draw(self.swarm.step())?;
+        Ok([submitted - start, start.elapsed()])
+    }
+}
+
+/// Nanoseconds until a frame was submitted, and until it was done.
+fn time(
+    timer: &mut Timer,
+    side: &str,
+    mut frame: impl FnMut() -> Result<[Duration; 2], Failure>,
+) -> [f64; 2] {
     let mut on_cpu = Vec::new();
-    let ours_ns = timer.time_custom("ours", |frames| {
-        let times = (0..frames).map(|_| ours.frame().expect("it drew before"));
+    let whole = timer.time_custom(side, |frames| {
+        let times = (0..frames).map(|_| frame().expect("it drew before"));
         times.inspect(|[submitted, _]| on_cpu.push(*submitted)).map(|[_, done]| done).sum()
     });
-    let peer_ns = timer.time("bare vulkano", || bare.draw(swarm.step()).expect("it drew before"));
     on_cpu.sort();
-    let cpu_ns = on_cpu[on_cpu.len() / 2].as_nanos() as f64;
-    let (share, device) = (100.0 * cpu_ns / ours_ns, ours.renderer.device_name());
+    [on_cpu[on_cpu.len() / 2].as_nanos() as f64, whole]
+}
+
+pub fn nodes(timer: &mut Timer) -> Result<Times, Failure> {
+    let mut sides = Sides::new(|world, image, mut swarm| {
+        let nodes: Vec<_> = (0..COUNT).map(|_| world.spawn(Sprite::new(image)).id()).collect();
+        Ok(Box::new(move |world| {
+            nodes.iter().zip(swarm.step()).try_for_each(|(&node, place)| world.set_position(node, place))
+        }))
+    })?;
+    let [cpu_ns, ours_ns] = time(timer, "ours", || sides.our_frame());
+    let [_, peer_ns] = time(timer, "bare vulkano", || sides.bare_frame());
+    let (share, device) = (100.0 * cpu_ns / ours_ns, sides.renderer.device_name());
     Ok(Times::new(ours_ns, peer_ns)
         .note(format!("the CPU's share is {:.1} ms, {share:.0}%, on {device}", cpu_ns / 1e6)))
+}
+
+pub fn batch(timer: &mut Timer) -> Result<Times, Failure> {
+    let mut sides = Sides::new(|world, image, Swarm { places, mut velocities }| {
+        let mut batch = SpriteBatch::new(&SpriteSheet::single(image));
+        batch.extend(places)?;
+        // A batch's positions are centres, and the swarm's are corners.
+        let node = world.spawn(batch).at_point(Vec2::splat(SIDE as f32 / 2.0)).id();
+        Ok(Box::new(move |world| {
+            for (place, velocity) in
+                world.get_mut::<SpriteBatch>(node)?.positions_mut().iter_mut().zip(&mut velocities)
+            {
+                bounce(place, velocity);
+            }
+            Ok(())
+        }))
+    })?;
+    let [ours_ns, our_frame_ns] = time(timer, "ours", || sides.our_frame());
+    let [peer_ns, peer_frame_ns] = time(timer, "bare vulkano", || sides.bare_frame());
+    let (ours, theirs, device) = (our_frame_ns / 1e6, peer_frame_ns / 1e6, sides.renderer.device_name());
+    Ok(Times::new(ours_ns, peer_ns)
+        .note(format!("whole frames take {ours:.1} ms and {theirs:.1} ms on {device}")))
 }

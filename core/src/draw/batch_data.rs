@@ -1,0 +1,210 @@
+//! The sprites of a batch, laid out as the device holds them, and what changed among them.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock, Weak};
+
+use glam::Vec2;
+
+use crate::draw::color::Color;
+use crate::draw::sheet::SpriteSheet;
+use crate::frame::buffer::ResidentBuffer;
+use crate::frame::sprite_batch::SpriteLook;
+use crate::math::rect::Rect;
+
+/// Sprites are uploaded, culled and searched in chunks of this many.
+pub(crate) const CHUNK: usize = 256;
+/// After more changes to single sprites than this between two frames, the whole batch is damaged.
+const REMEMBERED_EDITS: usize = 64;
+/// Bounds end here, so that one stray sprite cannot make them overflow.
+const FARTHEST: Rect = Rect { min: Vec2::splat(-1e15), max: Vec2::splat(1e15) };
+
+#[derive(Clone, Default)]
+pub(crate) struct Chunk {
+    /// The revisions at which its positions and its looks last changed.
+    pub moved: u64,
+    pub restyled: u64,
+    /// The least and greatest position, and how far from its position a sprite reaches. Both are found when first
+    /// asked for.
+    centers: OnceLock<[Vec2; 2]>,
+    reach: OnceLock<Vec2>,
+}
+
+pub(crate) struct BatchData {
+    pub sheet: SpriteSheet,
+    pub positions: Vec<Vec2>,
+    pub looks: Vec<SpriteLook>,
+    pub chunks: Vec<Chunk>,
+    pub position_buffer: ResidentBuffer,
+    pub look_buffer: ResidentBuffer,
+    /// Counts the changes, from 1.
+    pub revision: u64,
+    /// For each of the latest changes, the newest last: where a sprite was, and where it is.
+    edits: VecDeque<[Rect; 2]>,
+}
+
+/// A copy goes its own way, so it needs buffers of its own.
+impl Clone for BatchData {
+    fn clone(&self) -> Self {
+        Self {
+            positions: self.positions.clone(),
+            looks: self.looks.clone(),
+            chunks: self.chunks.clone(),
+            revision: self.revision,
+            ..Self::new(self.sheet.clone())
+        }
+    }
+}
+
+impl BatchData {
+    pub fn new(sheet: SpriteSheet) -> Self {
+        Self {
+            sheet,
+            positions: Vec::new(),
+            looks: Vec::new(),
+            chunks: Vec::new(),
+            position_buffer: ResidentBuffer::default(),
+            look_buffer: ResidentBuffer::default(),
+            revision: 1,
+            edits: VecDeque::new(),
+        }
+    }
+
+    /// Notes a change to these sprites, which may have been added or removed. `places` are where they were and are, if
+    /// that is known.
+    pub fn note(&mut self, sprites: Range<usize>, moved: bool, restyled: bool, places: Option<[Rect; 2]>) {
+        self.revision += 1;
+        self.chunks.resize_with(self.positions.len().div_ceil(CHUNK), Chunk::default);
+        let chunks = self.chunks.iter_mut().take(sprites.end.div_ceil(CHUNK)).skip(sprites.start / CHUNK);
+        for chunk in chunks {
+            if moved {
+                (chunk.moved, chunk.centers) = (self.revision, OnceLock::new());
+            }
+            if restyled {
+                (chunk.restyled, chunk.reach) = (self.revision, OnceLock::new());
+            }
+        }
+        let Some(places) = places else { return self.edits.clear() };
+        if self.edits.len() == REMEMBERED_EDITS {
+            self.edits.pop_front();
+        }
+        self.edits.push_back(places);
+    }
+
+    /// Rectangles that hold all that changed after a revision, if they are known.
+    pub fn edits_since(&self, revision: u64) -> Option<impl Iterator<Item = Rect>> {
+        let seen = self.edits.len().checked_sub(self.revision.checked_sub(revision)? as usize)?;
+        Some(self.edits.range(seen..).flatten().copied().filter(|rect| !rect.is_empty()))
+    }
+
+    pub fn sprites_of(&self, chunk: usize) -> Range<usize> {
+        chunk * CHUNK..self.positions.len().min((chunk + 1) * CHUNK)
+    }
+
+    /// Half the size of a box that holds a sprite, however it is turned.
+    fn reach_of(&self, look: &SpriteLook) -> Vec2 {
+        let half = (look.scale * self.sheet.frame_size().as_vec2()).abs() * 0.5;
+        let reach = if look.rotation == 0.0 { half } else { Vec2::splat(half.length()) };
+        if reach.is_finite() { reach } else { Vec2::ZERO }
+    }
+
+    pub fn sprite_bounds(&self, index: usize) -> Rect {
+        let (center, reach) = (self.positions[index], self.reach_of(&self.looks[index]));
+        if center.is_finite() {
+            Rect { min: center - reach, max: center + reach }.intersection(FARTHEST)
+        } else {
+            Rect::ZERO
+        }
+    }
+
+    pub fn chunk_reach(&self, chunk: usize) -> Vec2 {
+        let reaches = self.looks[self.sprites_of(chunk)].iter().map(|look| self.reach_of(look));
+        *self.chunks[chunk].reach.get_or_init(|| reaches.fold(Vec2::ZERO, Vec2::max))
+    }
+
+    pub fn chunk_bounds(&self, chunk: usize) -> Rect {
+        let [min, max] =
+            *self.chunks[chunk].centers.get_or_init(|| extremes(&self.positions[self.sprites_of(chunk)]));
+        let reach = self.chunk_reach(chunk);
+        Rect { min: min - reach, max: max + reach }.intersection(FARTHEST)
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let bounds =
+            (0..self.chunks.len()).map(|chunk| self.chunk_bounds(chunk)).fold(Rect::ZERO, Rect::union);
+        if bounds.is_empty() { Rect::ZERO } else { bounds }
+    }
+
+    /// The sprites that may touch a rectangle, which may be a single point, from back to front.
+    pub fn near(&self, rect: Rect) -> impl DoubleEndedIterator<Item = usize> {
+        let touches = move |other: Rect| (rect.min.cmple(other.max) & other.min.cmple(rect.max)).all();
+        (0..self.chunks.len()).filter(move |&chunk| touches(self.chunk_bounds(chunk))).flat_map(
+            move |chunk| {
+                let reach = self.chunk_reach(chunk);
+                let (min, max) = (rect.min - reach, rect.max + reach);
+                self.sprites_of(chunk).filter(move |&index| {
+                    let center = self.positions[index];
+                    (min.cmple(center) & center.cmple(max)).all()
+                })
+            },
+        )
+    }
+}
+
+/// The least and the greatest coordinates, passing over NaNs. It is written in lanes so that it is vectorised.
+fn extremes(points: &[Vec2]) -> [Vec2; 2] {
+    const LANES: usize = 16;
+    let (mut min, mut max) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
+    let mut take = |values: &[f32; LANES]| {
+        for lane in 0..LANES {
+            min[lane] = if values[lane] < min[lane] { values[lane] } else { min[lane] };
+            max[lane] = if values[lane] > max[lane] { values[lane] } else { max[lane] };
+        }
+    };
+    let (whole, rest) = bytemuck::cast_slice::<Vec2, f32>(points).as_chunks();
+    whole.iter().for_each(&mut take);
+    take(&std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(f32::NAN)));
+    let points = |lanes: [f32; LANES]| bytemuck::cast::<_, [Vec2; LANES / 2]>(lanes).into_iter();
+    [points(min).fold(Vec2::INFINITY, Vec2::min), points(max).fold(Vec2::NEG_INFINITY, Vec2::max)]
+}
+
+/// What applies to all of a batch's sprites.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BatchStyle {
+    pub tint: Color,
+    pub is_additive: bool,
+    pub is_pixelated: bool,
+}
+
+/// A batch as a picture holds it. The sprites are not shared with it, or every change would have to copy them.
+#[derive(Clone, Debug)]
+pub(crate) struct PaintedBatch {
+    /// A change to the batch lets go of this, and has its node painted again.
+    pub data: Weak<BatchData>,
+    /// Tells batches apart.
+    buffer: ResidentBuffer,
+    pub revision: u64,
+    pub style: BatchStyle,
+}
+
+impl PaintedBatch {
+    pub fn new(data: &Arc<BatchData>, style: BatchStyle) -> Self {
+        Self {
+            data: Arc::downgrade(data),
+            buffer: data.position_buffer.clone(),
+            revision: data.revision,
+            style,
+        }
+    }
+
+    /// Whether the two differ only by changes to the sprites of one batch.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        (self.buffer.key(), self.style) == (earlier.buffer.key(), earlier.style)
+    }
+}
+
+impl PartialEq for PaintedBatch {
+    fn eq(&self, other: &Self) -> bool {
+        self.follows(other) && self.revision == other.revision && self.data.ptr_eq(&other.data)
+    }
+}

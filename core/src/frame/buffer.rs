@@ -1,0 +1,62 @@
+//! Buffers that stay on the device from frame to frame, as a frame names them.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
+
+/// Names a buffer. Ids are unique in the process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BufferId(u64);
+
+impl BufferId {
+    /// An id that has not been used before.
+    pub fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// A buffer to create, for vertices, indices, uniforms or storage. What has not been written is undefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NewBuffer {
+    /// Its name.
+    pub id: BufferId,
+    /// Its size: at least 1.
+    pub bytes: usize,
+}
+
+/// Bytes to write into a buffer. The writes of one frame must not overlap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BufferWrite {
+    /// The buffer.
+    pub buffer: BufferId,
+    /// Where in it they go.
+    pub offset: usize,
+    /// In the frame's `upload_bytes`.
+    pub bytes: Range<usize>,
+}
+
+/// A claim to a buffer on the device. The buffer is made when it is first needed, and freed when the last clone of
+/// this is dropped.
+#[derive(Clone, Debug, Default)]
+pub struct ResidentBuffer(Arc<()>);
+
+impl ResidentBuffer {
+    /// No other has this number while a [`downgrade`](Self::downgrade) of it lives.
+    pub(crate) fn key(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(crate) fn downgrade(&self) -> Weak<()> {
+        Arc::downgrade(&self.0)
+    }
+}
+
+/// What the renderer holds for a [`ResidentBuffer`].
+#[derive(Debug)]
+pub struct HeldBuffer {
+    /// The buffer.
+    pub id: BufferId,
+    /// Which revision of the owner's data is in it. It is 0 in a new buffer, and the owner sets it after writing.
+    pub revision: u64,
+}

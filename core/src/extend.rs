@@ -10,6 +10,7 @@
 //! | draw | [`Component::paint`](crate::Component::paint) and [`Context::repaint`](crate::Context::repaint) |
 //! | hide or switch off a node without touching the app's flags | [`set_suppressed`] |
 //! | answer a pick | `Collider` and `HitTest`, of the input crate |
+//! | be carried by saved games | [`Context::register_saved`](crate::Context::register_saved); a [`StagePart`] |
 //! | read and set any registered component | [`component_types`], [`component_fields`] and [`set_component_field`] |
 //!
 //! This one counts the nodes that are left of the screen, at the cost of those that moved:
@@ -51,6 +52,8 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+pub use crate::files::saved_game::references::{outside_saved_games, shared};
+pub use crate::files::saved_game::register::StagePart;
 pub use crate::files::scene_file::fields::{Field, component_fields, copy_component, set_component_field};
 pub use crate::schedule::frame_order::Step;
 pub use crate::schedule::handlers::as_handler;
@@ -67,3 +70,4 @@ pub use crate::world::resource::Resource;
 pub use crate::world::stage::stages;
 pub use crate::world::store::change_lists::{Change, ChangeListId};
 pub use crate::world::store::node::Suppression;
+pub use crate::world::transient::hashed_nodes;

@@ -56,3 +56,9 @@ pub const CATCH_UP_TICKS: u32 = 8;
 pub(crate) const FAULTS: usize = 256;
 /// Ticks a second.
 pub(crate) const TICK_RATE: u32 = 10_000;
+/// How many times faster or slower than normal a stage runs.
+pub(crate) const STAGE_SPEED: f32 = 64.0;
+/// Bytes of a saved game, before it is compressed.
+pub(crate) const SAVED_GAME_BYTES: usize = 1 << 29;
+/// Levels of one value in a saved game.
+pub(crate) const SAVED_NESTING: usize = 128;

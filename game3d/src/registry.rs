@@ -12,6 +12,10 @@ pub fn register_3d_components(cx: &mut Context) {
     register_built_ins!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering, WornCanvas);
     register_built_ins!(cx: ModelCamera, ModelTint);
     register_built_in::<Handle<Model>>(cx, "Model");
+    cx.register_saved::<motion::tween::Vector, _>("viewfinder.TweenVector3d");
+    cx.register_saved::<motion::tween::TurnTo, _>("viewfinder.TweenTurnTo");
+    cx.register_saved::<motion::tween::TurnBy, _>("viewfinder.TweenTurnBy");
+    cx.register_saved::<physics::saved::SavedPhysics, _>("viewfinder.Physics");
     let access = Place3dAccess {
         get: |cx, node| {
             let own = cx.transform_3d(node).ok().filter(|_| cx.is_3d(node))?;
@@ -19,6 +23,11 @@ pub fn register_3d_components(cx: &mut Context) {
         },
         set: |cx, node, (position, rotation, scale)| {
             cx.insert(node, Transform3d::new(position, rotation, scale))
+        },
+        restore: |cx, node, (position, rotation, scale)| {
+            let mut local = Transform3d::IDENTITY;
+            (local.position, local.rotation, local.scale) = (position, rotation, scale);
+            space::transform_tree::restore(cx, node, local)
         },
         is_moving: |cx, node| {
             [cx.velocity(node), cx.angular_velocity(node)].iter().flatten().any(|&it| it != Vec3::ZERO)

@@ -36,25 +36,25 @@ impl HostRequests {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct WindowBlurred(pub bool);
-viewfinder_core::resource!(WindowBlurred, State);
+viewfinder_core::resource!(WindowBlurred, State; transient);
 
 pub(crate) fn is_app_focused(cx: &Context) -> bool {
     !cx.resource::<WindowBlurred>().is_some_and(|blurred| blurred.0)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Requests {
     pub copied: Option<String>,
     pub wants_paste: bool,
 }
-viewfinder_core::resource!(Requests, State);
+viewfinder_core::resource!(Requests, State; transient);
 
 /// A stage's caret, in its node's own space.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Caret(pub Option<(NodeId, Rect)>);
-viewfinder_core::resource!(Caret, State);
+viewfinder_core::resource!(Caret, State; transient);
 
 /// The caret of the node that is typed into, or else its box, on the main screen.
 fn text_area(cx: &Context) -> Option<Rect> {

@@ -76,6 +76,7 @@ pub use pointer::swipes::Swipes;
 /// Lets a world's scene files have this crate's components. An `App` does this by itself.
 pub fn register_input_components(cx: &mut viewfinder_core::Context) {
     viewfinder_core::register_built_ins!(cx: BlocksGame, Collider, Cursor, Draggable, Focusable, KeepsFocus);
+    cx.register_saved::<actions::saved::SavedActions, _>("viewfinder.Actions");
 }
 
 /// Plumbing between Viewfinder's own crates. It may change in any release.

@@ -7,13 +7,13 @@ pub use std::process::ExitCode;
 pub use viewfinder_core::{
     Affine2, Asset, AssetArrived, AssetFile, BatchSprite, Behave, Behaviour, BehaviourId, BoxShadow, Bundle,
     Camera, Canvas, CanvasId, Child, Color, Component, Context, Delay, Ease, Emitter, Error, Fill, Filter,
-    Framing, Group, Handle, HandsUpChildren, HdrImage, Image, Interpolated, Keep, Lifetime, Listen,
-    ListenerId, LoadProgress, Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path, Portable,
-    PostEffect, Radii, Random, Rect, Result, Scene, SceneFade, SceneFile, SceneId, ScreenResized, Secret,
-    Service, Shader, ShaderFill, Shape, Spawn, Sprite, SpriteAnimation, SpriteAnimationFinished, SpriteBatch,
-    SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash, StateHasher, StateMachine, Stroke, Task,
-    TaskId, TileMap, Transform, Tween, TweenFinished, TweenId, Tweenable, Unsaved, Vec2, Vertex2d, Worker,
-    World, vec2,
+    Framing, GameLoaded, Group, Handle, HandsUpChildren, HdrImage, Image, Interpolated, Keep, Lifetime,
+    Listen, ListenerId, LoadProgress, Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path,
+    Portable, PostEffect, Radii, Random, Rect, Result, SavedGame, Scene, SceneFade, SceneFile, SceneId,
+    ScreenResized, Secret, Service, Shader, ShaderFill, Shape, Spawn, Sprite, SpriteAnimation,
+    SpriteAnimationFinished, SpriteBatch, SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash,
+    StateHasher, StateMachine, Stroke, Task, TaskId, TileMap, Transform, Transient, Tween, TweenFinished,
+    TweenId, TweenTarget, Tweenable, Unsaved, Vec2, Vertex2d, Worker, World, vec2,
 };
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{

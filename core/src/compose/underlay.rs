@@ -109,7 +109,7 @@ impl UnderlayFrame<'_> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Underlays {
     /// With the revision at which each was last set or damaged.
     by_canvas: FxHashMap<CanvasId, (Rc<dyn Underlay>, u64)>,

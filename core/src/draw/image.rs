@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, Weak};
 
@@ -10,6 +11,7 @@ use glam::UVec2;
 
 use crate::draw::color::Color;
 use crate::error::{Error, Result};
+use crate::world::store::checkpoint_box::{SharedState, note_shared_image};
 
 /// How many writes an image remembers. A reader that is further behind takes the whole image.
 const REMEMBERED_WRITES: usize = 32;
@@ -34,8 +36,24 @@ pub(crate) fn epoch() -> u64 {
 /// assert_eq!(board.pixel(3, 3), Some(Color::RED));
 /// # Ok::<(), viewfinder_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Image(Arc<Shared>);
+
+impl Clone for Image {
+    #[inline]
+    fn clone(&self) -> Self {
+        note_shared_image(self.id(), || Rc::new(Unwritten(self.downgrade(), self.read().version)));
+        Self(Arc::clone(&self.0))
+    }
+}
+
+/// An image whose pixels a checkpoint shares, and their version then.
+struct Unwritten(WeakImage, u64);
+
+impl SharedState for Unwritten {
+    fn changed(&self) -> Option<&str> {
+        self.0.upgrade().is_some_and(|image| image.read().version != self.1).then_some("an image's pixels")
+    }
+}
 
 struct Shared {
     id: u64,
@@ -234,6 +252,7 @@ impl fmt::Debug for Image {
 }
 
 /// Refers to an image without keeping it alive.
+#[derive(Clone)]
 pub(crate) struct WeakImage(Weak<Shared>);
 
 impl WeakImage {

@@ -212,6 +212,8 @@ struct TileMapFields {
     #[serde(default)]
     pixelated: bool,
     rows: Vec<String>,
+    #[serde(default, skip_serializing_if = "crate::extend::outside_saved_games")]
+    edits: Option<u64>,
 }
 
 impl From<TileMap> for TileMapFields {
@@ -228,16 +230,25 @@ impl From<TileMap> for TileMapFields {
             text.pop();
             text
         };
-        let Tiles { ref store, tile_size, tint, pixelated, .. } = map.0;
+        let Tiles { ref store, tile_size, tint, pixelated, edits } = map.0;
         let rows = (0..map.dimensions().y).map(row).collect();
-        Self { sheet: store.sheet.clone(), tile_size: Some(tile_size), tint: Some(tint), pixelated, rows }
+        Self {
+            sheet: store.sheet.clone(),
+            tile_size: Some(tile_size),
+            tint: Some(tint),
+            pixelated,
+            rows,
+            edits: Some(edits),
+        }
     }
 }
 
 impl TryFrom<TileMapFields> for TileMap {
     type Error = Error;
 
-    fn try_from(TileMapFields { sheet, tile_size, tint, pixelated, rows }: TileMapFields) -> Result<Self> {
+    fn try_from(
+        TileMapFields { sheet, tile_size, tint, pixelated, rows, edits }: TileMapFields,
+    ) -> Result<Self> {
         let columns = rows.first().map_or(0, |row| row.split_whitespace().count());
         for (number, row) in (1..).zip(&rows) {
             if let Some(word) =
@@ -260,6 +271,7 @@ impl TryFrom<TileMapFields> for TileMap {
             tile_size: tile_size.unwrap_or(map.tile_size),
             tint: tint.unwrap_or(map.tint),
             pixelated,
+            edits: edits.unwrap_or(map.edits),
             ..map
         }))
     }

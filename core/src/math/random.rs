@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use rand::Rng as _;
+use serde::{Deserialize, Serialize};
 
 use crate::math::rect::Rect;
 use crate::world::state_hash::StateHasher;
@@ -11,7 +12,8 @@ use crate::world::state_hash::StateHasher;
 /// A seeded stream of random numbers. A seed gives the same numbers in every release, so recordings keep playing.
 ///
 /// Each stage has one: [`Context::random`](crate::Context::random).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Random(rand_pcg::Pcg32);
 
 impl Random {

@@ -24,10 +24,17 @@ impl Lifetime {
     }
 }
 
+#[derive(Clone)]
 struct LifetimeTimer(BehaviourId);
 
 impl Component for LifetimeTimer {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+}
+
+pub(crate) fn despawn_own_node(cx: &mut Context) -> Result {
+    cx.despawn(cx.node());
+    Ok(())
 }
 
 impl Component for Lifetime {
@@ -37,10 +44,7 @@ impl Component for Lifetime {
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         Self::detached(cx, node)?;
-        let timer = cx.after(cx.get::<Self>(node)?.0, move |cx| {
-            cx.despawn(node);
-            Ok(())
-        })?;
+        let timer = cx.after(cx.get::<Self>(node)?.0, despawn_own_node)?;
         cx.insert_component(node, LifetimeTimer(timer))
     }
 

@@ -8,7 +8,7 @@ use crate::schedule::delay::Delay;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, StageId};
 use crate::world::scene::Scene;
-use crate::world::state_hash::StateHasher;
+use crate::world::transient::Transient;
 
 /// How [`Context::fade_to_scene`] looks. A number of seconds converts into a fade through black.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,12 +30,12 @@ impl From<f32> for SceneFade {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct CurrentFade {
     node: NodeId,
     is_closing: bool,
 }
-crate::resource!(CurrentFade, State);
+crate::resource!(CurrentFade, State; transient);
 
 /// Whether a stage's scenes are on their way out behind a fade. They then get no input.
 pub fn is_fading_out(cx: &Context, stage: StageId) -> bool {
@@ -69,10 +69,6 @@ impl Behaviour for FadeCover {
         let size = cx.screen_size();
         cx.insert(cx.node(), Shape::rect(size.x, size.y, color))
     }
-
-    fn hash_state(&self, hasher: &mut StateHasher) {
-        hasher.add((self.step, self.next.is_some()));
-    }
 }
 
 impl Context {
@@ -92,7 +88,7 @@ impl Context {
             *old = curtain;
             return;
         }
-        let node = self.persistently(|cx| cx.spawn(()).layer(i32::MAX).behaviour(curtain).id());
+        let node = self.persistently(|cx| cx.spawn(Transient).layer(i32::MAX).behaviour(curtain).id());
         self.stage_resource_mut::<CurrentFade>().node = node;
     }
 

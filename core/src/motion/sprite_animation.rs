@@ -117,10 +117,12 @@ impl SpriteAnimation {
 }
 
 /// The behaviour that plays a node's animation, and what it plays.
+#[derive(Clone)]
 struct Playing(BehaviourId, SpriteAnimation);
 
 impl Component for Playing {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl Component for SpriteAnimation {
@@ -177,7 +179,8 @@ impl Component for SpriteAnimation {
     }
 }
 
-struct Player {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Player {
     ticks: u64,
     /// The scene's tick at the last update, and for how many it meant to sleep then.
     slept: (u64, u64),
@@ -189,7 +192,7 @@ impl Behaviour for Player {
         let Playing(player, clip) = cx.get(node)?;
         let (player, clip) = (*player, clip.clone());
         // It may have been woken early, or held up while its node was inactive.
-        self.ticks += (now - self.slept.0).min(self.slept.1);
+        self.ticks += now.saturating_sub(self.slept.0).min(self.slept.1);
         let per_tick = f64::from(clip.frames_per_second) / f64::from(cx.tick_rate());
         let step = (self.ticks as f64 * per_tick + FRAME_TOLERANCE).floor();
         let frame = clip.frame_at(step as u64);

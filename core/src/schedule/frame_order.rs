@@ -6,7 +6,7 @@ use crate::schedule::behaviour::Behaviours;
 use crate::schedule::events::Events;
 use crate::world::context::Context;
 use crate::world::ids::StageId;
-use crate::world::scene::Scenes;
+use crate::world::scene::{Request, Scenes};
 
 macro_rules! steps {
     ($($(#[$doc:meta])* $step:ident)*) => {
@@ -162,7 +162,7 @@ impl Context {
             let revision = self.tree.change_lists.revision;
             self.run_steps(Step::LostFocus..=Step::DragPreviews);
             let has_changed = self.tree.change_lists.revision != revision || self.tree.has_moved_nodes();
-            if !self.has_pending_hooks() && !self.unsettled && !has_changed {
+            if !self.has_pending_hooks() && !self.unsettled && !has_changed && !self.run_waiting_work() {
                 return;
             }
         }
@@ -187,12 +187,23 @@ impl Context {
         }
     }
 
+    /// Whether no tick, behaviour or hook is under way, and no event, despawn or scene change waits.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.ticking.is_none()
+            && !self.is_in_component_hook()
+            && !self.has_pending_hooks()
+            && !self.is_in_behaviour()
+    }
+
     fn has_pending_hooks(&self) -> bool {
         !self.dead.is_empty()
             || !self.changed.is_empty()
             || !self.resized.is_empty()
             || self.resource().is_some_and(Events::is_pending)
             || self.resource().is_some_and(Behaviours::has_removals)
-            || self.resource::<Scenes>().is_some_and(|scenes| !scenes.requests.is_empty())
+            || self
+                .resource::<Scenes>()
+                .and_then(|scenes| scenes.requests.front())
+                .is_some_and(Request::is_scene_change)
     }
 }

@@ -3,12 +3,14 @@
 //! A game object's work goes with its node. The work that a widget's handler starts is the app's, and the widget only
 //! set it off, so that work is kept on the scene's root.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::world::context::{Caller, Context, Scope};
 use crate::world::ids::{NodeId, Slot};
 
 /// Where a task or a timer is kept, and on whose behalf it runs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Ownership {
     /// The node that it rests and ends with.
     pub owner: NodeId,

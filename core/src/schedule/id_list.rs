@@ -3,7 +3,7 @@
 use smallvec::{Array, SmallVec};
 
 /// Ids in the order they were added. Up to half of them may be gone, so readers look each one up.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct IdList<I> {
     ids: SmallVec<[I; 2]>,
     gone: usize,
@@ -16,6 +16,10 @@ impl<I: Copy> IdList<I> {
 
     pub fn iter(&self) -> impl Iterator<Item = I> {
         self.ids.iter().copied()
+    }
+
+    pub fn sort_by_key<K: Ord>(&mut self, key: impl Fn(I) -> K) {
+        self.ids.sort_by_key(|&id| key(id));
     }
 
     /// For a loop that may change the list.

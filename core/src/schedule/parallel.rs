@@ -40,6 +40,12 @@ struct Outcome {
 struct Outcomes(Vec<Outcome>);
 crate::resource!(Outcomes, Cache);
 
+impl Clone for Outcomes {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Shared<'a> {
     tree: &'a Tree,
@@ -212,6 +218,7 @@ impl Context {
         let workers = Workers::of(self);
         let mut batches = 0;
         if let Some((index, column)) = self.columns.of_mut::<T>() {
+            column.is_edited.fill(true);
             batches = column.owners.len().div_ceil(BATCH);
             outcomes.resize_with(batches.max(outcomes.len()), Outcome::default);
             let shared = Shared { tree: &self.tree, stage, ticks, dt, seed };

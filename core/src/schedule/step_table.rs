@@ -19,7 +19,7 @@ struct Entry {
 }
 
 /// Sorted by place.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct StepTable(Vec<Entry>);
 crate::resource!(StepTable, Cache);
 

@@ -1,27 +1,31 @@
 //! A stage's clock, and timers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Result;
 use crate::schedule::behaviour::{Behaviour, TIMER};
+use crate::schedule::callback::Callback;
 use crate::schedule::delay::Delay;
 use crate::schedule::handlers::Ownership;
 use crate::world::context::Context;
 use crate::world::ids::StageId;
 use crate::world::ids::{BehaviourId, NodeId};
 
-struct Timer<F> {
-    work: F,
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    work: Callback,
     repeat: Option<Delay>,
     ownership: Ownership,
 }
 
-impl<F: FnMut(&mut Context) -> Result + 'static> Behaviour for Timer<F> {
+impl Behaviour for Timer {
     fn update(&mut self, cx: &mut Context) -> Result {
         match (self.repeat, cx.scope.behaviour) {
             (Some(delay), _) => cx.sleep_for(delay),
             (None, Some(id)) => _ = cx.remove_behaviour(id),
             (None, None) => {}
         }
-        if !cx.run_owned(self.ownership, (TIMER, "update"), &mut self.work)
+        if !cx.run_owned(self.ownership, (TIMER, "update"), |cx| self.work.run(cx))
             && let Some(id) = cx.scope.behaviour
         {
             cx.remove_behaviour(id);
@@ -95,8 +99,7 @@ impl Context {
         delay: impl Into<Delay>,
         work: impl FnOnce(&mut Self) -> Result + 'static,
     ) -> Result<BehaviourId> {
-        let mut work = Some(work);
-        let work = move |cx: &mut Self| work.take().map_or(Ok(()), |work| work(cx));
+        let work = Callback::once(self, work);
         self.add_timer(delay.into(), Timer { work, repeat: None, ownership: self.ownership()? })
     }
 
@@ -116,7 +119,7 @@ impl Context {
         period: impl Into<Delay>,
         work: impl FnMut(&mut Self) -> Result + 'static,
     ) -> Result<BehaviourId> {
-        let period = period.into();
+        let (period, work) = (period.into(), Callback::new(work));
         self.add_timer(period, Timer { work, repeat: Some(period), ownership: self.ownership()? })
     }
 
@@ -130,10 +133,7 @@ impl Context {
         self.as_node(node, |cx| cx.every(period, work))
     }
 
-    fn add_timer<F>(&mut self, delay: Delay, timer: Timer<F>) -> Result<BehaviourId>
-    where
-        F: FnMut(&mut Self) -> Result + 'static,
-    {
+    fn add_timer(&mut self, delay: Delay, timer: Timer) -> Result<BehaviourId> {
         self.add_named_behaviour(timer.ownership.owner, TIMER, Box::new(timer), Some(delay))
     }
 }

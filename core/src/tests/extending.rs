@@ -82,7 +82,7 @@ fn only_state_is_hashed_and_asking_for_a_resource_changes_nothing() {
 }
 
 /// Resources and components cannot be kept without a kind. This does the same for the fields that the world has
-/// itself: a new one does not compile until it is listed here, and if it is state, `hash_world` must be looked at.
+/// itself: a new one does not compile until it is listed here, and if it is state, `world_hash.rs` and `checkpoint.rs` need it.
 #[test]
 fn every_field_of_the_world_is_declared_and_the_caches_among_them_are_not_hashed() {
     let mut world = World::default();
@@ -93,13 +93,13 @@ fn every_field_of_the_world_is_declared_and_the_caches_among_them_are_not_hashed
     let Context {
         // State.
         tree: _, canvases: _, scenes: _, stages: _, stage_order: _, tick_rate: _, scale_factor: _, in_motion: _,
-        explicit_components: _,
+        explicit_components: _, origins: _,
         // Each of their types has a kind of its own.
         columns: _, resources: _,
         // Caches.
         names, tags, graph, canvas_revision, registry: _, before_removal: _,
         // Caches that are empty whenever the world has settled.
-        dead: _, changed: _, resized: _, unsettled: _, scope: _, removing: _, hooked_node: _, ticking: _, hook_depth: _,
+        dead: _, changed: _, resized: _, unsettled: _, scope: _, removing: _, hooked: _, ticking: _, hook_depth: _,
         deferred_error: _,
         // Host links.
         step_times, epoch, faults,

@@ -8,10 +8,11 @@ use slotmap::{DefaultKey, Key, SecondaryMap, SlotMap};
 use crate::world::ids::Id;
 
 /// Values that are each given a new id.
+#[derive(Clone)]
 pub(crate) struct Arena<I, V>(SlotMap<DefaultKey, V>, PhantomData<I>);
 
 /// Values under ids that an arena gave out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SideTable<I, V>(SecondaryMap<DefaultKey, V>, PhantomData<I>);
 
 macro_rules! lookups {

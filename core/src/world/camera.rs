@@ -198,7 +198,7 @@ impl Camera {
 }
 
 /// The cameras as last accepted, which is what is drawn and picked.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Accepted {
     /// Each with the canvas that it is on.
     cameras: BTreeMap<NodeId, (Camera, CanvasId)>,
@@ -302,7 +302,8 @@ impl Component for Camera {
     fn hash_state(&self, hasher: &mut StateHasher) {
         let mapping = self.mapping(Vec2::ONE, Rect::from_size(Vec2::ONE));
         hasher.add_floats(mapping.to_cols_array().into_iter().chain([self.opacity]));
-        hasher.add((self.canvas, self.mask, self.interactive));
+        hasher.add_serialized(&self.canvas);
+        hasher.add((self.mask, self.interactive));
     }
 }
 

@@ -52,7 +52,9 @@ impl Context {
             return Err(Error::Limit { what: "the number of canvases", limit: limits::CANVASES });
         }
         self.canvas_revision += 1;
+        let origin = self.next_origin();
         let canvas = self.canvases.insert(Canvas {
+            origin,
             rect,
             background: Color::TRANSPARENT,
             follows_screen: false,

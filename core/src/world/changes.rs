@@ -40,7 +40,7 @@ pub fn touch_all_components(cx: &mut Context) {
     }
 }
 
-/// Tells this world apart from every other, and from itself before a reset.
+/// Tells this world apart from every other, and from itself before a reset or a restored checkpoint.
 pub fn epoch(cx: &Context) -> u64 {
     cx.epoch
 }
@@ -52,7 +52,10 @@ pub fn canvas_revision(cx: &Context) -> u64 {
 
 /// From the first call on, grows in each settle after a component of this type was attached or borrowed mutably.
 pub fn component_revision<T: Component>(cx: &mut Context) -> u64 {
-    if let Some((_, column)) = cx.columns.of_mut::<T>() {
+    // Looked at first, since borrowing a column that checkpoints share makes them useless.
+    if cx.columns.of::<T>().is_some_and(|column| !column.watches_changes)
+        && let Some((_, column)) = cx.columns.of_mut::<T>()
+    {
         column.watches_changes = true;
     }
     cx.resource_mut::<Revision<T>>().0

@@ -12,7 +12,7 @@ use crate::world::registry::{Hook, Hooks, Kind};
 use crate::world::resource::Resource;
 use crate::world::state_hash::StateHasher;
 use crate::world::store::change_lists::Change;
-use crate::world::store::columns::Column;
+use crate::world::store::columns::{CloneColumn, Column, clone_column};
 use crate::world::store::node::flag;
 use crate::world::store::tree::Tree;
 
@@ -39,6 +39,13 @@ pub trait Component: Any + Sized {
     /// Whether it makes its node part of a user interface, as every widget and layout does. The tasks and timers
     /// that a listener on such a node starts outlive the node.
     const IS_UI: bool = false;
+
+    /// How a [`Checkpoint`](crate::Checkpoint) clones it, if it is not [saved](Context::register_saved):
+    /// `Some(Self::clone)`. Without either, a checkpoint is of use only until a component of this type changes.
+    const CLONE: Option<fn(&Self) -> Self> = None;
+
+    /// Whether saved games pass over it though it is state, as they do for the player's input.
+    const IS_TRANSIENT: bool = false;
 
     /// Refuses a bad value before it is put on a node.
     fn validate(&self) -> Result {
@@ -96,6 +103,7 @@ pub(crate) struct Revision<T>(pub u64, std::marker::PhantomData<T>);
 impl<T: 'static> Resource for Revision<T> {
     const NAME: &str = "viewfinder-core::Revision";
     const KIND: Kind = Kind::Cache;
+    const CLONE: Option<fn(&Self) -> Self> = Some(|revision| Self(revision.0, std::marker::PhantomData));
 }
 
 impl<T> Default for Revision<T> {
@@ -131,7 +139,7 @@ impl Hooks {
 }
 
 /// Lists of nodes for `for_each` to reuse, one for each level of nesting.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LoopLists(Vec<Vec<NodeId>>);
 crate::resource!(LoopLists, Cache);
 
@@ -177,8 +185,10 @@ impl Context {
     #[inline]
     fn cell<T: Component>(&mut self, node: NodeId, mark: bool) -> Result<&mut Option<T>> {
         self.entry(node)?;
+        let is_edit = !self.is_in_component_hook();
         let (index, column) = self.columns.of_mut::<T>().ok_or_else(|| Error::missing::<T>(node))?;
         let row = column.row(Slot::of(node)).ok_or_else(|| Error::missing::<T>(node))?;
+        column.is_edited[row] |= is_edit;
         if mark {
             mark_changed((index, column), row, Slot::of(node), &mut self.tree, &mut self.changed);
         }
@@ -214,8 +224,11 @@ impl Context {
         let slot = self.living_slot(node)?;
         value.validate()?;
         if self.columns.index_of::<T>().is_none() {
-            self.columns.register::<T>();
-            self.registry_mut().declare::<T>(T::KIND, T::IS_PRIVATE);
+            let own: CloneColumn = |column| clone_column::<T>(column, T::CLONE.expect("it was looked at"));
+            let info = self.registry_mut().declare::<T>(T::KIND, T::IS_PRIVATE);
+            info.is_transient = T::IS_TRANSIENT;
+            let registered = info.clone_column;
+            self.columns.register::<T>(registered.or(T::CLONE.map(|_| own)));
             self.registry_mut().hooks.push(Hooks::of::<T>());
         }
         let (index, column) = self.columns.of_mut::<T>().ok_or_else(|| Error::missing::<T>(node))?;
@@ -228,16 +241,23 @@ impl Context {
             }
         };
         self.explicit_components.set(index, slot, !self.is_in_component_hook() && !T::IS_PRIVATE);
-        let outer = std::mem::replace(&mut self.hooked_node, node);
         let scope = self.scope_of(&self.tree[slot]);
-        let result = self.guarded(scope, |cx| T::attached(cx, node));
-        self.hooked_node = outer;
+        let result = self.as_component_hook(node, index, |cx| cx.guarded(scope, |cx| T::attached(cx, node)));
         match (&result, replaced) {
             (Ok(()), _) => _ = self.cell::<T>(node, true),
             (Err(_), Some(old)) => _ = self.cell::<T>(node, false).map(|cell| *cell = old),
             (Err(_), None) => _ = self.take_component::<T>(slot),
         }
         result
+    }
+
+    /// Has checkpoints clone the components of this type.
+    pub(crate) fn clone_in_checkpoints<T: Component + Clone>(&mut self) {
+        let clone: CloneColumn = |column| clone_column::<T>(column, T::clone);
+        self.registry_mut().declare::<T>(T::KIND, T::IS_PRIVATE).clone_column = Some(clone);
+        if let Some(index) = self.columns.index_of::<T>() {
+            self.columns.all[usize::from(index)].set_clone(clone);
+        }
     }
 
     /// Takes a component off the node.
@@ -298,6 +318,7 @@ impl Context {
         let stage = self.scope.stage;
         let (tree, changed) = (&mut self.tree, &mut self.changed);
         let rows = self.columns.of_mut::<T>().map(|(index, column)| {
+            column.is_edited.fill(true);
             if column.paints.get() || column.watches_changes {
                 for row in 0..column.owners.len() {
                     let node = &tree[column.owners[row]];
@@ -341,9 +362,9 @@ impl Context {
             if let Ok(entry) = self.entry(node) {
                 let Hooks { name, changed, .. } = self.component_hooks()[usize::from(column)];
                 let scope = self.scope_of(entry);
-                self.hooked_node = node;
-                self.run_hook(scope, name, "changed", |cx| changed(cx, node));
-                self.hooked_node = NodeId::default();
+                self.as_component_hook(node, column, |cx| {
+                    cx.run_hook(scope, name, "changed", |cx| changed(cx, node))
+                });
             }
         }
         self.changed.drain(..changed);

@@ -9,6 +9,7 @@ use crate::math::transform::Transform;
 use crate::world::arena::Arena;
 use crate::world::explicit_components::ExplicitComponents;
 use crate::world::ids::{BehaviourId, CanvasId, NodeId, SceneId, Slot, StageId};
+use crate::world::origins::{Origin, Origins};
 use crate::world::store::canvas_graph::CanvasGraph;
 use crate::world::store::columns::Columns;
 use crate::world::store::labels::LabelIndex;
@@ -69,8 +70,9 @@ pub struct Context {
     /// The dead node whose removal hooks are running, which can still be read.
     pub(crate) removing: NodeId,
     pub(crate) before_removal: Option<fn(&mut Context, NodeId)>,
-    /// The node whose component is being attached or changed.
-    pub(crate) hooked_node: NodeId,
+    /// The component that is being attached or changed.
+    pub(crate) hooked: Origin,
+    pub(crate) origins: Origins,
     pub(crate) explicit_components: ExplicitComponents,
     /// Components whose `changed` hook is due, by column.
     pub(crate) changed: Vec<(u16, NodeId)>,
@@ -123,7 +125,8 @@ impl Context {
             dead: Vec::new(),
             removing: NodeId::default(),
             before_removal: None,
-            hooked_node: NodeId::default(),
+            hooked: Origin::default(),
+            origins: Origins::default(),
             explicit_components: ExplicitComponents::default(),
             changed: Vec::new(),
             resized: Vec::new(),
@@ -238,7 +241,7 @@ impl Context {
     /// Whether a component's hook is running. What that adds comes back by itself when a scene file is spawned.
     #[inline]
     pub(crate) fn is_in_component_hook(&self) -> bool {
-        self.hooked_node != NodeId::default()
+        self.hooked.node != NodeId::default()
     }
 
     /// Runs user code, and turns its panic or deferred error into its result.

@@ -3,7 +3,7 @@
 use crate::world::ids::Slot;
 
 /// A bit for each column and slot.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ExplicitComponents(Vec<Vec<u64>>);
 
 impl ExplicitComponents {

@@ -1,4 +1,4 @@
-//! The one registry of a world's types: what each is called, whether it is state, and how to hash, read and write it.
+//! The one registry of a world's types: what each is called, whether it is state, and how to hash, clone, read and write it.
 
 use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
@@ -10,10 +10,14 @@ use rustc_hash::FxHashMap;
 use crate::draw::color::Color;
 use crate::draw::painter::Painter;
 use crate::error::Result;
+use crate::files::saved_game::register::SavedTypes;
 use crate::files::text_file::TextError;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
 use crate::world::state_hash::StateHasher;
+use crate::world::store::columns::CloneColumn;
+use crate::world::store::type_map::Entry;
+use crate::world::world_hash::Sink;
 
 /// What a piece of the world is to a replay or a copy of that world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +42,12 @@ pub struct TypeInfo {
     /// For a component that an app registered.
     pub(crate) fields: Option<FieldAccess>,
     pub(crate) hash_resource: Option<fn(&Context, &mut StateHasher)>,
+    /// Whether saved games pass over it.
+    pub(crate) is_transient: bool,
+    /// For a component that was registered as `Clone`.
+    pub(crate) clone_column: Option<CloneColumn>,
+    /// Is called when a checkpoint has been restored.
+    pub(crate) restored: Option<fn(&mut Context)>,
 }
 
 impl TypeInfo {
@@ -106,14 +116,29 @@ pub(crate) struct Registry {
     pub readers: BTreeMap<Rc<str>, Read>,
     /// Indexed like the columns.
     pub hooks: Vec<Hooks>,
+    pub saved: Rc<SavedTypes>,
 }
 
 impl Registry {
+    pub fn entry() -> Entry {
+        Entry::new(Self::default(), None, true)
+    }
+
     /// The type's entry, which is made if there is none yet.
     pub fn declare<T: 'static>(&mut self, kind: Kind, is_private: bool) -> &mut TypeInfo {
         self.types.entry(TypeId::of::<T>()).or_insert_with(|| {
             let name = short_type_name(type_name::<T>()).into();
-            TypeInfo { name, kind, is_private, write: None, fields: None, hash_resource: None }
+            TypeInfo {
+                name,
+                kind,
+                is_private,
+                write: None,
+                fields: None,
+                hash_resource: None,
+                is_transient: false,
+                clone_column: None,
+                restored: None,
+            }
         })
     }
 
@@ -157,7 +182,7 @@ impl Context {
     }
 
     pub(crate) fn registry_mut(&mut self) -> &mut Registry {
-        self.registry.get_or_insert_with(Registry::default)
+        self.registry.get_or_insert_with(Registry::entry)
     }
 
     /// The hooks of each column.
@@ -172,20 +197,25 @@ impl Context {
     }
 
     /// Adds a node's components to the hash. One that the app registered, and that adds nothing itself, adds its fields.
-    pub(crate) fn hash_components(&self, node: NodeId, columns: &[u16], hasher: &mut StateHasher) {
+    pub(crate) fn hash_components(&self, node: NodeId, columns: &[u16], sink: &mut Sink<'_>) {
         for &column in columns {
-            let (info, before) = (self.column_type(column), hasher.digest());
-            if info.kind == Kind::State {
-                (self.component_hooks()[usize::from(column)].hash_state)(self, node, hasher);
+            let (info, hooks) = (self.column_type(column), &self.component_hooks()[usize::from(column)]);
+            if info.kind != Kind::State || self.registry().saved.is_transient(hooks.type_id) {
+                continue;
+            }
+            sink(&info.name, &|hasher| {
+                let before = hasher.digest();
+                (hooks.hash_state)(self, node, hasher);
                 if let Some(fields) = info.fields.filter(|_| hasher.digest() == before) {
                     (fields.hash)(self, node, hasher);
                 }
-            }
+            });
         }
     }
 
-    pub(crate) fn hash_resources(&self, hasher: &mut StateHasher) {
-        let state = types(self).into_iter().filter(|info| info.kind == Kind::State);
-        state.filter_map(|info| info.hash_resource).for_each(|hash| hash(self, hasher));
+    pub(crate) fn hash_resources(&self, sink: &mut Sink<'_>) {
+        for info in types(self).into_iter().filter(|info| info.kind == Kind::State) {
+            info.hash_resource.inspect(|hash| sink(&info.name, &|hasher| hash(self, hasher)));
+        }
     }
 }

@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use crate::error::Result;
 use crate::world::context::Context;
 use crate::world::ids::StageId;
 use crate::world::registry::{Kind, Registry};
 use crate::world::state_hash::StateHasher;
-use crate::world::store::type_map::TypeMap;
+use crate::world::store::type_map::{Entry, TypeMap};
 
 /// Data that an extension keeps in a world, or in each stage. It starts as its default when it is first asked for.
 ///
@@ -28,12 +29,25 @@ pub trait Resource: Any + Default {
     /// Whether it is state, a cache or a link to the host.
     const KIND: Kind;
 
+    /// How a [`Checkpoint`](crate::Checkpoint) clones it. [`resource!`](crate::resource) sets this for a type that is
+    /// `Clone`. Without it, a checkpoint is of use only until the resource is next borrowed mutably.
+    const CLONE: Option<fn(&Self) -> Self> = None;
+
+    /// Whether saved games pass over it though it is state: it is the player's input, or hooks build it again.
+    const IS_TRANSIENT: bool = false;
+
+    /// Called in its stage when a saved game's value has taken its place, to rebuild the fields that serde skips.
+    fn loaded(cx: &mut Context) -> Result {
+        Ok(())
+    }
+
     /// Adds it to the state hash. This is called only for [`Kind::State`].
     fn hash_state(&self, cx: &Context, hasher: &mut StateHasher) {}
 }
 
 /// Makes a type a [`Resource`] of this [`Kind`], named for its crate and itself. A third argument is its
-/// [`hash_state`](Resource::hash_state).
+/// [`hash_state`](Resource::hash_state). After that can come `; transient` for [`Resource::IS_TRANSIENT`], or
+/// `; loaded: function` for [`Resource::loaded`].
 ///
 /// ```
 /// # use viewfinder_core::*;
@@ -48,10 +62,25 @@ pub trait Resource: Any + Default {
 /// ```
 #[macro_export]
 macro_rules! resource {
-    ($type:ty, $kind:ident $(, $hash:expr)?) => {
+    (@transient) => {
+        const IS_TRANSIENT: bool = true;
+    };
+    (@loaded $loaded:expr) => {
+        fn loaded(cx: &mut $crate::Context) -> $crate::Result {
+            let loaded: fn(&mut $crate::Context) -> $crate::Result = $loaded;
+            loaded(cx)
+        }
+    };
+    ($type:ty, $kind:ident $(, $hash:expr)? $(; $option:ident $(: $value:expr)?)*) => {
         impl $crate::extend::Resource for $type {
             const NAME: &str = concat!(env!("CARGO_PKG_NAME"), "::", stringify!($type));
             const KIND: $crate::extend::Kind = $crate::extend::Kind::$kind;
+            const CLONE: Option<fn(&Self) -> Self> = {
+                #[allow(unused_imports)]
+                use $crate::internal::checkpoints::NoClone as _;
+                <$crate::internal::checkpoints::CloneOf<$type>>::CLONE
+            };
+            $($crate::resource!(@$option $($value)?);)*
             $(
                 fn hash_state(&self, cx: &$crate::Context, hasher: &mut $crate::StateHasher) {
                     let hash: fn(&Self, &$crate::Context, &mut $crate::StateHasher) = $hash;
@@ -63,16 +92,35 @@ macro_rules! resource {
 }
 
 #[cold]
-fn create<T: Resource>(registry: &mut TypeMap) -> T {
-    let info = registry.get_or_insert_with(Registry::default).declare::<T>(T::KIND, false);
+fn create<T: Resource>(registry: &mut TypeMap) -> Entry {
+    let info = registry.get_or_insert_with::<Registry>(Registry::entry).declare::<T>(T::KIND, false);
+    (info.name, info.is_transient) = (T::NAME.into(), T::IS_TRANSIENT);
+    info.hash_resource.get_or_insert(|cx, hasher| hash_all::<T>(cx, hasher, |_, _| {}));
+    let clone: fn(&dyn Any) -> Box<dyn Any> = |value| {
+        let (clone, value) = T::CLONE.zip(value.downcast_ref()).expect("values are keyed by their type");
+        Box::new(clone(value))
+    };
+    Entry::new(T::default(), T::CLONE.map(|_| clone), T::KIND == Kind::HostLink)
+}
+
+/// Has a resource hashed by its fields, unless its own `hash_state` adds something.
+pub(crate) fn hash_by_fields<T: Resource + serde::Serialize>(cx: &mut Context) {
+    let info = cx.registry_mut().declare::<T>(T::KIND, false);
     info.name = T::NAME.into();
-    info.hash_resource = Some(hash_all::<T>);
-    T::default()
+    info.hash_resource =
+        Some(|cx, hasher| hash_all::<T>(cx, hasher, |hasher, value| hasher.add_serialized(value)));
 }
 
 /// One that is as it starts adds nothing, so merely asking for a resource never changes the hash.
-fn hash_all<T: Resource>(cx: &Context, hasher: &mut StateHasher) {
-    let digest = |value: &T| StateHasher::digest_of(|hasher| value.hash_state(cx, hasher));
+fn hash_all<T: Resource>(cx: &Context, hasher: &mut StateHasher, add_fields: fn(&mut StateHasher, &T)) {
+    let digest = |value: &T| {
+        StateHasher::digest_of(|hasher| {
+            value.hash_state(cx, hasher);
+            if hasher.digest() == StateHasher::default().digest() {
+                add_fields(hasher, value);
+            }
+        })
+    };
     let of_stages = cx.stage_order.iter().map(|&stage| cx.resource_of_stage(stage));
     let plain = digest(&T::default());
     for (index, value) in [cx.resource()].into_iter().chain(of_stages).enumerate() {
@@ -92,7 +140,7 @@ impl Context {
     /// The world's [`Resource`] of this type, to change.
     #[inline]
     pub fn resource_mut<T: Resource>(&mut self) -> &mut T {
-        self.resources.get_or_insert_with(|| create(&mut self.registry))
+        self.resources.get_or_insert_with(|| create::<T>(&mut self.registry))
     }
 
     /// The current stage's [`Resource`] of this type, if it has been made yet.
@@ -104,7 +152,7 @@ impl Context {
     /// The current stage's [`Resource`] of this type, to change.
     #[inline]
     pub fn stage_resource_mut<T: Resource>(&mut self) -> &mut T {
-        self.stages[self.scope.stage].resources.get_or_insert_with(|| create(&mut self.registry))
+        self.stages[self.scope.stage].resources.get_or_insert_with(|| create::<T>(&mut self.registry))
     }
 
     /// Any stage's [`Resource`] of this type, if it has been made yet.
@@ -116,9 +164,9 @@ impl Context {
     /// Takes the world's [`Resource`] out, so that `work` can have it together with the context, and puts it back.
     /// Meanwhile the context has none of this type, and one that is made in that time is dropped.
     pub fn with_resource<T: Resource, R>(&mut self, work: impl FnOnce(&mut Self, &mut T) -> R) -> R {
-        let mut value = self.resources.take().unwrap_or_else(|| Box::new(create(&mut self.registry)));
-        let result = catch_unwind(AssertUnwindSafe(|| work(self, &mut value)));
-        self.resources.put(value);
+        let mut value = self.resources.take::<T>().unwrap_or_else(|| create::<T>(&mut self.registry));
+        let result = catch_unwind(AssertUnwindSafe(|| work(self, value.get_mut())));
+        self.resources.put::<T>(value);
         result.unwrap_or_else(|payload| resume_unwind(payload))
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::schedule::callback::Callback;
 use crate::world::arena::SideTable;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, SceneId, Slot, StageId};
@@ -49,20 +50,29 @@ impl std::fmt::Debug for Scene {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Request {
     Change(StageId, Scene),
     Add(StageId, Scene),
     Unload(SceneId),
     Reset(SceneId),
     RemoveStage(StageId),
+    /// It holds up the requests behind it until the world has settled.
+    WhenSettled(StageId, NodeId, Callback),
 }
 
-#[derive(Default)]
+impl Request {
+    pub fn is_scene_change(&self) -> bool {
+        !matches!(self, Self::WhenSettled(..))
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Scenes {
     pub requests: VecDeque<Request>,
-    recipes: SideTable<SceneId, Scene>,
+    pub recipes: SideTable<SceneId, Scene>,
 }
-crate::resource!(Scenes, State);
+crate::resource!(Scenes, State; transient);
 
 impl Context {
     pub(crate) fn request(&mut self, request: Request) {
@@ -255,8 +265,9 @@ impl Context {
     /// Each takes one from `budget`, and none is carried out without.
     pub(crate) fn apply_scene_requests(&mut self, budget: &mut usize) {
         for _ in 0..self.resource_mut::<Scenes>().requests.len().min(*budget) {
+            let requests = &mut self.resource_mut::<Scenes>().requests;
+            let Some(request) = requests.pop_front_if(|request| request.is_scene_change()) else { break };
             *budget -= 1;
-            let Some(request) = self.resource_mut::<Scenes>().requests.pop_front() else { break };
             let result = self.apply_scene_request(request);
             self.scope = self.stage_scope(self.stage_order[0]);
             match result {
@@ -286,6 +297,7 @@ impl Context {
                 }
             }
             Request::RemoveStage(stage) => self.drop_stage(stage),
+            Request::WhenSettled(..) => {}
         }
         Ok(())
     }

@@ -3,13 +3,14 @@
 use std::any::{Any, TypeId, type_name};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::id_list::push_pruning;
 use crate::world::context::Context;
-use crate::world::ids::BehaviourId;
+use crate::world::ids::{BehaviourId, StageId};
 use crate::world::state_hash::StateHasher;
 
 /// State that any code of a stage finds by its type, such as a score or the app's model. An empty `impl` is enough.
@@ -29,7 +30,9 @@ pub trait Service: Any {
 }
 
 /// A service runs as a behaviour on its scene's root.
-struct Running<S>(S);
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Running<S>(S);
 
 impl<S: Service> Behaviour for Running<S> {
     fn update(&mut self, cx: &mut Context) -> Result {
@@ -43,17 +46,30 @@ impl<S: Service> Behaviour for Running<S> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Services {
     /// The newest that still exists hides the others.
     by_type: FxHashMap<TypeId, (&'static str, SmallVec<[BehaviourId; 1]>)>,
     revision: u64,
 }
-crate::resource!(Services, State);
+crate::resource!(Services, State; transient);
 
-fn touch(cx: &mut Context) {
+pub(crate) fn touch(cx: &mut Context) {
     cx.stage_resource_mut::<Services>().revision += 1;
     cx.unsettled = true;
+}
+
+/// Makes a behaviour of the current stage its newest service of this type.
+pub(crate) fn adopt<S: Service>(cx: &mut Context, id: BehaviourId) {
+    cx.edit_service_ids::<S>(|cx, ids| {
+        push_pruning(ids, id, |ids| ids.retain(|id| cx.behaviour_exists(*id)))
+    });
+    touch(cx);
+}
+
+pub(crate) fn is_service(cx: &Context, stage: StageId, id: BehaviourId) -> bool {
+    let services = cx.resource_of_stage::<Services>(stage);
+    services.is_some_and(|services| services.by_type.values().any(|(_, ids)| ids.contains(&id)))
 }
 
 /// Grows whenever a service of the current stage may have changed.
@@ -81,10 +97,7 @@ impl Context {
     pub fn add_service<S: Service>(&mut self, service: S) -> Result {
         let root = self.scene_root(self.scope.scene)?;
         let id = self.add_named_behaviour(root, type_name::<S>(), Box::new(Running(service)), None)?;
-        self.edit_service_ids::<S>(|cx, ids| {
-            push_pruning(ids, id, |ids| ids.retain(|id| cx.behaviour_exists(*id)))
-        });
-        touch(self);
+        adopt::<S>(self, id);
         Ok(())
     }
 

@@ -21,13 +21,14 @@ use crate::world::store::change_lists::{Change, ChangeListId};
 pub struct StacksByY;
 
 /// On a node whose order was set here.
-struct Stacked;
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Stacked;
 
 impl Component for Stacked {
     const IS_PRIVATE: bool = true;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Watch {
     change_list: Option<ChangeListId>,
     changes: Vec<(Slot, Change)>,

@@ -1,10 +1,11 @@
 //! Axis-aligned bounds.
 
 use glam::{Mat3A, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::tolerance::TINY_SPEED;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,

@@ -125,7 +125,7 @@ impl Emitter3d {
 }
 
 /// What is kept for an emitter that has particles or a stream.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ActiveEmitter {
     /// Where its particles are seen, if they are.
     pub drawn_bounds: Option<DrawnBounds>,
@@ -136,7 +136,7 @@ pub(super) struct ActiveEmitter {
     map: Affine3A,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Emitters(pub BTreeMap<NodeId, ActiveEmitter>);
 viewfinder_core::resource!(Emitters, Cache);
 

@@ -17,10 +17,12 @@ pub(super) const EYE_ACCESS: EyeAccess =
     EyeAccess { eye_of: |cx, canvas| views::on_canvas(cx, canvas).map(|view| view.node), outline, look_at };
 
 /// On a node that something else places, such as an orbit: how to shift it by an offset in the world.
+#[derive(Clone)]
 pub(crate) struct ShiftedBy(pub fn(&mut Context, NodeId, Vec3) -> Result);
 
 impl Component for ShiftedBy {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Where a line of sight meets the ground. For one that hardly does, it is the point beneath the eye.

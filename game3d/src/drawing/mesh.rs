@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use viewfinder_core::Result;
+use viewfinder_core::extend::shared;
 use viewfinder_core::internal::frame::MeshId;
 
 use super::geometry::Geometry;
@@ -246,13 +247,16 @@ impl fmt::Debug for Custom {
 
 impl Serialize for Custom {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        MeshData::of(&self.geometry, Vec3::ONE).serialize(serializer)
+        shared::serialize_as(
+            Arc::as_ptr(&self.geometry).addr(),
+            || MeshData::of(&self.geometry, Vec3::ONE),
+            serializer,
+        )
     }
 }
 
 impl<'de> Deserialize<'de> for Custom {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(MeshData::deserialize(deserializer)?, Arc::new(MeshId::fresh()))
-            .map_err(serde::de::Error::custom)
+        shared::deserialize_as(deserializer, |data| Self::new(data, Arc::new(MeshId::fresh())))
     }
 }

@@ -90,6 +90,7 @@ impl Member {
 }
 
 /// The three lists run in step, so that culling reads only the bounding spheres and copies the instances as they are.
+#[derive(Clone)]
 pub(crate) struct Bin {
     pub key: BinKey,
     pub members: Vec<Member>,
@@ -123,7 +124,7 @@ pub(crate) struct DrawnBounds {
     pub casts_shadows: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct MeshBins {
     pub bins: SlotMap<BinId, Bin>,
     by_key: FxHashMap<BinKey, BinId>,

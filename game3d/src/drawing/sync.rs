@@ -23,7 +23,7 @@ use super::views::{View, Views};
 use crate::checks::require;
 use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct DrawSync {
     is_installed: bool,
     /// Each eye, with the canvas that it was last on and whether it may paint that.

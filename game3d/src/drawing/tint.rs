@@ -30,10 +30,12 @@ impl ModelTint {
 }
 
 /// Marks the meshes and lights that a model spawned.
+#[derive(Clone)]
 pub(crate) struct ModelPart;
 
 impl Component for ModelPart {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// The tint of the model that a node is a part of.

@@ -19,7 +19,7 @@ pub(crate) struct View {
     pub is_damaged: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Views {
     pub all: Vec<View>,
 }

@@ -76,10 +76,12 @@ pub(super) struct Surface {
 }
 
 /// The children that a node's model made.
+#[derive(Clone)]
 struct SpawnedModel(Vec<NodeId>, Model);
 
 impl Component for SpawnedModel {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// The triangles of a node's model as one mesh, if it has any.

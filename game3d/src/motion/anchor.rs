@@ -58,7 +58,7 @@ impl Anchor3d {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Anchors {
     all: BTreeSet<NodeId>,
     /// The revisions of the places and the canvases that they were last placed for.

@@ -7,7 +7,7 @@ use viewfinder_core::{Context, Error, NodeId, Result, StageId};
 
 use super::follower::FollowCycle;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Chains {
     /// Despawned followers stay until the next sorting, so that those behind them can find the next one up.
     leaders: BTreeMap<NodeId, NodeId>,

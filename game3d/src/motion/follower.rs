@@ -64,7 +64,7 @@ pub struct Follower {
 }
 
 /// A follower's way through one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Advance {
     pub tick: u64,
     /// It differs from the last tick's end if an offset ahead of it jumped.
@@ -87,18 +87,36 @@ struct FollowerFields {
     share: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     above: Option<f32>,
+    #[serde(default, skip_serializing_if = "viewfinder_core::extend::outside_saved_games")]
+    running: Option<Running>,
+}
+
+/// What only a saved game has of a follower.
+#[derive(Serialize, Deserialize)]
+struct Running {
+    /// To the last bit, and as it was at the start of the tick.
+    offsets: [Pose; 2],
+    velocity: Vec3,
+    leader_before: Option<Pose>,
+    step: Advance,
 }
 
 impl From<Follower> for FollowerFields {
-    fn from(Follower { leader, offset, share, floor, .. }: Follower) -> Self {
+    fn from(follower: Follower) -> Self {
+        let Follower { leader, offset, offset_before, share, floor, velocity, leader_before, step } =
+            follower;
+        let running = Some(Running { offsets: [offset, offset_before], velocity, leader_before, step });
         let offset = Transform3d::from(offset.position).rotated(offset.rotation);
-        Self { leader, offset, share: Some(share), above: (floor > f32::MIN).then_some(floor) }
+        Self { leader, offset, share: Some(share), above: (floor > f32::MIN).then_some(floor), running }
     }
 }
 
 impl From<FollowerFields> for Follower {
-    fn from(FollowerFields { leader, offset, share, above }: FollowerFields) -> Self {
-        let plain = Self::new(NodeId::default()).offset(offset);
+    fn from(FollowerFields { leader, offset, share, above, running }: FollowerFields) -> Self {
+        let mut plain = Self::new(NodeId::default()).offset(offset);
+        if let Some(Running { offsets: [offset, offset_before], velocity, leader_before, step }) = running {
+            plain = Self { offset, offset_before, velocity, leader_before, step, ..plain };
+        }
         Self { leader, share: share.unwrap_or(plain.share), floor: above.unwrap_or(plain.floor), ..plain }
     }
 }

@@ -49,7 +49,7 @@ impl Component for Follower {
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
-        hasher.add(self.leader);
+        hasher.add_serialized(&self.leader);
         hasher.add_floats(self.numbers());
     }
 }

@@ -58,7 +58,7 @@ pub struct Orbit {
     /// The button with which a drag turns it, unless `orbit-drag` is bound already.
     pub drag_button: MouseButton,
     /// Where the target last was.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "viewfinder_core::extend::outside_saved_games")]
     anchor: Vec3,
 }
 
@@ -252,7 +252,7 @@ fn shift(cx: &mut Context, node: NodeId, offset: Vec3) -> Result {
     Ok(())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Running(Vec<(NodeId, Orbit)>);
 viewfinder_core::resource!(Running, Cache);
 

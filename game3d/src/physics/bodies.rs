@@ -33,7 +33,7 @@ enum Status {
 }
 
 /// What a shape was made from.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct ShapeSource {
     collider: Option<Collider3d>,
     mesh: Option<Mesh>,
@@ -47,6 +47,7 @@ impl ShapeSource {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct BodyLink {
     pub body: BodyId,
     pub stage: StageId,
@@ -58,10 +59,15 @@ pub(super) struct BodyLink {
     /// The velocity and spin that it goes on with, while it is held still.
     pub frozen: Option<[Vec3; 2]>,
     source: ShapeSource,
-    scale: Vec3,
+    pub scale: Vec3,
 }
 
 impl BodyLink {
+    /// The shape that it has at a scale.
+    pub fn shape_at(&self, scale: Vec3) -> Result<Shape3d> {
+        shape_for(&self.source, scale, &self.settings)
+    }
+
     fn freeze(&mut self, world: &mut CollisionWorld) -> Result {
         let body = world.body(self.body).ok_or(CollisionError::NoSuchBody)?;
         self.frozen.get_or_insert([body.velocity(), body.angular_velocity()]);
@@ -81,18 +87,19 @@ impl BodyLink {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct StageWorld {
     pub stage: StageId,
     pub world: CollisionWorld,
     /// A body came, went, was paused or was resumed since the last step.
-    is_pause_stale: bool,
-    has_paused: bool,
+    pub is_pause_stale: bool,
+    pub has_paused: bool,
     /// Everything that could move is paused, so the world is left as it is, contacts and all.
-    is_all_paused: bool,
+    pub is_all_paused: bool,
     /// A listener heard a contact go on in the last tick.
     pub is_listened_to: bool,
     /// The loaded scenes that have had bodies here, and whether one joined them since the world last settled.
-    scenes: Vec<SceneId>,
+    pub scenes: Vec<SceneId>,
     has_new_scene: bool,
 }
 
@@ -107,7 +114,7 @@ impl StageWorld {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Physics {
     pub(super) worlds: Vec<StageWorld>,
     pub(super) links: SideTable<NodeId, BodyLink>,

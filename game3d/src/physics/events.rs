@@ -105,4 +105,6 @@ impl std::fmt::Debug for Rebound {
     }
 }
 
-impl Component for Rebound {}
+impl Component for Rebound {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+}

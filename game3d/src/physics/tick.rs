@@ -13,7 +13,7 @@ use crate::collision::{CollisionWorld, ContactPhase, Meeting, Pose, Threads};
 use crate::space::transform_tree::{parent_world_transform, set_world_pose};
 
 /// The bodies under a 3D parent that moved, with their depths in the tree.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Nested(Vec<(usize, NodeId, Pose)>);
 viewfinder_core::resource!(Nested, Cache);
 
@@ -41,14 +41,18 @@ fn settle(cx: &mut Context) {
     });
 }
 
-viewfinder_core::resource!(Physics, State, hash);
+viewfinder_core::resource!(Physics, State, hash; transient);
 
 fn hash(physics: &Physics, _: &Context, hasher: &mut StateHasher) {
-    for staged in &physics.worlds {
+    let is_used = |world: &CollisionWorld| {
+        world.bodies().next().is_some() || world.gravity() != CollisionWorld::new().gravity()
+    };
+    for staged in physics.worlds.iter().filter(|staged| is_used(&staged.world)) {
         hasher.add_floats(staged.world.gravity().to_array());
         staged.world.hash_state(hasher);
     }
-    let frozen = physics.links.values().filter_map(|link| link.frozen).flatten();
+    let bodies = physics.worlds.iter().flat_map(|staged| staged.world.bodies());
+    let frozen = bodies.filter_map(|body| physics.links.get(node_of(body.user_data()))?.frozen).flatten();
     hasher.add_floats(frozen.flat_map(|vector| vector.to_array()));
 }
 

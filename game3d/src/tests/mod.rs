@@ -7,5 +7,6 @@ mod followers;
 mod history;
 mod meshes;
 mod picking;
+mod saved_games;
 pub(crate) mod support;
 mod transforms;

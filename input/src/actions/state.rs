@@ -100,7 +100,7 @@ pub(crate) enum Motion {
     Drag(MouseButton),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Devices {
     /// Pad buttons are kept for each pad, as `Control::PadOf`.
     buttons: BTreeMap<Control, f32>,
@@ -153,7 +153,7 @@ impl Devices {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct StageActions {
     devices: Devices,
     pub named: BTreeMap<Rc<str>, (Vec<Binding>, Edges)>,
@@ -163,7 +163,7 @@ pub(super) struct StageActions {
     /// Whether this tick sees everything at rest. The devices are followed meanwhile, so a held key outlasts a fade.
     pub is_muted: bool,
 }
-viewfinder_core::resource!(StageActions, State);
+viewfinder_core::resource!(StageActions, State; transient);
 
 impl StageActions {
     pub fn observe(&mut self) {
@@ -188,9 +188,9 @@ impl StageActions {
 }
 
 /// The pads that belong to one stage, whichever is focused.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Assignments(pub BTreeMap<PadId, StageId>);
-viewfinder_core::resource!(Assignments, State);
+viewfinder_core::resource!(Assignments, State; transient);
 
 fn change(cx: &mut Context, stage: StageId, change: impl FnOnce(&mut StageActions)) {
     set_step(cx, Step::Actions, tick);

@@ -15,7 +15,7 @@ use crate::host::is_app_focused;
 use crate::keyboard::events::{Listeners, PadDown, PadUp, StickMoved, add_listener};
 use crate::keyboard::focus::{self, focused_stage};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pads {
     pub connected: BTreeSet<PadId>,
     down: BTreeMap<(PadId, PadButton), Listeners>,
@@ -25,7 +25,7 @@ pub(crate) struct Pads {
     sticks: BTreeMap<(PadId, Stick), StageId>,
     work_in_background: bool,
 }
-viewfinder_core::resource!(Pads, State);
+viewfinder_core::resource!(Pads, State; transient);
 
 /// Whether pads work now. Unlike keys they reach every program, also while the user plays with another.
 pub(super) fn are_live(cx: &Context) -> bool {

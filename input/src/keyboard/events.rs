@@ -136,14 +136,14 @@ pub(crate) struct HeldKey {
     pub listeners: Listeners,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Keyboard {
     /// The keys that are down, by place.
     pub held: BTreeMap<Key, HeldKey>,
     /// The modifiers as the host last reported them.
     pub reported: Modifiers,
 }
-viewfinder_core::resource!(Keyboard, State);
+viewfinder_core::resource!(Keyboard, State; transient);
 
 impl Keyboard {
     pub fn implied(&self) -> Modifiers {

@@ -63,21 +63,21 @@ pub struct FocusOut {
     pub next: Option<NodeId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct StageFocus {
     node: Option<NodeId>,
     /// The path by which it, or the node focused before it on the same canvas, was last pressed.
     path: Option<HitPath>,
 }
-viewfinder_core::resource!(StageFocus, State);
+viewfinder_core::resource!(StageFocus, State; transient);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Focus {
     stage: Option<StageId>,
     /// The node in which an input method is composing.
     pub composing: Option<NodeId>,
 }
-viewfinder_core::resource!(Focus, State);
+viewfinder_core::resource!(Focus, State; transient);
 
 pub(crate) fn main_stage(cx: &Context) -> StageId {
     stages(cx)[0]
@@ -192,7 +192,7 @@ pub(crate) fn drop_lost_focus(cx: &mut Context) {
 /// messages, in the main stage. Returns whether it used the event.
 pub type Interceptor = fn(&mut Context, &dyn Any) -> bool;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Intercepting(Option<Interceptor>);
 viewfinder_core::resource!(Intercepting, Cache);
 

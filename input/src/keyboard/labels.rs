@@ -13,9 +13,9 @@ use super::keystroke::Keystroke;
 pub struct KeyLabelsChanged;
 
 /// The labels that differ from a US keyboard's, by place.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct KeyLabels(BTreeMap<Key, String>);
-viewfinder_core::resource!(KeyLabels, State);
+viewfinder_core::resource!(KeyLabels, State; transient);
 
 pub(crate) fn key_label(cx: &Context, key: Key) -> &str {
     cx.resource::<KeyLabels>().and_then(|labels| labels.0.get(&key)).map_or(key.legend(), String::as_str)

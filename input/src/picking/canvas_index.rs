@@ -18,7 +18,7 @@ const FEW_NODES: usize = 12;
 /// A pick keeps at least this many of the moving nodes at its point, the topmost, and finds the rest only if it needs them.
 const TOP_MOVERS: usize = 16;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct CanvasIndex {
     pub canvas: CanvasId,
     pub grid: Grid,

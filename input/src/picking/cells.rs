@@ -50,6 +50,7 @@ fn address(cell: IVec2) -> (u64, usize) {
     (u64::from(tile.x as u32) << 32 | u64::from(tile.y as u32), (within.y << TILE_BITS | within.x) as usize)
 }
 
+#[derive(Clone)]
 pub(super) struct Cells<T> {
     tiles: FxHashMap<u64, [Block; TILE_CELLS]>,
     entries: Vec<T>,

@@ -49,6 +49,7 @@ impl Footprint {
     }
 }
 
+#[derive(Clone)]
 struct GridLevel {
     level: Level,
     steps_per_unit: f32,
@@ -73,7 +74,7 @@ impl GridLevel {
 }
 
 /// A batch of changes is: any `remove`s, then `sweep`, then any `insert`s, then `merge`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Grid {
     grid_levels: Vec<GridLevel>,
     /// Large cells that hold entries to be removed.

@@ -33,7 +33,7 @@ pub(super) struct Portal {
     pub has_collider: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PickIndex {
     change_list: Option<ChangeListId>,
     /// By the canvas's own index, which the limit on canvases keeps within a `u16`.
@@ -305,6 +305,8 @@ impl Component for Collider {
 }
 
 impl Component for HitTest {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.insert(node, (!cx.has::<Collider>(node)).then(Collider::rect))
     }

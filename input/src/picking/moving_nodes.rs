@@ -37,7 +37,7 @@ pub(super) type EntryPlaces = Vec<EntryPlace>;
 
 type Place = (Level, [i32; 2]);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Bin {
     place: Place,
     steps_per_unit: f32,
@@ -68,7 +68,7 @@ fn steps_per_unit(level: Level) -> f32 {
     level.steps_per_unit() / CELLS_IN_BIN
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Movers {
     bins: Vec<Bin>,
     by_place: FxHashMap<Place, u32>,

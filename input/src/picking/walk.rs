@@ -178,7 +178,7 @@ pub(crate) struct Landing {
 
 /// The last point of the screen that was picked, with the picture's revision then. The world settles before and after
 /// each event, and each time asks what is under the pointer.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LastLanding(Option<(Vec2, u64, Landing)>);
 viewfinder_core::resource!(LastLanding, Cache);
 

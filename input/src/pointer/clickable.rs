@@ -9,10 +9,12 @@ use crate::device::MouseButton;
 use crate::picking::index::ensure_collider;
 
 /// Gives its node a collider when the world next settles, by when the node has its shape.
+#[derive(Clone)]
 pub(super) struct NeedsCollider;
 
 impl Component for NeedsCollider {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         cx.remove::<Self>(node)?;

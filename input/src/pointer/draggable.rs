@@ -61,6 +61,7 @@ impl Draggable {
     }
 }
 
+#[derive(Clone)]
 struct DragState {
     listeners: [ListenerId; 3],
     grab: Option<Grab>,
@@ -68,6 +69,8 @@ struct DragState {
 
 impl Component for DragState {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 #[derive(Clone)]

@@ -5,9 +5,9 @@ use viewfinder_core::internal::schedule::is_stage_frozen;
 
 use crate::keyboard::focus::focused_stage;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PointerLock(pub bool);
-viewfinder_core::resource!(PointerLock, State);
+viewfinder_core::resource!(PointerLock, State; transient);
 
 pub(crate) fn is_pointer_locked(cx: &Context) -> bool {
     // A frozen stage could never let go of it.

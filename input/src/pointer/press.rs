@@ -29,10 +29,13 @@ pub(super) fn drag_threshold(id: PointerId) -> f32 {
 }
 
 /// Marks a node that takes presses even where others cover it.
+#[derive(Clone)]
 pub(super) struct PressedThroughCover;
 
 impl Component for PressedThroughCover {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 
     fn attached(cx: &mut Context, _: NodeId) -> Result {
         cx.resource_mut::<CoverIsIgnored>().0 = true;
@@ -41,7 +44,7 @@ impl Component for PressedThroughCover {
 }
 
 /// Spares worlds with no such node the search for one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct CoverIsIgnored(bool);
 viewfinder_core::resource!(CoverIsIgnored, Cache);
 
@@ -63,7 +66,7 @@ fn count_press(cx: &mut Context, id: PointerId, button: MouseButton, route: &Rou
     let last = &mut cx.resource_mut::<Pointers>().last_press;
     let repeated = last.filter(|last| {
         (last.button, last.target) == (button, target)
-            && tick - last.tick <= interval
+            && tick.abs_diff(last.tick) <= interval
             && last.position.distance(position) <= 2.0 * drag_threshold(id)
     });
     let count = repeated.map_or(1, |last| last.count.saturating_add(1));
@@ -71,7 +74,7 @@ fn count_press(cx: &mut Context, id: PointerId, button: MouseButton, route: &Rou
     count
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct BeforePress(Option<fn(&mut Context, Option<NodeId>)>);
 viewfinder_core::resource!(BeforePress, Cache);
 

@@ -94,6 +94,7 @@ impl Capture {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct PointerState {
     pub id: PointerId,
     /// On the main screen.
@@ -112,7 +113,7 @@ pub(crate) struct LastPress {
     pub count: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pointers {
     pub all: Vec<PointerState>,
     pub last_press: Option<LastPress>,
@@ -121,7 +122,7 @@ pub(crate) struct Pointers {
     /// Storage for the next route, so that hovering allocates nothing.
     pub spare_receivers: Vec<Receiver>,
 }
-viewfinder_core::resource!(Pointers, State);
+viewfinder_core::resource!(Pointers, State; transient);
 
 pub(crate) fn all_pointers(cx: &Context) -> &[PointerState] {
     cx.resource::<Pointers>().map_or(&[], |pointers| &pointers.all)

@@ -36,6 +36,7 @@ impl Swipes {
 
 impl Component for Swipes {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Whether a swipe that starts on this route could scroll something.

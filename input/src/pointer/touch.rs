@@ -13,14 +13,15 @@ use crate::device::{MouseButton, PointerId, TouchPhase};
 const MOST_FINGERS: usize = 32;
 
 /// Two fingers on nodes that listen for `Pinch`.
+#[derive(Clone)]
 struct Pair {
     fingers: [PointerId; 2],
     route: Route,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Pairs(Vec<Pair>);
-viewfinder_core::resource!(Pairs, State);
+viewfinder_core::resource!(Pairs, State; transient);
 
 pub(crate) fn touch(cx: &mut Context, number: u64, phase: TouchPhase, position: Vec2) {
     let id = PointerId::Touch(number);

@@ -36,10 +36,12 @@ pub(crate) struct TextContent<'a> {
 }
 
 /// Reads the content of one of our own text inputs.
+#[derive(Clone)]
 pub(crate) struct TextSource(pub fn(&Context, NodeId) -> Option<TextContent<'_>>);
 
 impl Component for TextSource {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// A place in a text as a tool names it: the byte at which a run starts, and a count of characters from there.

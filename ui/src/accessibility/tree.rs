@@ -17,6 +17,8 @@ use crate::widget::semantics::{Semantics, access_id};
 const WINDOW: accesskit::NodeId = accesskit::NodeId(0);
 
 impl Component for Semantics {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, _: NodeId) -> Result {
         crate::focus::keys::install(cx);
         Ok(())

@@ -17,7 +17,15 @@ struct OpenEdits {
     /// While there is one, the events of edits wait here and not in the world's queue.
     outbox: Option<Vec<Delivery>>,
 }
-viewfinder_core::resource!(OpenEdits, State);
+
+/// There is no outbox while the world is at rest.
+impl Clone for OpenEdits {
+    fn clone(&self) -> Self {
+        Self { all: self.all.clone(), outbox: None }
+    }
+}
+
+viewfinder_core::resource!(OpenEdits, State; transient);
 
 pub(super) fn add(cx: &mut Context, node: NodeId, commit: Commit) {
     cx.resource_mut::<OpenEdits>().all.push((node, commit));

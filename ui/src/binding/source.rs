@@ -37,13 +37,17 @@ impl BoundTo {
 }
 
 /// The [`BoundTo`] that the widgets under a node were last shown for.
+#[derive(Clone)]
 struct LastBound(BoundTo);
 
 impl Component for LastBound {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl Component for BoundTo {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         Self::changed(cx, node)
     }
@@ -108,7 +112,7 @@ impl<S: Service> sealed::Source<sealed::InService> for S {
 }
 
 /// How often a node has got another parent, and with that perhaps another owner.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Reparentings(u64);
 viewfinder_core::resource!(Reparentings, Cache);
 

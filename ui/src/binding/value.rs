@@ -140,6 +140,7 @@ struct Editing<W: ValueWidget> {
 
 impl<W: ValueWidget> Component for Editing<W> {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(|it| Self { old: it.old.clone(), ..*it });
 }
 
 /// Begins an edit from this value, in a widget that has none open.
@@ -328,9 +329,10 @@ impl<W: ValueWidget> Wired<W> {
             }
             Ok(())
         };
+        let read = Rc::new(read);
         self.on_change(store).with(
             Watch::running::<S, K>(move |cx| {
-                S::source(cx)?.map(&read).map_or(Ok(()), |value| show::<W>(cx, value))
+                S::source(cx)?.map(&*read).map_or(Ok(()), |value| show::<W>(cx, value))
             })
             .of_value(),
         )

@@ -1,8 +1,10 @@
 //! The settling pass that runs the bindings whose state may have changed.
 
-use std::any::{TypeId, type_name};
+use std::any::{TypeId, type_name, type_name_of_val};
+use std::rc::Rc;
 
 use viewfinder_core::extend::{Step, run_hook, settle_again, stages};
+use viewfinder_core::internal::checkpoints::CheckpointBox;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 
@@ -10,10 +12,28 @@ use super::source::Bindable;
 
 type Revision = fn(&mut Context) -> u64;
 
+/// A watcher's code, which a checkpoint can clone.
+trait Run: FnMut(&mut Context) -> Result {
+    fn boxed_clone(&self) -> Box<dyn Run>;
+}
+
+impl<F: FnMut(&mut Context) -> Result + Clone + 'static> Run for F {
+    fn boxed_clone(&self) -> Box<dyn Run> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Run> {
+    fn clone(&self) -> Self {
+        (**self).boxed_clone()
+    }
+}
+
+#[derive(Clone)]
 struct Watcher {
     /// It binds the widget's value, and so runs after those that may set its items or its range.
     is_value: bool,
-    run: Box<dyn FnMut(&mut Context) -> Result>,
+    run: Box<dyn Run>,
     revision: Revision,
     /// The revision of its source at which it last ran.
     seen: Option<u64>,
@@ -21,15 +41,16 @@ struct Watcher {
     is_failing: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Watchers(Vec<Watcher>);
 
 impl Component for Watchers {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// The nodes of a stage that have watchers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Watching {
     nodes: Vec<NodeId>,
     /// Those whose newest watcher has not run yet.
@@ -155,20 +176,25 @@ impl Watch {
     /// Calls `apply`, on behalf of the node, with each new result of `read`.
     pub fn new<S: Bindable<K>, K, T: PartialEq + 'static>(
         read: impl Fn(&S) -> T + 'static,
-        mut apply: impl FnMut(&mut Context, &T) -> Result + 'static,
+        apply: impl FnMut(&mut Context, &T) -> Result + 'static,
     ) -> Self {
-        let mut last: Option<T> = None;
+        let (read, mut last) = (Rc::new(read), None::<Rc<T>>);
+        let mut apply = CheckpointBox::shared(type_name_of_val(&apply), Box::new(apply));
         Self::running::<S, K>(move |cx| {
-            let Some(value) = S::source(cx)?.map(&read) else { return Ok(()) };
+            let Some(value) = S::source(cx)?.map(&*read) else { return Ok(()) };
             // A value that is not equal to itself, such as NaN, does not count as changed the second time.
             #[allow(clippy::eq_op)]
             let has_changed =
-                last.as_ref().is_none_or(|last| *last != value && (last == last || value == value));
+                last.as_deref().is_none_or(|last| *last != value && (last == last || value == value));
             if has_changed {
                 // A value that could not be applied is tried again.
-                last = None;
-                apply(cx, &value)?;
-                last = Some(value);
+                let mut old = last.take();
+                (*apply)(cx, &value)?;
+                match old.as_mut().and_then(Rc::get_mut) {
+                    Some(place) => *place = value,
+                    None => old = Some(Rc::new(value)),
+                }
+                last = old;
             }
             Ok(())
         })
@@ -181,7 +207,9 @@ impl Watch {
     }
 
     /// Runs whenever state of this type may have changed.
-    pub(super) fn running<S: Bindable<K>, K>(run: impl FnMut(&mut Context) -> Result + 'static) -> Self {
+    pub(super) fn running<S: Bindable<K>, K>(
+        run: impl FnMut(&mut Context) -> Result + Clone + 'static,
+    ) -> Self {
         Self {
             source: TypeId::of::<S>(),
             watcher: Watcher {

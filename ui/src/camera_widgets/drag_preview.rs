@@ -46,11 +46,13 @@ impl DragPreview {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Previews(Vec<NodeId>);
 viewfinder_core::resource!(Previews, Cache);
 
 impl Component for DragPreview {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn validate(&self) -> Result {
         require_finite(self.held_at.is_none_or(Vec2::is_finite), "the point at which a preview is held")
     }

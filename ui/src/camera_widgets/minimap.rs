@@ -21,10 +21,12 @@ const LINE: f32 = 1.5;
 const TINT: f32 = 0.25;
 
 /// On a node, such as a window, whose camera is another node.
+#[derive(Clone)]
 pub(crate) struct ShownBy(pub NodeId);
 
 impl Component for ShownBy {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Shows all of a canvas, and outlines what a viewport, window, camera or 3D eye shows of it.
@@ -251,7 +253,7 @@ impl Component for Minimap {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Minimaps {
     all: Vec<NodeId>,
     /// Kept so that following allocates nothing.
@@ -259,6 +261,7 @@ struct Minimaps {
 }
 viewfinder_core::resource!(Minimaps, Cache);
 
+#[derive(Clone)]
 pub(super) struct Outline {
     picture: NodeId,
     pub corners: Vec<Vec2>,
@@ -297,6 +300,8 @@ fn is_inside(polygon: &[Vec2], point: Vec2) -> bool {
 }
 
 impl Component for Outline {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn paint(&self, painter: &mut Painter<'_>) {
         // A view that reaches beyond the map is outlined along its edge.
         let (theme, (points, tint)) = (painter.theme(), self.within(painter.bounds().grown(-LINE / 2.0)));

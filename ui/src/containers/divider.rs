@@ -24,10 +24,12 @@ pub(super) enum DividerDrag {
 }
 
 /// On a divider while it is dragged: the share that it had before.
+#[derive(Clone)]
 struct DraggedFrom(f32);
 
 impl Component for DraggedFrom {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// The handle between two panes that share a rectangle of its parent.
@@ -137,6 +139,8 @@ impl Widget for Divider {
 }
 
 impl Component for Divider {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }

@@ -24,7 +24,7 @@ pub(super) fn indent(depth: usize) -> f32 {
     4.0 + depth.min(64) as f32 * INDENT
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Row {
     pub index: usize,
     pub content: RowContent,
@@ -52,6 +52,8 @@ impl Widget for Row {
 }
 
 impl Component for Row {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }

@@ -136,11 +136,12 @@ pub(super) trait RowSource: Scrolls {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Built(BTreeMap<usize, NodeId>);
 
 impl Component for Built {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// From the list's listener: moves by rows, unless it is at that end already.

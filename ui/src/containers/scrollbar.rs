@@ -28,10 +28,12 @@ pub(crate) struct Scrollbar {
 }
 
 /// How far along the thumb it is held.
+#[derive(Clone)]
 struct Grip(f32);
 
 impl Component for Grip {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl Scrollbar {
@@ -107,6 +109,8 @@ fn follow(cx: &mut Context, parent: NodeId, local: Vec2) -> Result {
 }
 
 impl Component for Scrollbar {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn paint(&self, painter: &mut Painter<'_>) {
         let (look, track) = (painter.look(), painter.bounds());
         self.paint_thumb(painter, track, look.hover, look.press);

@@ -36,7 +36,7 @@ pub(super) trait Scrolls: Component {
     fn scroll(&mut self) -> &mut Scroll;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Motion {
     bars: [NodeId; 2],
     finger: Option<PointerId>,
@@ -48,6 +48,7 @@ struct Motion {
 
 impl Component for Motion {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add_floats(self.velocity.to_array());
@@ -123,14 +124,15 @@ fn follow_fingers<W: Scrolls>(cx: &mut Context, node: NodeId) -> Result {
             return Ok(());
         }
         let (tick, gap, way) = motion.stroke;
-        motion.stroke = if tick == now { (now, gap, way + step) } else { (now, now - tick, step) };
+        motion.stroke =
+            if tick == now { (now, gap, way + step) } else { (now, now.saturating_sub(tick), step) };
         scroll_by::<W>(cx, node, step.as_dvec2()).map(drop)
     })?;
     cx.listen(node, move |cx, end: &DragEnd| {
         let (now, dt) = (cx.ticks(), cx.dt());
         let motion = cx.get_mut_quietly::<Motion>(node)?;
         let (tick, gap, way) = motion.stroke;
-        let was_moving = gap > 0 && (now - tick) as f32 * dt <= REST && !end.is_cancelled;
+        let was_moving = gap > 0 && now.abs_diff(tick) as f32 * dt <= REST && !end.is_cancelled;
         if motion.finger.take_if(|finger| *finger == end.id).is_some() && was_moving {
             motion.velocity = way / (gap as f32 * dt);
             if cx.behaviour::<Fling>(node).is_err() {

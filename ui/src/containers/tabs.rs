@@ -167,6 +167,7 @@ impl Component for Tabs {
     }
 }
 
+#[derive(Clone)]
 struct Tab {
     label: String,
     index: usize,
@@ -202,6 +203,8 @@ impl Widget for Tab {
 }
 
 impl Component for Tab {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }

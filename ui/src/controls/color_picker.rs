@@ -43,6 +43,7 @@ impl Default for ColorPicker {
     }
 }
 
+#[derive(Clone)]
 struct Parts {
     areas: [NodeId; 3],
     field: NodeId,
@@ -50,6 +51,7 @@ struct Parts {
 
 impl Component for Parts {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl ColorPicker {
@@ -182,6 +184,7 @@ impl Component for ColorPicker {
 }
 
 /// A bar for one channel, or the square, which has brightness up and down too.
+#[derive(Clone)]
 struct Area {
     picker: NodeId,
     channel: usize,
@@ -313,6 +316,8 @@ impl Widget for Area {
 }
 
 impl Component for Area {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     widget_hooks!();
 
     fn paint(&self, painter: &mut Painter<'_>) {

@@ -60,6 +60,7 @@ impl Component for ControlHints {
     }
 }
 
+#[derive(Clone)]
 struct Hint {
     action: String,
     controls: String,
@@ -86,6 +87,8 @@ impl Widget for Hint {
 }
 
 impl Component for Hint {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     widget_hooks!();
 
     fn paint(&self, painter: &mut Painter<'_>) {

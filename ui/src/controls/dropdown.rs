@@ -30,10 +30,12 @@ pub struct Dropdown {
     former: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct List(Option<NodeId>);
 
-impl Component for List {}
+impl Component for List {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+}
 
 impl Dropdown {
     /// These options, with the first chosen.

@@ -35,6 +35,7 @@ impl KeyButton {
     }
 }
 
+#[derive(Clone)]
 struct Rebinder {
     button: KeyButton,
     is_waiting: bool,
@@ -42,6 +43,7 @@ struct Rebinder {
 
 impl Component for Rebinder {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(self.is_waiting);

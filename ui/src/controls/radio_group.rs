@@ -167,7 +167,7 @@ impl Component for RadioGroup {
     }
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct RadioButton {
     label: String,
     index: usize,
@@ -209,6 +209,8 @@ impl Widget for RadioButton {
 }
 
 impl Component for RadioButton {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let is_on = cx.get::<Self>(node)?.is_on;
         cx.set_look_on(node, is_on);

@@ -24,11 +24,12 @@ pub struct Section {
 }
 
 /// The children that a section made inactive.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Folded(Vec<NodeId>);
 
 impl Component for Folded {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl Section {
@@ -114,6 +115,7 @@ fn indent(theme: &Theme) -> f32 {
     theme.icon_size() + theme.spacing
 }
 
+#[derive(Clone)]
 struct Heading(Section);
 
 impl Heading {
@@ -159,6 +161,8 @@ impl Widget for Heading {
 }
 
 impl Component for Heading {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     widget_hooks!();
 
     fn paint(&self, painter: &mut Painter<'_>) {

@@ -45,13 +45,15 @@ impl Default for Slider {
 }
 
 /// A press that is moving the knob.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Grip {
     offset: f32,
 }
 
 impl Component for Grip {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 impl Slider {

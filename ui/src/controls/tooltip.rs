@@ -27,7 +27,7 @@ pub struct Tooltip {
     text: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct State {
     timer: Option<BehaviourId>,
     bubble: Option<NodeId>,
@@ -38,6 +38,8 @@ struct State {
 
 impl Component for State {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 impl Tooltip {
@@ -141,6 +143,7 @@ impl Component for Tooltip {
     }
 }
 
+#[derive(Clone)]
 struct Bubble(String);
 
 impl Bubble {
@@ -168,6 +171,8 @@ impl Widget for Bubble {
 }
 
 impl Component for Bubble {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     widget_hooks!();
 
     fn paint(&self, painter: &mut Painter<'_>) {

@@ -23,17 +23,17 @@ const NEXT_REPEAT: Delay = Delay::Seconds(0.1);
 const TILT: f32 = 0.6;
 
 /// The way that a pad is held in a stage, and the tick at which that repeats.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct PadRepeat {
     arrow: Option<(Arrow, u64)>,
     is_stick: bool,
 }
-viewfinder_core::resource!(PadRepeat, State);
+viewfinder_core::resource!(PadRepeat, State; transient);
 
 /// The key that was last pressed, if the UI used it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LastUsed(Option<Key>);
-viewfinder_core::resource!(LastUsed, State);
+viewfinder_core::resource!(LastUsed, State; transient);
 
 /// Makes the current stage one that the keys can work.
 pub(crate) fn install(cx: &mut Context) {

@@ -58,9 +58,12 @@ impl FocusScope {
     }
 }
 
+#[derive(Clone)]
 struct ShownRing;
 
 impl Component for ShownRing {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn paint(&self, painter: &mut Painter<'_>) {
         let (cx, node) = (painter.cx(), painter.node());
         let theme = theme_of(cx, node);
@@ -75,13 +78,14 @@ impl Component for ShownRing {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Modal {
     pub node: NodeId,
     /// While it is shown: what had the focus before.
     pub before: Option<Option<NodeId>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct StageFocus {
     /// The focused node, and whether it shows the ring, as last painted.
     shown: Option<(NodeId, bool)>,
@@ -91,7 +95,7 @@ pub(super) struct StageFocus {
     pub is_by_pointer: bool,
     pub modals: Vec<Modal>,
 }
-viewfinder_core::resource!(StageFocus, State);
+viewfinder_core::resource!(StageFocus, State; transient);
 
 /// Notes that the user is working this stage by keys or a pad.
 pub(crate) fn show_ring(cx: &mut Context) {
@@ -110,17 +114,21 @@ fn holds_focus(cx: &Context, node: NodeId) -> bool {
 }
 
 /// Chooses which of its stops a modal scope focuses, in place of the first. With `None` it takes the focus itself.
+#[derive(Clone)]
 pub(crate) struct FirstFocus(pub fn(&Context, NodeId, &[NodeId]) -> Option<NodeId>);
 
 impl Component for FirstFocus {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Makes a top-level node count as lying where another does, as a popup does at its anchor.
+#[derive(Clone)]
 pub(crate) struct BelongsWith(pub NodeId);
 
 impl Component for BelongsWith {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 fn is_inside(cx: &Context, node: NodeId, scope: NodeId) -> bool {

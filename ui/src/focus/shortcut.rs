@@ -123,11 +123,12 @@ impl From<Shortcut> for String {
 }
 
 /// The shortcuts that a node listens for, each as an event.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Shortcuts(pub Vec<Shortcut>);
 
 impl Component for Shortcuts {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Gives a key press to the node that has it as a shortcut, and returns whether there was one.

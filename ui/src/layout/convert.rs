@@ -12,6 +12,7 @@ use taffy::{
 use crate::layout::style::{Align, Edges, Flow, Justify, Layout, Length, Track};
 
 /// A node's layout with nothing left to inherit. Nodes that are alike share one.
+#[derive(Clone)]
 pub(super) struct Style {
     pub layout: Layout,
     pub outer: Option<Flow>,
@@ -19,7 +20,7 @@ pub(super) struct Style {
 }
 
 /// The styles made last, at one scale factor.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Styles(VecDeque<Rc<Style>>);
 
 impl Styles {

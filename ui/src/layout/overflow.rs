@@ -4,6 +4,7 @@ use glam::Vec2;
 use viewfinder_core::{Component, Context, NodeId, Result};
 
 /// Shifts the children in a container's flow. Only layout knows how far they reach, so it is layout that clamps.
+#[derive(Clone)]
 pub(crate) struct Overflow {
     pub offset: Vec2,
     pub axes: [bool; 2],
@@ -15,4 +16,5 @@ pub(crate) struct Overflow {
 
 impl Component for Overflow {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }

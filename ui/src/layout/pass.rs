@@ -18,7 +18,7 @@ use crate::layout::style::{Layout, Length};
 /// Each round lays out one more level of roots that lie in each other. The tree is not deeper than this.
 const ROUNDS: usize = 1100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Requests {
     change_list: Option<ChangeListId>,
     nodes: Vec<NodeId>,

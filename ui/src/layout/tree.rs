@@ -15,10 +15,13 @@ use crate::widget::definition::WidgetKind;
 use viewfinder_core::extend::is_suppressed;
 
 /// A node's [`Layout`], once it has been found valid.
+#[derive(Clone)]
 pub(super) struct Checked(pub Layout);
 
 impl Component for Checked {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +35,7 @@ pub(super) enum Place {
 }
 
 /// What a container answered, in device pixels.
+#[derive(Clone)]
 pub(super) struct CachedLayout {
     pub question: LayoutInput,
     pub size: taffy::Size<f32>,
@@ -40,6 +44,7 @@ pub(super) struct CachedLayout {
 }
 
 /// Sizes and points are in device pixels, but for `given` and `imposed`.
+#[derive(Clone)]
 pub(super) struct Item {
     pub node: NodeId,
     pub style: Rc<Style>,
@@ -70,13 +75,14 @@ pub(super) struct Item {
 }
 
 /// A root that is sized or placed by what it is on.
+#[derive(Clone)]
 pub(super) struct AnchoredRoot {
     /// `None` for its canvas.
     pub host: Option<NodeId>,
     pub room: Rect,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LayoutTree {
     items: Vec<Option<Box<Item>>>,
     pub styles: Styles,

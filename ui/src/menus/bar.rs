@@ -27,7 +27,7 @@ pub struct MenuBar {
     menus: Vec<MenuItem>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct State {
     strip: NodeId,
     /// One for each menu, and then the one for those that do not fit.
@@ -39,6 +39,7 @@ struct State {
 
 impl Component for State {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl MenuBar {
@@ -183,6 +184,7 @@ impl Component for MenuBar {
     }
 }
 
+#[derive(Clone)]
 struct Title {
     /// The title for the menus that do not fit has none.
     label: Option<String>,
@@ -243,6 +245,8 @@ impl Widget for Title {
 }
 
 impl Component for Title {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     widget_hooks!();
 
     fn paint(&self, painter: &mut Painter<'_>) {

@@ -20,10 +20,12 @@ pub struct ContextMenu {
     items: Vec<MenuItem>,
 }
 
+#[derive(Clone)]
 struct Listening;
 
 impl Component for Listening {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 impl ContextMenu {

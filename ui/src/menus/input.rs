@@ -19,7 +19,7 @@ const TYPE_AHEAD_PAUSE: Delay = Delay::Seconds(1.0);
 const LONGEST_WORD: usize = 64;
 const SCROLL_BAR: f32 = 6.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct InputState {
     /// Wheel movement that is less than a row.
     wheel: f32,
@@ -31,15 +31,18 @@ struct InputState {
 
 impl Component for InputState {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Carries a chosen item to the node that its menu was opened for, which has a [`RunsItems`].
 struct Chosen(MenuItem, usize, MenuOrigin);
 
+#[derive(Clone)]
 struct RunsItems;
 
 impl Component for RunsItems {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let on_chosen =
@@ -201,7 +204,7 @@ fn type_ahead(cx: &mut Context, typed: &Typed) -> Result {
     let state = cx.get_mut_quietly::<InputState>(cx.node())?;
     let letters: String = typed.text.trim().chars().take(LONGEST_WORD).flat_map(char::to_lowercase).collect();
     // The same letter again goes on to the next item that starts with it.
-    if now - std::mem::replace(&mut state.typed_at, now) > pause || state.word == letters {
+    if now.abs_diff(std::mem::replace(&mut state.typed_at, now)) > pause || state.word == letters {
         state.word.clear();
     }
     let is_new = state.word.is_empty();
@@ -269,6 +272,8 @@ impl Widget for Menu {
 }
 
 impl Component for Menu {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.with(node, |cx, menu: &mut Self| {
             menu.fit(cx);

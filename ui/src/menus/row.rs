@@ -14,6 +14,7 @@ use crate::{
 /// Asks a menu to choose the item with this index.
 pub(super) struct Choose(pub usize);
 
+#[derive(Clone)]
 pub(super) struct Row {
     /// Without its submenu.
     pub item: MenuItem,
@@ -73,6 +74,8 @@ impl Widget for Row {
 }
 
 impl Component for Row {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     widget_hooks!();
 
     fn paint(&self, painter: &mut Painter<'_>) {

@@ -141,7 +141,8 @@ impl From<Text> for Saved {
 
 /// The sides that text last gave its node, and 0 for one that it did not. A side that still has that length is the
 /// text's to change. It is kept apart so that it outlives one `Text` being replaced by another.
-struct AutoSize(Vec2);
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct AutoSize(Vec2);
 
 impl Component for AutoSize {
     const IS_PRIVATE: bool = true;

@@ -24,6 +24,7 @@ pub(crate) mod style;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use component::AutoSize;
 pub use component::Text;
 pub(crate) use context::with_engine;
 pub use context::{TextContext, font_fingerprint};

@@ -50,7 +50,7 @@ pub(crate) enum Aspect {
 }
 
 /// Indexed by [`Aspect`]. It is drawn only, so it is no part of the state hash.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Amounts {
     now: [f32; 3],
     wanted: [bool; 3],
@@ -61,14 +61,16 @@ struct Amounts {
 
 impl Component for Amounts {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 /// The nodes of a stage whose amounts are on their way.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Moving(Vec<NodeId>);
 viewfinder_core::resource!(Moving, Cache);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Settles(u64);
 viewfinder_core::resource!(Settles, Cache);
 
@@ -84,12 +86,15 @@ pub(crate) fn look_of(cx: &Context, node: NodeId) -> Look {
 }
 
 /// Marks a stage's focused node, since painting does not run in the node's stage.
+#[derive(Clone)]
 pub(crate) struct HasFocus {
     pub has_ring: bool,
 }
 
 impl Component for HasFocus {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 /// Starts an amount on its way. A press shows at once, and so does what a new widget is given before it is first seen.

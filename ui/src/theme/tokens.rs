@@ -176,9 +176,9 @@ impl Theme {
 #[non_exhaustive]
 pub struct ThemeChanged;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct StageTheme(pub Theme);
-viewfinder_core::resource!(StageTheme, State);
+viewfinder_core::resource!(StageTheme, State; transient);
 
 pub(crate) fn theme_of_stage(cx: &Context, stage: StageId) -> &Theme {
     static DEFAULT: LazyLock<Theme> = LazyLock::new(Theme::default);

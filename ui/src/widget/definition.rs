@@ -104,6 +104,7 @@ pub(crate) struct WidgetKind {
 impl Component for WidgetKind {
     const IS_PRIVATE: bool = true;
     const IS_UI: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// Whether layout gives the node its box.

@@ -9,7 +9,7 @@ use viewfinder_core::{Component, Context, NodeId, Result, StateHasher};
 pub struct Disabled;
 
 /// Spares worlds that never disable anything the walk up the tree.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct AnyDisabled(bool);
 viewfinder_core::resource!(AnyDisabled, Cache);
 

@@ -50,10 +50,13 @@ impl Bundle for Interactive {
 pub struct Pressable;
 
 /// The way by which a node was last clicked.
+#[derive(Clone)]
 struct ClickedThrough(HitPath);
 
 impl Component for ClickedThrough {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 impl Bundle for Pressable {

@@ -145,11 +145,14 @@ impl Popup {
 }
 
 /// The invisible node under a popup that takes the presses outside it.
+#[derive(Clone)]
 struct Backdrop(NodeId);
 
-impl Component for Backdrop {}
+impl Component for Backdrop {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+}
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct OpenPopups(Vec<NodeId>);
 viewfinder_core::resource!(OpenPopups, Cache);
 
@@ -183,6 +186,8 @@ fn hold_input(cx: &mut Context, popup: NodeId) -> Result {
 }
 
 impl Component for Popup {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn validate(&self) -> Result {
         let is_finite = self.point.is_none_or(Vec2::is_finite) && (self.gap + self.offset).is_finite();
         if is_finite { Ok(()) } else { Err(Error::NonFinite { what: "a popup's place" }) }

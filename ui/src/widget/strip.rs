@@ -37,7 +37,7 @@ pub(crate) fn shown_run(
 }
 
 /// Places its items, which are widgets among its children. It asks for the room of all of them, whatever it shows.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Strip {
     pub items: Vec<NodeId>,
     /// Shown at its end while some items are not.
@@ -71,6 +71,8 @@ impl Widget for Strip {
 }
 
 impl Component for Strip {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }

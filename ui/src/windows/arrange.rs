@@ -47,7 +47,7 @@ fn follow_canvases(cx: &mut Context) -> Result {
     windows(cx).to_vec().into_iter().try_for_each(|window| update_grid(cx, window))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct MovedNodes {
     list: Option<ChangeListId>,
     changes: Vec<(Slot, Change)>,

@@ -65,6 +65,8 @@ impl Widget for FloatingWindow {
 }
 
 impl Component for FloatingWindow {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn validate(&self) -> Result {
         self.padding.map_or(Ok(()), |padding| Layout::new().padding(padding).check())?;
         let mut sides = [self.min_size, self.min_content_size].into_iter().flat_map(|size| size.to_array());
@@ -134,6 +136,8 @@ impl Widget for DockSpace {
 }
 
 impl Component for DockSpace {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }

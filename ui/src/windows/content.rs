@@ -20,10 +20,12 @@ const ONE_TO_ONE: Framing = Framing::Scrolled { top_left: Vec2::ZERO, zoom: 1.0 
 
 /// On the root of a window's content: the node that has the tasks which its build started. That node stays active while
 /// the content is behind a tab, and goes with the content.
+#[derive(Clone)]
 struct TaskOwner(NodeId);
 
 impl Component for TaskOwner {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         cx.despawn(cx.get::<Self>(node)?.0);

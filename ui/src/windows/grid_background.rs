@@ -12,7 +12,7 @@ const SQUARE: f32 = 50.0;
 const MOST_LINES: u16 = 512;
 
 /// The canvas's extent, and the way from it into the viewport's box. With `None` there is nothing to draw.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct GridBackground(Option<(Rect, Affine2)>);
 
 impl GridBackground {
@@ -26,6 +26,8 @@ impl GridBackground {
 }
 
 impl Component for GridBackground {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn paint(&self, painter: &mut Painter<'_>) {
         let (Some((extent, placement)), theme, bounds) = (self.0, painter.theme(), painter.bounds()) else {
             return;

@@ -28,6 +28,7 @@ enum DropTarget {
 }
 
 /// On a window while it is dragged.
+#[derive(Clone)]
 struct Moving {
     pointer: PointerId,
     /// From the window's corner to the pointer.
@@ -40,6 +41,7 @@ struct Moving {
 
 impl Component for Moving {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         cx.despawn(cx.get::<Self>(node)?.hint);

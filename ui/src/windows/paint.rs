@@ -21,6 +21,8 @@ pub(super) struct Body {
 }
 
 impl Component for Body {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn paint(&self, painter: &mut Painter<'_>) {
         let (theme, bounds) = (painter.theme(), painter.bounds());
         painter.shadow(bounds, theme.panel_radius, BoxShadow::new(18.0, theme.shadow).offset(0.0, 6.0));
@@ -65,6 +67,8 @@ impl Widget for TitleBar {
 }
 
 impl Component for TitleBar {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }
@@ -101,6 +105,8 @@ pub(super) struct DropHint {
 }
 
 impl Component for DropHint {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn paint(&self, painter: &mut Painter<'_>) {
         let theme = painter.theme();
         if let Some(target) = self.target {

@@ -20,10 +20,12 @@ use crate::{Layout, Panel, TextContext, TextWidth, Ui};
 pub(super) type Docked = FxHashMap<NodeId, (Rect, Presentation)>;
 
 /// On the button that lists a pane's tabs: that pane's index in the tree.
+#[derive(Clone)]
 struct ListsPane(usize);
 
 impl Component for ListsPane {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// The space's tree, brought up to date with its windows and with the sizes at which it is first shown.

@@ -10,7 +10,7 @@ use super::window::{FloatingWindow, Place, Presence};
 /// Windows in one stage.
 pub(super) const MOST_WINDOWS: usize = 1024;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Workspace {
     /// From the one used longest ago to the active one.
     pub windows: Vec<NodeId>,
@@ -25,7 +25,7 @@ pub(super) struct Workspace {
     /// The arrangement may differ from what was last announced.
     pub is_changed: bool,
 }
-viewfinder_core::resource!(Workspace, State);
+viewfinder_core::resource!(Workspace, State; transient);
 
 /// What arranging has done so far, for the tests of its cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

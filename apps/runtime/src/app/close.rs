@@ -46,12 +46,12 @@ impl CloseRequested {
 }
 
 /// The tick at which a listener failed, if one did at the last request.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FailedAt(Option<u64>);
-viewfinder_core::resource!(FailedAt, State);
+viewfinder_core::resource!(FailedAt, State; transient);
 
 /// The app's answer to the last request.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[cfg_attr(not(feature = "devtools"), allow(dead_code))]
 struct WasRefused(bool);
 viewfinder_core::resource!(WasRefused, Cache);
@@ -79,7 +79,9 @@ pub(crate) fn install(cx: &mut Context) -> Result {
             deliver_now(cx, Recipients::Stage(cx.stage()), &request);
             let has_failed = fault_count(cx) > faults;
             let failed_at = std::mem::replace(cx.resource_mut(), FailedAt(has_failed.then_some(now))).0;
-            if has_failed && failed_at.is_none_or(|then| now - then > INSISTING.in_ticks(cx.tick_rate())) {
+            if has_failed
+                && failed_at.is_none_or(|then| now.abs_diff(then) > INSISTING.in_ticks(cx.tick_rate()))
+            {
                 request.refuse();
             }
             *cx.resource_mut() = WasRefused(request.is_refused.get());

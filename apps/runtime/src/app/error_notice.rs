@@ -67,10 +67,12 @@ pub(crate) fn install(cx: &mut Context) -> Result {
 }
 
 /// The column that holds the notices, while there are any.
+#[derive(Clone)]
 struct Stack;
 
 impl Component for Stack {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 fn stack(cx: &Context) -> Option<NodeId> {
@@ -90,7 +92,9 @@ fn show(cx: &mut Context, ErrorReported { message, count, .. }: ErrorReported) -
         None => {
             let column = Layout::column().width(width).max_width(Length::FULL).gap(spacing);
             let corner = column.anchor(Anchor::BottomRight).margin(spacing * 2.0);
-            cx.spawn((Stack, corner, Group::new(), Unsaved)).layer(Popup::LAYER + 1).try_id()?
+            cx.spawn((Stack, corner, Group::new(), Unsaved, viewfinder_core::Transient))
+                .layer(Popup::LAYER + 1)
+                .try_id()?
         }
     };
     let title = if count > 1 { format!("{TITLE} ({count} times)") } else { TITLE.to_owned() };
@@ -115,6 +119,7 @@ fn show(cx: &mut Context, ErrorReported { message, count, .. }: ErrorReported) -
     cx.insert(notice, Notice { message, title })
 }
 
+#[derive(Clone)]
 struct Notice {
     message: String,
     title: NodeId,
@@ -145,6 +150,8 @@ impl Widget for Notice {
 }
 
 impl Component for Notice {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.add_widget::<Self>(node)
     }

@@ -57,13 +57,13 @@ pub trait Saves: Sealed {
 }
 
 /// The saves as the world knows them, by their path in the folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SaveCache(BTreeMap<String, Content>);
-viewfinder_core::resource!(SaveCache, State);
+viewfinder_core::resource!(SaveCache, State; transient);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Profile(String);
-viewfinder_core::resource!(Profile, State);
+viewfinder_core::resource!(Profile, State; transient);
 
 fn key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
     check_name(name)?;

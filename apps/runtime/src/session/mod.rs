@@ -248,6 +248,6 @@ fn register_components(cx: &mut viewfinder_core::Context) -> viewfinder_core::Re
     #[cfg(feature = "3d")]
     viewfinder_game3d::register_3d_components(cx);
     #[cfg(feature = "sound")]
-    viewfinder_core::internal::files::register_built_in::<crate::sound::SoundSource>(cx, "SoundSource");
+    crate::sound::register(cx);
     Ok(())
 }

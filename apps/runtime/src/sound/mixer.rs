@@ -203,7 +203,7 @@ fn master_volume(cx: &Context, stage: StageId) -> f32 {
 /// The sound from where it has come to by now; `None` if that is its end.
 fn sound_data(voice: &Voice, levels: Levels, now: u64, tick_rate: u32) -> Option<StaticSoundData> {
     let length = f64::from(voice.sound.seconds());
-    let is_fresh = (now - voice.started) as f32 <= GRACE * tick_rate as f32;
+    let is_fresh = now.saturating_sub(voice.started) as f32 <= GRACE * tick_rate as f32;
     let position = if is_fresh { 0.0 } else { voice.position(now, tick_rate) };
     let settings = StaticSoundSettings::new()
         .start_position(position % length)

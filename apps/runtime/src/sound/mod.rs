@@ -22,3 +22,8 @@ pub use playback::{Playback, SoundGroup};
 pub use samples::Sound;
 pub use source::SoundSource;
 pub use voices::PlaybackId;
+
+pub(crate) fn register(cx: &mut viewfinder_core::Context) {
+    viewfinder_core::internal::files::register_built_in::<SoundSource>(cx, "SoundSource");
+    cx.register_saved::<voices::KeptSounds, _>("viewfinder.Sounds");
+}

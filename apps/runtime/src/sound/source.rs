@@ -44,10 +44,13 @@ impl SoundSource {
     }
 }
 
+#[derive(Clone)]
 struct Playing(PlaybackId, ListenerId);
 
 impl Component for Playing {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
 }
 
 fn restart(cx: &mut Context, node: NodeId) -> Result {

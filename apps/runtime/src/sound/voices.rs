@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+use viewfinder_core::extend::StagePart;
 use viewfinder_core::extend::{Step, keep_awake};
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, Delay, NodeId, StageId};
@@ -45,12 +47,18 @@ impl Ramp {
                 * (tick.saturating_sub(self.start) as f32 / (self.end - self.start) as f32)
     }
 
+    /// The rest of it, on a clock that jumps from one tick to another.
+    fn moved(self, old: u64, new: u64) -> Self {
+        Self { from: self.at(old), start: new, end: new.saturating_add(self.end.saturating_sub(old)), ..self }
+    }
+
     pub fn toward(self, cx: &Context, to: f32, seconds: f32) -> Self {
         let (now, ticks) = (cx.ticks(), Delay::Seconds(seconds).in_ticks(cx.tick_rate()));
         Self { from: self.at(now), to, start: now, end: now.saturating_add(ticks) }
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Voice {
     pub sound: Sound,
     pub group: SoundGroup,
@@ -88,7 +96,7 @@ impl Voice {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Voices {
     pub all: BTreeMap<u64, Voice>,
     pub groups: BTreeMap<SoundGroup, Ramp>,
@@ -96,11 +104,36 @@ pub(super) struct Voices {
     pub listener: Option<NodeId>,
     serials: u64,
 }
-viewfinder_core::resource!(Voices, State);
+viewfinder_core::resource!(Voices, State; transient);
 
 impl Voices {
     pub fn group_volume(&self, group: &SoundGroup) -> Ramp {
         self.groups.get(group).copied().unwrap_or(Ramp::steady(1.0))
+    }
+}
+
+/// Saved games hold no sounds. Those that outlast a load, as music does, go on from where they are.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct KeptSounds;
+
+impl StagePart for KeptSounds {
+    fn of(_: &Context, _: StageId) -> Option<Self> {
+        None
+    }
+
+    fn restore(self, _: &mut Context) -> viewfinder_core::Result {
+        Ok(())
+    }
+
+    fn set_clock(cx: &mut Context, new: u64) {
+        let (old, tick_rate) = (cx.ticks(), cx.tick_rate());
+        let Voices { all, groups, .. } = cx.stage_resource_mut();
+        groups.values_mut().for_each(|ramp| *ramp = ramp.moved(old, new));
+        for voice in all.values_mut() {
+            (voice.volume, voice.fade) = (voice.volume.moved(old, new), voice.fade.moved(old, new));
+            voice.mark = (new, voice.position(old, tick_rate));
+            voice.started = new.saturating_sub(old.saturating_sub(voice.started));
+        }
     }
 }
 

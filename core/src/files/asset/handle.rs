@@ -12,10 +12,12 @@ use super::file::AssetFile;
 use super::server::{Assets, Entry, Receive, Table};
 use crate::error::{Error, Result};
 use crate::schedule::events::Recipients;
+use crate::schedule::hooks::run_hook;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
 use crate::world::state_hash::StateHasher;
+use crate::world::store::checkpoint_box::{SharedState, note_shared};
 
 /// A type that is loaded from a file. Only [`decode`](Self::decode) is required.
 ///
@@ -98,6 +100,8 @@ struct Shared<T> {
     /// A call waits for it and will have its error, which therefore is not logged.
     has_caller: Cell<bool>,
     nodes: RefCell<BTreeSet<NodeId>>,
+    /// How many of its handles are in checkpoints.
+    in_checkpoints: Rc<Cell<usize>>,
     /// The handles of the assets that it names.
     kept: RefCell<Vec<Rc<dyn Any>>>,
 }
@@ -191,8 +195,12 @@ impl Assets {
         let mut table = self.0.borrow_mut();
         let key = (table.source.name(path), TypeId::of::<T>());
         let existing = table.by_name.get(&key).and_then(|serial| table.entries[serial].asset.upgrade());
-        if let Some(shared) = existing.and_then(|asset| (asset as Rc<dyn Any>).downcast().ok()) {
-            return Handle(shared);
+        if let Some(shared) = existing.and_then(|asset| (asset as Rc<dyn Any>).downcast::<Shared<T>>().ok()) {
+            if Rc::strong_count(&shared) > shared.in_checkpoints.get() + 1 {
+                return Handle(shared);
+            }
+            // It would be gone but for checkpoints, and those must not change when things arrive.
+            table.forget(shared.serial);
         }
         table.serials += 1;
         let serial = table.serials;
@@ -205,6 +213,7 @@ impl Assets {
             version: Cell::new(0),
             has_caller: Cell::new(false),
             nodes: RefCell::default(),
+            in_checkpoints: Rc::default(),
             kept: RefCell::default(),
         });
         let entry = Entry {
@@ -223,7 +232,7 @@ impl Assets {
 }
 
 /// What the asset that is being prepared keeps.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Kept(Vec<Rc<dyn Any>>);
 crate::resource!(Kept, Cache);
 
@@ -270,8 +279,10 @@ impl<T: Asset> Receive for Shared<T> {
             for node in self.nodes.take() {
                 if cx.get::<Handle<T>>(node).is_ok_and(|handle| Rc::ptr_eq(&handle.0, &self)) {
                     self.nodes.borrow_mut().insert(node);
-                    crate::schedule::hooks::run_hook(cx, node, type_name::<T>(), "show", |cx| {
-                        value.show(cx, node)
+                    // It is the hook that `attached` would have run, had the asset been there.
+                    let column = cx.columns.index_of::<Handle<T>>().unwrap_or_default();
+                    cx.as_component_hook(node, column, |cx| {
+                        run_hook(cx, node, type_name::<T>(), "show", |cx| value.show(cx, node))
                     });
                 }
             }
@@ -285,6 +296,8 @@ impl<T: Asset> Receive for Shared<T> {
 }
 
 impl<T: Asset> Component for Handle<T> {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let handle = cx.get::<Self>(node)?.clone();
         match handle.value() {
@@ -292,6 +305,7 @@ impl<T: Asset> Component for Handle<T> {
             None => T::reserve(cx, node)?,
         }
         handle.0.nodes.borrow_mut().insert(node);
+        cx.registry_mut().declare::<Self>(Self::KIND, false).restored = Some(note_nodes::<T>);
         Ok(())
     }
 
@@ -305,8 +319,35 @@ impl<T: Asset> Component for Handle<T> {
     }
 }
 
+/// Tells the assets of the nodes that a checkpoint has brought back.
+fn note_nodes<T: Asset>(cx: &mut Context) {
+    let Some(column) = cx.columns.of::<Handle<T>>() else { return };
+    for (&slot, handle) in column.owners.iter().zip(column.values.iter().flatten()) {
+        handle.0.nodes.borrow_mut().insert(cx.tree[slot].id);
+    }
+}
+
+/// Counts one handle of a checkpoint, for as long as that exists.
+struct InCheckpoint(Rc<Cell<usize>>);
+
+impl SharedState for InCheckpoint {
+    fn changed(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Drop for InCheckpoint {
+    fn drop(&mut self) {
+        self.0.update(|count| count - 1);
+    }
+}
+
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
+        note_shared(|| {
+            self.0.in_checkpoints.update(|count| count + 1);
+            Rc::new(InCheckpoint(Rc::clone(&self.0.in_checkpoints)))
+        });
         Self(Rc::clone(&self.0))
     }
 }

@@ -1,6 +1,7 @@
 //! Images as assets.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::file::AssetFile;
 use super::handle::Asset;
@@ -14,14 +15,16 @@ use crate::world::context::Context;
 use crate::world::ids::NodeId;
 
 /// The size that a node was given because it had none, which therefore follows the file.
-struct NaturalSize(Vec2);
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct NaturalSize(Vec2);
 
 impl Component for NaturalSize {
     const IS_PRIVATE: bool = true;
 }
 
 /// Keeps the colour that a node is given while its image is loading, until it has a sprite to tint.
-struct PendingTint(Option<Color>);
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PendingTint(Option<Color>);
 
 impl Component for PendingTint {
     const IS_PRIVATE: bool = true;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::references::with_writing;
 use super::register::place_3d;
+use crate::files::saved_game::references::with_writer;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
 use crate::world::registry::short_type_name as short;
@@ -37,9 +38,10 @@ impl fmt::Display for LeftOut {
     }
 }
 
-/// While a component is being serialised: says that a part of it is not. Outside a scene file it does nothing.
+/// While a component is being serialised: says that a part of it is not. A scene file lists that, and a saved game fails.
 pub fn note_left_out(what: &'static str) {
     with_writing(|state| state.noted.push(what));
+    with_writer(|writer| writer.left_out.replace(Some(what)));
 }
 
 /// What is left out of a node whose components have just been written, each thing once.

@@ -17,6 +17,9 @@ use super::syntax::{HOST, SCREEN};
 use crate::draw::hdr_image::HdrImage;
 use crate::draw::image::Image;
 use crate::files::asset::{Asset, Assets, Handle};
+use crate::files::saved_game::references::{
+    is_reading, number_of, read_number, with_reader, with_writer, write_number,
+};
 use crate::world::arena::SideTable;
 use crate::world::context::Context;
 use crate::world::ids::{CanvasId, Id, NodeId};
@@ -81,8 +84,8 @@ impl Writing {
 struct Live {
     assets: Assets,
     images: Vec<Image>,
-    /// For a hash: each node's place in tree order, which stands for its id.
-    tree_order: Option<SideTable<NodeId, usize>>,
+    /// For a hash: the numbers that stand for the ids of nodes and canvases.
+    numbers: Option<(SideTable<NodeId, usize>, SideTable<CanvasId, usize>)>,
 }
 
 thread_local! {
@@ -111,15 +114,18 @@ pub(super) fn while_writing<R>(state: Writing, work: impl FnOnce() -> R) -> (Wri
 
 /// Runs `work`, in which ids, handles and images are serialised as they are in this world.
 pub(crate) fn with_live_ids<R>(cx: &Context, work: impl FnOnce() -> R) -> R {
-    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new(), tree_order: None }, work).1
+    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new(), numbers: None }, work).1
 }
 
 /// Like [`with_live_ids`], for a hash. Two worlds with the same tree hash alike, whichever ids their nodes were given.
-pub(crate) fn with_hashed_ids<R>(cx: &Context, work: impl FnOnce() -> R) -> R {
-    let mut order = SideTable::default();
-    cx.tree.subtree(cx.tree.top).zip(1..).for_each(|(slot, place)| _ = order.insert(cx.tree[slot].id, place));
-    with_state(&LIVE, Live { assets: cx.assets().clone(), images: Vec::new(), tree_order: Some(order) }, work)
-        .1
+pub(crate) fn with_hashed_ids<R>(
+    cx: &Context,
+    nodes: SideTable<NodeId, usize>,
+    canvases: SideTable<CanvasId, usize>,
+    work: impl FnOnce() -> R,
+) -> R {
+    let live = Live { assets: cx.assets().clone(), images: Vec::new(), numbers: Some((nodes, canvases)) };
+    with_state(&LIVE, live, work).1
 }
 
 fn write_id(id: impl Id) -> String {
@@ -142,7 +148,7 @@ pub(super) fn dependency_count() -> usize {
     READING.with_borrow(|state| state.as_ref().map_or(0, |state| state.dependencies.len()))
 }
 
-const OUTSIDE: &str = "nodes, canvases, images and assets can be named only in a scene file";
+const OUTSIDE: &str = "nodes, canvases, images and assets can be named only in a scene file or a saved game";
 
 fn read<'de, D: Deserializer<'de>, T>(
     deserializer: D,
@@ -171,6 +177,9 @@ fn write<S: Serializer>(
 /// In a scene file: the `id` or `name` of one of its nodes, or `""` for none.
 impl<'de> Deserialize<'de> for NodeId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if is_reading() {
+            return read_number(deserializer, |ids, index| ids.node(index));
+        }
         read(
             deserializer,
             |_, id| read_id(id),
@@ -188,8 +197,11 @@ impl<'de> Deserialize<'de> for NodeId {
 
 impl Serialize for NodeId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let live = |live: &mut Live| match &live.tree_order {
-            Some(order) => order.get(*self).unwrap_or(&0).to_string(),
+        if let Some(number) = number_of(*self, |writer| writer.nodes.get(*self).copied()) {
+            return write_number(number, serializer);
+        }
+        let live = |live: &mut Live| match &live.numbers {
+            Some((order, _)) => order.get(*self).unwrap_or(&0).to_string(),
             None => write_id(*self),
         };
         write(serializer, live, |state| {
@@ -206,6 +218,9 @@ impl Serialize for NodeId {
 /// In a scene file: the `id` of one of its canvases, `"screen"`, `"host"`, or `""` for none.
 impl<'de> Deserialize<'de> for CanvasId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if is_reading() {
+            return read_number(deserializer, |ids, index| ids.canvases.get(index).copied());
+        }
         read(
             deserializer,
             |_, id| read_id(id),
@@ -224,7 +239,14 @@ impl<'de> Deserialize<'de> for CanvasId {
 
 impl Serialize for CanvasId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        write(serializer, |_| write_id(*self), |state| Ok(state.canvas_id(*self)))
+        if let Some(number) = number_of(*self, |writer| writer.canvas(*self)) {
+            return write_number(number, serializer);
+        }
+        let live = |live: &mut Live| match &live.numbers {
+            Some((_, order)) => order.get(*self).unwrap_or(&0).to_string(),
+            None => write_id(*self),
+        };
+        write(serializer, live, |state| Ok(state.canvas_id(*self)))
     }
 }
 
@@ -239,6 +261,10 @@ impl Reading {
 /// In a scene file: a path, from the file's own folder.
 impl<'de, T: Asset> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if is_reading() {
+            let path = String::deserialize(deserializer)?;
+            return with_reader(|reader| reader.handle(&path)).ok_or_else(|| de::Error::custom(OUTSIDE));
+        }
         read(
             deserializer,
             |live, path| Some(live.assets.request(Path::new(path))),
@@ -249,6 +275,9 @@ impl<'de, T: Asset> Deserialize<'de> for Handle<T> {
 
 impl<T> Serialize for Handle<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if with_writer(|_| ()).is_some() {
+            return self.path().serialize(serializer);
+        }
         write(serializer, |_| self.path().to_string_lossy().into_owned(), |state| state.path(self.path()))
     }
 }
@@ -256,6 +285,11 @@ impl<T> Serialize for Handle<T> {
 /// In a scene file: a path from the file's own folder, or `#` and the name of one of its `images`.
 impl<'de> Deserialize<'de> for Image {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if is_reading() {
+            let index = usize::deserialize(deserializer)?;
+            let image = with_reader(|reader| reader.images.get(index).cloned()).flatten();
+            return image.ok_or_else(|| de::Error::custom("an image is missing"));
+        }
         let live = |live: &Live, id: &str| {
             live.images.get(id.strip_prefix("#image-")?.parse::<usize>().ok()?).cloned()
         };
@@ -274,6 +308,9 @@ impl<'de> Deserialize<'de> for Image {
 
 impl Serialize for Image {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(number) = with_writer(|writer| writer.image(self)) {
+            return serializer.serialize_u64(number);
+        }
         let live = |live: &mut Live| {
             live.images.push(self.clone());
             format!("#image-{}", live.images.len() - 1)

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use super::file::Place3d;
 use super::notation::{name_of, read_component, write_component};
 use crate::error::{Error, Result};
+use crate::files::saved_game;
 use crate::files::text_file::TextError;
 use crate::suggest::did_you_mean;
 use crate::world::bundle::Bundle;
@@ -23,11 +24,13 @@ pub struct Place3dAccess {
     pub get: fn(&Context, NodeId) -> Option<Place3d>,
     /// Makes it a 3D node at this place.
     pub set: fn(&mut Context, NodeId, Place3d) -> Result,
+    /// The same for a place that a node had, which comes back to the last bit.
+    pub restore: fn(&mut Context, NodeId, Place3d) -> Result,
     /// Whether it has a velocity, which a file does not keep.
     pub is_moving: fn(&Context, NodeId) -> bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Places3d(Option<Place3dAccess>);
 crate::resource!(Places3d, Cache);
 
@@ -36,13 +39,14 @@ pub fn register_place_3d(cx: &mut Context, access: Place3dAccess) {
     cx.resource_mut::<Places3d>().0 = Some(access);
 }
 
-pub(super) fn place_3d(cx: &Context) -> Option<Place3dAccess> {
+pub(crate) fn place_3d(cx: &Context) -> Option<Place3dAccess> {
     cx.resource::<Places3d>()?.0
 }
 
 /// Registers one of Viewfinder's own components. Unlike an app's, it is in no dump, and is hashed only as its
 /// `hash_state` says: most of these say how a node looks, and a readout of the frame rate must not spoil a replay.
-pub fn register_built_in<T: Component + Serialize + DeserializeOwned>(cx: &mut Context, name: &str) {
+pub fn register_built_in<T: Component + Clone + Serialize + DeserializeOwned>(cx: &mut Context, name: &str) {
+    cx.clone_in_checkpoints::<T>();
     add_component::<T>(cx, name);
 }
 
@@ -64,6 +68,7 @@ fn add_component<'a, T: Component + Serialize + DeserializeOwned>(
         component.validate().map_err(|error| TextError::at(text, part.start, error))?;
         Ok(Box::new(|cx, node| cx.insert(node, component)))
     });
+    saved_game::register::add_component::<T>(cx, name);
     let info = cx.registry_mut().declare::<T>(T::KIND, T::IS_PRIVATE);
     info.name = name.into();
     info.write =
@@ -86,7 +91,7 @@ pub(super) fn read_named(cx: &Context, text: &str, part: Range<usize>) -> Result
 }
 
 impl Context {
-    /// Gives a component a name, in the whole world. It is then in scene files, dumps, the state hash and the
+    /// Gives a component a name, in the whole world. It is then in scene files, saved games, dumps, the state hash and the
     /// inspector. A name that is taken is taken over.
     ///
     /// Its fields can be [`NodeId`]s, [`CanvasId`](crate::CanvasId)s, [`Image`](crate::Image)s and

@@ -24,7 +24,7 @@ const PLACEHOLDER: &str = r##"(version: 1, nodes: [
 ])"##;
 
 /// The files that are being spawned, outermost first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Spawning {
     files: Vec<Arc<Outline>>,
     /// How many nodes the world had before the outermost.
@@ -33,18 +33,22 @@ struct Spawning {
 crate::resource!(Spawning, Cache);
 
 /// Keeps the assets that a node's components were made from, so that they stay loaded and follow their files.
+#[derive(Clone)]
 struct Uses {
     _handles: Vec<Rc<dyn Any>>,
 }
 
 impl Component for Uses {
+    const IS_TRANSIENT: bool = true;
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// On each top node of a spawned file. Its canvases go with the last of them.
 struct SharesCanvases(Rc<Vec<CanvasId>>);
 
 impl Component for SharesCanvases {
+    const IS_TRANSIENT: bool = true;
     const IS_PRIVATE: bool = true;
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
@@ -55,10 +59,12 @@ impl Component for SharesCanvases {
 }
 
 /// The children that a node's scene file made.
+#[derive(Clone)]
 struct Shown(Vec<NodeId>);
 
 impl Component for Shown {
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
 /// One node's components, each with where it is written, and how many of the dependencies are the node's.

@@ -210,12 +210,12 @@ impl Component for Emitter {
 }
 
 /// The emitters that have particles or a stream, each with the world transform that it was last painted for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Busy(BTreeMap<NodeId, Affine2>);
 crate::resource!(Busy, Cache);
 
 /// Held weakly, so that its texture goes with the last emitter.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SoftDot(Option<WeakImage>);
 crate::resource!(SoftDot, Cache);
 

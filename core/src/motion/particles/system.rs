@@ -19,7 +19,7 @@ use crate::world::state_hash::StateHasher;
 const TIME_TOLERANCE: f64 = 1e-5;
 
 /// A particle as it was thrown.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Thrown<V> {
     born: f64,
     lifetime: f32,
@@ -50,7 +50,8 @@ pub struct Particle<V> {
 ///
 /// Its owner checks and seeds it when attached, calls [`throw_bursts`](Self::throw_bursts) after it changed, and
 /// [`step`](Self::step) every tick while it [is busy](Self::is_busy).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self", bound(deserialize = "V: ParticleSpace + Deserialize<'de>"))]
 pub struct ParticleSystem<V> {
     settings: Particles<V>,
     /// The oldest first.
@@ -66,16 +67,24 @@ pub struct ParticleSystem<V> {
     origin: Option<V>,
 }
 
-/// A file has the settings, and none of the particles that are under way.
+/// A text file has the settings alone. A saved game also has the particles that are under way.
 impl<V: Serialize> Serialize for ParticleSystem<V> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.settings.serialize(serializer)
+        if serializer.is_human_readable() {
+            self.settings.serialize(serializer)
+        } else {
+            Self::serialize(self, serializer)
+        }
     }
 }
 
 impl<'de, V: ParticleSpace + Deserialize<'de>> Deserialize<'de> for ParticleSystem<V> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Particles::deserialize(deserializer).map(Self::new)
+        if deserializer.is_human_readable() {
+            Particles::deserialize(deserializer).map(Self::new)
+        } else {
+            Self::deserialize(deserializer)
+        }
     }
 }
 

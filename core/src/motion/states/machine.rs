@@ -1,22 +1,26 @@
 //! A node's stack of states, and the one queue through which every change to it goes.
 
-use std::any::type_name;
+use std::any::{Any, TypeId, type_name};
 use std::collections::VecDeque;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::state::State;
 use crate::error::{Error, Result};
+use crate::files::saved_game::register::{Erased, Nested, Saved, read_nested, write_nested};
 use crate::limits;
 use crate::schedule::behaviour::Behaviour;
 use crate::world::component::Component;
 use crate::world::context::{Context, Scope};
 use crate::world::ids::{BehaviourId, NodeId, Slot};
 use crate::world::state_hash::StateHasher;
+use crate::world::store::checkpoint_box::CheckpointBox;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Level {
     /// `None` while one of its hooks runs.
-    pub state: Option<Box<dyn State>>,
+    pub state: Option<BoxedState>,
     pub name: Box<str>,
-    pub kind: &'static str,
     /// The scene's tick when it last became current.
     pub since: u64,
     /// The ticks for which it was current before that.
@@ -26,12 +30,64 @@ pub(super) struct Level {
 }
 
 impl Level {
-    pub fn new<S: State>(state: S) -> Self {
-        let (name, kind) = (state.name().into(), type_name::<S>());
-        Self { state: Some(Box::new(state)), name, kind, since: 0, earlier_ticks: 0, is_entered: false }
+    pub fn new<S: State>(cx: &Context, state: S) -> Self {
+        let (name, access) = (state.name().into(), cx.registry().saved.of(TypeId::of::<S>()));
+        let access = access.and_then(<dyn State>::access);
+        let value = CheckpointBox::new(type_name::<S>(), Box::new(state) as _, access.map(|it| it.clone));
+        let state = Some(BoxedState { value, hash_fields: access.map(|it| it.hash) });
+        Self { state, name, since: 0, earlier_ticks: 0, is_entered: false }
+    }
+
+    fn kind(&self) -> &'static str {
+        self.state.as_ref().map_or(NAME, |state| state.value.name())
     }
 }
 
+/// The name under which state machines are reported.
+pub(crate) const NAME: &str = "a state machine";
+
+#[derive(Clone)]
+pub(super) struct BoxedState {
+    pub value: CheckpointBox<dyn State>,
+    /// For a registered type.
+    hash_fields: Option<fn(&dyn State, &mut StateHasher)>,
+}
+
+impl BoxedState {
+    fn hash(&self, hasher: &mut StateHasher) {
+        let before = hasher.digest();
+        self.value.hash_state(hasher);
+        if let Some(hash_fields) = self.hash_fields.filter(|_| hasher.digest() == before) {
+            hash_fields(&*self.value, hasher);
+        }
+    }
+}
+
+impl Nested for dyn State {
+    const ADVICE: &str = "give that state to `register_saved`";
+
+    fn access(saved: &Saved) -> Option<&Erased<Self>> {
+        if let Saved::State(access) = saved { Some(access) } else { None }
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+}
+
+impl Serialize for BoxedState {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_nested(&self.value, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for BoxedState {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read_nested(deserializer).map(|(value, access)| Self { value, hash_fields: Some(access.hash) })
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Previous {
     None,
     Left(Level),
@@ -39,30 +95,37 @@ pub(super) enum Previous {
     Suspended,
 }
 
-pub(super) struct Machine {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Machine {
     /// Never empty; the current state is last.
-    pub stack: Vec<Level>,
-    pub previous: Previous,
+    pub(super) stack: Vec<Level>,
+    pub(super) previous: Previous,
     /// How deep the stack will be once the queued changes are made.
     planned_depth: usize,
     driver: BehaviourId,
     has_failed: bool,
     /// The batch in which it last changed, and how often it did in that.
+    #[serde(skip)]
     changes: (u64, usize),
 }
 
 impl Machine {
-    pub fn current(&self) -> &Level {
+    pub(super) fn current(&self) -> &Level {
         &self.stack[self.stack.len() - 1]
     }
 
-    pub fn current_mut(&mut self) -> &mut Level {
+    pub(super) fn current_mut(&mut self) -> &mut Level {
         self.stack.last_mut().expect("the last state is never popped")
     }
 }
 
 impl Component for Machine {
     const IS_PRIVATE: bool = true;
+
+    fn validate(&self) -> Result {
+        let is_whole = !self.stack.is_empty() && self.stack.iter().all(|level| level.state.is_some());
+        if is_whole { Ok(()) } else { Err(Error::Invalid { what: NAME, why: "must have a state" }) }
+    }
 
     // The first state is entered here rather than when attached, so that it finds its node and scene whole.
     fn changed(cx: &mut Context, node: NodeId) -> Result {
@@ -78,13 +141,14 @@ impl Component for Machine {
     fn hash_state(&self, hasher: &mut StateHasher) {
         for level in &self.stack {
             hasher.add((&level.name, level.since, level.earlier_ticks));
-            level.state.iter().for_each(|state| state.hash_state(hasher));
+            level.state.iter().for_each(|state| state.hash(hasher));
         }
     }
 }
 
 /// Gives the current state its place among the behaviours, and their sleep.
-struct Driver;
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Driver;
 
 impl Behaviour for Driver {
     fn update(&mut self, cx: &mut Context) -> Result {
@@ -99,6 +163,7 @@ impl Behaviour for Driver {
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Change {
     Replace(Level),
     Push(Level),
@@ -107,13 +172,13 @@ pub(super) enum Change {
     Restart(Level),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Queue {
     changes: VecDeque<(NodeId, Change)>,
     is_in_batch: bool,
     batches: u64,
 }
-crate::resource!(Queue, State);
+crate::resource!(Queue, State; transient);
 
 pub(super) fn start(cx: &mut Context, node: NodeId, mut first: Level) -> Result {
     first.since = cx.scene_ticks(node)?;
@@ -123,7 +188,7 @@ pub(super) fn start(cx: &mut Context, node: NodeId, mut first: Level) -> Result 
             driver
         }
         Ok(_) => return request(cx, node, Change::Restart(first)),
-        Err(_) => cx.add_named_behaviour(node, "a state machine", Box::new(Driver), None)?,
+        Err(_) => cx.add_named_behaviour(node, NAME, Box::new(Driver), None)?,
     };
     let (stack, previous) = (vec![first], Previous::None);
     let machine = Machine { stack, previous, planned_depth: 1, driver, has_failed: false, changes: (0, 0) };
@@ -167,7 +232,8 @@ fn in_batch(cx: &mut Context, work: impl FnOnce(&mut Context)) {
             apply(cx, node, change);
         } else {
             machine.has_failed = true;
-            let (kind, what) = (machine.current().kind, "the number of state changes that cause each other");
+            let (kind, what) =
+                (machine.current().kind(), "the number of state changes that cause each other");
             cx.report(node, kind, "enter", Error::Limit { what, limit: limits::STATE_CHANGES });
         }
     }
@@ -196,7 +262,7 @@ fn apply(cx: &mut Context, node: NodeId, change: Change) -> Option<()> {
     }
     let machine = working(cx, node)?;
     let leaving = machine.current_mut();
-    leaving.earlier_ticks += now - leaving.since;
+    leaving.earlier_ticks += now.saturating_sub(leaving.since);
     machine.previous = machine.stack.drain(kept..).next_back().map_or(Previous::Suspended, Previous::Left);
     machine.stack.extend(next);
     machine.current_mut().since = now;
@@ -239,10 +305,13 @@ fn call_current(cx: &mut Context, node: NodeId, name: &'static str, hook: Hook) 
 
 fn call(cx: &mut Context, node: NodeId, index: usize, name: &'static str, hook: Hook) {
     let Some(machine) = working(cx, node) else { return };
-    let (driver, kind) = (machine.driver, machine.stack[index].kind);
+    let (driver, kind) = (machine.driver, machine.stack[index].kind());
     let Some(mut state) = machine.stack[index].state.take() else { return };
     let scope = Scope { behaviour: Some(driver), ..cx.scope_of(&cx.tree[Slot::of(node)]) };
-    let succeeded = cx.run_hook(scope, kind, name, |cx| hook(state.as_mut(), cx));
+    // The first state is entered from a component's hook, but what it does is not done again when a game is loaded.
+    let hooked = std::mem::take(&mut cx.hooked);
+    let succeeded = cx.run_hook(scope, kind, name, |cx| hook(&mut *state.value, cx));
+    cx.hooked = hooked;
     // The state goes back also to a node that the hook despawned, since it has yet to exit.
     let outer = std::mem::replace(&mut cx.removing, node);
     if let Some(machine) = working(cx, node) {

@@ -2,7 +2,9 @@
 
 use std::any::Any;
 
-use super::timeline::{BEFORE, FOREVER, Time, Tween};
+use serde::{Deserialize, Serialize};
+
+use super::timeline::{BEFORE, FOREVER, Prepared, Time, Tween};
 use crate::error::Result;
 use crate::schedule::behaviour::Behaviour;
 use crate::schedule::delay::Delay;
@@ -13,12 +15,12 @@ use crate::world::ids::{BehaviourId, NodeId};
 use crate::world::state_hash::StateHasher;
 
 /// The name under which tweens are reported.
-const NAME: &str = "a tween";
+pub(crate) const NAME: &str = "a tween";
 /// A tween this close to its end is over, so that rounding in its steps' times never costs a tick.
 const END_TOLERANCE: Time = 40;
 
 /// Names a running tween. The default id names none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TweenId(pub(crate) BehaviourId);
 
 /// Bubbles up from a node when its tween reaches its end. One that is stopped sends none.
@@ -31,8 +33,9 @@ pub struct TweenFinished {
     pub node: NodeId,
 }
 
-struct Player {
-    tween: Tween,
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Player {
+    tween: Prepared,
     /// How far it has played.
     time: Time,
     ticks: u64,
@@ -58,7 +61,7 @@ impl Behaviour for Player {
         let Some(id) = cx.scope.behaviour else { return Ok(()) };
         let (now, rate) = (cx.scene_ticks(cx.node())?, i128::from(cx.tick_rate));
         // It may have been woken early, or held up while its node was inactive.
-        self.ticks += (now - self.slept.0).min(self.slept.1);
+        self.ticks += now.saturating_sub(self.slept.0).min(self.slept.1);
         self.play_to(cx, id, (i128::from(self.ticks) * 1_000_000 / rate).min(FOREVER.into()) as Time)?;
         let quiet = self.tween.quiet_time(self.time, true) - END_TOLERANCE;
         self.slept = (now, (i128::from(quiet) * rate / 1_000_000).max(1) as u64);

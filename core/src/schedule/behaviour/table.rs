@@ -11,6 +11,7 @@ use crate::schedule::id_list::IdList;
 use crate::world::arena::Arena;
 use crate::world::context::Context;
 use crate::world::ids::{BehaviourId, Id, NodeId, SceneId, StageId};
+use crate::world::store::checkpoint_box::CheckpointBox;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -36,6 +37,7 @@ pub(super) enum Listing {
 /// A behaviour's place in a pass. The lowest runs first.
 pub(super) type Order = (u64, u64);
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) node: NodeId,
     pub(super) stage: StageId,
@@ -46,7 +48,7 @@ pub(super) struct Entry {
     pub(super) born: u64,
     pub(super) name: &'static str,
     /// `None` while it runs.
-    pub(super) value: Option<Box<dyn Behaviour>>,
+    pub(super) value: Option<CheckpointBox<dyn Behaviour>>,
     pub(super) state: State,
     pub(super) started: bool,
     pub(super) listing: Listing,
@@ -54,7 +56,7 @@ pub(super) struct Entry {
     pub(super) is_derived: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Behaviours {
     pub(super) entries: Arena<BehaviourId, Entry>,
     pub(super) by_node: FxHashMap<NodeId, IdList<BehaviourId>>,
@@ -65,8 +67,10 @@ pub(crate) struct Behaviours {
     /// Whom to wake when a behaviour is gone.
     pub(super) waiters: FxHashMap<BehaviourId, SmallVec<[BehaviourId; 1]>>,
     pub(super) serials: u64,
+    /// The last serial that the world's setups took.
+    pub(super) from_setups: u64,
 }
-crate::resource!(Behaviours, State);
+crate::resource!(Behaviours, State; transient);
 
 impl Behaviours {
     pub fn len(&self) -> usize {

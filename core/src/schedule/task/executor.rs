@@ -38,6 +38,12 @@ impl Behaviour for Running {
 struct Spare(Option<Box<Context>>);
 crate::resource!(Spare, Cache);
 
+impl Clone for Spare {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Running {
     fn poll(&mut self, cx: &mut Context) -> Poll<Result> {
         let spare = cx.resource_mut::<Spare>().0.take();

@@ -258,10 +258,14 @@ impl Task {
 }
 
 /// The tasks to wake when this node goes.
+#[derive(Clone)]
 struct Awaited(SmallVec<[BehaviourId; 1]>);
 
 impl Component for Awaited {
+    // A saved game has no tasks to wake.
+    const IS_TRANSIENT: bool = true;
     const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         for task in cx.get::<Self>(node)?.0.clone() {

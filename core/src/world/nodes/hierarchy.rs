@@ -20,7 +20,7 @@ const TOO_DEEP: Error = Error::Limit { what: "the depth of the node tree", limit
 /// Leaves a node and its subtree out of [scene files](crate::Context::export_scene), as for what code makes anyway.
 ///
 /// What a component's own hooks spawn, under its node or at the top level, gets it by itself.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Unsaved;
 
 impl Component for Unsaved {
@@ -39,7 +39,7 @@ pub enum Keep {
 
 type ReparentHook = Rc<dyn Fn(&mut Context, NodeId, Option<NodeId>, Keep)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ReparentHooks(Vec<(TypeId, ReparentHook)>);
 crate::resource!(ReparentHooks, Cache);
 
@@ -92,7 +92,10 @@ impl Context {
         self.note_parent_scene(slot, true);
         self.tree.inherit(slot, Change::RESTACKED);
         let node = self.tree[slot].id;
-        let is_part = self.tree[parent].id == self.hooked_node || self.tree[parent].has(flag::ROOT);
+        if let Some(origin) = self.next_origin() {
+            self.origins.of_nodes.insert(node, origin);
+        }
+        let is_part = self.tree[parent].id == self.hooked.node || self.tree[parent].has(flag::ROOT);
         if is_part && self.is_in_component_hook() {
             self.insert_component(node, Unsaved)?;
         }

@@ -30,7 +30,7 @@ impl Component for Interpolated {
 }
 
 /// Is called for each node that is teleported. Emitters set it, so that they leave no trail along the jump.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TeleportHook(pub Option<fn(&mut Context, NodeId)>);
 crate::resource!(TeleportHook, Cache);
 

@@ -30,7 +30,7 @@ pub struct Link {
 /// The node that makes a link, and which of its components does.
 pub(crate) type LinkOwner = (NodeId, std::any::TypeId);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CanvasGraph {
     links: BTreeMap<LinkOwner, Link>,
     /// For each surface that is shown: the surfaces that show it, and through how many links each.

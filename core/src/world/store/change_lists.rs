@@ -48,6 +48,7 @@ impl std::ops::BitOr for Change {
 pub struct ChangeListId(usize);
 
 /// Keyed by slot, so that a list that nobody reads stays as small as the arena.
+#[derive(Clone)]
 struct ChangeList {
     interest: Change,
     marks: Vec<Change>,
@@ -76,7 +77,7 @@ impl ChangeList {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ChangeLists {
     change_lists: Vec<ChangeList>,
     /// Grows whenever anything is marked.

@@ -7,6 +7,7 @@ use crate::world::ids::Slot;
 const CHUNK: usize = 512;
 
 /// A node's children in order, in chunks of which none is empty.
+#[derive(Clone)]
 pub(super) struct ChildIndex(Vec<Vec<Slot>>);
 
 impl ChildIndex {

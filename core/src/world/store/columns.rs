@@ -1,10 +1,11 @@
 //! Components, stored densely for each type.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
+use super::checkpoint_box::CheckpointBox;
 use super::reserve_tightly;
 use crate::world::ids::Slot;
 
@@ -19,12 +20,38 @@ pub(crate) struct Column<T> {
     pub values: Vec<Option<T>>,
     /// Whether the row's `changed` hook is already queued.
     pub queued: Vec<bool>,
+    /// Whether anything but a component's hook has put it there or borrowed it mutably.
+    pub is_edited: Vec<bool>,
     /// These two start true, and turn false when the trait's default hook is seen to run.
     pub paints: Cell<bool>,
     pub watches_changes: bool,
 }
 
 impl<T> Column<T> {
+    fn new() -> Self {
+        Self {
+            rows: Vec::new(),
+            owners: Vec::new(),
+            values: Vec::new(),
+            queued: Vec::new(),
+            is_edited: Vec::new(),
+            paints: Cell::new(true),
+            watches_changes: true,
+        }
+    }
+
+    fn clone_with(&self, clone: impl Fn(&T) -> T) -> Self {
+        Self {
+            rows: self.rows.clone(),
+            owners: self.owners.clone(),
+            values: self.values.iter().map(|value| value.as_ref().map(&clone)).collect(),
+            queued: self.queued.clone(),
+            is_edited: self.is_edited.clone(),
+            paints: self.paints.clone(),
+            watches_changes: self.watches_changes,
+        }
+    }
+
     #[inline]
     pub fn row(&self, slot: Slot) -> Option<usize> {
         let row = self.rows.get(slot.index() / PAGE)?.as_ref()?[slot.index() % PAGE];
@@ -47,12 +74,14 @@ impl<T> Column<T> {
         self.owners.push(slot);
         self.values.push(Some(value));
         self.queued.push(false);
+        self.is_edited.push(false);
     }
 
     pub fn take(&mut self, slot: Slot) -> Option<T> {
         let row = self.row(slot)?;
         self.owners.swap_remove(row);
         self.queued.swap_remove(row);
+        self.is_edited.swap_remove(row);
         if let Some(&moved) = self.owners.get(row) {
             self.set_row(moved, row as u32);
         }
@@ -65,6 +94,11 @@ pub(crate) trait AnyColumn: Any {
     fn discard(&mut self, slot: Slot);
     fn len(&self) -> usize;
     fn paints(&self) -> bool;
+    fn empty(&self) -> Box<dyn AnyColumn>;
+    /// The slot's row, and whether that was edited.
+    fn row_of(&self, slot: Slot) -> Option<(usize, bool)>;
+    /// Sorts the rows of these slots by their keys, among the places that they take up.
+    fn sort_rows(&mut self, keys: &FxHashMap<Slot, u32>);
 }
 
 impl<T: 'static> AnyColumn for Column<T> {
@@ -79,12 +113,61 @@ impl<T: 'static> AnyColumn for Column<T> {
     fn paints(&self) -> bool {
         self.paints.get()
     }
+
+    fn empty(&self) -> Box<dyn AnyColumn> {
+        Box::new(Self::new())
+    }
+
+    fn row_of(&self, slot: Slot) -> Option<(usize, bool)> {
+        self.row(slot).map(|row| (row, self.is_edited[row]))
+    }
+
+    fn sort_rows(&mut self, keys: &FxHashMap<Slot, u32>) {
+        for (row, slot) in sorted_rows(&self.owners, keys) {
+            let Some(from) = self.row(slot) else { continue };
+            self.owners.swap(row, from);
+            self.values.swap(row, from);
+            self.queued.swap(row, from);
+            self.is_edited.swap(row, from);
+            [row, from].into_iter().for_each(|row| self.set_row(self.owners[row], row as u32));
+        }
+    }
+}
+
+/// Each row whose slot has a key, with the slot that belongs there.
+fn sorted_rows(owners: &[Slot], keys: &FxHashMap<Slot, u32>) -> Vec<(usize, Slot)> {
+    let keyed = owners.iter().copied().enumerate().filter(|(_, slot)| keys.contains_key(slot));
+    let (rows, mut slots): (Vec<_>, Vec<_>) = keyed.unzip();
+    slots.sort_by_key(|slot| keys[slot]);
+    rows.into_iter().zip(slots).collect()
+}
+
+pub(crate) type CloneColumn = fn(&dyn AnyColumn) -> Box<dyn AnyColumn>;
+
+/// Clones a column of `T`.
+pub(crate) fn clone_column<T: 'static>(
+    column: &dyn AnyColumn,
+    clone: impl Fn(&T) -> T,
+) -> Box<dyn AnyColumn> {
+    let column: &Column<T> = (column as &dyn Any).downcast_ref().expect("the registry goes by type");
+    Box::new(column.clone_with(clone))
 }
 
 #[derive(Default)]
 pub(crate) struct Columns {
     by_type: FxHashMap<TypeId, u16>,
-    pub all: Vec<Box<dyn AnyColumn>>,
+    pub all: Vec<CheckpointBox<dyn AnyColumn>>,
+}
+
+/// For a checkpoint. An empty column is never shared, so that what is added to it later does not matter.
+impl Clone for Columns {
+    fn clone(&self) -> Self {
+        let clone = |column: &CheckpointBox<dyn AnyColumn>| match column.own_value() {
+            Some(own) if own.len() == 0 => column.with_value(own.empty()),
+            _ => column.clone(),
+        };
+        Self { by_type: self.by_type.clone(), all: self.all.iter().map(clone).collect() }
+    }
 }
 
 impl Columns {
@@ -93,28 +176,31 @@ impl Columns {
         self.by_type.get(&TypeId::of::<T>()).copied()
     }
 
-    pub fn register<T: 'static>(&mut self) -> u16 {
+    pub fn index_by_id(&self, id: TypeId) -> Option<u16> {
+        self.by_type.get(&id).copied()
+    }
+
+    pub fn register<T: 'static>(&mut self, clone: Option<CloneColumn>) -> u16 {
         let index = self.all.len() as u16;
         self.by_type.insert(TypeId::of::<T>(), index);
-        self.all.push(Box::new(Column::<T> {
-            rows: Vec::new(),
-            owners: Vec::new(),
-            values: Vec::new(),
-            queued: Vec::new(),
-            paints: Cell::new(true),
-            watches_changes: true,
-        }));
+        self.all.push(CheckpointBox::new(type_name::<T>(), Box::new(Column::<T>::new()), clone));
         index
+    }
+
+    /// Adds an empty column for each type that a later state of the same world has beyond these.
+    pub fn add_types_of(&mut self, later: &Self) {
+        self.by_type.clone_from(&later.by_type);
+        self.all.extend(later.all[self.all.len()..].iter().map(|column| column.with_value(column.empty())));
     }
 
     #[inline]
     pub fn of<T: 'static>(&self) -> Option<&Column<T>> {
-        (self.all[usize::from(self.index_of::<T>()?)].as_ref() as &dyn Any).downcast_ref()
+        (&*self.all[usize::from(self.index_of::<T>()?)] as &dyn Any).downcast_ref()
     }
 
     #[inline]
     pub fn of_mut<T: 'static>(&mut self) -> Option<(u16, &mut Column<T>)> {
         let index = self.index_of::<T>()?;
-        Some((index, (self.all[usize::from(index)].as_mut() as &mut dyn Any).downcast_mut()?))
+        Some((index, (&mut *self.all[usize::from(index)] as &mut dyn Any).downcast_mut()?))
     }
 }

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use crate::world::ids::NodeId;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Labels {
     pub name: Option<Arc<str>>,
     pub tags: Vec<Arc<str>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct LabelIndex(FxHashMap<Arc<str>, BTreeSet<NodeId>>);
 
 impl LabelIndex {

@@ -37,6 +37,7 @@ pub(crate) mod flag {
 /// `canvas`, `layer`, `order` and `mask` hold the value in force, whether it is the node's own or inherited.
 ///
 /// The fields that a pick or a move reads come first, so that they touch few cache lines.
+#[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Node {
     pub id: NodeId,

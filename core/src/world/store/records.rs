@@ -8,6 +8,7 @@ use crate::draw::color::Color;
 use crate::math::random::Random;
 use crate::math::rect::Rect;
 use crate::world::ids::{CanvasId, NodeId, SceneId, StageId};
+use crate::world::origins::Origin;
 
 /// A retained picture in logical units, which cameras show. See [`Context::add_canvas`](crate::Context::add_canvas).
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub struct Canvas {
     pub(crate) follows_screen: bool,
     pub(crate) stage: StageId,
     pub(crate) scene: SceneId,
+    pub(crate) origin: Option<Origin>,
 }
 
 impl Canvas {
@@ -39,6 +41,7 @@ impl Canvas {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct SceneRecord {
     pub name: Rc<str>,
     pub stage: StageId,
@@ -52,6 +55,7 @@ pub(crate) struct SceneRecord {
     pub under_other_scenes: BTreeSet<NodeId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct StageRecord {
     pub screen: CanvasId,
     /// The scene of another stage that it goes with; none for the main stage.
@@ -68,5 +72,8 @@ pub(crate) struct StageRecord {
     pub has_quit: bool,
     /// Something asked for the next tick.
     pub awake: bool,
+    pub speed: f32,
+    /// How much of its next tick is due already, where its speed is no whole number.
+    pub fraction: u64,
     pub resources: TypeMap,
 }

@@ -20,6 +20,7 @@ use crate::world::lookup_counter::count_lookup;
 /// A child with fewer than this many before it is found by walking past them.
 const FEW_CHILDREN: usize = 64;
 
+#[derive(Clone)]
 pub(crate) struct Tree {
     ids: Arena<NodeId, ()>,
     /// A slot was freed since the free ones were last sorted.

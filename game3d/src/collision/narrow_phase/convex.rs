@@ -1,12 +1,13 @@
 //! The one form that every convex shape takes: a core, grown by a radius.
 
 use glam::{Mat3A, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{PARALLEL_SQUARED, TINY_SQUARED, TOUCH};
 
 /// Ordered, so that a pair needs handling only one way round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Core {
     Point,
     Segment,
@@ -15,7 +16,7 @@ pub enum Core {
 }
 
 /// What a sphere does not need comes first, and fills a cache line.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Convex {
     /// The rotation. For a triangle: its two edges from `center`, and its unit normal or zero.
@@ -29,7 +30,7 @@ pub struct Convex {
 }
 
 /// The half size of a shape's core, and its radius.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Size {
     pub half: Vec3A,
     pub radius: f32,

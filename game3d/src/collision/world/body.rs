@@ -1,6 +1,7 @@
 //! One body's state.
 
 use glam::{Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
 use super::broad_phase::grid::Group;
@@ -12,14 +13,14 @@ use crate::collision::shape::{Placed, Shape3d};
 use crate::collision::tolerance::{FLOOR, SLOPE_GRACE};
 
 /// Names a body of one world. Once the body is removed it names nothing, also if its slot is used again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId {
     pub(super) slot: u32,
     pub(super) generation: u32,
 }
 
 /// What a body stands on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ground {
     /// The body beneath.
@@ -31,7 +32,7 @@ pub struct Ground {
 }
 
 /// A body in a [`CollisionWorld`](super::CollisionWorld). Change it through the world.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 // Fields that are read together share a cache line; blank lines part those.
 #[repr(C, align(64))]
 pub struct Body {
@@ -81,8 +82,10 @@ pub struct Body {
 const _: () = assert!(size_of::<Body>() == 5 * 64);
 
 /// What most ticks need not know of a body.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ColdData {
+    /// A saved game has it in the node's collider.
+    #[serde(skip, default = "super::saved::no_shape")]
     pub shape: Shape3d,
     pub spin: Vec3,
     /// The turn about y that its platform made in this tick.

@@ -1,6 +1,7 @@
 //! Which bodies touch, and how that differs from the tick before.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::body::{Body, BodyId};
 use super::broad_phase::grid::Group;
@@ -11,7 +12,7 @@ use super::store::Store;
 const NONE: u32 = u32::MAX;
 
 /// How a contact stands to the tick before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ContactPhase {
     /// It began in this tick.
     Enter,
@@ -22,7 +23,7 @@ pub enum ContactPhase {
 }
 
 /// Two bodies that hit each other in a tick or ended it within 2 mm, or a trigger and a body in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ContactEvent {
     /// Whether it began, goes on or ended.
@@ -71,7 +72,7 @@ impl ContactEvent {
 }
 
 /// A moving body that a kinematic one has pinned against something, and is now inside of or has passed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Crush {
     /// The body that is pinned.
@@ -82,7 +83,7 @@ pub struct Crush {
     pub user_data: [u64; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[repr(C, align(32))]
 struct Link {
     event: ContactEvent,
@@ -99,7 +100,7 @@ impl Link {
 }
 
 /// The contacts, threaded into a list for each body. One that goes on keeps its place.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Table {
     links: Scratch<Link>,
     /// By slot: the first link, and how many there are.
@@ -165,7 +166,7 @@ impl Table {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Contacts {
     table: Table,
     /// For each link, whether this tick has added it.
@@ -195,6 +196,14 @@ impl Contacts {
         self.is_added.clear();
         self.is_added.resize(self.table.links.len(), false);
         self.mover_pairs.clear();
+    }
+
+    /// Gives the bodies in every event other user data.
+    pub fn set_user_data(&mut self, of: impl Fn(BodyId) -> u64) {
+        for event in self.ended.iter_mut().chain(self.table.links.iter_mut().map(|link| &mut link.event)) {
+            event.user_data = event.bodies.map(&of);
+        }
+        self.crushes.iter_mut().for_each(|crush| crush.user_data = [crush.body, crush.by].map(&of));
     }
 
     /// Starts fetching the first of a body's contacts.

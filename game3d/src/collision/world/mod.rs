@@ -21,6 +21,7 @@ mod mover;
 mod prefetch;
 mod queries;
 mod rotation;
+mod saved;
 mod scratch;
 mod settings;
 mod solver;

@@ -2,9 +2,11 @@
 
 use std::ops::{Deref, DerefMut};
 
+use serde::{Deserialize, Serialize};
+
 /// A list that starts with some room and keeps what it has grown to. The room spares a small world, whose ticks
 /// differ greatly, from allocating at its first pile-up long after it began.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Scratch<T>(Vec<T>);
 
 pub const CAPACITY: usize = 256;

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use std::ops::{Index, IndexMut};
 
 use glam::{Mat3A, Quat, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::body::{Body, BodyId};
 use super::broad_phase::grid::{Grid, Group};
@@ -13,7 +14,7 @@ use super::prefetch::{LOOK_AHEAD, prefetch};
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Store {
     pub bodies: Vec<Body>,
     /// By slot.

@@ -49,17 +49,17 @@ pub struct CollisionWorld {
     pub(super) contacts: Contacts,
     pub(super) planner: Planner,
     pub(super) is_parallel: bool,
-    toi: ToiSolver,
-    deferred: DeferredPass,
+    pub(super) toi: ToiSolver,
+    pub(super) deferred: DeferredPass,
     platforms: Platforms,
     platform_pairs: Scratch<PlatformPair>,
-    overcrowding: Overcrowding,
+    pub(super) overcrowding: Overcrowding,
     next: Next,
     /// The awake bodies that need more than planning, as of the start of the tick.
-    needs_preparing: Scratch<u32>,
+    pub(super) needs_preparing: Scratch<u32>,
     /// The awake bodies that are not swept: static, kinematic and triggers.
-    unswept: Scratch<u32>,
-    slots: Scratch<u32>,
+    pub(super) unswept: Scratch<u32>,
+    pub(super) slots: Scratch<u32>,
     obstacles: Scratch<Obstacle>,
     notable: Scratch<ContactEvent>,
 }

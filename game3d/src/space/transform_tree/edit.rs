@@ -23,6 +23,18 @@ pub(crate) fn ensure(cx: &mut Context, node: NodeId) -> Result<&mut Place> {
     cx.resource_mut::<TransformTree>().find_mut(node).ok_or(Error::StaleNode(node))
 }
 
+/// Gives a node a transform that it had before. Normalising that again could change its last bits.
+pub(crate) fn restore(cx: &mut Context, node: NodeId, local: Transform3d) -> Result {
+    local.checked()?;
+    let place = ensure(cx, node)?;
+    if place.local != local {
+        (place.local, place.has_jumped) = (local, true);
+        let places = cx.resource_mut::<TransformTree>();
+        places.row(node).inspect(|&row| places.mark_dirty(row));
+    }
+    Ok(())
+}
+
 /// Whether `node` may go after `target`.
 pub(crate) fn check_target(cx: &Context, node: NodeId, target: NodeId) -> Result {
     let is_together = cx.stage_of(node)? == cx.stage_of(target)?;

@@ -1,7 +1,7 @@
 //! Where the transforms are kept, and reading them.
 
 use smallvec::SmallVec;
-use viewfinder_core::extend::{Change, ChangeListId, Slot};
+use viewfinder_core::extend::{Change, ChangeListId, Slot, hashed_nodes};
 use viewfinder_core::{Context, NodeId, StageId, StateHasher};
 
 use crate::space::transform::Transform3d;
@@ -26,6 +26,7 @@ pub(crate) enum Pending {
     Changed,
 }
 
+#[derive(Clone)]
 pub(crate) struct Place {
     pub local: Transform3d,
     /// Where it was at the start of tick `stamp`.
@@ -63,7 +64,7 @@ impl Place {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TransformTree {
     /// By slot.
     pub(super) rows: Vec<u32>,
@@ -198,12 +199,13 @@ pub(crate) fn last_teleport(cx: &Context, node: NodeId) -> u64 {
     lineage.map(|place| place.last_teleport).max().unwrap_or(0)
 }
 
-viewfinder_core::resource!(TransformTree, State, hash);
+viewfinder_core::resource!(TransformTree, State, hash; transient);
 
 fn hash(places: &TransformTree, cx: &Context, hasher: &mut StateHasher) {
-    let by_slot = places.rows.iter().filter_map(|&row| places.all.get(row as usize));
-    for Place { node, local, .. } in by_slot.filter(|place| cx.is_alive(place.node)) {
-        hasher.add(node);
+    let in_order = hashed_nodes(cx).zip(0_u64..).take_while(|_| !places.all.is_empty());
+    for (Place { local, .. }, index) in in_order.filter_map(|(node, index)| Some((places.find(node)?, index)))
+    {
+        hasher.add(index);
         hasher.add_floats(local.position.to_array().into_iter().chain(local.scale.to_array()));
         hasher.add_floats(local.rotation.to_array());
     }

@@ -164,6 +164,8 @@ impl Widget for List {
 }
 
 impl Component for List {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
     fn validate(&self) -> Result {
         self.rows.validate()
     }

@@ -5,6 +5,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use glam::{IVec3, Vec3A};
+use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
 use crate::collision::aabb::{Aabb, pace};
@@ -26,7 +27,7 @@ const NONE: u32 = u32::MAX;
 const NO_KEY: u64 = u64::MAX;
 
 /// Sets of bodies that are searched apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Group {
     Statics,
     Platforms,
@@ -34,7 +35,7 @@ pub enum Group {
     Triggers,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[repr(align(64))]
 struct Entry {
     bounds: Aabb,
@@ -48,7 +49,7 @@ struct Entry {
 }
 
 /// The summaries only grow, until the level is empty.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Level {
     members: Vec<u32>,
     corners: Aabb,
@@ -59,7 +60,7 @@ struct Level {
     layers: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Grid {
     entries: Vec<Entry>,
     buckets: Vec<u32>,

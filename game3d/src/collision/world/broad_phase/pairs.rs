@@ -4,6 +4,7 @@
 //! rows of a flat map instead, where each is compared with those that follow it, four at a time.
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
 use super::grid::{Grid, Group};
@@ -40,19 +41,24 @@ impl MapAxis {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Pairs {
     /// The lesser slot first.
     pub near: Scratch<[u32; 2]>,
     /// The bodies on the map, each with the bounds of its path.
+    #[serde(skip)]
     crowd: Scratch<([f32; 6], u32)>,
     /// The cell of each.
+    #[serde(skip)]
     cells: Scratch<u32>,
     /// For each cell, where its bodies begin in the sorted lists.
+    #[serde(skip)]
     starts: Scratch<u32>,
     /// Sorted: at first places in `crowd`, then slots.
+    #[serde(skip)]
     order: Scratch<u32>,
     /// Sorted: the least x, y and z, then the greatest.
+    #[serde(skip)]
     sides: [Scratch<f32>; 6],
 }
 

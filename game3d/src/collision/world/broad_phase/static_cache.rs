@@ -4,6 +4,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Grid, Group};
 use crate::collision::aabb::Aabb;
@@ -11,7 +12,7 @@ use crate::collision::tolerance::{STATIC_CACHE_TICKS, TOUCH};
 
 const CAPACITY: usize = 9;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C, align(32))]
 pub struct StaticCache {
     region: Aabb,

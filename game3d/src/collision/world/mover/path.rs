@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::planes::Planes;
 use super::probe::{Obstacle, Probe};
@@ -12,7 +13,7 @@ use crate::collision::world::body::Ground;
 use crate::collision::world::scratch::Scratch;
 
 /// A bend in a body's path. It goes straight from each to the next.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Waypoint {
     pub position: Vec3A,
     /// Its own velocity from here on, which for a character leaves out slopes and steps.
@@ -21,7 +22,7 @@ pub struct Waypoint {
 }
 
 /// A hit or, at time 1, a solid within touch at the end.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Touch {
     pub other: u32,
     pub time: f32,
@@ -33,14 +34,14 @@ pub struct Touch {
 }
 
 /// The waypoints and touches of many bodies, each body's in one run.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PathBuffer {
     pub waypoints: Scratch<Waypoint>,
     pub touches: Scratch<Touch>,
 }
 
 /// One body's path through the tick: from time 0 to 1, in at least two waypoints.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Path {
     pub waypoints: Range<u32>,
     pub touches: Range<u32>,

@@ -2,6 +2,7 @@
 
 use glam::Vec3A;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::character::{stand, walk};
 use super::fast_path::{measure_clearance, plan_unobstructed};
@@ -54,7 +55,7 @@ struct Batch {
     static_caches: Vec<(u32, StaticCache)>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Planner {
     pub buffer: PathBuffer,
     /// By slot. A path has no waypoints unless its body is in `planned`.
@@ -63,8 +64,11 @@ pub struct Planner {
     /// The layers that any planned body meets.
     pub masks: u32,
     /// The size of the pool that made these plans; 0 if none did.
+    #[serde(skip)]
     pub pool_size: usize,
+    #[serde(skip)]
     obstacles: Scratch<Obstacle>,
+    #[serde(skip)]
     batches: Vec<Batch>,
 }
 

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 use super::meeting::{Meeting, response};
 use crate::collision::narrow_phase::{Separation, separation};
@@ -41,7 +42,7 @@ struct Support {
     taken: Vec3A,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Pair {
     slots: [u32; 2],
     impulse: f32,
@@ -50,7 +51,7 @@ struct Pair {
 }
 
 /// One tick's pairs, in runs that each belong to one body.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct PairCache {
     pairs: Scratch<Pair>,
     /// By slot.
@@ -72,25 +73,30 @@ impl PairCache {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ContactSolver {
     /// The bodies whose neighbours are to be gathered.
     members: Scratch<u32>,
     now: PairCache,
     before: PairCache,
+    #[serde(skip)]
     constraints: Scratch<Constraint>,
+    #[serde(skip)]
     supports: Scratch<Support>,
+    #[serde(skip)]
     velocities: Scratch<Vec3A>,
     /// The slot of each body after the first.
     slots: Scratch<u32>,
     /// By slot: its place among the velocities, or 0.
     places: Vec<u32>,
+    #[serde(skip)]
     near: Scratch<(u32, Separation)>,
     /// The constraints of one body on top of another, each with the height of the lower.
     stacked: Scratch<(f32, u32)>,
     /// For each of the velocities, whether its body rests on the ground, or on one that does.
     is_supported: Scratch<bool>,
     /// The hits that were settled here.
+    #[serde(skip)]
     pub hits: Scratch<ContactEvent>,
 }
 

@@ -2,6 +2,7 @@
 //! which stand still, each after those ahead of it, so that a packed crowd can move as one.
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 use super::time_of_impact::ToiSolver;
 use crate::collision::narrow_phase::{Convex, separation};
@@ -11,7 +12,7 @@ use crate::collision::world::prefetch::prefetch;
 use crate::collision::world::scratch::Scratch;
 use crate::collision::world::store::Store;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Progress {
     /// It has gone, or was never deferred.
     Gone,
@@ -20,7 +21,7 @@ enum Progress {
     Next,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct DeferredPass {
     /// By slot.
     progress: Vec<Progress>,

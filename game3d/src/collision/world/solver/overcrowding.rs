@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
 use crate::collision::aabb::Aabb;
@@ -19,7 +20,7 @@ use crate::collision::world::store::Store;
 /// The ground that a body takes up in the spiral, over the square of its width. Less would make neighbours overlap.
 const AREA: f32 = 1.3;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Overcrowding {
     /// The bodies on one spot. They are out of the grid until they have a place.
     crowd: Vec<u32>,

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::contact_solver::ContactSolver;
 use super::meeting::{Meeting, exchange};
@@ -34,16 +35,17 @@ struct ToiEvent {
 }
 
 /// The hits that one body has had in this tick.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct HitRecord {
     /// `MAX_HITS` for a body that waits.
     hits: u8,
     partners: [u32; MAX_HITS],
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ToiSolver {
     solver: ContactSolver,
+    #[serde(skip)]
     queue: BinaryHeap<Reverse<ToiEvent>>,
     /// By slot.
     records: Vec<HitRecord>,

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use cosmic_text::fontdb::{Database, FaceInfo, Source, Stretch, Style};
-use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
+use cosmic_text::skrifa::instance::{LocationRef, Size};
+use cosmic_text::skrifa::raw::TableProvider;
+use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
 
 use super::font::Font;
 
@@ -120,16 +122,23 @@ impl Traits {
         let table = |tag| font.table_data(Tag::new(tag));
         let has_bitmaps = table(b"CBDT").is_some() || table(b"sbix").is_some();
         let has_outlines = [b"glyf", b"CFF ", b"CFF2"].into_iter().any(|tag| table(tag).is_some());
-        let layered_glyphs = table(b"COLR").and_then(|colr| colr.read_at::<u16>(2).ok());
         let units_per_em = table(b"head")?.read_at::<u16>(18).ok()?;
-        // A face whose colours are all gradients (COLR version 1) would draw blanks.
-        if units_per_em == 0 || !has_bitmaps && (!has_outlines || layered_glyphs == Some(0)) {
+        if units_per_em == 0 || !has_bitmaps && !has_outlines {
             return None;
         }
 
+        // SVG glyphs are not drawn. One that has no other form would be a blank, so it is left to another face.
+        let (svg, layers) = (font.svg().ok().filter(|_| !has_bitmaps), font.color_glyphs());
+        let metrics = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+        let is_blank = |glyph: GlyphId| {
+            svg.as_ref().is_some_and(|svg| !matches!(svg.glyph_data(glyph), Ok(None)))
+                && layers.get(glyph).is_none()
+                && metrics.bounds(glyph).is_none_or(|bounds| bounds.x_min >= bounds.x_max)
+        };
+
         let mut characters: Vec<RangeInclusive<u32>> = Vec::new();
         let mappings = font.charmap().mappings().take(char::MAX as usize);
-        for (code, _) in mappings.filter(|(_, glyph)| glyph.to_u32() != 0) {
+        for (code, _) in mappings.filter(|&(_, glyph)| glyph.to_u32() != 0 && !is_blank(glyph)) {
             match characters.last_mut() {
                 Some(last) if code <= *last.end() => {}
                 Some(last) if code == *last.end() + 1 => *last = *last.start()..=code,
@@ -140,6 +149,6 @@ impl Traits {
         let variable_weights = axis
             .map(|axis| axis.min_value().ceil() as u16..=axis.max_value() as u16)
             .filter(|range| !range.is_empty());
-        Some(Self { characters, variable_weights, colored: has_bitmaps || layered_glyphs.is_some() })
+        Some(Self { characters, variable_weights, colored: has_bitmaps || table(b"COLR").is_some() })
     }
 }

@@ -129,7 +129,8 @@ impl Instances {
         };
         let is_inter = face.belongs_to(Font::INTER) && BUNDLED.iter().any(|own| Arc::ptr_eq(own, face));
         self.loaded.push(Loaded { alias: format!("{address:x}"), weight, is_inter, metrics });
-        let number = self.rasterizer.register(Instance { font, weight, slanted, emboldened });
+        let number =
+            self.rasterizer.register(Instance { font, index: face.info.index, weight, slanted, emboldened });
         self.numbers.insert(key, number);
         Some(number)
     }

@@ -5,6 +5,8 @@
 
 mod ascii_shaping;
 pub(crate) mod characters;
+mod color_glyph;
+mod color_paint;
 mod component;
 mod context;
 pub(crate) mod engine;

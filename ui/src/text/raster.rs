@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use cosmic_text::skrifa::FontRef;
 use glam::{IVec2, UVec2, Vec2};
 use swash::scale::image::Content;
 use swash::scale::outline::Outline;
@@ -10,6 +11,8 @@ use swash::scale::{Render, ScaleContext, Scaler, Source, StrikeWith};
 use swash::zeno::{Angle, Command, Format, PathData, Point, Transform, Vector};
 use viewfinder_core::Path;
 use viewfinder_core::internal::draw::{GlyphBitmap, GlyphId, GlyphPixels, GlyphSource};
+
+use super::color_glyph;
 
 /// The slant of an italic that is made from an upright face, in degrees.
 const SLANT: f32 = 12.0;
@@ -21,9 +24,17 @@ const MAX_EXTENT: f32 = 16.0;
 /// A face at one weight and slant.
 pub(super) struct Instance {
     pub font: Arc<cosmic_text::Font>,
+    /// The face's place in its file.
+    pub index: u32,
     pub weight: u16,
     pub slanted: bool,
     pub emboldened: bool,
+}
+
+impl Instance {
+    fn tables(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(self.font.data(), self.index).ok()
+    }
 }
 
 /// Rasterises one world's glyphs. Instances are only added, so a [`GlyphId`] always means the same.
@@ -86,6 +97,11 @@ impl GlyphSource for Rasterizer {
     }
 
     fn rasterize(&self, glyph: GlyphId, pixels: f32, offset: Vec2) -> Option<GlyphBitmap> {
+        let instance = self.state().instances.get(glyph.font as usize)?.clone();
+        let painted = |font| color_glyph::rasterize(&font, glyph.index, instance.weight, pixels, offset);
+        if let Some(bitmap) = instance.tables().and_then(painted) {
+            return Some(bitmap);
+        }
         let image = self.with_scaler(glyph, pixels, |scaler, instance, index| {
             let outline = scaler.scale_color_outline(index).or_else(|| scaler.scale_outline(index));
             if outline.is_some_and(|outline| !is_within_limits(&outline, pixels)) {
@@ -126,7 +142,8 @@ impl GlyphSource for Rasterizer {
     fn outline(&self, glyph: GlyphId, size: f32) -> Option<Path> {
         // Scaled outlines are in fixed point, so take one in font units and scale it here.
         self.with_scaler(glyph, 0.0, |scaler, instance, index| {
-            if scaler.has_color_bitmaps() || scaler.scale_color_outline(index).is_some() {
+            let is_painted = color_glyph::is_color_glyph(&instance.tables()?, glyph.index);
+            if is_painted || scaler.has_color_bitmaps() || scaler.scale_color_outline(index).is_some() {
                 return None;
             }
             let em = f32::from(instance.font.metrics().units_per_em);

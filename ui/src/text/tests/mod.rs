@@ -1,3 +1,4 @@
+mod color_fonts;
 mod component;
 mod fonts;
 mod lines;

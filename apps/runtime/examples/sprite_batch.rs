@@ -15,15 +15,15 @@ fn scene(cx: &mut Context) -> Result {
     cx.set_background(screen, Color::hex(0x05060F))?;
     let glow = Image::from_fn(16, 16, |x, y| {
         let distance = (vec2(x as f32, y as f32) - 7.5).length() / 8.0;
-        Color::WHITE.with_alpha((1.0 - distance).max(0.0).powi(2))
+        Color::WHITE.with_alpha((1.0 - distance).max(0.0).portable_powi(2))
     })?;
 
     let mut stars = SpriteBatch::new(&SpriteSheet::single(&glow)).additive();
     for index in 0..STARS {
         let random = cx.random();
-        let (out, scale) = (random.unit().powf(1.4), 0.15 + random.unit().powi(12) * 0.7);
+        let (out, scale) = (random.unit().portable_powf(1.4), 0.15 + random.unit().portable_powi(12) * 0.7);
         let arm = Vec2::from_angle((index % 3) as f32 * TAU / 3.0 + out * 5.0) * out * 290.0;
-        let place = arm + random.direction() * random.unit().powi(2) * (60.0 - 20.0 * out);
+        let place = arm + random.direction() * random.unit().portable_powi(2) * (60.0 - 20.0 * out);
         let color = Color::hex(0xFFB070).mix(Color::hex(0x6090FF), out.sqrt()).with_alpha(0.25 + out * 0.6);
         stars.push(BatchSprite::from(place).scaled(scale, scale).tinted(color))?;
     }

@@ -28,23 +28,6 @@ const SOURCES: &[Source] = &[
     Source { name: "sprite", switches: &["COVERAGE", "POINT"], needs: &[] },
     Source { name: "batch", switches: &["CLIP", "POINT"], needs: &[] },
     Source { name: "triangle", switches: &["TEXTURE", "CLIP"], needs: &[] },
-    Source {
-        name: "mesh",
-        switches: &["LIT", "TEXTURE", "NORMAL_MAP", "SHADOW", "MORE_LIGHTS", "MASK", "PARTIAL_SHADOW"],
-        needs: &[
-            ("NORMAL_MAP", "LIT"),
-            ("SHADOW", "LIT"),
-            ("MORE_LIGHTS", "LIT"),
-            ("PARTIAL_SHADOW", "SHADOW"),
-        ],
-    },
-    Source {
-        name: "caster",
-        switches: &["MASK", "TEXTURE", "PARTIAL"],
-        needs: &[("TEXTURE", "MASK"), ("PARTIAL", "MASK")],
-    },
-    Source { name: "particle", switches: &["TEXTURE"], needs: &[] },
-    Source { name: "sky", switches: &[], needs: &[] },
     Source { name: "output", switches: &["LINEAR", "OVER"], needs: &[] },
 ];
 

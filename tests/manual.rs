@@ -17,6 +17,7 @@ pages! {
     drawing "../docs/drawing.md"
     effects "../docs/effects.md"
     input "../docs/input.md"
+    materials "../docs/materials.md"
     space "../docs/3d.md"
     readme "../README.md"
     rendering "../docs/rendering.md"

@@ -3,8 +3,8 @@
 //! Each stage has one 3D space, in metres, with y up and −z forward. Everything in it is a component on a node:
 //!
 //! - **Places.** A [`Transform3d`] composes down the node tree. [`Spawn3d`] sets it, and [`Space3d`] changes it.
-//! - **Looks.** A [`Mesh`] and a [`Material`], a [`Model`], or an [`Emitter3d`]; [`DirectionalLight`], [`PointLight`]
-//!   and [`AmbientLight`]; [`Sky`] and [`Fog`].
+//! - **Looks.** A [`Mesh`] and a [`Material`], a [`Model`], or an [`Emitter3d`]; [`DirectionalLight`], [`PointLight`],
+//!   [`SpotLight`], [`AmbientLight`] and [`Environment`]; [`Sky`] and [`Fog`].
 //! - **Views.** An [`Eye`] paints a canvas with the space, and an [`Orbit`] moves it. The pointer reaches meshes by
 //!   ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D node over a 3D
 //!   one.
@@ -49,9 +49,13 @@ mod tests;
 pub use collision::{BodyKind, BodySettings, Bounds3d, Character, Ray, Shape3d};
 pub use drawing::api::Sight3d;
 pub use drawing::emitter::Emitter3d;
+pub use drawing::environment::{Environment, Panorama};
 pub use drawing::eye::{Eye, EyeProjection};
-pub use drawing::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
-pub use drawing::material::{Blending, Material, TextureFilter, TextureWrap};
+pub use drawing::lamps::{PointLight, SpotLight};
+pub use drawing::levels_of_detail::LevelsOfDetail;
+pub use drawing::lights::{AmbientLight, DirectionalLight, Fog, Sky};
+pub use drawing::mapping::{Mapping, TextureFilter, TextureWrap};
+pub use drawing::material::{Blending, Material};
 pub use drawing::mesh::Mesh;
 pub use drawing::mesh_data::MeshData;
 pub use drawing::tint::ModelTint;
@@ -70,6 +74,7 @@ pub use registry::register_3d_components;
 pub use space::api::Space3d;
 pub use space::spawn::Spawn3d;
 pub use space::transform::Transform3d;
+pub use viewfinder_core::{MaterialMap, Quality, ToneMap};
 
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]

@@ -1,58 +1,53 @@
-// Meshes as the sun sees them. What is solid goes into the depth map. With PARTIAL, the rest goes into a second map
-// that keeps the least light let through and the least depth.
+// Meshes as a light sees them. What is solid goes into the depth map.
+//
+// For the SUN, a PARTIAL pass puts the rest into a second map that keeps the least light let through and the least depth.
+// A lamp has no such map: what is partly solid covers that share of its texels.
 
-#include space.wgsl
+#include view.wgsl
+#include vertex.wgsl
+#if COLOR
+#include material.wgsl
+#endif
+
+var<immediate> world_to_map: mat4x4f;
 
 struct Varyings {
     @builtin(position) position: vec4f,
-#if MASK
+#if COLOR
     @location(0) alpha: f32,
 #endif
-#if TEXTURE
-    @location(1) uv: vec2f,
+#if MAPS
+    @location(1) uvs: vec4f,
 #endif
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(4) row_x: vec4f,
-    @location(5) row_y: vec4f,
-    @location(6) row_z: vec4f,
-#if MASK
-    @location(3) color: vec4f,
-    @location(7) tint: vec4f,
-#endif
-#if TEXTURE
-    @location(2) uv: vec2f,
-#endif
-) -> Varyings {
+fn vertex_main(in: VertexInput) -> Varyings {
+    let vertex = world_vertex(in);
     var out: Varyings;
-    let mapped = scene.world_to_shadow * vec4(vec4(position, 1.0) * mat3x4(row_x, row_y, row_z), 1.0);
+    out.position = world_to_map * vec4(vertex.position, 1.0);
+#if SUN
     // What lies between the map and the sun is flattened onto the map, and so still casts.
-    out.position = vec4(mapped.xy, max(mapped.z, 0.0), 1.0);
-#if MASK
-    out.alpha = color.a * tint.a * surface.color.a;
+    out.position.z = max(out.position.z, 0.0);
 #endif
-#if TEXTURE
-    out.uv = uv * surface.uv_scale + surface.uv_offset;
+#if COLOR
+    out.alpha = vertex.color.a;
+#endif
+#if MAPS
+    out.uvs = vertex.uvs;
 #endif
     return out;
 }
 
-#if MASK
+#if COLOR
 // From this opacity on, a surface casts like a solid one.
 const SOLID = 0.98;
 
 fn opacity_of(in: Varyings) -> f32 {
-#if TEXTURE
-    let filtered = texel(in.uv).a;
-    if surface.blend == OPAQUE {
-        return cutout_coverage(in.position.xy, in.uv, filtered, in.alpha);
-    }
-    return filtered * in.alpha;
+#if MAPS
+    return base_color(in.position.xy, in.uvs, vec4(in.alpha)).a;
 #else
-    return select(in.alpha, step(surface.cutoff, in.alpha), surface.blend == OPAQUE);
+    return base_color(in.position.xy, vec4(0.0), vec4(in.alpha)).a;
 #endif
 }
 
@@ -70,7 +65,12 @@ fn fragment_main(in: Varyings) -> @location(0) vec4f {
 #else
 @fragment
 fn fragment_main(in: Varyings) {
-    if opacity_of(in) < SOLID {
+#if SUN
+    let least = SOLID;
+#else
+    let least = dither(vec2u(in.position.xy));
+#endif
+    if opacity_of(in) < least {
         discard;
     }
 }

@@ -46,7 +46,7 @@ pub fn window_renderer(
         FromWindowError::CreateSurface(why) => why.into_error(),
     })?;
     let queue = device::open(&vulkan.instance, options.device.as_deref(), Some(&surface))?;
-    Renderer::assemble(queue, Some(vulkan), Some(Window::new(surface, size, options.vsync)))
+    Renderer::assemble(queue, Some(vulkan), Some(Window::new(surface, size, options.vsync)), options.quality)
 }
 
 /// These options, for a window that does or does not wait for the display between frames. By default it does.

@@ -1,5 +1,7 @@
 //! How a renderer is set up.
 
+use viewfinder_core::Quality;
+
 /// The environment variable that switches validation on, when it is set to anything but `0` or nothing.
 const VALIDATE_VARIABLE: &str = "VIEWFINDER_VALIDATE";
 
@@ -8,12 +10,13 @@ const VALIDATE_VARIABLE: &str = "VIEWFINDER_VALIDATE";
 pub struct RenderOptions {
     pub(crate) device: Option<String>,
     pub(crate) vsync: bool,
+    pub(crate) quality: Option<Quality>,
     validate: bool,
 }
 
 impl Default for RenderOptions {
     fn default() -> Self {
-        Self { device: None, vsync: true, validate: false }
+        Self { device: None, vsync: true, quality: None, validate: false }
     }
 }
 
@@ -27,6 +30,13 @@ impl RenderOptions {
     #[must_use]
     pub fn device(mut self, name: impl Into<String>) -> Self {
         self.device = Some(name.into());
+        self
+    }
+
+    /// Has [`Renderer::quality`](crate::Renderer::quality) give this, whatever the device.
+    #[must_use]
+    pub fn quality(mut self, quality: Quality) -> Self {
+        self.quality = Some(quality);
         self
     }
 

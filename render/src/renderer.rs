@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use viewfinder_core::Frame;
 use viewfinder_core::internal::frame::{FrameContents, FrameData, Pass, TextureId};
+use viewfinder_core::{Frame, Quality};
 use vulkano::buffer::BufferUsage;
 use vulkano::command_buffer::AutoCommandBufferBuilder;
 use vulkano::device::{Queue, QueueFlags};
@@ -41,6 +41,7 @@ pub struct Renderer {
     screen: Option<TextureId>,
     pub(crate) window: Option<Window>,
     host: Host,
+    quality: Quality,
     pub(crate) lost: bool,
     pub(crate) gpu: Gpu,
     /// `None` on a host's device. It is last, so that validation sees everything else go.
@@ -52,7 +53,7 @@ impl Renderer {
     pub fn new(options: &RenderOptions) -> Result<Self> {
         let vulkan = Vulkan::load(InstanceExtensions::empty(), options.validates())?;
         let queue = device::open(&vulkan.instance, options.device.as_deref(), None)?;
-        Self::assemble(queue, Some(vulkan), None)
+        Self::assemble(queue, Some(vulkan), None, options.quality)
     }
 
     /// Draws on a device of your own, for [`Renderer::record_into`]. The device needs Vulkan 1.1 and no
@@ -65,15 +66,16 @@ impl Renderer {
         if queue.device().api_version() < vulkano::Version::V1_1 {
             return Err(RenderError::BadHost("the device was opened for Vulkan 1.0; ask for 1.1".into()));
         }
-        Self::assemble(queue, None, None)
+        Self::assemble(queue, None, None, None)
     }
 
     pub(crate) fn assemble(
         queue: Arc<Queue>,
         vulkan: Option<Vulkan>,
         window: Option<Window>,
+        quality: Option<Quality>,
     ) -> Result<Self> {
-        let gpu = Gpu::new(queue);
+        let gpu = Gpu::new(queue)?;
         let textures = Textures::new(&gpu)?;
         Ok(Self {
             flight: FramesInFlight::new(&gpu)?,
@@ -84,6 +86,7 @@ impl Renderer {
             screen: None,
             window,
             host: Host::default(),
+            quality: quality.unwrap_or(gpu.suited_quality()),
             lost: false,
             gpu,
             vulkan: vulkan.map(Vulkan::opened),
@@ -167,6 +170,12 @@ impl Renderer {
         &self.gpu.device.physical_device().properties().device_name
     }
 
+    /// The quality to give to [`Compositor::set_quality`](viewfinder_core::Compositor::set_quality): the one in its
+    /// options, or else the one that suits the device.
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
     /// The most pixels that an image or a view can have on a side: at least 4,096.
     pub fn max_texture_size(&self) -> u32 {
         self.gpu.max_texture_size()
@@ -229,7 +238,7 @@ impl Renderer {
         for pass in &frame.passes {
             match pass {
                 Pass::Flat(pass) => flat.record(gpu, &mut commands, textures, pass, &mut shared)?,
-                Pass::Space(pass) => space.record(gpu, &mut commands, textures, pass)?,
+                Pass::Space(pass) => space.record(gpu, &mut commands, textures, buffers, pass)?,
             }
         }
         space.end_frame(&mut commands, frame);

@@ -116,9 +116,27 @@ impl Textures {
         gpu: &Gpu,
         commands: &mut Commands,
         id: TextureId,
-        mut sampler: Sampler,
+        sampler: Sampler,
     ) -> Result<Arc<DescriptorSet>> {
-        let texture = self.alive.get_mut(&id).ok_or_else(|| unknown(id))?;
+        let sampler = self.refresh(commands, id, sampler)?;
+        if let Some((_, set)) = self.find(id)?.sets.iter().find(|(made_for, _)| *made_for == sampler) {
+            return Ok(set.clone());
+        }
+        let writes = self.writes(gpu, id, sampler, 0)?;
+        let set = gpu.descriptor_set(&self.set_layout, writes)?;
+        self.find_mut(id)?.sets.push((sampler, set.clone()));
+        Ok(set)
+    }
+
+    /// Remakes the mip levels that `sampler` needs, and gives the sampler that fits the texture. It must be called
+    /// outside a render pass.
+    pub fn refresh(
+        &mut self,
+        commands: &mut Commands,
+        id: TextureId,
+        mut sampler: Sampler,
+    ) -> Result<Sampler> {
+        let texture = self.find_mut(id)?;
         if sampler.filter == SamplerFilter::Mipmapped {
             if !texture.spec.mipmapped {
                 sampler.filter = SamplerFilter::Linear;
@@ -126,16 +144,21 @@ impl Textures {
                 commands.make_mip_levels(texture.view.image())?;
             }
         }
-        if let Some((_, set)) = texture.sets.iter().find(|(made_for, _)| *made_for == sampler) {
-            return Ok(set.clone());
-        }
-        let writes = [
-            WriteDescriptorSet::image_view(0, texture.view.clone()),
-            WriteDescriptorSet::sampler(1, self.sampler(gpu, sampler)?),
-        ];
-        let set = gpu.descriptor_set(&self.set_layout, writes)?;
-        self.find_mut(id)?.sets.push((sampler, set.clone()));
-        Ok(set)
+        Ok(sampler)
+    }
+
+    /// Puts a texture at one binding of a set, and its sampler at the next.
+    pub fn writes(
+        &mut self,
+        gpu: &Gpu,
+        id: TextureId,
+        sampler: Sampler,
+        binding: u32,
+    ) -> Result<[WriteDescriptorSet; 2]> {
+        Ok([
+            WriteDescriptorSet::image_view(binding, self.find(id)?.view.clone()),
+            WriteDescriptorSet::sampler(binding + 1, self.sampler(gpu, sampler)?),
+        ])
     }
 
     pub fn sampler(&mut self, gpu: &Gpu, sampler: Sampler) -> Result<Arc<sampler::Sampler>> {

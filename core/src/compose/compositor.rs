@@ -14,6 +14,7 @@ use super::thumbnails::Thumbnail;
 use super::view::View;
 use crate::Rect;
 use crate::frame::data::{Frame, FrameData};
+use crate::frame::quality::Quality;
 use crate::world::context::Context;
 use crate::world::host::World;
 
@@ -186,6 +187,12 @@ impl Compositor {
         let pixels = pixels.clamp(LEAST_MAX_TEXTURE_SIZE, FrameRequest::MAX_SIDE) & !511;
         self.restart_is_due |=
             std::mem::replace(&mut self.batcher.gpu_resources.max_texture_size, pixels) != pixels;
+    }
+
+    /// Sets how finely 3D views are drawn, where their eye does not say; [`Quality::Medium`] until then. A renderer
+    /// knows which suits its device.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.restart_is_due |= std::mem::replace(&mut self.batcher.gpu_resources.quality, quality) != quality;
     }
 
     /// Limits the memory of a world's views; 1 GiB until then. Views that do not fit are held at a lower resolution,

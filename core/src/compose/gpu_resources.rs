@@ -9,7 +9,8 @@ use crate::draw::color::Color;
 use crate::draw::image::{self, Image, Pixels, WeakImage};
 use crate::frame::buffer::{BufferId, HeldBuffer, NewBuffer, ResidentBuffer};
 use crate::frame::data::FrameData;
-use crate::frame::pass_3d::{MeshId, MeshWrite};
+use crate::frame::mesh::{MeshId, MeshWrite};
+use crate::frame::quality::Quality;
 use crate::frame::texture::{NewTexture, PixelRect, TextureAlpha, TextureFormat, TextureId, Upload};
 
 /// An image as the renderer holds it.
@@ -57,6 +58,7 @@ pub(super) struct GpuResources {
     /// By the id of the image.
     pub substitutes: Vec<(u64, Substitute)>,
     pub max_texture_size: u32,
+    pub quality: Quality,
     images: FxHashMap<(u64, TextureAlpha), GpuImage>,
     /// The image that was asked for last in this frame; sprites come in runs.
     latest: Option<(u64, ImageTexture)>,
@@ -70,6 +72,7 @@ impl GpuResources {
         Self {
             substitutes: Vec::new(),
             max_texture_size,
+            quality: Quality::default(),
             images: FxHashMap::default(),
             latest: None,
             epoch: 0,
@@ -203,7 +206,7 @@ impl GpuResources {
         frame.freed_textures.extend(self.images.values().map(|held| held.texture.id));
         frame.freed_buffers.extend(self.buffers.values().map(|buffer| buffer.held.id));
         frame.freed_meshes.extend(self.meshes.keys());
-        *self = Self::new(self.max_texture_size);
+        *self = Self { quality: self.quality, ..Self::new(self.max_texture_size) };
     }
 }
 

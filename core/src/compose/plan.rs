@@ -236,6 +236,7 @@ impl Views {
             extent,
             rect,
             pixels: spec.size,
+            background: canvas.background,
             mask: spec.mask,
             tick_fraction,
         };

@@ -18,7 +18,6 @@ use crate::draw::SMOOTHING_REACH;
 use crate::draw::shape::Shape;
 use crate::draw::sprite::Sprite;
 use crate::frame::data::{Pass, Pass2d, Quad, Region};
-use crate::frame::pass_3d::Backdrop;
 use crate::frame::texture::PixelRect;
 use crate::world::camera::Filter;
 use crate::world::context::Context;
@@ -234,8 +233,7 @@ fn redraw_underlay(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mu
         let scope = cx.stage_scope(cx.canvases[under.view.canvas].stage);
         let pass = cx.scoped(scope, |cx| underlay.draw(cx, &under.view, &mut frame));
         (under.is_interpolated, under.is_damaged) = (frame.is_interpolated, false);
-        under.drawn_opaque =
-            pass.as_ref().map(|pass| !matches!(pass.backdrop, Backdrop::Color(color) if color.w < 1.0));
+        under.drawn_opaque = pass.as_ref().map(|pass| pass.backdrop.is_opaque());
         batcher.frame.passes.extend(pass.map(|pass| Pass::Space(Box::new(pass))));
         views.all[id].damage_all();
     }

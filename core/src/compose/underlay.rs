@@ -8,9 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::gpu_resources::GpuResources;
 use crate::Rect;
+use crate::draw::color::Color;
 use crate::draw::image::Image;
+use crate::frame::buffer::BufferId;
 use crate::frame::data::FrameData;
-use crate::frame::pass_3d::{MeshWrite, Pass3d};
+use crate::frame::mesh::MeshWrite;
+use crate::frame::pass_3d::Pass3d;
+use crate::frame::quality::Quality;
+use crate::frame::resident_list::ResidentList;
 use crate::frame::texture::{TextureAlpha, TextureId};
 use crate::world::context::Context;
 use crate::world::ids::CanvasId;
@@ -40,6 +45,8 @@ pub struct UnderlayView {
     pub rect: Rect,
     /// The size of the target.
     pub pixels: UVec2,
+    /// The canvas's background.
+    pub background: Color,
     /// What the camera sees.
     pub mask: Mask,
     /// How far the frame is from the tick before, at 0, to the last tick, at 1.
@@ -101,6 +108,18 @@ impl UnderlayFrame<'_> {
     /// freed when that is dropped.
     pub fn mesh(&mut self, mesh: &Arc<MeshWrite>) {
         self.gpu_resources.mesh(mesh, self.frame);
+    }
+
+    /// The buffer that holds a list, which is sent what has changed since it was last asked for.
+    pub fn list<T: bytemuck::Pod>(&mut self, list: &mut ResidentList<T>) -> BufferId {
+        let held = self.gpu_resources.buffer(list.buffer(), size_of_val(list.items()), self.frame);
+        list.send(held, self.frame);
+        held.id
+    }
+
+    /// How finely the compositor was told to draw.
+    pub fn quality(&self) -> Quality {
+        self.gpu_resources.quality
     }
 
     /// Says that the picture depends on the tick fraction, so that it is drawn again when that changes.
@@ -167,7 +186,15 @@ mod tests {
     fn a_view_of_the_top_right_quarter_spreads_that_over_its_target() {
         let (extent, rect) = (Rect::new(10.0, 10.0, 200.0, 100.0), Rect::new(110.0, 10.0, 100.0, 50.0));
         let (canvas, pixels) = (CanvasId::default(), UVec2::ONE);
-        let view = UnderlayView { canvas, extent, rect, pixels, mask: Mask::ALL, tick_fraction: 1.0 };
+        let view = UnderlayView {
+            canvas,
+            extent,
+            rect,
+            pixels,
+            background: Color::BLACK,
+            mask: Mask::ALL,
+            tick_fraction: 1.0,
+        };
         let corners = [Vec3::ZERO, Vec3::ONE].map(|point| view.cropped(Mat4::IDENTITY).project_point3(point));
         assert_eq!(corners, [Vec3::new(-1.0, -1.0, 0.0), Vec3::ONE]);
     }

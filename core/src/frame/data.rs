@@ -15,7 +15,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::buffer::{BufferId, BufferWrite, NewBuffer};
-use super::pass_3d::{MeshId, MeshWrite, Pass3d};
+use super::mesh::{MeshId, MeshWrite};
+use super::pass_3d::Pass3d;
 use super::shader::ShaderCall;
 use super::sprite_batch::SpriteBatchDraw;
 use super::texture::{NewTexture, PixelRect, Sampler, TextureId, Upload};

@@ -2,7 +2,12 @@
 
 pub(crate) mod buffer;
 pub(crate) mod data;
+pub(crate) mod light;
+pub(crate) mod material;
+pub(crate) mod mesh;
 pub(crate) mod pass_3d;
+pub(crate) mod quality;
+pub(crate) mod resident_list;
 pub(crate) mod shader;
 pub(crate) mod sprite_batch;
 pub(crate) mod texture;

@@ -31,7 +31,7 @@ fn depth_within(bin: &Bin, index: usize, viewpoint: &Viewpoint, planes: &[Vec4])
     let is_near = |sphere: Vec4| clearances(sphere).all(|clearance| clearance >= -sphere.w);
     let sphere = Some(bin.spheres[index]).filter(|&sphere| is_near(sphere))?;
     let (world, is_inside) = (bin.world(index), clearances(sphere).all(|clearance| clearance >= sphere.w));
-    let mut drawn = (bin.key.geometry.triangles_near(&world, is_near))
+    let mut drawn = (bin.geometry_seen(index, viewpoint)?.triangles_near(&world, is_near))
         .filter(|triangle| bin.key.surface.double_sided || viewpoint.sees_front_of(triangle));
     // Most meshes in a large area lie wholly inside it, and need no clipping.
     if is_inside {

@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::bin_key::BinKey;
 use super::eye::Viewpoint;
 use super::frustum::clip_polygon;
 use super::geometry::Triangle;
-use super::mesh_bins::BinKey;
 
 /// A mesh with more triangles is judged by this many of them.
 const SAMPLES: u32 = 1024;
@@ -20,10 +20,11 @@ pub(super) fn density(
     canvas_size: Vec2,
 ) -> Option<f32> {
     let count = key.geometry.triangle_count();
-    let triangles =
-        (0..count).step_by(count.div_ceil(SAMPLES) as usize).map(|at| key.geometry.triangle(at, world));
+    let triangles = (0..count)
+        .step_by(count.div_ceil(SAMPLES).max(1) as usize)
+        .map(|at| key.geometry.triangle(at, world));
     let faces_eye = |triangle: &Triangle| key.surface.double_sided || viewpoint.sees_front_of(triangle);
-    let unit = (canvas_size * key.surface.uv_scale).recip();
+    let unit = (canvas_size * key.uv_transform().transform_vector2(Vec2::ONE)).recip();
     let densities =
         triangles.filter(faces_eye).filter_map(|triangle| greatest_zoom(&triangle, to_clip, pixels, unit));
     densities.reduce(f32::max).or((count > SAMPLES).then_some(1.0))

@@ -2,13 +2,15 @@
 
 use glam::{Vec2, Vec4};
 use viewfinder_core::extend::{Slot, placement};
-use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend, TextureAlpha};
-use viewfinder_core::{CanvasId, Color, Context, NodeId};
+use viewfinder_core::internal::frame::{SurfaceBlend, TextureAlpha, Topology};
+use viewfinder_core::{CanvasId, Color, Context, MaterialMap, NodeId};
 
+use super::bin_key::{BinKey, Level};
 use super::geometry::Geometry;
+use super::levels_of_detail::LevelsOfDetail;
 use super::material::Material;
 use super::mesh::Mesh;
-use super::mesh_bins::{BinKey, Member, MeshBins};
+use super::mesh_bins::{Member, MeshBins};
 use super::tint::tint_of;
 use super::worn_canvas::WornCanvas;
 
@@ -23,12 +25,13 @@ fn group_opacity(cx: &Context, node: NodeId) -> f32 {
 }
 
 /// Keeps the colour of the texels that a surface draws as solid although their alpha is low.
-fn texture_alpha(blend: SurfaceBlend, color: Color, geometry: &Geometry) -> TextureAlpha {
+fn texture_alpha(material: &Material, geometry: &Geometry) -> TextureAlpha {
+    let (color, threshold) = (material.color, material.factors().cutoff);
     let is_only_alpha = || color.is_opaque() && geometry.write.vertices.iter().all(|it| it.color[3] == 1.0);
-    match blend {
+    match material.kind().blend {
         SurfaceBlend::Opaque => TextureAlpha::Ignored,
         // The threshold is raised by the same factor, to about a half. A power of two keeps the textures few.
-        SurfaceBlend::Mask(threshold) if threshold <= 0.25 && is_only_alpha() => {
+        SurfaceBlend::Mask if threshold <= 0.25 && is_only_alpha() => {
             TextureAlpha::Times(1 << ((0.5 / threshold) as u8).ilog2())
         }
         _ => TextureAlpha::KEPT,
@@ -46,16 +49,21 @@ pub(super) fn describe(
     let worn = cx.get::<WornCanvas>(node).ok().map(WornCanvas::canvas);
     let plain = Material { unlit: worn.is_some(), ..Material::default() };
     let material = cx.get::<Material>(node).unwrap_or(&plain);
-    mesh.check().and(material.check()).ok()?;
+    // The pointer goes into a worn canvas by the node's own triangles.
+    let levels = cx.get::<LevelsOfDetail>(node).ok().filter(|_| worn.is_none());
+    mesh.check().and(material.check()).and(levels.map_or(Ok(()), LevelsOfDetail::check)).ok()?;
     let tint = tint_of(cx, node).map_or(Vec4::ONE, Color::to_linear);
     let opacity = Some(group_opacity(cx, node) * tint.w).filter(|&opacity| opacity > 0.0)?;
 
-    let ((source, scale), mut surface) = (mesh.source(), material.surface());
+    let ((source, scale), mut surface) = (mesh.source(), material.kind());
     let geometry = mesh_bins.geometry(source);
-    let texture = material.texture.clone().filter(|_| worn.is_none());
-    let texture_alpha = texture
-        .as_ref()
-        .map_or(TextureAlpha::KEPT, |_| texture_alpha(surface.blend, material.color, &geometry));
+    let levels = levels.map(LevelsOfDetail::sorted).into_iter().flatten();
+    let levels =
+        levels.map(|(size, mesh)| Level { size, geometry: mesh.map(|mesh| mesh_bins.stand_in(mesh, scale)) });
+    let mut maps = material.maps(worn.is_some());
+    if let Some(color) = maps.iter_mut().find(|it| it.map == MaterialMap::Color && it.image.is_some()) {
+        color.alpha = texture_alpha(material, &geometry);
+    }
     let mut color = material.color.to_linear();
     if surface.blend == SurfaceBlend::Opaque {
         color.w = 1.0;
@@ -63,20 +71,21 @@ pub(super) fn describe(
     if opacity < 1.0 && surface.blend != SurfaceBlend::Additive {
         surface.blend = SurfaceBlend::SeeThrough;
     }
-    if worn.is_some() {
-        surface.sampler.wrap = [SamplerWrap::Clamp; 2];
-    }
+    let is_solid = geometry.write.topology == Topology::Triangles && surface.blend != SurfaceBlend::Additive;
     let key = BinKey {
         stage: cx.stage_of(node).ok()?,
         geometry,
+        levels: levels.collect(),
         surface,
-        texture,
-        texture_alpha,
-        normal_map: material.normal_map.clone(),
+        factors: material.factors(),
+        maps,
         worn,
         worn_size: canvas_size(cx, worn),
-        casts_shadows: material.casts_shadows && surface.blend != SurfaceBlend::Additive,
-        receives_shadows: material.receives_shadows,
+        casts_shadows: material.casts_shadows && is_solid,
     };
-    Some((key, Member { node, mask, scale, interpolated_tick: 0 }, color * tint.with_w(opacity)))
+    Some((
+        key,
+        Member { node, mask, scale, interpolated_tick: 0, is_mirrored: false },
+        color * tint.with_w(opacity),
+    ))
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_4, PI};
 
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Mask, Portable, Rect, Result};
+use viewfinder_core::{Mask, Portable, Quality, Rect, Result, ToneMap};
 
 use super::geometry::{EyeRay, Triangle};
 use crate::checks::{not_negative, positive, require};
@@ -61,6 +61,16 @@ pub struct Eye {
     pub mask: Mask,
     /// Whether edges are smoothed by multisampling.
     pub multisampled: bool,
+    /// Multiplies the light of lit surfaces and of an [`Environment`](crate::Environment)'s backdrop. What is unlit
+    /// keeps its colours.
+    pub exposure: f32,
+    /// How that light becomes colours.
+    pub tone_map: ToneMap,
+    /// How strongly what is brighter than white glows: 0, as at first, for not at all, and about 1 for a strong glow.
+    /// A view that can be seen through has none.
+    pub bloom: f32,
+    /// The quality that it is drawn at, if that is not to follow the device and `--quality`.
+    pub quality: Option<Quality>,
 }
 
 impl Default for Eye {
@@ -74,7 +84,17 @@ impl Eye {
     /// An eye with this vertical field of view, which sees from 5 cm to 1 km.
     pub const fn perspective(field_of_view: f32) -> Self {
         let projection = EyeProjection::perspective(field_of_view);
-        Self { projection, near: 0.05, far: 1000.0, mask: Mask::ALL, multisampled: true }
+        Self {
+            projection,
+            near: 0.05,
+            far: 1000.0,
+            mask: Mask::ALL,
+            multisampled: true,
+            exposure: 1.0,
+            tone_map: ToneMap::Neutral,
+            bloom: 0.0,
+            quality: None,
+        }
     }
 
     /// An eye without perspective, whose picture is this many metres high.
@@ -97,7 +117,29 @@ impl Eye {
         Self { multisampled, ..self }
     }
 
+    /// With the light multiplied by this.
+    pub const fn exposure(self, exposure: f32) -> Self {
+        Self { exposure, ..self }
+    }
+
+    /// With the light turned into colours this way.
+    pub const fn tone_map(self, tone_map: ToneMap) -> Self {
+        Self { tone_map, ..self }
+    }
+
+    /// With a glow of this strength round what is brighter than white.
+    pub const fn bloom(self, bloom: f32) -> Self {
+        Self { bloom, ..self }
+    }
+
+    /// Drawn at this quality, whatever the device.
+    pub const fn quality(self, quality: Quality) -> Self {
+        Self { quality: Some(quality), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result {
+        not_negative(self.exposure, "an eye's exposure")?;
+        not_negative(self.bloom, "an eye's bloom")?;
         match self.projection {
             EyeProjection::Perspective { field_of_view } => {
                 let is_open = (1e-4..PI).contains(&field_of_view);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
-use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite};
+use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite, Topology};
 
 /// Triangles in a run, and runs in a group. Neighbours in a mesh's list are mostly neighbours in space, so bounds
 /// round runs need no sorting, which a mesh that is rewritten every frame could not afford.
@@ -119,12 +119,36 @@ impl Geometry {
     /// The indices must be in range, and make at least one triangle.
     pub fn new(id: MeshId, vertices: Vec<MeshVertex>, indices: Vec<u32>) -> Self {
         let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position.into()));
-        let write = Arc::new(MeshWrite { id, vertices: vertices.into(), indices: indices.into() });
+        let write = Arc::new(MeshWrite {
+            id,
+            vertices: vertices.into(),
+            indices: indices.into(),
+            topology: Topology::Triangles,
+        });
         Self { write, bounds, runs: OnceLock::new() }
     }
 
+    /// A copy that is stretched along its axes.
+    pub fn scaled(&self, scale: Vec3) -> Self {
+        let vertices = self.write.vertices.iter().map(|vertex| MeshVertex {
+            position: (Vec3::from(vertex.position) * scale).into(),
+            normal: (Vec3::from(vertex.normal) / scale).normalize_or(vertex.normal.into()).into(),
+            tangent: (Vec4::from(vertex.tangent) * scale.extend(1.0)).into(),
+            ..*vertex
+        });
+        Self::new(MeshId::fresh(), vertices.collect(), self.write.indices.to_vec())
+            .with_topology(self.write.topology)
+    }
+
+    /// The same indices as lines or as points, of which they must make at least one.
+    pub fn with_topology(mut self, topology: Topology) -> Self {
+        Arc::make_mut(&mut self.write).topology = topology;
+        self
+    }
+
+    /// Lines and points have none.
     pub fn triangle_count(&self) -> u32 {
-        (self.write.indices.len() / 3) as u32
+        if self.write.topology == Topology::Triangles { (self.write.indices.len() / 3) as u32 } else { 0 }
     }
 
     pub fn vertices_of(&self, triangle: u32) -> [&MeshVertex; 3] {

@@ -3,8 +3,11 @@
 use viewfinder_core::internal::cameras::{Link, Surface, link_surfaces, unlink_surfaces};
 use viewfinder_core::{Color, Component, Context, NodeId, Result};
 
+use super::environment::Environment;
 use super::eye::Eye;
-use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
+use super::lamps::{PointLight, SpotLight};
+use super::levels_of_detail::LevelsOfDetail;
+use super::lights::{AmbientLight, DirectionalLight, Fog, Sky};
 use super::material::Material;
 use super::mesh::Mesh;
 use super::sync::{
@@ -51,10 +54,13 @@ macro_rules! components {
 components! {
     Mesh: Mesh::check, track, untrack_mesh;
     Material: Material::check, track, mark_changed, color;
+    LevelsOfDetail: LevelsOfDetail::check, track, mark_changed;
     Eye: Eye::check, track_eye, untrack_eye;
     DirectionalLight: DirectionalLight::check, track_environment, untrack_environment, color;
     AmbientLight: AmbientLight::check, track_environment, untrack_environment, color;
     PointLight: PointLight::check, track_environment, untrack_environment, color;
+    SpotLight: SpotLight::check, track_environment, untrack_environment, color;
+    Environment: Environment::check, track_environment, untrack_environment;
     Sky: |_| Ok(()), track_environment, untrack_environment;
     Fog: Fog::check, track_environment, untrack_environment, color;
 }

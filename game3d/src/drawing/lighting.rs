@@ -1,19 +1,18 @@
-//! Gathers a view's lights, sky and fog, and fits its shadow map.
+//! Gathers a view's lights, its backdrop and its fog.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Vec2, Vec3};
 use viewfinder_core::extend::Slot;
-use viewfinder_core::internal::frame::{Backdrop, FogData, Pass3d, PointLightData, SunData};
+use viewfinder_core::internal::frame::{Backdrop, ConeData, FogData, LampData, Pass3d, SunData};
 use viewfinder_core::internal::nodes::{given_mask, stacking_key};
-use viewfinder_core::{Color, Component, Context, Mask, NodeId, Portable};
+use viewfinder_core::{Color, Component, Context, Mask, NodeId, Quality};
 
-use super::eye::Viewpoint;
+use super::cull::FrameView;
+use super::environment::Environment;
 use super::frustum::Frustum;
-use super::lights::{AmbientLight, DirectionalLight, Fog, PointLight, Sky};
+use super::lamps::{PointLight, SpotLight};
+use super::lights::{AmbientLight, DirectionalLight, Fog, Sky};
+use super::shadows::{fit_cascades, fit_lamp_maps};
 use super::tint::ModelPart;
-use crate::space::world_transform::WorldTransform;
-
-/// Shadows fade toward the map's sides, so it is a little larger than what it must hold.
-const SHADOW_MARGIN: f32 = 1.05;
 
 /// The eyes that a light, sky or fog acts for: all of them, unless it or an ancestor was given a mask.
 pub(super) fn environment_mask(cx: &Context, node: NodeId) -> Mask {
@@ -35,28 +34,58 @@ fn linear(color: Color) -> Vec3 {
     color.to_linear().truncate()
 }
 
-pub(super) fn shadow_light(cx: &Context, mask: Mask) -> Option<(NodeId, DirectionalLight)> {
+fn shadow_light(cx: &Context, mask: Mask) -> Option<(NodeId, DirectionalLight)> {
     last(cx, seen::<DirectionalLight>(cx, mask).filter(|(_, light)| light.shadow_distance > 0.0))
 }
 
-/// Fills in all but the shadow casters. Returns the shadow map's projection and resolution, if there is one.
-pub(super) fn light(
-    cx: &Context,
-    viewpoint: &Viewpoint,
-    mut drawn: impl FnMut(NodeId) -> WorldTransform,
-    pass: &mut Pass3d,
-) -> Option<(Mat4, u32)> {
-    let mask = viewpoint.eye.mask;
+/// Whether any light casts shadows for an eye with this mask.
+pub(super) fn has_shadows(cx: &Context, mask: Mask) -> bool {
+    shadow_light(cx, mask).is_some()
+        || seen::<PointLight>(cx, mask).any(|(_, lamp)| lamp.shadows)
+        || seen::<SpotLight>(cx, mask).any(|(_, lamp)| lamp.shadows)
+}
+
+/// Fills in all but the shadow casters.
+pub(super) fn light(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pass3d) {
+    pass.soft_shadows = quality > Quality::Low;
+    surround(cx, shown.viewpoint.eye.mask, pass);
+    add_suns(cx, shown, quality, pass);
+    add_lamps(cx, shown, quality, pass);
+    let is_lit = has_any::<DirectionalLight>(cx)
+        || has_any::<AmbientLight>(cx)
+        || has_any::<Environment>(cx)
+        || has_any::<PointLight>(cx)
+        || has_any::<SpotLight>(cx);
+    if !is_lit {
+        pass.suns.truncate(Pass3d::MAX_SUNS - 1);
+        pass.suns
+            .push(SunData { direction: DirectionalLight::default().direction, light: Vec3::splat(0.75) });
+        (pass.ambient_above, pass.ambient_below) = (Vec3::splat(0.35), Vec3::splat(0.2));
+    }
+}
+
+/// What comes from all around: the backdrop, its light and the fog.
+fn surround(cx: &Context, mask: Mask, pass: &mut Pass3d) {
     if let Some((_, Sky { zenith, horizon, nadir })) = last(cx, seen(cx, mask)) {
         pass.backdrop =
             Backdrop::Sky { zenith: linear(zenith), horizon: linear(horizon), nadir: linear(nadir) };
     }
-    pass.fog = last(cx, seen(cx, mask)).map(|(_, Fog { color, start, end })| FogData {
-        color: linear(color),
-        start,
-        end,
-    });
+    if let Some((_, environment)) = last::<Environment>(cx, seen(cx, mask)) {
+        pass.environment = environment.data();
+        if environment.backdrop && pass.environment.is_some() {
+            pass.backdrop = Backdrop::Environment { blur: environment.blur };
+        }
+    }
+    for (_, AmbientLight { color, below, intensity }) in seen(cx, mask) {
+        pass.ambient_above += linear(color) * intensity;
+        pass.ambient_below += linear(below.unwrap_or(color)) * intensity;
+    }
+    let fog = last(cx, seen(cx, mask));
+    pass.fog = fog.map(|(_, Fog { color, start, end })| FogData { color: linear(color), start, end });
+}
 
+fn add_suns(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pass3d) {
+    let mask = shown.viewpoint.eye.mask;
     let caster = shadow_light(cx, mask);
     // The app's own suns come before those that models brought.
     let others = [false, true].into_iter().flat_map(|is_of_model| {
@@ -65,54 +94,51 @@ pub(super) fn light(
         })
     });
     pass.suns.extend(caster.into_iter().chain(others).take(Pass3d::MAX_SUNS).map(|(node, light)| SunData {
-        direction: drawn(node).rotation * light.direction.normalize(),
+        direction: shown.world_transform(node).rotation * light.direction.normalize(),
         light: linear(light.color) * light.intensity,
     }));
-    for (_, AmbientLight { color, below, intensity }) in seen(cx, mask) {
-        pass.ambient_above += linear(color) * intensity;
-        pass.ambient_below += linear(below.unwrap_or(color)) * intensity;
+    if let Some((_, light)) = caster {
+        pass.sun_shadows = fit_cascades(&shown.viewpoint, pass.suns[0].direction, &light, quality);
     }
+}
+
+fn add_lamps(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pass3d) {
+    let (viewpoint, mask) = (&shown.viewpoint, shown.viewpoint.eye.mask);
+    let lamp = |node, color, intensity: f32, radius, range| LampData {
+        position: shown.world_transform(node).position(),
+        light: linear(color) * intensity,
+        radius,
+        range,
+        cone: None,
+        shadow_maps: 0..0,
+    };
+    let points = seen::<PointLight>(cx, mask)
+        .map(|(node, it)| (lamp(node, it.color, it.intensity, it.radius, it.range), it.shadows));
+    let spots = seen::<SpotLight>(cx, mask).map(|(node, it)| {
+        let cone = ConeData {
+            direction: shown.world_transform(node).rotation * it.direction.normalize(),
+            inner_cosine: Vec2::from_angle(it.inner_angle).x,
+            outer_cosine: Vec2::from_angle(it.outer_angle).x,
+        };
+        (LampData { cone: Some(cone), ..lamp(node, it.color, it.intensity, it.radius, it.range) }, it.shadows)
+    });
 
     // All views of the canvas take the same lamps, or a magnifier would change the light.
     let frustum = Frustum::new(viewpoint.projection() * viewpoint.view());
-    let lamps = seen::<PointLight>(cx, mask).map(|(node, lamp)| PointLightData {
-        position: drawn(node).position(),
-        light: linear(lamp.color) * lamp.intensity,
-        range: lamp.range,
-    });
-    pass.point_lights.extend(lamps.filter(|lamp| frustum.sees(lamp.position.extend(lamp.range))));
-    let distance = |lamp: &PointLightData| lamp.position.distance_squared(viewpoint.position);
-    pass.point_lights.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-    pass.point_lights.truncate(Pass3d::MAX_POINT_LIGHTS);
-
-    if !has_any::<DirectionalLight>(cx) && !has_any::<AmbientLight>(cx) && !has_any::<PointLight>(cx) {
-        pass.suns
-            .push(SunData { direction: DirectionalLight::default().direction, light: Vec3::splat(0.75) });
-        (pass.ambient_above, pass.ambient_below) = (Vec3::splat(0.35), Vec3::splat(0.2));
+    let is_seen = |lamp: &LampData| lamp.light != Vec3::ZERO && frustum.sees(lamp.bounds());
+    let mut lamps: Vec<_> = points.chain(spots).filter(|(lamp, _)| is_seen(lamp)).collect();
+    let distance = |lamp: &LampData| lamp.position.distance_squared(viewpoint.position);
+    lamps.sort_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
+    for (mut lamp, casts_shadows) in lamps.into_iter().take(Pass3d::MAX_LAMPS) {
+        if casts_shadows {
+            fit_lamp_maps(&mut lamp, &mut pass.lamp_shadows, quality);
+        }
+        pass.lamps.push(lamp);
     }
-    let (_, light) = caster?;
-    let map = fit_shadow_map(viewpoint, pass.suns[0].direction, &light);
-    map.is_finite().then_some((map, light.shadow_resolution))
 }
 
 /// Hidden lights count, so that switching the last one off leaves the dark. A model's lights do not, so that
 /// spawning a lantern does not put out the sun.
 fn has_any<T: Component>(cx: &Context) -> bool {
     cx.iter::<T>().any(|(node, _)| !cx.has::<ModelPart>(node))
-}
-
-/// Holds the view, up to the shadow distance, in a sphere. That has one size however the eye turns, and it moves by
-/// whole texels, so shadow edges stand still.
-fn fit_shadow_map(viewpoint: &Viewpoint, direction: Vec3, light: &DirectionalLight) -> Mat4 {
-    let depth = light.shadow_distance.min(viewpoint.eye.far);
-    let (near, far) =
-        (viewpoint.half_size(0.0).length_squared(), viewpoint.half_size(depth).length_squared());
-    let middle = ((depth * depth + far - near) / (2.0 * depth)).min(depth);
-    let radius = (far + (depth - middle).portable_powi(2)).sqrt() * SHADOW_MARGIN;
-    let to_light = Quat::from_rotation_arc(direction.normalize(), Vec3::Z);
-    let texel = 2.0 * radius / light.shadow_resolution as f32;
-    let center = (to_light * (viewpoint.position + viewpoint.forward() * middle) / texel).round() * texel;
-    Mat4::from_translation(Vec3::Z * 0.5)
-        * Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5) / radius)
-        * Mat4::from_rotation_translation(to_light, -center)
 }

@@ -1,4 +1,4 @@
-//! Lights, the sky and fog. Each acts on its whole stage while its node is shown. It acts for every eye, unless it
+//! Lights that reach everywhere, the sky and fog. Each acts on its whole stage while its node is shown. It acts for every eye, unless it
 //! or an ancestor was given a mask.
 
 use glam::Vec3;
@@ -24,7 +24,7 @@ pub struct DirectionalLight {
     pub intensity: f32,
     /// How far from the eye there are shadows; with 0 there are none. Only one light of a view casts them.
     pub shadow_distance: f32,
-    /// The width of the shadow map, from 16 to 4,096 texels.
+    /// The width of each of its shadow maps, from 16 to 4,096 texels.
     pub shadow_resolution: u32,
 }
 
@@ -104,44 +104,7 @@ impl AmbientLight {
     }
 }
 
-/// Light from its node's position. A view takes the 64 nearest that reach into it. It casts no shadows.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-#[must_use]
-pub struct PointLight {
-    /// Its colour.
-    pub color: Color,
-    /// Its strength at the lamp. It falls off as 1 / (1 + distance²).
-    pub intensity: f32,
-    /// The distance at which it has faded to nothing.
-    pub range: f32,
-}
-
-impl Default for PointLight {
-    fn default() -> Self {
-        Self::new(Color::WHITE, 5.0)
-    }
-}
-
-impl PointLight {
-    /// A lamp that reaches 10 metres.
-    pub const fn new(color: Color, intensity: f32) -> Self {
-        Self { color, intensity, range: 10.0 }
-    }
-
-    /// Reaching this far.
-    pub const fn range(self, range: f32) -> Self {
-        Self { range, ..self }
-    }
-
-    pub(crate) fn check(&self) -> Result {
-        not_negative(self.intensity, "a light's intensity")?;
-        positive(self.range, "a light's range")
-    }
-}
-
-/// A gradient behind everything. Of several, the last in the tree counts; with none, the canvas's background shows.
+/// A gradient behind everything, which glossy surfaces mirror. Of several, the last in the tree counts; with none, the canvas's background shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -1,11 +1,15 @@
 //! What a 3D node looks like: its surface.
 
-use glam::{Vec2, Vec4};
+use std::collections::BTreeMap;
+
+use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
-use viewfinder_core::internal::frame::{MaterialData, Sampler, SamplerFilter, SamplerWrap, SurfaceBlend};
-use viewfinder_core::{Color, Image, Result};
+use viewfinder_core::internal::frame::{MaterialFactors, MaterialKind, SurfaceBlend, TextureAlpha};
+use viewfinder_core::{Color, Image, MaterialMap, Result};
 
+use super::bin_key::MapUse;
+use super::mapping::{Mapping, TextureFilter, TextureWrap};
 use crate::checks::{not_negative, share};
 
 /// How a surface combines with what is behind it.
@@ -26,33 +30,7 @@ pub enum Blending {
     Additive,
 }
 
-/// What a texture shows beyond its edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum TextureWrap {
-    /// It tiles.
-    #[default]
-    Repeat,
-    /// It tiles, with every other tile flipped.
-    Mirror,
-    /// Its edge goes on.
-    Clamp,
-}
-
-/// How a texture is read between its pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum TextureFilter {
-    /// Blended, and from smaller copies in the distance, so that it does not shimmer.
-    #[default]
-    Mipmapped,
-    /// Blended, always at full size.
-    Linear,
-    /// As hard squares.
-    Nearest,
-}
-
-/// How a node's [`Mesh`](crate::Mesh) is drawn. A mesh with none is plain white.
+/// How a node's [`Mesh`](crate::Mesh) is drawn: glTF's metal-roughness material. A mesh with none is plain white.
 ///
 /// ```
 /// # use viewfinder_core::*;
@@ -60,6 +38,7 @@ pub enum TextureFilter {
 /// let tile = Image::from_fn(2, 2, |x, y| if x == y { Color::WHITE } else { Color::GRAY })?;
 /// let floor = Material::textured(&tile).tiled(50.0, 50.0).roughness(0.9);
 /// let glass = Material::new(Color::CYAN.with_alpha(0.3)).double_sided();
+/// let paint = Material::new(Color::RED).metallic(0.6).roughness(0.4).clearcoat(1.0, 0.05);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,10 +56,34 @@ pub struct Material {
     pub normal_strength: f32,
     /// Light that it gives off, though it lights nothing else.
     pub emissive: Color,
+    /// Multiplies that light. Above 1 it is brighter than white, and glows if the eye has bloom.
+    pub emissive_strength: f32,
+    /// Multiplies that light too.
+    pub emissive_map: Option<Image>,
     /// From 0, polished, to 1, matt.
     pub roughness: f32,
     /// From 0 to 1.
     pub metallic: f32,
+    /// Its green multiplies the roughness, and its blue how metallic the surface is.
+    pub metal_rough_map: Option<Image>,
+    /// Its red says how much of the light from all around reaches the surface.
+    pub occlusion_map: Option<Image>,
+    /// How much that map counts, from 0 to 1.
+    pub occlusion_strength: f32,
+    /// How much of a clear, glossy coat lies over it, from 0 to 1.
+    pub clearcoat: f32,
+    /// The coat's roughness, from 0 to 1.
+    pub clearcoat_roughness: f32,
+    /// Its red multiplies the amount of coat.
+    pub clearcoat_map: Option<Image>,
+    /// Its green multiplies the coat's roughness.
+    pub clearcoat_roughness_map: Option<Image>,
+    /// Bumps of the coat, which is otherwise smooth.
+    pub clearcoat_normal_map: Option<Image>,
+    /// Scales those bumps.
+    pub clearcoat_normal_strength: f32,
+    /// How single maps lie on the mesh. The others read the first texture coordinates, with `wrap` and `filter`.
+    pub mappings: BTreeMap<MaterialMap, Mapping>,
     /// How often its textures repeat across the mesh.
     pub uv_scale: Vec2,
     /// Shifts its textures, in whole tiles.
@@ -94,7 +97,7 @@ pub struct Material {
     pub filter: TextureFilter,
     /// How it combines with what is behind it.
     pub blending: Blending,
-    /// Whether it shows its colours as they are, whatever the lights.
+    /// Whether it shows its colours as they are, whatever the lights, the exposure and the tone map.
     pub unlit: bool,
     /// Whether back faces are drawn and picked. Those of a see-through mesh are drawn first.
     pub double_sided: bool,
@@ -102,6 +105,41 @@ pub struct Material {
     pub casts_shadows: bool,
     /// Whether shadows fall on it.
     pub receives_shadows: bool,
+}
+
+/// Ties each kind of map to its field.
+macro_rules! maps {
+    ($($map:ident: $field:ident),*) => {
+        impl Material {
+            /// The image of one of its maps.
+            pub fn image(&self, map: MaterialMap) -> Option<&Image> {
+                match map {
+                    $(MaterialMap::$map => self.$field.as_ref(),)*
+                    _ => None,
+                }
+            }
+
+            /// With this image as one of its maps.
+            pub fn map(mut self, map: MaterialMap, image: &Image) -> Self {
+                match map {
+                    $(MaterialMap::$map => self.$field = Some(image.clone()),)*
+                    _ => {}
+                }
+                self
+            }
+        }
+    };
+}
+
+maps! {
+    Color: texture,
+    Normal: normal_map,
+    MetalRough: metal_rough_map,
+    Occlusion: occlusion_map,
+    Emissive: emissive_map,
+    Clearcoat: clearcoat_map,
+    ClearcoatRoughness: clearcoat_roughness_map,
+    ClearcoatNormal: clearcoat_normal_map
 }
 
 impl Default for Material {
@@ -119,8 +157,20 @@ impl Material {
             normal_map: None,
             normal_strength: 1.0,
             emissive: Color::BLACK,
+            emissive_strength: 1.0,
+            emissive_map: None,
             roughness: 0.6,
             metallic: 0.0,
+            metal_rough_map: None,
+            occlusion_map: None,
+            occlusion_strength: 1.0,
+            clearcoat: 0.0,
+            clearcoat_roughness: 0.0,
+            clearcoat_map: None,
+            clearcoat_roughness_map: None,
+            clearcoat_normal_map: None,
+            clearcoat_normal_strength: 1.0,
+            mappings: BTreeMap::new(),
             uv_scale: Vec2::ONE,
             uv_offset: Vec2::ZERO,
             wrap: TextureWrap::Repeat,
@@ -159,6 +209,11 @@ impl Material {
         Self { emissive, ..self }
     }
 
+    /// With that light multiplied by this.
+    pub fn emissive_strength(self, emissive_strength: f32) -> Self {
+        Self { emissive_strength, ..self }
+    }
+
     /// With this roughness, from 0 to 1.
     pub fn roughness(self, roughness: f32) -> Self {
         Self { roughness, ..self }
@@ -167,6 +222,17 @@ impl Material {
     /// This metallic, from 0 to 1.
     pub fn metallic(self, metallic: f32) -> Self {
         Self { metallic, ..self }
+    }
+
+    /// Under this much of a clear coat of this roughness, each from 0 to 1.
+    pub fn clearcoat(self, amount: f32, roughness: f32) -> Self {
+        Self { clearcoat: amount, clearcoat_roughness: roughness, ..self }
+    }
+
+    /// With one of its maps laid on the mesh in a way of its own.
+    pub fn mapping(mut self, map: MaterialMap, mapping: Mapping) -> Self {
+        self.mappings.insert(map, mapping);
+        self
     }
 
     /// With its textures repeated this often across and down.
@@ -230,45 +296,68 @@ impl Material {
         if let Blending::Cutout(threshold) = self.blending {
             not_negative(threshold, "a cutout's threshold")?;
         }
-        require_finite(self.normal_strength.is_finite(), "a normal map's strength")?;
+        not_negative(self.emissive_strength, "a material's emissive strength")?;
+        share(self.occlusion_strength, "an occlusion map's strength")?;
+        share(self.clearcoat, "the amount of a clear coat")?;
+        share(self.clearcoat_roughness, "a clear coat's roughness")?;
+        let are_finite = self.normal_strength.is_finite() && self.clearcoat_normal_strength.is_finite();
+        require_finite(are_finite, "a normal map's strength")?;
+        self.mappings.values().try_for_each(Mapping::check)?;
         require_finite(self.uv_scale.is_finite() && self.uv_offset.is_finite(), "a material's tiling")
     }
 
-    /// All but its colour and its textures.
-    pub(crate) fn surface(&self) -> MaterialData {
-        let filter = match self.filter {
-            TextureFilter::Mipmapped => SamplerFilter::Mipmapped,
-            TextureFilter::Linear => SamplerFilter::Linear,
-            TextureFilter::Nearest => SamplerFilter::Nearest,
-        };
-        let wrap = [self.wrap, self.wrap_v.unwrap_or(self.wrap)].map(|wrap| match wrap {
-            TextureWrap::Repeat => SamplerWrap::Repeat,
-            TextureWrap::Mirror => SamplerWrap::Mirror,
-            TextureWrap::Clamp => SamplerWrap::Clamp,
-        });
+    pub(super) fn kind(&self) -> MaterialKind {
         let blend = match self.blending {
             Blending::ByColor if self.color.is_opaque() => SurfaceBlend::Opaque,
             Blending::ByColor | Blending::SeeThrough => SurfaceBlend::SeeThrough,
             Blending::Opaque => SurfaceBlend::Opaque,
             Blending::Cutout(threshold) if threshold <= 0.0 => SurfaceBlend::Opaque,
-            Blending::Cutout(threshold) => SurfaceBlend::Mask(threshold),
+            Blending::Cutout(_) => SurfaceBlend::Mask,
             Blending::Additive => SurfaceBlend::Additive,
         };
-        let Self { normal_strength, uv_scale, uv_offset, roughness, metallic, unlit, double_sided, .. } =
-            *self;
-        MaterialData {
-            color: Vec4::ONE,
-            emissive: self.emissive.to_linear().truncate(),
-            sampler: Sampler { filter, wrap },
-            normal_strength,
-            uv_scale,
-            uv_offset,
-            roughness,
-            metallic,
-            unlit,
-            double_sided,
-            blend,
-            ..MaterialData::default()
+        let Self { unlit, double_sided, receives_shadows, .. } = *self;
+        MaterialKind { blend, unlit, double_sided, is_coated: self.clearcoat > 0.0, receives_shadows }
+    }
+
+    pub(super) fn factors(&self) -> MaterialFactors {
+        MaterialFactors {
+            emissive: (self.emissive.to_linear().truncate() * self.emissive_strength).into(),
+            cutoff: if let Blending::Cutout(threshold) = self.blending { threshold } else { 0.0 },
+            roughness: self.roughness,
+            metallic: self.metallic,
+            normal_strength: self.normal_strength,
+            occlusion_strength: self.occlusion_strength,
+            clearcoat: self.clearcoat,
+            clearcoat_roughness: self.clearcoat_roughness,
+            clearcoat_normal_strength: self.clearcoat_normal_strength,
         }
+    }
+
+    /// The maps that it has, in order, with their alpha ignored. A worn canvas takes the place of its picture.
+    pub(super) fn maps(&self, wears_canvas: bool) -> Vec<MapUse> {
+        let plain = Mapping::new().wrap_uv(self.wrap, self.wrap_v.unwrap_or(self.wrap)).filter(self.filter);
+        let maps = MaterialMap::ALL.iter().filter_map(|&map| {
+            let (image, alpha, mapping) = match map {
+                MaterialMap::Color if wears_canvas => {
+                    (None, TextureAlpha::KEPT, plain.wrap_uv(TextureWrap::Clamp, TextureWrap::Clamp))
+                }
+                _ => (
+                    Some(self.image(map)?.clone()),
+                    TextureAlpha::Ignored,
+                    *self.mappings.get(&map).unwrap_or(&plain),
+                ),
+            };
+            let tiling = Affine2::from_translation(self.uv_offset) * Affine2::from_scale(self.uv_scale);
+            let transform = Some(tiling * mapping.transform()).filter(Affine2::is_finite)?;
+            Some(MapUse {
+                map,
+                image,
+                alpha,
+                sampler: mapping.sampler(),
+                transform,
+                reads_second_set: mapping.uv_set == 1,
+            })
+        });
+        maps.collect()
     }
 }

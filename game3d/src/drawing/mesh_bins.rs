@@ -1,73 +1,25 @@
 //! The shown meshes, kept in bins that can each be drawn with one call.
 
-use std::hash::{Hash, Hasher};
+use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
-use viewfinder_core::internal::frame::{MaterialData, MeshInstance, SurfaceBlend, TextureAlpha};
+use viewfinder_core::internal::frame::{MeshInstance, VisibleInstance};
 use viewfinder_core::internal::nodes::SideTable;
-use viewfinder_core::{CanvasId, Image, Mask, NodeId, StageId};
+use viewfinder_core::{Mask, NodeId, StageId};
 
+pub(crate) use super::bin_key::BinKey;
+use super::eye::Viewpoint;
 use super::geometry::Geometry;
-use super::mesh::Source;
+use super::mesh::{Mesh, Source};
 use super::primitives::Primitive;
+use super::resident::Resident;
 use crate::space::transform_tree::Place;
 
 new_key_type! {
     pub(crate) struct BinId;
-}
-
-/// All that the members of a bin share.
-#[derive(Clone)]
-pub(crate) struct BinKey {
-    pub stage: StageId,
-    pub geometry: Arc<Geometry>,
-    pub surface: MaterialData,
-    pub texture: Option<Image>,
-    pub texture_alpha: TextureAlpha,
-    pub normal_map: Option<Image>,
-    pub worn: Option<CanvasId>,
-    /// The size of that canvas, from which follows how finely it is painted.
-    pub worn_size: Option<Vec2>,
-    pub casts_shadows: bool,
-    pub receives_shadows: bool,
-}
-
-impl BinKey {
-    fn identity(&self) -> impl Hash + PartialEq {
-        let shadows = (self.casts_shadows, self.receives_shadows);
-        let textures = (&self.texture, self.texture_alpha, &self.normal_map, self.worn);
-        (self.stage, Arc::as_ptr(&self.geometry), textures, shadows)
-    }
-
-    pub fn is_solid(&self) -> bool {
-        matches!(self.surface.blend, SurfaceBlend::Opaque | SurfaceBlend::Mask(_))
-    }
-}
-
-impl PartialEq for BinKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-            && (self.surface, self.worn_size) == (other.surface, other.worn_size)
-    }
-}
-
-// Materials are checked, so no number in a surface is NaN.
-impl Eq for BinKey {}
-
-impl Hash for BinKey {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let MaterialData { emissive, uv_scale, uv_offset, roughness, metallic, .. } = self.surface;
-        let numbers = [
-            emissive.extend(roughness),
-            uv_scale.extend(metallic).extend(0.0),
-            uv_offset.extend(0.0).extend(0.0),
-        ];
-        // Adding zero turns −0 into 0, which it equals.
-        (self.identity(), numbers.map(|four| (four + 0.0).to_array().map(f32::to_bits))).hash(state);
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +29,7 @@ pub(crate) struct Member {
     /// A built-in mesh's size.
     pub scale: Vec3,
     pub interpolated_tick: u64,
+    pub is_mirrored: bool,
 }
 
 impl Member {
@@ -89,13 +42,18 @@ impl Member {
     }
 }
 
-/// The three lists run in step, so that culling reads only the bounding spheres and copies the instances as they are.
+/// The four lists run in step, so that culling reads only the bounding spheres and the slots.
 #[derive(Clone)]
 pub(crate) struct Bin {
     pub key: BinKey,
     pub members: Vec<Member>,
     pub spheres: Vec<Vec4>,
     pub instances: Vec<MeshInstance>,
+    /// Where the device has each instance.
+    pub slots: Vec<u32>,
+    pub material_slot: u32,
+    /// How many members are mirrored.
+    pub mirrored: usize,
     /// No member has been interpolated since this tick.
     pub interpolated_tick: u64,
     /// The mask of all members, unless they have differed.
@@ -109,7 +67,23 @@ impl Bin {
         Affine3A::from_cols(column(0), column(1), column(2), column(3))
     }
 
-    fn drawn_bounds(&self, index: usize) -> DrawnBounds {
+    /// The bounding sphere of a member that is placed like this. If that is not finite, nothing sees it.
+    #[inline]
+    pub fn sphere(&self, world: &Affine3A) -> Vec4 {
+        Some(self.key.geometry.bounds.sphere(world)).filter(|sphere| sphere.is_finite()).unwrap_or(Vec4::NAN)
+    }
+
+    /// The level of detail that an eye draws of a member, if any.
+    pub fn geometry_seen(&self, index: usize, viewpoint: &Viewpoint) -> Option<&Arc<Geometry>> {
+        self.key.geometry_at(self.key.level_seen(self.spheres[index], viewpoint))
+    }
+
+    #[inline]
+    pub fn visible(&self, index: usize) -> VisibleInstance {
+        VisibleInstance { slot: self.slots[index], pose: 0 }
+    }
+
+    pub fn drawn_bounds(&self, index: usize) -> DrawnBounds {
         let BinKey { stage, casts_shadows, .. } = self.key;
         DrawnBounds { stage, sphere: self.spheres[index], mask: self.members[index].mask, casts_shadows }
     }
@@ -124,13 +98,20 @@ pub(crate) struct DrawnBounds {
     pub casts_shadows: bool,
 }
 
+/// A level of detail's own triangles, and their scaled copy.
+type StandIn = (Arc<Geometry>, Weak<Geometry>);
+
 #[derive(Clone, Default)]
 pub(crate) struct MeshBins {
     pub bins: SlotMap<BinId, Bin>,
     by_key: FxHashMap<BinKey, BinId>,
     locations: SideTable<NodeId, (BinId, u32)>,
     primitives: FxHashMap<Primitive, Weak<Geometry>>,
+    /// Levels of detail, by the address of their own triangles and the scale that they were given.
+    stand_ins: FxHashMap<(usize, [u32; 3]), StandIn>,
     emptied: Vec<BinId>,
+    /// Drawing moves instances between ticks, and notes what it has sent.
+    pub resident: RefCell<Resident>,
 }
 viewfinder_core::resource!(MeshBins, Cache);
 
@@ -149,6 +130,22 @@ impl MeshBins {
         }
     }
 
+    /// The triangles of a mesh that is drawn with the transform of another, whose built-in size is `scale`.
+    pub fn stand_in(&mut self, mesh: &Mesh, scale: Vec3) -> Arc<Geometry> {
+        let (source, own_scale) = mesh.source();
+        let (geometry, ratio) = (self.geometry(source), own_scale / scale);
+        if ratio == Vec3::ONE || !ratio.is_finite() {
+            return geometry;
+        }
+        let key = (Arc::as_ptr(&geometry).addr(), ratio.to_array().map(f32::to_bits));
+        let known = self.stand_ins.entry(key).or_insert_with(|| (Arc::clone(&geometry), Weak::new()));
+        known.1.upgrade().unwrap_or_else(|| {
+            let scaled = Arc::new(geometry.scaled(ratio));
+            known.1 = Arc::downgrade(&scaled);
+            scaled
+        })
+    }
+
     pub fn find(&self, node: NodeId) -> Option<(&Bin, usize)> {
         self.locations.get(node).map(|&(bin, index)| (&self.bins[bin], index as usize))
     }
@@ -165,6 +162,9 @@ impl MeshBins {
                 members: Vec::new(),
                 spheres: Vec::new(),
                 instances: Vec::new(),
+                slots: Vec::new(),
+                material_slot: self.resident.get_mut().materials.insert(key.uniforms()),
+                mirrored: 0,
                 interpolated_tick: 0,
                 common_mask: Some(member.mask),
             })
@@ -174,7 +174,9 @@ impl MeshBins {
         bin.common_mask = bin.common_mask.filter(|&mask| mask == member.mask);
         bin.members.push(member);
         bin.spheres.push(Vec4::ZERO);
-        bin.instances.push(MeshInstance::new(Affine3A::IDENTITY, color.into()));
+        let instance = MeshInstance::new(Affine3A::IDENTITY, color.into());
+        bin.instances.push(instance);
+        bin.slots.push(self.resident.get_mut().instances.insert(instance));
         self.update_transform(place).map(|[_, now]| now)
     }
 
@@ -194,13 +196,21 @@ impl MeshBins {
         let (bin, index) = (&mut self.bins[bin], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
         let instance = MeshInstance::new(world, bin.instances[index].color);
-        let (before, sphere) = (bin.drawn_bounds(index), bin.key.geometry.bounds.sphere(&world));
+        let (before, sphere) = (bin.drawn_bounds(index), bin.sphere(&world));
         let old_tick = std::mem::replace(&mut bin.members[index].interpolated_tick, place.interpolated_tick);
         if (instance, sphere, old_tick) == (bin.instances[index], before.sphere, place.interpolated_tick) {
             return None;
         }
         bin.instances[index] = instance;
-        bin.spheres[index] = if sphere.is_finite() { sphere } else { Vec4::NAN };
+        bin.spheres[index] = sphere;
+        let is_mirrored = world.matrix3.determinant() < 0.0;
+        let was_mirrored = std::mem::replace(&mut bin.members[index].is_mirrored, is_mirrored);
+        bin.mirrored = bin.mirrored + usize::from(is_mirrored) - usize::from(was_mirrored);
+        let resident = self.resident.get_mut();
+        resident.instances.set(bin.slots[index], instance);
+        if place.interpolated_tick > 0 {
+            resident.moving.insert(place.node);
+        }
         bin.interpolated_tick = bin.interpolated_tick.max(place.interpolated_tick);
         Some([before, bin.drawn_bounds(index)])
     }
@@ -209,7 +219,10 @@ impl MeshBins {
         let (id, index) = self.locations.remove(node)?;
         let (bin, at) = (&mut self.bins[id], index as usize);
         let drawn_bounds = bin.drawn_bounds(at);
-        bin.members.swap_remove(at);
+        bin.mirrored -= usize::from(bin.members.swap_remove(at).is_mirrored);
+        let resident = self.resident.get_mut();
+        resident.instances.remove(bin.slots.swap_remove(at));
+        resident.moving.remove(&node);
         bin.spheres.swap_remove(at);
         bin.instances.swap_remove(at);
         if let Some(moved) = bin.members.get(at) {
@@ -232,9 +245,11 @@ impl MeshBins {
         for id in self.emptied.drain(..) {
             if self.bins.get(id).is_some_and(|bin| bin.members.is_empty()) {
                 self.by_key.remove(&self.bins[id].key);
+                self.resident.get_mut().materials.remove(self.bins[id].material_slot);
                 self.bins.remove(id);
             }
         }
+        self.stand_ins.retain(|_, (_, scaled)| scaled.strong_count() > 0);
         self.primitives.retain(|_, geometry| geometry.strong_count() > 0);
     }
 }

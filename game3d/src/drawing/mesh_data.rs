@@ -113,6 +113,7 @@ impl MeshData {
             normal: given(at).unwrap_or_else(|| computed[at].normalize_or(Vec3::Y)).into(),
             uv: self.uvs.get(at).copied().unwrap_or_default().into(),
             color: self.colors.get(at).map_or([1.0; 4], |color| color.to_linear().into()),
+            ..MeshVertex::default()
         });
         Ok(Geometry::new(id, vertices.collect(), self.indices))
     }

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
-use viewfinder_core::internal::frame::{SamplerWrap, SurfaceBlend};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
 use super::area::nodes_in;
+use super::eye::Viewpoint;
 use super::geometry::{EyeRay, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
 use super::views::{self, View};
@@ -29,33 +29,13 @@ pub(super) const UNDERLAY: UnderlayPicker = UnderlayPicker {
     sightings,
 };
 
-/// Whether a triangle is drawn where a ray meets it.
-fn is_drawn(bin: &Bin, index: usize, ray: &EyeRay, triangle: &Triangle, intersection: &Intersection) -> bool {
-    let BinKey { surface, texture, geometry, .. } = &bin.key;
-    if !surface.double_sided && triangle.normal.dot(ray.direction) >= 0.0 {
-        return false;
-    }
-    let SurfaceBlend::Mask(threshold) = surface.blend else { return true };
-    let uv = triangle.uv(intersection.weights) * surface.uv_scale + surface.uv_offset;
-    let uv = Vec2::from([0, 1].map(|axis| match surface.sampler.wrap[axis] {
-        SamplerWrap::Clamp => uv[axis],
-        SamplerWrap::Repeat => uv[axis].rem_euclid(1.0),
-        SamplerWrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
-    }));
-    let texel = texture.as_ref().and_then(|image| {
-        let at = (uv * image.size().as_vec2()).as_uvec2().min(image.size() - 1);
-        image.pixel(at.x, at.y)
-    });
-    let vertices = Vec3::from(geometry.vertices_of(triangle.index).map(|vertex| vertex.color[3]));
-    texel.map_or(1.0, |texel| texel.alpha())
-        * vertices.dot(intersection.weights)
-        * bin.instances[index].color[3]
-        >= threshold
-}
-
-fn cast(bin: &Bin, index: usize, ray: EyeRay) -> Option<(Triangle, Intersection)> {
-    bin.key.geometry.cast(&bin.world(index), ray, |triangle, intersection| {
-        is_drawn(bin, index, &ray, triangle, intersection)
+/// The nearest triangle on a ray that an eye draws of a member.
+fn cast(bin: &Bin, index: usize, viewpoint: &Viewpoint, ray: EyeRay) -> Option<(Triangle, Intersection)> {
+    let geometry = bin.geometry_seen(index, viewpoint)?;
+    geometry.cast(&bin.world(index), ray, |triangle, intersection| {
+        let (corners, alpha) = (geometry.vertices_of(triangle.index), bin.instances[index].color[3]);
+        (bin.key.surface.double_sided || triangle.normal.dot(ray.direction) < 0.0)
+            && !bin.key.is_cut_out(corners, intersection.weights, alpha)
     })
 }
 
@@ -87,7 +67,7 @@ fn answer(
                     && member.mask.intersects(view.viewpoint.eye.mask)
                     && cx.is_shown(member.node)
                     && !cx.has::<Unpickable>(member.node)
-                    && let Some((triangle, intersection)) = cast(bin, index, ray)
+                    && let Some((triangle, intersection)) = cast(bin, index, &view.viewpoint, ray)
                     && passed < (intersection.distance, member.node)
                     && (intersection.distance, member.node) < least
                 {
@@ -111,6 +91,9 @@ fn answer(
 
 /// The two halves of a flat face are one part, so that a path stays the same across its diagonal.
 fn part_of(bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
+    if bin.key.worn.is_none() {
+        return 0;
+    }
     let first = bin.key.geometry.triangle(triangle.index & !1, &bin.world(index));
     let uv = |triangle: &Triangle| {
         triangle.intersection(ray).map(|intersection| triangle.uv(intersection.weights))
@@ -140,12 +123,13 @@ impl<'a> WornMapping<'a> {
             && view.stage == key.stage
             && view.viewpoint.eye.mask.intersects(bin.members[index].mask);
         let extent = cx.canvas(canvas).ok().filter(|_| is_open)?.rect();
-        let pressed = key.geometry.triangle(step.part.min(key.geometry.triangle_count() - 1), &world);
+        let pressed =
+            key.geometry.triangle(step.part.min(key.geometry.triangle_count().checked_sub(1)?), &world);
         Some(Self { view, key, world, pressed, canvas, extent })
     }
 
     fn to_canvas(&self, uv: Vec2) -> Vec2 {
-        self.extent.min + (uv * self.key.surface.uv_scale + self.key.surface.uv_offset) * self.extent.size()
+        self.extent.min + self.key.uv_transform().transform_point2(uv) * self.extent.size()
     }
 
     fn is_on_side(&self, triangle: &Triangle) -> bool {
@@ -166,8 +150,11 @@ impl<'a> WornMapping<'a> {
     }
 
     fn outward(&self, point: Vec2) -> Option<Vec2> {
-        let surface = &self.key.surface;
-        let uv = ((point - self.extent.min) / self.extent.size() - surface.uv_offset) / surface.uv_scale;
+        let uv = self
+            .key
+            .uv_transform()
+            .inverse()
+            .transform_point2((point - self.extent.min) / self.extent.size());
         let others =
             (0..self.key.geometry.triangle_count()).map(|at| self.key.geometry.triangle(at, &self.world));
         let mut candidates =
@@ -182,7 +169,9 @@ impl<'a> WornMapping<'a> {
 /// Some of a mesh's triangles, spread over it.
 fn sample(bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
     let (count, world) = (bin.key.geometry.triangle_count(), bin.world(index));
-    (0..count).step_by(count.div_ceil(SAMPLES) as usize).map(move |at| bin.key.geometry.triangle(at, &world))
+    (0..count)
+        .step_by(count.div_ceil(SAMPLES).max(1) as usize)
+        .map(move |at| bin.key.geometry.triangle(at, &world))
 }
 
 fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
@@ -220,7 +209,9 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
             let extent = view.viewpoint.extent;
             let grid = (0..81_u8).map(|at| Vec2::new(f32::from(at % 9) + 0.5, f32::from(at / 9) + 0.5) / 9.0);
             let grid = grid.map(|share| extent.min + extent.size() * share);
-            let on_mesh = grid.filter(|&point| cast(bin, index, view.viewpoint.ray_through(point)).is_some());
+            let on_mesh = grid.filter(|&point| {
+                cast(bin, index, &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
+            });
             found.extend(
                 points
                     .filter(|&point| extent.contains(point))

@@ -32,7 +32,7 @@ struct Builder {
 impl Builder {
     fn vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2) {
         let (position, normal, uv) = (position.into(), normal.into(), uv.into());
-        self.vertices.push(MeshVertex { position, normal, uv, color: [1.0; 4] });
+        self.vertices.push(MeshVertex { position, normal, uv, ..MeshVertex::default() });
     }
 
     /// A square that shows its texture upright and unmirrored.

@@ -15,7 +15,7 @@ use super::describe::{canvas_size, describe};
 use super::eye::{Eye, Viewpoint};
 use super::frustum::Frustum;
 use super::ground_map::EYE_ACCESS;
-use super::lighting::{environment_mask, shadow_light};
+use super::lighting::{environment_mask, has_shadows};
 use super::mesh_bins::MeshBins;
 use super::pass::SpaceUnderlay;
 use super::picking::UNDERLAY;
@@ -196,7 +196,7 @@ fn view_from(cx: &mut Context, node: NodeId, canvas: CanvasId) -> Option<View> {
     let viewpoint =
         Viewpoint::new(eye, &transform_tree::world_transform(cx, node), cx.canvas(canvas).ok()?.rect());
     let (stage, frustum) = (cx.stage_of(node).ok()?, Frustum::new(viewpoint.projection() * viewpoint.view()));
-    let has_shadows = cx.in_stage(stage, |cx| Ok(shadow_light(cx, eye.mask).is_some())).ok()?;
+    let has_shadows = cx.in_stage(stage, |cx| Ok(has_shadows(cx, eye.mask))).ok()?;
     Some(View { node, stage, canvas, viewpoint, frustum, has_shadows, is_damaged: false })
 }
 

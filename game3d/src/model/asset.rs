@@ -7,7 +7,8 @@ use viewfinder_core::{Asset, AssetFile, Context, Image, NodeId, Result};
 use super::document::Document;
 use super::hierarchy::read_nodes;
 use super::parts::{Model, Part, Parts, Surface, ensure_tint};
-use crate::drawing::material::{Material, TextureFilter};
+use crate::drawing::mapping::TextureFilter;
+use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
 
 impl Asset for Model {

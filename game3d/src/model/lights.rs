@@ -9,7 +9,8 @@ use viewfinder_core::{Color, Result};
 use super::document::{Document, extension, invalid};
 use super::json::LIGHTS;
 use super::parts::{Light, Part, places_of};
-use crate::drawing::lights::{DirectionalLight, PointLight};
+use crate::drawing::lamps::PointLight;
+use crate::drawing::lights::DirectionalLight;
 
 /// A point light with no range of its own ends where it has fallen to this.
 const FAINTEST: f32 = 1.0 / 1024.0;

@@ -14,7 +14,8 @@ use viewfinder_core::{Color, Image, Result};
 use super::document::{Document, extension, known};
 use super::images::Images;
 use super::json::{EMISSIVE_STRENGTH, TEXTURE_TRANSFORM, UNLIT};
-use crate::drawing::material::{Blending, Material, TextureFilter, TextureWrap};
+use crate::drawing::mapping::{TextureFilter, TextureWrap};
+use crate::drawing::material::{Blending, Material};
 
 /// Where a material refers to textures.
 const SLOTS: [&str; 4] = [

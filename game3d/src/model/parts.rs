@@ -7,7 +7,8 @@ use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved
 
 use super::cameras::ModelCamera;
 use crate::collision::TriangleMesh;
-use crate::drawing::lights::{DirectionalLight, PointLight};
+use crate::drawing::lamps::PointLight;
+use crate::drawing::lights::DirectionalLight;
 use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;

@@ -173,7 +173,10 @@ fn tweens_move_turn_scale_colour_and_fade_a_model() {
     assert_near(halfway.forward(), Vec3::X, 1e-4);
     let pass = studio.pass();
     assert!(glam::Vec4::from(pass.instances[0].color).abs_diff_eq(glam::vec4(0.0, 0.0, 1.0, 0.5), 1e-4));
-    assert_eq!(batches(&pass)[0].surface.blend, viewfinder_core::internal::frame::SurfaceBlend::SeeThrough);
+    assert_eq!(
+        batches(&pass)[0].material.kind.blend,
+        viewfinder_core::internal::frame::SurfaceBlend::SeeThrough
+    );
     studio.world.run_ticks(30);
     assert!(studio.pass().draws.is_empty());
     assert!(studio.world.insert(model, Tween::rotate_by_3d(Vec3::ZERO, 1.0, 1.0)).is_err());

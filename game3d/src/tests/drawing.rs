@@ -15,6 +15,111 @@ fn draw_calls_grow_with_kinds_and_not_with_nodes_sizes_or_colours() {
 }
 
 #[test]
+fn a_frame_sends_only_the_instances_and_materials_that_changed() -> Result {
+    let mut studio = Studio::new();
+    let nodes: Vec<_> =
+        (0..1000).map(|_| studio.world.spawn((Mesh::cube(1.0), Material::default())).id()).collect();
+    let sent = |studio: &mut Studio| {
+        let frame = studio.frame_at(1.0).data();
+        assert!(!frame.passes.is_empty());
+        frame.upload_bytes.len()
+    };
+    assert_eq!(sent(&mut studio), 1000 * 64 + 512);
+    studio.world.translate_3d(studio.eye, Vec3::X)?;
+    assert_eq!(sent(&mut studio), 0);
+    nodes.iter().step_by(10).try_for_each(|&node| studio.world.translate_3d(node, Vec3::Y))?;
+    assert_eq!(sent(&mut studio), 100 * 64);
+    studio.world.get_mut::<Material>(nodes[1])?.metallic = 1.0;
+    // A second material outgrows their buffer, so the first is sent again.
+    assert_eq!(sent(&mut studio), 64 + 2 * 512);
+    nodes.into_iter().for_each(|node| _ = studio.world.despawn(node));
+    assert_eq!(studio.frame_at(1.0).data().freed_buffers.len(), 2);
+    Ok(())
+}
+
+#[test]
+fn mirrored_meshes_add_one_draw_call() {
+    let mut studio = Studio::new();
+    for x in [1.0, -1.0, 1.0, -1.0, 1.0] {
+        studio.world.spawn(Mesh::cube(1.0)).scaled_xyz(x, 1.0, 1.0);
+    }
+    let pass = studio.pass();
+    let sizes: Vec<_> =
+        batches(&pass).iter().map(|batch| (batch.is_mirrored, batch.instances.len())).collect();
+    assert_eq!(sizes, [(false, 3), (true, 2)]);
+}
+
+#[test]
+fn the_level_of_detail_follows_the_size_in_the_view_and_the_pointer_follows_it() -> Result {
+    let mut studio = Studio::new();
+    let levels = LevelsOfDetail::new().level(0.1, Mesh::panel(0.25, 0.25)).hidden_below(0.02);
+    let node = studio.world.spawn((Mesh::cube(1.0), levels.clone())).id();
+    // The cube's sphere is 1.73 m across, and the view is 0.83 m high for each metre of distance.
+    let mut meshes = Vec::new();
+    for (distance, is_hit) in [(20.0, [true, true]), (22.0, [true, false]), (110.0, [false, false])] {
+        studio.world.set_position_3d(studio.eye, Vec3::Z * distance)?;
+        meshes.push(batches(&studio.pass()).first().map(|batch| batch.mesh));
+        let hits = [0.1, 0.3].map(|x| {
+            let point = studio.world.project(studio.eye, Vec3::X * x).unwrap().unwrap();
+            studio.world.pick(point).is_some_and(|hit| hit.node == node)
+        });
+        assert_eq!(hits, is_hit, "at {distance} m");
+    }
+    assert!(matches!(meshes[..], [Some(near), Some(far), None] if near != far));
+
+    for z in [100.0, 99.0, 70.0, 60.0] {
+        studio.world.spawn((Mesh::cube(1.0), levels.clone())).at_xyz(0.0, 0.0, z);
+    }
+    assert_eq!(batches(&studio.pass()).iter().map(|batch| batch.instances.len()).collect::<Vec<_>>(), [2, 2]);
+    assert!(studio.world.spawn(LevelsOfDetail::new().level(f32::NAN, Mesh::cube(1.0))).try_id().is_err());
+    Ok(())
+}
+
+#[test]
+fn the_nearest_lamps_get_the_shadow_maps_that_the_quality_allows() -> Result {
+    let mut studio = Studio::new();
+    for z in 0..8_u8 {
+        studio.world.spawn(PointLight::default().shadows()).at_xyz(0.0, 0.0, z.into());
+    }
+    studio.world.spawn(SpotLight::default().shadows()).at_xyz(0.0, 0.0, 9.0);
+    let maps = |studio: &mut Studio| {
+        studio.pass().lamps.iter().map(|lamp| lamp.shadow_maps.len()).collect::<Vec<_>>()
+    };
+    studio.compositor.set_quality(Quality::Low);
+    assert_eq!(maps(&mut studio), [1, 6, 0, 0, 0, 0, 0, 0, 0]);
+    studio.world.get_mut::<Eye>(studio.eye)?.quality = Some(Quality::High);
+    assert_eq!(maps(&mut studio), [1, 6, 6, 6, 6, 6, 0, 0, 0]);
+    Ok(())
+}
+
+#[test]
+fn every_kind_of_map_has_a_field_of_its_own() {
+    let image = Image::new(1, 1, Color::RED).unwrap();
+    for &map in MaterialMap::ALL {
+        let material = Material::default().map(map, &image);
+        assert!(MaterialMap::ALL.iter().all(|&other| material.image(other).is_some() == (other == map)));
+    }
+}
+
+#[test]
+fn bad_lights_eyes_and_materials_are_refused() {
+    let mut world = World::default();
+    let refused = [
+        world.spawn(SpotLight::default().cone(0.5, 0.4)).try_id(),
+        world.spawn(SpotLight::default().cone(0.0, 2.0)).try_id(),
+        world.spawn(SpotLight::default().direction(Vec3::ZERO)).try_id(),
+        world.spawn(PointLight::default().radius(-1.0)).try_id(),
+        world.spawn(Environment::sky().intensity(f32::NAN)).try_id(),
+        world.spawn(Environment::sky().blur(2.0)).try_id(),
+        world.spawn(Eye::default().exposure(-1.0)).try_id(),
+        world.spawn(Eye::default().bloom(f32::INFINITY)).try_id(),
+        world.spawn(Material::default().clearcoat(2.0, 0.0)).try_id(),
+        world.spawn(Material::default().mapping(MaterialMap::Normal, Mapping::new().uv_set(2))).try_id(),
+    ];
+    assert!(refused.iter().all(Result::is_err), "{refused:?}");
+}
+
+#[test]
 fn what_is_out_of_sight_is_culled_but_still_casts_its_shadow() {
     let mut studio = Studio::new();
     for position in [Vec3::ZERO, Vec3::Z * 20.0, Vec3::X * 20.0, Vec3::Y * 40.0, Vec3::Z * -2000.0] {
@@ -24,7 +129,7 @@ fn what_is_out_of_sight_is_culled_but_still_casts_its_shadow() {
     studio.world.spawn(DirectionalLight::new(Vec3::NEG_Y).shadows(12.0));
     let pass = studio.pass();
     assert_eq!(drawn(&pass), [Vec3::ZERO]);
-    let shadows = pass.shadows.unwrap();
+    let shadows = pass.sun_shadows.maps.last().unwrap();
     assert_eq!(shadows.casters.iter().map(|batch| batch.instances.len()).sum::<usize>(), 2);
     let origin = shadows.world_to_map.project_point3(Vec3::ZERO);
     assert!(origin.truncate().abs().max_element() < 1.0 && (0.0..1.0).contains(&origin.z));
@@ -112,7 +217,7 @@ fn lights_sky_and_fog_reach_every_eye_unless_they_or_an_ancestor_have_a_mask() -
         [
             !pass.suns.is_empty(),
             pass.ambient_above.x > 0.0,
-            !pass.point_lights.is_empty(),
+            !pass.lamps.is_empty(),
             has_sky,
             pass.fog.is_some(),
         ]

@@ -1,5 +1,7 @@
+use std::collections::HashMap;
+
+use viewfinder_core::internal::frame::{BufferId, FrameContents, MeshInstance, Pass};
 pub use viewfinder_core::internal::frame::{Draw3d, MeshBatch, Pass3d};
-use viewfinder_core::internal::frame::{FrameContents, Pass};
 pub use viewfinder_core::*;
 pub use viewfinder_input::*;
 
@@ -23,33 +25,71 @@ pub struct Studio {
     pub world: World,
     pub eye: NodeId,
     pub compositor: Compositor,
+    /// What a renderer would hold.
+    buffers: HashMap<BufferId, Vec<u8>>,
+}
+
+/// A pass, with the instance that each entry of its `visible` names.
+#[derive(Debug)]
+pub struct DrawnPass {
+    pass: Pass3d,
+    pub instances: Vec<MeshInstance>,
+}
+
+impl std::ops::Deref for DrawnPass {
+    type Target = Pass3d;
+
+    fn deref(&self) -> &Pass3d {
+        &self.pass
+    }
 }
 
 impl Studio {
     pub fn new() -> Self {
         let mut world = World::default();
         let eye = world.spawn(Eye::default()).at_xyz(0.0, 0.0, 10.0).id();
-        Self { world, eye, compositor: Compositor::new() }
+        Self { world, eye, compositor: Compositor::new(), buffers: HashMap::new() }
     }
 
     pub fn frame_at(&mut self, fraction: f32) -> &Frame {
         let request = FrameRequest::of(&self.world).at_tick_fraction(fraction);
-        self.compositor.frame(&mut self.world, request)
+        let frame = self.compositor.frame(&mut self.world, request);
+        let data = frame.data();
+        self.buffers.extend(data.new_buffers.iter().map(|new| (new.id, vec![0; new.bytes])));
+        for write in &data.buffer_writes {
+            let bytes = &data.upload_bytes[write.bytes.clone()];
+            self.buffers.get_mut(&write.buffer).unwrap()[write.offset..][..bytes.len()]
+                .copy_from_slice(bytes);
+        }
+        frame
     }
 
-    pub fn passes_at(&mut self, fraction: f32) -> Vec<Pass3d> {
-        let passes = self.frame_at(fraction).data().passes.iter();
+    pub fn passes_at(&mut self, fraction: f32) -> Vec<DrawnPass> {
+        let passes = self.frame_at(fraction).data().passes.clone();
+        let passes = passes
+            .into_iter()
+            .filter_map(|pass| if let Pass::Space(pass) = pass { Some(*pass) } else { None });
+        let instance = |pass: &Pass3d, slot: u32| {
+            let bytes =
+                &self.buffers[&pass.buffers.unwrap().instances][slot as usize * size_of::<MeshInstance>()..];
+            let four =
+                |row: usize| std::array::from_fn(|at| f32::from_ne_bytes(bytes.as_chunks().0[4 * row + at]));
+            MeshInstance { rows: [0, 1, 2].map(four), color: four(3) }
+        };
         passes
-            .filter_map(|pass| if let Pass::Space(pass) = pass { Some((**pass).clone()) } else { None })
+            .map(|pass| DrawnPass {
+                instances: pass.visible.iter().map(|it| instance(&pass, it.slot)).collect(),
+                pass,
+            })
             .collect()
     }
 
-    pub fn passes(&mut self) -> Vec<Pass3d> {
+    pub fn passes(&mut self) -> Vec<DrawnPass> {
         self.passes_at(1.0)
     }
 
     #[track_caller]
-    pub fn pass(&mut self) -> Pass3d {
+    pub fn pass(&mut self) -> DrawnPass {
         let [pass] = self.passes().try_into().expect("one view was drawn");
         pass
     }
@@ -63,7 +103,7 @@ pub fn batches(pass: &Pass3d) -> Vec<&MeshBatch> {
 }
 
 /// Where the meshes are drawn, in order.
-pub fn drawn(pass: &Pass3d) -> Vec<Vec3> {
+pub fn drawn(pass: &DrawnPass) -> Vec<Vec3> {
     let indices = batches(pass).into_iter().flat_map(|batch| batch.instances.clone());
     indices.map(|at| Vec3::from(pass.instances[at as usize].rows.map(|row| row[3]))).collect()
 }

@@ -289,14 +289,19 @@ impl<'a> Commands<'a> {
             clear_values,
             ..RenderPassBeginInfo::framebuffer(framebuffer.clone())
         };
-        let viewport =
-            Viewport { extent: framebuffer.extent().map(|side| side as f32), ..Default::default() };
         // SAFETY: the module's rules.
-        unsafe {
-            self.raw.begin_render_pass(&info, &Default::default()).or_error()?;
-            self.raw.set_viewport(0, &[viewport]).or_error()?;
-        }
+        unsafe { self.raw.begin_render_pass(&info, &Default::default()) }.or_error()?;
+        let [width, height] = framebuffer.extent();
+        self.set_viewport(PixelRect::new(0, 0, width, height))?;
         self.set_scissor(area)
+    }
+
+    pub fn set_viewport(&mut self, rect: PixelRect) -> Result<()> {
+        let (offset, extent) = ([rect.x as f32, rect.y as f32], [rect.width as f32, rect.height as f32]);
+        // SAFETY: it names no resource.
+        unsafe { self.raw.set_viewport(0, &[Viewport { offset, extent, ..Default::default() }]) }
+            .or_error()
+            .map(drop)
     }
 
     pub fn end_pass(&mut self) -> Result<()> {
@@ -316,9 +321,20 @@ impl<'a> Commands<'a> {
     }
 
     pub fn bind_set(&mut self, layout: &PipelineLayout, index: u32, set: &DescriptorSet) -> Result<()> {
+        self.bind_set_at(layout, index, set, &[])
+    }
+
+    /// With an offset for each dynamic buffer of the set.
+    pub fn bind_set_at(
+        &mut self,
+        layout: &PipelineLayout,
+        index: u32,
+        set: &DescriptorSet,
+        offsets: &[u32],
+    ) -> Result<()> {
         let point = PipelineBindPoint::Graphics;
         // SAFETY: the module's rules.
-        unsafe { self.raw.bind_descriptor_sets(point, layout, index, &[set.as_raw()], &[]) }
+        unsafe { self.raw.bind_descriptor_sets(point, layout, index, &[set.as_raw()], offsets) }
             .or_error()
             .map(drop)
     }

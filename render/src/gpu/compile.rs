@@ -33,10 +33,15 @@ pub(crate) fn parse(text: &str) -> Result<Module, String> {
 /// Gives the SPIR-V of the module that was parsed from `text`, and a bit for each location that its vertex stage
 /// reads. Unless it `is_trusted`, its indices are kept within their arrays.
 pub(crate) fn to_spirv(mut module: Module, text: &str, is_trusted: bool) -> Result<(Vec<u8>, u32), String> {
-    bind_point_size(&mut module);
-    let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES)
+    // WGSL has no word for a point's size.
+    bind(&mut module, "point_size", Some(BuiltIn::PointSize));
+    // Vulkan wants the sample mask to be an array, which naga writes if it is bound only after validation.
+    let mut checks = ValidationFlags::all();
+    checks.set(ValidationFlags::BINDINGS, !bind(&mut module, "covered_samples", None));
+    let info = Validator::new(checks, Capabilities::IMMEDIATES)
         .validate(&module)
         .map_err(|error| error.emit_to_string(text))?;
+    bind(&mut module, "covered_samples", Some(BuiltIn::SampleMask));
     let policy = if is_trusted { BoundsCheckPolicy::Unchecked } else { BoundsCheckPolicy::Restrict };
     // No flags: the shaders are written for Vulkan's clip space, in which y points down.
     let options = spv::Options {
@@ -55,22 +60,33 @@ pub(crate) fn to_spirv(mut module: Module, text: &str, is_trusted: bool) -> Resu
     Ok((words.iter().flat_map(|word| word.to_le_bytes()).collect(), vertex_inputs(&module)))
 }
 
-/// WGSL has no word for a point's size, so a member that is named for it is bound to it here.
-fn bind_point_size(module: &mut Module) {
+/// Binds the members of structs that have this name, and says whether there are any.
+fn bind(module: &mut Module, name: &str, built_in: Option<BuiltIn>) -> bool {
     let types: Vec<_> = module.types.iter().map(|(handle, kind)| (handle, kind.clone())).collect();
+    let mut is_found = false;
     for (handle, mut kind) in types {
         if let TypeInner::Struct { members, .. } = &mut kind.inner
-            && let Some(size) = members.iter_mut().find(|member| member.name.as_deref() == Some("point_size"))
+            && let Some(member) = members.iter_mut().find(|member| member.name.as_deref() == Some(name))
         {
-            size.binding = Some(Binding::BuiltIn(BuiltIn::PointSize));
-            module.types.replace(handle, kind);
+            is_found = true;
+            if std::mem::replace(&mut member.binding, built_in.map(Binding::BuiltIn)) != member.binding {
+                module.types.replace(handle, kind);
+            }
         }
     }
+    is_found
 }
 
 fn vertex_inputs(module: &Module) -> u32 {
     let vertex_stages = module.entry_points.iter().filter(|entry| entry.stage == ShaderStage::Vertex);
-    vertex_stages.flat_map(|entry| &entry.function.arguments).fold(0, |bits, input| match input.binding {
+    let bindings = vertex_stages.flat_map(|entry| &entry.function.arguments).flat_map(|input| match &module
+        .types[input.ty]
+        .inner
+    {
+        TypeInner::Struct { members, .. } => members.iter().map(|member| &member.binding).collect(),
+        _ => vec![&input.binding],
+    });
+    bindings.fold(0, |bits, binding| match binding {
         Some(Binding::Location { location, .. }) => bits | 1 << location,
         _ => bits,
     })

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use viewfinder_core::Quality;
 use vulkano::descriptor_set::allocator::StandardDescriptorSetAllocator;
 use vulkano::descriptor_set::layout::DescriptorSetLayout;
 use vulkano::descriptor_set::{DescriptorSet, WriteDescriptorSet};
@@ -14,6 +15,7 @@ use vulkano::swapchain::Surface;
 use vulkano::{Version, VulkanError};
 
 use super::memory::Memory;
+use super::placeholders::Placeholders;
 use crate::error::{OrRenderError, RenderError, Result};
 
 /// An open device, its one queue and its allocators.
@@ -22,18 +24,28 @@ pub(crate) struct Gpu {
     pub queue: Arc<Queue>,
     pub memory: Memory,
     descriptors: Arc<StandardDescriptorSetAllocator>,
+    placeholders: Placeholders,
 }
 
 impl Gpu {
-    pub fn new(queue: Arc<Queue>) -> Self {
+    pub fn new(queue: Arc<Queue>) -> Result<Self> {
         let device = queue.device().clone();
         let descriptors = Arc::new(StandardDescriptorSetAllocator::new(device.clone(), Default::default()));
-        Self { memory: Memory::new(&device), device, queue, descriptors }
+        let memory = Memory::new(&device);
+        Ok(Self { placeholders: Placeholders::new(&device, &memory)?, memory, device, queue, descriptors })
     }
 
     /// Whether the "GPU" is a program, for which shading a pixel is dear and a draw call is cheap.
     pub fn is_software(&self) -> bool {
         self.device.physical_device().properties().device_type == PhysicalDeviceType::Cpu
+    }
+
+    pub fn suited_quality(&self) -> Quality {
+        match self.device.physical_device().properties().device_type {
+            PhysicalDeviceType::Cpu => Quality::Low,
+            PhysicalDeviceType::DiscreteGpu => Quality::High,
+            _ => Quality::Medium,
+        }
     }
 
     pub fn max_texture_size(&self) -> u32 {
@@ -44,11 +56,18 @@ impl Gpu {
             .min(limits.max_framebuffer_height)
     }
 
+    /// The bindings that `writes` leaves out must not be read.
     pub fn descriptor_set(
         &self,
         layout: &Arc<DescriptorSetLayout>,
         writes: impl IntoIterator<Item = WriteDescriptorSet>,
     ) -> Result<Arc<DescriptorSet>> {
+        let mut writes: Vec<_> = writes.into_iter().collect();
+        for (&index, binding) in layout.bindings() {
+            if writes.iter().all(|write| write.binding() != index) {
+                writes.push(self.placeholders.write(index, binding.descriptor_type));
+            }
+        }
         DescriptorSet::new(self.descriptors.clone(), layout.clone(), writes, []).or_error()
     }
 }
@@ -86,7 +105,6 @@ pub(crate) fn open(
         },
         enabled_features: DeviceFeatures {
             sampler_anisotropy: physical.supported_features().sampler_anisotropy,
-            alpha_to_one: physical.supported_features().alpha_to_one,
             large_points: physical.supported_features().large_points,
             ..DeviceFeatures::empty()
         },

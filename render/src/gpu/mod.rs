@@ -7,6 +7,7 @@ pub(crate) mod frames_in_flight;
 pub(crate) mod instance;
 pub(crate) mod memory;
 pub(crate) mod pipeline;
+mod placeholders;
 pub(crate) mod shaders;
 pub(crate) mod stream;
 pub(crate) mod validation_lock;

@@ -46,10 +46,9 @@ pub(crate) struct PipelineSpec<'a> {
     pub topology: PrimitiveTopology,
     /// Whether colours, which are premultiplied, go over what is there instead of replacing it.
     pub blend: bool,
-    /// Whether each channel keeps the least value that is drawn to it, instead of any blending.
-    pub keeps_least: bool,
-    /// Whether alpha says how many of a pixel's samples are covered. Those become opaque, which needs `alpha_to_one`.
-    pub alpha_to_coverage: bool,
+    /// Takes the place of that.
+    pub other_blend: Option<AttachmentBlend>,
+    pub writes_sample_mask: bool,
     pub rasterization: RasterizationState,
     pub depth: Option<DepthState>,
 }
@@ -69,8 +68,8 @@ impl<'a> PipelineSpec<'a> {
             inputs: &[],
             topology,
             blend: false,
-            keeps_least: false,
-            alpha_to_coverage: false,
+            other_blend: None,
+            writes_sample_mask: false,
             rasterization,
             depth: None,
         }
@@ -83,7 +82,7 @@ impl<'a> PipelineSpec<'a> {
         let module = shader.load(device)?;
         let stages = ["vertex_main", "fragment_main"].into_iter().filter_map(|name| module.entry_point(name));
         let subpass = self.pass.clone().first_subpass();
-        let blend = if self.keeps_least { Some(LEAST) } else { self.blend.then_some(OVER) };
+        let blend = self.other_blend.or(self.blend.then_some(OVER));
         let color = ColorBlendAttachmentState { blend, ..Default::default() };
         let info = GraphicsPipelineCreateInfo {
             stages: stages.map(PipelineShaderStageCreateInfo::new).collect(),
@@ -93,8 +92,6 @@ impl<'a> PipelineSpec<'a> {
             rasterization_state: Some(self.rasterization),
             multisample_state: Some(MultisampleState {
                 rasterization_samples: self.pass.attachments()[0].samples,
-                alpha_to_coverage_enable: self.alpha_to_coverage,
-                alpha_to_one_enable: self.alpha_to_coverage,
                 ..Default::default()
             }),
             depth_stencil_state: self
@@ -106,11 +103,16 @@ impl<'a> PipelineSpec<'a> {
             subpass: Some(subpass.into()),
             ..GraphicsPipelineCreateInfo::layout(self.layout.clone())
         };
+        if self.writes_sample_mask {
+            // SAFETY: vulkano's check panics on any sample mask. This is like the pipelines that it does check, but for
+            // that one word of output, which every device allows.
+            return unsafe { GraphicsPipeline::new_unchecked(device.clone(), None, info) }.or_error();
+        }
         GraphicsPipeline::new(device.clone(), None, info).or_error()
     }
 }
 
-const OVER: AttachmentBlend = AttachmentBlend {
+pub(crate) const OVER: AttachmentBlend = AttachmentBlend {
     src_color_blend_factor: BlendFactor::One,
     dst_color_blend_factor: BlendFactor::OneMinusSrcAlpha,
     color_blend_op: BlendOp::Add,
@@ -118,9 +120,6 @@ const OVER: AttachmentBlend = AttachmentBlend {
     dst_alpha_blend_factor: BlendFactor::OneMinusSrcAlpha,
     alpha_blend_op: BlendOp::Add,
 };
-
-const LEAST: AttachmentBlend =
-    AttachmentBlend { color_blend_op: BlendOp::Min, alpha_blend_op: BlendOp::Min, ..OVER };
 
 /// Describes only the locations in `read`, so that a cheap variant fetches little.
 fn vertex_input(inputs: &[Input], read: u32) -> VertexInputState {
@@ -238,5 +237,9 @@ pub(crate) fn framebuffer(
     pass: &Arc<RenderPass>,
     attachments: Vec<Arc<ImageView>>,
 ) -> Result<Arc<Framebuffer>> {
-    Framebuffer::new(pass.clone(), FramebufferCreateInfo { attachments, ..Default::default() }).or_error()
+    // Left to itself, vulkano takes the size of the top mip level.
+    let level = attachments[0].subresource_range().mip_levels.start;
+    let extent = [0, 1].map(|axis| (attachments[0].image().extent()[axis] >> level).max(1));
+    Framebuffer::new(pass.clone(), FramebufferCreateInfo { attachments, extent, ..Default::default() })
+        .or_error()
 }

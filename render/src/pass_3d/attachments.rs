@@ -1,31 +1,44 @@
-//! The depth and multisampled images that 3D views are drawn on, and their render passes.
+//! The depth and float images that 3D views are drawn on, and their render passes.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use viewfinder_core::internal::frame::TextureId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use viewfinder_core::internal::frame::{Pass3d, TextureId};
+use vulkano::descriptor_set::DescriptorSet;
 use vulkano::format::{Format, FormatFeatures};
 use vulkano::image::{ImageCreateInfo, ImageLayout, ImageUsage, SampleCount};
 use vulkano::render_pass::{
     AttachmentDescription, AttachmentLoadOp, AttachmentStoreOp, Framebuffer, RenderPass, SubpassDescription,
 };
 
+use super::bloom::Bloom;
+use super::filters::{Filters, LIGHT_FORMAT};
 use crate::error::Result;
 use crate::gpu::commands::Commands;
 use crate::gpu::device::Gpu;
 use crate::gpu::memory::GpuImage;
 use crate::gpu::pipeline::{attachment, framebuffer, render_pass};
-use crate::textures::{TARGET_FORMAT, Texture};
 
-struct ViewImages {
-    framebuffer: Arc<Framebuffer>,
-    multisampled: bool,
-    _images: Vec<GpuImage>,
+/// What decides which images a view needs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ViewKind {
+    pub is_multisampled: bool,
+    has_bloom: bool,
+}
+
+pub(super) struct ViewImages {
+    pub kind: ViewKind,
+    pub framebuffer: Arc<Framebuffer>,
+    /// The light, and the bloom if there is any.
+    pub sources: Arc<DescriptorSet>,
+    /// With the set that reads the light alone.
+    pub bloom: Option<(Bloom, Arc<DescriptorSet>)>,
+    _images: [GpuImage; 2],
 }
 
 pub(super) struct Attachments {
     pub depth_format: Format,
-    pub can_multisample: bool,
     plain_pass: Arc<RenderPass>,
     multisampled_pass: Arc<RenderPass>,
     views: FxHashMap<TextureId, ViewImages>,
@@ -38,56 +51,62 @@ impl Attachments {
         let fits = |format: &Format| {
             device.format_properties(*format).is_ok_and(|can| can.optimal_tiling_features.contains(needs))
         };
-        // Every device has the 16-bit one.
+        // Every device has the 16-bit one, and four samples.
         let depth_format = [Format::D32_SFLOAT, Format::X8_D24_UNORM_PACK32]
             .into_iter()
             .find(fits)
             .unwrap_or(Format::D16_UNORM);
-        let counts = device.properties().framebuffer_color_sample_counts
-            & device.properties().framebuffer_depth_sample_counts;
-        let can_multisample = counts.contains_enum(SampleCount::Sample4);
         Ok(Self {
             depth_format,
-            can_multisample,
-            plain_pass: view_pass(gpu, depth_format, false)?,
-            multisampled_pass: view_pass(gpu, depth_format, can_multisample)?,
+            plain_pass: view_pass(gpu, depth_format, SampleCount::Sample1)?,
+            multisampled_pass: view_pass(gpu, depth_format, SampleCount::Sample4)?,
             views: FxHashMap::default(),
         })
     }
 
-    /// The framebuffer for a 3D view on `target`.
+    /// The images for a view whose target has this size.
     pub fn view(
         &mut self,
         gpu: &Gpu,
         commands: &mut Commands,
-        target: &Texture,
-        multisampled: bool,
-    ) -> Result<Arc<Framebuffer>> {
-        let multisampled = multisampled && self.can_multisample;
-        if let Some(view) = self.views.get(&target.spec.id).filter(|view| view.multisampled == multisampled) {
-            return Ok(view.framebuffer.clone());
+        filters: &Filters,
+        pass: &Pass3d,
+        size: [u32; 2],
+    ) -> Result<&ViewImages> {
+        let kind = ViewKind {
+            is_multisampled: pass.multisampled,
+            has_bloom: pass.bloom > 0.0 && pass.backdrop.is_opaque(),
+        };
+        if self.views.get(&pass.target).is_some_and(|view| view.kind != kind) {
+            commands.keep(self.views.remove(&pass.target));
         }
-        let pass = if multisampled { &self.multisampled_pass } else { &self.plain_pass };
-        let (samples, extent) = (pass.attachments()[0].samples, target.view.image().extent());
-        let scratch = |format, usage: ImageUsage| {
-            let usage = usage | ImageUsage::TRANSIENT_ATTACHMENT;
+        let missing = match self.views.entry(pass.target) {
+            Entry::Occupied(known) => return Ok(known.into_mut()),
+            Entry::Vacant(missing) => missing,
+        };
+        let pass = if kind.is_multisampled { &self.multisampled_pass } else { &self.plain_pass };
+        let (samples, extent) = (pass.attachments()[0].samples, [size[0], size[1], 1]);
+        let image = |format, usage| {
             gpu.memory.image(ImageCreateInfo { format, extent, samples, usage, ..Default::default() })
         };
-        let mut images = vec![scratch(self.depth_format, ImageUsage::DEPTH_STENCIL_ATTACHMENT)?];
-        if multisampled {
-            images.push(scratch(TARGET_FORMAT, ImageUsage::COLOR_ATTACHMENT)?);
+        let depth = image(
+            self.depth_format,
+            ImageUsage::DEPTH_STENCIL_ATTACHMENT | ImageUsage::TRANSIENT_ATTACHMENT,
+        )?;
+        let light = image(LIGHT_FORMAT, ImageUsage::COLOR_ATTACHMENT | ImageUsage::SAMPLED)?;
+        let mut sources = filters.sources(gpu, [&*light], &filters.clamped)?;
+        let mut bloom = None;
+        if kind.has_bloom {
+            let images = Bloom::new(gpu, commands, filters, size)?;
+            let both = filters.sources(gpu, [&*light, images.image()], &filters.clamped)?;
+            bloom = Some((images, std::mem::replace(&mut sources, both)));
         }
-        let views = images.iter().map(|image| &**image).chain(target.framebuffer()?.attachments());
-        let framebuffer = framebuffer(pass, views.cloned().collect())?;
-        let view = ViewImages { framebuffer: framebuffer.clone(), multisampled, _images: images };
-        if let Some(replaced) = self.views.insert(target.spec.id, view) {
-            commands.keep(replaced);
-        }
-        Ok(framebuffer)
+        let framebuffer = framebuffer(pass, vec![Arc::clone(&depth), Arc::clone(&light)])?;
+        Ok(missing.insert(ViewImages { kind, framebuffer, sources, bloom, _images: [depth, light] }))
     }
 
-    pub fn free(&mut self, commands: &mut Commands, targets: impl Iterator<Item = TextureId>) {
-        targets.filter_map(|target| self.views.remove(&target)).for_each(|view| commands.keep(view));
+    pub fn free(&mut self, commands: &mut Commands, targets: &FxHashSet<TextureId>) {
+        targets.iter().filter_map(|target| self.views.remove(target)).for_each(|view| commands.keep(view));
     }
 
     /// The device must be idle.
@@ -107,29 +126,22 @@ pub(super) fn kept(format: Format) -> AttachmentDescription {
     }
 }
 
-/// Its attachments are depth, colour, and with `multisampled` the target that the colour resolves to.
-fn view_pass(gpu: &Gpu, depth_format: Format, multisampled: bool) -> Result<Arc<RenderPass>> {
-    let (color, depth) = (ImageLayout::ColorAttachmentOptimal, ImageLayout::DepthStencilAttachmentOptimal);
-    let samples = if multisampled { SampleCount::Sample4 } else { SampleCount::Sample1 };
-    let scratch = |format, final_layout| AttachmentDescription {
-        samples,
-        store_op: AttachmentStoreOp::DontCare,
-        final_layout,
-        ..kept(format)
-    };
-    let mut attachments = vec![scratch(depth_format, depth)];
-    let mut subpass = SubpassDescription {
-        depth_stencil_attachment: attachment(0, depth),
-        color_attachments: vec![attachment(1, color)],
+/// Its attachments are the depth and the light.
+fn view_pass(gpu: &Gpu, depth_format: Format, samples: SampleCount) -> Result<Arc<RenderPass>> {
+    let final_layout = ImageLayout::DepthStencilAttachmentOptimal;
+    let attachments = vec![
+        AttachmentDescription {
+            samples,
+            store_op: AttachmentStoreOp::DontCare,
+            final_layout,
+            ..kept(depth_format)
+        },
+        AttachmentDescription { samples, ..kept(LIGHT_FORMAT) },
+    ];
+    let subpass = SubpassDescription {
+        depth_stencil_attachment: attachment(0, final_layout),
+        color_attachments: vec![attachment(1, ImageLayout::ColorAttachmentOptimal)],
         ..Default::default()
     };
-    if multisampled {
-        attachments.push(scratch(TARGET_FORMAT, color));
-        attachments
-            .push(AttachmentDescription { load_op: AttachmentLoadOp::DontCare, ..kept(TARGET_FORMAT) });
-        subpass.color_resolve_attachments.push(attachment(2, color));
-    } else {
-        attachments.push(kept(TARGET_FORMAT));
-    }
     render_pass(&gpu.device, attachments, subpass)
 }

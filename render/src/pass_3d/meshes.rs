@@ -1,7 +1,9 @@
 //! The meshes that frames have made, in the device's own memory.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite};
+use viewfinder_core::internal::frame::{MeshId, MeshWrite, Topology};
 use vulkano::buffer::{BufferUsage, Subbuffer};
 use vulkano::sync::{AccessFlags, PipelineStages};
 
@@ -10,32 +12,51 @@ use crate::gpu::commands::Commands;
 use crate::gpu::device::Gpu;
 use crate::gpu::memory::{GpuBuffer, MemoryLocation};
 
-/// Vertices, and then indices.
-pub(super) struct MeshBuffer {
+pub(super) struct Mesh {
+    /// The vertices, and then the indices.
     pub buffer: GpuBuffer,
-    pub indices: Subbuffer<[u8]>,
-    pub index_count: u32,
-}
-
-impl MeshBuffer {
-    fn new(gpu: &Gpu, commands: &mut Commands, vertices: &[MeshVertex], indices: &[u32]) -> Result<Self> {
-        let (split, size) =
-            (size_of_val(vertices) as u64, (size_of_val(vertices) + size_of_val(indices)) as u64);
-        let usage = BufferUsage::VERTEX_BUFFER | BufferUsage::INDEX_BUFFER | BufferUsage::TRANSFER_DST;
-        let buffer = gpu.memory.buffer(size, usage, MemoryLocation::Device)?;
-        let (vertex_part, index_part) = buffer.clone().split_at(split);
-        commands.fill_buffer(vertex_part, bytemuck::cast_slice(vertices))?;
-        commands.fill_buffer(index_part.clone(), bytemuck::cast_slice(indices))?;
-        Ok(Self { buffer, indices: index_part, index_count: indices.len() as u32 })
-    }
-}
-
-struct Mesh {
-    source: MeshWrite,
-    plain: MeshBuffer,
-    /// The mesh inside out, and then as it is. With back faces culled, one instanced call then draws the far
+    pub topology: Topology,
+    pub has_tangents: bool,
+    indices: Subbuffer<[u8]>,
+    source_indices: Arc<[u32]>,
+    /// The triangles inside out, and then as they are. With back faces culled, one instanced call then draws the far
     /// side of each instance before its near side.
-    far_side_first: Option<MeshBuffer>,
+    far_side_first: Option<GpuBuffer>,
+}
+
+impl Mesh {
+    fn new(gpu: &Gpu, commands: &mut Commands, write: &MeshWrite) -> Result<Self> {
+        let (vertices, indices) =
+            (bytemuck::cast_slice(&write.vertices), bytemuck::cast_slice(&write.indices));
+        let buffer = allocate(gpu, vertices.len() + indices.len())?;
+        let (vertex_part, index_part) = buffer.clone().split_at(vertices.len() as u64);
+        commands.fill_buffer(vertex_part, vertices)?;
+        commands.fill_buffer(index_part.clone(), indices)?;
+        Ok(Self {
+            buffer,
+            topology: write.topology,
+            has_tangents: write.vertices.iter().any(|vertex| vertex.tangent[3] != 0.0),
+            indices: index_part,
+            source_indices: write.indices.clone(),
+            far_side_first: None,
+        })
+    }
+
+    pub fn indices(&self, far_side_first: bool) -> &Subbuffer<[u8]> {
+        self.far_side_first.as_deref().filter(|_| far_side_first).unwrap_or(&self.indices)
+    }
+
+    /// Makes sure that it has a far-side-first form. It must be called outside a render pass.
+    pub fn prepare_far_side(&mut self, gpu: &Gpu, commands: &mut Commands) -> Result<()> {
+        if self.far_side_first.is_some() {
+            return Ok(());
+        }
+        let reversed = self.source_indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [a, c, b]);
+        let both: Vec<u32> = reversed.chain(self.source_indices.iter().copied()).collect();
+        let buffer = self.far_side_first.insert(allocate(gpu, size_of_val(&both[..]))?);
+        commands.fill_buffer(Subbuffer::clone(buffer), bytemuck::cast_slice(&both))?;
+        await_meshes(commands)
+    }
 }
 
 #[derive(Default)]
@@ -44,41 +65,22 @@ pub(super) struct Meshes {
 }
 
 impl Meshes {
-    pub fn contains(&self, id: MeshId) -> bool {
-        self.alive.contains_key(&id)
+    pub fn find(&self, id: MeshId) -> Result<&Mesh> {
+        self.alive.get(&id).ok_or_else(|| unknown(id))
+    }
+
+    pub fn find_mut(&mut self, id: MeshId) -> Result<&mut Mesh> {
+        self.alive.get_mut(&id).ok_or_else(|| unknown(id))
     }
 
     pub fn write(&mut self, gpu: &Gpu, commands: &mut Commands, writes: &[MeshWrite]) -> Result<()> {
         for write in writes {
             // A new buffer each time, since the frame before may still be reading the old one.
-            let plain = MeshBuffer::new(gpu, commands, &write.vertices, &write.indices)?;
-            let mesh = Mesh { source: write.clone(), plain, far_side_first: None };
-            if let Some(replaced) = self.alive.insert(write.id, mesh) {
+            if let Some(replaced) = self.alive.insert(write.id, Mesh::new(gpu, commands, write)?) {
                 commands.keep(replaced);
             }
         }
         if writes.is_empty() { Ok(()) } else { await_meshes(commands) }
-    }
-
-    /// Makes sure that the mesh has a far-side-first form. It must be called outside a render pass.
-    pub fn prepare_far_side(&mut self, gpu: &Gpu, commands: &mut Commands, id: MeshId) -> Result<()> {
-        let Some(mesh) = self.alive.get_mut(&id).filter(|mesh| mesh.far_side_first.is_none()) else {
-            return Ok(());
-        };
-        let MeshWrite { vertices, indices, .. } = &mesh.source;
-        let flipped =
-            vertices.iter().map(|vertex| MeshVertex { normal: vertex.normal.map(|part| -part), ..*vertex });
-        let reversed = indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [a, c, b]);
-        let both_indices: Vec<u32> =
-            reversed.chain(indices.iter().map(|index| index + vertices.len() as u32)).collect();
-        let both_vertices: Vec<MeshVertex> = flipped.chain(vertices.iter().copied()).collect();
-        mesh.far_side_first = Some(MeshBuffer::new(gpu, commands, &both_vertices, &both_indices)?);
-        await_meshes(commands)
-    }
-
-    pub fn buffer(&self, id: MeshId, far_side_first: bool) -> Result<&MeshBuffer> {
-        let mesh = self.alive.get(&id).ok_or_else(|| unknown(id))?;
-        Ok(mesh.far_side_first.as_ref().filter(|_| far_side_first).unwrap_or(&mesh.plain))
     }
 
     pub fn free(&mut self, commands: &mut Commands, ids: &[MeshId]) {
@@ -91,7 +93,12 @@ impl Meshes {
     }
 }
 
-pub(super) fn unknown(id: MeshId) -> RenderError {
+fn allocate(gpu: &Gpu, bytes: usize) -> Result<GpuBuffer> {
+    let usage = BufferUsage::VERTEX_BUFFER | BufferUsage::INDEX_BUFFER | BufferUsage::TRANSFER_DST;
+    gpu.memory.buffer(bytes as u64, usage, MemoryLocation::Device)
+}
+
+fn unknown(id: MeshId) -> RenderError {
     RenderError::BadFrame(format!("{id:?} was never made, or has been freed"))
 }
 

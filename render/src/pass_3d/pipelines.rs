@@ -1,114 +1,146 @@
-//! The 3D pipelines, each built when it is first needed.
+//! The 3D pipelines and their layouts. Each pipeline is built when it is first needed.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
+use viewfinder_core::internal::frame::Topology;
 use vulkano::descriptor_set::layout::DescriptorType;
 use vulkano::format::Format;
 use vulkano::image::SampleCount;
+use vulkano::pipeline::graphics::color_blend::{AttachmentBlend, BlendFactor, BlendOp};
 use vulkano::pipeline::graphics::depth_stencil::{CompareOp, DepthState};
 use vulkano::pipeline::graphics::input_assembly::PrimitiveTopology;
 use vulkano::pipeline::graphics::rasterization::{CullMode, DepthBiasState, FrontFace};
 use vulkano::pipeline::{GraphicsPipeline, PipelineLayout};
 use vulkano::render_pass::RenderPass;
 
-use super::uniforms::Constants;
+use super::switches::Switches;
+use super::{materials, view_set};
 use crate::error::Result;
 use crate::gpu::device::Gpu;
-use crate::gpu::pipeline::{self, Input, PipelineSpec, binding, set_layout};
+use crate::gpu::pipeline::{self, Input, OVER, PipelineSpec, binding, set_layout};
 use crate::gpu::shaders;
 use crate::textures::Textures;
 
-pub(super) const SCENE_SET: u32 = 0;
-/// The colour texture's, and after it the normal map's.
-pub(super) const TEXTURE_SETS: [u32; 2] = [1, 2];
-pub(super) const SHADOW_SET: u32 = 3;
+pub(super) const VIEW_SET: u32 = 0;
+/// A mesh's material, or the one texture of particles or of the backdrop.
+pub(super) const MATERIAL_SET: u32 = 1;
 
 const ONE: Format = Format::R32_SFLOAT;
 const THREE: Format = Format::R32G32B32_SFLOAT;
 const FOUR: Format = Format::R32G32B32A32_SFLOAT;
-/// `MeshVertex` and `MeshInstance`.
+/// `MeshVertex`, with both of its texture coordinates as one field, and `VisibleInstance`.
 const MESH_INPUTS: &[Input] = &[
-    Input { per_instance: false, fields: &[THREE, THREE, Format::R32G32_SFLOAT, FOUR] },
-    Input { per_instance: true, fields: &[FOUR; 4] },
+    Input { per_instance: false, fields: &[THREE, THREE, FOUR, FOUR, FOUR] },
+    Input { per_instance: true, fields: &[Format::R32G32_UINT] },
 ];
 /// `ParticleInstance`.
 const PARTICLE_INPUTS: &[Input] = &[Input { per_instance: true, fields: &[THREE, ONE, FOUR, ONE] }];
 /// Covers the depth that a slanted caster gains within one texel. The shader's step covers the filter.
 const SHADOW_BIAS: DepthBiasState = DepthBiasState { constant_factor: 2.0, clamp: 0.0, slope_factor: 1.0 };
 
-/// A variant's index has a bit for each switch that `build.rs` lists for its shader.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum PipelineKey {
-    Mesh { variant: usize, blend: bool, cull: bool, mirrored: bool, alpha_to_coverage: bool },
-    Caster { variant: usize },
-    PartialCaster { variant: usize },
-    Particle { variant: usize },
-    Sky,
+/// Where the target's alpha is the share that is lit, what is unlit only takes from that.
+const UNLIT_OVER: AttachmentBlend = AttachmentBlend { src_alpha_blend_factor: BlendFactor::Zero, ..OVER };
+const LEAST: AttachmentBlend =
+    AttachmentBlend { color_blend_op: BlendOp::Min, alpha_blend_op: BlendOp::Min, ..OVER };
+
+/// A shader file, with what its pipeline needs beyond the switches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Program {
+    Mesh { topology: Topology, culls: bool, is_mirrored: bool },
+    Caster,
+    Particle,
+    Backdrop,
+    Resolve,
+    Bloom,
+    Prefilter,
+}
+
+pub(super) type PipelineKey = (Program, Switches);
+
+pub(super) struct Layouts {
+    /// For meshes and casters, whose push constant is a shadow map's matrix.
+    pub mesh: Arc<PipelineLayout>,
+    /// For particles and the backdrop. The view's set stays bound between it and the meshes'.
+    pub textured: Arc<PipelineLayout>,
+    /// For the shaders that include `filter.wgsl`.
+    pub filter: Arc<PipelineLayout>,
 }
 
 pub(super) struct Pipelines {
-    pub layout: Arc<PipelineLayout>,
+    pub layouts: Layouts,
     built: FxHashMap<(PipelineKey, SampleCount), Arc<GraphicsPipeline>>,
 }
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, textures: &Textures) -> Result<Self> {
-        let sets = vec![
-            set_layout(&gpu.device, [binding(DescriptorType::UniformBuffer)])?,
-            textures.set_layout.clone(),
-            textures.set_layout.clone(),
-            set_layout(&gpu.device, [DescriptorType::SampledImage; 2].map(binding))?,
-        ];
-        Ok(Self { layout: pipeline::layout::<Constants>(&gpu.device, sets)?, built: FxHashMap::default() })
+        let (device, view) = (&gpu.device, view_set::layout(gpu)?);
+        let filter = [DescriptorType::SampledImage, DescriptorType::SampledImage, DescriptorType::Sampler];
+        let layouts = Layouts {
+            mesh: pipeline::layout::<Mat4>(device, vec![view.clone(), materials::layout(gpu)?])?,
+            textured: pipeline::layout::<Mat4>(device, vec![view, textures.set_layout.clone()])?,
+            filter: pipeline::layout::<Vec4>(device, vec![set_layout(device, filter.map(binding))?])?,
+        };
+        Ok(Self { layouts, built: FxHashMap::default() })
     }
 
     pub fn find(&mut self, key: PipelineKey, pass: &Arc<RenderPass>) -> Result<&GraphicsPipeline> {
         Ok(match self.built.entry((key, pass.attachments()[0].samples)) {
             Entry::Occupied(built) => built.into_mut(),
-            Entry::Vacant(missing) => missing.insert(build(key, &self.layout, pass)?),
+            Entry::Vacant(missing) => missing.insert(build(key, &self.layouts, pass)?),
         })
     }
 }
 
 fn build(
-    key: PipelineKey,
-    layout: &Arc<PipelineLayout>,
+    (program, switches): PipelineKey,
+    layouts: &Layouts,
     pass: &Arc<RenderPass>,
 ) -> Result<Arc<GraphicsPipeline>> {
-    let tested = |shader, write_enable| PipelineSpec {
-        depth: Some(DepthState { write_enable, compare_op: CompareOp::LessOrEqual }),
-        ..PipelineSpec::new(shader, layout, pass)
+    let (file, layout) = match program {
+        Program::Mesh { .. } => ("mesh.wgsl", &layouts.mesh),
+        Program::Caster => ("caster.wgsl", &layouts.mesh),
+        Program::Particle => ("particle.wgsl", &layouts.textured),
+        Program::Backdrop => ("backdrop.wgsl", &layouts.textured),
+        Program::Resolve => ("resolve.wgsl", &layouts.filter),
+        Program::Bloom => ("bloom.wgsl", &layouts.filter),
+        Program::Prefilter => ("prefilter.wgsl", &layouts.filter),
     };
-    let of_meshes =
-        |spec| PipelineSpec { inputs: MESH_INPUTS, topology: PrimitiveTopology::TriangleList, ..spec };
-    match key {
-        PipelineKey::Mesh { variant, blend, cull, mirrored, alpha_to_coverage } => {
-            let mut spec = PipelineSpec {
-                blend,
-                alpha_to_coverage,
-                ..of_meshes(tested(&shaders::MESH[variant], !blend))
+    let names = switches.names();
+    let shader = Some(shaders::compile(file, &names.iter().map(String::as_str).collect::<Vec<_>>(), None)?);
+    let mut spec = PipelineSpec::new(&shader, layout, pass);
+    spec.writes_sample_mask = switches.has(Switches::SAMPLE_MASK);
+    let depth = |write_enable| Some(DepthState { write_enable, compare_op: CompareOp::LessOrEqual });
+    let is_blended = switches.has(Switches::SEE_THROUGH | Switches::ADDITIVE);
+    let over = if switches.has(Switches::LIT | Switches::TRANSPARENT) { OVER } else { UNLIT_OVER };
+    match program {
+        Program::Mesh { topology, culls, is_mirrored } => {
+            (spec.inputs, spec.depth, spec.other_blend) =
+                (MESH_INPUTS, depth(!is_blended), is_blended.then_some(over));
+            spec.topology = match topology {
+                Topology::Triangles => PrimitiveTopology::TriangleList,
+                Topology::Lines => PrimitiveTopology::LineList,
+                Topology::Points => PrimitiveTopology::PointList,
             };
-            spec.rasterization.cull_mode = if cull { CullMode::Back } else { CullMode::None };
+            spec.rasterization.cull_mode = if culls { CullMode::Back } else { CullMode::None };
             spec.rasterization.front_face =
-                if mirrored { FrontFace::Clockwise } else { FrontFace::CounterClockwise };
-            spec
+                if is_mirrored { FrontFace::Clockwise } else { FrontFace::CounterClockwise };
         }
-        PipelineKey::Caster { variant } => {
-            let mut spec = of_meshes(tested(&shaders::CASTER[variant], true));
-            spec.rasterization.depth_bias = Some(SHADOW_BIAS);
-            spec
+        Program::Caster => {
+            let is_partial = switches.has(Switches::PARTIAL);
+            (spec.inputs, spec.depth, spec.other_blend) =
+                (MESH_INPUTS, depth(!is_partial), is_partial.then_some(LEAST));
+            spec.topology = PrimitiveTopology::TriangleList;
+            spec.rasterization.depth_bias = (!is_partial).then_some(SHADOW_BIAS);
         }
-        PipelineKey::PartialCaster { variant } => {
-            PipelineSpec { keeps_least: true, ..of_meshes(tested(&shaders::CASTER[variant], false)) }
+        Program::Particle => {
+            (spec.inputs, spec.depth, spec.other_blend) = (PARTICLE_INPUTS, depth(false), Some(over))
         }
-        PipelineKey::Particle { variant } => PipelineSpec {
-            inputs: PARTICLE_INPUTS,
-            blend: true,
-            ..tested(&shaders::PARTICLE[variant], false)
-        },
-        PipelineKey::Sky => tested(&shaders::SKY[0], false),
+        Program::Backdrop => spec.depth = depth(false),
+        Program::Bloom => spec.blend = is_blended,
+        Program::Resolve | Program::Prefilter => {}
     }
-    .build()
+    spec.build()
 }

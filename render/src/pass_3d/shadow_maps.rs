@@ -1,15 +1,13 @@
 //! The images that shadows are drawn on, and their render passes.
 //!
-//! Solid casters go into a depth map. Those that let some light through go into a second map, which is made only when
-//! it is first needed, and of which only the part that they cover is drawn and read.
+//! The maps of a view's sun lie side by side in one depth atlas, and those of its lamps in another. Casters that let
+//! some of the sun through go into a further image, which is made only when it is first needed, and of which only the
+//! part that they cover is drawn and read.
 
 use std::sync::Arc;
 
-use glam::Vec2;
-use viewfinder_core::Rect;
-use viewfinder_core::internal::frame::PixelRect;
-use vulkano::descriptor_set::layout::DescriptorSetLayout;
-use vulkano::descriptor_set::{DescriptorImageViewInfo, DescriptorSet, WriteDescriptorSet};
+use glam::{UVec2, Vec2};
+use viewfinder_core::internal::frame::{PixelRect, ShadowData};
 use vulkano::format::Format;
 use vulkano::image::{ImageCreateInfo, ImageLayout, ImageUsage};
 use vulkano::render_pass::{
@@ -23,36 +21,84 @@ use crate::gpu::device::Gpu;
 use crate::gpu::memory::GpuImage;
 use crate::gpu::pipeline::{attachment, framebuffer, render_pass};
 
-/// Views may differ in the size of their shadow maps, but a slider for it must not fill the memory.
-const MAX_SHADOW_MAPS: usize = 3;
+const SIZES: std::ops::RangeInclusive<u32> = 16..=8192;
+/// Views may differ in the size of their atlases, but a slider for it must not fill the memory.
+const KEPT_ATLASES: usize = 3;
 /// The light that is let through, and a depth. Every device can blend it.
 const PARTIAL_FORMAT: Format = Format::R16G16_SFLOAT;
 /// Texels round the partial shadows, so that the filter sees all of their edges.
 const PARTIAL_MARGIN: f32 = 3.0;
 
-/// A framebuffer to draw shadows on, and the set through which they are read.
-#[derive(Clone)]
+/// Where maps lie in their atlas: in rows, as near to a square as they come.
+#[derive(Clone, Copy)]
+pub(super) struct AtlasLayout {
+    /// Of one map.
+    pub size: u32,
+    columns: u32,
+    rows: u32,
+}
+
+impl AtlasLayout {
+    /// `None` if there is no map.
+    pub fn new(shadows: &ShadowData, max_side: u32) -> Option<Self> {
+        let count = shadows.maps.len() as u32;
+        let columns = count.checked_sub(1)?.isqrt() + 1;
+        let size = shadows.resolution.clamp(*SIZES.start(), *SIZES.end()).min(max_side / columns);
+        Some(Self { size, columns, rows: count.div_ceil(columns) })
+    }
+
+    pub fn whole(self) -> PixelRect {
+        PixelRect::new(0, 0, self.columns * self.size, self.rows * self.size)
+    }
+
+    pub fn tile(self, index: usize) -> PixelRect {
+        let (column, row) = (index as u32 % self.columns, index as u32 / self.columns);
+        PixelRect::new(column * self.size, row * self.size, self.size, self.size)
+    }
+
+    /// The texels that the partial shadows of one map need, as their least and greatest corner.
+    fn partial_corners(self, shadows: &ShadowData, index: usize) -> Option<[UVec2; 2]> {
+        let (bounds, tile, size) = (shadows.maps[index].partial_bounds?, self.tile(index), self.size as f32);
+        let texel = |point: Vec2, margin: f32| {
+            ((point * 0.5 + 0.5) * size + margin).clamp(Vec2::ZERO, Vec2::splat(size)).as_uvec2()
+                + UVec2::new(tile.x, tile.y)
+        };
+        let (min, max) = (texel(bounds.min, -PARTIAL_MARGIN), texel(bounds.max, PARTIAL_MARGIN + 1.0));
+        min.cmplt(max).all().then_some([min, max])
+    }
+
+    /// The texels that the partial shadows of these maps need, if any.
+    pub fn partial_texels(self, shadows: &ShadowData, maps: std::ops::Range<usize>) -> Option<PixelRect> {
+        let corners = maps.filter_map(|index| self.partial_corners(shadows, index));
+        let [min, max] = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        Some(PixelRect::new(min.x, min.y, max.x - min.x, max.y - min.y))
+    }
+}
+
+/// An atlas to draw on. The last attachment of each framebuffer is what it draws.
 pub(super) struct ShadowTarget {
-    pub framebuffer: Arc<Framebuffer>,
-    pub set: Arc<DescriptorSet>,
+    pub layout: AtlasLayout,
+    pub solid: Arc<Framebuffer>,
+    /// With the texels that are in use.
+    pub partial: Option<(Arc<Framebuffer>, PixelRect)>,
 }
 
-/// Views share a map: each draws it and reads it before the next.
-struct ShadowMap {
-    solid: (ShadowTarget, GpuImage),
-    /// Its framebuffer and its set have the depth map too.
-    partial: Option<(ShadowTarget, GpuImage)>,
+/// Views share an atlas: each draws it and reads it before the next.
+struct Atlas {
+    solid: (Arc<Framebuffer>, GpuImage),
+    partial: Option<(Arc<Framebuffer>, GpuImage)>,
 }
 
+/// The atlases for one kind of light.
 pub(super) struct ShadowMaps {
-    layout: Arc<DescriptorSetLayout>,
     solid_pass: Arc<RenderPass>,
     partial_pass: Arc<RenderPass>,
-    maps: Vec<ShadowMap>,
+    /// The one that was used last comes last.
+    atlases: Vec<Atlas>,
 }
 
 impl ShadowMaps {
-    pub fn new(gpu: &Gpu, depth_format: Format, layout: Arc<DescriptorSetLayout>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, depth_format: Format) -> Result<Self> {
         let subpass = |color_attachments| SubpassDescription {
             depth_stencil_attachment: attachment(0, ImageLayout::DepthStencilAttachmentOptimal),
             color_attachments,
@@ -65,69 +111,62 @@ impl ShadowMaps {
         };
         let partial = subpass(vec![attachment(1, ImageLayout::ColorAttachmentOptimal)]);
         Ok(Self {
-            layout,
             solid_pass: render_pass(&gpu.device, vec![kept(depth_format)], subpass(Vec::new()))?,
             partial_pass: render_pass(&gpu.device, vec![drawn_depth, kept(PARTIAL_FORMAT)], partial)?,
-            maps: Vec::new(),
+            atlases: Vec::new(),
         })
     }
 
-    /// The target for solid casters, and if it is asked for the one for partial casters.
-    pub fn targets(
+    /// An atlas for these maps, if there are any.
+    pub fn target(
         &mut self,
         gpu: &Gpu,
         commands: &mut Commands,
-        size: u32,
-        wants_partial: bool,
-    ) -> Result<(ShadowTarget, Option<ShadowTarget>)> {
-        let known = self.maps.iter().position(|map| map.solid.0.framebuffer.extent() == [size; 2]);
-        if known.is_none() {
-            if self.maps.len() == MAX_SHADOW_MAPS {
-                commands.keep(self.maps.pop());
-            }
-            self.maps.insert(0, ShadowMap { solid: self.create(gpu, size, None)?, partial: None });
+        shadows: &ShadowData,
+    ) -> Result<Option<ShadowTarget>> {
+        let Some(layout) = AtlasLayout::new(shadows, gpu.max_texture_size()) else { return Ok(None) };
+        let extent = [layout.whole().width, layout.whole().height];
+        let atlas = match self.atlases.iter().position(|atlas| atlas.solid.0.extent() == extent) {
+            Some(known) => self.atlases.remove(known),
+            None => Atlas { solid: self.create(gpu, extent, None)?, partial: None },
+        };
+        if self.atlases.len() == KEPT_ATLASES {
+            commands.keep(self.atlases.remove(0));
         }
-        let index = known.unwrap_or(0);
-        if wants_partial && self.maps[index].partial.is_none() {
-            self.maps[index].partial = Some(self.create(gpu, size, Some(&self.maps[index].solid.1))?);
+        let (index, texels) = (self.atlases.len(), layout.partial_texels(shadows, 0..shadows.maps.len()));
+        self.atlases.push(atlas);
+        if texels.is_some() && self.atlases[index].partial.is_none() {
+            self.atlases[index].partial =
+                Some(self.create(gpu, extent, Some(&self.atlases[index].solid.1))?);
         }
-        let ShadowMap { solid, partial } = &self.maps[index];
-        Ok((solid.0.clone(), partial.as_ref().filter(|_| wants_partial).map(|partial| partial.0.clone())))
+        let Atlas { solid, partial } = &self.atlases[index];
+        let partial = partial.as_ref().map(|partial| partial.0.clone()).zip(texels);
+        Ok(Some(ShadowTarget { layout, solid: solid.0.clone(), partial }))
     }
 
-    /// A depth map, or the partial map that goes with one.
-    fn create(&self, gpu: &Gpu, size: u32, depth: Option<&GpuImage>) -> Result<(ShadowTarget, GpuImage)> {
+    /// A depth atlas, or the partial one that goes with it.
+    fn create(
+        &self,
+        gpu: &Gpu,
+        [width, height]: [u32; 2],
+        depth: Option<&GpuImage>,
+    ) -> Result<(Arc<Framebuffer>, GpuImage)> {
         let (pass, usage) = match depth {
             None => (&self.solid_pass, ImageUsage::DEPTH_STENCIL_ATTACHMENT),
             Some(_) => (&self.partial_pass, ImageUsage::COLOR_ATTACHMENT),
         };
         let image = gpu.memory.image(ImageCreateInfo {
             format: pass.attachments()[usize::from(depth.is_some())].format,
-            extent: [size, size, 1],
+            extent: [width, height, 1],
             usage: usage | ImageUsage::SAMPLED,
             ..Default::default()
         })?;
-        let views: Vec<_> = depth.into_iter().chain([&image]).map(|image| Arc::clone(image)).collect();
-        let writes = (0..).zip(views.clone()).map(|(binding, image_view)| {
-            let read =
-                DescriptorImageViewInfo { image_view, image_layout: ImageLayout::ShaderReadOnlyOptimal };
-            WriteDescriptorSet::image_view_with_layout(binding, read)
-        });
-        let set = gpu.descriptor_set(&self.layout, writes)?;
-        Ok((ShadowTarget { framebuffer: framebuffer(pass, views)?, set }, image))
+        let views = depth.into_iter().chain([&image]).map(|image| Arc::clone(image)).collect();
+        Ok((framebuffer(pass, views)?, image))
     }
 
     /// The device must be idle.
     pub fn trim(&mut self) {
-        self.maps.clear();
+        self.atlases.clear();
     }
-}
-
-/// The texels of a map of this size that partial shadows within `bounds` need, if any.
-pub(super) fn partial_texels(bounds: Rect, size: u32) -> Option<PixelRect> {
-    let texel = |point: Vec2, margin: f32| {
-        ((point * 0.5 + 0.5) * size as f32 + margin).clamp(Vec2::ZERO, Vec2::splat(size as f32)).as_uvec2()
-    };
-    let (min, max) = (texel(bounds.min, -PARTIAL_MARGIN), texel(bounds.max, PARTIAL_MARGIN + 1.0));
-    min.cmplt(max).all().then(|| PixelRect::new(min.x, min.y, max.x - min.x, max.y - min.y))
 }

@@ -1,12 +1,12 @@
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 use viewfinder_core::internal::frame::*;
 
 use super::frame_builder::*;
 use super::pass_3d_builder::*;
 
-fn wall(stage: &mut Stage, surface: MaterialData) -> crate::Pixels {
+fn wall(stage: &mut Stage, surface: Look) -> crate::Pixels {
     stage.add(stage.square, surface, &[at_place(0.0, 0.0, 0.0, 2.0)]).finish()
 }
 
@@ -17,18 +17,16 @@ fn suns_ambient_and_emission_add_up_in_linear_light() {
     stage.sun(Vec3::new(3_f32.sqrt(), 0.0, -1.0), 0.8).sun(Vec3::NEG_Z, 0.2).sun(Vec3::Z, 9.0);
     (stage.pass.ambient_above, stage.pass.ambient_below) = (Vec3::splat(0.3), Vec3::splat(0.1));
     let texture = Some(stage.sketch.image([1, 1], &[grey(0.5)]));
-    let pixels =
-        wall(&mut stage, MaterialData { texture, emissive: Vec3::splat(0.05), ..matt(0.5, 0.5, 0.5) });
-    assert_near(at(&pixels, 50, 50), grey(0.25 * (0.4 + 0.2 + 0.2) + 0.05), 1);
+    let pixels = wall(&mut stage, Look { texture, emissive: Vec3::splat(0.05), ..matt(0.5, 0.5, 0.5) });
+    // Even a matt surface has a sheen of about 1%.
+    assert_near(at(&pixels, 50, 50), grey((0.25 + 0.01) * (0.4 + 0.2 + 0.2) + 0.05), 1);
 }
 
 #[test]
 fn a_point_light_falls_off_with_distance_and_ends_at_its_range() {
     let mut stage = Stage::front();
-    stage.pass.point_lights = vec![
-        PointLightData { position: Vec3::new(-0.5, 0.5, 1.0), light: Vec3::X, range: 100.0 },
-        PointLightData { position: Vec3::new(0.5, -0.5, 0.1), light: Vec3::Z, range: 0.4 },
-    ];
+    stage.pass.lamps =
+        vec![lamp(Vec3::new(-0.5, 0.5, 1.0), Vec3::X, 100.0), lamp(Vec3::new(0.5, -0.5, 0.1), Vec3::Z, 0.4)];
     let pixels = wall(&mut stage, matt(1.0, 1.0, 1.0));
     assert_near(at(&pixels, 25, 25), [grey(0.5)[0], 0, 0, 255], 1);
     assert_near(at(&pixels, 75, 25), [grey(0.5_f32.sqrt() / 3.0)[0], 0, 0, 255], 2);
@@ -46,17 +44,13 @@ fn normals_stay_true_on_a_squashed_mesh() {
 }
 
 #[test]
-fn a_polished_ball_has_a_highlight_and_a_matt_one_has_none() {
+fn a_polished_ball_has_a_highlight_and_a_matt_one_only_a_sheen() {
     let mut stage = Stage::front();
     stage.sun(Vec3::NEG_Z, 1.0);
-    stage.add(
-        stage.ball,
-        MaterialData { roughness: 0.3, ..matt(0.5, 0.0, 0.0) },
-        &[at_place(-0.5, 0.0, 0.0, 1.0)],
-    );
+    stage.add(stage.ball, Look { roughness: 0.3, ..matt(0.5, 0.0, 0.0) }, &[at_place(-0.5, 0.0, 0.0, 1.0)]);
     stage.add(stage.ball, matt(0.5, 0.0, 0.0), &[at_place(0.5, 0.0, 0.0, 1.0)]);
     let pixels = stage.finish();
-    assert!(at(&pixels, 25, 50)[1] > 200 && at(&pixels, 40, 50)[1] < 20 && at(&pixels, 75, 50)[1] == 0);
+    assert!(at(&pixels, 25, 50)[1] > 200 && at(&pixels, 40, 50)[1] < 20 && at(&pixels, 75, 50)[1] < 30);
 }
 
 #[test]
@@ -72,7 +66,7 @@ fn a_normal_map_tilts_right_with_red_and_up_with_green() {
         stage.sun(-towards_sun, 1.0);
         stage.add(
             stage.square,
-            MaterialData { normal_map, sampler: NEAREST, ..matt(1.0, 1.0, 1.0) },
+            Look { normal_map, sampler: NEAREST, ..matt(1.0, 1.0, 1.0) },
             &[at_place(0.0, 0.0, 0.0, 2.0)],
         );
         let (pixels, _) = stage.show(&mut renderer);
@@ -89,13 +83,9 @@ fn fog_grows_with_distance_and_swallows_added_light() {
     stage.pass.fog = Some(FogData { color: Vec3::Z, start: 6.0, end: 14.0 });
     let row = |y| [at_place(-0.2, y, 0.0, 0.1), at_place(0.0, y, -5.0, 0.1), at_place(0.2, y, -10.0, 0.1)];
     stage.add(stage.square, unlit(1.0, 0.0, 0.0), &row(0.1));
-    stage.add(
-        stage.square,
-        MaterialData { blend: SurfaceBlend::Additive, ..unlit(1.0, 0.0, 0.0) },
-        &row(-0.1),
-    );
+    stage.add(stage.square, Look { blend: SurfaceBlend::Additive, ..unlit(1.0, 0.0, 0.0) }, &row(-0.1));
     let pixels = stage.finish();
-    for (x, solid, added) in [(40, RED, RED), (50, [128, 0, 128, 255], [128, 0, 0, 255]), (60, BLUE, BLACK)] {
+    for (x, solid, added) in [(40, RED, RED), (50, [188, 0, 188, 255], [188, 0, 0, 255]), (60, BLUE, BLACK)] {
         assert_near(at(&pixels, x, 45), solid, 1);
         assert_near(at(&pixels, x, 55), added, 1);
     }
@@ -128,8 +118,7 @@ fn a_shadow_falls_where_the_sun_is_hidden_and_only_on_what_receives() {
         &[at_place(-2.0, 2.0, 0.0, 1.0), at_place(-30.0, 30.0, 3.0, 1.0)],
     );
     let texture = Some(stage.sketch.image([2, 1], &[WHITE, CLEAR]));
-    let leaf =
-        MaterialData { texture, sampler: NEAREST, blend: SurfaceBlend::Mask(0.5), ..matt(1.0, 1.0, 1.0) };
+    let leaf = Look { texture, sampler: NEAREST, blend: SurfaceBlend::Mask, ..matt(1.0, 1.0, 1.0) };
     stage.add(stage.square, leaf, &[at_place(-3.0, 3.0, -3.0, 1.0) * floor(2.0)]);
     let (pixels, _) = stage.show(&mut renderer);
     for (x, z, light) in
@@ -139,7 +128,7 @@ fn a_shadow_falls_where_the_sun_is_hidden_and_only_on_what_receives() {
     }
 
     if let Draw3d::Meshes(ground) = &mut stage.pass.draws[0] {
-        ground.receives_shadows = false;
+        ground.material.kind.receives_shadows = false;
     }
     let (pixels, _) = stage.show(&mut renderer);
     assert_near(stage.seen(&pixels, Vec3::ZERO), grey(0.7), 1);
@@ -156,7 +145,7 @@ fn a_surface_does_not_shadow_itself_at_any_angle() {
         let (mesh, place) =
             if is_ball { (stage.ball, at_place(0.0, 0.0, 0.0, 3.0)) } else { (stage.square, floor(30.0)) };
         let (shadowed, _) = stage.add(mesh, matt(1.0, 1.0, 1.0), &[place]).show(&mut renderer);
-        stage.pass.shadows = None;
+        stage.pass.sun_shadows.maps.clear();
         let (plain, _) = stage.show(&mut renderer);
         each(&plain).for_each(|(x, y, pixel)| assert_near(at(&shadowed, x, y), pixel, 2));
     }
@@ -171,11 +160,7 @@ fn two_views_of_a_whole_scene_share_a_frame_under_2d() {
     stage.pass.fog = Some(FogData { color: haze, start: 8.0, end: 45.0 });
     (stage.pass.ambient_above, stage.pass.ambient_below) =
         (Vec3::new(0.26, 0.3, 0.4), Vec3::new(0.13, 0.12, 0.1));
-    stage.pass.point_lights.push(PointLightData {
-        position: Vec3::new(2.6, 0.6, 1.6),
-        light: Vec3::new(3.0, 1.0, 0.2),
-        range: 5.0,
-    });
+    stage.pass.lamps.push(lamp(Vec3::new(2.6, 0.6, 1.6), Vec3::new(3.0, 1.0, 0.2), 5.0));
     stage.sun(Vec3::new(0.7, -0.8, -0.4), 0.9).shadows(9.0, 1024);
 
     let checks: Vec<_> =
@@ -185,26 +170,26 @@ fn two_views_of_a_whole_scene_share_a_frame_under_2d() {
     let dimples: Vec<_> = (0..64 * 64).map(|n| [wave(n % 64), wave(n / 64), 240, 255]).collect();
     let normal_map = Some(stage.sketch.texture([64; 2], TextureFormat::Rgba8, true, dimples.as_flattened()));
     let sampler = Sampler { filter: SamplerFilter::Mipmapped, wrap: [SamplerWrap::Repeat; 2] };
-    let tinted = |red, green, blue, roughness| MaterialData { roughness, sampler, ..matt(red, green, blue) };
+    let tinted = |red, green, blue, roughness| Look { roughness, sampler, ..matt(red, green, blue) };
     stage.add(
         stage.square,
-        MaterialData { texture, uv_scale: Vec2::splat(50.0), ..tinted(0.8, 1.0, 0.75, 0.9) },
+        Look { texture, uv: Affine2::from_scale(Vec2::splat(50.0)), ..tinted(0.8, 1.0, 0.75, 0.9) },
         &[floor(100.0)],
     );
     stage.add(stage.ball, tinted(0.8, 0.05, 0.04, 0.3), &[at_place(-2.6, 0.7, 1.0, 1.4)]);
     stage.add(
         stage.ball,
-        MaterialData { metallic: 1.0, ..tinted(1.0, 0.75, 0.3, 0.4) },
+        Look { metallic: 1.0, ..tinted(1.0, 0.75, 0.3, 0.4) },
         &[at_place(1.3, 0.6, 0.5, 1.2)],
     );
     stage.add(
         stage.cube,
-        MaterialData { normal_map, ..tinted(0.1, 0.3, 0.8, 0.5) },
+        Look { normal_map, ..tinted(0.1, 0.3, 0.8, 0.5) },
         &[at_place(-0.8, 0.8, -0.5, 1.6)],
     );
     let posts: Vec<_> = (0..12).map(|n| at_place(3.5, 0.5, -3.0 * n as f32, 1.0)).collect();
     stage.add(stage.cube, tinted(0.8, 0.8, 0.8, 0.6), &posts);
-    let glass = MaterialData {
+    let glass = Look {
         color: Vec4::new(0.5, 0.9, 1.0, 0.35),
         double_sided: true,
         blend: SurfaceBlend::SeeThrough,
@@ -219,6 +204,7 @@ fn two_views_of_a_whole_scene_share_a_frame_under_2d() {
     };
     stage.emit(true, None, &(0..20).map(|n| flame(n as f32)).collect::<Vec<_>>());
 
+    stage.send();
     let mut sketch = std::mem::take(&mut stage.sketch);
     let inset = sketch.target([160, 90]);
     sketch.data.passes.push(Pass::Space(Box::new(stage.pass.clone())));

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::camera::rh::proj::directx::{orthographic, perspective};
 use glam::camera::rh::view::look_at_mat4;
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine2, Affine3A, Quat, Vec3, Vec4};
 use viewfinder_core::internal::frame::*;
 
 use super::frame_builder::*;
@@ -18,6 +18,25 @@ pub struct Stage {
     /// Of diameter 1.
     pub ball: MeshId,
     pub cube: MeshId,
+    pub instances: Vec<MeshInstance>,
+    materials: Vec<MaterialUniforms>,
+}
+
+/// All that a test says of a material.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub color: Vec4,
+    pub emissive: Vec3,
+    pub texture: Option<TextureId>,
+    pub normal_map: Option<TextureId>,
+    pub sampler: Sampler,
+    pub uv: Affine2,
+    pub roughness: f32,
+    pub metallic: f32,
+    pub cutoff: f32,
+    pub unlit: bool,
+    pub double_sided: bool,
+    pub blend: SurfaceBlend,
 }
 
 pub fn at_place(x: f32, y: f32, z: f32, scale: f32) -> Affine3A {
@@ -28,12 +47,29 @@ pub fn floor(side: f32) -> Affine3A {
     Affine3A::from_rotation_x(-PI / 2.0) * Affine3A::from_scale(Vec3::splat(side))
 }
 
-pub fn matt(red: f32, green: f32, blue: f32) -> MaterialData {
-    MaterialData { color: Vec4::new(red, green, blue, 1.0), roughness: 1.0, ..MaterialData::default() }
+pub fn matt(red: f32, green: f32, blue: f32) -> Look {
+    Look {
+        color: Vec4::new(red, green, blue, 1.0),
+        emissive: Vec3::ZERO,
+        texture: None,
+        normal_map: None,
+        sampler: LINEAR,
+        uv: Affine2::IDENTITY,
+        roughness: 1.0,
+        metallic: 0.0,
+        cutoff: 0.5,
+        unlit: false,
+        double_sided: false,
+        blend: SurfaceBlend::Opaque,
+    }
 }
 
-pub fn unlit(red: f32, green: f32, blue: f32) -> MaterialData {
-    MaterialData { unlit: true, ..matt(red, green, blue) }
+pub fn unlit(red: f32, green: f32, blue: f32) -> Look {
+    Look { unlit: true, ..matt(red, green, blue) }
+}
+
+pub fn lamp(position: Vec3, light: Vec3, range: f32) -> LampData {
+    LampData { position, light, radius: 1.0, range, cone: None, shadow_maps: 0..0 }
 }
 
 /// A grid of `cells` by `cells`, whose `shape` gives the place and normal for a texture coordinate.
@@ -42,7 +78,7 @@ fn patch(cells: u32, shape: impl Fn(f32, f32) -> (Vec3, Vec3), mesh: &mut (Vec<M
     mesh.0.extend((0..row * row).map(|n| {
         let uv = [n % row, n / row].map(|step| step as f32 / cells as f32);
         let (position, normal) = shape(uv[0], uv[1]);
-        MeshVertex { position: position.into(), normal: normal.into(), uv, color: [1.0; 4] }
+        MeshVertex { position: position.into(), normal: normal.into(), uv, ..MeshVertex::default() }
     }));
     let corners = (0..cells * cells).map(|n| first + n / cells * row + n % cells);
     mesh.1.extend(corners.flat_map(|at| [at, at + row, at + 1, at + 1, at + row, at + row + 1]));
@@ -84,10 +120,13 @@ impl Stage {
                 id,
                 vertices: vertices.into(),
                 indices: indices.into(),
+                topology: Topology::Triangles,
             });
             id
         });
-        Self { sketch, pass, square, ball, cube }
+        let buffers = MeshBuffers { instances: BufferId::fresh(), materials: BufferId::fresh() };
+        let pass = Pass3d { buffers: Some(buffers), ..pass };
+        Self { sketch, pass, square, ball, cube, instances: Vec::new(), materials: Vec::new() }
     }
 
     pub fn sun(&mut self, direction: Vec3, light: f32) -> &mut Self {
@@ -100,18 +139,53 @@ impl Stage {
         let view = look_at_mat4(Vec3::ZERO, self.pass.suns[0].direction, Vec3::Z);
         let world_to_map = orthographic(-reach, reach, -reach, reach, -reach, reach) * view;
         let partial_bounds = Some(viewfinder_core::Rect::new(-1.0, -1.0, 2.0, 2.0));
-        self.pass.shadows =
-            Some(ShadowData { world_to_map, resolution, casters: Vec::new(), partial_bounds });
+        let map = ShadowMapData { world_to_map, casters: Vec::new(), partial_bounds };
+        self.pass.sun_shadows = ShadowData { resolution, maps: vec![map] };
     }
 
-    pub fn add(&mut self, mesh: MeshId, surface: MaterialData, places: &[Affine3A]) -> &mut Self {
-        let start = self.pass.instances.len() as u32;
-        self.pass.instances.extend(places.iter().map(|place| MeshInstance::new(*place, [1.0; 4])));
-        let instances = start..self.pass.instances.len() as u32;
-        let batch = MeshBatch { mesh, surface, instances, receives_shadows: true };
-        self.pass.shadows.iter_mut().for_each(|shadows| shadows.casters.push(batch.clone()));
+    /// The places must be all mirrored, or none.
+    pub fn add(&mut self, mesh: MeshId, look: Look, places: &[Affine3A]) -> &mut Self {
+        let Look { blend, unlit, double_sided, cutoff, roughness, metallic, .. } = look;
+        let start = self.instances.len() as u32;
+        self.instances.extend(places.iter().map(|place| MeshInstance::new(*place, look.color.into())));
+        let instances = start..self.instances.len() as u32;
+        self.pass
+            .visible
+            .extend(instances.clone().map(|slot| VisibleInstance { slot, ..Default::default() }));
+
+        let kind = MaterialKind { blend, unlit, double_sided, is_coated: false, receives_shadows: true };
+        let mut material =
+            MaterialData { slot: self.materials.len() as u32, kind, textures: [None; MAP_COUNT] };
+        let maps = [(MaterialMap::Color, look.texture), (MaterialMap::Normal, look.normal_map)];
+        for (map, texture) in maps {
+            material.textures[map as usize] = texture.map(|texture| (texture, look.sampler));
+        }
+        let (emissive, zeroed) = (look.emissive.into(), bytemuck::Zeroable::zeroed());
+        let factors =
+            MaterialFactors { emissive, cutoff, roughness, metallic, normal_strength: 1.0, ..zeroed };
+        self.materials.push(MaterialUniforms::new(
+            factors,
+            maps.map(|(map, _)| (map, MapTransform::new(look.uv, false))),
+        ));
+
+        let batch =
+            MeshBatch { mesh, material, instances, is_mirrored: places[0].matrix3.determinant() < 0.0 };
+        self.pass.sun_shadows.maps.iter_mut().for_each(|map| map.casters.push(batch.clone()));
         self.pass.draws.push(Draw3d::Meshes(batch));
         self
+    }
+
+    /// Makes the pass's buffers anew.
+    pub fn send(&mut self) {
+        let MeshBuffers { instances, materials } = self.pass.buffers.unwrap();
+        let lists: [&[u8]; 2] =
+            [bytemuck::cast_slice(&self.instances), bytemuck::cast_slice(&self.materials)];
+        for (id, bytes) in [instances, materials].into_iter().zip(lists) {
+            self.sketch.data.new_buffers.push(NewBuffer { id, bytes: bytes.len().max(4) });
+            if !bytes.is_empty() {
+                self.sketch.data.write_buffer(id, 0, bytes);
+            }
+        }
     }
 
     pub fn emit(&mut self, additive: bool, texture: Option<TextureId>, particles: &[ParticleInstance]) {
@@ -128,6 +202,7 @@ impl Stage {
 
     /// The next frame: what was made since the last one, and the pass as it stands.
     pub fn frame(&mut self) -> viewfinder_core::Frame {
+        self.send();
         self.sketch.data.passes.push(Pass::Space(Box::new(self.pass.clone())));
         self.sketch.data.screen = Some(self.pass.target);
         self.sketch.frame()

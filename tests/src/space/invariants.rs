@@ -132,6 +132,14 @@ fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
         let mut room = Room::new(app.world_mut(), seed).unwrap();
         app.world_mut().spawn(DirectionalLight::default().shadows((seed % 2 * 12) as f32));
         app.world_mut().spawn(Mesh::plane(9.0, 9.0)).at_xyz(0.0, -2.0, 0.0);
+        if seed >= 4 {
+            let world = app.world_mut();
+            world.get_mut::<Eye>(room.eye).unwrap().bloom = 1.0;
+            world.spawn(Environment::white().intensity(0.3).backdrop(seed == 4));
+            let glow = (Mesh::cube(0.5), Material::default().emissive(Color::RED).emissive_strength(9.0));
+            room.nodes.push(world.spawn((glow, SpotLight::default().shadows())).id());
+            room.nodes.push(world.spawn(PointLight::default().shadows()).at_xyz(0.0, 3.0, 0.0).id());
+        }
         for round in 0..6 {
             for _ in 0..3 {
                 room.edit(app.world_mut()).unwrap();

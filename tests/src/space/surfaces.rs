@@ -5,17 +5,10 @@ use viewfinder::Pixels;
 use viewfinder::prelude::*;
 use viewfinder_core::internal::files::png_data_uri;
 
-use super::{color_at, is_like, start};
+use super::{color_at, is_like, mean, start};
 use crate::drawing::keep_picture;
 
 const ORANGE: Color = Color::hex(0xC87828);
-
-/// The mean of `value` over a square of pixels.
-fn mean(pixels: &Pixels, center: Vec2, side: u8, value: fn(Color) -> f32) -> f32 {
-    let corner = center - f32::from(side) / 2.0;
-    let points = (0..side).flat_map(|y| (0..side).map(move |x| corner + vec2(x.into(), y.into())));
-    points.map(|point| value(color_at(pixels, point))).sum::<f32>() / f32::from(side).powi(2)
-}
 
 /// Wires that cover 23% of it, and have this alpha where the gaps have that.
 fn fence(wire: f32, gap: f32) -> Image {
@@ -52,7 +45,7 @@ fn a_cutout_covers_the_same_share_from_afar() {
                 app.world_mut()
                     .insert(node, (panel, Material::textured(image).cutout(*threshold).unlit()))
                     .unwrap();
-                let covered = mean(&app.pixels(), vec2(32.0, 32.0), side, |color| color.to_srgb().x);
+                let covered = mean(&app.pixels(), vec2(32.0, 32.0), side, |color| color.to_linear().x);
                 assert!((covered - share).abs() <= *tolerance, "case {index}, {side} wide: {covered}");
             }
         }
@@ -67,14 +60,16 @@ fn a_partly_covered_pixel_of_a_cutout_lets_through_only_what_is_behind_it() {
     world.set_background(screen, Color::rgb(255, 0, 0)).unwrap();
     let wires = Material::textured(&fence(1.0, 0.0)).color(Color::BLACK).cutout(0.5).unlit();
     world.spawn((Mesh::panel(40.0, 40.0), wires));
-    let red = mean(&app.pixels(), vec2(32.0, 32.0), 40, |color| color.to_srgb().x);
+    let red = mean(&app.pixels(), vec2(32.0, 32.0), 40, |color| color.to_linear().x);
     assert!((red - 0.766).abs() < 0.03, "{red}");
 }
 
 #[test]
 fn a_shadow_is_as_dense_as_what_casts_it() {
     let mut app = start("160x160", |cx: &mut Context| {
-        cx.spawn(Eye::orthographic(8.0)).at_xyz(0.0, 10.0, 0.0).looking_at(Vec3::ZERO);
+        cx.spawn(Eye::orthographic(8.0).tone_map(ToneMap::None))
+            .at_xyz(0.0, 10.0, 0.0)
+            .looking_at(Vec3::ZERO);
         let mut sun = DirectionalLight::new(vec3(1.0, -1.0, 0.0)).shadows(12.0);
         sun.shadow_resolution = 512;
         cx.spawn(sun);

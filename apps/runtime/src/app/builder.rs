@@ -206,6 +206,7 @@ impl App {
 
     pub(crate) fn render_options(&self, options: &Options) -> RenderOptions {
         let render_options = with_vsync(RenderOptions::new(), self.0.vsync);
+        let render_options = options.quality.into_iter().fold(render_options, RenderOptions::quality);
         options.device.iter().fold(render_options, RenderOptions::device)
     }
 

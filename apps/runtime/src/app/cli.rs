@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{OsStringValueParser, TypedValueParser as _};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use glam::Vec2;
+use viewfinder_core::Quality;
 
 use crate::app::arguments::ArgumentValues;
 use crate::limits;
@@ -62,6 +63,7 @@ pub(crate) struct Options {
     pub replay: Option<PathBuf>,
     pub saves: Option<PathBuf>,
     pub device: Option<String>,
+    pub quality: Option<Quality>,
     pub threads: Option<usize>,
     pub arguments: ArgumentValues,
 }
@@ -75,6 +77,15 @@ fn parse_size(text: &str) -> Result<Vec2, String> {
 fn parse_scale(text: &str) -> Result<f32, String> {
     let scale = text.parse().ok().filter(|scale| (0.25..=8.0).contains(scale));
     scale.ok_or_else(|| "give a number from 0.25 to 8, as in 1.5".to_owned())
+}
+
+fn parse_quality(text: &str) -> Result<Quality, String> {
+    match text {
+        "low" => Ok(Quality::Low),
+        "medium" => Ok(Quality::Medium),
+        "high" => Ok(Quality::High),
+        _ => Err("give low, medium or high".to_owned()),
+    }
 }
 
 fn standard_args() -> Vec<Arg> {
@@ -101,6 +112,8 @@ fn standard_args() -> Vec<Arg> {
         file("replay", "FILE", "Play a recording first, and check that the state comes out the same"),
         file("saves", "FOLDER", "Keep saves in this folder; when headless they are otherwise kept in memory"),
         option("device", "NAME", "Use the GPU whose name contains NAME"),
+        option("quality", "low|medium|high", "How finely 3D is drawn; by default it follows the device")
+            .value_parser(parse_quality),
         option("threads", "N", "The number of worker threads")
             .value_parser(value_parser!(u64).range(1..=limits::THREADS)),
     ]
@@ -151,6 +164,7 @@ pub(crate) fn parse(
         replay: value(&matches, "replay"),
         saves: value(&matches, "saves"),
         device: value(&matches, "device"),
+        quality: value(&matches, "quality"),
         threads: value::<u64>(&matches, "threads").map(|threads| threads as usize),
         arguments: ArgumentValues(given.collect()),
     })

@@ -98,6 +98,7 @@ impl Screen {
             None => {
                 let renderer = (self.open)()?;
                 self.compositor.set_max_texture_size(renderer.max_texture_size());
+                self.compositor.set_quality(renderer.quality());
                 self.compositor.invalidate();
                 renderer
             }

@@ -58,6 +58,7 @@ pub use drawing::mapping::{Mapping, TextureFilter, TextureWrap};
 pub use drawing::material::{Blending, Material};
 pub use drawing::mesh::Mesh;
 pub use drawing::mesh_data::MeshData;
+pub use drawing::mesh_shader::MeshShader;
 pub use drawing::tint::ModelTint;
 pub use drawing::worn_canvas::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};

@@ -19,6 +19,11 @@ struct Varyings {
 #if MAPS
     @location(1) uvs: vec4f,
 #endif
+#if USER_SURFACE
+    @location(2) place: vec3f,
+    @location(3) normal: vec3f,
+    @location(4) color: vec3f,
+#endif
 }
 
 @vertex
@@ -36,6 +41,11 @@ fn vertex_main(in: VertexInput) -> Varyings {
 #if MAPS
     out.uvs = vertex.uvs;
 #endif
+#if USER_SURFACE
+    out.place = vertex.position;
+    out.normal = vertex.normal;
+    out.color = vertex.color.rgb;
+#endif
     return out;
 }
 
@@ -44,10 +54,15 @@ fn vertex_main(in: VertexInput) -> Varyings {
 const SOLID = 0.98;
 
 fn opacity_of(in: Varyings) -> f32 {
+#if USER_SURFACE
+    let at = Vertex(in.place, direction(in.normal), vec4(0.0), in.uvs, vec4(in.color, in.alpha));
+    return with_user_surface(surface_at(in.position.xy, at, 1.0), at).alpha;
+#else
 #if MAPS
     return base_color(in.position.xy, in.uvs, vec4(in.alpha)).a;
 #else
     return base_color(in.position.xy, vec4(0.0), vec4(in.alpha)).a;
+#endif
 #endif
 }
 

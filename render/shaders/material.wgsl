@@ -166,3 +166,37 @@ fn surface_at(pixel: vec2f, at: Vertex, side: f32) -> Surface {
 #endif
     return surface;
 }
+
+#if USER_SURFACE
+// What a user's `fn surface` makes of a surface.
+fn with_user_surface(before: Surface, at: Vertex) -> Surface {
+    var surface = before;
+#if LIT
+#else
+    // An unlit material's own glow is in its colour already.
+    surface.emissive = vec3(0.0);
+#endif
+    let to_eye = direction(mix(view.back.xyz, view.eye.xyz - at.position, view.eye.w));
+    let after = user_surface(user_Surface(
+        surface.color, surface.alpha, surface.emissive, surface.metallic, surface.roughness, surface.occlusion,
+        surface.normal, at.position, to_eye, at.uvs.xy,
+    ));
+    surface.color = max(after.color, vec3(0.0));
+    surface.emissive = max(after.emissive, vec3(0.0));
+    surface.metallic = saturate(after.metallic);
+    surface.roughness = saturate(after.roughness);
+    surface.occlusion = saturate(after.occlusion);
+    surface.normal = direction(after.normal);
+#if MASK
+    // The alpha that it was given is the share of the pixel that is covered, which has been tested.
+    surface.alpha = select(step(material.cutoff, after.alpha) * before.alpha, before.alpha, after.alpha == before.alpha);
+#else
+    surface.alpha = saturate(after.alpha);
+#endif
+#if LIT
+#else
+    surface.color += surface.emissive;
+#endif
+    return surface;
+}
+#endif

@@ -11,7 +11,7 @@ struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) place: vec3f,
     @location(1) color: vec4f,
-#if LIT
+#if LIT || USER
     @location(2) normal: vec3f,
 #endif
 #if MAPS
@@ -26,7 +26,7 @@ struct VertexOutput {
     @builtin(position) position: vec4f,
     @location(0) place: vec3f,
     @location(1) color: vec4f,
-#if LIT
+#if LIT || USER
     @location(2) normal: vec3f,
 #endif
 #if MAPS
@@ -47,7 +47,7 @@ fn vertex_main(in: VertexInput) -> VertexOutput {
     out.position = view.world_to_clip * vec4(vertex.position, 1.0);
     out.place = vertex.position;
     out.color = vertex.color;
-#if LIT
+#if LIT || USER
     out.normal = vertex.normal;
 #endif
 #if MAPS
@@ -75,7 +75,7 @@ fn fragment_main(in: Varyings, @builtin(front_facing) front: bool) -> Output {
     var at: Vertex;
     at.position = in.place;
     at.color = in.color;
-#if LIT
+#if LIT || USER
     at.normal = direction(in.normal);
 #endif
 #if MAPS
@@ -91,6 +91,9 @@ fn fragment_main(in: Varyings, @builtin(front_facing) front: bool) -> Output {
     let side = select(-1.0, 1.0, front);
 #endif
     var surface = surface_at(in.position.xy, at, side);
+#if USER_SURFACE
+    surface = with_user_surface(surface, at);
+#endif
 
     var out: Output;
 #if LIT

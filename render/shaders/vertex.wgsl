@@ -12,7 +12,7 @@ struct Instance {
 struct VertexInput {
     @builtin(vertex_index) index: u32,
     @location(0) position: vec3f,
-#if LIT
+#if LIT || USER
     @location(1) normal: vec3f,
 #endif
 #if MAPS
@@ -21,7 +21,7 @@ struct VertexInput {
 #if TANGENTS
     @location(3) tangent: vec4f,
 #endif
-#if COLOR
+#if COLOR || USER
     @location(4) color: vec4f,
 #endif
     // The slot of the instance, and its pose.
@@ -42,7 +42,7 @@ struct Vertex {
 fn local_vertex(in: VertexInput) -> Vertex {
     var vertex: Vertex;
     vertex.position = in.position;
-#if LIT
+#if LIT || USER
     vertex.normal = in.normal;
 #endif
 #if MAPS
@@ -51,7 +51,7 @@ fn local_vertex(in: VertexInput) -> Vertex {
 #if TANGENTS
     vertex.tangent = in.tangent;
 #endif
-#if COLOR
+#if COLOR || USER
     vertex.color = in.color;
 #endif
     return vertex;
@@ -65,7 +65,7 @@ fn world_vertex(in: VertexInput) -> Vertex {
 #if COLOR
     vertex.color *= instances[slot].color;
 #endif
-#if LIT
+#if LIT || USER
     // The cofactors turn normals under any scale, with no inverse.
     let cofactors = mat3x3(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
     let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
@@ -73,6 +73,10 @@ fn world_vertex(in: VertexInput) -> Vertex {
 #if TANGENTS
     vertex.tangent = vec4(direction(vec4(vertex.tangent.xyz, 0.0) * rows), vertex.tangent.w * handedness);
 #endif
+#endif
+#if USER_VERTEX
+    let origin = vec3(rows[0].w, rows[1].w, rows[2].w);
+    vertex.position += user_within_reach(user_vertex(user_Vertex(vertex.position, vertex.normal, origin, vertex.uvs.xy, in.color)));
 #endif
     return vertex;
 }

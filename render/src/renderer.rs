@@ -238,7 +238,7 @@ impl Renderer {
         for pass in &frame.passes {
             match pass {
                 Pass::Flat(pass) => flat.record(gpu, &mut commands, textures, pass, &mut shared)?,
-                Pass::Space(pass) => space.record(gpu, &mut commands, textures, buffers, pass)?,
+                Pass::Space(pass) => space.record(gpu, &mut commands, textures, buffers, frame, pass)?,
             }
         }
         space.end_frame(&mut commands, frame);

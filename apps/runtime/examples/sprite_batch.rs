@@ -21,10 +21,11 @@ fn scene(cx: &mut Context) -> Result {
     let mut stars = SpriteBatch::new(&SpriteSheet::single(&glow)).additive();
     for index in 0..STARS {
         let random = cx.random();
-        let (out, scale) = (random.unit().portable_powf(1.4), 0.15 + random.unit().portable_powi(12) * 0.7);
-        let arm = Vec2::from_angle((index % 3) as f32 * TAU / 3.0 + out * 5.0) * out * 290.0;
-        let place = arm + random.direction() * random.unit().portable_powi(2) * (60.0 - 20.0 * out);
-        let color = Color::hex(0xFFB070).mix(Color::hex(0x6090FF), out.sqrt()).with_alpha(0.25 + out * 0.6);
+        let (out, scale) = (random.unit().portable_powf(1.4), 0.2 + random.unit().portable_powi(40) * 0.6);
+        let arm = Vec2::from_angle((index % 3) as f32 * TAU / 3.0 + out * 5.0) * out * 250.0;
+        let place =
+            arm + (random.direction() + random.direction()) * random.unit().sqrt() * (30.0 - 10.0 * out);
+        let color = Color::hex(0xFFB070).mix(Color::hex(0x6090FF), out.sqrt()).with_alpha(0.45 + out * 0.5);
         stars.push(BatchSprite::from(place).scaled(scale, scale).tinted(color))?;
     }
 

@@ -20,10 +20,10 @@ pub use viewfinder_game3d::{
     Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Bounds3d,
     Character, Collider3d, Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, DirectionalLight,
     Emitter3d, Encounter, Environment, Eye, EyeProjection, Fog, Follower, Footing, LevelsOfDetail, Mapping,
-    Material, MaterialMap, Mesh, MeshData, Model, ModelCamera, ModelTint, Orbit, Panorama, Physics3d,
-    PointLight, Quality, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, SpotLight, Steering,
-    SteeringGoal, TextureFilter, TextureWrap, ToneMap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas,
-    vec3,
+    Material, MaterialMap, Mesh, MeshData, MeshShader, Model, ModelCamera, ModelTint, Orbit, Panorama,
+    Physics3d, PointLight, Quality, Quat, Ray, Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, SpotLight,
+    Steering, SteeringGoal, TextureFilter, TextureWrap, ToneMap, Transform3d, Tween3d, Unpickable, Vec3,
+    WornCanvas, vec3,
 };
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,

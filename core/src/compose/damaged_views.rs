@@ -97,6 +97,9 @@ impl Views {
     /// Moves the damage of a view that was just repainted to the views that show it.
     pub fn pass_on_damage(&mut self, cx: &Context, id: ViewId) {
         let damage = std::mem::take(&mut self.all[id].damage);
+        let spec = self.all[id].spec;
+        // A filter reads a texel beyond what changed.
+        let on_canvas = damage.rects().iter().map(|rect| (spec.canvas, spec.to_canvas(rect.grown(1.0))));
         for index in 0..self.all[id].hosts.len() {
             let (host, camera) = self.all[id].hosts[index];
             self.change(host, |host| match camera.and_then(|camera| host.camera_view(camera)).copied() {
@@ -108,7 +111,9 @@ impl Views {
                     host.damage(shown.on_host(shown.projection.texels));
                 }
                 Some(shown) => damage.rects().iter().for_each(|&rect| host.damage(shown.on_host(rect))),
-                None => host.underlay.iter_mut().for_each(|target| target.is_damaged = true),
+                None => {
+                    host.underlay.iter_mut().for_each(|target| target.worn_damage.extend(on_canvas.clone()))
+                }
             });
         }
     }

@@ -247,6 +247,7 @@ impl Views {
                 view,
                 revision,
                 is_damaged: true,
+                worn_damage: Vec::new(),
                 is_interpolated: false,
                 reads_time: false,
                 effect: None,

@@ -9,7 +9,7 @@ use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
 use super::groups::{DrawContext, OpenGroups};
 use super::paint_cache::Content;
-use super::pixel_set::PixelSet;
+use super::pixel_set::{PixelSet, outward};
 use super::shader_damage::shader_time;
 use super::underlay::{UnderlayFrame, underlay_of};
 use super::view::{View, ViewId};
@@ -18,6 +18,7 @@ use crate::draw::SMOOTHING_REACH;
 use crate::draw::shape::Shape;
 use crate::draw::sprite::Sprite;
 use crate::frame::data::{Pass, Pass2d, Quad, Region};
+use crate::frame::pass_3d::Pass3d;
 use crate::frame::texture::PixelRect;
 use crate::world::camera::Filter;
 use crate::world::context::Context;
@@ -96,10 +97,7 @@ impl Repainter {
                 batcher.clipping = Clipping::to(rect);
                 draw_view(overlay, &Projection::identity(overlay.spec.pixels()), None, batcher);
             }
-            let [x, y, width, height] =
-                [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
-            self.regions
-                .push(Region { rect: PixelRect::new(x, y, width, height), batches: batcher.end_region() });
+            self.regions.push(Region { rect: pixel_rect(rect), batches: batcher.end_region() });
         }
         batcher.layers.flush(&mut batcher.frame);
         let first = batcher.frame.regions.len() as u32;
@@ -216,28 +214,53 @@ impl Repainter {
 
 fn redraw_underlay(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mut Batcher) {
     let Some(mut under) = views.all[id].underlay.take() else { return };
-    if under.is_damaged
+    if (under.is_damaged || !under.worn_damage.is_empty())
         && let Some((underlay, _)) = underlay_of(cx, under.view.canvas).cloned()
     {
-        let worn: SmallVec<[_; 4]> =
-            under.worn.iter().map(|&(worn, id)| (worn, id.and_then(|id| views.all[id].texture))).collect();
-        under.images.clear();
-        let mut frame = UnderlayFrame {
-            target: under.texture,
-            frame: &mut batcher.frame,
-            gpu_resources: &mut batcher.gpu_resources,
-            worn: &worn,
-            images: &mut under.images,
-            is_interpolated: false,
-        };
-        let scope = cx.stage_scope(cx.canvases[under.view.canvas].stage);
-        let pass = cx.scoped(scope, |cx| underlay.draw(cx, &under.view, &mut frame));
-        (under.is_interpolated, under.is_damaged) = (frame.is_interpolated, false);
-        under.drawn_opaque = pass.as_ref().map(|pass| pass.backdrop.is_opaque());
-        batcher.frame.passes.extend(pass.map(|pass| Pass::Space(Box::new(pass))));
-        views.all[id].damage_all();
+        let (scope, whole) =
+            (cx.stage_scope(cx.canvases[under.view.canvas].stage), views.all[id].spec.pixels());
+        let showing = |cx: &mut Context| underlay.pixels_showing(cx, &under.view, &under.worn_damage);
+        let region = if under.is_damaged { None } else { cx.scoped(scope, showing) };
+        let region = region.map_or(whole, |region| outward(region).intersection(whole));
+        if !region.is_empty() {
+            let worn: SmallVec<[_; 4]> = under
+                .worn
+                .iter()
+                .map(|&(worn, id)| (worn, id.and_then(|id| views.all[id].texture)))
+                .collect();
+            under.images.clear();
+            let mut frame = UnderlayFrame {
+                target: under.texture,
+                frame: &mut batcher.frame,
+                gpu_resources: &mut batcher.gpu_resources,
+                worn: &worn,
+                images: &mut under.images,
+                is_interpolated: false,
+                time: shader_time(cx, under.view.canvas, under.view.tick_fraction),
+                reads_time: false,
+                shaders: Default::default(),
+            };
+            let pass = cx.scoped(scope, |cx| underlay.draw(cx, &under.view, &mut frame));
+            (under.is_interpolated, under.reads_time) = (frame.is_interpolated, frame.reads_time);
+            under.drawn_opaque = pass.as_ref().map(|pass| pass.backdrop.is_opaque());
+            let part = (region != whole).then(|| pixel_rect(region));
+            batcher
+                .frame
+                .passes
+                .extend(pass.map(|pass| Pass::Space(Box::new(Pass3d { region: part, ..pass }))));
+            let is_spread = under.effect.as_ref().is_some_and(|effect| effect.code.reads_picture);
+            views.all[id].damage(if is_spread { whole } else { region });
+        }
+        under.is_damaged = false;
     }
+    under.worn_damage.clear();
     views.all[id].underlay = Some(under);
+}
+
+/// `rect` must be of whole pixels.
+fn pixel_rect(rect: Rect) -> PixelRect {
+    let [x, y, width, height] = [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
+    PixelRect::new(x, y, width, height)
 }
 
 fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {

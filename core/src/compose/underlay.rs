@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{Affine2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::gpu_resources::GpuResources;
@@ -16,7 +16,9 @@ use crate::frame::mesh::MeshWrite;
 use crate::frame::pass_3d::Pass3d;
 use crate::frame::quality::Quality;
 use crate::frame::resident_list::ResidentList;
+use crate::frame::shader::ShaderInputs;
 use crate::frame::texture::{TextureAlpha, TextureId};
+use crate::shader::handle::ShaderSnapshot;
 use crate::world::context::Context;
 use crate::world::ids::CanvasId;
 use crate::world::mask::Mask;
@@ -29,6 +31,16 @@ use crate::world::mask::Mask;
 pub trait Underlay: 'static {
     /// Lists the canvases worn by meshes that can be seen in this view.
     fn worn(&self, _cx: &Context, _view: &UnderlayView, _worn: &mut Vec<Worn>) {}
+
+    /// The pixels of the view that can look different when these rectangles of worn canvases do. `None` if any can.
+    fn pixels_showing(
+        &self,
+        _cx: &Context,
+        _view: &UnderlayView,
+        _damage: &[(CanvasId, Rect)],
+    ) -> Option<Rect> {
+        None
+    }
 
     /// Describes the view, drawn on [`UnderlayFrame::target`]. `None` leaves the background bare.
     fn draw(&self, cx: &Context, view: &UnderlayView, frame: &mut UnderlayFrame<'_>) -> Option<Pass3d>;
@@ -82,6 +94,11 @@ pub struct UnderlayFrame<'a> {
     pub(super) worn: &'a [(Worn, Option<TextureId>)],
     pub(super) images: &'a mut Vec<u64>,
     pub(super) is_interpolated: bool,
+    /// What `time()` gives, and whether a shader calls it.
+    pub(super) time: f32,
+    pub(super) reads_time: bool,
+    /// The shaders that were asked for, by the bits of their reach too.
+    pub(super) shaders: FxHashMap<(ShaderSnapshot, u32), u32>,
 }
 
 impl UnderlayFrame<'_> {
@@ -120,6 +137,21 @@ impl UnderlayFrame<'_> {
     /// How finely the compositor was told to draw.
     pub fn quality(&self) -> Quality {
         self.gpu_resources.quality
+    }
+
+    /// A mesh's shader, as a batch names it. It can move vertices by `reach`.
+    pub fn shader(&mut self, shader: &ShaderSnapshot, reach: f32) -> u32 {
+        let key = (shader.clone(), reach.to_bits());
+        if let Some(&index) = self.shaders.get(&key) {
+            return index;
+        }
+        self.reads_time |= shader.code.reads_time;
+        let inputs = ShaderInputs::new(Vec2::splat(reach), Affine2::IDENTITY, self.time);
+        let call = shader.call(inputs, |image| self.image(image, TextureAlpha::KEPT));
+        let index = self.frame.shader_calls.len() as u32;
+        self.frame.shader_calls.push(call);
+        self.shaders.insert(key, index);
+        index
     }
 
     /// Says that the picture depends on the tick fraction, so that it is drawn again when that changes.

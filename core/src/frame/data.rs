@@ -73,7 +73,7 @@ pub struct FrameData {
     pub sprites: Vec<SpriteInstance>,
     /// What all batches draw of the sprites that stay on the device.
     pub sprite_batches: Vec<SpriteBatchDraw>,
-    /// The users' shaders of all batches.
+    /// The users' shaders of all batches, in 2D and in 3D.
     pub shader_calls: Vec<ShaderCall>,
     /// The corners of all 2D triangles.
     pub vertices: Vec<Vertex>,
@@ -159,7 +159,7 @@ impl FrameData {
 pub enum Pass {
     /// Repaints some rectangles of a target and keeps the rest.
     Flat(Pass2d),
-    /// Repaints a whole target with a 3D view. A later pass shows it as a textured quad, beneath the
+    /// Repaints a target with a 3D view. A later pass shows it as a textured quad, beneath the
     /// canvas's 2D nodes, so damage to those does not redraw the view.
     Space(Box<Pass3d>),
 }

@@ -15,7 +15,7 @@ use super::buffer::BufferId;
 use super::light::{EnvironmentData, FogData, LampData, SunData, ToneMap};
 use super::material::MaterialData;
 use super::mesh::{MeshId, VisibleInstance};
-use super::texture::{Sampler, TextureId};
+use super::texture::{PixelRect, Sampler, TextureId};
 use crate::math::rect::Rect;
 
 /// Instances of one mesh with one material: one draw call.
@@ -29,6 +29,8 @@ pub struct MeshBatch {
     pub instances: Range<u32>,
     /// Whether their transforms are mirrored, which turns their triangles the other way round.
     pub is_mirrored: bool,
+    /// A user's shader: an index into the frame's `shader_calls`.
+    pub shader: Option<u32>,
 }
 
 /// A square that faces the eye.
@@ -126,13 +128,15 @@ pub struct MeshBuffers {
     pub materials: BufferId,
 }
 
-/// Repaints a whole target with a view of a 3D space.
+/// Repaints a target with a view of a 3D space.
 ///
 /// It is lit and blended in linear light on a float image, and then tone-mapped onto the target.
 #[derive(Clone, Debug)]
 pub struct Pass3d {
     /// A texture made as a target. It ends up sRGB-encoded and premultiplied, like any other.
     pub target: TextureId,
+    /// Only these pixels are drawn, and the others are kept. It cannot go with bloom, and must have a pixel.
+    pub region: Option<PixelRect>,
     /// From the world to the eye's space, in which it looks along −z. It has no scale.
     pub view: Mat4,
     /// From the eye's space to clip space: x right and y up from −1 to 1, depth from 0 (near) to 1 (far).
@@ -192,6 +196,7 @@ impl Pass3d {
     pub fn new(target: TextureId, view: Mat4, projection: Mat4) -> Self {
         Self {
             target,
+            region: None,
             view,
             projection,
             backdrop: Backdrop::Color(Vec4::ZERO),

@@ -29,7 +29,7 @@ pub struct ShaderInputs {
     from_box: [[f32; 4]; 2],
     /// The least and the greatest texture coordinates at which a post effect's picture is read.
     pub limits: [f32; 4],
-    /// The size of the box, in its node's units.
+    /// The size of the box, in its node's units. For a mesh, how far a vertex can be moved.
     pub size: Vec2,
     /// In seconds.
     pub time: f32,

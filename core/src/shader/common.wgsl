@@ -39,3 +39,7 @@ fn sample_nearest(image: texture_2d<f32>, uv: vec2f) -> vec4f {
 fn sample_level(image: texture_2d<f32>, uv: vec2f, level: f32) -> vec4f {
     return straight_color(textureSampleLevel(image, tiled_sampler, uv, level));
 }
+
+fn sample_data(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+    return textureSampleLevel(image, clamped_sampler, uv, 0.0);
+}

@@ -1,6 +1,7 @@
 //! A shader as users hold it: its code, which may follow a file, and the values of its parameters.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::code::{ShaderCode, ShaderKind};
 use super::parameters::{ParameterType, ShaderValue};
-use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
 use crate::files::asset::{Asset, AssetError, AssetFile, Handle};
@@ -20,13 +20,14 @@ use crate::world::store::change_lists::Change;
 
 type Values = BTreeMap<String, ShaderValue>;
 
-/// A function of your own in WGSL that colours pixels, with values for its parameters.
+/// A function of your own in WGSL that colours pixels or moves vertices, with values for its parameters.
 ///
-/// One with `fn fill` goes in a [`ShaderFill`](crate::ShaderFill), and one with `fn effect` in a
-/// [`PostEffect`](crate::PostEffect). Its parameters are the members of its one `var<uniform>`, which start as zero,
-/// and its textures, which start as white. What it draws moves only if it calls `time()`.
+/// One with `fn fill` goes in a [`ShaderFill`](crate::ShaderFill), one with `fn effect` in a
+/// [`PostEffect`](crate::PostEffect), and one with `fn surface` or `fn vertex` in the 3D crate's `MeshShader`. Its
+/// parameters are the members of its one `var<uniform>`, which start as zero, and its textures, which start as white.
+/// What it draws moves only if it calls `time()`.
 ///
-/// Clones are cheap and share the compiled code. Each has values of its own.
+/// Clones are cheap, and each has values of its own. All shaders with one text share their compiled code.
 ///
 /// ```
 /// use viewfinder_core::{Color, Shader};
@@ -66,8 +67,28 @@ impl Asset for ShaderFile {
     /// Any component may have painted with the shader. That is rare enough not to keep a list of them.
     fn prepare(&mut self, cx: &mut Context) -> Result {
         cx.tree.mark_subtree(cx.tree.top, Change::REPAINTED);
+        cx.resource_mut::<ShaderRevision>().0 += 1;
         Ok(())
     }
+}
+
+#[derive(Clone, Default)]
+struct ShaderRevision(u64);
+crate::resource!(ShaderRevision, Cache);
+
+/// Grows whenever a shader's file has been loaded, for the first time or again.
+pub fn shader_revision(cx: &Context) -> u64 {
+    cx.resource::<ShaderRevision>().map_or(0, |revision| revision.0)
+}
+
+/// The shader as it is now, if it is one for meshes.
+pub fn mesh_shader_snapshot(shader: &Shader) -> Option<ShaderSnapshot> {
+    shader.snapshot(ShaderKind::Mesh)
+}
+
+/// Refuses a shader that is not one for meshes.
+pub fn check_mesh_shader(shader: &Shader) -> Result {
+    shader.check(ShaderKind::Mesh, "MeshShader")
 }
 
 impl Shader {
@@ -95,6 +116,7 @@ impl Shader {
     /// Gives a parameter a value. The shader must have one of this name, and of a type that the value fits.
     pub fn set(&mut self, name: &str, value: impl Into<ShaderValue>) -> Result {
         let value = value.into();
+        value.check_finite()?;
         if let Some(code) = self.code() {
             check_value(&code, name, &value)?;
         }
@@ -157,7 +179,7 @@ fn check_value(code: &ShaderCode, name: &str, value: &ShaderValue) -> Result {
         let hint = hint.map_or(String::new(), |hint| format!("; {hint}"));
         return Err(Error::other(format!("the shader has no parameter {name:?}{hint}")));
     };
-    if value.encode(parameter.kind, Color::to_srgb, |_| {}) {
+    if value.encode(parameter.kind, code.kind.color(), |_| {}) {
         return Ok(());
     }
     let value = match value {
@@ -165,12 +187,12 @@ fn check_value(code: &ShaderCode, name: &str, value: &ShaderValue) -> Result {
         other => format!("{other:?}"),
     };
     Err(Error::other(format!(
-        "the shader's parameter {name:?} is a finite {}, and cannot be {value}",
+        "the shader's parameter {name:?} has the type {}, and cannot be {value}",
         parameter.kind
     )))
 }
 
-/// Shaders are equal when they share their code, as clones do, and have equal values.
+/// Shaders are equal when they have the same text or the same file, and have equal values.
 impl PartialEq for Shader {
     fn eq(&self, other: &Self) -> bool {
         let shares_code = match (&self.source, &other.source) {
@@ -184,21 +206,30 @@ impl PartialEq for Shader {
 
 /// One version of a shader's code, with values. It does not follow the file.
 #[derive(Clone, Debug)]
-pub(crate) struct ShaderSnapshot {
-    pub code: Arc<ShaderCode>,
+pub struct ShaderSnapshot {
+    pub(crate) code: Arc<ShaderCode>,
     values: Arc<Values>,
 }
 
 impl ShaderSnapshot {
+    /// Whether it has `fn vertex`.
+    pub fn moves_vertices(&self) -> bool {
+        self.code.has_function("vertex")
+    }
+
     /// What the renderer needs to draw with it. A value that no longer fits its parameter is left out.
-    pub fn call(&self, inputs: ShaderInputs, mut texture: impl FnMut(&Image) -> TextureId) -> ShaderCall {
+    pub(crate) fn call(
+        &self,
+        inputs: ShaderInputs,
+        mut texture: impl FnMut(&Image) -> TextureId,
+    ) -> ShaderCall {
         let (mut parameters, mut textures) = (vec![0; self.code.parameter_bytes()], Vec::new());
         for parameter in &self.code.parameters {
             match (parameter.kind, self.values.get(&parameter.name)) {
                 (ParameterType::Texture, Some(ShaderValue::Image(image))) => textures.push(texture(image)),
                 (ParameterType::Texture, _) => textures.push(texture(&self.code.white)),
                 (kind, Some(value)) => {
-                    value.encode(kind, Color::to_srgb, |bytes| {
+                    value.encode(kind, self.code.kind.color(), |bytes| {
                         parameters[parameter.offset..][..bytes.len()].copy_from_slice(bytes);
                     });
                 }
@@ -212,6 +243,16 @@ impl ShaderSnapshot {
 impl PartialEq for ShaderSnapshot {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.code, &other.code) && self.values == other.values
+    }
+}
+
+// No value has a number that is not finite.
+impl Eq for ShaderSnapshot {}
+
+impl Hash for ShaderSnapshot {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.code).hash(state);
+        self.values.values().for_each(|value| value.hash_into(state));
     }
 }
 
@@ -241,6 +282,7 @@ impl TryFrom<ShaderFields> for Shader {
     type Error = Error;
 
     fn try_from(ShaderFields { file, wgsl, values }: ShaderFields) -> Result<Self> {
+        values.values().try_for_each(ShaderValue::check_finite)?;
         let source = match (file, wgsl) {
             (Some(file), None) => Source::File(file),
             (None, Some(wgsl)) => Source::Text(ShaderCode::new(&wgsl)?),

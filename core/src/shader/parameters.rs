@@ -1,11 +1,14 @@
 //! What a shader can be given, and how that is laid out in its uniform.
 
+use std::hash::{Hash, Hasher};
+
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use naga::{ArraySize, Module, Scalar, StructMember, TypeInner, VectorSize};
 use serde::{Deserialize, Serialize};
 
 use crate::draw::color::Color;
 use crate::draw::image::Image;
+use crate::error::require_finite;
 
 /// The value of one of a [`Shader`](crate::Shader)'s parameters. Each Rust type that fits converts into it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,8 +88,35 @@ pub(crate) struct Parameter {
 }
 
 impl ShaderValue {
+    /// The floating-point numbers that it holds.
+    fn floats(&self) -> &[f32] {
+        match self {
+            Self::Number(value) => std::slice::from_ref(value),
+            Self::Vec2(value) => value.as_ref(),
+            Self::Vec3(value) => value.as_ref(),
+            Self::Vec4(value) => value.as_ref(),
+            Self::Matrix(value) => value.as_ref(),
+            Self::List(values) => bytemuck::cast_slice(values),
+            Self::Integer(_) | Self::Color(_) | Self::Image(_) => &[],
+        }
+    }
+
+    pub(super) fn check_finite(&self) -> crate::Result {
+        require_finite(self.floats().iter().all(|number| number.is_finite()), "a shader's parameter")
+    }
+
+    pub(super) fn hash_into(&self, state: &mut impl Hasher) {
+        match self {
+            Self::Integer(value) => value.hash(state),
+            Self::Color(value) => value.hash(state),
+            Self::Image(value) => value.hash(state),
+            // Adding zero turns −0 into 0, which it equals.
+            _ => self.floats().iter().for_each(|number| (number + 0.0).to_bits().hash(state)),
+        }
+    }
+
     /// Calls `write` with its bytes as a parameter of this type, if it can be one. `color` turns a colour into numbers.
-    pub(crate) fn encode(
+    pub(super) fn encode(
         &self,
         kind: ParameterType,
         color: fn(Color) -> Vec4,
@@ -94,7 +124,6 @@ impl ShaderValue {
     ) -> bool {
         use ParameterType as Type;
         let floats: &[f32] = match (self, kind) {
-            (Self::Image(_), Type::Texture) => &[],
             (&Self::Integer(value), Type::Signed) => {
                 return i32::try_from(value).map(|value| write(&value.to_ne_bytes())).is_ok();
             }
@@ -102,18 +131,18 @@ impl ShaderValue {
                 return u32::try_from(value).map(|value| write(&value.to_ne_bytes())).is_ok();
             }
             (&Self::Integer(value), Type::Float) => &[value as f32],
-            (&Self::Number(value), Type::Float) => &[value],
-            (Self::Vec2(value), Type::Vector(2)) => &value.to_array(),
-            (Self::Vec3(value), Type::Vector(3)) => &value.to_array(),
-            (Self::Vec4(value), Type::Vector(4)) => &value.to_array(),
             (&Self::Color(value), Type::Vector(length @ 3..)) => &color(value).to_array()[..length],
-            (Self::Matrix(value), Type::Matrix) => &value.to_cols_array(),
-            (Self::List(values), Type::List(length)) if values.len() <= length => {
-                bytemuck::cast_slice(values)
-            }
+            (Self::List(values), Type::List(length)) if values.len() <= length => self.floats(),
+            (Self::Number(_), Type::Float)
+            | (Self::Vec2(_), Type::Vector(2))
+            | (Self::Vec3(_), Type::Vector(3))
+            | (Self::Vec4(_), Type::Vector(4))
+            | (Self::Matrix(_), Type::Matrix)
+            | (Self::Image(_), Type::Texture) => self.floats(),
             _ => return false,
         };
-        floats.iter().all(|number| number.is_finite()).then(|| write(bytemuck::cast_slice(floats))).is_some()
+        write(bytemuck::cast_slice(floats));
+        true
     }
 }
 

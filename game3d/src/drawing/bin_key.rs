@@ -12,6 +12,7 @@ use viewfinder_core::{CanvasId, Image, StageId};
 
 use super::eye::Viewpoint;
 use super::geometry::Geometry;
+use super::mesh_shader::BinShader;
 
 /// One map of a material, and how it is read.
 #[derive(Clone, PartialEq)]
@@ -48,6 +49,7 @@ pub(crate) struct BinKey {
     pub surface: MaterialKind,
     pub factors: MaterialFactors,
     pub maps: Vec<MapUse>,
+    pub shader: Option<BinShader>,
     pub worn: Option<CanvasId>,
     /// The size of that canvas, from which follows how finely it is painted.
     pub worn_size: Option<Vec2>,
@@ -56,7 +58,13 @@ pub(crate) struct BinKey {
 
 impl BinKey {
     fn identity(&self) -> impl Hash + PartialEq {
-        (self.stage, Arc::as_ptr(&self.geometry), self.surface, self.worn, self.casts_shadows)
+        (self.stage, Arc::as_ptr(&self.geometry), self.surface, &self.shader, self.worn, self.casts_shadows)
+    }
+
+    /// How far its shader can move a vertex.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        self.shader.as_ref().map_or(0.0, BinShader::reach)
     }
 
     fn color_map(&self) -> Option<&MapUse> {
@@ -108,7 +116,7 @@ impl BinKey {
         }
         // By distance rather than depth, so that turning the eye changes nothing.
         let half_height = viewpoint.half_size(sphere.xyz().distance(viewpoint.position)).y;
-        self.levels.partition_point(|level| sphere.w < level.size * half_height)
+        self.levels.partition_point(|level| sphere.w - self.reach() < level.size * half_height)
     }
 
     /// `None` if nothing is drawn at that level.

@@ -195,5 +195,6 @@ pub(super) fn batch(
             .unwrap_or_else(|| frame.image(map.image.as_ref().unwrap_or_else(|| &DARK_SCREEN), map.alpha));
         material.textures[map.map as usize] = Some((texture, map.sampler));
     }
-    Some(MeshBatch { mesh: geometry.write.id, material, instances, is_mirrored })
+    let shader = bin.key.shader.as_ref().and_then(|it| Some(frame.shader(it.snapshot.as_ref()?, it.reach())));
+    Some(MeshBatch { mesh: geometry.write.id, material, instances, is_mirrored, shader })
 }

@@ -11,6 +11,7 @@ use super::levels_of_detail::LevelsOfDetail;
 use super::material::Material;
 use super::mesh::Mesh;
 use super::mesh_bins::{Member, MeshBins};
+use super::mesh_shader::BinShader;
 use super::tint::tint_of;
 use super::worn_canvas::WornCanvas;
 
@@ -79,6 +80,7 @@ pub(super) fn describe(
         surface,
         factors: material.factors(),
         maps,
+        shader: BinShader::of(cx, node),
         worn,
         worn_size: canvas_size(cx, worn),
         casts_shadows: material.casts_shadows && is_solid,

@@ -70,7 +70,9 @@ impl Bin {
     /// The bounding sphere of a member that is placed like this. If that is not finite, nothing sees it.
     #[inline]
     pub fn sphere(&self, world: &Affine3A) -> Vec4 {
-        Some(self.key.geometry.bounds.sphere(world)).filter(|sphere| sphere.is_finite()).unwrap_or(Vec4::NAN)
+        Some(self.key.geometry.bounds.sphere(world) + Vec4::W * self.key.reach())
+            .filter(|sphere| sphere.is_finite())
+            .unwrap_or(Vec4::NAN)
     }
 
     /// The level of detail that an eye draws of a member, if any.

@@ -8,7 +8,7 @@ use viewfinder_core::internal::frame::{
     Backdrop, Draw3d, ParticleBatch, ParticleInstance, Pass3d, Sampler, SamplerFilter, SurfaceBlend,
     TextureAlpha, VisibleInstance,
 };
-use viewfinder_core::{Context, Mask, NodeId};
+use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::cull::{FrameView, Variant, batch};
 use super::density::density;
@@ -18,6 +18,7 @@ use super::frustum::Frustum;
 use super::lighting::light;
 use super::mesh_bins::{BinId, DrawnBounds, MeshBins};
 use super::shadows::gather_casters;
+use super::worn_damage::pixels_showing;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {
@@ -135,6 +136,10 @@ impl Underlay for SpaceUnderlay {
                 worn.extend(wanted.map(|density| Worn { canvas, density: density * 0.999, mask: Mask::ALL }));
             });
         }
+    }
+
+    fn pixels_showing(&self, cx: &Context, view: &UnderlayView, damage: &[(CanvasId, Rect)]) -> Option<Rect> {
+        pixels_showing(cx, view, damage)
     }
 
     fn draw(&self, cx: &Context, view: &UnderlayView, frame: &mut UnderlayFrame<'_>) -> Option<Pass3d> {

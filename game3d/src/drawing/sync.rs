@@ -7,6 +7,7 @@ use viewfinder_core::extend::{Slot, Step, report_fault};
 use viewfinder_core::internal::cameras::{
     Link, Surface, canvas_revision, damage_underlay, link_surfaces, set_underlay, unlink_surfaces,
 };
+use viewfinder_core::internal::draw::shader_revision;
 use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
@@ -16,7 +17,7 @@ use super::eye::{Eye, Viewpoint};
 use super::frustum::Frustum;
 use super::ground_map::EYE_ACCESS;
 use super::lighting::{environment_mask, has_shadows};
-use super::mesh_bins::MeshBins;
+use super::mesh_bins::{BinKey, MeshBins};
 use super::pass::SpaceUnderlay;
 use super::picking::UNDERLAY;
 use super::views::{View, Views};
@@ -32,6 +33,7 @@ struct DrawSync {
     environment: BTreeMap<NodeId, StageId>,
     are_views_stale: bool,
     canvas_revision: u64,
+    shader_revision: u64,
     pending: Vec<(NodeId, Pending)>,
     spare_views: Vec<View>,
 }
@@ -107,7 +109,11 @@ fn settle(cx: &mut Context) {
     let revision = canvas_revision(cx);
     if std::mem::replace(&mut cx.resource_mut::<DrawSync>().canvas_revision, revision) != revision {
         cx.resource_mut::<DrawSync>().are_views_stale = true;
-        mark_resized_worn_canvases(cx);
+        mark_members(cx, |cx, key| key.worn_size != canvas_size(cx, key.worn));
+    }
+    let revision = shader_revision(cx);
+    if std::mem::replace(&mut cx.resource_mut::<DrawSync>().shader_revision, revision) != revision {
+        mark_members(cx, |_, key| key.shader.is_some());
     }
     if cx.resource_mut::<TransformTree>().has_pending(Reader::Drawing) {
         cx.with_resource(|cx, draw_sync| {
@@ -131,10 +137,11 @@ fn settle(cx: &mut Context) {
     }
 }
 
-fn mark_resized_worn_canvases(cx: &mut Context) {
+/// Has the meshes of the bins that may be out of date looked at again.
+fn mark_members(cx: &mut Context, is_stale: fn(&Context, &BinKey) -> bool) {
     let bins = cx.resource::<MeshBins>().into_iter().flat_map(|mesh_bins| mesh_bins.bins.values());
-    let resized = bins.filter(|bin| bin.key.worn_size != canvas_size(cx, bin.key.worn));
-    let nodes: Vec<_> = resized.flat_map(|bin| &bin.members).map(|member| member.node).collect();
+    let stale = bins.filter(|bin| is_stale(cx, &bin.key));
+    let nodes: Vec<_> = stale.flat_map(|bin| &bin.members).map(|member| member.node).collect();
     nodes.into_iter().for_each(|node| mark_changed(cx, node));
 }
 

@@ -65,7 +65,7 @@ impl Filters {
     }
 }
 
-/// One such pass, over the whole of its target.
+/// One such pass.
 pub(super) struct Filter<'a> {
     pub pipeline: PipelineKey,
     pub sources: &'a DescriptorSet,
@@ -76,7 +76,17 @@ pub(super) struct Filter<'a> {
 impl Filter<'_> {
     pub fn record(&self, commands: &mut Commands, pipelines: &mut Pipelines) -> Result<()> {
         let [width, height] = self.target.extent();
-        commands.begin_pass(self.target, PixelRect::new(0, 0, width, height), vec![None])?;
+        self.record_in(PixelRect::new(0, 0, width, height), commands, pipelines)
+    }
+
+    /// Computes only these pixels of the target, and keeps the others.
+    pub fn record_in(
+        &self,
+        area: PixelRect,
+        commands: &mut Commands,
+        pipelines: &mut Pipelines,
+    ) -> Result<()> {
+        commands.begin_pass(self.target, area, vec![None])?;
         commands.bind_pipeline(pipelines.find(self.pipeline, self.target.render_pass())?)?;
         commands.bind_set(&pipelines.layouts.filter, 0, self.sources)?;
         commands.push_constants(&pipelines.layouts.filter, &self.parameters.to_array())?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::frame::Topology;
+use viewfinder_core::internal::frame::{ShaderCode, Topology};
 use vulkano::descriptor_set::layout::DescriptorType;
 use vulkano::format::Format;
 use vulkano::image::SampleCount;
@@ -19,10 +19,12 @@ use vulkano::render_pass::RenderPass;
 use super::switches::Switches;
 use super::{materials, view_set};
 use crate::error::Result;
+use crate::gpu::commands::Commands;
 use crate::gpu::device::Gpu;
 use crate::gpu::pipeline::{self, Input, OVER, PipelineSpec, binding, set_layout};
 use crate::gpu::shaders;
 use crate::textures::Textures;
+use crate::user_shaders::{BoundShader, UserShaders};
 
 pub(super) const VIEW_SET: u32 = 0;
 /// A mesh's material, or the one texture of particles or of the backdrop.
@@ -71,6 +73,7 @@ pub(super) struct Layouts {
 
 pub(super) struct Pipelines {
     pub layouts: Layouts,
+    pub user_shaders: UserShaders<(PipelineKey, SampleCount)>,
     built: FxHashMap<(PipelineKey, SampleCount), Arc<GraphicsPipeline>>,
 }
 
@@ -83,13 +86,26 @@ impl Pipelines {
             textured: pipeline::layout::<Mat4>(device, vec![view, textures.set_layout.clone()])?,
             filter: pipeline::layout::<Vec4>(device, vec![set_layout(device, filter.map(binding))?])?,
         };
-        Ok(Self { layouts, built: FxHashMap::default() })
+        Ok(Self { user_shaders: UserShaders::new(&layouts.mesh), layouts, built: FxHashMap::default() })
     }
 
     pub fn find(&mut self, key: PipelineKey, pass: &Arc<RenderPass>) -> Result<&GraphicsPipeline> {
         Ok(match self.built.entry((key, pass.attachments()[0].samples)) {
             Entry::Occupied(built) => built.into_mut(),
-            Entry::Vacant(missing) => missing.insert(build(key, &self.layouts, pass)?),
+            Entry::Vacant(missing) => missing.insert(build(key, &self.layouts, pass, None)?),
+        })
+    }
+
+    /// Binds a user's shader, in a pipeline for meshes or casters.
+    pub fn bind_user(
+        &mut self,
+        commands: &mut Commands,
+        key: PipelineKey,
+        shader: &BoundShader,
+        pass: &Arc<RenderPass>,
+    ) -> Result<()> {
+        self.user_shaders.bind(commands, shader, (key, pass.attachments()[0].samples), |layout| {
+            build(key, &self.layouts, pass, Some((&shader.code, layout)))
         })
     }
 }
@@ -98,6 +114,7 @@ fn build(
     (program, switches): PipelineKey,
     layouts: &Layouts,
     pass: &Arc<RenderPass>,
+    user: Option<(&ShaderCode, &Arc<PipelineLayout>)>,
 ) -> Result<Arc<GraphicsPipeline>> {
     let (file, layout) = match program {
         Program::Mesh { .. } => ("mesh.wgsl", &layouts.mesh),
@@ -108,9 +125,9 @@ fn build(
         Program::Bloom => ("bloom.wgsl", &layouts.filter),
         Program::Prefilter => ("prefilter.wgsl", &layouts.filter),
     };
-    let names = switches.names();
-    let shader = Some(shaders::compile(file, &names.iter().map(String::as_str).collect::<Vec<_>>(), None)?);
-    let mut spec = PipelineSpec::new(&shader, layout, pass);
+    let (names, (code, user_layout)) = (switches.names(), user.unzip());
+    let shader = Some(shaders::compile(file, &names.iter().map(String::as_str).collect::<Vec<_>>(), code)?);
+    let mut spec = PipelineSpec::new(&shader, user_layout.unwrap_or(layout), pass);
     spec.writes_sample_mask = switches.has(Switches::SAMPLE_MASK);
     let depth = |write_enable| Some(DepthState { write_enable, compare_op: CompareOp::LessOrEqual });
     let is_blended = switches.has(Switches::SEE_THROUGH | Switches::ADDITIVE);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use viewfinder_core::internal::frame::{
     Backdrop, Draw3d, MaterialData, MaterialMap, MeshBatch, MeshId, ParticleBatch, Pass3d, ShadowMapData,
     SurfaceBlend, Topology,
@@ -17,6 +18,7 @@ use super::switches::{Switches, ViewSwitches};
 use crate::check::part;
 use crate::error::Result;
 use crate::gpu::commands::{Commands, changes};
+use crate::user_shaders::BoundShader;
 
 /// What the render passes of one view draw from.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ pub(super) struct Sources<'a> {
     pub visible: &'a Subbuffer<[u8]>,
     /// The texture of each particle batch, in order.
     pub particle_sets: &'a [Option<Arc<DescriptorSet>>],
+    /// The users' shaders, by their index in the frame.
+    pub shaders: &'a FxHashMap<u32, BoundShader>,
     pub panorama: Option<&'a DescriptorSet>,
 }
 
@@ -91,7 +95,7 @@ impl<'a, 'c> Recorder<'a, 'c> {
                 continue;
             }
             let switches = kind | Switches::of_caster(&batch.material);
-            self.bind_pipeline((Program::Caster, switches))?;
+            self.bind_mesh_pipeline(Program::Caster, switches, batch)?;
             if switches.has(Switches::COLOR) {
                 self.bind_material(&batch.material)?;
             }
@@ -105,10 +109,8 @@ impl<'a, 'c> Recorder<'a, 'c> {
         let switches = view.of_mesh(&batch.material, mesh.topology, mesh.has_tangents);
         let far_side_first = switches.has(Switches::FAR_SIDE_FIRST);
         let culls = far_side_first || !batch.material.kind.double_sided;
-        self.bind_pipeline((
-            Program::Mesh { topology: mesh.topology, culls, is_mirrored: batch.is_mirrored },
-            switches,
-        ))?;
+        let program = Program::Mesh { topology: mesh.topology, culls, is_mirrored: batch.is_mirrored };
+        self.bind_mesh_pipeline(program, switches, batch)?;
         self.bind_material(&batch.material)?;
         self.draw(batch, mesh, far_side_first)
     }
@@ -150,6 +152,18 @@ impl<'a, 'c> Recorder<'a, 'c> {
             self.commands.bind_pipeline(self.pipelines.find(key, self.render_pass)?)?;
         }
         Ok(())
+    }
+
+    /// Binds the pipeline for a batch, which is another if its shader has a part in this draw.
+    fn bind_mesh_pipeline(&mut self, program: Program, switches: Switches, batch: &MeshBatch) -> Result<()> {
+        let shader = batch.shader.and_then(|index| self.sources.shaders.get(&index));
+        match shader.map(|shader| (shader, switches.with_user(&shader.code))) {
+            Some((shader, switches)) if switches.has(Switches::USER) => {
+                self.bound_pipeline = None;
+                self.pipelines.bind_user(self.commands, (program, switches), shader, self.render_pass)
+            }
+            _ => self.bind_pipeline((program, switches)),
+        }
     }
 
     fn bind_material(&mut self, material: &MaterialData) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use viewfinder_core::internal::frame::Pass3d;
+use viewfinder_core::internal::frame::{Pass3d, PixelRect};
 use vulkano::render_pass::Framebuffer;
 
 use super::attachments::ViewImages;
@@ -18,7 +18,7 @@ pub(super) fn resolve(
     pipelines: &mut Pipelines,
     (pass, switches): (&Pass3d, &ViewSwitches),
     images: &ViewImages,
-    target: &Arc<Framebuffer>,
+    (target, area): (&Arc<Framebuffer>, PixelRect),
 ) -> Result<()> {
     let multisampled = Switches::MULTISAMPLED.when(images.kind.is_multisampled);
     let bloom = match &images.bloom {
@@ -33,5 +33,5 @@ pub(super) fn resolve(
         parameters: Vec4::splat(bloom),
         target,
     }
-    .record(commands, pipelines)
+    .record_in(area, commands, pipelines)
 }

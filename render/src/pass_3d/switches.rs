@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use viewfinder_core::internal::frame::{
-    MAP_COUNT, MaterialData, MaterialMap, Pass3d, SurfaceBlend, ToneMap, Topology,
+    MAP_COUNT, MaterialData, MaterialMap, Pass3d, ShaderCode, SurfaceBlend, ToneMap, Topology,
 };
 
 /// A set of the names that a shader's `#if` lines test.
@@ -26,6 +26,7 @@ macro_rules! switches {
 switches! {
     LIT COLOR MAPS TANGENTS CLEARCOAT MASK SAMPLE_MASK SEE_THROUGH ADDITIVE FAR_SIDE_FIRST POINTS
     MORE_SUNS LAMPS SPOTS CLUSTERS ENVIRONMENT SUN_SHADOWS CASCADES PARTIAL_SHADOWS LAMP_SHADOWS SOFT_SHADOWS
+    USER USER_SURFACE USER_VERTEX
     TRANSPARENT NEUTRAL SUN PARTIAL BLURRED MULTISAMPLED BLOOM EXCESS DOWN
 }
 
@@ -77,6 +78,13 @@ impl Switches {
     fn maps(material: &MaterialData, wanted: &[MaterialMap]) -> Self {
         let present = wanted.iter().filter(|&&map| material.textures[map as usize].is_some());
         present.fold(Self::NONE, |all, &map| all | Self::map(map) | Self::MAPS)
+    }
+
+    /// These switches for a mesh that has a user's shader. A caster without `COLOR` has no surface.
+    pub fn with_user(self, code: &ShaderCode) -> Self {
+        let user = Self::USER_SURFACE.when(code.has_function("surface") && self.has(Self::COLOR))
+            | Self::USER_VERTEX.when(code.has_function("vertex"));
+        self | user | (Self::USER | Self::MAPS).when(user != Self::NONE)
     }
 
     /// What matters of a material to its shadow.

@@ -168,8 +168,13 @@ impl Stage {
             maps.map(|(map, _)| (map, MapTransform::new(look.uv, false))),
         ));
 
-        let batch =
-            MeshBatch { mesh, material, instances, is_mirrored: places[0].matrix3.determinant() < 0.0 };
+        let batch = MeshBatch {
+            mesh,
+            material,
+            instances,
+            is_mirrored: places[0].matrix3.determinant() < 0.0,
+            shader: None,
+        };
         self.pass.sun_shadows.maps.iter_mut().for_each(|map| map.casters.push(batch.clone()));
         self.pass.draws.push(Draw3d::Meshes(batch));
         self

@@ -127,3 +127,41 @@ fn of_three_nodes_of_equal_order_the_same_stays_on_top_and_is_picked_as_others_c
         assert_eq!(world.pick(vec2(17.5, 17.5)).map(|hit| hit.node), Some(top));
     }
 }
+
+#[test]
+fn the_sprite_picked_at_a_pixel_is_the_one_of_its_batch_that_was_drawn_there_through_any_cameras() -> Result {
+    let (mut screen, mut hits) = (Screen::new(), 0);
+    let color = |index: usize| Color::rgb(index as u8 * 4, 255, 0);
+    for seed in super::seeds(6) {
+        let (mut random, mut world) =
+            (Random::new(seed), blank(120.0, 90.0, [1.0, 1.25][seed as usize % 2], Color::BLACK));
+        let mut canvas = world.screen();
+        for _ in 0..seed % 3 {
+            let (inner, turn) = (world.add_canvas(120.0, 90.0)?, random.range(-1.0..1.0));
+            let camera = Camera::new(inner).zoomed(vec2(60.0, 45.0), random.range(0.9..1.5)).rotated(turn);
+            world.spawn(camera).on(std::mem::replace(&mut canvas, inner)).size(120.0, 90.0);
+        }
+        let mut batch = SpriteBatch::new(&SpriteSheet::single(&Image::new(30, 20, Color::WHITE)?));
+        for index in 0..25 {
+            let sprite = BatchSprite::from(random.point_in(Rect::new(-70.0, -50.0, 140.0, 100.0)));
+            batch.push(sprite.rotated(random.range(-3.0..3.0)).tinted(color(index)))?;
+        }
+        let node = world.spawn((batch.clone(), Collider::rect())).on(canvas).at(60.0, 45.0).id();
+        let pixels = screen.show(&mut world);
+        let picked = |point: Vec2| {
+            let hit = world.pick(point / world.scale_factor()).filter(|hit| hit.node == node)?;
+            Some(batch.sprite_at(hit.point - vec2(60.0, 45.0)).unwrap())
+        };
+        for _ in 0..300 {
+            let point = random.point_in(Rect::new(3.0, 3.0, 114.0, 84.0)).floor() + 0.5;
+            let mut around = (0..25).map(|at| point + (vec2((at % 5) as f32, (at / 5) as f32) - 2.0) * 0.9);
+            if around.all(|near| picked(near) == picked(point)) {
+                let expected = picked(point).map_or(Color::BLACK, color);
+                super::assert_near(at(&pixels, point.x as u32, point.y as u32), expected, 1);
+                hits += usize::from(picked(point).is_some());
+            }
+        }
+    }
+    assert!(hits > 300, "{hits}");
+    Ok(())
+}

@@ -9,6 +9,12 @@ use viewfinder_ui::Text;
 use super::blank;
 use super::gallery::Sample;
 
+const SHADERS: [&str; 3] = [
+    "var image: texture_2d<f32>; fn fill(pixel: Pixel) -> vec4f { return sample_level(image, pixel.uv * 0.9, 0.0); }",
+    "fn effect(pixel: Pixel) -> vec4f { return pixel.color.gbra; }",
+    "fn effect(pixel: Pixel) -> vec4f { return picture(1.0 - pixel.uv); }",
+];
+
 /// What a random world is made of.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cast {
@@ -16,7 +22,7 @@ pub enum Cast {
     Solid,
     /// Translucent shapes, groups, cameras and backgrounds too.
     Translucent,
-    /// And sprites, text, paths, shadows, pixelated cameras and interpolation.
+    /// And sprites, batches, shaders, text, paths, shadows, pixelated cameras and interpolation.
     Everything,
 }
 
@@ -31,6 +37,8 @@ pub struct RandomWorld {
     canvases: Vec<CanvasId>,
     nodes: Vec<NodeId>,
     image: Image,
+    /// A fill, and two post effects.
+    shaders: [Shader; 3],
     colors: u32,
 }
 
@@ -56,6 +64,7 @@ impl RandomWorld {
             nodes: Vec::new(),
             image: Image::from_fn(24, 24, |x, y| Color::rgba(x as u8 * 10, y as u8 * 10, 200, 255 - x as u8))
                 .unwrap(),
+            shaders: SHADERS.map(|text| Shader::new(text).unwrap()),
             colors: 0,
         }
     }
@@ -160,6 +169,14 @@ impl RandomWorld {
             .with_opacity(self.opacity())
     }
 
+    fn batch_sprite(&mut self) -> BatchSprite {
+        let scale = self.vector(0.5, 3.0);
+        BatchSprite::from(self.vector(-20.0, 90.0))
+            .scaled(scale.x, scale.y)
+            .rotated(self.angle())
+            .tinted(self.color())
+    }
+
     fn spawn(&mut self) {
         let (canvas, parent) = (self.one_of(&self.canvases.clone()), self.one_of(&self.nodes.clone()));
         let (size, color, mut place) = (self.vector(20.0, 130.0), self.color(), self.transform());
@@ -172,7 +189,7 @@ impl RandomWorld {
         };
         self.world.set_transform(node, place).unwrap();
         self.nodes.push(node);
-        let kinds = if self.cast == Cast::Everything { 9 } else { 4 };
+        let kinds = if self.cast == Cast::Everything { 11 } else { 4 };
         match self.random.range(0..kinds) {
             0 | 1 => self.world.insert(node, (Shape::new(color), Collider::rect())),
             2 => self.world.insert(node, (Shape::new(color).rounded(9.0), Collider::rounded(9.0))),
@@ -184,6 +201,15 @@ impl RandomWorld {
             6 => self
                 .world
                 .insert(node, Shape::new(color).border(3.0, Color::RED).shadow(BoxShadow::new(8.0, color))),
+            7 => {
+                let mut batch = SpriteBatch::new(&SpriteSheet::new(&self.image, 12, 12).unwrap());
+                batch.extend((0..20).map(|_| self.batch_sprite())).unwrap();
+                self.world.insert(node, batch)
+            }
+            8 => {
+                let shader = self.shaders[0].clone().with("image", &self.image).unwrap();
+                self.world.insert(node, ShaderFill::new(shader).rounded(9.0))
+            }
             _ => self
                 .world
                 .insert(node, Sample::new(self.random.range(0..Sample::COUNT as i32) as usize, &self.image)),
@@ -263,6 +289,14 @@ impl RandomWorld {
                 })?;
             }
             24 if is_everything => world.get_mut::<Text>(node)?.set_text(color),
+            25 if is_everything && world.has::<Camera>(node) => {
+                world.insert(node, PostEffect::new(self.shaders[1 + usize::from(often)].clone()))?;
+            }
+            25 if is_everything => {
+                for (_, batch) in world.iter_mut::<SpriteBatch>() {
+                    batch.edit(rank.unsigned_abs() as usize, |sprite| sprite.position += step)?;
+                }
+            }
             _ => self.spawn(),
         }
         Ok(())

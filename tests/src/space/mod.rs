@@ -4,6 +4,7 @@ mod invariants;
 mod lights;
 mod materials;
 mod minimaps;
+mod shaders;
 mod surfaces;
 mod walls;
 mod worlds;

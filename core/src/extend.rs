@@ -4,14 +4,14 @@
 //! |---|---|
 //! | run at a set place in every tick or settle | [`add_step_after`] a [`Step`] |
 //! | keep data in the world or in each stage | a [`Resource`] |
-//! | learn which nodes changed | [`watch_changes`] and [`take_changes`]; [`component_revision`]; [`on_reparent`] |
 //! | share work out between the world's threads | [`Workers`] |
 //! | offer the nearest known name in an error | [`did_you_mean`] |
+//! | learn which nodes changed | [`watch_changes`] and [`take_changes`]; [`component_revision`] and [`changed_since`]; [`on_reparent`] |
 //! | draw | [`Component::paint`](crate::Component::paint) and [`Context::repaint`](crate::Context::repaint) |
 //! | hide or switch off a node without touching the app's flags | [`set_suppressed`] |
 //! | answer a pick | `Collider` and `HitTest`, of the input crate |
 //! | be carried by saved games | [`Context::register_saved`](crate::Context::register_saved); a [`StagePart`] |
-//! | read and set any registered component | [`component_types`], [`component_fields`] and [`set_component_field`] |
+//! | read and set any registered component | [`component_types`], [`component_value`] and [`set_component_value`] |
 //!
 //! This one counts the nodes that are left of the screen, at the cost of those that moved:
 //!
@@ -54,14 +54,19 @@
 
 pub use crate::files::saved_game::references::{outside_saved_games, shared};
 pub use crate::files::saved_game::register::StagePart;
-pub use crate::files::scene_file::fields::{Field, component_fields, copy_component, set_component_field};
+pub use crate::files::scene_file::fields::{
+    Field, component_fields, component_value, copy_component, set_component_field, set_component_value,
+};
+pub use crate::files::value::{Value, Variant};
 pub use crate::schedule::frame_order::Step;
 pub use crate::schedule::handlers::as_handler;
 pub use crate::schedule::hooks::{is_running, is_ticking, keep_awake, report_fault, run_hook, settle_again};
 pub use crate::schedule::step_table::add_step_after;
 pub use crate::schedule::workers::Workers;
 pub use crate::suggest::did_you_mean;
-pub use crate::world::changes::{component_revision, has_changes, mark_changed, take_changes, watch_changes};
+pub use crate::world::changes::{
+    changed_since, component_revision, has_changes, mark_changed, take_changes, watch_changes,
+};
 pub use crate::world::ids::Slot;
 pub use crate::world::nodes::hierarchy::{is_suppressed, on_reparent, set_suppressed};
 pub use crate::world::nodes::slots::{Placement, placement};

@@ -83,6 +83,7 @@ pub fn register_input_components(cx: &mut viewfinder_core::Context) {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::{is_typing, screen_position};
+    pub use crate::keyboard::events::AltTapped;
     pub use crate::keyboard::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::collider::collider_outline;
     pub use crate::picking::index::set_underlay_picker;

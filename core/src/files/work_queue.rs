@@ -23,6 +23,12 @@ impl WorkQueue {
         _ = self.waker.set(waker);
     }
 
+    /// What wakes its host, once that has a waker.
+    pub(super) fn waker(&self) -> Waker {
+        let waker = Arc::clone(&self.waker);
+        Arc::new(move || _ = waker.get().inspect(|wake| wake()))
+    }
+
     /// Whether its host follows the wall clock. One that does not waits for each result.
     pub fn has_waker(&self) -> bool {
         self.waker.get().is_some()
@@ -30,10 +36,10 @@ impl WorkQueue {
 
     /// Runs `work` after all that was added before. It is done even if the receiver is dropped. It must not panic.
     pub fn add<T: Send + 'static>(&mut self, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
-        let ((answer, result), waker) = (channel(), Arc::clone(&self.waker));
+        let ((answer, result), waker) = (channel(), self.waker());
         let work: Work = Box::new(move || {
             if answer.send(work()).is_ok() {
-                waker.get().inspect(|wake| wake());
+                waker();
             }
         });
         let sender = self.sender.get_or_insert_with(|| {

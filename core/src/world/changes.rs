@@ -58,5 +58,12 @@ pub fn component_revision<T: Component>(cx: &mut Context) -> u64 {
     {
         column.watches_changes = true;
     }
-    cx.resource_mut::<Revision<T>>().0
+    cx.resource_mut::<Revision<T>>().count
+}
+
+/// The nodes whose component of this type has changed since its [`component_revision`] was this. It is `None` once
+/// they are thousands, and any may then have changed.
+pub fn changed_since<T: Component>(cx: &Context, revision: u64) -> Option<&[NodeId]> {
+    let Revision { count, recent, .. } = cx.resource::<Revision<T>>()?;
+    recent.get(recent.len().checked_sub(count.checked_sub(revision)?.try_into().ok()?)?..)
 }

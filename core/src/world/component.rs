@@ -98,17 +98,35 @@ pub trait Component: Any + Sized {
 }
 
 /// Counts the changes to components of one type. It exists once something has asked for it.
-pub(crate) struct Revision<T>(pub u64, std::marker::PhantomData<T>);
+pub(crate) struct Revision<T> {
+    pub count: u64,
+    /// The nodes of the latest changes.
+    pub recent: Vec<NodeId>,
+    component: std::marker::PhantomData<T>,
+}
+
+impl<T> Revision<T> {
+    const MOST_RECENT: usize = 4096;
+
+    fn add(&mut self, node: NodeId) {
+        if self.recent.len() == 2 * Self::MOST_RECENT {
+            self.recent.drain(..Self::MOST_RECENT);
+        }
+        self.recent.push(node);
+        self.count += 1;
+    }
+}
 
 impl<T: 'static> Resource for Revision<T> {
     const NAME: &str = "viewfinder-core::Revision";
     const KIND: Kind = Kind::Cache;
-    const CLONE: Option<fn(&Self) -> Self> = Some(|revision| Self(revision.0, std::marker::PhantomData));
+    const CLONE: Option<fn(&Self) -> Self> =
+        Some(|revision| Self { recent: revision.recent.clone(), ..*revision });
 }
 
 impl<T> Default for Revision<T> {
     fn default() -> Self {
-        Self(0, std::marker::PhantomData)
+        Self { count: 0, recent: Vec::new(), component: std::marker::PhantomData }
     }
 }
 
@@ -123,7 +141,7 @@ impl Hooks {
                 let is_due =
                     column.row(Slot::of(node)).is_some_and(|row| std::mem::take(&mut column.queued[row]));
                 if is_due && cx.resource::<Revision<T>>().is_some() {
-                    cx.resource_mut::<Revision<T>>().0 += 1;
+                    cx.resource_mut::<Revision<T>>().add(node);
                 }
                 if is_due { T::changed(cx, node) } else { Ok(()) }
             },

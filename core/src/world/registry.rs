@@ -12,6 +12,7 @@ use crate::draw::painter::Painter;
 use crate::error::Result;
 use crate::files::saved_game::register::SavedTypes;
 use crate::files::text_file::TextError;
+use crate::files::value::Value;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
 use crate::world::state_hash::StateHasher;
@@ -39,6 +40,8 @@ pub struct TypeInfo {
     pub(crate) is_private: bool,
     /// For a registered component.
     pub(crate) write: Option<Write>,
+    /// For a registered component.
+    pub(crate) value: Option<ValueAccess>,
     /// For a component that an app registered.
     pub(crate) fields: Option<FieldAccess>,
     pub(crate) hash_resource: Option<fn(&Context, &mut StateHasher)>,
@@ -88,6 +91,13 @@ pub(crate) enum Defaults {
 }
 
 #[derive(Clone, Copy, Debug)]
+pub(crate) struct ValueAccess {
+    pub get: fn(&Context, NodeId) -> Result<Value>,
+    pub read: fn(&Value) -> Result<Attach>,
+    pub revision: fn(&mut Context) -> u64,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct FieldAccess {
     pub hash: fn(&Context, NodeId, &mut StateHasher),
     pub to_json: fn(&Context, NodeId) -> Result<String>,
@@ -133,6 +143,7 @@ impl Registry {
                 kind,
                 is_private,
                 write: None,
+                value: None,
                 fields: None,
                 hash_resource: None,
                 is_transient: false,
@@ -146,7 +157,7 @@ impl Registry {
     pub fn add_reader(&mut self, name: &str, read: Read) {
         if self.readers.insert(name.into(), read).is_some() {
             let old = self.types.values_mut().filter(|info| &*info.name == name);
-            old.for_each(|info| (info.write, info.fields) = (None, None));
+            old.for_each(|info| (info.write, info.value, info.fields) = (None, None, None));
         }
     }
 }

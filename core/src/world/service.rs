@@ -36,7 +36,7 @@ pub(crate) struct Running<S>(S);
 
 impl<S: Service> Behaviour for Running<S> {
     fn update(&mut self, cx: &mut Context) -> Result {
-        touch(cx);
+        touch::<S>(cx);
         // Rather than being switched off, it tries again when it is next changed.
         self.0.update(cx).inspect_err(|_| cx.sleep())
     }
@@ -50,21 +50,17 @@ impl<S: Service> Behaviour for Running<S> {
 struct Services {
     /// The newest that still exists hides the others.
     by_type: FxHashMap<TypeId, (&'static str, SmallVec<[BehaviourId; 1]>)>,
-    revision: u64,
+    /// How often one of each type was borrowed mutably.
+    borrows: FxHashMap<TypeId, u64>,
 }
 crate::resource!(Services, State; transient);
-
-pub(crate) fn touch(cx: &mut Context) {
-    cx.stage_resource_mut::<Services>().revision += 1;
-    cx.unsettled = true;
-}
 
 /// Makes a behaviour of the current stage its newest service of this type.
 pub(crate) fn adopt<S: Service>(cx: &mut Context, id: BehaviourId) {
     cx.edit_service_ids::<S>(|cx, ids| {
         push_pruning(ids, id, |ids| ids.retain(|id| cx.behaviour_exists(*id)))
     });
-    touch(cx);
+    touch::<S>(cx);
 }
 
 pub(crate) fn is_service(cx: &Context, stage: StageId, id: BehaviourId) -> bool {
@@ -72,9 +68,22 @@ pub(crate) fn is_service(cx: &Context, stage: StageId, id: BehaviourId) -> bool 
     services.is_some_and(|services| services.by_type.values().any(|(_, ids)| ids.contains(&id)))
 }
 
-/// Grows whenever a service of the current stage may have changed.
-pub fn service_revision(cx: &Context) -> u64 {
-    cx.stage_resource::<Services>().map_or(0, |services| services.revision)
+/// Counts every service of the current stage as changed.
+pub(crate) fn touch_all(cx: &mut Context) {
+    cx.stage_resource_mut::<Services>().borrows.values_mut().for_each(|borrows| *borrows += 1);
+    cx.unsettled = true;
+}
+
+fn touch<S: Service>(cx: &mut Context) {
+    *cx.stage_resource_mut::<Services>().borrows.entry(TypeId::of::<S>()).or_default() += 1;
+    cx.unsettled = true;
+}
+
+/// Is different whenever the current stage's service of this type may have changed, or has given way to another.
+pub fn service_revision<S: Service>(cx: &Context) -> u64 {
+    let borrows =
+        cx.stage_resource::<Services>().and_then(|services| services.borrows.get(&TypeId::of::<S>()));
+    borrows.unwrap_or(&0).wrapping_add((cx.service_ids::<S>().count() as u64) << 48)
 }
 
 /// A service, without waking it or counting as a change: for reading it through an accessor that takes `&mut`.
@@ -103,7 +112,7 @@ impl Context {
 
     /// Removes the service of this type. Returns false if there is none.
     pub fn remove_service<S: Service>(&mut self) -> bool {
-        touch(self);
+        touch::<S>(self);
         let Ok(id) = self.service_id::<S>() else { return false };
         self.edit_service_ids::<S>(|_, ids| while ids.pop().is_some_and(|last| last != id) {});
         self.remove_behaviour(id)
@@ -118,7 +127,7 @@ impl Context {
     /// This stage's service of this type, to change. If it is asleep, it is woken.
     pub fn service_mut<S: Service>(&mut self) -> Result<&mut S> {
         let id = self.service_id::<S>()?;
-        touch(self);
+        touch::<S>(self);
         self.wake_behaviour(id);
         let running = self.behaviour_by_id_mut::<Running<S>>(id);
         running.map(|running| &mut running.0).map_err(|_| Error::InUse(type_name::<S>()))

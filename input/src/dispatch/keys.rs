@@ -6,11 +6,30 @@ use viewfinder_core::{Context, StageId};
 use super::stages::send_to_all;
 use crate::actions::state as actions;
 use crate::event::InputEvent;
-use crate::keyboard::events::{HeldKey, KeyDown, KeyUp, Keyboard, Listeners, add_listener, modifiers};
+use crate::keyboard::events::{
+    AltTapped, HeldKey, KeyDown, KeyUp, Keyboard, Listeners, add_listener, modifiers,
+};
 use crate::keyboard::focus::{self, Focus, text_target};
 use crate::keyboard::key::{Key, Modifiers};
 use crate::keyboard::labels::{KeyLabelsChanged, learn_label};
 use crate::pointer::gesture;
+use crate::pointer::state::all_pointers;
+
+/// Notes, before an event is routed, whether Alt is being tapped by itself.
+pub(super) fn follow_alt(cx: &mut Context, input: &InputEvent) {
+    use InputEvent::{FocusLost, KeyDown, LayoutKeyDown, MouseDown, MouseUp, Touch, Wheel, WheelPixels};
+    let is_alone = match input {
+        KeyDown(..) | LayoutKeyDown(_) => input.keystroke(modifiers(cx)).is_some_and(|stroke| {
+            let keyboard = cx.resource_mut::<Keyboard>();
+            let is_first = keyboard.held.is_empty() && Modifiers::of(stroke.logical()) == Modifiers::ALT;
+            is_first || keyboard.is_alt_alone && keyboard.held.contains_key(&stroke.key)
+        }),
+        MouseDown(_) | MouseUp(_) | Wheel(_) | WheelPixels(_) | Touch(..) | FocusLost => false,
+        _ => return,
+    };
+    let is_pressing = all_pointers(cx).iter().any(|pointer| !pointer.captures.is_empty());
+    cx.resource_mut::<Keyboard>().is_alt_alone = is_alone && !is_pressing;
+}
 
 /// Takes either form of a key's press.
 pub(super) fn press_key(cx: &mut Context, stage: StageId, input: &InputEvent) {
@@ -69,4 +88,7 @@ pub(super) fn release_key(cx: &mut Context, stage: StageId, key: Key) {
     let modifiers = modifiers(cx).without(if has_twin { Modifiers::NONE } else { own });
     focus::deliver_release(cx, stage, &KeyUp { key, logical, modifiers }, listeners);
     actions::set_control(cx, stage, key.into(), 0.0);
+    if std::mem::take(&mut cx.resource_mut::<Keyboard>().is_alt_alone) {
+        focus::intercept(cx, stage, &AltTapped);
+    }
 }

@@ -10,7 +10,7 @@ use viewfinder_core::extend::Step;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, StageId, World};
 
-use self::keys::{press_key, release_key};
+use self::keys::{follow_alt, press_key, release_key};
 use self::pads::{connect, disconnect, press_pad, release_pads, tilt_stick};
 use self::stages::{send_to_all, send_to_stage};
 use crate::actions::state::{self as actions, Motion};
@@ -38,6 +38,7 @@ pub(crate) fn install(cx: &mut Context) {
 pub fn dispatch(world: &mut World, event: &InputEvent) {
     install(world);
     world.settle();
+    follow_alt(world, event);
     match *event {
         InputEvent::Resized(size, scale_factor) => _ = world.resize(size, scale_factor),
         InputEvent::Wheel(lines) if lines.is_finite() => turn_wheel(world, lines),

@@ -142,8 +142,13 @@ pub(crate) struct Keyboard {
     pub held: BTreeMap<Key, HeldKey>,
     /// The modifiers as the host last reported them.
     pub reported: Modifiers,
+    /// An Alt key is down, and nothing else has been pressed or turned since.
+    pub is_alt_alone: bool,
 }
 viewfinder_core::resource!(Keyboard, State; transient);
+
+/// Alt was pressed and released by itself. Only the focused stage's interceptor hears of it.
+pub struct AltTapped;
 
 impl Keyboard {
     pub fn implied(&self) -> Modifiers {

@@ -4,10 +4,11 @@ use super::notation::{fields_of, join};
 use super::references::with_live_ids;
 use super::register::read_named;
 use crate::error::{Error, Result};
+use crate::files::value::Value;
 use crate::suggest::did_you_mean;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
-use crate::world::registry::{Defaults, component_types};
+use crate::world::registry::{Defaults, ValueAccess, Write, component_types};
 
 /// One field of a registered component.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,13 +25,34 @@ fn not_found<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -
     Error::other(format!("there is no {what} `{name}` here{hint}"))
 }
 
-fn write(cx: &Context, node: NodeId, component: &str) -> Result<String> {
+/// The type of the node's component that is registered under this name.
+fn registered(cx: &Context, node: NodeId, component: &str) -> Result<(Write, ValueAccess)> {
     cx.entry(node)?;
-    let all = || component_types(cx, node).filter_map(|info| Some((info.name(), info.write?)));
-    let (_, write) = all()
-        .find(|(name, _)| *name == component)
-        .ok_or_else(|| not_found("registered component", component, all().map(|(name, _)| name)))?;
-    write(cx, node, component, Defaults::Write)
+    let all =
+        || component_types(cx, node).filter_map(|info| Some((info.name(), info.write.zip(info.value)?)));
+    let found = all().find(|(name, _)| *name == component).map(|(_, access)| access);
+    found.ok_or_else(|| not_found("registered component", component, all().map(|(name, _)| name)))
+}
+
+fn write(cx: &Context, node: NodeId, component: &str) -> Result<String> {
+    registered(cx, node, component)?.0(cx, node, component, Defaults::Write)
+}
+
+/// The node's component that is registered under this name, as a tree.
+pub fn component_value(cx: &Context, node: NodeId, component: &str) -> Result<Value> {
+    with_live_ids(cx, || (registered(cx, node, component)?.1.get)(cx, node))
+}
+
+/// Puts a component that is read from a tree in the place of the node's own. Fields that serde skips start afresh. A
+/// tree that cannot be read, or that the component refuses, changes nothing.
+pub fn set_component_value(cx: &mut Context, node: NodeId, component: &str, value: &Value) -> Result {
+    with_live_ids(cx, || (registered(cx, node, component)?.1.read)(value))?(cx, node)
+}
+
+/// A number that changes when a registered component of any type that the node has does, on any node.
+pub fn registered_revision(cx: &mut Context, node: NodeId) -> u64 {
+    let types: Vec<_> = component_types(cx, node).filter_map(|info| info.value).collect();
+    types.iter().map(|access| (access.revision)(cx)).fold(types.len() as u64, u64::wrapping_add)
 }
 
 /// The fields of the node's component that is registered under this name.

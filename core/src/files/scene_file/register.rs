@@ -10,12 +10,14 @@ use super::notation::{name_of, read_component, write_component};
 use crate::error::{Error, Result};
 use crate::files::saved_game;
 use crate::files::text_file::TextError;
+use crate::files::value::Value;
 use crate::suggest::did_you_mean;
 use crate::world::bundle::Bundle;
+use crate::world::changes::component_revision;
 use crate::world::component::Component;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
-use crate::world::registry::{Attach, Defaults, FieldAccess, TypeInfo};
+use crate::world::registry::{Attach, Defaults, FieldAccess, TypeInfo, ValueAccess};
 
 /// What a scene file needs of a node in 3D, which only the 3D crate knows.
 #[derive(Clone, Copy)]
@@ -73,6 +75,14 @@ fn add_component<'a, T: Component + Serialize + DeserializeOwned>(
     info.name = name.into();
     info.write =
         Some(|cx, node, name, defaults: Defaults| write_component(name, cx.get::<T>(node)?, defaults));
+    info.value = Some(ValueAccess {
+        get: |cx, node| Value::of(cx.get::<T>(node)?),
+        read: |value| {
+            let component: T = value.read()?;
+            Ok(Box::new(|cx, node| cx.insert(node, component)))
+        },
+        revision: component_revision::<T>,
+    });
     info
 }
 

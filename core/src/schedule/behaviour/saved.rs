@@ -246,6 +246,6 @@ impl Loading<'_> {
         for node in nodes {
             by_node.entry(node).and_modify(|ids| ids.sort_by_key(|id| entries.get(id).map(|it| it.serial)));
         }
-        cx.scoped(cx.stage_scope(self.stage), crate::world::service::touch);
+        cx.scoped(cx.stage_scope(self.stage), crate::world::service::touch_all);
     }
 }

@@ -46,10 +46,12 @@
 mod accessibility;
 mod binding;
 mod camera_widgets;
+mod commands;
 mod containers;
 mod controls;
 mod editing;
 mod focus;
+mod inspector;
 mod layout;
 mod menus;
 mod registry;
@@ -58,17 +60,24 @@ mod testing;
 mod text;
 mod text_inputs;
 mod theme;
+mod undo;
 mod widget;
 mod windows;
 
 pub use accessibility::tree::AccessTree;
 pub use accesskit;
-pub use binding::{Bindable, BoundTo, EditBegan, EditCancelled, EditCommitted, ValueWidget, Watch, Wired};
-pub use camera_widgets::{DragPreview, Minimap, ViewChanged, Viewport};
+pub use binding::{
+    Bindable, BoundTo, EditBegan, EditCancelled, EditCommitted, KeyedChildren, ValueWidget, Watch, Wired,
+};
+pub use camera_widgets::{
+    DragPreview, Minimap, Selectable, SelectionArea, SelectionMoved, ViewChanged, Viewport,
+};
+pub use commands::{Command, CommandHandler, CommandPalette};
 pub use containers::*;
 pub use controls::*;
 pub use focus::scope::{AutoFocus, FocusRing, FocusScope, SkipsTab};
 pub use focus::shortcut::{ParseShortcutError, Shortcut};
+pub use inspector::{Inspector, NodeInspector, NodeValues};
 pub use layout::style::{Align, Anchor, Edges, Justify, Layout, Length, Track};
 pub use menus::{ContextMenu, Menu, MenuBar, MenuChosen, MenuItem, MenuOrigin};
 pub use registry::register_ui_components;
@@ -83,6 +92,7 @@ pub use theme::icon::Icon;
 pub use theme::look::Look;
 pub use theme::painter::UiPainter;
 pub use theme::tokens::{Theme, ThemeChanged};
+pub use undo::{BindUndoable, UndoHistory, UndoState};
 pub use widget::api::{Ui, WidgetLookupError};
 pub use widget::definition::Widget;
 pub use widget::disabled::Disabled;

@@ -4,6 +4,7 @@
 #[cfg(test)]
 mod edit_tests;
 mod events;
+mod keyed_children;
 mod open_edits;
 mod source;
 #[cfg(test)]
@@ -12,8 +13,11 @@ mod value;
 mod watch;
 
 pub use events::{EditBegan, EditCancelled, EditCommitted};
+pub use keyed_children::KeyedChildren;
+pub(crate) use keyed_children::KeyedNodes;
 pub(crate) use open_edits::commit_where;
 pub use source::{Bindable, BoundTo};
 pub use value::{ValueWidget, Wired, commit_before_input};
-pub(crate) use value::{change_with, open_edit, report_moved_value, restart_edit};
+pub(crate) use value::{change_with, open_edit, report_moved_value, restart_edit, show_value};
 pub use watch::Watch;
+pub(crate) use watch::run as run_bindings;

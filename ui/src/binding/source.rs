@@ -2,7 +2,7 @@
 
 use std::any::type_name;
 
-use viewfinder_core::extend::{component_revision, on_reparent};
+use viewfinder_core::extend::{changed_since, component_revision, on_reparent};
 use viewfinder_core::internal::schedule::{service_mut_quietly, service_revision};
 use viewfinder_core::{Component, Context, Error, NodeId, Result, Service};
 
@@ -74,18 +74,32 @@ impl Component for BoundTo {
     }
 }
 
+pub(super) use sealed::Revision;
+
 mod sealed {
-    use viewfinder_core::{Context, Result};
+    use viewfinder_core::{Context, NodeId, Result};
 
     #[derive(Debug)]
     pub struct InService;
     #[derive(Debug)]
     pub struct InComponent;
 
+    /// Is different whenever what a source gives may have changed.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Revision {
+        /// Of the state itself.
+        pub state: u64,
+        /// Of which node has the state for which.
+        pub owners: u64,
+    }
+
     /// Each finds the state for the current node, and gives `None` while that is bound to nothing.
     pub trait Source<K>: 'static {
-        /// Grows whenever what the others give may have changed.
-        fn source_revision(cx: &mut Context) -> u64;
+        fn source_revision(cx: &mut Context) -> Revision;
+        /// The nodes whose state has changed since that had this revision, if they are known.
+        fn changed_owners(cx: &Context, since: u64) -> Option<&[NodeId]>;
+        /// The node that has the state for another.
+        fn owner(cx: &Context, node: NodeId) -> Option<NodeId>;
         fn source(cx: &Context) -> Result<Option<&Self>>;
         fn source_mut(cx: &mut Context) -> Result<Option<&mut Self>>;
         /// For reading it through an accessor that takes `&mut`.
@@ -94,8 +108,16 @@ mod sealed {
 }
 
 impl<S: Service> sealed::Source<sealed::InService> for S {
-    fn source_revision(cx: &mut Context) -> u64 {
-        service_revision(cx)
+    fn source_revision(cx: &mut Context) -> Revision {
+        Revision { state: service_revision::<S>(cx), owners: 0 }
+    }
+
+    fn changed_owners(_: &Context, _: u64) -> Option<&[NodeId]> {
+        None
+    }
+
+    fn owner(_: &Context, _: NodeId) -> Option<NodeId> {
+        None
     }
 
     fn source(cx: &Context) -> Result<Option<&Self>> {
@@ -117,23 +139,32 @@ struct Reparentings(u64);
 viewfinder_core::resource!(Reparentings, Cache);
 
 impl<C: Component> sealed::Source<sealed::InComponent> for C {
-    fn source_revision(cx: &mut Context) -> u64 {
+    fn source_revision(cx: &mut Context) -> Revision {
         if cx.resource::<Reparentings>().is_none() {
             on_reparent(cx, |cx, _, _, _| cx.resource_mut::<Reparentings>().0 += 1);
         }
-        cx.resource_mut::<Reparentings>().0 + component_revision::<C>(cx) + component_revision::<BoundTo>(cx)
+        let owners = cx.resource_mut::<Reparentings>().0 + component_revision::<BoundTo>(cx);
+        Revision { state: component_revision::<C>(cx), owners }
+    }
+
+    fn changed_owners(cx: &Context, since: u64) -> Option<&[NodeId]> {
+        changed_since::<C>(cx, since)
+    }
+
+    fn owner(cx: &Context, node: NodeId) -> Option<NodeId> {
+        owner_of::<C>(cx, node).ok()?
     }
 
     fn source(cx: &Context) -> Result<Option<&Self>> {
-        owner_of::<C>(cx)?.map(|owner| cx.get(owner)).transpose()
+        owner_of::<C>(cx, cx.node())?.map(|owner| cx.get(owner)).transpose()
     }
 
     fn source_mut(cx: &mut Context) -> Result<Option<&mut Self>> {
-        owner_of::<C>(cx)?.map(|owner| cx.get_mut(owner)).transpose()
+        owner_of::<C>(cx, cx.node())?.map(|owner| cx.get_mut(owner)).transpose()
     }
 
     fn source_mut_quietly(cx: &mut Context) -> Result<Option<&mut Self>> {
-        owner_of::<C>(cx)?.map(|owner| cx.get_mut_quietly(owner)).transpose()
+        owner_of::<C>(cx, cx.node())?.map(|owner| cx.get_mut_quietly(owner)).transpose()
     }
 }
 
@@ -142,9 +173,9 @@ impl<C: Component> sealed::Source<sealed::InComponent> for C {
 #[error("a binding needs a {0} on its node or an ancestor; name the node that has one with `bound_to`")]
 struct NoOwner(&'static str);
 
-/// The node whose component of this type the current node's bindings use.
-fn owner_of<C: Component>(cx: &Context) -> Result<Option<NodeId>> {
-    for node in with_owners(cx, cx.node()) {
+/// The node whose component of this type a node's bindings use.
+fn owner_of<C: Component>(cx: &Context, node: NodeId) -> Result<Option<NodeId>> {
+    for node in with_owners(cx, node) {
         match cx.get::<BoundTo>(node) {
             Ok(&BoundTo(other)) => return Ok((cx.is_alive(other) && cx.has::<C>(other)).then_some(other)),
             Err(_) if cx.has::<C>(node) => return Ok(Some(node)),

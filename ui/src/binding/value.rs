@@ -307,7 +307,7 @@ impl<W: ValueWidget> Wired<W> {
                 let node = cx.node();
                 let widget = cx.get_mut_quietly::<W>(node)?;
                 if widget.take_former_value().as_ref() != Some(&value) || widget.has_value(&value) {
-                    return show::<W>(cx, value);
+                    return show_value::<W>(cx, value);
                 }
                 let moved = widget.value();
                 S::source_mut(cx)?.into_iter().for_each(|state| read(state).clone_from(&moved));
@@ -332,7 +332,7 @@ impl<W: ValueWidget> Wired<W> {
         let read = Rc::new(read);
         self.on_change(store).with(
             Watch::running::<S, K>(move |cx| {
-                S::source(cx)?.map(&*read).map_or(Ok(()), |value| show::<W>(cx, value))
+                S::source(cx)?.map(&*read).map_or(Ok(()), |value| show_value::<W>(cx, value))
             })
             .of_value(),
         )
@@ -349,7 +349,8 @@ pub(crate) fn report_moved_value<W: ValueWidget>(cx: &mut Context, node: NodeId)
     if differs { W::announce(cx, node) } else { Ok(()) }
 }
 
-fn show<W: ValueWidget>(cx: &mut Context, value: W::Value) -> Result {
+/// From a binding: gives the current node's widget the value of its state.
+pub(crate) fn show_value<W: ValueWidget>(cx: &mut Context, value: W::Value) -> Result {
     let node = cx.node();
     let editing = cx.get_mut_quietly::<Editing<W>>(node);
     let is_answer = editing.is_ok_and(|editing| std::mem::take(&mut editing.is_announced));

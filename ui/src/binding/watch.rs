@@ -3,14 +3,23 @@
 use std::any::{TypeId, type_name, type_name_of_val};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use viewfinder_core::extend::{Step, run_hook, settle_again, stages};
 use viewfinder_core::internal::checkpoints::CheckpointBox;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Bundle, Component, Context, NodeId, Result};
 
-use super::source::Bindable;
+use super::source::{Bindable, BoundTo, Revision};
+use crate::focus::scope::BelongsWith;
 
-type Revision = fn(&mut Context) -> u64;
+/// A type of state, for code that does not know it.
+#[derive(Clone, Copy)]
+struct Source {
+    id: TypeId,
+    revision: fn(&mut Context) -> Revision,
+    changed_owners: fn(&Context, u64) -> Option<&[NodeId]>,
+    owner: fn(&Context, NodeId) -> Option<NodeId>,
+}
 
 /// A watcher's code, which a checkpoint can clone.
 trait Run: FnMut(&mut Context) -> Result {
@@ -34,70 +43,86 @@ struct Watcher {
     /// It binds the widget's value, and so runs after those that may set its items or its range.
     is_value: bool,
     run: Box<dyn Run>,
-    revision: Revision,
-    /// The revision of its source at which it last ran.
-    seen: Option<u64>,
-    /// Whether its last run failed. Only the first of a series of failures is reported.
-    is_failing: bool,
+    source: Source,
+    is_due: bool,
+    /// The node whose component it last read.
+    owner: Option<NodeId>,
+    /// If its last run failed, its source's revision after that. Only the first of a series of failures is reported.
+    failed_at: Option<Revision>,
 }
 
-#[derive(Clone, Default)]
-struct Watchers(Vec<Watcher>);
+#[derive(Clone)]
+struct Watchers {
+    /// Nodes run in the order in which they got their first watcher.
+    turn: u64,
+    all: Vec<Watcher>,
+}
 
 impl Component for Watchers {
     const IS_PRIVATE: bool = true;
     const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
-/// The nodes of a stage that have watchers.
-#[derive(Clone, Default)]
-struct Watching {
+/// The nodes of a stage that watch one type of state.
+#[derive(Clone)]
+struct Watched {
+    source: Source,
+    revision: Revision,
     nodes: Vec<NodeId>,
-    /// Those whose newest watcher has not run yet.
-    fresh: Vec<NodeId>,
     /// The length at which the dead are next dropped.
     sweep_at: usize,
-    /// Each type of state that was ever watched, and the sum of their revisions.
-    sources: Vec<(TypeId, Revision)>,
-    revision: u64,
+}
+
+#[derive(Clone, Default)]
+struct Watching {
+    sources: Vec<Watched>,
+    /// The nodes that have a watcher which is due.
+    due: Vec<NodeId>,
+    turns: u64,
 }
 viewfinder_core::resource!(Watching, Cache);
 
-/// Runs `watcher` for the node when the world next settles, and whenever its source may have changed.
-fn add_watcher(cx: &mut Context, node: NodeId, Watch { source, watcher }: Watch) -> Result {
+/// Runs `watcher` for the node when the world next settles, and whenever what it read may have changed.
+fn add_watcher(cx: &mut Context, node: NodeId, watcher: Watcher) -> Result {
     set_step(cx, Step::Bindings, run);
     settle_again(cx);
     if !cx.has::<Watchers>(node) {
-        cx.insert(node, Watchers::default())?;
-        let mut watching = std::mem::take(cx.stage_resource_mut::<Watching>());
-        if watching.nodes.len() >= watching.sweep_at {
-            watching.nodes.retain(|&node| cx.is_alive(node));
-            watching.sweep_at = 2 * watching.nodes.len() + 64;
-        }
-        watching.nodes.push(node);
-        *cx.stage_resource_mut() = watching;
+        let turns = &mut cx.stage_resource_mut::<Watching>().turns;
+        *turns += 1;
+        let watchers = Watchers { turn: *turns, all: Vec::new() };
+        cx.insert(node, watchers)?;
     }
+    let (source, revision) = (watcher.source, (watcher.source.revision)(cx));
+    let mut sources = std::mem::take(&mut cx.stage_resource_mut::<Watching>().sources);
+    let at = sources.iter().position(|known| known.source.id == source.id).unwrap_or_else(|| {
+        sources.push(Watched { source, revision, nodes: Vec::new(), sweep_at: 0 });
+        sources.len() - 1
+    });
+    let Watched { nodes, sweep_at, .. } = &mut sources[at];
+    if nodes.len() >= *sweep_at {
+        nodes.retain(|&node| cx.is_alive(node));
+        *sweep_at = 2 * nodes.len() + 64;
+    }
+    nodes.push(node);
     let watching = cx.stage_resource_mut::<Watching>();
-    watching.fresh.push(node);
-    if watching.sources.iter().all(|known| known.0 != source) {
-        watching.sources.push((source, watcher.revision));
-    }
-    cx.get_mut_quietly::<Watchers>(node).map(|Watchers(all)| {
+    watching.sources = sources;
+    watching.due.push(node);
+    cx.get_mut_quietly::<Watchers>(node).map(|Watchers { all, .. }| {
         all.insert(all.partition_point(|other| other.is_value <= watcher.is_value), watcher);
     })
 }
 
 /// Has the bindings of the node's value run again, and returns whether there are any.
 pub(super) fn rebind_value(cx: &mut Context, node: NodeId) -> bool {
-    let all = cx.get_mut_quietly::<Watchers>(node).into_iter().flat_map(|all| &mut all.0);
-    let is_bound = all.filter(|it| it.is_value).map(|it| it.seen = None).count() > 0;
+    let all = cx.get_mut_quietly::<Watchers>(node).into_iter().flat_map(|watchers| &mut watchers.all);
+    let is_bound = all.filter(|it| it.is_value).map(|it| it.is_due = true).count() > 0;
     if is_bound {
-        cx.stage_resource_mut::<Watching>().fresh.push(node);
+        cx.stage_resource_mut::<Watching>().due.push(node);
     }
     is_bound
 }
 
-pub(super) fn run(cx: &mut Context) {
+pub(crate) fn run(cx: &mut Context) {
     let mut next = 0;
     while let Some(&stage) = stages(cx).get(next) {
         next += 1;
@@ -111,60 +136,81 @@ pub(super) fn run(cx: &mut Context) {
 }
 
 fn run_stage(cx: &mut Context) {
-    let sources = std::mem::take(&mut cx.stage_resource_mut::<Watching>().sources);
-    let revision = sources.iter().map(|(_, revision)| revision(cx)).sum();
+    let mut sources = std::mem::take(&mut cx.stage_resource_mut::<Watching>().sources);
+    sources.iter_mut().for_each(|watched| mark_due(cx, watched));
     let watching = cx.stage_resource_mut::<Watching>();
     watching.sources = sources;
-    if std::mem::replace(&mut watching.revision, revision) == revision {
-        for node in std::mem::take(&mut watching.fresh) {
-            run_node(cx, node);
-        }
-        return;
-    }
-    watching.fresh.clear();
-    let mut nodes = std::mem::take(&mut watching.nodes);
-    nodes.retain(|&node| run_node(cx, node));
-    let added = &mut cx.stage_resource_mut::<Watching>().nodes;
-    nodes.append(added);
-    *added = nodes;
+    let mut due = std::mem::take(&mut watching.due);
+    due.sort_by_cached_key(|&node| cx.get::<Watchers>(node).map_or(0, |watchers| watchers.turn));
+    due.into_iter().for_each(|node| run_node(cx, node));
 }
 
-/// Returns whether the node is still there. A watcher that fails tries again when its state next changes.
-fn run_node(cx: &mut Context, node: NodeId) -> bool {
-    let Ok(mut all) = cx.get_mut_quietly::<Watchers>(node).map(|it| std::mem::take(&mut it.0)) else {
-        return false;
-    };
-    for Watcher { run, revision, seen, is_failing, .. } in &mut all {
-        let now = revision(cx);
-        if seen.replace(now) == Some(now) {
-            continue;
-        }
-        let was_failing = std::mem::replace(is_failing, true);
-        run_hook(cx, node, type_name::<Watch>(), "binding", |cx| {
-            let result = run(cx);
-            *is_failing = result.is_err();
-            if was_failing { Ok(()) } else { result }
+/// Marks the watchers of one type of state whose own state has changed.
+fn mark_due(cx: &mut Context, watched: &mut Watched) {
+    let (source, now) = (watched.source, (watched.source.revision)(cx));
+    let before = std::mem::replace(&mut watched.revision, now);
+    if before == now {
+        return;
+    }
+    let changed: Option<FxHashSet<NodeId>> =
+        (source.changed_owners)(cx, before.state).map(|owners| owners.iter().copied().collect());
+    let near = changed.as_ref().filter(|_| before.owners == now.owners);
+    let near = near.and_then(|changed| nodes_under(cx, changed, watched.nodes.len()));
+    if near.is_none() {
+        watched.nodes.retain(|&node| cx.is_alive(node));
+    }
+    for &node in near.as_ref().unwrap_or(&watched.nodes) {
+        let owner = (source.owner)(cx, node);
+        let has_changed =
+            changed.as_ref().is_none_or(|changed| owner.is_some_and(|it| changed.contains(&it)));
+        let all = cx.get_mut_quietly::<Watchers>(node).into_iter().flat_map(|watchers| &mut watchers.all);
+        // What a watcher changed before it failed is no reason to try again.
+        let stale = all.filter(|it| {
+            it.source.id == source.id && (has_changed || it.owner != owner) && it.failed_at != Some(now)
         });
-        if *is_failing {
-            // What it changed before it failed is no reason to try again.
-            *seen = Some(revision(cx));
+        if stale.map(|it| it.is_due = true).count() > 0 {
+            cx.stage_resource_mut::<Watching>().due.push(node);
         }
     }
-    cx.get_mut_quietly::<Watchers>(node).is_ok_and(|watchers| {
-        all.append(&mut watchers.0);
-        watchers.0 = all;
-        true
-    })
+}
+
+/// The watching nodes whose bindings may look to any of these owners, unless more than `most` nodes would be searched.
+fn nodes_under(cx: &Context, owners: &FxHashSet<NodeId>, most: usize) -> Option<Vec<NodeId>> {
+    let bound = cx.iter::<BoundTo>().filter(|(_, to)| owners.contains(&to.node())).map(|(node, _)| node);
+    let popups = cx.iter::<BelongsWith>().map(|(node, _)| node);
+    let roots = owners.iter().copied().filter(|&owner| cx.stage_of(owner).ok() == Some(cx.stage()));
+    let mut all =
+        roots.chain(bound).chain(popups).flat_map(|root| std::iter::once(root).chain(cx.descendants(root)));
+    let found = all.by_ref().take(most).filter(|&node| cx.has::<Watchers>(node)).collect();
+    all.next().is_none().then_some(found)
+}
+
+/// A watcher that fails tries again when its state next changes.
+fn run_node(cx: &mut Context, node: NodeId) {
+    let Ok(mut all) = cx.get_mut_quietly::<Watchers>(node).map(|it| std::mem::take(&mut it.all)) else {
+        return;
+    };
+    for Watcher { run, source, is_due, owner, failed_at, .. } in all.iter_mut().filter(|it| it.is_due) {
+        (*is_due, *owner) = (false, (source.owner)(cx, node));
+        let (was_failing, mut is_failing) = (failed_at.is_some(), true);
+        run_hook(cx, node, type_name::<Watch>(), "binding", |cx| {
+            let result = run(cx);
+            is_failing = result.is_err();
+            if was_failing { Ok(()) } else { result }
+        });
+        *failed_at = is_failing.then(|| (source.revision)(cx));
+    }
+    if let Ok(watchers) = cx.get_mut_quietly::<Watchers>(node) {
+        all.append(&mut watchers.all);
+        watchers.all = all;
+    }
 }
 
 /// A bundle that derives a value from [a service or a component](Bindable), and acts on it at first and whenever it differs.
 ///
-/// It is read again only after a service of the stage, or a component of its type, was borrowed mutably.
+/// It is read again only after the very service or component that it read was borrowed mutably.
 #[must_use]
-pub struct Watch {
-    source: TypeId,
-    watcher: Watcher,
-}
+pub struct Watch(Watcher);
 
 impl std::fmt::Debug for Watch {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -201,30 +247,34 @@ impl Watch {
     }
 
     /// Makes it the binding of a widget's value.
-    pub(super) fn of_value(mut self) -> Self {
-        self.watcher.is_value = true;
+    pub(crate) fn of_value(mut self) -> Self {
+        self.0.is_value = true;
         self
     }
 
     /// Runs whenever state of this type may have changed.
-    pub(super) fn running<S: Bindable<K>, K>(
+    pub(crate) fn running<S: Bindable<K>, K>(
         run: impl FnMut(&mut Context) -> Result + Clone + 'static,
     ) -> Self {
-        Self {
-            source: TypeId::of::<S>(),
-            watcher: Watcher {
-                run: Box::new(run),
-                revision: S::source_revision,
-                seen: None,
-                is_failing: false,
-                is_value: false,
-            },
-        }
+        let source = Source {
+            id: TypeId::of::<S>(),
+            revision: S::source_revision,
+            changed_owners: S::changed_owners,
+            owner: S::owner,
+        };
+        Self(Watcher {
+            run: Box::new(run),
+            source,
+            is_due: true,
+            owner: None,
+            failed_at: None,
+            is_value: false,
+        })
     }
 }
 
 impl Bundle for Watch {
     fn attach(self, cx: &mut Context, node: NodeId) -> Result {
-        add_watcher(cx, node, self)
+        add_watcher(cx, node, self.0)
     }
 }

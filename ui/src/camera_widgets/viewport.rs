@@ -7,10 +7,13 @@ use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{
-    Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Portable, Rect, Result, StateHasher,
+    Behaviour, Camera, CanvasId, Component, Context, Error, Framing, Mask, NodeId, Portable, Rect, Result,
+    StateHasher,
 };
+use viewfinder_input::internal::screen_position;
 use viewfinder_input::{
-    Collider, Drag, DragEnd, DragStart, Focusable, Input, Key, KeyDown, MouseButton, Pinch, PointerId, Wheel,
+    Collider, Drag, DragEnd, DragStart, Focusable, Input, Key, KeyDown, MouseButton, Pinch, Pointer,
+    PointerId, PressWithin, Wheel,
 };
 
 use crate::containers::local_step;
@@ -20,6 +23,9 @@ use crate::{FocusRing, Intent, Layout, Role, Semantics, Theme, Ui, Widget};
 const ZOOM_STEP: f32 = 1.2;
 const TURN_STEP: f32 = PI / 24.0;
 const PAN_STEP: f32 = 48.0;
+/// A drag this near an edge pans, at up to this many units a second.
+const EDGE: f32 = 28.0;
+const EDGE_SPEED: f32 = 700.0;
 
 /// What a [`Viewport`] shows was changed, by the user or by code. It bubbles.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +67,7 @@ pub struct Viewport {
     mask: Option<Mask>,
     to_fit: Option<Rect>,
     panning: Option<(PointerId, MouseButton)>,
+    pans_at_edges: bool,
 }
 
 impl Viewport {
@@ -80,6 +87,7 @@ impl Viewport {
             mask: None,
             to_fit: None,
             panning: None,
+            pans_at_edges: false,
         }
     }
 
@@ -112,6 +120,11 @@ impl Viewport {
     /// when the canvas just covers it, whatever its zoom range.
     pub fn confined(self) -> Self {
         Self { is_confined: true, ..self }
+    }
+
+    /// Pans while something on its canvas is dragged near one of its edges, or past it.
+    pub fn panning_at_edges(self) -> Self {
+        Self { pans_at_edges: true, ..self }
     }
 
     /// Seeing only these channels.
@@ -237,6 +250,7 @@ struct Saved {
     zoom_range: Option<(f32, f32)>,
     turnable: bool,
     confined: bool,
+    pans_at_edges: bool,
     mask: Option<Mask>,
 }
 
@@ -252,6 +266,7 @@ impl From<Saved> for Viewport {
             zoom_range: saved.zoom_range.unwrap_or(plain.zoom_range),
             is_turnable: saved.turnable,
             is_confined: saved.confined,
+            pans_at_edges: saved.pans_at_edges,
             mask: saved.mask,
             ..plain
         }
@@ -269,6 +284,7 @@ impl From<Viewport> for Saved {
             zoom_range: Some(it.zoom_range),
             turnable: it.is_turnable,
             confined: it.is_confined,
+            pans_at_edges: it.pans_at_edges,
             mask: it.mask,
         }
     }
@@ -278,6 +294,38 @@ impl From<Viewport> for Saved {
 fn steer(cx: &mut Context, change: impl FnOnce(&mut Viewport)) -> Result {
     cx.consume_event();
     cx.get_mut(cx.node()).map(change)
+}
+
+/// For as long as a pointer that was pressed in a viewport is held: pans while it drags at an edge.
+struct EdgePan(Pointer);
+
+impl Behaviour for EdgePan {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        let node = cx.node();
+        if !cx.is_pressed(node) {
+            cx.sleep();
+        }
+        let point = screen_position(cx, self.0.id).and_then(|screen| self.0.path.to_canvas(cx, screen));
+        let is_due = cx.is_pressed(node) && cx.is_dragging() && cx.get::<Viewport>(node)?.panning.is_none();
+        let Some(local) = point.filter(|_| is_due).and_then(|point| cx.to_local(node, point).ok()) else {
+            return Ok(());
+        };
+        let inner = Rect::from_size(cx.size(node)?).grown(-EDGE);
+        let pull = ((local - local.min(inner.max).max(inner.min)) / EDGE).clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let step = pull * EDGE_SPEED * cx.dt();
+        if step == Vec2::ZERO { Ok(()) } else { cx.get_mut::<Viewport>(node).map(|it| it.pan(step)) }
+    }
+}
+
+fn watch_edges(cx: &mut Context, press: &PressWithin) -> Result {
+    let node = cx.node();
+    if press.is_through_camera && cx.get::<Viewport>(node)?.pans_at_edges {
+        if cx.behaviour_mut::<EdgePan>(node).map(|pan| pan.0.clone_from(press)).is_err() {
+            cx.add_behaviour(node, EdgePan(press.pointer.clone()))?;
+        }
+        cx.wake(node);
+    }
+    Ok(())
 }
 
 fn hear_key(cx: &mut Context, press: &KeyDown) -> Result {
@@ -302,6 +350,7 @@ impl Widget for Viewport {
     fn build(cx: &mut Context, node: NodeId) -> Result {
         cx.insert(node, (Collider::rect(), Focusable::new(), FocusRing::Inside))?;
         cx.listen_while_enabled(node, hear_key)?;
+        cx.listen_while_enabled(node, watch_edges)?;
         cx.insert(node, viewfinder_input::Swipes::ALL)?;
         cx.listen_while_enabled(node, |cx, wheel: &Wheel| {
             let lines = wheel.lines.clamp(Vec2::splat(-32.0), Vec2::splat(32.0));

@@ -121,7 +121,7 @@ fn applied(cx: &mut Context, node: NodeId, offset: Vec2, range: Vec2) -> Result 
             cx.insert(node, (takes_focus.then(Focusable::new), holds_stops.then_some(SkipsTab)))?;
         }
     }
-    show_bars(cx, node, &now)
+    show_bars(cx, node, &now, 0.0)
 }
 
 fn reveal(cx: &mut Context, target: Option<NodeId>) -> Result {

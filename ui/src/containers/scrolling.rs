@@ -159,9 +159,11 @@ impl Behaviour for Fling {
     }
 }
 
-/// Gives the node a bar, and the swipes of fingers, along each axis on which it can scroll.
-pub(super) fn show_bars(cx: &mut Context, node: NodeId, scroll: &Scroll) -> Result {
-    let (size, swipes) = (cx.size(node)?, Swipes::scrolling(scroll.range.x > 0.0, scroll.range.y > 0.0));
+/// Gives the node a bar, and the swipes of fingers, along each axis on which it can scroll. The bars start at the
+/// height `top`.
+pub(super) fn show_bars(cx: &mut Context, node: NodeId, scroll: &Scroll, top: f32) -> Result {
+    let (size, swipes) =
+        (cx.size(node)? - Vec2::Y * top, Swipes::scrolling(scroll.range.x > 0.0, scroll.range.y > 0.0));
     if cx.get::<Swipes>(node).ok() != Some(&swipes) {
         cx.insert(node, swipes)?;
     }
@@ -180,7 +182,7 @@ pub(super) fn show_bars(cx: &mut Context, node: NodeId, scroll: &Scroll) -> Resu
             *cx.get_mut(bar)? = state;
         }
         let track = state.track(size, scroll.range[1 - axis] > 0.0);
-        cx.set_position(bar, track.min)?;
+        cx.set_position(bar, track.min + Vec2::Y * top)?;
         cx.set_size(bar, track.size())?;
     }
     Ok(())

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Radii, Rect, Result, StateHasher};
 use viewfinder_input::{Focusable, Input, Key, KeyDown};
 
-use super::row_keys::follow_label;
+use super::rows::keys::follow_label;
 use crate::binding::report_moved_value;
 use crate::menus::{open_tab_menu, tab_menu_button};
 use crate::widget::strip::Strip;

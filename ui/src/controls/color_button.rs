@@ -19,12 +19,14 @@ use crate::{
 pub struct ColorButton {
     color: Color,
     opaque: bool,
+    #[serde(skip)]
+    is_mixed: bool,
 }
 
 impl ColorButton {
     /// A button at this colour.
     pub const fn new(color: Color) -> Self {
-        Self { color, opaque: false }
+        Self { color, opaque: false, is_mixed: false }
     }
 
     /// Its picker has no bar for opacity.
@@ -32,9 +34,14 @@ impl ColorButton {
         Self { opaque: true, ..self }
     }
 
+    /// Says "Mixed" in place of the colour's code, for several things whose colours differ.
+    pub(crate) fn set_mixed(&mut self, is_mixed: bool) {
+        self.is_mixed = is_mixed;
+    }
+
     fn open(cx: &mut Context, _: &Activated) -> Result {
         cx.consume_event();
-        let (node, &Self { color, opaque }) = (cx.node(), cx.get(cx.node())?);
+        let (node, &Self { color, opaque, .. }) = (cx.node(), cx.get(cx.node())?);
         let picker = if opaque { ColorPicker::new(color).opaque() } else { ColorPicker::new(color) };
         let picker = picker.on_change(move |cx, &color| Self::change(cx, node, color)).part_of::<Self>(node);
         let popup = cx.spawn((Popup::below(node), Panel::floating())).try_id()?;
@@ -98,7 +105,8 @@ impl Component for ColorButton {
             paint_swatch(painter, swatch, theme.radius / 2.0, self.color.into());
         });
         let place = Rect { min: Vec2::X * (bounds.height() + 2.0), ..bounds };
-        painter.text(place, &code(self.color), &code_style(theme).color(look.dimmed(theme.text)));
+        let text = if self.is_mixed { "Mixed".into() } else { code(self.color) };
+        painter.text(place, &text, &code_style(theme).color(look.dimmed(theme.text)));
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

@@ -1,19 +1,22 @@
 //! Turns the keys and pad input that no node consumed into shortcuts, intents and moves of the focus.
 
 use std::any::Any;
+use std::rc::Rc;
 
 use viewfinder_core::extend::{Step, is_running, keep_awake};
 use viewfinder_core::internal::schedule::{Recipients, deliver_now, set_step};
 use viewfinder_core::{Bundle, Component, Context, Delay, NodeId, Result};
-use viewfinder_input::internal::{is_typing, set_interceptor};
+use viewfinder_input::internal::{AltTapped, is_typing, set_interceptor};
 use viewfinder_input::{
     BlocksGame, Focusable, Input, Key, KeyDown, Message, Modifiers, PadButton, PadDown, PadUp, Stick,
     StickMoved,
 };
 
 use super::moves::{next_stop, stop_toward};
-use super::scope::{AutoFocus, FocusScope, Modal, StageFocus, focus_chain, keep_focus, show_ring, top_modal};
-use super::shortcut::{self, Shortcut, Shortcuts};
+use super::scope::{
+    AutoFocus, BelongsWith, FocusScope, Modal, StageFocus, focus_chain, keep_focus, show_ring, top_modal,
+};
+use super::shortcut::{self, Condition, Shortcut, Shortcuts};
 use crate::widget::disabled::is_disabled;
 use crate::widget::intent::{Arrow, Intent};
 
@@ -34,6 +37,15 @@ viewfinder_core::resource!(PadRepeat, State; transient);
 #[derive(Clone, Default)]
 struct LastUsed(Option<Key>);
 viewfinder_core::resource!(LastUsed, State; transient);
+
+/// On a menu that a tap of Alt closes.
+#[derive(Clone)]
+pub(crate) struct ClosesOnAlt;
+
+impl Component for ClosesOnAlt {
+    const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+}
 
 /// Makes the current stage one that the keys can work.
 pub(crate) fn install(cx: &mut Context) {
@@ -65,9 +77,10 @@ impl Component for FocusScope {
         install(cx);
         let before = cx.is_shown(node).then(|| cx.focused());
         let is_modal = cx.get::<Self>(node)?.is_modal;
+        let is_popup = cx.has::<BelongsWith>(node);
         let modals = &mut cx.stage_resource_mut::<StageFocus>().modals;
         if is_modal && modals.iter().all(|modal| modal.node != node) {
-            modals.push(Modal { node, before });
+            modals.push(Modal { node, before, is_popup });
         }
         Ok(())
     }
@@ -76,22 +89,31 @@ impl Component for FocusScope {
 impl Shortcut {
     /// A bundle that calls `handler` on this shortcut, while its node is shown and enabled.
     pub fn runs(self, handler: impl FnMut(&mut Context) -> Result + 'static) -> impl Bundle {
-        OnShortcut(self, handler)
+        OnShortcut(self, handler, None)
+    }
+
+    /// Like [`runs`](Self::runs), but the key is left to others while `applies` does not hold.
+    pub(crate) fn runs_if(
+        self,
+        applies: impl Fn(&Context) -> bool + 'static,
+        handler: impl FnMut(&mut Context) -> Result + 'static,
+    ) -> impl Bundle {
+        OnShortcut(self, handler, Some(Rc::new(applies)))
     }
 }
 
-struct OnShortcut<F>(Shortcut, F);
+struct OnShortcut<F>(Shortcut, F, Option<Condition>);
 
 impl<F: FnMut(&mut Context) -> Result + 'static> Bundle for OnShortcut<F> {
     fn attach(self, cx: &mut Context, node: NodeId) -> Result {
-        let Self(shortcut, mut handler) = self;
+        let Self(shortcut, mut handler, condition) = self;
         install(cx);
         if !cx.has::<Shortcuts>(node) {
             cx.insert(node, Shortcuts::default())?;
         }
-        cx.get_mut_quietly::<Shortcuts>(node)?.0.push(shortcut);
+        cx.get_mut_quietly::<Shortcuts>(node)?.0.push((shortcut, condition.clone()));
         cx.listen(node, move |cx, pressed: &Shortcut| {
-            if *pressed != shortcut {
+            if *pressed != shortcut || condition.as_ref().is_some_and(|holds| !holds(cx)) {
                 return Ok(());
             }
             crate::binding::commit_where(cx, |_, _| true);
@@ -107,7 +129,7 @@ impl Bundle for Shortcut {
             cx.send_to(node, Intent::Activate);
             Ok(())
         };
-        OnShortcut(self, activate).attach(cx, node)
+        OnShortcut(self, activate, None).attach(cx, node)
     }
 }
 
@@ -121,6 +143,11 @@ fn on_input(cx: &mut Context, event: &dyn Any) -> bool {
         let is_used = on_key(cx, press);
         cx.stage_resource_mut::<LastUsed>().0 = is_used.then_some(press.logical);
         is_used || is_modal && !(Key::F1..=Key::F24).contains(&press.logical)
+    } else if event.is::<AltTapped>() {
+        match top_modal(cx).filter(|&modal| cx.has::<ClosesOnAlt>(modal)) {
+            Some(menu) => cx.despawn(menu),
+            None => shortcut::send(cx, Shortcut::ALT_ALONE),
+        }
     } else if let Some(press) = event.downcast_ref::<PadDown>() {
         let is_modal = top_modal(cx).is_some();
         on_pad(cx, press.button) || is_modal

@@ -83,6 +83,8 @@ pub(super) struct Modal {
     pub node: NodeId,
     /// While it is shown: what had the focus before.
     pub before: Option<Option<NodeId>>,
+    /// It is a popup, such as a menu, which acts on what had the focus.
+    pub is_popup: bool,
 }
 
 #[derive(Clone, Default)]
@@ -109,6 +111,13 @@ pub(super) fn top_modal(cx: &Context) -> Option<NodeId> {
     modals.rev().map(|modal| modal.node).find(|&node| holds_focus(cx, node))
 }
 
+/// The node that the user is working in: the focused one, or the one that menus and other popups have taken the focus from.
+pub(crate) fn working_focus(cx: &Context) -> Option<NodeId> {
+    let modals = cx.stage_resource::<StageFocus>().into_iter().flat_map(|focus| &focus.modals).rev();
+    let popups = modals.filter(|modal| modal.before.is_some()).take_while(|modal| modal.is_popup);
+    popups.last().and_then(|modal| modal.before).unwrap_or(cx.focused())
+}
+
 fn holds_focus(cx: &Context, node: NodeId) -> bool {
     cx.is_shown(node) && is_running(cx, node) && cx.get::<FocusScope>(node).is_ok_and(|scope| scope.is_modal)
 }
@@ -131,7 +140,7 @@ impl Component for BelongsWith {
     const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
-fn is_inside(cx: &Context, node: NodeId, scope: NodeId) -> bool {
+pub(crate) fn is_inside(cx: &Context, node: NodeId, scope: NodeId) -> bool {
     /// Popups open from each other less deeply than this.
     const MOST_POPUPS: usize = 64;
     let anchor =

@@ -1,6 +1,7 @@
 //! Keys that work a node wherever the focus is.
 
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,9 @@ pub struct Shortcut {
 }
 
 impl Shortcut {
+    /// Alt, tapped by itself. No key press stands for it.
+    pub(crate) const ALT_ALONE: Self = Self::new(Key::Unidentified).with(Modifiers::ALT);
+
     /// A key by itself. Unless it is a function key, it is left alone while text is being typed.
     pub const fn new(key: Key) -> Self {
         Self { key, modifiers: Modifiers::NONE }
@@ -122,9 +126,11 @@ impl From<Shortcut> for String {
     }
 }
 
+pub(super) type Condition = Rc<dyn Fn(&Context) -> bool>;
+
 /// The shortcuts that a node listens for, each as an event.
 #[derive(Clone, Default)]
-pub(crate) struct Shortcuts(pub Vec<Shortcut>);
+pub(crate) struct Shortcuts(pub Vec<(Shortcut, Option<Condition>)>);
 
 impl Component for Shortcuts {
     const IS_PRIVATE: bool = true;
@@ -138,11 +144,20 @@ pub(super) fn fire(cx: &mut Context, press: &KeyDown) -> bool {
     shortcuts.filter(|shortcut| !(is_typing && shortcut.could_be_typing())).any(|shortcut| send(cx, shortcut))
 }
 
-fn send(cx: &mut Context, shortcut: Shortcut) -> bool {
+/// Whether any node but this one has a shortcut.
+pub(crate) fn is_taken(cx: &Context, shortcut: Shortcut, except: NodeId) -> bool {
+    cx.iter::<Shortcuts>()
+        .any(|(node, all)| node != except && cx.is_shown(node) && all.0.iter().any(|it| it.0 == shortcut))
+}
+
+pub(super) fn send(cx: &mut Context, shortcut: Shortcut) -> bool {
     let is_usable = |node| {
         cx.is_shown(node) && is_running(cx, node) && !is_disabled(cx, node) && !is_blocked_by_modal(cx, node)
     };
-    let owners = cx.iter::<Shortcuts>().filter(|(_, all)| all.0.contains(&shortcut)).map(|(node, _)| node);
+    let applies = |(own, condition): &(Shortcut, Option<Condition>)| {
+        *own == shortcut && condition.as_ref().is_none_or(|holds| holds(cx))
+    };
+    let owners = cx.iter::<Shortcuts>().filter(|(_, all)| all.0.iter().any(applies)).map(|(node, _)| node);
     let mut found: Vec<NodeId> = owners.filter(|&node| is_usable(node)).collect();
     if found.len() > 1 {
         let chain = focus_chain(cx);

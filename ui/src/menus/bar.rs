@@ -8,6 +8,8 @@ use viewfinder_input::{BlocksGame, Collider, FocusIn, FocusOut, Focusable, Keeps
 use super::item::{MenuItem, Sideways, run};
 use super::list::Menu;
 use super::origin::MenuOrigin;
+use crate::focus::keys::ClosesOnAlt;
+use crate::focus::shortcut::is_taken;
 use crate::widget::definition::widget_hooks;
 use crate::widget::popup::HoverOutsidePopup;
 use crate::widget::strip::Strip;
@@ -16,7 +18,11 @@ use crate::{
     Shortcut, TextContext, TextPainter, TextWidth, Theme, Ui, UiPainter, Widget,
 };
 
-/// A row of menus. Its items' shortcuts work while it is shown, and F10 opens its first menu.
+const ALT_OPENS_MENUS: bool = !cfg!(target_os = "macos");
+
+/// A row of menus. Its items' shortcuts work while it is shown, and F10 or a tap of Alt opens its first menu.
+/// Alt with a letter opens the menu whose title has that as its first letter that no earlier title has taken, unless the app has
+/// such a shortcut. On macOS, where that key types, Alt opens none.
 ///
 /// A click on it leaves the focus where it was, so that an item can act on what is focused. Children that you give it
 /// follow its titles. Menus whose titles do not fit are reached through a last one, "More menus".
@@ -35,6 +41,8 @@ struct State {
     /// The title that the keys are on.
     current: usize,
     popup: Option<NodeId>,
+    /// The keys opened the menu, so the titles show their letters.
+    is_by_keys: bool,
 }
 
 impl Component for State {
@@ -87,16 +95,20 @@ impl MenuBar {
             popup = popup.through(path);
         }
         before.map(|before| cx.despawn(before));
-        let popup = cx.spawn((popup, if is_by_keys { menu.highlighting_first() } else { menu })).try_id()?;
-        cx.get_mut_quietly::<State>(bar)?.popup = Some(popup);
+        let popup = cx
+            .spawn((popup, if is_by_keys { menu.highlighting_first() } else { menu }, ClosesOnAlt))
+            .try_id()?;
+        let state = cx.get_mut_quietly::<State>(bar)?;
+        (state.popup, state.is_by_keys) = (Some(popup), is_by_keys);
         cx.set_look_on(title, true);
         Ok(())
     }
 
-    /// Opens the menu of a title that is shown. Only the last title can come after hidden ones.
-    fn open_title(cx: &mut Context, bar: NodeId, index: usize) -> Result {
-        let is_last = index == cx.get::<Self>(bar)?.menus.len();
-        Self::open(cx, bar, |_| if is_last { -1 } else { index as isize }, false)
+    /// Opens a title's menu, or the last one if that title is hidden. Only the last title can come after hidden ones.
+    fn open_title(cx: &mut Context, bar: NodeId, index: usize, is_by_keys: bool) -> Result {
+        let is_last =
+            index == cx.get::<Self>(bar)?.menus.len() || !cx.is_shown(cx.get::<State>(bar)?.titles[index]);
+        Self::open(cx, bar, |_| if is_last { -1 } else { index as isize }, is_by_keys)
     }
 
     fn on_intent(cx: &mut Context, intent: &Intent) -> Result {
@@ -110,6 +122,18 @@ impl MenuBar {
         cx.consume_event();
         Ok(())
     }
+}
+
+fn shortcuts_under(item: &MenuItem, all: &mut Vec<Shortcut>) {
+    all.extend(item.keys());
+    item.items().iter().for_each(|item| shortcuts_under(item, all));
+}
+
+/// The first letter of a title whose shortcut with Alt is not `taken`, which it then is.
+fn mnemonic(title: &str, taken: &mut Vec<Shortcut>) -> Option<(usize, Shortcut)> {
+    let letters = title.char_indices().filter(|(_, letter)| ALT_OPENS_MENUS && letter.is_ascii_alphabetic());
+    let mut all = letters.filter_map(|(at, letter)| Some((at, format!("Alt+{letter}").parse().ok()?)));
+    all.find(|(_, keys)| !taken.contains(keys)).inspect(|(_, keys)| taken.push(*keys))
 }
 
 /// Adds the shortcuts of all the items under a title. The strip has them, since the title may be hidden.
@@ -137,6 +161,9 @@ impl Widget for MenuBar {
             (State::default(), Collider::rect(), BlocksGame, Focusable::new(), FocusRing::Hidden),
         )?;
         cx.insert(node, Shortcut::new(Key::F10).runs(move |cx| Self::open(cx, node, |_| 0, true)))?;
+        let alt =
+            Shortcut::ALT_ALONE.runs_if(|_| ALT_OPENS_MENUS, move |cx| Self::open(cx, node, |_| 0, true));
+        cx.insert(node, alt)?;
         cx.listen(node, move |cx, _: &FocusIn| Self::go_to(cx, node, |at| at).map(drop))?;
         cx.listen(node, move |cx, _: &FocusOut| Self::go_to(cx, node, |at| at).map(drop))?;
         cx.listen_while_enabled(node, Self::on_intent)
@@ -170,13 +197,19 @@ impl Component for MenuBar {
         let (menus, strip) =
             (cx.get::<Self>(node)?.menus.clone(), cx.spawn(Strip::default()).child_of(node).try_id()?);
         cx.set_child_index(strip, 0)?;
-        let mut items = Vec::new();
+        let (mut items, mut taken) = (Vec::new(), Vec::new());
+        menus.iter().for_each(|menu| shortcuts_under(menu, &mut taken));
         for (index, menu) in menus.iter().enumerate() {
-            let title = Title { label: Some(menu.label().into()), bar: node, index };
+            let mnemonic = mnemonic(menu.label(), &mut taken);
+            let title = Title { label: Some(menu.label().into()), bar: node, index, mnemonic };
+            if let Some((_, keys)) = mnemonic {
+                let is_free = move |cx: &Context| !is_taken(cx, keys, strip);
+                cx.insert(strip, keys.runs_if(is_free, move |cx| Self::open_title(cx, node, index, true)))?;
+            }
             items.push(cx.spawn(title).child_of(strip).try_id()?);
             add_shortcuts(cx, strip, items[index], menu)?;
         }
-        let button = Title { label: None, bar: node, index: menus.len() };
+        let button = Title { label: None, bar: node, index: menus.len(), mnemonic: None };
         let button = cx.spawn(button).child_of(strip).visible(false).try_id()?;
         let titles = items.iter().copied().chain([button]).collect();
         *cx.get_mut_quietly(node)? = State { strip, titles, ..State::default() };
@@ -190,6 +223,8 @@ struct Title {
     label: Option<String>,
     bar: NodeId,
     index: usize,
+    /// The byte of the letter that opens it with Alt, and that shortcut.
+    mnemonic: Option<(usize, Shortcut)>,
 }
 
 impl Title {
@@ -209,7 +244,7 @@ impl Widget for Title {
         cx.set_look_on(node, false);
         cx.listen(node, move |cx, _: &Activated| {
             cx.consume_event();
-            MenuBar::open_title(cx, bar, index)
+            MenuBar::open_title(cx, bar, index, false)
         })?;
         cx.listen(node, move |cx, Sideways(arrow): &Sideways| {
             MenuBar::open(cx, bar, |at| at + arrow.to_vec2().x as isize, true)
@@ -217,14 +252,14 @@ impl Widget for Title {
         cx.listen(node, move |cx, hover: &HoverOutsidePopup| {
             let under = cx.pick_all(hover.point).get(1).and_then(|hit| cx.get::<Self>(hit.node).ok());
             match under.filter(|title| title.bar == bar && title.index != index).map(|title| title.index) {
-                Some(other) => MenuBar::open_title(cx, bar, other),
+                Some(other) => MenuBar::open_title(cx, bar, other, false),
                 None => Ok(()),
             }
         })?;
         cx.listen_while_enabled(node, move |cx, _: &PopupClosed| {
             let is_open = cx.get::<Self>(node)?.is_open(cx);
             cx.set_look_on(node, is_open);
-            Ok(())
+            MenuBar::go_to(cx, bar, |at| at).map(drop)
         })
     }
 
@@ -240,6 +275,7 @@ impl Widget for Title {
         Some(Semantics::new(Role::MenuItem).with_label(label).activatable().with(|node| {
             node.set_has_popup(accesskit::HasPopup::Menu);
             node.set_expanded(self.is_open(cx));
+            self.mnemonic.inspect(|(_, keys)| node.set_keyboard_shortcut(keys.to_string()));
         }))
     }
 }
@@ -259,6 +295,17 @@ impl Component for Title {
                 let square = Rect::from_center(bounds.center(), Vec2::splat(theme.icon_size()));
                 painter.icon(square, Icon::More, look.dimmed(theme.text));
             }
+        }
+        let is_by_keys =
+            |state: &State| state.is_by_keys && state.popup.is_some_and(|popup| cx.is_alive(popup));
+        if let Some(((at, _), label)) = self.mnemonic.zip(self.label.as_ref())
+            && cx.get(self.bar).is_ok_and(is_by_keys)
+        {
+            let width = |text: &str| cx.measure_text(text, &theme.text_style(), TextWidth::MaxContent).x;
+            let (letter, left) = (width(&label[at..=at]), (bounds.width() - width(label)) / 2.0);
+            let y = bounds.center().y + theme.font_size * 0.5;
+            let line = Rect::new(left + width(&label[..=at]) - letter, y, letter, painter.hairline());
+            painter.rect(painter.snapped(line), theme.text);
         }
         if cx.look(self.bar).has_ring
             && cx.get::<State>(self.bar).is_ok_and(|state| state.current == self.index)

@@ -8,7 +8,7 @@ use viewfinder_core::internal::files::note_left_out;
 use viewfinder_core::{Context, NodeId, Result};
 
 use super::origin::MenuOrigin;
-use crate::{Arrow, Bindable, Icon, Shortcut};
+use crate::{Arrow, Bindable, Command, Icon, Shortcut};
 
 type Predicate = Rc<dyn Fn(&Context) -> bool>;
 type Handler = Rc<dyn Fn(&mut Context, &MenuChosen) -> Result>;
@@ -21,6 +21,8 @@ struct Hooks {
     is_enabled: Option<Predicate>,
     #[serde(skip)]
     is_checked: Option<Predicate>,
+    #[serde(skip)]
+    command: Option<Command>,
 }
 
 impl Hooks {
@@ -146,7 +148,8 @@ impl MenuItem {
     }
 
     pub(super) fn keys(&self) -> Option<Shortcut> {
-        self.shortcut.filter(|_| self.items.is_empty())
+        // A command's handlers have its shortcuts.
+        self.shortcut.filter(|_| self.items.is_empty() && self.hooks.command.is_none())
     }
 
     pub(super) fn is_enabled(&self, cx: &Context) -> bool {
@@ -156,6 +159,10 @@ impl MenuItem {
     /// Runs its predicates, and keeps the results.
     pub(super) fn evaluate(&mut self, cx: &Context) {
         self.disabled = !self.is_enabled(cx);
+        if let Some(state) = self.hooks.command.map(|command| command.state(cx)) {
+            (self.label, self.checked) = (state.label, state.is_checked);
+            self.disabled |= !state.is_enabled;
+        }
         self.checked = self.hooks.is_checked.as_ref().map(|holds| holds(cx)).or(self.checked);
     }
 }
@@ -163,6 +170,14 @@ impl MenuItem {
 impl From<&str> for MenuItem {
     fn from(label: &str) -> Self {
         Self::new(label)
+    }
+}
+
+impl From<Command> for MenuItem {
+    fn from(command: Command) -> Self {
+        let mut item = Self::new(command.label()).on_click(move |cx| command.run(cx).map(drop));
+        (item.icon, item.shortcut, item.hooks.command) = (command.icon, command.shortcuts[0], Some(command));
+        item
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use viewfinder_core::Portable;
 
+use super::arithmetic::evaluate;
+
 pub(super) mod sealed {
     pub trait Sealed: Sized {
         const IS_INTEGER: bool;
@@ -93,7 +95,7 @@ impl sealed::Sealed for f32 {
 }
 
 /// With this many decimals, or else with as many as it needs, up to six.
-pub(super) fn write(value: f64, decimals: Option<u8>) -> String {
+pub(crate) fn write(value: f64, decimals: Option<u8>) -> String {
     let is_tiny = decimals.is_none() && value != 0.0 && value.abs() < 1e-4;
     if is_tiny || value.abs() >= 1e16 {
         return format!("{:e}", format!("{value:.5e}").parse().unwrap_or(value));
@@ -104,20 +106,22 @@ pub(super) fn write(value: f64, decimals: Option<u8>) -> String {
     text.strip_prefix('-').filter(|rest| rest.trim_matches(['0', '.']).is_empty()).unwrap_or(text).to_owned()
 }
 
-/// Reads a number, with a point or a comma, perhaps in the full-width forms of an input method or with its unit.
-pub(super) fn read(text: &str, unit: &str) -> Option<f64> {
-    plain_form(text, unit).parse().ok().filter(|value: &f64| value.is_finite())
+/// Reads a number or a sum, with a point or a comma, perhaps in the full-width forms of an input method or with its unit.
+pub(crate) fn read(text: &str, unit: &str) -> Option<f64> {
+    evaluate(&plain_form(text, unit))
 }
 
 /// Like [`read`], for a whole number in all its digits.
-pub(super) fn read_exact(text: &str, unit: &str) -> Option<i128> {
-    plain_form(text, unit).parse().ok()
+pub(crate) fn read_exact(text: &str, unit: &str) -> Option<i128> {
+    evaluate(&plain_form(text, unit))
 }
 
 fn plain_form(text: &str, unit: &str) -> String {
     let plain = |character| match character {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
         '\u{2212}' => '-',
+        '×' => '*',
+        '÷' => '/',
         other => other,
     };
     let text = text.trim();

@@ -35,7 +35,8 @@ struct Scrub {
 /// and Alt a tenth.
 ///
 /// It sends [`Changed<T>`](crate::Changed) at each step, and for typed text when that is committed: on Enter, on leaving
-/// the field, or before a shortcut or a press elsewhere acts. Text that is no number is dropped, as it is by Escape.
+/// the field, or before a shortcut or a press elsewhere acts. A sum such as `2*(8+1)` is worked out.
+/// Text that is no number is dropped, as it is by Escape.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
@@ -387,8 +388,10 @@ impl<T: Number> Component for NumberField<T> {
 
     fn paint(&self, painter: &mut Painter<'_>) {
         let (theme, look, bounds) = (painter.theme(), painter.look(), painter.bounds());
-        // Text that one more digit would make a number, such as "-", is not wrong yet.
-        let can_be_number = || number::read(&format!("{}0", self.entry.document.text()), "").is_some();
+        // Text that a digit and brackets would make a number, such as "-" or "2*(3+", is not wrong yet.
+        let text = self.entry.document.text();
+        let brackets = ")".repeat(text.matches('(').count().saturating_sub(text.matches(')').count()));
+        let can_be_number = || number::read(&format!("{text}1{brackets}"), "").is_some();
         paint::well(painter, self.is_typed && self.typed().is_none() && !can_be_number());
 
         let muted =

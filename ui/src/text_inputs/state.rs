@@ -87,6 +87,8 @@ impl Entry {
         let value =
             if self.document.rules().masked { "•".repeat(text.chars().count()) } else { text.into() };
         let described = Semantics::new(role).with_label(&self.placeholder).with_value(value);
+        let hint = Some(&*self.placeholder).filter(|hint| text.is_empty() && !hint.is_empty());
+        let described = described.with(|node| hint.into_iter().for_each(|hint| node.set_placeholder(hint)));
         if self.is_read_only { described.with(|node| node.set_read_only()) } else { described.editable() }
     }
 }

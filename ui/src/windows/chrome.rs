@@ -119,6 +119,28 @@ fn spawn_grip(cx: &mut Context, window: NodeId, way: Vec2) -> Result<NodeId> {
     Ok(grip)
 }
 
+/// Into the pane that lies next to a docked window's on one side.
+fn next_pane(cx: &Context, window: NodeId, side: Arrow) -> Option<Dock> {
+    let tree = tree_of(cx, window)?;
+    let (rooms, own) = (tree.rooms(room_of(cx, window).ok()?), tree.find(window)?.0);
+    let (from, way) = (rooms[own]?.rect, side.to_vec2());
+    let edge = from.center() + way * from.size() / 2.0;
+    let is_beyond = |rect: &Rect| (rect.center() - edge).dot(way) > (rect.size() / 2.0).dot(way.abs()) - 1.0;
+    let panes = tree.panes().filter_map(|(at, pane)| Some((Some(rooms[at]?.rect).filter(is_beyond)?, pane)));
+    let (_, pane) = panes.min_by(|a, b| a.0.distance_to(edge, 0.0).total_cmp(&b.0.distance_to(edge, 0.0)))?;
+    Some(pane.open_tabs().next().map_or(Dock::Center, Dock::With))
+}
+
+/// Moves a docked window one step, so that some steps reach any place. A tab leaves its pane for a new one on that side,
+/// unless it `joins`. A window that is alone becomes a tab of the next pane, or else takes that whole edge.
+fn move_docked(cx: &mut Context, window: NodeId, side: Arrow, joins: bool) -> Result {
+    let pane = tree_of(cx, window).and_then(|tree| tree.pane(tree.find(window)?.0));
+    let other_tab = pane.and_then(|pane| pane.open_tabs().find(|&tab| tab != window)).filter(|_| !joins);
+    let dock = other_tab.map(|tab| Dock::Beside(tab, side, 0.5)).or_else(|| next_pane(cx, window, side));
+    cx.dock_window(window, dock.unwrap_or(Dock::Edge(side, EDGE_SHARE)))?;
+    focus_bar(cx, window)
+}
+
 fn on_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
     let arrow = match press.logical {
         _ if cx.focused() != Some(cx.node()) => return Ok(()),
@@ -133,6 +155,7 @@ fn on_key(cx: &mut Context, window: NodeId, press: &KeyDown) -> Result {
         WindowState::Floating if docks && tree_of(cx, window).is_some() => {
             cx.dock_window(window, Dock::Edge(arrow, EDGE_SHARE))?;
         }
+        WindowState::Docked if press.modifiers.shift => move_docked(cx, window, arrow, docks)?,
         WindowState::Floating if docks => place_mut(cx, window)?.form = Form::Snapped(arrow),
         _ if docks => cx.float_window(window)?,
         WindowState::Floating if press.modifiers.shift => resize(cx, window, Vec2::ONE, step)?,

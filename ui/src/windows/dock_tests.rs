@@ -320,3 +320,17 @@ fn a_task_that_a_panel_starts_goes_on_behind_a_tab_and_ends_when_the_panel_close
     ui.run_ticks(10);
     assert!(ui.is_idle() && steps.get() == 10);
 }
+
+#[test]
+fn shift_and_the_arrows_make_a_docked_window_a_tab_of_the_next_pane_and_then_split_that() -> Result {
+    let (mut ui, [left, ..]) = three();
+    let bar = ui.get::<FloatingWindow>(left)?.parts.bar;
+    viewfinder_input::Input::set_focus(&mut **ui, bar)?;
+    ui.chord(&[Key::ShiftLeft, Key::ArrowRight]);
+    let shared = ui.bounds("left");
+    assert_eq!(shared, ui.bounds("middle"));
+    ui.chord(&[Key::ShiftLeft, Key::ArrowDown]);
+    let (upper, lower) = (ui.bounds("middle"), ui.bounds("left"));
+    assert!(upper.max.y < lower.min.y && upper.union(lower) == shared);
+    Ok(())
+}

@@ -16,7 +16,6 @@ pub fn input_at(input: usize) -> Vec2 {
 pub struct Card {
     pub kind: usize,
     pub number: usize,
-    pub is_selected: bool,
     /// The wire at each input, which may be gone.
     pub inputs: [NodeId; 2],
     pub outputs: Vec<NodeId>,
@@ -39,11 +38,7 @@ impl Component for Card {
         painter.shadow(bounds, 8.0, BoxShadow::new(7.0, theme.shadow.faded(0.7)).offset(0.0, 3.0));
         painter.rounded_rect(bounds, 8.0, theme.raised);
         painter.rounded_rect(Rect::new(0.0, 0.0, SIZE.x, HEADER), Radii::top(8.0), kind.color.faded(0.24));
-        painter.border(
-            bounds,
-            8.0,
-            if self.is_selected { (2.0, theme.accent) } else { (1.0, theme.control_border) },
-        );
+        painter.border(bounds, 8.0, (1.0, theme.control_border));
         painter.text_at((12.0, OUTPUT.y), kind.name, &middle.weight(FontWeight::SEMIBOLD));
         for (input, name) in kind.inputs.into_iter().enumerate() {
             let at = input_at(input);
@@ -58,7 +53,7 @@ impl Component for Card {
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
-        hasher.add((self.kind, self.is_selected, self.inputs));
+        hasher.add((self.kind, self.inputs));
     }
 }
 

@@ -64,7 +64,7 @@ impl Component for Chip {
 
 fn go_to(cx: &mut Context, card: NodeId) -> Result {
     cx.send(LookAt(cx.position(card)? + card::SIZE / 2.0));
-    select(cx, vec![card])
+    select(cx, card)
 }
 
 pub fn library(cx: &mut Context) -> Result {

@@ -8,8 +8,12 @@ use super::model::{Board, CLUSTER, DETAIL, HOME, LookAt, OVERVIEW};
 pub fn view(cx: &mut Context, zoom: f32) -> Result {
     let canvas = cx.service::<Board>()?.canvas;
     let start = CLUSTER * HOME + vec2(428.0, 462.0);
-    let viewport =
-        Viewport::new(canvas).with_mask(DETAIL).centered_on(start).zoomed(zoom).zoom_range(0.08..=6.0);
+    let viewport = Viewport::new(canvas)
+        .with_mask(DETAIL)
+        .centered_on(start)
+        .zoomed(zoom)
+        .zoom_range(0.08..=6.0)
+        .panning_at_edges();
     let view = cx.spawn(viewport).labelled("Node board").id();
     cx.listen(view, move |cx, wanted: &LookAt| {
         cx.get_mut::<Viewport>(view).map(|it| it.set_center(wanted.0))
@@ -49,5 +53,5 @@ fn edit_by_key(cx: &mut Context, press: &KeyDown) -> Result {
         _ => return Ok(()),
     };
     cx.consume_event();
-    editing::nudge(cx, arrow.to_vec2() * 10.0)
+    SelectionArea::move_selection(cx, cx.service::<Board>()?.root, arrow.to_vec2() * 10.0)
 }

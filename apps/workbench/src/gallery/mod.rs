@@ -4,6 +4,7 @@ mod actions;
 mod choices;
 mod containers;
 mod displays;
+mod editors;
 mod state;
 mod top_bar;
 mod typing;
@@ -15,9 +16,19 @@ use viewfinder::prelude::*;
 type Card = (&'static str, fn(&mut Context) -> Result);
 
 const COLUMNS: [&[Card]; 4] = [
-    &[("Buttons", actions::buttons), ("Text", typing::fields), ("Sections", displays::sections)],
+    &[
+        ("Buttons", actions::buttons),
+        ("Text", typing::fields),
+        ("Sections", displays::sections),
+        ("Table", editors::table),
+    ],
     &[("Choices", choices::choices), ("Ranges", choices::ranges), ("Menus and dialogs", actions::popups)],
-    &[("Colour", choices::color), ("Image", displays::image), ("Labels", displays::labels)],
+    &[
+        ("Colour", choices::color),
+        ("Image", displays::image),
+        ("Labels", displays::labels),
+        ("Inspector", editors::inspector),
+    ],
     &[("Plot", displays::plot), ("Collections", containers::collections), ("Icons", displays::icons)],
 ];
 

@@ -10,6 +10,7 @@ pub struct Gallery {
     pub volume: f32,
     pub frequency: f32,
     pub tint: Color,
+    pub boats: Vec<(String, u16)>,
 }
 
 impl Default for Gallery {
@@ -22,6 +23,9 @@ impl Default for Gallery {
             volume: 65.0,
             frequency: 2.0,
             tint: Color::hex(0xF2703F),
+            boats: [("Ferry", 240), ("Trawler", 6), ("Tug", 4), ("Yacht", 9)]
+                .map(|(name, crew)| (name.into(), crew))
+                .into(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::Icon;
-use crate::containers::row_keys::RowKey;
+use crate::containers::rows::keys::RowKey;
 
 /// A line of a [`Tree`](super::Tree). `(depth, label)` converts to one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

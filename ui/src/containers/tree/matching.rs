@@ -1,7 +1,7 @@
 //! Telling which item of a new outline is which of the old one.
 
 use super::item::TreeItem;
-use crate::containers::row_keys::{FormerItems, Keyed, Matching, RowKey};
+use crate::containers::rows::keys::{FormerItems, Keyed, Matching, RowKey};
 
 /// Items, with the three ways of knowing one that has no key.
 struct Outline<'a> {

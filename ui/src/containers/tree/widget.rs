@@ -2,73 +2,75 @@
 
 use glam::Vec2;
 use viewfinder_core::{Component, Context, Error, NodeId, Painter, Result, StateHasher};
-use viewfinder_input::{Input, Modifiers};
+use viewfinder_input::Input;
 
 use super::{BranchToggled, Tree, TreeItem};
-use crate::binding::report_moved_value;
-use crate::containers::row::RowContent;
-use crate::containers::rows::{self, RowActivated, RowSource, Rows};
-use crate::containers::scrolling::{Scroll, Scrolls};
-use crate::{Arrow, Intent, Layout, Role, Semantics, Theme, ThemeChanged, Ui, ValueWidget, Widget};
-
-impl Scrolls for Tree {
-    fn scroll(&mut self) -> &mut Scroll {
-        &mut self.rows.scroll
-    }
-}
+use crate::containers::rows::row::RowContent;
+use crate::containers::rows::source::RowSource;
+use crate::containers::rows::state::{RowActivated, Rows};
+use crate::containers::rows::{build, input};
+use crate::{Arrow, Intent, Layout, Role, Semantics, Theme, Ui, ValueWidget, Widget};
 
 impl RowSource for Tree {
-    fn rows(&mut self) -> &mut Rows {
+    fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    fn rows_mut(&mut self) -> &mut Rows {
         &mut self.rows
     }
 
-    fn content(&self, _: &Context, row: usize) -> RowContent {
-        let Some(index) = self.item_at(row) else { return RowContent::default() };
-        let TreeItem { depth, ref label, icon, .. } = self.items[index];
-        let (branch, is_selected) = (Some((depth, self.openness(index))), self.selected == Some(index));
-        RowContent { label: label.clone(), icon, branch, is_selected, is_custom: false }
+    fn content(&self, _: &Context, index: usize) -> RowContent {
+        let Some(TreeItem { depth, label, icon, .. }) = self.items.get(index) else {
+            return RowContent::default();
+        };
+        let (branch, is_custom) = (Some((*depth, self.openness(index))), self.rows.handlers.build.is_some());
+        RowContent { label: label.clone(), icon: *icon, branch, cells: None, is_custom }
     }
 
-    fn choose(cx: &mut Context, node: NodeId, row: usize, _: Modifiers, _: bool) -> Result {
-        Self::change(cx, node, cx.get::<Self>(node)?.item_at(row))
+    fn depth(&self, index: usize) -> Option<usize> {
+        self.items.get(index).map(TreeItem::depth)
     }
 
-    fn activate(cx: &mut Context, node: NodeId, row: usize) -> Result {
-        let tree = cx.get::<Self>(node)?;
-        let Some(index) = tree.item_at(row) else { return Ok(()) };
-        match tree.openness(index) {
-            Some(is_open) => return <Self as RowSource>::set_open(cx, node, row, !is_open),
+    fn end(&self, index: usize) -> usize {
+        self.end_of(index)
+    }
+
+    fn activate(cx: &mut Context, node: NodeId, index: usize) -> Result {
+        match cx.get::<Self>(node)?.openness(index) {
+            Some(is_open) => return <Self as RowSource>::set_open(cx, node, index, !is_open),
             None => cx.bubble(node, RowActivated { node, index }),
         }
         Ok(())
     }
 
-    fn set_open(cx: &mut Context, node: NodeId, row: usize, is_open: bool) -> Result {
-        let tree = cx.get_mut::<Self>(node)?;
-        let Some(index) = tree.item_at(row).filter(|&index| tree.openness(index) == Some(!is_open)) else {
+    fn set_open(cx: &mut Context, node: NodeId, index: usize, is_open: bool) -> Result {
+        let tree = cx.get::<Self>(node)?;
+        let (openness, before) = (tree.openness(index), tree.rows.selection.clone());
+        // An item that holds nothing yet is opened too, for what is about to be dropped into it.
+        if tree.items.get(index).is_none_or(|item| item.is_open == is_open) {
             return Ok(());
-        };
-        let before = tree.selected;
-        tree.set_open(index, is_open);
-        let is_same = tree.selected == before;
-        cx.bubble(node, BranchToggled { node, index, is_open });
-        if is_same { Ok(()) } else { Self::announce(cx, node) }
+        }
+        cx.get_mut::<Self>(node)?.set_open(index, is_open);
+        if openness.is_some() {
+            cx.bubble(node, BranchToggled { node, index, is_open });
+        }
+        if cx.get::<Self>(node)?.rows.selection == before { Ok(()) } else { Self::announce(cx, node) }
     }
 }
 
 impl Widget for Tree {
     fn build(cx: &mut Context, node: NodeId) -> Result {
-        rows::install::<Self>(cx, node)?;
-        cx.listen(node, move |cx, _: &ThemeChanged| Self::resized(cx, node))?;
+        input::install::<Self>(cx, node)?;
         cx.listen_while_enabled(node, move |cx, intent: &Intent| {
             let tree = cx.get::<Self>(node)?;
-            let current = tree.selected.zip(tree.rows.cursor).filter(|_| cx.focused() == Some(node));
-            let (&Intent::Move(arrow), Some((index, row))) = (intent, current) else { return Ok(()) };
+            let current = tree.rows.cursor.filter(|_| cx.focused() == Some(node));
+            let (&Intent::Move(arrow), Some(index)) = (intent, current) else { return Ok(()) };
             let parent = tree.ancestors(index).take(usize::from(arrow == Arrow::Left)).last();
             match (arrow, tree.openness(index)) {
                 (Arrow::Right, Some(true)) => Self::change(cx, node, Some(index + 1))?,
-                (Arrow::Right, Some(false)) => <Self as RowSource>::set_open(cx, node, row, true)?,
-                (Arrow::Left, Some(true)) => <Self as RowSource>::set_open(cx, node, row, false)?,
+                (Arrow::Right, Some(false)) => <Self as RowSource>::set_open(cx, node, index, true)?,
+                (Arrow::Left, Some(true)) => <Self as RowSource>::set_open(cx, node, index, false)?,
                 (Arrow::Left, _) if parent.is_some() => Self::change(cx, node, parent)?,
                 _ => return Ok(()),
             }
@@ -78,16 +80,15 @@ impl Widget for Tree {
     }
 
     fn layout(&self, theme: &Theme) -> Layout {
-        Rows { count: self.items.len(), ..self.rows.clone() }.layout(theme)
+        self.rows.layout(theme, 0.0)
     }
 
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
-        // Opening a branch must not move what is around the tree.
-        Rows { count: self.items.len(), ..self.rows.clone() }.measure(cx.theme())
+        self.rows.measure(cx.theme())
     }
 
     fn describe(&self, cx: &Context, node: NodeId) -> Option<Semantics> {
-        Some(self.rows.with_cursor(cx, node, Semantics::new(Role::Tree)).scrollable())
+        Some(build::describe(cx, node, &self.rows, Semantics::new(Role::Tree)))
     }
 }
 
@@ -112,19 +113,15 @@ impl Component for Tree {
 
     fn resized(cx: &mut Context, node: NodeId) -> Result {
         cx.get_mut_quietly::<Self>(node)?.list_rows();
-        if cx.get::<Self>(node)?.former.is_some() {
-            report_moved_value::<Self>(cx, node)?;
-        }
-
-        rows::refresh::<Self>(cx, node)
+        build::refresh::<Self>(cx, node)
     }
 
     fn paint(&self, painter: &mut Painter<'_>) {
-        rows::paint_background(painter);
+        build::paint_background(painter);
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {
-        hasher.add((&self.shown, self.selected));
-        self.rows.scroll.hash_state(hasher);
+        hasher.add(&self.rows.order);
+        self.rows.hash_state(hasher);
     }
 }

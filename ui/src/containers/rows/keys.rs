@@ -10,7 +10,7 @@ const MOST_FORMER: usize = 1 << 17;
 
 /// What an item is known by: the hash of the key that the app gave it, or else of its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct RowKey(u64);
+pub(in crate::containers) struct RowKey(u64);
 
 impl RowKey {
     pub fn of(key: impl Hash) -> Self {
@@ -19,12 +19,12 @@ impl RowKey {
 }
 
 /// An item's index, and a key.
-pub(super) type Keyed = (usize, RowKey);
+pub(in crate::containers) type Keyed = (usize, RowKey);
 
 /// The items that have left a list, and whether each was open. A text that comes back, as when a filter is changed, is
 /// not the new name of another item.
 #[derive(Clone, Debug, Default)]
-pub(super) struct FormerItems(FxHashMap<RowKey, bool>);
+pub(in crate::containers) struct FormerItems(FxHashMap<RowKey, bool>);
 
 impl FormerItems {
     pub fn was_open(&self, key: RowKey) -> Option<bool> {
@@ -40,7 +40,7 @@ impl FormerItems {
 }
 
 /// Pairs of an old and a new index. Each method pairs more of those that are still single.
-pub(super) struct Matching {
+pub(in crate::containers) struct Matching {
     pub new_of: Vec<Option<usize>>,
     pub old_of: Vec<Option<usize>>,
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::containers::row_keys::{FormerItems, Keyed, Matching, RowKey};
+use super::keys::{FormerItems, Keyed, Matching, RowKey};
 
 /// Of a list that is longer and made by a function, only the rows in view and this many selected ones are known.
 pub(super) const MOST_KNOWN: usize = 4096;
@@ -11,7 +11,7 @@ pub(super) const MOST_KNOWN: usize = 4096;
 pub(super) type Moves = Vec<(usize, usize)>;
 
 #[derive(Clone, Default)]
-pub(super) struct KnownRows {
+pub(in crate::containers) struct KnownRows {
     /// Sorted by index.
     rows: Vec<Keyed>,
     /// How many rows there were.

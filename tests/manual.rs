@@ -26,6 +26,8 @@ pages! {
     text "../docs/text.md"
     ui "../docs/ui.md"
     windows "../docs/windows.md"
+    lists "../docs/lists.md"
+    editors "../docs/editors.md"
     tools "../docs/tools.md"
     tutorial "../docs/tutorial.md"
     world "../docs/world.md"

@@ -34,7 +34,9 @@
 mod app;
 #[allow(clippy::disallowed_methods, reason = "it only draws")]
 mod devtools;
+mod documents;
 mod error;
+mod file_dialog;
 mod limits;
 pub mod prelude;
 mod recording;
@@ -51,8 +53,12 @@ pub use app::builder::App;
 pub use app::close::CloseRequested;
 pub use app::error_notice::ErrorReported;
 pub use app::frame_rate::FrameRate;
+pub use app::title::WindowTitle;
 pub use devtools::keys::ToolKey;
 pub use devtools::log::ToolsLog;
+pub use documents::document::{Document, DocumentFile};
+pub use documents::kit::DocumentKit;
+pub use file_dialog::request::FileDialog;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 /// For saves and scene files without a dependency of your own: derive its traits, and add
 /// `#[serde(crate = "viewfinder::serde")]`.

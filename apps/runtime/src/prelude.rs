@@ -48,12 +48,24 @@ pub use viewfinder_ui::{
     ValueWidget, VerticalAlign, ViewChanged, Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
 };
 
+// For editors and other tools.
+pub use viewfinder_core::{EventSender, Job, JobId, JobProgress};
+pub use viewfinder_ui::{
+    BindUndoable, Column, ColumnsChanged, Command, CommandPalette, DraggedItems, DropPlace, Inspector,
+    ItemsMoved, KeyedChildren, NodeInspector, NodeValues, Selectable, SelectionArea, SelectionMoved, Sort,
+    Table, UndoHistory,
+};
+
 pub use crate::app::arguments::Arguments;
 pub use crate::app::builder::App;
 pub use crate::app::close::CloseRequested;
 pub use crate::app::error_notice::ErrorReported;
 pub use crate::app::frame_rate::FrameRate;
+pub use crate::app::title::WindowTitle;
 pub use crate::devtools::keys::ToolKey;
+pub use crate::documents::document::{Document, DocumentFile};
+pub use crate::documents::kit::DocumentKit;
+pub use crate::file_dialog::request::FileDialog;
 pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 #[cfg(feature = "sound")]
 pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};

@@ -7,6 +7,7 @@ mod picking;
 mod picking_worst;
 mod rewind;
 mod sweeps;
+mod table;
 mod text;
 mod ui;
 mod world;
@@ -19,6 +20,7 @@ pub const ROWS: &[&[Row]] = &[
     picking::ROWS,
     text::ROWS,
     ui::ROWS,
+    table::ROWS,
     sweeps::ROWS,
     movers::ROWS,
     frame::ROWS,

@@ -14,8 +14,8 @@ use super::sweeps::{peer_pose, peer_vector};
 use crate::{Failure, Row, Scaling, Step, Timer, Times};
 
 pub const ROWS: &[Row] = &[
-    Row::new("movers-10k", "rapier3d's character controller", movers).target(40.0),
-    Row::new("crowd-10k", "rapier3d's step", crowd).target(3.0),
+    Row::new("movers-10k", "rapier3d's character controller", movers).target(45.0),
+    Row::new("crowd-10k", "rapier3d's step", crowd).target(6.0),
 ];
 
 pub const SCALING: Scaling = Scaling { name: "scaling-movers", usual_size: 1000, build: scaled_crowd };

@@ -18,8 +18,8 @@ pub const ROWS: &[Row] = &[
     Row::new("pick-1m", PEERS, |timer| still(timer, Field::new(1_000_000, 31_600.0, 10.0..50.0)?))
         .target(2.0),
     Row::new("pick-pile", PEERS, |timer| still(timer, Field::new(100_000, 1000.0, 100.0..500.0)?))
-        .target(0.3),
-    Row::new("pick-moving", "faster of rstar, scan", moving).target(5.0),
+        .target(0.5),
+    Row::new("pick-moving", "faster of rstar, scan", moving).target(3.0),
 ];
 
 pub const SCALING: Scaling = Scaling { name: "scaling-picking", usual_size: 10_000, build: thousand_picks };

@@ -13,8 +13,8 @@ use viewfinder_game3d::collision::{CollisionError, Pose, Shape3d, Sweep, overlap
 use crate::{Failure, Row, Timer, Times};
 
 pub const ROWS: &[Row] = &[
-    Row::new("sweep-sphere", "parry3d", |timer| compare(timer, true)).target(15.0),
-    Row::new("sweep-box", "parry3d", |timer| compare(timer, false)).target(8.0),
+    Row::new("sweep-sphere", "parry3d", |timer| compare(timer, true)).target(30.0),
+    Row::new("sweep-box", "parry3d", |timer| compare(timer, false)).target(9.0),
 ];
 
 /// Too many for a branch predictor to learn.

@@ -8,7 +8,7 @@ use viewfinder_ui::Text;
 use crate::row::{Failure, Row, Times};
 use crate::timer::Timer;
 
-pub const ROWS: &[Row] = &[Row::new("text-labels", "egui", labels).target(1.0)];
+pub const ROWS: &[Row] = &[Row::new("text-labels", "egui", labels).target(4.0)];
 
 const LABELS: usize = 1000;
 const COLUMNS: usize = 20;

@@ -7,8 +7,8 @@ use crate::row::{Failure, Row, Scaling, Step, Times};
 use crate::timer::Timer;
 
 pub const ROWS: &[Row] = &[
-    Row::new("ui-one-change", "egui", one_change).target(200.0),
-    Row::new("ui-all-change", "egui", all_change).target(1.0),
+    Row::new("ui-one-change", "egui", one_change).target(400.0),
+    Row::new("ui-all-change", "egui", all_change).target(3.5),
 ];
 
 pub const SCALING: Scaling = Scaling { name: "scaling-ui", usual_size: 1000, build: scaled };

@@ -14,6 +14,7 @@ use viewfinder_input::InputEvent;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::devtools::edit;
+use crate::file_dialog::system::SystemDialogs;
 use crate::recording::format::SIDE_EFFECT;
 use crate::saves::folder::usual_folder;
 use crate::saves::store::{self, SaveStore};
@@ -29,6 +30,7 @@ pub(crate) struct HostIo {
     /// Set once there is a window. From then on loads arrive when they are ready.
     waker: Rc<OnceCell<HostWaker>>,
     pub sound: SoundOutputs,
+    pub file_dialogs: SystemDialogs,
 }
 
 /// Gives a world any logged event. Returns the path of an asset that is not what it was when the event was logged.
@@ -69,6 +71,7 @@ impl HostIo {
             is_read_only,
             waker: Rc::default(),
             sound: SoundOutputs::default(),
+            file_dialogs: SystemDialogs::default(),
         }
     }
 
@@ -118,6 +121,7 @@ impl HostIo {
             messages.extend(ready_assets(cx, false).into_iter().map(asset_message));
             messages.extend(self.side_effect_results(false));
         }
+        messages.extend(self.file_dialogs.exchange(cx, self.waker.get()));
         self.sound.follow(cx);
         messages
     }

@@ -28,6 +28,7 @@ use viewfinder_ui::is_typing_secret;
 use crate::app::arguments::ArgumentValues;
 use crate::app::cli::Options;
 use crate::app::settings::{Hook, Settings};
+use crate::app::title::WindowTitle as _;
 use crate::app::{close, error_notice};
 use crate::devtools::log;
 use crate::error::RunError;
@@ -90,7 +91,7 @@ impl Session {
         let replay = replay::load(settings, options)?;
         let (size, scale) = (options.size.unwrap_or(settings.size), options.scale.unwrap_or(1.0));
         limits::check_screen(size, scale).map_err(RunError::Usage)?;
-        let arguments = options.arguments.clone();
+        let (arguments, title) = (options.arguments.clone(), settings.title.clone());
         let mut builder = World::builder()
             .seed(options.seed.unwrap_or(seed))
             .size(size.x, size.y)
@@ -103,8 +104,10 @@ impl Session {
             .setup(register_components)
             .setup(close::install)
             .setup(error_notice::install)
+            .setup(crate::file_dialog::waiting::install)
             .setup(move |cx| {
                 *cx.resource_mut::<ArgumentValues>() = arguments.clone();
+                cx.set_window_title(&title);
                 Ok(())
             });
         if let Some(threads) = options.threads {

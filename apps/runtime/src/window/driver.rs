@@ -1,5 +1,6 @@
 //! One turn of the event loop: the events and ticks that are due, a frame if anything changed, then sleep.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use glam::Vec2;
@@ -21,6 +22,7 @@ use super::translate::translate;
 use crate::app::cli::Options;
 use crate::app::close;
 use crate::app::settings::Settings;
+use crate::app::title::WindowTitle as _;
 use crate::devtools::overlay::Tools;
 use crate::error::RunError;
 use crate::session::Session;
@@ -100,6 +102,10 @@ impl<'a> Driver<'a> {
             self.render_options.clone(),
             std::mem::take(&mut self.tools),
         )?;
+        // A script cannot close a dialog of the system.
+        if self.options.script.is_none() {
+            self.session.host_io.file_dialogs.parent = Arc::downgrade(&open.window);
+        }
         let pixels = self.open.insert(open).pixels;
         self.clock = Instant::now();
         self.resize(pixels);
@@ -225,6 +231,7 @@ impl<'a> Driver<'a> {
         let scale = open.scale_factor();
         let wanted = open.screen.tools.requests(&session.requests);
         open.requests.apply(&open.window, &wanted, is_typing_secret(&session.world), scale);
+        open.requests.set_title(&open.window, session.world.window_title());
         let frame = open.schedule_frame(&session.world, is_interpolating(&session.world) && speed > 0.0);
         let waits =
             session.time_until_due().into_iter().chain(self.player.stop.map(|stop| session.time_until(stop)));

@@ -1,4 +1,4 @@
-//! Keeps the window's cursor, pointer lock and input method as the world wants them.
+//! Keeps the window's title, cursor, pointer lock and input method as the world wants them.
 
 use viewfinder_input::{Cursor, HostRequests};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
@@ -9,9 +9,17 @@ use winit::window::{CursorGrabMode, CursorIcon, ImePurpose, Window};
 pub(super) struct WindowRequests {
     applied: HostRequests,
     input_method: Option<ImePurpose>,
+    title: String,
 }
 
 impl WindowRequests {
+    pub fn set_title(&mut self, window: &Window, title: &str) {
+        if self.title != title {
+            title.clone_into(&mut self.title);
+            window.set_title(title);
+        }
+    }
+
     /// `is_secret` says whether the text that is being typed is a password.
     pub fn apply(&mut self, window: &Window, wanted: &HostRequests, is_secret: bool, scale_factor: f32) {
         let had = &self.applied;

@@ -12,7 +12,7 @@ use crate::error::RunError;
 use crate::limits;
 
 /// Every command, as it is written.
-const USAGES: [&str; 21] = [
+const USAGES: [&str; 23] = [
     "move X Y",
     "down BUTTON",
     "up BUTTON",
@@ -27,6 +27,8 @@ const USAGES: [&str; 21] = [
     "pad-unplug",
     "pad N",
     "touch N down|move|up|cancel X Y",
+    "answer-dialog PATH",
+    "cancel-dialog",
     "resize WIDTH HEIGHT",
     "focus-lost",
     "wait TICKS",
@@ -103,6 +105,8 @@ fn parse_command(name: &str, rest: &str, pad: &mut PadId) -> Result<Option<Comma
         "click" => return Ok(Some(Command::Click(phrase(rest, "name")?.to_owned()))),
         "screenshot" => return Ok(Some(Command::Screenshot(path(rest)?))),
         "dump" => return Ok(Some(Command::Dump(path(rest)?))),
+        "answer-dialog" => return Ok(Some(Command::AnswerDialog(Some(path(rest)?)))),
+        "cancel-dialog" => return words.end(Some(Command::AnswerDialog(None))),
         "drop-file" => return Ok(Some(Command::Event(InputEvent::FileDropped(path(rest)?)))),
         "wait" => {
             return words

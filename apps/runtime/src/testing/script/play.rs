@@ -8,6 +8,7 @@ use viewfinder_input::{Input, InputEvent, MouseButton};
 
 use super::command::{Command, Script};
 use crate::error::RunError;
+use crate::file_dialog::answer::{self, Answer};
 use crate::limits;
 use crate::session::Session;
 use crate::session::screen::Screen;
@@ -47,6 +48,12 @@ pub(crate) fn perform(command: &Command, session: &mut Session, screen: &mut Scr
             limits::check_screen(*size, scale).map_err(RunError::Failed)?;
             screen.is_empty = (*size * scale).min_element() < 0.5;
             session.dispatch(InputEvent::Resized(*size, scale));
+        }
+        Command::AnswerDialog(path) => {
+            if !answer::is_open(&session.world) {
+                return Err(RunError::Failed("no file dialog is open; open one first".into()));
+            }
+            session.dispatch(path.clone().map_or(Answer::Cancelled, Answer::chosen).to_event());
         }
         Command::Wait(ticks) => wait(session, screen, *ticks)?,
         Command::Click(name) => {

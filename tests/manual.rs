@@ -19,6 +19,8 @@ pages! {
     input "../docs/input.md"
     materials "../docs/materials.md"
     space "../docs/3d.md"
+    models "../docs/models.md"
+    overlays "../docs/overlays.md"
     readme "../README.md"
     rendering "../docs/rendering.md"
     shaders "../docs/shaders.md"

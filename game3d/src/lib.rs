@@ -5,6 +5,7 @@
 //! - **Places.** A [`Transform3d`] composes down the node tree. [`Spawn3d`] sets it, and [`Space3d`] changes it.
 //! - **Looks.** A [`Mesh`] and a [`Material`], a [`Model`], or an [`Emitter3d`]; [`DirectionalLight`], [`PointLight`],
 //!   [`SpotLight`], [`AmbientLight`] and [`Environment`]; [`Sky`] and [`Fog`].
+//! - **Overlays.** An [`Outline3d`], a [`Decal`], [`Lines3d`] and a [`Grid3d`] are what strategy games and editors draw.
 //! - **Views.** An [`Eye`] paints a canvas with the space, and an [`Orbit`] moves it. The pointer reaches meshes by
 //!   ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D node over a 3D
 //!   one.
@@ -57,9 +58,13 @@ pub use drawing::lights::{AmbientLight, DirectionalLight, Fog, Sky};
 pub use drawing::mapping::{Mapping, TextureFilter, TextureWrap};
 pub use drawing::material::{Blending, Material};
 pub use drawing::mesh::Mesh;
-pub use drawing::mesh_data::MeshData;
+pub use drawing::mesh_data::{MeshData, MeshTopology};
 pub use drawing::mesh_shader::MeshShader;
-pub use drawing::tint::ModelTint;
+pub use drawing::overlays::decal::Decal;
+pub use drawing::overlays::grid::Grid3d;
+pub use drawing::overlays::lines::Lines3d;
+pub use drawing::overlays::outline::Outline3d;
+pub use drawing::tint::{ModelPart, ModelTint};
 pub use drawing::worn_canvas::{Unpickable, WornCanvas};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
 pub use model::{Model, ModelCamera};

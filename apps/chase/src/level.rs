@@ -31,16 +31,17 @@ fn paint(cx: &mut Context, textures: &[(&str, Image)]) -> Result {
 fn lawn() -> Result<Image> {
     let mut blades = Random::new(1);
     Image::from_fn(128, 128, |x, y| {
-        let green = if (x < 64) == (y < 64) { Color::hex(0x7DB463) } else { Color::hex(0x72A95B) };
-        green.darker(blades.range(0.0..0.06))
+        let green = if (x < 64) == (y < 64) { Color::hex(0x7FAE66) } else { Color::hex(0x76A55F) };
+        green.darker(blades.range(0.0..0.09))
     })
 }
 
-/// A pale panel in a darker frame, which makes the boxes' edges easy to judge.
+/// A panel with a bright bevel and a groove inside that, which make the boxes' edges easy to judge.
 fn panel() -> Result<Image> {
     Image::from_fn(256, 256, |x, y| match x.min(y).min(255 - x).min(255 - y) {
-        0..5 => Color::gray(205),
-        _ if x % 32 == 0 || y % 32 == 0 => Color::gray(236),
-        _ => Color::WHITE,
+        0..3 => Color::WHITE,
+        3..5 => Color::gray(196),
+        _ if x % 32 == 0 || y % 32 == 0 => Color::gray(224),
+        inward => Color::gray(222 + inward.min(44) as u8 / 2),
     })
 }

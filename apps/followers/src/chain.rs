@@ -15,7 +15,8 @@ pub fn spawn(cx: &mut Context, player: NodeId) -> Result {
     cx.bind("attack", (PadButton::West, Key::KeyX));
     let mut leader = player;
     for number in 1..=10_u8 {
-        let paint = Material::new(Color::hsv(52.0 - 11.0 * f32::from(number), 0.8, 1.0)).roughness(0.3);
+        let color = Color::hsv(52.0 - 11.0 * f32::from(number), 0.8, 1.0);
+        let paint = Material::new(color).roughness(0.25).emissive(color).emissive_strength(0.25);
         let mind =
             (Follower::new(leader).above(RADIUS), StateMachine::new(Link::Follow { is_first: number == 1 }));
         let ball = cx.spawn((Mesh::sphere(RADIUS), paint, mind)).name(format!("follower-{number}"));

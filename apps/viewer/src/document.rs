@@ -49,7 +49,7 @@ impl Document {
 
     pub fn describe(&self, cx: &Context, content: NodeId) -> Facts {
         let nodes = |count: usize| if count == 1 { "1 node".to_owned() } else { format!("{count} nodes") };
-        let count = cx.descendants(content).count().saturating_sub(solid::stand_size(cx));
+        let count = cx.descendants(content).count();
         let extent = cx.bounds_3d(content).map(|bounds| bounds.size());
         let about = match (self, extent) {
             (Self::Image(image), _) => format!("{} × {} pixels", image.size().x, image.size().y),
@@ -62,7 +62,7 @@ impl Document {
         };
         let controls: &[_] = match self {
             Self::Image(_) => &[("Move", "Drag"), ("Zoom", "Wheel"), ("Fit", "F"), ("Hide", "H")],
-            _ if solid::stand_size(cx) > 0 => {
+            _ if solid::is_orbiting(cx) => {
                 &[("Turn", "Drag · arrows"), ("Zoom", "Wheel"), ("Frame", "F"), ("Hide", "H")]
             }
             _ => &[("Open", "Drop a file"), ("Hide", "H")],

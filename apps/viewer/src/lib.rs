@@ -1,8 +1,10 @@
 //! Shows an image, a glTF model or a scene file, and shows it anew when the file changes.
 
+mod cameras;
 mod caption;
 mod document;
 mod flat;
+mod look;
 mod solid;
 
 use std::path::Path;
@@ -11,10 +13,11 @@ use viewfinder::AssetError;
 use viewfinder::prelude::*;
 
 use crate::document::Document;
+use crate::look::Look;
 
 /// The viewer's window and command line. It ends with a failure if its file could not be loaded.
 pub fn app() -> App {
-    App::new("Viewer").operand("FILE", "An image, a glTF model or a scene file").on_exit(|cx| {
+    look::flags(App::new("Viewer")).operand("FILE", "An image, a glTF model or a scene file").on_exit(|cx| {
         cx.service::<Viewer>()?.failure.clone().map_or(Ok(()), |failure| Err(Error::other(failure)))
     })
 }
@@ -40,8 +43,14 @@ impl Service for Viewer {}
 fn build(cx: &mut Context) -> Result {
     cx.set_background(cx.screen(), Color::gray(128))?;
     cx.add_service(Viewer::default())?;
+    let look = Look::from_flags(cx)?;
+    cx.add_service(look)?;
     caption::spawn(cx)?;
-    cx.listen(cx.node(), |cx, dropped: &FileDropped| open(cx, &dropped.path))?;
+    cameras::spawn(cx)?;
+    cx.listen(cx.node(), |cx, dropped: &FileDropped| {
+        cx.service_mut::<Look>()?.camera = None;
+        open(cx, &dropped.path)
+    })?;
     cx.listen(cx.node(), |cx, arrived: &AssetArrived| {
         let is_ours = cx.service::<Viewer>()?.file.as_ref().is_some_and(|file| arrived.is(file));
         if is_ours { show(cx) } else { Ok(()) }
@@ -53,7 +62,7 @@ fn build(cx: &mut Context) -> Result {
     })?;
     cx.listen(cx.node(), |cx, down: &KeyDown| match down.logical {
         Key::KeyF => flat::fit(cx).and_then(|()| solid::frame(cx)),
-        Key::KeyH => caption::toggle(cx),
+        Key::KeyH => caption::toggle(cx).and_then(|()| cameras::toggle(cx)),
         _ => Ok(()),
     })?;
     cx.path_argument("FILE").map_or(Ok(()), |path| open(cx, &path))
@@ -63,6 +72,7 @@ fn open(cx: &mut Context, path: &Path) -> Result {
     // The old file goes first, so that dropping it again reads it again.
     let old = std::mem::take(cx.service_mut::<Viewer>()?).content;
     cx.despawn(old);
+    solid::remove_stand(cx);
     // A path that a user gives starts at the working directory, unlike that of an app's own asset.
     let file = cx.load_now(std::path::absolute(path).unwrap_or(path.to_owned()));
     cx.service_mut::<Viewer>()?.file = Some(file);
@@ -80,7 +90,11 @@ fn show(cx: &mut Context) -> Result {
         let angles = solid::angles(cx);
         let Vec2 { x: width, y: height } = cx.screen_size();
         let content = cx.spawn(()).name("content").size(width, height).try_id()?;
-        match cx.within(content, |cx| document.spawn(cx)) {
+        let spawned = cx.within(content, |cx| document.spawn(cx));
+        let camera = cx.service::<Look>()?.camera;
+        match spawned
+            .and_then(|()| camera.map_or(Ok(()), |index| solid::find_camera(cx, content, index).map(drop)))
+        {
             Ok(()) => {
                 cx.despawn(old);
                 solid::add_stand(cx, content, angles)?;
@@ -96,6 +110,7 @@ fn show(cx: &mut Context) -> Result {
             }
         }
     }
+    cameras::show(cx)?;
     let viewer = cx.service_mut::<Viewer>()?;
     viewer.failure = error.clone().filter(|_| viewer.version == 0).map(|(whole, _)| whole);
     let content = viewer.content;

@@ -32,14 +32,14 @@ pub fn scene() -> Scene {
         cx.add_service(Light {
             is_on: true,
             brightness: 70.0,
-            daylight: 35.0,
+            daylight: 50.0,
             typed: color.to_string(),
             color,
         })?;
         furnish(cx);
         light(cx);
         let panel = panel(cx)?;
-        let frame = Material::new(Color::hex(0x0C0D10)).roughness(0.4);
+        let frame = Material::new(Color::hex(0x26282E)).roughness(0.4);
         cx.spawn((Mesh::cuboid(2.28, 1.46, 0.06), frame)).at_xyz(-0.3, 1.55, 0.03);
         let screen = (Mesh::panel(2.2, 2.2 * PANEL.y / PANEL.x), Material::new(Color::WHITE).unlit());
         cx.spawn((screen, WornCanvas::new(panel))).name("wall-panel").at_xyz(-0.3, 1.55, 0.065);
@@ -85,18 +85,18 @@ fn panel(cx: &mut Context) -> Result<CanvasId> {
 fn light(cx: &mut Context) {
     let glow = |light: &Light| (light.color, light.strength());
     cx.spawn(PointLight::default()).name("lamp").at_3d(LAMP).watch(glow, |cx, &(color, strength)| {
-        cx.insert(cx.node(), PointLight::new(color, 4.0 * strength).range(8.0))
+        cx.insert(cx.node(), PointLight::new(color, 3.2 * strength).range(8.0))
     });
     cx.spawn(Mesh::sphere(0.19)).at_3d(LAMP).watch(glow, |cx, &(color, strength)| {
-        let shade = Color::hex(0x6A6A70).mix(color.lighter(0.55), strength.sqrt());
-        cx.insert(cx.node(), Material::new(shade).unlit().casts_shadows(false))
+        let glass = Material::new(Color::gray(225)).roughness(0.2).casts_shadows(false);
+        cx.insert(cx.node(), glass.emissive(color).emissive_strength(4.0 * strength))
     });
     cx.spawn(()).watch(
         |light: &Light| light.daylight / 100.0,
         |cx, &day| {
             let sun =
                 DirectionalLight::new(vec3(-0.55, -0.75, -0.6)).color(Color::hex(0xDCE6FF)).shadows(9.0);
-            let sky = AmbientLight::new(Color::hex(0x9FB0E0), 0.1 + 0.5 * day).below(Color::hex(0x7A6458));
+            let sky = AmbientLight::new(Color::hex(0xC4D0EE), 0.14 + 0.6 * day).below(Color::hex(0xA8927F));
             cx.insert(cx.node(), (sun.intensity(1.3 * day), sky))
         },
     );
@@ -106,7 +106,7 @@ fn furnish(cx: &mut Context) {
     let mut put = |mesh, color, roughness, at: Vec3| {
         cx.spawn((mesh, Material::new(Color::hex(color)).roughness(roughness))).at_3d(at);
     };
-    put(Mesh::panel(16.0, 8.0), 0x55648C, 0.95, vec3(0.0, 4.0, 0.0));
+    put(Mesh::panel(16.0, 8.0), 0x8494B0, 0.95, vec3(0.0, 4.0, 0.0));
     put(Mesh::cuboid(16.0, 0.12, 0.04), 0xE6E2DA, 0.6, vec3(0.0, 0.06, 0.02));
     for plank in 0..36_u8 {
         let wood = [0xA9794F, 0x9C6E47, 0xB18258][usize::from(plank) * 5 % 7 % 3];
@@ -114,9 +114,9 @@ fn furnish(cx: &mut Context) {
     }
     // A sideboard under the panel, and what stands on it.
     put(Mesh::cuboid(2.4, 0.36, 0.5), 0xE9E4DA, 0.7, vec3(-0.3, 0.36, 0.3));
-    put(Mesh::cuboid(2.46, 0.04, 0.54), 0x7C5335, 0.45, vec3(-0.3, 0.56, 0.3));
+    put(Mesh::cuboid(2.46, 0.04, 0.54), 0x96704E, 0.45, vec3(-0.3, 0.56, 0.3));
     for x in [-1.4, 0.8] {
-        put(Mesh::cylinder(0.025, 0.2), 0x24252A, 0.4, vec3(x, 0.1, 0.48));
+        put(Mesh::cylinder(0.025, 0.2), 0x3C3D44, 0.4, vec3(x, 0.1, 0.48));
     }
     for x in [-0.7, 0.1] {
         put(Mesh::cuboid(0.012, 0.32, 0.01), 0x8E887C, 0.7, vec3(x, 0.36, 0.55));
@@ -131,10 +131,10 @@ fn furnish(cx: &mut Context) {
     }
     put(Mesh::sphere(0.085), 0x4470F2, 0.15, vec3(0.62, 0.665, 0.38));
     // The lamp's stand, and a plant.
-    put(Mesh::cylinder(0.014, LAMP.y - 0.18), 0x24252A, 0.35, LAMP.with_y((LAMP.y - 0.18) / 2.0));
-    put(Mesh::cylinder(0.17, 0.03), 0x24252A, 0.35, LAMP.with_y(0.015));
-    put(Mesh::cylinder(0.19, 0.38), 0xC9714B, 0.85, vec3(-1.95, 0.19, 0.45));
+    put(Mesh::cylinder(0.014, LAMP.y - 0.18), 0x3C3D44, 0.35, LAMP.with_y((LAMP.y - 0.18) / 2.0));
+    put(Mesh::cylinder(0.17, 0.03), 0x3C3D44, 0.35, LAMP.with_y(0.015));
+    put(Mesh::cylinder(0.19, 0.38), 0xC98465, 0.85, vec3(-1.95, 0.19, 0.45));
     for (x, height) in [(0.0, 1.1), (-0.12, 0.7), (0.12, 0.5)] {
-        put(Mesh::capsule(0.075, height), 0x4C9A5B, 0.8, vec3(x - 1.95, 0.3 + height / 2.0, 0.45));
+        put(Mesh::capsule(0.075, height), 0x66A672, 0.8, vec3(x - 1.95, 0.3 + height / 2.0, 0.45));
     }
 }

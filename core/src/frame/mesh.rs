@@ -1,10 +1,13 @@
 //! 3D meshes and their placements, as a frame names them.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Affine3A;
+
+use super::material::MaterialData;
 
 /// Names a mesh that a renderer holds. Ids are unique in the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -108,4 +111,19 @@ pub struct VisibleInstance {
     pub slot: u32,
     /// Where the pose of a deformed mesh begins.
     pub pose: u32,
+}
+
+/// Instances of one mesh with one material: one draw call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MeshBatch {
+    /// The mesh.
+    pub mesh: MeshId,
+    /// The material.
+    pub material: MaterialData,
+    /// In the pass's list of visible instances.
+    pub instances: Range<u32>,
+    /// Whether their transforms are mirrored, which turns their triangles the other way round.
+    pub is_mirrored: bool,
+    /// A user's shader: an index into the frame's `shader_calls`.
+    pub shader: Option<u32>,
 }

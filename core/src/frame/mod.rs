@@ -5,6 +5,7 @@ pub(crate) mod data;
 pub(crate) mod light;
 pub(crate) mod material;
 pub(crate) mod mesh;
+pub(crate) mod overlays;
 pub(crate) mod pass_3d;
 pub(crate) mod quality;
 pub(crate) mod resident_list;

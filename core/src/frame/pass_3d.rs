@@ -13,25 +13,10 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::buffer::BufferId;
 use super::light::{EnvironmentData, FogData, LampData, SunData, ToneMap};
-use super::material::MaterialData;
-use super::mesh::{MeshId, VisibleInstance};
+use super::mesh::{MeshBatch, VisibleInstance};
+use super::overlays::Overlays;
 use super::texture::{PixelRect, Sampler, TextureId};
 use crate::math::rect::Rect;
-
-/// Instances of one mesh with one material: one draw call.
-#[derive(Clone, Debug, PartialEq)]
-pub struct MeshBatch {
-    /// The mesh.
-    pub mesh: MeshId,
-    /// The material.
-    pub material: MaterialData,
-    /// In [`Pass3d::visible`].
-    pub instances: Range<u32>,
-    /// Whether their transforms are mirrored, which turns their triangles the other way round.
-    pub is_mirrored: bool,
-    /// A user's shader: an index into the frame's `shader_calls`.
-    pub shader: Option<u32>,
-}
 
 /// A square that faces the eye.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -77,7 +62,7 @@ pub struct ShadowMapData {
     /// What casts. See-through and masked surfaces stop as much of the light as they cover; where several of them
     /// overlap, the densest counts.
     pub casters: Vec<MeshBatch>,
-    /// A part of a sun's map, from −1 to 1, that holds all [partial shadows](MaterialData::casts_partial_shadow), if
+    /// A part of a sun's map, from −1 to 1, that holds all partial shadows, if
     /// there are any. Only pixels in there pay for them.
     pub partial_bounds: Option<Rect>,
 }
@@ -180,6 +165,8 @@ pub struct Pass3d {
     pub visible: Vec<VisibleInstance>,
     /// The particles of all particle batches.
     pub particles: Vec<ParticleInstance>,
+    /// Decals, grids, lines and outlines.
+    pub overlays: Overlays,
 }
 
 impl Pass3d {
@@ -217,15 +204,18 @@ impl Pass3d {
             buffers: None,
             visible: Vec::new(),
             particles: Vec::new(),
+            overlays: Overlays::default(),
         }
     }
 
-    /// Every mesh batch, the shadow casters' too.
+    /// Every mesh batch, the shadow casters' and the overlays' too.
     pub fn mesh_batches(&self) -> impl Iterator<Item = &MeshBatch> {
         let seen = self.draws.iter().filter_map(|draw| match draw {
             Draw3d::Meshes(batch) => Some(batch),
             Draw3d::Particles(_) => None,
         });
+        let Overlays { grounds, outlines, .. } = &self.overlays;
+        let seen = seen.chain(grounds.iter().flatten()).chain(outlines.iter().flat_map(|it| &it.meshes));
         seen.chain(self.sun_shadows.maps.iter().chain(&self.lamp_shadows.maps).flat_map(|map| &map.casters))
     }
 }

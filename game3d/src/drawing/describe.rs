@@ -20,7 +20,7 @@ pub(super) fn canvas_size(cx: &Context, canvas: Option<CanvasId>) -> Option<Vec2
 }
 
 /// What the node's own group and those above it leave of it.
-fn group_opacity(cx: &Context, node: NodeId) -> f32 {
+pub(super) fn group_opacity(cx: &Context, node: NodeId) -> f32 {
     let groups = std::iter::successors(placement(cx, Slot::of(node)), |below| placement(cx, below.group?));
     groups.filter(|it| it.is_group).map(|group| cx.opacity(group.node).unwrap_or(1.0)).product()
 }

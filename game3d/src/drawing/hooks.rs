@@ -10,8 +10,13 @@ use super::levels_of_detail::LevelsOfDetail;
 use super::lights::{AmbientLight, DirectionalLight, Fog, Sky};
 use super::material::Material;
 use super::mesh::Mesh;
+use super::overlays::decal::Decal;
+use super::overlays::grid::Grid3d;
+use super::overlays::lines::Lines3d;
+use super::overlays::outline::Outline3d;
 use super::sync::{
-    mark_changed, track, track_environment, track_eye, untrack_environment, untrack_eye, untrack_mesh,
+    mark_changed, track, track_environment, track_eye, track_overlay, untrack_environment, untrack_eye,
+    untrack_mesh,
 };
 use super::tint::{ModelPart, ModelTint};
 use super::worn_canvas::{Unpickable, WornCanvas};
@@ -61,6 +66,10 @@ components! {
     PointLight: PointLight::check, track_environment, untrack_environment, color;
     SpotLight: SpotLight::check, track_environment, untrack_environment, color;
     Environment: Environment::check, track_environment, untrack_environment;
+    Decal: Decal::check, track_overlay, untrack_environment, color;
+    Grid3d: Grid3d::check, track_environment, untrack_environment, color;
+    Lines3d: Lines3d::check, track_environment, untrack_environment, color;
+    Outline3d: Outline3d::check, track_overlay, untrack_environment, color;
     Sky: |_| Ok(()), track_environment, untrack_environment;
     Fog: Fog::check, track_environment, untrack_environment, color;
 }
@@ -82,6 +91,17 @@ impl Component for ModelTint {
 
     fn set_main_color(&mut self, color: Color) {
         self.color = color;
+    }
+}
+
+impl Component for ModelPart {
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        mark_changed(cx, node);
+        Ok(())
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        Self::changed(cx, node)
     }
 }
 

@@ -180,6 +180,11 @@ impl Mesh {
         }
     }
 
+    /// Lines and points have none, and so nothing collides with them.
+    pub(crate) fn has_triangles(&self) -> bool {
+        !matches!(&self.0, Form::Triangles(custom) if custom.geometry.triangle_count() == 0)
+    }
+
     /// A built-in mesh's size as it was given, which may be negative.
     fn stated_size(&self) -> Vec3 {
         match self.0 {

@@ -152,6 +152,10 @@ impl MeshBins {
         self.locations.get(node).map(|&(bin, index)| (&self.bins[bin], index as usize))
     }
 
+    pub fn bin_of(&self, node: NodeId) -> Option<BinId> {
+        self.locations.get(node).map(|&(bin, _)| bin)
+    }
+
     pub fn bins_of(&self, stage: StageId) -> impl Iterator<Item = (BinId, &Bin)> + Clone {
         self.bins.iter().filter(move |(_, bin)| bin.key.stage == stage)
     }

@@ -17,6 +17,7 @@ use super::eye::Eye;
 use super::frustum::Frustum;
 use super::lighting::light;
 use super::mesh_bins::{BinId, DrawnBounds, MeshBins};
+use super::overlays::gather::gather_overlays;
 use super::shadows::gather_casters;
 use super::worn_damage::pixels_showing;
 
@@ -164,6 +165,7 @@ impl Underlay for SpaceUnderlay {
         self.draw_blended(cx, &shown, &frustum, &mut pass, frame);
         light(cx, &shown, quality.unwrap_or(frame.quality()), &mut pass);
         gather_casters(&shown, &mut pass, frame);
+        gather_overlays(cx, (&shown, view), &mut pass, frame);
         if shown.is_interpolated.get() {
             frame.interpolates();
         }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
-use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
+use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect, StageId};
 use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
 use super::area::nodes_in;
@@ -37,6 +37,30 @@ fn cast(bin: &Bin, index: usize, viewpoint: &Viewpoint, ray: EyeRay) -> Option<(
         (bin.key.surface.double_sided || triangle.normal.dot(ray.direction) < 0.0)
             && !bin.key.is_cut_out(corners, intersection.weights, alpha)
     })
+}
+
+/// Whether a solid mesh that an eye sees lies between it and a point. One that the point lies in does not count.
+pub(crate) fn is_covered(
+    cx: &Context,
+    stage: StageId,
+    viewpoint: &Viewpoint,
+    point: Vec3,
+    is_ignored: impl Fn(NodeId) -> bool,
+) -> bool {
+    let Some((seen, mesh_bins)) = viewpoint.project(point).zip(cx.resource::<MeshBins>()) else {
+        return false;
+    };
+    let ray = viewpoint.ray_through(seen);
+    let ray = EyeRay { far: ray.origin.distance(point.into()) * 0.999, ..ray };
+    let covers = |bin: &Bin, index: usize| {
+        let member = &bin.members[index];
+        bin.key.stage == stage
+            && bin.key.surface.blend.is_solid()
+            && member.mask.intersects(viewpoint.eye.mask)
+            && cast(bin, index, viewpoint, ray).is_some()
+            && !is_ignored(member.node)
+    };
+    mesh_bins.bins.values().any(|bin| (0..bin.members.len()).any(|index| covers(bin, index)))
 }
 
 /// Finds one mesh after another by searching again, since nearly every pick stops at the first.

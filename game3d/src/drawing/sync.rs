@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use viewfinder_core::extend::{Slot, Step, report_fault};
+use viewfinder_core::extend::{Slot, Step, on_reparent, report_fault};
 use viewfinder_core::internal::cameras::{
     Link, Surface, canvas_revision, damage_underlay, link_surfaces, set_underlay, unlink_surfaces,
 };
@@ -29,7 +29,7 @@ struct DrawSync {
     is_installed: bool,
     /// Each eye, with the canvas that it was last on and whether it may paint that.
     eyes: BTreeMap<NodeId, (CanvasId, bool)>,
-    /// The nodes that act on a whole view: lights, skies and fog.
+    /// The nodes that act on a whole view: lights, skies, fog and overlays.
     environment: BTreeMap<NodeId, StageId>,
     are_views_stale: bool,
     canvas_revision: u64,
@@ -63,6 +63,19 @@ pub(super) fn track_environment(cx: &mut Context, node: NodeId) -> Result {
     let stage = cx.stage_of(node)?;
     cx.resource_mut::<DrawSync>().environment.insert(node, stage);
     Ok(())
+}
+
+/// The same for a decal or an outline, which act on the meshes under a node, and so change with the tree.
+pub(super) fn track_overlay(cx: &mut Context, node: NodeId) -> Result {
+    on_reparent(cx, |cx: &mut Context, node, _, _| {
+        let is_drawn = |node| cx.resource().is_some_and(|all: &MeshBins| all.find(node).is_some());
+        if let Ok(stage) = cx.stage_of(node)
+            && std::iter::once(node).chain(cx.descendants(node)).any(is_drawn)
+        {
+            cx.resource_mut::<Views>().damage_all(stage, Mask::ALL);
+        }
+    });
+    track_environment(cx, node)
 }
 
 /// Lets an eye paint its node's canvas, unless that would show itself.

@@ -24,7 +24,8 @@ impl Asset for Model {
     /// A chequered cube of one metre.
     fn placeholder() -> Option<Self> {
         let material = Material::textured(&Image::placeholder()?).filter(TextureFilter::Nearest).unlit();
-        let surface = Some(Surface { mesh: Mesh::cube(1.0), material, size: 24 });
+        let surface =
+            Some(Surface { mesh: Mesh::cube(1.0), material, material_name: String::new(), size: 24 });
         let nodes = vec![Part { surface, ..Part::default() }];
         Some(Self(Arc::new(Parts { nodes, ..Parts::default() })))
     }

@@ -9,7 +9,7 @@ use viewfinder_core::{Error, Result};
 
 use super::cameras::read_camera;
 use super::document::{Document, invalid};
-use super::lights::{expose, read_light};
+use super::lights::read_light;
 use super::materials::Materials;
 use super::meshes::read_primitive;
 use super::parts::{Part, Surface, places_of};
@@ -147,6 +147,5 @@ pub(super) fn read_nodes(document: &Document<'_>) -> Result<Vec<Part>> {
         };
         builder.add_mesh(document, holder, node, || joints_of(document, skin, place_of).map(Some))?;
     }
-    expose(document, &mut builder.parts);
     Ok(builder.parts)
 }

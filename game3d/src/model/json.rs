@@ -10,13 +10,16 @@ pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(super) const UNLIT: &str = "KHR_materials_unlit";
 pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+pub(super) const CLEARCOAT: &str = "KHR_materials_clearcoat";
 pub(super) const WEBP: &str = "EXT_texture_webp";
 pub(super) const MESHOPT: &str = "EXT_meshopt_compression";
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
 fn is_supported(name: &str) -> bool {
-    matches!(name, LIGHTS | EMISSIVE_STRENGTH | UNLIT | TEXTURE_TRANSFORM | WEBP | "KHR_mesh_quantization")
-        || (name == MESHOPT && cfg!(feature = "meshopt"))
+    matches!(
+        name,
+        LIGHTS | EMISSIVE_STRENGTH | UNLIT | TEXTURE_TRANSFORM | CLEARCOAT | WEBP | "KHR_mesh_quantization"
+    ) || (name == MESHOPT && cfg!(feature = "meshopt"))
         || (name == DRACO && cfg!(feature = "draco"))
 }
 

@@ -1,6 +1,6 @@
 //! The lights of `KHR_lights_punctual`.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use glam::Vec3;
 use serde::Deserialize;
@@ -8,12 +8,15 @@ use viewfinder_core::{Color, Result};
 
 use super::document::{Document, extension, invalid};
 use super::json::LIGHTS;
-use super::parts::{Light, Part, places_of};
-use crate::drawing::lamps::PointLight;
+use super::parts::Light;
+use crate::drawing::lamps::{PointLight, SpotLight};
 use crate::drawing::lights::DirectionalLight;
 
-/// A point light with no range of its own ends where it has fallen to this.
-const FAINTEST: f32 = 1.0 / 1024.0;
+/// A lamp with no range of its own ends where it has fallen to this, and no nearer than `LEAST_RANGE`.
+const FAINTEST: f32 = 1.0 / 4096.0;
+const LEAST_RANGE: f32 = 20.0;
+/// glTF's lamps are points.
+const RADIUS: f32 = 0.001;
 
 #[derive(Deserialize)]
 struct Instance {
@@ -28,9 +31,18 @@ struct Punctual {
     /// In lux for a directional light, and in candela otherwise.
     intensity: Option<f32>,
     range: Option<f32>,
+    #[serde(default)]
+    spot: Cone,
 }
 
-/// The light of a node, if it has one of a kind that can be drawn. A point light's range may still be infinite.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Cone {
+    inner_cone_angle: f32,
+    outer_cone_angle: Option<f32>,
+}
+
+/// The light of a node, if it has one of a kind that can be drawn.
 pub(super) fn read_light(document: &Document<'_>, node: usize) -> Result<Option<Light>> {
     let Some(Instance { light }) = extension(&document.json["nodes"][node], LIGHTS)? else { return Ok(None) };
     let given = document.json["extensions"][LIGHTS]["lights"].get(light);
@@ -43,56 +55,22 @@ pub(super) fn read_light(document: &Document<'_>, node: usize) -> Result<Option<
         return Err(invalid(format_args!("the intensity of light {light} is negative or too great")));
     }
     // Some exporters write a range of 0 for none.
-    let range = given.range.filter(|&range| range > 0.0).unwrap_or(f32::INFINITY);
-    Ok(match given.kind.as_str() {
+    let range = given.range.filter(|&range| range > 0.0 && range.is_finite());
+    let range = range.unwrap_or((intensity.sqrt() / FAINTEST.sqrt()).max(LEAST_RANGE));
+    Ok(Some(match given.kind.as_str() {
         "directional" => {
-            Some(Light::Directional(DirectionalLight::new(Vec3::NEG_Z).color(color).intensity(intensity)))
+            Light::Directional(DirectionalLight::new(Vec3::NEG_Z).color(color).intensity(intensity))
         }
-        "point" => Some(Light::Point(PointLight::new(color, intensity).range(range))),
+        "point" => Light::Point(PointLight::new(color, intensity).range(range).radius(RADIUS)),
+        "spot" => {
+            // Exporters round both angles, also past their limits.
+            let outer = given.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(1e-3, FRAC_PI_2);
+            let inner = given.spot.inner_cone_angle.clamp(0.0, outer);
+            Light::Spot(SpotLight::new(color, intensity).range(range).radius(RADIUS).cone(inner, outer))
+        }
         other => {
-            document.warn_if(true, &format!("{other} lights are left out"));
-            None
+            document.warn(format!("{other} lights are left out"));
+            return Ok(None);
         }
-    })
-}
-
-/// Dims all lights alike until the strongest gives the model an intensity of at most 1, and gives each a finite range.
-///
-/// Files hold physical values, hundreds or thousands of lux, and views have no exposure to bring those down.
-pub(super) fn expose(document: &Document<'_>, parts: &mut [Part]) {
-    if parts.iter().all(|part| part.light.is_none()) {
-        return;
-    }
-    let places = places_of(parts);
-    let corners = parts.iter().zip(&places).filter_map(|(part, place)| {
-        let bounds = part.surface.as_ref()?.mesh.bounds();
-        Some([bounds.min, bounds.max].map(|corner| place.transform_point3(corner)))
-    });
-    let bounds = corners.flatten().map(|corner| (corner, corner)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let (min, max) = bounds.unwrap_or_default();
-    let received = parts.iter().zip(&places).map(|(part, place)| match part.light {
-        Some(Light::Directional(sun)) => sun.intensity,
-        Some(Light::Point(lamp)) => {
-            // A lamp in the middle of a room lights walls that are some way off.
-            let distance = min.midpoint(max).distance(place.translation.into()).max(min.distance(max) / 4.0);
-            lamp.intensity / (1.0 + distance * distance)
-        }
-        None => 0.0,
-    });
-    let strongest = received.fold(1.0, f32::max);
-    document.warn_if(
-        strongest >= 1.05,
-        &format!("its lights are dimmed {strongest:.1} times, to keep it from turning white"),
-    );
-    for light in parts.iter_mut().filter_map(|part| part.light.as_mut()) {
-        match light {
-            Light::Directional(sun) => sun.intensity /= strongest,
-            Light::Point(lamp) => {
-                lamp.intensity /= strongest;
-                if lamp.range.is_infinite() {
-                    lamp.range = (lamp.intensity.sqrt() / FAINTEST.sqrt()).max(1.0);
-                }
-            }
-        }
-    }
+    }))
 }

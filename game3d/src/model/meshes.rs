@@ -13,7 +13,7 @@ use super::materials::Materials;
 use super::parts::Surface;
 use super::rest_pose::apply_joints;
 use crate::drawing::mesh::Mesh;
-use crate::drawing::mesh_data::MeshData;
+use crate::drawing::mesh_data::{MeshData, MeshTopology};
 
 /// A file that does not require Draco has its triangles uncompressed as well.
 #[cfg(not(feature = "draco"))]
@@ -21,18 +21,35 @@ fn decompress(_: &Document<'_>, _: &Value) -> Result<Option<Vec<u32>>> {
     Ok(None)
 }
 
-fn triangles(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
+/// The corners of each triangle, line or point.
+fn unrolled(mode: Mode, mut corners: Vec<u32>) -> Vec<u32> {
+    if mode == Mode::LineLoop && corners.len() > 1 {
+        corners.push(corners[0]);
+    }
     let each = 0..corners.len().saturating_sub(2);
     match mode {
         Mode::TriangleStrip => {
             each.flat_map(|at| [at, at + 1 + at % 2, at + 2 - at % 2].map(|at| corners[at])).collect()
         }
         Mode::TriangleFan => each.flat_map(|at| [at + 1, at + 2, 0].map(|at| corners[at])).collect(),
-        _ => {
-            corners.truncate(corners.len() / 3 * 3);
+        Mode::LineStrip | Mode::LineLoop => corners.windows(2).flatten().copied().collect(),
+        Mode::Points => corners,
+        Mode::Lines | Mode::Triangles => {
+            corners.truncate(corners.len() - corners.len() % if mode == Mode::Lines { 2 } else { 3 });
             corners
         }
     }
+}
+
+fn warn_of_other_attributes(document: &Document<'_>, raw: &Value) {
+    let is_read = |name: &str| {
+        matches!(name, "POSITION" | "NORMAL" | "TANGENT" | "COLOR_0")
+            || ["TEXCOORD_", "JOINTS_", "WEIGHTS_"].iter().any(|set| name.starts_with(set))
+    };
+    let names = raw["attributes"].as_object().into_iter().flat_map(|attributes| attributes.keys());
+    names
+        .filter(|name| !is_read(name))
+        .for_each(|name| document.warn(format!("the vertex attribute {name} is left out")));
 }
 
 /// `None` for a primitive with nothing to draw. `joints` are those of its skin, if it has one.
@@ -44,19 +61,23 @@ pub(super) fn read_primitive(
     joints: Option<&[Affine3A]>,
 ) -> Result<Option<Surface>> {
     let mode = known(primitive.mode, "a primitive's mode")?;
-    let is_flat = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
-    document.warn_if(!is_flat, "points and lines are left out");
+    warn_of_other_attributes(document, raw);
     document.warn_if(primitive.targets.is_some(), "morph targets are left out");
     let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
-    let Some(positions) = attribute(Semantic::Positions).filter(|_| is_flat) else { return Ok(None) };
-    let loaded = materials.get(document, primitive.material)?;
+    let Some(positions) = attribute(Semantic::Positions) else { return Ok(None) };
+    let mut loaded = materials.get(document, primitive.material)?;
     let vector: fn([f64; 4]) -> Vec3 = |numbers| DVec4::from(numbers).as_vec4().truncate();
     let decompressed = decompress(document, raw)?;
     let mut data = MeshData::new(document.read(positions, &[3], vector)?);
+    data.topology = match mode {
+        Mode::Points => MeshTopology::Points,
+        Mode::Lines | Mode::LineLoop | Mode::LineStrip => MeshTopology::Lines,
+        Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => MeshTopology::Triangles,
+    };
     data.indices = match (decompressed, primitive.indices) {
         (Some(corners), _) => corners,
-        (None, Some(indices)) => triangles(mode, document.read(indices, &[1], |[index]| index as u32)?),
-        (None, None) => triangles(mode, (0..data.positions.len() as u32).collect()),
+        (None, Some(indices)) => unrolled(mode, document.read(indices, &[1], |[index]| index as u32)?),
+        (None, None) => unrolled(mode, (0..data.positions.len() as u32).collect()),
     };
     if data.indices.is_empty() {
         return Ok(None);
@@ -64,9 +85,18 @@ pub(super) fn read_primitive(
     if let Some(normals) = attribute(Semantic::Normals) {
         data.normals = document.read(normals, &[3], vector)?;
     }
-    if let Some(uvs) = attribute(Semantic::TexCoords(loaded.uv_set)) {
-        data.uvs = document.read(uvs, &[2], |[u, v]| Vec2::new(u as f32, v as f32))?;
-        data.uvs.iter_mut().for_each(|uv| *uv = loaded.uv_transform.transform_point2(*uv));
+    for (uvs, set) in [&mut data.uvs, &mut data.uvs2].into_iter().zip(loaded.uv_sets) {
+        if let Some(given) = attribute(Semantic::TexCoords(set)) {
+            *uvs = document.read(given, &[2], |[u, v]| Vec2::new(u as f32, v as f32))?;
+        }
+    }
+    // Tangents mean nothing without the normals that they were made for.
+    if let Some(tangents) = attribute(Semantic::Tangents).filter(|_| !data.normals.is_empty()) {
+        data.tangents = document.read(tangents, &[4], |numbers: [f64; 4]| DVec4::from(numbers).as_vec4())?;
+        // Exporters give NaN to triangles that have no area in the texture.
+        if !data.tangents.iter().all(|tangent| tangent.is_finite()) {
+            data.tangents.clear();
+        }
     }
     if let Some(colors) = attribute(Semantic::Colors(0)) {
         data.colors = document
@@ -75,11 +105,17 @@ pub(super) fn read_primitive(
     if let Some(joints) = joints {
         apply_joints(document, primitive, joints, &mut data)?;
     }
-    if data.normals.is_empty() {
+    if data.topology != MeshTopology::Triangles {
+        loaded.material.unlit |= data.normals.is_empty();
+    } else if data.normals.is_empty() {
         // glTF asks for flat normals, which take a vertex for each corner.
         document.count_numbers(data.indices.len() as u64 * 3)?;
         data = data.faceted()?;
     }
+    if let Some(uv_set) = loaded.tangent_set().filter(|_| data.tangents.is_empty()) {
+        document.count_numbers(data.indices.len() as u64 * 4)?;
+        data.add_tangents(uv_set)?;
+    }
     let size = data.positions.len().max(data.indices.len() / 3);
-    Ok(Some(Surface { mesh: Mesh::new(data)?, material: loaded.material, size }))
+    Ok(Some(Surface { mesh: Mesh::new(data)?, material: loaded.material, material_name: loaded.name, size }))
 }

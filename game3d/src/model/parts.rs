@@ -7,7 +7,7 @@ use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved
 
 use super::cameras::ModelCamera;
 use crate::collision::TriangleMesh;
-use crate::drawing::lamps::PointLight;
+use crate::drawing::lamps::{PointLight, SpotLight};
 use crate::drawing::lights::DirectionalLight;
 use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
@@ -47,10 +47,18 @@ pub(super) struct Part {
     pub camera: Option<ModelCamera>,
 }
 
+impl Part {
+    /// Its surface, unless that is lines or points.
+    fn solid(&self) -> Option<&Surface> {
+        self.surface.as_ref().filter(|surface| surface.mesh.has_triangles())
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Light {
     Directional(DirectionalLight),
     Point(PointLight),
+    Spot(SpotLight),
 }
 
 /// The map from each part to the model's own space.
@@ -72,6 +80,7 @@ pub(super) fn ensure_tint(cx: &mut Context, root: NodeId) -> Result {
 pub(super) struct Surface {
     pub mesh: Mesh,
     pub material: Material,
+    pub material_name: String,
     /// The number of its triangles or of its vertices, whichever is greater.
     pub size: usize,
 }
@@ -88,7 +97,7 @@ impl Component for SpawnedModel {
 /// The triangles of a node's model as one mesh, if it has any.
 pub(crate) fn whole_mesh(cx: &Context, node: NodeId) -> Result<Option<&Mesh>> {
     let Ok(SpawnedModel(_, model)) = cx.get(node) else { return Ok(None) };
-    if model.0.whole.get().is_none() && model.0.nodes.iter().any(|part| part.surface.is_some()) {
+    if model.0.whole.get().is_none() && model.0.nodes.iter().any(|part| part.solid().is_some()) {
         _ = model.0.whole.set(Mesh::new(model.merged()?)?);
     }
     Ok(model.0.whole.get())
@@ -108,7 +117,7 @@ impl Model {
     }
 
     fn merged(&self) -> Result<MeshData> {
-        let surfaces = self.0.nodes.iter().filter_map(|part| part.surface.as_ref());
+        let surfaces = self.0.nodes.iter().filter_map(Part::solid);
         if surfaces.map(|surface| surface.size).sum::<usize>() > COLLIDER_SIZE {
             return Err(Error::Limit {
                 what: "the number of triangles or vertices in a collider",
@@ -117,7 +126,7 @@ impl Model {
         }
         let mut all = MeshData::default();
         for (part, place) in self.0.nodes.iter().zip(places_of(&self.0.nodes)) {
-            let Some(data) = part.surface.as_ref().map(|surface| surface.mesh.to_data()) else { continue };
+            let Some(data) = part.solid().map(|surface| surface.mesh.to_data()) else { continue };
             let (first, is_mirrored) = (all.positions.len() as u32, place.matrix3.determinant() < 0.0);
             all.positions.extend(data.positions.iter().map(|&position| place.transform_point3(position)));
             let corners = data
@@ -133,14 +142,18 @@ impl Model {
 
     fn spawn_parts(&self, cx: &mut Context, root: NodeId, nodes: &mut Vec<NodeId>) -> Result {
         for Part { parent, name, transform, surface, light, camera } in &self.0.nodes {
-            let surface = surface.clone().map(|surface| (surface.mesh, surface.material));
-            let marker = (surface.is_some() || light.is_some()).then_some(ModelPart);
+            let marker = surface
+                .as_ref()
+                .map(|it| ModelPart::new(&it.material_name))
+                .or(light.map(|_| ModelPart::default()));
+            let surface = surface.as_ref().map(|surface| (surface.mesh.clone(), surface.material.clone()));
             let bundle = (*transform, surface, camera.clone(), marker, parent.is_none().then_some(Unsaved));
             let node = cx.spawn(bundle).child_of(parent.map_or(root, |parent| nodes[parent])).try_id()?;
             nodes.push(node);
             match *light {
                 Some(Light::Directional(light)) => cx.insert(node, light)?,
                 Some(Light::Point(light)) => cx.insert(node, light)?,
+                Some(Light::Spot(light)) => cx.insert(node, light)?,
                 None => {}
             }
             name.iter().try_for_each(|name| cx.set_name(node, name))?;

@@ -10,7 +10,9 @@ use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Interpolated, NodeId, Result};
 
+use crate::checks::positive;
 use crate::drawing::api::{Sight3d, viewpoint_of};
+use crate::drawing::picking::is_covered;
 use crate::space::transform_tree::{self, TransformTree};
 
 /// Keeps a 2D node's pivot where a 3D node is seen: for name plates and health bars.
@@ -34,12 +36,25 @@ pub struct Anchor3d {
     /// The eye to go by, if it is not the one that paints the node's canvas: for a clear canvas laid over the view.
     #[serde(default)]
     pub eye: Option<NodeId>,
+    /// Whether the node is hidden while a solid mesh is in front of its point. The target's own meshes do not count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden_by_meshes: bool,
+    /// The distance from a perspective eye beyond which the node shrinks as the world does. It sets the node's scale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub full_size_distance: Option<f32>,
 }
 
 impl Anchor3d {
     /// Stays on the origin of this 3D node.
     pub const fn to(target: NodeId) -> Self {
-        Self { target, offset: Vec3::ZERO, shift: Vec2::ZERO, eye: None }
+        Self {
+            target,
+            offset: Vec3::ZERO,
+            shift: Vec2::ZERO,
+            eye: None,
+            is_hidden_by_meshes: false,
+            full_size_distance: None,
+        }
     }
 
     /// This many metres from it, along the world's axes.
@@ -56,6 +71,16 @@ impl Anchor3d {
     pub const fn seen_by(self, eye: NodeId) -> Self {
         Self { eye: Some(eye), ..self }
     }
+
+    /// Hidden while a solid mesh is in front of its point.
+    pub const fn hidden_by_meshes(self) -> Self {
+        Self { is_hidden_by_meshes: true, ..self }
+    }
+
+    /// At its full size up to this many metres from the eye, and half as large at twice that.
+    pub const fn shrinking_beyond(self, distance: f32) -> Self {
+        Self { full_size_distance: Some(distance), ..self }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -68,6 +93,7 @@ viewfinder_core::resource!(Anchors, Cache);
 
 impl Component for Anchor3d {
     fn validate(&self) -> Result {
+        positive(self.full_size_distance.unwrap_or(1.0), "the distance at which an anchored node shrinks")?;
         require_finite(self.offset.is_finite() && self.shift.is_finite(), "an anchor's offset")
     }
 
@@ -93,17 +119,39 @@ impl Component for Anchor3d {
     }
 }
 
-/// Where the node belongs on its canvas, and whether that is drawn between ticks.
-fn spot(cx: &Context, node: NodeId) -> Option<(Vec2, bool)> {
+/// Where a node belongs on its canvas.
+#[derive(Clone, Copy)]
+struct Spot {
+    position: Vec2,
+    scale: Option<f32>,
+    /// Whether it is drawn between ticks.
+    interpolates: bool,
+}
+
+/// `None` for a node that is to be hidden. Meshes are where they are drawn only once the world settles, so until then a
+/// node that they hid stays hidden.
+fn spot(cx: &Context, node: NodeId, is_final: bool) -> Option<Spot> {
     let anchor = cx.get::<Anchor3d>(node).ok().filter(|anchor| cx.is_shown(anchor.target))?;
     let eye = anchor.eye.or_else(|| cx.eye_of(cx.canvas_of(node).ok()?))?;
-    let seen = viewpoint_of(cx, eye)
-        .ok()?
-        .project(transform_tree::world_transform(cx, anchor.target).position() + anchor.offset)?;
+    let viewpoint = viewpoint_of(cx, eye).ok()?;
+    let point = transform_tree::world_transform(cx, anchor.target).position() + anchor.offset;
+    let (seen, depth) = (viewpoint.project(point)?, (point - viewpoint.position).dot(viewpoint.forward()));
+    let is_own = |mesh| mesh == anchor.target || cx.ancestors(mesh).any(|above| above == anchor.target);
+    let is_hidden = || match is_final {
+        true => cx.stage_of(eye).is_ok_and(|stage| is_covered(cx, stage, &viewpoint, point, is_own)),
+        false => !cx.is_shown(node),
+    };
+    if anchor.is_hidden_by_meshes && is_hidden() {
+        return None;
+    }
+    let scale = anchor.full_size_distance.filter(|&distance| distance > 0.0);
+    let scale =
+        scale.map(|distance| if viewpoint.is_perspective() { (distance / depth).min(1.0) } else { 1.0 });
     let interpolates = [anchor.target, eye]
         .into_iter()
         .any(|it| transform_tree::place(cx, it).is_some_and(|it| it.interpolated_tick > 0));
-    Some((seen + anchor.shift, interpolates)).filter(|(spot, _)| spot.is_finite())
+    let position = seen + anchor.shift * scale.unwrap_or(1.0);
+    position.is_finite().then_some(Spot { position, scale, interpolates })
 }
 
 fn place_all(cx: &mut Context) {
@@ -119,16 +167,17 @@ fn place_all(cx: &mut Context) {
     let mut to_interpolate = Vec::new();
     cx.with_resource(|cx, anchors: &mut Anchors| {
         for &node in &anchors.all {
-            let spot = spot(cx, node);
+            let spot = spot(cx, node, is_final);
             // A dead node, or one under a parent that is scaled to nothing, has no place to take.
-            _ = spot.map(|(spot, _)| cx.set_world_position(node, spot));
+            _ = spot.and_then(|spot| spot.scale).map(|scale| cx.set_scale(node, Vec2::splat(scale)));
+            _ = spot.map(|spot| cx.set_world_position(node, spot.position));
             if set_suppressed(cx, node, spot.is_none().then_some(Suppression::Hidden))
                 .is_ok_and(|has_changed| has_changed)
             {
                 // It comes back where its target is now, without crossing the screen.
                 _ = cx.position(node).and_then(|position| cx.teleport(node, position));
             }
-            if spot.is_some_and(|(_, interpolates)| interpolates) && !cx.has::<Interpolated>(node) {
+            if spot.is_some_and(|spot| spot.interpolates) && !cx.has::<Interpolated>(node) {
                 to_interpolate.push(node);
             }
         }

@@ -69,7 +69,7 @@ impl Collider3d {
     pub(super) fn shape(&self, mesh: Option<&Mesh>, scale: Vec3) -> Result<Option<Shape3d>> {
         let (stretch, scaled) =
             (scale.abs(), |points: &[Vec3]| points.iter().map(|&at| at * scale).collect());
-        let fitted = match (&self.0, mesh) {
+        let fitted = match (&self.0, mesh.filter(|mesh| mesh.has_triangles())) {
             (Solid::Fitted, Some(mesh)) => match mesh.0 {
                 Form::Sphere { radius, .. } => Solid::Sphere { radius },
                 Form::Capsule { radius, height, .. } => Solid::Capsule { radius, height },

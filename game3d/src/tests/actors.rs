@@ -94,6 +94,36 @@ fn a_name_plate_stays_over_its_target_and_hides_behind_the_eye() {
 }
 
 #[test]
+fn a_label_shrinks_with_distance_and_only_other_solid_meshes_in_front_hide_it() -> Result {
+    let Studio { mut world, .. } = Studio::new();
+    let target = world.spawn(Transform3d::IDENTITY).id();
+    world.spawn(Mesh::cube(1.0)).child_of(target);
+    let anchor = Anchor3d::to(target).shift(0.0, -20.0).hidden_by_meshes().shrinking_beyond(10.0);
+    let plate = world.spawn((Shape::rect(40.0, 10.0, Color::RED), anchor)).centered().id();
+    for (z, scale) in [(5.0, 1.0), (-30.0, 0.25), (-10.0, 0.5)] {
+        world.set_position_3d(target, Vec3::Z * z)?;
+        world.tick();
+        let bounds = world.world_bounds(plate)?;
+        assert_eq!((bounds.width(), bounds.center()), (40.0 * scale, CENTER - Vec2::Y * 20.0 * scale));
+    }
+    let is_shown = |world: &mut World| {
+        world.tick();
+        world.is_shown(plate)
+    };
+    let wall = world.spawn((Mesh::panel(3.0, 3.0), Unpickable)).at_xyz(0.0, 0.0, -10.0).id();
+    assert!(is_shown(&mut world), "the point lies in the wall");
+    world.set_position_3d(wall, Vec3::ZERO)?;
+    assert!(!is_shown(&mut world));
+    world.insert(wall, Material::new(Color::WHITE.with_alpha(0.5)))?;
+    assert!(is_shown(&mut world));
+    world.insert(wall, Material::default())?;
+    assert!(!is_shown(&mut world));
+    world.despawn(wall);
+    assert!(is_shown(&mut world) && world.is_idle());
+    Ok(())
+}
+
+#[test]
 fn an_anchor_leaves_the_visible_flag_to_the_app() -> Result {
     let Studio { mut world, .. } = Studio::new();
     let target = world.spawn(Transform3d::IDENTITY).visible(false).id();

@@ -83,3 +83,58 @@ fn detail_sets_the_triangles_of_curved_meshes_and_is_stored_only_when_given() {
     let stored = serde_json::to_string(&capsule().detail(8)).unwrap();
     assert_eq!(serde_json::from_str::<Mesh>(&stored).unwrap(), capsule().detail(8));
 }
+
+#[test]
+fn tangents_follow_the_texture_and_split_the_seam_of_a_mirror() {
+    let strip = [-1.0_f32, 0.0, 1.0].map(|x| [vec3(x, 0.0, 0.0), vec3(x, 1.0, 0.0)]).concat();
+    let uvs: Vec<_> = strip.iter().map(|at| vec2(at.x.abs(), 1.0 - at.y)).collect();
+    let data = MeshData::new(strip).uvs(uvs).indices([0, 2, 1, 1, 2, 3, 2, 4, 3, 3, 4, 5]);
+    let data = Mesh::new(data.with_tangents().unwrap()).unwrap().to_data();
+    assert_eq!(data.positions.len(), 8);
+    for (corner, &at) in data.indices.iter().enumerate() {
+        let side = if corner < 6 { -1.0 } else { 1.0 };
+        assert_eq!(data.tangents[at as usize], (Vec3::X * side).extend(side));
+    }
+    // Too many triangles meet at these vertices for the algorithm to end soon.
+    let heap =
+        MeshData::new(Vec3::AXES).uvs([Vec2::ZERO, Vec2::X, Vec2::Y]).indices([0, 1, 2].repeat(20_000));
+    assert!(heap.with_tangents().unwrap().tangents.is_empty());
+}
+
+#[test]
+fn bad_overlays_are_refused_and_good_ones_come_back_from_a_scene_file() -> Result {
+    let mut world = World::default();
+    assert!(world.spawn(Decal::ring(-1.0, Color::RED)).try_id().is_err());
+    assert!(world.spawn(Outline3d::default().width(f32::NAN)).try_id().is_err());
+    assert!(world.spawn(Grid3d::new(0.0)).try_id().is_err());
+    assert!(world.spawn(Lines3d::path([Vec3::ZERO, Vec3::NAN])).try_id().is_err());
+    register_3d_components(&mut world);
+    let edges = Lines3d::edges_of(Bounds3d::from_center(Vec3::ZERO, Vec3::ONE)).on_top();
+    assert!(edges.segments().len() == 12 && edges.segments().iter().all(|[a, b]| a.distance(*b) == 1.0));
+    let node = world.spawn((edges.clone(), Grid3d::default().with_axes(), Outline3d::default())).id();
+    world.insert(node, Decal::default().onto(node))?;
+    let file = SceneFile::parse(&world.export_scene([node], "a.ron")?.text)?;
+    let copy = world.spawn_scene(&file)?[0];
+    assert_eq!((world.get::<Lines3d>(copy)?, world.get::<Decal>(copy)?.onto), (&edges, Some(copy)));
+    Ok(())
+}
+
+#[test]
+fn rings_share_a_draw_and_outlines_follow_the_tree_and_then_rest() -> Result {
+    let mut studio = Studio::new();
+    let ground = studio.world.spawn(Mesh::plane(50.0, 50.0)).id();
+    for x in 0..200_u8 {
+        let selected = (Mesh::cube(0.1), Decal::ring(0.2, Color::gray(x)).onto(ground), Outline3d::default());
+        studio.world.spawn(selected).at_xyz(f32::from(x) * 0.02, 0.0, 0.0);
+    }
+    let unit = studio.world.spawn(Outline3d::new(Color::RED)).id();
+    let overlays = studio.pass().overlays.clone();
+    let counts = (overlays.decals.len(), overlays.decals[0].decals.len(), overlays.grounds[0].len());
+    assert_eq!((counts, overlays.outlines.len(), overlays.outlines[0].meshes.len()), ((1, 200, 1), 1, 1));
+    studio.world.set_parent(ground, unit, Keep::World)?;
+    assert_eq!(studio.pass().overlays.outlines.len(), 2);
+    studio.world.run_ticks(2);
+    assert!(studio.world.is_idle());
+    assert!(studio.passes().is_empty());
+    Ok(())
+}

@@ -304,6 +304,14 @@ impl<'a> Commands<'a> {
             .map(drop)
     }
 
+    /// Everything that is drawn then has this depth.
+    pub fn set_flat_viewport(&mut self, rect: PixelRect, depth: f32) -> Result<()> {
+        let (offset, extent) = ([rect.x as f32, rect.y as f32], [rect.width as f32, rect.height as f32]);
+        let viewport = Viewport { offset, extent, depth_range: depth..=depth };
+        // SAFETY: it names no resource.
+        unsafe { self.raw.set_viewport(0, &[viewport]) }.or_error().map(drop)
+    }
+
     pub fn end_pass(&mut self) -> Result<()> {
         // SAFETY: a pass has been begun.
         unsafe { self.raw.end_render_pass(&Default::default()) }.or_error().map(drop)

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::frame::{ShaderCode, Topology};
@@ -40,8 +41,13 @@ const MESH_INPUTS: &[Input] = &[
 ];
 /// `ParticleInstance`.
 const PARTICLE_INPUTS: &[Input] = &[Input { per_instance: true, fields: &[THREE, ONE, FOUR, ONE] }];
+/// `DecalInstance`, the ends of a segment, and a rectangle.
+const DECAL_INPUTS: &[Input] = &[Input { per_instance: true, fields: &[FOUR, FOUR, FOUR, FOUR, FOUR, ONE] }];
+const LINE_INPUTS: &[Input] = &[Input { per_instance: true, fields: &[THREE, THREE] }];
+const OUTLINE_INPUTS: &[Input] = &[Input { per_instance: true, fields: &[FOUR] }];
 /// Covers the depth that a slanted caster gains within one texel. The shader's step covers the filter.
 const SHADOW_BIAS: DepthBiasState = DepthBiasState { constant_factor: 2.0, clamp: 0.0, slope_factor: 1.0 };
+const ON_TOP: DepthState = DepthState { write_enable: false, compare_op: CompareOp::Always };
 
 /// Where the target's alpha is the share that is lit, what is unlit only takes from that.
 const UNLIT_OVER: AttachmentBlend = AttachmentBlend { src_alpha_blend_factor: BlendFactor::Zero, ..OVER };
@@ -51,13 +57,40 @@ const LEAST: AttachmentBlend =
 /// A shader file, with what its pipeline needs beyond the switches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Program {
-    Mesh { topology: Topology, culls: bool, is_mirrored: bool },
+    Mesh {
+        topology: Topology,
+        culls: bool,
+        is_mirrored: bool,
+    },
     Caster,
+    /// The depth of meshes as the eye sees them.
+    Depth {
+        culls: bool,
+        is_mirrored: bool,
+    },
+    Decal,
+    Grid,
+    Lines {
+        is_on_top: bool,
+    },
+    Outline,
     Particle,
     Backdrop,
     Resolve,
     Bloom,
     Prefilter,
+}
+
+/// `Overlay` in `overlay.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct OverlayConstants {
+    pub rows: [[f32; 4]; 3],
+    pub color: [f32; 4],
+    pub axis_colors: [[f32; 4]; 2],
+    pub pixels: [f32; 2],
+    pub width: f32,
+    pub value: f32,
 }
 
 pub(super) type PipelineKey = (Program, Switches);
@@ -67,6 +100,8 @@ pub(super) struct Layouts {
     pub mesh: Arc<PipelineLayout>,
     /// For particles and the backdrop. The view's set stays bound between it and the meshes'.
     pub textured: Arc<PipelineLayout>,
+    /// For the shaders that include `overlay.wgsl`: the view, a depth image and a picture.
+    pub overlay: Arc<PipelineLayout>,
     /// For the shaders that include `filter.wgsl`.
     pub filter: Arc<PipelineLayout>,
 }
@@ -81,7 +116,12 @@ impl Pipelines {
     pub fn new(gpu: &Gpu, textures: &Textures) -> Result<Self> {
         let (device, view) = (&gpu.device, view_set::layout(gpu)?);
         let filter = [DescriptorType::SampledImage, DescriptorType::SampledImage, DescriptorType::Sampler];
+        let depth = set_layout(device, [binding(DescriptorType::SampledImage)])?;
         let layouts = Layouts {
+            overlay: pipeline::layout::<OverlayConstants>(
+                device,
+                vec![view.clone(), depth, textures.set_layout.clone()],
+            )?,
             mesh: pipeline::layout::<Mat4>(device, vec![view.clone(), materials::layout(gpu)?])?,
             textured: pipeline::layout::<Mat4>(device, vec![view, textures.set_layout.clone()])?,
             filter: pipeline::layout::<Vec4>(device, vec![set_layout(device, filter.map(binding))?])?,
@@ -118,7 +158,11 @@ fn build(
 ) -> Result<Arc<GraphicsPipeline>> {
     let (file, layout) = match program {
         Program::Mesh { .. } => ("mesh.wgsl", &layouts.mesh),
-        Program::Caster => ("caster.wgsl", &layouts.mesh),
+        Program::Caster | Program::Depth { .. } => ("caster.wgsl", &layouts.mesh),
+        Program::Decal => ("decal.wgsl", &layouts.overlay),
+        Program::Grid => ("grid.wgsl", &layouts.overlay),
+        Program::Lines { .. } => ("lines.wgsl", &layouts.overlay),
+        Program::Outline => ("outline.wgsl", &layouts.overlay),
         Program::Particle => ("particle.wgsl", &layouts.textured),
         Program::Backdrop => ("backdrop.wgsl", &layouts.textured),
         Program::Resolve => ("resolve.wgsl", &layouts.filter),
@@ -133,7 +177,7 @@ fn build(
     let is_blended = switches.has(Switches::SEE_THROUGH | Switches::ADDITIVE);
     let over = if switches.has(Switches::LIT | Switches::TRANSPARENT) { OVER } else { UNLIT_OVER };
     match program {
-        Program::Mesh { topology, culls, is_mirrored } => {
+        Program::Mesh { topology, .. } => {
             (spec.inputs, spec.depth, spec.other_blend) =
                 (MESH_INPUTS, depth(!is_blended), is_blended.then_some(over));
             spec.topology = match topology {
@@ -141,9 +185,21 @@ fn build(
                 Topology::Lines => PrimitiveTopology::LineList,
                 Topology::Points => PrimitiveTopology::PointList,
             };
-            spec.rasterization.cull_mode = if culls { CullMode::Back } else { CullMode::None };
-            spec.rasterization.front_face =
-                if is_mirrored { FrontFace::Clockwise } else { FrontFace::CounterClockwise };
+        }
+        Program::Depth { .. } => {
+            (spec.inputs, spec.depth, spec.topology) =
+                (MESH_INPUTS, depth(true), PrimitiveTopology::TriangleList)
+        }
+        Program::Decal => {
+            (spec.inputs, spec.depth, spec.other_blend) = (DECAL_INPUTS, depth(false), Some(over))
+        }
+        Program::Grid => (spec.depth, spec.other_blend) = (depth(false), Some(over)),
+        Program::Lines { is_on_top } => {
+            (spec.inputs, spec.depth, spec.other_blend) =
+                (LINE_INPUTS, if is_on_top { Some(ON_TOP) } else { depth(false) }, Some(over))
+        }
+        Program::Outline => {
+            (spec.inputs, spec.depth, spec.other_blend) = (OUTLINE_INPUTS, Some(ON_TOP), Some(over))
         }
         Program::Caster => {
             let is_partial = switches.has(Switches::PARTIAL);
@@ -158,6 +214,11 @@ fn build(
         Program::Backdrop => spec.depth = depth(false),
         Program::Bloom => spec.blend = is_blended,
         Program::Resolve | Program::Prefilter => {}
+    }
+    if let Program::Mesh { culls, is_mirrored, .. } | Program::Depth { culls, is_mirrored } = program {
+        spec.rasterization.cull_mode = if culls { CullMode::Back } else { CullMode::None };
+        spec.rasterization.front_face =
+            if is_mirrored { FrontFace::Clockwise } else { FrontFace::CounterClockwise };
     }
     spec.build()
 }

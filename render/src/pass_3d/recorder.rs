@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::Mat4;
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::frame::{
-    Backdrop, Draw3d, MaterialData, MaterialMap, MeshBatch, MeshId, ParticleBatch, Pass3d, ShadowMapData,
-    SurfaceBlend, Topology,
+    Backdrop, Draw3d, MaterialData, MaterialMap, MeshBatch, MeshId, ParticleBatch, Pass3d, SurfaceBlend,
+    Topology,
 };
 use vulkano::buffer::Subbuffer;
 use vulkano::descriptor_set::DescriptorSet;
@@ -13,6 +14,7 @@ use vulkano::render_pass::RenderPass;
 
 use super::materials::{MATERIAL_BYTES, MaterialSets};
 use super::meshes::{Mesh, Meshes};
+use super::overlays::OverlayRecorder;
 use super::pipelines::{MATERIAL_SET, PipelineKey, Pipelines, Program};
 use super::switches::{Switches, ViewSwitches};
 use crate::check::part;
@@ -66,7 +68,7 @@ impl<'a, 'c> Recorder<'a, 'c> {
     }
 
     /// Draws all that the eye sees.
-    pub fn view(&mut self, switches: &ViewSwitches) -> Result<()> {
+    pub fn view(&mut self, switches: &ViewSwitches, overlays: &OverlayRecorder<'_>) -> Result<()> {
         let Sources { pass, particle_sets, .. } = self.sources;
         let is_solid =
             |draw: &&Draw3d| matches!(draw, Draw3d::Meshes(batch) if batch.material.kind.blend.is_solid());
@@ -81,13 +83,17 @@ impl<'a, 'c> Recorder<'a, 'c> {
         solid.iter().try_for_each(|it| draw(self, it))?;
         // After what is solid, so that it is shaded only where it is seen.
         self.backdrop()?;
-        blended.iter().try_for_each(|it| draw(self, it))
+        overlays.decals_and_grids(self.commands, self.pipelines)?;
+        (self.bound_pipeline, self.bound_material, self.bound_mesh) = (None, None, None);
+        blended.iter().try_for_each(|it| draw(self, it))?;
+        overlays.lines_and_outlines(self.commands, self.pipelines)
     }
 
-    /// Draws the depth of a map's casters. `kind` says whether it is the sun's, and whether it is the partial one.
-    pub fn casters(&mut self, map: &ShadowMapData, kind: Switches) -> Result<()> {
-        self.commands.push_constants(&self.pipelines.layouts.mesh, &map.world_to_map.to_cols_array())?;
-        for batch in &map.casters {
+    /// Draws the depth of a map's casters. `kind` says whether it is the sun's or the eye's, and whether it is
+    /// the partial one.
+    pub fn casters(&mut self, world_to_map: Mat4, casters: &[MeshBatch], kind: Switches) -> Result<()> {
+        self.commands.push_constants(&self.pipelines.layouts.mesh, &world_to_map.to_cols_array())?;
+        for batch in casters {
             let mesh = self.sources.meshes.find(batch.mesh)?;
             if mesh.topology != Topology::Triangles
                 || kind.has(Switches::PARTIAL) && !batch.material.casts_partial_shadow()
@@ -95,7 +101,10 @@ impl<'a, 'c> Recorder<'a, 'c> {
                 continue;
             }
             let switches = kind | Switches::of_caster(&batch.material);
-            self.bind_mesh_pipeline(Program::Caster, switches, batch)?;
+            let as_seen =
+                Program::Depth { culls: !batch.material.kind.double_sided, is_mirrored: batch.is_mirrored };
+            let program = if kind.has(Switches::FROM_EYE) { as_seen } else { Program::Caster };
+            self.bind_mesh_pipeline(program, switches, batch)?;
             if switches.has(Switches::COLOR) {
                 self.bind_material(&batch.material)?;
             }

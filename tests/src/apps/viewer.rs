@@ -82,6 +82,93 @@ fn a_gltf_triangle_with_positions_only_is_framed_lit_and_in_its_base_colour() {
     assert!(seen(&app, Vec3::X).distance(before) > 5.0);
 }
 
+/// The triangle, matt and grey, with two cameras and one light of this kind 2 m in front of it.
+fn lit_triangle(light: &str, flags: &[&str]) -> Harness {
+    let extras = format!(
+        r#""cameras": [
+            {{ "type": "orthographic", "orthographic": {{ "xmag": 1, "ymag": 0.1, "znear": 0, "zfar": 9 }} }},
+            {{ "type": "perspective", "name": "Away", "perspective": {{ "yfov": 1, "znear": 0.1 }} }}
+        ],
+        "extensions": {{ "KHR_lights_punctual": {{ "lights": [{light}] }} }},
+        "nodes": [
+            {{ "mesh": 0 }},
+            {{ "camera": 0, "translation": [0.25, 0.25, 2], "extensions": {{ "KHR_lights_punctual": {{ "light": 0 }} }} }},
+            {{ "camera": 1, "translation": [0, 0, -1] }}
+        ],"#
+    );
+    let text = TRIANGLE
+        .replace(r#""nodes": [{ "mesh": 0 }],"#, &extras)
+        .replace("[0, 1, 0, 1]", "[0.5, 0.5, 0.5, 1]");
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("lit.gltf");
+    std::fs::write(&path, text).unwrap();
+    Harness::with_app(
+        viewer::app(),
+        &[&[path.to_str().unwrap(), "--size", "401x300"], flags].concat(),
+        viewer::scene(),
+    )
+}
+
+#[test]
+fn a_models_lights_have_their_physical_strength_at_the_exposure_that_is_given() {
+    let flags = ["--camera", "0", "--environment", "none", "--tone-map", "none", "--exposure", "0.01"];
+    let lights = [
+        r#"{ "type": "directional", "intensity": 314.16 }"#,
+        r#"{ "type": "point", "intensity": 1256.6 }"#,
+        r#"{ "type": "spot", "intensity": 1256.6, "spot": { "innerConeAngle": 0.01, "outerConeAngle": 0.02 } }"#,
+    ];
+    for light in lights {
+        let mut app = lit_triangle(light, &flags);
+        // Half of the light comes back, which is 188 in sRGB. The surface's own gloss may move that a little.
+        let [middle, aside] = [200, 100].map(|x| color_at(&mut app, x, 150)[0]);
+        assert!(middle.abs_diff(188) <= 4, "{middle} under {light}");
+        assert_eq!(aside == 0, light.contains("spot"), "{aside} under {light}");
+    }
+    let fitted = color_at(&mut lit_triangle(lights[0], &flags[..2]), 200, 150)[0];
+    assert!((150..235).contains(&fitted), "{fitted}");
+}
+
+#[test]
+fn the_panel_switches_between_cameras_and_h_hides_it() {
+    let mut app = lit_triangle(
+        r#"{ "type": "point", "intensity": 0 }"#,
+        &["--environment", "white", "--tone-map", "none"],
+    );
+    let looks_from = |app: &mut Harness| {
+        let world = app.wait(1).world();
+        world.get::<ModelCamera>(world.eye_of(world.screen()).unwrap()).ok().map(|camera| camera.index)
+    };
+    assert!(looks_from(&mut app).is_none() && app.world().find("floor").is_err());
+    assert_eq!(looks_from(app.click("1: Away")), Some(1));
+    assert_eq!(color_at(&mut app, 200, 150), [255; 3]);
+    assert_eq!(looks_from(app.click("Camera 0")), Some(0));
+    assert!(color_at(&mut app, 200, 150)[0].abs_diff(190) <= 4);
+    assert_eq!(looks_from(app.click("Orbit")), None);
+    let panel = app.tap(Key::KeyH).wait(1).find("cameras");
+    assert!(!app.world().is_shown(panel));
+}
+
+#[test]
+fn a_wrong_flag_is_a_wrong_call_and_a_missing_camera_or_environment_is_a_failure() {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("a.gltf"), TRIANGLE).unwrap();
+    let cases = [
+        (["--tone-map", "aces"], 2, "neutral or none"),
+        (["--exposure", "NaN"], 2, "above zero"),
+        (["--camera", "0"], 1, "no camera 0"),
+        (["--environment", "gone.hdr"], 1, "gone.hdr"),
+    ];
+    for (flag, status, cause) in cases {
+        let mut command = app("viewer", folder.path());
+        let output = command.args(["a.gltf", "--headless", "--size", "64x64"]).args(flag).output().unwrap();
+        assert!(
+            output.status.code() == Some(status) && stderr(&output).contains(cause),
+            "{}",
+            stderr(&output)
+        );
+    }
+}
+
 #[test]
 fn a_scene_file_is_shown_anew_when_it_changes_and_kept_when_it_breaks() {
     let scene =

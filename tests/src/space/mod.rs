@@ -4,6 +4,7 @@ mod invariants;
 mod lights;
 mod materials;
 mod minimaps;
+mod overlays;
 mod shaders;
 mod surfaces;
 mod walls;

@@ -20,12 +20,23 @@ fn a_compressed_model_has_its_shape_or_names_the_feature_that_it_needs() {
         assert_eq!(model.warnings().count(), 0, "{feature}");
         world.spawn(model);
         let (node, data) = world.iter::<Mesh>().map(|(node, mesh)| (node, mesh.to_data())).next().unwrap();
+        // gltfpack stores its texture coordinates in 12 bits, and the material scales them back.
+        let mapping = world
+            .get::<Material>(node)
+            .unwrap()
+            .mappings
+            .get(&MaterialMap::Color)
+            .copied()
+            .unwrap_or_default();
         let place = world.world_transform_3d(node).unwrap();
         let points: Vec<_> = data.positions.iter().map(|&at| place.transform_point3(at)).collect();
         for (at, &Vec3 { x, y, z }) in points.iter().enumerate() {
             assert!((y - x * z).abs() < 0.005, "{feature}");
             assert_near(data.normals[at], vec3(-z, 1.0, -x).normalize(), 0.03);
-            assert!(data.uvs[at].abs_diff_eq(glam::vec2(x, z) * 0.5 + 0.5, 0.005), "{feature}");
+            assert!(
+                (data.uvs[at] * mapping.scale).abs_diff_eq(glam::vec2(x, z) * 0.5 + 0.5, 0.005),
+                "{feature}"
+            );
         }
         let triangles = data.indices.as_chunks().0.iter().map(|it| it.map(|at| points[at as usize]));
         let seen_from_above: f32 = triangles.map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum();

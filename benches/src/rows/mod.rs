@@ -40,4 +40,5 @@ pub const SCALINGS: &[Scaling] = &[
     picking_worst::ALL_MOVING,
     picking_worst::HUGE_AND_TINY,
     picking_worst::CAMERAS,
+    frame::BATCH,
 ];

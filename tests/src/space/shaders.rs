@@ -168,3 +168,56 @@ fn a_change_on_a_worn_canvas_redraws_only_where_that_part_is_seen() -> Result {
     assert!(small >= 8, "{small}");
     Ok(())
 }
+
+#[test]
+fn a_shader_on_a_models_root_applies_to_its_meshes_that_have_none() -> Result {
+    let corners = [-3.0_f32, 1.0, 3.0, 3.0, 1.0, 3.0, 0.0, 1.0, -3.0];
+    let bytes: String =
+        corners.iter().flat_map(|it| it.to_le_bytes()).map(|byte| format!("%{byte:02X}")).collect();
+    let file = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "materials": [{ "extensions": { "KHR_materials_unlit": {} } }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "byteLength": 36, "uri": format!("data:,{bytes}") }],
+    });
+    let mut app = floor();
+    let paint = |color: Color| Shader::new(PAINT)?.with("color", color).map(MeshShader::new);
+    app.world_mut().embed_asset("triangle.gltf", file.to_string().into_bytes().leak());
+    let model = app.world().load::<Model>("triangle.gltf");
+    let root = app.world_mut().spawn((model, paint(Color::RED)?)).id();
+    let seen = |app: &mut Harness| color_at(&app.wait(2).pixels(), vec2(40.0, 40.0));
+    assert!(is_like(seen(&mut app), Color::RED));
+    app.world_mut().remove::<MeshShader>(root)?;
+    assert!(is_like(seen(&mut app), Color::WHITE));
+    let (part, _) = app.world().iter::<Mesh>().find(|&(mesh, _)| app.world().is_within(mesh, root)).unwrap();
+    app.world_mut().insert(part, paint(Color::BLUE)?)?;
+    app.world_mut().insert(root, paint(Color::RED)?)?;
+    assert!(is_like(seen(&mut app), Color::BLUE));
+    Ok(())
+}
+
+#[test]
+fn a_stored_scene_with_shaders_and_a_batch_is_read_and_written_again() -> Result {
+    let open = |text: String| {
+        Harness::new(move |cx: &mut Context| cx.spawn_scene(&SceneFile::parse(&text)?).map(drop))
+    };
+    let stored = open(include_str!("../../stored/0.2/shaders.ron").to_owned());
+    let names = ["fill", "mesh", "batch"];
+    let written = open(stored.world().export_scene(names.map(|name| stored.find(name)), "")?.text);
+    for app in [stored, written] {
+        let (world, [fill, mesh, batch]) = (app.world(), names.map(|name| app.find(name)));
+        let ShaderFill { shader, corner_radius, .. } = world.get(fill)?;
+        assert_eq!((shader.value("f"), *corner_radius), (Some(&Color::hex(0xFF8000).into()), 4.0));
+        for name in ["a", "b", "c", "d", "e", "g", "h", "i"] {
+            shader.clone().set(name, shader.value(name).unwrap().clone())?;
+        }
+        assert!(world.has::<PostEffect>(fill) && world.get::<MeshShader>(mesh)?.reach == 2.0);
+        let second =
+            BatchSprite::at(30.0, 40.0).scaled(2.0, -1.0).rotated(0.5).tinted(Color::RED).with_frame(1);
+        assert!(world.get::<SpriteBatch>(batch)?.iter().eq([BatchSprite::at(10.0, 20.0), second]));
+    }
+    Ok(())
+}

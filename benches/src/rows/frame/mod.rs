@@ -5,7 +5,10 @@ mod drag;
 mod meshes;
 mod sprites;
 
-use crate::row::Row;
+use crate::row::{Row, Scaling};
+
+pub const BATCH: Scaling =
+    Scaling { name: "scaling-sprite-batch", usual_size: 10_000, build: sprites::growing_batch };
 
 pub const ROWS: &[Row] = &[
     Row::new("frame-drag", "everything repainted", drag::run).target(4.0).against_ourselves(),

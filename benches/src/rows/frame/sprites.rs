@@ -12,7 +12,7 @@ use viewfinder_core::{
 use viewfinder_render::{RenderOptions, Renderer};
 
 use super::bare::Bare;
-use crate::row::{Failure, Times};
+use crate::row::{Failure, Step, Times};
 use crate::timer::Timer;
 
 const COUNT: usize = 100_000;
@@ -164,4 +164,23 @@ pub fn batch(timer: &mut Timer) -> Result<Times, Failure> {
     let (ours, theirs, device) = (our_frame_ns / 1e6, peer_frame_ns / 1e6, sides.renderer.device_name());
     Ok(Times::new(ours_ns, peer_ns)
         .note(format!("whole frames take {ours:.1} ms and {theirs:.1} ms on {device}")))
+}
+
+/// Every sprite of a batch moves, a frame is described, and one point is picked.
+pub fn growing_batch(count: usize) -> Result<Step, Failure> {
+    let (mut world, mut compositor, mut random) = (World::default(), Compositor::new(), Random::new(1));
+    let room = Rect::from_size(Swarm::room());
+    let mut batch = SpriteBatch::new(&SpriteSheet::single(&Image::from_fn(SIDE, SIDE, dot)?));
+    batch.extend((0..count).map(|_| random.point_in(room)))?;
+    let mut velocities: Vec<_> = (0..count).map(|_| random.direction() * 2.0).collect();
+    let node = world.spawn(batch).id();
+    Ok(Box::new(move || {
+        let batch = world.get_mut::<SpriteBatch>(node).expect("it was spawned with one");
+        for (place, velocity) in batch.positions_mut().iter_mut().zip(&mut velocities) {
+            bounce(place, velocity);
+        }
+        std::hint::black_box(batch.sprite_at(random.point_in(room)));
+        let request = FrameRequest::of(&world);
+        compositor.frame(&mut world, request);
+    }))
 }

@@ -15,6 +15,7 @@ use super::syntax::HOST;
 use crate::draw::color::Color;
 use crate::draw::image::Image;
 use crate::draw::sprite::Sprite;
+use crate::draw::sprite_batch::SpriteBatch;
 use crate::draw::tile_map::TileMap;
 use crate::error::{Error, Result};
 use crate::files::data_uri::png_data_uri;
@@ -73,12 +74,19 @@ impl Length {
     }
 }
 
-/// A tile map can be vast and take little memory. In a file each cell has at least a character and a space.
-fn check_tile_maps(cx: &Context, nodes: &[(NodeId, usize)]) -> Result {
+/// A tile map can be vast and take little memory. In a file each cell has at least a character and a space, and each
+/// sprite of a batch the names of its five fields.
+fn check_vast_components(cx: &Context, nodes: &[(NodeId, usize)]) -> Result {
     let mut least = Length::default();
     for (node, map) in nodes.iter().filter_map(|&(node, _)| Some((node, cx.get::<TileMap>(node).ok()?))) {
         let counted = least.add(2 * map.dimensions().element_product() as usize);
         counted.map_err(|why| Error::other(format!("cannot write TileMap of {}: {why}", call(cx, node))))?;
+    }
+    for (node, batch) in nodes.iter().filter_map(|&(node, _)| Some((node, cx.get::<SpriteBatch>(node).ok()?)))
+    {
+        let counted = least.add(40 * batch.len());
+        counted
+            .map_err(|why| Error::other(format!("cannot write SpriteBatch of {}: {why}", call(cx, node))))?;
     }
     Ok(())
 }
@@ -251,7 +259,7 @@ impl Context {
         path: impl AsRef<Path>,
     ) -> Result<SceneExport> {
         let nodes = gather(self, nodes.into_iter().collect())?;
-        check_tile_maps(self, &nodes)?;
+        check_vast_components(self, &nodes)?;
         let loaded = self.assets().all::<Image>().into_iter();
         let state = Writing {
             assets: self.assets().clone(),

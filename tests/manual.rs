@@ -21,6 +21,7 @@ pages! {
     space "../docs/3d.md"
     models "../docs/models.md"
     overlays "../docs/overlays.md"
+    playing_together "../docs/playing-together.md"
     readme "../README.md"
     rendering "../docs/rendering.md"
     shaders "../docs/shaders.md"

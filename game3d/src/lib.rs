@@ -87,4 +87,5 @@ pub use viewfinder_core::{MaterialMap, Quality, ToneMap};
 pub mod internal {
     pub use crate::physics::api::bodies_of;
     pub use crate::space::api::position_of;
+    pub use crate::space::transform_tree::own_transforms;
 }

@@ -5,6 +5,9 @@ mod keyboard;
 mod monkey;
 mod posed;
 mod soak;
+#[allow(dead_code)]
+#[path = "../../apps/runtime/examples/two_players.rs"]
+mod two_players;
 
 use viewfinder::prelude::*;
 
@@ -12,6 +15,7 @@ fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
         "soak" => return soak::run(arguments),
+        "two-players" => (App::new("Two players").match_flags(), two_players::game.into()),
         "form" => (App::new("Form").on_exit(print_form), form.into()),
         "keyboard" => (App::new("Keyboard"), keyboard::scene.into()),
         "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),

@@ -7,3 +7,4 @@ mod process;
 mod real_window;
 mod space;
 mod stored;
+mod stored_matches;

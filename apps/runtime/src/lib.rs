@@ -28,6 +28,7 @@
 //! | `3d` | yes | 3D nodes, glTF models, collision and characters |
 //! | `sound` | yes | Decoding, playing and mixing sounds. They are heard only with `sound-output` |
 //! | `devtools` | yes | The developer tools: on F12 in a debug build, and with `--dev` in any. Recording and replay do not need them |
+//! | `network` | no | Shared stages, which several machines play in step |
 //! | `sound-output` | no | The system's sound device. On Linux it needs ALSA's headers |
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 
@@ -43,6 +44,8 @@ mod recording;
 mod saves;
 mod sealed;
 mod session;
+#[cfg_attr(not(feature = "network"), path = "feature_off/shared.rs")]
+mod shared;
 #[cfg_attr(not(feature = "sound"), path = "feature_off/sound.rs")]
 mod sound;
 mod testing;
@@ -64,6 +67,8 @@ pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 /// `#[serde(crate = "viewfinder::serde")]`.
 pub use serde;
 pub use session::screen::LastFrame;
+#[cfg(feature = "network")]
+pub use shared::public::*;
 #[cfg(feature = "sound")]
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
 pub use testing::harness::Harness;

@@ -21,6 +21,29 @@ pub(crate) const GRAPHED_TICKS: u64 = 150;
 /// Worker threads.
 pub(crate) const THREADS: u64 = 1024;
 
+/// Those of shared stages.
+#[cfg(feature = "network")]
+pub(crate) mod shared {
+    pub const PLAYERS: u8 = 8;
+    pub const SPECTATORS: usize = 16;
+    /// Those that are not let in yet count too.
+    pub const CONNECTIONS: usize = 64;
+    /// Bytes in one command.
+    pub const COMMAND_BYTES: usize = 64 << 10;
+    /// Bytes of a player's commands: at once, for each second of the match, and in all of it.
+    pub const COMMAND_BURST: usize = 256 << 10;
+    pub const COMMAND_BYTES_A_SECOND: u64 = 64 << 10;
+    pub const COMMAND_BYTES_IN_ALL: usize = 30 << 20;
+    /// Levels of a command or a message.
+    pub const NESTING: usize = 32;
+    /// Packets from one guest.
+    pub const PACKETS_A_SECOND: u32 = 4000;
+    /// Bytes in a record, or in a saved game for a guest.
+    pub const RECORD_BYTES: usize = 256 << 20;
+    /// Shared ticks in a local one.
+    pub const SPEED: f32 = 64.0;
+}
+
 /// Refuses a screen that has more pixels than can be drawn.
 pub(crate) fn check_screen(size: Vec2, scale_factor: f32) -> Result<(), String> {
     if (size * scale_factor).max_element() <= SCREEN_PIXELS {

@@ -67,6 +67,8 @@ pub use crate::documents::document::{Document, DocumentFile};
 pub use crate::documents::kit::DocumentKit;
 pub use crate::file_dialog::request::FileDialog;
 pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
+#[cfg(feature = "network")]
+pub use crate::shared::public::*;
 #[cfg(feature = "sound")]
 pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
 pub use crate::testing::harness::Harness;

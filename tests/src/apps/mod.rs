@@ -14,6 +14,7 @@ mod recording;
 mod screen_reader;
 mod text_inputs;
 mod tutorial;
+mod two_players;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod window;

@@ -202,6 +202,7 @@ impl App {
         let program = std::env::args_os().next().unwrap_or_default();
         let arguments = std::iter::once(program).chain(arguments.into_iter().map(Into::into));
         cli::parse(&self.0.title, &self.0.flags, self.0.has_standard_flags, arguments)
+            .and_then(|options| crate::shared::take_flags(&self.0.flags, options))
     }
 
     pub(crate) fn render_options(&self, options: &Options) -> RenderOptions {

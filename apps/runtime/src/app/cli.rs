@@ -10,6 +10,7 @@ use viewfinder_core::Quality;
 
 use crate::app::arguments::ArgumentValues;
 use crate::limits;
+use crate::shared::NetworkOptions;
 
 /// One of an app's own flags.
 #[derive(Clone, Debug)]
@@ -66,6 +67,7 @@ pub(crate) struct Options {
     pub quality: Option<Quality>,
     pub threads: Option<usize>,
     pub arguments: ArgumentValues,
+    pub network: NetworkOptions,
 }
 
 fn parse_size(text: &str) -> Result<Vec2, String> {
@@ -167,6 +169,7 @@ pub(crate) fn parse(
         quality: value(&matches, "quality"),
         threads: value::<u64>(&matches, "threads").map(|threads| threads as usize),
         arguments: ArgumentValues(given.collect()),
+        network: NetworkOptions::default(),
     })
 }
 

@@ -17,6 +17,7 @@ impl Session {
             if next.is_none() {
                 self.release_replayed_input();
                 self.host_io.await_work(&self.world).for_each(|event| self.dispatch(event));
+                self.host_io.network.await_tick(&self.world);
             }
             let left = match next {
                 // Work that those caused arrives a tick later.
@@ -63,10 +64,12 @@ impl Session {
         }
     }
 
-    /// The wall time until a tick or a replay has work to do; `None` if only an event can cause any.
+    /// The wall time until a tick, a replay or the network has work to do; `None` if only an event can cause any.
     pub fn time_until_due(&self) -> Option<Duration> {
         let entry = self.replay.as_ref().map(|replay| self.time_until(replay.next_tick()));
-        self.world.time_until_due().into_iter().chain(entry).min()
+        let network =
+            self.host_io.network.is_active().then(|| self.time_until(self.world.elapsed_ticks() + 1));
+        self.world.time_until_due().into_iter().chain(entry).chain(network).min()
     }
 
     /// The wall time until a tick has run.

@@ -30,6 +30,7 @@ impl Session {
         self.world.unload();
         self.await_side_effects();
         self.host_io.flush();
+        self.host_io.network.close();
         self.handle_requests();
     }
 

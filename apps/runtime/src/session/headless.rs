@@ -22,9 +22,21 @@ pub(crate) fn run(
     }
     draw(session, screen)?;
     play(script, session, screen)?;
-    wait(session, screen, options.ticks.unwrap_or(0))?;
+    let played = match session.host_io.network.outcome(&session.world).filter(|_| options.replay.is_none()) {
+        Some(_) => play_match(session),
+        None => Ok(wait(session, screen, options.ticks.unwrap_or(0))?),
+    };
     draw(session, screen)?;
-    write_outputs(session, screen, options)
+    write_outputs(session, screen, options).and(played)
+}
+
+/// Over a network, `--ticks` counts the shared stage's ticks.
+fn play_match(session: &mut Session) -> Result<(), RunError> {
+    while session.host_io.network.outcome(&session.world) == Some(Ok(false)) && !session.world.has_quit() {
+        session.run_ticks(1);
+    }
+    session.host_io.network.drain(&session.world);
+    session.host_io.network.outcome(&session.world).transpose().map(drop).map_err(RunError::Failed)
 }
 
 /// Writes what `--screenshot` and `--dump` ask for. One that fails does not cost the other.

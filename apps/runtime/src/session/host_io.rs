@@ -1,4 +1,5 @@
-//! The files, the side effects and the speakers, as a session reaches them. What comes from them is a message, so a replay repeats it.
+//! The files, the side effects, the network and the speakers, as a session reaches them. What comes from them is a
+//! message, so a replay repeats it.
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use crate::file_dialog::system::SystemDialogs;
 use crate::recording::format::SIDE_EFFECT;
 use crate::saves::folder::usual_folder;
 use crate::saves::store::{self, SaveStore};
+use crate::shared::{self, Network};
 use crate::sound::SoundOutputs;
 
 const ASSET: &str = "viewfinder.asset";
@@ -31,6 +33,7 @@ pub(crate) struct HostIo {
     waker: Rc<OnceCell<HostWaker>>,
     pub sound: SoundOutputs,
     pub file_dialogs: SystemDialogs,
+    pub network: Network,
 }
 
 /// Gives a world any logged event. Returns the path of an asset that is not what it was when the event was logged.
@@ -48,6 +51,7 @@ pub(crate) fn apply(world: &mut World, event: &InputEvent) -> Option<PathBuf> {
             world.settle();
         }
         InputEvent::Message(channel, payload) if store::receive(world, channel, payload) => world.settle(),
+        InputEvent::Message(channel, payload) if shared::receive(world, channel, payload) => world.settle(),
         InputEvent::Message(channel, payload) if channel == edit::CHANNEL => {
             edit::apply(world, payload);
             world.settle();
@@ -72,6 +76,7 @@ impl HostIo {
             waker: Rc::default(),
             sound: SoundOutputs::default(),
             file_dialogs: SystemDialogs::default(),
+            network: Network::new(options),
         }
     }
 
@@ -104,9 +109,9 @@ impl HostIo {
         loads.chain(self.side_effect_results(self.waker.get().is_none()))
     }
 
-    /// Whether a load or a side effect is under way.
+    /// Whether a load, a side effect or a match is under way.
     pub fn has_pending_work(&self, cx: &Context) -> bool {
-        has_pending_assets(cx) || self.side_effects.has_pending()
+        has_pending_assets(cx) || self.side_effects.has_pending() || self.network.is_active()
     }
 
     pub fn side_effect_results(&self, block: bool) -> Vec<InputEvent> {

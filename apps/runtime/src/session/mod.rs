@@ -213,6 +213,7 @@ impl Session {
             return;
         }
         self.host_io.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
+        self.host_io.network.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
         self.send_error_reports();
         self.requests = HostRequests::take(&mut self.world);
         if let Some(text) = self.requests.copied.take() {
@@ -248,6 +249,7 @@ impl Session {
 fn register_components(cx: &mut viewfinder_core::Context) -> viewfinder_core::Result {
     viewfinder_input::register_input_components(cx);
     viewfinder_ui::register_ui_components(cx);
+    crate::shared::register(cx);
     #[cfg(feature = "3d")]
     viewfinder_game3d::register_3d_components(cx);
     #[cfg(feature = "sound")]

@@ -28,6 +28,8 @@ struct Dump<'a> {
     nodes: Vec<NodeDump<'a>>,
     frames_drawn: u64,
     last_frame: FrameDump,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shared: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -93,6 +95,7 @@ pub(crate) fn to_json(world: &mut World, screen: &Screen) -> String {
         nodes: nodes.into_iter().filter_map(|node| describe(world, node)).collect(),
         frames_drawn: screen.frames_drawn,
         last_frame: FrameDump { canvases_painted, draw_calls },
+        shared: crate::shared::dump(world),
     };
     serde_json::to_string_pretty(&dump).expect("a dump has only strings, numbers and lists") + "\n"
 }

@@ -71,7 +71,7 @@ impl Harness {
     }
 
     #[track_caller]
-    fn start(app: &App, mut options: Options, scene: Scene) -> Self {
+    pub(crate) fn start(app: &App, mut options: Options, scene: Scene) -> Self {
         let Options { script, ticks, screenshot, dump, .. } = &options;
         assert!(
             script.is_none() && ticks.is_none() && screenshot.is_none() && dump.is_none(),

@@ -52,6 +52,8 @@ pub(super) struct Driver<'a> {
     options: &'a Options,
     render_options: RenderOptions,
     player: ScriptPlayer<'a>,
+    /// Whether `--ticks` counts those of a shared stage.
+    counts_match: bool,
     open: Option<OpenWindow>,
     keyboard: Keyboard,
     /// Until there is a screen to put them on.
@@ -75,13 +77,16 @@ impl<'a> Driver<'a> {
         script: &'a Script,
         tools: Tools,
     ) -> Self {
+        let is_networked = session.host_io.network.outcome(&session.world).is_some();
+        let counts_match = is_networked && options.ticks.is_some() && options.replay.is_none();
         Self {
             proxy,
             session,
             settings,
             options,
             render_options,
-            player: ScriptPlayer::new(script, options.ticks),
+            player: ScriptPlayer::new(script, options.ticks.filter(|_| !counts_match)),
+            counts_match,
             open: None,
             keyboard: Keyboard::new(Platform::CURRENT),
             tools,
@@ -198,6 +203,10 @@ impl<'a> Driver<'a> {
         while let Some(open) = &mut self.open {
             let (line, command) = match self.player.advance(self.session.world.elapsed_ticks()) {
                 Next::Command(line, command) => (line, command),
+                Next::Wait if self.counts_match && self.player.stop.is_none() => {
+                    let outcome = self.session.host_io.network.outcome(&self.session.world);
+                    return outcome.unwrap_or(Ok(true)).map_err(RunError::Failed);
+                }
                 Next::Wait => break,
                 Next::Exit => return Ok(true),
             };

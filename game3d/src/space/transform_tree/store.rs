@@ -193,6 +193,12 @@ pub(crate) fn parent_world_transform(cx: &Context, node: NodeId) -> Option<World
     cx.resource::<TransformTree>()?.parent_world_transform(cx, node)
 }
 
+/// Every 3D node with its own transform, and a number that changes whenever it is teleported.
+pub fn own_transforms(cx: &Context) -> impl Iterator<Item = (NodeId, Transform3d, u64)> {
+    let places = cx.resource::<TransformTree>().into_iter().flat_map(|places| &places.all);
+    places.map(|place| (place.node, place.local, place.last_teleport))
+}
+
 /// A number that changes whenever the node or an ancestor is teleported.
 pub(crate) fn last_teleport(cx: &Context, node: NodeId) -> u64 {
     let lineage = std::iter::once(node).chain(cx.ancestors(node)).filter_map(|node| place(cx, node));

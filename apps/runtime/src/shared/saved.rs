@@ -1,0 +1,65 @@
+//! A match within a saved game of the local stage.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use viewfinder_core::extend::StagePart;
+use viewfinder_core::{Context, Error, NodeId, Result, StageId};
+
+use super::codec::{Bytes, printable};
+use super::command::{Input, Player};
+use super::record::MatchRecord;
+use super::running::{Match, Matches, current};
+use super::stage::{Connection, SharedStage};
+
+/// The code of the app's shared stages, by the names of their scenes.
+#[derive(Clone, Default)]
+struct KnownStages(BTreeMap<String, SharedStage>);
+viewfinder_core::resource!(KnownStages, Cache);
+
+pub(crate) fn remember(cx: &mut Context, stage: &SharedStage) {
+    let mut stage = stage.clone();
+    stage.resumed = None;
+    cx.resource_mut::<KnownStages>().0.insert(stage.scene.name().to_owned(), stage);
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedMatch {
+    record: Bytes,
+    root: NodeId,
+    player: Option<Player>,
+    /// The commands that were to reach the next tick.
+    next_inputs: Vec<Input>,
+}
+
+impl StagePart for SavedMatch {
+    fn of(cx: &Context, stage: StageId) -> Option<Self> {
+        let it = current(cx).filter(|it| cx.stage_of(it.proxies.root).is_ok_and(|own| own == stage))?;
+        // Its commands say as much as a saved game does, and only take longer to load.
+        let record = it.saved()?.ok().or_else(|| it.played_record())?;
+        let next_inputs = it.next_inputs.clone();
+        Some(Self { record: Bytes(record.to_bytes()), root: it.proxies.root, player: it.player, next_inputs })
+    }
+
+    fn restore(self, cx: &mut Context) -> Result {
+        let record = MatchRecord::from_bytes(&self.record.0)?;
+        let (name, players) = (&record.origin.scene, record.origin.players);
+        let stage =
+            cx.resource::<KnownStages>().and_then(|known| known.0.get(name)).cloned().ok_or_else(|| {
+                let name = printable(name);
+                Error::other(format!(
+                    "the saved game has a match of {name:?}; call `register_shared_stage` before loading it"
+                ))
+            })?;
+        Match::start(cx, stage.resuming(record), Connection::Alone, self.root)?;
+        if let Some(it) = &mut cx.resource_mut::<Matches>().current {
+            it.player = self.player.filter(|player| player.0 < players).or(it.player);
+            it.next_inputs.extend(self.next_inputs.into_iter().filter(|input| input.player().0 < players));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn register(cx: &mut Context) {
+    cx.register_saved::<SavedMatch, _>("Match");
+}

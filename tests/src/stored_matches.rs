@@ -19,7 +19,7 @@ struct Push {
     by: f32,
 }
 
-impl Command for Push {
+impl SharedCommand for Push {
     fn apply(self, cx: &mut Context, player: Player) -> Result {
         let offset = [Vec2::X, Vec2::Y][player.index()] * self.by;
         cx.translate(cx.node_of(self.ball)?, offset)
@@ -115,7 +115,7 @@ fn manual_page() {
         Advance(SharedId),
     }
 
-    impl Command for Order {
+    impl SharedCommand for Order {
         fn apply(self, cx: &mut Context, player: Player) -> Result {
             let Order::Advance(id) = self;
             let unit = cx.node_of(id)?;

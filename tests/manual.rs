@@ -9,6 +9,7 @@ macro_rules! pages {
 }
 
 pages! {
+    animation "../docs/animation.md"
     assets "../docs/assets.md"
     cameras "../docs/cameras.md"
     collision "../docs/collision.md"

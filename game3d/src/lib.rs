@@ -11,6 +11,7 @@
 //!   one.
 //! - **Bodies.** A [`Collider3d`] is solid, and [`BodySettings`] make it move. [`Physics3d`] drives and queries
 //!   bodies, [`Steering`] pushes them, and they send [`ContactEnter`] and the like.
+//! - **Animation.** An [`Animator`] plays [`Clip`]s on a [`Skeleton`], which [`Skin`]s and [`Socket`]s follow.
 //! - **Motion.** A [`Follower`] trails a leader, and [`Tween3d`] animates transforms.
 //!
 //! ```
@@ -36,6 +37,7 @@
 
 #![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests compare with the system's maths"))]
 
+mod animation;
 mod checks;
 pub mod collision;
 mod drawing;
@@ -47,8 +49,13 @@ mod space;
 #[cfg(test)]
 mod tests;
 
+pub use animation::{
+    Animation, Animation3d, AnimationError, AnimationLayer, Animator, AnimatorMut, Clip, ClipEvent,
+    ClipFinished, Clips, Ik, IkTarget, Joint, Keyframes, RootMotion, Skeleton, Skin, Socket,
+};
 pub use collision::{BodyKind, BodySettings, Bounds3d, Character, Ray, Shape3d};
 pub use drawing::api::Sight3d;
+pub use drawing::deformation::MorphTarget;
 pub use drawing::emitter::Emitter3d;
 pub use drawing::environment::{Environment, Panorama};
 pub use drawing::eye::{Eye, EyeProjection};
@@ -81,6 +88,14 @@ pub use space::api::Space3d;
 pub use space::spawn::Spawn3d;
 pub use space::transform::Transform3d;
 pub use viewfinder_core::{MaterialMap, Quality, ToneMap};
+
+/// For extensions that deform meshes on the GPU, as a [`Skin`] does.
+pub mod deformation {
+    pub use crate::drawing::deformation::{
+        Deformation, JointRange, MeshPose, Moment, MorphTarget, PoseFn, VertexWeights, posed_mesh,
+    };
+    pub use crate::drawing::sync::mark_posed;
+}
 
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]

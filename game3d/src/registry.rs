@@ -13,7 +13,10 @@ pub fn register_3d_components(cx: &mut Context) {
     register_built_ins!(cx: Environment, LevelsOfDetail, MeshShader, SpotLight);
     register_built_ins!(cx: ModelCamera, ModelPart, ModelTint);
     register_built_ins!(cx: Decal, Grid3d, Lines3d, Outline3d);
+    register_built_ins!(cx: Animator, Clips, Skeleton, Skin, Socket);
+    register_built_in::<Handle<Clips>>(cx, "ClipFile");
     register_built_in::<Handle<Model>>(cx, "Model");
+    cx.register_saved::<animation::Running, _>("viewfinder.AnimatorRunning");
     cx.register_saved::<motion::tween::Vector, _>("viewfinder.TweenVector3d");
     cx.register_saved::<motion::tween::TurnTo, _>("viewfinder.TweenTurnTo");
     cx.register_saved::<motion::tween::TurnBy, _>("viewfinder.TweenTurnBy");

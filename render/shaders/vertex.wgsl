@@ -38,6 +38,10 @@ struct Vertex {
     color: vec4f,
 }
 
+#if DEFORM
+#include deform.wgsl
+#endif
+
 // The vertex in its mesh's space.
 fn local_vertex(in: VertexInput) -> Vertex {
     var vertex: Vertex;
@@ -53,6 +57,9 @@ fn local_vertex(in: VertexInput) -> Vertex {
 #endif
 #if COLOR || USER
     vertex.color = in.color;
+#endif
+#if DEFORM
+    vertex = deformed(vertex, in.index, in.visible.y);
 #endif
     return vertex;
 }

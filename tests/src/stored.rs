@@ -219,3 +219,15 @@ fn scenes_with_extreme_numbers_in_any_component_are_refused_or_play() {
     }
     assert!(played > rounds / 10 && played < rounds, "{played} of {rounds} played");
 }
+
+#[test]
+fn a_scene_with_a_skeleton_a_skin_and_a_clip_plays() -> Result {
+    let scene = SceneFile::parse(include_str!("../stored/0.2/animated.ron"))?;
+    let mut app = Harness::new(move |cx: &mut Context| cx.spawn_scene(&scene).map(drop));
+    let (lift, lamp) = (app.find("lift"), app.find("lamp"));
+    let world = app.wait(60).world();
+    assert_eq!(world.position_3d(lamp)?, Vec3::Y * 2.5);
+    let positions = viewfinder::deformation::posed_mesh(world, lift)?.positions;
+    assert_eq!(positions, [vec3(0.0, 1.5, 0.0), vec3(2.0, 1.5, 0.0), Vec3::Y]);
+    Ok(())
+}

@@ -71,6 +71,7 @@ pub use session::screen::LastFrame;
 pub use shared::public::*;
 #[cfg(feature = "sound")]
 pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
+pub use testing::dump_fields::Dumps;
 pub use testing::harness::Harness;
 // This crate's `internal` hides theirs.
 pub use viewfinder_core::*;

@@ -25,6 +25,11 @@ pub use viewfinder_game3d::{
     Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, SpotLight, Steering, SteeringGoal, TextureFilter,
     TextureWrap, ToneMap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas, vec3,
 };
+#[cfg(feature = "3d")]
+pub use viewfinder_game3d::{
+    Animation, Animation3d, AnimationLayer, Animator, Clip, ClipEvent, ClipFinished, Clips, Ik, Joint,
+    Keyframes, MorphTarget, RootMotion, Skeleton, Skin, Socket,
+};
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,
     CarriedOver, Click, Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart,
@@ -71,5 +76,6 @@ pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 pub use crate::shared::public::*;
 #[cfg(feature = "sound")]
 pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
+pub use crate::testing::dump_fields::Dumps;
 pub use crate::testing::harness::Harness;
 pub use crate::watch;

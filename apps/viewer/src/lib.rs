@@ -2,6 +2,7 @@
 
 mod cameras;
 mod caption;
+mod clips;
 mod document;
 mod flat;
 mod look;
@@ -17,9 +18,11 @@ use crate::look::Look;
 
 /// The viewer's window and command line. It ends with a failure if its file could not be loaded.
 pub fn app() -> App {
-    look::flags(App::new("Viewer")).operand("FILE", "An image, a glTF model or a scene file").on_exit(|cx| {
-        cx.service::<Viewer>()?.failure.clone().map_or(Ok(()), |failure| Err(Error::other(failure)))
-    })
+    look::flags(clips::add_flags(App::new("Viewer")))
+        .operand("FILE", "An image, a glTF model or a scene file")
+        .on_exit(|cx| {
+            cx.service::<Viewer>()?.failure.clone().map_or(Ok(()), |failure| Err(Error::other(failure)))
+        })
 }
 
 /// The viewer's one scene.
@@ -46,6 +49,7 @@ fn build(cx: &mut Context) -> Result {
     let look = Look::from_flags(cx)?;
     cx.add_service(look)?;
     caption::spawn(cx)?;
+    clips::spawn(cx)?;
     cameras::spawn(cx)?;
     cx.listen(cx.node(), |cx, dropped: &FileDropped| {
         cx.service_mut::<Look>()?.camera = None;
@@ -62,7 +66,7 @@ fn build(cx: &mut Context) -> Result {
     })?;
     cx.listen(cx.node(), |cx, down: &KeyDown| match down.logical {
         Key::KeyF => flat::fit(cx).and_then(|()| solid::frame(cx)),
-        Key::KeyH => caption::toggle(cx).and_then(|()| cameras::toggle(cx)),
+        Key::KeyH => caption::toggle(cx).and_then(|()| cameras::toggle(cx)).and_then(|()| clips::toggle(cx)),
         _ => Ok(()),
     })?;
     cx.path_argument("FILE").map_or(Ok(()), |path| open(cx, &path))
@@ -90,7 +94,7 @@ fn show(cx: &mut Context) -> Result {
         let angles = solid::angles(cx);
         let Vec2 { x: width, y: height } = cx.screen_size();
         let content = cx.spawn(()).name("content").size(width, height).try_id()?;
-        let spawned = cx.within(content, |cx| document.spawn(cx));
+        let spawned = cx.within(content, |cx| document.spawn(cx)).and_then(|()| clips::check(cx, content));
         let camera = cx.service::<Look>()?.camera;
         match spawned
             .and_then(|()| camera.map_or(Ok(()), |index| solid::find_camera(cx, content, index).map(drop)))
@@ -99,6 +103,8 @@ fn show(cx: &mut Context) -> Result {
                 cx.despawn(old);
                 solid::add_stand(cx, content, angles)?;
                 flat::fit(cx)?;
+                // After the eye is placed, so that it frames the rest pose whatever plays.
+                clips::show(cx, content)?;
                 *cx.service_mut()? =
                     Viewer { file: Some(file.clone()), version: file.version(), content, failure: None };
             }

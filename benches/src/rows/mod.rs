@@ -1,5 +1,6 @@
 //! The registry: every family of rows, and every entry of the scaling report, in the order they are printed.
 
+mod animation;
 mod frame;
 mod growth;
 mod movers;
@@ -23,6 +24,7 @@ pub const ROWS: &[&[Row]] = &[
     table::ROWS,
     sweeps::ROWS,
     movers::ROWS,
+    animation::ROWS,
     frame::ROWS,
     world::ROWS,
     rewind::ROWS,
@@ -34,6 +36,7 @@ pub const SCALINGS: &[Scaling] = &[
     picking::SCALING,
     ui::SCALING,
     world::SCALING,
+    animation::SCALING,
     movers::PILE,
     movers::ONE_SPOT,
     picking_worst::ONE_SPOT,

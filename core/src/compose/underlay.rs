@@ -10,7 +10,7 @@ use super::gpu_resources::GpuResources;
 use crate::Rect;
 use crate::draw::color::Color;
 use crate::draw::image::Image;
-use crate::frame::buffer::BufferId;
+use crate::frame::buffer::{BufferId, ResidentBuffer};
 use crate::frame::data::FrameData;
 use crate::frame::mesh::MeshWrite;
 use crate::frame::pass_3d::Pass3d;
@@ -131,6 +131,15 @@ impl UnderlayFrame<'_> {
     pub fn list<T: bytemuck::Pod>(&mut self, list: &mut ResidentList<T>) -> BufferId {
         let held = self.gpu_resources.buffer(list.buffer(), size_of_val(list.items()), self.frame);
         list.send(held, self.frame);
+        held.id
+    }
+
+    /// The buffer that holds data which never changes. It is sent once.
+    pub fn constant<T: bytemuck::Pod>(&mut self, owner: &ResidentBuffer, data: &[T]) -> BufferId {
+        let held = self.gpu_resources.buffer(owner, size_of_val(data), self.frame);
+        if std::mem::replace(&mut held.revision, 1) == 0 {
+            self.frame.write_buffer(held.id, 0, bytemuck::cast_slice(data));
+        }
         held.id
     }
 

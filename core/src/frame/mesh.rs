@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytemuck::{Pod, Zeroable};
 use glam::Affine3A;
 
+use super::buffer::BufferId;
 use super::material::MaterialData;
 
 /// Names a mesh that a renderer holds. Ids are unique in the process.
@@ -126,4 +127,15 @@ pub struct MeshBatch {
     pub is_mirrored: bool,
     /// A user's shader: an index into the frame's `shader_calls`.
     pub shader: Option<u32>,
+    /// What moves the mesh's vertices, if anything does.
+    pub deformation: Option<DeformationData>,
+}
+
+/// How the vertices of a mesh follow the poses of its instances.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DeformationData {
+    /// The joints and morph offsets of each vertex, as the renderer's `deform.wgsl` reads them.
+    pub weights: BufferId,
+    /// How many of the pass's poses each instance has.
+    pub pose_length: u32,
 }

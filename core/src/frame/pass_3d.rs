@@ -163,6 +163,8 @@ pub struct Pass3d {
     pub buffers: Option<MeshBuffers>,
     /// The instances of all mesh batches, the shadow casters' too.
     pub visible: Vec<VisibleInstance>,
+    /// The joints and morph weights of the deformed ones among those.
+    pub poses: Vec<Vec4>,
     /// The particles of all particle batches.
     pub particles: Vec<ParticleInstance>,
     /// Decals, grids, lines and outlines.
@@ -203,6 +205,7 @@ impl Pass3d {
             draws: Vec::new(),
             buffers: None,
             visible: Vec::new(),
+            poses: Vec::new(),
             particles: Vec::new(),
             overlays: Overlays::default(),
         }

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3A};
 use viewfinder_core::{CanvasId, Context, NodeId, Result};
 
+use super::deformation::Posed;
 use super::eye::{Eye, Viewpoint};
 use super::geometry::Bounds;
 use super::mesh::Mesh;
@@ -24,7 +25,7 @@ pub trait Sight3d: Sealed {
     /// Where on its canvas an eye sees a point of the world, perhaps beyond the edges; `None` if it is behind the eye.
     fn project(&self, eye: NodeId, point: Vec3) -> Result<Option<Vec2>>;
 
-    /// A box along the world's axes round the meshes of a node and of all under it.
+    /// A box along the world's axes round the meshes of a node and of all under it, in their poses.
     fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d>;
 }
 
@@ -52,6 +53,12 @@ impl Sight3d for Context {
     fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d> {
         let corners = std::iter::once(node).chain(self.descendants(node)).filter_map(|node| {
             let Bounds3d { min, max } = self.get::<Mesh>(node).ok()?.bounds();
+            if let Some(posed) = Posed::of(self, node) {
+                let place = world_transform(self, node).affine;
+                return Some(
+                    Bounds::around(posed.positions().map(|at| place.transform_point3a(at))).corners(),
+                );
+            }
             let own = [min, max].map(Vec3A::from);
             Some(Bounds::around(own.into_iter()).transformed(&world_transform(self, node).affine).corners())
         });

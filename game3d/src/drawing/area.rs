@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
+use super::deformation::Posed;
 use super::eye::Viewpoint;
 use super::frustum::clip_polygon;
 use super::mesh_bins::{Bin, MeshBins};
@@ -26,12 +27,26 @@ fn planes_of(viewpoint: &Viewpoint, area: &[Vec2]) -> Vec<Vec4> {
 }
 
 /// How deep a mesh lies, if any of its drawn triangles reaches between the planes.
-fn depth_within(bin: &Bin, index: usize, viewpoint: &Viewpoint, planes: &[Vec4]) -> Option<f32> {
+fn depth_within(
+    cx: &Context,
+    bin: &Bin,
+    index: usize,
+    viewpoint: &Viewpoint,
+    planes: &[Vec4],
+) -> Option<f32> {
     let clearances = |sphere: Vec4| planes.iter().map(move |plane| plane.dot(sphere.with_w(1.0)));
     let is_near = |sphere: Vec4| clearances(sphere).all(|clearance| clearance >= -sphere.w);
-    let sphere = Some(bin.spheres[index]).filter(|&sphere| is_near(sphere))?;
+    let mut sphere = Some(bin.spheres[index]).filter(|&sphere| is_near(sphere))?;
+    if let Some(posed) = bin.key.weights.as_ref().and_then(|_| Posed::of(cx, bin.members[index].node)) {
+        // A crowd in a large area is found by its joints, with no vertex posed.
+        sphere = Some(posed.bounds().sphere(&bin.world(index))).filter(|&sphere| is_near(sphere))?;
+        if clearances(sphere).all(|clearance| clearance >= sphere.w) {
+            return clearances(sphere).next().filter(|_| bin.key.geometry.triangle_count() > 0);
+        }
+    }
     let (world, is_inside) = (bin.world(index), clearances(sphere).all(|clearance| clearance >= sphere.w));
-    let mut drawn = (bin.geometry_seen(index, viewpoint)?.triangles_near(&world, is_near))
+    let geometry = bin.geometry_seen(cx, index, viewpoint, |_| true)?;
+    let mut drawn = (geometry.triangles_near(&world, is_near))
         .filter(|triangle| bin.key.surface.double_sided || viewpoint.sees_front_of(triangle));
     // Most meshes in a large area lie wholly inside it, and need no clipping.
     if is_inside {
@@ -54,7 +69,7 @@ pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: &[Vec2], mask: Mask
                 && member.mask.intersects(view.viewpoint.eye.mask)
                 && cx.is_shown(member.node)
                 && !cx.has::<Unpickable>(member.node)
-                && let Some(depth) = depth_within(bin, index, &view.viewpoint, &planes)
+                && let Some(depth) = depth_within(cx, bin, index, &view.viewpoint, &planes)
             {
                 found.push((depth, member.node));
             }

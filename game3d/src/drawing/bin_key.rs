@@ -10,6 +10,7 @@ use viewfinder_core::internal::frame::{
 };
 use viewfinder_core::{CanvasId, Image, StageId};
 
+use super::deformation::VertexWeights;
 use super::eye::Viewpoint;
 use super::geometry::Geometry;
 use super::mesh_shader::BinShader;
@@ -44,6 +45,8 @@ impl PartialEq for Level {
 pub(crate) struct BinKey {
     pub stage: StageId,
     pub geometry: Arc<Geometry>,
+    /// What its vertices follow, if it is deformed.
+    pub weights: Option<VertexWeights>,
     /// From the greatest size to the least.
     pub levels: Vec<Level>,
     pub surface: MaterialKind,
@@ -58,7 +61,8 @@ pub(crate) struct BinKey {
 
 impl BinKey {
     fn identity(&self) -> impl Hash + PartialEq {
-        (self.stage, Arc::as_ptr(&self.geometry), self.surface, &self.shader, self.worn, self.casts_shadows)
+        let mesh = (Arc::as_ptr(&self.geometry), self.weights.as_ref().map(VertexWeights::address));
+        (self.stage, mesh, self.surface, &self.shader, self.worn, self.casts_shadows)
     }
 
     /// How far its shader can move a vertex.

@@ -1,6 +1,6 @@
 //! Finds what a view, or one of its shadow maps, sees of the bins, and makes batches of it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -10,6 +10,7 @@ use viewfinder_core::internal::frame::{MAP_COUNT, MaterialData, MeshBatch, MeshI
 use viewfinder_core::internal::schedule::stage_ticks;
 use viewfinder_core::{Color, Context, Image, Mask, NodeId, StageId};
 
+use super::deformation::{Moment, PoseList};
 use super::eye::Viewpoint;
 use super::frustum::Frustum;
 use super::mesh_bins::{Bin, BinId, MeshBins};
@@ -40,6 +41,7 @@ pub(super) struct FrameView<'a> {
     pub tick: Option<u64>,
     pub fraction: f32,
     pub is_interpolated: Cell<bool>,
+    poses: RefCell<PoseList>,
 }
 
 impl<'a> FrameView<'a> {
@@ -55,6 +57,7 @@ impl<'a> FrameView<'a> {
             tick: Some(cx.ticks()).filter(|&tick| tick > 0 && !cx.is_stage_paused(cx.stage())),
             fraction: view.tick_fraction,
             is_interpolated: Cell::new(false),
+            poses: RefCell::default(),
         };
         shown.viewpoint = Viewpoint::new(eye.viewpoint.eye, &shown.world_transform(eye.node), view.extent);
         interpolate(cx, shown.mesh_bins, shown.places, shown.fraction);
@@ -109,6 +112,21 @@ impl<'a> FrameView<'a> {
         }
     }
 
+    /// A member as a pass lists it. A deformed one gets a place among the [`poses`](Self::poses).
+    #[inline]
+    pub fn visible(&self, bin: &Bin, index: usize) -> VisibleInstance {
+        let pose = |weights| self.poses.borrow_mut().start_of(bin.members[index].node, weights);
+        VisibleInstance { slot: bin.slots[index], pose: bin.key.weights.as_ref().map_or(0, pose) }
+    }
+
+    /// The poses of all the deformed members that have been listed.
+    pub fn poses(&self, cx: &Context) -> Vec<Vec4> {
+        let moment = self.tick.map(|tick| Moment { tick, fraction: self.fraction });
+        let (poses, is_moving) = self.poses.borrow().fill(cx, moment);
+        self.is_interpolated.set(self.is_interpolated.get() || is_moving);
+        poses
+    }
+
     pub fn variant(&self, bin: &Bin, index: usize, sphere: Vec4) -> Variant {
         Variant {
             level: bin.key.level_seen(sphere, &self.viewpoint),
@@ -127,14 +145,14 @@ impl<'a> FrameView<'a> {
     ) {
         if bin.key.levels.is_empty() && (bin.mirrored == 0 || bin.mirrored == bin.members.len()) {
             let first = visible.len() as u32;
-            self.cull(bin, frustum, |index, _| visible.push(bin.visible(index)));
+            self.cull(bin, frustum, |index, _| visible.push(self.visible(bin, index)));
             let variant = Variant { level: 0, is_mirrored: bin.mirrored > 0 };
             return batch(bin, variant, first..visible.len() as u32, frame).into_iter().for_each(add);
         }
         let mut lists = vec![[const { Vec::new() }; 2]; bin.key.levels.len() + 1];
         self.cull(bin, frustum, |index, sphere| {
             let Variant { level, is_mirrored } = self.variant(bin, index, sphere);
-            lists[level][usize::from(is_mirrored)].push(bin.visible(index));
+            lists[level][usize::from(is_mirrored)].push(self.visible(bin, index));
         });
         for (level, lists) in
             lists.iter().enumerate().filter(|(level, _)| bin.key.geometry_at(*level).is_some())
@@ -161,7 +179,7 @@ fn interpolate(cx: &Context, mesh_bins: &MeshBins, places: &TransformTree, fract
             (bin.instances[index], bin.spheres[index], stage_ticks(cx, stage));
         if member.interpolated_tick == tick && fraction < 1.0 && !cx.is_stage_paused(stage) {
             let world = member.placed(&places.drawn(place, tick, fraction).affine);
-            (instance, sphere) = (MeshInstance::new(world, instance.color), bin.sphere(&world));
+            (instance, sphere) = (MeshInstance::new(world, instance.color), bin.sphere(index, &world));
         }
         // Several views ask in one frame, and its writes must not overlap.
         if bytes_differ(&instances.items()[slot as usize], &instance) {
@@ -195,6 +213,7 @@ pub(super) fn batch(
             .unwrap_or_else(|| frame.image(map.image.as_ref().unwrap_or_else(|| &DARK_SCREEN), map.alpha));
         material.textures[map.map as usize] = Some((texture, map.sampler));
     }
+    let deformation = bin.key.weights.as_ref().map(|weights| weights.send(frame));
     let shader = bin.key.shader.as_ref().and_then(|it| Some(frame.shader(it.snapshot.as_ref()?, it.reach())));
-    Some(MeshBatch { mesh: geometry.write.id, material, instances, is_mirrored, shader })
+    Some(MeshBatch { mesh: geometry.write.id, material, instances, is_mirrored, shader, deformation })
 }

@@ -6,6 +6,7 @@ use viewfinder_core::internal::frame::{SurfaceBlend, TextureAlpha, Topology};
 use viewfinder_core::{CanvasId, Color, Context, MaterialMap, NodeId};
 
 use super::bin_key::{BinKey, Level};
+use super::deformation::Deformation;
 use super::geometry::Geometry;
 use super::levels_of_detail::LevelsOfDetail;
 use super::material::Material;
@@ -58,7 +59,11 @@ pub(super) fn describe(
 
     let ((source, scale), mut surface) = (mesh.source(), material.kind());
     let geometry = mesh_bins.geometry(source);
+    let deformation = Deformation::of(cx, node).ok().flatten().map(|(deformation, _)| deformation);
+    let pose_sphere = deformation.map(|deformation| deformation.sphere(&geometry).to_array());
     let levels = levels.map(LevelsOfDetail::sorted).into_iter().flatten();
+    // The weights are for the mesh's own vertices.
+    let levels = levels.filter(|(_, mesh)| deformation.is_none() || mesh.is_none());
     let levels =
         levels.map(|(size, mesh)| Level { size, geometry: mesh.map(|mesh| mesh_bins.stand_in(mesh, scale)) });
     let mut maps = material.maps(worn.is_some());
@@ -76,6 +81,7 @@ pub(super) fn describe(
     let key = BinKey {
         stage: cx.stage_of(node).ok()?,
         geometry,
+        weights: deformation.map(|deformation| deformation.weights.clone()),
         levels: levels.collect(),
         surface,
         factors: material.factors(),
@@ -87,7 +93,7 @@ pub(super) fn describe(
     };
     Some((
         key,
-        Member { node, mask, scale, interpolated_tick: 0, is_mirrored: false },
+        Member { node, mask, scale, interpolated_tick: 0, pose_sphere, is_mirrored: false },
         color * tint.with_w(opacity),
     ))
 }

@@ -32,6 +32,14 @@ impl Bounds {
         Self { center: world.transform_point3a(self.center), half: world.matrix3.abs() * self.half }
     }
 
+    /// Whether the line of a ray passes through it. With no answer, as for one that is not finite, it does not.
+    pub fn may_meet(&self, ray: &EyeRay) -> bool {
+        let ([x, y, z], along) = (self.half.to_array().map(|half| half * 1.001 + 1e-4), ray.direction.abs());
+        let reach =
+            Vec3A::new(y * along.z + z * along.y, z * along.x + x * along.z, x * along.y + y * along.x);
+        ray.direction.cross(self.center - ray.origin).abs().cmple(reach).all()
+    }
+
     /// The centre and radius of a sphere that holds it once transformed, also when sheared.
     #[inline]
     pub fn sphere(&self, world: &Affine3A) -> Vec4 {

@@ -1,8 +1,10 @@
 //! Makes the drawing types components, whose changes reach `sync`.
 
+use viewfinder_core::extend::Kind;
 use viewfinder_core::internal::cameras::{Link, Surface, link_surfaces, unlink_surfaces};
 use viewfinder_core::{Color, Component, Context, NodeId, Result};
 
+use super::deformation::Deformation;
 use super::environment::Environment;
 use super::eye::Eye;
 use super::lamps::{PointLight, SpotLight};
@@ -15,8 +17,8 @@ use super::overlays::grid::Grid3d;
 use super::overlays::lines::Lines3d;
 use super::overlays::outline::Outline3d;
 use super::sync::{
-    mark_changed, track, track_environment, track_eye, track_overlay, untrack_environment, untrack_eye,
-    untrack_mesh,
+    mark_changed, mark_posed, track, track_environment, track_eye, track_overlay, untrack_environment,
+    untrack_eye, untrack_mesh,
 };
 use super::tint::{ModelPart, ModelTint};
 use super::worn_canvas::{Unpickable, WornCanvas};
@@ -102,6 +104,27 @@ impl Component for ModelPart {
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         Self::changed(cx, node)
+    }
+}
+
+impl Component for Deformation {
+    const KIND: Kind = Kind::Cache;
+    const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        track(cx, node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        mark_changed(cx, node);
+        mark_posed(cx, &[node]);
+        Self::of(cx, node).map(drop)
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        mark_changed(cx, node);
+        Ok(())
     }
 }
 

@@ -1,18 +1,20 @@
 //! The shown meshes, kept in bins that can each be drawn with one call.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
-use viewfinder_core::internal::frame::{MeshInstance, VisibleInstance};
+use viewfinder_core::internal::frame::MeshInstance;
 use viewfinder_core::internal::nodes::SideTable;
-use viewfinder_core::{Mask, NodeId, StageId};
+use viewfinder_core::{Context, Mask, NodeId, StageId};
 
 pub(crate) use super::bin_key::BinKey;
+use super::deformation::{PosedGeometries, greatest_stretch};
 use super::eye::Viewpoint;
-use super::geometry::Geometry;
+use super::geometry::{Bounds, Geometry};
 use super::mesh::{Mesh, Source};
 use super::primitives::Primitive;
 use super::resident::Resident;
@@ -29,6 +31,8 @@ pub(crate) struct Member {
     /// A built-in mesh's size.
     pub scale: Vec3,
     pub interpolated_tick: u64,
+    /// For a deformed mesh, the centre and the radius of a sphere that holds all of its poses.
+    pub pose_sphere: Option<[f32; 4]>,
     pub is_mirrored: bool,
 }
 
@@ -69,20 +73,39 @@ impl Bin {
 
     /// The bounding sphere of a member that is placed like this. If that is not finite, nothing sees it.
     #[inline]
-    pub fn sphere(&self, world: &Affine3A) -> Vec4 {
-        Some(self.key.geometry.bounds.sphere(world) + Vec4::W * self.key.reach())
-            .filter(|sphere| sphere.is_finite())
-            .unwrap_or(Vec4::NAN)
+    pub fn sphere(&self, index: usize, world: &Affine3A) -> Vec4 {
+        let sphere = match self.members[index].pose_sphere {
+            None => self.key.geometry.bounds.sphere(world),
+            Some([x, y, z, radius]) => {
+                world.transform_point3(Vec3::new(x, y, z)).extend(radius * greatest_stretch(world.matrix3))
+            }
+        };
+        if sphere.is_finite() { sphere + Vec4::W * self.key.reach() } else { Vec4::NAN }
     }
 
-    /// The level of detail that an eye draws of a member, if any.
-    pub fn geometry_seen(&self, index: usize, viewpoint: &Viewpoint) -> Option<&Arc<Geometry>> {
-        self.key.geometry_at(self.key.level_seen(self.spheres[index], viewpoint))
-    }
-
+    /// The triangles that an eye draws of a member, if any: its level of detail, or its pose. A pose is made only if
+    /// `is_near` takes the box that holds it in the world.
     #[inline]
-    pub fn visible(&self, index: usize) -> VisibleInstance {
-        VisibleInstance { slot: self.slots[index], pose: 0 }
+    pub fn geometry_seen(
+        &self,
+        cx: &Context,
+        index: usize,
+        viewpoint: &Viewpoint,
+        is_near: impl FnOnce(Bounds) -> bool,
+    ) -> Option<Cow<'_, Arc<Geometry>>> {
+        let level = self.key.geometry_at(self.key.level_seen(self.spheres[index], viewpoint))?;
+        if self.key.weights.is_none() {
+            return Some(Cow::Borrowed(level));
+        }
+        let is_near = |bounds: Bounds| is_near(bounds.transformed(&self.world(index)));
+        cx.resource::<MeshBins>()?.posed.geometry(cx, self.members[index].node, is_near).map(Cow::Owned)
+    }
+
+    /// A member's own triangles, in its pose.
+    pub fn geometry_of(&self, cx: &Context, index: usize) -> Arc<Geometry> {
+        let all = cx.resource::<MeshBins>().filter(|_| self.key.weights.is_some());
+        let posed = all.and_then(|all| all.posed.geometry(cx, self.members[index].node, |_| true));
+        posed.unwrap_or_else(|| Arc::clone(&self.key.geometry))
     }
 
     pub fn drawn_bounds(&self, index: usize) -> DrawnBounds {
@@ -112,6 +135,7 @@ pub(crate) struct MeshBins {
     /// Levels of detail, by the address of their own triangles and the scale that they were given.
     stand_ins: FxHashMap<(usize, [u32; 3]), StandIn>,
     emptied: Vec<BinId>,
+    pub posed: PosedGeometries,
     /// Drawing moves instances between ticks, and notes what it has sent.
     pub resident: RefCell<Resident>,
 }
@@ -191,6 +215,7 @@ impl MeshBins {
         self.find(member.node).is_some_and(|(bin, index)| {
             let own = &bin.members[index];
             (own.mask, own.scale, bin.instances[index].color) == (member.mask, member.scale, color.into())
+                && own.pose_sphere == member.pose_sphere
                 && bin.key == *key
         })
     }
@@ -202,7 +227,7 @@ impl MeshBins {
         let (bin, index) = (&mut self.bins[bin], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
         let instance = MeshInstance::new(world, bin.instances[index].color);
-        let (before, sphere) = (bin.drawn_bounds(index), bin.sphere(&world));
+        let (before, sphere) = (bin.drawn_bounds(index), bin.sphere(index, &world));
         let old_tick = std::mem::replace(&mut bin.members[index].interpolated_tick, place.interpolated_tick);
         if (instance, sphere, old_tick) == (bin.instances[index], before.sphere, place.interpolated_tick) {
             return None;
@@ -223,6 +248,7 @@ impl MeshBins {
 
     pub fn remove(&mut self, node: NodeId) -> Option<DrawnBounds> {
         let (id, index) = self.locations.remove(node)?;
+        self.posed.forget(node);
         let (bin, at) = (&mut self.bins[id], index as usize);
         let drawn_bounds = bin.drawn_bounds(at);
         bin.mirrored -= usize::from(bin.members.swap_remove(at).is_mirrored);

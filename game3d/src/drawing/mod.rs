@@ -8,6 +8,7 @@ pub(crate) mod api;
 mod area;
 mod bin_key;
 mod cull;
+pub(crate) mod deformation;
 mod density;
 mod describe;
 pub(crate) mod emitter;

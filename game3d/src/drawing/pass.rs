@@ -60,7 +60,7 @@ impl SpaceUnderlay {
                     depth: shown.depth_of(sphere.xyz()),
                     source: Source::Bin(id, shown.variant(bin, index, sphere)),
                     is_additive: bin.key.surface.blend == SurfaceBlend::Additive,
-                    instance: Some(bin.visible(index)),
+                    instance: Some(shown.visible(bin, index)),
                 });
             });
         }
@@ -166,6 +166,7 @@ impl Underlay for SpaceUnderlay {
         light(cx, &shown, quality.unwrap_or(frame.quality()), &mut pass);
         gather_casters(&shown, &mut pass, frame);
         gather_overlays(cx, (&shown, view), &mut pass, frame);
+        pass.poses = shown.poses(cx);
         if shown.is_interpolated.get() {
             frame.interpolates();
         }

@@ -1,6 +1,7 @@
 //! Answers the pointer with a ray, and maps points through meshes that wear canvases.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect, StageId};
@@ -8,7 +9,7 @@ use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, Underlay
 
 use super::area::nodes_in;
 use super::eye::Viewpoint;
-use super::geometry::{EyeRay, Intersection, Triangle};
+use super::geometry::{EyeRay, Geometry, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
 use super::views::{self, View};
 use super::worn_canvas::{Unpickable, WornCanvas};
@@ -30,8 +31,14 @@ pub(super) const UNDERLAY: UnderlayPicker = UnderlayPicker {
 };
 
 /// The nearest triangle on a ray that an eye draws of a member.
-fn cast(bin: &Bin, index: usize, viewpoint: &Viewpoint, ray: EyeRay) -> Option<(Triangle, Intersection)> {
-    let geometry = bin.geometry_seen(index, viewpoint)?;
+fn cast(
+    cx: &Context,
+    bin: &Bin,
+    index: usize,
+    viewpoint: &Viewpoint,
+    ray: EyeRay,
+) -> Option<(Triangle, Intersection)> {
+    let geometry = bin.geometry_seen(cx, index, viewpoint, |bounds| bounds.may_meet(&ray))?;
     geometry.cast(&bin.world(index), ray, |triangle, intersection| {
         let (corners, alpha) = (geometry.vertices_of(triangle.index), bin.instances[index].color[3]);
         (bin.key.surface.double_sided || triangle.normal.dot(ray.direction) < 0.0)
@@ -57,7 +64,7 @@ pub(crate) fn is_covered(
         bin.key.stage == stage
             && bin.key.surface.blend.is_solid()
             && member.mask.intersects(viewpoint.eye.mask)
-            && cast(bin, index, viewpoint, ray).is_some()
+            && cast(cx, bin, index, viewpoint, ray).is_some()
             && !is_ignored(member.node)
     };
     mesh_bins.bins.values().any(|bin| (0..bin.members.len()).any(|index| covers(bin, index)))
@@ -91,7 +98,7 @@ fn answer(
                     && member.mask.intersects(view.viewpoint.eye.mask)
                     && cx.is_shown(member.node)
                     && !cx.has::<Unpickable>(member.node)
-                    && let Some((triangle, intersection)) = cast(bin, index, &view.viewpoint, ray)
+                    && let Some((triangle, intersection)) = cast(cx, bin, index, &view.viewpoint, ray)
                     && passed < (intersection.distance, member.node)
                     && (intersection.distance, member.node) < least
                 {
@@ -107,18 +114,18 @@ fn answer(
             triangle.normal.normalize_or(-ray.direction) * -triangle.normal.dot(ray.direction).signum();
         let surface =
             surface_point(triangle.point(intersection.weights).into(), normal.into(), intersection.distance);
-        let step = MeshStep { view: view.node, mesh: node, part: part_of(bin, index, &triangle, &ray) };
+        let step = MeshStep { view: view.node, mesh: node, part: part_of(cx, bin, index, &triangle, &ray) };
         let worn = WornMapping::of(cx, step).map(|mapping| (step, mapping.canvas, mapping.to_canvas(local)));
         visit(UnderlayHit { node, local, surface, worn })?;
     }
 }
 
 /// The two halves of a flat face are one part, so that a path stays the same across its diagonal.
-fn part_of(bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
+fn part_of(cx: &Context, bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
     if bin.key.worn.is_none() {
         return 0;
     }
-    let first = bin.key.geometry.triangle(triangle.index & !1, &bin.world(index));
+    let first = bin.geometry_of(cx, index).triangle(triangle.index & !1, &bin.world(index));
     let uv = |triangle: &Triangle| {
         triangle.intersection(ray).map(|intersection| triangle.uv(intersection.weights))
     };
@@ -130,6 +137,7 @@ fn part_of(bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
 struct WornMapping<'a> {
     view: &'a View,
     key: &'a BinKey,
+    geometry: Arc<Geometry>,
     world: Affine3A,
     /// Its plane stands in for the mesh where the pointer has left that.
     pressed: Triangle,
@@ -147,9 +155,9 @@ impl<'a> WornMapping<'a> {
             && view.stage == key.stage
             && view.viewpoint.eye.mask.intersects(bin.members[index].mask);
         let extent = cx.canvas(canvas).ok().filter(|_| is_open)?.rect();
-        let pressed =
-            key.geometry.triangle(step.part.min(key.geometry.triangle_count().checked_sub(1)?), &world);
-        Some(Self { view, key, world, pressed, canvas, extent })
+        let geometry = bin.geometry_of(cx, index);
+        let pressed = geometry.triangle(step.part.min(geometry.triangle_count().checked_sub(1)?), &world);
+        Some(Self { view, key, geometry, world, pressed, canvas, extent })
     }
 
     fn to_canvas(&self, uv: Vec2) -> Vec2 {
@@ -163,7 +171,7 @@ impl<'a> WornMapping<'a> {
     fn inward(&self, point: Vec2) -> Option<Vec2> {
         let ray = self.view.viewpoint.ray_through(point);
         let facing = self.pressed.normal.dot(ray.direction);
-        let on_mesh = self.key.geometry.cast(&self.world, ray, |triangle, _| {
+        let on_mesh = self.geometry.cast(&self.world, ray, |triangle, _| {
             self.is_on_side(triangle) && triangle.normal.dot(ray.direction) * facing > 0.0
         });
         let on_plane =
@@ -179,8 +187,7 @@ impl<'a> WornMapping<'a> {
             .uv_transform()
             .inverse()
             .transform_point2((point - self.extent.min) / self.extent.size());
-        let others =
-            (0..self.key.geometry.triangle_count()).map(|at| self.key.geometry.triangle(at, &self.world));
+        let others = (0..self.geometry.triangle_count()).map(|at| self.geometry.triangle(at, &self.world));
         let mut candidates =
             std::iter::once(self.pressed).chain(others.filter(|triangle| self.is_on_side(triangle)));
         let on_mesh = candidates
@@ -191,11 +198,10 @@ impl<'a> WornMapping<'a> {
 }
 
 /// Some of a mesh's triangles, spread over it.
-fn sample(bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
-    let (count, world) = (bin.key.geometry.triangle_count(), bin.world(index));
-    (0..count)
-        .step_by(count.div_ceil(SAMPLES).max(1) as usize)
-        .map(move |at| bin.key.geometry.triangle(at, &world))
+fn sample(cx: &Context, bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
+    let geometry = bin.geometry_of(cx, index);
+    let (count, world) = (geometry.triangle_count(), bin.world(index));
+    (0..count).step_by(count.div_ceil(SAMPLES).max(1) as usize).map(move |at| geometry.triangle(at, &world))
 }
 
 fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
@@ -207,7 +213,7 @@ fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
                 // The part that is turned most squarely to the eye stands for the mesh.
                 let line = Vec3A::from(view.viewpoint.position - bin.spheres[index].xyz());
                 let facing = |triangle: &Triangle| -triangle.normal.normalize_or_zero().dot(line);
-                let part = sample(bin, index)
+                let part = sample(cx, bin, index)
                     .min_by(|a, b| facing(a).total_cmp(&facing(b)))
                     .map_or(0, |it| it.index);
                 let step = MeshStep { view: view.node, mesh: member.node, part };
@@ -225,7 +231,8 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
     let mut found = Vec::new();
     for (bin, index) in meshes.take(SAMPLES as usize) {
         for view in views::all(cx).iter().filter(|view| view.stage == bin.key.stage) {
-            let middles = sample(bin, index).map(|triangle| triangle.point(Vec3::splat(1.0 / 3.0)).into());
+            let middles =
+                sample(cx, bin, index).map(|triangle| triangle.point(Vec3::splat(1.0 / 3.0)).into());
             let points = std::iter::once(bin.spheres[index].xyz())
                 .chain(middles)
                 .filter_map(|at| view.viewpoint.project(at));
@@ -234,7 +241,7 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
             let grid = (0..81_u8).map(|at| Vec2::new(f32::from(at % 9) + 0.5, f32::from(at / 9) + 0.5) / 9.0);
             let grid = grid.map(|share| extent.min + extent.size() * share);
             let on_mesh = grid.filter(|&point| {
-                cast(bin, index, &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
+                cast(cx, bin, index, &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
             });
             found.extend(
                 points

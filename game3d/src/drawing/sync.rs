@@ -58,6 +58,23 @@ pub(super) fn mark_changed(cx: &mut Context, node: NodeId) {
     places.touch(node);
 }
 
+/// Says that these deformed meshes have new poses, so that they are drawn and picked anew.
+pub fn mark_posed(cx: &mut Context, nodes: &[NodeId]) {
+    if nodes.is_empty() {
+        return;
+    }
+    cx.with_resource(|cx, mesh_bins: &mut MeshBins| {
+        nodes.iter().for_each(|&node| mesh_bins.posed.forget(node));
+        let views = cx.resource_mut::<Views>();
+        for (bin, index) in nodes.iter().filter_map(|&node| mesh_bins.find(node)) {
+            views.damage(bin.drawn_bounds(index));
+            if views.all.iter().all(|view| view.is_damaged) {
+                break;
+            }
+        }
+    });
+}
+
 pub(super) fn track_environment(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
     let stage = cx.stage_of(node)?;

@@ -64,7 +64,10 @@ pub(super) fn pixels_showing(cx: &Context, view: &UnderlayView, damage: &[(Canva
 /// Whether a bin's canvas affects no pixel but those of its geometry's triangles.
 fn shows_only_on_its_triangles(key: &BinKey) -> bool {
     let shapes_shadow = key.casts_shadows && key.surface.blend != SurfaceBlend::Opaque;
-    key.geometry.write.topology == Topology::Triangles && !shapes_shadow && key.reach() == 0.0
+    key.geometry.write.topology == Topology::Triangles
+        && !shapes_shadow
+        && key.reach() == 0.0
+        && key.weights.is_none()
 }
 
 /// The pixels at which a triangle, whose `uvs` are points of a canvas, can show a part of it. `None` if that is lost to

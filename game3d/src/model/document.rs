@@ -14,9 +14,6 @@ use viewfinder_core::{AssetFile, Error, Result};
 
 use super::json::{parse, unsupported};
 
-/// Lists that nothing reads. They are not even parsed, since extensions give them forms that the crate refuses.
-const LEFT_OUT: [&str; 1] = ["animations"];
-
 pub(super) struct Document<'a> {
     pub root: Root,
     /// For the extensions, which `root` lacks.
@@ -83,20 +80,15 @@ impl<'a> Document<'a> {
     pub fn open(bytes: &'a [u8], file: &'a mut AssetFile) -> Result<Self> {
         let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let (mut json, mut warnings) = (parse(text)?, BTreeSet::new());
-        for list in LEFT_OUT {
-            let taken = json.as_object_mut().and_then(|fields| fields.remove(list));
-            if taken.is_some_and(|items| items.get(0).is_some()) {
-                warnings.insert(format!("{list} are left out"));
-            }
-        }
         warnings.extend(
             unsupported(&json["extensionsUsed"]).map(|name| format!("the extension {name} is left out")),
         );
-        // The crate refuses a whole file for a fault in one camera, so those are read apart.
-        let cameras = json["cameras"].take();
-        json["cameras"] = Value::Array(Vec::new());
+        // The crate refuses a whole file for a fault in one camera, or for a channel that an extension adds to an
+        // animation, so those are read apart.
+        let apart = ["cameras", "animations"]
+            .map(|list| (list, std::mem::replace(&mut json[list], Value::Array(Vec::new()))));
         let root = Root::deserialize(&json).map_err(|why| invalid(with_line(why.to_string(), text)))?;
-        json["cameras"] = cameras;
+        apart.into_iter().for_each(|(list, items)| json[list] = items);
         let document = Self {
             buffers: vec![OnceCell::new(); root.buffers.len()],
             decoded: RefCell::default(),
@@ -111,10 +103,6 @@ impl<'a> Document<'a> {
             file: RefCell::new(file),
             chunk,
         };
-        document.warn_if(
-            !document.root.skins.is_empty(),
-            "skins are left out, so its meshes have their rest pose",
-        );
         Ok(document)
     }
 

@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{Index, Node};
 use viewfinder_core::{Error, Result};
 
+use super::armature::Armature;
 use super::cameras::read_camera;
+use super::clips::read_clips;
 use super::document::{Document, invalid};
 use super::lights::read_light;
 use super::materials::Materials;
 use super::meshes::read_primitive;
-use super::parts::{Part, Surface, places_of};
-use super::rest_pose::joints_of;
-use crate::space::transform::Transform3d;
+use super::names::{morph_names, node_names};
+use super::parts::{Part, Surface, transform_of};
+use super::skins::{SkinReader, read_joints};
+use crate::animation::{Name, Skeleton};
 
 /// The nodes that a model makes.
 const NODES: usize = 200_000;
@@ -37,18 +39,6 @@ fn top_nodes(document: &Document<'_>) -> Result<Vec<Index<Node>>> {
     Ok((0..).zip(is_top).filter(|&(_, is_top)| is_top).map(|(index, _)| Index::new(index)).collect())
 }
 
-fn transform_of(node: &Node) -> Result<Transform3d> {
-    let transform = match node.matrix {
-        Some(matrix) => Transform3d::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
-        None => Transform3d::new(
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-        ),
-    };
-    transform.checked()
-}
-
 /// The parts that have been read so far.
 #[derive(Default)]
 struct Builder {
@@ -68,22 +58,26 @@ impl Builder {
         Ok(self.parts.len() - 1)
     }
 
-    /// Gives a part a node's mesh. `joints` is asked only if the mesh has not been read with that node's skin.
+    /// Gives a part a node's mesh.
     fn add_mesh(
         &mut self,
         document: &Document<'_>,
         part: usize,
-        node: &Node,
-        joints: impl FnOnce() -> Result<Option<Vec<Affine3A>>>,
+        index: Index<Node>,
+        names: &[Name],
     ) -> Result {
+        let (node, name) = (document.item(index)?, &names[index.value()]);
         let Some(mesh) = node.mesh else { return Ok(()) };
         let surfaces = match self.meshes.entry((mesh.value(), node.skin.map(|skin| skin.value()))) {
             Entry::Occupied(read) => read.get().clone(),
             Entry::Vacant(slot) => {
-                let (primitives, joints) = (document.item(mesh)?.primitives.iter(), joints()?);
+                let joints = node.skin.map(|skin| read_joints(document, skin, names, name)).transpose()?;
+                let (joints, morphs) = (joints.unwrap_or_default(), morph_names(document, mesh)?);
+                let skins = SkinReader { document, node: name, joints, morphs };
+                let primitives = document.item(mesh)?.primitives.iter();
                 let read = primitives.enumerate().filter_map(|(at, it)| {
                     let raw = &document.json["meshes"][mesh.value()]["primitives"][at];
-                    read_primitive(document, &mut self.materials, (it, raw), joints.as_deref()).transpose()
+                    read_primitive(document, &mut self.materials, (it, raw), &skins).transpose()
                 });
                 slot.insert(read.collect::<Result<_>>()?).clone()
             }
@@ -93,13 +87,15 @@ impl Builder {
         for surface in surfaces {
             let holder =
                 if is_single { part } else { self.push(Part { parent: Some(part), ..Part::default() })? };
-            self.parts[holder].surface = Some(surface);
+            self.parts[holder].surface =
+                Some(Surface { skin: surface.skin.map(|skin| skin.of_node(name)), ..surface });
         }
         Ok(())
     }
 }
 
-pub(super) fn read_nodes(document: &Document<'_>) -> Result<Vec<Part>> {
+pub(super) fn read_nodes(document: &Document<'_>) -> Result<(Vec<Part>, Option<Skeleton>)> {
+    let names = node_names(document);
     let (mut builder, mut skinned) = (Builder::default(), Vec::new());
     let mut part_of = vec![None; document.root.nodes.len()];
     let mut stack: Vec<_> = top_nodes(document)?.into_iter().rev().map(|node| (node, None, 1)).collect();
@@ -110,7 +106,8 @@ pub(super) fn read_nodes(document: &Document<'_>) -> Result<Vec<Part>> {
         }
         let (name, light) = (node.name.clone(), read_light(document, index.value())?);
         let (transform, camera) = (transform_of(node)?, read_camera(document, index.value())?);
-        let part = builder.push(Part { parent, name, transform, surface: None, light, camera })?;
+        let part =
+            builder.push(Part { parent, name, transform, socket: None, surface: None, light, camera })?;
         if part_of[index.value()].replace(part).is_some() {
             return Err(invalid(format_args!(
                 "node {} has two parents, or is its own ancestor",
@@ -118,34 +115,22 @@ pub(super) fn read_nodes(document: &Document<'_>) -> Result<Vec<Part>> {
             )));
         }
         match node.skin.filter(|_| node.mesh.is_some()) {
-            Some(skin) => skinned.push((part, node, skin)),
-            None => builder.add_mesh(document, part, node, || Ok(None))?,
+            Some(_) => skinned.push(index),
+            None => builder.add_mesh(document, part, index, &names)?,
         }
         stack.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(part), depth + 1)));
     }
 
-    // Skinned meshes wait until all joints have their places.
-    let places = places_of(&builder.parts);
-    let place_of = |node: Index<Node>| match part_of.get(node.value()).copied().flatten() {
-        Some(part) => Ok(places[part]),
-        None => Ok(transform_of(document.item(node)?)?.to_affine()),
-    };
-    for (part, node, skin) in skinned {
-        // Their vertices come out in the model's own space, so the part that holds them must lie in that space too.
-        let own = &mut builder.parts[part];
-        let holder = if places[part] == Affine3A::IDENTITY {
-            part
-        } else if node.children.iter().flatten().next().is_none()
-            && own.light.is_none()
-            && own.camera.is_none()
-        {
-            own.parent = own.parent.filter(|&parent| places[parent] == Affine3A::IDENTITY);
-            own.transform = Transform3d::IDENTITY;
-            part
-        } else {
-            builder.push(Part::default())?
+    // Where a skinned mesh goes depends on which nodes can move.
+    let clips = read_clips(document, &names)?;
+    let mut armature = Armature::new(document, &names, &clips, (&builder.parts, &part_of))?;
+    for node in skinned {
+        let holder = match armature.holder(document, node.value(), &mut builder.parts) {
+            Some(holder) => holder,
+            None => builder.push(Part::default())?,
         };
-        builder.add_mesh(document, holder, node, || joints_of(document, skin, place_of).map(Some))?;
+        builder.add_mesh(document, holder, node, &names)?;
     }
-    Ok(builder.parts)
+    let skeleton = armature.finish(document, clips, &mut builder.parts)?;
+    Ok((builder.parts, skeleton))
 }

@@ -1,6 +1,6 @@
 //! glTF primitives, as meshes.
 
-use glam::{Affine3A, DVec4, Vec2, Vec3};
+use glam::{DVec4, Vec2, Vec3};
 use gltf::json::Value;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
@@ -11,7 +11,7 @@ use super::document::{Document, known};
 use super::draco::decompress;
 use super::materials::Materials;
 use super::parts::Surface;
-use super::rest_pose::apply_joints;
+use super::skins::SkinReader;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::{MeshData, MeshTopology};
 
@@ -52,17 +52,16 @@ fn warn_of_other_attributes(document: &Document<'_>, raw: &Value) {
         .for_each(|name| document.warn(format!("the vertex attribute {name} is left out")));
 }
 
-/// `None` for a primitive with nothing to draw. `joints` are those of its skin, if it has one.
+/// `None` for a primitive with nothing to draw.
 /// `raw` is its JSON, which has its extensions.
 pub(super) fn read_primitive(
     document: &Document<'_>,
     materials: &mut Materials,
     (primitive, raw): (&Primitive, &Value),
-    joints: Option<&[Affine3A]>,
+    skins: &SkinReader<'_, '_>,
 ) -> Result<Option<Surface>> {
     let mode = known(primitive.mode, "a primitive's mode")?;
     warn_of_other_attributes(document, raw);
-    document.warn_if(primitive.targets.is_some(), "morph targets are left out");
     let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
     let Some(positions) = attribute(Semantic::Positions) else { return Ok(None) };
     let mut loaded = materials.get(document, primitive.material)?;
@@ -82,6 +81,7 @@ pub(super) fn read_primitive(
     if data.indices.is_empty() {
         return Ok(None);
     }
+    let corners = skins.can_deform().then(|| data.indices.clone());
     if let Some(normals) = attribute(Semantic::Normals) {
         data.normals = document.read(normals, &[3], vector)?;
     }
@@ -102,9 +102,6 @@ pub(super) fn read_primitive(
         data.colors = document
             .read(colors, &[3, 4], |numbers: [f64; 4]| Color::from_linear(DVec4::from(numbers).as_vec4()))?;
     }
-    if let Some(joints) = joints {
-        apply_joints(document, primitive, joints, &mut data)?;
-    }
     if data.topology != MeshTopology::Triangles {
         loaded.material.unlit |= data.normals.is_empty();
     } else if data.normals.is_empty() {
@@ -116,6 +113,13 @@ pub(super) fn read_primitive(
         document.count_numbers(data.indices.len() as u64 * 4)?;
         data.add_tangents(uv_set)?;
     }
+    let skin = corners.map(|corners| skins.skin(primitive, &corners, &data)).transpose()?.flatten();
     let size = data.positions.len().max(data.indices.len() / 3);
-    Ok(Some(Surface { mesh: Mesh::new(data)?, material: loaded.material, material_name: loaded.name, size }))
+    Ok(Some(Surface {
+        mesh: Mesh::new(data)?,
+        material: loaded.material,
+        material_name: loaded.name,
+        skin,
+        size,
+    }))
 }

@@ -1,10 +1,12 @@
-//! Static glTF 2.0 models.
+//! glTF 2.0 models.
 //!
 //! The `gltf` crate gives the document's structure. Its readers trust the file, so every index and range is checked here.
 
 mod accessors;
+mod armature;
 mod asset;
 mod cameras;
+mod clips;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
@@ -16,8 +18,9 @@ mod materials;
 mod meshes;
 #[cfg(feature = "meshopt")]
 mod meshopt;
+mod names;
 mod parts;
-mod rest_pose;
+mod skins;
 #[cfg(test)]
 mod tests;
 

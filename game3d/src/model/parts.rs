@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Affine3A;
+use glam::{Affine3A, Mat4, Quat, Vec3};
+use gltf::json::Node;
 use viewfinder_core::{Bundle, Component, Context, Error, NodeId, Result, Unsaved};
 
 use super::cameras::ModelCamera;
+use crate::animation::{Loaded, Skeleton, Skin, Socket};
 use crate::collision::TriangleMesh;
 use crate::drawing::lamps::{PointLight, SpotLight};
 use crate::drawing::lights::DirectionalLight;
@@ -23,7 +25,7 @@ const COLLIDER_SIZE: usize = 1 << 22;
 /// A tree of meshes, materials, lights and cameras, from a `.gltf` or `.glb` file. Clones share them.
 ///
 /// Its [`Handle`](viewfinder_core::Handle) on a node spawns the tree under that node, and anew when the file changes.
-/// That node's colour is its [`ModelTint`]. What is left out, such as animations, is named in
+/// That node's colour is its [`ModelTint`]. Its clips are played by an [`Animator`](crate::Animator). What is left out is named in
 /// [`warnings`](Self::warnings).
 #[derive(Clone, Debug)]
 pub struct Model(pub(super) Arc<Parts>);
@@ -32,6 +34,8 @@ pub struct Model(pub(super) Arc<Parts>);
 pub(super) struct Parts {
     /// Parents first.
     pub nodes: Vec<Part>,
+    /// If anything in it can move.
+    pub skeleton: Option<Skeleton>,
     pub warnings: Vec<String>,
     /// All surfaces as one, once a collider has asked for it.
     pub whole: OnceLock<Mesh>,
@@ -42,6 +46,7 @@ pub(super) struct Part {
     pub parent: Option<usize>,
     pub name: Option<String>,
     pub transform: Transform3d,
+    pub socket: Option<Socket>,
     pub surface: Option<Surface>,
     pub light: Option<Light>,
     pub camera: Option<ModelCamera>,
@@ -59,6 +64,18 @@ pub(super) enum Light {
     Directional(DirectionalLight),
     Point(PointLight),
     Spot(SpotLight),
+}
+
+pub(super) fn transform_of(node: &Node) -> Result<Transform3d> {
+    let transform = match node.matrix {
+        Some(matrix) => Transform3d::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
+        None => Transform3d::new(
+            node.translation.map_or(Vec3::ZERO, Vec3::from),
+            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
+            node.scale.map_or(Vec3::ONE, Vec3::from),
+        ),
+    };
+    transform.checked()
 }
 
 /// The map from each part to the model's own space.
@@ -81,6 +98,7 @@ pub(super) struct Surface {
     pub mesh: Mesh,
     pub material: Material,
     pub material_name: String,
+    pub skin: Option<Skin>,
     /// The number of its triangles or of its vertices, whichever is greater.
     pub size: usize,
 }
@@ -109,7 +127,12 @@ impl Model {
         self.0.warnings.iter().map(String::as_str)
     }
 
-    /// All of its triangles as one static shape, in the model's own space, for collision without nodes. On a node,
+    /// Its joints, morph targets and clips, if it has any.
+    pub fn skeleton(&self) -> Option<&Skeleton> {
+        self.0.skeleton.as_ref()
+    }
+
+    /// All of its triangles as one static shape, in the rest pose and in the model's own space, for collision without nodes. On a node,
     /// [`Collider3d::fitted`](crate::Collider3d::fitted) does this by itself.
     pub fn to_collision_mesh(&self) -> Result<TriangleMesh> {
         let MeshData { positions, indices, .. } = self.merged()?;
@@ -126,7 +149,11 @@ impl Model {
         }
         let mut all = MeshData::default();
         for (part, place) in self.0.nodes.iter().zip(places_of(&self.0.nodes)) {
-            let Some(data) = part.solid().map(|surface| surface.mesh.to_data()) else { continue };
+            let Some(surface) = part.solid() else { continue };
+            let mut data = surface.mesh.to_data();
+            if let Some((skin, skeleton)) = surface.skin.as_ref().zip(self.skeleton()) {
+                skin.apply_at_rest(skeleton, &mut data)?;
+            }
             let (first, is_mirrored) = (all.positions.len() as u32, place.matrix3.determinant() < 0.0);
             all.positions.extend(data.positions.iter().map(|&position| place.transform_point3(position)));
             let corners = data
@@ -141,13 +168,22 @@ impl Model {
     }
 
     fn spawn_parts(&self, cx: &mut Context, root: NodeId, nodes: &mut Vec<NodeId>) -> Result {
-        for Part { parent, name, transform, surface, light, camera } in &self.0.nodes {
+        for Part { parent, name, transform, socket, surface, light, camera } in &self.0.nodes {
             let marker = surface
                 .as_ref()
                 .map(|it| ModelPart::new(&it.material_name))
                 .or(light.map(|_| ModelPart::default()));
-            let surface = surface.as_ref().map(|surface| (surface.mesh.clone(), surface.material.clone()));
-            let bundle = (*transform, surface, camera.clone(), marker, parent.is_none().then_some(Unsaved));
+            let surface = surface
+                .as_ref()
+                .map(|surface| (surface.mesh.clone(), surface.material.clone(), surface.skin.clone()));
+            let bundle = (
+                *transform,
+                socket.clone(),
+                surface,
+                camera.clone(),
+                marker,
+                parent.is_none().then_some(Unsaved),
+            );
             let node = cx.spawn(bundle).child_of(parent.map_or(root, |parent| nodes[parent])).try_id()?;
             nodes.push(node);
             match *light {
@@ -178,6 +214,10 @@ impl Bundle for Model {
             let old = cx.remove::<SpawnedModel>(node).map_or(Vec::new(), |shown| shown.0);
             cx.insert(node, SpawnedModel(std::mem::replace(&mut unwanted, old), self.clone()))?;
             cx.resource_mut::<TransformTree>().subscribe(node, Reader::Physics);
+            match self.skeleton() {
+                Some(skeleton) => cx.insert(node, Loaded(Some(skeleton.clone())))?,
+                None => _ = cx.remove::<Loaded<Skeleton>>(node),
+            }
         }
         unwanted.into_iter().for_each(|child| _ = cx.despawn(child));
         result

@@ -1,6 +1,7 @@
 //! The game layer on a bare world, with no GPU.
 
 mod actors;
+mod animation;
 mod bodies;
 mod drawing;
 mod followers;

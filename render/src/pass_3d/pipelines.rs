@@ -18,7 +18,7 @@ use vulkano::pipeline::{GraphicsPipeline, PipelineLayout};
 use vulkano::render_pass::RenderPass;
 
 use super::switches::Switches;
-use super::{materials, view_set};
+use super::{deformation, materials, view_set};
 use crate::error::Result;
 use crate::gpu::commands::Commands;
 use crate::gpu::device::Gpu;
@@ -30,6 +30,7 @@ use crate::user_shaders::{BoundShader, UserShaders};
 pub(super) const VIEW_SET: u32 = 0;
 /// A mesh's material, or the one texture of particles or of the backdrop.
 pub(super) const MATERIAL_SET: u32 = 1;
+pub(super) const DEFORMATION_SET: u32 = 2;
 
 const ONE: Format = Format::R32_SFLOAT;
 const THREE: Format = Format::R32G32B32_SFLOAT;
@@ -122,7 +123,10 @@ impl Pipelines {
                 device,
                 vec![view.clone(), depth, textures.set_layout.clone()],
             )?,
-            mesh: pipeline::layout::<Mat4>(device, vec![view.clone(), materials::layout(gpu)?])?,
+            mesh: pipeline::layout::<Mat4>(
+                device,
+                vec![view.clone(), materials::layout(gpu)?, deformation::layout(gpu)?],
+            )?,
             textured: pipeline::layout::<Mat4>(device, vec![view, textures.set_layout.clone()])?,
             filter: pipeline::layout::<Vec4>(device, vec![set_layout(device, filter.map(binding))?])?,
         };

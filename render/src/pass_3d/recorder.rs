@@ -12,10 +12,11 @@ use vulkano::buffer::Subbuffer;
 use vulkano::descriptor_set::DescriptorSet;
 use vulkano::render_pass::RenderPass;
 
+use super::deformation::DeformationSets;
 use super::materials::{MATERIAL_BYTES, MaterialSets};
 use super::meshes::{Mesh, Meshes};
 use super::overlays::OverlayRecorder;
-use super::pipelines::{MATERIAL_SET, PipelineKey, Pipelines, Program};
+use super::pipelines::{DEFORMATION_SET, MATERIAL_SET, PipelineKey, Pipelines, Program};
 use super::switches::{Switches, ViewSwitches};
 use crate::check::part;
 use crate::error::Result;
@@ -28,6 +29,7 @@ pub(super) struct Sources<'a> {
     pub pass: &'a Pass3d,
     pub meshes: &'a Meshes,
     pub materials: &'a MaterialSets,
+    pub deformations: &'a DeformationSets,
     /// The pass's list of visible instances.
     pub visible: &'a Subbuffer<[u8]>,
     /// The texture of each particle batch, in order.
@@ -104,10 +106,10 @@ impl<'a, 'c> Recorder<'a, 'c> {
             let as_seen =
                 Program::Depth { culls: !batch.material.kind.double_sided, is_mirrored: batch.is_mirrored };
             let program = if kind.has(Switches::FROM_EYE) { as_seen } else { Program::Caster };
-            self.bind_mesh_pipeline(program, switches, batch)?;
             if switches.has(Switches::COLOR) {
                 self.bind_material(&batch.material)?;
             }
+            self.bind_mesh_pipeline(program, switches, batch)?;
             self.draw(batch, mesh, false)?;
         }
         Ok(())
@@ -119,8 +121,8 @@ impl<'a, 'c> Recorder<'a, 'c> {
         let far_side_first = switches.has(Switches::FAR_SIDE_FIRST);
         let culls = far_side_first || !batch.material.kind.double_sided;
         let program = Program::Mesh { topology: mesh.topology, culls, is_mirrored: batch.is_mirrored };
-        self.bind_mesh_pipeline(program, switches, batch)?;
         self.bind_material(&batch.material)?;
+        self.bind_mesh_pipeline(program, switches, batch)?;
         self.draw(batch, mesh, far_side_first)
     }
 
@@ -164,7 +166,13 @@ impl<'a, 'c> Recorder<'a, 'c> {
     }
 
     /// Binds the pipeline for a batch, which is another if its shader has a part in this draw.
+    /// It also binds the sets that come after the material's, which binding that one may disturb.
     fn bind_mesh_pipeline(&mut self, program: Program, switches: Switches, batch: &MeshBatch) -> Result<()> {
+        if let Some(deformation) = batch.deformation {
+            let set = &self.sources.deformations[&deformation.weights];
+            self.commands.bind_set(&self.pipelines.layouts.mesh, DEFORMATION_SET, set)?;
+        }
+        let switches = switches | Switches::DEFORM.when(batch.deformation.is_some());
         let shader = batch.shader.and_then(|index| self.sources.shaders.get(&index));
         match shader.map(|shader| (shader, switches.with_user(&shader.code))) {
             Some((shader, switches)) if switches.has(Switches::USER) => {

@@ -174,6 +174,7 @@ impl Stage {
             instances,
             is_mirrored: places[0].matrix3.determinant() < 0.0,
             shader: None,
+            deformation: None,
         };
         self.pass.sun_shadows.maps.iter_mut().for_each(|map| map.casters.push(batch.clone()));
         self.pass.draws.push(Draw3d::Meshes(batch));

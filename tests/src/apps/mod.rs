@@ -16,6 +16,7 @@ mod text_inputs;
 mod tutorial;
 mod two_players;
 mod viewer;
+mod viewer_clips;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

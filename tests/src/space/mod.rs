@@ -1,5 +1,6 @@
 //! 3D spaces and the canvases that their meshes wear, in real pixels.
 
+mod deformation;
 mod invariants;
 mod lights;
 mod materials;

@@ -10,6 +10,7 @@ use viewfinder_core::internal::tools::components_as_json;
 use viewfinder_core::{Context, Error, NodeId, World};
 use viewfinder_input::Input;
 
+use super::dump_fields::with_own_fields;
 use crate::error::RunError;
 use crate::session::screen::{LastFrame, Screen};
 use crate::session::space::position_of;
@@ -97,7 +98,9 @@ pub(crate) fn to_json(world: &mut World, screen: &Screen) -> String {
         last_frame: FrameDump { canvases_painted, draw_calls },
         shared: crate::shared::dump(world),
     };
-    serde_json::to_string_pretty(&dump).expect("a dump has only strings, numbers and lists") + "\n"
+    serde_json::to_string_pretty(&with_own_fields(world, dump))
+        .expect("a dump has only strings, numbers and lists")
+        + "\n"
 }
 
 pub(crate) fn write(world: &mut World, screen: &Screen, path: &Path) -> Result<(), RunError> {

@@ -94,7 +94,7 @@ impl<'a> Gatherer<'a> {
             members.sort_unstable();
             for run in members.chunk_by(|a, b| a.0 == b.0) {
                 let first = pass.visible.len() as u32;
-                pass.visible.extend(run.iter().map(|&(_, index)| bin.visible(index)));
+                pass.visible.extend(run.iter().map(|&(_, index)| shown.visible(bin, index)));
                 batches.extend(batch(bin, run[0].0, first..pass.visible.len() as u32, frame));
             }
         }

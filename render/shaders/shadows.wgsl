@@ -7,9 +7,24 @@ struct Taps {
     down: vec3f,
 }
 
-#if SOFT_SHADOWS
+// `taps_at` takes a point from −1 to 1 on a map of `size` texels, which begins at `origin` of its atlas.
+#if HARD_SHADOWS
+@group(0) @binding(10) var shadow_sampler: sampler;
+
+// Bilinear weights, which need only four of the texels.
+fn taps_at(mapped: vec2f, origin: vec2f, size: f32) -> Taps {
+    let texels = clamp((mapped * 0.5 + 0.5) * size - 0.5, vec2(1.0), vec2(size - 1.5));
+    let past = fract(texels);
+    return Taps(vec2i(origin) + vec2i(texels), vec3(0.0, 1.0 - past.x, past.x), vec3(0.0, 1.0 - past.y, past.y));
+}
+
+fn lit_share(atlas: texture_depth_2d, taps: Taps, depth: f32) -> f32 {
+    let corner = vec2f(taps.middle + 1) / vec2f(textureDimensions(atlas));
+    let lit = step(vec4(depth), textureGather(atlas, shadow_sampler, corner));
+    return dot(mat2x2(lit.wz, lit.xy) * taps.down.yz, taps.across.yz);
+}
+#else
 // A quadratic B-spline gives an edge with no steps and no creases.
-// `mapped` goes from −1 to 1 over a map of `size` texels, which begins at `origin` of its atlas.
 fn taps_at(mapped: vec2f, origin: vec2f, size: f32) -> Taps {
     let texels = clamp((mapped * 0.5 + 0.5) * size, vec2(1.0), vec2(size - 1.5));
     let past = fract(texels);
@@ -30,19 +45,6 @@ fn lit_share(atlas: texture_depth_2d, taps: Taps, depth: f32) -> f32 {
     let above = lit_row(atlas, taps.middle - vec2(0, 1), depth);
     let below = lit_row(atlas, taps.middle + vec2(0, 1), depth);
     return dot(mat3x3(above, lit_row(atlas, taps.middle, depth), below) * taps.down, taps.across);
-}
-#else
-// The same with bilinear weights, which need only four of the texels.
-fn taps_at(mapped: vec2f, origin: vec2f, size: f32) -> Taps {
-    let texels = clamp((mapped * 0.5 + 0.5) * size - 0.5, vec2(1.0), vec2(size - 1.5));
-    let past = fract(texels);
-    return Taps(vec2i(origin) + vec2i(texels), vec3(0.0, 1.0 - past.x, past.x), vec3(0.0, 1.0 - past.y, past.y));
-}
-
-fn lit_share(atlas: texture_depth_2d, taps: Taps, depth: f32) -> f32 {
-    let above = vec2(textureLoad(atlas, taps.middle, 0), textureLoad(atlas, taps.middle + vec2(1, 0), 0));
-    let below = vec2(textureLoad(atlas, taps.middle + vec2(0, 1), 0), textureLoad(atlas, taps.middle + 1, 0));
-    return dot(mat2x2(step(vec2(depth), above), step(vec2(depth), below)) * taps.down.yz, taps.across.yz);
 }
 #endif
 

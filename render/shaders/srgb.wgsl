@@ -8,6 +8,12 @@ fn to_linear(encoded: vec3f) -> vec3f {
     return select(curve, encoded * (1.0 / 12.92), encoded <= vec3(0.04045));
 }
 
+// Within half a step, with no roots: for a colour that is lit, and so need not come back exactly.
+fn roughly_linear(encoded: vec3f) -> vec3f {
+    let x = encoded;
+    return x * (0.0660425 + x * (0.2058732 + x * (1.7010587 + x * (-1.6414634 + x * 0.668489))));
+}
+
 fn to_encoded(light: vec3f) -> vec3f {
     let linear = saturate(light);
     let root = sqrt(sqrt(linear));

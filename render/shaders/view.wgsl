@@ -63,11 +63,20 @@ fn direction(vector: vec3f) -> vec3f {
 
 // Textures are sRGB-encoded and premultiplied.
 fn straight_linear(texel: vec4f) -> vec4f {
-    return vec4(to_linear(texel.rgb / max(texel.a, 1.0 / 512.0)), texel.a);
+    let encoded = texel.rgb * (1.0 / max(texel.a, 1.0 / 512.0));
+#if LIT
+    return vec4(roughly_linear(encoded), texel.a);
+#else
+    return vec4(to_linear(encoded), texel.a);
+#endif
 }
 
 fn fog_at(place: vec3f) -> f32 {
+#if FOG
     return saturate((distance(place, view.eye.xyz) - view.fog_start) * view.fog_per_metre);
+#else
+    return 0.0;
+#endif
 }
 
 // Fogs and premultiplies a colour. `lit` is 1 if it is still to be tone-mapped.

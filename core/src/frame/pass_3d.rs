@@ -15,6 +15,7 @@ use super::buffer::BufferId;
 use super::light::{EnvironmentData, FogData, LampData, SunData, ToneMap};
 use super::mesh::{MeshBatch, VisibleInstance};
 use super::overlays::Overlays;
+use super::quality::Quality;
 use super::texture::{PixelRect, Sampler, TextureId};
 use crate::math::rect::Rect;
 
@@ -145,8 +146,8 @@ pub struct Pass3d {
     pub lamps: Vec<LampData>,
     /// The maps that those name, each in perspective from its lamp.
     pub lamp_shadows: ShadowData,
-    /// Whether shadows are filtered over 3×3 texels rather than 2×2.
-    pub soft_shadows: bool,
+    /// Below the highest, shadows are filtered over 2×2 texels rather than 3×3.
+    pub quality: Quality,
     /// Distance fog.
     pub fog: Option<FogData>,
     /// Multiplies the light of lit surfaces.
@@ -196,7 +197,7 @@ impl Pass3d {
             sun_shadows: ShadowData::default(),
             lamps: Vec::new(),
             lamp_shadows: ShadowData::default(),
-            soft_shadows: true,
+            quality: Quality::default(),
             fog: None,
             exposure: 1.0,
             tone_map: ToneMap::None,

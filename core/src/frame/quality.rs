@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Quality {
-    /// For a device that draws on the CPU.
+    /// The quickest. Edges are not smoothed.
     Low,
-    /// For a GPU that is built into the processor.
+    /// Smooth edges and plain shadows, which suits a device that draws on the CPU.
     #[default]
     Medium,
-    /// For a graphics card.
+    /// Soft, cascaded shadows too, which suits a GPU.
     High,
 }

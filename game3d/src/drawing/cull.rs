@@ -91,18 +91,33 @@ impl<'a> FrameView<'a> {
 
     /// Visits the members of a bin that reach into a frustum, with their spheres as they are drawn.
     #[inline]
-    pub fn cull(&self, bin: &Bin, frustum: &Frustum, mut visit: impl FnMut(usize, Vec4)) {
-        let spheres = bin.spheres.iter().copied().enumerate();
+    pub fn cull(&self, bin: &Bin, frustum: &Frustum, visit: impl FnMut(usize, Vec4)) {
+        let is_moving =
+            |index: usize| self.mesh_bins.resident.borrow().moving.contains(&bin.members[index].node);
+        let candidates = bin.still.borrow_mut().candidates(&bin.spheres, frustum, is_moving);
+        match candidates {
+            Some(some) => self.cull_among(bin, some.below(bin.spheres.len()), frustum, visit),
+            None => self.cull_among(bin, 0..bin.spheres.len(), frustum, visit),
+        }
+    }
+
+    #[inline]
+    fn cull_among(
+        &self,
+        bin: &Bin,
+        indices: impl Iterator<Item = usize>,
+        frustum: &Frustum,
+        mut visit: impl FnMut(usize, Vec4),
+    ) {
+        let spheres = indices.map(|index| (index, bin.spheres[index]));
         if self.tick != Some(bin.interpolated_tick) && bin.common_mask.is_some_and(|mask| self.sees(mask)) {
             return spheres
                 .filter(|&(_, sphere)| frustum.sees(sphere))
                 .for_each(|(index, sphere)| visit(index, sphere));
         }
         let resident = self.mesh_bins.resident.borrow();
-        for ((index, mut sphere), member) in
-            spheres.zip(&bin.members).filter(|(_, member)| self.sees(member.mask))
-        {
-            if self.tick == Some(member.interpolated_tick) {
+        for (index, mut sphere) in spheres.filter(|&(index, _)| self.sees(bin.members[index].mask)) {
+            if self.tick == Some(bin.members[index].interpolated_tick) {
                 self.is_interpolated.set(true);
                 sphere = resident.moving_spheres[bin.slots[index] as usize];
             }

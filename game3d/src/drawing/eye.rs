@@ -59,7 +59,7 @@ pub struct Eye {
     /// It sees the nodes whose mask shares a channel with this. Lights, skies and fog that were given no mask reach
     /// every eye.
     pub mask: Mask,
-    /// Whether edges are smoothed by multisampling.
+    /// Whether edges are smoothed by multisampling, at any quality but the lowest.
     pub multisampled: bool,
     /// Multiplies the light of lit surfaces and of an [`Environment`](crate::Environment)'s backdrop. What is unlit
     /// keeps its colours.

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::frame::{Backdrop, ConeData, FogData, LampData, Pass3d, SunData};
 use viewfinder_core::internal::nodes::{given_mask, stacking_key};
-use viewfinder_core::{Color, Component, Context, Mask, NodeId, Quality};
+use viewfinder_core::{Color, Component, Context, Mask, NodeId};
 
 use super::cull::FrameView;
 use super::environment::Environment;
@@ -46,11 +46,10 @@ pub(super) fn has_shadows(cx: &Context, mask: Mask) -> bool {
 }
 
 /// Fills in all but the shadow casters.
-pub(super) fn light(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pass3d) {
-    pass.soft_shadows = quality > Quality::Low;
+pub(super) fn light(cx: &Context, shown: &FrameView<'_>, pass: &mut Pass3d) {
     surround(cx, shown.viewpoint.eye.mask, pass);
-    add_suns(cx, shown, quality, pass);
-    add_lamps(cx, shown, quality, pass);
+    add_suns(cx, shown, pass);
+    add_lamps(cx, shown, pass);
     let is_lit = has_any::<DirectionalLight>(cx)
         || has_any::<AmbientLight>(cx)
         || has_any::<Environment>(cx)
@@ -84,7 +83,7 @@ fn surround(cx: &Context, mask: Mask, pass: &mut Pass3d) {
     pass.fog = fog.map(|(_, Fog { color, start, end })| FogData { color: linear(color), start, end });
 }
 
-fn add_suns(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pass3d) {
+fn add_suns(cx: &Context, shown: &FrameView<'_>, pass: &mut Pass3d) {
     let mask = shown.viewpoint.eye.mask;
     let caster = shadow_light(cx, mask);
     // The app's own suns come before those that models brought.
@@ -98,11 +97,11 @@ fn add_suns(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pa
         light: linear(light.color) * light.intensity,
     }));
     if let Some((_, light)) = caster {
-        pass.sun_shadows = fit_cascades(&shown.viewpoint, pass.suns[0].direction, &light, quality);
+        pass.sun_shadows = fit_cascades(&shown.viewpoint, pass.suns[0].direction, &light, pass.quality);
     }
 }
 
-fn add_lamps(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut Pass3d) {
+fn add_lamps(cx: &Context, shown: &FrameView<'_>, pass: &mut Pass3d) {
     let (viewpoint, mask) = (&shown.viewpoint, shown.viewpoint.eye.mask);
     let lamp = |node, color, intensity: f32, radius, range| LampData {
         position: shown.world_transform(node).position(),
@@ -131,7 +130,7 @@ fn add_lamps(cx: &Context, shown: &FrameView<'_>, quality: Quality, pass: &mut P
     lamps.sort_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
     for (mut lamp, casts_shadows) in lamps.into_iter().take(Pass3d::MAX_LAMPS) {
         if casts_shadows {
-            fit_lamp_maps(&mut lamp, &mut pass.lamp_shadows, quality);
+            fit_lamp_maps(&mut lamp, &mut pass.lamp_shadows, pass.quality);
         }
         pass.lamps.push(lamp);
     }

@@ -18,6 +18,7 @@ use super::geometry::{Bounds, Geometry};
 use super::mesh::{Mesh, Source};
 use super::primitives::Primitive;
 use super::resident::Resident;
+use super::still_index::StillIndex;
 use crate::space::transform_tree::Place;
 
 new_key_type! {
@@ -58,6 +59,8 @@ pub(crate) struct Bin {
     pub material_slot: u32,
     /// How many members are mirrored.
     pub mirrored: usize,
+    /// It must hear of every change to `spheres`. Culling keeps it.
+    pub still: RefCell<StillIndex>,
     /// No member has been interpolated since this tick.
     pub interpolated_tick: u64,
     /// The mask of all members, unless they have differed.
@@ -195,6 +198,7 @@ impl MeshBins {
                 slots: Vec::new(),
                 material_slot: self.resident.get_mut().materials.insert(key.uniforms()),
                 mirrored: 0,
+                still: RefCell::default(),
                 interpolated_tick: 0,
                 common_mask: Some(member.mask),
             })
@@ -202,6 +206,7 @@ impl MeshBins {
         let bin = &mut self.bins[id];
         self.locations.insert(member.node, (id, bin.members.len() as u32));
         bin.common_mask = bin.common_mask.filter(|&mask| mask == member.mask);
+        bin.still.get_mut().touch(bin.members.len());
         bin.members.push(member);
         bin.spheres.push(Vec4::ZERO);
         let instance = MeshInstance::new(Affine3A::IDENTITY, color.into());
@@ -234,6 +239,7 @@ impl MeshBins {
         }
         bin.instances[index] = instance;
         bin.spheres[index] = sphere;
+        bin.still.get_mut().touch(index);
         let is_mirrored = world.matrix3.determinant() < 0.0;
         let was_mirrored = std::mem::replace(&mut bin.members[index].is_mirrored, is_mirrored);
         bin.mirrored = bin.mirrored + usize::from(is_mirrored) - usize::from(was_mirrored);
@@ -256,6 +262,7 @@ impl MeshBins {
         resident.instances.remove(bin.slots.swap_remove(at));
         resident.moving.remove(&node);
         bin.spheres.swap_remove(at);
+        bin.still.get_mut().touch(at);
         bin.instances.swap_remove(at);
         if let Some(moved) = bin.members.get(at) {
             self.locations[moved.node].1 = index;

@@ -35,6 +35,7 @@ pub(crate) mod picking;
 mod primitives;
 mod resident;
 mod shadows;
+mod still_index;
 pub(crate) mod sync;
 mod tangents;
 pub(crate) mod tint;

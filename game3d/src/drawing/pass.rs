@@ -8,7 +8,7 @@ use viewfinder_core::internal::frame::{
     Backdrop, Draw3d, ParticleBatch, ParticleInstance, Pass3d, Sampler, SamplerFilter, SurfaceBlend,
     TextureAlpha, VisibleInstance,
 };
-use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
+use viewfinder_core::{CanvasId, Context, Mask, NodeId, Quality, Rect};
 
 use super::cull::{FrameView, Variant, batch};
 use super::density::density;
@@ -150,6 +150,8 @@ impl Underlay for SpaceUnderlay {
         let Eye { multisampled, exposure, tone_map, bloom, quality, .. } = viewpoint.eye;
         (pass.multisampled, pass.exposure, pass.tone_map, pass.bloom) =
             (multisampled, exposure, tone_map, bloom);
+        pass.quality = quality.unwrap_or(frame.quality());
+        pass.multisampled &= pass.quality > Quality::Low;
         // Surfaces can then be blended with it in linear light, and glow onto it.
         if view.background.is_opaque() {
             pass.backdrop = Backdrop::Color(view.background.to_linear());
@@ -163,7 +165,7 @@ impl Underlay for SpaceUnderlay {
             });
         }
         self.draw_blended(cx, &shown, &frustum, &mut pass, frame);
-        light(cx, &shown, quality.unwrap_or(frame.quality()), &mut pass);
+        light(cx, &shown, &mut pass);
         gather_casters(&shown, &mut pass, frame);
         gather_overlays(cx, (&shown, view), &mut pass, frame);
         pass.poses = shown.poses(cx);

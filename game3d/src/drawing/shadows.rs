@@ -28,7 +28,7 @@ impl ShadowBudget {
     fn of(quality: Quality) -> Self {
         match quality {
             Quality::Low => Self { cascades: 1, lamp_resolution: 512, lamp_maps: 12 },
-            Quality::Medium => Self { cascades: 3, lamp_resolution: 512, lamp_maps: 36 },
+            Quality::Medium => Self { cascades: 1, lamp_resolution: 512, lamp_maps: 36 },
             _ => Self { cascades: 4, lamp_resolution: 1024, lamp_maps: 36 },
         }
     }

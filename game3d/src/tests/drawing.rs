@@ -38,6 +38,23 @@ fn a_frame_sends_only_the_instances_and_materials_that_changed() -> Result {
 }
 
 #[test]
+fn a_mesh_that_moves_or_goes_among_many_still_ones_is_culled_by_where_it_is() -> Result {
+    let mut studio = Studio::new();
+    let far = |at: u16| vec3(100.0 + f32::from(at), 0.0, 0.0);
+    let nodes: Vec<_> = (0..400).map(|at| studio.world.spawn(Mesh::cube(1.0)).at_3d(far(at)).id()).collect();
+    studio.world.spawn(Mesh::cube(1.0));
+    for _ in 0..70 {
+        studio.world.translate_3d(studio.eye, Vec3::Z * 0.01)?;
+        assert_eq!(drawn(&studio.pass()), [Vec3::ZERO]);
+    }
+    studio.world.despawn(nodes[300]);
+    studio.world.set_position_3d(nodes[200], Vec3::X)?;
+    studio.world.spawn(Mesh::cube(1.0)).at_3d(Vec3::Y);
+    assert_eq!(drawn(&studio.pass()), [Vec3::X, Vec3::ZERO, Vec3::Y]);
+    Ok(())
+}
+
+#[test]
 fn mirrored_meshes_add_one_draw_call() {
     let mut studio = Studio::new();
     for x in [1.0, -1.0, 1.0, -1.0, 1.0] {

@@ -42,8 +42,7 @@ impl Gpu {
 
     pub fn suited_quality(&self) -> Quality {
         match self.device.physical_device().properties().device_type {
-            PhysicalDeviceType::Cpu => Quality::Low,
-            PhysicalDeviceType::DiscreteGpu => Quality::High,
+            PhysicalDeviceType::DiscreteGpu | PhysicalDeviceType::IntegratedGpu => Quality::High,
             _ => Quality::Medium,
         }
     }

@@ -14,6 +14,7 @@ use vulkano::render_pass::{
 
 use super::bloom::Bloom;
 use super::filters::{Filters, LIGHT_FORMAT};
+use super::uniforms::clear_color;
 use crate::error::Result;
 use crate::gpu::commands::Commands;
 use crate::gpu::device::Gpu;
@@ -24,6 +25,7 @@ use crate::gpu::pipeline::{attachment, framebuffer, render_pass};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct ViewKind {
     pub is_multisampled: bool,
+    is_cleared: bool,
     has_bloom: bool,
 }
 
@@ -39,13 +41,11 @@ pub(super) struct ViewImages {
 
 pub(super) struct Attachments {
     pub depth_format: Format,
-    plain_pass: Arc<RenderPass>,
-    multisampled_pass: Arc<RenderPass>,
     views: FxHashMap<TextureId, ViewImages>,
 }
 
 impl Attachments {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu) -> Self {
         let device = gpu.device.physical_device();
         let needs = FormatFeatures::DEPTH_STENCIL_ATTACHMENT | FormatFeatures::SAMPLED_IMAGE;
         let fits = |format: &Format| {
@@ -56,12 +56,7 @@ impl Attachments {
             .into_iter()
             .find(fits)
             .unwrap_or(Format::D16_UNORM);
-        Ok(Self {
-            depth_format,
-            plain_pass: view_pass(gpu, depth_format, SampleCount::Sample1)?,
-            multisampled_pass: view_pass(gpu, depth_format, SampleCount::Sample4)?,
-            views: FxHashMap::default(),
-        })
+        Self { depth_format, views: FxHashMap::default() }
     }
 
     /// The images for a view whose target has this size.
@@ -75,6 +70,7 @@ impl Attachments {
     ) -> Result<&ViewImages> {
         let kind = ViewKind {
             is_multisampled: pass.multisampled,
+            is_cleared: clear_color(pass.backdrop).is_some(),
             has_bloom: pass.bloom > 0.0 && pass.backdrop.is_opaque(),
         };
         if self.views.get(&pass.target).is_some_and(|view| view.kind != kind) {
@@ -84,7 +80,7 @@ impl Attachments {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(missing) => missing,
         };
-        let pass = if kind.is_multisampled { &self.multisampled_pass } else { &self.plain_pass };
+        let pass = &view_pass(gpu, self.depth_format, kind)?;
         let (samples, extent) = (pass.attachments()[0].samples, [size[0], size[1], 1]);
         let image = |format, usage| {
             gpu.memory.image(ImageCreateInfo { format, extent, samples, usage, ..Default::default() })
@@ -127,7 +123,9 @@ pub(super) fn kept(format: Format) -> AttachmentDescription {
 }
 
 /// Its attachments are the depth and the light.
-fn view_pass(gpu: &Gpu, depth_format: Format, samples: SampleCount) -> Result<Arc<RenderPass>> {
+fn view_pass(gpu: &Gpu, depth_format: Format, kind: ViewKind) -> Result<Arc<RenderPass>> {
+    let samples = if kind.is_multisampled { SampleCount::Sample4 } else { SampleCount::Sample1 };
+    let load_op = if kind.is_cleared { AttachmentLoadOp::Clear } else { AttachmentLoadOp::DontCare };
     let final_layout = ImageLayout::DepthStencilAttachmentOptimal;
     let attachments = vec![
         AttachmentDescription {
@@ -136,7 +134,7 @@ fn view_pass(gpu: &Gpu, depth_format: Format, samples: SampleCount) -> Result<Ar
             final_layout,
             ..kept(depth_format)
         },
-        AttachmentDescription { samples, ..kept(LIGHT_FORMAT) },
+        AttachmentDescription { samples, load_op, ..kept(LIGHT_FORMAT) },
     ];
     let subpass = SubpassDescription {
         depth_stencil_attachment: attachment(0, final_layout),

@@ -215,7 +215,9 @@ fn build(
         Program::Particle => {
             (spec.inputs, spec.depth, spec.other_blend) = (PARTICLE_INPUTS, depth(false), Some(over))
         }
-        Program::Backdrop => spec.depth = depth(false),
+        Program::Backdrop => {
+            spec.depth = Some(DepthState { write_enable: false, compare_op: CompareOp::Always })
+        }
         Program::Bloom => spec.blend = is_blended,
         Program::Resolve | Program::Prefilter => {}
     }

@@ -82,9 +82,9 @@ impl<'a, 'c> Recorder<'a, 'c> {
                 recorder.particles(batch, particle_sets.next().and_then(Option::as_deref), switches)
             }
         };
-        solid.iter().try_for_each(|it| draw(self, it))?;
-        // After what is solid, so that it is shaded only where it is seen.
+        // It takes the place of clearing.
         self.backdrop()?;
+        solid.iter().try_for_each(|it| draw(self, it))?;
         overlays.decals_and_grids(self.commands, self.pipelines)?;
         (self.bound_pipeline, self.bound_material, self.bound_mesh) = (None, None, None);
         blended.iter().try_for_each(|it| draw(self, it))?;

@@ -2,6 +2,7 @@
 
 use std::ops::BitOr;
 
+use viewfinder_core::Quality;
 use viewfinder_core::internal::frame::{
     MAP_COUNT, MaterialData, MaterialMap, Pass3d, ShaderCode, SurfaceBlend, ToneMap, Topology,
 };
@@ -25,7 +26,7 @@ macro_rules! switches {
 // The bits before these are those of the maps.
 switches! {
     LIT COLOR MAPS TANGENTS CLEARCOAT MASK SAMPLE_MASK SEE_THROUGH ADDITIVE FAR_SIDE_FIRST POINTS DEFORM
-    MORE_SUNS LAMPS SPOTS CLUSTERS ENVIRONMENT SUN_SHADOWS CASCADES PARTIAL_SHADOWS LAMP_SHADOWS SOFT_SHADOWS
+    MORE_SUNS LAMPS SPOTS CLUSTERS ENVIRONMENT SUN_SHADOWS CASCADES PARTIAL_SHADOWS LAMP_SHADOWS HARD_SHADOWS FOG
     USER USER_SURFACE USER_VERTEX
     TRANSPARENT NEUTRAL SUN PARTIAL FROM_EYE BLURRED MULTISAMPLED BLOOM EXCESS DOWN
 }
@@ -112,9 +113,11 @@ impl ViewSwitches {
     pub fn new(pass: &Pass3d, has_partial_shadows: bool) -> Self {
         let (lamps, cascades) = (&pass.lamps, pass.sun_shadows.maps.len());
         Self {
-            target: Switches::TRANSPARENT.when(!pass.backdrop.is_opaque()),
+            target: Switches::TRANSPARENT.when(!pass.backdrop.is_opaque())
+                | Switches::FOG.when(pass.fog.is_some()),
             tone_map: Switches::NEUTRAL.when(pass.tone_map == ToneMap::Neutral),
             lights: Switches::MORE_SUNS.when(pass.suns.len() > 1)
+                | Switches::HARD_SHADOWS.when(pass.quality < Quality::High)
                 | Switches::LAMPS.when(!lamps.is_empty())
                 | Switches::CLUSTERS.when(lamps.len() > 1)
                 | Switches::SPOTS.when(lamps.iter().any(|lamp| lamp.cone.is_some()))
@@ -122,8 +125,6 @@ impl ViewSwitches {
             shadows: Switches::SUN_SHADOWS.when(cascades > 0)
                 | Switches::CASCADES.when(cascades > 1)
                 | Switches::PARTIAL_SHADOWS.when(has_partial_shadows)
-                | Switches::SOFT_SHADOWS
-                    .when(pass.soft_shadows && cascades + pass.lamp_shadows.maps.len() > 0)
                 | Switches::LAMP_SHADOWS.when(!pass.lamp_shadows.maps.is_empty()),
             is_multisampled: pass.multisampled,
         }

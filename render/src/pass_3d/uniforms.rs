@@ -96,11 +96,11 @@ impl ViewUniforms {
     }
 }
 
-/// What a view's float image starts from.
-pub(super) fn clear_color(backdrop: Backdrop) -> [f32; 4] {
+/// What a view's float image starts from, unless its backdrop is drawn over all of it.
+pub(super) fn clear_color(backdrop: Backdrop) -> Option<[f32; 4]> {
     match backdrop {
-        Backdrop::Color(color) if backdrop.is_opaque() => color.with_w(0.0).into(),
-        Backdrop::Color(color) => (color.with_w(1.0) * color.w.max(0.0)).into(),
-        Backdrop::Sky { .. } | Backdrop::Environment { .. } => [0.0; 4],
+        Backdrop::Color(color) if backdrop.is_opaque() => Some(color.with_w(0.0).into()),
+        Backdrop::Color(color) => Some((color.with_w(1.0) * color.w.max(0.0)).into()),
+        Backdrop::Sky { .. } | Backdrop::Environment { .. } => None,
     }
 }

@@ -22,17 +22,18 @@ pub(super) const PARTIAL_ATLAS: u32 = 6;
 pub(super) const LAMP_ATLAS: u32 = 7;
 pub(super) const ENVIRONMENT_MAP: u32 = 8;
 pub(super) const ENVIRONMENT_SAMPLER: u32 = 9;
+pub(super) const SHADOW_SAMPLER: u32 = 10;
 
 /// A view writes only the bindings that its variants of the shaders read.
 pub(super) fn layout(gpu: &Gpu) -> Result<Arc<DescriptorSetLayout>> {
-    let bindings = (UNIFORMS..=ENVIRONMENT_SAMPLER).map(|index| match index {
+    let bindings = (UNIFORMS..=SHADOW_SAMPLER).map(|index| match index {
         UNIFORMS => binding(DescriptorType::UniformBuffer),
         INSTANCES => DescriptorSetLayoutBinding {
             stages: ShaderStages::VERTEX,
             ..binding(DescriptorType::StorageBuffer)
         },
         LAMPS | CLUSTER_MASKS | LAMP_MAPS => binding(DescriptorType::StorageBuffer),
-        ENVIRONMENT_SAMPLER => binding(DescriptorType::Sampler),
+        ENVIRONMENT_SAMPLER | SHADOW_SAMPLER => binding(DescriptorType::Sampler),
         _ => binding(DescriptorType::SampledImage),
     });
     set_layout(&gpu.device, bindings)

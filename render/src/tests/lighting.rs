@@ -78,6 +78,30 @@ fn a_normal_map_tilts_right_with_red_and_up_with_green() {
 }
 
 #[test]
+fn a_normal_map_follows_a_meshs_own_tangents_when_mirrored_and_from_behind() {
+    let mut renderer = renderer();
+    let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+    // The tangent is +y, so with a handedness of 1 the map's up is −x. The texel tilts towards both alike.
+    let cases = [
+        (1.0, Affine3A::IDENTITY, Vec2::new(-1.0, 1.0)),
+        (-1.0, Affine3A::IDENTITY, Vec2::new(1.0, 1.0)),
+        (1.0, mirror, Vec2::new(1.0, 1.0)),
+        // Seen from behind, a bump is a dent.
+        (1.0, Affine3A::from_rotation_y(PI), Vec2::new(-1.0, -1.0)),
+    ];
+    for (handedness, place, tilt) in cases {
+        let mut stage = Stage::front();
+        let square = &mut stage.sketch.data.mesh_writes[0];
+        let tangent = [0.0, 1.0, 0.0, handedness];
+        square.vertices = square.vertices.iter().map(|vertex| MeshVertex { tangent, ..*vertex }).collect();
+        let normal_map = Some(stage.sketch.image([1, 1], &[[201, 201, 201, 255]]));
+        stage.sun(-tilt.extend(1.0), 0.5);
+        stage.add(stage.square, Look { normal_map, double_sided: true, ..matt(1.0, 1.0, 1.0) }, &[place]);
+        assert_near(at(&stage.show(&mut renderer).0, 50, 50), grey(0.5), 1);
+    }
+}
+
+#[test]
 fn fog_grows_with_distance_and_swallows_added_light() {
     let mut stage = Stage::front();
     stage.pass.fog = Some(FogData { color: Vec3::Z, start: 6.0, end: 14.0 });

@@ -82,6 +82,21 @@ fn a_texture_repeats_and_is_multiplied_by_the_instance_colour() {
 }
 
 #[test]
+fn a_map_reads_the_set_of_texture_coordinates_that_it_names() {
+    let mut stage = Stage::front();
+    let square = &mut stage.sketch.data.mesh_writes[0];
+    square.vertices =
+        square.vertices.iter().map(|it| MeshVertex { uv2: [1.0 - it.uv[0], 0.0], ..*it }).collect();
+    let texture = Some(stage.sketch.image([2, 1], &[RED, BLUE]));
+    for (x, reads_second_set) in [(-0.5, false), (0.5, true)] {
+        let look = Look { texture, sampler: NEAREST, reads_second_set, ..unlit(1.0, 1.0, 1.0) };
+        stage.add(stage.square, look, &[at_place(x, 0.0, 0.0, 1.0)]);
+    }
+    let pixels = stage.finish();
+    assert_eq!([12, 37, 62, 87].map(|x| at(&pixels, x, 50)), [RED, BLUE, BLUE, RED]);
+}
+
+#[test]
 fn surfaces_mask_blend_and_add_in_linear_light() {
     let mut stage = Stage::front();
     stage.pass.backdrop = Backdrop::Color(Vec4::new(0.0, 0.0, 1.0, 1.0));

@@ -31,6 +31,7 @@ pub struct Look {
     pub normal_map: Option<TextureId>,
     pub sampler: Sampler,
     pub uv: Affine2,
+    pub reads_second_set: bool,
     pub roughness: f32,
     pub metallic: f32,
     pub cutoff: f32,
@@ -55,6 +56,7 @@ pub fn matt(red: f32, green: f32, blue: f32) -> Look {
         normal_map: None,
         sampler: LINEAR,
         uv: Affine2::IDENTITY,
+        reads_second_set: false,
         roughness: 1.0,
         metallic: 0.0,
         cutoff: 0.5,
@@ -125,7 +127,7 @@ impl Stage {
             id
         });
         let buffers = MeshBuffers { instances: BufferId::fresh(), materials: BufferId::fresh() };
-        let pass = Pass3d { buffers: Some(buffers), ..pass };
+        let pass = Pass3d { buffers: Some(buffers), quality: viewfinder_core::Quality::High, ..pass };
         Self { sketch, pass, square, ball, cube, instances: Vec::new(), materials: Vec::new() }
     }
 
@@ -165,7 +167,7 @@ impl Stage {
             MaterialFactors { emissive, cutoff, roughness, metallic, normal_strength: 1.0, ..zeroed };
         self.materials.push(MaterialUniforms::new(
             factors,
-            maps.map(|(map, _)| (map, MapTransform::new(look.uv, false))),
+            maps.map(|(map, _)| (map, MapTransform::new(look.uv, look.reads_second_set))),
         ));
 
         let batch = MeshBatch {

@@ -143,6 +143,42 @@ fn the_sun_casts_shadows_near_and_far_and_leaves_no_seam_between_its_cascades() 
 }
 
 #[test]
+fn a_cut_out_or_see_through_mesh_stops_its_share_of_a_lamps_light() {
+    let mut app = floor("medium", Eye::orthographic(8.0), vec3(0.0, 20.0, 0.01));
+    let spot = SpotLight::new(Color::WHITE, 40.0).range(30.0).shadows();
+    app.world_mut().spawn(spot).at_xyz(-6.0, 4.0, 0.0).looking_at(Vec3::ZERO);
+    let light =
+        |app: &mut Harness| super::mean(&app.pixels(), vec2(80.0, 80.0), 16, |color| color.to_linear().x);
+    let (open, hole) = (light(&mut app), Image::new(2, 2, Color::TRANSPARENT).unwrap());
+    let glass = |alpha| Material::new(Color::WHITE.with_alpha(alpha));
+    for (material, stopped) in [
+        (glass(1.0), 1.0),
+        (glass(0.5), 0.5),
+        (glass(0.0), 0.0),
+        (Material::textured(&hole).cutout(0.5), 0.0),
+    ] {
+        let caster = app.world_mut().spawn((Mesh::plane(2.0, 2.0), material)).at_xyz(-3.0, 2.0, 0.0).id();
+        let found = 1.0 - light(&mut app) / open;
+        assert!((found - stopped).abs() < 0.05, "{found}, not {stopped}");
+        app.world_mut().despawn(caster);
+    }
+}
+
+#[test]
+fn edges_are_smoothed_at_any_quality_but_the_lowest() {
+    for (quality, is_smoothed) in [("low", false), ("medium", true), ("high", true)] {
+        let mut app = floor(quality, Eye::orthographic(4.0), Vec3::Y * 10.0);
+        app.world_mut().spawn(Environment::none());
+        app.world_mut().spawn((Mesh::sphere(1.0), Material::default().unlit()));
+        assert_eq!(
+            app.pixels().bytes().iter().any(|level| !matches!(level, 0 | 255)),
+            is_smoothed,
+            "{quality}"
+        );
+    }
+}
+
+#[test]
 fn shadows_stand_still_while_the_eye_moves() {
     // The eye looks straight down and moves by whole pixels, so the floor's picture only shifts.
     let mut app = floor("high", Eye::perspective(FRAC_PI_2), Vec3::Y * 8.0);

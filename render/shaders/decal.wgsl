@@ -41,7 +41,9 @@ fn slope(pixel: vec2f, depth: f32, along: vec2f) -> f32 {
     let behind = depth - ground_at(pixel - along);
     let is_first = dot(pixel, along) < 1.0;
     let is_last = dot(overlay.pixels - pixel, along) < 1.0;
-    return select(behind, ahead, is_first || (!is_last && abs(ahead) < abs(behind)));
+    let least = select(behind, ahead, is_first || (!is_last && abs(ahead) < abs(behind)));
+    // At the tip of a corner there is nothing on either side.
+    return select(least, 0.0, abs(least) >= 1.0 - depth);
 }
 
 @fragment
@@ -87,5 +89,9 @@ fn fragment_main(in: Varyings) -> Fragment {
     let hole = saturate((0.5 - 0.5 * in.thickness - radius) / per_pixel + 0.5) * f32(in.thickness < 1.0);
     color.a *= saturate((0.5 - radius) / per_pixel + 0.5) - hole;
 #endif
-    return Fragment(finish_unlit(color.rgb, color.a, place), nearest - abs(slopes.x) - abs(slopes.y) - DEPTH_STEPS);
+    // The peak of a curve lies between the pixels' centres, and is nearer than any of them by up to a pixel's width.
+    let lift = view.world_to_clip * vec4(view.back.xyz * distance(from_eye(pixel + vec2(1.0, 0.0), depth), offset), 0.0);
+    let peak = abs((lift.z - depth * lift.w) / (view.world_to_clip * vec4(place, 1.0)).w);
+    let biased = nearest - max(abs(slopes.x) + abs(slopes.y), peak) - DEPTH_STEPS;
+    return Fragment(finish_unlit(color.rgb, color.a, place), biased);
 }

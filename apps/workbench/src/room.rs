@@ -85,7 +85,7 @@ fn panel(cx: &mut Context) -> Result<CanvasId> {
 fn light(cx: &mut Context) {
     let glow = |light: &Light| (light.color, light.strength());
     cx.spawn(PointLight::default()).name("lamp").at_3d(LAMP).watch(glow, |cx, &(color, strength)| {
-        cx.insert(cx.node(), PointLight::new(color, 3.2 * strength).range(8.0))
+        cx.insert(cx.node(), PointLight::new(color, 4.0 * strength).range(8.0))
     });
     cx.spawn(Mesh::sphere(0.19)).at_3d(LAMP).watch(glow, |cx, &(color, strength)| {
         let glass = Material::new(Color::gray(225)).roughness(0.2).casts_shadows(false);

@@ -108,6 +108,7 @@ fn bad_overlays_are_refused_and_good_ones_come_back_from_a_scene_file() -> Resul
     assert!(world.spawn(Outline3d::default().width(f32::NAN)).try_id().is_err());
     assert!(world.spawn(Grid3d::new(0.0)).try_id().is_err());
     assert!(world.spawn(Lines3d::path([Vec3::ZERO, Vec3::NAN])).try_id().is_err());
+    world.spawn(ModelPart::default()).try_id()?;
     register_3d_components(&mut world);
     let edges = Lines3d::edges_of(Bounds3d::from_center(Vec3::ZERO, Vec3::ONE)).on_top();
     assert!(edges.segments().len() == 12 && edges.segments().iter().all(|[a, b]| a.distance(*b) == 1.0));

@@ -140,6 +140,16 @@ fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
             room.nodes.push(world.spawn((glow, SpotLight::default().shadows())).id());
             room.nodes.push(world.spawn(PointLight::default().shadows()).at_xyz(0.0, 3.0, 0.0).id());
         }
+        if seed == 2 || seed == 3 {
+            let world = app.world_mut();
+            let meshes: Vec<_> = room.nodes.iter().copied().filter(|&node| world.is_3d(node)).collect();
+            for pair in meshes.as_chunks::<2>().0 {
+                let ring = Decal::ring(1.5, Color::CYAN.with_alpha(0.6)).onto(pair[0]);
+                world.insert(pair[0], Outline3d::new(Color::GOLD.with_alpha(0.7))).unwrap();
+                world.insert(pair[1], (ring, Lines3d::circle(1.2).width(5.0))).unwrap();
+            }
+            room.nodes.push(world.spawn((Grid3d::default(), Decal::disc(2.0, Color::RED))).id());
+        }
         for round in 0..6 {
             for _ in 0..3 {
                 room.edit(app.world_mut()).unwrap();

@@ -169,3 +169,29 @@ fn a_grid_lies_in_the_ground_behind_meshes_and_thins_out_from_afar() {
         Ok(())
     });
 }
+
+#[test]
+fn a_stored_scene_keeps_its_overlays_and_its_meshes() -> Result {
+    let file = SceneFile::parse(include_str!("../../stored/0.2/overlays.ron"))?;
+    let app = Harness::new(move |cx: &mut Context| cx.spawn_scene(&file).map(drop));
+    let [ground, unit, body, wire, plate] =
+        ["ground", "unit", "body", "wire", "plate"].map(|name| app.find(name));
+    let world = app.world();
+    assert_eq!(
+        *world.get::<Grid3d>(ground)?,
+        Grid3d::new(0.5).color(Color::gray(128)).with_axes().size(20.0)
+    );
+    assert_eq!(*world.get::<Outline3d>(unit)?, Outline3d::new(Color::WHITE).width(3.0));
+    let ring =
+        Decal::ring(1.0, Color::hex(0x00FF00)).reach(4.0).thickness(0.25).filter(TextureFilter::Nearest);
+    assert_eq!(*world.get::<Decal>(unit)?, ring.onto(ground));
+    let line = Lines3d::path([Vec3::ZERO, vec3(1.0, 2.0, 3.0)]).color(Color::hex(0xFFFF00));
+    assert_eq!(*world.get::<Lines3d>(unit)?, line.width(4.0).on_top());
+    assert_eq!(*world.get::<ModelTint>(unit)?, ModelTint::new(Color::hex(0xC87828)).only("Team"));
+    assert_eq!(*world.get::<ModelPart>(body)?, ModelPart::new("Team"));
+    assert_eq!(*world.get::<Mesh>(body)?, Mesh::capsule(0.5, 2.0).detail(8));
+    let data = world.get::<Mesh>(wire)?.to_data();
+    assert_eq!((data.topology, data.uvs2[1].x, data.tangents[1].w), (MeshTopology::Lines, 0.5, -1.0));
+    assert_eq!(*world.get::<Anchor3d>(plate)?, Anchor3d::to(unit).hidden_by_meshes().shrinking_beyond(10.0));
+    Ok(())
+}

@@ -12,6 +12,7 @@
 //! - **Bodies.** A [`Collider3d`] is solid, and [`BodySettings`] make it move. [`Physics3d`] drives and queries
 //!   bodies, [`Steering`] pushes them, and they send [`ContactEnter`] and the like.
 //! - **Animation.** An [`Animator`] plays [`Clip`]s on a [`Skeleton`], which [`Skin`]s and [`Socket`]s follow.
+//! - **Ground.** A [`Terrain`] draws a [`HeightField`], which can be walked on and edited.
 //! - **Motion.** A [`Follower`] trails a leader, and [`Tween3d`] animates transforms.
 //!
 //! ```
@@ -46,6 +47,7 @@ mod motion;
 mod physics;
 mod registry;
 mod space;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -53,7 +55,8 @@ pub use animation::{
     Animation, Animation3d, AnimationError, AnimationLayer, Animator, AnimatorMut, Clip, ClipEvent,
     ClipFinished, Clips, Ik, IkTarget, Joint, Keyframes, RootMotion, Skeleton, Skin, Socket,
 };
-pub use collision::{BodyKind, BodySettings, Bounds3d, Character, Ray, Shape3d};
+pub use collision::{BodyKind, BodySettings, Bounds3d, Character, ConvexHull, HeightField, Ray, Shape3d};
+pub use collision::{Hit2d, Shape2d, Slide2d, Solid2d, SolidTiles, Solids2d};
 pub use drawing::api::Sight3d;
 pub use drawing::deformation::MorphTarget;
 pub use drawing::emitter::Emitter3d;
@@ -87,6 +90,7 @@ pub use registry::register_3d_components;
 pub use space::api::Space3d;
 pub use space::spawn::Spawn3d;
 pub use space::transform::Transform3d;
+pub use terrain::{Terrain, TerrainLayer};
 pub use viewfinder_core::{MaterialMap, Quality, ToneMap};
 
 /// For extensions that deform meshes on the GPU, as a [`Skin`] does.

@@ -11,7 +11,7 @@ pub fn register_3d_components(cx: &mut Context) {
     register_built_ins!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable);
     register_built_ins!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering, WornCanvas);
     register_built_ins!(cx: Environment, LevelsOfDetail, MeshShader, SpotLight);
-    register_built_ins!(cx: ModelCamera, ModelPart, ModelTint);
+    register_built_ins!(cx: ModelCamera, ModelPart, ModelTint, Terrain);
     register_built_ins!(cx: Decal, Grid3d, Lines3d, Outline3d);
     register_built_ins!(cx: Animator, Clips, Skeleton, Skin, Socket);
     register_built_in::<Handle<Clips>>(cx, "ClipFile");

@@ -18,12 +18,13 @@ pub use viewfinder_core::{
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{
     Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Bounds3d,
-    Character, Collider3d, Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Decal,
+    Character, Collider3d, Contact3d, ContactEnter, ContactExit, ContactStay, ConvexHull, Crushed, Decal,
     DirectionalLight, Emitter3d, Encounter, Environment, Eye, EyeProjection, Fog, Follower, Footing, Grid3d,
-    LevelsOfDetail, Lines3d, Mapping, Material, MaterialMap, Mesh, MeshData, MeshShader, MeshTopology, Model,
-    ModelCamera, ModelPart, ModelTint, Orbit, Outline3d, Panorama, Physics3d, PointLight, Quality, Quat, Ray,
-    Rebound, Shape3d, Sight3d, Sky, Space3d, Spawn3d, SpotLight, Steering, SteeringGoal, TextureFilter,
-    TextureWrap, ToneMap, Transform3d, Tween3d, Unpickable, Vec3, WornCanvas, vec3,
+    HeightField, LevelsOfDetail, Lines3d, Mapping, Material, MaterialMap, Mesh, MeshData, MeshShader,
+    MeshTopology, Model, ModelCamera, ModelPart, ModelTint, Orbit, Outline3d, Panorama, Physics3d,
+    PointLight, Quality, Quat, Ray, Rebound, Shape2d, Shape3d, Sight3d, Sky, Solid2d, SolidTiles, Space3d,
+    Spawn3d, SpotLight, Steering, SteeringGoal, Terrain, TextureFilter, TextureWrap, ToneMap, Transform3d,
+    Tween3d, Unpickable, Vec3, WornCanvas, vec3,
 };
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{

@@ -3,8 +3,10 @@
 mod animation;
 mod frame;
 mod growth;
+mod levels;
 mod movers;
 mod picking;
+mod picking_3d;
 mod picking_worst;
 mod rewind;
 mod sweeps;
@@ -19,12 +21,14 @@ use crate::row::{Row, Scaling};
 #[rustfmt::skip]
 pub const ROWS: &[&[Row]] = &[
     picking::ROWS,
+    picking_3d::ROWS,
     text::ROWS,
     ui::ROWS,
     table::ROWS,
     sweeps::ROWS,
     movers::ROWS,
     animation::ROWS,
+    levels::ROWS,
     frame::ROWS,
     world::ROWS,
     rewind::ROWS,
@@ -39,6 +43,8 @@ pub const SCALINGS: &[Scaling] = &[
     animation::SCALING,
     movers::PILE,
     movers::ONE_SPOT,
+    levels::SCALING,
+    picking_3d::SCALING,
     picking_worst::ONE_SPOT,
     picking_worst::ALL_MOVING,
     picking_worst::HUGE_AND_TINY,

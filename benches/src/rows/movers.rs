@@ -1,16 +1,16 @@
-//! Balls that walk among turned boxes.
+//! Bodies that walk among solids: here balls among turned boxes.
 
 use glam::{Quat, Vec3, vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rapier3d::control::KinematicCharacterController;
-use rapier3d::prelude::{Ball, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape};
 use viewfinder_game3d::collision::{
-    BodyId, BodySettings, Character, CollisionError, CollisionWorld, Pose, QueryFilter, Shape3d, penetration,
-    steering,
+    BodyId, BodySettings, Character, CollisionError, CollisionWorld, Pose, QueryFilter, Ray, Shape3d,
+    penetration, steering,
 };
 
-use super::sweeps::{peer_pose, peer_vector};
+use super::sweeps::{peer_pose, peer_shape, peer_vector};
 use crate::{Failure, Row, Scaling, Step, Timer, Times};
 
 pub const ROWS: &[Row] = &[
@@ -31,22 +31,46 @@ const SPEED: f32 = 3.0;
 /// Each ball turns back after this many ticks, so that the crowd stays as it is however long it is timed.
 const LEG_TICKS: usize = 120;
 
-/// 10,000 balls come with 2,000 boxes and 200 m of ground; other numbers keep those densities.
-struct Field {
-    /// The size and pose of the ground, of a fence round it, and of each box.
-    solids: Vec<(Vec3, Pose)>,
+pub(super) struct Field {
+    solids: Vec<(Shape3d, Pose)>,
+    walker: Shape3d,
     starts: Vec<Vec3>,
     headings: Vec<Vec3>,
 }
 
+fn turn(random: &mut Pcg64Mcg) -> Quat {
+    Quat::from_rotation_y(random.random_range(0.0..std::f32::consts::TAU))
+}
+
 impl Field {
+    /// Puts walkers on the places that `place` gives, where there is room for `room`.
+    pub(super) fn with_walkers(
+        solids: Vec<(Shape3d, Pose)>,
+        [walker, room]: [Shape3d; 2],
+        count: usize,
+        random: &mut Pcg64Mcg,
+        place: impl Fn(&mut Pcg64Mcg) -> Vec3,
+    ) -> Result<Self, CollisionError> {
+        let mut field = Self { solids, walker, starts: Vec::new(), headings: Vec::new() };
+        let mut taken = field.our_solids()?;
+        while field.starts.len() < count {
+            let (start, mut is_free) = (place(random), true);
+            taken.overlapping(&room.at(start)?, QueryFilter::new(), |_| is_free = false);
+            if is_free {
+                taken.insert(room.clone(), start, BodySettings::fixed())?;
+                field.starts.push(start);
+                field.headings.push(turn(random) * Vec3::X * SPEED);
+            }
+        }
+        Ok(field)
+    }
+
+    /// 10,000 balls come with 2,000 boxes and 200 m of fenced ground; other numbers keep those densities.
     fn new(balls: usize) -> Result<Self, CollisionError> {
         let (random, side) = (&mut Pcg64Mcg::seed_from_u64(2), 2.0 * (balls as f32).sqrt());
         let place = |random: &mut Pcg64Mcg, y: f32, edge: f32| {
             vec3(random.random_range(-edge..edge), y, random.random_range(-edge..edge))
         };
-        let turn =
-            |random: &mut Pcg64Mcg| Quat::from_rotation_y(random.random_range(0.0..std::f32::consts::TAU));
         let mut solids = vec![(vec3(side, 1.0, side), Pose::from(Vec3::NEG_Y * 0.5))];
         for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             solids
@@ -60,18 +84,12 @@ impl Field {
             );
             solids.push((size, Pose::new(place(random, size.y / 2.0, side / 2.0), turn(random))));
         }
-        let mut field = Self { solids, starts: Vec::new(), headings: Vec::new() };
-        let (mut taken, room) = (field.our_solids()?, Shape3d::sphere(RADIUS + 0.01)?);
-        while field.starts.len() < balls {
-            let (start, mut is_free) = (place(random, RADIUS + 0.02, side / 2.0 - 8.0), true);
-            taken.overlapping(&room.at(start)?, QueryFilter::new(), |_| is_free = false);
-            if is_free {
-                taken.insert(room.clone(), start, BodySettings::fixed())?;
-                field.starts.push(start);
-                field.headings.push(turn(random) * Vec3::X * SPEED);
-            }
-        }
-        Ok(field)
+        let solid = |(size, pose): (Vec3, Pose)| Ok((Shape3d::cuboid(size.x, size.y, size.z)?, pose));
+        let solids = solids.into_iter().map(solid).collect::<Result<_, CollisionError>>()?;
+        let shapes = [Shape3d::sphere(RADIUS)?, Shape3d::sphere(RADIUS + 0.01)?];
+        Self::with_walkers(solids, shapes, balls, random, |random| {
+            place(random, RADIUS + 0.02, side / 2.0 - 8.0)
+        })
     }
 
     fn velocity(headings: &[Vec3], ball: usize, tick: usize) -> Vec3 {
@@ -80,8 +98,8 @@ impl Field {
 
     fn our_solids(&self) -> Result<CollisionWorld, CollisionError> {
         let mut world = CollisionWorld::new();
-        for &(size, pose) in &self.solids {
-            world.insert(Shape3d::cuboid(size.x, size.y, size.z)?, pose, BodySettings::fixed())?;
+        for (shape, pose) in &self.solids {
+            world.insert(shape.clone(), *pose, BodySettings::fixed())?;
         }
         Ok(world)
     }
@@ -89,21 +107,21 @@ impl Field {
     fn peer_solids(&self) -> PhysicsWorld {
         let mut world = PhysicsWorld::new();
         world.gravity = peer_vector(Vec3::NEG_Y * GRAVITY);
-        for &(size, pose) in &self.solids {
-            let solid = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0);
-            world.insert_collider(solid.position(peer_pose(pose)).friction(0.0), None);
+        for (shape, pose) in &self.solids {
+            let solid = ColliderBuilder::new(peer_shape(shape));
+            world.insert_collider(solid.position(peer_pose(*pose)).friction(0.0), None);
         }
         world
     }
 }
 
 /// One side of a row. A tick sets every ball's velocity, moves it, and reads where it has got to.
-trait Walkers {
+pub(super) trait Walkers {
     fn tick(&mut self);
     fn positions(&self) -> &[Vec3];
 }
 
-struct Ours {
+pub(super) struct Ours {
     world: CollisionWorld,
     balls: Vec<BodyId>,
     positions: Vec<Vec3>,
@@ -112,13 +130,13 @@ struct Ours {
 }
 
 impl Ours {
-    fn new(field: &Field, count: usize, meet: bool) -> Result<Self, CollisionError> {
+    pub(super) fn new(field: &Field, count: usize, meet: bool) -> Result<Self, CollisionError> {
         let mut world = field.our_solids()?;
         world.set_parallel(false);
         // Stairs are off, as they are by default in the peer.
         let settings =
             BodySettings::character(Character::new().step_height(0.0)).layers(2, if meet { 3 } else { 1 });
-        let (ball, positions) = (Shape3d::sphere(RADIUS)?, field.starts[..count].to_vec());
+        let (ball, positions) = (&field.walker, field.starts[..count].to_vec());
         let balls = positions
             .iter()
             .zip(0..)
@@ -147,6 +165,7 @@ impl Walkers for Ours {
 struct PeerControllers {
     world: PhysicsWorld,
     positions: Vec<Vec3>,
+    walker: SharedShape,
     falls: Vec<f32>,
     headings: Vec<Vec3>,
     ticks: usize,
@@ -157,18 +176,19 @@ impl PeerControllers {
         let mut world = field.peer_solids();
         world.step();
         let positions = field.starts[..count].to_vec();
-        Self { world, positions, falls: vec![0.0; count], headings: field.headings.clone(), ticks: 0 }
+        let walker = peer_shape(&field.walker);
+        Self { world, positions, walker, falls: vec![0.0; count], headings: field.headings.clone(), ticks: 0 }
     }
 }
 
 impl Walkers for PeerControllers {
     fn tick(&mut self) {
-        let (controller, ball) = (KinematicCharacterController::default(), Ball::new(RADIUS));
+        let (controller, ball) = (KinematicCharacterController::default(), &*self.walker);
         let queries = self.world.query_pipeline();
         for (at, (position, fall)) in self.positions.iter_mut().zip(&mut self.falls).enumerate() {
             let wanted = peer_vector(Field::velocity(&self.headings, at, self.ticks).with_y(*fall) * DT);
             let moved =
-                controller.move_shape(DT, &queries, &ball, &peer_pose((*position).into()), wanted, |_| {});
+                controller.move_shape(DT, &queries, ball, &peer_pose((*position).into()), wanted, |_| {});
             *position += Vec3::from_array(moved.translation.to_array());
             // Pressing a grounded ball down would cost the peer a further cast.
             *fall = if moved.grounded { 0.0 } else { *fall - GRAVITY * DT };
@@ -234,16 +254,18 @@ fn travel(walkers: &mut impl Walkers, ticks: usize) -> f32 {
 }
 
 fn check_outside(field: &Field, side: &str, walkers: &impl Walkers, tolerance: f32) -> Result<(), Failure> {
-    let (solids, ball, mut deepest) = (field.our_solids()?, Shape3d::sphere(RADIUS)?, 0.0_f32);
+    let (solids, mut deepest) = (field.our_solids()?, 0.0_f32);
     for &position in walkers.positions() {
-        let ball = ball.at(position)?;
-        deepest = deepest.max(RADIUS - position.y);
+        let ball = field.walker.at(position)?;
+        if solids.cast_ray(&Ray::new(position, Vec3::NEG_Y)?, QueryFilter::new()).is_none() {
+            return Err(format!("a walker of {side} has fallen through the ground").into());
+        }
         solids.overlapping(&ball, QueryFilter::new(), |solid| {
             deepest = deepest.max(penetration(&ball, &solid.placed()).map_or(0.0, |contact| contact.depth()));
         });
     }
     if deepest > tolerance {
-        Err(format!("a ball of {side} ends {deepest} m inside a solid").into())
+        Err(format!("a walker of {side} ends {deepest} m inside a solid").into())
     } else {
         Ok(())
     }
@@ -270,13 +292,16 @@ fn time(
     Ok(times)
 }
 
+/// Times walkers that do not meet each other beside the peer's character controller.
+pub(super) fn compare_controllers(timer: &mut Timer, field: &Field) -> Result<Times, Failure> {
+    // A thousand of them show the agreement in a part of the peer's time.
+    let note = check(field, &mut Ours::new(field, 1000, false)?, &mut PeerControllers::new(field, 1000), 90)?;
+    let count = field.starts.len();
+    Ok(time(timer, field, Ours::new(field, count, false)?, PeerControllers::new(field, count))?.note(note))
+}
+
 fn movers(timer: &mut Timer) -> Result<Times, Failure> {
-    let field = Field::new(10_000)?;
-    // These balls do not meet, so a tenth of them shows the agreement in a tenth of the peer's time.
-    let note =
-        check(&field, &mut Ours::new(&field, 1000, false)?, &mut PeerControllers::new(&field, 1000), 90)?;
-    Ok(time(timer, &field, Ours::new(&field, 10_000, false)?, PeerControllers::new(&field, 10_000))?
-        .note(note))
+    compare_controllers(timer, &Field::new(10_000)?)
 }
 
 fn crowd(timer: &mut Timer) -> Result<Times, Failure> {

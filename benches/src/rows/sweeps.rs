@@ -5,10 +5,11 @@ use std::hint::black_box;
 use glam::{DMat3, DVec3, Quat, Vec3, Vec4};
 use parry3d::math::{Pose as PeerPose, Rotation, Vector};
 use parry3d::query::{ShapeCastHit, ShapeCastOptions, cast_shapes};
-use parry3d::shape::{Ball, Cuboid, Shape as PeerShape};
+use parry3d::shape::{Ball, Cuboid, Shape as PeerShape, SharedShape};
+use parry3d::utils::Array2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use viewfinder_game3d::collision::{CollisionError, Pose, Shape3d, Sweep, overlaps, sweep};
+use viewfinder_game3d::collision::{CollisionError, Pose, Shape3d, ShapeKind, Sweep, overlaps, sweep};
 
 use crate::{Failure, Row, Timer, Times};
 
@@ -41,6 +42,25 @@ pub fn peer_vector(vector: Vec3) -> Vector {
 
 pub fn peer_pose(pose: Pose) -> PeerPose {
     PeerPose::from_parts(peer_vector(pose.position), Rotation::from_array(pose.rotation.to_array()))
+}
+
+pub fn peer_shape(shape: &Shape3d) -> SharedShape {
+    match shape.kind() {
+        &ShapeKind::Sphere { radius, .. } => SharedShape::ball(radius),
+        &ShapeKind::Cuboid { size, .. } => SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
+        &ShapeKind::Capsule { radius, height, .. } => SharedShape::capsule_y(height / 2.0 - radius, radius),
+        ShapeKind::Mesh(mesh) => {
+            let vertices = mesh.vertices().iter().copied().map(peer_vector).collect();
+            SharedShape::trimesh(vertices, mesh.triangles().to_vec()).expect("a mesh has triangles")
+        }
+        ShapeKind::HeightField(field) => {
+            let ([columns, rows], size) = (field.dimensions().to_array(), field.size());
+            let heights = (0..columns * rows).filter_map(|at| Some(field.sample(at / rows, at % rows)?.y));
+            let heights = Array2::new(rows as usize, columns as usize, heights.collect());
+            SharedShape::heightfield(heights, Vector::new(size.x, 1.0, size.y))
+        }
+        other => unreachable!("no row has a {other:?}"),
+    }
 }
 
 fn random_vector(random: &mut Pcg64Mcg, low: f32, high: f32) -> Vec3 {

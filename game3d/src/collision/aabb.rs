@@ -3,6 +3,7 @@
 use glam::{Mat3A, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::bounds::Bounds3d;
 use super::tolerance::TINY_SPEED;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -29,6 +30,11 @@ impl Aabb {
         Self { min: a.min(b), max: a.max(b) }
     }
 
+    #[inline]
+    pub fn of_triangle([a, b, c]: [Vec3A; 3]) -> Self {
+        Self { min: a.min(b).min(c), max: a.max(b).max(c) }
+    }
+
     /// What a shape with bounds `own` about its centre covers, when that centre is anywhere in here.
     #[inline]
     pub fn widened(&self, own: &Self) -> Self {
@@ -51,6 +57,11 @@ impl Aabb {
     }
 
     #[inline]
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    #[inline]
     pub fn grown(&self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -65,6 +76,7 @@ impl Aabb {
         self.union(&self.moved(motion))
     }
 
+    #[inline]
     pub fn turned(&self, axes: &Mat3A) -> Self {
         Self::around(*axes * self.center(), axes.abs() * self.half())
     }
@@ -95,6 +107,18 @@ impl Aabb {
     pub fn entry(&self, pace: Vec3A, other: &Self) -> f32 {
         let (enter, leave) = self.passage(pace, other);
         if enter <= leave && leave >= 0.0 { enter.max(0.0) } else { f32::INFINITY }
+    }
+}
+
+impl From<Bounds3d> for Aabb {
+    fn from(bounds: Bounds3d) -> Self {
+        Self { min: bounds.min.into(), max: bounds.max.into() }
+    }
+}
+
+impl From<Aabb> for Bounds3d {
+    fn from(bounds: Aabb) -> Self {
+        Self { min: bounds.min.into(), max: bounds.max.into() }
     }
 }
 

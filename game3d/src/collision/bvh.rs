@@ -1,83 +1,345 @@
-//! A bounding volume hierarchy over a mesh's triangles.
+//! A bounding volume hierarchy with four children to a node, which are tested at once.
 
-use super::aabb::Aabb;
+use glam::{Vec3A, Vec4};
 
-const LEAF_SIZE: usize = 4;
-/// Every split halves, so no mesh within the limits comes near this depth.
-const MAX_DEPTH: usize = 32;
+use super::aabb::{Aabb, pace};
 
+/// Marks a child that is a leaf. The other bits are the number that its maker gave it.
+const LEAF: u32 = 1 << 31;
+const NO_PARENT: u32 = u32::MAX;
+/// The tree is kept this shallow, so that a search needs only a small stack.
+const MAX_DEPTH: usize = 16;
+const STACK: usize = 3 * MAX_DEPTH;
+const BINS: usize = 8;
+/// A split is judged by about this many of its items.
+const SAMPLES: usize = 24;
+/// Up to this many items are sorted by counting.
+const SMALL: usize = 16;
+
+/// Four boxes: the least x, y and z of each, and then the greatest.
 #[derive(Clone, Copy)]
-struct Node {
-    bounds: Aabb,
-    /// A leaf's first item, or a branch's first child; the second follows it.
-    first: u32,
-    /// Zero for a branch.
-    count: u32,
+pub struct Boxes(pub [Vec4; 6]);
+
+impl Boxes {
+    pub const EMPTY: Self = {
+        let (min, max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+        Self([min, min, min, max, max, max])
+    };
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, bounds: &Aabb) {
+        for axis in 0..3 {
+            (self.0[axis][lane], self.0[axis + 3][lane]) = (bounds.min[axis], bounds.max[axis]);
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, lane: usize) -> Aabb {
+        let corner = |at: usize| Vec3A::new(self.0[at][lane], self.0[at + 1][lane], self.0[at + 2][lane]);
+        Aabb { min: corner(0), max: corner(3) }
+    }
+
+    /// Four copies of one box.
+    #[inline]
+    pub fn splat(Aabb { min, max }: &Aabb) -> Self {
+        Self([min.x, min.y, min.z, max.x, max.y, max.z].map(Vec4::splat))
+    }
+
+    /// A bit for each lane in which the boxes overlap.
+    #[inline(always)]
+    pub fn overlap(&self, other: &Self) -> u32 {
+        let on = |axis: usize| self.0[axis].cmple(other.0[axis + 3]) & other.0[axis].cmple(self.0[axis + 3]);
+        (on(0) & on(1) & on(2)).bitmask()
+    }
+
+    /// A bit for each box that is not empty, and is not wholly on the negative side of one of these planes.
+    pub fn reach_into(&self, planes: &[Vec4]) -> u32 {
+        planes.iter().fold(self.0[0].cmple(self.0[3]).bitmask(), |mask, plane| {
+            let foremost =
+                |axis: usize| self.0[if plane[axis] > 0.0 { axis + 3 } else { axis }] * plane[axis];
+            mask & (foremost(0) + foremost(1) + foremost(2) + plane.w).cmpge(Vec4::ZERO).bitmask()
+        })
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, other: &Self) -> Vec4 {
+        let gap =
+            |at: usize| (self.0[at] - other.0[at + 3]).max(other.0[at] - self.0[at + 3]).max(Vec4::ZERO);
+        let (x, y, z) = (gap(0), gap(1), gap(2));
+        (x * x + y * y + z * z).sqrt()
+    }
 }
 
+/// A moving box, ready to be tested against many that stand still.
+pub struct MovingBox {
+    /// For each axis: the side of a still box by which it enters, and that by which it leaves.
+    sides: [[usize; 2]; 3],
+    /// For each axis: its own leading and trailing side.
+    ends: [[Vec4; 2]; 3],
+    pace: [Vec4; 3],
+}
+
+impl MovingBox {
+    #[inline]
+    pub fn new(bounds: &Aabb, motion: Vec3A) -> Self {
+        let pace = pace(motion);
+        let is_back = pace.cmplt(Vec3A::ZERO);
+        let (front, rear) =
+            (Vec3A::select(is_back, bounds.min, bounds.max), Vec3A::select(is_back, bounds.max, bounds.min));
+        let side = |axis: usize| 3 * (is_back.bitmask() as usize >> axis & 1);
+        Self {
+            sides: [0, 1, 2].map(|axis| [axis + side(axis), axis + 3 - side(axis)]),
+            ends: [0, 1, 2].map(|axis| [Vec4::splat(front[axis]), Vec4::splat(rear[axis])]),
+            pace: pace.to_array().map(Vec4::splat),
+        }
+    }
+
+    /// When it first meets each box: 0 if it does already, infinity if it never will.
+    #[inline(always)]
+    pub fn entry(&self, boxes: &Boxes) -> Vec4 {
+        let time = |axis: usize, end: usize| {
+            (boxes.0[self.sides[axis][end]] - self.ends[axis][end]) * self.pace[axis]
+        };
+        let enter = time(0, 0).max(time(1, 0)).max(time(2, 0).max(Vec4::ZERO));
+        let leave = time(0, 1).min(time(1, 1)).min(time(2, 1));
+        Vec4::select(enter.cmple(leave), enter, Vec4::INFINITY)
+    }
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize & 3)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
+/// Where a child's bounds are kept: four times its parent's index, plus its lane.
+pub type Place = u32;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Node {
+    boxes: Boxes,
+    children: [u32; 4],
+    place: Place,
+}
+
+/// Something to be put in a tree.
+#[derive(Clone, Copy)]
+pub struct Item {
+    center: [f32; 3],
+    /// Its place in the list of bounds.
+    pub index: u32,
+}
+
+#[derive(Clone, Default)]
 pub struct Bvh {
+    /// The root is the first.
     nodes: Vec<Node>,
-    items: Vec<u32>,
 }
 
 impl Bvh {
-    /// Builds over a list that is not empty.
-    pub fn new(bounds: &[Aabb]) -> Self {
-        let mut items: Vec<u32> = (0..bounds.len() as u32).collect();
-        let leaf = |first: usize, count: usize| Node {
-            bounds: Aabb::EMPTY,
-            first: first as u32,
-            count: count as u32,
-        };
-        let mut nodes = vec![leaf(0, items.len())];
-        let mut next = 0;
-        while let Some(&Node { first, count, .. }) = nodes.get(next) {
-            let (first, count) = (first as usize, count as usize);
-            let own = &mut items[first..first + count];
-            let (mut all, mut centers) = (Aabb::EMPTY, Aabb::EMPTY);
-            for item in own.iter().map(|&item| &bounds[item as usize]) {
-                all = all.union(item);
-                centers = centers.union(&Aabb::point(item.center()));
-            }
-            nodes[next].bounds = all;
-            if count > LEAF_SIZE {
-                let (axis, half) = (centers.half().max_position(), count / 2);
-                let key = |item: &u32| bounds[*item as usize].center()[axis];
-                own.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)).then(a.cmp(b)));
-                nodes[next] = Node { bounds: all, first: nodes.len() as u32, count: 0 };
-                nodes.extend([leaf(first, half), leaf(first + half, count - half)]);
-            }
-            next += 1;
+    /// Builds a tree by the surface area heuristic. `make_leaf` is given the items of each leaf, at most `leaf_size`
+    /// of them, and returns the number by which searches name that leaf.
+    pub fn new(bounds: &[Aabb], leaf_size: usize, make_leaf: impl FnMut(&[Item], Place) -> u32) -> Self {
+        let item = |(bounds, index): (&Aabb, u32)| Item { center: bounds.center().to_array(), index };
+        let mut items: Vec<Item> = bounds.iter().zip(0..).map(item).collect();
+        let nodes = Vec::with_capacity(bounds.len() / (2 * leaf_size) + 1);
+        let mut builder = Builder { bounds, leaf_size, make_leaf, nodes };
+        if !items.is_empty() {
+            builder.node(&mut items, NO_PARENT, 1);
         }
-        nodes.shrink_to_fit();
-        Self { nodes, items }
+        Self { nodes: builder.nodes }
     }
 
     pub fn bounds(&self) -> Aabb {
-        self.nodes[0].bounds
+        let children = self.nodes.first().into_iter().flat_map(|root| (0..4).map(|at| root.boxes.get(at)));
+        children.fold(Aabb::EMPTY, |all, child| all.union(&child))
     }
 
-    /// Visits the items of every leaf whose `cost` is within `limit`, cheaper branches first. `visit` may lower
-    /// the limit.
-    pub fn search(&self, cost: impl Fn(&Aabb) -> f32, limit: &mut f32, mut visit: impl FnMut(u32, &mut f32)) {
-        let rated = |node: u32| (node, cost(&self.nodes[node as usize].bounds));
-        let mut stack = [rated(0); MAX_DEPTH];
-        let mut height = 1;
+    /// Gives a leaf other bounds. Those above it grow to hold them, and never shrink.
+    #[inline]
+    pub fn set_bounds(&mut self, mut place: Place, bounds: &Aabb) {
+        let mut bounds = *bounds;
+        loop {
+            let node = &mut self.nodes[place as usize / 4];
+            node.boxes.set(place as usize % 4, &bounds);
+            place = node.place;
+            let Some(parent) = self.nodes.get(place as usize / 4) else { return };
+            let known = parent.boxes.get(place as usize % 4);
+            if known.contains(&bounds) {
+                return;
+            }
+            bounds = bounds.union(&known);
+        }
+    }
+
+    /// Visits every leaf that is reached through boxes which `test` takes. It returns a bit for each of four.
+    #[inline]
+    pub fn select(&self, mut test: impl FnMut(&Boxes) -> u32, mut visit: impl FnMut(u32)) {
+        let (mut stack, mut height) = ([0; STACK + 1], usize::from(!self.nodes.is_empty()));
         while height > 0 {
             height -= 1;
-            let (node, node_cost) = stack[height];
-            if node_cost > *limit {
+            if stack[height] & LEAF != 0 {
+                visit(stack[height] & !LEAF);
                 continue;
             }
-            let Node { first, count, .. } = self.nodes[node as usize];
-            if count > 0 {
-                self.items[first as usize..][..count as usize].iter().for_each(|&item| visit(item, limit));
-            } else {
-                let (left, right) = (rated(first), rated(first + 1));
-                (stack[height], stack[height + 1]) =
-                    if left.1 <= right.1 { (right, left) } else { (left, right) };
-                height += 2;
+            let node = &self.nodes[stack[height] as usize];
+            let mask = test(&node.boxes);
+            // Writing each child and keeping some needs no branch that could be guessed wrong.
+            for (lane, &child) in node.children.iter().enumerate() {
+                stack[height] = child;
+                height += (mask >> lane & u32::from(child != 0)) as usize;
             }
         }
     }
+
+    /// Visits every leaf whose `cost` is finite and within `limit`, cheaper branches first. `visit` may lower the
+    /// limit.
+    #[inline]
+    pub fn search(
+        &self,
+        mut cost: impl FnMut(&Boxes) -> Vec4,
+        limit: &mut f32,
+        mut visit: impl FnMut(u32, &mut f32),
+    ) {
+        let (mut stack, mut height, mut next) = ([(0, 0.0); STACK], 0, 0);
+        loop {
+            if next & LEAF != 0 {
+                visit(next & !LEAF, limit);
+            } else {
+                let Some(node) = self.nodes.get(next as usize) else { return };
+                let costs = cost(&node.boxes);
+                let within = lanes(costs.cmple(Vec4::splat(limit.min(f32::MAX))).bitmask());
+                let mut children = within.map(|lane| (node.children[lane], costs[lane]));
+                if let Some(mut cheapest) = children.next() {
+                    for child in children {
+                        (cheapest, stack[height]) =
+                            if child.1 < cheapest.1 { (child, cheapest) } else { (cheapest, child) };
+                        height += 1;
+                    }
+                    next = cheapest.0;
+                    continue;
+                }
+            }
+            let Some(at) = stack[..height].iter().rposition(|&(_, cost)| cost <= *limit) else { return };
+            (next, height) = (stack[at].0, at);
+        }
+    }
+}
+
+struct Builder<'a, F> {
+    bounds: &'a [Aabb],
+    leaf_size: usize,
+    make_leaf: F,
+    nodes: Vec<Node>,
+}
+
+impl<F: FnMut(&[Item], Place) -> u32> Builder<'_, F> {
+    /// Adds a node over some items, and returns its index and its bounds.
+    fn node(&mut self, items: &mut [Item], place: Place, depth: usize) -> (u32, Aabb) {
+        let index = self.nodes.len();
+        self.nodes.push(Node { boxes: Boxes::EMPTY, children: [0; 4], place });
+        // Even splits fill the last leaves, and keep the tree shallow where the heuristic would not.
+        let room_below = (self.leaf_size as u64) << (2 * (MAX_DEPTH - depth));
+        let is_even = items.len() <= 4 * self.leaf_size || items.len() as u64 > room_below;
+        let (mut parts, mut count) = ([(0, items.len()); 4], 1);
+        while count < 4 {
+            let largest = (0..count).max_by_key(|&at| parts[at].1 - parts[at].0).unwrap_or(0);
+            let (start, end) = parts[largest];
+            if end - start <= self.leaf_size {
+                break;
+            }
+            let middle = start + self.split(&mut items[start..end], is_even);
+            (parts[largest], parts[count]) = ((start, middle), (middle, end));
+            count += 1;
+        }
+        let mut all = Aabb::EMPTY;
+        for (lane, &(start, end)) in parts[..count].iter().enumerate() {
+            let (own, place) = (&mut items[start..end], (4 * index + lane) as Place);
+            let (child, bounds) = if own.len() > self.leaf_size {
+                self.node(own, place, depth + 1)
+            } else {
+                let bounds =
+                    own.iter().fold(Aabb::EMPTY, |all, it| all.union(&self.bounds[it.index as usize]));
+                (LEAF | (self.make_leaf)(own, place), bounds)
+            };
+            self.nodes[index].children[lane] = child;
+            self.nodes[index].boxes.set(lane, &bounds);
+            all = all.union(&bounds);
+        }
+        (index as u32, all)
+    }
+
+    /// Parts the items across the longest side of their centres' bounds. Returns how many are in the first part.
+    fn split(&self, items: &mut [Item], is_even: bool) -> usize {
+        let stride = (items.len() / SAMPLES) | 1;
+        let sample = || items.iter().step_by(stride);
+        let centers = sample().fold(Aabb::EMPTY, |all, it| all.union(&Aabb::point(it.center.into())));
+        let axis = centers.half().max_position();
+        let (least, width) = (centers.min[axis], (centers.max - centers.min)[axis] / BINS as f32);
+        if !is_even && width > 0.0 {
+            let (mut bins, per_metre) = ([(Aabb::EMPTY, 0.0); BINS], width.recip());
+            for item in sample() {
+                let bin =
+                    &mut bins[(((item.center[axis] - least) * per_metre) as i32 as usize).min(BINS - 1)];
+                *bin = (bin.0.union(&self.bounds[item.index as usize]), bin.1 + 1.0);
+            }
+            let count = partition(items, axis, least + width * cheapest_split(&bins) as f32);
+            if (1..items.len()).contains(&count) {
+                return count;
+            }
+        }
+        let count = items.len().div_ceil(2).next_multiple_of(self.leaf_size).min(items.len() - 1);
+        if items.len() <= SMALL {
+            sort_few(items, axis);
+            return count;
+        }
+        items.select_nth_unstable_by(count, |a, b| {
+            a.center[axis].total_cmp(&b.center[axis]).then(a.index.cmp(&b.index))
+        });
+        count
+    }
+}
+
+/// How many bins go to the first part, so that the sum of each part's area times its count is least.
+fn cheapest_split(bins: &[(Aabb, f32); BINS]) -> usize {
+    let add = |(all, count): &mut (Aabb, f32), bin: &(Aabb, f32)| {
+        (*all, *count) = (all.union(&bin.0), *count + bin.1);
+        let size = all.max - all.min;
+        size.dot(Vec3A::new(size.y, size.z, size.x)) * *count
+    };
+    let (mut costs, mut first, mut second) = ([0.0; BINS], (Aabb::EMPTY, 0.0), (Aabb::EMPTY, 0.0));
+    for at in 1..BINS {
+        costs[at] += add(&mut first, &bins[at - 1]);
+        costs[BINS - at] += add(&mut second, &bins[BINS - at]);
+    }
+    (2..BINS).fold(1, |best, at| if costs[at] < costs[best] { at } else { best })
+}
+
+/// Each item goes to the place that is the number of those before it. That takes no branch which could be guessed wrong.
+fn sort_few(items: &mut [Item], axis: usize) {
+    let (mut keys, mut copy) = ([i32::MAX; SMALL], [items[0]; SMALL]);
+    for (at, item) in items.iter().enumerate() {
+        // The bits of a number, ordered as it is. The lowest make way for the item's place, so that no two are equal.
+        let bits = item.center[axis].to_bits() as i32;
+        (keys[at], copy[at]) = ((bits ^ ((bits >> 31) & i32::MAX)) & -(SMALL as i32) | at as i32, *item);
+    }
+    for at in 0..items.len() {
+        items[keys.iter().map(|&key| i32::from(key < keys[at])).sum::<i32>() as usize] = copy[at];
+    }
+}
+
+/// Brings the items that lie before `plane` to the front, without a branch on each, and counts them.
+fn partition(items: &mut [Item], axis: usize, plane: f32) -> usize {
+    let mut count = 0;
+    for at in 0..items.len() {
+        let is_before = items[at].center[axis] < plane;
+        items.swap(at, count);
+        count += usize::from(is_before);
+    }
+    count
 }

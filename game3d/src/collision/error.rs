@@ -51,8 +51,23 @@ pub enum CollisionError {
         /// The most allowed.
         limit: usize,
     },
-    /// A moving body was given a mesh.
-    #[error("a moving body needs a sphere, a box or a capsule; a mesh can be static or kinematic")]
+    /// The points of a convex hull enclose nothing.
+    #[error("a convex hull needs four points that do not lie in one plane; use a box for a flat thing")]
+    FlatHull,
+    /// A height field was given too few or too many heights.
+    #[error("a height field of {needed} samples was given {given} heights")]
+    #[non_exhaustive]
+    HeightCount {
+        /// How many were given.
+        given: usize,
+        /// Its columns times its rows.
+        needed: usize,
+    },
+    /// A moving body was given a mesh or a height field.
+    #[error(
+        "a moving body needs a sphere, a box, a capsule or a convex hull; \
+         a mesh or a height field can be static or kinematic"
+    )]
     MovingMesh,
     /// The body's kind does not allow this.
     #[error("this needs {needs}")]

@@ -3,18 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3A};
-use serde::{Deserialize, Serialize, Serializer};
+use glam::Vec3;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use viewfinder_core::extend::shared;
 
-use super::aabb::Aabb;
-use super::bvh::Bvh;
 use super::error::{CollisionError, Result, within};
 use super::tolerance::{MAX_LENGTH, MAX_TRIANGLES};
+use super::triangle_tree::TriangleTree;
 
 /// A two-sided surface of triangles, with a tree to search them by. It has no inside. Clones share the data.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "Lists")]
-pub struct TriangleMesh(Arc<(Lists, Bvh)>);
+#[derive(Clone)]
+pub struct TriangleMesh(Arc<(Lists, TriangleTree)>);
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,16 +38,17 @@ impl TriangleMesh {
         for &vertex in &vertices {
             within("a vertex", vertex, MAX_LENGTH)?;
         }
-        let mut bounds = Vec::with_capacity(triangles.len());
         for (triangle, corners) in triangles.iter().enumerate() {
-            let mut all = Aabb::EMPTY;
-            for &index in corners {
-                let missing = CollisionError::IndexOutOfRange { triangle, index, vertices: vertices.len() };
-                all = all.union(&Aabb::point((*vertices.get(index as usize).ok_or(missing)?).into()));
+            if let Some(&index) = corners.iter().find(|&&index| index as usize >= vertices.len()) {
+                return Err(CollisionError::IndexOutOfRange { triangle, index, vertices: vertices.len() });
             }
-            bounds.push(all);
         }
-        Ok(Self(Arc::new((Lists { vertices, triangles }, Bvh::new(&bounds)))))
+        let corners = |at: u32| {
+            let [a, b, c] = triangles[at as usize];
+            [vertices[a as usize].into(), vertices[b as usize].into(), vertices[c as usize].into()]
+        };
+        let tree = TriangleTree::new(triangles.len() as u32, corners);
+        Ok(Self(Arc::new((Lists { vertices, triangles }, tree))))
     }
 
     /// The vertices, as given.
@@ -61,26 +61,21 @@ impl TriangleMesh {
         &self.0.0.triangles
     }
 
-    pub(super) fn tree(&self) -> &Bvh {
+    #[inline]
+    pub(super) fn tree(&self) -> &TriangleTree {
         &self.0.1
-    }
-
-    pub(super) fn corners(&self, triangle: u32) -> [Vec3A; 3] {
-        self.triangles()[triangle as usize].map(|index| self.vertices()[index as usize].into())
-    }
-}
-
-impl TryFrom<Lists> for TriangleMesh {
-    type Error = CollisionError;
-
-    fn try_from(lists: Lists) -> Result<Self> {
-        Self::new(lists.vertices, lists.triangles)
     }
 }
 
 impl Serialize for TriangleMesh {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        self.0.0.serialize(serializer)
+        shared::serialize_as(Arc::as_ptr(&self.0).addr(), || &self.0.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for TriangleMesh {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        shared::deserialize_as(deserializer, |lists: Lists| Ok(Self::new(lists.vertices, lists.triangles)?))
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Put a [`Shape3d`] somewhere with [`Shape3d::at`], then ask about it with [`overlaps`], [`closest_point`],
 //! [`closest_points`], [`penetration`], [`cast_ray`] and [`sweep`]. Each works for every pair of spheres, boxes,
-//! capsules and triangle meshes.
+//! capsules, convex hulls, triangle meshes and height fields.
 //!
 //! A [`CollisionWorld`] moves bodies so that none passes through another, however fast it is:
 //!
@@ -25,27 +25,40 @@
 //! # Ok::<(), viewfinder_game3d::collision::CollisionError>(())
 //! ```
 //!
-//! Units are metres, seconds, kilograms and radians; y is up and −z is forward. Sweeps do not turn: rotation is
+//! A [`Shape2d`] has overlaps, sweeps and a slide for 2D games, in pixels.
+//!
+//! In 3D, units are metres, seconds, kilograms and radians; y is up and −z is forward. Sweeps do not turn: rotation is
 //! applied after them.
 
-mod aabb;
+pub(crate) mod aabb;
 mod bounds;
-mod bvh;
+pub(crate) mod bvh;
+mod convex_hull;
 mod error;
+mod field_search;
+pub(crate) mod height_field;
 mod mesh;
 mod narrow_phase;
+mod planar;
 mod pose;
 mod query;
+mod quickhull;
 mod shape;
 pub mod steering;
+mod surface;
+mod tessellation;
 #[cfg(test)]
 mod tests;
 mod tolerance;
+pub(crate) mod triangle_tree;
 mod world;
 
 pub use bounds::Bounds3d;
+pub use convex_hull::ConvexHull;
 pub use error::CollisionError;
+pub use height_field::HeightField;
 pub use mesh::TriangleMesh;
+pub use planar::{Hit2d, Shape2d, Slide2d, Solid2d, SolidTiles, Solids2d};
 pub use pose::Pose;
 pub use query::{
     Contact, Ray, RayHit, Sweep, SweepHit, cast_ray, closest_point, closest_points, overlaps, penetration,

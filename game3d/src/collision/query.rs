@@ -128,7 +128,7 @@ pub struct RayHit {
     pub point: Vec3,
     /// The surface's unit normal, on the ray's side.
     pub normal: Vec3,
-    /// Which triangle, for a mesh.
+    /// Which triangle, for a mesh. A height field has two for each cell, and its cells are counted row by row.
     pub triangle: Option<u32>,
 }
 
@@ -162,7 +162,7 @@ pub fn penetration(a: &Placed, b: &Placed) -> Option<Contact> {
 /// # Errors
 /// If the point is not finite or is beyond 1,000 km.
 pub fn closest_point(shape: &Placed, point: Vec3) -> Result<Vec3> {
-    let probe = Placed { hull: Convex::point(within("a point", point, MAX_LENGTH)?), mesh: None };
+    let probe = Placed { hull: Convex::point(within("a point", point, MAX_LENGTH)?), surface: None };
     let contact = closest_points(&probe, shape);
     Ok(if contact.distance <= 0.0 { point } else { contact.on_second })
 }
@@ -199,21 +199,27 @@ pub fn cast_ray(ray: &Ray, shape: &Placed) -> Option<RayHit> {
         return None;
     }
     let (start, motion) = (origin + direction * skipped, direction * (end - skipped));
-    let mut best = None;
-    shape.parts_along(&Aabb::point(start), motion, 1.0, |part, index, limit| {
-        let (time, normal) = match narrow_phase::cast_ray(start, motion, part) {
-            Cast::Miss => return,
-            Cast::Inside => (0.0, -direction),
-            Cast::Hit { time, normal } => (time, normal),
+    let hit = |time: f32, normal: Vec3A, triangle| {
+        let (distance, point) = (skipped + time * (end - skipped), (start + motion * time).into());
+        RayHit { distance, point, normal: normal.into(), triangle }
+    };
+    let Some(surface) = shape.surface else {
+        return match narrow_phase::cast_ray(start, motion, &shape.hull) {
+            Cast::Miss => None,
+            Cast::Inside => Some(hit(0.0, -direction, None)),
+            Cast::Hit { time, normal } => Some(hit(time, normal, None)),
         };
-        if time <= *limit {
-            *limit = time;
-            let (distance, point) = (skipped + time * (end - skipped), (start + motion * time).into());
-            best =
-                Some(RayHit { distance, point, normal: normal.into(), triangle: shape.mesh.map(|_| index) });
+    };
+    // In the surface's own space, neighbouring triangles have their shared corners exactly alike.
+    let (from, along, mut best) = (shape.hull.to_local(start), shape.hull.axes.transpose() * motion, None);
+    surface.along_ray(from, along, |index, corners, limit| {
+        if let Cast::Hit { time, normal } = narrow_phase::cast_ray(from, along, &Convex::triangle(corners))
+            && time <= *limit
+        {
+            (*limit, best) = (time, Some((time, normal, index)));
         }
     });
-    best
+    best.map(|(time, normal, index)| hit(time, shape.hull.axes * normal, Some(index)))
 }
 
 /// Moves both shapes in straight lines, without turning, and finds when they first touch.
@@ -227,7 +233,7 @@ pub fn cast_ray(ray: &Ray, shape: &Placed) -> Option<RayHit> {
 pub fn sweep(a: &Placed, a_motion: Vec3, b: &Placed, b_motion: Vec3) -> Result<Sweep> {
     let carried = within("a motion", b_motion, MAX_LENGTH)?;
     let motion = within("a motion", a_motion, MAX_LENGTH)? - carried;
-    if a.mesh.is_some() || b.mesh.is_some() {
+    if a.surface.is_some() || b.surface.is_some() {
         return Ok(sweep_parts(a, b, motion, carried).0);
     }
     Ok(match narrow_phase::cast(&a.hull, &b.hull, motion) {
@@ -255,7 +261,7 @@ pub(super) fn sweep_parts(a: &Placed, b: &Placed, motion: Vec3A, carried: Vec3A)
     a.parts_along(&b.aabb(), -motion, 1.0, |own, _, outer| {
         b.parts_along(&own.bounds(), motion, *outer, |other, _, inner| {
             // A triangle cannot shrink, so against one the other shape does.
-            let found = if a.mesh.is_some() {
+            let found = if a.surface.is_some() {
                 narrow_phase::impact(other, own, -motion, CONTACT, true)
                     .map(|hit| Impact { normal: -hit.normal, ..hit })
             } else {

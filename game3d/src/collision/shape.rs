@@ -1,18 +1,19 @@
 //! Shapes, and shapes put somewhere.
 
-use std::f32::consts::TAU;
-
 use glam::{Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::Portable;
 
-use super::aabb::{Aabb, pace};
+use super::aabb::Aabb;
 use super::bounds::Bounds3d;
+use super::convex_hull::ConvexHull;
 use super::error::{CollisionError, Result, in_range};
+use super::height_field::HeightField;
 use super::mesh::TriangleMesh;
 use super::narrow_phase::{Convex, Core};
 use super::pose::Pose;
+use super::surface::Surface;
 use super::tolerance::{CONTACT, MAX_LENGTH};
+use super::triangle_tree::FewTriangles;
 
 /// A shape to collide with, centred on its own origin. Its sizes have been checked: they are finite, from 0 to
 /// 1,000 km.
@@ -47,6 +48,10 @@ pub enum ShapeKind {
     },
     /// A surface of triangles.
     Mesh(TriangleMesh),
+    /// A solid without dents.
+    Hull(ConvexHull),
+    /// Ground.
+    HeightField(HeightField),
 }
 
 impl Shape3d {
@@ -70,6 +75,16 @@ impl Shape3d {
         TriangleMesh::new(vertices, triangles).map(Self::from)
     }
 
+    /// The least solid without dents that holds these points; see [`ConvexHull::new`].
+    pub fn convex_hull(points: &[Vec3]) -> Result<Self> {
+        ConvexHull::new(points).map(Self::from)
+    }
+
+    /// Whether it has an inside. A mesh and a height field are only surfaces.
+    pub fn is_solid(&self) -> bool {
+        self.surface().is_none()
+    }
+
     /// What it is.
     pub fn kind(&self) -> &ShapeKind {
         &self.0
@@ -80,24 +95,36 @@ impl Shape3d {
     /// # Errors
     /// If the pose is not finite or is beyond 1,000 km, or its rotation is zero.
     pub fn at(&self, pose: impl Into<Pose>) -> Result<Placed<'_>> {
-        Ok(Placed { hull: self.hull(pose.into().checked()?), mesh: self.as_mesh() })
+        Ok(Placed { hull: self.hull(pose.into().checked()?), surface: self.surface() })
     }
 
-    pub(super) fn as_mesh(&self) -> Option<&TriangleMesh> {
-        if let ShapeKind::Mesh(mesh) = &self.0 { Some(mesh) } else { None }
+    #[inline]
+    pub(super) fn surface(&self) -> Option<Surface<'_>> {
+        match &self.0 {
+            ShapeKind::Mesh(mesh) => Some(Surface::Mesh(mesh)),
+            ShapeKind::HeightField(field) => Some(Surface::Field(field)),
+            _ => None,
+        }
     }
 
-    /// The shape as a convex solid. A mesh gives just its frame.
+    pub(super) fn as_field(&self) -> Option<&HeightField> {
+        if let ShapeKind::HeightField(field) = &self.0 { Some(field) } else { None }
+    }
+
+    /// The shape as a convex solid. A surface gives just its frame.
     pub(super) fn hull(&self, pose: Pose) -> Convex {
-        let (core, half, radius) = match self.0 {
-            ShapeKind::Sphere { radius } => (Core::Point, Vec3A::ZERO, radius),
-            ShapeKind::Cuboid { size } => (Core::Box, Vec3A::from(size) * 0.5, 0.0),
+        let frame = Convex { axes: Mat3A::from_quat(pose.rotation), ..Convex::point(pose.position.into()) };
+        match self.0 {
+            ShapeKind::Sphere { radius } => Convex { radius, ..frame },
+            ShapeKind::Cuboid { size } => Convex { core: Core::Box, half: Vec3A::from(size) * 0.5, ..frame },
             ShapeKind::Capsule { radius, height } => {
-                (Core::Segment, Vec3A::Y * (height * 0.5 - radius), radius)
+                Convex { core: Core::Segment, half: Vec3A::Y * (height * 0.5 - radius), radius, ..frame }
             }
-            ShapeKind::Mesh(_) => (Core::Point, Vec3A::ZERO, 0.0),
-        };
-        Convex { core, center: pose.position.into(), axes: Mat3A::from_quat(pose.rotation), half, radius }
+            ShapeKind::Hull(ConvexHull(ref polytope)) => {
+                Convex { core: Core::Hull, half: polytope.half, key: polytope.key, ..frame }
+            }
+            ShapeKind::Mesh(_) | ShapeKind::HeightField(_) => frame,
+        }
     }
 }
 
@@ -118,7 +145,7 @@ impl TryFrom<ShapeKind> for Shape3d {
                 in_range("a capsule's radius", radius, 0.0..=MAX_LENGTH / 2.0)?;
                 in_range("a capsule's whole height", height, 2.0 * radius..=MAX_LENGTH)?;
             }
-            ShapeKind::Mesh(_) => {}
+            ShapeKind::Mesh(_) | ShapeKind::Hull(_) | ShapeKind::HeightField(_) => {}
         }
         Ok(Self(kind))
     }
@@ -136,68 +163,70 @@ impl From<TriangleMesh> for Shape3d {
     }
 }
 
+impl From<ConvexHull> for Shape3d {
+    fn from(hull: ConvexHull) -> Self {
+        Self(ShapeKind::Hull(hull))
+    }
+}
+
+impl From<HeightField> for Shape3d {
+    fn from(field: HeightField) -> Self {
+        Self(ShapeKind::HeightField(field))
+    }
+}
+
 /// A shape at a checked pose, made by [`Shape3d::at`]. Queries take these.
 #[derive(Clone, Copy, Debug)]
 pub struct Placed<'a> {
     pub(super) hull: Convex,
-    pub(super) mesh: Option<&'a TriangleMesh>,
+    pub(super) surface: Option<Surface<'a>>,
 }
 
 impl Placed<'_> {
     /// A box along the axes that holds it.
     pub fn bounds(&self) -> Bounds3d {
-        let bounds = self.aabb();
-        Bounds3d::from_corners(bounds.min.into(), bounds.max.into())
-    }
-
-    /// Calls `line` with the ends of each line of a wire outline, for drawing.
-    pub fn outline(&self, mut line: impl FnMut(Vec3, Vec3)) {
-        const SIDES: usize = 24;
-        let hull = &self.hull;
-        self.each_part(|part| part.each_edge(|from, to| line(from.into(), to.into())));
-        if hull.radius == 0.0 {
-            return;
-        }
-        let (x, y, z) = (Vec3A::X * hull.radius, Vec3A::Y * hull.radius, Vec3A::Z * hull.radius);
-        let mut local = |from: Vec3A, to: Vec3A| line(hull.to_world(from).into(), hull.to_world(to).into());
-        for side in 0..SIDES {
-            let [from, to] =
-                [side, side + 1].map(|step| (step as f32 * TAU / SIDES as f32).portable_sin_cos());
-            let end = if side < SIDES / 2 { hull.half } else { -hull.half };
-            for (center, u, v) in [(end, x, y), (end, z, y), (hull.half, x, z), (-hull.half, x, z)] {
-                local(center + u * from.1 + v * from.0, center + u * to.1 + v * to.0);
-            }
-        }
-        if hull.core == Core::Segment {
-            [x, -x, z, -z].into_iter().for_each(|side| local(side - hull.half, side + hull.half));
-        }
+        self.aabb().into()
     }
 
     #[inline]
     pub(super) fn aabb(&self) -> Aabb {
-        match self.mesh {
+        match self.surface {
             None => self.hull.bounds(),
-            Some(mesh) => mesh.tree().bounds().turned(&self.hull.axes).moved(self.hull.center),
+            Some(surface) => surface.bounds().turned(&self.hull.axes).moved(self.hull.center),
         }
     }
 
     /// How far its furthest point can be from the point it turns about.
     pub(super) fn reach(&self) -> f32 {
-        match self.mesh.map(|mesh| mesh.tree().bounds()) {
+        match self.surface.map(Surface::bounds) {
             None => self.hull.half.length() + self.hull.radius,
             Some(bounds) => bounds.min.abs().max(bounds.max.abs()).length(),
         }
     }
 
     pub(super) fn at(&self, center: Vec3A) -> Self {
-        Self { hull: self.hull.at(center), mesh: self.mesh }
+        Self { hull: self.hull.at(center), surface: self.surface }
     }
 
-    /// Visits the shape itself, or each triangle of a mesh.
+    /// Visits the shape itself, or each triangle of a surface.
     pub(super) fn each_part(&self, mut visit: impl FnMut(&Convex)) {
-        match self.mesh {
-            None => visit(&self.hull),
-            Some(mesh) => (0..mesh.triangles().len() as u32).for_each(|at| visit(&self.triangle(mesh, at))),
+        let Some(surface) = self.surface else { return visit(&self.hull) };
+        surface.overlapping(&surface.bounds(), |_, corners| visit(&self.triangle(corners)));
+    }
+
+    /// Visits the parts that may reach into `bounds`. Those of a mesh are looked for among the `known` ones first.
+    #[inline]
+    pub(super) fn parts_in(
+        &self,
+        bounds: &Aabb,
+        known: Option<&FewTriangles>,
+        mut visit: impl FnMut(&Convex, u32),
+    ) {
+        let Some(surface) = self.surface else { return visit(&self.hull, 0) };
+        let (local, mut visit) =
+            (self.local_bounds(bounds), |at: u32, corners: [Vec3A; 3]| visit(&self.triangle(corners), at));
+        if !known.is_some_and(|known| known.overlapping(&local, &mut visit)) {
+            surface.overlapping(&local, visit);
         }
     }
 
@@ -209,10 +238,9 @@ impl Placed<'_> {
         mut limit: f32,
         mut visit: impl FnMut(&Convex, u32, &mut f32),
     ) {
-        let Some(mesh) = self.mesh else { return visit(&self.hull, 0, &mut limit) };
+        let Some(surface) = self.surface else { return visit(&self.hull, 0, &mut limit) };
         let local = self.local_bounds(bounds);
-        let cost = |node: &Aabb| node.distance(&local);
-        mesh.tree().search(cost, &mut limit, |at, limit| visit(&self.triangle(mesh, at), at, limit));
+        surface.near(&local, limit, &mut |at, corners, limit| visit(&self.triangle(corners), at, limit));
     }
 
     /// Visits the parts that `bounds` may meet within `limit` times `motion`. `visit` may lower the limit.
@@ -223,17 +251,20 @@ impl Placed<'_> {
         mut limit: f32,
         mut visit: impl FnMut(&Convex, u32, &mut f32),
     ) {
-        let Some(mesh) = self.mesh else { return visit(&self.hull, 0, &mut limit) };
-        let (local, pace) = (self.local_bounds(bounds), pace(self.hull.axes.transpose() * motion));
-        let cost = |node: &Aabb| local.entry(pace, node);
-        mesh.tree().search(cost, &mut limit, |at, limit| visit(&self.triangle(mesh, at), at, limit));
+        let Some(surface) = self.surface else { return visit(&self.hull, 0, &mut limit) };
+        let (local, motion) = (self.local_bounds(bounds), self.hull.axes.transpose() * motion);
+        surface.along(&local, motion, limit, &mut |at, corners, limit| {
+            visit(&self.triangle(corners), at, limit)
+        });
     }
 
-    fn local_bounds(&self, bounds: &Aabb) -> Aabb {
+    #[inline]
+    pub(super) fn local_bounds(&self, bounds: &Aabb) -> Aabb {
         bounds.moved(-self.hull.center).turned(&self.hull.axes.transpose()).grown(CONTACT)
     }
 
-    fn triangle(&self, mesh: &TriangleMesh, index: u32) -> Convex {
-        Convex::triangle(mesh.corners(index).map(|corner| self.hull.to_world(corner)))
+    #[inline(always)]
+    fn triangle(&self, [a, b, c]: [Vec3A; 3]) -> Convex {
+        Convex::triangle([self.hull.to_world(a), self.hull.to_world(b), self.hull.to_world(c)])
     }
 }

@@ -5,8 +5,16 @@
 /// The largest coordinate or size, in metres. Squares of such lengths stay far from overflow; an `f32` still
 /// resolves 6 cm there, and 0.06 mm at 1 km.
 pub const MAX_LENGTH: f32 = 1.0e6;
-/// The most triangles, or vertices, in one mesh: about 200 MB with its tree.
+/// The most triangles, or vertices, in one mesh: about 400 MB with its tree.
 pub const MAX_TRIANGLES: usize = 1 << 22;
+/// The most corners that a convex hull keeps. Two hulls that touch cost the product of their edges.
+pub const MAX_HULL_CORNERS: usize = 64;
+/// The most samples along a side of a height field: about 70 MB in all.
+pub const MAX_FIELD_SIDE: u32 = 4097;
+/// The least spacing of a height field's samples. Lengths are divided by it.
+pub const MIN_SPACING: f32 = 1.0e-3;
+/// The changes to static bodies that a world remembers.
+pub const MAX_STATIC_CHANGES: usize = 4096;
 /// The most bodies in one world: about 2 GB.
 pub const MAX_BODIES: usize = 1 << 22;
 /// The highest speed, in m/s. Forces and bounces saturate here instead of reaching infinity.
@@ -22,6 +30,8 @@ pub const MIN_HALF_THICKNESS: f32 = 1.0e-3;
 
 // Geometry.
 
+/// The scale at which 2D shapes are worked on. It makes the promised millimetre a sixteenth of a pixel, and divides exactly.
+pub const PIXELS_PER_METRE: f32 = 64.0;
 /// Shapes that overlap by less than this merely touch. It covers the rounding of positions within 500 m.
 pub const CONTACT: f32 = 5.0e-5;
 /// An offset shorter than this is mostly rounding, and gives no usable direction.
@@ -38,6 +48,12 @@ pub const ROUNDING: f32 = 4.0e-7;
 pub const FLAT: f32 = 1.0e-5;
 /// A ray hits a triangle this far outside it, as a share of its size, so that none slips through a seam.
 pub const SEAM: f32 = 2.0e-6;
+/// A tree passes a triangle on to that test if a ray misses it by less than this share of their distance.
+pub const NEAR_MISS: f32 = 2.0 * SEAM;
+/// A capsule touches with one of its ends when the cosine between its axis and the normal is above this.
+pub const END_ON: f32 = 0.05;
+/// Beyond this share of a triangle's size, the rounding of a normal cannot hide a hit within the next tick.
+pub const ROUGH_GAP: f32 = 1.0e-3;
 /// A cast that advances by closest points stops this near the surface.
 pub const ARRIVED: f32 = 2.0e-6;
 /// Such a cast needs two or three steps, and about twenty when it grazes: each then quarters the gap.
@@ -83,10 +99,15 @@ pub const CROWD_GAP: f32 = 0.75 * TOUCH;
 /// The share of its velocity that a body keeps when another blocks it. The next tick's contact solver shares that out
 /// without losing momentum; the little that is lost bounds the velocity of a body that stays stuck.
 pub const BLOCKED_VELOCITY_KEPT: f32 = 0.98;
+/// Round characters that meet head-on step aside at this share of the speed at which they closed.
+pub const SIDESTEP: f32 = 0.25;
 /// Overlaps a body is pushed out of in one go.
 pub const MAX_PUSHES: usize = 8;
 /// A push that gains less than this share of its length, once deflected, has met a wedge: about 8°.
 pub const MIN_GAIN: f32 = 0.02;
+/// A body in a row is pushed at most this many times as far as the first. Each wedge in the row multiplies the way, and
+/// in a heap that would otherwise add up to kilometres. A platform, which would crush instead, may use the second.
+pub const MAX_LEVERAGE: [f32; 2] = [8.0, 1.0 / MIN_GAIN];
 /// The longest row of bodies that a platform pushes. It bounds a recursion.
 pub const MAX_CHAIN: usize = 256;
 /// Pushes that one push by a platform may set off.
@@ -116,6 +137,16 @@ pub const NO_HEADING: f32 = 1.0e-3;
 pub const REST_SPEED: f32 = 1.0e-4;
 /// Ticks at rest before a body sleeps: more than the top of any jump.
 pub const REST_TICKS: u8 = 12;
+/// The ticks between two looks at whether a heap has settled.
+pub const HEAP_TICKS: u8 = 30;
+/// A body that has moved by less than this share of its half thickness since the last look only rattles in its gap.
+pub const HEAP_DRIFT: f32 = 0.25;
+/// The same for its last tick, which tells one that bounces and has happened to come back.
+pub const HEAP_TREMBLE: f32 = 0.06;
+/// A heap has stopped sinking when on average its bodies have sunk by less than this share.
+pub const HEAP_SINKING: f32 = 0.004;
+/// Bodies that lean on each other in fewer places than this make no heap. They come to rest by themselves.
+pub const HEAP_SIZE: u32 = 8;
 /// Hits slower than this many ticks' worth of gravity do not bounce, so that bouncing ends.
 pub const BOUNCE_TICKS: f32 = 2.0;
 /// A contact whose normal rises more than this is a floor to a body with no slope limit: about 45°.
@@ -132,6 +163,8 @@ pub const STEP_SHARE: f32 = 1.0 / 32.0;
 /// Ticks of its motion for which a body looks ahead for static bodies. Where the first finds too many to
 /// remember, the second is tried.
 pub const STATIC_CACHE_TICKS: [f32; 2] = [48.0, 12.0];
+/// Ticks of its motion for which a body on a mesh looks ahead for triangles.
+pub const TRIANGLE_CACHE_TICKS: f32 = 10.0;
 /// Planned bodies from which sorting them all finds their pairs sooner than a search for each.
 pub const SORTED_BODIES: usize = 64;
 /// Awake bodies from which threads pay for themselves.

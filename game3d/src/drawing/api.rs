@@ -1,14 +1,18 @@
 //! Between canvases and the 3D space, through the context.
 
 use glam::{Vec2, Vec3, Vec3A};
+use rustc_hash::FxHashSet;
 use viewfinder_core::{CanvasId, Context, NodeId, Result};
+use viewfinder_input::{Area, HitPath, Picking};
 
 use super::deformation::Posed;
 use super::eye::{Eye, Viewpoint};
 use super::geometry::Bounds;
 use super::mesh::Mesh;
+use super::pickable::model_of;
 use super::views;
 use crate::collision::{Bounds3d, Ray};
+use crate::space::api::Space3d;
 use crate::space::api::sealed::Sealed;
 use crate::space::transform_tree::world_transform;
 
@@ -27,6 +31,15 @@ pub trait Sight3d: Sealed {
 
     /// A box along the world's axes round the meshes of a node and of all under it, in their poses.
     fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d>;
+
+    /// The root of the nearest [`Model`](crate::Model) that a node is, or is under.
+    fn model_of(&self, node: NodeId) -> Option<NodeId>;
+
+    /// A box selection: the 3D nodes that are seen along a path within an area of the screen, nearest first. A model is
+    /// listed once, by its root. Nodes that others cover are found too.
+    ///
+    /// The path is usually that of the event which began the drag.
+    fn select_3d(&self, path: &HitPath, area: impl Into<Area>) -> Vec<NodeId>;
 }
 
 /// An eye as it is now.
@@ -48,6 +61,17 @@ impl Sight3d for Context {
 
     fn project(&self, eye: NodeId, point: Vec3) -> Result<Option<Vec2>> {
         Ok(viewpoint_of(self, eye)?.project(point))
+    }
+
+    fn model_of(&self, node: NodeId) -> Option<NodeId> {
+        model_of(self, node)
+    }
+
+    fn select_3d(&self, path: &HitPath, area: impl Into<Area>) -> Vec<NodeId> {
+        let (found, mut listed) = (self.pick_area_along(path, area), FxHashSet::default());
+        let wholes =
+            found.into_iter().filter(|&node| self.is_3d(node)).map(|it| model_of(self, it).unwrap_or(it));
+        wholes.filter(|&node| listed.insert(node)).collect()
     }
 
     fn bounds_3d(&self, node: NodeId) -> Option<Bounds3d> {

@@ -1,14 +1,16 @@
 //! Finds the meshes that a view shows within an area of its canvas.
 
 use glam::{Vec2, Vec4};
+use rustc_hash::FxHashSet;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::deformation::Posed;
 use super::eye::Viewpoint;
 use super::frustum::clip_polygon;
+use super::geometry::Triangle;
 use super::mesh_bins::{Bin, MeshBins};
+use super::pickable::{is_pickable, mesh_tree, owner_of};
 use super::views;
-use super::worn_canvas::Unpickable;
 
 /// An area is grown by this much of a canvas unit, so that one of no size still finds what is under it.
 const MARGIN: f32 = 0.01;
@@ -46,15 +48,20 @@ fn depth_within(
     }
     let (world, is_inside) = (bin.world(index), clearances(sphere).all(|clearance| clearance >= sphere.w));
     let geometry = bin.geometry_seen(cx, index, viewpoint, |_| true)?;
-    let mut drawn = (geometry.triangles_near(&world, is_near))
-        .filter(|triangle| bin.key.surface.double_sided || viewpoint.sees_front_of(triangle));
+    let is_drawn = |triangle: &Triangle| bin.key.surface.double_sided || viewpoint.sees_front_of(triangle);
     // Most meshes in a large area lie wholly inside it, and need no clipping.
     if is_inside {
-        return drawn.next().and(clearances(sphere).next());
+        let is_seen = (0..geometry.triangle_count()).any(|at| is_drawn(&geometry.triangle(at, &world)));
+        return clearances(sphere).next().filter(|_| is_seen);
     }
-    let corners =
-        drawn.flat_map(|triangle| clip_polygon(&triangle.corners.map(|corner| corner.extend(1.0)), planes));
-    corners.map(|corner| planes[0].dot(corner)).reduce(f32::min)
+    let mut least = f32::INFINITY;
+    geometry.triangles_within(&world, planes, |triangle| {
+        if is_drawn(&triangle) {
+            let corners = clip_polygon(&triangle.corners.map(|corner| corner.extend(1.0)), planes);
+            least = corners.into_iter().fold(least, |least, corner| least.min(planes[0].dot(corner)));
+        }
+    });
+    least.is_finite().then_some(least)
 }
 
 /// The meshes within a convex polygon of a canvas, nearest first.
@@ -63,18 +70,16 @@ pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: &[Vec2], mask: Mask
         return Vec::new();
     };
     let (planes, mut found) = (planes_of(&view.viewpoint, area), Vec::new());
-    for (_, bin) in mesh_bins.bins_of(view.stage) {
-        for (index, member) in bin.members.iter().enumerate() {
-            if member.mask.intersects(mask)
-                && member.mask.intersects(view.viewpoint.eye.mask)
-                && cx.is_shown(member.node)
-                && !cx.has::<Unpickable>(member.node)
-                && let Some(depth) = depth_within(cx, bin, index, &view.viewpoint, &planes)
-            {
-                found.push((depth, member.node));
-            }
+    let try_mesh = |node: NodeId| {
+        if let Some((bin, index)) = mesh_bins.find(node).filter(|(bin, _)| bin.key.stage == view.stage)
+            && is_pickable(cx, view, &bin.members[index], mask)
+            && let Some(depth) = depth_within(cx, bin, index, &view.viewpoint, &planes)
+        {
+            found.push((depth, owner_of(cx, node)));
         }
-    }
+    };
+    mesh_tree(mesh_bins).select(|boxes| boxes.reach_into(&planes), try_mesh);
     found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    found.into_iter().map(|(_, node)| node).collect()
+    let mut listed = FxHashSet::default();
+    found.into_iter().map(|(_, node)| node).filter(|&node| listed.insert(node)).collect()
 }

@@ -1,13 +1,20 @@
 //! Triangles as the renderer holds them, and where a ray meets them.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite, Topology};
 
-/// Triangles in a run, and runs in a group. Neighbours in a mesh's list are mostly neighbours in space, so bounds
-/// round runs need no sorting, which a mesh that is rewritten every frame could not afford.
-const RUN: usize = 32;
+use crate::collision::aabb::{Aabb, pace};
+use crate::collision::triangle_tree::TriangleTree;
+use crate::collision::{CollisionError, Shape3d};
+
+/// The searches that look at every triangle before a tree is built, which costs about as much as they do together. So
+/// a mesh that is rewritten or posed anew in every tick never pays for one.
+const SCANS: u32 = 8;
+/// A map whose volume is less than this share of its longest axis cubed has no inverse to trust.
+const FLATTENED: f32 = 1e-7;
 /// How far outside a triangle still counts as on it, so that no ray slips between two.
 const EDGE: f32 = 1e-5;
 
@@ -49,11 +56,11 @@ impl Bounds {
         world.transform_point3a(self.center).extend(Vec4::from(diagonals).max_element().sqrt())
     }
 
-    fn is_hit_by(&self, ray: &EyeRay) -> bool {
-        let (offset, half) = (self.center - ray.origin, self.half * 1.001 + 1e-4);
-        let pace = ray.direction.abs().max(Vec3A::splat(1e-20)).copysign(ray.direction).recip();
-        let (a, b) = ((offset - half) * pace, (offset + half) * pace);
-        a.min(b).max_element().max(ray.near) <= a.max(b).min_element().min(ray.far)
+    /// With room for rounding, and for the edge of a triangle.
+    #[inline]
+    pub fn padded(&self) -> Aabb {
+        let padding = 4.0 * EDGE * self.half.max_element() + 1e-6 * self.center.abs().max_element();
+        Aabb::around(self.center, self.half + padding)
     }
 }
 
@@ -84,14 +91,18 @@ pub(crate) struct Intersection {
     pub weights: Vec3,
 }
 
+#[inline]
+fn intersection([a, b, c]: [Vec3A; 3], origin: Vec3A, direction: Vec3A) -> Option<Intersection> {
+    let (first, second, offset) = (b - a, c - a, origin - a);
+    let (p, q) = (direction.cross(second), offset.cross(first));
+    let found = Vec3A::new(offset.dot(p), direction.dot(q), second.dot(q)) / first.dot(p);
+    let weights = Vec3::new(1.0 - found.x - found.y, found.x, found.y);
+    found.is_finite().then_some(Intersection { distance: found.z, weights })
+}
+
 impl Triangle {
     pub fn intersection(&self, ray: &EyeRay) -> Option<Intersection> {
-        let [a, b, c] = self.corners;
-        let (first, second, offset) = (b - a, c - a, ray.origin - a);
-        let (p, q) = (ray.direction.cross(second), offset.cross(first));
-        let found = Vec3::new(offset.dot(p), ray.direction.dot(q), second.dot(q)) / first.dot(p);
-        let weights = Vec3::new(1.0 - found.x - found.y, found.x, found.y);
-        found.is_finite().then_some(Intersection { distance: found.z, weights })
+        intersection(self.corners, ray.origin, ray.direction)
     }
 
     pub fn uv(&self, weights: Vec3) -> Vec2 {
@@ -119,8 +130,10 @@ impl Triangle {
 pub(crate) struct Geometry {
     pub write: Arc<MeshWrite>,
     pub bounds: Bounds,
-    /// The bounds of each run, and of each group. The first ray makes them.
-    runs: OnceLock<[Vec<Bounds>; 2]>,
+    tree: OnceLock<TriangleTree>,
+    scans: AtomicU32,
+    /// Its triangles and its convex hull, as all the colliders that are fitted to it share them.
+    pub colliders: [OnceLock<Result<Shape3d, CollisionError>>; 2],
 }
 
 impl Geometry {
@@ -133,7 +146,7 @@ impl Geometry {
             indices: indices.into(),
             topology: Topology::Triangles,
         });
-        Self { write, bounds, runs: OnceLock::new() }
+        Self { write, bounds, tree: OnceLock::new(), scans: AtomicU32::new(0), colliders: Default::default() }
     }
 
     /// A copy that is stretched along its axes.
@@ -171,61 +184,77 @@ impl Geometry {
         Triangle { index, corners, uvs: vertices.map(|vertex| vertex.uv.into()), normal }
     }
 
-    /// The nearest triangle on a ray that `accept` takes. The test is made in the world, since a mesh that is
-    /// flattened by its scale is still seen, and no ray maps into its space.
+    #[inline]
+    fn corners(&self, triangle: u32) -> [Vec3A; 3] {
+        self.vertices_of(triangle).map(|vertex| vertex.position.into())
+    }
+
+    /// Its tree, once it has been searched often enough to be worth one.
+    #[inline]
+    fn tree(&self) -> Option<&TriangleTree> {
+        let build = || TriangleTree::new(self.triangle_count(), |at| self.corners(at));
+        self.tree
+            .get()
+            .or_else(|| (self.scans.fetch_add(1, Relaxed) >= SCANS).then(|| self.tree.get_or_init(build)))
+    }
+
+    /// The nearest triangle on a ray that `accept` takes. Of two that are as near, it is the first in the list.
     pub fn cast(
         &self,
         world: &Affine3A,
-        mut ray: EyeRay,
+        ray: EyeRay,
         accept: impl Fn(&Triangle, &Intersection) -> bool,
     ) -> Option<(Triangle, Intersection)> {
-        if !self.bounds.transformed(world).is_hit_by(&ray) {
+        // A mesh that is flattened by its scale is still seen, but no ray maps into its space.
+        let axes = &world.matrix3;
+        let longest = axes.x_axis.abs().max(axes.y_axis.abs()).max(axes.z_axis.abs()).max_element();
+        let is_flat = axes.determinant().abs() <= FLATTENED * longest * longest * longest;
+        let (origin, direction, bounds) = if is_flat {
+            (ray.origin, ray.direction, self.bounds.transformed(world))
+        } else {
+            let inverse = axes.inverse();
+            (inverse * (ray.origin - world.translation), inverse * ray.direction, self.bounds)
+        };
+        let (enter, leave) = Aabb::point(origin).passage(pace(direction), &bounds.padded());
+        // Casting only across the bounds keeps the precision of a short ray.
+        let (skipped, end) = ((enter * 0.9999).max(0.0), (leave * 1.0001).min(ray.far));
+        if skipped.max(ray.near) > end {
             return None;
         }
-        let [runs, groups] = self.runs.get_or_init(|| self.bound_runs());
-        let members = |index: usize, count: usize| index * RUN..count.min((index + 1) * RUN);
-        let mut nearest = None;
-        for (group, bounds) in groups.iter().enumerate() {
-            if !bounds.transformed(world).is_hit_by(&ray) {
-                continue;
-            }
-            for run in members(group, runs.len()) {
-                if !runs[run].transformed(world).is_hit_by(&ray) {
-                    continue;
-                }
-                for index in members(run, self.triangle_count() as usize) {
-                    let triangle = self.triangle(index as u32, world);
-                    if let Some(intersection) = triangle.intersection(&ray)
-                        && Triangle::is_inside(intersection.weights)
-                        && (ray.near..ray.far).contains(&intersection.distance)
-                        && accept(&triangle, &intersection)
-                    {
-                        (ray.far, nearest) = (intersection.distance, Some((triangle, intersection)));
-                    }
+        let (origin, mut least, mut nearest) = (origin + direction * skipped, (ray.far, u32::MAX), None);
+        let mut test = |index: u32, corners: [Vec3A; 3], limit: &mut f32| {
+            let Some(met) = intersection(corners, origin, direction) else { return };
+            let found = Intersection { distance: met.distance + skipped, ..met };
+            if Triangle::is_inside(found.weights)
+                && found.distance >= ray.near
+                && (found.distance, index) < least
+            {
+                let triangle = self.triangle(index, world);
+                if accept(&triangle, &found) {
+                    (least, nearest) = ((found.distance, index), Some((triangle, found)));
+                    *limit = met.distance + 1e-6 * found.distance;
                 }
             }
+        };
+        match self.tree().filter(|_| !is_flat) {
+            Some(tree) => tree.along_ray(origin, direction, end - skipped, test),
+            None => (0..self.triangle_count()).for_each(|at| {
+                test(at, if is_flat { self.triangle(at, world).corners } else { self.corners(at) }, &mut 0.0);
+            }),
         }
         nearest
     }
 
-    /// The triangles of the runs whose bounding spheres `is_near` takes.
-    pub fn triangles_near(
-        &self,
-        world: &Affine3A,
-        is_near: impl Fn(Vec4) -> bool,
-    ) -> impl Iterator<Item = Triangle> {
-        let [runs, _] = self.runs.get_or_init(|| self.bound_runs());
-        let near = runs.iter().enumerate().filter(move |(_, bounds)| is_near(bounds.sphere(world)));
-        near.flat_map(|(run, _)| run * RUN..(self.triangle_count() as usize).min((run + 1) * RUN))
-            .map(|index| self.triangle(index as u32, world))
-    }
-
-    fn bound_runs(&self) -> [Vec<Bounds>; 2] {
-        let corner = |&at: &u32| Vec3A::from(self.write.vertices[at as usize].position);
-        let runs: Vec<_> =
-            self.write.indices.chunks(3 * RUN).map(|run| Bounds::around(run.iter().map(corner))).collect();
-        let groups =
-            runs.chunks(RUN).map(|runs| Bounds::around(runs.iter().flat_map(Bounds::corners))).collect();
-        [runs, groups]
+    /// Visits the triangles that may reach to the positive side of all these planes.
+    pub fn triangles_within(&self, world: &Affine3A, planes: &[Vec4], mut visit: impl FnMut(Triangle)) {
+        let Some(tree) = self.tree() else {
+            return (0..self.triangle_count()).for_each(|at| visit(self.triangle(at, world)));
+        };
+        let local = |plane: &Vec4| {
+            let (normal, offset) = (Vec3A::from(plane.xyz()), plane.dot(world.translation.extend(1.0)));
+            (world.matrix3.transpose() * normal).extend(offset + 1e-5 * plane.w.abs().max(offset.abs()))
+        };
+        let planes: Vec<Vec4> = planes.iter().map(local).collect();
+        tree.select(|boxes| boxes.reach_into(&planes), |at, _| visit(self.triangle(at, world)));
     }
 }

@@ -16,6 +16,7 @@ use super::deformation::{PosedGeometries, greatest_stretch};
 use super::eye::Viewpoint;
 use super::geometry::{Bounds, Geometry};
 use super::mesh::{Mesh, Source};
+use super::pick_index::PickIndex;
 use super::primitives::Primitive;
 use super::resident::Resident;
 use super::still_index::StillIndex;
@@ -141,6 +142,7 @@ pub(crate) struct MeshBins {
     pub posed: PosedGeometries,
     /// Drawing moves instances between ticks, and notes what it has sent.
     pub resident: RefCell<Resident>,
+    pub index: PickIndex,
 }
 viewfinder_core::resource!(MeshBins, Cache);
 
@@ -208,6 +210,7 @@ impl MeshBins {
         bin.common_mask = bin.common_mask.filter(|&mask| mask == member.mask);
         bin.still.get_mut().touch(bin.members.len());
         bin.members.push(member);
+        self.index.touch(member.node);
         bin.spheres.push(Vec4::ZERO);
         let instance = MeshInstance::new(Affine3A::IDENTITY, color.into());
         bin.instances.push(instance);
@@ -240,6 +243,7 @@ impl MeshBins {
         bin.instances[index] = instance;
         bin.spheres[index] = sphere;
         bin.still.get_mut().touch(index);
+        self.index.touch(place.node);
         let is_mirrored = world.matrix3.determinant() < 0.0;
         let was_mirrored = std::mem::replace(&mut bin.members[index].is_mirrored, is_mirrored);
         bin.mirrored = bin.mirrored + usize::from(is_mirrored) - usize::from(was_mirrored);
@@ -255,6 +259,7 @@ impl MeshBins {
     pub fn remove(&mut self, node: NodeId) -> Option<DrawnBounds> {
         let (id, index) = self.locations.remove(node)?;
         self.posed.forget(node);
+        self.index.remove(node);
         let (bin, at) = (&mut self.bins[id], index as usize);
         let drawn_bounds = bin.drawn_bounds(at);
         bin.mirrored -= usize::from(bin.members.swap_remove(at).is_mirrored);

@@ -6,6 +6,7 @@ use viewfinder_core::{Component, Context, NodeId, Result, Shader};
 
 use super::sync::{mark_changed, track};
 use super::tint::ModelPart;
+use super::worn_canvas::PartOfParent;
 use crate::checks::require;
 
 /// Changes how the [`Mesh`](crate::Mesh) on its node is drawn, by a [`Shader`] with `fn surface`, `fn vertex` or both.
@@ -71,7 +72,7 @@ impl Component for MeshShader {
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
-        let parts: Vec<_> = cx.descendants(node).filter(|&part| cx.has::<ModelPart>(part)).collect();
+        let parts: Vec<_> = cx.descendants(node).filter(|&part| is_part(cx, part)).collect();
         parts.into_iter().chain([node]).for_each(|mesh| mark_changed(cx, mesh));
         Ok(())
     }
@@ -79,6 +80,10 @@ impl Component for MeshShader {
     fn detached(cx: &mut Context, node: NodeId) -> Result {
         Self::changed(cx, node)
     }
+}
+
+fn is_part(cx: &Context, node: NodeId) -> bool {
+    cx.has::<ModelPart>(node) || cx.has::<PartOfParent>(node)
 }
 
 /// A mesh's shader, as its bin has it.
@@ -91,9 +96,9 @@ pub(crate) struct BinShader {
 }
 
 impl BinShader {
-    /// The node's own shader, or else that of the model that it is a part of.
+    /// The node's own shader, or else that of the model or terrain that it is a part of.
     pub fn of(cx: &Context, node: NodeId) -> Option<Self> {
-        let above = cx.has::<ModelPart>(node).then(|| cx.ancestors(node)).into_iter().flatten();
+        let above = is_part(cx, node).then(|| cx.ancestors(node)).into_iter().flatten();
         let holder = [node].into_iter().chain(above).find(|&node| cx.has::<MeshShader>(node))?;
         let own = cx.get::<MeshShader>(holder).ok()?;
         let snapshot = mesh_shader_snapshot(&own.shader);

@@ -2,7 +2,8 @@
 //!
 //! `hooks` tells `sync` what changed. When the world settles, `sync` puts each mesh in one of the `mesh_bins` and
 //! damages the `views` that see it. The device holds the `resident` copy of every instance and material. For a damaged
-//! view, `pass` sends what changed of those, and `cull` lists the ones that it sees. `picking` casts rays at the same bins.
+//! view, `pass` sends what changed of those, and `cull` lists the ones that it sees. `picking` casts rays at the same bins,
+//! through the `pick_index`.
 
 pub(crate) mod api;
 mod area;
@@ -31,6 +32,8 @@ pub(crate) mod mesh_shader;
 pub(crate) mod overlays;
 mod panoramas;
 mod pass;
+mod pick_index;
+mod pickable;
 pub(crate) mod picking;
 mod primitives;
 mod resident;

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
+use smallvec::SmallVec;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect, StageId};
 use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
@@ -11,8 +12,11 @@ use super::area::nodes_in;
 use super::eye::Viewpoint;
 use super::geometry::{EyeRay, Geometry, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
+use super::pickable::{is_pickable, mesh_tree, model_of, owner_of};
 use super::views::{self, View};
-use super::worn_canvas::{Unpickable, WornCanvas};
+use super::worn_canvas::WornCanvas;
+use crate::collision::aabb::Aabb;
+use crate::collision::bvh::MovingBox;
 
 /// A drag follows a mesh as it curves, but not round a corner as sharp as a box's, where the texture starts anew.
 const SAME_SIDE: f32 = 0.05;
@@ -46,6 +50,10 @@ fn cast(
     })
 }
 
+fn moving_point(ray: &EyeRay) -> MovingBox {
+    MovingBox::new(&Aabb::point(ray.origin).grown(1e-6 * ray.origin.abs().max_element()), ray.direction)
+}
+
 /// Whether a solid mesh that an eye sees lies between it and a point. One that the point lies in does not count.
 pub(crate) fn is_covered(
     cx: &Context,
@@ -67,7 +75,14 @@ pub(crate) fn is_covered(
             && cast(cx, bin, index, viewpoint, ray).is_some()
             && !is_ignored(member.node)
     };
-    mesh_bins.bins.values().any(|bin| (0..bin.members.len()).any(|index| covers(bin, index)))
+    let (point, mut is_covered) = (moving_point(&ray), false);
+    let try_mesh = |node: NodeId, limit: &mut f32| {
+        if mesh_bins.find(node).is_some_and(|(bin, index)| covers(bin, index)) {
+            (is_covered, *limit) = (true, -1.0);
+        }
+    };
+    mesh_tree(mesh_bins).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+    is_covered
 }
 
 /// Finds one mesh after another by searching again, since nearly every pick stops at the first.
@@ -82,49 +97,47 @@ fn answer(
         return ControlFlow::Continue(());
     };
     let ray = view.viewpoint.ray_through(point);
-    let mut passed = (f32::NEG_INFINITY, NodeId::default());
+    let point = moving_point(&ray);
+    let (mut passed, mut owners) = ((f32::NEG_INFINITY, NodeId::default()), SmallVec::<[NodeId; 4]>::new());
     loop {
         let (mut least, mut nearest) = ((ray.far, NodeId::default()), None);
-        for (_, bin) in mesh_bins.bins_of(view.stage) {
-            for (index, sphere) in bin.spheres.iter().enumerate() {
-                let offset = Vec3A::from_vec4(*sphere) - ray.origin;
-                let (along, reach) = (offset.dot(ray.direction), sphere.w * 1.001);
-                let is_near = (offset - ray.direction * along).length_squared() <= reach * reach;
-                let member = &bin.members[index];
-                if is_near
-                    && along - reach <= least.0
-                    && along + reach >= passed.0
-                    && member.mask.intersects(mask)
-                    && member.mask.intersects(view.viewpoint.eye.mask)
-                    && cx.is_shown(member.node)
-                    && !cx.has::<Unpickable>(member.node)
-                    && let Some((triangle, intersection)) = cast(cx, bin, index, &view.viewpoint, ray)
-                    && passed < (intersection.distance, member.node)
-                    && (intersection.distance, member.node) < least
-                {
-                    (least, nearest) =
-                        ((intersection.distance, member.node), Some((bin, index, triangle, intersection)));
-                }
+        let try_mesh = |node: NodeId, limit: &mut f32| {
+            if let Some((bin, index)) = mesh_bins.find(node).filter(|(bin, _)| bin.key.stage == view.stage)
+                && let Some((triangle, intersection)) = cast(cx, bin, index, &view.viewpoint, ray)
+                && passed < (intersection.distance, node)
+                && (intersection.distance, node) < least
+                && is_pickable(cx, view, &bin.members[index], mask)
+            {
+                (least, nearest) =
+                    ((intersection.distance, node), Some((bin, index, triangle, intersection)));
+                *limit = intersection.distance * 1.0001;
             }
-        }
+        };
+        mesh_tree(mesh_bins).search(|boxes| point.entry(boxes), ray.far, try_mesh);
         let Some((bin, index, triangle, intersection)) = nearest else { return ControlFlow::Continue(()) };
         passed = least;
-        let (node, local) = (least.1, triangle.uv(intersection.weights));
+        let (node, local) = (owner_of(cx, least.1), triangle.uv(intersection.weights));
+        if node != least.1 {
+            if owners.contains(&node) {
+                continue;
+            }
+            owners.push(node);
+        }
         let normal =
             triangle.normal.normalize_or(-ray.direction) * -triangle.normal.dot(ray.direction).signum();
-        let surface =
-            surface_point(triangle.point(intersection.weights).into(), normal.into(), intersection.distance);
-        let step = MeshStep { view: view.node, mesh: node, part: part_of(cx, bin, index, &triangle, &ray) };
-        let worn = WornMapping::of(cx, step).map(|mapping| (step, mapping.canvas, mapping.to_canvas(local)));
+        let place = triangle.point(intersection.weights).into();
+        let surface = surface_point(place, normal.into(), intersection.distance, model_of(cx, node));
+        let worn = bin.key.worn.and_then(|_| {
+            let step =
+                MeshStep { view: view.node, mesh: node, part: part_of(cx, bin, index, &triangle, &ray) };
+            WornMapping::of(cx, step).map(|mapping| (step, mapping.canvas, mapping.to_canvas(local)))
+        });
         visit(UnderlayHit { node, local, surface, worn })?;
     }
 }
 
 /// The two halves of a flat face are one part, so that a path stays the same across its diagonal.
 fn part_of(cx: &Context, bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
-    if bin.key.worn.is_none() {
-        return 0;
-    }
     let first = bin.geometry_of(cx, index).triangle(triangle.index & !1, &bin.world(index));
     let uv = |triangle: &Triangle| {
         triangle.intersection(ray).map(|intersection| triangle.uv(intersection.weights))

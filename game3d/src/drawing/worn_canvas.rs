@@ -1,7 +1,7 @@
 //! Meshes that show a canvas, and meshes that the pointer passes through.
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::CanvasId;
+use viewfinder_core::{CanvasId, Component};
 
 /// Makes a canvas the texture of the node's [`Mesh`](crate::Mesh), live and interactive.
 ///
@@ -55,6 +55,16 @@ impl WornCanvas {
     }
 }
 
-/// Lets the pointer pass through the node's [`Mesh`](crate::Mesh). Without it, every mesh that is seen can be hit.
+/// Lets the pointer pass through the node's [`Mesh`](crate::Mesh), [`Model`](crate::Model) or
+/// [`Terrain`](crate::Terrain). Without it, every mesh that is seen can be hit.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Unpickable;
+
+/// Marks a mesh that only draws a piece of its parent, so that a hit on it is a hit on the parent.
+#[derive(Clone, Copy)]
+pub(crate) struct PartOfParent;
+
+impl Component for PartOfParent {
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_PRIVATE: bool = true;
+}

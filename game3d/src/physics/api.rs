@@ -152,12 +152,25 @@ pub trait Physics3d: Sealed {
         filter: BodyFilter,
     ) -> Result<Vec<NodeId>>;
 
+    /// Up to `count` nodes whose bodies are within `max_distance` of a point, nearest first, each with the distance to
+    /// its surface. That is 0 for one that holds the point. The greatest distance may be infinite.
+    fn nearest(
+        &mut self,
+        point: Vec3,
+        max_distance: f32,
+        count: usize,
+        filter: BodyFilter,
+    ) -> Result<Vec<(NodeId, f32)>>;
+
     /// Whether a moving body would have room for all of this collider among the static and kinematic bodies, if its
     /// node were given it now. A character that crouches asks this before it stands up.
     fn fits(&mut self, node: NodeId, collider: &Collider3d) -> Result<bool>;
 
     /// This stage's collision world as of the last settle, if it has one: for outlines, sweeps and further queries.
     fn collision_world(&self) -> Option<&CollisionWorld>;
+
+    /// The same, first brought up to date with the nodes that have been moved, spawned or despawned since.
+    fn bodies(&mut self) -> Option<&CollisionWorld>;
 }
 
 fn body(cx: &Context, node: NodeId) -> Option<&Body> {
@@ -292,6 +305,18 @@ impl Physics3d for Context {
         Ok(found.into_iter().map(|(_, node)| node).collect())
     }
 
+    fn nearest(
+        &mut self,
+        point: Vec3,
+        max_distance: f32,
+        count: usize,
+        filter: BodyFilter,
+    ) -> Result<Vec<(NodeId, f32)>> {
+        let Some((world, filter)) = ready(self, filter) else { return Ok(Vec::new()) };
+        let found = world.nearest(point, max_distance, count, filter)?;
+        Ok(found.into_iter().map(|(body, distance)| (node_of(body.user_data()), distance)).collect())
+    }
+
     fn fits(&mut self, node: NodeId, collider: &Collider3d) -> Result<bool> {
         flush(self);
         let physics = self.resource::<Physics>().ok_or_else(|| no_body(self, node))?;
@@ -301,6 +326,11 @@ impl Physics3d for Context {
 
     fn collision_world(&self) -> Option<&CollisionWorld> {
         self.resource::<Physics>()?.world(self.stage())
+    }
+
+    fn bodies(&mut self) -> Option<&CollisionWorld> {
+        flush(self);
+        self.collision_world()
     }
 }
 

@@ -12,6 +12,7 @@ use crate::collision::{
 use crate::drawing::mesh::Mesh;
 use crate::model::whole_mesh;
 use crate::space::transform_tree::{self, Pending, Reader, TransformTree};
+use crate::terrain::Terrain;
 
 /// A body with no collider is a tiny ball that meets nothing.
 const POINT_RADIUS: f32 = 0.01;
@@ -41,6 +42,11 @@ struct ShapeSource {
 
 impl ShapeSource {
     fn new(cx: &Context, node: NodeId, collider: Option<&Collider3d>) -> Result<Self> {
+        if collider == Some(&Collider3d::fitted())
+            && let Ok(terrain) = cx.get::<Terrain>(node)
+        {
+            return Ok(Self { collider: Some(Collider3d::height_field(terrain.field.clone())), mesh: None });
+        }
         let own_mesh = || cx.get::<Mesh>(node).map(Some).or_else(|_| whole_mesh(cx, node));
         let mesh = if collider.is_some_and(Collider3d::is_fitted) { own_mesh()? } else { None };
         Ok(Self { collider: collider.cloned(), mesh: mesh.cloned() })
@@ -73,7 +79,7 @@ impl BodyLink {
         self.frozen.get_or_insert([body.velocity(), body.angular_velocity()]);
         let layers = if self.status == Status::Inactive { NO_LAYERS } else { self.settings.layers };
         let still = BodySettings { kind: BodyKind::Static, character: None, layers, ..self.settings };
-        Ok(world.set_settings(self.body, still)?)
+        Ok(world.configure(self.body, still, self.settings.kind != BodyKind::Static)?)
     }
 
     fn unfreeze(&mut self, world: &mut CollisionWorld) -> Result {
@@ -217,7 +223,7 @@ impl Physics {
         let unchosen =
             if place.is_follower { BodySettings::moving().gravity_scale(0.0) } else { BodySettings::fixed() };
         let mut settings = chosen.copied().unwrap_or(unchosen).user_data(node.bits());
-        if collider.is_none_or(|collider| collider.is_fitted() && source.mesh.is_none()) {
+        if source.collider.as_ref().is_none_or(|collider| collider.is_fitted() && source.mesh.is_none()) {
             settings.layers = NO_LAYERS;
         }
 

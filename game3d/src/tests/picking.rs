@@ -208,3 +208,66 @@ fn a_nearer_mesh_blocks_a_wall_and_a_hidden_wall_cancels_its_drag() {
     world.settle();
     assert_eq!(world.pick(point).unwrap().node, wall);
 }
+
+#[test]
+fn the_index_finds_the_nearest_mesh_while_meshes_come_move_and_go() {
+    use rand::{RngExt, SeedableRng};
+    let (Studio { mut world, eye, .. }, random) = (Studio::new(), &mut rand_pcg::Pcg64Mcg::seed_from_u64(0));
+    let place = |random: &mut rand_pcg::Pcg64Mcg| {
+        vec3(random.random_range(-9.0..9.0), random.random_range(-5.0..5.0), random.random_range(-30.0..0.0))
+    };
+    let (mut cubes, mut hits) = (Vec::new(), 0);
+    for round in 0..24 {
+        (0..[150, 3, 0][round % 3]).for_each(|_| cubes.push(world.spawn(Mesh::cube(1.0)).id()));
+        for at in (0..cubes.len()).rev() {
+            match random.random_range(0..if round % 8 == 7 { 2 } else { 20 }) {
+                0 => assert!(world.despawn(cubes.swap_remove(at))),
+                _ if world.position_3d(cubes[at]).unwrap() != Vec3::ZERO && at % 5 != 0 => {}
+                _ => world.set_position_3d(cubes[at], place(random)).unwrap(),
+            }
+        }
+        world.settle();
+        let shape = Shape3d::cuboid(1.0, 1.0, 1.0).unwrap();
+        let placed: Vec<_> =
+            cubes.iter().map(|&it| (it, shape.at(world.position_3d(it).unwrap()).unwrap())).collect();
+        for _ in 0..30 {
+            let point = world.project(eye, place(random)).unwrap().unwrap().clamp(Vec2::ZERO, CENTER * 1.99);
+            let ray = world.ray_through(eye, point).unwrap();
+            let met =
+                placed.iter().filter_map(|(node, it)| Some((*node, collision::cast_ray(&ray, it)?.distance)));
+            let nearest = met.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(node, _)| node);
+            assert_eq!(world.pick(point).map(|hit| hit.node), nearest, "round {round}");
+            let in_area = world.pick_area(world.screen(), Rect::from_center(point, Vec2::ONE));
+            assert!(nearest.is_none_or(|node| in_area.contains(&node)), "round {round}");
+            hits += usize::from(nearest.is_some());
+        }
+    }
+    assert!(hits > 300, "{hits}");
+}
+
+#[test]
+fn a_hit_names_its_model_and_a_box_selects_models_through_two_cameras() -> Result {
+    let mut world = World::default();
+    let (view, desk) = (world.add_canvas(400.0, 400.0)?, world.add_canvas(800.0, 800.0)?);
+    world.spawn(Eye::orthographic(40.0)).on(view).at_xyz(0.0, 0.0, 10.0);
+    world.spawn(Camera::new(view)).on(desk).at(400.0, 0.0).size(200.0, 400.0);
+    world.spawn(Camera::new(desk)).at(100.0, 100.0).size(400.0, 400.0);
+    let model = Model::placeholder().unwrap();
+    let [left, right] = [-5.0, 5.0].map(|x| world.spawn(model.clone()).at_xyz(x, 0.0, 0.0).id());
+    world.spawn(Mesh::cube(1.0)).at_xyz(0.0, 2.0, 0.0).child_of(left);
+    let plain = world.spawn(Mesh::cube(1.0)).at_xyz(0.0, 0.0, 3.0).id();
+    world.settle();
+    let path = world.paths_to(view).remove(0);
+    let on_screen = |x: f32| path.to_root(&world, vec2(200.0 + 10.0 * x, 200.0)).unwrap();
+    let (at_left, at_middle, at_right) = (on_screen(-5.0), on_screen(0.0), on_screen(5.0));
+    let hit = world.pick(at_left).unwrap();
+    assert!(
+        hit.node != left && hit.model() == Some(left) && world.pick(at_middle).unwrap().model().is_none()
+    );
+    let around = |a: Vec2, b: Vec2| Rect::around([a - vec2(0.0, 50.0), b + vec2(0.0, 50.0)]);
+    assert_eq!(world.select_3d(&path, around(at_left, at_middle)), [plain, left]);
+    assert_eq!(world.select_3d(&path, around(at_right, vec2(9000.0, 0.0).max(at_right))), [right]);
+    world.insert(right, Unpickable)?;
+    assert_eq!(world.select_3d(&path, around(at_right, at_right)), []);
+    Ok(())
+}

@@ -9,7 +9,11 @@ fn stir(cx: &mut Context) -> Result {
     let mut spawn =
         |collider, settings| cx.spawn((collider, settings, Transform3d::from(at))).tag("loose").try_id();
     match (at.x.to_bits() >> 4) % 12 {
-        0..=2 => spawn(Collider3d::sphere(0.4), BodySettings::moving()).map(drop),
+        0 => {
+            let corners = [Vec3::X, Vec3::Y, Vec3::Z, at * -0.3].map(|corner| corner * 0.5);
+            spawn(Collider3d::hull(ConvexHull::new(&corners)?), BodySettings::moving()).map(drop)
+        }
+        1 | 2 => spawn(Collider3d::sphere(0.4), BodySettings::moving()).map(drop),
         3 | 4 => {
             let crate_ = spawn(Collider3d::cuboid(0.8, 0.8, 0.8), BodySettings::moving())?;
             cx.set_angular_velocity(crate_, at * 0.3)
@@ -23,6 +27,7 @@ fn stir(cx: &mut Context) -> Result {
         6 => cx.spawn((Follower::new(some).offset(at), Emitter3d::new(Particles::stream(20.0)))).finish(),
         7 => cx.spawn((Eye::default(), Orbit::around(some), Lifetime::seconds(1.0))).finish(),
         8 => cx.set_velocity(some, at),
+        10 => Ok(cx.get_mut::<Terrain>(cx.find("hill")?)?.field.raise(vec2(at.x, at.z), 2.0, 0.2)?),
         9 => cx.set_active(some, !cx.is_active(some)),
         _ => {
             cx.despawn(some);
@@ -37,6 +42,8 @@ fn yard(seed: u64) -> World {
         cx.register_function("stir", stir);
         cx.spawn((Mesh::cuboid(9.0, 1.0, 9.0), Collider3d::fitted())).at_xyz(0.0, -0.5, 0.0);
         cx.spawn((Mesh::cylinder(0.5, 1.0), Collider3d::fitted())).at_xyz(-1.0, 0.5, 1.0);
+        let hill = Terrain::new(HeightField::from_fn(7, 7, 1.0, |at| 0.2 - 0.1 * at.length())?);
+        cx.spawn((hill, Collider3d::fitted())).name("hill");
         let to_and_fro = Tween::move_by_3d(Vec3::X * 2.0, 1.0).with(Tween::rotate_by_3d(Vec3::Y, 1.0, 1.0));
         cx.spawn((
             Collider3d::cuboid(2.0, 0.2, 2.0),

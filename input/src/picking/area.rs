@@ -7,6 +7,7 @@ use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
 use super::collider::Collider;
+use super::hit::{HitPath, shown_camera};
 use super::hit_test::clips;
 use super::index::PickIndex;
 use super::polygon::clip_to_rect;
@@ -85,4 +86,20 @@ pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: Vec<Vec2>, mask: Ma
     slots.sort_unstable_by(|&a, &b| compare_stacking(cx, b, a));
     let meshes = index.underlay.iter().flat_map(|underlay| (underlay.nodes_in)(cx, canvas, &area, mask));
     slots.into_iter().filter_map(|slot| Some(placement(cx, slot)?.node)).chain(meshes).collect()
+}
+
+/// The nodes at the end of a path that are seen within a convex polygon of its root.
+pub(super) fn nodes_along(cx: &Context, path: &HitPath, area: Vec<Vec2>) -> Option<Vec<NodeId>> {
+    let (mut area, mut mask) = (area, Mask::ALL);
+    for &step in path.is_intact(cx).then(|| path.steps())? {
+        area = clip_to_rect(area, cx.canvas(step.ends(cx)?.0).ok()?.rect());
+        (area, mask) = match shown_camera(cx, step.node).filter(|_| step.as_mesh().is_none()) {
+            Some((_, lens, world)) => {
+                let seen = within_box(mapped(&area, try_invert(world)?), lens.size);
+                (mapped(&seen, lens.to_canvas), lens.camera.mask)
+            }
+            None => (area.into_iter().filter_map(|corner| step.inward(cx, corner)).collect(), Mask::ALL),
+        };
+    }
+    Some(nodes_in(cx, path.canvas(), area, mask))
 }

@@ -28,6 +28,13 @@ pub struct Hit {
     pub surface: Option<SurfacePoint>,
 }
 
+impl Hit {
+    /// The root of the 3D model that the node is a part of, or hangs under.
+    pub fn model(&self) -> Option<NodeId> {
+        self.surface?.model
+    }
+}
+
 /// A camera, or a mesh that wears a canvas if `view` names a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
@@ -43,7 +50,7 @@ impl From<MeshStep> for Step {
 }
 
 /// A camera that is shown: the canvas it is on, its lens, and the map from its space to that canvas.
-fn shown_camera(cx: &Context, node: NodeId) -> Option<(CanvasId, Lens, Affine2)> {
+pub(super) fn shown_camera(cx: &Context, node: NodeId) -> Option<(CanvasId, Lens, Affine2)> {
     let placed = placement(cx, Slot::of(node)).filter(|placed| placed.node == node && placed.is_shown)?;
     Some((placed.canvas, lens(cx, node)?, placed.world))
 }
@@ -70,7 +77,7 @@ impl Step {
         }
     }
 
-    fn inward(self, cx: &Context, point: Vec2) -> Option<Vec2> {
+    pub fn inward(self, cx: &Context, point: Vec2) -> Option<Vec2> {
         let mapped = match self.as_mesh() {
             Some(step) => (underlay(cx)?.inward)(cx, step, point)?,
             None => {
@@ -191,6 +198,10 @@ impl HitPath {
     pub(crate) fn pop(&mut self, canvas: CanvasId) {
         self.steps.pop();
         self.canvas = canvas;
+    }
+
+    pub(super) fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
     pub(crate) fn last_step(&self) -> Option<Step> {

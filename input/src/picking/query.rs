@@ -6,7 +6,7 @@ use glam::Vec2;
 use viewfinder_core::internal::cameras::lens;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
-use super::area::{Area, mapped, nodes_in, within_box};
+use super::area::{Area, mapped, nodes_along, nodes_in, within_box};
 use super::explain::{Explanation, explain};
 use super::hit::{Hit, HitPath};
 use super::locate::{locate, paths_between};
@@ -34,6 +34,10 @@ pub trait Picking: sealed::Sealed {
 
     /// The nodes that a camera shows within an area of its own box, as [`pick_area`](Self::pick_area) orders them.
     fn pick_area_through(&self, camera: NodeId, area: impl Into<Area>) -> Vec<NodeId>;
+
+    /// The nodes at the end of a path that are seen within an area of its root, as [`pick_area`](Self::pick_area) orders
+    /// them. With a pointer event's path and a rectangle of the screen, this is a box selection through any cameras.
+    fn pick_area_along(&self, path: &HitPath, area: impl Into<Area>) -> Vec<NodeId>;
 
     /// Every way in which this stage's screen shows a canvas to the pointer, the shortest first.
     fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath>;
@@ -85,6 +89,10 @@ impl Picking for Context {
         let Some(lens) = lens(self, camera) else { return Vec::new() };
         let area = mapped(&within_box(area.into().polygon(), lens.size), lens.to_canvas);
         nodes_in(self, lens.camera.canvas, area, lens.camera.mask)
+    }
+
+    fn pick_area_along(&self, path: &HitPath, area: impl Into<Area>) -> Vec<NodeId> {
+        nodes_along(self, path, area.into().polygon()).unwrap_or_default()
     }
 
     fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath> {

@@ -15,11 +15,13 @@ pub struct SurfacePoint {
     pub normal: Vec3,
     /// How far it is from the eye, in metres.
     pub distance: f32,
+    /// The root of the model that the node is a part of, or hangs under.
+    pub model: Option<NodeId>,
 }
 
 /// Makes a [`SurfacePoint`] for an underlay.
-pub fn surface_point(point: Vec3, normal: Vec3, distance: f32) -> SurfacePoint {
-    SurfacePoint { point, normal, distance }
+pub fn surface_point(point: Vec3, normal: Vec3, distance: f32, model: Option<NodeId>) -> SurfacePoint {
+    SurfacePoint { point, normal, distance, model }
 }
 
 /// A step of a path that goes through a mesh wearing a canvas.

@@ -8,6 +8,7 @@ mod minimaps;
 mod overlays;
 mod shaders;
 mod surfaces;
+mod terrain;
 mod walls;
 mod worlds;
 

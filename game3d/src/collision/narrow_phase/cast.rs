@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::convex::{Cast, Convex, Core, Separation};
 use super::separation::separation;
-use super::{axes, boxes, spheres};
+use super::{axes, boxes, hulls, spheres};
 use crate::collision::tolerance::{ARRIVED, CONTACT, CREEP, MAX_ADVANCES, RESTING, SEAM, TINY_SQUARED};
 
 /// When `a`, moving by `motion`, first touches `b`.
@@ -25,6 +25,7 @@ fn other_cast(a: &Convex, b: &Convex, motion: Vec3A) -> Cast {
             other => other,
         },
         (Core::Box | Core::Triangle, Core::Box | Core::Triangle) => axes::cast(a, b, motion),
+        (Core::Hull, _) | (_, Core::Hull) if a.radius.max(b.radius) <= 0.0 => hulls::cast(a, b, motion),
         _ => advance(a, b, motion),
     }
 }
@@ -60,6 +61,7 @@ fn advance(a: &Convex, b: &Convex, motion: Vec3A) -> Cast {
 }
 
 /// When a point that moves by `motion` first meets `shape`.
+#[inline]
 pub fn cast_ray(origin: Vec3A, motion: Vec3A, shape: &Convex) -> Cast {
     if shape.core != Core::Triangle {
         return cast(&Convex::point(origin), shape, motion);

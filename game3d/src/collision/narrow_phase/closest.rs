@@ -1,10 +1,11 @@
 //! Closest points of cores. Each function returns the point on its first argument, then on its second.
 
-use glam::Vec3A;
+use glam::{Mat3A, Vec3A};
 
-use super::convex::{Convex, Core};
+use super::convex::{Convex, Core, first_axis};
+use super::polytope::{Edge, Polytope};
 use crate::collision::aabb::pace;
-use crate::collision::tolerance::{PARALLEL_SQUARED, TINY_SQUARED};
+use crate::collision::tolerance::{CONTACT, PARALLEL_SQUARED, TINY_SQUARED};
 
 type Points = (Vec3A, Vec3A);
 
@@ -65,6 +66,32 @@ pub fn over_triangle(point: Vec3A, triangle: &Convex) -> bool {
     normal != Vec3A::ZERO && sides.iter().all(|side| side.dot(normal) >= 0.0)
 }
 
+/// The way to `offset` from the nearest point of a triangle's edges, both measured from its first corner. `None` if
+/// the point is straight over the triangle. The three edges are worked out at once.
+#[inline(always)]
+pub fn way_from_edges(offset: Vec3A, triangle: &Convex) -> Option<Vec3A> {
+    let Mat3A { x_axis: first, y_axis: second, z_axis: normal } = triangle.axes;
+    let edges = Mat3A::from_cols(first, second - first, -second).transpose();
+    let ways = Mat3A::from_cols(offset, offset - first, offset - second).transpose();
+    let dot = |a: &Mat3A, b: &Mat3A| a.x_axis * b.x_axis + a.y_axis * b.y_axis + a.z_axis * b.z_axis;
+    let sides = (edges.y_axis * ways.z_axis - edges.z_axis * ways.y_axis) * normal.x
+        + (edges.z_axis * ways.x_axis - edges.x_axis * ways.z_axis) * normal.y
+        + (edges.x_axis * ways.y_axis - edges.y_axis * ways.x_axis) * normal.z;
+    if sides.cmpge(Vec3A::ZERO).all() {
+        return None;
+    }
+    let shares = dot(&ways, &edges) / dot(&edges, &edges).max(Vec3A::splat(TINY_SQUARED));
+    let shares = shares.clamp(Vec3A::ZERO, Vec3A::ONE);
+    let rest = Mat3A::from_cols(
+        ways.x_axis - edges.x_axis * shares,
+        ways.y_axis - edges.y_axis * shares,
+        ways.z_axis - edges.z_axis * shares,
+    );
+    let squared = dot(&rest, &rest);
+    let nearest = squared.cmpeq(Vec3A::splat(squared.min_element())).bitmask();
+    Some(rest.transpose() * first_axis(nearest))
+}
+
 fn point_and_triangle(point: Vec3A, triangle: &Convex) -> Points {
     if over_triangle(point, triangle) {
         let normal = triangle.axes.z_axis;
@@ -90,11 +117,43 @@ fn segment_and_triangle([from, to]: [Vec3A; 2], triangle: &Convex) -> Points {
     best
 }
 
-fn segment_and_core(ends: [Vec3A; 2], other: &Convex) -> Points {
+fn segment_and_polytope(ends @ [from, to]: [Vec3A; 2], polytope: &Polytope) -> Points {
+    let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
+    for face in &polytope.faces {
+        let [start, end] = ends.map(|point| face.normal.dot(point) - face.span.1);
+        match (start > 0.0, end > 0.0) {
+            (true, true) => leave = -1.0,
+            (true, false) => enter = enter.max(start / (start - end)),
+            (false, true) => leave = leave.min(start / (start - end)),
+            (false, false) => {}
+        }
+    }
+    if enter <= leave {
+        let inside = from.lerp(to, 0.5 * (enter + leave));
+        return (inside, inside);
+    }
+    let on_faces = ends.into_iter().filter_map(|end| {
+        let (normal, height) = polytope.face_under([end; 2]);
+        Some((end, end - normal * height)).filter(|&(_, foot)| polytope.holds(foot, end.abs().max_element()))
+    });
+    let is_facing = |edge: &&Edge| {
+        edge.normals
+            .iter()
+            .any(|normal| normal.dot(from - edge.ends[0]).max(normal.dot(to - edge.ends[0])) > -CONTACT)
+    };
+    let on_edges = polytope.edges.iter().filter(is_facing).map(|edge| between_segments(ends, edge.ends));
+    on_faces.chain(on_edges).fold((from, polytope.vertices[0].into()), nearer)
+}
+
+pub fn segment_and_core(ends: [Vec3A; 2], other: &Convex) -> Points {
     match other.core {
         Core::Point | Core::Segment => between_segments(ends, other.ends()),
         Core::Box => segment_and_box(ends, other),
         Core::Triangle => segment_and_triangle(ends, other),
+        Core::Hull => other.polytope().map_or((ends[0], ends[0]), |(polytope, scale)| {
+            let (own, theirs) = segment_and_polytope(ends.map(|end| other.to_local(end) / scale), &polytope);
+            (other.to_world(own * scale), other.to_world(theirs * scale))
+        }),
     }
 }
 
@@ -107,7 +166,7 @@ pub fn between_cores(a: &Convex, b: &Convex) -> Points {
         (_, Core::Point | Core::Segment) => swapped(segment_and_core(b.ends(), a)),
         // Two polyhedra always have a closest pair with a point on an edge.
         _ => {
-            let mut best = (a.center, b.center);
+            let mut best = (Vec3A::INFINITY, Vec3A::ZERO);
             a.each_edge(|from, to| best = nearer(best, segment_and_core([from, to], b)));
             b.each_edge(|from, to| best = nearer(best, swapped(segment_and_core([from, to], a))));
             best

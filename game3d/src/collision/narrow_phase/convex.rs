@@ -1,8 +1,11 @@
 //! The one form that every convex shape takes: a core, grown by a radius.
 
+use std::sync::Arc;
+
 use glam::{Mat3A, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::polytope::Polytope;
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{PARALLEL_SQUARED, TINY_SQUARED, TOUCH};
 
@@ -13,6 +16,7 @@ pub enum Core {
     Segment,
     Box,
     Triangle,
+    Hull,
 }
 
 /// What a sphere does not need comes first, and fills a cache line.
@@ -21,12 +25,15 @@ pub enum Core {
 pub struct Convex {
     /// The rotation. For a triangle: its two edges from `center`, and its unit normal or zero.
     pub axes: Mat3A,
-    /// The core's half size; a segment lies along y.
+    /// The core's half size; a segment lies along y. A hull lies within it, and is scaled with it.
     pub half: Vec3A,
     /// For a triangle, its first corner.
     pub center: Vec3A,
+    /// A hull that is shrunk has a negative one.
     pub radius: f32,
     pub core: Core,
+    /// For a hull, that of its [`Polytope`].
+    pub key: u64,
 }
 
 /// The half size of a shape's core, and its radius.
@@ -56,10 +63,12 @@ pub enum Cast {
 }
 
 impl Convex {
+    #[inline]
     pub fn point(center: Vec3A) -> Self {
-        Self { axes: Mat3A::IDENTITY, center, half: Vec3A::ZERO, radius: 0.0, core: Core::Point }
+        Self { axes: Mat3A::IDENTITY, center, half: Vec3A::ZERO, radius: 0.0, core: Core::Point, key: 0 }
     }
 
+    #[inline]
     pub fn triangle([a, b, c]: [Vec3A; 3]) -> Self {
         let (first, second) = (b - a, c - a);
         let normal = unit_cross(first, second).unwrap_or(Vec3A::ZERO);
@@ -69,6 +78,19 @@ impl Convex {
     #[inline]
     pub fn at(&self, center: Vec3A) -> Self {
         Self { center, ..*self }
+    }
+
+    /// A hull's polytope, and the factor by which it is scaled.
+    pub fn polytope(&self) -> Option<(Arc<Polytope>, f32)> {
+        let polytope = (self.core == Core::Hull).then(|| Polytope::with_key(self.key))?;
+        let scale = self.half.max_element() / polytope.half.max_element();
+        Some((polytope, scale))
+    }
+
+    /// Whether it is neither a sphere nor a capsule.
+    #[inline]
+    pub fn has_corners(&self) -> bool {
+        self.core >= Core::Box
     }
 
     pub fn size(&self) -> Size {
@@ -107,11 +129,21 @@ impl Convex {
         match self.core {
             Core::Point => Aabb::around(self.center, Vec3A::splat(self.radius)),
             Core::Segment | Core::Box => Aabb::around(self.center, self.axes.abs() * self.half + self.radius),
-            Core::Triangle => {
-                let [a, b, c] = self.corners();
-                Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
-            }
+            Core::Triangle => Aabb::of_triangle(self.corners()),
+            Core::Hull => self.hull_bounds(),
         }
+    }
+
+    #[cold]
+    fn hull_bounds(&self) -> Aabb {
+        let [x, y, z] = self.hull_spans(Vec3A::AXES);
+        Aabb { min: Vec3A::new(x.0, y.0, z.0), max: Vec3A::new(x.1, y.1, z.1) }.moved(self.center)
+    }
+
+    #[cold]
+    fn hull_spans<const N: usize>(&self, axes: [Vec3A; N]) -> [(f32, f32); N] {
+        let Some((polytope, scale)) = self.polytope() else { return [(0.0, 0.0); N] };
+        axes.map(|axis| polytope.span(self.axes.transpose() * axis * scale))
     }
 
     /// The core's extent along `axis`, measured from `center`.
@@ -120,6 +152,8 @@ impl Convex {
         let along = self.axes.transpose() * axis;
         if self.core == Core::Triangle {
             (along.x.min(along.y).min(0.0), along.x.max(along.y).max(0.0))
+        } else if self.core == Core::Hull {
+            self.hull_spans([axis])[0]
         } else {
             let reach = along.abs().dot(self.half);
             (-reach, reach)
@@ -127,13 +161,18 @@ impl Convex {
     }
 
     pub fn half_thickness(&self) -> f32 {
-        self.half.min_element() + self.radius
+        match self.polytope() {
+            Some((polytope, scale)) => polytope.inner_radius * scale,
+            None => self.half.min_element() + self.radius,
+        }
     }
 
     #[inline]
     pub fn shrunk(&self, margin: f32) -> Self {
         if self.core == Core::Box {
             Self { half: (self.half - margin).max(Vec3A::ZERO), ..*self }
+        } else if self.core == Core::Hull {
+            Self { radius: -margin, ..*self }
         } else {
             Self { radius: (self.radius - margin).max(0.0), ..*self }
         }
@@ -144,12 +183,14 @@ impl Convex {
     pub fn shrinkage(&self, margin: f32, normal: Vec3A) -> f32 {
         if self.core == Core::Box {
             (self.axes.transpose() * normal).abs().dot(self.half.min(Vec3A::splat(margin)))
+        } else if self.core == Core::Hull {
+            margin
         } else {
             self.radius.min(margin)
         }
     }
 
-    /// Visits the edges of a box or a triangle.
+    /// Visits the edges of a shape that has corners.
     #[inline]
     pub fn each_edge(&self, mut visit: impl FnMut(Vec3A, Vec3A)) {
         match self.core {
@@ -167,6 +208,12 @@ impl Convex {
                 let [a, b, c] = self.corners();
                 [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| visit(from, to));
             }
+            Core::Hull => {
+                let Some((polytope, scale)) = self.polytope() else { return };
+                for [from, to] in polytope.edges.iter().map(|edge| edge.ends) {
+                    visit(self.to_world(from * scale), self.to_world(to * scale));
+                }
+            }
         }
     }
 
@@ -182,6 +229,12 @@ impl Convex {
                     (local[axis] * side >= self.half[axis] - TOUCH).then(|| self.axes.col(axis) * side)
                 });
                 upward.max_by(|a, b| a.y.total_cmp(&b.y))
+            }
+            Core::Hull => {
+                let ((polytope, scale), local) = (self.polytope()?, self.to_local(point));
+                let faces =
+                    polytope.faces.iter().filter(|it| it.normal.dot(local) >= it.span.1 * scale - TOUCH);
+                faces.map(|face| self.axes * face.normal).max_by(|a, b| a.y.total_cmp(&b.y))
             }
         }
     }

@@ -5,16 +5,21 @@ use super::support::*;
 
 const ROOM: f32 = 3.0;
 
-/// A closed room with walls 1 cm thick or of bare triangles, some obstacles, and bodies that start clear.
+/// A closed room with walls 1 cm thick or of bare triangles, some obstacles, and bodies that start clear. A rough one
+/// has a bumpy height field for a floor, and hulls and height fields among the rest.
 fn random_world(
     random: &mut Random,
     middle: Vec3,
     kinematic: bool,
+    is_rough: bool,
 ) -> (CollisionWorld, Vec<BodyId>, Vec<BodyId>) {
     let mut world = CollisionWorld::new();
     for outward in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let rotation = Quat::from_rotation_arc(Vec3::Y, outward);
-        if random.random() {
+        if is_rough && outward.y < 0.0 {
+            let floor = HeightField::from_fn(9, 9, 0.9, |_| random.random_range(0.0..0.5)).unwrap();
+            world.fix(floor.into(), middle + outward * ROOM);
+        } else if random.random() {
             world.fix(block(8.0, 0.01, 8.0), Pose::new(middle + outward * (ROOM + 0.005), rotation));
         } else {
             world.fix(
@@ -29,12 +34,14 @@ fn random_world(
     for at in (0..6).chain([7, 11].into_iter().filter(|_| kinematic)) {
         let settings =
             if kinematic && at % 3 != 0 { BodySettings::kinematic() } else { BodySettings::fixed() };
-        let id = world.add(random_shape(random, at % 4, 0.02..2.5), pose(random), settings);
+        let kind = if is_rough { [4, 5, 4, 1][at as usize % 4] } else { at % 4 };
+        let id = world.add(random_shape(random, kind, 0.02..2.5), pose(random), settings);
         platforms.extend((settings.kind == BodyKind::Kinematic).then_some(id));
     }
     let mut movers = Vec::new();
     for at in 0..14 {
-        let (shape, pose) = (random_shape(random, at % 3, 0.05..1.0), pose(random));
+        let kind = if is_rough && at % 2 == 0 { 4 } else { at % 3 };
+        let (shape, pose) = (random_shape(random, kind, 0.05..1.0), pose(random));
         let settings = match random.random_range(0..6) {
             0 => walker(),
             1 => walker().turn_share(0.2),
@@ -90,12 +97,15 @@ fn parts_near(world: &CollisionWorld, poses: &Poses, body: BodyId, reach: f32) -
     let own = world.the(body).shape().at(own).unwrap();
     let mut found = Vec::new();
     for &(other, pose) in poses.iter().filter(|(id, _)| *id != body) {
-        let parts = match world.the(other).shape().kind() {
-            ShapeKind::Mesh(mesh) => mesh
-                .triangles()
+        let each_triangle = |mesh: &TriangleMesh| {
+            mesh.triangles()
                 .iter()
                 .map(|&it| Shape3d::mesh(mesh.vertices().to_vec(), vec![it]).unwrap())
-                .collect(),
+                .collect()
+        };
+        let parts = match world.the(other).shape().kind() {
+            ShapeKind::Mesh(mesh) => each_triangle(mesh),
+            ShapeKind::HeightField(field) => each_triangle(&as_mesh(field)),
             _ => vec![world.the(other).shape().clone()],
         };
         found.extend(parts.iter().map(|part| (other, closest_points(&own, &part.at(pose).unwrap()))));
@@ -141,13 +151,13 @@ fn false_crushes_of_tick(world: &mut CollisionWorld) -> Vec<Crush> {
     found
 }
 
-fn check_random_worlds(kinematic: bool) -> (usize, usize) {
+fn check_random_worlds(kinematic: bool, is_rough: bool) -> (usize, usize) {
     let (mut contacts, mut crushes) = (0, 0);
-    // In the last a moving mesh presses hard on a body without pinning it.
-    for seed in seeds(8).chain([32]) {
+    // In the last two a moving mesh presses hard on a body without pinning it, and has a level one in a fold.
+    for seed in if is_rough { seeds(4).collect::<Vec<_>>() } else { seeds(8).chain([32, 178]).collect() } {
         let random = &mut seeded(seed);
         let middle = vec3(700.0, 100.0, -700.0) * (seed % 2) as f32;
-        let (mut world, mut movers, platforms) = random_world(random, middle, kinematic);
+        let (mut world, mut movers, platforms) = random_world(random, middle, kinematic, is_rough);
         let gather = middle + random_vector(random, ROOM);
         for tick in 0..60 {
             stir(&mut world, random, &movers, &platforms, gather);
@@ -201,21 +211,32 @@ fn check_random_worlds(kinematic: bool) -> (usize, usize) {
 
 #[test]
 fn bodies_stay_out_of_solids_and_each_other() {
-    let (contacts, crushes) = check_random_worlds(false);
+    let (contacts, crushes) = check_random_worlds(false, false);
     assert!(contacts > 2000 && crushes == 0, "{contacts} contacts, {crushes} crushes");
 }
 
 #[test]
 fn bodies_stay_out_of_platforms_or_are_crushed() {
-    let (contacts, crushes) = check_random_worlds(true);
-
+    let (contacts, crushes) = check_random_worlds(true, false);
     assert!(contacts > 2000 && crushes > 0, "{contacts} contacts, {crushes} crushes");
+}
+
+#[test]
+fn bodies_and_hulls_stay_out_of_hulls_and_height_fields() {
+    let (contacts, crushes) = check_random_worlds(false, true);
+    assert!(contacts > 1000 && crushes == 0, "{contacts} contacts, {crushes} crushes");
+}
+
+#[test]
+fn bodies_and_hulls_stay_out_of_moving_hulls_and_height_fields_or_are_crushed() {
+    let (contacts, _) = check_random_worlds(true, true);
+    assert!(contacts > 500, "{contacts} contacts");
 }
 
 #[test]
 fn a_clone_goes_on_exactly_as_its_original() {
     let random = &mut seeded(1);
-    let (mut world, movers, platforms) = random_world(random, Vec3::ZERO, true);
+    let (mut world, movers, platforms) = random_world(random, Vec3::ZERO, true, false);
     world.run(5);
     let states = [world.clone(), world].map(|mut world| {
         let random = &mut seeded(2);

@@ -9,12 +9,16 @@ mod crushes;
 mod events;
 mod far_out;
 mod field_cases;
+mod height_fields;
+mod hulls;
 mod invariant;
 mod oracle;
 mod overlaps;
 mod platforms;
 
 mod reference;
+mod riders;
 mod stacks;
 mod support;
+mod trees;
 mod world_queries;

@@ -22,6 +22,11 @@ fn vector(vector: Vec3) -> Vector {
     Vector::from_array(vector.to_array())
 }
 
+fn peer_mesh(mesh: &TriangleMesh) -> SharedShape {
+    SharedShape::trimesh(mesh.vertices().iter().copied().map(vector).collect(), mesh.triangles().to_vec())
+        .unwrap()
+}
+
 impl Sample {
     fn new(random: &mut Random, kind: u32) -> Self {
         let shape = random_shape(random, kind, 0.2..2.5);
@@ -30,9 +35,11 @@ impl Sample {
             &ShapeKind::Sphere { radius } => SharedShape::ball(radius),
             &ShapeKind::Cuboid { size } => SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
             &ShapeKind::Capsule { radius, height } => SharedShape::capsule_y(height / 2.0 - radius, radius),
-            ShapeKind::Mesh(mesh) => {
-                let vertices = mesh.vertices().iter().copied().map(vector).collect();
-                SharedShape::trimesh(vertices, mesh.triangles().to_vec()).unwrap()
+            ShapeKind::Mesh(mesh) => peer_mesh(mesh),
+            ShapeKind::HeightField(field) => peer_mesh(&as_mesh(field)),
+            ShapeKind::Hull(hull) => {
+                SharedShape::convex_hull(&hull.vertices().iter().copied().map(vector).collect::<Vec<_>>())
+                    .unwrap()
             }
         };
         let peer_pose =
@@ -54,8 +61,9 @@ impl Sample {
 /// Runs `check` on random pairs of every two kinds. It returns whether parry3d agreed, as it mostly must.
 fn for_each_pair(count: u64, mut check: impl FnMut(&Sample, &Sample, &mut Random, &str) -> bool) {
     let (mut agreed, mut all) = (0, 0);
-    for (first, second) in (0..16).map(|pair| (pair / 4, pair % 4)) {
-        for seed in seeds(count) {
+    for (first, second) in (0..36).map(|pair| (pair / 6, pair % 6)) {
+        // The reference takes long over hulls and height fields.
+        for seed in seeds(if first.max(second) < 4 { count } else { count / 5 }) {
             let random = &mut seeded(seed * 16 + u64::from(first * 4 + second));
             let (a, b) = (Sample::new(random, first), Sample::new(random, second));
             agreed += usize::from(check(&a, &b, random, &format!("kinds {first} and {second}, seed {seed}")));

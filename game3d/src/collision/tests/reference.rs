@@ -31,6 +31,13 @@ pub fn hulls(shape: &Shape3d, pose: Pose) -> Vec<Hull> {
                 |at: usize| size * (vec3((at & 1) as f32, (at >> 1 & 1) as f32, (at >> 2) as f32) - 0.5);
             vec![hull(&std::array::from_fn::<_, 8, _>(corner), &Vec3::AXES, 0.0)]
         }
+        ShapeKind::Hull(convex) => {
+            let (points, all) = (convex.vertices(), convex.triangles().iter());
+            let edges = all.flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[from, to]| from < to);
+            let edges: Vec<_> = edges.map(|[from, to]| points[to as usize] - points[from as usize]).collect();
+            vec![hull(points, &edges, 0.0)]
+        }
+        ShapeKind::HeightField(field) => hulls(&as_mesh(field).into(), pose),
         ShapeKind::Mesh(mesh) => {
             let corners =
                 mesh.triangles().iter().map(|triangle| triangle.map(|at| mesh.vertices()[at as usize]));

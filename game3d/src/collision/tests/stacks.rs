@@ -70,3 +70,29 @@ fn a_wall_of_bricks_and_a_crooked_tower_far_out_fall_asleep() {
     let sleeps = [wall, tower].map(|mut world| (0..300).any(|_| (world.run(1), !world.is_awake()).1));
     assert_eq!(sleeps, [true; 2]);
 }
+
+#[test]
+fn a_heap_in_a_bin_falls_asleep_and_wakes_when_a_wall_goes() {
+    let (mut world, random) = (floored(), &mut seeded(2));
+    let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
+    let walls = sides.map(|side| world.fix(block(2.0, 40.0, 2.0), side * 1.8));
+    let heap: Vec<_> = (0..48)
+        .map(|at| {
+            let place = vec3((at % 2) as f32 - 0.5, 0.5 + (at / 4) as f32, (at / 2 % 2) as f32 - 0.5) * 0.7;
+            world.add(ball(0.25), place + random_vector(random, 0.08), BodySettings::moving())
+        })
+        .collect();
+    assert!((0..1500).any(|_| (world.run(1), !world.is_awake()).1) && world.deepest_overlap() < MM);
+    // Whichever tick the wall goes in, the heap does not fall asleep again as it stood.
+    for delay in [28, 29, 30, 58, 59] {
+        let mut world = world.clone();
+        heap.iter().for_each(|&body| world.add_impulse(body, Vec3::NEG_Y * 0.01).unwrap());
+        world.run(delay);
+        world.remove(walls[0]).unwrap();
+        world.run(4);
+        assert!(world.is_awake(), "after {delay} ticks");
+    }
+    world.remove(walls[0]).unwrap();
+    world.run(240);
+    assert!(heap.iter().all(|&body| world.at(body).y < 1.0));
+}

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-pub use glam::{Quat, Vec3, vec3};
+pub use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 pub use rand::RngExt;
 use rand::SeedableRng;
 pub use rand_pcg::Pcg64Mcg as Random;
@@ -34,13 +34,20 @@ pub fn random_rotation(random: &mut Random) -> Quat {
     }
 }
 
-/// Kinds 0 to 3 are a sphere, a box, a capsule and a mesh.
+/// Kinds 0 to 5 are a sphere, a box, a capsule, a mesh, a hull and a height field.
 pub fn random_shape(random: &mut Random, kind: u32, sizes: Range<f32>) -> Shape3d {
     let [a, b, c] = std::array::from_fn(|_| random.random_range(sizes.clone()));
     match kind {
         0 => ball(a / 2.0),
         1 => block(a, b, c),
         2 => Shape3d::capsule(a / 3.0, a + b).unwrap(),
+        4 => {
+            // One corner near each end of each axis keeps it from being a sliver.
+            let ends = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+            let corners = ends.map(|end| (end + random_vector(random, 0.4)) * vec3(a, b, c) / 2.0);
+            Shape3d::convex_hull(&corners.collect::<Vec<_>>()).unwrap()
+        }
+        5 => HeightField::from_fn(3, 3, a / 2.0, |_| random.random_range(-b..b) / 2.0).unwrap().into(),
         _ => {
             let vertices = (0..8).map(|_| random_vector(random, sizes.end / 2.0)).collect();
             Shape3d::mesh(vertices, (0..6).map(|at| [at, at + 1, at + 2]).collect()).unwrap()
@@ -75,6 +82,15 @@ pub fn terrain(cells: u32, cell: f32, height: impl Fn(f32, f32) -> f32) -> Shape
     let triangles =
         squares.flat_map(|at| [[at, at + row, at + 1], [at + 1, at + row, at + row + 1]]).collect();
     Shape3d::mesh(vertices, triangles).unwrap()
+}
+
+/// The same ground as a mesh, whose triangles have the same indices.
+pub fn as_mesh(field: &HeightField) -> TriangleMesh {
+    let [columns, rows] = field.dimensions().to_array();
+    let vertices = (0..columns * rows).map(|at| field.sample(at % columns, at / columns).unwrap()).collect();
+    let squares = (0..columns * (rows - 1)).filter(|at| at % columns < columns - 1);
+    let halves = |at: u32| [[at, at + columns, at + 1], [at + 1, at + columns, at + columns + 1]];
+    TriangleMesh::new(vertices, squares.flat_map(halves).collect()).unwrap()
 }
 
 /// A world whose floor is at y = 0.

@@ -91,7 +91,7 @@ fn no_ray_slips_through_the_seams_of_a_mesh() {
 
 #[test]
 fn an_outline_lies_on_its_shape() {
-    for kind in 0..4 {
+    for kind in 0..6 {
         let shape = random_shape(&mut seeded(1), kind, 0.5..2.0);
         let placed = shape.at(Pose::new(Vec3::ONE, Quat::from_rotation_x(1.0))).unwrap();
         let (tip, mut lines) = (ball(0.0), 0);
@@ -101,4 +101,79 @@ fn an_outline_lies_on_its_shape() {
         });
         assert!(lines >= 12);
     }
+}
+
+#[test]
+fn the_nearest_bodies_are_those_that_a_scan_finds() {
+    let (mut world, random) = (CollisionWorld::new(), &mut seeded(4));
+    for at in 0..120 {
+        let settings = if at % 6 < 3 { BodySettings::moving() } else { BodySettings::fixed() };
+        let pose = Pose::new(random_vector(random, 30.0), random_rotation(random));
+        world.add(random_shape(random, at % 6, 0.2..6.0), pose, settings.layers(1 << (at % 2), 0));
+    }
+    for (count, furthest) in
+        [(1, f32::INFINITY), (7, 12.0), (7, 1000.0), (500, f32::INFINITY), (0, 5.0), (3, 0.0)]
+    {
+        let point = random_vector(random, 40.0);
+        let seen = world.bodies().filter(|body| body.settings().layers.member == 2);
+        let distance = |body: &Body| closest_point(&body.placed(), point).unwrap().distance(point);
+        let mut all: Vec<_> =
+            seen.map(|body| (body.id(), distance(body))).filter(|it| it.1 <= furthest).collect();
+        all.sort_by(|a, b| a.1.total_cmp(&b.1));
+        all.truncate(count);
+        let found = world.nearest(point, furthest, count, QueryFilter::new().layers(2)).unwrap();
+        assert_eq!(found.len(), all.len());
+        assert!(
+            found.iter().zip(all).all(|(found, all)| found.0.id() == all.0 && (found.1 - all.1).abs() < MM)
+        );
+    }
+    assert!(world.nearest(Vec3::NAN, 1.0, 1, QueryFilter::new()).is_err());
+    assert!(world.nearest(Vec3::ZERO, -1.0, 1, QueryFilter::new()).is_err());
+}
+
+#[test]
+fn the_triangles_of_a_solid_close_round_it_and_face_outward() {
+    let everywhere = Bounds3d::from_corners(Vec3::NEG_INFINITY, Vec3::INFINITY);
+    let pyramid = [Vec3::ZERO, Vec3::X, Vec3::Y * 2.0, Vec3::Z * 3.0];
+    for (shape, volume) in [
+        (ball(1.0), 4.19),
+        (block(1.0, 2.0, 3.0), 6.0),
+        (Shape3d::capsule(1.0, 4.0).unwrap(), 10.47),
+        (Shape3d::convex_hull(&pyramid).unwrap(), 1.0),
+    ] {
+        let (mut world, mut sum, mut area) = (CollisionWorld::new(), 0.0, Vec3::ZERO);
+        world.fix(shape, Pose::new(Vec3::ONE, Quat::from_rotation_x(1.0)));
+        world.add(ball(1.0), Vec3::ZERO, BodySettings::kinematic());
+        world.add(ball(1.0), Vec3::ZERO, BodySettings::fixed().trigger());
+        world.add(ball(1.0), Vec3::ZERO, BodySettings::fixed().layers(2, 2));
+        world.static_triangles(everywhere, 1, |_, [a, b, c]| {
+            (sum, area) = (sum + a.dot(b.cross(c)) / 6.0, area + (b - a).cross(c - a));
+        });
+        assert!((0.9..1.001).contains(&(sum / volume)) && area.length() < MM, "{sum} of {volume}, {area}");
+    }
+}
+
+#[test]
+fn a_world_tells_where_its_static_solids_have_changed() {
+    let mut world = floored();
+    let (hut, crate_) =
+        (world.fix(block(2.0, 2.0, 2.0), Vec3::Y), world.add(ball(1.0), Vec3::Y * 9.0, walker()));
+    let changes = |world: &mut CollisionWorld, change: &dyn Fn(&mut CollisionWorld)| {
+        let revision = world.static_revision();
+        change(world);
+        Some(world.static_changes_since(revision)?.map(|bounds| bounds.center().x).collect::<Vec<_>>())
+    };
+    assert_eq!(
+        changes(&mut world, &|world| world.set_pose(hut, Vec3::X * 5.0).unwrap()),
+        Some(vec![0.0, 5.0])
+    );
+    assert_eq!(changes(&mut world, &|world| (world.run(5), world.remove(crate_).unwrap()).1), Some(vec![]));
+    assert_eq!(
+        changes(&mut world, &|world| world.set_settings(hut, BodySettings::kinematic()).unwrap()),
+        Some(vec![5.0])
+    );
+    let many = |world: &mut CollisionWorld| (0..5000).for_each(|_| _ = world.fix(ball(1.0), Vec3::ZERO));
+    assert_eq!(changes(&mut world, &many), None);
+    assert_eq!(world.static_bounds(1), Some(Bounds3d::from_center(Vec3::ZERO, vec3(100.0, 2.0, 100.0))));
+    assert_eq!(world.static_bounds(2), None);
 }

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use glam::{Quat, Vec3, Vec3A};
 
 use super::body::{Body, BodyId};
+use super::broad_phase::grid::Group;
 use super::broad_phase::static_cache::StaticCache;
 use super::contacts::{ContactEvent, Crush};
 use super::finalize::ground_and_wall;
@@ -13,6 +14,7 @@ use super::mover::probe::{ObstacleFilter, Probe};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::settings::{BodyKind, BodySettings};
 use super::solver::growth::{grow, starting_size};
+use super::solver::height_fields::edit_field;
 use super::store::{Store, saturated};
 use super::tick::CollisionWorld;
 use crate::collision::error::{CollisionError, Result, in_range, within};
@@ -59,6 +61,10 @@ impl CollisionWorld {
         let slot = self.existing(id)?.id.slot;
         self.note_edit(slot);
         self.store.grid.remove(slot);
+        self.store.triangle_caches.forget(slot);
+        if !self.store.grid.has(Group::Movers) {
+            self.heaps.rest();
+        }
         self.planner.forget(slot);
         self.contacts.removed.push(slot);
         let Body { awake, moved, .. } = self.store[slot];
@@ -73,6 +79,7 @@ impl CollisionWorld {
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<Pose>) -> Result<()> {
         let pose = pose.into().checked()?;
         if self.existing(id)?.pose() != pose {
+            self.store.note_if_static(id.slot);
             let body = &mut self.store[id.slot];
             (body.hull, body.rotation) = (body.cold.shape.hull(pose), pose.rotation);
             body.keep_pose();
@@ -87,13 +94,19 @@ impl CollisionWorld {
     /// A moving body grows into it in the next tick, and is pushed clear of the solids that it meets. Where there is
     /// too little room it grows as far as it can, and the rest when there is more: see [`Body::is_growing`] and
     /// [`fits`](Self::fits).
+    ///
+    /// A height field that is given an edited clone of itself disturbs only the bodies where the two differ. Those
+    /// that the ground has risen over are lifted onto it in the next tick.
     pub fn set_shape(&mut self, id: BodyId, shape: Shape3d) -> Result<()> {
         self.existing(id)?.settings.check(&shape)?;
+        if edit_field(&mut self.store, id.slot, &shape) {
+            return Ok(());
+        }
+        self.store.note_if_static(id.slot);
         let body = &mut self.store[id.slot];
-        let hull = shape.hull(body.pose());
-        let is_mesh = shape.as_mesh().is_some();
-        body.set_grown(starting_size(body, &hull).filter(|_| !is_mesh && !body.is_mesh));
-        (body.hull, body.cold.shape, body.is_mesh) = (hull, shape, is_mesh);
+        let (hull, is_surface) = (shape.hull(body.pose()), !shape.is_solid());
+        body.set_grown(starting_size(body, &hull).filter(|_| !is_surface && !body.is_surface));
+        (body.hull, body.cold.shape, body.is_surface) = (hull, shape, is_surface);
         self.note_edit(id.slot);
         Ok(())
     }
@@ -114,11 +127,19 @@ impl CollisionWorld {
 
     /// Gives a body other settings; its kind may change too.
     pub fn set_settings(&mut self, id: BodyId, settings: BodySettings) -> Result<()> {
-        settings.check(&self.existing(id)?.cold.shape)?;
-        let body = &mut self.store[id.slot];
-        if body.settings == settings {
+        self.configure(id, settings, false)
+    }
+
+    /// `is_frozen` tells that a body which can move is made static for a while, and is no part of the level.
+    pub(crate) fn configure(&mut self, id: BodyId, settings: BodySettings, is_frozen: bool) -> Result<()> {
+        let body = self.existing(id)?;
+        settings.check(&body.cold.shape)?;
+        if (body.settings, body.cold.is_frozen) == (settings, is_frozen) {
             return Ok(());
         }
+        self.store.note_if_static(id.slot);
+        let body = &mut self.store[id.slot];
+        body.cold.is_frozen = is_frozen;
         if (settings.kind, settings.trigger) != (body.kind, body.settings.trigger) {
             (body.ground, body.wall, body.cold.move_target, body.force) = (None, None, None, Vec3::ZERO);
         }
@@ -155,6 +176,7 @@ impl CollisionWorld {
     /// Builds the broad phase anew, so that the order of its searches owes nothing to bodies that are gone.
     pub(crate) fn reindex(&mut self) {
         self.store.grid.clear();
+        self.heaps.rest();
         for slot in 0..self.store.bodies.len() as u32 {
             if self.store[slot].alive {
                 self.store.update_bounds(slot);
@@ -167,10 +189,16 @@ impl CollisionWorld {
         self.store.find(id).ok_or(CollisionError::NoSuchBody)
     }
 
-    fn note_edit(&mut self, slot: u32) {
+    pub(super) fn note_edit(&mut self, slot: u32) {
         (self.store[slot].edited, self.store[slot].may_overlap) = (true, true);
         self.store.static_caches[slot as usize] = StaticCache::NONE;
         self.store.is_disturbed = true;
+        self.store.note_if_static(slot);
+        if self.store[slot].shape().as_field().is_some() && !self.store.fields.contains(&slot) {
+            let Store { fields, bodies, .. } = &mut self.store;
+            fields.retain(|&known| bodies[known as usize].shape().as_field().is_some());
+            fields.push(slot);
+        }
         self.store.update_bounds(slot);
         self.contacts.wake_partners(&mut self.store, slot);
         self.wake(slot);
@@ -180,7 +208,7 @@ impl CollisionWorld {
     fn wake(&mut self, slot: u32) -> &mut Body {
         // A crowd is usually driven in the order in which it was made.
         self.store.bodies.get(slot as usize + LOOK_AHEAD).inspect(|next| prefetch(&next.velocity));
-        self.store.wake(slot);
+        self.store.nudge(slot);
         self.store[slot].rest_ticks = 0;
         &mut self.store[slot]
     }

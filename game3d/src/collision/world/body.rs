@@ -45,7 +45,7 @@ pub struct Body {
     pub(super) awake: bool,
     /// Whether it is in the list of moved bodies.
     pub(super) moved: bool,
-    pub(super) is_mesh: bool,
+    pub(super) is_surface: bool,
     /// Something may ask it to turn.
     pub(super) may_turn: bool,
     /// Those of its settings.
@@ -70,6 +70,8 @@ pub struct Body {
     pub(super) crushed: bool,
     /// Whether `cold` has a grown size.
     pub(super) is_growing: bool,
+    /// A moving body may be standing on it.
+    pub(super) has_riders: bool,
 
     pub(super) rotation: Quat,
     pub(super) previous_rotation: Quat,
@@ -97,6 +99,13 @@ pub(super) struct ColdData {
     pub grown: Option<Size>,
     /// The last step of the platforms in which it was pushed or carried, and where it began that step.
     pub pushed_from: (u64, Vec3),
+    /// It was above a height field that has since been edited there.
+    pub is_over_edit: bool,
+    /// It is static only for as long as it is paused or switched off.
+    pub is_frozen: bool,
+    /// Where it was when heaps were last looked for while it was awake, and whether it was in one.
+    pub last_seen: Vec3,
+    pub is_heaped: bool,
 }
 
 impl Body {
@@ -108,7 +117,7 @@ impl Body {
             rotation: pose.rotation,
             previous_rotation: pose.rotation,
             previous_position: pose.position,
-            is_mesh: shape.as_mesh().is_some(),
+            is_surface: !shape.is_solid(),
             cold: Box::new(ColdData {
                 shape,
                 spin: Vec3::ZERO,
@@ -117,6 +126,10 @@ impl Body {
                 turn_target: None,
                 grown: None,
                 pushed_from: (0, Vec3::ZERO),
+                is_over_edit: false,
+                is_frozen: false,
+                last_seen: pose.position,
+                is_heaped: false,
             }),
             settings,
             floor_cosine: FLOOR,
@@ -136,6 +149,7 @@ impl Body {
             overcrowded: false,
             crushed: false,
             is_growing: false,
+            has_riders: false,
         };
         body.configure(settings);
         body
@@ -190,7 +204,7 @@ impl Body {
     /// Its shape where it stands, for the plain queries or an outline. It is smaller while it [grows](Self::is_growing).
     #[inline]
     pub fn placed(&self) -> Placed<'_> {
-        Placed { hull: self.hull, mesh: if self.is_mesh { self.cold.shape.as_mesh() } else { None } }
+        Placed { hull: self.hull, surface: if self.is_surface { self.cold.shape.surface() } else { None } }
     }
 
     /// Its own velocity, which leaves out that of a platform under it. A grounded character's is horizontal.
@@ -251,6 +265,11 @@ impl Body {
     #[inline]
     pub(super) fn is_mover(&self) -> bool {
         self.group == Group::Movers
+    }
+
+    /// Whether it is a solid part of the level, which stays where it is.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.alive && self.group == Group::Statics && !self.cold.is_frozen
     }
 
     /// Whether it is a character that is on the ground and, at this velocity, stays there.

@@ -214,23 +214,27 @@ impl Contacts {
         }
     }
 
-    /// A pair is reported once: by its first event, with its greatest depth.
+    /// A pair is reported once: by its first event, with its greatest depth. Returns whether the contact is more than
+    /// a tick old.
     #[inline(always)]
-    pub fn add(&mut self, event: ContactEvent) {
+    pub fn add(&mut self, event: ContactEvent) -> bool {
         let Some(at) = self.table.find(event.bodies) else {
             self.is_added.push(true);
-            return self.table.push(event);
+            self.table.push(event);
+            return false;
         };
         let link = &mut self.table.links[at];
+        let is_lasting = link.event.phase == ContactPhase::Stay;
         if std::mem::replace(&mut self.is_added[at], true) {
             link.event.depth = link.event.depth.max(event.depth);
-            return;
+            return is_lasting;
         }
         if link.side(event.bodies[0].slot) == 1 {
             link.next.reverse();
             link.before.reverse();
         }
         link.event = ContactEvent { phase: ContactPhase::Stay, ..event };
+        is_lasting
     }
 
     /// As [`Self::add`], for two moving bodies.
@@ -284,7 +288,7 @@ impl Contacts {
         for (_, Link { event, .. }) in self.table.of(slot).filter(|(_, link)| !link.event.is_trigger) {
             let other = event.bodies[usize::from(event.bodies[0].slot == slot)].slot;
             if store[other].is_mover() {
-                store.wake(other);
+                store.nudge(other);
             }
         }
     }

@@ -16,7 +16,13 @@ use crate::collision::narrow_phase::{contact_point, separation};
 use crate::collision::query::{Sweep, penetration, sweep_parts};
 use crate::collision::tolerance::{CEILING, MOVER_SLACK, REST_SPEED, SOLID_SLACK, TOUCH};
 
-pub fn finish_paths(store: &mut Store, planner: &Planner, contacts: &mut Contacts) {
+/// The bodies that may have riders are added to `carriers`, each with the height of its top.
+pub fn finish_paths(
+    store: &mut Store,
+    planner: &Planner,
+    contacts: &mut Contacts,
+    carriers: &mut Vec<(f32, u32)>,
+) {
     let least = Vec3A::splat(REST_SPEED * store.dt);
     for (at, &slot) in planner.planned.iter().enumerate() {
         prefetch_ahead(store, planner, contacts, at);
@@ -32,6 +38,9 @@ pub fn finish_paths(store: &mut Store, planner: &Planner, contacts: &mut Contact
         (body.velocity, body.ground, body.wall) = (end.velocity.into(), ground, wall);
         body.may_overlap =
             (body.overcrowded | body.is_growing) || touches.iter().any(|touch| touch.gap < -SOLID_SLACK);
+        if body.has_riders {
+            carriers.push((body.hull.bounds().max.y, slot));
+        }
         if !body.may_turn && (body.hull.center - waypoints[0].position).abs().cmpgt(least).any() {
             body.rest_ticks = 0;
             store.skips_rest_check[slot as usize] = true;
@@ -115,6 +124,7 @@ pub fn touch_movers(
             if body.settings.character.is_some() {
                 body.velocity.y = 0.0;
             }
+            store[other.slot].has_riders = true;
         }
     }
 }

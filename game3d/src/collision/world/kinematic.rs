@@ -314,7 +314,7 @@ fn sweep_aside(pusher: &mut Pusher, slot: u32, pairs: Range<usize>, duration: f3
             continue;
         }
         let is_spent = hits >= MAX_PLATFORM_HITS * (1 + usize::from(has_gone_along));
-        let short = if is_spent { f32::INFINITY } else { pusher.push(slot, impact.normal, depth) };
+        let short = if is_spent { f32::INFINITY } else { pusher.press(slot, impact.normal, depth) };
         let center = pusher.store[slot].hull.center;
         if short <= CRUSH {
             let pair = &mut pusher.pairs[pair];
@@ -385,7 +385,7 @@ fn push_clear(pusher: &mut Pusher, pair: usize) -> bool {
         if plane.gap >= -SOLID_SLACK {
             return pushes > 0;
         }
-        let short = pusher.push(slot, plane.normal, -plane.gap);
+        let short = pusher.press(slot, plane.normal, -plane.gap);
         if short > CRUSH {
             break;
         } else if short > 0.0 {

@@ -6,8 +6,9 @@
 //! 3. `mover` plans each moving body's path through the tick among the solids.
 //! 4. `solver::time_of_impact` sweeps the paths of the near pairs from `broad_phase` against each other, earliest hit
 //!    first, and plans anew after each hit. `solver::deferred` then takes the bodies that had to wait, one at a time.
-//! 5. `finalize` puts bodies at the ends of their paths, and tells `contacts` what touches what.
-//! 6. `rotation` turns the bodies, and `tick` puts resting ones to sleep.
+//! 5. `finalize` puts bodies at the ends of their paths, and tells `contacts` what touches what. In between,
+//!    `solver::riders` takes along the bodies that stand on moving ones.
+//! 6. `rotation` turns the bodies, and `tick` and `heaps` put resting ones to sleep.
 //!
 //! Calls whose names begin with `prefetch` only warm the cache, and change no result.
 
@@ -16,6 +17,7 @@ mod body;
 mod broad_phase;
 mod contacts;
 mod finalize;
+mod heaps;
 mod kinematic;
 mod mover;
 mod prefetch;
@@ -25,12 +27,14 @@ mod saved;
 mod scratch;
 mod settings;
 mod solver;
+mod statics;
 mod store;
 mod threads;
 mod tick;
 
 pub use body::{Body, BodyId, Ground};
 pub use contacts::{ContactEvent, ContactPhase, Crush};
+pub use mover::planes::Planes;
 pub use queries::QueryFilter;
 pub use settings::{BodyKind, BodySettings, Character, Layers};
 pub use solver::meeting::Meeting;

@@ -7,7 +7,8 @@ use super::broad_phase::grid::Group;
 use super::tick::CollisionWorld;
 use crate::collision::aabb::Aabb;
 use crate::collision::error::{Result, in_range, within};
-use crate::collision::query::{Ray, RayHit, Sweep, cast_ray, overlaps, sweep_parts};
+use crate::collision::narrow_phase::{Convex, exact_separation};
+use crate::collision::query::{Ray, RayHit, Sweep, cast_ray, nearest_parts, overlaps, sweep_parts};
 use crate::collision::shape::Placed;
 use crate::collision::steering;
 use crate::collision::tolerance::{CONTACT, MAX_LENGTH};
@@ -65,7 +66,7 @@ impl Default for QueryFilter {
     }
 }
 
-/// Queries. They see every change at once, without waiting for a tick, and allocate nothing.
+/// Queries. They see every change at once, without waiting for a tick. Only `nearest` allocates.
 impl CollisionWorld {
     /// The first body that a ray meets.
     pub fn cast_ray(&self, ray: &Ray, filter: QueryFilter) -> Option<(&Body, RayHit)> {
@@ -117,6 +118,44 @@ impl CollisionWorld {
                 }
             });
         }
+    }
+
+    /// Up to `count` bodies that are within `max_distance` of a point, nearest first, each with the distance to its
+    /// surface. That is 0 for one that holds the point. The greatest distance may be infinite.
+    ///
+    /// # Errors
+    /// If the point is not finite or is beyond 1,000 km, or the distance is negative or not a number.
+    pub fn nearest(
+        &self,
+        point: Vec3,
+        max_distance: f32,
+        count: usize,
+        filter: QueryFilter,
+    ) -> Result<Vec<(&Body, f32)>> {
+        let point = Placed { hull: Convex::point(within("a point", point, MAX_LENGTH)?), surface: None };
+        let furthest = in_range("a distance", max_distance, 0.0..=f32::INFINITY)?.min(8.0 * MAX_LENGTH);
+        let (mut found, mut reach) = (Vec::new(), furthest.min(2.0));
+        // Each search is twice as wide as the last, so all together cost little more than the last.
+        loop {
+            for group in filter.groups() {
+                self.store.grid.near(group, filter.mask, &point.aabb().grown(reach), |slot| {
+                    let body = &self.store[slot];
+                    let distance =
+                        nearest_parts(&point, &body.placed(), reach, exact_separation).2.gap.max(0.0);
+                    found.extend(
+                        (distance <= reach && Some(body.id) != filter.except).then_some((body, distance)),
+                    );
+                });
+            }
+            if found.len() >= count || reach == furthest {
+                break;
+            }
+            found.clear();
+            reach = furthest.min(2.0 * reach);
+        }
+        found.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.id.cmp(&b.0.id)));
+        found.truncate(count);
+        Ok(found)
     }
 
     /// The [`steering::separation`] of a body from the moving bodies on the layers of `mask` within `radius`.

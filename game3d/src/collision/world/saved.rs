@@ -20,6 +20,7 @@ impl CollisionWorld {
             toi,
             deferred,
             overcrowding,
+            heaps,
             needs_preparing,
             unswept,
             slots,
@@ -32,6 +33,7 @@ impl CollisionWorld {
             toi,
             deferred,
             overcrowding,
+            heaps,
             needs_preparing,
             unswept,
             slots,
@@ -54,17 +56,26 @@ impl CollisionWorld {
             world.toi,
             world.deferred,
             world.overcrowding,
+            world.heaps,
             world.needs_preparing,
             world.unswept,
             world.slots,
         ) = rmp_serde::from_slice(bytes).ok()?;
-        let mut gone = Vec::new();
+        let (mut gone, mut reshaped) = (Vec::new(), Vec::new());
         for body in world.store.bodies.iter_mut().filter(|body| body.alive) {
             match describe(body.id) {
                 Some(description) => (body.cold.shape, body.settings.user_data) = description,
                 None => gone.push(body.id),
             }
+            // A shape that is fitted to a model is another one if the file has changed since.
+            let (hull, is_surface) = (body.shape().hull(body.pose()), !body.shape().is_solid());
+            if (hull.core, hull.key, is_surface) != (body.hull.core, body.hull.key, body.is_surface) {
+                (body.hull, body.is_surface) = (hull, is_surface);
+                body.set_grown(None);
+                reshaped.push(body.id.slot);
+            }
         }
+        reshaped.into_iter().for_each(|slot| world.note_edit(slot));
         world.contacts.set_user_data(|id| describe(id).map_or(unknown, |(_, user_data)| user_data));
         gone.into_iter().try_for_each(|id| world.remove(id)).ok()?;
         Some(world)

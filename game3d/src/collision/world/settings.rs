@@ -238,7 +238,7 @@ impl BodySettings {
             }
         }
         if self.kind == BodyKind::Moving {
-            if shape.as_mesh().is_some() {
+            if !shape.is_solid() {
                 return Err(CollisionError::MovingMesh);
             }
             let thickness = 2.0 * shape.hull(Pose::IDENTITY).half_thickness();

@@ -1,7 +1,7 @@
 //! The bodies, their index, and which of them are awake or have moved.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use glam::{Mat3A, Quat, Vec3A};
@@ -10,22 +10,32 @@ use serde::{Deserialize, Serialize};
 use super::body::{Body, BodyId};
 use super::broad_phase::grid::{Grid, Group};
 use super::broad_phase::static_cache::StaticCache;
+use super::broad_phase::triangle_cache::TriangleCaches;
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use crate::collision::aabb::Aabb;
-use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED};
+use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED, MAX_STATIC_CHANGES};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Store {
     pub bodies: Vec<Body>,
     /// By slot.
     pub static_caches: Vec<StaticCache>,
+    #[serde(skip)]
+    pub triangle_caches: TriangleCaches,
     /// By slot: it has gone too far in this tick to be at rest, is not to turn, and nothing has disturbed it since.
     pub skips_rest_check: Vec<bool>,
+    /// By slot: it, or what it touches, was driven or edited since heaps were last looked for.
+    pub was_nudged: Vec<bool>,
     /// The lowest is used first, so that new bodies lie in the order they were made, whichever went before them.
     pub free_slots: BinaryHeap<Reverse<u32>>,
     pub grid: Grid,
     pub awake: Vec<u32>,
     pub moved: Vec<u32>,
+    /// The slots of the height fields, and perhaps of some that were.
+    pub fields: Vec<u32>,
+    /// Where the static solids last changed, the latest last, and how many changes there have been in all.
+    pub static_changes: VecDeque<Aabb>,
+    pub static_revision: u64,
     pub gravity: Vec3A,
     /// A body was woken or edited since the tick began.
     pub is_disturbed: bool,
@@ -40,11 +50,16 @@ impl Store {
         Self {
             bodies: Vec::new(),
             static_caches: Vec::new(),
+            triangle_caches: TriangleCaches::default(),
             skips_rest_check: Vec::new(),
+            was_nudged: Vec::new(),
             free_slots: BinaryHeap::new(),
             grid: Grid::new(),
             awake: Vec::new(),
             moved: Vec::new(),
+            fields: Vec::new(),
+            static_changes: VecDeque::new(),
+            static_revision: 0,
             gravity: Vec3A::new(0.0, -9.8, 0.0),
             is_disturbed: false,
             platform_step: 0,
@@ -56,6 +71,7 @@ impl Store {
         self.bodies.push(body);
         self.static_caches.push(StaticCache::NONE);
         self.skips_rest_check.push(false);
+        self.was_nudged.push(false);
     }
 
     /// The body that a loop over `slots`, now `at` one, should fetch.
@@ -101,6 +117,13 @@ impl Store {
         }
     }
 
+    /// Wakes a body for a cause from outside the tick.
+    #[inline]
+    pub fn nudge(&mut self, slot: u32) {
+        self.wake(slot);
+        self.was_nudged[slot as usize] = true;
+    }
+
     /// Visits the other bodies of a group that are near `bounds` and whose layers meet this one's.
     #[inline]
     pub fn neighbours(&self, slot: u32, group: Group, bounds: &Aabb, mut visit: impl FnMut(u32, &Body)) {
@@ -120,6 +143,21 @@ impl Store {
     /// Gives the grid a body's bounds where it stands.
     pub fn update_bounds(&mut self, slot: u32) {
         self.set_bounds(slot, self[slot].placed().aabb());
+    }
+
+    /// Notes that a body is about to change, or has, if it is a static solid.
+    pub fn note_if_static(&mut self, slot: u32) {
+        if self[slot].is_fixed() {
+            self.note_static_change(self[slot].placed().aabb());
+        }
+    }
+
+    pub fn note_static_change(&mut self, bounds: Aabb) {
+        if self.static_changes.len() == MAX_STATIC_CHANGES {
+            self.static_changes.pop_front();
+        }
+        self.static_changes.push_back(bounds);
+        self.static_revision += 1;
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use viewfinder_core::Portable;
 use super::broad_phase::grid::Group;
 use super::contacts::{ContactEvent, Contacts};
 use super::finalize::{finish_paths, touch_movers, touch_triggers};
+use super::heaps::Heaps;
 use super::kinematic::Platforms;
 use super::mover::planner::Planner;
 use super::mover::probe::{Obstacle, PlatformPair};
@@ -18,8 +19,10 @@ use super::settings::BodyKind;
 use super::solver::deferred::DeferredPass;
 use super::solver::depenetration::Pusher;
 use super::solver::growth::grow_body;
+use super::solver::height_fields::unbury;
 use super::solver::meeting::Meeting;
 use super::solver::overcrowding::Overcrowding;
+use super::solver::riders::carry_riders;
 use super::solver::time_of_impact::ToiSolver;
 use super::store::{Store, saturated};
 use super::threads::{CurrentPool, Threads};
@@ -54,12 +57,14 @@ pub struct CollisionWorld {
     platforms: Platforms,
     platform_pairs: Scratch<PlatformPair>,
     pub(super) overcrowding: Overcrowding,
+    pub(super) heaps: Heaps,
     next: Next,
     /// The awake bodies that need more than planning, as of the start of the tick.
     pub(super) needs_preparing: Scratch<u32>,
     /// The awake bodies that are not swept: static, kinematic and triggers.
     pub(super) unswept: Scratch<u32>,
     pub(super) slots: Scratch<u32>,
+    carriers: Scratch<(f32, u32)>,
     obstacles: Scratch<Obstacle>,
     notable: Scratch<ContactEvent>,
 }
@@ -77,10 +82,12 @@ impl CollisionWorld {
             platforms: Platforms::default(),
             platform_pairs: Scratch::default(),
             overcrowding: Overcrowding::default(),
+            heaps: Heaps::default(),
             next: Next::Move,
             needs_preparing: Scratch::default(),
             unswept: Scratch::default(),
             slots: Scratch::default(),
+            carriers: Scratch::default(),
             obstacles: Scratch::default(),
             notable: Scratch::default(),
         }
@@ -172,10 +179,13 @@ impl CollisionWorld {
         contacts.begin(store.bodies.len());
         toi.resolve(store, planner, contacts, hook);
         self.deferred.run(store, planner, toi);
-        finish_paths(store, planner, contacts);
+        finish_paths(store, planner, contacts, &mut self.carriers);
+        self.slots.clear();
+        carry_riders(store, planner, contacts, &mut self.obstacles, &mut self.carriers, &mut self.slots);
         touch_movers(store, toi, contacts, &mut self.notable);
         touch_triggers(store, planner, contacts);
         contacts.finish(store);
+        self.slots.iter().for_each(|&slot| store.wake(slot));
     }
 
     /// The size of the pool that planned the last tick; 0 if the caller's thread did.
@@ -227,6 +237,9 @@ impl CollisionWorld {
             contacts.wake_partners(store, slot);
             platforms.moves.extend((end != start).then_some((slot, [start, end])));
         }
+        if !store.fields.is_empty() {
+            slots.iter().for_each(|&slot| unbury(store, slot));
+        }
         let mut pusher = Pusher { store, contacts, obstacles, pairs, directions: 0 };
         platforms.translate(&mut pusher);
         slots.iter().for_each(|&slot| grow_body(pusher.store, pusher.obstacles, slot));
@@ -275,6 +288,9 @@ impl CollisionWorld {
                 self.slots.push(slot);
             }
         }
+        let at_rest = self.slots.len();
+        self.heaps.settle(store, &mut self.slots);
+        self.slots[at_rest..].iter().for_each(|&slot| store[slot].keep_pose());
         self.sleep();
     }
 
@@ -304,6 +320,7 @@ impl CollisionWorld {
         // Idle ticks would do this, and skipping them must make no difference.
         if store.awake.is_empty() {
             self.toi.rest();
+            self.heaps.rest();
         }
     }
 }

@@ -72,14 +72,14 @@ pub fn measure_clearance(store: &Store, body: &Body, cache: &mut StaticCache) ->
     if cache.is_clear(center, center + motion, floor)
         || !near.contains(&floor)
         || !is_met(floor)
-        || store[floor].is_mesh
+        || store[floor].is_surface
     {
         return false;
     }
     let (mut clearance, least) = (MAX_LENGTH, motion.length());
     for &slot in near.iter().filter(|&&slot| slot != floor && is_met(slot)) {
         let solid = &store[slot];
-        let gap = if solid.is_mesh {
+        let gap = if solid.is_surface {
             store.grid.bounds(slot).distance(&bounds)
         } else {
             separation(&body.hull, &solid.hull).gap

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::planes::Planes;
 use super::probe::{Obstacle, Probe};
-use crate::collision::narrow_phase::{Convex, Core, Separation, contact_point, impact, separation};
+use crate::collision::narrow_phase::{Convex, Separation, contact_point, impact, separation};
 use crate::collision::tolerance::{BLOCKED_VELOCITY_KEPT, SLOP, TOUCH};
 use crate::collision::world::body::Ground;
 use crate::collision::world::scratch::Scratch;
@@ -151,7 +151,7 @@ impl Mover<'_> {
             // Just before a flush seam a box is near the next obstacle's side, which it can never hit.
             let is_real =
                 || impact(&hull, &obstacle.hull, plane.normal * (-2.0 * TOUCH), SLOP, false).is_some();
-            if plane.gap < TOUCH && (hull.core != Core::Box || obstacles.len() == 1 || is_real()) {
+            if plane.gap < TOUCH && (!hull.has_corners() || obstacles.len() == 1 || is_real()) {
                 let touch = touch(&hull, obstacle, plane, 1.0, velocity);
                 visit(obstacle, &touch);
                 self.buffer.touches.push(touch);

@@ -148,6 +148,15 @@ impl Planner {
 
     #[inline(never)]
     fn plan_slowly(&mut self, store: &mut Store, slot: u32) {
+        let Store { bodies, triangle_caches, grid, dt, .. } = &mut *store;
+        if let Some(ground) = bodies[slot as usize].ground {
+            triangle_caches.renew(
+                &bodies[slot as usize],
+                &bodies[ground.body.slot as usize],
+                grid.revision(),
+                *dt,
+            );
+        }
         let mut renewed = None;
         let (path, bounds) = plan_whole(store, slot, &mut renewed, &mut self.obstacles, &mut self.buffer);
         renewed.inspect(|&cache| store.static_caches[slot as usize] = cache);

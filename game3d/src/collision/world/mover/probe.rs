@@ -136,7 +136,7 @@ impl<'a> Probe<'a> {
 
     #[inline(always)]
     fn take(&mut self, slot: u32, body: &Body) {
-        if !body.is_mesh && matches!(self.filter, ObstacleFilter::Solids | ObstacleFilter::All) {
+        if !body.is_surface && matches!(self.filter, ObstacleFilter::Solids | ObstacleFilter::All) {
             self.obstacles.push(Obstacle { hull: body.hull, id: (slot, 0), is_mover: body.is_mover() });
         } else {
             self.take_parts(slot, body);
@@ -144,10 +144,11 @@ impl<'a> Probe<'a> {
     }
 
     fn take_parts(&mut self, slot: u32, body: &Body) {
+        let known = self.store.triangle_caches.get(self.slot, (slot, self.store.grid.revision()));
         let Self { hull, filter, obstacles, region, .. } = self;
         let is_mover = body.is_mover();
         let must_be_clear = *filter == ObstacleFilter::Clear || is_mover;
-        body.placed().parts_near(region, 0.0, |part, index, _| {
+        body.placed().parts_in(region, known, |part, index| {
             if part.bounds().overlaps(region) && (!must_be_clear || separation(hull, part).gap > -TOUCH) {
                 obstacles.push(Obstacle { hull: *part, id: (slot, index), is_mover });
             }

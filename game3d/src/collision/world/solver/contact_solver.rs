@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 
-use super::meeting::{Meeting, response};
+use super::meeting::{Meeting, response, responses};
 use crate::collision::narrow_phase::{Separation, separation};
 use crate::collision::tolerance::{
     BAUMGARTE, CROWD_GAP, FLOOR, GROUNDED, LEAN, REST_SPEED, SOLVER_ITERATIONS, SPECULATIVE_SHARE, TOUCH,
@@ -260,13 +260,19 @@ impl ContactSolver {
                 }
             }
             let (a, b) = (&store[slot], &store[other]);
-            let responses = [response(a, a.velocity, normal), response(b, b.velocity, normal)];
+            let responses = responses([a, b], [a.velocity, b.velocity], normal);
             let inverse_mass =
                 normal.dot(responses[0] + responses[1]).max(LEAN / a.settings.mass.max(b.settings.mass));
+            // A character that stands firm keeps no gap, as one that is wedged between such could never regain it.
+            let is_firm = responses.map(|response| response == Vec3A::ZERO);
+            if is_firm == [true; 2] {
+                (is_decided, impulse) = (true, 0.0);
+            }
             let mass = if is_decided { 0.0 } else { inverse_mass.recip() };
             let is_crowd = [a, b].iter().all(|body| body.is_held(body.velocity));
             let room = gap - if is_crowd { CROWD_GAP * normal.with_y(0.0).length_squared() } else { 0.0 };
             let allowed = (room.max(0.0) + (room + GROUNDED).min(0.0) * BAUMGARTE) / store.dt;
+            let allowed = if is_crowd && is_firm.contains(&true) { gap.max(0.0) / store.dt } else { allowed };
             let bodies = [a, b].map(|body| self.place(store, body, planner));
             self.constraints.push(Constraint { normal, responses, bodies, allowed, mass, impulse });
             self.now.pairs.push(Pair { slots: [slot, other], impulse, is_hit });

@@ -7,8 +7,8 @@ use glam::Vec3A;
 use super::escape::{exit, highest_lift, holds_center, way_along_ground, way_out};
 use super::growth::{grow_body, least_size};
 use crate::collision::tolerance::{
-    CEILING, CRUSH, MAX_CHAIN, MAX_CHAIN_PUSHES, MAX_PARTING_PUSHES, MAX_PUSHED_ASIDE, MAX_PUSHES,
-    NO_DIRECTION, SOLID_SLACK,
+    CEILING, CRUSH, MAX_CHAIN, MAX_CHAIN_PUSHES, MAX_LEVERAGE, MAX_PARTING_PUSHES, MAX_PUSHED_ASIDE,
+    MAX_PUSHES, NO_DIRECTION, SOLID_SLACK,
 };
 use crate::collision::world::contacts::Contacts;
 use crate::collision::world::mover::planes::spread_direction;
@@ -27,10 +27,21 @@ pub struct Pusher<'a> {
 }
 
 /// The pushes that one push may still set off.
+#[derive(Clone, Copy)]
 struct Budget {
     pushes: usize,
     /// Once they are spent, moving bodies are passed into. Otherwise they stand firm.
     is_forced: bool,
+    /// Level bodies may leave their height.
+    may_lift: bool,
+    /// How far any one body may be pushed.
+    furthest: f32,
+}
+
+impl Budget {
+    fn forced(furthest: f32) -> Self {
+        Self { pushes: MAX_CHAIN_PUSHES, is_forced: true, may_lift: false, furthest }
+    }
 }
 
 impl Pusher<'_> {
@@ -49,13 +60,17 @@ impl Pusher<'_> {
 
     /// Pushes a body `distance` along `normal`, and the bodies in its way with it. Returns how far short it fell.
     pub fn push(&mut self, slot: u32, normal: Vec3A, distance: f32) -> f32 {
-        self.push_row(
-            slot,
-            normal,
-            distance,
-            MAX_CHAIN,
-            &mut Budget { pushes: MAX_CHAIN_PUSHES, is_forced: true },
-        )
+        self.push_row(slot, normal, distance, MAX_CHAIN, &mut Budget::forced(MAX_LEVERAGE[0] * distance))
+    }
+
+    /// The same for a platform's push. A level body leaves its height rather than be crushed.
+    pub fn press(&mut self, slot: u32, normal: Vec3A, distance: f32) -> f32 {
+        let budget = Budget::forced(MAX_LEVERAGE[1] * distance);
+        let short = self.push_row(slot, normal, distance, MAX_CHAIN, &mut { budget });
+        if short == 0.0 || !self.store[slot].settings.level {
+            return short;
+        }
+        self.push_row(slot, normal, short, MAX_CHAIN, &mut Budget { may_lift: true, ..budget })
     }
 
     fn push_row(
@@ -67,7 +82,7 @@ impl Pusher<'_> {
         budget: &mut Budget,
     ) -> f32 {
         // Only a floor or a ceiling moves a level body off its height.
-        let level = self.store[slot].settings.level && normal.y.abs() < -CEILING;
+        let level = self.store[slot].settings.level && normal.y.abs() < -CEILING && !budget.may_lift;
         let mut others_yield = true;
         for attempt in 1..=MAX_PUSHED_ASIDE {
             let is_spent = depth == 0 || budget.pushes == 0;
@@ -85,12 +100,14 @@ impl Pusher<'_> {
                     budget.pushes -= 1;
                     distance = short;
                     let (direction, length) = yields.normalize_and_length();
-                    others_yield = self.push_row(mover, direction, length, depth - 1, budget) == 0.0;
+                    others_yield = length <= budget.furthest
+                        && self.push_row(mover, direction, length, depth - 1, budget) == 0.0;
                 }
             }
         }
         distance
     }
+
     pub fn crush(&mut self, slot: u32, by: u32) {
         let (id, user_data) = (self.store[by].id, self.store[by].user_data());
         self.contacts.crush(&mut self.store[slot], id, user_data);
@@ -99,7 +116,8 @@ impl Pusher<'_> {
     /// Frees a body from whatever it is inside, as far as that can be done.
     pub fn push_out(&mut self, slot: u32) {
         self.free_from_solids(slot);
-        let budget = &mut Budget { pushes: MAX_PARTING_PUSHES, is_forced: false };
+        let budget =
+            &mut Budget { pushes: MAX_PARTING_PUSHES, is_forced: false, may_lift: false, furthest: 0.0 };
         for _ in 0..MAX_PUSHES {
             if !self.leave_deepest_mover(slot, budget) {
                 break;
@@ -198,6 +216,7 @@ impl Pusher<'_> {
             plane.gap = -exit(&hull, &obstacle.hull, plane.normal);
         }
         let mut left = -plane.gap;
+        budget.furthest = MAX_LEVERAGE[0] * left;
         for (slot, normal, share) in
             [(slot, plane.normal, share), (other, -plane.normal, 1.0), (slot, plane.normal, 1.0)]
         {

@@ -13,7 +13,10 @@ use crate::collision::world::store::Store;
 /// The size at which `new` lies within the room that the body takes up; `None` if it does at its full size.
 pub fn starting_size(body: &Body, new: &Convex) -> Option<Size> {
     let old = body.grown_hull();
-    let size = if (old.core == Core::Box) == (new.core == Core::Box) {
+    let size = if let Some((polytope, scale)) = old.polytope() {
+        let room = polytope.faces.iter().map(|face| face.span.1 * scale).fold(f32::INFINITY, f32::min);
+        within_ball(new, room.max(MIN_HALF_THICKNESS))
+    } else if old.has_corners() == new.has_corners() && new.core != Core::Hull {
         let least = least_size(new);
         Size {
             half: new.half.min(old.half.max(least.half)),
@@ -31,6 +34,9 @@ pub fn least_size(hull: &Convex) -> Size {
 }
 
 fn within_ball(hull: &Convex, radius: f32) -> Size {
+    if hull.core == Core::Hull {
+        return Size { half: hull.half.clamp_length_max(radius), radius: 0.0 };
+    }
     let half = if hull.core == Core::Box { radius / 3.0_f32.sqrt() } else { 0.0 };
     Size { half: hull.half.min(Vec3A::splat(half)), radius: hull.radius.min(radius) }
 }

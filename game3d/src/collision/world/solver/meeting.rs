@@ -4,9 +4,10 @@ use glam::{Vec3, Vec3A};
 
 use crate::collision::error::{Result, within};
 use crate::collision::narrow_phase::{Convex, Separation, contact_point};
-use crate::collision::tolerance::{BOUNCE_TICKS, LEAN, MAX_SPEED};
+use crate::collision::tolerance::{BOUNCE_TICKS, FLAT, LEAN, MAX_SPEED, SIDESTEP};
 use crate::collision::world::body::{Body, BodyId};
 use crate::collision::world::contacts::ContactEvent;
+use crate::collision::world::mover::planes::levelled;
 use crate::collision::world::store::{Store, saturated};
 
 /// Two moving bodies at the moment they first hit in a tick, handed to the hook of
@@ -94,11 +95,44 @@ pub fn exchange(store: &Store, bodies: [&Body; 2], velocities: [Vec3A; 2], norma
     let closing = normal.dot(velocities[1] - velocities[0]).max(0.0);
     let bounces = closing > BOUNCE_TICKS * store.dt * store.gravity.dot(normal).abs();
     let change = closing * if bounces { 1.0 + a.bounce.max(b.bounce) } else { 1.0 };
-    let [response_a, response_b] = [0, 1].map(|side| response(bodies[side], velocities[side], normal));
+    let [response_a, response_b] = responses(bodies, velocities, normal);
     // The floor keeps bodies that can hardly move along the normal from being shot out sideways.
     let inverse_mass = normal.dot(response_a + response_b).max(LEAN / a.mass.max(b.mass));
     [velocities[0] + response_a / inverse_mass * change, velocities[1] - response_b / inverse_mass * change]
         .map(saturated)
+}
+
+/// Round characters that meet head-on would stay stuck, so each that was heading for the other steps aside: the way
+/// that it leans already, or else to its right. From there they slide round each other by themselves.
+pub fn sidestep(bodies: [&Body; 2], before: [Vec3A; 2], after: [Vec3A; 2], normal: Vec3A) -> [Vec3A; 2] {
+    let can_slide = (0..2).all(|side| bodies[side].walks(before[side]) && !bodies[side].hull.has_corners());
+    let Some(normal) = levelled(normal).filter(|_| can_slide) else { return after };
+    let (right, closing) = (Vec3A::Y.cross(normal), normal.dot(before[1] - before[0]));
+    let lean = right.dot(after[0] - after[1]);
+    let missing = SIDESTEP * closing - lean.abs();
+    let [first, second] = [-normal.dot(before[0]), normal.dot(before[1])].map(|approach| approach.max(0.0));
+    if missing <= 0.0 {
+        return after;
+    }
+    let step = right * if lean < -FLAT * closing { -missing } else { missing };
+    [after[0] + step * (first / (first + second)), after[1] - step * (second / (first + second))]
+        .map(saturated)
+}
+
+/// How the velocities of two bodies answer a unit impulse between them. A character that stands still does not give
+/// way to another character.
+#[inline]
+pub fn responses(bodies: [&Body; 2], velocities: [Vec3A; 2], normal: Vec3A) -> [Vec3A; 2] {
+    let of = |side: usize| {
+        let (own, velocity) = (bodies[side], velocities[side]);
+        let is_still = velocity.x == 0.0 && velocity.z == 0.0;
+        if is_still && own.walks(velocity) && bodies[1 - side].settings.character.is_some() {
+            Vec3A::ZERO
+        } else {
+            response(own, velocity, normal)
+        }
+    };
+    [of(0), of(1)]
 }
 
 /// How a body's velocity answers a unit impulse. One that keeps to a level or to the ground answers only sideways.

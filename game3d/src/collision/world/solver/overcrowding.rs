@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
 use crate::collision::aabb::Aabb;
-use crate::collision::narrow_phase::{Convex, Core, separation};
+use crate::collision::narrow_phase::{Convex, separation};
 use crate::collision::tolerance::{MAX_OVERLAPS, PLACES_TRIED, TOUCH};
 use crate::collision::world::body::Body;
 use crate::collision::world::broad_phase::grid::Group;
@@ -95,7 +95,7 @@ impl Overcrowding {
 }
 
 fn footprint(hull: &Convex) -> f32 {
-    let reach = if hull.core == Core::Box { hull.axes.abs() * hull.half } else { hull.axes * hull.half };
+    let reach = if hull.has_corners() { hull.axes.abs() * hull.half } else { hull.axes * hull.half };
     AREA * (2.0 * (reach.with_y(0.0).length() + hull.radius + TOUCH)).portable_powi(2)
 }
 

@@ -11,7 +11,7 @@ use glam::{Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::contact_solver::ContactSolver;
-use super::meeting::{Meeting, exchange};
+use super::meeting::{Meeting, exchange, sidestep};
 use crate::collision::narrow_phase::{Separation, impact};
 use crate::collision::tolerance::{MAX_HITS, REST_SPEED, REST_TICKS, SLOP, TOUCH};
 use crate::collision::world::broad_phase::grid::Group;
@@ -79,7 +79,7 @@ impl ToiSolver {
         self.hit_bodies.drain(..).for_each(|slot| self.records[slot as usize].hits = 0);
         self.records.resize(store.bodies.len(), HitRecord::default());
         self.queue.reserve(CAPACITY);
-        self.solver.hits.iter().for_each(|&event| contacts.add(event));
+        self.solver.hits.iter().for_each(|&event| _ = contacts.add(event));
         self.pairs.find(store, &planner.planned, planner.masks);
         for at in 0..self.pairs.near.len() {
             self.prefetch_for_pairs(store, planner, at);
@@ -228,8 +228,12 @@ impl ToiSolver {
             let bodies = slots.map(|slot| &store[slot]);
             let mut meeting = Meeting::new(bodies, states, time, Separation { normal, gap: 0.0 });
             hook(&mut meeting);
-            contacts.add(meeting.event(bodies));
-            after = meeting.decision().unwrap_or_else(|| exchange(store, bodies, before, normal));
+            let is_lasting = contacts.add(meeting.event(bodies));
+            after = meeting.decision().unwrap_or_else(|| {
+                let after = exchange(store, bodies, before, normal);
+                // One that keeps aiming at the other, as a pursuer does, is not sent round it for ever.
+                if is_lasting { after } else { sidestep(bodies, before, after, normal) }
+            });
             deferred = [0, 1].map(|side| waited[1 - side] && approaches(side, after[side]));
         }
         slots.iter().for_each(|&slot| store.grid.prefetch_cells(slot));

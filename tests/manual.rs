@@ -28,6 +28,7 @@ pages! {
     rendering "../docs/rendering.md"
     shaders "../docs/shaders.md"
     terrain "../docs/terrain.md"
+    saved_games "../docs/saved-games.md"
     testing "../docs/testing.md"
     text "../docs/text.md"
     ui "../docs/ui.md"

@@ -51,7 +51,7 @@ pub(crate) const SHADER_TEXTURES: usize = 8;
 /// Worker threads.
 pub(crate) const THREADS: usize = 1024;
 /// Busy ticks run to catch up with the wall clock before the rest of the delay is dropped.
-pub const CATCH_UP_TICKS: u32 = 8;
+pub(crate) const CATCH_UP_TICKS: u32 = 8;
 /// Faults kept until the host takes them.
 pub(crate) const FAULTS: usize = 256;
 /// Ticks a second.

@@ -81,6 +81,7 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
             if harness.wait(TICKS_BETWEEN_INPUTS).world().has_quit() {
                 (harness, restarts) = (start(), restarts + 1);
             }
+            viewfinder::internal::drop_checkpoints(&mut harness);
             least_heap = least_heap.min(heap_in_use());
         }
         samples.push(resident_memory());

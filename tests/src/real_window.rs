@@ -1,7 +1,7 @@
 //! An app in a real window, on an X server of its own.
 
 use std::io::{BufRead as _, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -46,6 +46,11 @@ pub struct RealWindow {
 
 impl RealWindow {
     pub fn open(name: &str, arguments: &[&str]) -> Self {
+        Self::open_with(name, arguments, |_, _| {})
+    }
+
+    /// `prepare` is given the app's command and its folder first.
+    pub fn open_with(name: &str, arguments: &[&str], prepare: impl FnOnce(&mut Command, &Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server.args([
@@ -83,14 +88,20 @@ impl RealWindow {
             .args(arguments)
             .env("DISPLAY", &display)
             .env("WINIT_X11_SCALE_FACTOR", "1");
+        prepare(&mut command, folder.path());
         let app = KillOnDrop(command.stdout(log("stdout")).stderr(log("stderr")).spawn().unwrap());
         let mut this =
             Self { app, _manager: manager, _server: server, display, window: String::new(), folder };
-        this.window = eventually("the window", || {
-            assert!(this.app.0.try_wait().unwrap().is_none(), "the app ended: {}", this.read("stderr"));
-            this.try_xdotool("getactivewindow")
-        });
+        this.find_again();
         this
+    }
+
+    /// Waits for the window, as after the app has opened another in its place.
+    pub fn find_again(&mut self) {
+        self.window = eventually("the window", || {
+            assert!(self.app.0.try_wait().unwrap().is_none(), "the app ended: {}", self.read("stderr"));
+            self.try_xdotool("getactivewindow")
+        });
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -231,3 +231,48 @@ fn a_scene_with_a_skeleton_a_skin_and_a_clip_plays() -> Result {
     assert_eq!(positions, [vec3(0.0, 1.5, 0.0), vec3(2.0, 1.5, 0.0), Vec3::Y]);
     Ok(())
 }
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Guard {
+    post: NodeId,
+    gold: u32,
+}
+
+impl Component for Guard {}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Mood {
+    Calm,
+    Alarmed,
+}
+
+impl State for Mood {}
+
+fn alarm(cx: &mut Context) -> Result {
+    cx.change_state(cx.find("guard")?, Mood::Alarmed)
+}
+
+/// It was saved at tick 30, half way through a tween and a timer, and with a ball in flight.
+#[test]
+fn a_saved_game_is_loaded_and_plays_on() {
+    let register = |cx: &mut Context| {
+        cx.register_saved::<Guard, _>("Guard");
+        cx.register_saved::<Mood, _>("Mood");
+        cx.register_function("alarm", alarm);
+        Ok(())
+    };
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("stored/0.2/mid-play.vfgame");
+    let mut app = Harness::with_app(App::new("Test"), &["--load-game", file.to_str().unwrap()], register);
+    let (guard, post, smoke) = (app.find("guard"), app.find("post"), app.find("smoke"));
+    assert_eq!(app.world().get::<Guard>(guard).unwrap(), &Guard { post, gold: 900 });
+    assert_eq!(app.world().get::<Sprite>(guard).unwrap().image().pixel(1, 1), Some(Color::RED));
+    assert_eq!(
+        (app.world().get::<Emitter>(smoke).unwrap().count(), app.world().theme().is_dark()),
+        (5, false)
+    );
+    assert_eq!((app.position("post").x, app.wait(29).world().state_name(guard)), (30.0, Some("calm")));
+    assert_eq!((app.wait(1).position("post").x, app.world().state_name(guard)), (60.0, Some("alarmed")));
+    assert!(app.world().position_3d(app.find("ball")).unwrap().distance(Vec3::X * 6.0) < 1e-3);
+    assert_eq!(app.world().scale_3d(app.find("follower")).unwrap(), Vec3::splat(2.0));
+    assert!(!app.wait(60).world().is_alive(smoke));
+}

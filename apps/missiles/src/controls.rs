@@ -54,12 +54,13 @@ fn defaults() -> Bindings {
 pub fn install(cx: &mut Context) -> Result {
     cx.set_bindings(&defaults());
     cx.restore_bindings();
-    cx.spawn(()).listen(|cx, _: &BindingsChanged| {
+    cx.register_transient::<Keys>();
+    cx.spawn(Transient).listen(|cx, _: &BindingsChanged| {
         // A save that cannot be written is no reason to stop the game.
         _ = cx.save_bindings();
         refresh(cx)
     });
-    cx.spawn(()).listen(|cx, _: &KeyLabelsChanged| refresh(cx));
+    cx.spawn(Transient).listen(|cx, _: &KeyLabelsChanged| refresh(cx));
     cx.add_service(Keys::current(cx))
 }
 

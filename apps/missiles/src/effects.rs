@@ -1,6 +1,7 @@
 //! Things that are only there to be seen.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use crate::field::{self, Depth};
 use crate::screen::SIZE;
@@ -12,6 +13,8 @@ pub fn glow(painter: &mut Painter, center: Vec2, radius: f32, color: Color) {
 }
 
 /// The bright head of something that flies.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Spark(pub Color);
 
 impl Component for Spark {
@@ -23,6 +26,8 @@ impl Component for Spark {
 
 /// Leaves a line behind its node. One long line would repaint its whole bounding box every tick, so this lays short
 /// pieces, which cool down and then cost nothing.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Trail {
     color: Color,
     tip: Vec2,

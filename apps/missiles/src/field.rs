@@ -1,6 +1,7 @@
 //! The canvas on which things fly, and where things stand on it.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use crate::preferences::Preferences;
 use crate::screen;
@@ -21,7 +22,8 @@ pub enum Depth {
     Words,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Field {
     pub canvas: CanvasId,
     camera: NodeId,

@@ -29,7 +29,8 @@ impl Save for Preferences {
 pub fn install(cx: &mut Context) -> Result {
     let mut saved = cx.saved::<Preferences>();
     cx.add_service(saved.clone())?;
-    cx.spawn(()).watch(Preferences::clone, move |cx, now| {
+    cx.register_transient::<Preferences>();
+    cx.spawn(Transient).watch(Preferences::clone, move |cx, now| {
         cx.set_volume(SoundGroup::MASTER, now.volume / 100.0);
         cx.set_volume(SoundGroup::MUSIC, now.music / 100.0);
         cx.set_volume(SoundGroup::EFFECTS, now.effects / 100.0);

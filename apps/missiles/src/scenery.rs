@@ -1,6 +1,7 @@
 //! The sky, the mountains and the ground.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use crate::field::{self, BASES, Depth, GROUND};
 use crate::palette::NIGHT;
@@ -17,6 +18,8 @@ const SKIES: [[u32; 3]; 6] = [
 ];
 
 /// Paints all of it, for an hour that counts through [`SKIES`].
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Scenery {
     pub hour: f32,
 }

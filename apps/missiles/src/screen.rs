@@ -1,17 +1,21 @@
 //! The game's screens, and how each fits a window of any size.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 /// Everything is laid out for this size.
 pub const SIZE: Vec2 = vec2(1280.0, 720.0);
+
+/// The name of the one saved game.
+pub const SAVED_GAME: &str = "continue";
 
 /// An event that asks for a screen.
 #[derive(Clone, Copy)]
 pub enum Screen {
     Title,
     Game,
-    /// Over the game, which has got this far.
-    Pause(Outcome),
+    /// Over the game, which is saved.
+    Pause,
     /// Over whatever is showing.
     Settings,
     /// With a game to enter in the table, if one has just ended.
@@ -19,7 +23,8 @@ pub enum Screen {
 }
 
 /// How far a game has got.
-#[derive(Clone, Copy, Default, Hash)]
+#[derive(Clone, Copy, Default, Hash, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Outcome {
     pub score: u32,
     pub wave: u32,

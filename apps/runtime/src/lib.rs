@@ -67,6 +67,7 @@ pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};
 /// `#[serde(crate = "viewfinder::serde")]`.
 pub use serde;
 pub use session::screen::LastFrame;
+pub use session::sync_check::SyncCheck;
 #[cfg(feature = "network")]
 pub use shared::public::*;
 #[cfg(feature = "sound")]
@@ -89,6 +90,11 @@ pub mod internal {
     /// A harness's renderer, once it has one.
     pub fn renderer(harness: &mut crate::Harness) -> Option<&mut viewfinder_render::Renderer> {
         harness.screen.renderer.as_mut()
+    }
+
+    /// Frees a harness's checkpoints, whose number has a limit of its own, for finding leaks.
+    pub fn drop_checkpoints(harness: &mut crate::Harness) {
+        harness.session.history.drop_checkpoints();
     }
 
     /// A harness's compositor.

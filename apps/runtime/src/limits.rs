@@ -10,8 +10,16 @@ pub(crate) const TICKS: u64 = 100_000_000;
 pub(crate) const SCRIPT_BYTES: u64 = 64 << 20;
 /// Events kept in memory for replay: hours of constant input.
 pub(crate) const LOGGED_EVENTS: usize = 2_000_000;
+/// The same in a run that cannot be rewound, which only needs to know what a replay left held.
+pub(crate) const LOGGED_EVENTS_WITHOUT_TOOLS: usize = 10_000;
 /// The bytes of their texts, such as what side effects have read.
 pub(crate) const LOGGED_BYTES: usize = 256 << 20;
+/// The fewest events and busy ticks between two checkpoints.
+pub(crate) const CHECKPOINT_STEPS: usize = 240;
+/// Checkpoints of one run.
+pub(crate) const CHECKPOINTS: usize = 128;
+/// The nodes, components, behaviours and listeners in all of them together. Two are kept of a world of any size.
+pub(crate) const CHECKPOINTED_THINGS: usize = 1_000_000;
 /// Bytes in a recording that is replayed.
 pub(crate) const RECORDING_BYTES: u64 = 256 << 20;
 /// Its events and hashes: over a day of a game.

@@ -73,6 +73,7 @@ pub use crate::documents::document::{Document, DocumentFile};
 pub use crate::documents::kit::DocumentKit;
 pub use crate::file_dialog::request::FileDialog;
 pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};
+pub use crate::session::sync_check::SyncCheck;
 #[cfg(feature = "network")]
 pub use crate::shared::public::*;
 #[cfg(feature = "sound")]

@@ -20,6 +20,17 @@ impl<E> EventLog<E> {
         self.entries.push((world.elapsed_ticks(), event));
     }
 
+    /// Adds an event that came after this many ticks had run, which must be no fewer than for the last one.
+    pub fn push(&mut self, tick: u64, event: E) {
+        self.entries.push((tick, event));
+    }
+
+    /// Keeps the first `count` events, and gives the rest.
+    #[must_use]
+    pub fn split_off(&mut self, count: usize) -> Self {
+        Self { entries: self.entries.split_off(count.min(self.entries.len())) }
+    }
+
     /// The events in order, each with the number of ticks that had run before it.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (u64, &E)> {
         self.entries.iter().map(|(tick, event)| (*tick, event))

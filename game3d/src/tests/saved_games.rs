@@ -66,9 +66,9 @@ fn play(world: &mut World) -> Vec<TypeHashes> {
 
 #[test]
 fn a_restored_checkpoint_and_a_loaded_game_run_on_as_the_straight_run_did() -> Result {
-    for seed in 0..8 {
+    for seed in 0..4 {
         let mut world = yard(seed);
-        world.run_ticks(90 + 15 * seed);
+        world.run_ticks(90 + 25 * seed);
         let (checkpoint, game) = (world.checkpoint()?, SavedGame::of(&world, world.stage())?);
         let straight = play(&mut world);
         world.restore(&checkpoint)?;

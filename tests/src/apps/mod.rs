@@ -1,6 +1,7 @@
 //! Whole apps, as their users run them.
 
 mod chase;
+mod checkpoints;
 mod command_line;
 mod desktop;
 mod followers;
@@ -11,6 +12,8 @@ mod keyboard_layouts;
 mod missiles;
 mod random_input;
 mod recording;
+#[cfg(target_os = "linux")]
+mod reload;
 mod screen_reader;
 mod text_inputs;
 mod tutorial;

@@ -13,6 +13,7 @@ fn survives(name: &str) {
     for (seed, inputs, has_gpu) in [(0, 60, true), (1, 400, false), (2, 400, false)] {
         let (app, scene) = catalog::find(name).unwrap();
         let app = Harness::with_app(app, &["--size", "800x500"], scene);
+        let app = if seed == 2 { app.with_sync_check(SyncCheck::Checkpoints, 250) } else { app };
         let (mut app, mut monkey) = (if has_gpu { app.with_gpu() } else { app }, monkey::Monkey::new(seed));
         for input in 0..inputs {
             monkey.act(&mut app);

@@ -44,6 +44,7 @@ pub fn install(cx: &mut Context) -> Result {
     let [launch, empty, blast, impact, chime, siren, fanfare] =
         [launch, empty, blast, impact, chime, siren, fanfare].map(Tape::finish);
     cx.play_music(music::compose()?, 1.0);
+    cx.register_transient::<Sounds>();
     cx.add_service(Sounds([launch?, empty?, blast?, impact?, chime?, siren?, fanfare?]))
 }
 

@@ -1,6 +1,7 @@
 //! The three bases, and the rockets that they fire.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::blast::Blast;
 use crate::audio::{self, Effect};
@@ -13,11 +14,12 @@ pub const AMMUNITION: u32 = 10;
 const ROCKET_SPEED: f32 = 820.0;
 const BARREL: f32 = 30.0;
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Base {
     pub ammunition: u32,
     /// It was hit, and is out of action until the next wave.
     pub is_wrecked: bool,
-    barrel: NodeId,
 }
 
 pub fn add_all(cx: &mut Context) -> Result {
@@ -25,10 +27,9 @@ pub fn add_all(cx: &mut Context) -> Result {
     for (x, name) in BASES.into_iter().zip(["base-left", "base-middle", "base-right"]) {
         let at = vec2(x, GROUND - 32.0);
         let tube = Shape::line(Vec2::ZERO, [0.0, -BARREL], Stroke::new(6.0, Color::hex(0xBFEFFF)).round());
-        let holder = field::place(cx, at, Depth::Buildings, ())?.child_of(bases).id();
-        let barrel = cx.spawn(tube).child_of(holder).id();
-        let base = Base { ammunition: AMMUNITION, is_wrecked: false, barrel };
-        field::place(cx, at, Depth::Buildings, base)?.name(name).child_of(bases);
+        let base = Base { ammunition: AMMUNITION, is_wrecked: false };
+        let base = field::place(cx, at, Depth::Buildings, base)?.name(name).child_of(bases).id();
+        cx.spawn(tube).child_of(base).order(Depth::Trails as i32);
     }
     Ok(())
 }
@@ -38,17 +39,20 @@ pub fn all(cx: &Context) -> Vec<NodeId> {
     cx.iter::<Base>().map(|(node, _)| node).collect()
 }
 
+fn barrel_of(cx: &Context, base: NodeId) -> NodeId {
+    cx.children(base).next().unwrap_or_default()
+}
+
 /// Wrecks a base, or repairs and refills it.
 pub fn set_wrecked(cx: &mut Context, node: NodeId, is_wrecked: bool) -> Result {
     let base = cx.get_mut::<Base>(node)?;
     (base.is_wrecked, base.ammunition) = (is_wrecked, if is_wrecked { 0 } else { AMMUNITION });
-    let barrel = base.barrel;
-    cx.set_visible(barrel, !is_wrecked)
+    cx.set_visible(barrel_of(cx, node), !is_wrecked)
 }
 
 pub fn aim(cx: &mut Context, base: NodeId, target: Vec2) -> Result {
     let angle = Vec2::NEG_Y.angle_to(target - cx.position(base)?);
-    cx.set_rotation(cx.get::<Base>(base)?.barrel, angle)
+    cx.set_rotation(barrel_of(cx, base), angle)
 }
 
 pub fn fire(cx: &mut Context, node: NodeId, target: Vec2) -> Result {
@@ -59,28 +63,41 @@ pub fn fire(cx: &mut Context, node: NodeId, target: Vec2) -> Result {
     }
     base.ammunition -= 1;
     // The pitch rises as a base runs low, so the player need not look.
-    let (barrel, pitch) = (base.barrel, 1.0 + 0.12 * 3_u32.saturating_sub(base.ammunition) as f32);
+    let pitch = 1.0 + 0.12 * 3_u32.saturating_sub(base.ammunition) as f32;
+    let barrel = barrel_of(cx, node);
     cx.set_scale(barrel, vec2(1.4, 0.65))?;
     cx.tween(barrel, Tween::scale(Vec2::ONE, 0.25).eased(Ease::OutBack))?;
 
     let muzzle = at.move_towards(target, BARREL);
     let marker = field::place(cx, target, Depth::Fliers, Marker)?.id();
-    let fly = move |cx: &mut Context| {
-        let at = cx.position(cx.node())?.move_towards(target, ROCKET_SPEED * cx.dt());
-        cx.set_position(cx.node(), at)?;
-        if at == target {
-            cx.despawn(cx.node());
-            cx.despawn(marker);
-            Blast::of_rocket().set_off(cx, target)?;
-        }
-        Ok(())
-    };
     let rocket = field::place(cx, muzzle, Depth::Fliers, Spark(FRIEND))?.name("rocket");
-    rocket.update(fly).behaviour(Trail::new(muzzle, FRIEND));
+    rocket.behaviour(Rocket { target, marker }).behaviour(Trail::new(muzzle, FRIEND));
     audio::play_at(cx, Effect::Launch, at, pitch)
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+struct Rocket {
+    target: Vec2,
+    marker: NodeId,
+}
+
+impl Behaviour for Rocket {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        let at = cx.position(cx.node())?.move_towards(self.target, ROCKET_SPEED * cx.dt());
+        cx.set_position(cx.node(), at)?;
+        if at == self.target {
+            cx.despawn(cx.node());
+            cx.despawn(self.marker);
+            Blast::of_rocket().set_off(cx, at)?;
+        }
+        Ok(())
+    }
+}
+
 /// Where a rocket will burst.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct Marker;
 
 impl Component for Marker {
@@ -114,4 +131,10 @@ impl Component for Base {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add((self.ammunition, self.is_wrecked));
     }
+}
+
+pub fn register(cx: &mut Context) {
+    cx.register_saved::<Base, _>("Base");
+    cx.register_saved::<Rocket, _>("Rocket");
+    cx.register_saved::<Marker, _>("Marker");
 }

@@ -1,6 +1,7 @@
 //! Blasts, which grow, shrink and set each other off.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::progress::Progress;
 use crate::audio::{self, Effect};
@@ -16,7 +17,8 @@ const SHRINK: f32 = 0.55;
 const LONGEST_CHAIN: u32 = 6;
 
 /// Something that a blast destroys.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Target {
     pub radius: f32,
     pub points: u32,
@@ -29,7 +31,8 @@ impl Component for Target {}
 /// Sent to every listener when a target is destroyed.
 pub struct Destroyed(pub NodeId);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Blast {
     reach: f32,
     age: f32,
@@ -128,4 +131,10 @@ impl Component for Blast {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add((self.age.to_bits(), self.link));
     }
+}
+
+pub fn register(cx: &mut Context) {
+    cx.register_saved::<Target, _>("Target");
+    cx.register_saved::<Blast, _>("Blast");
+    cx.register_function("burn", burn);
 }

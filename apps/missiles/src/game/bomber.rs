@@ -1,6 +1,7 @@
 //! A bomber, which crosses the sky and drops missiles.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::blast::Target;
 use super::missile::{self, ENEMY};
@@ -14,6 +15,8 @@ const SECONDS_BETWEEN_DROPS: f32 = 2.4;
 /// How far beyond the screen it appears and vanishes.
 const MARGIN: f32 = 60.0;
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct Bomber {
     /// 1 to the right, or −1.
     heading: f32,
@@ -25,21 +28,33 @@ pub fn launch(cx: &mut Context) -> Result {
     let target = Target { radius: 20.0, points: 200, payload: 84.0 };
     // Its missiles are its children. `HandsUpChildren` lets them fly on when it is shot down or leaves.
     let bundle = (Bomber { heading }, target, HandsUpChildren);
-    let mut fuse = 1.6;
-    field::place(cx, from, Depth::Fliers, bundle)?.name("bomber").tag(ENEMY).update(move |cx| {
+    let flight = Flight { heading, from: from.x, fuse: 1.6 };
+    field::place(cx, from, Depth::Fliers, bundle)?.name("bomber").tag(ENEMY).behaviour(flight).finish()
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+struct Flight {
+    heading: f32,
+    from: f32,
+    /// The seconds until it drops its next missile.
+    fuse: f32,
+}
+
+impl Behaviour for Flight {
+    fn update(&mut self, cx: &mut Context) -> Result {
         let me = cx.node();
-        cx.translate(me, vec2(heading * SPEED * cx.dt(), 0.0))?;
+        cx.translate(me, vec2(self.heading * SPEED * cx.dt(), 0.0))?;
         let at = cx.position(me)?;
-        fuse -= cx.dt();
-        if (at.x - from.x).abs() > SIZE.x + 2.0 * MARGIN {
+        self.fuse -= cx.dt();
+        if (at.x - self.from).abs() > SIZE.x + 2.0 * MARGIN {
             cx.despawn(me);
-        } else if fuse <= 0.0 && (0.0..SIZE.x).contains(&at.x) {
-            fuse = SECONDS_BETWEEN_DROPS;
+        } else if self.fuse <= 0.0 && (0.0..SIZE.x).contains(&at.x) {
+            self.fuse = SECONDS_BETWEEN_DROPS;
             missile::ballistic(cx, at + vec2(0.0, 10.0), Some(me))?;
         }
         Ok(())
-    });
-    Ok(())
+    }
 }
 
 impl Component for Bomber {
@@ -64,4 +79,9 @@ impl Component for Bomber {
             painter.line([20.0, -3.0], [28.0, 0.0], Stroke::new(3.0, Color::hex(0x2A1838)).round());
         });
     }
+}
+
+pub fn register(cx: &mut Context) {
+    cx.register_saved::<Bomber, _>("Bomber");
+    cx.register_saved::<Flight, _>("Flight");
 }

@@ -1,11 +1,14 @@
 //! The cities.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use crate::field::{self, CITIES, Depth, GROUND};
 use crate::palette::{FRIEND, GOLD};
 
 /// Its node is named `city` while it stands, and `ruin` after.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct City {
     pub stands: bool,
     /// Chooses its skyline.

@@ -1,6 +1,7 @@
 //! The score, the wave, the controls and announcements.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::player;
 use super::progress::Progress;
@@ -9,9 +10,20 @@ use crate::field::{self, BASES, CITIES, Depth, GROUND};
 use crate::palette::{INK, MUTED, theme};
 use crate::screen::SIZE;
 
-pub fn add(cx: &mut Context) -> Result {
+/// Its hook builds the widgets, in a new game and in a loaded one. They hold closures, so they are transient.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+pub struct Hud;
+
+impl Component for Hud {
+    fn attached(cx: &mut Context, _: NodeId) -> Result {
+        add(cx)
+    }
+}
+
+fn add(cx: &mut Context) -> Result {
     let bar = Layout::row().width(SIZE.x).padding((26.0, 14.0)).gap(18.0).align(Align::Center);
-    field::place(cx, Vec2::ZERO, Depth::Words, bar)?.children(|cx| {
+    field::place(cx, Vec2::ZERO, Depth::Words, (bar, Transient))?.children(|cx| {
         cx.spawn(Label::new("").size(34.0).bold().bind_text(|it: &Progress| it.so_far.score)).name("score");
         cx.spawn(Layout::new().grow());
         let wave =
@@ -27,10 +39,12 @@ pub fn add(cx: &mut Context) -> Result {
             Layout::row().min_width(30.0).padding((8.0, 1.0)).centered(),
         );
         let holder = Layout::row().width(160.0).centered();
-        field::place(cx, vec2(x - 80.0, GROUND + 18.0), Depth::Words, holder)?.children(|cx| {
-            let key = Label::new("").size(18.0).bold().bind_text(move |keys: &Keys| keys.of(action));
-            cx.spawn((cap, Child(key))).finish()
-        })?;
+        field::place(cx, vec2(x - 80.0, GROUND + 18.0), Depth::Words, (holder, Transient))?.children(
+            |cx| {
+                let key = Label::new("").size(18.0).bold().bind_text(move |keys: &Keys| keys.of(action));
+                cx.spawn((cap, Child(key))).finish()
+            },
+        )?;
     }
     hint(cx, CITIES[1], |keys| format!("Mouse aims  ·  click fires  ·  {} pauses", keys.of(PAUSE)))?;
     hint(cx, CITIES[4], |keys| {
@@ -40,7 +54,12 @@ pub fn add(cx: &mut Context) -> Result {
 
 fn hint(cx: &mut Context, x: f32, text: fn(&Keys) -> String) -> Result {
     let label = Label::new("").size(17.0).muted().align(TextAlign::Center).bind_text(text);
-    field::place(cx, vec2(x - 230.0, GROUND + 20.0), Depth::Words, (label, Layout::new().width(460.0)))?;
+    field::place(
+        cx,
+        vec2(x - 230.0, GROUND + 20.0),
+        Depth::Words,
+        (label, Layout::new().width(460.0), Transient),
+    )?;
     Ok(())
 }
 

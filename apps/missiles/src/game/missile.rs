@@ -1,6 +1,7 @@
 //! What falls: ballistic missiles, ones that split, and smart bombs.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::base::{self, Base};
 use super::blast::{Blast, Target};
@@ -54,6 +55,8 @@ fn launch(cx: &mut Context, from: Vec2, color: Color, splits_at: Option<f32>) ->
     node.behaviour(missile).behaviour(Trail::new(from, color)).try_id()
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct Missile {
     /// Kept here, so that a moving parent does not drag it along.
     at: Vec2,
@@ -84,8 +87,21 @@ pub fn smart_bomb(cx: &mut Context, from: Vec2) -> Result {
     let spin = Tween::rotate_by(std::f32::consts::TAU, 1.6).forever();
     let node =
         field::place(cx, from, Depth::Fliers, (SmartBomb, target, spin))?.name("smart-bomb").tag(ENEMY);
-    node.update(move |cx| steer(cx, goal, speed)).behaviour(Trail::new(from, CUNNING));
+    node.behaviour(Dodge { goal, speed }).behaviour(Trail::new(from, CUNNING));
     Ok(())
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+struct Dodge {
+    goal: Vec2,
+    speed: f32,
+}
+
+impl Behaviour for Dodge {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        steer(cx, self.goal, self.speed)
+    }
 }
 
 fn steer(cx: &mut Context, goal: Vec2, speed: f32) -> Result {
@@ -105,6 +121,8 @@ fn steer(cx: &mut Context, goal: Vec2, speed: f32) -> Result {
     if at.y >= goal.y - 2.0 { land(cx, at) } else { Ok(()) }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct SmartBomb;
 
 impl Component for SmartBomb {
@@ -135,4 +153,10 @@ fn land(cx: &mut Context, at: Vec2) -> Result {
     effects::fire(cx, site)?;
     field::shake(cx, 9.0)?;
     audio::play_at(cx, Effect::Impact, at, 1.0)
+}
+
+pub fn register(cx: &mut Context) {
+    cx.register_saved::<Missile, _>("Missile");
+    cx.register_saved::<Dodge, _>("Dodge");
+    cx.register_saved::<SmartBomb, _>("SmartBomb");
 }

@@ -1,10 +1,10 @@
 //! Aiming and firing.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::base::{self, Base};
 use super::missile::{self, ENEMY};
-use super::progress::Progress;
 use crate::controls::{AIM, CALL_MISSILE, CALL_SMART_BOMB, FIRE, PAUSE};
 use crate::field::{self, Depth, Field, GROUND};
 use crate::palette::FRIEND;
@@ -19,13 +19,17 @@ pub fn add(cx: &mut Context) -> Result {
     let player = Player { pointer: None, had_focus: cx.is_app_focused() };
     field::place(cx, SIZE / 2.0, Depth::Words, Sight)?.name("sight").behaviour(player);
     let sky = field::place(cx, Vec2::ZERO, Depth::Scenery, (Collider::rect(), Cursor::Crosshair))?;
-    sky.name("sky").size(SIZE.x, SIZE.y).listen(|cx, press: &Press| fire_nearest(cx, in_range(press.point)));
+    sky.name("sky").size(SIZE.x, SIZE.y).listen(fire_at_press);
     Ok(())
 }
 
 pub fn pause(cx: &mut Context) -> Result {
-    cx.send(Screen::Pause(cx.service::<Progress>()?.so_far));
+    cx.send(Screen::Pause);
     Ok(())
+}
+
+fn fire_at_press(cx: &mut Context, press: &Press) -> Result {
+    fire_nearest(cx, in_range(press.point))
 }
 
 fn in_range(point: Vec2) -> Vec2 {
@@ -41,6 +45,8 @@ fn fire_nearest(cx: &mut Context, target: Vec2) -> Result {
     base::all(cx).into_iter().min_by_key(rank).map_or(Ok(()), |node| base::fire(cx, node, target))
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct Player {
     /// Where the mouse was. While it rests, keys and sticks may move the sight.
     pointer: Option<Vec2>,
@@ -67,6 +73,11 @@ impl Behaviour for Player {
         let had_focus = std::mem::replace(&mut self.had_focus, cx.is_app_focused());
         if cx.action(PAUSE).was_pressed() || had_focus && !self.had_focus { pause(cx) } else { Ok(()) }
     }
+
+    // The mouse is elsewhere when a game is loaded, which changes nothing in it.
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(self.had_focus);
+    }
 }
 
 fn practise(cx: &mut Context) -> Result {
@@ -82,6 +93,8 @@ fn practise(cx: &mut Context) -> Result {
     Ok(())
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct Sight;
 
 impl Component for Sight {
@@ -91,4 +104,10 @@ impl Component for Sight {
             painter.line(arm * 8.0, arm * 18.0, (2.0, FRIEND.lighter(0.6)));
         }
     }
+}
+
+pub fn register(cx: &mut Context) {
+    cx.register_saved::<Player, _>("Player");
+    cx.register_saved::<Sight, _>("Sight");
+    cx.register_listener("fire_at_press", fire_at_press);
 }

@@ -1,10 +1,12 @@
 //! The score and the wave, and how hard each wave is.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use crate::screen::Outcome;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 pub struct Progress {
     pub so_far: Outcome,
 }

@@ -1,6 +1,7 @@
 //! A crate on a parachute, which holds ammunition for whoever shoots it open.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::base::{self, Base};
 use super::blast::{Destroyed, Target};
@@ -12,6 +13,8 @@ use crate::palette::SUPPLY;
 /// For each base that is not wrecked.
 const ROUNDS: u32 = 3;
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 struct Supplies;
 
 pub fn drop_from(cx: &mut Context, from: Vec2) -> Result {
@@ -22,12 +25,21 @@ pub fn drop_from(cx: &mut Context, from: Vec2) -> Result {
         field::place(cx, from, Depth::Fliers, (Supplies, target, fall))?.name("supplies").rotated(-0.2).id();
     cx.tween(node, Tween::rotation(0.2, 1.2).eased(Ease::InOutSine).ping_pong().forever())?;
     // The crate is gone by the time that this is heard, so another node listens.
-    cx.spawn(Lifetime::seconds(12.0)).listen(
-        move |cx, destroyed: &Destroyed| {
-            if destroyed.0 == node { hand_out(cx) } else { Ok(()) }
-        },
-    );
-    Ok(())
+    cx.spawn((Lifetime::seconds(12.0), Reward(node))).finish()
+}
+
+/// Waits for this crate to be shot open.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+struct Reward(NodeId);
+
+impl Component for Reward {
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        let listener = |cx: &mut Context, destroyed: &Destroyed| {
+            if destroyed.0 == cx.get::<Self>(cx.node())?.0 { hand_out(cx) } else { Ok(()) }
+        };
+        cx.listen(node, listener).map(drop)
+    }
 }
 
 fn hand_out(cx: &mut Context) -> Result {
@@ -53,4 +65,9 @@ impl Component for Supplies {
         painter.line([-4.0, 14.0], [4.0, 14.0], (2.0, SUPPLY));
         painter.line([0.0, 10.0], [0.0, 18.0], (2.0, SUPPLY));
     }
+}
+
+pub fn register(cx: &mut Context) {
+    cx.register_saved::<Supplies, _>("Supplies");
+    cx.register_saved::<Reward, _>("Reward");
 }

@@ -1,6 +1,7 @@
-//! The course of a game, written from top to bottom as one task. It rests while the scene is paused.
+//! The course of a game, phase by phase. It rests while the scene is paused.
 
 use viewfinder::prelude::*;
+use viewfinder::serde::{Deserialize, Serialize};
 
 use super::base::{self, Base};
 use super::missile::{self, ENEMY};
@@ -15,7 +16,8 @@ use crate::screen::Screen;
 /// A ruin is rebuilt after every so many waves.
 const WAVES_FOR_A_CITY: u32 = 2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
 enum Attack {
     /// Missiles close together, which one good shot can chain.
     Salvo(u32),
@@ -51,40 +53,100 @@ fn advice(wave: u32) -> &'static str {
     }
 }
 
-pub async fn run(task: Task, scenery: NodeId) -> Result {
-    for wave in 1.. {
-        task.with(|cx| begin(cx, wave)).await?;
-        task.seconds(1.5).await;
-        let breather = (5.4 - 0.08 * wave as f32).max(3.5);
-        let attacks = task.with(|cx| plan(wave, cx.random())).await;
-        // Several come at once, so that the player must choose what to shoot first.
-        for raid in attacks.chunks(2 + wave as usize / 5) {
-            task.with(|cx| raid.iter().try_for_each(|&attack| launch(cx, attack))).await?;
-            task.timeout(Delay::Seconds(breather), task.until(|cx| is_lost(cx))).await;
-            if task.with(|cx| is_lost(cx)).await {
-                break;
-            }
-        }
-        task.until(|cx| is_lost(cx) || cx.find_tagged(ENEMY).is_empty()).await;
-        if task.with(|cx| is_lost(cx)).await {
-            break;
-        }
-        task.seconds(1.0).await;
-        count_bonus(&task, wave).await?;
-        // A new sky repaints the whole screen, so it comes in a few small steps rather than at every tick.
-        for step in 1..=10 {
-            let hour = (wave - 1) as f32 + step as f32 / 10.0;
-            task.with(|cx| cx.insert(scenery, Scenery { hour })).await?;
-            task.seconds(0.08).await;
-        }
+/// Where a game has got to. It is a behaviour and not a task, since a saved game cannot hold a task.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+pub struct Waves {
+    scenery: NodeId,
+    wave: u32,
+    phase: Phase,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(crate = "viewfinder::serde")]
+enum Phase {
+    Begin,
+    Plan,
+    /// The attacks that are still to come, and the ticks until the next few do.
+    Raids(Vec<Attack>, u64),
+    Cleared,
+    /// The sites that earn a bonus, and how many of them have been paid.
+    Bonus(Vec<(NodeId, u32)>, usize),
+    /// How many of its steps the sky has changed by.
+    NewSky(u32),
+    Over,
+}
+
+impl Waves {
+    pub fn new(scenery: NodeId) -> Self {
+        Self { scenery, wave: 1, phase: Phase::Begin }
     }
-    task.with(|cx| hud::announce(cx, "THE END", "The last city has fallen", FOE, 3.0)).await?;
-    task.seconds(3.0).await;
-    task.with(|cx| {
-        cx.send(Screen::Scores(Some(cx.service::<Progress>()?.so_far)));
+
+    /// Does what is due, and gives the next phase with the seconds until it.
+    fn step(&mut self, cx: &mut Context, phase: Phase) -> Result<(Phase, f32)> {
+        let wave = self.wave;
+        Ok(match phase {
+            Phase::Begin => begin(cx, wave).map(|()| (Phase::Plan, 1.5))?,
+            Phase::Plan => {
+                let attacks = plan(wave, cx.random());
+                self.step(cx, Phase::Raids(attacks, 0))?
+            }
+            Phase::Raids(..) if is_lost(cx) => {
+                hud::announce(cx, "THE END", "The last city has fallen", FOE, 3.0)?;
+                (Phase::Over, 3.0)
+            }
+            Phase::Raids(attacks, wait @ 1..) => (Phase::Raids(attacks, wait - 1), 0.0),
+            Phase::Raids(attacks, _) if attacks.is_empty() => match cx.find_tagged(ENEMY).is_empty() {
+                true => (Phase::Cleared, 1.0),
+                false => (Phase::Raids(attacks, 0), 0.0),
+            },
+            Phase::Raids(mut attacks, _) => {
+                // Several come at once, so that the player must choose what to shoot first.
+                let later = attacks.split_off((2 + wave as usize / 5).min(attacks.len()));
+                attacks.into_iter().try_for_each(|attack| launch(cx, attack))?;
+                let breather = Delay::Seconds((5.4 - 0.08 * wave as f32).max(3.5));
+                (Phase::Raids(later, breather.in_ticks(cx.tick_rate()) - 1), 0.0)
+            }
+            Phase::Cleared => {
+                hud::announce(cx, "WAVE CLEARED", "A bonus for every city and spare rocket", FRIEND, 2.6)?;
+                (Phase::Bonus(bonuses(cx), 0), 0.16)
+            }
+            Phase::Bonus(sites, paid) if paid < sites.len() => {
+                pay(cx, sites[paid], paid)?;
+                let seconds = if paid + 1 < sites.len() { 0.16 } else { 0.7 };
+                (Phase::Bonus(sites, paid + 1), seconds)
+            }
+            Phase::Bonus(..) => {
+                if wave.is_multiple_of(WAVES_FOR_A_CITY) {
+                    rebuild_a_city(cx)?;
+                }
+                self.step(cx, Phase::NewSky(1))?
+            }
+            // A new sky repaints the whole screen, so it comes in a few small steps rather than at every tick.
+            Phase::NewSky(step @ ..=10) => {
+                cx.insert(self.scenery, Scenery { hour: (wave - 1) as f32 + step as f32 / 10.0 })?;
+                (Phase::NewSky(step + 1), 0.08)
+            }
+            Phase::NewSky(_) => {
+                self.wave += 1;
+                self.step(cx, Phase::Begin)?
+            }
+            Phase::Over => {
+                cx.send(Screen::Scores(Some(cx.service::<Progress>()?.so_far)));
+                (Phase::Over, f32::INFINITY)
+            }
+        })
+    }
+}
+
+impl Behaviour for Waves {
+    fn update(&mut self, cx: &mut Context) -> Result {
+        let phase = std::mem::replace(&mut self.phase, Phase::Over);
+        let (next, seconds) = self.step(cx, phase)?;
+        self.phase = next;
+        cx.sleep_for(seconds);
         Ok(())
-    })
-    .await
+    }
 }
 
 fn is_lost(cx: &Context) -> bool {
@@ -112,22 +174,11 @@ fn launch(cx: &mut Context, attack: Attack) -> Result {
     }
 }
 
-/// Pays for what is left, one site after another.
-async fn count_bonus(task: &Task, wave: u32) -> Result {
-    task.with(|cx| hud::announce(cx, "WAVE CLEARED", "A bonus for every city and spare rocket", FRIEND, 2.6))
-        .await?;
-    let sites = task.with(|cx| bonuses(cx)).await;
-    for (index, (node, points)) in sites.into_iter().enumerate() {
-        task.seconds(0.16).await;
-        task.with(|cx| {
-            let (at, points) = (cx.position(node)?, cx.service_mut::<Progress>()?.award(points));
-            effects::shout(cx, at - vec2(0.0, 66.0), format!("+{points}"), 22.0, GOLD)?;
-            audio::play_at(cx, Effect::Chime, at, (index as f32 / 6.0).portable_exp2())
-        })
-        .await?;
-    }
-    task.seconds(0.7).await;
-    if wave.is_multiple_of(WAVES_FOR_A_CITY) { task.with(rebuild_a_city).await } else { Ok(()) }
+/// Pays for what is left at a site. Each rings higher than the one before.
+fn pay(cx: &mut Context, (node, points): (NodeId, u32), index: usize) -> Result {
+    let (at, points) = (cx.position(node)?, cx.service_mut::<Progress>()?.award(points));
+    effects::shout(cx, at - vec2(0.0, 66.0), format!("+{points}"), 22.0, GOLD)?;
+    audio::play_at(cx, Effect::Chime, at, (index as f32 / 6.0).portable_exp2())
 }
 
 fn bonuses(cx: &Context) -> Vec<(NodeId, u32)> {

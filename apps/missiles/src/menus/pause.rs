@@ -4,9 +4,11 @@ use viewfinder::prelude::*;
 
 use super::parts::{heading, link, overlay};
 use crate::controls::{Keys, PAUSE};
-use crate::screen::{Outcome, Screen};
+use crate::game;
+use crate::screen::Screen;
 
-pub fn pause(cx: &mut Context, game: SceneId, so_far: Outcome) -> Result {
+pub fn pause(cx: &mut Context) -> Result {
+    let (game, so_far) = (cx.find_scene("game").unwrap_or_default(), game::outcome(cx)?);
     let resume = move |cx: &mut Context| {
         cx.unload_scene(cx.scene());
         cx.set_scene_paused(game, false)
@@ -15,6 +17,7 @@ pub fn pause(cx: &mut Context, game: SceneId, so_far: Outcome) -> Result {
         cx.spawn(heading("Paused"));
         cx.spawn((Button::new("Resume").primary().on_click(resume), AutoFocus));
         cx.spawn(link(Button::new("Settings"), Screen::Settings));
+        cx.spawn(link(Button::new("Save and quit"), Screen::Title));
         cx.spawn(link(Button::new("End game"), Screen::Scores(Some(so_far))));
         Ok(())
     })?;

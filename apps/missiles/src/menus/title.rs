@@ -8,7 +8,7 @@ use super::table::HighScores;
 use crate::controls::{FIRE, Keys, PAUSE};
 use crate::field::{self, Depth, GROUND};
 use crate::palette::{FOE, FRIEND, GOLD, INK};
-use crate::screen::{SIZE, Screen};
+use crate::screen::{SAVED_GAME, SIZE, Screen};
 use crate::{effects, game};
 
 pub fn title(cx: &mut Context) -> Result {
@@ -24,7 +24,13 @@ pub fn title(cx: &mut Context) -> Result {
             None => Label::new("Six cities. Three bases. Never enough rockets.").muted(),
         });
         group(cx, Layout::column().width(260.0).gap(10.0), |cx| {
-            cx.spawn((link(Button::new("Play").primary(), Screen::Game), AutoFocus));
+            if cx.has_saved_game(SAVED_GAME) {
+                let load = |cx: &mut Context| cx.load_saved_game(SAVED_GAME).map(drop);
+                cx.spawn((Button::new("Continue").primary().on_click(load), AutoFocus));
+                cx.spawn(link(Button::new("Play"), Screen::Game));
+            } else {
+                cx.spawn((link(Button::new("Play").primary(), Screen::Game), AutoFocus));
+            }
             cx.spawn(link(Button::new("High scores"), Screen::Scores(None)));
             cx.spawn(link(Button::new("Settings"), Screen::Settings));
             cx.spawn(Button::new("Quit").on_click(|cx| {

@@ -18,6 +18,7 @@ use crate::app::settings::Settings;
 use crate::devtools::keys::{ToolKey, usual_keys};
 use crate::devtools::log;
 use crate::devtools::overlay::Tools;
+use crate::devtools::reload::Reload;
 use crate::error::RunError;
 use crate::session::Session;
 use crate::session::headless;
@@ -212,20 +213,35 @@ impl App {
     }
 
     fn launch(&self, options: &Options, scene: Scene) -> Result<ExitCode, RunError> {
-        let script = options.script.as_deref().map(parse::read).transpose()?.unwrap_or_default();
+        let mut script = options.script.as_deref().map(parse::read).transpose()?.unwrap_or_default();
         let event_loop = (!options.headless).then(window::run::open_event_loop).transpose()?;
         let seed = if options.headless { 0 } else { RandomState::new().hash_one(()) };
         let tools = Tools::new(&self.0, options);
-        let mut session = Session::start(&self.0, options, scene, seed)?;
+        let start = |options: &Options| Session::start(&self.0, options, scene.clone(), seed);
+        let (mut reload, mut session) = match &options.watch {
+            Some(flags) => {
+                Reload::start(options, flags, start).map(|(reload, session)| (Some(reload), session))?
+            }
+            None => (None, start(options)?),
+        };
+        if reload.as_ref().is_some_and(Reload::has_resumed) {
+            script.commands.clear();
+        }
         session.print_faults();
         if session.has_failed && session.world.scenes().next().is_none() {
             return Ok(ExitCode::FAILURE);
         }
         let render_options = self.render_options(options);
         let result = match event_loop {
-            Some(event_loop) => {
-                window::run::run(event_loop, &mut session, &self.0, options, render_options, &script, tools)
-            }
+            Some(event_loop) => window::run::run(
+                event_loop,
+                (&mut session, reload.as_mut()),
+                &self.0,
+                options,
+                render_options,
+                &script,
+                tools,
+            ),
             None => {
                 let mut screen = Screen::new(Box::new(move || Renderer::new(&render_options)), tools);
                 headless::run(&mut session, &mut screen, &script, options)
@@ -234,6 +250,7 @@ impl App {
         };
         session.finish();
         session.print_faults();
-        result.map(|()| if session.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        let has_succeeded = result.and_then(|()| reload.map_or(Ok(true), Reload::restart))?;
+        Ok(if session.has_failed || !has_succeeded { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }

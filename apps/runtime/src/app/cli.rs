@@ -62,6 +62,9 @@ pub(crate) struct Options {
     pub dump: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub replay: Option<PathBuf>,
+    pub load_game: Option<PathBuf>,
+    /// With `--watch`, the flags that it has for cargo.
+    pub watch: Option<String>,
     pub saves: Option<PathBuf>,
     pub device: Option<String>,
     pub quality: Option<Quality>,
@@ -112,6 +115,16 @@ fn standard_args() -> Vec<Arg> {
         file("dump", "FILE.json", "Write the state on exit"),
         file("record", "FILE", "Write the seed and all input to a file, as the run goes"),
         file("replay", "FILE", "Play a recording first, and check that the state comes out the same"),
+        file("load-game", "FILE", "Start from a saved game"),
+        #[cfg(feature = "devtools")]
+        option(
+            "watch",
+            "CARGO FLAGS",
+            "Build the app again when its source changes, and go on in the new one",
+        )
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value(""),
         file("saves", "FOLDER", "Keep saves in this folder; when headless they are otherwise kept in memory"),
         option("device", "NAME", "Use the GPU whose name contains NAME"),
         option("quality", "low|medium|high", "How finely 3D is drawn; by default it follows the device")
@@ -164,6 +177,8 @@ pub(crate) fn parse(
         dump: value(&matches, "dump"),
         record: value(&matches, "record"),
         replay: value(&matches, "replay"),
+        load_game: value(&matches, "load-game"),
+        watch: value(&matches, "watch"),
         saves: value(&matches, "saves"),
         device: value(&matches, "device"),
         quality: value(&matches, "quality"),

@@ -40,7 +40,7 @@ impl Replay {
     }
 
     /// Puts the past back in front of it.
-    pub fn rewind_to_start(&mut self, past: &EventLog<InputEvent>) {
+    pub fn put_back(&mut self, past: EventLog<InputEvent>) {
         let mut entries: VecDeque<_> =
             past.iter().map(|(tick, event)| (tick, Entry::Event(event.clone()))).collect();
         entries.append(&mut self.entries);

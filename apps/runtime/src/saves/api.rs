@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use viewfinder_core::extend::stages;
-use viewfinder_core::{Context, Result};
+use viewfinder_core::{Context, Result, SavedGame};
 use viewfinder_input::{Actions, Bindings};
 
 use super::disk::{Change, Content};
 use super::format::{
     Draft, Save, SaveError, SaveFailed, SaveType, check_name, decode, folder_name, refuse_newer,
 };
+use super::games;
 use super::store::SaveStore;
 use crate::sealed::Sealed;
 
@@ -43,6 +44,23 @@ pub trait Saves: Sealed {
     /// Deletes the save of this name, if there is one.
     fn delete_save(&mut self, name: &str) -> Result<(), SaveError>;
 
+    /// Saves this stage in mid-play as a [`SavedGame`], when the running tick or event is over and before any scene
+    /// change that is asked for afterwards. The file is compressed and written in the background.
+    ///
+    /// State that cannot be saved is reported as a [`Fault`](crate::Fault), and a failure of the disk as
+    /// [`SaveFailed`]. The old file then stays as it was.
+    fn save_game(&mut self, name: &str) -> Result<(), SaveError>;
+
+    /// [Loads](Context::load_game) the game of this name into this stage. Returns false if there is none. One that is
+    /// damaged or newer is an error, which leaves the running game and the file as they are.
+    fn load_saved_game(&mut self, name: &str) -> Result<bool>;
+
+    /// Whether there is a saved game of this name, as for a Continue button.
+    fn has_saved_game(&mut self, name: &str) -> bool;
+
+    /// Deletes the saved game of this name, if there is one.
+    fn delete_saved_game(&mut self, name: &str) -> Result<(), SaveError>;
+
     /// Saves this stage's key bindings.
     fn save_bindings(&mut self) -> Result<(), SaveError>;
 
@@ -75,6 +93,10 @@ fn key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
     }
     let profile = cx.stage_resource::<Profile>();
     Ok(profile.map_or_else(|| name.clone(), |profile| format!("profiles/{}/{name}", profile.0)))
+}
+
+fn game_key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
+    key_of(cx, name).map(|key| key + games::KEY_SUFFIX)
 }
 
 fn content<'a>(cx: &'a mut Context, key: &str) -> &'a Content {
@@ -122,6 +144,31 @@ impl Saves for Context {
 
     fn delete_save(&mut self, name: &str) -> Result<(), SaveError> {
         key_of(self, name).map(|key| change(self, key, Change::Delete))
+    }
+
+    fn save_game(&mut self, name: &str) -> Result<(), SaveError> {
+        let key = game_key_of(self, name)?;
+        self.when_settled(move |cx| {
+            SavedGame::of(cx, cx.stage()).map(|game| change(cx, key, Change::WriteGame(game)))
+        });
+        Ok(())
+    }
+
+    fn load_saved_game(&mut self, name: &str) -> Result<bool> {
+        let key = game_key_of(self, name)?;
+        let game = match content(self, &key) {
+            Content::Game(game) => Some(game.clone()),
+            other => other.text(name)?.map(games::from_text).transpose()?,
+        };
+        game.map_or(Ok(false), |game| self.load_game(&game).map(|()| true))
+    }
+
+    fn has_saved_game(&mut self, name: &str) -> bool {
+        game_key_of(self, name).is_ok_and(|key| !matches!(content(self, &key), Content::Nothing))
+    }
+
+    fn delete_saved_game(&mut self, name: &str) -> Result<(), SaveError> {
+        game_key_of(self, name).map(|key| change(self, key, Change::Delete))
     }
 
     fn save_bindings(&mut self) -> Result<(), SaveError> {

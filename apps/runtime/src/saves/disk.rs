@@ -7,9 +7,11 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use viewfinder_core::SavedGame;
 use viewfinder_core::internal::files::{TEXT_BYTES, decode_ron, read_limited, replace_file};
 
 use super::format::{Draft, SaveError, SaveType};
+use super::games;
 
 /// What was found under a save's name.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,13 +25,16 @@ pub(super) enum Content {
     /// What this run saved.
     #[serde(skip)]
     Draft(Draft),
+    /// The same for a saved game, which is compressed only on its way to the disk.
+    #[serde(skip)]
+    Game(SavedGame),
 }
 
 impl Content {
     /// The text of the save of this name, if there is one.
     pub fn text(&self, name: &str) -> Result<Option<&str>, SaveError> {
         match self {
-            Self::Nothing => Ok(None),
+            Self::Nothing | Self::Game(_) => Ok(None),
             Self::Text(text) => Ok(Some(text)),
             Self::Draft(draft) => draft.text().map(Some),
             Self::Garbled(cause) => Err(SaveError::Damaged { name: name.to_owned(), cause: cause.clone() }),
@@ -40,6 +45,7 @@ impl Content {
 
 pub(super) enum Change {
     Write(SaveType, Draft),
+    WriteGame(SavedGame),
     /// Moves the file out of the way, if it is damaged.
     SetAside(SaveType),
     Delete,
@@ -50,18 +56,28 @@ impl Change {
     pub fn content(&self) -> Content {
         match self {
             Self::Write(_, draft) => Content::Draft(draft.clone()),
+            Self::WriteGame(game) => Content::Game(game.clone()),
             Self::SetAside(_) | Self::Delete => Content::Nothing,
         }
     }
 }
 
 pub(super) fn path_of(folder: &Path, key: &str) -> PathBuf {
-    folder.join(format!("{key}.ron"))
+    let game = key.strip_suffix(games::KEY_SUFFIX).map(|name| format!("{name}.{}", games::EXTENSION));
+    folder.join(game.unwrap_or_else(|| format!("{key}.ron")))
 }
 
 pub(super) fn read(path: &Path) -> Content {
-    match read_limited(path, TEXT_BYTES) {
-        Ok(bytes) => decode_ron(&bytes).map_or_else(|why| Content::Garbled(why.to_string()), Content::Text),
+    let decode = |bytes: Vec<u8>| {
+        decode_ron(&bytes).map_or_else(|why| Content::Garbled(why.to_string()), Content::Text)
+    };
+    let is_game = path.extension().is_some_and(|extension| extension == games::EXTENSION);
+    match if is_game {
+        games::read(path).map(Content::Text)
+    } else {
+        read_limited(path, TEXT_BYTES).map(decode)
+    } {
+        Ok(content) => content,
         Err(why) if matches!(why.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Content::Nothing,
         Err(why) if why.kind() == ErrorKind::FileTooLarge => Content::Garbled(why.to_string()),
         Err(why) => Content::Unreadable(format!("{}: {why}", path.display())),
@@ -84,6 +100,7 @@ impl Writer {
         };
         let (kind, text) = match change {
             Change::Delete => return fs::remove_file(path).or_else(allow_missing).map_err(refusal),
+            Change::WriteGame(game) => return games::write(path, game, set_aside),
             Change::SetAside(kind) => (kind, None),
             Change::Write(kind, draft) => (kind, Some(draft.text()?)),
         };
@@ -119,9 +136,10 @@ fn allow_missing(error: io::Error) -> io::Result<()> {
     if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }
 }
 
-/// `NAME.LABEL-N.ron`, with the lowest number that is free or that `may_reuse`.
+/// `NAME.LABEL-N.EXTENSION`, with the lowest number that is free or that `may_reuse`.
 fn numbered(path: &Path, label: &str, may_reuse: impl Fn(&Path) -> bool) -> PathBuf {
-    let mut names = (1..).map(|number: u64| path.with_extension(format!("{label}-{number}.ron")));
+    let extension = path.extension().unwrap_or_default().display();
+    let mut names = (1..).map(|number: u64| path.with_extension(format!("{label}-{number}.{extension}")));
     names.find(|name| !name.exists() || may_reuse(name)).unwrap_or_default()
 }
 

@@ -64,7 +64,8 @@ impl State {
     }
 
     fn send_to_writer(&mut self, key: &str, path: PathBuf, change: Change) {
-        let is_outdated = matches!(change, Change::Write(..)).then(Arc::<AtomicBool>::default);
+        let is_outdated =
+            matches!(change, Change::Write(..) | Change::WriteGame(_)).then(Arc::<AtomicBool>::default);
         // A slider saves at every step, and only the last one matters.
         let earlier = self.pending.iter().rfind(|it| it.key == key).filter(|_| is_outdated.is_some());
         earlier.and_then(|it| it.is_outdated.as_ref()).inspect(|it| it.store(true, Ordering::Relaxed));
@@ -101,6 +102,7 @@ impl SaveStore {
         });
         let content = match content {
             Content::Draft(draft) => draft.text().map_or(Content::Nothing, |text| Content::Text(text.into())),
+            Content::Game(game) => Content::Text(super::games::to_text(&game.to_bytes())),
             content => content,
         };
         state.messages.push(message(READ, &(key, &content)));

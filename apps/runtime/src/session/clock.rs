@@ -9,6 +9,9 @@ use crate::recording::replay::Replay;
 impl Session {
     /// Runs ticks in simulated time, answering the world after each one that did anything.
     pub fn run_ticks(&mut self, count: u64) {
+        if let Some(checker) = self.sync_checker.take_if(|_| self.replay.is_none()) {
+            return self.run_checked_ticks(checker, count);
+        }
         self.world.settle();
         self.handle_requests();
         let end = self.world.elapsed_ticks().saturating_add(count);
@@ -38,7 +41,7 @@ impl Session {
         self.world.settle();
         let (mut busy, is_paused) = (0, elapsed.is_zero());
         // One busy tick at a time, so that each can be hashed, and none runs ahead of a replay's events.
-        while busy < viewfinder_core::internal::schedule::CATCH_UP_TICKS && !self.world.has_quit() {
+        while busy < self.world.catch_up_ticks() && !self.world.has_quit() {
             let stop = stop.into_iter().chain(self.replay.as_ref().map(Replay::next_tick)).min();
             let most = stop.map_or(elapsed, |stop| self.time_until(stop).min(elapsed));
             if !most.is_zero() {
@@ -78,6 +81,6 @@ impl Session {
         // A quarter of a tick to spare, so that rounding cannot leave it just short.
         let ticks =
             if ticks == 0 { 0.0 } else { ticks as f64 - f64::from(self.world.tick_fraction()) + 0.25 };
-        Duration::from_secs_f64(ticks / f64::from(self.world.tick_rate()))
+        self.world.period().mul_f64(ticks)
     }
 }

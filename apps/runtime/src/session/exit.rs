@@ -34,6 +34,16 @@ impl Session {
         self.handle_requests();
     }
 
+    /// Ends the run for a rebuilt program to take over. It is not the app's end, so no hook runs.
+    pub fn stop_for_reload(&mut self) {
+        self.leave_replay();
+        (0..LONGEST_CHAIN).for_each(|_| self.await_side_effects());
+        self.world.settle();
+        self.end_recording();
+        self.exit_hooks = None;
+        self.host_io.flush();
+    }
+
     fn await_side_effects(&mut self) {
         // A replay has done none, so there is nothing to report.
         if self.replay.is_none() && !self.host_io.is_read_only {

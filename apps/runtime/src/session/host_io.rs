@@ -18,6 +18,7 @@ use crate::devtools::edit;
 use crate::file_dialog::system::SystemDialogs;
 use crate::recording::format::SIDE_EFFECT;
 use crate::saves::folder::usual_folder;
+use crate::saves::games;
 use crate::saves::store::{self, SaveStore};
 use crate::shared::{self, Network};
 use crate::sound::SoundOutputs;
@@ -52,6 +53,7 @@ pub(crate) fn apply(world: &mut World, event: &InputEvent) -> Option<PathBuf> {
         }
         InputEvent::Message(channel, payload) if store::receive(world, channel, payload) => world.settle(),
         InputEvent::Message(channel, payload) if shared::receive(world, channel, payload) => world.settle(),
+        InputEvent::Message(channel, payload) if channel == games::CHANNEL => games::load(world, payload),
         InputEvent::Message(channel, payload) if channel == edit::CHANNEL => {
             edit::apply(world, payload);
             world.settle();

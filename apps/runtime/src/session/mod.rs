@@ -4,6 +4,9 @@ mod clock;
 mod exit;
 mod faults;
 pub(crate) mod headless;
+mod history;
+#[cfg(test)]
+mod history_tests;
 pub(crate) mod host_io;
 mod replay;
 #[cfg(feature = "devtools")]
@@ -16,10 +19,12 @@ pub(crate) mod screen;
 mod side_effect_tests;
 #[cfg_attr(not(feature = "3d"), path = "../feature_off/space.rs")]
 pub(crate) mod space;
+pub(crate) mod sync_check;
 #[cfg(test)]
 mod tests;
 
 use tracing::Level;
+use viewfinder_core::internal::files::saved_type_count;
 use viewfinder_core::{EventLog, Scene, World};
 use viewfinder_input::internal::is_typing;
 use viewfinder_input::{HostRequests, InputEvent};
@@ -37,8 +42,11 @@ use crate::recording::format::Ending;
 use crate::recording::header::Header;
 use crate::recording::recorder::Recorder;
 use crate::recording::replay::Replay;
+use crate::saves::games;
+use crate::session::history::History;
 use crate::session::host_io::HostIo;
 use crate::session::rewind_guard::RewindGuard;
+use crate::session::sync_check::SyncChecker;
 
 /// Where copied text goes.
 pub(crate) trait Clipboard {
@@ -71,15 +79,15 @@ pub(crate) struct Session {
     /// How a replay first differed from its recording.
     pub divergence: Option<String>,
     pub rewind_guard: RewindGuard,
+    pub history: History,
+    pub sync_checker: Option<SyncChecker>,
     /// Whether a text input has been typed in since the start or the last reset.
     #[cfg_attr(not(feature = "devtools"), allow(dead_code))]
     pub has_typed: bool,
     faults: faults::Faults,
     recorder: Option<Recorder>,
-    /// How many events the world has had, which is more than are logged once the log is full.
+    /// How many events the world has had, which is more than are logged once the oldest have been dropped.
     events: usize,
-    /// The bytes of their texts.
-    event_bytes: usize,
     needs_input_release: bool,
     /// `None` once it has finished.
     exit_hooks: Option<Vec<Hook>>,
@@ -132,7 +140,8 @@ impl Session {
             faults: faults::Faults::default(),
             recorder: None,
             events: 0,
-            event_bytes: 0,
+            history: History::new(options.has_tools),
+            sync_checker: None,
             needs_input_release: false,
             exit_hooks: Some(settings.exit_hooks.clone()),
         };
@@ -146,7 +155,29 @@ impl Session {
             recorded.mismatches(&header(&session.world)).into_iter().for_each(|it| session.note_mismatch(it));
         }
         session.handle_requests();
+        options.load_game.iter().try_for_each(|path| session.load_game(path))?;
         Ok(session)
+    }
+
+    fn load_game(&mut self, path: &std::path::Path) -> Result<(), RunError> {
+        let refuse = |why: String| RunError::Usage(format!("cannot load {}: {why}", path.display()));
+        if self.replay.is_some() {
+            return Err(refuse("--replay starts where its recording did; leave one of the two out".into()));
+        }
+        self.log_faults();
+        self.dispatch_only(games::load_event(path).map_err(|why| refuse(why.to_string()))?);
+        if let Some(fault) = self.take_faults().into_iter().find(|fault| fault.owner == "SavedGame") {
+            return Err(refuse(fault.error.to_string()));
+        }
+        self.handle_requests();
+        Ok(())
+    }
+
+    /// Whether the app has registered anything for saved games.
+    pub fn has_saved_types(&self) -> bool {
+        self.world
+            .resource::<BuiltInTypes>()
+            .is_some_and(|built_in| saved_type_count(&self.world) > built_in.0)
     }
 
     /// Logs an event and gives it to the world, unless a replay is under way.
@@ -168,6 +199,7 @@ impl Session {
     }
 
     fn dispatch_only(&mut self, event: InputEvent) {
+        let tick = self.world.elapsed_ticks();
         self.recorder.iter_mut().for_each(|recorder| recorder.event(&self.world, self.events, &event));
         if matches!(event, InputEvent::Text(_) | InputEvent::Paste(_)) && is_typing(&self.world) {
             self.has_typed = true;
@@ -182,13 +214,7 @@ impl Session {
             ));
         }
         self.collect_faults(faults::is_command(&event));
-        self.events += 1;
-        if let InputEvent::Message(_, text) | InputEvent::Paste(text) = &event {
-            self.event_bytes = self.event_bytes.saturating_add(text.len());
-        }
-        if self.events <= limits::LOGGED_EVENTS && self.event_bytes <= limits::LOGGED_BYTES {
-            self.log.record(&self.world, event);
-        }
+        self.log_event(tick, event);
         self.note_step(Ending::QuitByEvent);
     }
 
@@ -202,6 +228,7 @@ impl Session {
     }
 
     fn note_step(&mut self, if_quit: Ending) {
+        self.history.steps += 1;
         self.recorder.iter_mut().for_each(|recorder| recorder.step(&self.world, self.events, if_quit));
     }
 
@@ -209,9 +236,13 @@ impl Session {
     fn handle_requests(&mut self) {
         self.collect_faults(false);
         self.play_due();
-        if self.replay.is_some() {
-            return;
+        if self.replay.is_none() {
+            self.answer_requests();
         }
+        self.keep_history();
+    }
+
+    fn answer_requests(&mut self) {
         self.host_io.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
         self.host_io.network.exchange(&self.world).into_iter().for_each(|event| self.dispatch_only(event));
         self.send_error_reports();
@@ -246,6 +277,11 @@ impl Session {
     }
 }
 
+/// How many types saved games knew before the app's own code ran.
+#[derive(Default)]
+struct BuiltInTypes(usize);
+viewfinder_core::resource!(BuiltInTypes, HostLink);
+
 fn register_components(cx: &mut viewfinder_core::Context) -> viewfinder_core::Result {
     viewfinder_input::register_input_components(cx);
     viewfinder_ui::register_ui_components(cx);
@@ -254,5 +290,6 @@ fn register_components(cx: &mut viewfinder_core::Context) -> viewfinder_core::Re
     viewfinder_game3d::register_3d_components(cx);
     #[cfg(feature = "sound")]
     crate::sound::register(cx);
+    cx.resource_mut::<BuiltInTypes>().0 = saved_type_count(cx);
     Ok(())
 }

@@ -6,7 +6,6 @@ use super::Session;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::error::RunError;
-use crate::limits;
 use crate::recording::format::{Entry, Recording};
 use crate::recording::header::{Header, STATE_VERSION};
 use crate::recording::replay::{Replay, leaves_something_held};
@@ -104,6 +103,7 @@ impl Session {
         let Some(replay) = self.replay.take() else { return };
         let is_where_left = replay.source.is_none() && self.world.elapsed_ticks() >= replay.last_tick;
         self.needs_input_release |= replay.has_missed_input || !is_where_left;
+        self.history.branch((self.world.elapsed_ticks(), self.events));
         self.host_io.end_replay(&self.world, &self.log, &replay.events());
         self.requests = HostRequests::take(&mut self.world);
         self.recorder.iter_mut().for_each(|recorder| recorder.branch(&self.world, self.events));
@@ -129,24 +129,5 @@ impl Session {
         if !self.world.is_app_focused() {
             self.dispatch_only(InputEvent::FocusGained);
         }
-    }
-
-    /// Starts again, with all input so far ahead. It fails once the log has overflowed.
-    pub fn rewind_to_start(&mut self) -> Result<(), RunError> {
-        if self.events > self.log.iter().len() {
-            return Err(RunError::Failed(format!(
-                "this run cannot be replayed: only the first {} events, of up to {} MiB, are kept",
-                limits::LOGGED_EVENTS,
-                limits::LOGGED_BYTES >> 20
-            )));
-        }
-        let now = self.world.elapsed_ticks();
-        let replay = self.replay.get_or_insert_with(|| Replay::new(Vec::new(), now, None));
-        replay.rewind_to_start(&std::mem::take(&mut self.log));
-        (self.events, self.event_bytes) = (0, 0);
-        self.host_io.begin_replay(&replay.events());
-        self.world.reset(self.world.seed());
-        self.play_due();
-        Ok(())
     }
 }

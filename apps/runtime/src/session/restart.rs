@@ -9,6 +9,7 @@ use viewfinder_core::{Context, Counts, EventLog, NodeId, Result, World};
 use viewfinder_input::InputEvent;
 
 use super::Session;
+use super::history::History;
 use crate::app::close;
 
 const MOST_NAMED: usize = 5;
@@ -64,13 +65,14 @@ impl Session {
         }
         let screen = (self.world.screen_size(), self.world.scale_factor());
         crate::app::error_notice::clear(&mut self.world);
+        self.history.drop_checkpoints();
         self.world.unload();
         let leaks = leaks(&mut self.world);
         // What the old run has yet to be told is no business of the new one's.
         self.host_io.exchange(&self.world);
         self.world.reset(seed);
         (self.log, self.events, self.needs_input_release) = (EventLog::default(), 0, false);
-        (self.event_bytes, self.has_typed) = (0, false);
+        (self.history, self.has_typed) = (History::new(self.history.is_on), false);
         self.rewind_guard.forget();
         self.recorder.iter_mut().for_each(|recorder| recorder.restart(&self.world));
         if screen != (self.world.screen_size(), self.world.scale_factor()) {

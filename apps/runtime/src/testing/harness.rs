@@ -15,6 +15,7 @@ use crate::devtools::overlay::Tools;
 use crate::error::RunError;
 use crate::session::Session;
 use crate::session::screen::{LastFrame, Screen};
+use crate::session::sync_check::{SyncCheck, SyncChecker};
 use crate::testing::script::command::Command;
 use crate::testing::script::{parse, play};
 use crate::testing::{dump, find};
@@ -113,6 +114,14 @@ impl Harness {
         self
     }
 
+    /// From here on, runs every stretch of this many ticks again from a restored state, with the same input. It fails
+    /// unless that leads to the same state, and names the first type that differs.
+    #[must_use]
+    pub fn with_sync_check(mut self, kind: SyncCheck, ticks: u64) -> Self {
+        self.session.sync_checker = Some(SyncChecker::new(kind, ticks));
+        self
+    }
+
     /// Lets hooks fail from here on without a panic. See [`take_faults`](Self::take_faults).
     #[must_use]
     pub fn tolerating_faults(mut self) -> Self {
@@ -141,6 +150,9 @@ impl Harness {
         self.session.run_ticks(0);
         expect(play::draw(&mut self.session, &mut self.screen));
         expect(self.session.take_recording_failure().map_or(Ok(()), Err));
+        expect(
+            self.session.sync_checker.as_mut().and_then(|checker| checker.failure.take()).map_or(Ok(()), Err),
+        );
         if !self.tolerates_faults {
             let faults: Vec<_> = self.session.take_faults().iter().map(Fault::to_string).collect();
             assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -391,6 +403,7 @@ impl Harness {
     #[track_caller]
     pub fn gpu_memory(&mut self) -> RenderStats {
         expect(self.screen.open());
+        self.frame().session.history.drop_checkpoints();
         self.frame().screen.compositor.trim();
         let renderer = expect(self.frame().screen.open());
         expect(renderer.trim());
@@ -409,11 +422,17 @@ impl Harness {
                     "cannot rewind to tick {tick}: the run is only at tick {now}"
                 )));
             }
-            session.rewind_to_start()?;
-            session.run_ticks(tick);
+            session.sync_checker.iter_mut().for_each(SyncChecker::forget_stretch);
+            session.rewind_to(tick)?;
+            session.run_ticks(tick.saturating_sub(session.world.elapsed_ticks()));
             session.take_over();
             Ok(())
         })
+    }
+
+    /// The tick of the checkpoint from which the last [rewind](Self::rewind) played; 0 if it played from the start.
+    pub fn rewound_from(&self) -> u64 {
+        self.session.history.rewound_from
     }
 
     /// Resets the app, replays all input so far, and fails unless that leads to the same state hash.
@@ -423,7 +442,7 @@ impl Harness {
     pub fn assert_replays(&mut self) -> &mut Self {
         let (tick, hash) = (self.frame().world().elapsed_ticks(), self.world().state_hash());
         expect(self.session.rewind_to_start());
-        self.session.run_ticks(tick);
+        self.session.run_ticks(tick.saturating_sub(self.world().elapsed_ticks()));
         assert_eq!(self.world().state_hash(), hash, "replaying {tick} ticks led to another state");
         self.frame()
     }

@@ -9,7 +9,7 @@ use viewfinder_input::{Input as _, InputEvent, Key, Modifiers};
 use viewfinder_render::RenderOptions;
 use viewfinder_ui::is_typing_secret;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowId;
@@ -24,6 +24,7 @@ use crate::app::close;
 use crate::app::settings::Settings;
 use crate::app::title::WindowTitle as _;
 use crate::devtools::overlay::Tools;
+use crate::devtools::reload::{Reload, WindowPlace};
 use crate::error::RunError;
 use crate::session::Session;
 use crate::session::headless::write_outputs;
@@ -64,6 +65,7 @@ pub(super) struct Driver<'a> {
     replayed_size: Option<Vec2>,
     /// When the world was last advanced.
     clock: Instant,
+    pub reload: Option<&'a mut Reload>,
     pub result: Result<(), RunError>,
 }
 
@@ -93,6 +95,7 @@ impl<'a> Driver<'a> {
             pending_move: None,
             replayed_size: None,
             clock: Instant::now(),
+            reload: None,
             result: Ok(()),
         }
     }
@@ -110,6 +113,14 @@ impl<'a> Driver<'a> {
         // A script cannot close a dialog of the system.
         if self.options.script.is_none() {
             self.session.host_io.file_dialogs.parent = Arc::downgrade(&open.window);
+        }
+        if let Some(WindowPlace { position, is_maximized }) =
+            self.reload.as_ref().and_then(|it| it.window_place())
+        {
+            position
+                .into_iter()
+                .for_each(|(x, y)| open.window.set_outer_position(PhysicalPosition::new(x, y)));
+            open.window.set_maximized(is_maximized);
         }
         let pixels = self.open.insert(open).pixels;
         self.clock = Instant::now();
@@ -230,7 +241,18 @@ impl<'a> Driver<'a> {
         self.catch_up();
         self.update_tools();
         let fraction = if self.speed() == 0.0 { 1.0 } else { self.session.world.tick_fraction() };
-        self.open.as_mut().map_or(Ok(()), |open| open.draw(&mut self.session.world, fraction))
+        self.open.as_mut().map_or(Ok(()), |open| open.draw(&mut self.session.world, fraction))?;
+        self.reload.iter_mut().for_each(|reload| reload.note_frame());
+        Ok(())
+    }
+
+    /// Leaves the run to a program that `--watch` has built. Returns whether there is one.
+    fn hand_over(&mut self) -> Result<bool, RunError> {
+        let reload = self.reload.as_mut().filter(|reload| reload.is_built());
+        let Some((reload, open)) = reload.zip(self.open.as_ref()) else { return Ok(false) };
+        let position = open.window.outer_position().ok().map(Into::into);
+        reload.hand_over(self.session, WindowPlace { position, is_maximized: open.window.is_maximized() })?;
+        Ok(true)
     }
 
     /// Asks for a frame if one is due, and says when to wake.
@@ -347,7 +369,7 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
         self.catch_up();
         self.update_tools();
         self.follow_replay();
-        let is_over = self.play_script();
+        let is_over = self.play_script().and_then(|is_over| Ok(is_over || self.hand_over()?));
         self.session.print_faults();
         match is_over {
             Ok(false) if !self.session.world.has_quit() => {

@@ -11,6 +11,7 @@ use super::macos;
 use crate::app::cli::Options;
 use crate::app::settings::Settings;
 use crate::devtools::overlay::Tools;
+use crate::devtools::reload::Reload;
 use crate::error::RunError;
 use crate::session::Session;
 use crate::testing::script::command::Script;
@@ -35,7 +36,7 @@ pub(crate) fn open_event_loop() -> Result<EventLoop<UserEvent>, RunError> {
 
 pub(crate) fn run(
     event_loop: EventLoop<UserEvent>,
-    session: &mut Session,
+    (session, reload): (&mut Session, Option<&mut Reload>),
     settings: &Settings,
     options: &Options,
     render_options: RenderOptions,
@@ -49,10 +50,13 @@ pub(crate) fn run(
     }
     let proxy = std::sync::Mutex::new(event_loop.create_proxy());
     let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(UserEvent::Files).is_ok());
-    session.host_io.go_live(&session.world, Arc::new(wake));
+    let wake = Arc::new(wake);
+    reload.iter().for_each(|reload| reload.watch(wake.clone()));
+    session.host_io.go_live(&session.world, wake);
     session.clipboard = Box::<SystemClipboard>::default();
     let proxy = event_loop.create_proxy();
     let mut driver = Driver::new(proxy, session, settings, options, render_options, script, tools);
+    driver.reload = reload;
     event_loop
         .run_app(&mut driver)
         .map_err(|why| RunError::Failed(format!("the window system failed: {why}")))?;

@@ -335,7 +335,12 @@ impl Loading<'_> {
         cx.discard(self.reader.ids.borrow().stand_in);
         for (origin, node) in self.unmatched_nodes(cx) {
             let made = &self.document.nodes[origin.node as usize].made;
-            if made.iter().any(|(component, count)| *component == origin.component && origin.index < *count) {
+            // What lies under a transient node was not saved, though it was there.
+            if !cx.ancestors(node).any(|above| cx.has::<Transient>(above))
+                && made
+                    .iter()
+                    .any(|(component, count)| *component == origin.component && origin.index < *count)
+            {
                 cx.discard(node);
             }
         }

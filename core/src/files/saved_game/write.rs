@@ -261,7 +261,7 @@ impl Saving<'_> {
                         cx,
                         Some(node.id),
                         what(),
-                        "it holds code or input; make the node `Transient`",
+                        "it holds code, input or a whole asset; make the node `Transient`",
                     ));
                 }
                 _ => return Err(unsaveable(cx, Some(node.id), what(), UNREGISTERED)),

@@ -90,7 +90,7 @@ impl Tools {
             (self.model.held_seek, self.model.notice) = (Some(tick), Some((warning, u64::MAX)));
             return;
         }
-        let wound = if is_back { session.rewind_to_start() } else { Ok(()) };
+        let wound = if is_back { session.rewind_to(tick) } else { session.skip_towards(tick) };
         match wound {
             Ok(()) => self.model.target_tick = Some(tick),
             Err(error) => self.notify(error.to_string()),

@@ -12,7 +12,7 @@ use crate::error::RunError;
 use crate::limits;
 
 /// Every command, as it is written.
-const USAGES: [&str; 23] = [
+const USAGES: [&str; 24] = [
     "move X Y",
     "down BUTTON",
     "up BUTTON",
@@ -35,6 +35,7 @@ const USAGES: [&str; 23] = [
     "click \"NAME OR LABEL\"",
     "screenshot FILE",
     "dump FILE",
+    "save-game FILE",
     "drop-file FILE",
 ];
 
@@ -104,6 +105,7 @@ fn parse_command(name: &str, rest: &str, pad: &mut PadId) -> Result<Option<Comma
         }
         "click" => return Ok(Some(Command::Click(phrase(rest, "name")?.to_owned()))),
         "screenshot" => return Ok(Some(Command::Screenshot(path(rest)?))),
+        "save-game" => return Ok(Some(Command::SaveGame(path(rest)?))),
         "dump" => return Ok(Some(Command::Dump(path(rest)?))),
         "answer-dialog" => return Ok(Some(Command::AnswerDialog(Some(path(rest)?)))),
         "cancel-dialog" => return words.end(Some(Command::AnswerDialog(None))),

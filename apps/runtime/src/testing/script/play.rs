@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use viewfinder_core::FrameRequest;
+use viewfinder_core::{FrameRequest, SavedGame};
 use viewfinder_input::{Input, InputEvent, MouseButton};
 
 use super::command::{Command, Script};
@@ -61,6 +61,10 @@ pub(crate) fn perform(command: &Command, session: &mut Session, screen: &mut Scr
             click_at(session, screen, point, MouseButton::Left);
         }
         Command::Screenshot(path) => screen.screenshot(&mut session.world, path)?,
+        Command::SaveGame(path) => {
+            session.world.settle();
+            SavedGame::of(&session.world, session.world.stage())?.write(path)?;
+        }
         Command::Dump(path) => dump::write(&mut session.world, screen, path)?,
     }
     Ok(())

@@ -35,6 +35,7 @@ pub fn blocks(session: &Session, drawing: &Drawing<'_>) -> Vec<Block> {
         Block::heading("CPU"),
         Block::row("Nodes", "", count(session.world.counts().nodes)),
         Block::row("Events kept for rewinding", "", count(session.log.iter().len())),
+        Block::row("Checkpoints", "", count(session.history.checkpoint_count())),
         Block::heading("Assets"),
     ];
     blocks.extend(assets.is_empty().then(|| Block::Note("No file is loaded.".into())));

@@ -218,7 +218,7 @@ impl Context {
         let workers = Workers::of(self);
         let mut batches = 0;
         if let Some((index, column)) = self.columns.of_mut::<T>() {
-            column.is_edited.fill(true);
+            column.flags.iter_mut().for_each(|flags| flags.mark_edited());
             batches = column.owners.len().div_ceil(BATCH);
             outcomes.resize_with(batches.max(outcomes.len()), Outcome::default);
             let shared = Shared { tree: &self.tree, stage, ticks, dt, seed };

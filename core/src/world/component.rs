@@ -139,7 +139,7 @@ impl Hooks {
             changed: |cx, node| {
                 let Some((_, column)) = cx.columns.of_mut::<T>() else { return Ok(()) };
                 let is_due =
-                    column.row(Slot::of(node)).is_some_and(|row| std::mem::take(&mut column.queued[row]));
+                    column.row(Slot::of(node)).is_some_and(|row| column.flags[row].replace_queued(false));
                 if is_due && cx.resource::<Revision<T>>().is_some() {
                     cx.resource_mut::<Revision<T>>().add(node);
                 }
@@ -172,7 +172,7 @@ pub(crate) fn mark_changed<T>(
     if column.paints.get() {
         tree.change_lists.mark(slot, Change::REPAINTED);
     }
-    if column.watches_changes && !std::mem::replace(&mut column.queued[row], true) {
+    if column.watches_changes && !column.flags[row].replace_queued(true) {
         changed.push((index, tree[slot].id));
     }
 }
@@ -206,7 +206,9 @@ impl Context {
         let is_edit = !self.is_in_component_hook();
         let (index, column) = self.columns.of_mut::<T>().ok_or_else(|| Error::missing::<T>(node))?;
         let row = column.row(Slot::of(node)).ok_or_else(|| Error::missing::<T>(node))?;
-        column.is_edited[row] |= is_edit;
+        if is_edit {
+            column.flags[row].mark_edited();
+        }
         if mark {
             mark_changed((index, column), row, Slot::of(node), &mut self.tree, &mut self.changed);
         }
@@ -336,7 +338,7 @@ impl Context {
         let stage = self.scope.stage;
         let (tree, changed) = (&mut self.tree, &mut self.changed);
         let rows = self.columns.of_mut::<T>().map(|(index, column)| {
-            column.is_edited.fill(true);
+            column.flags.iter_mut().for_each(|flags| flags.mark_edited());
             if column.paints.get() || column.watches_changes {
                 for row in 0..column.owners.len() {
                     let node = &tree[column.owners[row]];

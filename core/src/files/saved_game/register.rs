@@ -159,7 +159,7 @@ fn put_component<T: Component + Serialize + DeserializeOwned>(
         *cx.get_mut(node)? = value;
     }
     if let Some((_, column)) = cx.columns.of_mut::<T>() {
-        column.row(Slot::of(node)).inspect(|&row| column.is_edited[row] = true);
+        column.row(Slot::of(node)).into_iter().for_each(|row| column.flags[row].mark_edited());
     }
     Ok(())
 }

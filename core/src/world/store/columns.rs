@@ -12,16 +12,39 @@ use crate::world::ids::Slot;
 const PAGE: usize = 512;
 const ABSENT: u32 = u32::MAX;
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RowFlags(u8);
+
+impl RowFlags {
+    const QUEUED: u8 = 1;
+    const EDITED: u8 = 2;
+
+    /// Notes whether the row's `changed` hook is queued, and returns whether it was.
+    #[inline]
+    pub fn replace_queued(&mut self, is_queued: bool) -> bool {
+        let was_queued = self.0 & Self::QUEUED != 0;
+        self.0 = (self.0 & !Self::QUEUED) | if is_queued { Self::QUEUED } else { 0 };
+        was_queued
+    }
+
+    /// Notes that something other than a component's hook has put the value there or borrowed it mutably.
+    #[inline]
+    pub fn mark_edited(&mut self) {
+        self.0 |= Self::EDITED;
+    }
+
+    fn is_edited(self) -> bool {
+        self.0 & Self::EDITED != 0
+    }
+}
+
 pub(crate) struct Column<T> {
     /// From slot to row, in pages, so that a rare type costs little in a large world.
     rows: Vec<Option<Box<[u32; PAGE]>>>,
     pub owners: Vec<Slot>,
     /// `None` while the value is taken out, to be used together with the context.
     pub values: Vec<Option<T>>,
-    /// Whether the row's `changed` hook is already queued.
-    pub queued: Vec<bool>,
-    /// Whether anything but a component's hook has put it there or borrowed it mutably.
-    pub is_edited: Vec<bool>,
+    pub flags: Vec<RowFlags>,
     /// These two start true, and turn false when the trait's default hook is seen to run.
     pub paints: Cell<bool>,
     pub watches_changes: bool,
@@ -33,8 +56,7 @@ impl<T> Column<T> {
             rows: Vec::new(),
             owners: Vec::new(),
             values: Vec::new(),
-            queued: Vec::new(),
-            is_edited: Vec::new(),
+            flags: Vec::new(),
             paints: Cell::new(true),
             watches_changes: true,
         }
@@ -45,8 +67,7 @@ impl<T> Column<T> {
             rows: self.rows.clone(),
             owners: self.owners.clone(),
             values: self.values.iter().map(|value| value.as_ref().map(&clone)).collect(),
-            queued: self.queued.clone(),
-            is_edited: self.is_edited.clone(),
+            flags: self.flags.clone(),
             paints: self.paints.clone(),
             watches_changes: self.watches_changes,
         }
@@ -71,17 +92,16 @@ impl<T> Column<T> {
         self.set_row(slot, len as u32);
         reserve_tightly(&mut self.owners, len + 1);
         reserve_tightly(&mut self.values, len + 1);
+        reserve_tightly(&mut self.flags, len + 1);
         self.owners.push(slot);
         self.values.push(Some(value));
-        self.queued.push(false);
-        self.is_edited.push(false);
+        self.flags.push(RowFlags::default());
     }
 
     pub fn take(&mut self, slot: Slot) -> Option<T> {
         let row = self.row(slot)?;
         self.owners.swap_remove(row);
-        self.queued.swap_remove(row);
-        self.is_edited.swap_remove(row);
+        self.flags.swap_remove(row);
         if let Some(&moved) = self.owners.get(row) {
             self.set_row(moved, row as u32);
         }
@@ -119,7 +139,7 @@ impl<T: 'static> AnyColumn for Column<T> {
     }
 
     fn row_of(&self, slot: Slot) -> Option<(usize, bool)> {
-        self.row(slot).map(|row| (row, self.is_edited[row]))
+        self.row(slot).map(|row| (row, self.flags[row].is_edited()))
     }
 
     fn sort_rows(&mut self, keys: &FxHashMap<Slot, u32>) {
@@ -127,8 +147,7 @@ impl<T: 'static> AnyColumn for Column<T> {
             let Some(from) = self.row(slot) else { continue };
             self.owners.swap(row, from);
             self.values.swap(row, from);
-            self.queued.swap(row, from);
-            self.is_edited.swap(row, from);
+            self.flags.swap(row, from);
             [row, from].into_iter().for_each(|row| self.set_row(self.owners[row], row as u32));
         }
     }

@@ -20,6 +20,7 @@ pages! {
     effects "../docs/effects.md"
     input "../docs/input.md"
     materials "../docs/materials.md"
+    navigation "../docs/navigation.md"
     space "../docs/3d.md"
     models "../docs/models.md"
     overlays "../docs/overlays.md"

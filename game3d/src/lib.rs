@@ -13,6 +13,7 @@
 //!   bodies, [`Steering`] pushes them, and they send [`ContactEnter`] and the like.
 //! - **Animation.** An [`Animator`] plays [`Clip`]s on a [`Skeleton`], which [`Skin`]s and [`Socket`]s follow.
 //! - **Ground.** A [`Terrain`] draws a [`HeightField`], which can be walked on and edited.
+//! - **Navigation.** A [`NavSurface`] makes a walkable mesh, and [`Navigation`] sends a [`NavAgent`] over it.
 //! - **Motion.** A [`Follower`] trails a leader, and [`Tween3d`] animates transforms.
 //!
 //! ```
@@ -44,6 +45,7 @@ pub mod collision;
 mod drawing;
 mod model;
 mod motion;
+mod navigation;
 mod physics;
 mod registry;
 mod space;
@@ -82,6 +84,8 @@ pub use motion::anchor::Anchor3d;
 pub use motion::follower::{FollowCycle, Follower};
 pub use motion::orbit::Orbit;
 pub use motion::tween::Tween3d;
+pub use navigation::{AgentState, AgentStatus, NavAgent, NavArea, NavGrid, NavLink, NavMesh, NavPath};
+pub use navigation::{NavPoint, NavSurface, Navigation, WalkFinished};
 pub use physics::api::{BodyFilter, BodyHit, Footing, Physics3d};
 pub use physics::collider::Collider3d;
 pub use physics::events::{Contact3d, ContactEnter, ContactExit, ContactStay, Crushed, Encounter, Rebound};

@@ -11,6 +11,7 @@ pub fn register_3d_components(cx: &mut Context) {
     register_built_ins!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable);
     register_built_ins!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering, WornCanvas);
     register_built_ins!(cx: Environment, LevelsOfDetail, MeshShader, SpotLight);
+    register_built_ins!(cx: NavAgent, NavArea, NavLink, NavSurface);
     register_built_ins!(cx: ModelCamera, ModelPart, ModelTint, Terrain);
     register_built_ins!(cx: Decal, Grid3d, Lines3d, Outline3d);
     register_built_ins!(cx: Animator, Clips, Skeleton, Skin, Socket);
@@ -21,6 +22,7 @@ pub fn register_3d_components(cx: &mut Context) {
     cx.register_saved::<motion::tween::TurnTo, _>("viewfinder.TweenTurnTo");
     cx.register_saved::<motion::tween::TurnBy, _>("viewfinder.TweenTurnBy");
     cx.register_saved::<physics::saved::SavedPhysics, _>("viewfinder.Physics");
+    cx.register_saved::<AgentState, _>("viewfinder.AgentState");
     let access = Place3dAccess {
         get: |cx, node| {
             let own = cx.transform_3d(node).ok().filter(|_| cx.is_3d(node))?;

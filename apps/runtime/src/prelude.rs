@@ -31,6 +31,11 @@ pub use viewfinder_game3d::{
     Animation, Animation3d, AnimationLayer, Animator, Clip, ClipEvent, ClipFinished, Clips, Ik, Joint,
     Keyframes, MorphTarget, RootMotion, Skeleton, Skin, Socket,
 };
+#[cfg(feature = "3d")]
+pub use viewfinder_game3d::{
+    AgentState, AgentStatus, NavAgent, NavArea, NavGrid, NavLink, NavMesh, NavPath, NavPoint, NavSurface,
+    Navigation, WalkFinished,
+};
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,
     CarriedOver, Click, Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart,

@@ -5,6 +5,7 @@ mod frame;
 mod growth;
 mod levels;
 mod movers;
+mod navigation;
 mod picking;
 mod picking_3d;
 mod picking_worst;
@@ -29,6 +30,7 @@ pub const ROWS: &[&[Row]] = &[
     movers::ROWS,
     animation::ROWS,
     levels::ROWS,
+    navigation::ROWS,
     frame::ROWS,
     world::ROWS,
     rewind::ROWS,
@@ -44,6 +46,8 @@ pub const SCALINGS: &[Scaling] = &[
     movers::PILE,
     movers::ONE_SPOT,
     levels::SCALING,
+    navigation::AGENTS,
+    navigation::BAKING,
     picking_3d::SCALING,
     picking_worst::ONE_SPOT,
     picking_worst::ALL_MOVING,

@@ -24,6 +24,13 @@ pub(super) fn node_of(user_data: u64) -> NodeId {
     NodeId::from_bits(user_data)
 }
 
+impl Body {
+    /// In a stage's collision world, the node whose body it is.
+    pub fn node(&self) -> NodeId {
+        node_of(self.user_data())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
     Running,

@@ -5,6 +5,7 @@ mod invariants;
 mod lights;
 mod materials;
 mod minimaps;
+mod navigation;
 mod overlays;
 mod shaders;
 mod surfaces;

@@ -68,4 +68,6 @@ tool_keys! {
     LayoutBoxes = F3 + shift,
     /// Shift+F4 shows the regions that were repainted.
     Repaints = F4 + shift,
+    /// Shift+F5 shows walkable meshes, and the paths of agents.
+    Navigation = F5 + shift,
 }

@@ -22,11 +22,12 @@ pub(super) const PAGES: [(ToolKey, &str); 9] = [
     (ToolKey::OverlaysPage, "Overlays"),
 ];
 
-pub(super) const OVERLAYS: [(ToolKey, &str); 4] = [
+pub(super) const OVERLAYS: [(ToolKey, &str); 5] = [
     (ToolKey::Colliders, "Colliders"),
     (ToolKey::Contacts, "Sweeps and contacts"),
     (ToolKey::LayoutBoxes, "Layout boxes"),
     (ToolKey::Repaints, "Repainted regions"),
+    (ToolKey::Navigation, "Walkable mesh and paths"),
 ];
 
 #[derive(Clone, Debug, PartialEq)]

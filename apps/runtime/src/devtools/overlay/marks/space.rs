@@ -14,7 +14,7 @@ impl Pen<'_> {
         self.cx.project(self.cx.eye_of(self.path.canvas())?, point).ok()?
     }
 
-    fn line_3d(&mut self, from: Vec3, to: Vec3, width: f32, color: Color) {
+    pub(super) fn line_3d(&mut self, from: Vec3, to: Vec3, width: f32, color: Color) {
         let (mut seen, mut unseen) = if self.project(from).is_some() { (from, to) } else { (to, from) };
         let Some(start) = self.project(seen) else { return };
         let end = self.project(unseen).or_else(|| {

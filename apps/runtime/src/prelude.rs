@@ -28,13 +28,13 @@ pub use viewfinder_game3d::{
 };
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{
-    Animation, Animation3d, AnimationLayer, Animator, Clip, ClipEvent, ClipFinished, Clips, Ik, Joint,
-    Keyframes, MorphTarget, RootMotion, Skeleton, Skin, Socket,
+    AgentState, AgentStatus, NavAgent, NavArea, NavGrid, NavLink, NavMesh, NavPath, NavPoint, NavSurface,
+    Navigation, WalkFinished,
 };
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{
-    AgentState, AgentStatus, NavAgent, NavArea, NavGrid, NavLink, NavMesh, NavPath, NavPoint, NavSurface,
-    Navigation, WalkFinished,
+    Animation, Animation3d, AnimationLayer, Animator, Clip, ClipEvent, ClipFinished, Clips, Ik, Joint,
+    Keyframes, MorphTarget, RootMotion, Skeleton, Skin, Socket,
 };
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,

@@ -79,7 +79,10 @@ pub struct AgentState {
     pub(super) waited: Option<u32>,
     /// The time until it looks along its path again.
     pub(super) look_in: f32,
+    /// The time until it looks far ahead again, how far that is, and the sidestep that it last found to be needed.
+    pub(super) foresee_in: f32,
     pub(super) sight: f32,
+    pub(super) foreseen: f32,
     /// From 0 to 1: how closely others have stood round it of late.
     pub(super) crowding: f32,
     /// The speed to its right with which it avoids others.
@@ -175,6 +178,7 @@ impl AgentState {
     }
 
     pub(in crate::navigation) fn stop(&mut self, status: AgentStatus) {
+        self.foreseen = 0.0;
         (self.status, self.path, self.next, self.waited) = (status, Vec::new(), 0, None);
         (self.drive, self.squeeze, self.detour, self.crowding, self.sidestep) =
             (Vec2::ZERO, 0.0, 0.0, 0.0, 0.0);

@@ -19,9 +19,10 @@ impl AgentState {
         if self.range > 0.0 && self.position.distance(self.goal) <= self.range {
             return Some(AgentStatus::Arrived);
         }
-        let end = self.path.last().filter(|_| self.waited.is_none())?.point.xz();
-        let (remaining, radius, is_stalled) =
-            (self.remaining_distance(), own.radius, self.stalled > PATIENCE);
+        if self.waited.is_some() || self.path.is_empty() {
+            return None;
+        }
+        let (remaining, radius, is_stalled) = (own.remaining, own.radius, self.stalled > PATIENCE);
         let touches =
             |test: &dyn Fn(&Disc) -> bool| neighbors.iter().any(|it| it.is_touching() && test(it.disc));
         let is_crowded_out = match self.spot {
@@ -30,7 +31,9 @@ impl AgentState {
         };
         let is_beside_guard = || {
             self.next + 1 == self.path.len()
-                && neighbors.iter().any(|it| it.guards(end) && remaining < 3.0 * it.contact)
+                && neighbors
+                    .iter()
+                    .any(|it| remaining < 3.0 * it.contact && it.guards(self.path[self.next].point.xz()))
                 && touches(&|it| it.status == AgentStatus::Holding)
         };
         if remaining <= radius / 100.0 || is_crowded_out || is_beside_guard() {

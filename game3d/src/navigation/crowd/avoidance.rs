@@ -94,6 +94,7 @@ impl AgentState {
         settings: &NavAgent,
         wish: Wish,
         neighbors: &[Neighbor],
+        sees_far: bool,
         dt: f32,
     ) -> Stride {
         let detour = self.go_round(own, wish, neighbors, dt);
@@ -101,7 +102,7 @@ impl AgentState {
         let (wanted, right) = (heading * wish.speed, heading.perp());
         let mut limits = SmallVec::<[(Vec2, f32); 12]>::new();
         let (mut sidestep, mut push, mut touching) = (0.0, Vec2::ZERO, 0_u8);
-        let (mut is_opposed, mut is_queuing) = (false, false);
+        let (mut is_opposed, mut is_queuing, closing_time) = (false, false, CLOSING_TIME.max(2.0 * dt));
         for neighbor @ &Neighbor { disc, toward, distance, contact } in neighbors {
             let is_walking = disc.status == AgentStatus::Walking;
             let is_firm = disc.status == AgentStatus::Holding;
@@ -110,7 +111,7 @@ impl AgentState {
             let is_alongside = is_walking && !is_oncoming;
             let is_behind = is_alongside && toward.dot(own.heading + disc.heading) < 0.0;
             let has_right_of_way = is_oncoming && own.remaining < disc.remaining;
-            if !is_firm && !is_behind && distance < wish.distance + contact {
+            if sees_far && !is_firm && !is_behind && distance < wish.distance + contact {
                 sidestep += foresee(neighbor, wanted, right, is_alongside);
                 if is_oncoming
                     && toward.dot(heading) > 0.0
@@ -119,6 +120,10 @@ impl AgentState {
                 {
                     sidestep += LANE_DRIFT * wish.speed;
                 }
+            }
+            touching += u8::from(is_alongside && distance < 1.5 * contact);
+            if distance - contact >= settings.speed * closing_time {
+                continue;
             }
             let squeeze = if is_firm || is_alongside { 0.0 } else { own.squeeze.max(disc.squeeze) };
             let gap = distance - contact * (1.0 - squeeze);
@@ -135,7 +140,7 @@ impl AgentState {
                 };
                 push += toward * (gap * share);
             }
-            let limit = gap.max(0.0) / CLOSING_TIME.max(2.0 * dt) + disc.velocity.dot(toward).max(0.0);
+            let limit = gap.max(0.0) / closing_time + disc.velocity.dot(toward).max(0.0);
             if limit < settings.speed && squeeze < 1.0 && !(is_behind && toward.dot(heading) > 0.0) {
                 let leaning =
                     if has_right_of_way { RIGHT_OF_WAY } else { CREEP * softness.max(LEAST_SOFTNESS) };
@@ -144,10 +149,12 @@ impl AgentState {
                 is_opposed |= holds_back && !is_firm && !is_alongside;
                 is_queuing |= holds_back && is_alongside;
             }
-            touching += u8::from(is_alongside && distance < 1.5 * contact);
+        }
+        if sees_far {
+            self.foreseen = sidestep;
         }
         let most = MOST_SIDESTEP * wish.speed;
-        self.sidestep += (sidestep.clamp(-most, most) - self.sidestep) * (dt / SIDESTEP_TIME).min(1.0);
+        self.sidestep += (self.foreseen.clamp(-most, most) - self.sidestep) * (dt / SIDESTEP_TIME).min(1.0);
         let target = (wanted + right * self.sidestep.clamp(-most, most)).clamp_length_max(wish.speed);
         self.drive += (target - self.drive).clamp_length_max(settings.most_acceleration() * dt);
         let limited = |velocity: Vec2| {

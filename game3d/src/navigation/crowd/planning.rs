@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{AgentStatus, Walker, Waypoint};
 use super::tuning::*;
@@ -68,7 +68,11 @@ pub fn plan(mut requests: Vec<Walker>) {
         (agent.path, agent.next) = (waypoints(graph, &stops, radius), 0);
         agent.least_remaining = agent.remaining_distance();
         // Spreads a group's looks over the ticks.
-        agent.look_in = LOOK_PERIOD * (steps % 13) as f32 / 13.0;
+        let phase = (steps % 13) as f32 / 13.0;
+        agent.look_in = LOOK_PERIOD * phase;
+        if agent.drive == Vec2::ZERO {
+            agent.foresee_in = FORESIGHT_PERIOD * phase;
+        }
     }
 }
 

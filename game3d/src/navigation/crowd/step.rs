@@ -109,8 +109,13 @@ impl<'a> Member<'a> {
         let velocity = match own.status {
             AgentStatus::Holding => Vec2::ZERO,
             AgentStatus::Walking => {
-                self.look_round(own, graph, &crowd.neighbors, near);
-                let stride = self.state.stride(own, &self.settings, self.wish, near, dt);
+                self.state.foresee_in -= dt;
+                let sees_far = self.state.foresee_in < dt / 100.0 || self.state.detour != 0.0;
+                if sees_far {
+                    self.state.foresee_in = FORESIGHT_PERIOD;
+                }
+                self.look_round(own, graph, &crowd.neighbors, sees_far, near);
+                let stride = self.state.stride(own, &self.settings, self.wish, near, sees_far, dt);
                 // A body that did not get where it was sent has met something that the mesh does not know.
                 self.state.hindered += dt * if self.moved_to.is_some() { 1.0 } else { stride.hindrance };
                 match self
@@ -125,7 +130,7 @@ impl<'a> Member<'a> {
                 }
             }
             _ => {
-                self.look_round(own, graph, &crowd.neighbors, near);
+                self.look_round(own, graph, &crowd.neighbors, false, near);
                 make_way(own, &self.settings, near, dt)
             }
         };
@@ -137,12 +142,17 @@ impl<'a> Member<'a> {
         own: &Disc,
         graph: &Graph,
         all: &'n Neighbors,
+        sees_far: bool,
         near: &mut Vec<Neighbor<'n>>,
     ) {
         let (least, is_walking) =
             (1.5 * (own.radius + all.greatest_radius), own.status == AgentStatus::Walking);
         let farthest = (FARTHEST_SIGHT * own.radius).max(least);
-        let sight = if is_walking { self.state.sight.clamp(least, farthest) } else { least };
+        let mut sight = if is_walking { self.state.sight.clamp(least, farthest) } else { least };
+        if !sees_far {
+            sight =
+                sight.min(least.max(own.radius + all.greatest_radius + self.settings.speed * CLOSING_TIME));
+        }
         let mut found = [0; 4 * MOST_NEIGHBORS];
         let count = all.find(own.position, sight, &mut found);
         for &index in &found[..count] {
@@ -155,7 +165,9 @@ impl<'a> Member<'a> {
             near.sort_by(|a, b| (a.distance - a.contact).total_cmp(&(b.distance - b.contact)));
             near.truncate(MOST_NEIGHBORS);
         }
-        self.state.sight = sight * if near.len() > USUAL_NEIGHBORS { 0.9 } else { 1.05 };
+        if sees_far || !is_walking {
+            self.state.sight = sight * if near.len() > USUAL_NEIGHBORS { 0.9 } else { 1.05 };
+        }
     }
 
     fn walk(&mut self, graph: &Graph, velocity: Vec2, dt: f32) {

@@ -15,8 +15,8 @@ pub const LOOK_PERIOD: f32 = 0.2;
 pub const CORNER_MARGIN: f32 = 0.3;
 /// How wide of a corner an agent aims at most, in a crowd.
 pub const WIDEST_CORNER_MARGIN: f32 = 8.0;
-/// Within this distance of a corner that it has passed, an agent in a crowd keeps its lane.
-pub const BEND_REACH: f32 = 14.0;
+/// How often an agent looks further than it could get before it has braked.
+pub const FORESIGHT_PERIOD: f32 = 0.05;
 /// How far ahead a collision is foreseen.
 pub const HORIZON: f32 = 1.2;
 /// The share of the sidestep that would avoid a collision which one of the two makes.

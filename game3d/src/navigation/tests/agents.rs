@@ -152,3 +152,18 @@ fn agents_work_in_pixels_under_a_parent() {
         units.iter().all(|&unit| world.world_position(unit).unwrap().distance(walls.center(9, 2)) < 40.0)
     );
 }
+
+#[test]
+fn at_sixty_ticks_a_second_a_pair_passes_without_touching_and_a_guard_is_gone_round() {
+    let mut world = World::default();
+    world.spawn(NavSurface::polygons([Rect::new(0.0, -5.0, 24.0, 10.0).corners()], 0.4));
+    let all = [2.0, 22.0, 6.0].map(|x| agent(&mut world, x, 0.0));
+    world.go_to(all[0], vec2(22.0, 0.0)).unwrap();
+    world.go_to(all[1], vec2(2.0, 0.0)).unwrap();
+    world.hold_agent(all[2]).unwrap();
+    for _ in 0..360 {
+        world.tick();
+        assert!(least_distance(&world, &all) > 0.77);
+    }
+    assert!(world.is_idle() && all[..2].iter().all(|&it| status(&world, it) == AgentStatus::Arrived));
+}

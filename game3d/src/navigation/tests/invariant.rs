@@ -38,14 +38,14 @@ fn ground(world: &mut World, at: Vec3) -> Option<f32> {
     // A gap narrower than a cell is stepped over.
     let offsets = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
     let body = Shape3d::capsule(0.39, 0.8).unwrap();
-    offsets.into_iter().find_map(|offset| {
+    let height_at = |offset: Vec3| {
         let ray = Ray::new(at + offset * 0.25 + Vec3::Y * 0.6, Vec3::NEG_Y).unwrap();
-        let height = world.cast_ray(&ray, BodyFilter::new()).filter(|hit| hit.distance < 1.2)?.point.y;
-        world
-            .overlapping(&body, at.with_y(height + 1.1), BodyFilter::new())
-            .unwrap()
-            .is_empty()
-            .then_some(height)
+        Some(world.cast_ray(&ray, BodyFilter::new()).filter(|hit| hit.distance < 1.2)?.point.y)
+    };
+    let mut heights: Vec<f32> = offsets.into_iter().filter_map(height_at).collect();
+    heights.sort_by(|a, b| b.total_cmp(a));
+    heights.into_iter().find(|height| {
+        world.overlapping(&body, at.with_y(height + 1.1), BodyFilter::new()).unwrap().is_empty()
     })
 }
 
@@ -72,7 +72,10 @@ fn agents_reach_reachable_goals_and_paths_lie_on_walkable_ground() {
                     height = ground(&mut world, at.with_y(height))
                         .unwrap_or_else(|| panic!("seed {seed}: {at} of {path:?}"));
                 }
-                assert!((height - ends[1].y).abs() < 0.5, "seed {seed}: {path:?} changes floors");
+                assert!(
+                    (height - ends[1].y).abs() < 0.5,
+                    "seed {seed}: {ends:?} ends at a height of {height}"
+                );
             }
             let unit = world.spawn(NavAgent::new(0.4, 4.0)).at_3d(from).id();
             world.go_to(unit, to).unwrap();

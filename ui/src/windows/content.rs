@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use viewfinder_core::extend::run_hook;
-use viewfinder_core::{Camera, Context, Framing, Listen, NodeId, Rect, Result};
+use viewfinder_core::{Camera, Context, Framing, NodeId, Rect, Result};
 use viewfinder_input::{FocusIn, Input, Key, KeyDown};
 
 use super::window::{Content, FRAME, FloatingWindow, Source};
@@ -33,6 +33,29 @@ impl Component for TaskOwner {
     }
 }
 
+/// On the root of a game's stage. The game has all the keys, so this gives a way out of it, which is no part of the
+/// game's saved games.
+#[derive(Clone)]
+struct RunsInWindow(NodeId);
+
+impl Component for RunsInWindow {
+    const IS_PRIVATE: bool = true;
+    const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
+    const IS_TRANSIENT: bool = true;
+
+    fn attached(cx: &mut Context, root: NodeId) -> Result {
+        let window = cx.get::<Self>(root)?.0;
+        cx.listen(root, move |cx, press: &KeyDown| {
+            if press.logical == Key::F6 {
+                cx.consume_event();
+                cx.send_to(window, NextWindowWanted);
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+}
+
 /// Makes a window's content, unless it has it. A game waits until the size of its screen is known.
 pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result {
     let window = cx.get::<FloatingWindow>(node)?;
@@ -44,15 +67,7 @@ pub(super) fn open(cx: &mut Context, node: NodeId, size: Option<Vec2>) -> Result
         (Source::Game(scene), Some(size)) => {
             let stage = cx.as_node(node, |cx| cx.add_stage(size.x, size.y, scene.clone()))?;
             cx.insert(view, Camera::new(cx.stage_screen(stage)?).framed(ONE_TO_ONE))?;
-            // The game has all the keys, so this is the way out of it.
-            let leave = Listen::new(move |cx: &mut Context, press: &KeyDown| {
-                if press.logical == Key::F6 {
-                    cx.consume_event();
-                    cx.send_to(node, NextWindowWanted);
-                }
-                Ok(())
-            });
-            cx.in_stage(stage, |cx| cx.persistently(|cx| cx.insert(cx.node(), leave)))?;
+            cx.in_stage(stage, |cx| cx.persistently(|cx| cx.insert(cx.node(), RunsInWindow(node))))?;
             Content::Game(stage)
         }
         (&Source::Canvas(canvas), _) => {

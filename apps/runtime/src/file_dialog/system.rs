@@ -12,8 +12,8 @@ use winit::window::Window;
 use super::answer::{Answer, open_dialog};
 use super::request::FileDialog;
 
-/// rfd answers a system that has no dialog as it does a user who cancels, but nobody cancels sooner than this.
-const QUICKEST_USER: Duration = Duration::from_millis(400);
+/// rfd answers a system that has no dialog as it does a user who cancels, but hardly anybody cancels sooner than this.
+const QUICKEST_USER: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct SystemDialogs {

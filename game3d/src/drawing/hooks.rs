@@ -59,7 +59,6 @@ macro_rules! components {
 }
 
 components! {
-    Mesh: Mesh::check, track, untrack_mesh;
     Material: Material::check, track, mark_changed, color;
     LevelsOfDetail: LevelsOfDetail::check, track, mark_changed;
     Eye: Eye::check, track_eye, untrack_eye;
@@ -74,6 +73,30 @@ components! {
     Outline3d: Outline3d::check, track_overlay, untrack_environment, color;
     Sky: |_| Ok(()), track_environment, untrack_environment;
     Fog: Fog::check, track_environment, untrack_environment, color;
+}
+
+impl Component for Mesh {
+    fn validate(&self) -> Result {
+        self.check()
+    }
+
+    fn attached(cx: &mut Context, node: NodeId) -> Result {
+        track(cx, node)
+    }
+
+    fn changed(cx: &mut Context, node: NodeId) -> Result {
+        mark_changed(cx, node);
+        // Its weights may no longer suit the vertices, which its own hook reports.
+        if cx.has::<Deformation>(node) {
+            cx.get_mut::<Deformation>(node)?;
+        }
+        cx.get::<Self>(node)?.validate()
+    }
+
+    fn detached(cx: &mut Context, node: NodeId) -> Result {
+        untrack_mesh(cx, node);
+        Ok(())
+    }
 }
 
 impl Component for ModelTint {

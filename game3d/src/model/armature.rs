@@ -193,7 +193,7 @@ impl<'a> Armature<'a> {
                 continue;
             }
             let Some(bone) = role.parent.filter(|&parent| self.roles[parent].is_dropped) else {
-                part.socket = (role.is_target || role.is_bone).then(|| Socket::as_joint(name));
+                part.socket = (role.is_target || role.is_bone).then(|| Socket::moved_as(name));
                 continue;
             };
             let (joint, offset) =

@@ -136,6 +136,19 @@ fn a_skin_that_does_not_suit_its_mesh_or_its_skeleton_is_reported_and_drawn_as_i
 }
 
 #[test]
+fn a_skinned_mesh_that_is_given_other_vertices_is_reported() -> Result {
+    let mut world = World::default();
+    let node = world.spawn((figure(), blade())).id();
+    world.settle();
+    assert_no_faults(&mut world);
+    world.get_mut::<Mesh>(node)?.rewrite(Mesh::cube(1.0).to_data())?;
+    world.settle();
+    let [fault] = &world.take_faults()[..] else { panic!("one fault") };
+    assert!(fault.to_string().contains("as many vertices as its mesh"), "{fault}");
+    Ok(())
+}
+
+#[test]
 fn a_character_made_by_code_goes_through_a_scene_file() -> Result {
     let (mut world, node) = stage([raise()]);
     register_3d_components(&mut world);

@@ -109,3 +109,28 @@ fn the_posed_mesh_that_is_picked_at_a_pixel_is_the_one_drawn_there_through_a_tur
     assert!(on_meshes > 60, "only {on_meshes} pixels were compared");
     Ok(())
 }
+
+#[test]
+fn a_shader_moves_a_deformed_mesh_with_its_shadow_and_its_outline() -> Result {
+    let mut app = start("192x144", |_: &mut Context| Ok(()));
+    let world = app.world_mut();
+    world.spawn(Eye::default()).at_xyz(0.0, 3.0, 6.0).looking_at(Vec3::NEG_Y * 0.5);
+    world.spawn((AmbientLight::default(), DirectionalLight::default().shadows(12.0)));
+    world.spawn(Mesh::plane(20.0, 20.0)).at_xyz(0.0, -1.5, 0.0);
+    let bodies = spawn_bodies(world, 1, Material::new)?;
+    let lift =
+        MeshShader::new(Shader::new("fn vertex(vertex: Vertex) -> vec3f { return vec3(0.0, 0.75, 0.0); }")?);
+    bodies.iter().try_for_each(|&body| world.insert(body, (lift.clone(), Outline3d::default())))?;
+    let by_shader = app.frame().pixels();
+    for body in bodies {
+        let mut place = app.world().transform_3d(body)?;
+        place.position.y += 0.75;
+        app.world_mut().remove::<MeshShader>(body)?;
+        app.world_mut().insert(body, place)?;
+    }
+    let by_transform = app.pixels();
+    let points = (0..192_u8).flat_map(|x| (0..144_u8).map(move |y| vec2(x.into(), y.into())));
+    let unlike = points.filter(|&at| !is_like(color_at(&by_shader, at), color_at(&by_transform, at))).count();
+    assert!(unlike < 20, "{unlike}");
+    Ok(())
+}

@@ -125,7 +125,8 @@ impl MeshData {
     }
 
     /// The same with MikkTSpace's tangents for its first texture coordinates, which is what normal maps are baked
-    /// against. A vertex on the seam of a mirrored texture is split in two.
+    /// against. A vertex on the seam of a mirrored texture is split in two. A mesh in which thousands of triangles meet
+    /// at one vertex gets none, since that would take too long.
     pub fn with_tangents(mut self) -> Result<Self> {
         self.add_tangents(0).map(|_| self)
     }

@@ -111,7 +111,12 @@ pub(super) fn read_primitive(
     }
     if let Some(uv_set) = loaded.tangent_set().filter(|_| data.tangents.is_empty()) {
         document.count_numbers(data.indices.len() as u64 * 4)?;
+        let has_uvs = ![&data.uvs, &data.uvs2][usize::from(uv_set)].is_empty();
         data.add_tangents(uv_set)?;
+        document.warn_if(
+            has_uvs && data.topology == MeshTopology::Triangles && data.tangents.is_empty(),
+            "MikkTSpace tangents are left out of a mesh in which thousands of triangles meet at a vertex",
+        );
     }
     let skin = corners.map(|corners| skins.skin(primitive, &corners, &data)).transpose()?.flatten();
     let size = data.positions.len().max(data.indices.len() / 3);

@@ -7,16 +7,16 @@ fn main() -> ExitCode {
 }
 
 fn scene(cx: &mut Context) -> Result {
-    cx.spawn(Environment::sky().intensity(0.55));
-    let sun = DirectionalLight::new(vec3(0.7, -0.7, -0.5)).color(Color::hex(0xFFF0DC));
-    cx.spawn(sun.intensity(0.9).shadows(20.0));
-    let spot = SpotLight::new(Color::ORANGE, 14.0).cone(0.2, 0.3).shadows();
+    cx.spawn(Environment::sky().intensity(0.7));
+    let sun = DirectionalLight::new(vec3(-0.55, -0.8, -0.45)).color(Color::hex(0xFFF0DC));
+    cx.spawn(sun.intensity(0.75).shadows(12.0));
+    let spot = SpotLight::new(Color::ORANGE, 10.0).cone(0.2, 0.3).shadows();
     cx.spawn(spot).at_xyz(3.5, 3.0, 3.0).looking_at(vec3(2.2, 0.0, 0.8));
 
     // One picture gives the tiles their colours, and another makes every second one glossy.
     let checks =
         |even, odd| Image::from_fn(128, 128, move |x, y| if (x < 64) == (y < 64) { even } else { odd });
-    let tiles = Material::textured(&checks(Color::hex(0x9AA0A8), Color::hex(0x7C838D))?)
+    let tiles = Material::textured(&checks(Color::hex(0xA8A49C), Color::hex(0x8C8880))?)
         .roughness(1.0)
         .map(MaterialMap::MetalRough, &checks(Color::rgb(0, 230, 0), Color::rgb(0, 110, 0))?);
     cx.spawn((Mesh::plane(60.0, 60.0), tiles.tiled(30.0, 30.0)));
@@ -37,6 +37,6 @@ fn scene(cx: &mut Context) -> Result {
         cx.spawn((Mesh::sphere(0.4), material)).at_xyz(f32::from(step) * 1.1 - 2.2, 0.4, 0.8);
     }
 
-    let orbit = Orbit::default().angles(0.0, 0.5).arm(5.6);
+    let orbit = Orbit::default().angles(0.0, 1.05).arm(5.6);
     cx.spawn((Eye::default().bloom(0.4), orbit)).finish()
 }

@@ -30,13 +30,17 @@ fn ramp(from: f32, to: f32, value: f32) -> f32 {
 }
 
 fn sky(way: Vec3) -> Vec3 {
-    const ZENITH: Vec3 = Vec3::new(0.17, 0.33, 0.72);
-    const HAZE: Vec3 = Vec3::new(0.74, 0.82, 0.92);
-    const GROUND: Vec3 = Vec3::new(0.27, 0.26, 0.22);
+    const ZENITH: Vec3 = Vec3::new(0.2, 0.37, 0.74);
+    const HAZE: Vec3 = Vec3::new(0.8, 0.86, 0.94);
+    const GROUND: Vec3 = Vec3::new(0.34, 0.32, 0.28);
+    const GLOW: Vec3 = Vec3::new(1.1, 0.95, 0.65);
+    // The air is brightest round where the default `DirectionalLight` comes from.
+    let near_sun = way.dot(Vec3::new(0.324, 0.811, 0.487)).max(0.0);
+    let cubed = near_sun * near_sun * near_sun;
     // Haze thickens with the length of the path through the air, and so towards the horizon.
     let thinning = |height: f32, half: f32| height * (1.0 + half) / (height + half);
     match way.y >= 0.0 {
-        true => HAZE.lerp(ZENITH, thinning(way.y, 0.25)),
+        true => HAZE.lerp(ZENITH, thinning(way.y, 0.35)) + GLOW * (cubed * cubed * ramp(0.0, 0.15, way.y)),
         false => HAZE.lerp(GROUND, thinning(-way.y, 0.025)),
     }
 }

@@ -117,7 +117,7 @@ impl ViewSwitches {
                 | Switches::FOG.when(pass.fog.is_some()),
             tone_map: Switches::NEUTRAL.when(pass.tone_map == ToneMap::Neutral),
             lights: Switches::MORE_SUNS.when(pass.suns.len() > 1)
-                | Switches::HARD_SHADOWS.when(pass.quality < Quality::High)
+                | Switches::HARD_SHADOWS.when(pass.quality == Quality::Low)
                 | Switches::LAMPS.when(!lamps.is_empty())
                 | Switches::CLUSTERS.when(lamps.len() > 1)
                 | Switches::SPOTS.when(lamps.iter().any(|lamp| lamp.cone.is_some()))

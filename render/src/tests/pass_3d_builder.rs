@@ -127,7 +127,7 @@ impl Stage {
             id
         });
         let buffers = MeshBuffers { instances: BufferId::fresh(), materials: BufferId::fresh() };
-        let pass = Pass3d { buffers: Some(buffers), quality: viewfinder_core::Quality::High, ..pass };
+        let pass = Pass3d { buffers: Some(buffers), ..pass };
         Self { sketch, pass, square, ball, cube, instances: Vec::new(), materials: Vec::new() }
     }
 

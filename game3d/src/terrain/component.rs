@@ -22,7 +22,7 @@ const SLOPE_FADE: f32 = 0.12;
 /// # use viewfinder_core::*;
 /// # use viewfinder_game3d::*;
 /// let mut world = World::default();
-/// let field = HeightField::from_fn(129, 129, 1.0, |point| 3.0 * (point.x * 0.1).sin())?;
+/// let field = HeightField::from_fn(129, 129, 1.0, |point| 3.0 * (point.x * 0.1).portable_sin())?;
 /// let terrain = Terrain::new(field).color(Color::GREEN).color_above(2.5, Color::WHITE);
 /// let ground = world.spawn((terrain, Collider3d::fitted())).id();
 ///

@@ -1,4 +1,4 @@
-//! Hills that can be raised and dug with the pointer, and rocks that tumble down them.
+//! Hills that can be raised and dug with the pointer, and rocks that slide down them.
 
 use viewfinder::prelude::*;
 

@@ -61,7 +61,6 @@ impl CollisionWorld {
         let slot = self.existing(id)?.id.slot;
         self.note_edit(slot);
         self.store.grid.remove(slot);
-        self.store.triangle_caches.forget(slot);
         if !self.store.grid.has(Group::Movers) {
             self.heaps.rest();
         }
@@ -194,6 +193,9 @@ impl CollisionWorld {
         self.store.static_caches[slot as usize] = StaticCache::NONE;
         self.store.is_disturbed = true;
         self.store.note_if_static(slot);
+        if self.store[slot].is_surface {
+            self.store.triangle_caches.make_room();
+        }
         if self.store[slot].shape().as_field().is_some() && !self.store.fields.contains(&slot) {
             let Store { fields, bodies, .. } = &mut self.store;
             fields.retain(|&known| bodies[known as usize].shape().as_field().is_some());

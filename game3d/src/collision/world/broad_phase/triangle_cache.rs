@@ -6,6 +6,9 @@ use crate::collision::surface::Surface;
 use crate::collision::tolerance::{TOUCH, TRIANGLE_CACHE_TICKS};
 use crate::collision::triangle_tree::FewTriangles;
 use crate::collision::world::body::Body;
+use crate::collision::world::scratch::CAPACITY;
+
+const NONE: u32 = u32::MAX;
 
 struct Entry {
     /// The mesh's slot, and the grid's count of changes to static bodies.
@@ -13,9 +16,12 @@ struct Entry {
     triangles: FewTriangles,
 }
 
-/// By slot.
 #[derive(Default)]
-pub struct TriangleCaches(Vec<Option<Box<Entry>>>);
+pub struct TriangleCaches {
+    /// By slot: its place among the entries. An entry is true for any body, so the slot's next one takes it over.
+    places: Vec<u32>,
+    entries: Vec<Entry>,
+}
 
 impl Clone for TriangleCaches {
     fn clone(&self) -> Self {
@@ -26,13 +32,14 @@ impl Clone for TriangleCaches {
 impl TriangleCaches {
     #[inline]
     pub fn get(&self, slot: u32, source: (u32, u32)) -> Option<&FewTriangles> {
-        self.0.get(slot as usize)?.as_ref().filter(|it| it.source == source).map(|it| &it.triangles)
+        let entry = self.entries.get(*self.places.get(slot as usize)? as usize)?;
+        (entry.source == source).then_some(&entry.triangles)
     }
 
-    pub fn forget(&mut self, slot: u32) {
-        if let Some(entry) = self.0.get_mut(slot as usize) {
-            *entry = None;
-        }
+    /// Spares a small world that has a mesh from allocating when a body first steps on that.
+    pub fn make_room(&mut self) {
+        self.places.reserve(CAPACITY.saturating_sub(self.places.len()));
+        self.entries.reserve((CAPACITY / 8).saturating_sub(self.entries.len()));
     }
 
     /// Looks further ahead, if a body is on a static mesh and is about to leave what it knows of that.
@@ -55,12 +62,15 @@ impl TriangleCaches {
         let leeway = bounds.half().y + motion.length() * TRIANGLE_CACHE_TICKS;
         (ahead.min.y, ahead.max.y) = (ahead.min.y - leeway, ahead.max.y + leeway);
         let entry = Entry { source, triangles: mesh.tree().few_in(placed.local_bounds(&ahead)) };
-        if self.0.len() <= slot as usize {
-            self.0.resize_with(slot as usize + 1, || None);
+        if self.places.len() <= slot as usize {
+            self.places.resize(slot as usize + 1, NONE);
         }
-        match &mut self.0[slot as usize] {
-            Some(known) => **known = entry,
-            vacant => *vacant = Some(Box::new(entry)),
+        let place = self.places[slot as usize];
+        if place == NONE {
+            self.places[slot as usize] = self.entries.len() as u32;
+            self.entries.push(entry);
+        } else {
+            self.entries[place as usize] = entry;
         }
     }
 }

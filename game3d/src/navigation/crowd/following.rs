@@ -71,7 +71,11 @@ impl AgentState {
                 }
             }
             return Wish {
-                heading: if distance > 0.0 { self.keep_lane(heading, distance) } else { Vec2::ZERO },
+                heading: if distance > 0.0 {
+                    self.keep_lane(heading, distance, settings.radius)
+                } else {
+                    Vec2::ZERO
+                },
                 speed,
                 distance,
                 is_last: self.next + 1 == self.path.len(),
@@ -86,21 +90,17 @@ impl AgentState {
         waypoint.point.xz() + waypoint.room.clamp_length_max(margin * radius)
     }
 
-    /// In a crowd it keeps clear of the corner before, since all who cut close to it would jam there.
-    fn keep_lane(&self, heading: Vec2, distance: f32) -> Vec2 {
-        if self.crowding < 0.1 || self.stalled > 1.0 || self.next == 0 {
+    /// In a crowd it goes round the corner before at a steady distance, since all who cut to it would jam there.
+    fn keep_lane(&self, heading: Vec2, distance: f32, radius: f32) -> Vec2 {
+        let corner = self.path[..self.next]
+            .last()
+            .filter(|it| it.room != Vec2::ZERO && self.crowding > 0.1 && self.stalled < 1.0);
+        let Some(corner) = corner else { return heading };
+        let (toward, apart) = (corner.point - self.position).xz().normalize_and_length();
+        if apart > (BEND_REACH * radius).min(distance) {
             return heading;
         }
-        let corner = &self.path[self.next - 1];
-        let (toward, apart) = (corner.point - self.position).xz().normalize_and_length();
-        let (sine, miss) =
-            ((corner.room.length() * self.crowding / apart).min(1.0), toward.perp_dot(heading));
-        let cuts_close = apart > 0.0 && apart < distance && toward.dot(heading) > 0.0 && miss.abs() < sine;
-        if cuts_close {
-            toward * (1.0 - sine * sine).sqrt() + toward.perp() * sine.copysign(miss)
-        } else {
-            heading
-        }
+        (heading - toward * (heading.dot(toward).max(0.0) * self.crowding)).normalize_or(heading)
     }
 
     /// Cuts to a later waypoint that has come into view. If it was pushed out of sight of the next, it goes back to the

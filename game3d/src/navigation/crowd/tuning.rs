@@ -14,7 +14,9 @@ pub const LOOK_PERIOD: f32 = 0.2;
 /// How wide of a corner an agent aims when it is alone.
 pub const CORNER_MARGIN: f32 = 0.3;
 /// How wide of a corner an agent aims at most, in a crowd.
-pub const WIDEST_CORNER_MARGIN: f32 = 8.0;
+pub const WIDEST_CORNER_MARGIN: f32 = 6.0;
+/// Within this distance of a corner that it has passed, an agent in a crowd keeps its lane.
+pub const BEND_REACH: f32 = 14.0;
 /// How often an agent looks further than it could get before it has braked.
 pub const FORESIGHT_PERIOD: f32 = 0.05;
 /// How far ahead a collision is foreseen.

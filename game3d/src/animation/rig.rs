@@ -10,7 +10,7 @@ use viewfinder_core::Result;
 use super::clip::{Clip, Clips, Interpolation, Name, Property, Track};
 use super::error::{no_such, require};
 use super::pose::{position_slot, rotation_slot, scale_slot};
-use super::sampling::{Timeline, constant, spread};
+use super::sampling::{Timeline, constant, first_value, spread};
 use super::skeleton::Skeleton;
 
 /// A clip, made ready for one skeleton.
@@ -29,8 +29,8 @@ struct BoundTrack {
     track: Track,
     /// How far its values go from the rest pose's.
     spread: f32,
-    /// The track by itself, for root motion: its constant value, or a timeline that writes slot 0.
-    alone: OnceLock<Result<Vec4, Timeline>>,
+    /// The track by itself, for root motion: a timeline that writes slot 0, or `None` if its value never changes.
+    alone: OnceLock<Option<Timeline>>,
 }
 
 /// How much larger this skeleton is than the one that a clip was made for.
@@ -122,14 +122,11 @@ impl BoundClip {
     pub fn sample_slot(&self, slot: usize, time: f32) -> Option<Vec4> {
         let at = self.tracks.binary_search_by_key(&(slot as u32), |bound| bound.slot).ok()?;
         let BoundTrack { track, alone, .. } = &self.tracks[at];
-        match alone.get_or_init(|| constant(track).ok_or_else(|| Timeline::new(&[(0, track)]))) {
-            Ok(value) => Some(*value),
-            Err(timeline) => {
-                let mut value = [Vec4::ZERO];
-                timeline.sample(time, &mut 0, &mut value);
-                Some(value[0])
-            }
-        }
+        let timeline = alone.get_or_init(|| constant(track).is_none().then(|| Timeline::new(&[(0, track)])));
+        let Some(timeline) = timeline else { return Some(first_value(track)) };
+        let mut value = [Vec4::ZERO];
+        timeline.sample(time, &mut 0, &mut value);
+        Some(value[0])
     }
 
     /// Whether it has a track for the joint.

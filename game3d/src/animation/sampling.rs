@@ -168,6 +168,12 @@ impl Timeline {
     }
 }
 
+/// A track's value at its first key.
+pub(super) fn first_value(track: &Track) -> Vec4 {
+    let first = track.key_values().next().unwrap_or_default();
+    if track.property == Property::Rotation { unit(first) } else { first }
+}
+
 /// The one value of a track that never changes.
 pub(super) fn constant(track: &Track) -> Option<Vec4> {
     let first = track.key_values().next()?;
@@ -180,7 +186,7 @@ pub(super) fn constant(track: &Track) -> Option<Vec4> {
             .iter()
             .all(|&[before, _, after]| before == Vec4::ZERO && after == before);
     let is_constant = is_flat && track.key_values().all(|value| value == first);
-    is_constant.then(|| if track.property == Property::Rotation { unit(first) } else { first })
+    is_constant.then(|| first_value(track))
 }
 
 /// No value of a track is farther than this from `rest`. A cubic curve stays among its Bézier control points.

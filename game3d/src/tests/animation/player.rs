@@ -224,7 +224,8 @@ fn a_paused_or_inactive_character_costs_nothing_and_one_that_nobody_asks_about_i
     world.run_ticks(6);
     assert!(!is_posed(&world, node) && !world.is_idle());
     let scene = world.scene_of(node)?;
-    let switches: [&dyn Fn(&mut World, bool) -> Result; 3] = [
+    type Switch<'a> = &'a dyn Fn(&mut World, bool) -> Result;
+    let switches: [Switch<'_>; 3] = [
         &|world, is_off| world.animator(node)?.set_paused(is_off),
         &|world, is_off| world.set_active(node, !is_off),
         &|world, is_off| world.set_scene_paused(scene, is_off),

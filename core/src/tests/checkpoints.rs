@@ -83,7 +83,8 @@ fn what_cannot_be_cloned_or_undone_is_named_once_it_changes() -> Result {
         task.seconds(100.0).await;
         Ok(())
     })?;
-    let changes: [(&str, &dyn Fn(&mut World)); 5] = [
+    type Change<'a> = &'a dyn Fn(&mut World);
+    let changes: [(&str, Change<'_>); 5] = [
         ("a task", &|world| world.tick()),
         ("Fuel", &|world| world.get_mut::<Fuel>(node).unwrap().0 += 1),
         ("Tide", &|world| world.resource_mut::<Tide>().0 += 1),

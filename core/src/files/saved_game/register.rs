@@ -76,6 +76,8 @@ pub(crate) struct PartAccess {
     pub restore: fn(&mut Context, &Rc<Reader>, Option<&[u8]>) -> Result,
 }
 
+type AddListener = Rc<dyn Fn(&mut Context, NodeId, Option<BehaviourId>) -> Result<ListenerId>>;
+
 #[derive(Clone)]
 pub(crate) enum Saved {
     Component(ComponentAccess),
@@ -88,7 +90,7 @@ pub(crate) enum Saved {
         run: Function,
         update: Rc<dyn Fn() -> (&'static str, Box<dyn Behaviour>)>,
     },
-    Listener(Rc<dyn Fn(&mut Context, NodeId, Option<BehaviourId>) -> Result<ListenerId>>),
+    Listener(AddListener),
     Transient,
 }
 

@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::checkpoint_box::CheckpointBox;
 
+type CloneAny = fn(&dyn Any) -> Box<dyn Any>;
+
 #[derive(Clone)]
 pub(crate) struct Entry {
     value: CheckpointBox<dyn Any>,
@@ -13,7 +15,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub fn new<T: Any>(value: T, clone: Option<fn(&dyn Any) -> Box<dyn Any>>, is_host_link: bool) -> Self {
+    pub fn new<T: Any>(value: T, clone: Option<CloneAny>, is_host_link: bool) -> Self {
         Self { value: CheckpointBox::new(type_name::<T>(), Box::new(value), clone), is_host_link }
     }
 

@@ -146,7 +146,7 @@ pub struct Pass3d {
     pub lamps: Vec<LampData>,
     /// The maps that those name, each in perspective from its lamp.
     pub lamp_shadows: ShadowData,
-    /// Below the highest, shadows are filtered over 2×2 texels rather than 3×3.
+    /// At the lowest, shadows are filtered over 2×2 texels rather than 3×3.
     pub quality: Quality,
     /// Distance fog.
     pub fog: Option<FogData>,

@@ -1,4 +1,6 @@
 //! Makes a test of every Rust example in the README and the manual.
+//!
+//! An example that includes a file says `standalone_crate`. Otherwise rustdoc cannot merge the examples, and links each by itself.
 
 macro_rules! pages {
     ($($name:ident $path:literal)*) => {$(

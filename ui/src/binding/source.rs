@@ -112,8 +112,9 @@ impl<S: Service> sealed::Source<sealed::InService> for S {
         Revision { state: service_revision::<S>(cx), owners: 0 }
     }
 
-    fn changed_owners(_: &Context, _: u64) -> Option<&[NodeId]> {
-        None
+    /// While the service is gone, as in the middle of a load, its widgets stay as they are.
+    fn changed_owners(cx: &Context, _: u64) -> Option<&[NodeId]> {
+        cx.service::<S>().is_err().then_some(&[])
     }
 
     fn owner(_: &Context, _: NodeId) -> Option<NodeId> {

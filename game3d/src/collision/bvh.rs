@@ -1,6 +1,7 @@
 //! A bounding volume hierarchy with four children to a node, which are tested at once.
 
 use glam::{Vec3A, Vec4};
+use viewfinder_core::internal::nodes::prefetch;
 
 use super::aabb::{Aabb, pace};
 
@@ -15,6 +16,9 @@ const BINS: usize = 8;
 const SAMPLES: usize = 24;
 /// Up to this many items are sorted by counting.
 const SMALL: usize = 16;
+/// A sparse search gives up beyond this many nodes, or leaves.
+const SPARSE_NODES: usize = 48;
+const SPARSE_LEAVES: usize = 8;
 
 /// Four boxes: the least x, y and z of each, and then the greatest.
 #[derive(Clone, Copy)]
@@ -227,6 +231,48 @@ impl Bvh {
             }
             let Some(at) = stack[..height].iter().rposition(|&(_, cost)| cost <= *limit) else { return };
             (next, height) = (stack[at].0, at);
+        }
+    }
+
+    /// As [`search`](Self::search), for a large tree in which few leaves are within the limit, as on a ray through a scene.
+    ///
+    /// It lists them all, level by level, before it visits any. That takes no branch which could be guessed wrong, and the
+    /// waits for the nodes of a level overlap. Each is first named to `ahead`. If they turn out many, `search` takes over.
+    #[inline]
+    pub fn search_sparse(
+        &self,
+        mut cost: impl FnMut(&Boxes) -> Vec4,
+        limit: &mut f32,
+        ahead: impl Fn(u32),
+        mut visit: impl FnMut(u32, &mut f32),
+    ) {
+        let (mut open, mut found) = ([0_u32; 2 * SPARSE_NODES], [(0_u32, 0.0_f32); 2 * SPARSE_LEAVES]);
+        let (mut next, mut opened, mut count) = (0, usize::from(!self.nodes.is_empty()), 0);
+        let within = Vec4::splat(limit.min(f32::MAX));
+        while next < opened {
+            if opened > SPARSE_NODES || count > SPARSE_LEAVES {
+                return self.search(cost, limit, visit);
+            }
+            let node = &self.nodes[open[next] as usize];
+            let costs = cost(&node.boxes);
+            let mask = costs.cmple(within).bitmask();
+            for (lane, &child) in node.children.iter().enumerate() {
+                let (is_leaf, is_within) = (child >> 31, mask >> lane & 1);
+                let is_open = is_within & !is_leaf;
+                prefetch(&self.nodes, (child * is_open) as usize);
+                (open[opened], found[count]) = (child, (child & !LEAF, costs[lane]));
+                opened += is_open as usize;
+                count += (is_within & is_leaf) as usize;
+            }
+            next += 1;
+        }
+        let found = &mut found[..count];
+        found.iter().for_each(|&(leaf, _)| ahead(leaf));
+        found.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        for &(leaf, cost) in &*found {
+            if cost <= *limit {
+                visit(leaf, limit);
+            }
         }
     }
 }

@@ -72,7 +72,7 @@ pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: &[Vec2], mask: Mask
     let (planes, mut found) = (planes_of(&view.viewpoint, area), Vec::new());
     let try_mesh = |node: NodeId| {
         if let Some((bin, index)) = mesh_bins.find(node).filter(|(bin, _)| bin.key.stage == view.stage)
-            && is_pickable(cx, view, &bin.members[index], mask)
+            && is_pickable(cx, view, node, bin.members[index].mask, mask)
             && let Some(depth) = depth_within(cx, bin, index, &view.viewpoint, &planes)
         {
             found.push((depth, owner_of(cx, node)));

@@ -15,6 +15,10 @@ use super::eye::Viewpoint;
 use super::geometry::Geometry;
 use super::mesh_shader::BinShader;
 
+slotmap::new_key_type! {
+    pub(crate) struct BinId;
+}
+
 /// One map of a material, and how it is read.
 #[derive(Clone, PartialEq)]
 pub(crate) struct MapUse {
@@ -90,11 +94,13 @@ impl BinKey {
         MaterialUniforms::new(factors, transforms)
     }
 
+    #[inline]
+    pub fn has_cut_outs(&self) -> bool {
+        self.surface.blend == SurfaceBlend::Mask
+    }
+
     /// Whether a cut-out has a hole at the point with these weights of a triangle's corners. `alpha` is the instance's.
     pub fn is_cut_out(&self, corners: [&MeshVertex; 3], weights: Vec3, alpha: f32) -> bool {
-        if self.surface.blend != SurfaceBlend::Mask {
-            return false;
-        }
         let blend = |of: &dyn Fn(&MeshVertex) -> f32| Vec3::from(corners.map(of)).dot(weights);
         let texel = self.color_map().and_then(|color| {
             let uv = [0, 1]

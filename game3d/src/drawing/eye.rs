@@ -163,11 +163,23 @@ pub(crate) struct Viewpoint {
     pub position: Vec3,
     pub rotation: Quat,
     pub extent: Rect,
+    /// Half the height of what it sees at a depth of one metre.
+    half_height: f32,
 }
 
 impl Viewpoint {
     pub fn new(eye: Eye, world_transform: &WorldTransform, extent: Rect) -> Self {
-        Self { eye, position: world_transform.position(), rotation: world_transform.rotation, extent }
+        let half_height = match eye.projection {
+            EyeProjection::Perspective { field_of_view } => (field_of_view * 0.5).portable_tan(),
+            EyeProjection::Orthographic { height } => height * 0.5,
+        };
+        Self {
+            eye,
+            position: world_transform.position(),
+            rotation: world_transform.rotation,
+            extent,
+            half_height,
+        }
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -179,11 +191,9 @@ impl Viewpoint {
     }
 
     /// Half the width and height of what it sees at a depth.
+    #[inline]
     pub fn half_size(&self, depth: f32) -> Vec2 {
-        let height = match self.eye.projection {
-            EyeProjection::Perspective { field_of_view } => (field_of_view * 0.5).portable_tan() * depth,
-            EyeProjection::Orthographic { height } => height * 0.5,
-        };
+        let height = if self.is_perspective() { self.half_height * depth } else { self.half_height };
         Vec2::new(self.extent.width() / self.extent.height(), 1.0) * height
     }
 

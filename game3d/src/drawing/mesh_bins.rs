@@ -4,27 +4,24 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
-use slotmap::{SlotMap, new_key_type};
+use slotmap::SlotMap;
 use viewfinder_core::internal::frame::MeshInstance;
-use viewfinder_core::internal::nodes::SideTable;
+use viewfinder_core::internal::nodes::{SideTable, prefetch};
 use viewfinder_core::{Context, Mask, NodeId, StageId};
 
-pub(crate) use super::bin_key::BinKey;
+pub(crate) use super::bin_key::{BinId, BinKey};
 use super::deformation::{PosedGeometries, greatest_stretch};
 use super::eye::Viewpoint;
 use super::geometry::{Bounds, Geometry};
 use super::mesh::{Mesh, Source};
-use super::pick_index::PickIndex;
+use super::pick_index::{Indexed, Leaf, PickIndex};
 use super::primitives::Primitive;
 use super::resident::Resident;
 use super::still_index::StillIndex;
+use crate::collision::aabb::Aabb;
 use crate::space::transform_tree::Place;
-
-new_key_type! {
-    pub(crate) struct BinId;
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
@@ -70,9 +67,10 @@ pub(crate) struct Bin {
 
 impl Bin {
     /// From the geometry's space to the world, for a member.
+    #[inline]
     pub fn world(&self, index: usize) -> Affine3A {
-        let column = |at: usize| Vec3A::from_array(self.instances[index].rows.map(|row| row[at]));
-        Affine3A::from_cols(column(0), column(1), column(2), column(3))
+        let [x, y, z] = &self.instances[index].rows;
+        Affine3A::from_mat4(Mat4::from_cols_array_2d(&[*x, *y, *z, [0.0, 0.0, 0.0, 1.0]]).transpose())
     }
 
     /// The bounding sphere of a member that is placed like this. If that is not finite, nothing sees it.
@@ -110,6 +108,24 @@ impl Bin {
         let all = cx.resource::<MeshBins>().filter(|_| self.key.weights.is_some());
         let posed = all.and_then(|all| all.posed.geometry(cx, self.members[index].node, |_| true));
         posed.unwrap_or_else(|| Arc::clone(&self.key.geometry))
+    }
+
+    /// A member that is placed like this, for the pick index. Its bounds hold all its levels of detail and poses.
+    #[inline]
+    pub fn indexed(&self, id: BinId, index: usize, world: &Affine3A) -> Indexed {
+        let bounds = if self.members[index].pose_sphere.is_some() {
+            let sphere = self.spheres[index];
+            Aabb::point(sphere.truncate().into()).grown(1.001 * sphere.w)
+        } else {
+            let of = |geometry: &Geometry| geometry.bounds.transformed(world).padded();
+            let levels = self.key.levels.iter().filter_map(|it| it.geometry.as_ref());
+            levels.fold(of(&self.key.geometry), |all, level| all.union(&of(level)))
+        };
+        Indexed {
+            slot: self.slots[index],
+            leaf: Leaf::new(self.members[index].node, id, world),
+            bounds: if (bounds.max - bounds.min).is_finite() { bounds } else { Aabb::EMPTY },
+        }
     }
 
     pub fn drawn_bounds(&self, index: usize) -> DrawnBounds {
@@ -210,8 +226,8 @@ impl MeshBins {
         bin.common_mask = bin.common_mask.filter(|&mask| mask == member.mask);
         bin.still.get_mut().touch(bin.members.len());
         bin.members.push(member);
-        self.index.touch(member.node);
-        bin.spheres.push(Vec4::ZERO);
+        // Equal to no sphere, so that its first transform counts as a change.
+        bin.spheres.push(Vec4::NAN);
         let instance = MeshInstance::new(Affine3A::IDENTITY, color.into());
         bin.instances.push(instance);
         bin.slots.push(self.resident.get_mut().instances.insert(instance));
@@ -228,11 +244,23 @@ impl MeshBins {
         })
     }
 
+    /// Asks for the memory that [`update_transform`](Self::update_transform) will soon need.
+    #[inline]
+    pub fn prefetch(&mut self, node: NodeId) {
+        let Some(&(bin, index)) = self.locations.get(node) else { return };
+        let (bin, index) = (&self.bins[bin], index as usize);
+        prefetch(&bin.members, index);
+        prefetch(&bin.instances, index);
+        prefetch(&bin.spheres, index);
+        prefetch(self.resident.get_mut().instances.items(), bin.slots[index] as usize);
+        self.index.prefetch(bin.slots[index]);
+    }
+
     /// Takes up the transform of a node that is in a bin. Returns where it was and where it is, if they differ.
     #[inline]
     pub fn update_transform(&mut self, place: &Place) -> Option<[DrawnBounds; 2]> {
-        let &(bin, index) = self.locations.get(place.node)?;
-        let (bin, index) = (&mut self.bins[bin], index as usize);
+        let &(id, index) = self.locations.get(place.node)?;
+        let (bin, index) = (&mut self.bins[id], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
         let instance = MeshInstance::new(world, bin.instances[index].color);
         let (before, sphere) = (bin.drawn_bounds(index), bin.sphere(index, &world));
@@ -243,7 +271,7 @@ impl MeshBins {
         bin.instances[index] = instance;
         bin.spheres[index] = sphere;
         bin.still.get_mut().touch(index);
-        self.index.touch(place.node);
+        self.index.update(|| bin.indexed(id, index, &world));
         let is_mirrored = world.matrix3.determinant() < 0.0;
         let was_mirrored = std::mem::replace(&mut bin.members[index].is_mirrored, is_mirrored);
         bin.mirrored = bin.mirrored + usize::from(is_mirrored) - usize::from(was_mirrored);
@@ -259,8 +287,8 @@ impl MeshBins {
     pub fn remove(&mut self, node: NodeId) -> Option<DrawnBounds> {
         let (id, index) = self.locations.remove(node)?;
         self.posed.forget(node);
-        self.index.remove(node);
         let (bin, at) = (&mut self.bins[id], index as usize);
+        self.index.remove(bin.slots[at]);
         let drawn_bounds = bin.drawn_bounds(at);
         bin.mirrored -= usize::from(bin.members.swap_remove(at).is_mirrored);
         let resident = self.resident.get_mut();

@@ -1,45 +1,89 @@
-//! A tree over the shown meshes, for picking. It is brought up to date only when it is asked, so a frame with no pick
-//! pays next to nothing.
+//! A tree over the shown meshes, for picking. It is made by the first pick, and dropped once picks have long stopped, so
+//! a world that nobody points at pays nothing.
 //!
 //! A mesh that moves keeps its leaf, and a new one goes on a list that is scanned. Both make searches dearer, and once
 //! the excess has added up to the cost of a new tree, one is built.
 
 use std::cell::{RefCell, RefMut};
 
-use glam::Vec4;
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
 use viewfinder_core::NodeId;
-use viewfinder_core::internal::nodes::SideTable;
+use viewfinder_core::internal::nodes::prefetch;
 
+use super::bin_key::BinId;
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::{Boxes, Bvh, Place, lanes};
 
-/// Building a tree costs about this many tests of four boxes for each mesh.
+/// Building a tree costs about this many tests of four boxes for each mesh, or as many moves.
 const BUILD_COST: usize = 12;
 /// The tests that a ray needs in a good tree.
 const USUAL_TESTS: usize = 64;
+/// A moving mesh's box has room for this many more steps like its last, so that most steps leave the tree alone.
+const STEPS_AHEAD: f32 = 8.0;
+
+/// All that a ray needs of most meshes, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Leaf {
+    pub node: NodeId,
+    pub bin: BinId,
+    columns: [Vec3; 4],
+}
+
+impl Leaf {
+    #[inline]
+    pub fn new(node: NodeId, bin: BinId, Affine3A { matrix3: m, translation }: &Affine3A) -> Self {
+        Self {
+            node,
+            bin,
+            columns: [m.x_axis.into(), m.y_axis.into(), m.z_axis.into(), (*translation).into()],
+        }
+    }
+
+    /// From the geometry's space to the world.
+    #[inline]
+    pub fn world(&self) -> Affine3A {
+        let [x, y, z, position] = &self.columns;
+        Affine3A::from_cols((*x).into(), (*y).into(), (*z).into(), (*position).into())
+    }
+}
+
+/// A mesh as the index is given it.
+pub(crate) struct Indexed {
+    /// The slot of its instance.
+    pub slot: u32,
+    pub leaf: Leaf,
+    pub bounds: Aabb,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Tree(Place),
+    List(u32),
+}
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// Its place among `nodes`.
-    leaf: u32,
-    /// Its place in the tree, unless it is on the list.
-    place: Option<Place>,
-    is_changed: bool,
+    /// Its box in the tree or on the list.
+    bounds: Aabb,
+    home: Home,
 }
 
+/// Meshes go by their slots. The box of a removed one stays, and is empty.
 #[derive(Default)]
 pub(crate) struct MeshTree {
     bvh: Bvh,
-    /// Those in the tree, and then those on the list. The leaves of removed ones have empty bounds.
-    nodes: Vec<NodeId>,
-    in_tree: usize,
-    list: Vec<Boxes>,
-    entries: SideTable<NodeId, Entry>,
-    changed: Vec<NodeId>,
+    list: Vec<(Boxes, [u32; 4])>,
+    leaves: Vec<Leaf>,
+    entries: Vec<Option<Entry>>,
+    /// How many boxes there are, and how many of those are on the list.
+    count: usize,
+    listed: usize,
     removed: usize,
     has_moved: bool,
     /// The tests that a new tree would have spared.
     excess: usize,
+    moves_since_search: usize,
 }
 
 /// `None` until the first pick.
@@ -54,94 +98,108 @@ impl Clone for PickIndex {
 }
 
 impl PickIndex {
-    /// Notes that a mesh is new, or has other bounds.
+    /// Takes up a mesh that is new or has moved.
     #[inline]
-    pub fn touch(&mut self, node: NodeId) {
-        if let Some(tree) = self.0.get_mut() {
-            tree.touch(node);
-        }
-    }
-
-    pub fn remove(&mut self, node: NodeId) {
+    pub fn update(&mut self, mesh: impl FnOnce() -> Indexed) {
         let Some(tree) = self.0.get_mut() else { return };
-        if let Some(entry) = tree.entries.remove(node) {
-            tree.set_bounds(entry, &Aabb::EMPTY);
-            tree.removed += 1;
-        }
-        if 2 * tree.removed > tree.nodes.len() {
+        tree.update(mesh());
+        tree.moves_since_search += 1;
+        if tree.moves_since_search > BUILD_COST * tree.count {
             *self.0.get_mut() = None;
         }
     }
 
-    /// The tree over `all` meshes, each of which has its `bounds`.
-    pub fn current<I: Iterator<Item = NodeId>>(
-        &self,
-        all: impl Fn() -> I,
-        bounds: impl Fn(NodeId) -> Aabb,
-    ) -> RefMut<'_, MeshTree> {
+    #[inline]
+    pub fn prefetch(&mut self, slot: u32) {
+        if let Some(tree) = self.0.get_mut() {
+            prefetch(&tree.leaves, slot as usize);
+            prefetch(&tree.entries, slot as usize);
+        }
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        let Some(tree) = self.0.get_mut() else { return };
+        if let Some(entry) = tree.entries.get_mut(slot as usize).and_then(Option::take) {
+            tree.set_bounds(Entry { bounds: Aabb::EMPTY, ..entry });
+            tree.removed += 1;
+        }
+        if 2 * tree.removed > tree.count {
+            *self.0.get_mut() = None;
+        }
+    }
+
+    /// The tree over `all` meshes.
+    #[inline]
+    pub fn current<I: Iterator<Item = Indexed>>(&self, all: impl Fn() -> I) -> RefMut<'_, MeshTree> {
         RefMut::map(self.0.borrow_mut(), |tree| {
             let tree = tree.get_or_insert_with(|| {
                 let mut tree = MeshTree::default();
-                all().for_each(|node| tree.touch(node));
+                all().for_each(|mesh| tree.append(mesh));
                 tree
             });
-            if tree.excess > BUILD_COST * tree.nodes.len() {
-                *tree = MeshTree::new(all().collect(), bounds);
-            } else if !tree.changed.is_empty() {
-                tree.refit(bounds);
+            if tree.excess > BUILD_COST * tree.count {
+                *tree = MeshTree::new(all().collect());
             }
+            tree.moves_since_search = 0;
             tree
         })
     }
 }
 
 impl MeshTree {
-    fn new(all: Vec<NodeId>, bounds: impl Fn(NodeId) -> Aabb) -> Self {
+    fn new(all: Vec<Indexed>) -> Self {
         let (bounds, mut tree): (Vec<Aabb>, _) =
-            (all.iter().map(|&node| bounds(node)).collect(), Self::default());
+            (all.iter().map(|mesh| mesh.bounds).collect(), Self::default());
         let bvh = Bvh::new(&bounds, 1, |items, place| {
-            let (node, leaf) = (all[items[0].index as usize], tree.nodes.len() as u32);
-            tree.nodes.push(node);
-            tree.entries.insert(node, Entry { leaf, place: Some(place), is_changed: false });
-            leaf
+            let mesh = &all[items[0].index as usize];
+            tree.add(mesh, Home::Tree(place));
+            mesh.slot
         });
-        Self { bvh, in_tree: all.len(), ..tree }
+        Self { bvh, ..tree }
+    }
+
+    fn add(&mut self, mesh: &Indexed, home: Home) -> Entry {
+        let slot = mesh.slot as usize;
+        if slot >= self.entries.len() {
+            self.entries.resize(slot + 1, None);
+            self.leaves.resize(slot + 1, mesh.leaf);
+        }
+        self.leaves[slot] = mesh.leaf;
+        self.count += 1;
+        *self.entries[slot].insert(Entry { bounds: mesh.bounds, home })
+    }
+
+    fn append(&mut self, mesh: Indexed) {
+        let at = self.listed;
+        self.listed += 1;
+        self.list.resize(self.listed.div_ceil(4), (Boxes::EMPTY, [0; 4]));
+        self.list[at / 4].1[at % 4] = mesh.slot;
+        let entry = self.add(&mesh, Home::List(at as u32));
+        self.set_bounds(entry);
     }
 
     #[inline]
-    fn touch(&mut self, node: NodeId) {
-        match self.entries.get_mut(node) {
-            Some(entry) if entry.is_changed => return,
-            Some(entry) => entry.is_changed = true,
-            None => {
-                self.entries
-                    .insert(node, Entry { leaf: self.nodes.len() as u32, place: None, is_changed: true });
-                self.nodes.push(node);
-                self.list.resize((self.nodes.len() - self.in_tree).div_ceil(4), Boxes::EMPTY);
-            }
-        }
-        self.changed.push(node);
-    }
-
-    fn refit(&mut self, bounds: impl Fn(NodeId) -> Aabb) {
-        let mut changed = std::mem::take(&mut self.changed);
-        for node in changed.drain(..) {
-            let Some(entry) = self.entries.get_mut(node) else { continue };
-            entry.is_changed = false;
+    fn update(&mut self, mesh: Indexed) {
+        let Some(Some(entry)) = self.entries.get_mut(mesh.slot as usize) else { return self.append(mesh) };
+        let leaf = &mut self.leaves[mesh.slot as usize];
+        let before = std::mem::replace(leaf, mesh.leaf).columns[3];
+        if !entry.bounds.contains(&mesh.bounds) {
+            let (step, reach) = (Vec3A::from(mesh.leaf.columns[3] - before), mesh.bounds.half());
+            let swept = mesh.bounds.swept((step * STEPS_AHEAD).min(reach).max(-reach));
+            entry.bounds =
+                if step.is_finite() { swept.grown(0.1 * reach.min_element()) } else { mesh.bounds };
             let entry = *entry;
-            self.set_bounds(entry, &bounds(node));
+            self.set_bounds(entry);
         }
-        self.changed = changed;
     }
 
-    #[inline]
-    fn set_bounds(&mut self, entry: Entry, bounds: &Aabb) {
-        if let Some(place) = entry.place {
-            self.bvh.set_bounds(place, bounds);
-            self.has_moved = true;
-        } else {
-            let at = entry.leaf as usize - self.in_tree;
-            self.list[at / 4].set(at % 4, bounds);
+    fn set_bounds(&mut self, Entry { bounds, home }: Entry) {
+        match home {
+            Home::Tree(place) => {
+                self.bvh.set_bounds(place, &bounds);
+                self.has_moved = true;
+            }
+            Home::List(at) => self.list[at as usize / 4].0.set(at as usize % 4, &bounds),
         }
     }
 
@@ -151,26 +209,33 @@ impl MeshTree {
         &mut self,
         cost: impl Fn(&Boxes) -> Vec4,
         mut limit: f32,
-        mut visit: impl FnMut(NodeId, &mut f32),
+        mut visit: impl FnMut(&Leaf, &mut f32),
     ) {
         let mut tests = 0_usize;
         let counted = |boxes: &Boxes| {
             tests += 1;
             cost(boxes)
         };
-        self.bvh.search(counted, &mut limit, |leaf, limit| visit(self.nodes[leaf as usize], limit));
-        for (boxes, nodes) in self.list.iter().zip(self.nodes[self.in_tree..].chunks(4)) {
+        let ahead = |leaf: u32| prefetch(&self.leaves, leaf as usize);
+        self.bvh.search_sparse(counted, &mut limit, ahead, |leaf, limit| {
+            visit(&self.leaves[leaf as usize], limit)
+        });
+        for (boxes, slots) in &self.list {
             let within = cost(boxes).cmple(Vec4::splat(limit.min(f32::MAX))).bitmask();
-            lanes(within).filter_map(|lane| nodes.get(lane)).for_each(|&node| visit(node, &mut limit));
+            lanes(within)
+                .map(|lane| &self.leaves[slots[lane] as usize])
+                .for_each(|leaf| visit(leaf, &mut limit));
         }
         self.excess += self.list.len() + if self.has_moved { tests.saturating_sub(USUAL_TESTS) } else { 0 };
     }
 
     /// Visits the meshes whose bounds `test` takes, as it must take all bounds that hold those.
     pub fn select(&mut self, test: impl Fn(&Boxes) -> u32, mut visit: impl FnMut(NodeId)) {
-        self.bvh.select(&test, |leaf| visit(self.nodes[leaf as usize]));
-        for (boxes, nodes) in self.list.iter().zip(self.nodes[self.in_tree..].chunks(4)) {
-            lanes(test(boxes)).filter_map(|lane| nodes.get(lane)).for_each(|&node| visit(node));
+        self.bvh.select(&test, |leaf| visit(self.leaves[leaf as usize].node));
+        for (boxes, slots) in &self.list {
+            lanes(test(boxes))
+                .map(|lane| &self.leaves[slots[lane] as usize])
+                .for_each(|leaf| visit(leaf.node));
         }
         self.excess += self.list.len();
     }

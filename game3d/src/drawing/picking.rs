@@ -1,10 +1,13 @@
 //! Answers the pointer with a ray, and maps points through meshes that wear canvases.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
 use smallvec::SmallVec;
+use viewfinder_core::extend::Slot;
+use viewfinder_core::internal::nodes::prefetch_placement;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect, StageId};
 use viewfinder_input::internal::{MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point};
 
@@ -12,6 +15,7 @@ use super::area::nodes_in;
 use super::eye::Viewpoint;
 use super::geometry::{EyeRay, Geometry, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
+use super::pick_index::Leaf;
 use super::pickable::{is_pickable, mesh_tree, model_of, owner_of};
 use super::views::{self, View};
 use super::worn_canvas::WornCanvas;
@@ -34,20 +38,53 @@ pub(super) const UNDERLAY: UnderlayPicker = UnderlayPicker {
     sightings,
 };
 
-/// The nearest triangle on a ray that an eye draws of a member.
-fn cast(
-    cx: &Context,
-    bin: &Bin,
-    index: usize,
-    viewpoint: &Viewpoint,
-    ray: EyeRay,
-) -> Option<(Triangle, Intersection)> {
-    let geometry = bin.geometry_seen(cx, index, viewpoint, |bounds| bounds.may_meet(&ray))?;
-    geometry.cast(&bin.world(index), ray, |triangle, intersection| {
-        let (corners, alpha) = (geometry.vertices_of(triangle.index), bin.instances[index].color[3]);
-        (bin.key.surface.double_sided || triangle.normal.dot(ray.direction) < 0.0)
-            && !bin.key.is_cut_out(corners, intersection.weights, alpha)
-    })
+/// A mesh that a ray may meet. Most are tested from their leaves alone, with no look at their bins' lists.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    mesh_bins: &'a MeshBins,
+    bin: &'a Bin,
+    node: NodeId,
+}
+
+impl<'a> Candidate<'a> {
+    #[inline]
+    fn of(mesh_bins: &'a MeshBins, leaf: &Leaf, stage: StageId) -> Option<Self> {
+        let bin = mesh_bins.bins.get(leaf.bin).filter(|bin| bin.key.stage == stage)?;
+        Some(Self { mesh_bins, bin, node: leaf.node })
+    }
+
+    fn index(self) -> Option<usize> {
+        self.mesh_bins.find(self.node).map(|(_, index)| index)
+    }
+
+    #[inline]
+    fn mask(self) -> Option<Mask> {
+        self.bin.common_mask.or_else(|| Some(self.bin.members[self.index()?].mask))
+    }
+
+    /// The nearest triangle on a ray that an eye draws of it.
+    #[inline]
+    fn cast(
+        self,
+        cx: &Context,
+        world: &Affine3A,
+        viewpoint: &Viewpoint,
+        ray: EyeRay,
+    ) -> Option<(Triangle, Intersection)> {
+        let (bin, key) = (self.bin, &self.bin.key);
+        let geometry = if key.levels.is_empty() && key.weights.is_none() {
+            Cow::Borrowed(&key.geometry)
+        } else {
+            bin.geometry_seen(cx, self.index()?, viewpoint, |bounds| bounds.may_meet(&ray))?
+        };
+        let alpha = if key.has_cut_outs() { Some(bin.instances[self.index()?].color[3]) } else { None };
+        geometry.cast(world, ray, |triangle, at| {
+            (key.surface.double_sided || triangle.normal.dot(ray.direction) < 0.0)
+                && !alpha.is_some_and(|alpha| {
+                    key.is_cut_out(geometry.vertices_of(triangle.index), at.weights, alpha)
+                })
+        })
+    }
 }
 
 fn moving_point(ray: &EyeRay) -> MovingBox {
@@ -67,17 +104,14 @@ pub(crate) fn is_covered(
     };
     let ray = viewpoint.ray_through(seen);
     let ray = EyeRay { far: ray.origin.distance(point.into()) * 0.999, ..ray };
-    let covers = |bin: &Bin, index: usize| {
-        let member = &bin.members[index];
-        bin.key.stage == stage
-            && bin.key.surface.blend.is_solid()
-            && member.mask.intersects(viewpoint.eye.mask)
-            && cast(cx, bin, index, viewpoint, ray).is_some()
-            && !is_ignored(member.node)
-    };
     let (point, mut is_covered) = (moving_point(&ray), false);
-    let try_mesh = |node: NodeId, limit: &mut f32| {
-        if mesh_bins.find(node).is_some_and(|(bin, index)| covers(bin, index)) {
+    let try_mesh = |leaf: &Leaf, limit: &mut f32| {
+        if let Some(mesh) = Candidate::of(mesh_bins, leaf, stage)
+            && mesh.bin.key.surface.blend.is_solid()
+            && mesh.mask().is_some_and(|mask| mask.intersects(viewpoint.eye.mask))
+            && mesh.cast(cx, &leaf.world(), viewpoint, ray).is_some()
+            && !is_ignored(leaf.node)
+        {
             (is_covered, *limit) = (true, -1.0);
         }
     };
@@ -101,20 +135,20 @@ fn answer(
     let (mut passed, mut owners) = ((f32::NEG_INFINITY, NodeId::default()), SmallVec::<[NodeId; 4]>::new());
     loop {
         let (mut least, mut nearest) = ((ray.far, NodeId::default()), None);
-        let try_mesh = |node: NodeId, limit: &mut f32| {
-            if let Some((bin, index)) = mesh_bins.find(node).filter(|(bin, _)| bin.key.stage == view.stage)
-                && let Some((triangle, intersection)) = cast(cx, bin, index, &view.viewpoint, ray)
-                && passed < (intersection.distance, node)
-                && (intersection.distance, node) < least
-                && is_pickable(cx, view, &bin.members[index], mask)
+        let try_mesh = |leaf: &Leaf, limit: &mut f32| {
+            prefetch_placement(cx, Slot::of(leaf.node));
+            if let Some(mesh) = Candidate::of(mesh_bins, leaf, view.stage)
+                && let Some((triangle, intersection)) = mesh.cast(cx, &leaf.world(), &view.viewpoint, ray)
+                && passed < (intersection.distance, leaf.node)
+                && (intersection.distance, leaf.node) < least
+                && mesh.mask().is_some_and(|channels| is_pickable(cx, view, leaf.node, channels, mask))
             {
-                (least, nearest) =
-                    ((intersection.distance, node), Some((bin, index, triangle, intersection)));
+                (least, nearest) = ((intersection.distance, leaf.node), Some((mesh, triangle, intersection)));
                 *limit = intersection.distance * 1.0001;
             }
         };
         mesh_tree(mesh_bins).search(|boxes| point.entry(boxes), ray.far, try_mesh);
-        let Some((bin, index, triangle, intersection)) = nearest else { return ControlFlow::Continue(()) };
+        let Some((mesh, triangle, intersection)) = nearest else { return ControlFlow::Continue(()) };
         passed = least;
         let (node, local) = (owner_of(cx, least.1), triangle.uv(intersection.weights));
         if node != least.1 {
@@ -127,9 +161,9 @@ fn answer(
             triangle.normal.normalize_or(-ray.direction) * -triangle.normal.dot(ray.direction).signum();
         let place = triangle.point(intersection.weights).into();
         let surface = surface_point(place, normal.into(), intersection.distance, model_of(cx, node));
-        let worn = bin.key.worn.and_then(|_| {
-            let step =
-                MeshStep { view: view.node, mesh: node, part: part_of(cx, bin, index, &triangle, &ray) };
+        let worn = mesh.bin.key.worn.and_then(|_| {
+            let part = part_of(cx, mesh.bin, mesh.index()?, &triangle, &ray);
+            let step = MeshStep { view: view.node, mesh: node, part };
             WornMapping::of(cx, step).map(|mapping| (step, mapping.canvas, mapping.to_canvas(local)))
         });
         visit(UnderlayHit { node, local, surface, worn })?;
@@ -254,7 +288,8 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
             let grid = (0..81_u8).map(|at| Vec2::new(f32::from(at % 9) + 0.5, f32::from(at / 9) + 0.5) / 9.0);
             let grid = grid.map(|share| extent.min + extent.size() * share);
             let on_mesh = grid.filter(|&point| {
-                cast(cx, bin, index, &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
+                let mesh = Candidate { mesh_bins, bin, node: bin.members[index].node };
+                mesh.cast(cx, &bin.world(index), &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
             });
             found.extend(
                 points

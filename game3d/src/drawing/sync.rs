@@ -8,7 +8,7 @@ use viewfinder_core::internal::cameras::{
     Link, Surface, canvas_revision, damage_underlay, link_surfaces, set_underlay, unlink_surfaces,
 };
 use viewfinder_core::internal::draw::shader_revision;
-use viewfinder_core::internal::nodes::compare_stacking;
+use viewfinder_core::internal::nodes::{LOOK_AHEAD, compare_stacking};
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
 
@@ -178,7 +178,10 @@ fn mark_members(cx: &mut Context, is_stale: fn(&Context, &BinKey) -> bool) {
 fn apply_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut MeshBins, views: &mut Views) {
     cx.resource_mut::<TransformTree>().take_pending(Reader::Drawing, &mut draw_sync.pending);
     if let Some(places) = cx.resource::<TransformTree>() {
-        for &(node, pending) in &draw_sync.pending {
+        for (at, &(node, pending)) in draw_sync.pending.iter().enumerate() {
+            if let Some(&(next, _)) = draw_sync.pending.get(at + LOOK_AHEAD / 2) {
+                mesh_bins.prefetch(next);
+            }
             if pending == Pending::Changed {
                 rebin(cx, node, mesh_bins, views);
             }

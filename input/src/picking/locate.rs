@@ -42,7 +42,7 @@ pub(crate) fn paths_under(cx: &Context, root: CanvasId, point: Vec2, canvas: Can
 
 /// The path to the canvas on which a pointer at this point of `root` lands, also if it hits no node there.
 pub fn landing_path(cx: &Context, root: CanvasId, point: Vec2) -> Option<HitPath> {
-    Landing::find(cx, HitPath::direct(root), point, |_| true).map(|landing| landing.path)
+    Landing::first(cx, root, point).map(|landing| landing.path)
 }
 
 /// Points of a rectangle, from its middle outward and ever finer.
@@ -99,7 +99,7 @@ fn candidates(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec<Vec2>> {
 /// A point of `root` where a press would reach the node.
 pub(crate) fn locate(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec2> {
     let points = candidates(cx, root, node).filter(|_| cx.is_shown(node))?;
-    let target = |point| Landing::find(cx, HitPath::direct(root), point, |_| true)?.target();
+    let target = |point| Landing::first(cx, root, point)?.target();
     let first = |accept: &dyn Fn(NodeId) -> bool| {
         points.iter().copied().find(|&point| target(point).is_some_and(accept))
     };

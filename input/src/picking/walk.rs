@@ -114,29 +114,38 @@ impl<V: FnMut(WalkItem, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
     }
 }
 
-/// The first node that a walk from a canvas meets, unless a floor comes first.
+/// A node with a point in its own space, and where a ray met it if it is a 3D node.
+type Target = (NodeId, Vec2, Option<SurfacePoint>);
+
+/// Gives `make` the first thing that a walk from a canvas meets: its path, the point there, and the node unless it is a
+/// floor. Pointer events and [`pick`](super::query::Picking::pick) both come here.
 ///
 /// The topmost candidate of each canvas nearly always leads straight to the answer. Following it needs no way back,
 /// which makes it twice as fast as the walk; where it leads nowhere and more may lie beneath, the walk decides.
-#[inline]
-pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
+#[inline(always)]
+fn topmost<T>(
+    cx: &Context,
+    root: CanvasId,
+    start: Vec2,
+    make: impl Fn(HitPath, Vec2, Option<Target>) -> Option<T>,
+) -> Option<T> {
     let picker = Picker::of(cx)?;
-    if !picker.is_current {
-        return first_hit_of_walk(cx, root, start);
-    }
     let (mut canvas, mut point, mut mask, mut has_more) = (root, start, Mask::ALL, false);
-    let mut cameras = [NodeId::default(); INLINE_STEPS];
-    for depth in 0..INLINE_STEPS {
-        let Ok(extent) = cx.canvas(canvas) else { break };
-        if !extent.rect().contains(point) {
+    let (mut cameras, mut floor) = ([NodeId::default(); INLINE_STEPS], None);
+    for depth in (0..INLINE_STEPS).take_while(|_| picker.is_current) {
+        let Some(extent) = cx.canvas(canvas).ok().filter(|extent| extent.rect().contains(point)) else {
             break;
+        };
+        if extent.background().is_opaque() {
+            (floor, has_more) = (Some((depth, canvas, point)), false);
         }
         let (top, is_alone) = picker.index.of(canvas).map_or((None, true), |nodes| picker.top(nodes, point));
         let Some(slot) = top else {
-            if picker.underlay(canvas).is_some() || has_more && !extent.background().is_opaque() {
+            if has_more || picker.underlay(canvas).is_some() {
                 break;
             }
-            return None;
+            let (depth, canvas, point) = floor?;
+            return make(HitPath::through(root, cameras, depth, canvas), point, None);
         };
         // The touch's own id comes back through memory in two halves, and reading it whole stalls the processor.
         let node = slot.node(picker.index.records[slot.index()].generation);
@@ -147,33 +156,52 @@ pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit
                 (canvas, point, mask) = (portal.canvas, portal.inward.transform_point2(point), portal.mask);
             }
             Some(Touch { local, is_hit: true, .. }) => {
-                let path = HitPath::through(root, cameras, depth, canvas);
-                return Some(Hit { node, local, point, path, surface: None });
+                return make(
+                    HitPath::through(root, cameras, depth, canvas),
+                    point,
+                    Some((node, local, None)),
+                );
             }
             _ => break,
         }
     }
-    first_hit_of_walk(cx, root, start)
+    topmost_of_walk(cx, root, start, make)
 }
 
 #[inline(never)]
-fn first_hit_of_walk(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
+fn topmost_of_walk<T>(
+    cx: &Context,
+    root: CanvasId,
+    start: Vec2,
+    make: impl Fn(HitPath, Vec2, Option<Target>) -> Option<T>,
+) -> Option<T> {
     let mut top = None;
     walk(cx, HitPath::direct(root), start, |met, path, point| {
-        if matches!(met, WalkItem::Canvas) {
-            return ControlFlow::Continue(());
-        }
-        top = met.into_hit(path, point);
+        top = match met {
+            WalkItem::Canvas => return ControlFlow::Continue(()),
+            WalkItem::Node { node, local, surface } => {
+                make(path.copied(), point, Some((node, local, surface)))
+            }
+            WalkItem::Floor => make(path.copied(), point, None),
+        };
         ControlFlow::Break(())
     });
     top
+}
+
+/// The first node that a walk from a canvas meets, unless a floor comes first.
+#[inline]
+pub(super) fn first_hit(cx: &Context, root: CanvasId, start: Vec2) -> Option<Hit> {
+    topmost(cx, root, start, |path, point, target| {
+        target.map(|(node, local, surface)| Hit { node, local, point, path, surface })
+    })
 }
 
 /// Where a pointer lands: on a node, on a floor, or else on the canvas where it started.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Landing {
     pub path: HitPath,
-    pub node: Option<(NodeId, Vec2, Option<SurfacePoint>)>,
+    pub node: Option<Target>,
 }
 
 /// The last point of the screen that was picked, with the picture's revision then. The world settles before and after
@@ -192,11 +220,15 @@ impl Landing {
         {
             return landing.clone();
         }
-        let landing =
-            Self::find(cx, screen.copied(), point, |_| true).unwrap_or(Self { path: screen, node: None });
+        let landing = Self::first(cx, screen.root(), point).unwrap_or(Self { path: screen, node: None });
         let is_current = Picker::of(cx).is_some_and(|picker| picker.is_current);
         cx.resource_mut::<LastLanding>().0 = is_current.then(|| (point, revision, landing.clone()));
         landing
+    }
+
+    /// The first node or floor at a point of a canvas.
+    pub fn first(cx: &Context, root: CanvasId, point: Vec2) -> Option<Self> {
+        topmost(cx, root, point, |path, _, node| Some(Self { path, node }))
     }
 
     pub fn target(&self) -> Option<NodeId> {

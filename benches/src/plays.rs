@@ -20,6 +20,8 @@ pub struct PlayLine {
     pub name: &'static str,
     pub first_frame_ns: f64,
     pub frame_ns: f64,
+    /// The same frames with no renderer: input, a tick and the data to draw.
+    pub cpu_ns: f64,
 }
 
 fn tick(app: &mut Harness, _: u32) {
@@ -92,14 +94,22 @@ impl Play {
         let mut app = (self.start)().with_gpu();
         finish(&mut app)?;
         let first_frame_ns = start.elapsed().as_nanos() as f64;
+        let mut failure = None;
+        let frame_ns = self.time(app, "frame", |app| failure = failure.take().or(finish(app).err()));
+        if let Some(failure) = failure {
+            return Err(failure.into());
+        }
+        let cpu_ns = self.time((self.start)(), "no renderer", |_| ());
+        Ok(PlayLine { name: self.name, first_frame_ns, frame_ns, cpu_ns })
+    }
+
+    fn time(&self, mut app: Harness, label: &str, mut after: impl FnMut(&mut Harness)) -> f64 {
         app.script(self.opening);
-        let (mut frames, mut failure) = (0, None);
-        let frame_ns = Timer::new(self.name).time("frame", || {
+        let mut frames = 0;
+        Timer::new(self.name).time(label, || {
             frames += 1;
             (self.frame)(&mut app, frames);
-            failure = failure.take().or(finish(&mut app).err());
-        });
-        failure
-            .map_or(Ok(PlayLine { name: self.name, first_frame_ns, frame_ns }), |failure| Err(failure.into()))
+            after(&mut app);
+        })
     }
 }

@@ -91,9 +91,10 @@ pub fn scaling_table(lines: &[ScalingLine]) -> String {
 pub fn plays_table(lines: &[PlayLine]) -> String {
     let cells = lines.iter().map(|line| {
         let rate = format!("{:.0}", 1e9 / line.frame_ns);
-        [line.name.to_owned(), duration(line.first_frame_ns), duration(line.frame_ns), rate]
+        let [first, frame, cpu] = [line.first_frame_ns, line.frame_ns, line.cpu_ns].map(duration);
+        [line.name.to_owned(), first, frame, rate, cpu]
     });
-    table(["name", "to the first frame", "a frame", "frames a second"], cells)
+    table(["name", "to the first frame", "a frame", "frames a second", "with no renderer"], cells)
 }
 
 fn duration(ns: f64) -> String {

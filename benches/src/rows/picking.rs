@@ -1,12 +1,14 @@
 //! The topmost box under a point, against two spatial indices and a scan.
 
+use std::cell::Cell;
 use std::hint::black_box;
+use std::rc::Rc;
 
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 use viewfinder_core::{Camera, NodeId, Random, Rect, Vec2, World};
-use viewfinder_input::{Collider, Picking};
+use viewfinder_input::{Collider, HoverEnd, HoverStart, Input, InputEvent, Picking, dispatch};
 
 use crate::{Failure, Row, Scaling, Step, Timer, Times};
 
@@ -20,6 +22,7 @@ pub const ROWS: &[Row] = &[
     Row::new("pick-pile", PEERS, |timer| still(timer, Field::new(100_000, 1000.0, 100.0..500.0)?))
         .target(0.5),
     Row::new("pick-moving", "faster of rstar, scan", moving).target(3.0),
+    Row::new("pointer-move", PEERS, pointer_move).target(1.0),
 ];
 
 pub const SCALING: Scaling = Scaling { name: "scaling-picking", usual_size: 10_000, build: thousand_picks };
@@ -143,7 +146,8 @@ fn fastest<const N: usize>(ours: f64, peers: [(&str, f64); N]) -> Times {
     Times::new(ours, ns).peer(name).note(note)
 }
 
-fn still(timer: &mut Timer, field: Field) -> Result<Times, Failure> {
+/// The time of each peer's bare query, once it has agreed with us.
+fn still_peers(timer: &mut Timer, field: &Field) -> Result<[(&'static str, f64); 3], Failure> {
     let (rstar, packed, mut stack) = (rstar_tree(&field.boxes), packed_tree(&field.boxes)?, Vec::new());
     let mut packed_pick = |point: Vec2| {
         let mut top = None;
@@ -154,16 +158,48 @@ fn still(timer: &mut Timer, field: Field) -> Result<Times, Failure> {
     field.check("rstar", 2000, |point| rstar_pick(&rstar, point))?;
     field.check("static_aabb2d_index", 2000, &mut packed_pick)?;
     field.check("the scan", 200, |point| scan(&field.boxes, point))?;
-    // By reference: the whole hit is made, but the timer does not copy it, as it copies nothing of the peers' but an index.
-    let ours = field.time(timer, "ours", |point| black_box(&field.world.pick(point)).is_some());
-    let peers = [
+    Ok([
         ("rstar", field.time(timer, "rstar", |point| rstar_pick(&rstar, field.on_canvas(point)))),
         (
             "static_aabb2d_index",
             field.time(timer, "static_aabb2d_index", |point| packed_pick(field.on_canvas(point))),
         ),
         ("scan", field.time(timer, "scan", |point| scan(&field.boxes, field.on_canvas(point)))),
-    ];
+    ])
+}
+
+fn still(timer: &mut Timer, field: Field) -> Result<Times, Failure> {
+    let peers = still_peers(timer, &field)?;
+    // By reference: the whole hit is made, but the timer does not copy it, as it copies nothing of the peers' but an index.
+    let ours = field.time(timer, "ours", |point| black_box(&field.world.pick(point)).is_some());
+    Ok(fastest(ours, peers))
+}
+
+/// The mouse jumps from point to point, and every box listens for its coming and going.
+fn pointer_move(timer: &mut Timer) -> Result<Times, Failure> {
+    let mut field = Field::new(100_000, 10_000.0, 10.0..50.0)?;
+    let (peers, lit) = (still_peers(timer, &field)?, Rc::new(Cell::new(None)));
+    for &node in &field.nodes {
+        let (on, off) = (Rc::clone(&lit), Rc::clone(&lit));
+        field.world.listen(node, move |_, _: &HoverStart| {
+            on.set(Some(node));
+            Ok(())
+        })?;
+        field.world.listen(node, move |_, _: &HoverEnd| {
+            off.set(None);
+            Ok(())
+        })?;
+    }
+    for &point in &field.points[..200] {
+        dispatch(&mut field.world, &InputEvent::MouseMoved(point));
+        let top = scan(&field.boxes, field.on_canvas(point)).map(|index| field.nodes[index]);
+        if [lit.get(), field.world.hovered()] != [top; 2] {
+            return Err(format!("another box is hovered at {point}").into());
+        }
+    }
+    let mut points = field.points.iter().cycle();
+    let ours = timer
+        .time("ours", || points.next().map(|&at| dispatch(&mut field.world, &InputEvent::MouseMoved(at))));
     Ok(fastest(ours, peers))
 }
 

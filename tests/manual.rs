@@ -40,5 +40,6 @@ pages! {
     editors "../docs/editors.md"
     tools "../docs/tools.md"
     tutorial "../docs/tutorial.md"
+    tutorial_3d "../docs/tutorial-3d.md"
     world "../docs/world.md"
 }

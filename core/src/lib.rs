@@ -126,6 +126,7 @@ pub use world::nodes::hierarchy::Keep;
 pub use world::nodes::hierarchy::Unsaved;
 pub use world::nodes::placement::Interpolated;
 pub use world::scene::Scene;
+pub use world::screen_sized::ScreenSized;
 pub use world::service::Service;
 pub use world::spawn::{BuildOutcome, Spawn};
 pub use world::stack_by_y::StacksByY;

@@ -91,6 +91,7 @@ pub use theme::files::FontFile;
 pub use theme::icon::Icon;
 pub use theme::look::Look;
 pub use theme::painter::UiPainter;
+pub use theme::svg_icon::SvgIcon;
 pub use theme::tokens::{Theme, ThemeChanged};
 pub use undo::{BindUndoable, UndoHistory, UndoState};
 pub use widget::api::{Ui, WidgetLookupError};

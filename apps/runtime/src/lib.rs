@@ -28,6 +28,8 @@
 //! | `3d` | yes | 3D nodes, glTF models, collision and characters |
 //! | `sound` | yes | Decoding, playing and mixing sounds. They are heard only with `sound-output` |
 //! | `devtools` | yes | The developer tools: on F12 in a debug build, and with `--dev` in any. Recording and replay do not need them |
+//! | `meshopt`, `draco` | no | glTF models that are compressed in these ways |
+//! | `svg` | no | SVG images, and icons of your own |
 //! | `network` | no | Shared stages, which several machines play in step |
 //! | `sound-output` | no | The system's sound device. On Linux it needs ALSA's headers |
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |

@@ -10,7 +10,7 @@ pub use viewfinder_core::{
     Framing, GameLoaded, Group, Handle, HandsUpChildren, HdrImage, Image, Interpolated, Keep, Lifetime,
     Listen, ListenerId, LoadProgress, Mask, Mesh2d, Name, NodeId, OutlivesParent, Painter, Particles, Path,
     Portable, PostEffect, Radii, Random, Rect, Result, SavedGame, Scene, SceneFade, SceneFile, SceneId,
-    ScreenResized, Secret, Service, Shader, ShaderFill, Shape, Spawn, Sprite, SpriteAnimation,
+    ScreenResized, ScreenSized, Secret, Service, Shader, ShaderFill, Shape, Spawn, Sprite, SpriteAnimation,
     SpriteAnimationFinished, SpriteBatch, SpriteSheet, StacksByY, StageId, StageQuit, State, StateHash,
     StateHasher, StateMachine, Stroke, Task, TaskId, TileMap, Transform, Transient, Tween, TweenFinished,
     TweenId, TweenTarget, Tweenable, Unsaved, Vec2, Vertex2d, Worker, World, vec2,

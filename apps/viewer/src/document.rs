@@ -16,12 +16,12 @@ impl Asset for Document {
         match &*file.path().extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "gltf" | "glb" => Model::decode(file).map(Self::Model),
             "ron" => SceneFile::decode(file).map(Self::Scene),
-            "png" | "jpg" | "jpeg" | "webp" | "gif" | "bmp" | "tga" | "hdr" => {
+            "png" | "jpg" | "jpeg" | "webp" | "gif" | "bmp" | "tga" | "hdr" | "svg" | "svgz" => {
                 Image::decode(file).map(Self::Image)
             }
             _ => match file.bytes()?.trim_ascii_start() {
                 [b'g', b'l', b'T', b'F', ..] | [b'{', ..] => Model::decode(file).map(Self::Model),
-                [0x89 | 0xFF, ..] => Image::decode(file).map(Self::Image),
+                [0x89 | 0xFF | b'<', ..] => Image::decode(file).map(Self::Image),
                 start if Image::size_of_encoded(start).is_ok() => Image::decode(file).map(Self::Image),
                 [b'(' | b'/' | 0xEF, ..] => SceneFile::decode(file).map(Self::Scene),
                 _ => Err(Error::other("it is not an image, a glTF model or a scene file")),

@@ -1,11 +1,12 @@
-//! Rasterised glyphs, packed into a bounded number of textures.
+//! Rasterised glyphs and tiles of drawings, packed into a bounded number of textures.
 //!
-//! Framebuffers keep what was drawn on them, so throwing glyphs out changes no pixel and damages nothing.
+//! Framebuffers keep what was drawn on them, so throwing them out changes no pixel and damages nothing.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
 use etagere::{AtlasAllocator, size2};
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use crate::Rect;
@@ -18,7 +19,9 @@ use crate::frame::texture::{NewTexture, PixelRect, TextureFormat, TextureId};
 const PAGE_SIDE: u32 = 1024;
 /// What is kept between frames. One frame may use more, and the excess is freed as it ends.
 pub(super) const KEPT_BYTES: usize = 16 << 20;
-/// What one frame may use. Glyphs beyond it are left out.
+/// The same for the tiles of drawings: enough for one that fills a 4K screen.
+pub(super) const KEPT_TILE_BYTES: usize = 64 << 20;
+/// What one frame may use. Bitmaps beyond it are left out.
 const MAX_BYTES: usize = 512 << 20;
 /// Glyphs with no ink take no room in a page, so the table needs a bound of its own.
 const KEPT_GLYPHS: usize = 1 << 18;
@@ -40,12 +43,20 @@ pub(super) struct GlyphKey {
     pub shift: u8,
 }
 
-/// A glyph in a page, with a clear pixel all round it.
+/// One tile of a drawing at one size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TileKey {
+    pub vector: u64,
+    pub size: UVec2,
+    pub index: UVec2,
+}
+
+/// A bitmap in a page, with a clear pixel all round it.
 #[derive(Clone, Copy)]
-pub(super) struct PlacedGlyph {
+pub(super) struct PlacedBitmap {
     pub texture: TextureId,
     pub uv: [f32; 4],
-    /// In pixels from the glyph's origin.
+    /// In pixels from its origin.
     pub rect: Rect,
     pub colored: bool,
 }
@@ -67,33 +78,36 @@ fn page_bytes(format: TextureFormat) -> usize {
     (PAGE_SIDE * PAGE_SIDE) as usize * format.bytes_per_texel()
 }
 
-#[derive(Default)]
-pub(super) struct Atlas {
+pub(super) struct Atlas<K> {
     pages: Vec<Page>,
-    glyphs: FxHashMap<GlyphKey, Option<PlacedGlyph>>,
+    bitmaps: FxHashMap<K, Option<PlacedBitmap>>,
     outlines: FxHashMap<(u64, GlyphId), Option<Rc<Outline>>>,
     frame: u64,
     padded: Vec<u8>,
 }
 
-impl Atlas {
-    pub fn bytes(&self) -> usize {
-        self.pages.iter().map(Page::bytes).sum()
+impl<K> Default for Atlas<K> {
+    fn default() -> Self {
+        Self {
+            pages: Vec::new(),
+            bitmaps: FxHashMap::default(),
+            outlines: FxHashMap::default(),
+            frame: 0,
+            padded: Vec::new(),
+        }
     }
+}
 
+impl Atlas<GlyphKey> {
     #[inline]
     pub fn glyph(
         &mut self,
         source: &dyn GlyphSource,
         key: GlyphKey,
         frame: &mut FrameData,
-    ) -> Option<PlacedGlyph> {
-        let placed = match self.glyphs.get(&key) {
-            Some(&placed) => placed?,
-            None => self.add(source, key, frame)?,
-        };
-        self.pages.iter_mut().find(|page| page.texture == placed.texture)?.last_used = self.frame;
-        Some(placed)
+    ) -> Option<PlacedBitmap> {
+        let offset = || Vec2::new(f32::from(key.shift) / STEPS, 0.0);
+        self.bitmap(key, || source.rasterize(key.id, f32::from(key.size) / STEPS, offset()), frame)
     }
 
     pub fn outline(&mut self, source: &dyn GlyphSource, id: GlyphId) -> Option<Rc<Outline>> {
@@ -104,20 +118,40 @@ impl Atlas {
             || Some(Rc::new(Outline::new(source.outline(id, OUTLINE_SIZE)?, PathStyle::Fill(Color::WHITE))));
         self.outlines.entry((source.id(), id)).or_insert_with(make).clone()
     }
+}
+
+impl<K: Eq + Hash> Atlas<K> {
+    pub fn bytes(&self) -> usize {
+        self.pages.iter().map(Page::bytes).sum()
+    }
+
+    /// The bitmap with this key, which `rasterize` makes unless it is in a page.
+    #[inline]
+    pub fn bitmap(
+        &mut self,
+        key: K,
+        rasterize: impl FnOnce() -> Option<GlyphBitmap>,
+        frame: &mut FrameData,
+    ) -> Option<PlacedBitmap> {
+        let placed = match self.bitmaps.get(&key) {
+            Some(&placed) => placed?,
+            None => self.add(key, rasterize(), frame)?,
+        };
+        self.pages.iter_mut().find(|page| page.texture == placed.texture)?.last_used = self.frame;
+        Some(placed)
+    }
 
     #[cold]
-    fn add(&mut self, source: &dyn GlyphSource, key: GlyphKey, frame: &mut FrameData) -> Option<PlacedGlyph> {
-        let offset = Vec2::new(f32::from(key.shift) / STEPS, 0.0);
-        let bitmap = source.rasterize(key.id, f32::from(key.size) / STEPS, offset).filter(is_usable);
-        let placed = match bitmap {
+    fn add(&mut self, key: K, bitmap: Option<GlyphBitmap>, frame: &mut FrameData) -> Option<PlacedBitmap> {
+        let placed = match bitmap.filter(is_usable) {
             Some(bitmap) => Some(self.place(&bitmap, frame)?),
             None => None,
         };
-        self.glyphs.insert(key, placed);
+        self.bitmaps.insert(key, placed);
         placed
     }
 
-    fn place(&mut self, bitmap: &GlyphBitmap, frame: &mut FrameData) -> Option<PlacedGlyph> {
+    fn place(&mut self, bitmap: &GlyphBitmap, frame: &mut FrameData) -> Option<PlacedBitmap> {
         let (format, bytes) = texels(bitmap);
         let size = bitmap.size + 2;
         let allocate = |page: &mut Page| {
@@ -140,7 +174,7 @@ impl Atlas {
         frame.upload(texture, rect, &self.padded);
 
         let corner = bitmap.offset.as_vec2() - 1.0;
-        Some(PlacedGlyph {
+        Some(PlacedBitmap {
             texture,
             uv: [rect.x, rect.y, rect.x + size.x, rect.y + size.y].map(|at| at as f32 / PAGE_SIDE as f32),
             rect: Rect { min: corner, max: corner + size.as_vec2() },
@@ -162,12 +196,12 @@ impl Atlas {
 
     /// Frees the pages that were used longest ago, until no more than `kept_bytes` are left.
     pub fn end_frame(&mut self, kept_bytes: usize, frame: &mut FrameData) {
-        let kept_bytes = if self.glyphs.len() > KEPT_GLYPHS { 0 } else { kept_bytes };
+        let kept_bytes = if self.bitmaps.len() > KEPT_GLYPHS { 0 } else { kept_bytes };
         while self.bytes() > kept_bytes
             && let Some(oldest) = (0..self.pages.len()).min_by_key(|&index| self.pages[index].last_used)
         {
             let texture = self.pages.remove(oldest).texture;
-            self.glyphs.retain(|_, placed| placed.is_none_or(|placed| placed.texture != texture));
+            self.bitmaps.retain(|_, placed| placed.is_none_or(|placed| placed.texture != texture));
             frame.freed_textures.push(texture);
         }
         if kept_bytes == 0 {

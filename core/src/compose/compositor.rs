@@ -74,7 +74,7 @@ pub struct CompositorStats {
     pub views: usize,
     /// The memory of those and of the framebuffers of translucent groups.
     pub framebuffer_bytes: usize,
-    /// The memory of the glyph atlas.
+    /// The memory of the atlases of glyphs and of SVG images.
     pub atlas_bytes: usize,
     /// How many images have a texture.
     pub images: usize,
@@ -334,13 +334,16 @@ impl Compositor {
 
     fn free_caches(&mut self) {
         self.batcher.atlas.end_frame(0, &mut self.batcher.frame);
+        self.batcher.vector_atlas.end_frame(0, &mut self.batcher.frame);
         self.batcher.layers.end_frame(true, &mut self.batcher.frame);
         self.batcher.tessellations.free_all();
     }
 
     fn finish(&mut self) -> &Frame {
-        let Batcher { frame, atlas, gpu_resources, layers, tessellations, .. } = &mut self.batcher;
+        let Batcher { frame, atlas, vector_atlas, gpu_resources, layers, tessellations, .. } =
+            &mut self.batcher;
         atlas.end_frame(atlas::KEPT_BYTES, frame);
+        vector_atlas.end_frame(atlas::KEPT_TILE_BYTES, frame);
         tessellations.end_frame();
         if !frame.passes.is_empty() {
             layers.end_frame(false, frame);
@@ -349,7 +352,7 @@ impl Compositor {
 
         let stats = &mut self.stats;
         (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
-        (stats.atlas_bytes, stats.images) = (atlas.bytes(), gpu_resources.textures());
+        (stats.atlas_bytes, stats.images) = (atlas.bytes() + vector_atlas.bytes(), gpu_resources.textures());
         for WorldCache { views, .. } in self.world.iter().chain(&self.overlay) {
             stats.views += views.all.len();
             stats.framebuffer_bytes += views.bytes;
@@ -415,7 +418,8 @@ fn plan<'a>(
 
     let WorldCache { display_list, views, .. } = cache;
     let FrameRequest { pixels, scale_factor, tick_fraction } = request;
-    display_list.update(cx, tick_fraction, &mut |canvas, rect, mask| views.damage(canvas, rect, mask));
+    display_list
+        .update(cx, tick_fraction, &mut |canvas, rect, reach, mask| views.damage(canvas, rect, reach, mask));
     views.advance_time(cx, tick_fraction);
     let screen = screen_spec(cx.stages[cx.stage_order[0]].screen, pixels, scale_factor);
     views.plan(screen, &mut Planning { cx, display_list, frame, budget, tick_fraction });

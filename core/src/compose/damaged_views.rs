@@ -64,13 +64,13 @@ impl Views {
         self.order.last().map(|&id| &self.all[id])
     }
 
-    /// Damages the views that see this rectangle of a canvas.
+    /// Damages the views that see this rectangle of a canvas, and `reach` pixels of the screen around it.
     #[inline]
-    pub fn damage(&mut self, canvas: usize, rect: Rect, mask: Mask) {
+    pub fn damage(&mut self, canvas: usize, rect: Rect, reach: f32, mask: Mask) {
         for &id in self.by_canvas.get(canvas).into_iter().flatten() {
             let view = &mut self.all[id];
             if view.spec.sees(mask) {
-                view.damage(view.spec.to_pixels(rect).grown(SMOOTHING_REACH));
+                view.damage(view.spec.reaching(rect, reach).grown(SMOOTHING_REACH));
                 self.queue.add_if_damaged(view);
             }
         }

@@ -20,6 +20,7 @@ use crate::world::group::Group;
 use crate::world::ids::{CanvasId, Id, Slot};
 use crate::world::mask::Mask;
 use crate::world::nodes::interpolation::interpolated_transforms;
+use crate::world::screen_sized::with_area;
 use crate::world::store::change_lists::{Change, ChangeListId};
 use crate::world::store::node::flag;
 use crate::world::store::prefetch::LOOK_AHEAD;
@@ -37,9 +38,10 @@ pub fn canvas_index(canvas: CanvasId) -> usize {
     canvas.bits() as u32 as usize
 }
 
-/// Is told a canvas's index, a rectangle of it that looks different now, and the channels on which that is seen.
-pub(super) trait OnDamage: FnMut(usize, Rect, Mask) {}
-impl<F: FnMut(usize, Rect, Mask)> OnDamage for F {}
+/// Is told a canvas's index, a rectangle of it that looks different now, how many pixels of the screen around that do
+/// too, and the channels on which that is seen.
+pub(super) trait OnDamage: FnMut(usize, Rect, f32, Mask) {}
+impl<F: FnMut(usize, Rect, f32, Mask)> OnDamage for F {}
 
 /// A node, as it was last drawn.
 #[derive(Clone, Copy)]
@@ -65,6 +67,8 @@ pub(super) struct CanvasContents {
     pub is_viewed: bool,
     waiting: Vec<Slot>,
     grid: Grid,
+    /// None of its nodes reaches more pixels of the screen beyond its bounds than this.
+    reach: f32,
     /// Its nodes that draw something. Unless `is_stacked`, they are in no order, and mixed with repeats and
     /// with nodes that have left.
     stack: Vec<Slot>,
@@ -217,7 +221,7 @@ impl DisplayList {
         for slot in std::mem::take(&mut self.canvases[canvas].waiting) {
             let entry = &mut self.entries[slot.index()];
             if usize::from(entry.canvas) == canvas && std::mem::take(&mut entry.waiting) {
-                self.update_node(cx, slot, Change::RESTACKED, &mut |_, _, _| {});
+                self.update_node(cx, slot, Change::RESTACKED, &mut |_, _, _, _| {});
             }
         }
     }
@@ -235,8 +239,9 @@ impl DisplayList {
         let Some(contents) = self.canvases.get_mut(usize::from(canvas)) else { return };
         let entry = &mut self.entries[slot.index()];
         entry.canvas = canvas;
-        entry.stale |= change.intersects(Change::REPAINTED);
-        let drew = entry.content != Content::Nothing;
+        entry.stale |=
+            change.intersects(Change::REPAINTED) || self.recorder.has_old_pivot(cx, slot, entry.content);
+        let (drew, old_reach) = (entry.content != Content::Nothing, self.recorder.reach(entry.content));
         if !contents.is_viewed {
             return self.defer(slot);
         }
@@ -271,7 +276,10 @@ impl DisplayList {
             Content::Picture(index) => self.recorder.picture(index).bounds,
         };
         contents.is_stacked &= drew && content != Content::Nothing && !change.intersects(Change::RESTACKED);
-        let old_mask = std::mem::replace(&mut entry.mask, node.mask);
+        let (old_mask, reach) = (std::mem::replace(&mut entry.mask, node.mask), self.recorder.reach(content));
+        if reach > contents.reach {
+            contents.reach = reach;
+        }
         if !drew {
             let listed = contents.stack.len();
             reserve_tightly(&mut contents.stack, listed + 1);
@@ -282,10 +290,14 @@ impl DisplayList {
         // What cannot be mapped back cannot be picked, so it is not drawn either.
         let transform = self.transform(cx, slot);
         let is_drawn = !local.is_empty() && try_invert(transform).is_some();
-        let bounds = if is_drawn {
-            local.transformed(transform).intersection(self.clip_bounds(cx, node.group))
-        } else {
+        let clip = if is_drawn { self.clip_bounds(cx, node.group) } else { Rect::ZERO };
+        let bounds = if clip.is_empty() {
             Rect::ZERO
+        } else if reach > 0.0 {
+            // It may reach into its clip from outside.
+            with_area(local.transformed(transform)).intersection(EVERYWHERE)
+        } else {
+            local.transformed(transform).intersection(clip)
         };
         let old_bounds = self.grid_entries[slot.index()].bounds;
         self.canvases[usize::from(canvas)].grid.place(&mut self.grid_entries, slot, bounds);
@@ -293,22 +305,22 @@ impl DisplayList {
             for edit in &self.recorder.edits {
                 let rect = edit.transformed(transform).intersection(old_bounds.union(bounds));
                 if !rect.is_empty() {
-                    damage(usize::from(canvas), rect, old_mask);
+                    damage(usize::from(canvas), rect, 0.0, old_mask);
                 }
             }
             return;
         }
         // After a short move, the rectangle round both places is no larger than the two.
         let both = old_bounds.union(bounds);
-        if old_mask == node.mask
+        if (old_mask, old_reach) == (node.mask, reach)
             && old_bounds.intersects(bounds)
             && area(both) <= area(old_bounds) + area(bounds)
         {
-            return damage(usize::from(canvas), both, old_mask);
+            return damage(usize::from(canvas), both, reach, old_mask);
         }
-        for (bounds, mask) in [(old_bounds, old_mask), (bounds, node.mask)] {
+        for (bounds, reach, mask) in [(old_bounds, old_reach, old_mask), (bounds, reach, node.mask)] {
             if !bounds.is_empty() {
-                damage(usize::from(canvas), bounds, mask);
+                damage(usize::from(canvas), bounds, reach, mask);
             }
         }
     }
@@ -334,7 +346,7 @@ impl DisplayList {
         let Some(contents) = self.canvases.get_mut(usize::from(entry.canvas)) else { return };
         let bounds = self.grid_entries[slot.index()].bounds;
         if !bounds.is_empty() {
-            damage(usize::from(entry.canvas), bounds, entry.mask);
+            damage(usize::from(entry.canvas), bounds, self.recorder.reach(entry.content), entry.mask);
         }
         contents.grid.place(&mut self.grid_entries, slot, Rect::ZERO);
         if contents.cameras.remove(&slot) && contents.is_viewed {
@@ -353,11 +365,17 @@ impl DisplayList {
     }
 
     fn compact(&mut self, canvas: usize) {
-        let CanvasContents { stack, waiting, is_stacked, compact_at, .. } = &mut self.canvases[canvas];
+        let CanvasContents { stack, waiting, is_stacked, compact_at, reach, .. } = &mut self.canvases[canvas];
         for list in [&mut *stack, &mut *waiting] {
             list.retain(|slot| usize::from(self.entries[slot.index()].canvas) == canvas);
             list.sort_unstable();
             list.dedup();
+        }
+        if *reach > 0.0 {
+            *reach = stack
+                .iter()
+                .map(|slot| self.recorder.reach(self.entries[slot.index()].content))
+                .fold(0.0, f32::max);
         }
         (*is_stacked, *compact_at) = (false, 2 * stack.len().max(waiting.len()) + 64);
     }
@@ -393,6 +411,15 @@ impl DisplayList {
         clip_bounds
     }
 
+    /// The pixels of a view on which a node may be drawn, smoothed edges aside.
+    #[inline]
+    pub fn pixels_of(&self, slot: Slot, view: &ViewSpec) -> Rect {
+        view.reaching(
+            self.grid_entries[slot.index()].bounds,
+            self.recorder.reach(self.entries[slot.index()].content),
+        )
+    }
+
     /// How many nodes can be seen on a canvas.
     pub fn count(&self, canvas: usize) -> usize {
         self.canvases[canvas].grid.len()
@@ -400,7 +427,9 @@ impl DisplayList {
 
     /// Fills `found` with the nodes that may be drawn on these pixels of a view, from back to front.
     pub fn find(&mut self, cx: &Context, view: &ViewSpec, pixels: Rect, found: &mut Vec<Slot>) {
-        let (canvas, rect) = (canvas_index(view.canvas), view.to_canvas(pixels.grown(SMOOTHING_REACH)));
+        let canvas = canvas_index(view.canvas);
+        let rect =
+            view.to_canvas(pixels.grown(SMOOTHING_REACH + view.reach_in_pixels(self.canvases[canvas].reach)));
         let rect = Rect { min: rect.min.map(f32::next_down), max: rect.max.map(f32::next_up) };
         let Self { canvases, entries, grid_entries, .. } = self;
         let CanvasContents { grid, stack, is_stacked, .. } = &mut canvases[canvas];

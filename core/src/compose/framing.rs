@@ -43,6 +43,8 @@ pub(super) struct ViewSpec {
     pub density: DVec2,
     pub origin: DVec2,
     pub size: UVec2,
+    /// The logical pixels of the screen that a unit of the canvas covers.
+    pub zoom: Vec2,
 }
 
 impl Eq for ViewSpec {}
@@ -52,7 +54,7 @@ impl std::hash::Hash for ViewSpec {
         // Adding zero turns −0 into 0, which it equals.
         let numbers =
             [self.density.x, self.density.y, self.origin.x, self.origin.y].map(|n| (n + 0.0).to_bits());
-        (self.canvas, self.mask, self.kind, self.size, numbers).hash(state);
+        (self.canvas, self.mask, self.kind, self.size, numbers, self.zoom.x.to_bits()).hash(state);
     }
 }
 
@@ -76,6 +78,23 @@ impl ViewSpec {
         let [min, max] =
             [rect.min, rect.max].map(|point| (point.as_dvec2() * self.density - self.origin).as_vec2());
         Rect { min, max }
+    }
+
+    /// How many of its pixels make a logical pixel of the screen.
+    pub fn screen_pixel(&self) -> Vec2 {
+        self.density.as_vec2() / self.zoom
+    }
+
+    /// The most of its pixels that so many of the screen's cover.
+    #[inline]
+    pub fn reach_in_pixels(&self, reach: f32) -> f32 {
+        if reach > 0.0 { (reach * self.screen_pixel().max_element()).min(1e30) } else { 0.0 }
+    }
+
+    /// Its pixels on a rectangle of the canvas, and within `reach` pixels of the screen of that.
+    #[inline]
+    pub fn reaching(&self, rect: Rect, reach: f32) -> Rect {
+        self.to_pixels(rect).grown(self.reach_in_pixels(reach))
     }
 
     pub fn to_canvas(self, rect: Rect) -> Rect {
@@ -110,8 +129,8 @@ impl ViewSpec {
     /// Whether it holds every pixel of `other`.
     pub fn holds(&self, other: &Self) -> bool {
         let offset = other.origin - self.origin;
-        (self.canvas, self.mask, self.kind, self.density)
-            == (other.canvas, other.mask, other.kind, other.density)
+        (self.canvas, self.mask, self.kind, self.density, self.zoom)
+            == (other.canvas, other.mask, other.kind, other.density, other.zoom)
             && offset == offset.round()
             && offset.min_element() >= 0.0
             && (offset + other.size.as_dvec2()).cmple(self.size.as_dvec2()).all()
@@ -125,7 +144,15 @@ impl ViewSpec {
         let mut specs = sizes.filter(|size| size.max_element() <= f64::from(budget.side)).map(|size| {
             let density = size / extent.size().as_dvec2();
             let origin = extent.min.as_dvec2() * density;
-            Self { canvas, mask, kind: ViewKind::Worn, density, origin, size: size.as_uvec2() }
+            Self {
+                canvas,
+                mask,
+                kind: ViewKind::Worn,
+                density,
+                origin,
+                size: size.as_uvec2(),
+                zoom: Vec2::ONE,
+            }
         });
         specs.find(|spec| spec.bytes() <= budget.bytes)
     }
@@ -149,6 +176,7 @@ pub(super) struct PlacedCamera {
     visible: [DVec2; 2],
     /// The canvas point that lies on a corner of the grid.
     anchor: DVec2,
+    screen_zoom: Vec2,
     host: ViewSpec,
 }
 
@@ -211,7 +239,17 @@ impl PlacedCamera {
         let visible = overlap(shown, bounds(precise(host.pixels().grown(2.0)), from_canvas.inverse()))?;
         (from_canvas.is_finite() && lens.camera.opacity > 0.0).then(|| {
             let anchor = if is_upright(lens.to_canvas) { source[0] } else { DVec2::ZERO };
-            Self { lens, from_node: host.place(world), from_canvas, shown, visible, anchor, host }
+            let screen_zoom = lens.zoom(host.zoom, world);
+            Self {
+                lens,
+                from_node: host.place(world),
+                from_canvas,
+                shown,
+                visible,
+                anchor,
+                screen_zoom,
+                host,
+            }
         })
     }
 
@@ -279,6 +317,7 @@ impl PlacedCamera {
             density,
             origin: min + phase,
             size: (max - min).as_uvec2(),
+            zoom: self.screen_zoom,
         })
     }
 
@@ -316,5 +355,13 @@ impl PlacedCamera {
 /// The density and size of a world's screen.
 pub(super) fn screen_spec(canvas: CanvasId, size: UVec2, scale_factor: f32) -> ViewSpec {
     let density = Vec2::splat(scale_factor).as_dvec2();
-    ViewSpec { canvas, mask: Mask::ALL, kind: ViewKind::Screen, density, origin: DVec2::ZERO, size }
+    ViewSpec {
+        canvas,
+        mask: Mask::ALL,
+        kind: ViewKind::Screen,
+        density,
+        origin: DVec2::ZERO,
+        size,
+        zoom: Vec2::ONE,
+    }
 }

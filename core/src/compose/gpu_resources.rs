@@ -20,6 +20,8 @@ pub(super) struct ImageTexture {
     /// Of the image, in pixels.
     pub size: Vec2,
     pub opaque: bool,
+    /// Whether the image has a drawing, which is sharper than this.
+    pub is_vector: bool,
     mipmapped: bool,
 }
 
@@ -135,11 +137,18 @@ impl GpuResources {
         let pixels = image.read();
         let held = self.images.entry((image.id(), alpha)).or_insert_with(|| GpuImage {
             image: image.downgrade(),
-            texture: ImageTexture { id: TextureId::fresh(), size: Vec2::ZERO, opaque: true, mipmapped },
+            texture: ImageTexture {
+                id: TextureId::fresh(),
+                size: Vec2::ZERO,
+                opaque: true,
+                is_vector: false,
+                mipmapped,
+            },
             uploaded: pixels.version,
             noticed: pixels.version,
         });
         let texture = &mut held.texture;
+        texture.is_vector = pixels.vector.is_some();
         // An image too large for the device is held at a fraction of its size.
         let shrink = pixels.size.max_element().div_ceil(self.max_texture_size);
         let (min, max) = if texture.size != pixels.size.as_vec2() || (mipmapped && !texture.mipmapped) {

@@ -15,6 +15,7 @@ use crate::shader::components::PostEffect;
 use crate::world::camera::Camera;
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
+use crate::world::screen_sized::screen_sized_pivot;
 use crate::world::store::node::flag;
 
 /// What a node draws.
@@ -56,6 +57,19 @@ impl Recorder {
         &self.pictures[index as usize]
     }
 
+    /// How many pixels of the screen it reaches beyond its bounds.
+    #[inline]
+    pub fn reach(&self, content: Content) -> f32 {
+        if let Content::Picture(index) = content { self.picture(index).reach } else { 0.0 }
+    }
+
+    /// Whether it keeps its size on screen about a point that is no longer the node's pivot.
+    #[inline]
+    pub fn has_old_pivot(&self, cx: &Context, slot: Slot, content: Content) -> bool {
+        let Content::Picture(index) = content else { return false };
+        self.picture(index).pivot.is_some_and(|pivot| Some(pivot) != screen_sized_pivot(cx, cx.tree[slot].id))
+    }
+
     pub fn discard(&mut self, content: Content) {
         if let Content::Picture(index) = content {
             self.pictures[index as usize] = Picture::default();
@@ -81,14 +95,14 @@ impl Recorder {
         let (new, difference) = match simple {
             Some(simple) => (simple, Difference::Anywhere),
             None => {
-                let bounds = self.record(cx, slot);
+                let picture = self.record(cx, slot);
                 if matches!(*content, Content::Picture(index) if *self.picture(index).items == *self.scratch)
                 {
                     self.scratch.clear();
                     return Difference::None;
                 }
                 let is_edited = matches!(*content, Content::Picture(index) if self.find_edits(index));
-                (self.keep(bounds), if is_edited { Difference::Edits } else { Difference::Anywhere })
+                (self.keep(picture), if is_edited { Difference::Edits } else { Difference::Anywhere })
             }
         };
         self.discard(std::mem::replace(content, new));
@@ -106,16 +120,17 @@ impl Recorder {
                         data.edits_since(old.revision).map(|edits| self.edits.extend(edits)).is_some()
                     }),
                 // What it holds is in another space.
-                (Command::Scope { scope: Scope::Transform(_), .. }, _) => false,
+                (Command::Scope { scope: Scope::Transform(_) | Scope::ScreenSized { .. }, .. }, _) => false,
                 _ => old == new,
             })
     }
 
-    /// Fills `scratch`, and returns its bounds.
-    fn record(&mut self, cx: &mut Context, slot: Slot) -> Rect {
+    /// Fills `scratch`, and returns the picture without those items.
+    fn record(&mut self, cx: &mut Context, slot: Slot) -> Picture {
         let mut panics = SmallVec::<[(u16, Error); 1]>::new();
         let id = cx.tree[slot].id;
-        let (items, bounds) = cx.scoped(cx.scope_of(&cx.tree[slot]), |cx| {
+        let pivot = screen_sized_pivot(cx, id);
+        let (items, bounds, reach) = cx.scoped(cx.scope_of(&cx.tree[slot]), |cx| {
             let (node, hooks, camera) =
                 (&cx.tree[slot], cx.component_hooks(), cx.columns.index_of::<Camera>());
             let mut painter = Painter::new(cx, id, node.size, std::mem::take(&mut self.scratch));
@@ -124,7 +139,12 @@ impl Recorder {
                     painter.push(painter.bounds(), Command::Camera(PostEffect::of(cx, id)));
                 } else if cx.columns.all[usize::from(column)].paints() {
                     let (paint, start) = (hooks[usize::from(column)].paint, painter.mark());
-                    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| paint(cx, id, &mut painter))) {
+                    let paint = || match pivot {
+                        Some(at) => painter
+                            .scope(Scope::ScreenSized { anchor: at, origin: at }, |it| paint(cx, id, it)),
+                        None => paint(cx, id, &mut painter),
+                    };
+                    if let Err(panic) = catch_unwind(AssertUnwindSafe(paint)) {
                         painter.undo(start);
                         if self.failing.insert((id, column)) {
                             panics.push((column, Error::from_panic(panic.as_ref())));
@@ -140,14 +160,14 @@ impl Recorder {
         for (column, error) in panics {
             cx.report(id, cx.component_hooks()[usize::from(column)].name, "paint", error);
         }
-        bounds
+        Picture { items: Box::default(), bounds, reach, pivot }
     }
 
-    fn keep(&mut self, bounds: Rect) -> Content {
+    fn keep(&mut self, picture: Picture) -> Content {
         if self.scratch.is_empty() {
             return Content::Nothing;
         }
-        let picture = Picture { items: self.scratch.drain(..).collect(), bounds };
+        let picture = Picture { items: self.scratch.drain(..).collect(), ..picture };
         let index = self.vacant.pop().unwrap_or_else(|| {
             self.pictures.push(Picture::default());
             self.pictures.len() as u32 - 1

@@ -38,7 +38,7 @@ impl Planning<'_> {
         let (cx, display_list) = (&*self.cx, &*self.display_list);
         let bounds = display_list.grid_entries[camera.index()].bounds;
         let is_seen = !bounds.is_empty()
-            && host.to_pixels(bounds).grown(SMOOTHING_REACH).intersects(host.pixels())
+            && display_list.pixels_of(camera, &host).grown(SMOOTHING_REACH).intersects(host.pixels())
             && host.sees(cx.tree[camera].mask);
         let lens = is_seen.then(|| lens(cx, cx.tree[camera].id))??;
         PlacedCamera::new(lens, display_list.transform(cx, camera), host)

@@ -89,6 +89,7 @@ impl Repainter {
         let Some(target) = view.texture.filter(|_| !view.damage.is_empty()) else { return };
 
         batcher.target = view.spec.size.as_vec2();
+        batcher.screen_pixel = view.spec.screen_pixel();
         batcher.time = shader_time(cx, view.spec.canvas, display_list.fraction);
         for &rect in view.damage.rects() {
             display_list.find(cx, &view.spec, rect, &mut self.nodes);
@@ -124,8 +125,8 @@ impl Repainter {
             (is_sparse && view.background.is_transparent() && view.underlay.is_none()).then(|| {
                 let mut occupied = PixelSet::default();
                 display_list.find(cx, &view.spec, view.spec.pixels(), &mut self.nodes);
-                for slot in &self.nodes {
-                    let bounds = view.spec.to_pixels(display_list.grid_entries[slot.index()].bounds);
+                for &slot in &self.nodes {
+                    let bounds = display_list.pixels_of(slot, &view.spec);
                     occupied.add(bounds.grown(SMOOTHING_REACH).intersection(view.spec.pixels()));
                 }
                 occupied
@@ -161,7 +162,7 @@ impl Repainter {
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
         for (index, &slot) in self.nodes.iter().enumerate() {
             self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
-            let bounds = view.spec.to_pixels(display_list.grid_entries[slot.index()].bounds);
+            let bounds = display_list.pixels_of(slot, &view.spec);
 
             batcher.clipping = self.groups.enter(slot, region, place, batcher).around(bounds);
             if batcher.clipping.rect.is_empty() {
@@ -186,21 +187,14 @@ impl Repainter {
                     }
                 }
                 Content::Picture(picture) => {
-                    batcher.items(
-                        &display_list.recorder.picture(picture).items,
-                        transform,
-                        &mut |batcher, effect| {
-                            if let Some(camera_view) = view.camera_view(slot) {
-                                let effect = effect.map(|shader| Effect { shader, size, transform });
-                                draw_view(
-                                    &views.all[camera_view.view],
-                                    &camera_view.projection,
-                                    effect,
-                                    batcher,
-                                );
-                            }
-                        },
-                    );
+                    let picture = display_list.recorder.picture(picture);
+                    batcher.reach = view.spec.reach_in_pixels(picture.reach);
+                    batcher.items(&picture.items, transform, &mut |batcher, effect| {
+                        if let Some(camera_view) = view.camera_view(slot) {
+                            let effect = effect.map(|shader| Effect { shader, size, transform });
+                            draw_view(&views.all[camera_view.view], &camera_view.projection, effect, batcher);
+                        }
+                    });
                 }
             }
         }

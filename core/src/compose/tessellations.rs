@@ -55,7 +55,7 @@ mod tests {
     }
 
     fn draw(kept: &mut Tessellations, outline: &Outline) -> std::sync::Weak<Triangles> {
-        let triangles = outline.triangles(1.0);
+        let triangles = outline.triangles(None, 1.0);
         kept.keep(&triangles);
         Arc::downgrade(&triangles)
     }
@@ -84,7 +84,8 @@ mod tests {
     #[test]
     fn a_frame_that_is_larger_than_a_round_is_not_made_anew() {
         let mut kept = Tessellations::default();
-        let all: Vec<_> = (0..3 * ROUND_BYTES / disc().triangles(1.0).bytes()).map(|_| disc()).collect();
+        let all: Vec<_> =
+            (0..3 * ROUND_BYTES / disc().triangles(None, 1.0).bytes()).map(|_| disc()).collect();
         let first: Vec<_> = all.iter().map(|outline| draw(&mut kept, outline)).collect();
         for _ in 0..3 {
             kept.end_frame();

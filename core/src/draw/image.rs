@@ -10,6 +10,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, Weak};
 use glam::UVec2;
 
 use crate::draw::color::Color;
+use crate::draw::vector::Vector;
 use crate::error::{Error, Result};
 use crate::world::store::checkpoint_box::{SharedState, note_shared_image};
 
@@ -27,6 +28,8 @@ pub(crate) fn epoch() -> u64 {
 ///
 /// It is a handle: clones share their pixels, and a change through one of them shows wherever the image is
 /// drawn. Its texture is made when it is first drawn and freed when the last clone is dropped.
+///
+/// An image that was [read from an SVG](Self::from_encoded) also keeps its drawing, and is sharp at any size.
 ///
 /// ```
 /// use viewfinder_core::{Color, Image};
@@ -64,6 +67,8 @@ pub(crate) struct Pixels {
     pub size: UVec2,
     /// Not premultiplied.
     pub rgba: Vec<u8>,
+    /// What they were rasterised from, until they are written to.
+    pub vector: Option<Arc<Vector>>,
     pub version: u64,
     /// The corners of the latest writes, the newest last.
     writes: VecDeque<(UVec2, UVec2)>,
@@ -102,11 +107,26 @@ impl Image {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let rgba = rgba.into();
         check_length(Self::check_size(width, height)?, &rgba)?;
-        let pixels = Pixels { size: UVec2::new(width, height), rgba, version: 0, writes: VecDeque::new() };
+        let pixels = Pixels {
+            size: UVec2::new(width, height),
+            rgba,
+            vector: None,
+            version: 0,
+            writes: VecDeque::new(),
+        };
         Ok(Self(Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             pixels: RwLock::new(pixels),
         })))
+    }
+
+    /// A drawing, with pixels of this size.
+    #[cfg(feature = "svg")]
+    pub(crate) fn from_vector(vector: Vector, size: UVec2) -> Result<Self> {
+        let rgba = vector.to_rgba(size).ok_or_else(|| Error::other("the SVG cannot be drawn"))?;
+        let image = Self::from_rgba(size.x, size.y, rgba)?;
+        image.0.pixels.write().unwrap_or_else(PoisonError::into_inner).vector = Some(Arc::new(vector));
+        Ok(image)
     }
 
     /// The number of pixels in an image of this size, if there can be one.
@@ -140,7 +160,8 @@ impl Image {
         self.read().rgba.clone()
     }
 
-    /// Rewrites a rectangle, which must lie within the image. Only that part is sent to the GPU again.
+    /// Rewrites a rectangle, which must lie within the image. Only that part is sent to the GPU again. An image
+    /// that was an SVG is only its pixels from then on.
     pub fn write(&self, x: u32, y: u32, width: u32, height: u32, rgba: &[u8]) -> Result {
         let mut pixels = self.0.pixels.write().unwrap_or_else(PoisonError::into_inner);
         let (min, max) = check_within(pixels.size, x, y, width, height)?;
@@ -156,7 +177,7 @@ impl Image {
             pixels.writes.pop_front();
         }
         pixels.writes.push_back((min, max));
-        pixels.version += 1;
+        (pixels.version, pixels.vector) = (pixels.version + 1, None);
         EPOCH.fetch_add(1, Ordering::Release);
         Ok(())
     }
@@ -176,12 +197,12 @@ impl Image {
 
     /// Takes on the size and the pixels that `other` has now.
     pub fn replace(&self, other: &Image) {
-        let (size, rgba) = {
+        let (size, rgba, vector) = {
             let other = other.read();
-            (other.size, other.rgba.clone())
+            (other.size, other.rgba.clone(), other.vector.clone())
         };
         let mut pixels = self.0.pixels.write().unwrap_or_else(PoisonError::into_inner);
-        *pixels = Pixels { size, rgba, version: pixels.version + 1, writes: VecDeque::new() };
+        *pixels = Pixels { size, rgba, vector, version: pixels.version + 1, writes: VecDeque::new() };
         EPOCH.fetch_add(1, Ordering::Release);
     }
 

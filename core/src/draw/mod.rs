@@ -18,6 +18,7 @@ pub(crate) mod sprite_batch;
 pub(crate) mod style;
 pub(crate) mod tile_map;
 pub(crate) mod tiles;
+pub(crate) mod vector;
 
 /// How many pixels beyond its bounds anything can be drawn, by smoothed edges and by snapping to pixels.
 pub(crate) const SMOOTHING_REACH: f32 = 2.0;

@@ -13,6 +13,7 @@ use crate::draw::picture::{Block, Command, ImageLook, Item, Scope};
 use crate::draw::style::{BoxShadow, Fill, Radii, Stroke};
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
+use crate::world::screen_sized::{reach_from, with_area};
 
 /// Paints a node, in its local space, from back to front.
 ///
@@ -42,6 +43,8 @@ pub struct Painter<'a> {
     items: Vec<Item>,
     /// Of the items in the innermost scope.
     painted: Rect,
+    /// How many pixels of the screen they reach beyond that.
+    reach: f32,
     depth: usize,
 }
 
@@ -59,22 +62,22 @@ impl<'a> Painter<'a> {
 
     /// `items` is an empty list, whose memory is used again.
     pub(crate) fn new(cx: &'a Context, node: NodeId, size: Vec2, items: Vec<Item>) -> Self {
-        Self { cx, node, size, items, painted: Rect::ZERO, depth: 0 }
+        Self { cx, node, size, items, painted: Rect::ZERO, reach: 0.0, depth: 0 }
     }
 
     /// How far it has got, outside any scope.
-    pub(crate) fn mark(&self) -> (usize, Rect) {
-        (self.items.len(), self.painted)
+    pub(crate) fn mark(&self) -> (usize, Rect, f32) {
+        (self.items.len(), self.painted, self.reach)
     }
 
-    pub(crate) fn undo(&mut self, (len, painted): (usize, Rect)) {
+    pub(crate) fn undo(&mut self, (len, painted, reach): (usize, Rect, f32)) {
         self.items.truncate(len);
-        (self.painted, self.depth) = (painted, 0);
+        (self.painted, self.reach, self.depth) = (painted, reach, 0);
     }
 
-    /// The items and their bounds.
-    pub(crate) fn finish(self) -> (Vec<Item>, Rect) {
-        (self.items, self.painted)
+    /// The items, their bounds and their reach.
+    pub(crate) fn finish(self) -> (Vec<Item>, Rect, f32) {
+        (self.items, self.painted, self.reach)
     }
 
     /// The world, to read from. A change to what is read here repaints nothing by itself.
@@ -112,6 +115,24 @@ impl<'a> Painter<'a> {
         self.bordered_rect(rect, radii, Color::TRANSPARENT, border);
     }
 
+    /// Draws a line along a rectangle's edge, half to each side of it.
+    pub fn stroke_rect(&mut self, rect: Rect, radii: impl Into<Radii>, stroke: impl Into<Stroke>) {
+        let (radii, stroke) = (radii.into(), stroke.into());
+        let (Stroke { width: border, color: border_color, .. }, outset) = (stroke, stroke.width * 0.5);
+        if !radii.is_finite() || !stroke.is_visible() || !rect.min.cmple(rect.max).all() {
+            return;
+        }
+        let radii = radii.fitted(rect.size());
+        if stroke.dashes.is_some() {
+            self.stroke_path(&Path::rect(rect, radii), stroke);
+        } else if stroke.screen_sized {
+            let block = Block { rect, radii, fill: Fill::default(), border, border_color, ellipse: false };
+            self.push_reaching(rect, outset * 1.5, Command::ScreenBordered { block, outset });
+        } else {
+            self.border(rect.grown(outset), radii.map(|it| if it > 0.0 { it + outset } else { 0.0 }), stroke);
+        }
+    }
+
     /// Fills a rectangle, and draws a border just inside its edge, over the fill.
     pub fn bordered_rect(
         &mut self,
@@ -144,13 +165,22 @@ impl<'a> Painter<'a> {
         }
         let solid = border.is_visible() && border.dashes.is_none();
         if solid || !fill.is_transparent() {
+            let is_screen_sized = solid && border.screen_sized;
             let (border, border_color) =
                 if solid { (border.width, border.color) } else { Default::default() };
             let radii = radii.fitted(rect.size());
-            self.push(rect, Command::Block(Block { rect, radii, fill, border, border_color, ellipse }));
+            let block = Block { rect, radii, fill, border, border_color, ellipse };
+            self.push(
+                rect,
+                if is_screen_sized {
+                    Command::ScreenBordered { block, outset: 0.0 }
+                } else {
+                    Command::Block(block)
+                },
+            );
         }
         if border.is_visible() && !solid {
-            let inset = border.width * 0.5;
+            let inset = if border.screen_sized { 0.0 } else { border.width * 0.5 };
             let middle = rect.grown(-inset);
             let radii = radii.0.map(|radius| radius - inset);
             self.stroke_path(
@@ -179,7 +209,7 @@ impl<'a> Painter<'a> {
     /// Draws a straight line.
     pub fn line(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>, stroke: impl Into<Stroke>) {
         let (from, to, stroke) = (from.into(), to.into(), stroke.into());
-        if stroke.dashes.is_some() {
+        if stroke.dashes.is_some() || stroke.screen_sized {
             self.stroke_path(&Path::polyline([from, to]), stroke);
         } else if stroke.is_visible() && (to - from).is_finite() {
             let Stroke { width, color, round, .. } = stroke;
@@ -217,7 +247,11 @@ impl<'a> Painter<'a> {
     fn outline(&mut self, path: &Path, style: PathStyle) {
         if !path.is_empty() && path.points().all(Vec2::is_finite) {
             let outline = Outline::new(path.clone(), style);
-            self.push(outline.bounds(), Command::Outline(Box::new(outline)));
+            if outline.is_screen_sized() {
+                self.push_reaching(path.bounds(), outline.reach(), Command::Outline(Box::new(outline)));
+            } else {
+                self.push(outline.bounds(), Command::Outline(Box::new(outline)));
+            }
         }
     }
 
@@ -258,32 +292,54 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// Keeps what `paint` paints at one size on screen, through every camera and however the node is scaled. Within
+    /// it the origin is at `anchor`, and a unit is a logical pixel of the screen.
+    ///
+    /// This is only drawn. For a handle that can be pressed, give a node [`ScreenSized`](crate::ScreenSized).
+    pub fn screen_sized(&mut self, anchor: impl Into<Vec2>, paint: impl FnOnce(&mut Self)) {
+        self.scope(Scope::ScreenSized { anchor: anchor.into(), origin: Vec2::ZERO }, paint);
+    }
+
     /// Adds what `paint` paints to what lies beneath, as light, instead of covering it.
     pub fn additive(&mut self, paint: impl FnOnce(&mut Self)) {
         self.scope(Scope::Additive, paint);
     }
 
-    fn scope(&mut self, scope: Scope, paint: impl FnOnce(&mut Self)) {
+    pub(crate) fn scope(&mut self, scope: Scope, paint: impl FnOnce(&mut Self)) {
         if self.depth == Self::MAX_DEPTH {
             return;
         }
         let (start, outer) = (self.items.len(), std::mem::take(&mut self.painted));
+        let outer_reach = std::mem::take(&mut self.reach);
         self.items.push(Item { bounds: Rect::ZERO, command: Command::Scope { scope, len: 0 } });
         self.depth += 1;
         paint(self);
         self.depth -= 1;
         let inner = std::mem::replace(&mut self.painted, outer);
+        let mut reach = std::mem::replace(&mut self.reach, outer_reach);
         let bounds = match scope {
+            Scope::ScreenSized { anchor, origin } => {
+                reach += reach_from(origin, inner);
+                with_area(Rect { min: anchor, max: anchor })
+            }
+            Scope::Clip(rect, _) if reach > 0.0 => rect,
+            Scope::Transform(transform) if reach > 0.0 => with_area(inner.transformed(transform)),
             Scope::Clip(rect, _) => inner.intersection(rect),
             Scope::Transform(transform) => inner.transformed(transform),
             Scope::Opacity(_) | Scope::Additive => inner,
         };
-        if inner.is_empty() || bounds.is_empty() || !bounds.is_finite() {
+        if inner.is_empty() || bounds.is_empty() || !bounds.is_finite() || !reach.is_finite() {
             return self.items.truncate(start);
         }
         let len = self.items.len() - start - 1;
         self.items[start] = Item { bounds, command: Command::Scope { scope, len } };
-        self.painted = outer.union(bounds);
+        (self.painted, self.reach) = (outer.union(bounds), outer_reach.max(reach));
+    }
+
+    /// Adds what reaches so many pixels of the screen beyond its bounds, which may be a mere line.
+    fn push_reaching(&mut self, bounds: Rect, reach: f32, command: Command) {
+        self.reach = self.reach.max(reach);
+        self.push(with_area(bounds), command);
     }
 
     pub(crate) fn push(&mut self, bounds: Rect, command: Command) {

@@ -66,16 +66,21 @@ impl Path {
 
     /// The outline of the ellipse that fits a rectangle.
     pub fn ellipse(rect: Rect) -> Self {
-        let mut path = Self::new().arc(Vec2::ZERO, 0.5, 0.0, TAU).close();
-        let place = |point: Vec2| rect.center() + point * rect.size();
-        for segment in Arc::make_mut(&mut path.segments) {
+        Self::new().arc(Vec2::ZERO, 0.5, 0.0, TAU).close().mapped(|point| rect.center() + point * rect.size())
+    }
+
+    /// With every point put in another place.
+    pub(crate) fn mapped(mut self, place: impl Fn(Vec2) -> Vec2) -> Self {
+        for segment in Arc::make_mut(&mut self.segments) {
             *segment = match *segment {
                 Segment::Move(a) => Segment::Move(place(a)),
+                Segment::Line(a) => Segment::Line(place(a)),
+                Segment::Quadratic(a, b) => Segment::Quadratic(place(a), place(b)),
                 Segment::Cubic(a, b, c) => Segment::Cubic(place(a), place(b), place(c)),
-                other => other,
+                Segment::Close => Segment::Close,
             };
         }
-        path
+        self
     }
 
     fn with(mut self, segment: Segment) -> Self {

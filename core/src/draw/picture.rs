@@ -79,11 +79,21 @@ pub(crate) enum Scope {
     Opacity(f32),
     Transform(Affine2),
     Additive,
+    /// A unit within it is a pixel of the screen, and the point `origin` within it lies on `anchor`.
+    ScreenSized {
+        anchor: Vec2,
+        origin: Vec2,
+    },
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
     Block(Block),
+    /// Its border is in pixels of the screen, and it is `outset` of those larger on every side.
+    ScreenBordered {
+        block: Block,
+        outset: f32,
+    },
     Shadow {
         rect: Rect,
         radii: [f32; 4],
@@ -124,7 +134,8 @@ pub(crate) enum Command {
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Item {
-    /// Holds all that the command draws, smoothed edges aside, in the space of the enclosing scope.
+    /// Holds all that the command draws, in the space of the enclosing scope, but for smoothed edges and the
+    /// picture's `reach`.
     pub bounds: Rect,
     pub command: Command,
 }
@@ -142,6 +153,7 @@ impl Item {
             | Command::Shader { .. }
             | Command::Camera(_) => true,
             Command::Batch(_)
+            | Command::ScreenBordered { .. }
             | Command::Outline(_)
             | Command::Mesh(_)
             | Command::Glyphs { .. }
@@ -154,4 +166,8 @@ impl Item {
 pub(crate) struct Picture {
     pub items: Box<[Item]>,
     pub bounds: Rect,
+    /// How many pixels of the screen beyond its bounds it reaches, with what keeps its size there.
+    pub reach: f32,
+    /// The pivot of its node, if all of it keeps its size about that.
+    pub pivot: Option<Vec2>,
 }

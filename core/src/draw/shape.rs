@@ -185,13 +185,15 @@ impl Shape {
         };
         let Some(details) = &self.details else { return Some(plain) };
         let Details { radii, border, shadow: None, path: None, .. } = **details else { return None };
-        (border.dashes.is_none() && border.is_finite() && radii.is_finite()).then(|| Block {
-            radii: radii.fitted(size),
-            fill: self.fill(),
-            border: border.width.max(0.0),
-            border_color: border.color,
-            ..plain
-        })
+        (border.dashes.is_none() && !border.screen_sized && border.is_finite() && radii.is_finite()).then(
+            || Block {
+                radii: radii.fitted(size),
+                fill: self.fill(),
+                border: border.width.max(0.0),
+                border_color: border.color,
+                ..plain
+            },
+        )
     }
 }
 
@@ -304,6 +306,8 @@ pub enum Silhouette {
         even_odd: bool,
         /// The width of their stroke.
         width: f32,
+        /// Whether that is in pixels of the screen.
+        screen_sized: bool,
     },
 }
 
@@ -315,6 +319,7 @@ pub fn silhouette(shape: &Shape) -> Silhouette {
             filled: !line,
             even_odd: path.even_odd,
             width: border.width(),
+            screen_sized: border.screen_sized,
         },
         _ if shape.ellipse => Silhouette::Ellipse,
         _ => Silhouette::Box { radius: shape.radii().to_array().into_iter().fold(f32::MAX, f32::min) },

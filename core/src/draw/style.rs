@@ -132,12 +132,14 @@ pub struct Stroke {
     pub(crate) color: Color,
     pub(crate) round: bool,
     pub(crate) dashes: Option<(f32, f32)>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) screen_sized: bool,
 }
 
 impl Stroke {
     /// A solid stroke.
     pub const fn new(width: f32, color: Color) -> Self {
-        Self { width, color, round: false, dashes: None }
+        Self { width, color, round: false, dashes: None, screen_sized: false }
     }
 
     /// Rounds its ends and joins.
@@ -149,6 +151,13 @@ impl Stroke {
     /// Draws `dash` units and leaves out `gap`, in turn. Dashes too fine or too many to see merge into a line.
     pub const fn dashed(mut self, dash: f32, gap: f32) -> Self {
         self.dashes = Some((dash, gap));
+        self
+    }
+
+    /// Measures its width and its dashes in logical pixels of the screen, so that they are the same through every
+    /// camera, at any zoom, and however the node is scaled. Such a border, if dashed, lies half to each side of its edge.
+    pub const fn screen_sized(mut self) -> Self {
+        self.screen_sized = true;
         self
     }
 

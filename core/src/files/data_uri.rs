@@ -16,6 +16,12 @@ pub fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {
     bytes.map_err(|why| Error::other(format!("a data: URI is not valid base64 ({why})")))
 }
 
+/// An image in such a URI: as the SVG that it was read from, or else as a PNG.
+pub(crate) fn image_data_uri(image: &Image) -> Result<String> {
+    let source = image.read().vector.as_ref().map(|vector| STANDARD.encode(&vector.source));
+    source.map_or_else(|| png_data_uri(image), |source| Ok(format!("data:image/svg+xml;base64,{source}")))
+}
+
 /// An image as a PNG in such a URI.
 pub fn png_data_uri(image: &Image) -> Result<String> {
     let (pixels, mut png) = (image.read(), Vec::new());

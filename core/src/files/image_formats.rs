@@ -1,25 +1,32 @@
-//! Decodes PNG, JPEG, WebP, GIF, BMP, TGA and Radiance HDR files.
+//! Decodes PNG, JPEG, WebP, GIF, BMP, TGA, Radiance HDR and SVG files.
 
 use std::io::Cursor;
 
 use glam::{UVec2, Vec3};
 use image::codecs::hdr::HdrDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
+use super::svg::{is_svg, svg_image, svg_size};
 use crate::draw::color::Color;
 use crate::draw::hdr_image::HdrImage;
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
 
-const FORMATS: &str = "PNG, JPEG, WebP, GIF, BMP, TGA or HDR";
+const FORMATS: &str = "PNG, JPEG, WebP, GIF, BMP, TGA, HDR or SVG";
 
 impl Image {
     /// Decodes a PNG, JPEG, WebP, GIF, BMP, TGA or Radiance HDR file, whatever its name says, and turns it upright as
     /// its Exif data asks. An animation gives its first frame, and HDR light is cut off at white.
     ///
+    /// With the `svg` feature it also reads an SVG, compressed or not. That image is sharp at any size as a sprite, as a
+    /// picture or through a painter. Its own pixels, which meshes and batches use, are at most 2,048 a side.
+    ///
     /// The size that it claims is checked against the limits before any room is made for it.
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
+        if is_svg(bytes) {
+            return svg_image(bytes);
+        }
         match decode(bytes)? {
             linear @ DynamicImage::ImageRgb32F(_) => Ok(to_hdr(linear)?.to_image()),
             srgb => Self::from_rgba(srgb.width(), srgb.height(), srgb.into_rgba8().into_raw()),
@@ -29,7 +36,7 @@ impl Image {
     /// The width and the height that a file's header gives, before any Exif turn. No pixel is decoded, and a size past
     /// the limits is an error.
     pub fn size_of_encoded(bytes: &[u8]) -> Result<UVec2> {
-        Ok(open(bytes)?.dimensions().into())
+        if is_svg(bytes) { svg_size(bytes) } else { Ok(open(bytes)?.dimensions().into()) }
     }
 }
 
@@ -71,6 +78,11 @@ fn open(bytes: &[u8]) -> Result<Box<dyn ImageDecoder + '_>> {
 }
 
 fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+    if is_svg(bytes) {
+        let image = svg_image(bytes)?;
+        let [width, height] = image.size().to_array();
+        return Ok(RgbaImage::from_raw(width, height, image.to_rgba()).unwrap_or_default().into());
+    }
     let mut decoder = open(bytes)?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
@@ -114,7 +126,7 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use image::{Rgb32FImage, RgbaImage};
+    use image::Rgb32FImage;
 
     use super::*;
 

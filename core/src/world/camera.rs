@@ -320,6 +320,23 @@ pub struct Lens {
     pub from_canvas: Affine2,
     /// The extent of that canvas.
     pub extent: Rect,
+    /// Whether that canvas is the screen of a stage.
+    pub shows_screen: bool,
+}
+
+impl Lens {
+    /// How many logical pixels of its stage's screen a unit of the shown canvas covers, along each of its axes. `host`
+    /// is the same for the canvas that the camera is on, and `world` leads there from the camera's node.
+    pub fn zoom(&self, host: Vec2, world: Affine2) -> Vec2 {
+        if self.shows_screen {
+            return Vec2::ONE;
+        }
+        let to_host = world.matrix2 * self.from_canvas.matrix2;
+        let zoom = Vec2::new((to_host.x_axis * host).length(), (to_host.y_axis * host).length());
+        // Without its last bits, so that a camera's zoom stays the very same as it turns.
+        let zoom = zoom.min(Vec2::splat(1e12)).max(Vec2::splat(1e-12));
+        zoom.map(|zoom| f32::from_bits((zoom.to_bits() + (1 << 7)) & !((1 << 8) - 1)))
+    }
 }
 
 /// The node's lens, unless it is no camera, has no area, or its canvas is gone.
@@ -327,9 +344,11 @@ pub fn lens(cx: &Context, node: NodeId) -> Option<Lens> {
     let size = cx.entry(node).ok().filter(|node| node.has(flag::CAMERA))?.size;
     let mut camera = cx.resource::<Accepted>()?.get(node)?;
     camera.opacity = unit_interval(camera.opacity);
-    let extent = cx.canvases.get(camera.canvas).filter(|_| size.min_element() > 0.0)?.rect;
+    let canvas = cx.canvases.get(camera.canvas).filter(|_| size.min_element() > 0.0)?;
+    let extent = canvas.rect;
+    let shows_screen = cx.stages.get(canvas.stage).is_some_and(|stage| stage.screen == camera.canvas);
     let to_canvas = camera.mapping(size, extent);
-    Some(Lens { camera, size, to_canvas, from_canvas: try_invert(to_canvas)?, extent })
+    Some(Lens { camera, size, to_canvas, from_canvas: try_invert(to_canvas)?, extent, shows_screen })
 }
 
 /// Every camera of every stage.

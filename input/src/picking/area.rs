@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use viewfinder_core::extend::{Placement, placement};
-use viewfinder_core::internal::cameras::try_invert;
+use viewfinder_core::internal::cameras::{screen_sized_pivot, try_invert};
 use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Rect};
 
@@ -10,7 +10,7 @@ use super::collider::Collider;
 use super::hit::{HitPath, shown_camera};
 use super::hit_test::clips;
 use super::index::PickIndex;
-use super::polygon::clip_to_rect;
+use super::polygon::{clip_to_rect, winding};
 
 /// A region to search.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +60,9 @@ fn overlaps(cx: &Context, node: &Placement, area: &[Vec2]) -> Option<bool> {
         area = mapped(&within_box(mapped(&area, try_invert(group.world)?), group.size), group.world);
     }
     let area = Some(mapped(&area, try_invert(node.world)?)).filter(|area| !area.is_empty())?;
+    if let Some(pivot) = screen_sized_pivot(cx, node.node) {
+        return Some(winding(&area, pivot) != 0);
+    }
     Some(match collider.sprites(cx, node.node) {
         Some(batch) => (batch.sprites_in(Rect::around(area.iter().copied())))
             .filter_map(|index| batch.corners(index))

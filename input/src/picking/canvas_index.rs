@@ -24,6 +24,9 @@ pub(super) struct CanvasIndex {
     pub grid: Grid,
     pub movers: Movers,
     pub len: usize,
+    /// How many of those keep their size on screen, and the most pixels that one reaches beyond its extent.
+    pub screen_sized: usize,
+    pub reach: f32,
     pub is_touched: bool,
     /// All nodes from the top down, while they are so few that a scan beats the rest, as on a screen of cameras.
     few: Vec<(Rect, Slot)>,
@@ -45,6 +48,9 @@ impl CanvasIndex {
             return;
         }
         self.is_touched = false;
+        if self.screen_sized == 0 {
+            self.reach = 0.0;
+        }
         self.grid.merge(|a, b| records.compare(a, b));
         self.few.clear();
         if self.len <= FEW_NODES {

@@ -1,6 +1,6 @@
 //! Where a node can be hit.
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::draw::{Silhouette, silhouette};
 use viewfinder_core::internal::errors::require_finite;
@@ -34,10 +34,11 @@ enum Form {
 pub struct HitTest(pub fn(&Context, NodeId, Vec2) -> bool);
 
 /// Whether a point in the space of a node of this size is on its collider, and passes its [`HitTest`].
-pub(super) fn is_hit(cx: &Context, node: NodeId, size: Vec2, point: Vec2) -> bool {
+/// `to_screen` leads from that space to the screen's pixels.
+pub(super) fn is_hit(cx: &Context, node: NodeId, size: Vec2, point: Vec2, to_screen: Mat2) -> bool {
     let holds = |collider: &Collider| match collider.sprites(cx, node) {
         Some(batch) => batch.sprite_at(point).is_some(),
-        None => collider.contains(size, point),
+        None => collider.contains_on_screen(size, point, to_screen),
     };
     cx.get::<Collider>(node).is_ok_and(holds)
         && (!cx.has::<HitTest>(node) || cx.get(node).is_ok_and(|test: &HitTest| test.0(cx, node, point)))
@@ -54,6 +55,8 @@ struct Outline {
     even_odd: bool,
     #[serde(default)]
     width: f32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    screen_sized: bool,
 }
 
 impl Outline {
@@ -65,11 +68,18 @@ impl Outline {
         self.lines.iter().flat_map(|line| sides(line, self.filled))
     }
 
-    fn contains(&self, point: Vec2) -> bool {
+    fn encloses(&self, point: Vec2) -> bool {
         let turns = if self.filled { self.lines.iter().map(|line| winding(line, point)).sum() } else { 0 };
-        let is_inside = if self.even_odd { turns % 2 != 0 } else { turns != 0 };
-        is_inside
-            || self.width > 0.0 && self.sides().any(|side| distance_to_side(side, point) <= self.width * 0.5)
+        if self.even_odd { turns % 2 != 0 } else { turns != 0 }
+    }
+
+    fn contains(&self, point: Vec2, to_screen: Mat2) -> bool {
+        let distance = |(from, to): (Vec2, Vec2)| match self.screen_sized {
+            true => distance_to_side((to_screen * (from - point), to_screen * (to - point)), Vec2::ZERO),
+            false => distance_to_side((from, to), point),
+        };
+        self.encloses(point)
+            || self.width > 0.0 && self.sides().any(|side| distance(side) <= self.width * 0.5)
     }
 }
 
@@ -110,13 +120,35 @@ impl Collider {
     /// A polygon in the node's space. It may be concave, and reach beyond the box.
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         let lines = vec![points.into_iter().map(Into::into).collect()];
-        Self(Form::Outline(Box::new(Outline { lines, filled: true, even_odd: false, width: 0.0 })))
+        Self(Form::Outline(Box::new(Outline {
+            lines,
+            filled: true,
+            even_odd: false,
+            width: 0.0,
+            screen_sized: false,
+        })))
     }
 
     /// What lies within half of `width` of a path in the node's space, such as a wire.
     pub fn stroke(path: &Path, width: f32) -> Self {
         let lines = viewfinder_core::internal::draw::polylines(path);
-        Self(Form::Outline(Box::new(Outline { lines, filled: false, even_odd: false, width })))
+        Self(Form::Outline(Box::new(Outline {
+            lines,
+            filled: false,
+            even_odd: false,
+            width,
+            screen_sized: false,
+        })))
+    }
+
+    /// Measures the width of a [`stroke`](Self::stroke) in logical pixels of the screen, so that it is as easy to hit
+    /// at any zoom. Other shapes stay as they are: for those, give the node [`ScreenSized`](viewfinder_core::ScreenSized).
+    #[must_use]
+    pub fn screen_sized(mut self) -> Self {
+        if let Form::Outline(outline) = &mut self.0 {
+            outline.screen_sized = true;
+        }
+        self
     }
 
     /// What this shape covers. A thin line is widened to 6, so that it can be hit.
@@ -125,9 +157,9 @@ impl Collider {
             Silhouette::Box { radius } if radius > 0.0 => Form::Rounded(radius),
             Silhouette::Box { .. } => Form::Box,
             Silhouette::Ellipse => Form::Circle,
-            Silhouette::Lines { lines, filled, even_odd, width } => {
+            Silhouette::Lines { lines, filled, even_odd, width, screen_sized } => {
                 let width = if filled { width } else { width.max(6.0) };
-                Form::Outline(Box::new(Outline { lines, filled, even_odd, width }))
+                Form::Outline(Box::new(Outline { lines, filled, even_odd, width, screen_sized }))
             }
         })
     }
@@ -135,12 +167,24 @@ impl Collider {
     /// Whether it holds a point in the space of a node of this size.
     #[inline]
     pub fn contains(&self, size: Vec2, point: Vec2) -> bool {
+        self.contains_on_screen(size, point, Mat2::IDENTITY)
+    }
+
+    /// The same where `to_screen` leads from the node's space to the screen's pixels.
+    #[inline]
+    pub(super) fn contains_on_screen(&self, size: Vec2, point: Vec2, to_screen: Mat2) -> bool {
         match &self.0 {
             Form::Box => Rect::from_size(size).contains(point),
             Form::Rounded(radius) => rounded_box_contains(size, *radius, point),
             Form::Circle => (point / size * 2.0 - 1.0).length_squared() < 1.0,
-            Form::Outline(outline) => outline.contains(point),
+            Form::Outline(outline) => outline.contains(point, to_screen),
         }
+    }
+
+    /// The width of its stroke, if that is in pixels of the screen.
+    pub(super) fn screen_width(&self) -> Option<f32> {
+        let Form::Outline(outline) = &self.0 else { return None };
+        outline.screen_sized.then_some(outline.width)
     }
 
     pub(super) fn check(&self) -> Result {
@@ -197,6 +241,13 @@ impl Collider {
             let radius = radius.min(size.min_element() * 0.5).max(0.0);
             touches(area, &mut sides(&Rect::from_size(size).grown(-radius).corners(), true), radius)
         };
+        // An area has no zoom, so a stroke of the screen's pixels is its middle line.
+        if let Form::Outline(outline) = &self.0
+            && outline.screen_sized
+        {
+            return area.first().is_some_and(|&corner| outline.encloses(corner))
+                || touches(area, &mut outline.sides(), 0.0);
+        }
         area.first().is_some_and(|&corner| self.contains(size, corner))
             || match &self.0 {
                 Form::Box => in_box(0.0),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use viewfinder_core::extend::{Placement, Slot, component_types};
 use viewfinder_core::internal::cameras::{lens, try_invert};
 use viewfinder_core::internal::nodes::{all_placements, compare_stacking};
@@ -13,6 +13,7 @@ use super::collider::{Collider, is_hit, rounded_box_contains};
 use super::hit::{HitPath, Step};
 use super::hit_test::clips;
 use super::index::{to_local, underlay};
+use super::screen_sized::seen_through;
 
 /// An explanation ends here, however many nodes are piled on its point.
 const MOST_CANDIDATES: usize = 500;
@@ -156,9 +157,10 @@ impl Search<'_> {
             return;
         };
         let is_there = |node: &Placement| {
-            let local = to_local(node.world, point);
-            let in_collider =
-                cx.get::<Collider>(node.node).is_ok_and(|collider| collider.contains(node.size, local));
+            let Some((local, to_screen)) = seen_through(cx, path, node.node, point) else { return false };
+            let in_collider = cx
+                .get::<Collider>(node.node)
+                .is_ok_and(|it| it.contains_on_screen(node.size, local, to_screen));
             try_invert(node.world).is_some() && (in_collider || Rect::from_size(node.size).contains(local))
         };
         let mut nodes: Vec<_> =
@@ -198,7 +200,8 @@ impl Search<'_> {
     }
 
     fn node(&mut self, placed: &Placement, path: &HitPath, point: Vec2, mask: Mask, loss: Option<Verdict>) {
-        let (cx, node, local) = (self.cx, placed.node, to_local(placed.world, point));
+        let (cx, node) = (self.cx, placed.node);
+        let (local, to_screen) = seen_through(cx, path, node, point).unwrap_or((Vec2::ZERO, Mat2::IDENTITY));
         let clip = clips(cx, placed)
             .find(|(group, radius)| !rounded_box_contains(group.size, *radius, to_local(group.world, point)));
         if let Some((group, _)) = clip {
@@ -223,7 +226,7 @@ impl Search<'_> {
             );
         }
         let miss = match cx.get::<Collider>(node) {
-            Ok(_) => (!is_hit(cx, node, placed.size, local)).then_some(Verdict::OutsideCollider),
+            Ok(_) => (!is_hit(cx, node, placed.size, local, to_screen)).then_some(Verdict::OutsideCollider),
             Err(_) if lens.is_some() => return,
             Err(_) => Some(Verdict::NoCollider),
         };

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 use smallvec::SmallVec;
 use viewfinder_core::extend::{Slot, placement};
-use viewfinder_core::internal::cameras::{Lens, lens, try_invert};
+use viewfinder_core::internal::cameras::{Lens, at_screen_size, lens, screen_sized_pivot, try_invert};
 use viewfinder_core::{CanvasId, Context, NodeId, Rect};
 
 use super::index::underlay;
@@ -161,9 +161,28 @@ impl HitPath {
         self.steps.iter().rev().try_fold(point, |point, step| step.outward(cx, point))
     }
 
+    /// How many logical pixels of the screen a unit of its canvas covers, along each of the canvas's axes. Divide by it
+    /// to turn a distance on screen, such as that within which things snap, into one on the canvas.
+    ///
+    /// The screen is that of the canvas's own stage, and a canvas that a mesh wears counts as a screen too.
+    pub fn zoom(&self, cx: &Context) -> Vec2 {
+        self.steps.iter().fold(Vec2::ONE, |host, step| {
+            let camera = shown_camera(cx, step.node).filter(|_| step.as_mesh().is_none());
+            camera.map_or(Vec2::ONE, |(_, lens, world)| lens.zoom(host, world))
+        })
+    }
+
+    /// From a node's space to its canvas, as it is drawn at the end of this path. That is the node's world transform,
+    /// unless it is [`ScreenSized`](viewfinder_core::ScreenSized).
+    pub fn transform_of(&self, cx: &Context, node: NodeId) -> Option<Affine2> {
+        let world = cx.world_transform(node).ok()?;
+        let pivot = screen_sized_pivot(cx, node);
+        Some(pivot.map_or(world, |pivot| at_screen_size(world, pivot, pivot, self.zoom(cx).recip())))
+    }
+
     /// The bounds, on its root, of a rectangle in the space of a node on its canvas.
     pub fn bounds_on_root(&self, cx: &Context, node: NodeId, rect: Rect) -> Option<Rect> {
-        let world = cx.world_transform(node).ok()?;
+        let world = self.transform_of(cx, node)?;
         let [a, b, c, d] = rect.corners().map(|corner| self.to_root(cx, world.transform_point2(corner)));
         Some(Rect::around([a?, b?, c?, d?]))
     }

@@ -1,6 +1,6 @@
 //! What a point meets at one node: the exact test that follows the index's rough one.
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use viewfinder_core::extend::{Placement, Slot, placement};
 use viewfinder_core::{CanvasId, Context, Group, Mask, NodeId};
 
@@ -20,7 +20,7 @@ pub(super) fn clips<'a>(
     groups.filter_map(|group| Some((group, cx.get::<Group>(group.node).ok()?.clip_radius()?)))
 }
 
-fn is_clipped(cx: &Context, node: &Placement, point: Vec2) -> bool {
+pub(super) fn is_clipped(cx: &Context, node: &Placement, point: Vec2) -> bool {
     clips(cx, node)
         .any(|(group, radius)| !rounded_box_contains(group.size, radius, to_local(group.world, point)))
 }
@@ -86,6 +86,10 @@ impl<'a> Picker<'a> {
 
     #[inline(never)]
     fn examine(self, slot: Slot, form: Form, point: Vec2, mask: Mask) -> Option<Touch<'a>> {
+        // Those take the path into account, and are found by themselves.
+        if form == Form::ScreenSized {
+            return None;
+        }
         let cx = self.cx;
         // The world may have changed since it last settled.
         let placed = placement(cx, slot).filter(|node| node.is_shown && node.mask.intersects(mask))?;
@@ -102,7 +106,8 @@ impl<'a> Picker<'a> {
             });
         }
         let portal = self.index.portal(slot).filter(|_| placed.is_camera);
-        let is_hit = portal.is_none_or(|portal| portal.has_collider) && is_hit(cx, node, placed.size, local);
+        let is_hit = portal.is_none_or(|portal| portal.has_collider)
+            && is_hit(cx, node, placed.size, local, Mat2::IDENTITY);
         let portal = portal.filter(|portal| rounded_box_contains(placed.size, portal.corner_radius, local));
         Some(Touch { node, local, portal, is_hit })
     }

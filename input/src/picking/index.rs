@@ -20,6 +20,7 @@ use super::collider::{Collider, HitTest};
 use super::grid::Footprint;
 use super::moving_nodes::EntryPlaces;
 use super::record::{EVERYWHERE, Extent, Form, IndexPart, Rank, Record, Records};
+use super::screen_sized::indexed_part;
 use super::underlay::UnderlayPicker;
 
 /// An interactive camera, ready to be looked through.
@@ -57,6 +58,8 @@ struct Wanted {
     extent: Extent,
     form: Form,
     portal: Option<Portal>,
+    /// How many pixels of the screen it reaches beyond its extent.
+    reach: f32,
 }
 
 fn is_plain(node: &Placement) -> bool {
@@ -74,6 +77,12 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
         return None;
     }
     let to_local = try_invert(world)?;
+    if let Some((part, reach)) =
+        collider.filter(|_| !is_camera).and_then(|it| indexed_part(cx, &placed, it, bounds))
+    {
+        let extent = Extent { corner: part.min, size: part.size() };
+        return Some(Wanted { placed, extent, form: Form::ScreenSized, portal: None, reach });
+    }
     let portal = lens.map(|lens| Portal {
         inward: lens.to_canvas * to_local,
         canvas: lens.camera.canvas,
@@ -92,7 +101,7 @@ fn wanted(cx: &Context, slot: Slot) -> Option<Wanted> {
     };
     let bounds = bounds.transformed(world);
     let size = if matches!(form, Form::Plain | Form::PlainCamera) { size } else { bounds.size() };
-    Some(Wanted { placed, extent: Extent { corner: bounds.min, size }, form, portal })
+    Some(Wanted { placed, extent: Extent { corner: bounds.min, size }, form, portal, reach: 0.0 })
 }
 
 /// The extent and form of a node that only moved, where its old form spares a look at its components.
@@ -105,7 +114,7 @@ fn after_move(cx: &Context, slot: Slot, form: Form) -> Option<(Extent, Form)> {
         }
         Form::Plain | Form::Box => Form::Box,
         Form::Inscribed => Form::Inscribed,
-        Form::PlainCamera | Form::Other => return None,
+        Form::PlainCamera | Form::ScreenSized | Form::Other => return None,
     };
     try_invert(placed.world)?;
     let bounds = Rect::from_size(placed.size).transformed(placed.world);
@@ -179,6 +188,7 @@ impl PickIndex {
             None => index.movers.remove(slot, &mut self.entry_places),
         }
         index.len -= 1;
+        index.screen_sized -= usize::from(record.form == Form::ScreenSized);
         if matches!(record.form, Form::PlainCamera | Form::Other) {
             self.portals.remove(&slot);
         }
@@ -187,7 +197,7 @@ impl PickIndex {
     }
 
     fn place(&mut self, cx: &Context, slot: Slot, is_moving: bool) {
-        let Some(Wanted { placed, extent, form, portal }) = wanted(cx, slot) else { return };
+        let Some(Wanted { placed, extent, form, portal, reach }) = wanted(cx, slot) else { return };
         let number = canvas_index(placed.canvas);
         if number >= self.canvases.len() {
             self.canvases.resize_with(number + 1, CanvasIndex::default);
@@ -198,6 +208,9 @@ impl PickIndex {
         }
         let index = &mut self.canvases[number];
         (index.canvas, index.len) = (placed.canvas, index.len + 1);
+        if form == Form::ScreenSized {
+            (index.screen_sized, index.reach) = (index.screen_sized + 1, index.reach.max(reach));
+        }
         let (rank, generation) = (Rank::of(cx, &placed), Slot::generation(placed.node));
         let record = &mut self.records[slot.index()];
         *record = Record { extent, rank, generation, canvas: number as u16, part: IndexPart::MOVERS, form };

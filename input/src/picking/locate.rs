@@ -74,7 +74,7 @@ fn candidates(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec<Vec2>> {
     for (canvas, point) in underlay(cx).map(|underlay| (underlay.sightings)(cx, node)).unwrap_or_default() {
         points.extend(paths_between(cx, root, canvas).iter().filter_map(|path| path.to_root(cx, point)));
     }
-    let (size, world) = (cx.size(node).ok()?, cx.world_transform(node).ok()?);
+    let size = cx.size(node).ok()?;
     let collider = cx.get::<Collider>(node).ok();
     let local = collider.map_or(Rect::from_size(size), |collider| collider.bounds(cx, node, size));
     let mut paths = paths_between(cx, root, cx.canvas_of(node).ok()?);
@@ -84,6 +84,7 @@ fn candidates(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec<Vec2>> {
     paths.sort_by(|a, b| area(b).total_cmp(&area(a)));
     for path in paths.iter().take(64) {
         let Some(shown) = shown_part(cx, path).filter(|_| !local.is_empty()) else { continue };
+        let world = path.transform_of(cx, node)?;
         let batch = collider.and_then(|collider| collider.sprites(cx, node));
         let sprites = batch.into_iter().flat_map(|batch| batch.positions().iter().rev().copied());
         let spine = (collider.into_iter().flat_map(Collider::spine))

@@ -15,6 +15,7 @@ mod packed_bounds;
 mod polygon;
 pub(crate) mod query;
 mod record;
+pub(crate) mod screen_sized;
 mod size_class;
 #[cfg(test)]
 mod tests;

@@ -29,7 +29,8 @@ pub trait Picking: sealed::Sealed {
     fn pick_all_on(&self, canvas: CanvasId, point: Vec2) -> Vec<Hit>;
 
     /// The nodes of a canvas whose colliders touch an area of it, from the top down. If an eye paints the canvas, the
-    /// meshes that reach into the area follow, nearest first. Nodes that others cover are found too.
+    /// meshes that reach into the area follow, nearest first. Nodes that others cover are found too. Of a node
+    /// that keeps its size on screen only the pivot counts, and of such a stroke only the middle line.
     fn pick_area(&self, canvas: CanvasId, area: impl Into<Area>) -> Vec<NodeId>;
 
     /// The nodes that a camera shows within an area of its own box, as [`pick_area`](Self::pick_area) orders them.

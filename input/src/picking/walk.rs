@@ -7,8 +7,10 @@ use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::cameras::picture_revision;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId};
 
+use super::canvas_index::CanvasIndex;
 use super::hit::{Hit, HitPath, INLINE_STEPS, Step};
 use super::hit_test::{Picker, Touch};
+use super::screen_sized;
 use super::underlay::SurfacePoint;
 
 /// Something that the walk meets.
@@ -61,10 +63,12 @@ impl<V: FnMut(WalkItem, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
             return ControlFlow::Continue(());
         };
         (self.visit)(WalkItem::Canvas, &self.path, point)?;
-        if let Some(nodes) = index.of(id) {
-            nodes.visit_point(picker.records(), point, &index.has_overdrawn, &mut |slot| {
+        match index.of(id) {
+            Some(nodes) if nodes.screen_sized > 0 => self.nodes_and_handles(nodes, point, mask)?,
+            Some(nodes) => nodes.visit_point(picker.records(), point, &index.has_overdrawn, &mut |slot| {
                 self.node(slot, point, mask)
-            })?;
+            })?,
+            None => {}
         }
         let underlay = picker.underlay(id);
         if let Some(underlay) = underlay {
@@ -83,6 +87,21 @@ impl<V: FnMut(WalkItem, &HitPath, Vec2) -> ControlFlow<()>> Walk<'_, V> {
             (self.visit)(WalkItem::Floor, &self.path, point)?;
         }
         ControlFlow::Continue(())
+    }
+
+    /// Visits a canvas's nodes, with those that keep their size on screen in their places among the others.
+    #[inline(never)]
+    fn nodes_and_handles(&mut self, nodes: &CanvasIndex, point: Vec2, mask: Mask) -> ControlFlow<()> {
+        let (picker, records) = (self.picker, self.picker.records());
+        let mut handles = screen_sized::hits(picker, nodes, &self.path, point, mask);
+        let item = |(node, local)| WalkItem::Node { node, local, surface: None };
+        nodes.visit_point(records, point, &picker.index.has_overdrawn, &mut |slot| {
+            while let Some(handle) = handles.pop_if(|top| records.compare(Slot::of(top.0), slot).is_gt()) {
+                (self.visit)(item(handle), &self.path, point)?;
+            }
+            self.node(slot, point, mask)
+        })?;
+        handles.into_iter().rev().try_for_each(|handle| (self.visit)(item(handle), &self.path, point))
     }
 
     #[inline]
@@ -139,7 +158,11 @@ fn topmost<T>(
         if extent.background().is_opaque() {
             (floor, has_more) = (Some((depth, canvas, point)), false);
         }
-        let (top, is_alone) = picker.index.of(canvas).map_or((None, true), |nodes| picker.top(nodes, point));
+        let (top, is_alone) = match picker.index.of(canvas) {
+            Some(nodes) if nodes.screen_sized > 0 => break,
+            Some(nodes) => picker.top(nodes, point),
+            None => (None, true),
+        };
         let Some(slot) = top else {
             if has_more || picker.underlay(canvas).is_some() {
                 break;

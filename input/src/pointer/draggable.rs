@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::cameras::screen_sized_pivot;
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Component, Context, Error, ListenerId, NodeId, Rect, Result};
 
@@ -126,7 +127,9 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
     let Some((point, world)) = point.zip(cx.world_transform(moved).ok()) else { return Ok(()) };
     let mut shift = point - world.transform_point2(grab.local);
     if let Some(limits) = options.bounds {
-        let bounds = cx.world_bounds(moved)?;
+        // A handle has no size on its canvas, so only its pivot is kept inside.
+        let pivot = screen_sized_pivot(cx, moved).map(|pivot| Rect::around([world.transform_point2(pivot)]));
+        let bounds = pivot.map_or_else(|| cx.world_bounds(moved), Ok)?;
         shift = shift.min(limits.max - bounds.max).max(limits.min - bounds.min);
     }
     cx.get_mut_quietly::<DragState>(node)?.grab = Some(grab);

@@ -5,13 +5,14 @@ use std::any::Any;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::schedule::{Recipients, deliver_now};
-use viewfinder_core::{CanvasId, Component, Context, NodeId, StageId};
+use viewfinder_core::{CanvasId, Component, Context, NodeId, ScreenSized, StageId};
 
 use super::events::Pointer;
 use crate::device::PointerId;
 use crate::dispatch::targets::accepts_input;
 use crate::keyboard::events::modifiers;
 use crate::picking::hit::HitPath;
+use crate::picking::screen_sized::seen_through;
 use crate::picking::walk::Landing;
 
 /// Keeps pointer input on this node, and on all that is in it, from reaching the game: its actions, and the listeners
@@ -122,6 +123,9 @@ impl Route {
         let surface = self.landing.node.and_then(|(_, _, surface)| surface);
         let local = match self.landing.node {
             Some((node, local, Some(_))) if node == receiver.node => local,
+            _ if cx.has::<ScreenSized>(receiver.node) => {
+                seen_through(cx, &path, receiver.node, point).map_or(Vec2::ZERO, |(local, _)| local)
+            }
             _ => cx.to_local(receiver.node, point).unwrap_or_default(),
         };
         let (target, is_through_camera) = (self.landing.target(), receiver.is_through_camera);

@@ -39,6 +39,21 @@ fn a_script_finds_widgets_by_label_and_its_run_replays() {
 }
 
 #[test]
+fn commands_the_palette_a_file_dialog_and_a_job_do_what_they_say() {
+    let mut app = open(&["--size", "1280x1000"]);
+    app.click("Launch a boat")
+        .chord(&[Key::ControlLeft, Key::KeyL])
+        .click("Commands…")
+        .type_text("undo")
+        .tap(Key::Enter);
+    app.find("4 at sea");
+    app.click("Choose a file…").script("answer-dialog chart.svg").wait(1);
+    assert!(app.semantics("status").label().is_some_and(|it| it.ends_with("chart.svg")));
+    app.click("Sound the bay").wait(2);
+    assert_eq!(app.semantics("status").label(), Some("The job is done"));
+}
+
+#[test]
 fn in_a_small_window_tab_reaches_every_control_and_brings_it_into_sight() {
     let mut app = open(&["--size", "420x400"]);
     let mut reached = BTreeSet::new();

@@ -54,6 +54,18 @@ fn a_small_image_is_centred_on_grey_pixel_for_pixel() {
 }
 
 #[test]
+fn an_svg_stays_sharp_as_the_wheel_zooms_in_and_a_bad_one_names_its_line() {
+    let drawing =
+        "<svg viewBox='0 0 21 20'><path d='M0 0H21V20H0z' fill='#f00'/><path d='M0 0H10.5V20H0z'/></svg>";
+    let (mut app, _folder) = open_text("halves.svg", drawing);
+    app.move_to([200.5, 150.0]).wheel([0.0, 15.0]);
+    assert_eq!([198, 202].map(|x| color_at(&mut app, x, 150)), [[0; 3], [255, 0, 0]]);
+
+    let (mut app, _folder) = open_text("bad.svg", "<svg>\n<g></svg>");
+    assert!(error_shown(&mut app).contains("line 2"));
+}
+
+#[test]
 fn a_large_image_is_fitted_and_the_wheel_zooms_about_the_pointer() {
     let folder = TempDir::new().unwrap();
     write_png(&folder.path().join("wide.png"), 1000, 100, |_, _| [0, 0, 200, 255]);

@@ -9,6 +9,8 @@ mod memory;
 mod pointer;
 mod random_world;
 mod reference;
+mod screen_sized;
+mod svg;
 mod typography;
 
 use viewfinder_core::{Color, Compositor, FrameRequest, World};

@@ -15,6 +15,8 @@ const SHADERS: [&str; 3] = [
     "fn effect(pixel: Pixel) -> vec4f { return picture(1.0 - pixel.uv); }",
 ];
 
+const DRAWING: &str = "<svg viewBox='0 0 24 24'><circle cx='12' cy='12' r='11' fill='teal'/><path d='M0 0 24 9 5 24z' opacity='.5'/></svg>";
+
 /// What a random world is made of.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cast {
@@ -22,13 +24,28 @@ pub enum Cast {
     Solid,
     /// Translucent shapes, groups, cameras and backgrounds too.
     Translucent,
-    /// And sprites, batches, shaders, text, paths, shadows, pixelated cameras and interpolation.
+    /// And sprites, batches, shaders, text, paths, SVG, screen-sized strokes, shadows, pixelated cameras and interpolation.
     Everything,
 }
 
 /// Whether a node's shape is an ellipse; if not, it is a box with the shape's radii.
 pub struct IsEllipse;
 impl Component for IsEllipse {}
+
+/// A frame with a mark at each corner, as round a selection. Half of one mark is clipped away.
+struct Frame(Color);
+
+impl Component for Frame {
+    fn paint(&self, painter: &mut Painter) {
+        let (bounds, stroke) = (painter.bounds(), Stroke::new(7.0, self.0).screen_sized());
+        painter.stroke_rect(bounds, 4.0, stroke);
+        painter.ring(bounds.center(), 9.0, stroke);
+        painter.screen_sized(bounds.max, |it| it.rect(Rect::new(-4.0, -4.0, 22.0, 14.0), self.0));
+        painter.clip(bounds, 0.0, |it| {
+            it.screen_sized([-2.0, 9.0], |it| it.circle(Vec2::ZERO, 12.0, Color::RED))
+        });
+    }
+}
 
 pub struct RandomWorld {
     pub world: World,
@@ -37,6 +54,7 @@ pub struct RandomWorld {
     canvases: Vec<CanvasId>,
     nodes: Vec<NodeId>,
     image: Image,
+    drawing: Image,
     /// A fill, and two post effects.
     shaders: [Shader; 3],
     colors: u32,
@@ -64,6 +82,7 @@ impl RandomWorld {
             nodes: Vec::new(),
             image: Image::from_fn(24, 24, |x, y| Color::rgba(x as u8 * 10, y as u8 * 10, 200, 255 - x as u8))
                 .unwrap(),
+            drawing: Image::from_encoded(DRAWING.as_bytes()).unwrap(),
             shaders: SHADERS.map(|text| Shader::new(text).unwrap()),
             colors: 0,
         }
@@ -189,7 +208,7 @@ impl RandomWorld {
         };
         self.world.set_transform(node, place).unwrap();
         self.nodes.push(node);
-        let kinds = if self.cast == Cast::Everything { 11 } else { 4 };
+        let kinds = if self.cast == Cast::Everything { 14 } else { 4 };
         match self.random.range(0..kinds) {
             0 | 1 => self.world.insert(node, (Shape::new(color), Collider::rect())),
             2 => self.world.insert(node, (Shape::new(color).rounded(9.0), Collider::rounded(9.0))),
@@ -210,11 +229,20 @@ impl RandomWorld {
                 let shader = self.shaders[0].clone().with("image", &self.image).unwrap();
                 self.world.insert(node, ShaderFill::new(shader).rounded(9.0))
             }
+            9 => self.world.insert(node, Sprite::new(&self.drawing).tiled(self.random.range(0.5..2.0), 1.0)),
+            10 => {
+                let path = Path::polyline([Vec2::ZERO, size.with_y(0.0), self.vector(0.0, 60.0)]);
+                self.world.insert(node, Shape::curve(path, Stroke::new(12.0, color).screen_sized()))
+            }
+            11 => self.world.insert(node, Frame(color)),
             _ => self
                 .world
                 .insert(node, Sample::new(self.random.range(0..Sample::COUNT as i32) as usize, &self.image)),
         }
         .unwrap();
+        if self.random.chance(0.15) {
+            self.world.insert(node, ScreenSized).unwrap();
+        }
         if self.random.chance(0.25) {
             let group = self.group();
             self.world.insert(node, group).unwrap();
@@ -249,7 +277,7 @@ impl RandomWorld {
         let odd_scale =
             self.one_of(&[Vec2::ZERO, Vec2::X, -Vec2::ONE, Vec2::splat(1e30), Vec2::splat(1e-30)]);
         let (world, is_everything) = (&mut self.world, self.cast == Cast::Everything);
-        match self.random.range(0..27) {
+        match self.random.range(0..29) {
             0..=3 => world.translate(node, step)?,
             4 | 5 => world.set_transform(node, place)?,
             6 => world.set_size(node, size)?,
@@ -297,6 +325,11 @@ impl RandomWorld {
                     batch.edit(rank.unsigned_abs() as usize, |sprite| sprite.position += step)?;
                 }
             }
+            26 if world.has::<ScreenSized>(node) && often => {
+                world.set_transform(node, Transform { pivot: step / 9.0, ..world.transform(node)? })?;
+            }
+            26 if world.has::<ScreenSized>(node) => _ = world.remove::<ScreenSized>(node)?,
+            26 => world.insert(node, ScreenSized)?,
             _ => self.spawn(),
         }
         Ok(())

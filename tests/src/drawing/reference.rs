@@ -15,6 +15,8 @@ struct Unit {
     /// The least that one local unit measures on the canvas.
     least_zoom: f64,
     size: DVec2,
+    /// The point about which it keeps its size on screen.
+    pivot: Option<DVec2>,
     mask: Mask,
     look: Look,
     group: Option<(Group, Vec<Unit>)>,
@@ -57,6 +59,8 @@ struct Probe {
     /// How near to an edge is too near, and how large a pixel of the screen is at most, in the canvas's units.
     margin: f64,
     pixel: f64,
+    /// The screen's logical pixels in a unit along each axis of the canvas.
+    zoom: DVec2,
 }
 
 pub struct Reference {
@@ -99,7 +103,7 @@ impl Reference {
     /// What is at the centre of a pixel of the screen.
     pub fn pixel(&self, x: u32, y: u32) -> Seen {
         let (point, pixel) = ((DVec2::new(x.into(), y.into()) + 0.5) / self.scale, self.scale.recip());
-        self.canvas(self.screen, Probe { point, mask: Mask::ALL, margin: pixel, pixel })
+        self.canvas(self.screen, Probe { point, mask: Mask::ALL, margin: pixel, pixel, zoom: DVec2::ONE })
     }
 
     fn canvas(&self, canvas: CanvasId, probe: Probe) -> Seen {
@@ -130,8 +134,17 @@ impl Reference {
 
     fn own(&self, unit: &Unit, probe: Probe, seen: &mut Seen) {
         let Some(to_local) = unit.to_local.filter(|_| unit.mask.intersects(probe.mask)) else { return };
-        let (local, half) = (to_local.transform_point2(probe.point), unit.size / 2.0);
-        let distance = unit.least_zoom
+        let (world, half) = (to_local.inverse(), unit.size / 2.0);
+        let (local, least_zoom) =
+            unit.pivot.map_or((to_local.transform_point2(probe.point), unit.least_zoom), |pivot| {
+                let on_screen = (probe.point - world.transform_point2(pivot)) * probe.zoom;
+                let turned = DVec2::from_angle(-(world.x_axis * probe.zoom).to_angle()).rotate(on_screen);
+                (
+                    pivot + turned * DVec2::new(1.0, world.matrix2.determinant().signum()),
+                    probe.zoom.max_element().recip(),
+                )
+            });
+        let distance = least_zoom
             * match unit.look {
                 Look::Nothing => return,
                 Look::Shape { ellipse: true, .. } => {
@@ -140,9 +153,13 @@ impl Reference {
                 Look::Shape { radius, .. } => box_distance(local, unit.size, radius),
                 Look::Camera(camera) => box_distance(local, unit.size, camera.corner_radius),
             };
-        // Each camera may snap by half a pixel each way, or resample.
-        let margin =
-            probe.margin + if matches!(unit.look, Look::Camera(_)) { 0.75 * probe.pixel } else { 0.0 };
+        // Each camera may snap by half a pixel each way, or resample. What keeps its size on screen snaps too.
+        let margin = probe.margin
+            + if matches!(unit.look, Look::Camera(_)) || unit.pivot.is_some() {
+                0.75 * probe.pixel
+            } else {
+                0.0
+            };
         match unit.look {
             _ if distance > -margin => seen.near_edge |= distance < margin,
             Look::Shape { color, .. } => {
@@ -154,8 +171,13 @@ impl Reference {
                 let point = center + DVec2::from_angle(camera.rotation.into()).rotate((local - half) * scale);
                 let shrink = scale.max_element() / unit.least_zoom;
                 let (margin, pixel) = (margin * shrink, probe.pixel * shrink);
+                let on_screen = |axis: DVec2| {
+                    let in_box = DVec2::from_angle(-f64::from(camera.rotation)).rotate(axis) / scale;
+                    (world.transform_vector2(in_box) * probe.zoom).length()
+                };
+                let zoom = DVec2::new(on_screen(DVec2::X), on_screen(DVec2::Y));
                 seen.put(
-                    self.canvas(camera.canvas, Probe { point, mask: camera.mask, margin, pixel }),
+                    self.canvas(camera.canvas, Probe { point, mask: camera.mask, margin, pixel, zoom }),
                     camera.opacity,
                 );
             }
@@ -209,6 +231,8 @@ fn gather(
         to_local: is_mappable.then(|| transform.as_daffine2().inverse()),
         least_zoom: least_zoom(transform.matrix2.as_dmat2()),
         size: size.as_dvec2(),
+        pivot: (world.has::<ScreenSized>(node) && !world.has::<Camera>(node))
+            .then(|| (world.transform(node).unwrap().pivot * size).as_dvec2()),
         mask: world.mask(node).unwrap(),
         look,
         group: world.get::<Group>(node).ok().map(|group| (*group, Vec::new())),

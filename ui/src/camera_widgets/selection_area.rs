@@ -3,7 +3,9 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
-use viewfinder_core::{Component, Context, NodeId, Painter, Rect, Result, Shape, StateHasher, Unsaved};
+use viewfinder_core::{
+    Component, Context, NodeId, Painter, Rect, Result, Shape, StateHasher, Stroke, Unsaved,
+};
 use viewfinder_input::{
     Click, Collider, Drag, DragEnd, DragStart, Modifiers, MouseButton, Picking, Pointer, PointerId, Press,
 };
@@ -51,7 +53,11 @@ impl Component for Selectable {
 
     fn paint(&self, painter: &mut Painter<'_>) {
         if self.is_selected {
-            painter.border(painter.bounds().grown(1.0), self.radius + 1.0, (2.0, painter.theme().accent));
+            painter.stroke_rect(
+                painter.bounds(),
+                self.radius,
+                Stroke::new(2.0, painter.theme().accent).screen_sized(),
+            );
         }
     }
 }
@@ -211,7 +217,9 @@ fn start(cx: &mut Context, drag: &DragStart) -> Result {
         Some(_) => Gesture::Move(starts(cx, area)?, Vec2::ZERO),
         None => {
             let (accent, canvas) = (cx.theme().accent, cx.canvas_of(area)?);
-            let frame = cx.spawn((Shape::new(accent.faded(0.14)).border(1.5, accent), Unsaved));
+            let mut frame = Shape::new(accent.faded(0.14));
+            frame.set_border(Stroke::new(1.5, accent).screen_sized());
+            let frame = cx.spawn((frame, Unsaved));
             let frame = frame.on(canvas).layer(i32::MAX).try_id()?;
             SelectionArea::begin_edit(cx, area)?;
             Gesture::Marquee(frame, cx.get::<SelectionArea>(area)?.value())

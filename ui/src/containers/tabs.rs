@@ -1,5 +1,7 @@
 //! Pages of which one is shown, under a strip of their names.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Color, Component, Context, NodeId, Painter, Radii, Rect, Result, StateHasher};
@@ -10,7 +12,7 @@ use crate::binding::report_moved_value;
 use crate::menus::{open_tab_menu, tab_menu_button};
 use crate::widget::strip::Strip;
 use crate::{
-    Activated, Arrow, FocusRing, FontWeight, Intent, Layout, Pressable, Role, Semantics, SkipsTab,
+    Activated, Arrow, FocusRing, FontWeight, Icon, Intent, Layout, Pressable, Role, Semantics, SkipsTab,
     TextContext, TextPainter, TextStyle, TextWidth, Theme, Ui, UiPainter, ValueWidget, Widget,
 };
 
@@ -23,6 +25,9 @@ use crate::{
 #[must_use]
 pub struct Tabs {
     labels: Vec<String>,
+    /// By label, so that they follow their tabs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    icons: BTreeMap<String, Icon>,
     #[serde(default, rename = "value")]
     selected: usize,
     #[serde(skip)]
@@ -37,10 +42,25 @@ impl Tabs {
     pub fn new(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             labels: labels.into_iter().map(Into::into).collect(),
+            icons: BTreeMap::new(),
             selected: 0,
             strip: NodeId::default(),
             former: None,
         }
+    }
+
+    /// With an icon on the tab that has this label.
+    pub fn icon(mut self, label: impl Into<String>, icon: Icon) -> Self {
+        self.set_icon(label, icon);
+        self
+    }
+
+    /// Changes or removes the icon of the tab that has this label.
+    pub fn set_icon(&mut self, label: impl Into<String>, icon: impl Into<Option<Icon>>) {
+        match icon.into() {
+            Some(icon) => self.icons.insert(label.into(), icon),
+            None => self.icons.remove(&label.into()),
+        };
     }
 
     /// Its labels.
@@ -124,7 +144,7 @@ impl Component for Tabs {
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         let tabs = cx.get_mut_quietly::<Self>(node)?;
         tabs.selected = tabs.selected.min(tabs.labels.len().saturating_sub(1));
-        let Self { labels, selected, former, .. } = tabs.clone();
+        let Self { labels, icons, selected, former, .. } = tabs.clone();
         if former.is_some() {
             report_moved_value::<Self>(cx, node)?;
         }
@@ -139,11 +159,11 @@ impl Component for Tabs {
         let (mut tabs, mut items, button) = (old.clone().into_iter(), Vec::new(), *button);
         for (index, label) in labels.into_iter().enumerate() {
             let tab = tabs.next().map_or_else(|| cx.spawn(()).child_of(strip).try_id(), Ok)?;
-            let is_selected = index == selected;
+            let (is_selected, icon) = (index == selected, icons.get(&label).copied());
             _ = cx.remove::<SkipsTab>(tab);
             cx.insert(
                 tab,
-                (Tab { label, index, is_selected, owner: node }, (!is_selected).then_some(SkipsTab)),
+                (Tab { label, icon, index, is_selected, owner: node }, (!is_selected).then_some(SkipsTab)),
             )?;
             cx.set_look_on(tab, is_selected);
             items.push(tab);
@@ -170,9 +190,17 @@ impl Component for Tabs {
 #[derive(Clone)]
 struct Tab {
     label: String,
+    icon: Option<Icon>,
     index: usize,
     is_selected: bool,
     owner: NodeId,
+}
+
+impl Tab {
+    /// The room that its icon takes before its label.
+    fn icon_room(&self, theme: &Theme) -> f32 {
+        self.icon.map_or(0.0, |_| theme.icon_size() + 0.75 * theme.spacing)
+    }
 }
 
 fn label_style(theme: &Theme) -> TextStyle {
@@ -194,7 +222,7 @@ impl Widget for Tab {
     fn measure(&self, cx: &Context, _: f32) -> Vec2 {
         let theme = cx.theme();
         let text = cx.measure_text(&self.label, &label_style(theme), TextWidth::MaxContent);
-        Vec2::new(text.x + 2.5 * theme.spacing, theme.control_height + 6.0)
+        Vec2::new(self.icon_room(theme) + text.x + 2.5 * theme.spacing, theme.control_height + 6.0)
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
@@ -214,7 +242,15 @@ impl Component for Tab {
         let body = Rect::new(0.0, 2.0, size.x, size.y - 7.0);
         painter.rounded_rect(body, theme.radius, look.fill(Color::TRANSPARENT));
         let ink = look.dimmed(theme.text_muted.mix(theme.text, look.on.max(look.hover)));
-        painter.text(body, &self.label, &label_style(theme).color(ink));
+        if let Some(icon) = self.icon {
+            painter.icon(
+                Rect::new(1.25 * theme.spacing, body.min.y, theme.icon_size(), body.height()),
+                icon,
+                ink,
+            );
+        }
+        let words = Rect { min: body.min + Vec2::X * self.icon_room(theme), ..body };
+        painter.text(words, &self.label, &label_style(theme).color(ink));
         let mark = Rect::new(theme.spacing, size.y - 2.0, size.x - 2.0 * theme.spacing, 2.0);
         painter.rounded_rect(mark, Radii::top(2.0), look.dimmed(theme.accent.faded(look.on)));
     }

@@ -16,7 +16,8 @@ impl Widget for Icon {
     }
 
     fn describe(&self, _: &Context, _: NodeId) -> Option<Semantics> {
-        Some(Semantics::new(Role::Image).with_label(format!("{self:?}")))
+        let label = if matches!(self, Self::Svg(_)) { "Icon".to_owned() } else { format!("{self:?}") };
+        Some(Semantics::new(Role::Image).with_label(label))
     }
 }
 

@@ -2,9 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Color, Painter, Path, Rect, Stroke};
+use viewfinder_core::internal::draw::svg_icon;
+use viewfinder_core::{Color, Painter, Path, Rect, Result, Sprite, Stroke};
+
+use super::svg_icon::SvgIcon;
 
 macro_rules! icons {
     ($($name:ident)*) => {
@@ -13,10 +16,12 @@ macro_rules! icons {
         #[non_exhaustive]
         pub enum Icon {
             $(#[doc = concat!("The ", stringify!($name), " symbol.")] $name,)*
+            /// One of your own, from [`Icon::svg`].
+            Svg(SvgIcon),
         }
 
         impl Icon {
-            /// Every icon.
+            /// Every built-in icon.
             pub const ALL: &[Self] = &[$(Self::$name),*];
         }
     };
@@ -29,10 +34,54 @@ icons! {
 }
 
 impl Icon {
-    /// The side of the square in which they are drawn.
-    pub(crate) const GRID: f32 = 16.0;
+    /// The side of the square in which the built-in ones are drawn.
+    const GRID: f32 = 16.0;
 
-    pub(crate) fn draw(self, painter: &mut Painter<'_>, color: Color) {
+    /// An icon of your own, from the text of an SVG. It needs the `svg` feature.
+    ///
+    /// Only its shape counts: it takes the colour that a built-in icon would have in its place. One that cannot be
+    /// read is drawn as [`Warning`](Self::Warning), and the cause is logged.
+    ///
+    /// ```
+    /// # use viewfinder_ui::*;
+    /// const DIAMOND: Icon = Icon::svg(r#"<svg viewBox="0 0 16 16"><path d="M8 1 14 8 8 15 2 8z"/></svg>"#);
+    /// const ADD_GEM: Command = Command::new("Add a gem").icon(DIAMOND);
+    /// ```
+    pub const fn svg(text: &'static str) -> Self {
+        Self::Svg(SvgIcon { text, colored: false })
+    }
+
+    /// Like [`svg`](Self::svg), for a text that is read while the program runs. One that is no good is an error.
+    ///
+    /// Each distinct text is kept until the program ends, up to 16 MiB in all.
+    pub fn from_svg(text: &str) -> Result<Self> {
+        svg_icon(text, false)?;
+        SvgIcon::keeping(text, false).map(Self::Svg)
+    }
+
+    /// Makes an icon of your own keep its colours, as a flag or a logo should.
+    #[must_use]
+    pub const fn colored(self) -> Self {
+        match self {
+            Self::Svg(icon) => Self::Svg(SvgIcon { colored: true, ..icon }),
+            built_in => built_in,
+        }
+    }
+
+    /// Draws it in a square, whose sides lie on whole pixels.
+    pub(crate) fn draw(self, painter: &mut Painter<'_>, square: Rect, color: Color) {
+        let Self::Svg(icon) = self else {
+            let placed = Affine2::from_scale_angle_translation(square.size() / Self::GRID, 0.0, square.min);
+            return painter.transform(placed, |painter| self.draw_lines(painter, color));
+        };
+        let Some(image) = icon.image() else { return Self::Warning.draw(painter, square, color) };
+        let size = image.size().as_vec2();
+        let tint = if icon.colored { Color::WHITE.with_alpha(color.alpha()) } else { color };
+        let place = Rect::from_center(square.center(), square.size() * size / size.max_element());
+        painter.sprite(place, &Sprite::new(&image).tinted(tint));
+    }
+
+    fn draw_lines(self, painter: &mut Painter<'_>, color: Color) {
         painter.stroke_path(&self.outline(), Stroke::new(1.4, color).round());
         let dots: &[(f32, f32)] = match self {
             Self::More => &[(3.5, 8.0), (8.0, 8.0), (12.5, 8.0)],
@@ -69,7 +118,7 @@ impl Icon {
             Self::Maximize => square(3.5, 3.5, 9.0),
             Self::Restore => lines(square(3.5, 5.5, 7.0), &[&[6.0, 3.0, 12.0, 3.0, 13.0, 4.0, 13.0, 10.0]]),
             Self::Menu => open(&[&[2.5, 4.5, 13.5, 4.5], &[2.5, 8.0, 13.5, 8.0], &[2.5, 11.5, 13.5, 11.5]]),
-            Self::More => Path::new(),
+            Self::More | Self::Svg(_) => Path::new(),
             Self::Search => ring(open(&[&[10.3, 10.3, 13.5, 13.5]]), 7.0, 7.0, 4.5),
             Self::Settings => {
                 let rails = open(&[

@@ -1,6 +1,6 @@
 //! The theme's shapes on the painter.
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use viewfinder_core::{BoxShadow, Color, Painter, Rect, Stroke};
 
 use crate::text::TextStyle;
@@ -92,7 +92,6 @@ impl<'a> UiPainter<'a> for Painter<'a> {
 
     fn icon(&mut self, rect: Rect, icon: Icon, color: Color) {
         let square = self.snapped(Rect::from_center(rect.center(), Vec2::splat(rect.size().min_element())));
-        let placed = Affine2::from_scale_angle_translation(square.size() / Icon::GRID, 0.0, square.min);
-        self.transform(placed, |painter| icon.draw(painter, color));
+        icon.draw(self, square, color);
     }
 }

@@ -3,16 +3,18 @@
 use viewfinder::prelude::*;
 
 use super::group;
+use super::icons::{ANCHOR, BOAT};
 
 pub fn collections(cx: &mut Context) -> Result {
-    group(cx, (Tabs::new(["Tree", "List", "Splitter"]), Layout::new().height(208.0)), |cx| {
+    let tabs = Tabs::new(["Tree", "List", "Splitter"]).icon("Tree", ANCHOR).icon("List", Icon::Menu);
+    group(cx, (tabs, Layout::new().height(208.0)), |cx| {
         let folder = |depth, label| TreeItem::new(depth, label).icon(Icon::Folder);
         let mesh = |depth, label| TreeItem::new(depth, label).icon(Icon::Cube);
         let outline = [
             folder(0, "Harbour").open(),
             folder(1, "Boats").open(),
-            mesh(2, "Ferry"),
-            mesh(2, "Trawler"),
+            TreeItem::new(2, "Ferry").icon(BOAT),
+            TreeItem::new(2, "Trawler").icon(BOAT),
             mesh(1, "Pier"),
             folder(0, "Cliffs"),
             mesh(1, "Tower"),

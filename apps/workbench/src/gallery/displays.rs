@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use viewfinder::prelude::*;
 
 use super::group;
+use super::icons::{ANCHOR, BOAT, RING, WAVES};
 use super::state::Gallery;
 
 pub fn labels(cx: &mut Context) -> Result {
@@ -56,20 +57,7 @@ pub fn plot(cx: &mut Context) -> Result {
 }
 
 pub fn image(cx: &mut Context) -> Result {
-    const SIZE: Vec2 = vec2(720.0, 240.0);
-    let dusk = Image::from_fn(SIZE.x as u32, SIZE.y as u32, |x, y| {
-        let at = vec2(x as f32, y as f32);
-        let sky = Color::hex(0x3B3F8F).mix(Color::hex(0xF7A06B), at.y / 170.0);
-        let sky = sky.mix(Color::hex(0xFFE9B8), 32.0 - at.distance(vec2(470.0, 118.0)));
-        [0x8A5A8C, 0x56407A, 0x2B2650].into_iter().zip(1_u8..).fold(sky, |behind, (hill, depth)| {
-            let (depth, x) = (f32::from(depth), at.x / 90.0);
-            let ridge = 112.0
-                + 30.0 * depth
-                + 14.0 * (x + 2.0 * depth).portable_sin()
-                + 6.0 * (2.3 * x + depth).portable_sin();
-            behind.mix(Color::hex(hill), at.y - ridge)
-        })
-    })?;
+    let dusk = Image::from_encoded(include_bytes!("dusk.svg"))?;
     let picture = Picture::new(&dusk).fit(PictureFit::Cover).rounded(6.0);
     cx.spawn((picture, Layout::new().height(88.0))).labelled("Hills at dusk");
     Ok(())
@@ -79,6 +67,9 @@ pub fn icons(cx: &mut Context) -> Result {
     group(cx, Layout::row().wrap().gap(10.0), |cx| {
         for &icon in Icon::ALL {
             cx.spawn(icon).labelled(format!("{icon:?} icon")).tooltip(format!("Icon::{icon:?}"));
+        }
+        for (icon, name) in [(ANCHOR, "Anchor"), (BOAT, "Boat"), (WAVES, "Waves"), (RING, "Ring")] {
+            cx.spawn(icon).labelled(format!("{name} icon")).tooltip("An icon of your own, from SVG");
         }
         Ok(())
     })

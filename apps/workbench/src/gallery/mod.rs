@@ -1,10 +1,13 @@
 //! Every widget on one page, with a switch between the themes.
 
 mod actions;
+mod canvas;
 mod choices;
+mod commands;
 mod containers;
 mod displays;
 mod editors;
+mod icons;
 mod state;
 mod top_bar;
 mod typing;
@@ -22,14 +25,25 @@ const COLUMNS: [&[Card]; 4] = [
         ("Sections", displays::sections),
         ("Table", editors::table),
     ],
-    &[("Choices", choices::choices), ("Ranges", choices::ranges), ("Menus and dialogs", actions::popups)],
+    &[
+        ("Choices", choices::choices),
+        ("Ranges", choices::ranges),
+        ("Menus and dialogs", actions::popups),
+        ("Commands and undo", commands::toolbar),
+        ("A background job", commands::job),
+    ],
     &[
         ("Colour", choices::color),
-        ("Image", displays::image),
+        ("SVG image", displays::image),
         ("Labels", displays::labels),
         ("Inspector", editors::inspector),
     ],
-    &[("Plot", displays::plot), ("Collections", containers::collections), ("Icons", displays::icons)],
+    &[
+        ("Plot", displays::plot),
+        ("Collections", containers::collections),
+        ("Icons", displays::icons),
+        ("Canvas", canvas::views),
+    ],
 ];
 
 /// The gallery by itself, filling the screen.

@@ -10,6 +10,9 @@ pub struct Gallery {
     pub volume: f32,
     pub frequency: f32,
     pub tint: Color,
+    pub job: Option<JobId>,
+    /// How far that has come.
+    pub sounded: f32,
     pub boats: Vec<(String, u16)>,
 }
 
@@ -23,6 +26,8 @@ impl Default for Gallery {
             volume: 65.0,
             frequency: 2.0,
             tint: Color::hex(0xF2703F),
+            job: None,
+            sounded: 0.0,
             boats: [("Ferry", 240), ("Trawler", 6), ("Tug", 4), ("Yacht", 9)]
                 .map(|(name, crew)| (name.into(), crew))
                 .into(),

@@ -33,6 +33,22 @@ impl Batcher {
         self.plain(if block.ellipse { quad } else { self.cut_down(quad) });
     }
 
+    /// Draws the block in a space whose units are pixels of the screen, as its border's are.
+    pub(super) fn screen_bordered(&mut self, block: &Block, outset: f32, transform: Affine2) {
+        let scale =
+            Vec2::from([transform.x_axis, transform.y_axis].map(|axis| (axis / self.screen_pixel).length()));
+        let rect = Rect { min: block.rect.min * scale, max: block.rect.max * scale }.grown(outset);
+        let radii = block.radii.map(|it| if it > 0.0 { it * scale.min_element() + outset } else { 0.0 });
+        // A circle that is stretched is no rounded box any more.
+        let is_circle = block.radii.iter().all(|&it| it > 0.0 && it * 2.0 >= block.rect.size().max_element());
+        let ellipse =
+            block.ellipse || (is_circle && !scale.abs_diff_eq(Vec2::splat(scale.x), scale.x * 1e-3));
+        let transform = transform * Affine2::from_scale(scale.recip());
+        if rect.is_finite() && transform.is_finite() {
+            self.block(&Block { rect, radii, ellipse, ..*block }, transform);
+        }
+    }
+
     pub(super) fn shadow(
         &mut self,
         rect: Rect,

@@ -16,7 +16,54 @@ use crate::frame::texture::{Sampler, SamplerFilter, SamplerWrap};
 /// With more texels than this to a pixel, an image is read from its mip levels.
 const MINIFIED: f32 = 1.25;
 /// A part of an image takes a quad for each tile. Across and down, more tiles than this are drawn as this many.
-const MAX_TILES: f32 = 256.0;
+pub(super) const MAX_TILES: f32 = 256.0;
+const UNIT: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+
+/// What a box shows of its image, in repeats from its top left corner to its bottom right one, and where that ends.
+#[inline]
+fn span_of(look: &ImageLook) -> (Rect, Vec2) {
+    let start = if look.scroll == Vec2::ZERO { Vec2::ZERO } else { look.scroll.fract_gl() };
+    let (flipped, end) = (look.flipped.into(), start + look.tiles);
+    (Rect { min: Vec2::select(flipped, end, start), max: Vec2::select(flipped, start, end) }, end)
+}
+
+#[inline]
+fn painted(look: &ImageLook, tint: Color) -> [u8; 4] {
+    let [red, green, blue, alpha] = tint.premultiplied();
+    [red, green, blue, if look.additive { 0 } else { alpha }]
+}
+
+/// The rectangle that takes this share of another, from 0 to 1. Either may be turned inside out.
+pub(super) fn share_of(rect: Rect, share: Rect) -> Rect {
+    Rect { min: rect.min + share.min * rect.size(), max: rect.min + share.max * rect.size() }
+}
+
+/// One repeat of an image in a box.
+pub(super) struct Repeat<'a> {
+    /// What it shows of the source, from 0 to 1, at its top left and its bottom right corner.
+    pub part: Rect,
+    /// What it takes of the box, from 0 to 1.
+    share: Rect,
+    rect: Rect,
+    look: &'a ImageLook,
+    transform: Affine2,
+}
+
+impl Repeat<'_> {
+    /// Its place, in the box's space.
+    pub fn place(&self) -> Rect {
+        share_of(self.rect, self.share)
+    }
+
+    /// A tinted quad over this share of it.
+    pub fn quad(&self, share: Rect) -> Quad {
+        let [top_left, top_right, bottom_right, bottom_left] = self.look.tint.0;
+        let tint = |at: Vec2| top_left.mix(top_right, at.x).mix(bottom_left.mix(bottom_right, at.x), at.y);
+        let share = share_of(self.share, share);
+        let colors = share.corners().map(|at| painted(self.look, tint(at)));
+        Quad { colors, ..quad_over(share_of(self.rect, share), self.transform, [0; 4]) }
+    }
+}
 
 impl Batcher {
     /// Also notes where the image is drawn, so that a change to it damages that place.
@@ -41,6 +88,9 @@ impl Batcher {
             let sampler = Sampler { filter: SamplerFilter::Linear, wrap: [SamplerWrap::Clamp; 2] };
             return self.textured(quad, substitute.texture, sampler);
         }
+        if texture.is_vector {
+            return self.vector(rect, look, transform);
+        }
         let source = look.source.unwrap_or(Rect::from_size(texture.size));
         let zoom = Vec2::new(transform.x_axis.length_squared(), transform.y_axis.length_squared());
         let texels = source.size() * look.tiles / rect.size();
@@ -53,19 +103,13 @@ impl Batcher {
             SamplerFilter::Linear
         };
 
-        // In tiles, from the top left corner to the bottom right one.
-        let start = if look.scroll == Vec2::ZERO { Vec2::ZERO } else { look.scroll.fract_gl() };
-        let (flipped, end) = (look.flipped.into(), start + look.tiles);
-        let span = Rect { min: Vec2::select(flipped, end, start), max: Vec2::select(flipped, start, end) };
+        let (span, end) = span_of(look);
         let wraps = end.cmpgt(Vec2::ONE).any() || end.cmplt(Vec2::ZERO).any();
         let uv = |span: Rect| {
             let at = |tile: Vec2| (source.min + tile * source.size()) / texture.size;
             sides(Rect { min: at(span.min), max: at(span.max) })
         };
-        let paint = |color: Color| {
-            let [red, green, blue, alpha] = color.premultiplied();
-            [red, green, blue, if look.additive { 0 } else { alpha }]
-        };
+        let paint = |color: Color| painted(look, color);
         let opaque = if texture.opaque { Quad::OPAQUE_TEXTURE } else { 0 };
         let radii = Radii::from(look.radius).fitted(rect.size());
 
@@ -86,13 +130,24 @@ impl Batcher {
             return self.textured(self.cut_down(quad), texture.id, sampler);
         }
 
-        // A sampler can repeat only a whole texture. The tiles have hard edges, and a clip smooths the outer ones.
-        let (outer, length) =
-            (self.clipping, (span.max - span.min).clamp(-Vec2::splat(MAX_TILES), Vec2::splat(MAX_TILES)));
-        self.clip(rect, radii, transform);
-        let [top_left, top_right, bottom_right, bottom_left] = look.tint.0;
-        let tint =
-            |at: Vec2| paint(top_left.mix(top_right, at.x).mix(bottom_left.mix(bottom_right, at.x), at.y));
+        // A sampler can repeat only a whole texture.
+        self.each_repeat(rect, look, transform, |batcher, repeat| {
+            let quad = Quad { uv: uv(repeat.part), flags: opaque | Quad::HARD_EDGES, ..repeat.quad(UNIT) };
+            batcher.textured(quad, texture.id, Sampler { filter, wrap: [SamplerWrap::Clamp; 2] });
+        });
+    }
+
+    /// Has `draw` draw each repeat of an image. They are to have hard edges, and a clip smooths the outer ones.
+    pub(super) fn each_repeat(
+        &mut self,
+        rect: Rect,
+        look: &ImageLook,
+        transform: Affine2,
+        mut draw: impl FnMut(&mut Self, Repeat<'_>),
+    ) {
+        let (outer, (span, _)) = (self.clipping, span_of(look));
+        let length = (span.max - span.min).clamp(-Vec2::splat(MAX_TILES), Vec2::splat(MAX_TILES));
+        self.clip(rect, Radii::from(look.radius).fitted(rect.size()), transform);
         let whole = Rect::from_corners(span.min, span.min + length);
         for row in whole.min.y.floor() as i32..whole.max.y.ceil() as i32 {
             for column in whole.min.x.floor() as i32..whole.max.x.ceil() as i32 {
@@ -100,15 +155,9 @@ impl Batcher {
                 let part = Rect::new(corner.x, corner.y, 1.0, 1.0).intersection(whole);
                 let share =
                     Rect::from_corners((part.min - span.min) / length, (part.max - span.min) / length);
-                let place = |share: Vec2| rect.min + share * rect.size();
                 let tile = |share: Vec2| span.min + share * length - corner;
-                let quad = Quad {
-                    uv: uv(Rect { min: tile(share.min), max: tile(share.max) }),
-                    colors: share.corners().map(tint),
-                    flags: opaque | Quad::HARD_EDGES,
-                    ..quad_over(Rect { min: place(share.min), max: place(share.max) }, transform, [0; 4])
-                };
-                self.textured(quad, texture.id, Sampler { filter, wrap: [SamplerWrap::Clamp; 2] });
+                let part = Rect { min: tile(share.min), max: tile(share.max) };
+                draw(self, Repeat { part, share, rect, look, transform });
             }
         }
         self.clipping = outer;

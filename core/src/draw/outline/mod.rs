@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Weak};
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use smallvec::SmallVec;
 
 use crate::Rect;
@@ -30,6 +30,8 @@ pub(crate) enum PathStyle {
 pub(crate) struct Triangles {
     /// The pixels to one unit of the path. Positions are multiplied by it.
     pub zoom: f32,
+    /// What the path went through first.
+    pub to_screen: Option<Mat2>,
     pub vertices: Vec<(Vec2, f32)>,
     pub indices: Vec<u32>,
     /// When a compositor last drew them, by its own count.
@@ -69,27 +71,38 @@ impl Outline {
         }
     }
 
-    pub fn bounds(&self) -> Rect {
-        let reach = match self.style {
+    /// Whether it is stroked in pixels of the screen.
+    pub fn is_screen_sized(&self) -> bool {
+        matches!(self.style, PathStyle::Stroke(stroke) if stroke.screen_sized)
+    }
+
+    /// How far it reaches beyond its path, in the units of its stroke.
+    pub fn reach(&self) -> f32 {
+        match self.style {
             PathStyle::Fill(_) => 0.0,
             PathStyle::Stroke(stroke) if stroke.round => stroke.width * 0.51,
             PathStyle::Stroke(stroke) => stroke.width * 0.5 * stroke::MITER_LIMIT,
-        };
-        self.path.bounds().grown(reach)
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.path.bounds().grown(self.reach())
     }
 
     /// The triangles for about `zoom` pixels to the unit. They are made anew unless someone still holds them.
-    pub fn triangles(&self, zoom: f32) -> Arc<Triangles> {
+    /// With `to_screen` the path goes through that first, and the stroke and the zoom are in the units that it leads to.
+    pub fn triangles(&self, to_screen: Option<Mat2>, zoom: f32) -> Arc<Triangles> {
         // Five bits of mantissa keep the usual scale factors exact, and spare a turning shape new triangles.
         let zoom = f32::from_bits((zoom.to_bits() + (1 << 17)) & !((1 << 18) - 1));
         let mut made = self.made.borrow_mut();
         if let Some(triangles) =
-            made.iter().filter_map(Weak::upgrade).find(|triangles| triangles.zoom == zoom)
+            made.iter().filter_map(Weak::upgrade).find(|it| (it.zoom, it.to_screen) == (zoom, to_screen))
         {
             return triangles;
         }
-        let contours = flatten::flatten(&self.path, zoom);
-        let mut triangles = Triangles { zoom, ..Triangles::default() };
+        let mapped = to_screen.map(|matrix| self.path.clone().mapped(|point| matrix * point));
+        let contours = flatten::flatten(mapped.as_ref().unwrap_or(&self.path), zoom);
+        let mut triangles = Triangles { zoom, to_screen, ..Triangles::default() };
         match self.style {
             PathStyle::Fill(_) => fill::fill(&contours, self.path.even_odd, &mut triangles),
             PathStyle::Stroke(stroke) => stroke::stroke(&contours, stroke, &mut triangles),
@@ -118,7 +131,7 @@ mod tests {
 
     /// The area that the triangles cover, in the path's own units.
     fn covered_area(path: Path, style: PathStyle, zoom: f32) -> f32 {
-        let triangles = Outline::new(path, style).triangles(zoom);
+        let triangles = Outline::new(path, style).triangles(None, zoom);
         let areas = triangles.indices.as_chunks::<3>().0.iter().map(|corners| {
             let [a, b, c] = corners.map(|index| triangles.vertices[index as usize]);
             (b.0 - a.0).perp_dot(c.0 - a.0).abs() * (a.1 + b.1 + c.1) / 6.0
@@ -180,7 +193,7 @@ mod tests {
                 let outline = Outline::new(path.clone(), style);
                 for zoom in [0.25, 1.0, 8.0] {
                     let bounds = outline.bounds().grown(crate::draw::SMOOTHING_REACH / zoom);
-                    for (position, _) in &outline.triangles(zoom).vertices {
+                    for (position, _) in &outline.triangles(None, zoom).vertices {
                         assert!(bounds.contains(position / zoom), "{position} of {path:?}");
                     }
                 }

@@ -139,6 +139,7 @@ pub(crate) struct SavedListener {
 pub(crate) enum SavedImage {
     Asset(String),
     Pixels { width: u32, height: u32, rgba: Value },
+    Svg(Value),
 }
 
 /// An encoded value, which only its own type can read.

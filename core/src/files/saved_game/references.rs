@@ -78,9 +78,11 @@ impl Writer {
         let (places, all) = &mut *self.images.borrow_mut();
         u64::from(*places.entry(image.id()).or_insert_with(|| {
             let [width, height] = image.size().to_array();
-            all.push(match self.image_paths.get(&image.id()) {
-                Some(path) => SavedImage::Asset(path.clone()),
-                None => SavedImage::Pixels { width, height, rgba: Value(image.to_rgba()) },
+            let vector = image.read().vector.clone();
+            all.push(match (self.image_paths.get(&image.id()), vector) {
+                (Some(path), _) => SavedImage::Asset(path.clone()),
+                (None, Some(vector)) => SavedImage::Svg(Value(vector.source.clone().into())),
+                (None, None) => SavedImage::Pixels { width, height, rgba: Value(image.to_rgba()) },
             });
             all.len() as u32 - 1
         }))

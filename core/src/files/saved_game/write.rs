@@ -298,9 +298,10 @@ fn check_size(document: &Document) -> Result {
     let Document { nodes, behaviours, listeners, parts, images, shared, .. } = document;
     let components = nodes.iter().flat_map(|node| &node.components).filter_map(|it| it.2.as_ref());
     let others = behaviours.iter().filter_map(|it| it.value.as_ref()).chain(parts).map(|(_, value)| value);
-    let pixels = images
-        .iter()
-        .filter_map(|it| if let SavedImage::Pixels { rgba, .. } = it { Some(rgba) } else { None });
+    let pixels = images.iter().filter_map(|it| match it {
+        SavedImage::Pixels { rgba: bytes, .. } | SavedImage::Svg(bytes) => Some(bytes),
+        SavedImage::Asset(_) => None,
+    });
     let values: usize = components.chain(others).chain(pixels).chain(shared).map(|it| it.0.len() + 16).sum();
     let texts: usize =
         nodes.iter().flat_map(|it| it.tags.iter().chain([&it.name])).map(|it| it.len() + 5).sum();

@@ -27,12 +27,13 @@ use crate::world::ids::CanvasId;
 use crate::world::mask::Mask;
 use crate::world::nodes::despawn::{HandsUpChildren, OutlivesParent};
 use crate::world::nodes::placement::Interpolated;
+use crate::world::screen_sized::ScreenSized;
 use crate::world::stack_by_y::StacksByY;
 
 pub(crate) fn register_built_ins(cx: &mut Context) {
     crate::register_built_ins!(cx: Camera, Emitter, Group, HandsUpChildren, Interpolated, Lifetime, OutlivesParent);
     crate::register_built_ins!(cx: Shape, Sprite, SpriteAnimation, StacksByY, TileMap);
-    crate::register_built_ins!(cx: PostEffect, ShaderFill, SpriteBatch);
+    crate::register_built_ins!(cx: PostEffect, ScreenSized, ShaderFill, SpriteBatch);
     register_built_in::<Handle<Image>>(cx, "Image");
     register_built_in::<Handle<SceneFile>>(cx, "Prefab");
     cx.register_bundle::<Transform>("Transform");

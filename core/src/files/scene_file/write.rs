@@ -18,7 +18,7 @@ use crate::draw::sprite::Sprite;
 use crate::draw::sprite_batch::SpriteBatch;
 use crate::draw::tile_map::TileMap;
 use crate::error::{Error, Result};
-use crate::files::data_uri::png_data_uri;
+use crate::files::data_uri::image_data_uri;
 use crate::files::text_file::{TEXT_BYTES, TOO_LONG};
 use crate::math::transform::Transform;
 use crate::world::camera::Camera;
@@ -298,7 +298,7 @@ impl Context {
             });
         }
         let images = images.into_iter().map(|(image, number)| {
-            let uri = png_data_uri(image)?;
+            let uri = image_data_uri(image)?;
             length.add(uri.len()).map(|()| format!("\"image-{number}\": \"{uri}\""))
         });
 

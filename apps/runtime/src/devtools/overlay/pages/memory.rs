@@ -29,7 +29,7 @@ pub fn blocks(session: &Session, drawing: &Drawing<'_>) -> Vec<Block> {
         Block::heading("GPU"),
         Block::row("Device", "", drawing.renderer.map_or("none is open", |renderer| renderer.device_name())),
         part("Framebuffers", format!("{} views", held.views), framebuffers, BLUE),
-        part("Glyph atlas", String::new(), atlas, VIOLET),
+        part("Glyphs and SVG", String::new(), atlas, VIOLET),
         part("Images, meshes, buffers", format!("{} images", held.images), rest, CYAN),
         Block::row("Allocations", "", count(gpu.allocations)),
         Block::heading("CPU"),

@@ -49,7 +49,7 @@ fn the_record_of_a_match_is_watched() {
     let file = path("whole.vfmatch");
     let mut app = Harness::with_app(
         App::new("Ball").match_flags(),
-        &["--watch", file.to_str().unwrap()],
+        &["--watch-match", file.to_str().unwrap()],
         game(stage()),
     );
     assert_eq!(app.position("ball"), vec2(100.0, 200.0));

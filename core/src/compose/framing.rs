@@ -54,7 +54,7 @@ impl std::hash::Hash for ViewSpec {
         // Adding zero turns −0 into 0, which it equals.
         let numbers =
             [self.density.x, self.density.y, self.origin.x, self.origin.y].map(|n| (n + 0.0).to_bits());
-        (self.canvas, self.mask, self.kind, self.size, numbers, self.zoom.x.to_bits()).hash(state);
+        (self.canvas, self.mask, self.kind, self.size, numbers).hash(state);
     }
 }
 

@@ -110,4 +110,10 @@ pub(crate) fn locate(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec2>
     first(&|hit| hit == node)
         .or_else(|| first(&|hit| cx.is_within(hit, node)))
         .or_else(|| first(&|hit| Some(hit) == holder))
+        .or_else(|| points.iter().copied().find(|&point| comes_out_at(cx, root, point, node)))
+}
+
+/// Whether a press at a point goes into a camera that is the node or within it. Its event comes back out there.
+fn comes_out_at(cx: &Context, root: CanvasId, point: Vec2, node: NodeId) -> bool {
+    landing_path(cx, root, point).is_some_and(|path| path.nodes().any(|camera| cx.is_within(camera, node)))
 }

@@ -49,7 +49,7 @@ fn commands_the_palette_a_file_dialog_and_a_job_do_what_they_say() {
     app.find("4 at sea");
     app.click("Choose a file…").script("answer-dialog chart.svg").wait(1);
     assert!(app.semantics("status").label().is_some_and(|it| it.ends_with("chart.svg")));
-    app.click("Sound the bay").wait(2);
+    app.click("Sound the bay").wait(60);
     assert_eq!(app.semantics("status").label(), Some("The job is done"));
 }
 

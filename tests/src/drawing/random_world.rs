@@ -326,7 +326,9 @@ impl RandomWorld {
                 }
             }
             26 if world.has::<ScreenSized>(node) && often => {
-                world.set_transform(node, Transform { pivot: step / 9.0, ..world.transform(node)? })?;
+                let mut moved = world.transform(node)?;
+                moved.pivot = step / 9.0;
+                world.set_transform(node, moved)?;
             }
             26 if world.has::<ScreenSized>(node) => _ = world.remove::<ScreenSized>(node)?,
             26 => world.insert(node, ScreenSized)?,

@@ -66,7 +66,7 @@ fn a_line_and_a_border_have_one_width_in_every_camera_and_on_a_stretched_node() 
     world.despawn(node);
     let mut framed = Shape::rect(2000.0, 100.0, Color::TRANSPARENT);
     framed.set_border(stroke);
-    world.spawn((framed, Transform { position: vec2(0.0, 500.0), ..place })).on(canvas);
+    world.spawn((framed, Transform::at(0.0, 500.0).scaled(0.5, 7.0))).on(canvas);
     assert_eq!(red_and_picked(&mut screen, &mut world)[0], [480.0; 3]);
 }
 

@@ -96,7 +96,7 @@ fn an_icon_of_ones_own_takes_the_themes_colour_unless_it_keeps_its_own() -> Resu
         assert!(icon(2) == icon(3), "one that cannot be read is the warning sign");
     }
     assert!(Icon::from_svg("<svg").unwrap_err().to_string().contains("cut off"));
-    assert_eq!(Icon::from_svg(&HALVES.to_owned())?, OWN);
+    assert_eq!(Icon::from_svg(HALVES)?, OWN);
     Ok(())
 }
 

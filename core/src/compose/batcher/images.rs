@@ -61,7 +61,10 @@ impl Repeat<'_> {
         let tint = |at: Vec2| top_left.mix(top_right, at.x).mix(bottom_left.mix(bottom_right, at.x), at.y);
         let share = share_of(self.share, share);
         let colors = share.corners().map(|at| painted(self.look, tint(at)));
-        Quad { colors, ..quad_over(share_of(self.rect, share), self.transform, [0; 4]) }
+        // Placed by its corners, so that neighbours share their edge exactly at any zoom.
+        let [origin, right, _, below] =
+            share_of(self.rect, share).corners().map(|corner| self.transform.transform_point2(corner));
+        Quad { colors, ..quad_over(UNIT, Affine2::from_cols(right - origin, below - origin, origin), [0; 4]) }
     }
 }
 

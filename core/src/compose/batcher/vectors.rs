@@ -53,7 +53,7 @@ impl Batcher {
         if needed.is_empty() {
             return;
         }
-        let side = TILE_SIDE as f32;
+        let (side, flipped) = (TILE_SIDE as f32, texels.size().cmplt(Vec2::ZERO));
         let (first, end) = ((needed.min / side).as_uvec2(), (needed.max / side).ceil().as_uvec2());
         for index in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| UVec2::new(x, y))) {
             let corner = index.as_vec2() * side;
@@ -65,8 +65,9 @@ impl Batcher {
             let key = TileKey { vector: vector.id, size, index };
             let Some(tile) = self.vector_atlas.bitmap(key, rasterize, &mut self.frame) else { continue };
             let share = upright(within(texels, piece));
-            let uv =
-                share_of(rect_of(tile.uv), within(tile.rect.translated(corner), share_of(texels, share)));
+            let Rect { min, max } = within(tile.rect, piece.translated(-corner));
+            let read = Rect { min: Vec2::select(flipped, max, min), max: Vec2::select(flipped, min, max) };
+            let uv = share_of(rect_of(tile.uv), read);
             let quad = Quad { uv: sides(uv), flags: Quad::HARD_EDGES, ..repeat.quad(share) };
             self.textured(self.cut_down(quad), tile.texture, LINEAR);
         }

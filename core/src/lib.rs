@@ -117,6 +117,7 @@ pub use world::checkpoint::{Checkpoint, CheckpointError};
 pub use world::component::Component;
 pub use world::context::Context;
 pub use world::counts::Counts;
+pub use world::display::{DesktopPlace, Display, DisplayPlaced, DisplaysChanged};
 pub use world::group::Group;
 pub use world::host::{World, WorldBuilder};
 pub use world::ids::{BehaviourId, CanvasId, ListenerId, NodeId, SceneId, StageId};

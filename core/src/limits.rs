@@ -10,6 +10,10 @@ pub(crate) const CANVASES: usize = 16_384;
 pub(crate) const CAMERA_DEPTH: usize = 32;
 /// Chains of cameras that start on one canvas.
 pub(crate) const CAMERA_PATHS: usize = 16_384;
+/// Windows of the system beside the main one.
+pub(crate) const DISPLAYS: usize = 64;
+/// Device pixels on a side of one.
+pub(crate) const DISPLAY_PIXELS: f32 = 16_384.0;
 /// Stages in one world.
 pub(crate) const STAGES: usize = 256;
 /// Loaded scenes in one stage.

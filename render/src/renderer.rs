@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_core::internal::frame::{FrameContents, FrameData, Pass, TextureId};
 use viewfinder_core::{Frame, Quality};
 use vulkano::buffer::BufferUsage;
@@ -39,7 +40,10 @@ pub struct Renderer {
     textures: Textures,
     buffers: Buffers,
     screen: Option<TextureId>,
-    pub(crate) window: Option<Window>,
+    /// The textures that the windows other than the main one show.
+    displays: Vec<(DisplayId, TextureId)>,
+    /// A frame presents only to the first, so that each is presented when the system is ready for it.
+    pub(crate) windows: Vec<Window>,
     host: Host,
     quality: Quality,
     pub(crate) lost: bool,
@@ -84,7 +88,8 @@ impl Renderer {
             textures,
             buffers: Buffers::default(),
             screen: None,
-            window,
+            displays: Vec::new(),
+            windows: window.into_iter().collect(),
             host: Host::default(),
             quality: quality.unwrap_or(gpu.suited_quality()),
             lost: false,
@@ -113,7 +118,7 @@ impl Renderer {
 
     /// Waits for the frames so far, and gives their picture.
     pub fn read_pixels(&mut self) -> Result<Pixels> {
-        self.read_premultiplied().map(Pixels::into_straight)
+        self.read_premultiplied(&DisplayId::main()).map(Pixels::into_straight)
     }
 
     /// Adds commands to `builder` that draw the picture on `image`, pixel for pixel from the top left.
@@ -181,9 +186,9 @@ impl Renderer {
         self.gpu.max_texture_size()
     }
 
-    pub(crate) fn read_premultiplied(&mut self) -> Result<Pixels> {
+    pub(crate) fn read_premultiplied(&mut self, display: &DisplayId) -> Result<Pixels> {
         self.check_device()?;
-        let screen = self.screen.ok_or(RenderError::NothingDrawn)?;
+        let screen = self.texture_of(display).ok_or(RenderError::NothingDrawn)?;
         self.guarded(|Self { flight, gpu, textures, .. }| {
             let screen = textures.find(screen)?;
             let (image, size) = (screen.view.image(), screen.spec.size);
@@ -202,33 +207,43 @@ impl Renderer {
         })
     }
 
-    pub(crate) fn window_is_behind(&self) -> bool {
-        self.screen.is_some() && self.window.as_ref().is_some_and(Window::wants_picture)
+    pub(crate) fn texture_of(&self, display: &DisplayId) -> Option<TextureId> {
+        let other = || self.displays.iter().find(|other| other.0 == *display).map(|other| other.1);
+        if display.is_main() { self.screen } else { other() }
     }
 
-    /// Notes which texture is the screen after `frame`, and whether the frame changes what it shows.
+    /// Notes which texture each window shows after `frame`, and whether the frame changes that picture.
     fn follow_screen(&mut self, frame: &FrameData) {
         let screen = frame.screen.or(self.screen).filter(|screen| !frame.freed_textures.contains(screen));
         let targets = frame.passes.iter().map(|pass| match pass {
             Pass::Flat(pass) => pass.target,
             Pass::Space(pass) => pass.target,
         });
-        let mut written = (frame.new_textures.iter().map(|new| new.id))
+        let written = (frame.new_textures.iter().map(|new| new.id))
             .chain(frame.uploads.iter().map(|upload| upload.texture))
             .chain(targets);
-        if std::mem::replace(&mut self.screen, screen) != screen || written.any(|id| Some(id) == screen) {
+        let is_written = |texture| written.clone().any(|id| Some(id) == texture);
+        if std::mem::replace(&mut self.screen, screen) != screen || is_written(screen) {
             self.host.current = false;
-            self.window.iter_mut().for_each(|window| window.behind = true);
+        }
+        if frame.screen.is_some() {
+            self.displays.clone_from(&frame.displays);
+        }
+        for index in 0..self.windows.len() {
+            let texture = self.texture_of(&self.windows[index].display);
+            let window = &mut self.windows[index];
+            window.behind |= std::mem::replace(&mut window.shows, texture) != texture || is_written(texture);
         }
     }
 
     /// Records, submits and presents what there is to do, and says whether it presented.
     fn run(&mut self, frame: &FrameData) -> Result<(FrameStats, bool)> {
-        let shown = self.screen.filter(|_| self.window_is_behind());
+        let shown =
+            self.windows.first().filter(|window| window.wants_picture()).and_then(|window| window.shows);
         if frame.is_empty() && shown.is_none() {
             return Ok((FrameStats::default(), false));
         }
-        let Self { flight, gpu, textures, buffers, flat, space, window, .. } = self;
+        let Self { flight, gpu, textures, buffers, flat, space, windows, .. } = self;
         let slot = flight.next_slot();
         let mut commands = flight.begin(gpu)?;
         textures.prepare(gpu, &mut commands, frame)?;
@@ -245,13 +260,13 @@ impl Renderer {
         textures.free(&mut commands, &frame.freed_textures);
         buffers.free(&mut commands, &frame.freed_buffers);
         let stats = commands.stats;
-        let drawn = match (&mut *window, shown) {
+        let drawn = match (windows.first_mut(), shown) {
             (Some(window), Some(screen)) => window.draw(gpu, &mut commands, slot, textures.find(screen)?)?,
             _ => None,
         };
         let commands = commands.finish()?;
         flight.submit(gpu, commands, drawn.as_ref().map(|drawn| &drawn.semaphores))?;
-        let (Some(window), Some(drawn)) = (window, drawn) else { return Ok((stats, false)) };
+        let (Some(window), Some(drawn)) = (windows.first_mut(), drawn) else { return Ok((stats, false)) };
         window.present(gpu, drawn)?;
         Ok((stats, true))
     }
@@ -272,7 +287,11 @@ impl Renderer {
                 self.buffers.forget();
                 self.space.forget();
                 self.screen = None;
-                self.window.iter_mut().for_each(Window::invalidate);
+                self.displays.clear();
+                for window in &mut self.windows {
+                    window.shows = None;
+                    window.invalidate();
+                }
             }
         }
         let value = outcome?;

@@ -6,16 +6,17 @@ use super::atlas;
 use super::batcher::Batcher;
 use super::damaged_views::Views;
 use super::display_list::DisplayList;
-use super::framing::{Budget, screen_spec};
+use super::framing::{Budget, ViewSpec, screen_spec};
 use super::gpu_resources::ImageChange;
 use super::plan::Planning;
 use super::repaint::{Repainter, WorldParts};
 use super::thumbnails::Thumbnail;
 use super::view::View;
 use crate::Rect;
-use crate::frame::data::{Frame, FrameData};
+use crate::frame::data::{DisplayId, Frame, FrameData};
 use crate::frame::quality::Quality;
 use crate::world::context::Context;
+use crate::world::display::display_state;
 use crate::world::host::World;
 
 /// Every Vulkan device has textures this large.
@@ -148,6 +149,7 @@ pub struct Compositor {
     image_changes: Vec<(u64, ImageChange)>,
     painted: Vec<usize>,
     thumbnails: Vec<Thumbnail>,
+    hidden_displays: Vec<DisplayId>,
 }
 
 impl Default for Compositor {
@@ -178,6 +180,7 @@ impl Compositor {
             image_changes: Vec::new(),
             painted: Vec::new(),
             thumbnails: Vec::new(),
+            hidden_displays: Vec::new(),
         }
     }
 
@@ -267,9 +270,11 @@ impl Compositor {
             bytes: self.framebuffer_limit,
         };
         let frame = &mut self.batcher.frame;
-        let cache = plan(&mut self.world, world, request, budget, restart, frame);
+        let job =
+            |is_overlay| PlanJob { request, budget, restart, is_overlay, hidden: &self.hidden_displays };
+        let cache = plan(&mut self.world, world, job(false), frame);
         match overlay.as_deref_mut() {
-            Some(overlay) => _ = plan(&mut self.overlay, overlay, request, budget, restart, frame),
+            Some(overlay) => _ = plan(&mut self.overlay, overlay, job(true), frame),
             None => {
                 if let Some(mut gone) = self.overlay.take() {
                     gone.drop_views(frame);
@@ -330,6 +335,8 @@ impl Compositor {
             self.stats.damage.extend(own_damage.rects());
         }
         self.batcher.frame.screen = parts.views.screen().and_then(|screen| screen.texture);
+        let caches = self.world.iter().chain(&self.overlay);
+        self.batcher.frame.displays.extend(caches.flat_map(|cache| cache.views.display_textures()));
     }
 
     fn free_caches(&mut self) {
@@ -367,6 +374,15 @@ pub fn set_thumbnails(compositor: &mut Compositor, thumbnails: &[Thumbnail]) {
     thumbnails.clone_into(&mut compositor.thumbnails);
 }
 
+/// Leaves these windows out of the frames to come, as while they are minimised. The main one is always drawn.
+pub fn set_hidden_displays(compositor: &mut Compositor, hidden: &[DisplayId]) {
+    if compositor.hidden_displays != hidden {
+        hidden.clone_into(&mut compositor.hidden_displays);
+        let caches = compositor.world.iter_mut().chain(&mut compositor.overlay);
+        caches.for_each(|cache| cache.views.planned_for = None);
+    }
+}
+
 /// Makes the next frame repaint all of every view. Unlike [`Compositor::invalidate`], it keeps every texture.
 pub fn damage_everything(compositor: &mut Compositor) {
     let caches = compositor.world.iter_mut().chain(&mut compositor.overlay);
@@ -388,15 +404,34 @@ fn recycle(frame: &mut FrameData, trim: bool) {
     frame.clear();
 }
 
+#[derive(Clone, Copy)]
+struct PlanJob<'a> {
+    request: FrameRequest,
+    budget: Budget,
+    restart: bool,
+    is_overlay: bool,
+    hidden: &'a [DisplayId],
+}
+
+/// The screens of a world's other windows, each at its own size and scale factor.
+fn display_specs(cx: &Context, job: PlanJob<'_>) -> impl Iterator<Item = (DisplayId, ViewSpec)> {
+    cx.displays().skip(1).filter_map(move |(name, canvas)| {
+        let id = DisplayId { name: name.into(), is_of_overlay: job.is_overlay };
+        let state = display_state(cx, canvas).filter(|_| !job.hidden.contains(&id))?;
+        let pixels = (state.size * state.scale_factor).round().as_uvec2();
+        let pixels = pixels.clamp(UVec2::ONE, UVec2::splat(job.budget.side));
+        Some((id, screen_spec(canvas, pixels, state.scale_factor)))
+    })
+}
+
 /// Takes in a world's changes, and works out its views.
 fn plan<'a>(
     cache: &'a mut Option<WorldCache>,
     world: &mut World,
-    request: FrameRequest,
-    budget: Budget,
-    restart: bool,
+    job: PlanJob<'_>,
     frame: &mut FrameData,
 ) -> &'a mut WorldCache {
+    let PlanJob { request, budget, restart, .. } = job;
     world.settle();
     let cx: &mut Context = world;
     if let Some(mut other) = cache.take_if(|cache| cache.epoch != cx.epoch) {
@@ -421,7 +456,11 @@ fn plan<'a>(
     display_list
         .update(cx, tick_fraction, &mut |canvas, rect, reach, mask| views.damage(canvas, rect, reach, mask));
     views.advance_time(cx, tick_fraction);
-    let screen = screen_spec(cx.stages[cx.stage_order[0]].screen, pixels, scale_factor);
+    let screen = screen_spec(cx.main_screen(), pixels, scale_factor);
+    let displays: Vec<_> = display_specs(cx, job).collect();
+    if views.displays != displays {
+        (views.displays, views.planned_for) = (displays, None);
+    }
     views.plan(screen, &mut Planning { cx, display_list, frame, budget, tick_fraction });
     views.update_eye_effects(cx);
     cache

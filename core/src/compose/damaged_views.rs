@@ -12,6 +12,7 @@ use super::underlay::{underlay_of, underlays_revision};
 use super::view::{CameraView, View, ViewId};
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
+use crate::frame::data::DisplayId;
 use crate::frame::texture::TextureId;
 use crate::shader::components::PostEffect;
 use crate::world::context::Context;
@@ -31,6 +32,8 @@ pub(super) struct Views {
     pub all: SlotMap<ViewId, View>,
     /// Each after those that it shows, so the screen's is the last.
     pub order: Vec<ViewId>,
+    /// The screens of the other windows that were planned for.
+    pub displays: Vec<(DisplayId, ViewSpec)>,
     pub by_spec: FxHashMap<ViewSpec, ViewId>,
     pub by_canvas: Vec<SmallVec<[ViewId; 2]>>,
     pub with_underlay: Vec<ViewId>,
@@ -62,6 +65,12 @@ impl RepaintQueue {
 impl Views {
     pub fn screen(&self) -> Option<&View> {
         self.order.last().map(|&id| &self.all[id])
+    }
+
+    pub fn display_textures(&self) -> impl Iterator<Item = (DisplayId, TextureId)> {
+        self.displays
+            .iter()
+            .filter_map(|(id, spec)| Some((id.clone(), self.all[*self.by_spec.get(spec)?].texture?)))
     }
 
     /// Damages the views that see this rectangle of a canvas, and `reach` pixels of the screen around it.

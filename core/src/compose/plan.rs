@@ -59,7 +59,7 @@ impl Planning<'_> {
 }
 
 impl Views {
-    /// Finds the views that this screen needs, gives them textures, and frees the others.
+    /// Finds the views that this screen and the displays need, gives them textures, and frees the others.
     pub fn plan(&mut self, screen: ViewSpec, planning: &mut Planning<'_>) {
         let inputs = Some(PlanInputs {
             screen,
@@ -73,6 +73,9 @@ impl Views {
             self.by_canvas.resize_with(planning.display_list.canvases.len(), SmallVec::new);
             for view in self.all.values() {
                 self.by_canvas[canvas_index(view.spec.canvas)].clear();
+            }
+            for index in 0..self.displays.len() {
+                self.visit(self.displays[index].1, 0, planning);
             }
             self.visit(screen, 0, planning);
             self.assign_textures(planning.display_list, planning.frame);
@@ -154,7 +157,7 @@ impl Views {
         if let Some(id) = planned.or_else(|| shares.copied().find(|&id| self.all[id].spec.holds(&spec))) {
             return (!self.all[id].is_being_planned).then_some(id);
         }
-        if depth > limits::CAMERA_DEPTH || self.order.len() + depth >= MAX_VIEWS {
+        if depth > limits::CAMERA_DEPTH || depth > 0 && self.order.len() + depth >= MAX_VIEWS {
             return None;
         }
 

@@ -55,7 +55,8 @@ impl Repainter {
         while let Some(id) = parts.views.next_to_repaint() {
             redraw_underlay(id, parts.cx, parts.views, batcher);
             self.draw(id, parts, None, batcher);
-            painted.push(canvas_index(parts.views.all[id].spec.canvas));
+            let spec = parts.views.all[id].spec;
+            painted.extend((!spec.is_screen()).then(|| canvas_index(spec.canvas)));
             parts.views.pass_on_damage(parts.cx, id);
         }
     }

@@ -10,6 +10,7 @@
 //! pixel `(0, 0)` covers `(0, 0)..(1, 1)`.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -89,6 +90,29 @@ pub struct FrameData {
     pub freed_meshes: Vec<MeshId>,
     /// The target that is shown or read back from now on. `None` keeps the one named before.
     pub screen: Option<TextureId>,
+    /// If there is a `screen`: the targets that the other windows show from now on.
+    pub displays: Vec<(DisplayId, TextureId)>,
+}
+
+/// Names a window of the system. It stays the same when a world is reset or rewound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DisplayId {
+    /// The name that its world gives it.
+    pub name: Arc<str>,
+    /// Whether it belongs to the world that is drawn on top, such as that of developer tools.
+    pub is_of_overlay: bool,
+}
+
+impl DisplayId {
+    /// The window that shows [`FrameData::screen`].
+    pub fn main() -> Self {
+        Self { name: "main".into(), is_of_overlay: false }
+    }
+
+    /// Whether it is that window.
+    pub fn is_main(&self) -> bool {
+        &*self.name == "main"
+    }
 }
 
 impl FrameData {
@@ -127,6 +151,7 @@ impl FrameData {
         self.freed_buffers.clear();
         self.freed_meshes.clear();
         self.screen = None;
+        self.displays.clear();
     }
 
     /// Adds an upload of `bytes`: the rows of `rect` from the top, with no padding.

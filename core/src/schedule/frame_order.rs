@@ -71,6 +71,8 @@ steps! {
     ChangeHooks
     /// Bindings read the state that may have changed.
     Bindings
+    /// The screens of displays take the sizes of their nodes, and pass on their scale factors.
+    Displays
     /// Layout gives nodes their boxes.
     Layout
     /// Floating and docked windows are arranged.

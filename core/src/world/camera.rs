@@ -426,6 +426,9 @@ impl Context {
             next = self.tree.after(slot, root);
         }
         self.graph.try_set(&moves)?;
+        if self.scale_factor_of(self.tree[root].canvas) != self.scale_factor_of(canvas) {
+            self.tree.mark_subtree(root, Change::REPAINTED);
+        }
         for ((node, _), _) in moves {
             let (camera, _) = self.resource_mut::<Accepted>().cameras[&node];
             self.refresh_camera(node, &camera, canvas);

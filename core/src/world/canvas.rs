@@ -1,6 +1,7 @@
 //! Adding, sizing and removing canvases.
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
 
 use glam::Vec2;
 
@@ -12,7 +13,8 @@ use crate::schedule::events::Recipients;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
 use crate::world::ids::{CanvasId, SceneId, StageId};
-use crate::world::store::canvas_graph::Link;
+use crate::world::store::canvas_graph::{Link, Surface};
+use crate::world::store::change_lists::Change;
 use crate::world::store::records::Canvas;
 
 /// Sent to a stage when its screen's size changes.
@@ -29,6 +31,14 @@ pub(crate) fn check_canvas_rect(rect: Rect) -> Result {
         return Err(Error::Invalid { what: "a canvas's size", why: "must be greater than zero" });
     }
     Ok(())
+}
+
+pub(crate) fn check_scale_factor(scale_factor: f32) -> Result {
+    if (0.05..=32.0).contains(&scale_factor) {
+        Ok(())
+    } else {
+        Err(Error::Invalid { what: "the scale factor", why: "must be from 0.05 to 32" })
+    }
 }
 
 impl Context {
@@ -58,6 +68,7 @@ impl Context {
             rect,
             background: Color::TRANSPARENT,
             follows_screen: false,
+            is_display: false,
             stage,
             scene,
         });
@@ -68,9 +79,9 @@ impl Context {
     }
 
     /// Removes a canvas. Its cameras show nothing, and its nodes live on unseen. Returns false if it was gone already,
-    /// or is a stage's screen.
+    /// or is the screen of a stage or a display.
     pub fn remove_canvas(&mut self, canvas: CanvasId) -> bool {
-        self.canvases.contains_key(canvas) && !self.is_screen(canvas) && self.drop_canvas(canvas)
+        self.canvases.contains_key(canvas) && !is_screen(self, canvas) && self.drop_canvas(canvas)
     }
 
     pub(crate) fn drop_canvas(&mut self, canvas: CanvasId) -> bool {
@@ -80,10 +91,6 @@ impl Context {
         }
         self.canvas_changed(canvas);
         removed.is_some()
-    }
-
-    fn is_screen(&self, canvas: CanvasId) -> bool {
-        self.stages.get(self.canvases[canvas].stage).is_some_and(|stage| stage.screen == canvas)
     }
 
     /// A canvas's extent and background.
@@ -114,15 +121,14 @@ impl Context {
     pub fn set_canvas_rect(&mut self, canvas: CanvasId, rect: Rect) -> Result {
         let (stage, old) = self.canvas(canvas).map(|canvas| (canvas.stage, canvas.rect))?;
         check_canvas_rect(rect)?;
-        let is_screen = self.is_screen(canvas);
-        if is_screen && rect.min != Vec2::ZERO {
+        if is_screen(self, canvas) && rect.min != Vec2::ZERO {
             return Err(Error::Invalid { what: "a screen", why: "must start at the origin" });
         }
         self.canvases[canvas].follows_screen = false;
         if old == rect {
             return Ok(());
         }
-        let mut resized = vec![canvas];
+        let (mut resized, is_screen) = (vec![canvas], self.stage_screen(stage).ok() == Some(canvas));
         if is_screen {
             let following =
                 self.canvases.iter().filter(|(_, other)| other.follows_screen && other.stage == stage);
@@ -155,11 +161,71 @@ impl Context {
         self.canvases[self.screen()].rect.size()
     }
 
-    /// Device pixels for each logical pixel of the main stage's screen.
+    #[inline]
+    pub(crate) fn main_screen(&self) -> CanvasId {
+        self.stages[self.stage_order[0]].screen
+    }
+
+    /// Device pixels for each logical pixel of the window in which the current node is seen.
     #[inline]
     pub fn scale_factor(&self) -> f32 {
-        self.scale_factor
+        if self.canvas_scales.is_empty() {
+            return self.scale_factor;
+        }
+        self.scale_factor_of(self.canvas_of(self.node()).unwrap_or_default())
     }
+
+    /// The scale factor of the window in which a canvas is seen. If it is seen in the main one, or in none, it is that
+    /// of the main one.
+    #[inline]
+    pub fn scale_factor_of(&self, canvas: CanvasId) -> f32 {
+        self.canvas_scales.get(&canvas).copied().unwrap_or(self.scale_factor)
+    }
+
+    /// Gives the scale factors of these screens to the canvases that they show.
+    pub(crate) fn pass_on_scale_factors(&mut self, screens: &[(CanvasId, f32)]) {
+        let scale_of = |canvas| {
+            let hosts: Vec<_> = self.graph.showing(Surface::Canvas(canvas)).collect();
+            let is_in_main = hosts.contains(&Surface::Canvas(self.main_screen()));
+            let shows_it =
+                |screen: &&(CanvasId, f32)| !is_in_main && hosts.contains(&Surface::Canvas(screen.0));
+            let own = screens.iter().find(|screen| screen.0 == canvas);
+            Some((canvas, own.or_else(|| screens.iter().find(shows_it))?.1))
+                .filter(|it| it.1 != self.scale_factor)
+        };
+        let scales = match screens.iter().all(|screen| screen.1 == self.scale_factor) {
+            true => BTreeMap::new(),
+            false => self.canvases.keys().filter_map(scale_of).collect(),
+        };
+        if scales != self.canvas_scales {
+            self.canvas_scales = scales;
+            self.scale_factors_changed();
+        }
+    }
+
+    pub(crate) fn scale_factors_changed(&mut self) {
+        self.canvas_revision += 1;
+        self.scale_revision += 1;
+        self.tree.mark_subtree(self.tree.top, Change::REPAINTED);
+    }
+}
+
+/// Whether a canvas is the screen of a stage or of a display.
+#[inline]
+pub fn is_screen(cx: &Context, canvas: CanvasId) -> bool {
+    let is_of_stage = |stage| cx.stages.get(stage).is_some_and(|stage| stage.screen == canvas);
+    cx.canvases.get(canvas).is_some_and(|it| it.is_display || is_of_stage(it.stage))
+}
+
+/// The screen of the main stage, which the main window shows.
+#[inline]
+pub fn main_screen(cx: &Context) -> CanvasId {
+    cx.main_screen()
+}
+
+/// Grows whenever the scale factor of any canvas changes.
+pub fn scale_revision(cx: &Context) -> u64 {
+    cx.scale_revision
 }
 
 /// The canvases of all stages.

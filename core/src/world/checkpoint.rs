@@ -124,6 +124,8 @@ impl Context {
             origins: self.origins.clone(),
             in_motion: self.in_motion.clone(),
             canvas_revision: self.canvas_revision,
+            canvas_scales: self.canvas_scales.clone(),
+            scale_revision: self.scale_revision,
             ..Self::empty(self.tick_rate, self.scale_factor)
         }
     }

@@ -1,5 +1,6 @@
 //! The context: all of the world's data, and the scope from which it is being reached.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -87,7 +88,12 @@ pub struct Context {
     pub(crate) canvas_revision: u64,
 
     pub(crate) tick_rate: u32,
+    /// That of the main window.
     pub(crate) scale_factor: f32,
+    /// The canvases that are seen only in windows with another scale factor.
+    pub(crate) canvas_scales: BTreeMap<CanvasId, f32>,
+    /// Counts changes to either of those.
+    pub(crate) scale_revision: u64,
     /// The stage whose tick is running.
     pub(crate) ticking: Option<StageId>,
     /// Tells this world apart from every other, and from itself before a reset.
@@ -136,6 +142,8 @@ impl Context {
             canvas_revision: 0,
             tick_rate,
             scale_factor,
+            canvas_scales: BTreeMap::new(),
+            scale_revision: 0,
             ticking: None,
             epoch: EPOCHS.fetch_add(1, Ordering::Relaxed),
             hook_depth: 0,

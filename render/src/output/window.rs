@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use viewfinder_core::internal::frame::PixelRect;
+use viewfinder_core::internal::displays::DisplayId;
+use viewfinder_core::internal::frame::{PixelRect, TextureId};
 use vulkano::format::Format;
 use vulkano::image::view::ImageView;
 use vulkano::image::{Image, ImageLayout, ImageUsage};
@@ -47,12 +48,17 @@ pub(crate) struct Drawn {
 }
 
 pub(crate) struct Window {
+    pub display: DisplayId,
+    /// The texture that it shows.
+    pub shows: Option<TextureId>,
+    /// Whether a frame may wait for it to give an image. One window must not hold up the others.
+    pub may_wait: bool,
     chain: Option<Chain>,
     surface: Arc<Surface>,
     size: [u32; 2],
-    vsync: bool,
+    pub vsync: bool,
     stale: bool,
-    /// Whether it shows something other than the screen's texture as it is now.
+    /// Whether it shows something other than that texture as it is now.
     pub behind: bool,
     pub before_present: Option<Box<dyn Fn() + Send + Sync>>,
     pub fail_next_acquire: Option<VulkanError>,
@@ -63,8 +69,11 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub fn new(surface: Arc<Surface>, size: [u32; 2], vsync: bool) -> Self {
+    pub fn new(display: DisplayId, surface: Arc<Surface>, size: [u32; 2], vsync: bool) -> Self {
         Self {
+            display,
+            shows: None,
+            may_wait: true,
             chain: None,
             surface,
             size,
@@ -95,7 +104,7 @@ impl Window {
     }
 
     pub fn wants_picture(&self) -> bool {
-        self.behind && !self.size.contains(&0)
+        self.behind && self.shows.is_some() && !self.size.contains(&0)
     }
 
     /// Records a copy of `screen` to the window's next image, if it has one to give.
@@ -173,7 +182,7 @@ impl Window {
             }
             let Some(chain) = &self.chain else { return Ok(None) };
             let info = AcquireNextImageInfo {
-                timeout: Some(ACQUIRE_TIMEOUT),
+                timeout: Some(if self.may_wait { ACQUIRE_TIMEOUT } else { Duration::ZERO }),
                 semaphore: Some(chain.acquired[slot].clone()),
                 ..Default::default()
             };

@@ -153,12 +153,12 @@ fn a_dark_grey_fill_is_44_on_srgb_and_unorm_swapchains_directly_and_through_a_ca
         // A picture of the window's size is copied to it, and any other is drawn by a shader.
         for (size, is_through_camera) in [(32, false), (32, true), (24, false), (24, true)] {
             let mut renderer = attach(&window, [32, 32], false);
-            renderer.window.as_mut().unwrap().wanted_formats = formats;
+            renderer.windows[0].wanted_formats = formats;
             renderer.draw(&marked([32, 32], WHITE)).unwrap();
             window.assert_shows(9, 9, WHITE);
             renderer.draw(&dark_grey([size; 2], is_through_camera)).unwrap();
             window.assert_shows(9, 9, [44, 44, 44, 255]);
-            assert_eq!(renderer.window.as_ref().unwrap().format(), Some(formats[0]));
+            assert_eq!(renderer.windows[0].format(), Some(formats[0]));
             renderer.close().unwrap();
         }
     }

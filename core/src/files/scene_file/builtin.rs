@@ -22,6 +22,7 @@ use crate::motion::sprite_animation::SpriteAnimation;
 use crate::shader::components::{PostEffect, ShaderFill};
 use crate::world::camera::{Camera, Filter, Framing};
 use crate::world::context::Context;
+use crate::world::display::Display;
 use crate::world::group::Group;
 use crate::world::ids::CanvasId;
 use crate::world::mask::Mask;
@@ -33,7 +34,7 @@ use crate::world::stack_by_y::StacksByY;
 pub(crate) fn register_built_ins(cx: &mut Context) {
     crate::register_built_ins!(cx: Camera, Emitter, Group, HandsUpChildren, Interpolated, Lifetime, OutlivesParent);
     crate::register_built_ins!(cx: Shape, Sprite, SpriteAnimation, StacksByY, TileMap);
-    crate::register_built_ins!(cx: PostEffect, ScreenSized, ShaderFill, SpriteBatch);
+    crate::register_built_ins!(cx: Display, PostEffect, ScreenSized, ShaderFill, SpriteBatch);
     register_built_in::<Handle<Image>>(cx, "Image");
     register_built_in::<Handle<SceneFile>>(cx, "Prefab");
     cx.register_bundle::<Transform>("Transform");

@@ -37,6 +37,8 @@ pub(crate) struct CanvasGraph {
     hosts: FxHashMap<Surface, BTreeMap<Surface, i64>>,
     /// For each surface that shows any: how many chains of one link start on it, how many of two, and so on.
     chains: FxHashMap<Surface, SmallVec<[i64; 2]>>,
+    /// Grows whenever a link is added or removed.
+    pub revision: u64,
 }
 
 /// A way up from a surface to one that shows it, at any remove.
@@ -55,6 +57,11 @@ impl CanvasGraph {
 
     pub fn link(&self, owner: LinkOwner) -> Option<Link> {
         self.links.get(&owner).copied()
+    }
+
+    /// A surface, and those that show it at any remove, the nearest first.
+    pub fn showing(&self, surface: Surface) -> impl Iterator<Item = Surface> + use<> {
+        self.ancestors(surface).into_iter().map(|ancestor| ancestor.surface)
     }
 
     /// Sets all these links, or none.
@@ -115,6 +122,7 @@ impl CanvasGraph {
 
     /// Adds the chains that run through a link to those of its host's ancestors, or with a `sign` of −1 takes them off.
     fn count(&mut self, Link { host, shown }: Link, ancestors: &[Ancestor], sign: i64) {
+        self.revision += 1;
         let hosts = self.hosts.entry(shown).or_default();
         *hosts.entry(host).or_default() += sign;
         if hosts[&host] == 0 && hosts.remove(&host).is_some() && hosts.is_empty() {

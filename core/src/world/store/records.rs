@@ -16,6 +16,7 @@ pub struct Canvas {
     pub(crate) rect: Rect,
     pub(crate) background: Color,
     pub(crate) follows_screen: bool,
+    pub(crate) is_display: bool,
     pub(crate) stage: StageId,
     pub(crate) scene: SceneId,
     pub(crate) origin: Option<Origin>,

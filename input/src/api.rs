@@ -3,12 +3,14 @@
 use std::any::Any;
 
 use glam::Vec2;
-use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result, StageId};
+use viewfinder_core::internal::displays::point_on_display;
+use viewfinder_core::{CanvasId, Context, Error, NodeId, Rect, Result, StageId};
 
 use crate::device::{PadId, PointerId};
 use crate::dispatch::install;
 use crate::dispatch::pads::{self, Pads};
 use crate::dispatch::targets::accepts_input;
+use crate::displays;
 use crate::host::{Caret, Requests, is_app_focused};
 use crate::keyboard::focus;
 use crate::keyboard::key::{Key, Modifiers};
@@ -17,7 +19,7 @@ use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_under;
 use crate::picking::query::sealed::Sealed;
 use crate::pointer::drag_and_drop;
-use crate::pointer::lock::PointerLock;
+use crate::pointer::lock::PointerGrab;
 use crate::pointer::state::{all_pointers, current_capture, pointer};
 
 /// The state of pointers and the focus, and requests to the window. Implemented for [`Context`].
@@ -68,7 +70,7 @@ pub trait Input: Sealed {
     /// Gives a node its stage's focus, or with `None` takes this stage's away. A hidden node loses it again.
     fn set_focus(&mut self, node: impl Into<Option<NodeId>>) -> Result;
 
-    /// The way from the main screen to this stage's focused node: the one by which it was pressed, if that still holds.
+    /// The way from a window's screen to this stage's focused node: the one by which it was pressed, if that still holds.
     fn focus_path(&self) -> Option<HitPath>;
 
     /// The stage that gets keys and gamepads: the one last pressed in.
@@ -77,12 +79,25 @@ pub trait Input: Sealed {
     /// Gives a stage the keys and gamepads. What was held in the other is released.
     fn focus_stage(&mut self, stage: StageId) -> Result;
 
-    /// Whether the app's window of the system has the keyboard.
+    /// The screen of the window of the system that has the keyboard, or had it last.
+    fn focused_display(&self) -> CanvasId;
+
+    /// Brings the window with this screen to the front, and gives the focus to the node that last had it there.
+    fn focus_display(&mut self, screen: CanvasId) -> Result;
+
+    /// Of this stage's [screens](Context::screens), the one that the user is working in. Dialogs open there.
+    fn active_screen(&self) -> CanvasId;
+
+    /// Whether one of the app's windows of the system has the keyboard.
     fn is_app_focused(&self) -> bool;
 
     /// Hides the mouse and holds it still while this stage is focused. Its buttons, wheel and
     /// [raw motion](crate::Binding::RawMotion) then go straight to the actions.
     fn set_pointer_locked(&mut self, locked: bool);
+
+    /// Keeps the mouse inside the main window while that has the keyboard and this stage is focused, as a game that
+    /// scrolls at its edges needs. The user can still switch to another window with the keys.
+    fn set_pointer_confined(&mut self, confined: bool);
 
     /// Says where the caret is in a text node's own space, so that an input method's window can be put beside it.
     fn set_text_caret(&mut self, node: NodeId, caret: Rect);
@@ -122,11 +137,10 @@ impl Input for Context {
 
     fn pointer_on(&self, canvas: CanvasId) -> Option<Vec2> {
         let mouse = pointer(self, PointerId::Mouse).filter(|mouse| mouse.is_present)?;
-        let screen = self.stage_screen(focus::main_stage(self)).ok()?;
+        let (screen, point) = mouse.over;
         let hovered = mouse.hover.as_ref().and_then(|route| route.landing.path.up_to(self, canvas));
-        let path =
-            hovered.or_else(|| paths_under(self, screen, mouse.position, canvas).into_iter().next())?;
-        path.to_canvas(self, mouse.position)
+        let path = hovered.or_else(|| paths_under(self, screen, point, canvas).into_iter().next())?;
+        path.to_canvas(self, point)
     }
 
     fn carry<T: Any>(&mut self, payload: T) -> Result {
@@ -182,12 +196,36 @@ impl Input for Context {
         Ok(())
     }
 
+    fn focused_display(&self) -> CanvasId {
+        displays::focused_display(self)
+    }
+
+    fn focus_display(&mut self, screen: CanvasId) -> Result {
+        if !displays::is_open(self, screen) {
+            return Err(Error::Invalid {
+                what: "the canvas to focus",
+                why: "must be the screen of an open display",
+            });
+        }
+        install(self);
+        focus::focus_display(self, screen);
+        Ok(())
+    }
+
+    fn active_screen(&self) -> CanvasId {
+        displays::focused_first(self, self.screens())[0]
+    }
+
     fn is_app_focused(&self) -> bool {
         is_app_focused(self)
     }
 
     fn set_pointer_locked(&mut self, locked: bool) {
-        self.stage_resource_mut::<PointerLock>().0 = locked;
+        self.stage_resource_mut::<PointerGrab>().is_locked = locked;
+    }
+
+    fn set_pointer_confined(&mut self, confined: bool) {
+        self.stage_resource_mut::<PointerGrab>().is_confined = confined;
     }
 
     fn set_text_caret(&mut self, node: NodeId, caret: Rect) {
@@ -211,7 +249,12 @@ pub fn is_typing(cx: &Context) -> bool {
     focus::text_target(cx).is_some()
 }
 
-/// Where a pointer is on the main screen, if it is there.
-pub fn screen_position(cx: &Context, id: PointerId) -> Option<Vec2> {
-    pointer(cx, id).filter(|pointer| pointer.is_present).map(|pointer| pointer.position)
+/// The screen of the window that a pointer is over, and the point there.
+pub fn pointer_display(cx: &Context, id: PointerId) -> Option<(CanvasId, Vec2)> {
+    pointer(cx, id).filter(|pointer| pointer.is_present).map(|pointer| pointer.over)
+}
+
+/// Where a pointer is, as the window with this screen has it.
+pub fn screen_position(cx: &Context, id: PointerId, screen: CanvasId) -> Option<Vec2> {
+    pointer_display(cx, id).map(|(over, point)| point_on_display(cx, over, point, screen))
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use viewfinder_core::DesktopPlace;
 
 use crate::device::{MouseButton, PadButton, PadId, Stick, TouchPhase};
 use crate::keyboard::key::{Key, Modifiers};
@@ -12,7 +13,7 @@ use crate::keyboard::keystroke::Keystroke;
 /// Something that reaches a world from outside: from a window, a script, a recording or a host of your own. Give it
 /// to [`dispatch`](crate::dispatch).
 ///
-/// Points are logical pixels of the main screen. For wheels and sticks, +y is up.
+/// Points are logical pixels of the window that the event comes from: see [`Display`](Self::Display). For wheels and sticks, +y is up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InputEvent {
@@ -62,7 +63,7 @@ pub enum InputEvent {
     PadStick(PadId, Stick, Vec2),
     /// The window got the keyboard.
     FocusGained,
-    /// The window lost the keyboard. All that is held is released, and drags are cancelled. Pads do nothing
+    /// None of the windows has the keyboard any more. All that is held is released, and drags are cancelled. Pads do nothing
     /// until the focus is back.
     FocusLost,
     /// The screen has this logical size and scale factor. An empty size, as of a minimised window, changes nothing.
@@ -72,6 +73,13 @@ pub enum InputEvent {
     /// Anything else, such as a finished load or an assistive tool's request: a channel's name, and its payload.
     /// Every stage gets it as a [`Message`].
     Message(String, String),
+    /// The events that follow come from the window with this name, until it closes or another is named. At first they
+    /// come from `main`. A press or a key in a window gives it the keyboard.
+    Display(String),
+    /// The window is at this place on the desktop.
+    Moved(DesktopPlace),
+    /// The user asks to close the [`Display`](viewfinder_core::Display) with this name.
+    CloseDisplay(String),
 }
 
 impl InputEvent {
@@ -103,7 +111,7 @@ pub struct FileDropped {
     pub path: PathBuf,
 }
 
-/// Sent to every stage when the window gets or loses the keyboard.
+/// Sent to every stage when the app gets or loses the keyboard. It is not sent when that moves between the app's windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AppFocusChanged {

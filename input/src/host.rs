@@ -4,7 +4,7 @@ use viewfinder_core::{Context, NodeId, Rect};
 
 use crate::keyboard::focus::{focus_path, focused_stage, text_target};
 use crate::pointer::cursor::{self, Cursor};
-use crate::pointer::lock::is_pointer_locked;
+use crate::pointer::lock::{is_pointer_confined, is_pointer_locked};
 
 /// What a world wants of the window that it is in. A host takes these after each event and tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,7 +14,9 @@ pub struct HostRequests {
     pub cursor: Cursor,
     /// Whether the mouse should be hidden and held still.
     pub is_pointer_locked: bool,
-    /// While text is being typed: where the caret is on the screen, for an input method's window.
+    /// Whether the mouse should be kept inside the main window.
+    pub is_pointer_confined: bool,
+    /// While text is being typed: where the caret is in the [focused window](crate::Input::focused_display), for an input method's window.
     pub text_area: Option<Rect>,
     /// Text to put on the clipboard.
     pub copied: Option<String>,
@@ -31,6 +33,7 @@ impl HostRequests {
             wants_paste: std::mem::take(&mut requests.wants_paste),
             cursor: cursor::current(cx).unwrap_or_default(),
             is_pointer_locked: is_pointer_locked(cx) && is_app_focused(cx),
+            is_pointer_confined: is_pointer_confined(cx) && is_app_focused(cx),
             text_area: text_area(cx),
         }
     }
@@ -56,7 +59,7 @@ viewfinder_core::resource!(Requests, State; transient);
 pub(crate) struct Caret(pub Option<(NodeId, Rect)>);
 viewfinder_core::resource!(Caret, State; transient);
 
-/// The caret of the node that is typed into, or else its box, on the main screen.
+/// The caret of the node that is typed into, or else its box, on its window's screen.
 fn text_area(cx: &Context) -> Option<Rect> {
     let node = text_target(cx)?;
     let caret = cx

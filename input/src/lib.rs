@@ -35,6 +35,7 @@ mod actions;
 mod api;
 mod device;
 mod dispatch;
+mod displays;
 mod event;
 mod host;
 mod keyboard;
@@ -49,6 +50,7 @@ pub use actions::state::{Action, ActionPressed};
 pub use api::Input;
 pub use device::{MouseButton, PadButton, PadId, PointerId, Stick, TouchPhase};
 pub use dispatch::dispatch;
+pub use displays::DisplayCloseRequested;
 pub use event::{AppFocusChanged, FileDropped, InputEvent, Message, PadChanged};
 pub use host::HostRequests;
 pub use keyboard::events::{KeyDown, KeyUp, PadDown, PadUp, Pasted, Preedit, StickMoved, Typed};
@@ -82,12 +84,14 @@ pub fn register_input_components(cx: &mut viewfinder_core::Context) {
 /// Plumbing between Viewfinder's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::{is_typing, screen_position};
+    pub use crate::api::{is_typing, pointer_display, screen_position};
+    pub use crate::displays::{LeavingDisplay, source_display};
     pub use crate::keyboard::events::AltTapped;
     pub use crate::keyboard::focus::{Interceptor, set_interceptor, text_target};
     pub use crate::picking::collider::collider_outline;
+    pub use crate::picking::explain::explain;
     pub use crate::picking::index::set_underlay_picker;
-    pub use crate::picking::locate::landing_path;
+    pub use crate::picking::locate::{landing_path, locate, paths_between};
     pub use crate::picking::underlay::{
         MeshStep, UnderlayHit, UnderlayPicker, UnderlayVisitor, surface_point,
     };

@@ -7,14 +7,18 @@ pub(crate) mod targets;
 
 use glam::Vec2;
 use viewfinder_core::extend::Step;
+use viewfinder_core::internal::displays::{main_screen, place_display, resize_display};
 use viewfinder_core::internal::schedule::set_step;
-use viewfinder_core::{Context, StageId, World};
+use viewfinder_core::{Context, Result, StageId, World};
 
 use self::keys::{follow_alt, press_key, release_key};
 use self::pads::{connect, disconnect, press_pad, release_pads, tilt_stick};
 use self::stages::{send_to_all, send_to_stage};
 use crate::actions::state::{self as actions, Motion};
-use crate::device::{MouseButton, PointerId};
+use crate::device::{MouseButton, PointerId, TouchPhase};
+use crate::displays::{
+    DisplayInput, LeavingDisplay, focused_display, is_open, request_close, source_display,
+};
 use crate::event::{AppFocusChanged, FileDropped, InputEvent, Message};
 use crate::host::WindowBlurred;
 use crate::keyboard::events::{Keyboard, Pasted, Preedit, Typed};
@@ -22,7 +26,7 @@ use crate::keyboard::focus::{self, Focus, focused_in, focused_stage};
 use crate::keyboard::key::Modifiers;
 use crate::picking::index::keep_index;
 use crate::pointer::lock::is_pointer_locked;
-use crate::pointer::state::{Pointers, pointer_mut};
+use crate::pointer::state::{Pointers, all_captures, place_pointer, pointer_mut};
 use crate::pointer::{gesture, hover, touch};
 
 pub(crate) fn install(cx: &mut Context) {
@@ -38,9 +42,10 @@ pub(crate) fn install(cx: &mut Context) {
 pub fn dispatch(world: &mut World, event: &InputEvent) {
     install(world);
     world.settle();
+    move_keyboard(world, event);
     follow_alt(world, event);
     match *event {
-        InputEvent::Resized(size, scale_factor) => _ = world.resize(size, scale_factor),
+        InputEvent::Resized(size, scale_factor) => _ = resize(world, size, scale_factor),
         InputEvent::Wheel(lines) if lines.is_finite() => turn_wheel(world, lines),
         InputEvent::WheelPixels(pixels) if pixels.is_finite() => {
             turn_wheel(world, pixels / gesture::PIXELS_PER_LINE)
@@ -48,6 +53,34 @@ pub fn dispatch(world: &mut World, event: &InputEvent) {
         _ => route(world, event),
     }
     world.settle();
+}
+
+/// Gives the keyboard to the window that an event comes from, if the event shows that the user is working there.
+fn move_keyboard(world: &mut World, event: &InputEvent) {
+    use InputEvent::{FocusGained, KeyDown, LayoutKeyDown, MouseDown, Preedit, Text, Touch};
+    let screen = match event {
+        FocusGained | Touch(_, TouchPhase::Down, _) => source_display(world),
+        // What is pressed in mid-drag belongs to that drag.
+        _ if all_captures(world).next().is_some() => return,
+        MouseDown(_) => pointer_mut(world, PointerId::Mouse).over.0,
+        KeyDown(..) | LayoutKeyDown(_) | Text(_) => source_display(world),
+        Preedit(text, _) if !text.is_empty() => source_display(world),
+        _ => return,
+    };
+    if screen != focused_display(world) && is_open(world, screen) {
+        // Menus close first, and give the focus back to the node that is to be remembered.
+        send_to_all(world, &LeavingDisplay);
+        world.settle();
+        focus::focus_display(world, screen);
+        world.settle();
+    }
+}
+
+fn resize(world: &mut World, size: Vec2, scale_factor: f32) -> Result {
+    match source_display(world) {
+        screen if screen == main_screen(world) => world.resize(size, scale_factor),
+        screen => resize_display(world, screen, size, scale_factor),
+    }
 }
 
 fn turn_wheel(world: &mut World, lines: Vec2) {
@@ -64,7 +97,16 @@ fn route(cx: &mut Context, event: &InputEvent) {
     let stage = focused_stage(cx);
     match *event {
         InputEvent::MouseMoved(position) if position.is_finite() => move_mouse(cx, position),
-        InputEvent::MouseLeft => pointer_mut(cx, PointerId::Mouse).is_present = false,
+        InputEvent::MouseLeft => {
+            let (screen, mouse) = (source_display(cx), pointer_mut(cx, PointerId::Mouse));
+            mouse.is_present &= mouse.over.0 != screen;
+        }
+        InputEvent::Display(ref name) => cx.resource_mut::<DisplayInput>().source = cx.display(name),
+        InputEvent::Moved(place) => {
+            let screen = source_display(cx);
+            _ = place_display(cx, screen, place);
+        }
+        InputEvent::CloseDisplay(ref name) => request_close(cx, name),
         InputEvent::MouseDown(button) if is_pointer_locked(cx) => {
             actions::set_control(cx, stage, button.into(), 1.0)
         }
@@ -114,9 +156,7 @@ fn route(cx: &mut Context, event: &InputEvent) {
 }
 
 fn move_mouse(cx: &mut Context, position: Vec2) {
-    let mouse = pointer_mut(cx, PointerId::Mouse);
-    let from = std::mem::replace(&mut mouse.position, position);
-    mouse.is_present = true;
+    let from = place_pointer(cx, PointerId::Mouse, position);
     hover::update_unless_held(cx, PointerId::Mouse);
     gesture::moved(cx, PointerId::Mouse, from);
 }

@@ -10,6 +10,7 @@ use viewfinder_core::{CanvasId, Component, Context, NodeId, Result, StageId};
 
 use crate::actions::state as actions;
 use crate::dispatch::targets::{accepts_input, stage_accepts_input};
+use crate::displays::{DisplayInput, focused_display, focused_first, is_open};
 use crate::keyboard::events::{KeyUp, Keyboard, Listeners, Preedit, modifiers, scene_roots};
 use crate::picking::hit::HitPath;
 use crate::picking::locate::paths_between;
@@ -159,12 +160,56 @@ pub(crate) fn focus_by_press(
     });
 }
 
-/// The path from the main screen by which a stage's focused node is seen.
+/// The path from a window's screen by which a stage's focused node is seen: in the focused window, if it is there.
 pub(crate) fn focus_path(cx: &Context, stage: StageId) -> Option<HitPath> {
     let canvas = cx.canvas_of(focused_in(cx, stage)?).ok()?;
     let pressed = cx.resource_of_stage::<StageFocus>(stage)?.path.as_ref();
-    let pressed = pressed.filter(|path| path.canvas() == canvas && path.is_intact(cx)).cloned();
-    pressed.or_else(|| paths_between(cx, cx.stage_screen(main_stage(cx)).ok()?, canvas).into_iter().next())
+    let pressed = pressed.filter(|path| path.canvas() == canvas && path.is_intact(cx));
+    focused_first(cx, cx.displays().map(|display| display.1)).into_iter().find_map(|screen| {
+        let pressed = pressed.filter(|path| path.root() == screen).cloned();
+        pressed.or_else(|| paths_between(cx, screen, canvas).into_iter().next())
+    })
+}
+
+/// Gives a window the keyboard, and the focus to what had it there. What is focused in the other is remembered.
+pub(crate) fn focus_display(cx: &mut Context, screen: CanvasId) {
+    let before = cx.resource_mut::<DisplayInput>().focused.unwrap_or(focused_display(cx));
+    let stage = focused_stage(cx);
+    if before == screen {
+        return;
+    }
+    let node = focused_in(cx, stage);
+    let mut left_at = std::mem::take(&mut cx.resource_mut::<DisplayInput>().left_at);
+    let known = left_at.iter().find(|left| left.0 == screen).map(|left| (left.1, left.2));
+    left_at.retain(|left| left.0 != before && left.0 != screen && is_open(cx, left.0));
+    left_at.push((before, stage, node));
+    let input = cx.resource_mut::<DisplayInput>();
+    (input.focused, input.left_at) = (Some(screen), left_at);
+
+    let shows = |canvas| !paths_between(cx, screen, canvas).is_empty();
+    let owner = cx.canvas(screen).map_or(stage, |canvas| canvas.stage());
+    let is_there = |&(stage, _): &(StageId, _)| stage == owner || cx.stage_screen(stage).is_ok_and(shows);
+    let (stage, node) = known.filter(is_there).unwrap_or((owner, None));
+    let node = node.filter(|&node| cx.is_shown(node) && cx.canvas_of(node).is_ok_and(shows));
+    cancel_composition(cx);
+    focus_stage(cx, stage);
+    _ = cx.in_stage(stage, |cx| -> Result {
+        set_focus(cx, node, false);
+        Ok(())
+    });
+}
+
+/// Has the keyboard follow a focus that code has moved to another window, or whose node went there.
+fn follow_focus(cx: &mut Context) {
+    let has_closed = cx.resource_mut::<DisplayInput>().focused.is_some_and(|screen| !is_open(cx, screen));
+    if !has_closed && cx.displays().nth(1).is_none() {
+        return;
+    }
+    match focus_path(cx, focused_stage(cx)) {
+        Some(path) => cx.resource_mut::<DisplayInput>().focused = Some(path.root()),
+        None if has_closed => focus_display(cx, focused_display(cx)),
+        None => {}
+    }
 }
 
 /// Takes the focus from nodes that are no longer shown, and ends a composition that can no longer be seen.
@@ -182,6 +227,7 @@ pub(crate) fn drop_lost_focus(cx: &mut Context) {
             });
         }
     }
+    follow_focus(cx);
     let composing = cx.resource_mut::<Focus>().composing;
     if composing.is_some_and(|node| !accepts_input(cx, node) || focus_path(cx, focused_stage(cx)).is_none()) {
         cancel_composition(cx);

@@ -136,7 +136,7 @@ struct Search<'a> {
     stop: Option<Verdict>,
 }
 
-pub(super) fn explain(cx: &Context, canvas: CanvasId, point: Vec2) -> Explanation {
+pub fn explain(cx: &Context, canvas: CanvasId, point: Vec2) -> Explanation {
     let explanation = Explanation { point, candidates: Vec::new(), clip_labels: Vec::new() };
     let mut search = Search { cx, explanation, stop: None };
     search.canvas(&HitPath::direct(canvas), point, Mask::ALL, None);

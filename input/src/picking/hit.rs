@@ -148,7 +148,8 @@ impl HitPath {
     /// Whether all its steps are still there, and still lead from its root to its canvas.
     pub fn is_intact(&self, cx: &Context) -> bool {
         let follow = |at, step: &Step| step.ends(cx).filter(|ends| ends.0 == at).map(|ends| ends.1);
-        self.steps.iter().try_fold(self.root, follow) == Some(self.canvas) && cx.canvas(self.canvas).is_ok()
+        self.steps.iter().try_fold(self.root, follow) == Some(self.canvas)
+            && [self.root, self.canvas].into_iter().all(|canvas| cx.canvas(canvas).is_ok())
     }
 
     /// A point of its root, on its canvas.

@@ -12,7 +12,7 @@ use super::index::underlay;
 use super::walk::{Landing, WalkItem, walk};
 
 /// Every path from `root` to `canvas` through interactive cameras that are shown. The canvas graph limits their number.
-pub(crate) fn paths_between(cx: &Context, root: CanvasId, canvas: CanvasId) -> Vec<HitPath> {
+pub fn paths_between(cx: &Context, root: CanvasId, canvas: CanvasId) -> Vec<HitPath> {
     let (mut complete, mut open) = (Vec::new(), std::collections::VecDeque::from([HitPath::direct(canvas)]));
     while let Some(path) = open.pop_front() {
         if path.root() == root {
@@ -98,7 +98,7 @@ fn candidates(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec<Vec2>> {
 }
 
 /// A point of `root` where a press would reach the node.
-pub(crate) fn locate(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec2> {
+pub fn locate(cx: &Context, root: CanvasId, node: NodeId) -> Option<Vec2> {
     let points = candidates(cx, root, node).filter(|_| cx.is_shown(node))?;
     let target = |point| Landing::first(cx, root, point)?.target();
     let first = |accept: &dyn Fn(NodeId) -> bool| {

@@ -11,6 +11,7 @@ use super::explain::{Explanation, explain};
 use super::hit::{Hit, HitPath};
 use super::locate::{locate, paths_between};
 use super::walk::{WalkItem, first_hit, walk};
+use crate::displays::focused_first;
 
 /// Finds what is at a point or in an area, in the order in which it is drawn. Implemented for [`Context`].
 ///
@@ -40,7 +41,8 @@ pub trait Picking: sealed::Sealed {
     /// them. With a pointer event's path and a rectangle of the screen, this is a box selection through any cameras.
     fn pick_area_along(&self, path: &HitPath, area: impl Into<Area>) -> Vec<NodeId>;
 
-    /// Every way in which this stage's screen shows a canvas to the pointer, the shortest first.
+    /// Every way in which this stage's [screens](Context::screens) show a canvas to the pointer. Those in the window that
+    /// has the keyboard come first, and within a window the shortest does.
     fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath>;
 
     /// A point of this stage's screen at which a press would reach the node, if one is found among a few hundred
@@ -97,7 +99,8 @@ impl Picking for Context {
     }
 
     fn paths_to(&self, canvas: CanvasId) -> Vec<HitPath> {
-        paths_between(self, self.screen(), canvas)
+        let screens = focused_first(self, self.screens());
+        screens.into_iter().flat_map(|screen| paths_between(self, screen, canvas)).collect()
     }
 
     fn explain(&self, point: Vec2) -> Explanation {

@@ -234,9 +234,9 @@ struct LastLanding(Option<(Vec2, u64, Landing)>);
 viewfinder_core::resource!(LastLanding, Cache);
 
 impl Landing {
-    /// Where a pointer at this point of the main screen lands.
-    pub fn at(cx: &mut Context, point: Vec2) -> Self {
-        let (screen, revision) = (HitPath::direct(cx.screen()), picture_revision(cx));
+    /// Where a pointer at this point of a window's screen lands.
+    pub fn at(cx: &mut Context, screen: CanvasId, point: Vec2) -> Self {
+        let (screen, revision) = (HitPath::direct(screen), picture_revision(cx));
         let last = cx.resource_mut::<LastLanding>().0.as_ref();
         if let Some((.., landing)) =
             last.filter(|it| (it.0, it.1, it.2.path.root()) == (point, revision, screen.root()))

@@ -87,9 +87,9 @@ pub(super) fn follow(cx: &mut Context, id: PointerId, button: MouseButton) {
     let Some(carried) = capture_mut(cx, id, button).and_then(|capture| capture.carried.clone()) else {
         return;
     };
-    let screen = pointer_mut(cx, id).position;
+    let (root, screen) = pointer_mut(cx, id).over;
     // The source often moves along under the pointer.
-    let path = HitPath::direct(cx.screen());
+    let path = HitPath::direct(root);
     let found = Landing::find(cx, path.copied(), screen, |node| {
         node.is_none_or(|it| !cx.is_within(it, carried.source))
     });

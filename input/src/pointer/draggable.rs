@@ -3,13 +3,14 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::cameras::screen_sized_pivot;
+use viewfinder_core::internal::displays::point_on_display;
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Component, Context, Error, ListenerId, NodeId, Rect, Result};
 
 use super::clickable::NeedsCollider;
 use super::events::{Drag, DragEnd, DragStart, Pointer};
 use super::press::PressedThroughCover;
-use super::state::current_capture;
+use super::state::{current_capture, pointer};
 use super::swipes::Swipes;
 use crate::device::{MouseButton, PointerId};
 use crate::picking::hit::HitPath;
@@ -51,7 +52,8 @@ impl Draggable {
         Self { ends_outside_cameras: true, ..self }
     }
 
-    /// Carries on in whichever camera shows its canvas under the pointer, as from a window into a minimap.
+    /// Carries on in whichever camera shows its canvas under the pointer, as from a window into a minimap, or into
+    /// another window of the system.
     pub fn crossing_cameras(self) -> Self {
         Self { crosses_cameras: true, ..self }
     }
@@ -113,8 +115,9 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
     };
     let (node, options) = (cx.node(), *cx.get::<Draggable>(cx.node())?);
     let moved = options.moves.unwrap_or(node);
+    let (screen, point) = pointer(cx, event.id).map_or((event.path.root(), event.screen), |it| it.over);
     if options.crosses_cameras || options.ends_outside_cameras {
-        match paths_under(cx, grab.path.root(), event.screen, grab.path.canvas()).into_iter().next() {
+        match paths_under(cx, screen, point, grab.path.canvas()).into_iter().next() {
             Some(path) if options.crosses_cameras => grab.path = path,
             None if options.ends_outside_cameras => {
                 current_capture(cx).into_iter().for_each(|capture| capture.ending = Some(false));
@@ -123,7 +126,7 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
             _ => {}
         }
     }
-    let point = grab.path.to_canvas(cx, event.screen);
+    let point = grab.path.to_canvas(cx, point_on_display(cx, screen, point, grab.path.root()));
     let Some((point, world)) = point.zip(cx.world_transform(moved).ok()) else { return Ok(()) };
     let mut shift = point - world.transform_point2(grab.local);
     if let Some(limits) = options.bounds {

@@ -24,9 +24,9 @@ pub struct Pointer {
     pub local: Vec2,
     /// Where it is on the canvas on which the listening node was reached.
     pub point: Vec2,
-    /// Where it is on the main screen.
+    /// Where it is on the screen of the window at the [root](HitPath::root) of `path`.
     pub screen: Vec2,
-    /// The way from the main screen to that canvas.
+    /// The way from that screen to that canvas.
     pub path: HitPath,
     /// The node that was hit, if any; while a button is held, the one that was pressed.
     pub target: Option<NodeId>,

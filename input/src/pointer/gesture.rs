@@ -10,11 +10,12 @@ use super::drag_and_drop;
 use super::events::{Click, DoubleClick, Drag, DragEnd, DragStart, HoverMove, Release, Wheel};
 use super::press::{self, drag_threshold};
 use super::route::{Route, deliver, deliver_ending};
-use super::state::{Capture, DragPoints, Pointers, all_captures, capture_mut, pointer_mut};
+use super::state::{Capture, DragPoints, Pointers, all_captures, capture_mut, pointer, pointer_mut};
 use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
 use crate::dispatch::targets::accepts_input;
+use crate::displays::is_open;
 use crate::picking::walk::Landing;
 
 pub(crate) const PIXELS_PER_LINE: f32 = 40.0;
@@ -186,6 +187,9 @@ pub(crate) fn end_where(
 /// Whether a capture's node and path are still there.
 fn is_intact(cx: &Context, capture: &Capture) -> bool {
     let path = &capture.route.landing.path;
+    if !is_open(cx, path.root()) {
+        return false;
+    }
     match capture.anchor() {
         Some(receiver) => {
             accepts_input(cx, receiver.node)
@@ -203,13 +207,13 @@ fn capture_left_for_game(cx: &Context, capture: &Capture) -> Option<Capture> {
         .landing
         .path
         .up_to(cx, cx.stage_screen(stage).ok()?)
-        .filter(|path| path.is_intact(cx))?;
+        .filter(|path| path.is_intact(cx) && is_open(cx, path.root()))?;
     let route =
         Route { landing: Landing { path, node: None }, receivers: Vec::new(), stage, reaches_game: true };
     Some(Capture::new(capture.button, route, capture.pressed_at, capture.game))
 }
 
-/// Ends the captures that a listener asked to end, and cancels those whose node or path went away.
+/// Ends the captures that a listener asked to end, and cancels those whose node, path or window went away.
 pub(super) fn end_broken(cx: &mut Context) {
     let kept: Vec<_> = all_captures(cx)
         .filter_map(|(id, capture)| Some((id, capture_left_for_game(cx, capture)?)))
@@ -217,7 +221,10 @@ pub(super) fn end_broken(cx: &mut Context) {
     for (id, for_game) in &kept {
         capture_mut(cx, *id, for_game.button).into_iter().for_each(|capture| capture.game = None);
     }
-    end_where(cx, |cx, _, capture| if is_intact(cx, capture) { capture.ending } else { Some(true) });
+    end_where(cx, |cx, id, capture| {
+        let is_in_window = pointer(cx, id).is_some_and(|pointer| is_open(cx, pointer.over.0));
+        if is_in_window && is_intact(cx, capture) { capture.ending } else { Some(true) }
+    });
     for (id, for_game) in kept {
         pointer_mut(cx, id).captures.push(for_game);
     }
@@ -243,8 +250,8 @@ pub(super) fn follow_moved_paths(cx: &mut Context) {
 
 pub(crate) fn wheel(cx: &mut Context, lines: Vec2) {
     let id = PointerId::Mouse;
-    let screen = pointer_mut(cx, id).position;
-    let route = Route::at(cx, screen, Vec::new());
+    let over @ (_, screen) = pointer_mut(cx, id).over;
+    let route = Route::at(cx, over, Vec::new());
     let consumer =
         route.bubble(cx, id, screen, |pointer| Wheel { pointer, lines, pixels: lines * PIXELS_PER_LINE });
     if route.reaches_game && consumer.is_none() {

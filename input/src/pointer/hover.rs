@@ -10,6 +10,7 @@ use super::press::send_long_presses;
 use super::route::{Receiver, Route, deliver, deliver_ending};
 use super::state::{Pointers, all_pointers, pointer_mut};
 use crate::device::PointerId;
+use crate::displays::is_open;
 
 pub(crate) fn update_all(cx: &mut Context) {
     end_broken(cx);
@@ -29,8 +30,11 @@ pub(crate) fn update_unless_held(cx: &mut Context, id: PointerId) {
 
 pub(crate) fn update(cx: &mut Context, id: PointerId) {
     let is_locked = id == PointerId::Mouse && is_pointer_locked(cx);
+    let over = pointer_mut(cx, id).over;
+    let is_in_window = is_open(cx, over.0);
     let state = pointer_mut(cx, id);
-    let (screen, is_present) = (state.position, state.is_present && !is_locked);
+    state.is_present &= is_in_window;
+    let is_present = state.is_present && !is_locked;
     // While something is being dragged, what it passes over does not light up.
     let dragged = state
         .captures
@@ -39,7 +43,7 @@ pub(crate) fn update(cx: &mut Context, id: PointerId) {
         .map(|capture| std::rc::Rc::clone(&capture.route));
     let mut now = is_present.then(|| {
         let receivers = std::mem::take(&mut cx.resource_mut::<Pointers>().spare_receivers);
-        Route::at(cx, screen, receivers)
+        Route::at(cx, over, receivers)
     });
     if let Some((now, dragged)) = now.as_mut().zip(dragged) {
         now.receivers.retain(|receiver| dragged.has(receiver.node));
@@ -62,7 +66,7 @@ pub(crate) fn update(cx: &mut Context, id: PointerId) {
 }
 
 fn send_hover_changes(cx: &mut Context, id: PointerId, before: Option<&Route>, now: Option<&Route>) {
-    let screen = pointer_mut(cx, id).position;
+    let screen = pointer_mut(cx, id).over.1;
     let lacks =
         |route: Option<&Route>, receiver: &Receiver| route.is_none_or(|route| !route.has(receiver.node));
     if let Some(route) = before {
@@ -102,7 +106,7 @@ fn stay_listener(cx: &Context, id: PointerId, index: usize) -> Option<Receiver> 
 pub(crate) fn stay(cx: &mut Context) {
     send_long_presses(cx);
     for pointer in 0..all_pointers(cx).len() {
-        let (id, screen) = (all_pointers(cx)[pointer].id, all_pointers(cx)[pointer].position);
+        let (id, screen) = (all_pointers(cx)[pointer].id, all_pointers(cx)[pointer].over.1);
         for index in 0..receiver_count(cx, id) {
             if let Some(receiver) = stay_listener(cx, id, index)
                 .filter(|receiver| cx.stage_of(receiver.node).ok() == Some(cx.stage()))

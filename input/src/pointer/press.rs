@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec2;
 use smallvec::SmallVec;
 use viewfinder_core::extend::keep_awake;
-use viewfinder_core::{Component, Context, Delay, NodeId, Result};
+use viewfinder_core::{CanvasId, Component, Context, Delay, NodeId, Result};
 
 use super::events::{Press, PressWithin};
 use super::route::{Route, deliver};
@@ -15,6 +15,7 @@ use crate::actions::binding::Control;
 use crate::actions::state as actions;
 use crate::device::{MouseButton, PointerId};
 use crate::dispatch::targets::accepts_input;
+use crate::displays::is_open;
 use crate::keyboard::focus::{focus_by_press, main_stage};
 use crate::picking::hit::HitPath;
 use crate::picking::walk::Landing;
@@ -48,15 +49,15 @@ impl Component for PressedThroughCover {
 struct CoverIsIgnored(bool);
 viewfinder_core::resource!(CoverIsIgnored, Cache);
 
-fn route_for_press(cx: &mut Context, button: MouseButton, screen: Vec2) -> Route {
+fn route_for_press(cx: &mut Context, button: MouseButton, (root, screen): (CanvasId, Vec2)) -> Route {
     let is_wanted = |node: Option<_>| {
         node.is_some_and(|node| cx.has::<PressedThroughCover>(node) && accepts_input(cx, node))
     };
     let may_exist =
         button == MouseButton::Left && cx.resource::<CoverIsIgnored>().is_some_and(|ignored| ignored.0);
-    match may_exist.then(|| Landing::find(cx, HitPath::direct(cx.screen()), screen, is_wanted)).flatten() {
+    match may_exist.then(|| Landing::find(cx, HitPath::direct(root), screen, is_wanted)).flatten() {
         Some(landing) => Route::new(cx, landing, Vec::new()),
-        None => Route::at(cx, screen, Vec::new()),
+        None => Route::at(cx, (root, screen), Vec::new()),
     }
 }
 
@@ -84,8 +85,15 @@ pub fn set_before_press(cx: &mut Context, hook: fn(&mut Context, Option<NodeId>)
 }
 
 pub(super) fn begin(cx: &mut Context, id: PointerId, button: MouseButton) {
-    let screen = pointer_mut(cx, id).position;
-    let route = route_for_press(cx, button, screen);
+    // All the buttons of one pointer are held in one window.
+    let state = pointer_mut(cx, id);
+    let held = state.captures.first().map(|held| (held.route.landing.path.root(), state.position));
+    let (root, screen) = held.unwrap_or(state.over);
+    state.position = screen;
+    if !is_open(cx, root) {
+        return;
+    }
+    let route = route_for_press(cx, button, (root, screen));
     let count = count_press(cx, id, button, &route, screen);
     let points = |receiver| {
         let pointer = route.view(cx, receiver, id, screen)?;

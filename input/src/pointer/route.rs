@@ -4,6 +4,7 @@ use std::any::Any;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::displays::is_screen;
 use viewfinder_core::internal::schedule::{Recipients, deliver_now};
 use viewfinder_core::{CanvasId, Component, Context, NodeId, ScreenSized, StageId};
 
@@ -57,7 +58,7 @@ impl Route {
                 next = cx.parent(node);
             }
             let owner = cx.canvas(canvas).map(|canvas| canvas.stage()).unwrap_or_default();
-            if stage.is_none() && cx.stage_screen(owner).is_ok_and(|screen| screen == canvas) {
+            if stage.is_none() && is_screen(cx, canvas) {
                 (stage, reaches_game) = (Some(owner), !is_blocked);
                 _ = cx.in_stage(owner, |cx| {
                     let roots = crate::keyboard::events::scene_roots(cx).filter(|_| reaches_game);
@@ -81,9 +82,9 @@ impl Route {
         Self { landing, receivers, stage: stage.unwrap_or(cx.stage()), reaches_game }
     }
 
-    /// The route from a point of the main screen.
-    pub fn at(cx: &mut Context, point: Vec2, receivers: Vec<Receiver>) -> Self {
-        let landing = Landing::at(cx, point);
+    /// The route from a point of a window's screen.
+    pub fn at(cx: &mut Context, (screen, point): (CanvasId, Vec2), receivers: Vec<Receiver>) -> Self {
+        let landing = Landing::at(cx, screen, point);
         Self::new(cx, landing, receivers)
     }
 
@@ -91,7 +92,7 @@ impl Route {
         self.receivers.iter().any(|receiver| receiver.node == node)
     }
 
-    /// How a receiver sees a pointer at this point of the main screen, unless its path no longer maps that.
+    /// How a receiver sees a pointer at this point of the path's root, unless its path no longer maps that.
     pub fn view(&self, cx: &Context, receiver: &Receiver, id: PointerId, screen: Vec2) -> Option<Pointer> {
         let path = self.landing.path.up_to(cx, receiver.canvas)?;
         let point = path.to_canvas(cx, screen)?;

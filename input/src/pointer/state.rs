@@ -4,11 +4,13 @@ use std::any::Any;
 use std::rc::Rc;
 
 use glam::Vec2;
-use viewfinder_core::{Context, NodeId, StageId};
+use viewfinder_core::internal::displays::{main_screen, point_on_display};
+use viewfinder_core::{CanvasId, Context, NodeId, StageId};
 
 use super::events::Pointer;
 use super::route::{Receiver, Route};
 use crate::device::{MouseButton, PointerId};
+use crate::displays::source_display;
 
 /// Where one receiver saw a held pointer.
 #[derive(Clone, Copy, Default)]
@@ -97,7 +99,9 @@ impl Capture {
 #[derive(Clone)]
 pub(crate) struct PointerState {
     pub id: PointerId,
-    /// On the main screen.
+    /// The screen of the window that it is over, and the point there.
+    pub over: (CanvasId, Vec2),
+    /// The same place on the screen where it was pressed, while it is held.
     pub position: Vec2,
     pub is_present: bool,
     pub hover: Option<Route>,
@@ -137,10 +141,12 @@ pub(crate) fn pointer(cx: &Context, id: PointerId) -> Option<&PointerState> {
 }
 
 pub(crate) fn pointer_mut(cx: &mut Context, id: PointerId) -> &mut PointerState {
+    let main = main_screen(cx);
     let all = &mut cx.resource_mut::<Pointers>().all;
     let at = all.iter().position(|pointer| pointer.id == id).unwrap_or_else(|| {
         all.push(PointerState {
             id,
+            over: (main, Vec2::ZERO),
             position: Vec2::ZERO,
             is_present: false,
             hover: None,
@@ -149,6 +155,16 @@ pub(crate) fn pointer_mut(cx: &mut Context, id: PointerId) -> &mut PointerState 
         all.len() - 1
     });
     &mut all[at]
+}
+
+/// Puts a pointer at a point of the window that the event came from, and returns its `position` before.
+pub(crate) fn place_pointer(cx: &mut Context, id: PointerId, point: Vec2) -> Vec2 {
+    let screen = source_display(cx);
+    let home = pointer_mut(cx, id).captures.first().map_or(screen, |held| held.route.landing.path.root());
+    let position = point_on_display(cx, screen, point, home);
+    let state = pointer_mut(cx, id);
+    (state.over, state.is_present) = ((screen, point), true);
+    std::mem::replace(&mut state.position, position)
 }
 
 pub(crate) fn capture_mut(cx: &mut Context, id: PointerId, button: MouseButton) -> Option<&mut Capture> {

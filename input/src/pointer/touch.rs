@@ -5,7 +5,7 @@ use viewfinder_core::Context;
 
 use super::events::Pinch;
 use super::route::Route;
-use super::state::{all_pointers, pointer, pointer_mut};
+use super::state::{all_pointers, place_pointer, pointer, pointer_mut};
 use super::{gesture, hover};
 use crate::device::{MouseButton, PointerId, TouchPhase};
 
@@ -29,9 +29,7 @@ pub(crate) fn touch(cx: &mut Context, number: u64, phase: TouchPhase, position: 
     if !is_down && (phase != TouchPhase::Down || all_pointers(cx).len() > MOST_FINGERS) {
         return;
     }
-    let finger = pointer_mut(cx, id);
-    let from = std::mem::replace(&mut finger.position, position);
-    finger.is_present = true;
+    let from = place_pointer(cx, id, position);
     if phase == TouchPhase::Move {
         hover::update_unless_held(cx, id);
     } else {
@@ -96,8 +94,8 @@ fn pinch(cx: &mut Context, id: PointerId, from: Vec2) -> Option<()> {
 }
 
 pub(crate) fn magnify(cx: &mut Context, zoom: f32) {
-    let screen = pointer_mut(cx, PointerId::Mouse).position;
-    let route = Route::at(cx, screen, Vec::new());
+    let over @ (_, screen) = pointer_mut(cx, PointerId::Mouse).over;
+    let route = Route::at(cx, over, Vec::new());
     route.bubble(cx, PointerId::Mouse, screen, |pointer| Pinch {
         pointer,
         zoom,

@@ -4,7 +4,8 @@ use accesskit::{Action, ActionRequest, Affine, Node, Role, TreeId, TreeInfo, Tre
 use rustc_hash::FxHashMap;
 use viewfinder_core::extend::stages;
 use viewfinder_core::{CanvasId, Component, Context, NodeId, Rect, Result};
-use viewfinder_input::{Focusable, HitPath, Input, InputEvent, Picking};
+use viewfinder_input::internal::paths_between;
+use viewfinder_input::{Focusable, HitPath, Input, InputEvent};
 
 use super::describe::semantics_of;
 use super::text_runs::{text_runs, to_access};
@@ -27,18 +28,31 @@ impl Component for Semantics {
 
 /// Serves a world to assistive tools: it makes AccessKit's updates, and turns its requests into input.
 ///
-/// The tree holds what the main screen shows, through any cameras and stages. A node that is on screen several times is
+/// The tree holds what one window of the system shows, through any cameras and stages. A node that is on screen several times is
 /// in it once, where the focus or else the shortest path sees it.
 #[derive(Debug, Default)]
 pub struct AccessTree {
     title: String,
+    /// `None` for the main window.
+    display: Option<String>,
     sent: FxHashMap<accesskit::NodeId, Node>,
 }
 
 impl AccessTree {
     /// A tree whose root is a window with this title.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), sent: FxHashMap::default() }
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    /// For the [`Display`](viewfinder_core::Display) with this name, in place of the main window.
+    #[must_use]
+    pub fn of_display(self, name: impl Into<String>) -> Self {
+        Self { display: Some(name.into()), ..self }
+    }
+
+    /// Changes the window's title, from the next update.
+    pub fn set_title(&mut self, title: &str) {
+        title.clone_into(&mut self.title);
     }
 
     /// The nodes that differ from the last update; the first time, all. Call it with a settled world.
@@ -69,6 +83,8 @@ impl AccessTree {
     }
 
     fn describe(&self, cx: &mut Context) -> Vec<(accesskit::NodeId, Node)> {
+        let screen =
+            self.display.as_ref().map_or(Some(cx.screen()), |name| cx.display(name)).unwrap_or_default();
         let mut outline = Outline::default();
         for stage in stages(cx).to_vec() {
             _ = cx.in_stage(stage, |cx| {
@@ -77,22 +93,26 @@ impl AccessTree {
             });
         }
         let focus_path = cx.in_stage(cx.focused_stage(), |cx| Ok(cx.focus_path())).ok().flatten();
-        let mut paths: FxHashMap<CanvasId, Option<HitPath>> =
-            focus_path.map(|path| (path.canvas(), Some(path))).into_iter().collect();
+        let mut paths: FxHashMap<CanvasId, Option<HitPath>> = focus_path
+            .filter(|path| path.root() == screen)
+            .map(|path| (path.canvas(), Some(path)))
+            .into_iter()
+            .collect();
         let mut window = Node::new(Role::Window);
         window.set_label(self.title.as_str());
-        window.set_bounds(to_access(Rect::from_size(cx.screen_size())));
-        window.set_transform(Affine::scale(cx.scale_factor().into()));
+        window.set_bounds(to_access(cx.canvas(screen).map_or(Rect::ZERO, |canvas| canvas.rect())));
+        window.set_transform(Affine::scale(cx.scale_factor_of(screen).into()));
         let mut nodes = vec![(WINDOW, window)];
         // The depth and place in `nodes` of each described node above the current one.
         let mut above: Vec<(usize, usize)> = Vec::new();
-        for (node, depth) in outline.of_screen(cx) {
+        for (node, depth) in outline.of_screen(cx, screen) {
             above.truncate(above.partition_point(|&(other, _)| other < depth));
             let (Some(Semantics(mut described)), Ok(canvas)) = (semantics_of(cx, node), cx.canvas_of(node))
             else {
                 continue;
             };
-            let path = paths.entry(canvas).or_insert_with(|| cx.paths_to(canvas).into_iter().next());
+            let path =
+                paths.entry(canvas).or_insert_with(|| paths_between(cx, screen, canvas).into_iter().next());
             let local = Rect::from_size(cx.size(node).unwrap_or_default());
             if let Some(bounds) = path.as_ref().and_then(|path| path.bounds_on_root(cx, node, local)) {
                 described.set_bounds(to_access(bounds));

@@ -5,12 +5,12 @@ use viewfinder_core::extend::Step;
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Component, Context, Group, Keep, NodeId, Result};
-use viewfinder_input::internal::screen_position;
+use viewfinder_input::internal::pointer_display;
 use viewfinder_input::{Collider, Input, Pointer, PointerId};
 
 use crate::Popup;
 
-/// Makes its node follow a dragging pointer over the main screen, above every window, and go when the drag ends.
+/// Makes its node follow a dragging pointer above everything, also into another window of the system, and go when the drag ends.
 ///
 /// The pointer passes through it. Spawn it where you call [`carry`](Input::carry):
 ///
@@ -80,10 +80,14 @@ fn follow_all(cx: &mut Context) {
         let Ok(preview) = cx.get::<DragPreview>(node) else { return false };
         let is_held = cx.is_dragging() && preview.source.is_none_or(|source| cx.is_pressed(source));
         let held_at = preview.held_at.unwrap_or(cx.size(node).unwrap_or_default() / 2.0);
-        match screen_position(cx, preview.pointer) {
+        match pointer_display(cx, preview.pointer) {
             _ if !is_held => _ = cx.despawn(node),
-            Some(point) => {
-                _ = cx.set_position(node, ((point - held_at) * cx.scale_factor()).round() / cx.scale_factor())
+            Some((screen, point)) => {
+                if cx.canvas_of(node).ok() != Some(screen) {
+                    _ = cx.set_canvas(node, screen);
+                }
+                let scale = cx.scale_factor_of(screen);
+                _ = cx.set_position(node, ((point - held_at) * scale).round() / scale);
             }
             None => {}
         }

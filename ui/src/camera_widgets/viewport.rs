@@ -305,7 +305,8 @@ impl Behaviour for EdgePan {
         if !cx.is_pressed(node) {
             cx.sleep();
         }
-        let point = screen_position(cx, self.0.id).and_then(|screen| self.0.path.to_canvas(cx, screen));
+        let point = screen_position(cx, self.0.id, self.0.path.root())
+            .and_then(|screen| self.0.path.to_canvas(cx, screen));
         let is_due = cx.is_pressed(node) && cx.is_dragging() && cx.get::<Viewport>(node)?.panning.is_none();
         let Some(local) = point.filter(|_| is_due).and_then(|point| cx.to_local(node, point).ok()) else {
             return Ok(());

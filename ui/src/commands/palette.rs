@@ -1,7 +1,7 @@
 //! Finding a command by typing a part of its name.
 
 use viewfinder_core::{Bundle, Component, Context, Listen, NodeId, Result, Unsaved};
-use viewfinder_input::{Click, Focusable, KeepsFocus, Key, KeyDown};
+use viewfinder_input::{Click, Focusable, Input, KeepsFocus, Key, KeyDown};
 
 use super::command::Command;
 use super::handler::{handled_commands, handler_of, run_on};
@@ -83,7 +83,8 @@ fn open(cx: &mut Context) -> Result {
     };
     let mut all: Vec<Offer> = handled_commands(cx).into_iter().filter_map(offer).collect();
     all.sort_by_cached_key(|offer| offer.label.to_lowercase());
-    let (screen, width) = (cx.screen(), (cx.screen_size().x - 16.0).clamp(1.0, 460.0));
+    let screen = cx.active_screen();
+    let width = (cx.canvas(screen)?.rect().width() - 16.0).clamp(1.0, 460.0);
     let place = Layout::new().anchor(Anchor::Top).size(1.0, 1.0).margin([56.0, 0.0, 0.0, 0.0]);
     let anchor = cx.spawn((Offers { all, ..Offers::default() }, place, Unsaved)).on(screen).try_id()?;
     // The command runs once the palette has gone and the focus is back.

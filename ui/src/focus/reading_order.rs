@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use viewfinder_core::{Camera, CanvasId, Context, NodeId};
-use viewfinder_input::Picking;
+use viewfinder_input::internal::paths_between;
 
 /// The shown nodes that start each canvas, until that canvas has been entered.
 #[derive(Default)]
@@ -22,12 +22,14 @@ impl Outline {
         }
     }
 
-    /// All that the current stage's screen shows, each with its depth.
-    pub fn of_screen(mut self, cx: &Context) -> Vec<(NodeId, usize)> {
+    /// All that a screen shows, each with its depth.
+    pub fn of_screen(mut self, cx: &Context, screen: CanvasId) -> Vec<(NodeId, usize)> {
         let mut order = Vec::new();
         // What is left after the screen is drawn on meshes, or not shown at all.
-        for canvas in std::iter::once(cx.screen()).chain(self.tops.keys().copied().collect::<Vec<_>>()) {
-            if let Some(tops) = self.tops.remove(&canvas).filter(|_| !cx.paths_to(canvas).is_empty()) {
+        for canvas in std::iter::once(screen).chain(self.tops.keys().copied().collect::<Vec<_>>()) {
+            if let Some(tops) =
+                self.tops.remove(&canvas).filter(|_| !paths_between(cx, screen, canvas).is_empty())
+            {
                 self.walk(cx, tops, &mut order);
             }
         }

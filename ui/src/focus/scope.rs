@@ -169,13 +169,13 @@ pub(super) fn focus_chain(cx: &Context) -> Vec<NodeId> {
     starts.flat_map(on_canvas).collect()
 }
 
-/// In order, the nodes of a scope, or of the whole stage, and whether Tab stops at each.
+/// In order, the nodes of a scope, or of the window that the user is in, and whether Tab stops at each.
 pub(super) fn stops(cx: &Context, scope: Option<NodeId>) -> Vec<(NodeId, bool)> {
     let mut outline = Outline::default();
     outline.add_stage(cx);
     let order = match scope {
         Some(scope) => outline.of_node(cx, scope),
-        None => outline.of_screen(cx),
+        None => outline.of_screen(cx, cx.active_screen()),
     };
     let is_stop = |node| {
         cx.has::<Focusable>(node)

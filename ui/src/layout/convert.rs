@@ -16,10 +16,18 @@ use crate::layout::style::{Align, Edges, Flow, Justify, Layout, Length, Track};
 pub(super) struct Style {
     pub layout: Layout,
     pub outer: Option<Flow>,
+    /// Device pixels for each unit of its node's canvas.
+    pub scale: f32,
     pub taffy: taffy::Style,
 }
 
-/// The styles made last, at one scale factor.
+impl Style {
+    pub fn is(&self, layout: &Layout, outer: Option<Flow>, scale: f32) -> bool {
+        self.outer == outer && self.scale == scale && self.layout == *layout
+    }
+}
+
+/// The styles made last.
 #[derive(Clone, Default)]
 pub(super) struct Styles(VecDeque<Rc<Style>>);
 
@@ -28,10 +36,10 @@ impl Styles {
 
     /// `outer` is the flow that the node is in.
     pub fn share(&mut self, layout: Layout, outer: Option<Flow>, scale: f32) -> Rc<Style> {
-        if let Some(style) = self.0.iter().find(|style| style.outer == outer && style.layout == layout) {
+        if let Some(style) = self.0.iter().find(|style| style.is(&layout, outer, scale)) {
             return Rc::clone(style);
         }
-        let style = Rc::new(Style { taffy: convert(&layout, outer, scale), layout, outer });
+        let style = Rc::new(Style { taffy: convert(&layout, outer, scale), layout, outer, scale });
         self.0.truncate(Self::KEPT - 1);
         self.0.push_front(Rc::clone(&style));
         style

@@ -6,6 +6,7 @@ use viewfinder_core::extend::{
     Change, ChangeListId, Slot, Step, has_changes, report_fault, settle_again, take_changes, watch_changes,
 };
 use viewfinder_core::internal::cameras::canvas_revision;
+use viewfinder_core::internal::displays::scale_revision;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Component, Context, Error, NodeId, Rect, Result};
 
@@ -93,8 +94,8 @@ fn run(cx: &mut Context) {
         return;
     }
     let mut layout_tree = std::mem::take(cx.resource_mut::<LayoutTree>());
-    if layout_tree.scale != cx.scale_factor() {
-        layout_tree.rescale(cx.scale_factor());
+    if std::mem::replace(&mut layout_tree.scale_revision, scale_revision(cx)) != scale_revision(cx) {
+        layout_tree.rescale(cx);
     }
     let mut changes = Vec::new();
     for _ in 0..ROUNDS {
@@ -198,8 +199,8 @@ fn follow_hosts(cx: &Context, layout_tree: &mut LayoutTree) {
 }
 
 fn lay_out(cx: &mut Context, layout_tree: &mut LayoutTree, root: Slot) -> Result {
-    let (node, style, scale) = (layout_tree[root].node, layout_tree[root].style.clone(), layout_tree.scale);
-    let layout = &style.layout;
+    let (node, style) = (layout_tree[root].node, layout_tree[root].style.clone());
+    let (layout, scale) = (&style.layout, style.scale);
     let margin = layout.margin.unwrap_or_default();
     let room = layout_tree.anchored_roots.contains_key(&root).then(|| {
         let room = room_in(cx, layout_tree.anchored_roots[&root].host, node).unwrap_or_default();
@@ -266,7 +267,7 @@ fn give_box(
 
 /// Snaps the boxes that changed under a root, edge by edge, so that neighbours meet and sizes add up.
 fn apply(cx: &mut Context, layout_tree: &mut LayoutTree, root: Slot) -> Result {
-    let (scale, mut open) = (layout_tree.scale, vec![root]);
+    let (scale, mut open) = (layout_tree[root].style.scale, vec![root]);
     while let Some(parent) = open.pop() {
         if !std::mem::take(&mut layout_tree[parent].is_unapplied) && !layout_tree[parent].is_emptied() {
             continue;

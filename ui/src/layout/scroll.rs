@@ -13,7 +13,7 @@ const REVEAL_MARGIN: f32 = 6.0;
 
 /// How far, in whole device pixels, a container's children are shifted.
 pub(super) fn shift_of(cx: &mut Context, layout_tree: &LayoutTree, slot: Slot) -> Result<Vec2> {
-    let (item, scale) = (&layout_tree[slot], layout_tree.scale);
+    let (item, scale) = (&layout_tree[slot], layout_tree[slot].style.scale);
     let Ok(overflow) = cx.get_mut_quietly::<Overflow>(item.node) else { return Ok(Vec2::ZERO) };
     let ends = item.children.iter().map(|&child| {
         let (child, margin) =

@@ -75,7 +75,7 @@ impl<'a> Solver<'a> {
     }
 
     fn measure_widget(&mut self, slot: Slot, max_width: f32) -> Vec2 {
-        let (cx, node, scale) = (self.cx, self.layout_tree[slot].node, self.layout_tree.scale);
+        let (cx, node, scale) = (self.cx, self.layout_tree[slot].node, self.layout_tree[slot].style.scale);
         let Ok(kind) = cx.get::<WidgetKind>(node) else { return Vec2::ZERO };
         let size = catch_unwind(AssertUnwindSafe(|| (kind.measure)(cx, node, max_width / scale)));
         match size.map(|size| size * scale) {

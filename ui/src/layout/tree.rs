@@ -86,7 +86,8 @@ pub(super) struct AnchoredRoot {
 pub(super) struct LayoutTree {
     items: Vec<Option<Box<Item>>>,
     pub styles: Styles,
-    pub scale: f32,
+    /// The revision of the scale factors that its items are for.
+    pub scale_revision: u64,
     /// Slots to compare with the world, and whether their widget may measure differently.
     pub stale: Vec<(Slot, bool)>,
     relisting: Vec<Slot>,
@@ -126,6 +127,10 @@ pub(super) fn host_of(cx: &Context, node: NodeId) -> Option<NodeId> {
     cx.parent(node).filter(|&parent| cx.canvas_of(parent).ok() == cx.canvas_of(node).ok())
 }
 
+fn scale_of(cx: &Context, node: NodeId) -> f32 {
+    cx.scale_factor_of(cx.canvas_of(node).unwrap_or_default())
+}
+
 impl LayoutTree {
     #[inline]
     pub fn item(&self, slot: Slot) -> Option<&Item> {
@@ -137,11 +142,14 @@ impl LayoutTree {
         self.items.get_mut(slot.index())?.as_deref_mut()
     }
 
-    /// Forgets every answer, since they were for another scale factor.
-    pub fn rescale(&mut self, scale: f32) {
-        (self.scale, self.styles) = (scale, Styles::default());
+    /// Forgets the answers that were for another scale factor.
+    pub fn rescale(&mut self, cx: &Context) {
         for index in 0..self.items.len() {
             let Some(item) = &mut self.items[index] else { continue };
+            let scale = scale_of(cx, item.node);
+            if scale == item.style.scale {
+                continue;
+            }
             item.style = self.styles.share(item.style.layout.clone(), item.style.outer, scale);
             (item.natural, item.narrowed) = (None, None);
             self.invalidate(Slot(index as u32));
@@ -279,18 +287,21 @@ impl LayoutTree {
 
     fn update(&mut self, cx: &Context, node: NodeId, layout: Layout, outer: Option<Flow>, place: Place) {
         let slot = Slot::of(node);
-        let is_same = |it: &Item| it.place == place && it.style.outer == outer && it.style.layout == layout;
+        let scale = scale_of(cx, node);
+        let is_same = |it: &Item| it.place == place && it.style.is(&layout, outer, scale);
         if self.item(slot).is_some_and(is_same) {
             return;
         }
         let flow = layout.flow;
-        let style = self.styles.share(layout, outer, self.scale);
+        let style = self.styles.share(layout, outer, scale);
         if self.items.len() <= slot.index() {
             self.items.resize_with(slot.index() + 1, || None);
         }
         let old_flow = self.item(slot).and_then(|item| item.style.layout.flow);
         let item = self.items[slot.index()].get_or_insert_with(|| Box::new(Item::new(node, &style)));
-        item.style = style;
+        if std::mem::replace(&mut item.style, style).scale != scale {
+            (item.natural, item.narrowed) = (None, None);
+        }
         let old_place = std::mem::replace(&mut item.place, place);
         if old_flow != flow {
             item.children.clear();

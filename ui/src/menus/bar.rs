@@ -250,7 +250,10 @@ impl Widget for Title {
             MenuBar::open(cx, bar, |at| at + arrow.to_vec2().x as isize, true)
         })?;
         cx.listen(node, move |cx, hover: &HoverOutsidePopup| {
-            let under = cx.pick_all(hover.point).get(1).and_then(|hit| cx.get::<Self>(hit.node).ok());
+            let under = cx
+                .pick_all_on(hover.screen, hover.point)
+                .get(1)
+                .and_then(|hit| cx.get::<Self>(hit.node).ok());
             match under.filter(|title| title.bar == bar && title.index != index).map(|title| title.index) {
                 Some(other) => MenuBar::open_title(cx, bar, other, false),
                 None => Ok(()),

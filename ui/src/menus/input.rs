@@ -276,7 +276,7 @@ impl Component for Menu {
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         cx.with(node, |cx, menu: &mut Self| {
-            menu.fit(cx);
+            menu.fit(cx, node);
             Ok(())
         })?;
         cx.add_widget::<Self>(node)?;

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use viewfinder_core::internal::displays::is_screen;
 use viewfinder_core::{Context, NodeId, Rect, Result};
+use viewfinder_input::Input;
 
 use super::item::MenuItem;
 use super::origin::MenuOrigin;
@@ -74,9 +76,12 @@ impl Menu {
         }
     }
 
-    /// Works out its size on the current stage's screen.
-    pub(super) fn fit(&mut self, cx: &Context) {
-        let (theme, screen) = (cx.theme(), cx.screen_size() - 2.0 * PADDING);
+    /// Works out its size on the screen that its node is on.
+    pub(super) fn fit(&mut self, cx: &Context, node: NodeId) {
+        let screen = cx.canvas_of(node).ok().filter(|&canvas| is_screen(cx, canvas));
+        let screen =
+            cx.canvas(screen.unwrap_or(cx.active_screen())).map_or(Vec2::ZERO, |it| it.rect().size());
+        let (theme, screen) = (cx.theme(), screen - 2.0 * PADDING);
         self.items.iter_mut().for_each(|item| item.evaluate(cx));
         self.highlighted =
             self.highlighted.or_else(|| self.search(0, 1, |_| true).filter(|_| self.starts_highlighted));

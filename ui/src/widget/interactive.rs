@@ -114,12 +114,17 @@ pub(crate) fn end_edit_with_press<W: ValueWidget>(cx: &mut Context, node: NodeId
     })
 }
 
-/// The way from the current stage's screen by which the user most likely sees a node.
+/// The last part of a path, from one of the current stage's screens.
+pub(crate) fn from_own_screen(cx: &Context, path: &HitPath) -> Option<HitPath> {
+    cx.screens().filter_map(|screen| path.starting_at(cx, screen)).max_by_key(|path| path.nodes().len())
+}
+
+/// The way from one of the current stage's screens by which the user most likely sees a node.
 pub(crate) fn likely_path(cx: &Context, node: NodeId) -> Option<HitPath> {
     let canvas = cx.canvas_of(node).ok()?;
     let clicked = cx.get::<ClickedThrough>(node).ok().map(|clicked| clicked.0.clone());
     let known =
         clicked.into_iter().chain(cx.focus_path()).filter(|it| it.canvas() == canvas && it.is_intact(cx));
-    let mut known = known.filter_map(|path| path.starting_at(cx, cx.screen()));
+    let mut known = known.filter_map(|path| from_own_screen(cx, &path));
     known.next().or_else(|| cx.paths_to(canvas).into_iter().next())
 }

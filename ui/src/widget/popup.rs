@@ -3,18 +3,19 @@
 use glam::Vec2;
 use viewfinder_core::extend::{Step, settle_again};
 use viewfinder_core::internal::schedule::set_step;
-use viewfinder_core::{Component, Context, Error, Group, Keep, NodeId, Rect, Result};
+use viewfinder_core::{CanvasId, Component, Context, Error, Group, Keep, NodeId, Rect, Result};
+use viewfinder_input::internal::LeavingDisplay;
 use viewfinder_input::{AppFocusChanged, BlocksGame, Collider, HitPath, HoverMove, KeepsFocus, Press, Wheel};
 
 use crate::focus::scope::{BelongsWith, FocusScope};
 use crate::layout::style::Layout;
 use crate::widget::intent::{Arrow, Intent};
-use crate::widget::interactive::likely_path;
+use crate::widget::interactive::{from_own_screen, likely_path};
 
 /// The room that a popup leaves to the screen's edges.
 const SCREEN_MARGIN: f32 = 4.0;
 
-/// Floats its node over the stage's screen, next to an anchor on any canvas, where no window or clip cuts it off.
+/// Floats its node over the screen on which its anchor is seen, where no floating window or clip cuts it off.
 ///
 /// It follows the anchor through the cameras that show it, stays upright, and turns to the other side or slides along to
 /// stay on the screen. It holds the focus, and closes on Escape or a press outside it, which nothing else then hears. It
@@ -43,7 +44,7 @@ pub struct PopupClosed {
 /// Sent to a popup's anchor when the pointer moves outside the popup, where nothing else hears of it. A menu bar changes
 /// menus by it.
 pub(crate) struct HoverOutsidePopup {
-    /// Where it is on the stage's screen.
+    pub screen: CanvasId,
     pub point: Vec2,
 }
 
@@ -111,12 +112,12 @@ impl Popup {
         self.point
     }
 
-    /// The way from the stage's screen by which it follows its anchor, once it has been spawned.
+    /// The way from its screen by which it follows its anchor, once it has been spawned.
     pub(crate) fn path(&self) -> Option<&HitPath> {
         self.path.as_ref()
     }
 
-    /// Where its anchor is on the stage's screen, once it has been spawned.
+    /// Where its anchor is on its screen, once it has been spawned.
     pub fn anchor_bounds(&self, cx: &Context) -> Option<Rect> {
         let path = self.path.as_ref().filter(|path| cx.is_shown(self.anchor) && path.is_intact(cx))?;
         let whole = Rect::from_size(cx.size(self.anchor).ok()?);
@@ -164,13 +165,13 @@ fn close(cx: &mut Context, popup: NodeId) -> Result {
 
 fn hold_input(cx: &mut Context, popup: NodeId) -> Result {
     let parts = (Layout::new().fill(), Collider::rect(), BlocksGame, KeepsFocus);
-    let screen = cx.screen();
+    let screen = cx.canvas_of(popup)?;
     let backdrop = cx.spawn(parts).on(screen).layer(Popup::LAYER).try_id()?;
     cx.listen(backdrop, move |cx, _: &Press| close(cx, popup))?;
     cx.listen(backdrop, move |cx, _: &Wheel| close(cx, popup))?;
     let anchor = cx.get::<Popup>(popup)?.anchor;
     cx.listen(backdrop, move |cx, hover: &HoverMove| {
-        cx.send_to(anchor, HoverOutsidePopup { point: hover.point });
+        cx.send_to(anchor, HoverOutsidePopup { screen, point: hover.point });
         Ok(())
     })?;
     cx.insert(popup, (Backdrop(backdrop), FocusScope::modal()))?;
@@ -180,6 +181,10 @@ fn hold_input(cx: &mut Context, popup: NodeId) -> Result {
     )?;
     cx.listen(popup, move |cx, change: &AppFocusChanged| {
         _ = change.is_focused || cx.despawn(popup);
+        Ok(())
+    })?;
+    cx.listen(popup, move |cx, _: &LeavingDisplay| {
+        cx.despawn(popup);
         Ok(())
     })?;
     cx.raise(popup)
@@ -196,11 +201,12 @@ impl Component for Popup {
     fn attached(cx: &mut Context, node: NodeId) -> Result {
         let popup = cx.get::<Self>(node)?;
         let canvas = cx.canvas_of(popup.anchor)?;
-        let given = popup.path.as_ref().and_then(|path| path.up_to(cx, canvas)?.starting_at(cx, cx.screen()));
+        let given = popup.path.as_ref().and_then(|path| from_own_screen(cx, &path.up_to(cx, canvas)?));
         let (path, is_passive) = (given.or_else(|| likely_path(cx, popup.anchor)), popup.is_passive);
+        let screen = path.as_ref().map_or(cx.screen(), HitPath::root);
         cx.get_mut_quietly::<Self>(node)?.path = path;
         cx.set_parent(node, None, Keep::Local)?;
-        cx.set_canvas(node, cx.screen())?;
+        cx.set_canvas(node, screen)?;
         cx.set_layer(node, Self::LAYER)?;
         let group = (!cx.has::<Group>(node)).then(Group::new);
         let anchor = cx.get::<Self>(node)?.anchor;
@@ -228,12 +234,13 @@ fn place_all(cx: &mut Context) {
         let node = cx.resource_mut::<OpenPopups>().0[index];
         _ = cx.as_node(node, |cx| {
             let popup = cx.get::<Popup>(node)?;
-            let Some(anchor) = popup.anchor_bounds(cx) else {
+            let screen = cx.canvas_of(node)?;
+            let Some(anchor) = popup.anchor_bounds(cx).filter(|_| cx.screens().any(|it| it == screen)) else {
                 cx.despawn(node);
                 settle_again(cx);
                 return Ok(());
             };
-            let screen = Rect::from_size(cx.screen_size()).grown(-SCREEN_MARGIN);
+            let screen = cx.canvas(screen)?.rect().grown(-SCREEN_MARGIN);
             let origin = popup.origin(anchor, cx.size(node)?, screen);
             cx.set_position(node, (origin * cx.scale_factor()).round() / cx.scale_factor())
         });

@@ -6,7 +6,7 @@ use viewfinder_input::Input;
 use super::arrangement::Arrangement;
 use super::dock_tree::{DockTree, Slot};
 use super::presence::{raise, set_presence};
-use super::window::{FloatingWindow, Form, Presence, WindowState};
+use super::window::{FloatingWindow, Form, Presence, USUAL_SIZE, WindowState};
 use super::workspace::{Workspace, is_docked, place_mut, room_of, tree_mut, tree_of, undock};
 use crate::Arrow;
 
@@ -49,8 +49,12 @@ pub trait Windows: sealed::Sealed {
     /// Opens a window, and has it cover the desk.
     fn maximize_window(&mut self, window: NodeId) -> Result;
 
-    /// Opens a window as it was before it was maximised or snapped: docked, or else floating.
+    /// Opens a window as it was before it was maximised, snapped or torn off: docked, or else floating.
     fn restore_window(&mut self, window: NodeId) -> Result;
+
+    /// Opens a window in a window of the system: a [`Display`](viewfinder_core::Display) that is named after its
+    /// [key](FloatingWindow::key). [`restore_window`](Self::restore_window) brings it back.
+    fn tear_off_window(&mut self, window: NodeId) -> Result;
 
     /// Opens a window where it last floated.
     fn float_window(&mut self, window: NodeId) -> Result;
@@ -117,6 +121,7 @@ impl Windows for Context {
             (Presence::Closed, _) => WindowState::Closed,
             (Presence::Minimized, _) => WindowState::Minimized,
             (_, Form::Maximized) => WindowState::Maximized,
+            (_, Form::TornOff { .. }) => WindowState::TornOff,
             _ if is_docked(self, window) => WindowState::Docked,
             (_, Form::Snapped(side)) => WindowState::Snapped(side),
             (_, Form::Normal) => WindowState::Floating,
@@ -127,6 +132,8 @@ impl Windows for Context {
         on_window(self, window, |cx| {
             show_as(cx, window, cx.get::<FloatingWindow>(window)?.place.form)?;
             cx.stage_resource_mut::<Workspace>().pending_focus = Some(window);
+            // Its display may be about to close or open, which the system will then show by itself.
+            _ = cx.canvas_of(window).and_then(|canvas| cx.focus_display(canvas));
             cx.focus_stage(cx.stage())
         })
     }
@@ -152,6 +159,16 @@ impl Windows for Context {
 
     fn restore_window(&mut self, window: NodeId) -> Result {
         on_window(self, window, |cx| show_as(cx, window, Form::Normal))
+    }
+
+    fn tear_off_window(&mut self, window: NodeId) -> Result {
+        on_window(self, window, |cx| {
+            let FloatingWindow { place, min_size, .. } = *cx.get(window)?;
+            let own = Some(cx.size(window)?).filter(|size| size.min_element() > 0.0);
+            let size = place.rect.map(|rect| rect.size()).or(own).unwrap_or(USUAL_SIZE);
+            let new = Form::TornOff { size: size.max(min_size).max(glam::Vec2::ONE), position: None };
+            show_as(cx, window, if place.form.is_torn_off() { place.form } else { new })
+        })
     }
 
     fn float_window(&mut self, window: NodeId) -> Result {

@@ -6,6 +6,7 @@ use viewfinder_core::extend::{
     watch_changes,
 };
 use viewfinder_core::internal::cameras::canvas_revision;
+use viewfinder_core::internal::displays::scale_revision;
 use viewfinder_core::{CanvasId, Context, NodeId, Rect, Result};
 use viewfinder_input::Input;
 
@@ -13,12 +14,12 @@ use super::arrangement::ArrangementChanged;
 use super::dock_layout::side_of;
 use super::panes::{Docked, place_panes};
 use super::parts::{place_parts, snapped, update_grid};
-use super::window::{Appearance, BAR, FloatingWindow, Form, Place, Presence, Presentation};
+use super::tear_off::update_display;
+use super::window::{Appearance, BAR, FloatingWindow, Form, Place, Presence, Presentation, USUAL_SIZE};
 use super::workspace::{
     Work, Workspace, is_open, note_change, rearrange, room_on, space_on, spaces, windows,
 };
 
-const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
 const MINIMIZED_SIZE: Vec2 = Vec2::new(180.0, BAR);
 /// How much of a title bar stays on the desk: more than its buttons take.
 const LEAST_BAR_ON_DESK: f32 = 140.0;
@@ -91,24 +92,36 @@ fn was_changed_by_code(cx: &Context, node: NodeId) -> bool {
 fn run_stage(cx: &mut Context) {
     let Some(Workspace { arranged_for: (rooms, scale), is_dirty, .. }) = cx.stage_resource() else { return };
     if !is_dirty
-        && *scale == cx.scale_factor()
+        && *scale == scale_revision(cx)
         && rooms.iter().all(|&(canvas, room)| room_on(cx, canvas) == room)
     {
         return;
+    }
+    for window in windows(cx).to_vec() {
+        let is_concerned = |it: &FloatingWindow| it.place.form.is_torn_off() || it.own_display.is_some();
+        if cx.get(window).is_ok_and(is_concerned)
+            && let Err(error) = cx.as_node(window, |cx| update_display(cx, window))
+        {
+            report_fault(cx, window, "FloatingWindow", "tear off", error);
+        }
     }
     let mut canvases: Vec<_> =
         windows(cx).iter().chain(spaces(cx)).filter_map(|&it| cx.canvas_of(it).ok()).collect();
     canvases.sort_unstable();
     canvases.dedup();
     let (rooms, scale) =
-        (canvases.iter().map(|&canvas| (canvas, room_on(cx, canvas))).collect(), cx.scale_factor());
+        (canvases.iter().map(|&canvas| (canvas, room_on(cx, canvas))).collect(), scale_revision(cx));
     let workspace = cx.stage_resource_mut::<Workspace>();
     (workspace.arranged_for, workspace.is_dirty) = ((rooms, scale), false);
     if std::mem::take(&mut workspace.is_changed) {
         cx.send(ArrangementChanged);
     }
     for canvas in canvases {
-        match arrange(cx, canvas) {
+        // On behalf of a node that is there, if the canvas is in a window with another scale factor.
+        let is_scaled = cx.scale_factor_of(canvas) != cx.scale_factor();
+        let is_there = |&node: &NodeId| is_scaled && cx.canvas_of(node).ok() == Some(canvas);
+        let node = spaces(cx).iter().chain(windows(cx)).copied().find(is_there).unwrap_or(cx.node());
+        match cx.as_node(node, |cx| arrange(cx, canvas)) {
             Ok(()) => settle_again(cx),
             Err(error) => report_fault(cx, cx.node(), "FloatingWindow", "arrange", error),
         }
@@ -164,6 +177,7 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
     let is_here = |&node: &NodeId| cx.has::<FloatingWindow>(node) && cx.canvas_of(node).ok() == Some(canvas);
     let all: Vec<_> = windows(cx).iter().copied().filter(is_here).collect();
     let docked = space_on(cx, canvas).map_or(Ok(Docked::default()), |space| place_panes(cx, space, desk))?;
+    let has_dock = space_on(cx, canvas).is_some();
     let active = windows(cx).iter().copied().rfind(|&node| is_open(cx, node));
     let is_minimized =
         |node: &_| cx.get::<FloatingWindow>(*node).is_ok_and(|it| it.place.presence == Presence::Minimized);
@@ -190,6 +204,7 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
                 let min = Vec2::new(desk.min.x + x, (desk.max.y - y).max(desk.min.y));
                 (Rect { min, max: min + MINIMIZED_SIZE }, Presentation::Minimized)
             }
+            (_, Form::TornOff { .. }, _) => (whole, Presentation::TornOff),
             (_, Form::Maximized, _) => (desk, Presentation::Framed { is_resizable: false }),
             (_, _, Some(&in_pane)) => in_pane,
             (_, Form::Snapped(side), _) => {
@@ -206,6 +221,7 @@ fn arrange(cx: &mut Context, canvas: CanvasId) -> Result {
             is_active: active == Some(node),
             is_maximized: place.form == Form::Maximized,
             is_shown: cx.is_shown(node),
+            has_dock,
         };
         if before != Some(appearance) {
             cx.resource_mut::<Work>().updated += 1;

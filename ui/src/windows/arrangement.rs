@@ -9,15 +9,16 @@ use viewfinder_core::{Context, Error, NodeId, Result};
 use super::dock_space::DockSpace;
 use super::dock_tree::{DockTree, Entry, Pane, Split, Tab};
 use super::presence::{raise, set_presence};
-use super::window::{FloatingWindow, Place, Presence};
-use super::workspace::{MOST_WINDOWS, is_open, note_change, spaces, windows};
+use super::window::{FloatingWindow, Form, Place, Presence};
+use super::workspace::{MOST_WINDOWS, home_of, note_change, shows_tab, spaces, windows};
 
-/// Version 1 has only `Split` and `Pane` entries, and only open windows among the tabs.
-const VERSION: u32 = 2;
+/// Version 1 has only `Split` and `Pane` entries, and only open windows among the tabs. Version 3 adds windows that are
+/// torn off.
+const VERSION: u32 = 3;
 /// No coordinate of a valid arrangement is larger.
 const FARTHEST: f32 = 1e7;
 
-/// The places, states and stacking of a stage's windows, and how they are docked. Save it with any serde format.
+/// The places, states and stacking of a stage's windows, and how they are docked or torn off. Save it with any serde format.
 ///
 /// It knows windows by their [keys](FloatingWindow::key). See [`Windows::arrangement`](crate::Windows::arrangement).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,7 +112,7 @@ fn is_whole_tree(entries: &[SavedEntry]) -> bool {
 /// The tree of these entries, without the tabs for which `window` has none.
 fn tree_from(cx: &Context, entries: &[SavedEntry], window: impl Fn(usize) -> Option<NodeId>) -> DockTree {
     let tab = |index| match window(index) {
-        Some(window) => Tab { window, is_open: is_open(cx, window) },
+        Some(window) => Tab { window, is_open: shows_tab(cx, window) },
         None => Tab { window: NodeId::default(), is_open: true },
     };
     let mut tree = DockTree(entries.iter().map(|entry| entry.entry(tab)).collect());
@@ -161,7 +162,15 @@ impl Arrangement {
         }
         let is_near = |point: glam::Vec2| point.is_finite() && point.abs().max_element() <= FARTHEST;
         let is_valid = |place: &Place| {
-            is_near(place.overhang) && place.rect.is_none_or(|rect| is_near(rect.min) && is_near(rect.max))
+            let has_valid_form = match place.form {
+                Form::TornOff { size, position } => {
+                    is_near(size) && size.min_element() > 0.0 && position.is_none_or(is_near)
+                }
+                _ => true,
+            };
+            has_valid_form
+                && is_near(place.overhang)
+                && place.rect.is_none_or(|rect| is_near(rect.min) && is_near(rect.max))
         };
         if !self.windows.iter().all(|window| is_valid(&window.1)) {
             return refuse("must have places that are finite, and within ten million");
@@ -201,7 +210,7 @@ impl Arrangement {
             raise(cx, window)?;
         }
         for (index, space) in spaces(cx).to_vec().into_iter().enumerate() {
-            let is_here = |&window: &NodeId| cx.canvas_of(window).ok() == cx.canvas_of(space).ok();
+            let is_here = |&window: &NodeId| home_of(cx, window).ok() == cx.canvas_of(space).ok();
             let saved = self.docks.get(index).map(|it| tree_from(cx, it, |tab| matched[tab].filter(is_here)));
             let Ok(DockSpace { tree, .. }) = cx.get_mut_quietly::<DockSpace>(space) else { continue };
             let old = std::mem::replace(tree, saved.unwrap_or_default());

@@ -85,7 +85,7 @@ impl Component for FloatingWindow {
         }
         // It may be a clone of one that is in use.
         let window = cx.get_mut_quietly::<Self>(node)?;
-        (window.content, window.given) = (None, None);
+        (window.content, window.given, window.own_display) = (None, None, None);
         cx.add_widget::<Self>(node)?;
         cx.stage_resource_mut::<Workspace>().windows.push(node);
         start_arranging(cx);
@@ -106,6 +106,7 @@ impl Component for FloatingWindow {
         cx.stage_resource_mut::<Workspace>().windows.retain(|&other| other != node);
         note_change(cx);
         cx.despawn_children(node);
+        cx.get::<Self>(node)?.own_display.into_iter().for_each(|own| _ = cx.despawn(own.node));
         content::close(cx, node)
     }
 

@@ -68,7 +68,7 @@ pub(super) fn spawn_parts(cx: &mut Context, window: NodeId) -> Result<Parts> {
 
 fn toggle_maximized(cx: &mut Context, window: NodeId) -> Result {
     match cx.window_state(window)? {
-        WindowState::Maximized => cx.restore_window(window),
+        WindowState::Maximized | WindowState::TornOff => cx.restore_window(window),
         _ => cx.maximize_window(window),
     }
 }

@@ -22,6 +22,7 @@ mod paint;
 mod panes;
 mod parts;
 mod presence;
+mod tear_off;
 #[cfg(test)]
 mod tests;
 mod window;

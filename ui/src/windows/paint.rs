@@ -102,6 +102,8 @@ pub(super) struct DropHint {
     pub target: Option<Rect>,
     /// Each guide's box, the part of it that stands for the window, and whether the pointer is on it.
     pub guides: Vec<(Rect, Rect, bool)>,
+    /// The box of a window that would be torn off.
+    pub leaving: Option<Rect>,
 }
 
 impl Component for DropHint {
@@ -111,6 +113,13 @@ impl Component for DropHint {
         let theme = painter.theme();
         if let Some(target) = self.target {
             painter.bordered_rect(target, theme.panel_radius, theme.accent.faded(0.22), (2.0, theme.accent));
+        }
+        if let Some(window) = self.leaving {
+            let (text, style) = ("Let go for a new window", painter.text_style().centered());
+            let size = painter.cx().measure_text(text, &style, TextWidth::MaxContent) + Vec2::new(24.0, 16.0);
+            let note = painter.snapped(Rect::from_center(window.center(), size));
+            painter.floating(note, theme.radius);
+            painter.text(note, text, &style);
         }
         for &(guide, part, is_hovered) in &self.guides {
             painter.floating(guide, theme.radius);

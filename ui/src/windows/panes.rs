@@ -10,7 +10,7 @@ use super::dock_tree::{DockTree, Entry, Pane};
 use super::paint::{BUTTON, TitleBar};
 use super::parts::{place_part, snapped};
 use super::window::{BAR, FRAME, FloatingWindow, Presentation};
-use super::workspace::{Work, is_open, rearrange};
+use super::workspace::{Work, rearrange, shows_tab};
 use crate::containers::Divider;
 use crate::menus::{TAB_MENU_WIDTH, open_tab_menu, tab_menu_button};
 use crate::widget::strip::shown_run;
@@ -34,7 +34,7 @@ fn current_tree(cx: &mut Context, node: NodeId, desk: Rect) -> Result<DockTree> 
     let (mut tree, is_steady) = (space.tree.clone(), std::mem::replace(&mut space.desk, desk) == desk);
     tree.retain(|window| cx.has::<FloatingWindow>(window));
     // A cancelled drag puts back a tree from before windows may have been opened or closed.
-    for tab in tree.tabs().filter(|tab| tab.is_open != is_open(cx, tab.window)).collect::<Vec<_>>() {
+    for tab in tree.tabs().filter(|tab| tab.is_open != shows_tab(cx, tab.window)).collect::<Vec<_>>() {
         tree.set_open(tab.window, !tab.is_open);
     }
     if !desk.is_empty() && tree.has_new_splits(&tree.rooms(desk)) {

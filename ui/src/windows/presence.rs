@@ -4,7 +4,7 @@ use viewfinder_core::{Context, NodeId, Result};
 
 use super::content;
 use super::window::{FloatingWindow, Presence, WindowClosed};
-use super::workspace::{Workspace, place_mut, tree_mut};
+use super::workspace::{Workspace, place_mut, shows_tab, tree_mut};
 
 /// Makes a window the active one, and the selected tab of its pane.
 pub(super) fn raise(cx: &mut Context, window: NodeId) -> Result {
@@ -23,7 +23,8 @@ pub(super) fn set_presence(cx: &mut Context, window: NodeId, presence: Presence)
     if before != presence {
         cx.get_mut_quietly::<FloatingWindow>(window)?.forget_appearance();
     }
-    tree_mut(cx, window).into_iter().for_each(|tree| tree.set_open(window, presence == Presence::Open));
+    let has_tab = shows_tab(cx, window);
+    tree_mut(cx, window).into_iter().for_each(|tree| tree.set_open(window, has_tab));
     if presence != Presence::Closed {
         cx.set_active(window, true)?;
         return content::open(cx, window, None);

@@ -259,7 +259,7 @@ fn a_damaged_arrangement_changes_nothing_and_a_stale_one_does_what_it_can() -> R
         serde_json::from_str::<Arrangement>(&saved.replace(from, to)).unwrap()
     };
     for (from, to) in [
-        ("\"version\":2", "\"version\":3"),
+        ("\"version\":3", "\"version\":4"),
         ("\"span\":794.0", "\"span\":-1.0"),
         ("\"share\":0.5", "\"share\":7.0"),
         ("\"tabs\":[2]", "\"tabs\":[1]"),

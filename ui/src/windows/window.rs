@@ -12,6 +12,7 @@ use crate::{Arrow, Edges, Icon};
 pub(super) const BAR: f32 = 32.0;
 /// The frame beside and below a window's content.
 pub(super) const FRAME: f32 = 4.0;
+pub(super) const USUAL_SIZE: Vec2 = Vec2::new(560.0, 420.0);
 
 #[derive(Clone)]
 pub(super) enum Source {
@@ -36,13 +37,32 @@ pub(super) enum Presence {
     Closed,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Form {
     /// At its own rectangle, or in its pane if it is docked.
     #[default]
     Normal,
     Maximized,
     Snapped(Arrow),
+    /// In a window of the system. If it was docked it keeps its tab, which takes no room meanwhile.
+    TornOff {
+        size: Vec2,
+        /// On the desktop.
+        position: Option<Vec2>,
+    },
+}
+
+impl Form {
+    pub fn is_torn_off(self) -> bool {
+        matches!(self, Self::TornOff { .. })
+    }
+}
+
+/// The display that a window is in while it is torn off, and the canvas that it came from.
+#[derive(Clone, Copy)]
+pub(super) struct OwnDisplay {
+    pub node: NodeId,
+    pub home: CanvasId,
 }
 
 /// Where the user put a window. What is shown may differ, while the desk is too small for it.
@@ -73,6 +93,7 @@ pub(super) enum Presentation {
         is_selected: bool,
     },
     Minimized,
+    TornOff,
 }
 
 /// All that the places of a window's parts depend on, beside its own settings and the theme.
@@ -86,6 +107,8 @@ pub(super) struct Appearance {
     pub is_active: bool,
     pub is_maximized: bool,
     pub is_shown: bool,
+    /// Whether the user can tear it off.
+    pub has_dock: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -128,6 +151,8 @@ pub enum WindowState {
     Minimized,
     /// It is [reopenable](FloatingWindow::reopenable), and closed.
     Closed,
+    /// It is in a window of the system of its own.
+    TornOff,
 }
 
 /// Sent to a stage when one of its windows is closed.
@@ -138,7 +163,7 @@ pub struct WindowClosed {
     pub node: NodeId,
 }
 
-/// A window with a title bar, which the user moves, resizes, minimises, maximises, closes, snaps and docks.
+/// A window with a title bar, which the user moves, resizes, minimises, maximises, closes, snaps, docks and tears off.
 ///
 /// Its content is on another canvas, so moving it repaints none of that. While it is minimised or behind another tab its
 /// content rests, and closing it removes its content. The position and size that it is spawned with are where it
@@ -166,6 +191,7 @@ pub struct FloatingWindow {
     pub(super) tab_width: Option<f32>,
     pub(super) parts: Parts,
     pub(super) content: Option<Content>,
+    pub(super) own_display: Option<OwnDisplay>,
 }
 
 impl std::fmt::Debug for FloatingWindow {
@@ -192,6 +218,7 @@ impl FloatingWindow {
             tab_width: None,
             parts: Parts::default(),
             content: None,
+            own_display: None,
         }
     }
 

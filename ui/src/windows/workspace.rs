@@ -15,8 +15,8 @@ pub(super) struct Workspace {
     /// From the one used longest ago to the active one.
     pub windows: Vec<NodeId>,
     pub spaces: Vec<NodeId>,
-    /// The rooms and the scale factor for which the windows were last arranged.
-    pub arranged_for: (Vec<(CanvasId, Rect)>, f32),
+    /// The rooms and the revision of the scale factors for which the windows were last arranged.
+    pub arranged_for: (Vec<(CanvasId, Rect)>, u64),
     /// A window whose game, if it runs one, gets the keys once it is arranged.
     pub pending_focus: Option<NodeId>,
     /// The revision of the canvases that the grids were last updated for.
@@ -67,19 +67,30 @@ pub(super) fn space_on(cx: &Context, canvas: CanvasId) -> Option<NodeId> {
     workspace.spaces.iter().copied().find(is_on_it)
 }
 
+/// The canvas on which a window floats and docks, also while it is torn off.
+pub(super) fn home_of(cx: &Context, window: NodeId) -> Result<CanvasId> {
+    let own = cx.get::<FloatingWindow>(window).ok().and_then(|window| window.own_display);
+    own.map_or_else(|| cx.canvas_of(window), |own| Ok(own.home))
+}
+
 /// The tree in which a window may dock.
 pub(super) fn tree_of(cx: &Context, window: NodeId) -> Option<&DockTree> {
-    cx.get::<DockSpace>(space_on(cx, cx.canvas_of(window).ok()?)?).ok().map(|space| &space.tree)
+    cx.get::<DockSpace>(space_on(cx, home_of(cx, window).ok()?)?).ok().map(|space| &space.tree)
 }
 
 pub(super) fn tree_mut(cx: &mut Context, window: NodeId) -> Option<&mut DockTree> {
     note_change(cx);
-    let space = space_on(cx, cx.canvas_of(window).ok()?)?;
+    let space = space_on(cx, home_of(cx, window).ok()?)?;
     cx.get_mut_quietly::<DockSpace>(space).ok().map(|space| &mut space.tree)
 }
 
 pub(super) fn is_open(cx: &Context, window: NodeId) -> bool {
     cx.get::<FloatingWindow>(window).is_ok_and(|window| window.place.presence == Presence::Open)
+}
+
+/// Whether a window's tab takes room, if it is docked.
+pub(super) fn shows_tab(cx: &Context, window: NodeId) -> bool {
+    is_open(cx, window) && cx.get::<FloatingWindow>(window).is_ok_and(|it| !it.place.form.is_torn_off())
 }
 
 pub(super) fn is_docked(cx: &Context, window: NodeId) -> bool {
@@ -97,5 +108,5 @@ pub(super) fn room_on(cx: &Context, canvas: CanvasId) -> Rect {
 }
 
 pub(super) fn room_of(cx: &Context, window: NodeId) -> Result<Rect> {
-    cx.canvas_of(window).map(|canvas| room_on(cx, canvas))
+    home_of(cx, window).map(|canvas| room_on(cx, canvas))
 }

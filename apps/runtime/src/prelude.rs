@@ -59,6 +59,10 @@ pub use viewfinder_ui::{
     ValueWidget, VerticalAlign, ViewChanged, Viewport, Watch, Widget, WindowClosed, WindowState, Windows,
 };
 
+// For several windows of the system.
+pub use viewfinder_core::{Display, DisplayPlaced, DisplaysChanged};
+pub use viewfinder_input::DisplayCloseRequested;
+
 // For editors and other tools.
 pub use viewfinder_core::{EventSender, Job, JobId, JobProgress};
 pub use viewfinder_ui::{

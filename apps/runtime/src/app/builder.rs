@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::str::FromStr;
 
 use glam::Vec2;
-use viewfinder_core::{Context, Result, Scene};
+use viewfinder_core::{Context, Image, Result, Scene};
 use viewfinder_render::internal::with_vsync;
 use viewfinder_render::{RenderOptions, Renderer};
 use viewfinder_ui::Shortcut;
@@ -57,6 +57,7 @@ impl App {
     pub fn new(title: impl Into<String>) -> Self {
         Self(Settings {
             title: title.into(),
+            icon: None,
             save_name: None,
             size: Vec2::new(1280.0, 720.0),
             min_size: None,
@@ -70,6 +71,12 @@ impl App {
             has_standard_flags: true,
             tool_keys: usual_keys(),
         })
+    }
+
+    /// The icon of its windows. macOS and Wayland show only the icon that an app was installed with.
+    pub fn icon(mut self, icon: &Image) -> Self {
+        self.0.icon = Some(icon.clone());
+        self
     }
 
     /// The window's first size in logical pixels, unless `--size` is given; 1280×720 by default.

@@ -12,11 +12,11 @@ const RESET: &str = "reset";
 /// A second request within this time means that the user has seen the failure, and wants to close anyway.
 const INSISTING: Delay = Delay::Seconds(30.0);
 
-/// Sent to the main stage when the user asks to close the window. The app quits unless a listener refuses.
+/// Sent to the main stage when the user asks to close the main window. The app quits unless a listener refuses.
 /// A listener that fails, as when it cannot save, also keeps the app open, unless the user asks again within 30 seconds.
 /// A reset by the developer tools also ends the run, so it is asked for, and refused, in the same way.
 ///
-/// Cmd+Q on macOS asks too. Quit in its Dock does not, but [`App::on_exit`](crate::App::on_exit) runs then as well.
+/// On macOS, Cmd+Q and Quit in the Dock ask too.
 ///
 /// ```
 /// # use viewfinder::prelude::*;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec2;
-use viewfinder_core::{Context, Result};
+use viewfinder_core::{Context, Image, Result};
 use viewfinder_ui::Shortcut;
 
 use crate::app::cli::Flag;
@@ -14,6 +14,7 @@ pub(crate) type Hook = Rc<dyn Fn(&mut Context) -> Result>;
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub title: String,
+    pub icon: Option<Image>,
     pub save_name: Option<String>,
     pub size: Vec2,
     pub min_size: Option<Vec2>,

@@ -1,10 +1,10 @@
 //! What the keys of the developer tools do, and which they are.
 
-use viewfinder_input::Key;
+use viewfinder_input::{Key, Modifiers};
 use viewfinder_ui::Shortcut;
 
 macro_rules! tool_keys {
-    ($($(#[$doc:meta])* $name:ident = $key:ident $(+ $shift:ident)?,)*) => {
+    ($($(#[$doc:meta])* $name:ident = $key:ident $(+ $modifier:ident)?,)*) => {
         /// Something that a key of the developer tools does. See [`App::tool_key`](crate::App::tool_key).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -13,29 +13,29 @@ macro_rules! tool_keys {
         }
 
         pub(crate) fn usual_keys() -> Vec<(ToolKey, Shortcut)> {
-            vec![$((ToolKey::$name, Shortcut::new(Key::$key)$(.$shift())?),)*]
+            vec![$((ToolKey::$name, Shortcut::new(Key::$key)$(.with(Modifiers::$modifier))?),)*]
         }
     };
 }
 
 tool_keys! {
-    /// F12 turns the tools on and off. It is the only key that they take while they are off, and in a
-    /// release build they take it only with `--dev`.
+    /// F12 turns the tools on and off. While they are off they take only this key and
+    /// [`OwnWindows`](Self::OwnWindows), and in a release build only with `--dev`.
     Toggle = F12,
     /// Delete pauses, and goes on.
     Pause = Delete,
     /// Backspace runs one tick.
     Step = Backspace,
     /// Shift+Backspace goes back one tick.
-    StepBack = Backspace + shift,
+    StepBack = Backspace + SHIFT,
     /// Enter runs at double speed, until it is tapped again or while it is held.
     DoubleSpeed = Enter,
     /// Shift+Enter runs at half speed, in the same way.
-    HalfSpeed = Enter + shift,
+    HalfSpeed = Enter + SHIFT,
     /// End resets with the same seed, unless the app refuses the [`CloseRequested`](crate::CloseRequested).
     Reset = End,
     /// Shift+End resets with a new seed.
-    Reseed = End + shift,
+    Reseed = End + SHIFT,
     /// Insert saves a screenshot.
     Screenshot = Insert,
     /// F11 toggles full screen.
@@ -61,13 +61,15 @@ tool_keys! {
     /// F9 shows the overlays' switches, and these keys.
     OverlaysPage = F9,
     /// Shift+F1 outlines colliders.
-    Colliders = F1 + shift,
+    Colliders = F1 + SHIFT,
     /// Shift+F2 shows sweeps and contacts.
-    Contacts = F2 + shift,
+    Contacts = F2 + SHIFT,
     /// Shift+F3 outlines layout boxes.
-    LayoutBoxes = F3 + shift,
+    LayoutBoxes = F3 + SHIFT,
     /// Shift+F4 shows the regions that were repainted.
-    Repaints = F4 + shift,
+    Repaints = F4 + SHIFT,
     /// Shift+F5 shows walkable meshes, and the paths of agents.
-    Navigation = F5 + shift,
+    Navigation = F5 + SHIFT,
+    /// Ctrl+F12 moves the watched values and the log into two windows of their own, and back.
+    OwnWindows = F12 + CONTROL,
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_core::{CompositorStats, World};
 use viewfinder_input::{HostRequests, InputEvent};
 
@@ -27,9 +28,15 @@ impl Tools {
         None
     }
 
-    pub fn handle_event(&mut self, _: &mut Session, _: &InputEvent) -> bool {
+    pub fn handle_event(&mut self, _: &mut Session, _: &DisplayId, _: &InputEvent) -> bool {
         false
     }
+
+    pub fn displays_world(&self) -> Option<&World> {
+        None
+    }
+
+    pub fn close_display(&mut self, _: &str) {}
 
     pub fn speed(&self) -> f64 {
         1.0

@@ -65,7 +65,9 @@ impl Masker {
                 let payload = mask_request(cx, channel, payload, stars).unwrap_or_else(|| payload.clone());
                 return vec![InputEvent::Message(channel.clone(), payload)];
             }
-            InputEvent::MouseMoved(_) if is_secret => return vec![event.clone()],
+            InputEvent::MouseMoved(_) | InputEvent::Display(_) | InputEvent::Moved(_) if is_secret => {
+                return vec![event.clone()];
+            }
             _ => {}
         }
         let withheld = std::mem::take(&mut self.withheld);

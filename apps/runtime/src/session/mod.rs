@@ -24,10 +24,11 @@ pub(crate) mod sync_check;
 mod tests;
 
 use tracing::Level;
+use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_core::internal::files::saved_type_count;
 use viewfinder_core::{EventLog, Scene, World};
-use viewfinder_input::internal::is_typing;
-use viewfinder_input::{HostRequests, InputEvent};
+use viewfinder_input::internal::{is_typing, source_display};
+use viewfinder_input::{HostRequests, Input as _, InputEvent};
 use viewfinder_ui::is_typing_secret;
 
 use crate::app::arguments::ArgumentValues;
@@ -186,7 +187,8 @@ impl Session {
             self.leave_replay();
         }
         if let Some(replay) = &mut self.replay {
-            replay.has_missed_input |= !matches!(event, InputEvent::MouseMoved(_));
+            replay.has_missed_input |=
+                !matches!(event, InputEvent::MouseMoved(_) | InputEvent::Display(_) | InputEvent::Moved(_));
             return;
         }
         // A window still has events queued when the app quits, and the recording has ended by then.
@@ -196,6 +198,31 @@ impl Session {
         self.release_replayed_input();
         self.dispatch_only(event);
         self.handle_requests();
+    }
+
+    /// Like [`dispatch`](Self::dispatch), and names the window first where that matters. The keys that come from a window
+    /// of the tools go to the one of the app's that had the keyboard last.
+    pub fn dispatch_from(&mut self, display: &DisplayId, event: InputEvent) {
+        use InputEvent::{FocusLost, KeyUp, Message, ModifiersChanged, PadButton, PadStick, RawMotion};
+        let is_meant = |&(name, screen): &(&str, _)| match display.is_of_overlay {
+            true => screen == self.world.focused_display(),
+            false => *name == *display.name,
+        };
+        let Some((name, screen)) = self.world.displays().find(is_meant) else { return };
+        let is_from_any = matches!(
+            event,
+            FocusLost
+                | KeyUp(_)
+                | ModifiersChanged(_)
+                | RawMotion(_)
+                | PadButton(..)
+                | PadStick(..)
+                | Message(..)
+        );
+        if !is_from_any && screen != source_display(&self.world) {
+            self.dispatch(InputEvent::Display(name.to_owned()));
+        }
+        self.dispatch(event);
     }
 
     fn dispatch_only(&mut self, event: InputEvent) {

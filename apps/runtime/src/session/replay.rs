@@ -91,6 +91,7 @@ impl Session {
                 None => {
                     let mut requests = HostRequests::take(&mut self.world);
                     (requests.is_pointer_locked, requests.text_area, requests.copied) = (false, None, None);
+                    requests.is_pointer_confined = false;
                     return self.requests = requests;
                 }
             };

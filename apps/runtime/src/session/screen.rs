@@ -1,15 +1,18 @@
 //! From a world to pixels: the compositor, the renderer, the developer tools on top, and recovery when that fails.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use image::{ExtendedColorType, ImageFormat};
+use viewfinder_core::internal::displays::{DisplayId, DisplayState, display_state, set_hidden_displays};
 use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::{Compositor, FrameRequest, World};
-use viewfinder_input::InputEvent;
-use viewfinder_render::internal::present_again;
+use viewfinder_input::{Input as _, InputEvent};
+use viewfinder_render::internal::{present_again, read_display};
 use viewfinder_render::{Pixels, RenderError, Renderer};
 
+use crate::app::close;
 use crate::devtools::overlay::Tools;
 use crate::devtools::requests::{Drawing, FrameCost, HostCommand};
 use crate::error::RunError;
@@ -34,8 +37,10 @@ pub(crate) struct Screen {
     open: OpenRenderer,
     pub frames_drawn: u64,
     pub last_frame: LastFrame,
-    /// The screen has no area, so nothing is drawn.
-    pub is_empty: bool,
+    /// The windows that are minimised or covered, and so are not drawn.
+    hidden: Vec<DisplayId>,
+    /// The window that a script or a test has chosen.
+    chosen: DisplayId,
     pub tools: Tools,
     has_drawn_tools: bool,
 }
@@ -49,17 +54,72 @@ impl Screen {
             open,
             frames_drawn: 0,
             last_frame,
-            is_empty: false,
+            hidden: Vec::new(),
+            chosen: DisplayId::main(),
             tools,
             has_drawn_tools: false,
         }
     }
 
-    /// Gives an event from the user to the tools, or else to the app.
+    /// The app's windows and then those of the tools, the main one first.
+    pub fn displays(&self, app: &World) -> Vec<DisplayId> {
+        let id = |is_of_overlay| move |(name, _): (&str, _)| DisplayId { name: name.into(), is_of_overlay };
+        let of_tools = self.tools.displays_world().into_iter().flat_map(|tools| tools.displays().skip(1));
+        app.displays().map(id(false)).chain(of_tools.map(id(true))).collect()
+    }
+
+    /// What its world knows of a window, if that is open.
+    pub fn state<'a>(&'a self, app: &'a World, display: &DisplayId) -> Option<DisplayState<'a>> {
+        let world = if display.is_of_overlay { self.tools.displays_world()? } else { app };
+        display_state(world, world.display(&display.name)?)
+    }
+
+    /// The window that gets a script's input and screenshots: the main one, once the chosen one has closed.
+    pub fn chosen(&self, app: &World) -> &DisplayId {
+        static MAIN: LazyLock<DisplayId> = LazyLock::new(DisplayId::main);
+        if self.state(app, &self.chosen).is_some() { &self.chosen } else { &MAIN }
+    }
+
+    pub fn choose(&mut self, app: &World, name: &str) -> Result<(), RunError> {
+        let all = self.displays(app);
+        self.chosen = all.iter().find(|display| *display.name == *name).cloned().ok_or_else(|| {
+            let names: Vec<_> = all.iter().map(|display| format!("{:?}", display.name)).collect();
+            RunError::Failed(format!("no display is named {name:?}; the open ones are {}", names.join(", ")))
+        })?;
+        Ok(())
+    }
+
+    pub fn is_hidden(&self, display: &DisplayId) -> bool {
+        self.hidden.contains(display)
+    }
+
+    pub fn set_hidden(&mut self, display: &DisplayId, is_hidden: bool) {
+        self.hidden.retain(|other| other != display);
+        self.hidden.extend(is_hidden.then(|| display.clone()));
+        set_hidden_displays(&mut self.compositor, &self.hidden);
+    }
+
+    /// Gives an event from the chosen window to the tools, or else to the app.
     pub fn dispatch(&mut self, session: &mut Session, event: InputEvent) {
-        if !self.tools.handle_event(session, &event) {
-            session.dispatch(event);
+        let display = self.chosen(&session.world).clone();
+        if !self.tools.handle_event(session, &display, &event) {
+            session.dispatch_from(&display, event);
         }
+    }
+
+    /// Does what a window's close button does.
+    pub fn request_close(&mut self, session: &mut Session, display: &DisplayId) {
+        if display.is_of_overlay {
+            return self.tools.close_display(&display.name);
+        }
+        if !display.is_main() {
+            return session.dispatch(InputEvent::CloseDisplay(display.name.to_string()));
+        }
+        // A question about unsaved work belongs in the window that was to close.
+        if session.world.focused_display() != session.world.screen() {
+            session.dispatch_from(display, InputEvent::FocusGained);
+        }
+        session.dispatch(close::request());
     }
 
     /// Lets the tools act, and returns what they want of a window.
@@ -131,9 +191,12 @@ impl Screen {
     }
 
     fn draw_once(&mut self, world: &mut World, request: FrameRequest) -> Result<(), RenderError> {
-        if self.is_empty {
-            return Ok(());
-        }
+        let request = match self.hidden.iter().any(DisplayId::is_main) {
+            true if self.displays(world).iter().all(|display| self.is_hidden(display)) => return Ok(()),
+            // A frame always has the main window in it.
+            true => FrameRequest::new(1, 1, world.scale_factor()),
+            false => request,
+        };
         let (tools, start) = (self.tools.world(), Instant::now());
         self.has_drawn_tools = tools.is_some();
         let frame = self.compositor.frame_with_overlay(world, tools, request);
@@ -150,14 +213,24 @@ impl Screen {
         Ok(())
     }
 
-    /// The picture of the last tick's state, at the world's own size.
+    /// The chosen window's picture of the last tick's state, at the size that its world has for it.
     pub fn pixels(&mut self, world: &mut World) -> Result<Pixels, RenderError> {
+        let display = self.chosen(world).clone();
+        // A lone window that is minimised gives its last picture. With several, that is not kept.
+        let is_redrawn = self.is_hidden(&display) && self.displays(world).len() > 1;
+        if is_redrawn {
+            self.set_hidden(&display, false);
+        }
         let mut read = |screen: &mut Self| {
             screen.open()?;
             screen.draw(world, FrameRequest::of(world))?;
-            screen.open()?.read_pixels()
+            read_display(screen.open()?, &display)
         };
-        read(self).or_else(|error| self.recover(error).and_then(|()| read(self)))
+        let pixels = read(self).or_else(|error| self.recover(error).and_then(|()| read(self)));
+        if is_redrawn {
+            self.set_hidden(&display, true);
+        }
+        pixels
     }
 
     pub fn screenshot(&mut self, world: &mut World, path: &Path) -> Result<(), RunError> {

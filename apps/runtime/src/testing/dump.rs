@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Value, json};
 use viewfinder_core::extend::stages;
+use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_core::internal::tools::components_as_json;
 use viewfinder_core::{Context, Error, NodeId, World};
 use viewfinder_input::Input;
@@ -27,6 +28,7 @@ struct Dump<'a> {
     focused: Option<&'a str>,
     state_hash: String,
     nodes: Vec<NodeDump<'a>>,
+    displays: Vec<Value>,
     frames_drawn: u64,
     last_frame: FrameDump,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,6 +81,13 @@ fn describe(cx: &Context, node: NodeId) -> Option<NodeDump<'_>> {
     Some(NodeDump { name, position, state: cx.state_name(node).map(str::to_owned), inner_scene, components })
 }
 
+fn describe_display(world: &World, screen: &Screen, display: &DisplayId) -> Option<Value> {
+    let state = screen.state(world, display)?;
+    let size =
+        state.size.to_array().map(|side| if side.fract() == 0.0 { json!(side as u32) } else { json!(side) });
+    Some(json!({ "name": &*display.name, "size": size }))
+}
+
 fn nearest_name(cx: &Context, node: Option<NodeId>) -> Option<&str> {
     std::iter::successors(node, |&node| cx.parent(node)).find_map(|node| cx.name(node))
 }
@@ -94,6 +103,11 @@ pub(crate) fn to_json(world: &mut World, screen: &Screen) -> String {
         focused: nearest_name(world, world.focused()),
         state_hash: world.state_hash().to_string(),
         nodes: nodes.into_iter().filter_map(|node| describe(world, node)).collect(),
+        displays: screen
+            .displays(world)
+            .iter()
+            .filter_map(|id| describe_display(world, screen, id))
+            .collect(),
         frames_drawn: screen.frames_drawn,
         last_frame: FrameDump { canvases_painted, draw_calls },
         shared: crate::shared::dump(world),

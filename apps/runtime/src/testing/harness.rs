@@ -10,7 +10,6 @@ use viewfinder_ui::{Role, Semantics, Ui, ValueWidget};
 
 use crate::app::builder::App;
 use crate::app::cli::Options;
-use crate::app::close;
 use crate::devtools::overlay::Tools;
 use crate::error::RunError;
 use crate::session::Session;
@@ -301,22 +300,33 @@ impl Harness {
         self.perform(&Command::Resize(Vec2::new(width, height)))
     }
 
-    /// Asks to close the window, as its close button does.
+    /// Chooses the window of the system that gets the following input, and whose pixels are read. The first is `main`,
+    /// which is chosen again while the chosen one is closed.
+    #[track_caller]
+    pub fn display(&mut self, name: &str) -> &mut Self {
+        self.perform(&Command::Display(name.to_owned()))
+    }
+
+    fn display_name(&self) -> &str {
+        &self.screen.chosen(&self.session.world).name
+    }
+
+    /// Asks to close the [chosen](Self::display) window, as its close button does.
     #[track_caller]
     pub fn request_close(&mut self) -> &mut Self {
-        self.send(close::request())
+        self.perform(&Command::Close)
     }
 
     /// The one node, in any stage, with this name or label.
     #[track_caller]
     pub fn find(&self, name: &str) -> NodeId {
-        expect(find::find(&self.session.world, None, name))
+        expect(find::find(&self.session.world, self.display_name(), None, name))
     }
 
     /// The one widget, in any stage, with this role and this name or label.
     #[track_caller]
     pub fn find_by_role(&self, role: Role, name: &str) -> NodeId {
-        expect(find::find(&self.session.world, Some(role), name))
+        expect(find::find(&self.session.world, self.display_name(), Some(role), name))
     }
 
     /// Like [`click`](Self::click), where widgets of several roles have one label.
@@ -324,7 +334,7 @@ impl Harness {
     pub fn click_by_role(&mut self, role: Role, name: &str) -> &mut Self {
         self.session.world.settle();
         let node = self.find_by_role(role, name);
-        let point = expect(find::press_point(&self.session.world, node, name));
+        let point = expect(find::press_point(&self.session.world, self.display_name(), node, name));
         self.click_at(point)
     }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use accesskit_winit::{Adapter, Event, WindowEvent as Request};
 use viewfinder_core::World;
+use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_input::InputEvent;
 use viewfinder_ui::AccessTree;
 use winit::event::WindowEvent;
@@ -26,12 +27,12 @@ impl Access {
     pub fn new<T: From<Event> + Send>(
         event_loop: &ActiveEventLoop,
         window: &Window,
-        title: &str,
+        display: &DisplayId,
         proxy: EventLoopProxy<T>,
     ) -> Self {
         Self {
             adapter: Adapter::with_event_loop_proxy(event_loop, window, proxy),
-            tree: AccessTree::new(title),
+            tree: AccessTree::new("").of_display(&*display.name),
             is_wanted: false,
             is_stale: false,
             next_update: Instant::now(),
@@ -55,14 +56,20 @@ impl Access {
         None
     }
 
+    /// What happened in another window may have changed this one.
+    pub fn invalidate(&mut self) {
+        self.is_stale = true;
+    }
+
     /// Tells the tools what has changed, or returns when it will.
-    pub fn update(&mut self, world: &mut World) -> Option<Instant> {
+    pub fn update(&mut self, world: &mut World, title: &str) -> Option<Instant> {
         if !self.is_wanted || !self.is_stale {
             return None;
         }
         if Instant::now() < self.next_update {
             return Some(self.next_update);
         }
+        self.tree.set_title(title);
         self.adapter.update_if_active(|| self.tree.update(world));
         (self.is_stale, self.next_update) = (false, Instant::now() + PERIOD);
         None

@@ -1,9 +1,11 @@
 //! One turn of the event loop: the events and ticks that are due, a frame if anything changed, then sleep.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::Vec2;
+use viewfinder_core::CanvasId;
+use viewfinder_core::internal::displays::{DisplayId, display_state};
 use viewfinder_core::internal::nodes::is_interpolating;
 use viewfinder_input::{Input as _, InputEvent, Key, Modifiers};
 use viewfinder_render::RenderOptions;
@@ -11,16 +13,17 @@ use viewfinder_ui::is_typing_secret;
 use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
-use winit::window::WindowId;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoopProxy};
+use winit::window::{Window, WindowId};
 
+use super::crossing::{Crossing, Sourced};
 use super::keyboard::{Keyboard, Platform};
 use super::macos::{self, MenuCommand};
-use super::open_window::OpenWindow;
+use super::open_window::{Known, OpenWindow};
 use super::script_player::{Next, ScriptPlayer};
 use super::translate::translate;
+use super::windows::Windows;
 use crate::app::cli::Options;
-use crate::app::close;
 use crate::app::settings::Settings;
 use crate::app::title::WindowTitle as _;
 use crate::devtools::overlay::Tools;
@@ -28,8 +31,13 @@ use crate::devtools::reload::{Reload, WindowPlace};
 use crate::error::RunError;
 use crate::session::Session;
 use crate::session::headless::write_outputs;
-use crate::testing::script::command::{Command, Script};
+use crate::testing::script::command::Script;
 use crate::testing::script::play::perform;
+
+/// How soon to ask again for a pointer that the system would not hand over.
+const GRAB_RETRY: Duration = Duration::from_millis(100);
+/// The longest that a turn sleeps while Windows drags a window.
+const DRAG_SLEEP: Duration = Duration::from_millis(8);
 
 /// What other threads send to the loop.
 pub(crate) enum UserEvent {
@@ -38,6 +46,8 @@ pub(crate) enum UserEvent {
     /// A load, a changed file or a save has a result, which the session fetches.
     Files,
     Access(accesskit_winit::Event),
+    #[cfg(target_os = "macos")]
+    Quit,
 }
 
 impl From<accesskit_winit::Event> for UserEvent {
@@ -55,14 +65,19 @@ pub(super) struct Driver<'a> {
     player: ScriptPlayer<'a>,
     /// Whether `--ticks` counts those of a shared stage.
     counts_match: bool,
-    open: Option<OpenWindow>,
+    open: Option<Windows>,
+    /// The displays for which the system gave no window.
+    refused: Vec<DisplayId>,
+    /// The screen of the app's window that was last known to have the keyboard, or asked to take it.
+    focused: Option<CanvasId>,
+    crossing: Crossing,
+    /// A window has been moved or resized since the loop last turned.
+    is_being_dragged: bool,
     keyboard: Keyboard,
     /// Until there is a screen to put them on.
     tools: Tools,
     /// A mouse can report many places between two frames, and only the last one before another event matters.
-    pending_move: Option<InputEvent>,
-    /// During a replay, the size that the window was last asked to take.
-    replayed_size: Option<Vec2>,
+    pending_move: Option<Sourced>,
     /// When the world was last advanced.
     clock: Instant,
     pub reload: Option<&'a mut Reload>,
@@ -90,85 +105,165 @@ impl<'a> Driver<'a> {
             player: ScriptPlayer::new(script, options.ticks.filter(|_| !counts_match)),
             counts_match,
             open: None,
+            refused: Vec::new(),
+            focused: None,
+            crossing: Crossing::default(),
+            is_being_dragged: false,
             keyboard: Keyboard::new(Platform::CURRENT),
             tools,
             pending_move: None,
-            replayed_size: None,
             clock: Instant::now(),
             reload: None,
             result: Ok(()),
         }
     }
 
-    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), RunError> {
-        let open = OpenWindow::new(
-            event_loop,
-            self.proxy.clone(),
-            self.settings,
-            self.session.world.screen_size(),
-            self.options.scale,
-            self.render_options.clone(),
-            std::mem::take(&mut self.tools),
-        )?;
-        // A script cannot close a dialog of the system.
-        if self.options.script.is_none() {
-            self.session.host_io.file_dialogs.parent = Arc::downgrade(&open.window);
-        }
+    fn open_window(&self, event_loop: &ActiveEventLoop, id: DisplayId) -> Result<OpenWindow, RunError> {
+        let world = &self.session.world;
+        let state = match &self.open {
+            Some(open) => open.screen.state(world, &id),
+            None => display_state(world, world.screen()),
+        };
+        let state = state.ok_or_else(|| RunError::Failed(format!("the display {:?} has closed", id.name)))?;
+        OpenWindow::new(event_loop, self.proxy.clone(), self.settings, self.options.scale, id, &state)
+    }
+
+    fn open_main_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), RunError> {
+        let main = self.open_window(event_loop, DisplayId::main())?;
+        let (window, pixels, tools) =
+            (Arc::clone(&main.window), main.pixels, std::mem::take(&mut self.tools));
+        self.open = Some(Windows::new(main, self.settings, self.render_options.clone(), tools)?);
+        event_loop.listen_device_events(DeviceEvents::WhenFocused);
+        self.own_file_dialogs(&window);
         if let Some(WindowPlace { position, is_maximized }) =
             self.reload.as_ref().and_then(|it| it.window_place())
         {
-            position
-                .into_iter()
-                .for_each(|(x, y)| open.window.set_outer_position(PhysicalPosition::new(x, y)));
-            open.window.set_maximized(is_maximized);
+            position.into_iter().for_each(|(x, y)| window.set_outer_position(PhysicalPosition::new(x, y)));
+            window.set_maximized(is_maximized);
         }
-        let pixels = self.open.insert(open).pixels;
         self.clock = Instant::now();
-        self.resize(pixels);
+        self.resize(0, pixels);
         Ok(())
     }
 
-    fn resize(&mut self, pixels: PhysicalSize<u32>) {
+    fn own_file_dialogs(&mut self, window: &Arc<Window>) {
+        // A script cannot close a dialog of the system.
+        if self.options.script.is_none() {
+            self.session.host_io.file_dialogs.parent = Arc::downgrade(window);
+        }
+    }
+
+    /// Opens, closes, moves and resizes the windows as their worlds have them, and tells those what the system did.
+    fn follow_displays(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
-        open.resize(pixels);
-        let (size, scale) = (open.logical_size(), open.scale_factor());
-        if (size, scale) != (self.session.world.screen_size(), self.session.world.scale_factor()) {
-            self.dispatch(InputEvent::Resized(size, scale));
+        let wanted = open.screen.displays(&self.session.world);
+        let main = Arc::clone(&open.all[0].window);
+        while let Some(index) = open.all.iter().position(|window| !wanted.contains(&window.id)) {
+            open.remove(index);
+        }
+        if self.session.host_io.file_dialogs.parent.strong_count() == 0 {
+            self.own_file_dialogs(&main);
+        }
+        self.refused.retain(|id| wanted.contains(id));
+        for id in wanted {
+            let Some(open) = &mut self.open else { return };
+            if let Some(index) = open.all.iter().position(|window| window.id == id) {
+                let state = open.screen.state(&self.session.world, &id);
+                let granted = state.and_then(|state| open.all[index].follow(event_loop, &state));
+                granted.into_iter().for_each(|pixels| open.resize(index, pixels));
+                self.report(index);
+            } else if !self.refused.contains(&id)
+                && let Err(error) = self
+                    .open_window(event_loop, id.clone())
+                    .and_then(|window| self.open.as_mut().map_or(Ok(()), |open| open.add(window)))
+            {
+                tracing::error!("cannot show the display {:?}: {error}", id.name);
+                self.refused.push(id);
+            }
+        }
+    }
+
+    fn resize(&mut self, index: usize, pixels: PhysicalSize<u32>) {
+        self.open.iter_mut().for_each(|open| open.resize(index, pixels));
+        self.report(index);
+    }
+
+    /// Tells a window's world its size, scale factor and place, if those are news. A replay has its own until it ends.
+    fn report(&mut self, index: usize) {
+        let Some(open) = &mut self.open else { return };
+        let window = &mut open.all[index];
+        let is_replayed = self.session.replay.is_some() && !window.id.is_of_overlay;
+        if !std::mem::replace(&mut window.needs_report, is_replayed) || is_replayed {
+            return;
+        }
+        let (id, place, scale) = (window.id.clone(), window.place, window.scale_factor());
+        let Some(state) = open.screen.state(&self.session.world, &id) else { return };
+        let size = if window.awaits_size { state.size } else { window.logical_size() };
+        let resized =
+            ((size, scale) != (state.size, state.scale_factor)).then_some(InputEvent::Resized(size, scale));
+        let moved = place.filter(|&place| Some(place) != state.place).map(InputEvent::Moved);
+        resized.into_iter().chain(moved).for_each(|event| self.dispatch((id.clone(), event)));
+        if let Some(open) = &mut self.open
+            && let Some(state) = open.screen.state(&self.session.world, &id)
+        {
+            open.all[index].known = Known::of(&state);
         }
     }
 
     /// Runs the ticks that are due first, so that the event is stamped with the tick at which it came.
-    fn dispatch(&mut self, event: InputEvent) {
-        if matches!(event, InputEvent::MouseMoved(_)) {
-            self.pending_move = Some(event);
+    fn dispatch(&mut self, sourced: Sourced) {
+        if matches!(sourced.1, InputEvent::MouseMoved(_)) {
+            self.pending_move = Some(sourced);
         } else {
             self.catch_up();
-            self.deliver(event);
+            self.deliver(sourced);
         }
+    }
+
+    /// Dispatches what the user did in a window, which may be the start of going to another.
+    fn dispatch_input(&mut self, index: usize, event: InputEvent) {
+        let Some(open) = &self.open else { return };
+        let (window, is_held) = (&open.all[index], self.crossing.is_mouse_held());
+        let mut sourced = (window.id.clone(), event);
+        if let InputEvent::MouseMoved(point) = sourced.1 {
+            self.crossing.is_mouse_lost = is_held && window.place.is_none() && !window.contains(point);
+            let under = is_held.then(|| open.under(index, point)).flatten();
+            sourced = under.map_or(sourced, |(id, point)| (id.clone(), InputEvent::MouseMoved(point)));
+        }
+        self.crossing
+            .pass(sourced, open.all.len() > 1)
+            .into_iter()
+            .for_each(|sourced| self.dispatch(sourced));
     }
 
     /// A window that opens behind others is never told that it lacks the focus, and its pads must wait too.
     #[cfg(feature = "gamepad")]
     fn dispatch_pad(&mut self, event: InputEvent) {
         if self.session.world.is_app_focused()
-            && self.open.as_ref().is_some_and(|open| !open.window.has_focus())
+            && self.open.as_ref().is_some_and(|open| !open.all.iter().any(|it| it.window.has_focus()))
         {
-            self.dispatch(InputEvent::FocusLost);
+            self.dispatch((DisplayId::main(), InputEvent::FocusLost));
         }
-        self.dispatch(event);
+        self.dispatch((DisplayId::main(), event));
     }
 
-    fn deliver(&mut self, event: InputEvent) {
+    fn deliver(&mut self, (display, event): Sourced) {
         let Some(open) = &mut self.open else { return };
-        if open.screen.tools.handle_event(self.session, &event) {
+        open.all.iter_mut().for_each(|window| window.access.invalidate());
+        if open.screen.tools.handle_event(self.session, &display, &event) {
             return;
         }
         let is_escape =
             event.keystroke(Modifiers::NONE).is_some_and(|stroke| stroke.logical() == Key::Escape);
         match self.session.replay_end() {
             Some(end) if is_escape => self.session.run_ticks(end - self.session.world.elapsed_ticks()),
-            _ => self.session.dispatch(event),
+            _ => self.session.dispatch_from(&display, event),
         }
+    }
+
+    fn request_close(&mut self, display: &DisplayId) {
+        self.catch_up();
+        self.open.iter_mut().for_each(|open| open.screen.request_close(self.session, display));
     }
 
     fn speed(&self) -> f64 {
@@ -191,19 +286,10 @@ impl<'a> Driver<'a> {
     fn update_tools(&mut self) {
         let commands = self.open.as_mut().map(|open| open.screen.update_tools(self.session));
         for command in commands.into_iter().flatten() {
-            let pixels = self.open.as_mut().and_then(|open| open.placement.run(&open.window, command));
-            pixels.into_iter().for_each(|pixels| self.resize(pixels));
+            let main = self.open.as_mut().map(|open| &mut open.all[0]);
+            let pixels = main.and_then(|main| main.placement.run(&main.window, command));
+            pixels.into_iter().for_each(|pixels| self.resize(0, pixels));
         }
-    }
-
-    /// During a replay the window takes the world's size, and afterwards the world takes the window's again.
-    fn follow_replay(&mut self) {
-        let size = self.session.replay_end().map(|_| self.session.world.screen_size());
-        let Some(open) = self.open.as_ref().filter(|_| size != self.replayed_size) else { return };
-        let granted =
-            size.filter(|&size| size != open.logical_size()).and_then(|size| open.request_size(size));
-        self.replayed_size = size;
-        self.resize(granted.unwrap_or(open.pixels));
     }
 
     /// Plays the script as far as its next wait. Returns whether `--ticks` has run out.
@@ -226,22 +312,16 @@ impl<'a> Driver<'a> {
             }
             perform(command, self.session, &mut open.screen)
                 .map_err(|error| self.player.script.failure(line, &error))?;
-            if let Command::Resize(size) = command
-                && !open.screen.is_empty
-                && let Some(pixels) = open.request_size(*size)
-            {
-                self.resize(pixels);
-            }
             self.update_tools();
         }
         Ok(false)
     }
 
-    fn redraw(&mut self) -> Result<(), RunError> {
+    fn redraw(&mut self, index: usize) -> Result<(), RunError> {
         self.catch_up();
         self.update_tools();
         let fraction = if self.speed() == 0.0 { 1.0 } else { self.session.world.tick_fraction() };
-        self.open.as_mut().map_or(Ok(()), |open| open.draw(&mut self.session.world, fraction))?;
+        self.open.as_mut().map_or(Ok(()), |open| open.draw(index, &mut self.session.world, fraction))?;
         self.reload.iter_mut().for_each(|reload| reload.note_frame());
         Ok(())
     }
@@ -249,26 +329,84 @@ impl<'a> Driver<'a> {
     /// Leaves the run to a program that `--watch` has built. Returns whether there is one.
     fn hand_over(&mut self) -> Result<bool, RunError> {
         let reload = self.reload.as_mut().filter(|reload| reload.is_built());
-        let Some((reload, open)) = reload.zip(self.open.as_ref()) else { return Ok(false) };
+        let Some((reload, open)) = reload.zip(self.open.as_ref().map(|open| &open.all[0])) else {
+            return Ok(false);
+        };
         let position = open.window.outer_position().ok().map(Into::into);
         reload.hand_over(self.session, WindowPlace { position, is_maximized: open.window.is_maximized() })?;
         Ok(true)
+    }
+
+    /// Gives each window its title, cursor and the like, and serves it to assistive tools. Says when to do so again.
+    fn apply_requests(&mut self, event_loop: &ActiveEventLoop) -> Option<Instant> {
+        let (Windows { screen, all, .. }, session) = (self.open.as_mut()?, &mut *self.session);
+        let (focused, of_all) = (session.world.focused_display(), screen.tools.requests(&session.requests));
+        let has_moved = self.focused.replace(focused).is_some_and(|before| before != focused);
+        let may_take_focus =
+            has_moved && session.replay.is_none() && all.iter().any(|it| it.window.has_focus());
+        let mut due = None;
+        for open in all {
+            let Some(state) = screen.state(&session.world, &open.id) else { continue };
+            let (mut wanted, scale) = (of_all.clone(), open.scale_factor());
+            if open.id.is_of_overlay || state.canvas != focused {
+                (wanted.is_pointer_locked, wanted.is_pointer_confined, wanted.text_area) =
+                    (false, false, None);
+            } else if may_take_focus && !open.window.has_focus() {
+                open.window.set_minimized(false);
+                open.window.focus_window();
+            }
+            open.requests.apply((event_loop, &open.window), &wanted, is_typing_secret(&session.world), scale);
+            open.requests.set_title(&open.window, state.title.unwrap_or(session.world.window_title()));
+            open.requests.set_icon(&open.window, state.icon.or(self.settings.icon.as_ref()));
+            let world = if open.id.is_of_overlay { screen.tools.world() } else { Some(&mut session.world) };
+            let access = world.and_then(|world| open.access.update(world, open.requests.title()));
+            let grab = open.requests.awaits_pointer().then(|| Instant::now() + GRAB_RETRY);
+            due = [due, access, grab].into_iter().flatten().min();
+        }
+        due
     }
 
     /// Asks for a frame if one is due, and says when to wake.
     fn schedule(&mut self) -> Option<Instant> {
         let (speed, session) = (self.speed(), &*self.session);
         let open = self.open.as_mut()?;
-        let scale = open.scale_factor();
-        let wanted = open.screen.tools.requests(&session.requests);
-        open.requests.apply(&open.window, &wanted, is_typing_secret(&session.world), scale);
-        open.requests.set_title(&open.window, session.world.window_title());
-        let frame = open.schedule_frame(&session.world, is_interpolating(&session.world) && speed > 0.0);
+        let frame = open.schedule(&session.world, is_interpolating(&session.world) && speed > 0.0);
         let waits =
             session.time_until_due().into_iter().chain(self.player.stop.map(|stop| session.time_until(stop)));
         let ticks =
             waits.filter(|_| speed > 0.0).filter_map(|wait| self.clock.checked_add(wait.div_f64(speed)));
-        ticks.chain(frame).chain(open.screen.tools.next_update()).min()
+        ticks.chain(frame).chain(open.screen.tools.next_update()).chain(self.crossing.deadline()).min()
+    }
+
+    /// Does all that is due, and says when more will be.
+    fn turn(&mut self, event_loop: &ActiveEventLoop) -> Option<Instant> {
+        self.open.as_ref()?;
+        if self.crossing.deadline().is_some_and(|deadline| deadline <= Instant::now()) {
+            self.crossing.take().into_iter().for_each(|sourced| self.dispatch(sourced));
+        }
+        self.catch_up();
+        self.update_tools();
+        let is_over = self.play_script().and_then(|is_over| Ok(is_over || self.hand_over()?));
+        self.session.print_faults();
+        match is_over {
+            Ok(false) if !self.session.world.has_quit() => {
+                self.follow_displays(event_loop);
+                self.apply_requests(event_loop).into_iter().chain(self.schedule()).min()
+            }
+            result => {
+                self.finish(event_loop, result.map(drop));
+                None
+            }
+        }
+    }
+
+    /// While the user drags a window's frame, Windows runs a loop of its own, in which winit only reports that window's
+    /// moves and redraws. So each redraw stands in for a turn, and asks for the next while anything is due.
+    fn turn_while_dragged(&mut self, event_loop: &ActiveEventLoop, window: &Window) {
+        if let Some(due) = self.turn(event_loop) {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()).min(DRAG_SLEEP));
+            window.request_redraw();
+        }
     }
 
     fn finish(&mut self, event_loop: &ActiveEventLoop, result: Result<(), RunError>) {
@@ -288,50 +426,80 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none()
             && !event_loop.exiting()
-            && let Err(error) = self.open_window(event_loop)
+            && let Err(error) = self.open_main_window(event_loop)
         {
             self.finish(event_loop, Err(error));
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
-        open.access.observe(&open.window, &event);
-        if event == WindowEvent::Focused(true) {
-            open.placement.note_focused(&open.window);
-        }
-        if matches!(
-            event,
-            WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. }
-        ) {
-            open.pacer.invalidate_rate(Instant::now());
-        }
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let Some((index, windows)) = self.open.as_mut().and_then(|open| Some((open.index_of(id)?, open)))
+        else {
+            return;
+        };
+        let open = &mut windows.all[index];
+        let window = Arc::clone(&open.window);
+        open.access.observe(&window, &event);
         match event {
-            WindowEvent::RedrawRequested => {
-                if let Err(error) = self.redraw() {
-                    self.finish(event_loop, Err(error));
+            WindowEvent::Focused(true) => {
+                open.placement.note_focused(&window);
+                open.read_place();
+                (open.focused_at, open.needs_report) = (Instant::now(), true);
+                self.focused = self.session.world.display(&open.id.name).filter(|_| !open.id.is_of_overlay);
+                if self.options.script.is_none() {
+                    self.session.host_io.file_dialogs.parent = Arc::downgrade(&window);
                 }
             }
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                open.read_place();
+                open.requests.note_moved();
+                open.needs_report = true;
+                windows.pacer.invalidate_rate(Instant::now());
+                if cfg!(windows) {
+                    self.is_being_dragged = true;
+                    window.request_redraw();
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => open.requests.note_cursor(&window, Some(position)),
+            WindowEvent::CursorLeft { .. } => open.requests.note_cursor(&window, None),
+            _ => {}
+        }
+        match event {
+            WindowEvent::RedrawRequested => match self.redraw(index) {
+                Err(error) => self.finish(event_loop, Err(error)),
+                Ok(()) if self.is_being_dragged => self.turn_while_dragged(event_loop, &window),
+                Ok(()) => {}
+            },
             WindowEvent::Resized(pixels) => {
-                let restored = open.placement.note_resized(&open.window);
-                self.resize(restored.unwrap_or(pixels));
+                let restored = open.placement.note_resized(&window);
+                self.resize(index, restored.unwrap_or(pixels));
             }
-            WindowEvent::ScaleFactorChanged { .. } => {
-                let pixels = open.pixels;
-                self.resize(pixels);
+            // The size in pixels for the new scale factor follows, so the two are reported together in the next turn.
+            // With `--scale` the monitor's scale factor counts for nothing, and the pixels stay.
+            WindowEvent::ScaleFactorChanged { mut inner_size_writer, .. } if self.options.scale.is_some() => {
+                _ = inner_size_writer.request_inner_size(open.pixels);
             }
-            WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
-            WindowEvent::CloseRequested => self.dispatch(close::request()),
-            WindowEvent::Destroyed => self.finish(event_loop, Ok(())),
+            WindowEvent::Occluded(is_occluded) => {
+                open.is_occluded = is_occluded;
+                windows.note_visibility(index);
+            }
+            WindowEvent::Destroyed if index == 0 => self.finish(event_loop, Ok(())),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                let display = open.id.clone();
+                if event == WindowEvent::Destroyed {
+                    windows.remove(index);
+                }
+                self.request_close(&display);
+            }
             event => {
-                let is_typing = open.screen.tools.requests(&self.session.requests).text_area.is_some();
+                let is_typing = windows.screen.tools.requests(&self.session.requests).text_area.is_some();
                 for event in translate(event, &mut self.keyboard, open.scale_factor(), is_typing) {
                     let stroke =
                         event.keystroke(Modifiers::NONE).filter(|_| Platform::CURRENT == Platform::MacOs);
                     match stroke.and_then(MenuCommand::of) {
                         Some(MenuCommand::Hide) => macos::hide(event_loop),
                         Some(MenuCommand::HideOthers) => macos::hide_others(event_loop),
-                        _ => self.dispatch(event),
+                        _ => self.dispatch_input(index, event),
                     }
                 }
             }
@@ -345,7 +513,7 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
                 .as_ref()
                 .is_some_and(|open| open.screen.tools.requests(&self.session.requests).is_pointer_locked)
         {
-            self.dispatch(InputEvent::RawMotion(Vec2::new(x as f32, y as f32)));
+            self.dispatch((DisplayId::main(), InputEvent::RawMotion(Vec2::new(x as f32, y as f32))));
         }
     }
 
@@ -355,35 +523,27 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
             UserEvent::Pad(event) => self.dispatch_pad(event),
             UserEvent::Files => {}
             UserEvent::Access(event) => {
-                if let Some(event) = self.open.as_mut().and_then(|open| open.access.on_event(event)) {
-                    self.dispatch(event);
-                }
+                let Some(open) = &mut self.open else { return };
+                let Some(window) = open.index_of(event.window_id).map(|index| &mut open.all[index]) else {
+                    return;
+                };
+                let sourced = window.access.on_event(event).map(|event| (window.id.clone(), event));
+                sourced.into_iter().for_each(|sourced| self.dispatch(sourced));
             }
+            #[cfg(target_os = "macos")]
+            UserEvent::Quit => self.request_close(&DisplayId::main()),
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.open.is_none() {
-            return;
-        }
-        self.catch_up();
-        self.update_tools();
-        self.follow_replay();
-        let is_over = self.play_script().and_then(|is_over| Ok(is_over || self.hand_over()?));
-        self.session.print_faults();
-        match is_over {
-            Ok(false) if !self.session.world.has_quit() => {
-                let access = self.open.as_mut().and_then(|open| open.access.update(&mut self.session.world));
-                let due = self.schedule().into_iter().chain(access).min();
-                event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-            }
-            result => self.finish(event_loop, result.map(drop)),
-        }
+        self.is_being_dragged = false;
+        let due = self.turn(event_loop);
+        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.finish(event_loop, Ok(()));
-        // After Quit in the Dock of macOS, the process ends without the loop returning.
+        // When macOS terminates the app, the process ends without the loop returning.
         self.session.finish();
         self.session.print_faults();
     }

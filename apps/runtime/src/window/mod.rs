@@ -2,6 +2,8 @@
 
 mod accessibility;
 mod clipboard;
+mod crossing;
+mod desktop;
 mod driver;
 #[cfg(feature = "gamepad")]
 mod gamepad;
@@ -14,3 +16,4 @@ mod requests;
 pub(crate) mod run;
 mod script_player;
 mod translate;
+mod windows;

@@ -4,36 +4,69 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use glam::Vec2;
-use viewfinder_core::{FrameRequest, World};
-use viewfinder_render::{RenderOptions, internal as presenting};
+use viewfinder_core::internal::displays::{DisplayId, DisplayState};
+use viewfinder_core::{DesktopPlace, Rect};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
 use super::accessibility::Access;
-use super::pacing::{FramePacer, refresh_rate};
+use super::desktop::{self, Monitor, within_reach};
 use super::placement::Placement;
 use super::requests::WindowRequests;
-use crate::app::frame_rate::count_frame;
 use crate::app::settings::Settings;
-use crate::devtools::overlay::Tools;
 use crate::error::RunError;
-use crate::session::screen::Screen;
+
+/// Why a redraw was asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Redraw {
+    /// To make the next frame, of all windows.
+    Frame,
+    /// To show this window's part of the last one.
+    Present,
+}
+
+/// What a world knew of a window when the two were last compared.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Known {
+    size: Vec2,
+    scale_factor: f32,
+    place: Option<DesktopPlace>,
+    position: Option<Vec2>,
+}
+
+impl Known {
+    pub fn of(state: &DisplayState<'_>) -> Self {
+        Self {
+            size: state.size,
+            scale_factor: state.scale_factor,
+            place: state.place,
+            position: state.position,
+        }
+    }
+}
 
 pub(super) struct OpenWindow {
-    // Before the window, so that the swapchain goes first.
-    pub screen: Screen,
+    pub id: DisplayId,
     pub access: Access,
     pub window: Arc<Window>,
     pub requests: WindowRequests,
     pub placement: Placement,
-    pub pacer: FramePacer,
     pub pixels: PhysicalSize<u32>,
+    pub place: Option<DesktopPlace>,
     pub is_occluded: bool,
+    pub known: Known,
+    /// Its world may not know its size, scale factor or place.
+    pub needs_report: bool,
+    /// It was asked for another size, and has not answered yet.
+    pub awaits_size: bool,
+    /// A redraw that was asked for, and has not come yet.
+    pub awaited_redraw: Option<Redraw>,
+    pub next_present: Instant,
+    /// Of two windows that overlap, the one that had the focus later is taken to be on top.
+    pub focused_at: Instant,
     /// The scale factor that `--scale` gave, in place of the monitor's.
     forced_scale: Option<f32>,
-    /// A redraw was asked for, and has not come yet.
-    awaits_redraw: bool,
 }
 
 fn window_size(logical: Vec2, forced_scale: Option<f32>) -> Size {
@@ -43,53 +76,53 @@ fn window_size(logical: Vec2, forced_scale: Option<f32>) -> Size {
     }
 }
 
+fn monitors(event_loop: &ActiveEventLoop) -> Vec<Monitor> {
+    Monitor::all(event_loop.primary_monitor().into_iter().chain(event_loop.available_monitors()))
+}
+
 impl OpenWindow {
+    /// It is not shown yet.
     pub fn new<T: From<accesskit_winit::Event> + Send>(
         event_loop: &ActiveEventLoop,
         proxy: EventLoopProxy<T>,
         settings: &Settings,
-        size: Vec2,
         forced_scale: Option<f32>,
-        options: RenderOptions,
-        tools: Tools,
+        id: DisplayId,
+        state: &DisplayState<'_>,
     ) -> Result<Self, RunError> {
+        let (position, size) = within_reach(&monitors(event_loop), state.position, state.size);
+        let min_size = if id.is_main() { settings.min_size } else { state.min_size };
         let mut attributes = Window::default_attributes()
-            .with_title(&settings.title)
-            .with_inner_size(window_size(size, forced_scale))
-            .with_resizable(settings.is_resizable)
+            .with_inner_size(window_size(size.max(Vec2::ONE), forced_scale))
+            .with_resizable(settings.is_resizable || !id.is_main())
+            .with_active(!id.is_of_overlay)
             .with_visible(false);
-        attributes.min_inner_size = settings.min_size.map(|size| window_size(size, forced_scale));
+        attributes.min_inner_size = min_size.map(|least| window_size(least.max(Vec2::ONE), forced_scale));
+        attributes.position = position.map(desktop::to_position);
         let window = event_loop.create_window(attributes).map(Arc::new);
         let window = window
             .map_err(|why| RunError::Failed(format!("cannot open a window ({why}); try --headless")))?;
-        let (target, vsync) = (Arc::clone(&window), settings.vsync);
-        let open_renderer = move || {
-            let window = Arc::clone(&target);
-            let mut renderer =
-                presenting::window_renderer(Arc::clone(&window), window.inner_size().into(), &options)?;
-            // On Wayland a present with vsync blocks for as long as the window is hidden. Once winit knows of each
-            // present, it holds back the next redraw instead.
-            if vsync {
-                presenting::before_present(&mut renderer, move || window.pre_present_notify());
-            }
-            Ok(renderer)
-        };
-        let mut screen = Screen::new(Box::new(open_renderer), tools);
-        screen.open()?;
-        let access = Access::new(event_loop, &window, &settings.title, proxy);
-        window.set_visible(true);
-        event_loop.listen_device_events(DeviceEvents::WhenFocused);
+        // macOS takes the first position as that of the content, and this one as that of the frame.
+        position.into_iter().for_each(|position| window.set_outer_position(desktop::to_position(position)));
+        let mut requests = WindowRequests::default();
+        requests.set_title(&window, state.title.unwrap_or(&settings.title));
+        requests.set_icon(&window, state.icon.or(settings.icon.as_ref()));
         Ok(Self {
-            screen,
-            access,
-            requests: WindowRequests::default(),
+            access: Access::new(event_loop, &window, &id, proxy),
+            id,
+            requests,
             placement: Placement::of(&window),
-            pacer: FramePacer::new(settings.vsync, settings.frame_cap, Instant::now()),
             pixels: window.inner_size(),
+            place: None,
             window,
             is_occluded: false,
+            known: Known::of(state),
+            needs_report: true,
+            awaits_size: false,
+            awaited_redraw: None,
+            next_present: Instant::now(),
+            focused_at: Instant::now(),
             forced_scale,
-            awaits_redraw: false,
         })
     }
 
@@ -101,48 +134,47 @@ impl OpenWindow {
         Vec2::new(self.pixels.width as f32, self.pixels.height as f32) / self.scale_factor()
     }
 
-    /// Asks for a logical size. Returns the window's new size, if no event will tell it.
-    pub fn request_size(&self, size: Vec2) -> Option<PhysicalSize<u32>> {
-        self.window.request_inner_size(window_size(size, self.forced_scale))
+    pub fn contains(&self, point: Vec2) -> bool {
+        Rect::from_size(self.logical_size()).contains(point)
     }
 
-    pub fn resize(&mut self, pixels: PhysicalSize<u32>) {
-        self.pixels = pixels;
-        self.screen.is_empty = pixels.width == 0 || pixels.height == 0;
-        if let Some(renderer) = &mut self.screen.renderer {
-            presenting::resize(renderer, pixels.into());
+    pub fn is_empty(&self) -> bool {
+        self.pixels.width == 0 || self.pixels.height == 0
+    }
+
+    /// Asks the system where it is. Windows parks a minimised window far away, which is no place to remember.
+    pub fn read_place(&mut self) {
+        if !self.is_empty() && self.window.is_minimized() != Some(true) {
+            self.place = desktop::place_of(&self.window, self.scale_factor());
         }
     }
 
-    /// Asks for a redraw if a frame is due. If one is wanted and not due yet, returns when it will be.
-    pub fn schedule_frame(&mut self, world: &World, is_moving: bool) -> Option<Instant> {
-        let is_seen = !self.screen.is_empty && !self.is_occluded;
-        let wants_frame = self.screen.needs_frame(world)
-            || is_moving
-            || self.screen.renderer.as_ref().is_some_and(presenting::needs_present);
-        let due = (is_seen && wants_frame && !self.awaits_redraw).then_some(self.pacer.next_frame())?;
-        if due > Instant::now() {
-            return Some(due);
+    /// Takes on a size or a position that code, a script or a replay has given it in its world. Returns its new size, if
+    /// no event will tell that.
+    pub fn follow(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        state: &DisplayState<'_>,
+    ) -> Option<PhysicalSize<u32>> {
+        let before = std::mem::replace(&mut self.known, Known::of(state));
+        self.needs_report |= before != self.known;
+        if before.position != state.position
+            && state.position != self.place.map(|place| place.frame)
+            && let (Some(position), _) = within_reach(&monitors(event_loop), state.position, state.size)
+        {
+            self.window.set_outer_position(desktop::to_position(position));
+            self.place = None;
         }
-        self.awaits_redraw = true;
+        if before.size == state.size || state.size == self.logical_size() {
+            return None;
+        }
+        let granted = self.window.request_inner_size(window_size(state.size, self.forced_scale));
+        self.awaits_size = granted.is_none();
+        granted
+    }
+
+    pub fn request_redraw(&mut self, why: Redraw) {
+        self.awaited_redraw = Some(why);
         self.window.request_redraw();
-        None
-    }
-
-    pub fn draw(&mut self, world: &mut World, tick_fraction: f32) -> Result<(), RunError> {
-        let now = Instant::now();
-        self.pacer.begin_frame(now, || refresh_rate(&self.window));
-        let request = FrameRequest::new(self.pixels.width, self.pixels.height, self.scale_factor())
-            .at_tick_fraction(tick_fraction);
-        let frames_before = self.screen.frames_drawn;
-        self.screen.draw(world, request)?;
-        // The window system asks for a redraw by itself when part of the window was uncovered.
-        let was_uncovered = !std::mem::take(&mut self.awaits_redraw);
-        if self.screen.frames_drawn > frames_before {
-            count_frame(world, now);
-        } else if was_uncovered && frames_before > 0 && !self.screen.is_empty {
-            self.screen.present_again(world, request)?;
-        }
-        Ok(())
     }
 }

@@ -48,6 +48,11 @@ pub(crate) fn run(
         let proxy = event_loop.create_proxy();
         super::gamepad::listen(move |event| proxy.send_event(UserEvent::Pad(event)).is_ok());
     }
+    #[cfg(target_os = "macos")]
+    {
+        let proxy = event_loop.create_proxy();
+        macos::ask_before_quitting(move || _ = proxy.send_event(UserEvent::Quit).is_ok());
+    }
     let proxy = std::sync::Mutex::new(event_loop.create_proxy());
     let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(UserEvent::Files).is_ok());
     let wake = Arc::new(wake);

@@ -8,6 +8,7 @@ use viewfinder_core::{NodeId, Random, World};
 use viewfinder_input::InputEvent;
 
 use super::model::{Model, OVERLAYS, ToolCommand};
+use super::own_windows::OwnWindow;
 use super::{LogCapture, Tools};
 use crate::devtools::edit::{self, Change, Edit};
 use crate::devtools::keys::ToolKey;
@@ -27,6 +28,12 @@ impl Tools {
                 self.model = Model { keys: std::mem::take(&mut self.model.keys), ..Model::default() };
                 self.capture = None;
             }
+            ToolKey::OwnWindows if model.own_windows.is_empty() => {
+                self.capture.get_or_insert_with(LogCapture::start);
+                model.own_windows = OwnWindow::ALL.to_vec();
+                model.page.take_if(|page| *page == ToolKey::LogPage);
+            }
+            ToolKey::OwnWindows => model.own_windows.clear(),
             ToolKey::Pause if model.is_paused => self.play_on(session),
             ToolKey::Pause => model.is_paused = true,
             ToolKey::Step => {

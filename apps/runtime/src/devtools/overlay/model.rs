@@ -6,6 +6,7 @@ use glam::Vec2;
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_ui::Shortcut;
 
+use super::own_windows::OwnWindow;
 use crate::devtools::edit::Property;
 use crate::devtools::keys::ToolKey;
 
@@ -63,6 +64,7 @@ pub(super) struct Model {
     pub keys: Vec<(ToolKey, Shortcut)>,
     pub page: Option<ToolKey>,
     pub overlays: Vec<ToolKey>,
+    pub own_windows: Vec<OwnWindow>,
     pub is_paused: bool,
     /// `None` for the app's own pace.
     pub speed: Option<f64>,

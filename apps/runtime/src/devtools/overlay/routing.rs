@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use viewfinder_core::{Context, World};
-use viewfinder_input::internal::is_typing;
+use viewfinder_core::internal::displays::DisplayId;
+use viewfinder_core::{Context, Display, World};
+use viewfinder_input::internal::{is_typing, source_display};
 use viewfinder_input::{
     Input as _, InputEvent, Key, Keystroke, Modifiers, MouseButton, Picking as _, TouchPhase, dispatch,
 };
@@ -39,10 +40,20 @@ impl Router {
     pub fn route(
         &mut self,
         event: &InputEvent,
+        display: &DisplayId,
         app: &Context,
         mut tools: Option<&mut World>,
         model: &mut Model,
     ) -> Route {
+        let name = if display.is_of_overlay { &display.name } else { Display::MAIN };
+        if let Some(tools) = tools.as_deref_mut().filter(|it| it.display(name) != Some(source_display(it))) {
+            dispatch(tools, &InputEvent::Display(name.to_owned()));
+        }
+        // They lie over the main window only, and fill their own.
+        let is_theirs = |tools: &Option<&mut World>, point| {
+            display.is_of_overlay
+                || display.is_main() && tools.as_ref().is_some_and(|it| it.pick(point).is_some())
+        };
         let held = self.held.iter().fold(Modifiers::NONE, |all, &key| all.with(Modifiers::of(key)));
         if let Some(stroke) = event.keystroke(held) {
             return self.press(stroke, event, app, tools, model);
@@ -61,13 +72,17 @@ impl Router {
                 (has_focus, !has_focus && !self.taken.iter().any(|taken| taken.1.is_some()))
             }
             InputEvent::MouseMoved(point) => {
-                self.mouse = Some(point);
-                let is_over = || tools.as_ref().is_some_and(|tools| tools.pick(point).is_some());
+                self.mouse = display.is_main().then_some(point);
+                let is_over = || is_theirs(&tools, point);
                 self.is_over_tools = self.buttons.first().map_or_else(is_over, |held| held.1);
                 if model.is_aiming && !self.is_over_tools {
-                    model.point = Some(point);
+                    model.point = self.mouse;
                 }
-                (self.is_over_tools || self.buttons.is_empty(), !self.is_over_tools && !model.is_aiming)
+                let is_in_sight = display.is_main() || display.is_of_overlay;
+                (
+                    is_in_sight && (self.is_over_tools || self.buttons.is_empty()),
+                    !self.is_over_tools && !model.is_aiming,
+                )
             }
             InputEvent::MouseDown(button) => {
                 // The tools may have come or gone under a pointer that stood still.
@@ -99,9 +114,7 @@ impl Router {
                 (is_taken, !is_taken)
             }
             InputEvent::Touch(finger, phase, point) => {
-                if phase == TouchPhase::Down
-                    && tools.as_ref().is_some_and(|tools| tools.pick(point).is_some())
-                {
+                if phase == TouchPhase::Down && is_theirs(&tools, point) {
                     self.fingers.insert(finger);
                 }
                 let is_over = matches!(phase, TouchPhase::Up | TouchPhase::Cancel);
@@ -112,6 +125,14 @@ impl Router {
             InputEvent::FocusLost => {
                 *self = Self { mouse: self.mouse, ..Self::default() };
                 (true, true)
+            }
+            InputEvent::Resized(..)
+            | InputEvent::Moved(_)
+            | InputEvent::MouseLeft
+            | InputEvent::Message(..)
+                if display.is_of_overlay =>
+            {
+                (true, false)
             }
             InputEvent::FocusGained | InputEvent::MouseLeft | InputEvent::ModifiersChanged(_) => (true, true),
             _ => (false, true),
@@ -148,7 +169,9 @@ impl Router {
                 let mut pressed = stroke.chords().map(|(key, held)| Shortcut::new(key).with(held));
                 let bound =
                     pressed.find_map(|pressed| Some(model.keys.iter().rfind(|bound| bound.1 == pressed)?.0));
-                match bound.filter(|&tool| is_free && (tools.is_some() || tool == ToolKey::Toggle)) {
+                match bound.filter(|&tool| {
+                    is_free && (tools.is_some() || matches!(tool, ToolKey::Toggle | ToolKey::OwnWindows))
+                }) {
                     Some(tool) => Route::Pressed(tool),
                     None if logical == Key::Escape && std::mem::take(&mut model.is_aiming) => Route::Taken,
                     None if focus.is_none() => return Route::App,

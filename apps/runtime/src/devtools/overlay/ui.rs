@@ -12,6 +12,7 @@ use super::bar::Bar;
 use super::inspector::{Inspector, node_at};
 use super::marks::Marks;
 use super::model::{Model, OVERLAYS, PAGES, ToolCommand, send_command};
+use super::own_windows::{OwnWindow, OwnWindows};
 use super::pages::{self, frame::History};
 use super::sheet::{Block, Sheet};
 use super::style::follow;
@@ -20,7 +21,7 @@ use crate::devtools::keys::ToolKey;
 use crate::devtools::requests::Drawing;
 use crate::session::Session;
 
-const KEY_NAMES: [(ToolKey, &str); 11] = [
+const KEY_NAMES: [(ToolKey, &str); 12] = [
     (ToolKey::Pause, "Pause, or play on"),
     (ToolKey::Step, "Step one tick"),
     (ToolKey::StepBack, "Step back one tick"),
@@ -31,6 +32,7 @@ const KEY_NAMES: [(ToolKey, &str); 11] = [
     (ToolKey::Screenshot, "Save a screenshot"),
     (ToolKey::FullScreen, "Full screen"),
     (ToolKey::RestoreWindow, "Restore the window"),
+    (ToolKey::OwnWindows, "Watch and log in windows"),
     (ToolKey::Toggle, "Close the tools"),
 ];
 
@@ -55,6 +57,7 @@ pub(super) struct OverlayUi {
     notice: [NodeId; 2],
     bar: Bar,
     page: Page,
+    own_windows: OwnWindows,
 }
 
 impl OverlayUi {
@@ -95,7 +98,17 @@ impl OverlayUi {
                 Ok(())
             },
         )?;
-        Ok(Self { world, root, marks, page_row, watched, notice, bar, page: Page::default() })
+        Ok(Self {
+            world,
+            root,
+            marks,
+            page_row,
+            watched,
+            notice,
+            bar,
+            page: Page::default(),
+            own_windows: OwnWindows::default(),
+        })
     }
 
     /// The app's node in a row of the inspector's tree.
@@ -176,7 +189,13 @@ impl OverlayUi {
         };
         let cx = &mut self.world;
         show(cx, self.marks, Marks::of(app, model, chosen, &history.damage))?;
-        cx.set_active(self.watched[0], !model.watched.is_empty())?;
+        let is_apart = model.own_windows.contains(&OwnWindow::Watch);
+        let apart = is_apart.then(|| match model.watched.is_empty() {
+            true => vec![Block::Note("Nothing yet. What the app gives to watch! appears here.".into())],
+            false => pages::log::watched(model),
+        });
+        self.own_windows.show(cx, OwnWindow::Watch, apart)?;
+        cx.set_active(self.watched[0], !model.watched.is_empty() && !is_apart)?;
         show(cx, self.watched[1], Sheet(pages::log::watched(model)))
     }
 
@@ -193,6 +212,8 @@ impl OverlayUi {
         }
         let (cx, page) = (&mut *self.world, &mut self.page);
         self.bar.refresh(cx, model, session)?;
+        let log = model.own_windows.contains(&OwnWindow::Log).then(pages::log::blocks);
+        self.own_windows.show(cx, OwnWindow::Log, log)?;
         cx.set_active(self.notice[0], model.notice.is_some())?;
         if let Some((text, _)) = &model.notice
             && cx.get::<Label>(self.notice[1])?.text() != *text

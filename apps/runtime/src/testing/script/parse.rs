@@ -12,7 +12,7 @@ use crate::error::RunError;
 use crate::limits;
 
 /// Every command, as it is written.
-const USAGES: [&str; 24] = [
+const USAGES: [&str; 26] = [
     "move X Y",
     "down BUTTON",
     "up BUTTON",
@@ -30,6 +30,8 @@ const USAGES: [&str; 24] = [
     "answer-dialog PATH",
     "cancel-dialog",
     "resize WIDTH HEIGHT",
+    "display \"NAME\"",
+    "close",
     "focus-lost",
     "wait TICKS",
     "click \"NAME OR LABEL\"",
@@ -104,6 +106,8 @@ fn parse_command(name: &str, rest: &str, pad: &mut PadId) -> Result<Option<Comma
             ))));
         }
         "click" => return Ok(Some(Command::Click(phrase(rest, "name")?.to_owned()))),
+        "display" => return Ok(Some(Command::Display(phrase(rest, "name")?.to_owned()))),
+        "close" => return words.end(Some(Command::Close)),
         "screenshot" => return Ok(Some(Command::Screenshot(path(rest)?))),
         "save-game" => return Ok(Some(Command::SaveGame(path(rest)?))),
         "dump" => return Ok(Some(Command::Dump(path(rest)?))),

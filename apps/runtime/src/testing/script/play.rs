@@ -42,12 +42,17 @@ pub(crate) fn draw(session: &mut Session, screen: &mut Screen) -> Result<(), Run
 
 pub(crate) fn perform(command: &Command, session: &mut Session, screen: &mut Screen) -> Result<(), RunError> {
     match command {
+        Command::Display(name) | Command::Event(InputEvent::Display(name)) => {
+            screen.choose(&session.world, name)?
+        }
+        Command::Close => screen.request_close(session, &screen.chosen(&session.world).clone()),
         Command::Event(event) => send(session, screen, event.clone()),
         Command::Resize(size) => {
-            let scale = session.world.scale_factor();
+            let display = screen.chosen(&session.world).clone();
+            let scale = screen.state(&session.world, &display).map_or(1.0, |state| state.scale_factor);
             limits::check_screen(*size, scale).map_err(RunError::Failed)?;
-            screen.is_empty = (*size * scale).min_element() < 0.5;
-            session.dispatch(InputEvent::Resized(*size, scale));
+            screen.set_hidden(&display, (*size * scale).min_element() < 0.5);
+            screen.dispatch(session, InputEvent::Resized(*size, scale));
         }
         Command::AnswerDialog(path) => {
             if !answer::is_open(&session.world) {
@@ -82,16 +87,18 @@ pub(crate) fn wait(session: &mut Session, screen: &mut Screen, ticks: u64) -> Re
     })
 }
 
-/// Where a press reaches the node with this name or label: one of the app's, or else one of the tools'.
+/// Where in the chosen window a press reaches the node with this name or label: one of the app's, or else one of the
+/// tools'.
 pub(crate) fn locate(session: &mut Session, screen: &mut Screen, name: &str) -> Result<Vec2, String> {
-    let found = find::find(&session.world, None, name);
-    if !found.as_ref().is_ok_and(|&node| session.world.is_shown(node))
-        && let Some(tools) = screen.tools.world()
-        && let Ok(node) = find::find(tools, None, name)
+    let display = screen.chosen(&session.world).clone();
+    let found = find::find(&session.world, &display.name, None, name);
+    let is_of_app = !display.is_of_overlay && found.as_ref().is_ok_and(|&node| session.world.is_shown(node));
+    if let Some(tools) = screen.tools.world().filter(|_| !is_of_app)
+        && let Ok(node) = find::find(tools, &display.name, None, name)
     {
-        return find::press_point(tools, node, name);
+        return find::press_point(tools, &display.name, node, name);
     }
-    find::press_point(&session.world, found?, name)
+    find::press_point(&session.world, &display.name, found?, name)
 }
 
 pub(crate) fn click_at(session: &mut Session, screen: &mut Screen, point: Vec2, button: MouseButton) {

@@ -17,6 +17,7 @@ pages! {
     collision "../docs/collision.md"
     collision_2d "../docs/collision-2d.md"
     contributing "../CONTRIBUTING.md"
+    displays "../docs/displays.md"
     extending "../docs/extending.md"
     drawing "../docs/drawing.md"
     effects "../docs/effects.md"

@@ -13,7 +13,7 @@ use crate::keyboard::keystroke::Keystroke;
 /// Something that reaches a world from outside: from a window, a script, a recording or a host of your own. Give it
 /// to [`dispatch`](crate::dispatch).
 ///
-/// Points are logical pixels of the window that the event comes from: see [`Display`](Self::Display). For wheels and sticks, +y is up.
+/// Points are logical pixels of the window that the event [comes from](Self::Display). For wheels and sticks, +y is up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InputEvent {

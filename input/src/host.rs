@@ -16,7 +16,8 @@ pub struct HostRequests {
     pub is_pointer_locked: bool,
     /// Whether the mouse should be kept inside the main window.
     pub is_pointer_confined: bool,
-    /// While text is being typed: where the caret is in the [focused window](crate::Input::focused_display), for an input method's window.
+    /// While text is being typed: where the caret is in the [focused window](crate::Input::focused_display), for an
+    /// input method's window.
     pub text_area: Option<Rect>,
     /// Text to put on the clipboard.
     pub copied: Option<String>,

@@ -1,6 +1,9 @@
 //! One binary that runs any of the apps, for the tests that need a process: `test-app NAME [ARGS]`.
 
 mod catalog;
+#[allow(dead_code)]
+#[path = "../../apps/runtime/examples/displays.rs"]
+mod displays;
 mod keyboard;
 mod monkey;
 mod posed;
@@ -16,6 +19,8 @@ fn main() -> ExitCode {
     let (app, scene) = match arguments.next().unwrap_or_default().to_str().unwrap_or_default() {
         "soak" => return soak::run(arguments),
         "two-players" => (App::new("Two players").match_flags(), two_players::game.into()),
+        "displays" => (App::new("Displays").size(640.0, 400.0), displays::scene.into()),
+        "confined" => (App::new("Confined").size(400.0, 300.0), confined.into()),
         "form" => (App::new("Form").on_exit(print_form), form.into()),
         "keyboard" => (App::new("Keyboard"), keyboard::scene.into()),
         "saver" => (App::new("Key Saver"), Scene::from(|cx: &mut Context| Ok(cx.save_bindings()?))),
@@ -43,6 +48,12 @@ fn stubborn(cx: &mut Context) -> Result {
         Ok(())
     });
     Ok(())
+}
+
+/// Confines the pointer, and opens a second window where no monitor is.
+fn confined(cx: &mut Context) -> Result {
+    cx.set_pointer_confined(true);
+    cx.spawn(Display::new("far").title("Far").placed_at(5000.0, 200.0)).size(300.0, 200.0).finish()
 }
 
 fn faulty(cx: &mut Context) -> Result {

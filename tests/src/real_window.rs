@@ -104,6 +104,31 @@ impl RealWindow {
         });
     }
 
+    fn find(&self, title: &str) -> Option<String> {
+        self.try_xdotool(&format!("search --onlyvisible --name ^{title}$"))
+    }
+
+    pub fn has_window(&self, title: &str) -> bool {
+        self.find(title).is_some()
+    }
+
+    /// Waits for the app's window with this title, and makes it the one that the other methods mean.
+    #[track_caller]
+    pub fn choose(&mut self, title: &str) -> &Self {
+        self.window = eventually(title, || {
+            assert!(self.app.0.try_wait().unwrap().is_none(), "the app ended: {}", self.read("stderr"));
+            self.find(title)
+        });
+        self
+    }
+
+    /// Where the window's content starts on the desktop. It moves the mouse there to find that out.
+    pub fn origin(&self) -> (i32, i32) {
+        let place = self.xdotool("mousemove --window WINDOW 0 0 getmouselocation --shell");
+        let number = |key| place.lines().find_map(|line| line.strip_prefix(key)?.parse().ok()).unwrap();
+        (number("X="), number("Y="))
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -156,25 +181,32 @@ impl RealWindow {
     #[track_caller]
     pub fn await_color(&self, x: usize, y: usize, color: [u8; 3]) {
         eventually(&format!("{color:?} at {x}, {y}"), || {
-            let place = self.xdotool("mousemove --window WINDOW 0 0 getmouselocation --shell");
-            let number =
-                |key| place.lines().find_map(|line| line.strip_prefix(key)?.parse::<usize>().ok()).unwrap();
+            let (left, top) = self.origin();
             // An XWD file: a header of big-endian words, a colour table of 12 bytes an entry, then BGRX rows.
             let screen = std::fs::read(self.path("Xvfb_screen0")).unwrap();
             let word =
                 |index: usize| u32::from_be_bytes(screen[index * 4..][..4].try_into().unwrap()) as usize;
-            let at = word(0) + word(19) * 12 + (number("Y=") + y) * word(12) + (number("X=") + x) * 4;
+            let at = word(0) + word(19) * 12 + (top as usize + y) * word(12) + (left as usize + x) * 4;
             ([screen[at + 2], screen[at + 1], screen[at]] == color).then_some(())
         });
     }
 
     /// How often the app's main thread has gone to sleep or been interrupted.
-    pub fn wake_ups(&self) -> u64 {
+    fn wake_ups(&self) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.app.0.id())).unwrap();
         status
             .lines()
             .filter_map(|line| line.split_once("ctxt_switches:")?.1.trim().parse::<u64>().ok())
             .sum()
+    }
+
+    #[track_caller]
+    pub fn assert_sleeps(&self) {
+        eventually("half a second without waking", || {
+            let before = self.wake_ups();
+            std::thread::sleep(Duration::from_millis(500));
+            (self.wake_ups() == before).then_some(())
+        });
     }
 
     /// Asks the window manager to close the window.

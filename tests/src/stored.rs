@@ -167,6 +167,33 @@ fn an_arrangement_of_version_2_keeps_the_width_of_a_side_pane_and_the_dock_of_a_
     Ok(())
 }
 
+#[test]
+fn an_arrangement_of_version_3_tears_a_window_off_and_keeps_its_dock() -> Result {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("layout.ron"), include_str!("../stored/0.2/torn-off.ron")).unwrap();
+    let mut app = Harness::with_app(App::new("Desk"), &["--saves", folder.path().to_str().unwrap()], windows);
+    let (Desk(arrangement), side) = (app.world_mut().load_save().unwrap().unwrap(), app.find("side"));
+    app.world_mut().restore_arrangement(&arrangement)?;
+    assert_eq!(app.frame().world().world_bounds(side)?, Rect::new(0.0, 0.0, 320.0, 240.0));
+    app.display("side").click("Dock back");
+    assert_eq!(app.world().world_bounds(side)?, Rect::new(1030.0, 0.0, 250.0, 720.0));
+    Ok(())
+}
+
+#[test]
+fn a_recording_of_several_windows_plays() {
+    let scene = |cx: &mut Context| {
+        let board = cx.add_canvas(800.0, 400.0)?;
+        let card = (Shape::rect(80.0, 80.0, Color::ORANGE), Draggable::new().crossing_cameras());
+        cx.spawn(card).name("card").on(board);
+        cx.spawn(Camera::new(board));
+        let window = cx.spawn(Display::new("right")).size(400.0, 400.0).id();
+        cx.spawn(Camera::new(board).cropped(Rect::new(400.0, 0.0, 400.0, 400.0))).child_of(window).finish()
+    };
+    let app = Harness::replay(App::new("Board"), path("../0.2/displays.vfrec"), scene);
+    assert_eq!((app.position("card"), app.world().display("right")), (vec2(500.0, 200.0), None));
+}
+
 fn open(name: &str) -> Harness {
     let text = text(name);
     Harness::new(move |cx: &mut Context| cx.spawn_scene(&SceneFile::parse(&text)?).map(drop))

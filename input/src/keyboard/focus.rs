@@ -50,7 +50,7 @@ impl Component for KeepsFocus {}
 pub struct FocusIn {
     /// The node.
     pub node: NodeId,
-    /// Whether a press did it, in which case a focus ring is usually not shown.
+    /// Whether a press did it, or a return to its window, in which case a focus ring is usually not shown.
     pub is_by_pointer: bool,
 }
 
@@ -194,7 +194,8 @@ pub(crate) fn focus_display(cx: &mut Context, screen: CanvasId) {
     cancel_composition(cx);
     focus_stage(cx, stage);
     _ = cx.in_stage(stage, |cx| -> Result {
-        set_focus(cx, node, false);
+        // As by a press, so that no text is selected anew and nothing scrolls from under the pointer.
+        set_focus(cx, node, true);
         Ok(())
     });
 }

@@ -136,6 +136,7 @@ struct Search<'a> {
     stop: Option<Verdict>,
 }
 
+/// Everything at a point of a screen, and why each node is or is not picked.
 pub fn explain(cx: &Context, canvas: CanvasId, point: Vec2) -> Explanation {
     let explanation = Explanation { point, candidates: Vec::new(), clip_labels: Vec::new() };
     let mut search = Search { cx, explanation, stop: None };

@@ -12,6 +12,8 @@ use super::hit::{Hit, HitPath};
 use super::locate::{locate, paths_between};
 use super::walk::{WalkItem, first_hit, walk};
 use crate::displays::focused_first;
+use crate::pointer::events::Pointer;
+use crate::pointer::state::place_of;
 
 /// Finds what is at a point or in an area, in the order in which it is drawn. Implemented for [`Context`].
 ///
@@ -22,6 +24,10 @@ pub trait Picking: sealed::Sealed {
 
     /// Like [`pick`](Self::pick), from a point of any canvas.
     fn pick_on(&self, canvas: CanvasId, point: Vec2) -> Option<Hit>;
+
+    /// The topmost node under a pointer, in whichever window of the system it is over. A drag can leave the window in
+    /// which it began.
+    fn pick_under(&self, pointer: &Pointer) -> Option<Hit>;
 
     /// Every node at a point of this stage's screen, from the top down to the first opaque background.
     fn pick_all(&self, point: Vec2) -> Vec<Hit>;
@@ -69,6 +75,11 @@ impl Picking for Context {
 
     fn pick_on(&self, canvas: CanvasId, point: Vec2) -> Option<Hit> {
         first_hit(self, canvas, point)
+    }
+
+    fn pick_under(&self, pointer: &Pointer) -> Option<Hit> {
+        let (screen, point) = place_of(self, pointer);
+        self.pick_on(screen, point)
     }
 
     fn pick_all(&self, point: Vec2) -> Vec<Hit> {

@@ -10,7 +10,7 @@ use viewfinder_core::{Component, Context, Error, ListenerId, NodeId, Rect, Resul
 use super::clickable::NeedsCollider;
 use super::events::{Drag, DragEnd, DragStart, Pointer};
 use super::press::PressedThroughCover;
-use super::state::{current_capture, pointer};
+use super::state::{current_capture, place_of};
 use super::swipes::Swipes;
 use crate::device::{MouseButton, PointerId};
 use crate::picking::hit::HitPath;
@@ -115,7 +115,7 @@ fn follow(cx: &mut Context, event: &Drag) -> Result {
     };
     let (node, options) = (cx.node(), *cx.get::<Draggable>(cx.node())?);
     let moved = options.moves.unwrap_or(node);
-    let (screen, point) = pointer(cx, event.id).map_or((event.path.root(), event.screen), |it| it.over);
+    let (screen, point) = place_of(cx, event);
     if options.crosses_cameras || options.ends_outside_cameras {
         match paths_under(cx, screen, point, grab.path.canvas()).into_iter().next() {
             Some(path) if options.crosses_cameras => grab.path = path,

@@ -157,6 +157,11 @@ pub(crate) fn pointer_mut(cx: &mut Context, id: PointerId) -> &mut PointerState 
     &mut all[at]
 }
 
+/// The screen of the window that an event's pointer is over, and the point there.
+pub(crate) fn place_of(cx: &Context, event: &Pointer) -> (CanvasId, Vec2) {
+    pointer(cx, event.id).map_or((event.path.root(), event.screen), |it| it.over)
+}
+
 /// Puts a pointer at a point of the window that the event came from, and returns its `position` before.
 pub(crate) fn place_pointer(cx: &mut Context, id: PointerId, point: Vec2) -> Vec2 {
     let screen = source_display(cx);

@@ -4,6 +4,7 @@ mod chase;
 mod checkpoints;
 mod command_line;
 mod desktop;
+mod displays;
 mod followers;
 mod gallery;
 mod harness;
@@ -11,6 +12,8 @@ mod harness;
 mod keyboard_layouts;
 mod missiles;
 mod random_input;
+#[cfg(target_os = "linux")]
+mod real_displays;
 mod recording;
 #[cfg(target_os = "linux")]
 mod reload;

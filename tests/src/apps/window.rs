@@ -1,5 +1,6 @@
 use std::process::{Command, Stdio};
-use std::time::Duration;
+
+use tempfile::TempDir;
 
 use crate::process::{app, position, read_json, stderr};
 use crate::real_window::{KillOnDrop, RealWindow, eventually};
@@ -13,7 +14,7 @@ fn the_real_mouse_drags_and_clicks_through_cameras_and_then_the_app_sleeps() {
     window.drag((1100, 170), (1150, 120));
     window.drag((70, 550), (90, 560));
     window.await_color(1140, 455, RED);
-    assert_sleeps(&window);
+    window.assert_sleeps();
 
     window.xdotool("windowsize WINDOW 1400 800");
     window.await_color(1390, 790, [239, 241, 243]);
@@ -21,14 +22,6 @@ fn the_real_mouse_drags_and_clicks_through_cameras_and_then_the_app_sleeps() {
     window.await_color(1140, 455, RED);
     let dump = window.close();
     assert_eq!([position(&dump, "window-b"), position(&dump, "red")], [[750.0, 140.0], [150.0, 125.0]]);
-}
-
-fn assert_sleeps(window: &RealWindow) {
-    eventually("half a second without waking", || {
-        let before = window.wake_ups();
-        std::thread::sleep(Duration::from_millis(500));
-        (window.wake_ups() == before).then_some(())
-    });
 }
 
 #[test]
@@ -62,8 +55,8 @@ fn the_real_keyboard_types_selects_and_pastes_through_the_system_clipboard() {
     assert_eq!(window.read("stdout"), "Hello World|World\na,b!");
 }
 
-#[test]
-fn a_wayland_window_plays_a_script_through_a_resize() {
+/// Plays a script under a Wayland compositor. The folder then has `a.json` and `a.png`.
+fn play_under_wayland(name: &str, script: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     // It composites nothing: the software renderer of weston 10 can crash when a window is resized.
     let mut weston = Command::new("weston");
@@ -73,18 +66,37 @@ fn a_wayland_window_plays_a_script_through_a_resize() {
         KillOnDrop(weston.stderr(Stdio::null()).spawn().expect("weston is needed; scripts/test installs it"));
     eventually("the compositor", || folder.path().join("test").exists().then_some(()));
 
-    let script = "wait 10\nmove 1100 170\ndown left\nmove 900 100\nup left\nwait 10\nresize 900 600\nwait 10";
     std::fs::write(folder.path().join("input.txt"), script).unwrap();
-    let mut command = app("desktop", folder.path());
+    let mut command = app(name, folder.path());
     command.env("XDG_RUNTIME_DIR", folder.path()).env("WAYLAND_DISPLAY", "test");
     let output = command
         .args("--script input.txt --ticks 5 --dump a.json --screenshot a.png".split(' '))
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", stderr(&output));
+    assert!(output.status.success() && !stderr(&output).contains("cannot"), "{}", stderr(&output));
+    folder
+}
+
+#[test]
+fn a_wayland_window_plays_a_script_through_a_resize() {
+    let script = "wait 10\nmove 1100 170\ndown left\nmove 900 100\nup left\nwait 10\nresize 900 600\nwait 10";
+    let folder = play_under_wayland("desktop", script);
     assert_eq!(position(&read_json(&folder.path().join("a.json")), "window-b"), [500.0, 120.0]);
     let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
     assert_eq!((picture.dimensions(), picture.get_pixel(800, 400).0), ((900, 600), RED));
+}
+
+#[test]
+fn a_panel_is_torn_off_used_and_docked_back_under_wayland() {
+    let script = "wait 10\nmove 40 16\ndown left\nmove 800 100\nup left\nwait 20\ndisplay Tools\nresize 300 240\nwait 20\n\
+        click Add a card\ndump torn.json\nclick Dock back\nwait 10";
+    let folder = play_under_wayland("displays", script);
+    let [torn, last] = ["torn.json", "a.json"].map(|name| read_json(&folder.path().join(name)));
+    assert_eq!(torn["displays"][2], serde_json::json!({ "name": "Tools", "size": [300, 240] }));
+    assert_eq!(
+        (last["displays"].as_array().unwrap().len(), position(&last, "Card 4")),
+        (2, vec![24.0, 120.0])
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use viewfinder_core::*;
-use viewfinder_input::Collider;
+use viewfinder_input::{Collider, InputEvent, dispatch};
 use viewfinder_ui::Text;
 
 use super::blank;
@@ -16,6 +16,7 @@ const SHADERS: [&str; 3] = [
 ];
 
 const DRAWING: &str = "<svg viewBox='0 0 24 24'><circle cx='12' cy='12' r='11' fill='teal'/><path d='M0 0 24 9 5 24z' opacity='.5'/></svg>";
+const DISPLAYS: [&str; 2] = ["second", "third"];
 
 /// What a random world is made of.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,6 +111,37 @@ impl RandomWorld {
             self.nodes.push(node);
         }
         (0..30).for_each(|_| self.spawn());
+        self.world.settle();
+    }
+
+    /// Opens more windows, whose cameras show the canvases that are there, the main screen among them.
+    pub fn add_displays(&mut self) {
+        for name in DISPLAYS {
+            let node = self.world.spawn(Display::new(name)).name(name).size(200.0, 160.0).id();
+            let screen = self.world.canvas_of(node).unwrap();
+            for _ in 0..3 {
+                let (shown, size) = (self.one_of(&self.canvases.clone()), self.vector(90.0, 170.0));
+                let (camera, place) = (self.camera(shown), self.transform());
+                let camera = self.world.spawn(camera).on(screen).size(size.x, size.y).id();
+                self.world.set_transform(camera, place).unwrap();
+                self.nodes.push(camera);
+            }
+            self.canvases.push(screen);
+        }
+        (0..15).for_each(|_| self.spawn());
+        (0..12).for_each(|_| self.change_display());
+    }
+
+    /// Now and then resizes one of those, with another scale factor, or closes it, or opens it again.
+    pub fn change_display(&mut self) {
+        let (name, size) = (self.one_of(&DISPLAYS), self.vector(120.0, 220.0).round());
+        let (node, scale) = (self.world.find(name).unwrap(), self.one_of(&[1.0, 1.5, 2.0, 1.25]));
+        if self.random.chance(0.2) {
+            self.world.set_visible(node, self.random.chance(0.7)).unwrap();
+        } else if self.random.chance(0.3) && self.world.display(name).is_some() {
+            dispatch(&mut self.world, &InputEvent::Display(name.into()));
+            dispatch(&mut self.world, &InputEvent::Resized(size, scale));
+        }
         self.world.settle();
     }
 

@@ -88,6 +88,10 @@ fn premultiplied(color: Color) -> Vec4 {
 
 impl Reference {
     pub fn of(world: &World) -> Self {
+        Self::of_display(world, world.screen())
+    }
+
+    pub fn of_display(world: &World, screen: CanvasId) -> Self {
         let mut tops = HashMap::<CanvasId, Vec<Unit>>::new();
         for node in world.children(world.scene_root(world.scene()).unwrap()) {
             gather(world, node, Affine2::IDENTITY, None, &mut tops);
@@ -97,7 +101,7 @@ impl Reference {
             units.sort_by_key(|unit| unit.key);
             (id, (canvas.rect(), canvas.background(), units))
         });
-        Self { canvases: canvases.collect(), screen: world.screen(), scale: world.scale_factor().into() }
+        Self { canvases: canvases.collect(), screen, scale: world.scale_factor_of(screen).into() }
     }
 
     /// What is at the centre of a pixel of the screen.

@@ -28,8 +28,8 @@ impl Component for Semantics {
 
 /// Serves a world to assistive tools: it makes AccessKit's updates, and turns its requests into input.
 ///
-/// The tree holds what one window of the system shows, through any cameras and stages. A node that is on screen several times is
-/// in it once, where the focus or else the shortest path sees it.
+/// The tree holds what one window of the system shows, through any cameras and stages. A node that is on screen
+/// several times is in it once, where the focus or else the shortest path sees it.
 #[derive(Debug, Default)]
 pub struct AccessTree {
     title: String,

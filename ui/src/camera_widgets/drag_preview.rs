@@ -10,7 +10,7 @@ use viewfinder_input::{Collider, Input, Pointer, PointerId};
 
 use crate::Popup;
 
-/// Makes its node follow a dragging pointer above everything, also into another window of the system, and go when the drag ends.
+/// Makes its node follow a dragging pointer above everything, in any window of the system, and go when the drag ends.
 ///
 /// The pointer passes through it. Spawn it where you call [`carry`](Input::carry):
 ///

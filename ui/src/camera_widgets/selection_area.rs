@@ -235,10 +235,8 @@ fn follow(cx: &mut Context, drag: &Drag) -> Result {
         return Ok(());
     }
     // Over another view of the canvas, a move goes on in that one.
-    let point = cx
-        .pick_on(drag.path.root(), drag.screen)
-        .filter(|hit| hit.path.canvas() == canvas)
-        .map_or(drag.point, |hit| hit.point);
+    let point =
+        cx.pick_under(drag).filter(|hit| hit.path.canvas() == canvas).map_or(drag.point, |hit| hit.point);
     cx.with(area, |cx, gesture: &mut Gesture| match gesture {
         Gesture::Move(starts, offset) => {
             shift(cx, area, starts, point - drag.start, false).map(|now| *offset = now)

@@ -214,7 +214,7 @@ fn follow(cx: &mut Context, window: NodeId, drag: &Drag) -> Result {
     if is_outside && tree_of(cx, window).is_some() {
         let form =
             Form::TornOff { size: rect.size().max(Vec2::ONE), position: position_under(cx, drag, grab) };
-        let leaving = place.rect.map(|rect| rect.intersection(desk));
+        let leaving = place.rect.map(|rect| (rect.center(), desk));
         found = (Some(DropTarget::As(form)), DropHint { leaving, ..DropHint::default() });
     }
     cx.get_mut_quietly::<Moving>(window)?.target = found.0;

@@ -102,8 +102,8 @@ pub(super) struct DropHint {
     pub target: Option<Rect>,
     /// Each guide's box, the part of it that stands for the window, and whether the pointer is on it.
     pub guides: Vec<(Rect, Rect, bool)>,
-    /// The box of a window that would be torn off.
-    pub leaving: Option<Rect>,
+    /// For a window that would be torn off: its middle, and the desk.
+    pub leaving: Option<(Vec2, Rect)>,
 }
 
 impl Component for DropHint {
@@ -114,11 +114,13 @@ impl Component for DropHint {
         if let Some(target) = self.target {
             painter.bordered_rect(target, theme.panel_radius, theme.accent.faded(0.22), (2.0, theme.accent));
         }
-        if let Some(window) = self.leaving {
+        if let Some((middle, desk)) = self.leaving {
             let (text, style) = ("Let go for a new window", painter.text_style().centered());
             let size = painter.cx().measure_text(text, &style, TextWidth::MaxContent) + Vec2::new(24.0, 16.0);
-            let note = painter.snapped(Rect::from_center(window.center(), size));
-            painter.floating(note, theme.radius);
+            let reach = size / 2.0 + theme.spacing;
+            let note =
+                painter.snapped(Rect::from_center(middle.min(desk.max - reach).max(desk.min + reach), size));
+            painter.bordered_rect(note, theme.radius, theme.raised, (2.0, theme.accent));
             painter.text(note, text, &style);
         }
         for &(guide, part, is_hovered) in &self.guides {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use viewfinder_core::internal::displays::display_state;
-use viewfinder_core::{Context, Display, DisplayPlaced, NodeId, Rect, Result, Unsaved};
+use viewfinder_core::{Context, Display, DisplayPlaced, NodeId, Rect, Result, Transient, Unsaved};
 use viewfinder_input::{DisplayCloseRequested, Pointer};
 
 use super::api::Windows;
@@ -56,7 +56,7 @@ fn open_display(cx: &mut Context, window: NodeId) -> Result<NodeId> {
     let names = std::iter::once(key.to_owned()).chain((2..).map(|number| format!("{key} {number}")));
     let name = names.into_iter().find(|name| cx.display(name).is_none()).unwrap_or_default();
     let display = Display::new(name).min_size(state.min_size.x, state.min_size.y.max(BAR));
-    let node = cx.spawn((display, Unsaved)).try_id()?;
+    let node = cx.spawn((display, Transient, Unsaved)).try_id()?;
     let canvas = cx.canvas_of(node)?;
     cx.set_canvas(window, canvas).inspect_err(|_| _ = cx.despawn(node))?;
     cx.get_mut_quietly::<FloatingWindow>(window)?.own_display = Some(OwnDisplay { node, home });

@@ -5,27 +5,24 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use viewfinder_core::CanvasId;
-use viewfinder_core::internal::displays::{DisplayId, display_state};
+use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_core::internal::nodes::is_interpolating;
 use viewfinder_input::{Input as _, InputEvent, Key, Modifiers};
 use viewfinder_render::RenderOptions;
-use viewfinder_ui::is_typing_secret;
 use winit::application::ApplicationHandler;
-use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use super::crossing::{Crossing, Sourced};
 use super::keyboard::{Keyboard, Platform};
 use super::macos::{self, MenuCommand};
-use super::open_window::{Known, OpenWindow};
 use super::script_player::{Next, ScriptPlayer};
 use super::translate::translate;
 use super::windows::Windows;
 use crate::app::cli::Options;
+use crate::app::close;
 use crate::app::settings::Settings;
-use crate::app::title::WindowTitle as _;
 use crate::devtools::overlay::Tools;
 use crate::devtools::reload::{Reload, WindowPlace};
 use crate::error::RunError;
@@ -34,8 +31,6 @@ use crate::session::headless::write_outputs;
 use crate::testing::script::command::Script;
 use crate::testing::script::play::perform;
 
-/// How soon to ask again for a pointer that the system would not hand over.
-const GRAB_RETRY: Duration = Duration::from_millis(100);
 /// The longest that a turn sleeps while Windows drags a window.
 const DRAG_SLEEP: Duration = Duration::from_millis(8);
 
@@ -57,29 +52,29 @@ impl From<accesskit_winit::Event> for UserEvent {
 }
 
 pub(super) struct Driver<'a> {
-    proxy: EventLoopProxy<UserEvent>,
-    session: &'a mut Session,
-    settings: &'a Settings,
-    options: &'a Options,
-    render_options: RenderOptions,
+    pub proxy: EventLoopProxy<UserEvent>,
+    pub session: &'a mut Session,
+    pub settings: &'a Settings,
+    pub options: &'a Options,
+    pub render_options: RenderOptions,
     player: ScriptPlayer<'a>,
     /// Whether `--ticks` counts those of a shared stage.
     counts_match: bool,
-    open: Option<Windows>,
+    pub open: Option<Windows>,
     /// The displays for which the system gave no window.
-    refused: Vec<DisplayId>,
+    pub refused: Vec<DisplayId>,
     /// The screen of the app's window that was last known to have the keyboard, or asked to take it.
-    focused: Option<CanvasId>,
+    pub focused: Option<CanvasId>,
     crossing: Crossing,
     /// A window has been moved or resized since the loop last turned.
     is_being_dragged: bool,
     keyboard: Keyboard,
     /// Until there is a screen to put them on.
-    tools: Tools,
+    pub tools: Tools,
     /// A mouse can report many places between two frames, and only the last one before another event matters.
     pending_move: Option<Sourced>,
     /// When the world was last advanced.
-    clock: Instant,
+    pub clock: Instant,
     pub reload: Option<&'a mut Reload>,
     pub result: Result<(), RunError>,
 }
@@ -118,100 +113,8 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn open_window(&self, event_loop: &ActiveEventLoop, id: DisplayId) -> Result<OpenWindow, RunError> {
-        let world = &self.session.world;
-        let state = match &self.open {
-            Some(open) => open.screen.state(world, &id),
-            None => display_state(world, world.screen()),
-        };
-        let state = state.ok_or_else(|| RunError::Failed(format!("the display {:?} has closed", id.name)))?;
-        OpenWindow::new(event_loop, self.proxy.clone(), self.settings, self.options.scale, id, &state)
-    }
-
-    fn open_main_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), RunError> {
-        let main = self.open_window(event_loop, DisplayId::main())?;
-        let (window, pixels, tools) =
-            (Arc::clone(&main.window), main.pixels, std::mem::take(&mut self.tools));
-        self.open = Some(Windows::new(main, self.settings, self.render_options.clone(), tools)?);
-        event_loop.listen_device_events(DeviceEvents::WhenFocused);
-        self.own_file_dialogs(&window);
-        if let Some(WindowPlace { position, is_maximized }) =
-            self.reload.as_ref().and_then(|it| it.window_place())
-        {
-            position.into_iter().for_each(|(x, y)| window.set_outer_position(PhysicalPosition::new(x, y)));
-            window.set_maximized(is_maximized);
-        }
-        self.clock = Instant::now();
-        self.resize(0, pixels);
-        Ok(())
-    }
-
-    fn own_file_dialogs(&mut self, window: &Arc<Window>) {
-        // A script cannot close a dialog of the system.
-        if self.options.script.is_none() {
-            self.session.host_io.file_dialogs.parent = Arc::downgrade(window);
-        }
-    }
-
-    /// Opens, closes, moves and resizes the windows as their worlds have them, and tells those what the system did.
-    fn follow_displays(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(open) = &mut self.open else { return };
-        let wanted = open.screen.displays(&self.session.world);
-        let main = Arc::clone(&open.all[0].window);
-        while let Some(index) = open.all.iter().position(|window| !wanted.contains(&window.id)) {
-            open.remove(index);
-        }
-        if self.session.host_io.file_dialogs.parent.strong_count() == 0 {
-            self.own_file_dialogs(&main);
-        }
-        self.refused.retain(|id| wanted.contains(id));
-        for id in wanted {
-            let Some(open) = &mut self.open else { return };
-            if let Some(index) = open.all.iter().position(|window| window.id == id) {
-                let state = open.screen.state(&self.session.world, &id);
-                let granted = state.and_then(|state| open.all[index].follow(event_loop, &state));
-                granted.into_iter().for_each(|pixels| open.resize(index, pixels));
-                self.report(index);
-            } else if !self.refused.contains(&id)
-                && let Err(error) = self
-                    .open_window(event_loop, id.clone())
-                    .and_then(|window| self.open.as_mut().map_or(Ok(()), |open| open.add(window)))
-            {
-                tracing::error!("cannot show the display {:?}: {error}", id.name);
-                self.refused.push(id);
-            }
-        }
-    }
-
-    fn resize(&mut self, index: usize, pixels: PhysicalSize<u32>) {
-        self.open.iter_mut().for_each(|open| open.resize(index, pixels));
-        self.report(index);
-    }
-
-    /// Tells a window's world its size, scale factor and place, if those are news. A replay has its own until it ends.
-    fn report(&mut self, index: usize) {
-        let Some(open) = &mut self.open else { return };
-        let window = &mut open.all[index];
-        let is_replayed = self.session.replay.is_some() && !window.id.is_of_overlay;
-        if !std::mem::replace(&mut window.needs_report, is_replayed) || is_replayed {
-            return;
-        }
-        let (id, place, scale) = (window.id.clone(), window.place, window.scale_factor());
-        let Some(state) = open.screen.state(&self.session.world, &id) else { return };
-        let size = if window.awaits_size { state.size } else { window.logical_size() };
-        let resized =
-            ((size, scale) != (state.size, state.scale_factor)).then_some(InputEvent::Resized(size, scale));
-        let moved = place.filter(|&place| Some(place) != state.place).map(InputEvent::Moved);
-        resized.into_iter().chain(moved).for_each(|event| self.dispatch((id.clone(), event)));
-        if let Some(open) = &mut self.open
-            && let Some(state) = open.screen.state(&self.session.world, &id)
-        {
-            open.all[index].known = Known::of(&state);
-        }
-    }
-
     /// Runs the ticks that are due first, so that the event is stamped with the tick at which it came.
-    fn dispatch(&mut self, sourced: Sourced) {
+    pub(super) fn dispatch(&mut self, sourced: Sourced) {
         if matches!(sourced.1, InputEvent::MouseMoved(_)) {
             self.pending_move = Some(sourced);
         } else {
@@ -337,35 +240,6 @@ impl<'a> Driver<'a> {
         Ok(true)
     }
 
-    /// Gives each window its title, cursor and the like, and serves it to assistive tools. Says when to do so again.
-    fn apply_requests(&mut self, event_loop: &ActiveEventLoop) -> Option<Instant> {
-        let (Windows { screen, all, .. }, session) = (self.open.as_mut()?, &mut *self.session);
-        let (focused, of_all) = (session.world.focused_display(), screen.tools.requests(&session.requests));
-        let has_moved = self.focused.replace(focused).is_some_and(|before| before != focused);
-        let may_take_focus =
-            has_moved && session.replay.is_none() && all.iter().any(|it| it.window.has_focus());
-        let mut due = None;
-        for open in all {
-            let Some(state) = screen.state(&session.world, &open.id) else { continue };
-            let (mut wanted, scale) = (of_all.clone(), open.scale_factor());
-            if open.id.is_of_overlay || state.canvas != focused {
-                (wanted.is_pointer_locked, wanted.is_pointer_confined, wanted.text_area) =
-                    (false, false, None);
-            } else if may_take_focus && !open.window.has_focus() {
-                open.window.set_minimized(false);
-                open.window.focus_window();
-            }
-            open.requests.apply((event_loop, &open.window), &wanted, is_typing_secret(&session.world), scale);
-            open.requests.set_title(&open.window, state.title.unwrap_or(session.world.window_title()));
-            open.requests.set_icon(&open.window, state.icon.or(self.settings.icon.as_ref()));
-            let world = if open.id.is_of_overlay { screen.tools.world() } else { Some(&mut session.world) };
-            let access = world.and_then(|world| open.access.update(world, open.requests.title()));
-            let grab = open.requests.awaits_pointer().then(|| Instant::now() + GRAB_RETRY);
-            due = [due, access, grab].into_iter().flatten().min();
-        }
-        due
-    }
-
     /// Asks for a frame if one is due, and says when to wake.
     fn schedule(&mut self) -> Option<Instant> {
         let (speed, session) = (self.speed(), &*self.session);
@@ -409,6 +283,35 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// Notes what an event tells of a window's focus, place and cursor, whatever else is done with it.
+    fn observe(&mut self, index: usize, event: &WindowEvent) {
+        let Some(Windows { all, pacer, .. }) = &mut self.open else { return };
+        let open = &mut all[index];
+        let window = Arc::clone(&open.window);
+        open.access.observe(&window, event);
+        match *event {
+            WindowEvent::Focused(true) => {
+                open.placement.note_focused(&window);
+                open.read_place();
+                open.focused_at = Instant::now();
+                self.focused = self.session.world.display(&open.id.name).filter(|_| !open.id.is_of_overlay);
+                self.own_file_dialogs(&window);
+            }
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                open.read_place();
+                open.requests.note_moved();
+                pacer.invalidate_rate(Instant::now());
+                if cfg!(windows) {
+                    self.is_being_dragged = true;
+                    window.request_redraw();
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => open.requests.note_cursor(&window, Some(position)),
+            WindowEvent::CursorLeft { .. } => open.requests.note_cursor(&window, None),
+            _ => {}
+        }
+    }
+
     fn finish(&mut self, event_loop: &ActiveEventLoop, result: Result<(), RunError>) {
         if let Some(mut open) = self.open.take() {
             let written = result.and_then(|()| write_outputs(self.session, &mut open.screen, self.options));
@@ -433,37 +336,11 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some((index, windows)) = self.open.as_mut().and_then(|open| Some((open.index_of(id)?, open)))
-        else {
-            return;
-        };
+        let Some(index) = self.open.as_ref().and_then(|open| open.index_of(id)) else { return };
+        self.observe(index, &event);
+        let Some(windows) = &mut self.open else { return };
         let open = &mut windows.all[index];
         let window = Arc::clone(&open.window);
-        open.access.observe(&window, &event);
-        match event {
-            WindowEvent::Focused(true) => {
-                open.placement.note_focused(&window);
-                open.read_place();
-                (open.focused_at, open.needs_report) = (Instant::now(), true);
-                self.focused = self.session.world.display(&open.id.name).filter(|_| !open.id.is_of_overlay);
-                if self.options.script.is_none() {
-                    self.session.host_io.file_dialogs.parent = Arc::downgrade(&window);
-                }
-            }
-            WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                open.read_place();
-                open.requests.note_moved();
-                open.needs_report = true;
-                windows.pacer.invalidate_rate(Instant::now());
-                if cfg!(windows) {
-                    self.is_being_dragged = true;
-                    window.request_redraw();
-                }
-            }
-            WindowEvent::CursorMoved { position, .. } => open.requests.note_cursor(&window, Some(position)),
-            WindowEvent::CursorLeft { .. } => open.requests.note_cursor(&window, None),
-            _ => {}
-        }
         match event {
             WindowEvent::RedrawRequested => match self.redraw(index) {
                 Err(error) => self.finish(event_loop, Err(error)),
@@ -499,6 +376,7 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
                     match stroke.and_then(MenuCommand::of) {
                         Some(MenuCommand::Hide) => macos::hide(event_loop),
                         Some(MenuCommand::HideOthers) => macos::hide_others(event_loop),
+                        _ if event == close::request() => self.request_close(&DisplayId::main()),
                         _ => self.dispatch_input(index, event),
                     }
                 }

@@ -4,6 +4,7 @@ mod accessibility;
 mod clipboard;
 mod crossing;
 mod desktop;
+mod displays;
 mod driver;
 #[cfg(feature = "gamepad")]
 mod gamepad;

@@ -1,7 +1,7 @@
 //! A window of the system, with all that exists only while it is open.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use viewfinder_core::internal::displays::{DisplayId, DisplayState};
@@ -63,6 +63,8 @@ pub(super) struct OpenWindow {
     /// A redraw that was asked for, and has not come yet.
     pub awaited_redraw: Option<Redraw>,
     pub next_present: Instant,
+    /// How long it was left alone after it last gave no image.
+    pub present_retry: Duration,
     /// Of two windows that overlap, the one that had the focus later is taken to be on top.
     pub focused_at: Instant,
     /// The scale factor that `--scale` gave, in place of the monitor's.
@@ -121,6 +123,7 @@ impl OpenWindow {
             awaits_size: false,
             awaited_redraw: None,
             next_present: Instant::now(),
+            present_retry: Duration::ZERO,
             focused_at: Instant::now(),
             forced_scale,
         })
@@ -144,6 +147,7 @@ impl OpenWindow {
 
     /// Asks the system where it is. Windows parks a minimised window far away, which is no place to remember.
     pub fn read_place(&mut self) {
+        self.needs_report = true;
         if !self.is_empty() && self.window.is_minimized() != Some(true) {
             self.place = desktop::place_of(&self.window, self.scale_factor());
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
+use smallvec::SmallVec;
 use viewfinder_core::internal::displays::DisplayId;
 use viewfinder_core::{FrameRequest, World};
 use viewfinder_render::{RenderError, RenderOptions, Renderer, internal as presenting};
@@ -19,8 +20,8 @@ use crate::devtools::overlay::Tools;
 use crate::error::RunError;
 use crate::session::screen::Screen;
 
-/// How soon a window that gave no image is asked again.
-const PRESENT_RETRY: Duration = Duration::from_millis(4);
+/// How soon a window that gave no image is asked again: at first, and at the latest. A hidden one may never give one.
+const PRESENT_RETRY: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(250)];
 
 pub(super) struct Windows {
     // Before the windows, so that the swapchains go first.
@@ -136,28 +137,20 @@ impl Windows {
 
     /// Asks for the redraws that are due. If one is wanted and not due yet, returns when it will be.
     pub fn schedule(&mut self, world: &World, is_moving: bool) -> Option<Instant> {
+        let is_ready = |open: &OpenWindow| self.is_seen(open) && open.awaited_redraw.is_none();
+        let ready: SmallVec<[usize; 4]> =
+            (0..self.all.len()).filter(|&index| is_ready(&self.all[index])).collect();
+        // The window that the user is in sets the pace, by its monitor.
+        let lead = ready.iter().copied().max_by_key(|&index| self.all[index].focused_at);
+        let (wants_frame, is_alone) = (is_moving || self.screen.needs_frame(world), self.all.len() == 1);
         let (now, mut later) = (Instant::now(), None::<Instant>);
-        let is_ready = |this: &Self, index: usize| {
-            this.is_seen(&this.all[index]) && this.all[index].awaited_redraw.is_none()
-        };
-        let lead = (0..self.all.len())
-            .filter(|&index| is_ready(self, index))
-            .max_by_key(|&index| self.all[index].focused_at);
-        let wants_frame = is_moving || self.screen.needs_frame(world);
-        for index in 0..self.all.len() {
-            let (why, due) = match is_ready(self, index) {
-                true if lead == Some(index)
-                    && (wants_frame || self.all.len() == 1 && self.is_behind(index)) =>
-                {
-                    match self.pacer.next_frame() {
-                        due if due > now && self.all.len() > 1 && self.is_behind(index) => {
-                            (Redraw::Present, self.all[index].next_present.min(due))
-                        }
-                        due => (Redraw::Frame, due),
-                    }
-                }
-                true if self.is_behind(index) => (Redraw::Present, self.all[index].next_present),
-                _ => continue,
+        for index in ready {
+            let is_behind = self.is_behind(index);
+            let makes_frame = lead == Some(index) && (wants_frame || is_alone && is_behind);
+            let frame = makes_frame.then_some((Redraw::Frame, self.pacer.next_frame()));
+            let present = (is_behind && !is_alone).then_some((Redraw::Present, self.all[index].next_present));
+            let Some((why, due)) = frame.into_iter().chain(present).min_by_key(|it| it.1.max(now)) else {
+                continue;
             };
             if due > now {
                 later = later.into_iter().chain([due]).min();
@@ -191,7 +184,11 @@ impl Windows {
         } else if self.is_behind(index) {
             self.screen.present_again(world, request)?;
         }
-        self.all[index].next_present = now + PRESENT_RETRY;
+        let (is_behind, [least, most]) = (self.is_behind(index), PRESENT_RETRY);
+        let open = &mut self.all[index];
+        open.present_retry =
+            if is_behind { (open.present_retry * 2).clamp(least, most) } else { Duration::ZERO };
+        open.next_present = now + open.present_retry;
         Ok(())
     }
 }

@@ -55,7 +55,7 @@ fn follow_wire(cx: &mut Context, drag: &Drag) -> Result {
     // Over another window on the board, the drag goes on in that one.
     let canvas = cx.service::<Board>()?.canvas;
     let point =
-        cx.pick(drag.screen).filter(|hit| hit.path.canvas() == canvas).map_or(drag.point, |hit| hit.point);
+        cx.pick_under(drag).filter(|hit| hit.path.canvas() == canvas).map_or(drag.point, |hit| hit.point);
     let end = point - cx.position(wire)?;
     cx.get_mut::<Wire>(wire).map(|wire| wire.end = end)
 }
@@ -67,8 +67,7 @@ fn finish_wire(cx: &mut Context, end: &DragEnd) -> Result {
     let from = cx.get::<Wire>(wire)?.from;
     cx.despawn(wire);
     let is_sound = !end.is_cancelled && cx.is_alive(from);
-    let Some(hit) =
-        cx.pick(end.screen).filter(|hit| is_sound && hit.node != from && cx.has::<Card>(hit.node))
+    let Some(hit) = cx.pick_under(end).filter(|hit| is_sound && hit.node != from && cx.has::<Card>(hit.node))
     else {
         return Ok(());
     };

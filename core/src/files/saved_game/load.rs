@@ -19,6 +19,7 @@ use crate::math::transform::Transform;
 use crate::world::camera::cameras_showing;
 use crate::world::component::Component;
 use crate::world::context::Context;
+use crate::world::display::Display;
 use crate::world::ids::{BehaviourId, CanvasId, NodeId, SceneId, Slot, StageId};
 use crate::world::nodes::hierarchy::Keep;
 use crate::world::origins::Origin;
@@ -267,7 +268,11 @@ impl Loading<'_> {
         for (index, saved) in self.document.nodes.iter().enumerate() {
             let ids = self.reader.ids.borrow();
             let has_parent = saved.parent.is_none_or(|parent| self.is_attached[parent as usize]);
-            let has_canvas = saved.canvas.is_none_or(|it| ids.canvases[it as usize] != CanvasId::default());
+            let makes = |canvas: usize| {
+                self.document.canvases[canvas].origin.as_ref().is_some_and(|it| it.node as usize == index)
+            };
+            let is_there = |canvas: usize| ids.canvases[canvas] != CanvasId::default();
+            let has_canvas = saved.canvas.is_none_or(|it| is_there(it as usize) || makes(it as usize));
             if !self.is_attached[index]
                 && cx.is_alive(ids.nodes[index])
                 && (is_forced || has_parent && has_canvas)
@@ -294,7 +299,8 @@ impl Loading<'_> {
                 cx.set_parent(node, parent, Keep::Local)?;
             }
             let canvas = saved.canvas.map(|canvas| self.reader.ids.borrow().canvases[canvas as usize]);
-            if canvas.is_some() || cx.entry(node)?.has(flag::OWN_CANVAS) {
+            // A display's hook has put it on a canvas that is not matched yet.
+            if !cx.has::<Display>(node) && (canvas.is_some() || cx.entry(node)?.has(flag::OWN_CANVAS)) {
                 cx.set_canvas(node, canvas.filter(|&canvas| canvas != CanvasId::default()))?;
             }
             let plain = Transform { position: saved.position, ..Transform::IDENTITY };

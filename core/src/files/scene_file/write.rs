@@ -23,6 +23,7 @@ use crate::files::text_file::{TEXT_BYTES, TOO_LONG};
 use crate::math::transform::Transform;
 use crate::world::camera::Camera;
 use crate::world::context::Context;
+use crate::world::display::Display;
 use crate::world::ids::{CanvasId, NodeId};
 use crate::world::nodes::hierarchy::Unsaved;
 use crate::world::registry::{Defaults, component_types};
@@ -181,9 +182,12 @@ fn describe(cx: &Context, node: NodeId, depth: usize) -> Result<Entry> {
 fn name_canvases(cx: &Context, state: &mut Writing, entries: &mut [Entry]) -> Result {
     let is_unshown =
         |state: &Writing, canvas: CanvasId| canvas != state.screen && !state.canvases.contains(&canvas);
+    let is_display = |canvas| cx.canvas(canvas).is_ok_and(|it| it.is_display);
     let mut canvases = entries.iter().filter_map(|entry| cx.canvas_of(entry.node).ok());
-    let host = canvases.find(|&canvas| is_unshown(state, canvas));
-    for Entry { node, depth, fields, left_out, .. } in entries {
+    let host = canvases.find(|&canvas| is_unshown(state, canvas) && !is_display(canvas));
+    // A display makes its own canvas again.
+    let others = entries.iter_mut().filter(|entry| !cx.has::<Display>(entry.node));
+    for Entry { node, depth, fields, left_out, .. } in others {
         let (canvas, is_own) = cx.entry(*node).map(|it| (it.canvas, it.has(flag::OWN_CANVAS)))?;
         if Some(canvas) == host {
             fields.add("canvas", (*depth > 0 && is_own).then_some(HOST))?;

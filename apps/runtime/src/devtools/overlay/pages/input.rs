@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use viewfinder_core::NodeId;
-use viewfinder_input::internal::{is_typing, screen_position};
+use viewfinder_input::internal::{is_typing, pointer_display};
 use viewfinder_input::{Input as _, InputEvent, PointerId, TouchPhase};
 
 use crate::devtools::overlay::sheet::Block;
@@ -72,7 +72,7 @@ pub fn blocks(session: &Session) -> Vec<Block> {
             .collect()
     };
     let named = |node: Option<NodeId>| node.map_or("nothing".into(), |node| label(app, node));
-    let mouse = screen_position(app, PointerId::Mouse).map_or("outside".into(), |at| pair(at, 1));
+    let mouse = pointer_display(app, PointerId::Mouse).map_or("outside".into(), |(_, at)| pair(at, 1));
 
     let mut blocks = vec![
         Block::heading("Mouse"),

@@ -72,7 +72,7 @@ pub use draw::sprite_batch::{BatchSprite, SpriteBatch};
 pub use draw::style::{BoxShadow, Fill, Radii, Stroke};
 pub use draw::tile_map::TileMap;
 pub use error::{Error, Fault, Result};
-pub use files::asset::{Asset, AssetArrived, AssetError, AssetFile, Handle, LoadProgress};
+pub use files::asset::{Asset, AssetArrived, AssetError, AssetFile, AssetLocation, Handle, LoadProgress};
 pub use files::saved_game::error::SavedGameError;
 pub use files::saved_game::register::Saveable;
 pub use files::saved_game::{GameLoaded, SavedGame};

@@ -26,12 +26,12 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `3d` | yes | 3D nodes, glTF models, collision and characters |
-//! | `sound` | yes | Decoding, playing and mixing sounds. They are heard only with `sound-output` |
+//! | `sound` | yes | Sounds, music and MIDI files |
 //! | `devtools` | yes | The developer tools: on F12 in a debug build, and with `--dev` in any. Recording and replay do not need them |
 //! | `meshopt`, `draco` | no | glTF models that are compressed in these ways |
 //! | `svg` | no | SVG images, and icons of your own |
 //! | `network` | no | Shared stages, which several machines play in step |
-//! | `sound-output` | no | The system's sound device. On Linux it needs ALSA's headers |
+//! | `midi-input` | no | Real MIDI controllers. On Linux it needs ALSA's headers |
 //! | `gamepad` | no | Real gamepads. On Linux it needs libudev's headers |
 
 mod app;
@@ -73,7 +73,7 @@ pub use session::sync_check::SyncCheck;
 #[cfg(feature = "network")]
 pub use shared::public::*;
 #[cfg(feature = "sound")]
-pub use sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
+pub use sound::{Audio, Playback, PlaybackId, Sound, SoundFont, SoundGroup, SoundSource};
 pub use testing::dump_fields::Dumps;
 pub use testing::harness::Harness;
 // This crate's `internal` hides theirs.

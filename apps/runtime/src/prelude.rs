@@ -36,6 +36,7 @@ pub use viewfinder_game3d::{
     Animation, Animation3d, AnimationLayer, Animator, Clip, ClipEvent, ClipFinished, Clips, Ik, Joint,
     Keyframes, MorphTarget, RootMotion, Skeleton, Skin, Socket,
 };
+pub use viewfinder_input::MidiMessage;
 pub use viewfinder_input::{
     Action, ActionPressed, Actions, AppFocusChanged, Area, Binding, Bindings, BlocksGame, CarriedAway,
     CarriedOver, Click, Clickable, Collider, Control, Cursor, DoubleClick, Drag, DragEnd, DragStart,
@@ -86,7 +87,7 @@ pub use crate::session::sync_check::SyncCheck;
 #[cfg(feature = "network")]
 pub use crate::shared::public::*;
 #[cfg(feature = "sound")]
-pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundGroup, SoundSource};
+pub use crate::sound::{Audio, Playback, PlaybackId, Sound, SoundFont, SoundGroup, SoundSource};
 pub use crate::testing::dump_fields::Dumps;
 pub use crate::testing::harness::Harness;
 pub use crate::watch;

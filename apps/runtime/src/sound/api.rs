@@ -11,7 +11,7 @@ use crate::sealed::Sealed;
 /// Plays sounds. Implemented for [`Context`].
 ///
 /// Each stage has its own sounds and volumes, which rest while it is paused. Nothing here depends on there being a
-/// sound device, so a game behaves the same without one; to be heard it needs the feature `sound-output`.
+/// sound device, so a game behaves the same without one.
 /// Times are in seconds, and 0 means at once.
 pub trait Audio: Sealed {
     /// Plays a sound. A stage plays up to 256 at a time; one more takes the place of the oldest that does not loop.
@@ -29,6 +29,9 @@ pub trait Audio: Sealed {
 
     /// Whether a sound has neither played out nor been stopped, by the count of ticks.
     fn is_sound_playing(&self, sound: PlaybackId) -> bool;
+
+    /// How many seconds into a sound it has come, by the count of ticks; `None` once it is not playing.
+    fn sound_position(&self, sound: PlaybackId) -> Option<f32>;
 
     /// Sets a sound's own volume.
     fn set_sound_volume(&mut self, sound: PlaybackId, volume: f32) {
@@ -76,8 +79,9 @@ fn change_voice(cx: &mut Context, sound: PlaybackId, change: impl FnOnce(&Contex
 
 impl Audio for Context {
     fn play_sound(&mut self, playback: impl Into<Playback>) -> PlaybackId {
-        let Playback { sound, volume, pitch, pan, is_looping, group, fade_in, node, range } = playback.into();
-        let Some(sound) = sound else { return PlaybackId::default() };
+        let Playback { sound, volume, pitch, pan, is_looping, group, fade_in, offset, node, range } =
+            playback.into();
+        let Some(sound) = sound.get(self) else { return PlaybackId::default() };
         let listener = self.stage_resource_mut::<Voices>().listener;
         let voice = Voice {
             sound,
@@ -92,14 +96,16 @@ impl Audio for Context {
             range,
             first_heard: node.and_then(|node| hear(self, node, listener, range)).unwrap_or(Heard::PLAIN),
             started: self.ticks(),
-            mark: (self.ticks(), 0.0),
+            offset: offset.into(),
+            mark: (self.ticks(), offset.into()),
         };
         voices::add(self, voice)
     }
 
     fn play_music(&mut self, music: impl Into<Playback>, seconds: f32) -> PlaybackId {
         let (mut music, old) = (music.into(), self.stage_resource_mut::<Voices>().music);
-        if voice(self, old).is_some_and(|old| Some(&old.sound) == music.sound.as_ref() && old.fade.to > 0.0) {
+        let sound = music.sound.get(self);
+        if voice(self, old).is_some_and(|old| Some(&old.sound) == sound.as_ref() && old.fade.to > 0.0) {
             return old;
         }
         self.stop_music(seconds);
@@ -126,6 +132,12 @@ impl Audio for Context {
 
     fn is_sound_playing(&self, sound: PlaybackId) -> bool {
         voice(self, sound).is_some_and(|voice| voice.is_playing(self, stage_ticks(self, sound.stage)))
+    }
+
+    fn sound_position(&self, sound: PlaybackId) -> Option<f32> {
+        let voice = voice(self, sound).filter(|_| self.is_sound_playing(sound))?;
+        let seconds = voice.position(stage_ticks(self, sound.stage), self.tick_rate());
+        Some((seconds % f64::from(voice.sound.seconds())) as f32)
     }
 
     fn fade_sound_volume(&mut self, sound: PlaybackId, volume: f32, seconds: f32) {

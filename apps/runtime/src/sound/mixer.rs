@@ -1,73 +1,21 @@
-//! Makes kira play what the world says is playing.
+//! Makes the mix play what the world says is playing.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::mpsc::Sender;
 
-use kira::backend::{Backend, Renderer};
-use kira::sound::PlaybackState;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle, StaticSoundSettings};
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use viewfinder_core::extend::{is_running, stages};
 use viewfinder_core::internal::schedule::stage_ticks;
 use viewfinder_core::internal::tools::epoch;
-use viewfinder_core::{Context, Portable, StageId};
+use viewfinder_core::{Context, StageId};
 
 use super::placement::{Heard, hear};
 use super::playback::SoundGroup;
-use super::samples::Sound;
+use super::tap::{Command, Levels, Player, Tap};
 use super::voices::{GRACE, PlaybackId, Voice, Voices};
 
-/// The sounds of all stages at a time.
-const MOST_SOUNDS: usize = 1024;
-/// Changes take this long, so that they do not click.
-const SMOOTHING: Duration = Duration::from_millis(12);
-
-/// Where the mixed samples are drawn from: by a device's thread, or by a test.
-#[derive(Clone, Default)]
-pub(crate) struct Tap(Arc<Mutex<Option<(Renderer, u32)>>>);
-
-impl Tap {
-    /// Mixes the next interleaved samples.
-    pub fn fill(&self, samples: &mut [f32], channels: u16, rate: u32) {
-        let mut guard = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some((renderer, last_rate)) = &mut *guard else { return samples.fill(0.0) };
-        if std::mem::replace(last_rate, rate) != rate {
-            renderer.on_change_sample_rate(rate);
-        }
-        renderer.on_start_processing();
-        renderer.process(samples, channels);
-    }
-}
-
-impl Backend for Tap {
-    type Settings = Self;
-    type Error = Infallible;
-
-    fn setup(tap: Self, _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((tap, Sound::SAMPLE_RATE))
-    }
-
-    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((renderer, Sound::SAMPLE_RATE));
-        Ok(())
-    }
-}
-
-/// What kira is told about one sound.
-#[derive(Clone, Copy, PartialEq)]
-struct Levels {
-    gain: f32,
-    pan: f32,
-    pitch: f32,
-    is_resting: bool,
-}
-
 struct Channel {
-    /// None for a sound that is not to be heard again.
-    handle: Option<StaticSoundHandle>,
+    /// The number of its player.
+    number: u64,
     levels: Levels,
     heard: Heard,
     /// The tick by which it will have played out, unless it loops.
@@ -76,17 +24,11 @@ struct Channel {
 }
 
 pub(crate) struct Mixer {
-    manager: AudioManager<Tap>,
+    tap: Tap,
+    commands: Sender<(u64, Command)>,
     channels: BTreeMap<PlaybackId, Channel>,
+    numbers: u64,
     epoch: u64,
-}
-
-fn smoothly() -> Tween {
-    Tween { duration: SMOOTHING, ..Tween::default() }
-}
-
-fn decibels(gain: f32) -> Decibels {
-    Decibels((20.0 * gain.portable_log10()).max(Decibels::SILENCE.0))
 }
 
 /// Whether a world has played anything that is still of interest.
@@ -96,15 +38,12 @@ pub(super) fn has_voices(cx: &Context) -> bool {
 
 impl Mixer {
     pub fn new() -> Self {
-        let Ok(manager) = AudioManager::new(AudioManagerSettings {
-            main_track_builder: MainTrackBuilder::new().sound_capacity(MOST_SOUNDS),
-            ..AudioManagerSettings::default()
-        });
-        Self { manager, channels: BTreeMap::new(), epoch: 0 }
+        let (tap, commands) = Tap::new();
+        Self { tap, commands, channels: BTreeMap::new(), numbers: 0, epoch: 0 }
     }
 
-    pub fn tap(&mut self) -> Tap {
-        self.manager.backend_mut().clone()
+    pub fn tap(&self) -> &Tap {
+        &self.tap
     }
 
     /// Starts, adjusts and stops sounds to match the world.
@@ -119,9 +58,9 @@ impl Mixer {
 
     fn update(&mut self, cx: &Context, loops_only: bool) {
         if std::mem::replace(&mut self.epoch, epoch(cx)) != epoch(cx) {
-            let handles =
-                std::mem::take(&mut self.channels).into_values().filter_map(|channel| channel.handle);
-            handles.for_each(|mut handle| handle.stop(smoothly()));
+            for channel in std::mem::take(&mut self.channels).into_values() {
+                _ = self.commands.send((channel.number, Command::Stop));
+            }
         }
         for &stage in stages(cx) {
             let Some(voices) = cx.resource_of_stage::<Voices>(stage) else { continue };
@@ -134,7 +73,7 @@ impl Mixer {
             // The device's clock is not the world's, so a sound that has played out may have a little left.
             let has_played_out = channel.ends.is_some_and(|end| stage_ticks(cx, id.stage) >= end);
             if !channel.is_current && !has_played_out {
-                channel.handle.iter_mut().for_each(|handle| handle.stop(smoothly()));
+                _ = self.commands.send((channel.number, Command::Stop));
             }
             std::mem::take(&mut channel.is_current)
         });
@@ -169,25 +108,17 @@ impl Mixer {
             (f64::from(voice.sound.seconds()) - voice.position(now, cx.tick_rate())) / f64::from(voice.pitch);
         let ends = (!voice.is_looping).then(|| now.saturating_add((left * f64::from(cx.tick_rate())) as u64));
         let channel = self.channels.entry(id).or_insert_with(|| {
+            self.numbers += 1;
             let is_heard = voice.is_looping || !loops_only;
-            let data = is_heard.then(|| sound_data(voice, levels, now, cx.tick_rate())).flatten();
-            let handle = data.and_then(|data| self.manager.play(data).ok());
-            Channel { handle, levels: Levels { is_resting: false, ..levels }, heard, ends, is_current: true }
+            if let Some(first) = first_sample(voice, now, cx.tick_rate()).filter(|_| is_heard) {
+                let player = Player::new(&voice.sound, first, voice.is_looping, levels);
+                _ = self.commands.send((self.numbers, Command::Start(Box::new(player))));
+            }
+            Channel { number: self.numbers, levels, heard, ends, is_current: true }
         });
-        let old = std::mem::replace(&mut channel.levels, levels);
         (channel.heard, channel.ends, channel.is_current) = (heard, ends, true);
-        let Some(handle) =
-            channel.handle.as_mut().filter(|it| old != levels && it.state() != PlaybackState::Stopped)
-        else {
-            return;
-        };
-        handle.set_volume(decibels(levels.gain), smoothly());
-        handle.set_panning(levels.pan, smoothly());
-        handle.set_playback_rate(f64::from(levels.pitch), smoothly());
-        match (old.is_resting, levels.is_resting) {
-            (false, true) => handle.pause(smoothly()),
-            (true, false) => handle.resume(smoothly()),
-            _ => {}
+        if std::mem::replace(&mut channel.levels, levels) != levels {
+            _ = self.commands.send((channel.number, Command::Set(levels)));
         }
     }
 }
@@ -200,22 +131,10 @@ fn master_volume(cx: &Context, stage: StageId) -> f32 {
     std::iter::successors(Some(stage), |&stage| cx.outer_stage(stage)).filter_map(volume).product()
 }
 
-/// The sound from where it has come to by now; `None` if that is its end.
-fn sound_data(voice: &Voice, levels: Levels, now: u64, tick_rate: u32) -> Option<StaticSoundData> {
-    let length = f64::from(voice.sound.seconds());
+/// The sample that a sound has come to by now; `None` if that is past its end.
+fn first_sample(voice: &Voice, now: u64, tick_rate: u32) -> Option<u64> {
     let is_fresh = now.saturating_sub(voice.started) as f32 <= GRACE * tick_rate as f32;
-    let position = if is_fresh { 0.0 } else { voice.position(now, tick_rate) };
-    let settings = StaticSoundSettings::new()
-        .start_position(position % length)
-        .volume(decibels(levels.gain))
-        .panning(levels.pan)
-        .playback_rate(f64::from(levels.pitch));
-    let settings = if voice.is_looping { settings.loop_region(..) } else { settings };
-    let Sound { rate, frames } = voice.sound.clone();
-    (voice.is_looping || position < length).then_some(StaticSoundData {
-        sample_rate: rate,
-        frames,
-        settings,
-        slice: None,
-    })
+    let seconds = if is_fresh { voice.offset } else { voice.position(now, tick_rate) };
+    let sample = (seconds * f64::from(voice.sound.sample_rate())).round() as u64;
+    (voice.is_looping || sample < voice.sound.length).then(|| sample % voice.sound.length)
 }

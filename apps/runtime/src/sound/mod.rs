@@ -2,22 +2,24 @@
 
 mod api;
 mod decode;
-#[cfg(any(feature = "sound-output", test))]
-mod device;
+mod format;
+mod load;
+mod midi;
 pub(crate) mod mixer;
-mod outputs;
+mod output;
 mod placement;
 mod playback;
 mod samples;
 mod source;
-#[cfg_attr(not(feature = "sound-output"), path = "../feature_off/speakers.rs")]
-mod speakers;
+mod stream;
+mod tap;
 #[cfg(test)]
 mod tests;
 mod voices;
 
 pub use api::Audio;
-pub(crate) use outputs::SoundOutputs;
+pub use midi::SoundFont;
+pub(crate) use output::SoundOutputs;
 pub use playback::{Playback, SoundGroup};
 pub use samples::Sound;
 pub use source::SoundSource;

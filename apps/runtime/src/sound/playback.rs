@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::{Handle, NodeId};
+use viewfinder_core::{Context, Handle, NodeId};
 
 use super::samples::Sound;
 
@@ -32,16 +32,34 @@ impl SoundGroup {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Playback {
-    /// None for a handle that is still loading.
-    pub(super) sound: Option<Sound>,
+    pub(super) sound: Given,
     pub(super) volume: f32,
     pub(super) pitch: f32,
     pub(super) pan: f32,
     pub(super) is_looping: bool,
     pub(super) group: Option<SoundGroup>,
     pub(super) fade_in: f32,
+    pub(super) offset: f32,
     pub(super) node: Option<NodeId>,
     pub(super) range: Option<(f32, f32)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Given {
+    Sound(Sound),
+    Handle(Handle<Sound>),
+}
+
+impl Given {
+    pub fn get(&self, cx: &mut Context) -> Option<Sound> {
+        match self {
+            Self::Sound(sound) => Some(sound.clone()),
+            Self::Handle(handle) => {
+                cx.finish_loading(handle);
+                handle.value().as_deref().cloned()
+            }
+        }
+    }
 }
 
 /// Clamps, with `plain` in place of NaN.
@@ -63,9 +81,20 @@ impl Playback {
         sound.into()
     }
 
-    fn of(sound: Option<Sound>) -> Self {
+    fn of(sound: Given) -> Self {
         let (group, node, range) = (None, None, None);
-        Self { sound, volume: 1.0, pitch: 1.0, pan: 0.0, is_looping: false, group, fade_in: 0.0, node, range }
+        Self {
+            sound,
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            is_looping: false,
+            group,
+            fade_in: 0.0,
+            offset: 0.0,
+            node,
+            range,
+        }
     }
 
     /// Multiplies its samples by this, from 0 to 16.
@@ -98,6 +127,11 @@ impl Playback {
         Self { fade_in: seconds, ..self }
     }
 
+    /// Begins this many seconds into it. A loop goes back to the very start.
+    pub fn starting_at(self, seconds: f32) -> Self {
+        Self { offset: within(seconds, 0.0, 1e9, 0.0), ..self }
+    }
+
     /// Makes it come from a 2D or 3D node: it is panned and attenuated as that and the listener move.
     ///
     /// If the node is despawned, a sound that does not loop plays out where it was. A loop is silent while the node is
@@ -117,19 +151,19 @@ impl Playback {
 
 impl From<&Sound> for Playback {
     fn from(sound: &Sound) -> Self {
-        Self::of(Some(sound.clone()))
+        Self::of(Given::Sound(sound.clone()))
     }
 }
 
 impl From<Sound> for Playback {
     fn from(sound: Sound) -> Self {
-        Self::of(Some(sound))
+        Self::of(Given::Sound(sound))
     }
 }
 
-/// A handle that is still loading plays nothing.
+/// A handle that is still loading is waited for when it is played.
 impl From<&Handle<Sound>> for Playback {
     fn from(handle: &Handle<Sound>) -> Self {
-        Self::of(handle.value().as_deref().cloned())
+        Self::of(Given::Handle(handle.clone()))
     }
 }

@@ -55,10 +55,12 @@ impl Component for Playing {
 
 fn restart(cx: &mut Context, node: NodeId) -> Result {
     let SoundSource { sound, volume, range, group } = cx.get::<SoundSource>(node)?.clone();
+    // Its arrival calls this again, so there is no need to hold up the frame.
+    let is_ready = !sound.is_loading();
     let playback =
         Playback { group, ..Playback::new(&sound).looping().on(node).volume(volume.unwrap_or(1.0)) };
-    let new =
-        cx.play_sound(range.into_iter().fold(playback, |playback, (near, far)| playback.range(near, far)));
+    let playback = range.into_iter().fold(playback, |playback, (near, far)| playback.range(near, far));
+    let new = if is_ready { cx.play_sound(playback) } else { PlaybackId::default() };
     let old = std::mem::replace(&mut cx.get_mut::<Playing>(node)?.0, new);
     cx.stop_sound(old, 0.0);
     Ok(())

@@ -75,6 +75,8 @@ pub(super) struct Voice {
     /// Where it was when it started, since its node may be gone before the mixer looks.
     pub first_heard: Heard,
     pub started: u64,
+    /// How many seconds into the sound it started.
+    pub offset: f64,
     /// A tick, and how many seconds of the sound had been played by then.
     pub mark: (u64, f64),
 }

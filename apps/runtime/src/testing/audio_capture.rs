@@ -19,7 +19,7 @@ impl Harness {
                 mixer.follow(&session.world);
                 let heard = samples.len();
                 samples.resize((tick * u64::from(Sound::SAMPLE_RATE) / rate) as usize, [0.0; 2]);
-                mixer.tap().fill(samples[heard..].as_flattened_mut(), 2, Sound::SAMPLE_RATE);
+                mixer.tap().fill_offline(&mut samples[heard..]);
                 session.run_ticks(1);
             }
             session.host_io.sound.offline = Some((mixer, session.world.elapsed_ticks()));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hasher;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read as _};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -10,13 +10,25 @@ use rustc_hash::FxHasher;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::files::disk::read_limited;
+use crate::files::disk::{open_limited, read_limited};
 use crate::files::text_file::{TextError, decode_ron, decode_text, parse_ron};
 
 /// The bytes that one asset may read, the files that it refers to included.
 const BYTES: usize = 1 << 30;
 /// The files that one asset may read.
 const FILES: usize = 4096;
+/// The bytes of a file that is read piece by piece.
+const STREAMED_BYTES: u64 = 1 << 32;
+const PIECE: u64 = 1 << 20;
+
+/// Where an asset's own file is. See [`AssetFile::locate`].
+#[derive(Clone, Debug)]
+pub enum AssetLocation {
+    /// On the disk, at this path.
+    Disk(PathBuf),
+    /// In the program, as these bytes.
+    Embedded(&'static [u8]),
+}
 
 /// Where assets come from.
 #[derive(Clone, Default)]
@@ -118,6 +130,25 @@ impl AssetFile {
         Ok(self.read(&self.name.clone())?)
     }
 
+    /// Says where it is, for a type that reads it piece by piece, now or later. Such a file may have 4 GiB.
+    ///
+    /// It is read through once here, so that a change to it is noticed as for any other asset.
+    pub fn locate(&mut self) -> Result<AssetLocation> {
+        let Some(path) = self.source.locate(&self.name) else {
+            let bytes = self.source.embedded[&self.name];
+            bytes.chunks(PIECE as usize).for_each(|piece| self.note(piece));
+            return Ok(AssetLocation::Embedded(bytes));
+        };
+        self.touched.push(path.clone());
+        let mut file = open_limited(&path, STREAMED_BYTES).map_err(|error| name_if_missing(error, &path))?;
+        let mut piece = Vec::new();
+        while file.by_ref().take(PIECE).read_to_end(&mut piece)? > 0 {
+            self.note(&piece);
+            piece.clear();
+        }
+        Ok(AssetLocation::Disk(path))
+    }
+
     /// Reads it as text: UTF-8, or UTF-16 with a byte order mark, of at most 64 MiB. Line ends become `\n`.
     pub fn text(&mut self) -> Result<String> {
         decode_text(&self.bytes()?)
@@ -147,18 +178,24 @@ impl AssetFile {
         let bytes = match self.source.locate(name) {
             Some(path) => {
                 self.touched.push(path.clone());
-                read_limited(&path, self.budget).map_err(|error| match error.kind() {
-                    ErrorKind::NotFound => {
-                        io::Error::new(error.kind(), format!("there is no file {}", path.display()))
-                    }
-                    _ => error,
-                })?
+                read_limited(&path, self.budget).map_err(|error| name_if_missing(error, &path))?
             }
             None => self.source.embedded[name].to_vec(),
         };
         self.budget = self.budget.saturating_sub(bytes.len());
-        self.digest.write_usize(bytes.len() + 1);
-        self.digest.write(&bytes);
+        self.note(&bytes);
         Ok(bytes)
+    }
+
+    fn note(&mut self, bytes: &[u8]) {
+        self.digest.write_usize(bytes.len() + 1);
+        self.digest.write(bytes);
+    }
+}
+
+fn name_if_missing(error: io::Error, path: &Path) -> io::Error {
+    match error.kind() {
+        ErrorKind::NotFound => io::Error::new(error.kind(), format!("there is no file {}", path.display())),
+        _ => error,
     }
 }

@@ -1,37 +1,17 @@
-//! The system's default sound device. kira's own back end gives up on a device that is away for a while.
+//! The default sound device, on every system but Linux.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
-use viewfinder_core::Context;
 
-use super::device::{Output, Supervisor};
-use super::mixer::{Mixer, Tap, has_voices};
+use super::device::Output;
+use crate::sound::tap::Tap;
 
-const ROUND: Duration = Duration::from_millis(200);
+pub(super) struct DefaultDevice;
 
-/// Plays a world aloud. No device is opened before the first sound.
-#[derive(Default)]
-pub(super) struct Speakers(Option<(Mixer, Supervisor)>);
-
-impl Speakers {
-    /// The mixer, once the world has had anything to play.
-    pub fn mixer(&mut self, cx: &Context) -> Option<&mut Mixer> {
-        if self.0.is_none() && has_voices(cx) {
-            let mut mixer = Mixer::new();
-            let supervisor = Supervisor::start(DefaultDevice, mixer.tap(), ROUND);
-            self.0 = Some((mixer, supervisor));
-        }
-        self.0.as_mut().map(|(mixer, _)| mixer)
-    }
-}
-
-struct DefaultDevice;
-
-struct Stream {
+pub(super) struct Stream {
     _stream: cpal::Stream,
     has_failed: Arc<AtomicBool>,
 }
@@ -40,9 +20,6 @@ impl Output for DefaultDevice {
     type Stream = Stream;
 
     fn open(&mut self, tap: &Tap) -> Result<Stream, String> {
-        // ALSA would print eight lines at each attempt on a machine without a sound card.
-        #[cfg(target_os = "linux")]
-        let _complaints = alsa::Output::local_error_handler();
         let device = cpal::default_host().default_output_device().ok_or("no device was found")?;
         let supported = device.default_output_config().map_err(|why| why.to_string())?;
         let open = match supported.sample_format() {

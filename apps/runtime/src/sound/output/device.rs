@@ -3,7 +3,7 @@
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::mixer::Tap;
+use crate::sound::tap::Tap;
 
 /// With no device the mix is drawn and dropped at this rate, so that sounds end on time rather than pile up.
 const DRAIN_RATE: u32 = 8000;
@@ -11,7 +11,7 @@ const DRAIN_RATE: u32 = 8000;
 const MOST_ROUNDS_BETWEEN: u32 = 32;
 
 /// A way to the speakers.
-pub(super) trait Output: Send + 'static {
+pub(crate) trait Output: Send + 'static {
     /// Draws from the tap until it is dropped.
     type Stream;
 
@@ -21,7 +21,7 @@ pub(super) trait Output: Send + 'static {
 }
 
 /// A thread that looks after the device until this is dropped.
-pub(super) struct Supervisor {
+pub(crate) struct Supervisor {
     _alive: Sender<()>,
 }
 

@@ -80,6 +80,8 @@ pub enum InputEvent {
     Moved(DesktopPlace),
     /// The user asks to close the [`Display`](viewfinder_core::Display) with this name.
     CloseDisplay(String),
+    /// A MIDI controller sent this.
+    Midi(crate::midi::MidiMessage),
 }
 
 impl InputEvent {

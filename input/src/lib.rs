@@ -39,6 +39,7 @@ mod displays;
 mod event;
 mod host;
 mod keyboard;
+mod midi;
 mod picking;
 mod pointer;
 #[cfg(test)]
@@ -58,6 +59,7 @@ pub use keyboard::focus::{FocusIn, FocusOut, Focusable, KeepsFocus};
 pub use keyboard::key::{Key, Modifiers};
 pub use keyboard::keystroke::Keystroke;
 pub use keyboard::labels::KeyLabelsChanged;
+pub use midi::MidiMessage;
 pub use picking::area::Area;
 pub use picking::collider::{Collider, HitTest};
 pub use picking::explain::{Candidate, Explanation, Verdict};

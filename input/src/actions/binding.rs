@@ -20,6 +20,19 @@ pub enum Control {
     Pad(PadButton),
     /// A button of one gamepad.
     PadOf(PadId, PadButton),
+    /// A key or a pad of a MIDI controller, on any channel, however softly it is struck. 60 is middle C.
+    Note(u8),
+    /// A knob, a fader or a pedal of a MIDI controller, by its control number: from 0 to 1, and 0 until it is moved.
+    Knob(u8),
+    /// The pitch wheel of a MIDI controller: from −1 to 1.
+    Bend,
+}
+
+impl Control {
+    /// Whether it stays where it was put, and so is not released with the focus.
+    pub(crate) fn has_position(self) -> bool {
+        matches!(self, Self::Knob(_) | Self::Bend)
+    }
 }
 
 impl From<Key> for Control {
@@ -48,6 +61,12 @@ impl fmt::Display for Control {
             Self::Mouse(button) => write!(f, "{button:?} mouse button"),
             Self::Pad(button) => write!(f, "Pad {}", button.name()),
             Self::PadOf(pad, button) => write!(f, "Pad {} {}", pad.0, button.name()),
+            Self::Note(note) => {
+                let names = ["C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"];
+                write!(f, "Note {}{}", names[usize::from(note % 12)], i32::from(note / 12) - 1)
+            }
+            Self::Knob(number) => write!(f, "Knob {number}"),
+            Self::Bend => f.write_str("Pitch wheel"),
         }
     }
 }

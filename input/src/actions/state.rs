@@ -205,7 +205,7 @@ fn change(cx: &mut Context, stage: StageId, change: impl FnOnce(&mut StageAction
 
 pub(crate) fn set_control(cx: &mut Context, stage: StageId, control: Control, value: f32) {
     // Presses must not pile up for a game that is standing still.
-    if value > 0.0 && cx.is_stage_paused(stage) {
+    if value > 0.0 && cx.is_stage_paused(stage) && !control.has_position() {
         return;
     }
     change(cx, stage, |actions| {
@@ -242,7 +242,10 @@ pub(crate) fn add_motion(cx: &mut Context, stage: StageId, motion: Motion, amoun
 fn release(cx: &mut Context, stage: StageId, is_released: impl Fn(Option<Control>, Option<PadId>) -> bool) {
     let pad_of = |control| if let Control::PadOf(pad, _) = control { Some(pad) } else { None };
     change(cx, stage, |actions| {
-        actions.devices.buttons.retain(|&control, _| !is_released(Some(control), pad_of(control)));
+        actions
+            .devices
+            .buttons
+            .retain(|&control, _| control.has_position() || !is_released(Some(control), pad_of(control)));
         actions.devices.sticks.retain(|&(pad, _), _| !is_released(None, Some(pad)));
     });
 }

@@ -1,6 +1,7 @@
 //! Takes an event from outside to whoever should get it.
 
 mod keys;
+mod midi;
 pub(crate) mod pads;
 mod stages;
 pub(crate) mod targets;
@@ -133,6 +134,7 @@ fn route(cx: &mut Context, event: &InputEvent) {
             focus::deliver(cx, stage, &Preedit { text: text.clone(), selection });
         }
         InputEvent::Paste(ref text) => _ = focus::deliver(cx, stage, &Pasted { text: text.clone() }),
+        InputEvent::Midi(message) => midi::receive(cx, stage, message),
         InputEvent::PadConnected(pad) => _ = connect(cx, pad),
         InputEvent::PadDisconnected(pad) => disconnect(cx, pad),
         InputEvent::PadButton(pad, ..) | InputEvent::PadStick(pad, ..) if !pads::are_live(cx) => {
@@ -188,6 +190,7 @@ fn lose_focus(cx: &mut Context, stage: StageId) {
         release_key(cx, stage, key);
     }
     release_pads(cx);
+    midi::release_notes(cx);
     actions::release_everywhere(cx, None);
     set_window_focus(cx, false);
 }

@@ -18,6 +18,7 @@ mod recording;
 #[cfg(target_os = "linux")]
 mod reload;
 mod screen_reader;
+mod sound;
 mod text_inputs;
 mod tutorial;
 mod two_players;

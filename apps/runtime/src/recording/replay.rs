@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use viewfinder_core::{EventLog, StateHash, World};
-use viewfinder_input::{InputEvent, Modifiers, TouchPhase};
+use viewfinder_input::{InputEvent, MidiMessage, Modifiers, TouchPhase};
 
 use super::format::Entry;
 
@@ -90,6 +90,8 @@ pub(crate) fn leaves_something_held(log: &EventLog<InputEvent>) -> bool {
             }
             InputEvent::PadButton(_, button, value) => ((3, button as u64), value > 0.0),
             InputEvent::PadStick(_, stick, tilt) => ((4, stick as u64), tilt.length_squared() > 0.0),
+            InputEvent::Midi(MidiMessage::NoteOn { note, .. }) => ((6, note.into()), true),
+            InputEvent::Midi(MidiMessage::NoteOff { note, .. }) => ((6, note.into()), false),
             InputEvent::FocusLost => {
                 held.clear();
                 continue;

@@ -36,7 +36,7 @@ const DRAG_SLEEP: Duration = Duration::from_millis(8);
 
 /// What other threads send to the loop.
 pub(crate) enum UserEvent {
-    #[cfg(feature = "gamepad")]
+    #[cfg(any(feature = "gamepad", feature = "midi-input"))]
     Pad(InputEvent),
     /// A load, a changed file or a save has a result, which the session fetches.
     Files,
@@ -140,7 +140,7 @@ impl<'a> Driver<'a> {
     }
 
     /// A window that opens behind others is never told that it lacks the focus, and its pads must wait too.
-    #[cfg(feature = "gamepad")]
+    #[cfg(any(feature = "gamepad", feature = "midi-input"))]
     fn dispatch_pad(&mut self, event: InputEvent) {
         if self.session.world.is_app_focused()
             && self.open.as_ref().is_some_and(|open| !open.all.iter().any(|it| it.window.has_focus()))
@@ -397,7 +397,7 @@ impl ApplicationHandler<UserEvent> for Driver<'_> {
 
     fn user_event(&mut self, _: &ActiveEventLoop, wake: UserEvent) {
         match wake {
-            #[cfg(feature = "gamepad")]
+            #[cfg(any(feature = "gamepad", feature = "midi-input"))]
             UserEvent::Pad(event) => self.dispatch_pad(event),
             UserEvent::Files => {}
             UserEvent::Access(event) => {

@@ -10,6 +10,8 @@ mod driver;
 mod gamepad;
 mod keyboard;
 mod macos;
+#[cfg(feature = "midi-input")]
+mod midi;
 mod open_window;
 mod pacing;
 mod placement;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use viewfinder_render::RenderOptions;
 use winit::event_loop::EventLoop;
 
-use super::clipboard::SystemClipboard;
 use super::driver::{Driver, UserEvent};
 use super::macos;
 use crate::app::cli::Options;
@@ -53,12 +52,19 @@ pub(crate) fn run(
         let proxy = event_loop.create_proxy();
         macos::ask_before_quitting(move || _ = proxy.send_event(UserEvent::Quit).is_ok());
     }
+    #[cfg(feature = "midi-input")]
+    {
+        let proxy = std::sync::Mutex::new(event_loop.create_proxy());
+        super::midi::listen(move |event| {
+            _ = proxy.lock().map(|it| it.send_event(UserEvent::Pad(event)).is_ok())
+        });
+    }
     let proxy = std::sync::Mutex::new(event_loop.create_proxy());
     let wake = move || _ = proxy.lock().map(|proxy| proxy.send_event(UserEvent::Files).is_ok());
     let wake = Arc::new(wake);
     reload.iter().for_each(|reload| reload.watch(wake.clone()));
     session.host_io.go_live(&session.world, wake);
-    session.clipboard = Box::<SystemClipboard>::default();
+    session.clipboard = super::clipboard::open(event_loop.owned_display_handle());
     let proxy = event_loop.create_proxy();
     let mut driver = Driver::new(proxy, session, settings, options, render_options, script, tools);
     driver.reload = reload;

@@ -67,7 +67,8 @@ impl<'a> ScriptPlayer<'a> {
     pub fn needs_focus(&mut self, command: &Command) -> bool {
         let Command::Event(event) = command else { return false };
         self.has_lost_focus |= *event == InputEvent::FocusLost;
-        !self.has_lost_focus && matches!(event, InputEvent::PadButton(..) | InputEvent::PadStick(..))
+        !self.has_lost_focus
+            && matches!(event, InputEvent::PadButton(..) | InputEvent::PadStick(..) | InputEvent::Midi(_))
     }
 
     /// Counts time toward the current wait while the app is paused, and so runs no ticks.

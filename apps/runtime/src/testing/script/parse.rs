@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec2;
 use viewfinder_core::internal::files::decode_text;
-use viewfinder_input::{InputEvent, Key, MouseButton, PadButton, PadId, Stick, TouchPhase};
+use viewfinder_input::{InputEvent, Key, MidiMessage, MouseButton, PadButton, PadId, Stick, TouchPhase};
 
 use super::command::{Command, Script};
 use crate::error::RunError;
 use crate::limits;
 
 /// Every command, as it is written.
-const USAGES: [&str; 26] = [
+const USAGES: [&str; 30] = [
     "move X Y",
     "down BUTTON",
     "up BUTTON",
@@ -26,6 +26,10 @@ const USAGES: [&str; 26] = [
     "pad-up BUTTON",
     "pad-unplug",
     "pad N",
+    "note-on NOTE VELOCITY",
+    "note-off NOTE",
+    "knob NUMBER VALUE",
+    "bend AMOUNT",
     "touch N down|move|up|cancel X Y",
     "answer-dialog PATH",
     "cancel-dialog",
@@ -145,6 +149,20 @@ fn parse_command(name: &str, rest: &str, pad: &mut PadId) -> Result<Option<Comma
         "pad-down" => InputEvent::PadButton(*pad, words.pad_button()?, 1.0),
         "pad-up" => InputEvent::PadButton(*pad, words.pad_button()?, 0.0),
         "pad-unplug" => InputEvent::PadDisconnected(*pad),
+        "note-on" => InputEvent::Midi(MidiMessage::NoteOn {
+            channel: 0,
+            note: words.whole("note", 0, 127)? as u8,
+            velocity: words.whole("velocity", 1, 127)? as u8,
+        }),
+        "note-off" => {
+            InputEvent::Midi(MidiMessage::NoteOff { channel: 0, note: words.whole("note", 0, 127)? as u8 })
+        }
+        "knob" => InputEvent::Midi(MidiMessage::Knob {
+            channel: 0,
+            number: words.whole("knob's number", 0, 119)? as u8,
+            value: words.whole("value", 0, 127)? as u8,
+        }),
+        "bend" => InputEvent::Midi(MidiMessage::Bend { channel: 0, amount: words.number("amount")? }),
         "touch" => {
             use TouchPhase::{Cancel, Down, Move, Up};
             let finger = words.whole("finger's number", 0, u64::MAX)?;

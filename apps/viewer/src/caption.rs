@@ -20,7 +20,7 @@ struct Caption {
 impl Service for Caption {}
 
 pub fn spawn(cx: &mut Context) -> Result {
-    let facts = Facts { about: "an image, a glTF model or a scene file".into(), controls: &[] };
+    let facts = Facts { about: "an image, a glTF model, a scene file or a sound".into(), controls: &[] };
     let name = "Drop a file here".to_owned();
     cx.add_service(Caption { name, facts: Ok(facts), is_hidden: false, is_in_the_way: false })?;
     let layout =

@@ -3,12 +3,13 @@
 use viewfinder::prelude::*;
 
 use crate::caption::Facts;
-use crate::{flat, solid};
+use crate::{flat, solid, sound};
 
 pub enum Document {
     Image(Image),
     Model(Model),
     Scene(SceneFile),
+    Sound(Sound),
 }
 
 impl Asset for Document {
@@ -19,12 +20,17 @@ impl Asset for Document {
             "png" | "jpg" | "jpeg" | "webp" | "gif" | "bmp" | "tga" | "hdr" | "svg" | "svgz" => {
                 Image::decode(file).map(Self::Image)
             }
+            // Those that cannot be played are here too, for the error that names their format.
+            "wav" | "flac" | "mp3" | "ogg" | "oga" | "mid" | "midi" | "rmi" | "kar" | "opus" | "m4a"
+            | "aac" | "aif" | "aiff" | "wma" => Sound::decode(file).map(Self::Sound),
             _ => match file.bytes()?.trim_ascii_start() {
                 [b'g', b'l', b'T', b'F', ..] | [b'{', ..] => Model::decode(file).map(Self::Model),
-                [0x89 | 0xFF | b'<', ..] => Image::decode(file).map(Self::Image),
+                [0x89 | b'<', ..] | [0xFF, 0xD8, ..] => Image::decode(file).map(Self::Image),
                 start if Image::size_of_encoded(start).is_ok() => Image::decode(file).map(Self::Image),
                 [b'(' | b'/' | 0xEF, ..] => SceneFile::decode(file).map(Self::Scene),
-                _ => Err(Error::other("it is not an image, a glTF model or a scene file")),
+                _ => Sound::decode(file)
+                    .map(Self::Sound)
+                    .map_err(|_| Error::other("it is not an image, a glTF model, a scene file or a sound")),
             },
         }
     }
@@ -44,6 +50,7 @@ impl Document {
             Self::Image(image) => flat::spawn(cx, image),
             Self::Model(model) => cx.spawn(model.clone()).name("model").finish(),
             Self::Scene(scene) => cx.spawn_scene(scene).map(drop),
+            Self::Sound(sound) => sound::spawn(cx, sound),
         }
     }
 
@@ -59,9 +66,14 @@ impl Document {
             }
             (Self::Model(_), None) => "no triangles".to_owned(),
             (Self::Scene(_), _) => nodes(count),
+            (Self::Sound(sound), _) => sound.warning().map_or_else(
+                || format!("{}, {} kHz", sound::clock(sound.seconds()), sound.sample_rate() as f32 / 1000.0),
+                str::to_owned,
+            ),
         };
         let controls: &[_] = match self {
             Self::Image(_) => &[("Move", "Drag"), ("Zoom", "Wheel"), ("Fit", "F"), ("Hide", "H")],
+            Self::Sound(_) => &[("Pause", "Space"), ("Skip", "Click · arrows"), ("Hide", "H")],
             _ if solid::is_orbiting(cx) => {
                 &[("Turn", "Drag · arrows"), ("Zoom", "Wheel"), ("Frame", "F"), ("Hide", "H")]
             }

@@ -1,4 +1,4 @@
-//! Shows an image, a glTF model or a scene file, and shows it anew when the file changes.
+//! Shows an image, a glTF model or a scene file, or plays a sound, and does it anew when the file changes.
 
 mod cameras;
 mod caption;
@@ -7,6 +7,7 @@ mod document;
 mod flat;
 mod look;
 mod solid;
+mod sound;
 
 use std::path::Path;
 
@@ -18,8 +19,8 @@ use crate::look::Look;
 
 /// The viewer's window and command line. It ends with a failure if its file could not be loaded.
 pub fn app() -> App {
-    look::flags(clips::add_flags(App::new("Viewer")))
-        .operand("FILE", "An image, a glTF model or a scene file")
+    look::flags(sound::add_flags(clips::add_flags(App::new("Viewer"))))
+        .operand("FILE", "An image, a glTF model, a scene file, a sound or a MIDI file")
         .on_exit(|cx| {
             cx.service::<Viewer>()?.failure.clone().map_or(Ok(()), |failure| Err(Error::other(failure)))
         })
@@ -51,6 +52,7 @@ fn build(cx: &mut Context) -> Result {
     caption::spawn(cx)?;
     clips::spawn(cx)?;
     cameras::spawn(cx)?;
+    sound::install(cx)?;
     cx.listen(cx.node(), |cx, dropped: &FileDropped| {
         cx.service_mut::<Look>()?.camera = None;
         open(cx, &dropped.path)
@@ -77,6 +79,7 @@ fn open(cx: &mut Context, path: &Path) -> Result {
     let old = std::mem::take(cx.service_mut::<Viewer>()?).content;
     cx.despawn(old);
     solid::remove_stand(cx);
+    sound::stop(cx)?;
     // A path that a user gives starts at the working directory, unlike that of an app's own asset.
     let file = cx.load_now(std::path::absolute(path).unwrap_or(path.to_owned()));
     cx.service_mut::<Viewer>()?.file = Some(file);

@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES="gcc libc6-dev pkg-config libudev-dev libasound2-dev"
 RUN_PACKAGES="libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2"
-TEST_PACKAGES="vulkan-validationlayers xvfb xauth xdotool x11-xkb-utils openbox weston fonts-noto-cjk fonts-noto-color-emoji"
+TEST_PACKAGES="vulkan-validationlayers xvfb xauth xdotool x11-xkb-utils openbox weston wl-clipboard fonts-noto-cjk fonts-noto-color-emoji"
 
 need_cargo() {
     command -v cargo >/dev/null && return

@@ -31,6 +31,7 @@ pages! {
     readme "../README.md"
     rendering "../docs/rendering.md"
     shaders "../docs/shaders.md"
+    sound "../docs/sound.md"
     terrain "../docs/terrain.md"
     saved_games "../docs/saved-games.md"
     testing "../docs/testing.md"

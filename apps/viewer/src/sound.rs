@@ -7,7 +7,7 @@ const SKIP_SECONDS: f32 = 5.0;
 
 /// The sound that is shown, and how far it has played.
 #[derive(Default)]
-struct Player {
+struct SoundPlayer {
     sound: Option<Sound>,
     playing: Option<PlaybackId>,
     time: f32,
@@ -17,9 +17,9 @@ struct Player {
     measuring: Option<JobId>,
 }
 
-impl Service for Player {}
+impl Service for SoundPlayer {}
 
-impl Player {
+impl SoundPlayer {
     fn seconds(&self) -> f32 {
         self.sound.as_ref().map_or(0.0, Sound::seconds)
     }
@@ -35,7 +35,7 @@ pub fn clock(seconds: f32) -> String {
 }
 
 pub fn install(cx: &mut Context) -> Result {
-    cx.add_service(Player::default())?;
+    cx.add_service(SoundPlayer::default())?;
     cx.listen(cx.node(), |cx, down: &KeyDown| match down.logical {
         Key::Space => toggle(cx),
         Key::ArrowLeft => seek(cx, |it| it.time - SKIP_SECONDS),
@@ -47,8 +47,9 @@ pub fn install(cx: &mut Context) -> Result {
 
 /// Ends whatever plays.
 pub fn stop(cx: &mut Context) -> Result {
-    let player = cx.service_mut::<Player>()?;
-    let old = std::mem::replace(player, Player { is_looping: player.is_looping, ..Player::default() });
+    let player = cx.service_mut::<SoundPlayer>()?;
+    let old =
+        std::mem::replace(player, SoundPlayer { is_looping: player.is_looping, ..SoundPlayer::default() });
     old.playing.into_iter().for_each(|playing| cx.stop_sound(playing, 0.0));
     old.measuring.into_iter().for_each(|job| cx.cancel_job(job));
     Ok(())
@@ -63,9 +64,9 @@ pub fn spawn(cx: &mut Context, sound: &Sound) -> Result {
     let measured = sound.clone();
     let job = cx.start_job(
         move |job| measure(&measured, job),
-        |cx, bars| bars.map_or(Ok(()), |bars| cx.service_mut::<Player>().map(|it| it.bars = bars)),
+        |cx, bars| bars.map_or(Ok(()), |bars| cx.service_mut::<SoundPlayer>().map(|it| it.bars = bars)),
     )?;
-    let player = cx.service_mut::<Player>()?;
+    let player = cx.service_mut::<SoundPlayer>()?;
     (player.sound, player.measuring) = (Some(sound), Some(job));
     let layout = Layout::column().anchor(Anchor::Center).margin(16.0).padding(16.0).gap(12.0);
     cx.spawn((Panel::floating(), layout.width(Length::FULL).max_width(752.0)))
@@ -92,14 +93,14 @@ fn measure(sound: &Sound, job: &Job) -> Result<Vec<f32>> {
 
 /// Plays on from the time that is shown, or holds it there.
 fn play(cx: &mut Context, is_playing: bool) -> Result {
-    let &Player { ref sound, playing, time, is_looping, .. } = cx.service()?;
+    let &SoundPlayer { ref sound, playing, time, is_looping, .. } = cx.service()?;
     let Some(playback) = sound.as_ref().map(|sound| Playback::new(sound).starting_at(time)) else {
         return Ok(());
     };
     playing.into_iter().for_each(|playing| cx.stop_sound(playing, 0.0));
     let playback = if is_looping { playback.looping() } else { playback };
     let playing = is_playing.then(|| cx.persistently(|cx| cx.play_sound(playback)));
-    cx.service_mut::<Player>()?.playing = playing;
+    cx.service_mut::<SoundPlayer>()?.playing = playing;
     let Some(playing) = playing else { return Ok(()) };
     cx.start_task(|task| async move {
         while task.with(|cx| follow(cx, playing)).await? {
@@ -112,7 +113,7 @@ fn play(cx: &mut Context, is_playing: bool) -> Result {
 
 /// Moves the timeline along, and says whether this still plays.
 fn follow(cx: &mut Context, playing: PlaybackId) -> Result<bool> {
-    let (time, player) = (cx.sound_position(playing), cx.service_mut::<Player>()?);
+    let (time, player) = (cx.sound_position(playing), cx.service_mut::<SoundPlayer>()?);
     if player.playing == Some(playing) {
         (player.time, player.playing) = (time.unwrap_or(0.0), time.map(|_| playing));
     }
@@ -120,8 +121,8 @@ fn follow(cx: &mut Context, playing: PlaybackId) -> Result<bool> {
 }
 
 /// Makes a change at the very moment that the sound has come to.
-fn change(cx: &mut Context, change: impl FnOnce(&mut Player, &mut bool)) -> Result {
-    let playing = cx.service::<Player>()?.playing;
+fn change(cx: &mut Context, change: impl FnOnce(&mut SoundPlayer, &mut bool)) -> Result {
+    let playing = cx.service::<SoundPlayer>()?.playing;
     let mut is_playing = playing.map_or(Ok(false), |playing| follow(cx, playing))?;
     change(cx.service_mut()?, &mut is_playing);
     play(cx, is_playing)
@@ -131,7 +132,7 @@ fn toggle(cx: &mut Context) -> Result {
     change(cx, |_, is_playing| *is_playing = !*is_playing)
 }
 
-fn seek(cx: &mut Context, to: impl FnOnce(&Player) -> f32) -> Result {
+fn seek(cx: &mut Context, to: impl FnOnce(&SoundPlayer) -> f32) -> Result {
     change(cx, |it, _| it.time = to(it).clamp(0.0, it.seconds()))
 }
 
@@ -140,7 +141,8 @@ fn spawn_controls(cx: &mut Context) -> Result {
         let share = x / cx.size(cx.node())?.x;
         seek(cx, |it| share * it.seconds())
     };
-    let shown = |it: &Player| Waveform { bars: it.bars.clone(), played: it.time / it.seconds().max(1e-6) };
+    let shown =
+        |it: &SoundPlayer| Waveform { bars: it.bars.clone(), played: it.time / it.seconds().max(1e-6) };
     cx.spawn((Layout::new().height(140.0), Collider::default()))
         .name("waveform")
         .listen(move |cx, press: &Press| jump(cx, press.local.x))
@@ -148,7 +150,7 @@ fn spawn_controls(cx: &mut Context) -> Result {
         .watch(shown, |cx, waveform| cx.insert(cx.node(), waveform.clone()));
     cx.spawn(Layout::row().gap(12.0).align(Align::Center)).children(|cx| {
         cx.spawn(Button::icon_only(Icon::Play, "Play").primary().on_click(toggle)).watch(
-            |it: &Player| it.playing.is_some(),
+            |it: &SoundPlayer| it.playing.is_some(),
             |cx, &is_playing| {
                 let button = cx.get_mut::<Button>(cx.node())?;
                 button.set_icon(if is_playing { Icon::Pause } else { Icon::Play });
@@ -156,11 +158,11 @@ fn spawn_controls(cx: &mut Context) -> Result {
                 Ok(())
             },
         );
-        let times = |it: &Player| format!("{} of {}", clock(it.time), clock(it.seconds()));
+        let times = |it: &SoundPlayer| format!("{} of {}", clock(it.time), clock(it.seconds()));
         cx.spawn((Label::default().bind_text(times), Layout::new().grow())).name("time");
         let set_looping = |cx: &mut Context, &is_on: &bool| change(cx, |it, _| it.is_looping = is_on);
         let mut switch = Switch::new("Loop");
-        switch.set_value(cx.service::<Player>()?.is_looping);
+        switch.set_value(cx.service::<SoundPlayer>()?.is_looping);
         cx.spawn(switch.on_change(set_looping)).finish()
     })?;
     Ok(())

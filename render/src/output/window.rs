@@ -98,7 +98,7 @@ impl Window {
         (self.stale, self.behind) = (true, true);
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, target_os = "linux"))]
     pub fn format(&self) -> Option<Format> {
         self.chain.as_ref().map(|chain| chain.swapchain.image_format())
     }

@@ -19,11 +19,15 @@ mod recording;
 mod reload;
 mod screen_reader;
 mod sound;
+#[cfg(target_os = "linux")]
+mod speakers;
 mod text_inputs;
 mod tutorial;
 mod two_players;
 mod viewer;
 mod viewer_clips;
+#[cfg(target_os = "linux")]
+mod wayland_clipboard;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

@@ -9,7 +9,7 @@ use viewfinder::prelude::*;
 use crate::process::{app, stderr};
 
 /// A WAV file of one channel at 8 kHz that is at a quarter of full scale for two seconds, and then silent.
-fn write_wav(path: &Path, seconds: u32) {
+pub fn write_wav(path: &Path, seconds: u32) {
     let size = seconds * 16_000;
     let fields = |numbers: &[u32]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
     let format = fields(&[16, 0x1_0001, 8000, 16_000, 0x10_0002]);

@@ -188,6 +188,7 @@ impl App {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         scene: impl Into<Scene>,
     ) -> ExitCode {
+        super::console::attach();
         let options = match self.parse(arguments) {
             Ok(options) => options,
             Err(error) => {
@@ -198,7 +199,7 @@ impl App {
         };
         log::install();
         self.launch(&options, scene.into()).unwrap_or_else(|error| {
-            eprintln!("error: {error}");
+            super::console::report(&self.0.title, &error.to_string(), options.headless);
             error.exit_code()
         })
     }

@@ -7,6 +7,7 @@ use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use libloading::Library;
 
@@ -17,6 +18,9 @@ const RATE: u32 = 48_000;
 const LATENCY_MICROSECONDS: c_uint = 50_000;
 /// The samples of a channel that are mixed at a time.
 const BLOCK: usize = 256;
+/// A little less than a block lasts, so that a real device is never held back.
+const LEAST_BLOCK_TIME: Duration = Duration::from_millis(5);
+const MOST_AHEAD: Duration = Duration::from_millis(250);
 
 // From `alsa/pcm.h`.
 const STREAM_PLAYBACK: c_int = 0;
@@ -117,8 +121,12 @@ impl Device {
     }
 
     fn play(&self, tap: &Tap, alive: &Receiver<()>) -> Option<()> {
-        let mut mixed = [[0.0; 2]; BLOCK];
+        let (mut mixed, mut due) = ([[0.0; 2]; BLOCK], Instant::now());
         while alive.try_recv() == Err(TryRecvError::Empty) {
+            // A device with no clock, such as `null`, takes samples as fast as they come and would cost a whole core.
+            let now = Instant::now();
+            due = due.max(now) + LEAST_BLOCK_TIME;
+            std::thread::sleep((due - now).saturating_sub(MOST_AHEAD));
             tap.fill(mixed.as_flattened_mut(), 2, RATE);
             self.write(&mixed.map(|frame| frame.map(|sample| ((sample * 32767.0).round() as i16).to_le())))?;
         }

@@ -75,6 +75,14 @@ fn a_start_in_the_middle_has_the_instrument_and_the_note_of_that_moment() {
 }
 
 #[test]
+fn a_loop_that_ends_with_its_volume_down_is_heard_again() {
+    let notes = [0, 0xC0, 80, 0, 0xB0, 91, 0, 20, 0x90, 69, 100, 40, 69, 0, 20, 0xB0, 7, 0, 20];
+    let mut app = empty();
+    app.world_mut().play_music(Sound::from_encoded(&smf(100, &[&[&notes, END]])).unwrap(), 0.0);
+    assert_notes(&hear(&mut app, 60), &[(0.1, 440.0), (0.6, 440.0)]);
+}
+
+#[test]
 fn ticks_may_count_frames_of_film() {
     let track: &[&[u8]] = &[&[0, 0xC0, 80, 0, 0xB0, 91, 0, 25, 0x90, 57, 100, 25, 0x80, 57, 0, 0], END];
     let sound = Sound::from_encoded(&smf(0xE704, &[track])).unwrap();

@@ -33,6 +33,7 @@ fn scene(cx: &mut Context) -> Result {
             .spawn(Shape::rect(60.0, 240.0, Color::WHITE).rounded(8.0))
             .at(66.0 + index as f32 * 64.0, 100.0)
             .id();
+        cx.spawn(Text::new(name).size(24.0).color(Color::BLACK)).child_of(node).at(22.0, 196.0);
         cx.every_on(node, Delay::Ticks(1), move |cx| {
             let action = cx.action(name);
             if action.was_pressed() {

@@ -125,7 +125,7 @@ fn a_controllers_bytes_are_read_and_a_note_is_held_until_its_last_channel_lets_g
 #[test]
 fn a_stored_recording_of_a_controller_plays() {
     let recording = concat!(env!("CARGO_MANIFEST_DIR"), "/stored/0.2/midi.vfrec");
-    let mut app = Harness::replay(App::new("Drums"), recording, drums);
+    let app = Harness::replay(App::new("Drums"), recording, drums);
     assert_eq!(app.position("tally"), vec2(1.0, 100.0));
     assert_eq!(app.world().action("volume").value(), 1.0);
 }

@@ -13,7 +13,7 @@ use symphonia::core::units::Timestamp;
 use symphonia::default::formats::{FlacReader, MpaReader, OggReader, WavReader};
 use viewfinder_core::{AssetLocation, Error, Result};
 
-use super::format::{Format, unsupported};
+use super::format::{Format, too_many_channels, unsupported};
 
 /// The samples that are decoded and dropped before a start in the middle, since a packet leans on those before it.
 const RUN_UP: u64 = 1 << 14;
@@ -114,7 +114,7 @@ impl Packets {
         let track = reader.default_track(TrackType::Audio).ok_or_else(no_sound)?.clone();
         let parameters = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or_else(no_sound)?;
         if !matches!(parameters.channels.as_ref().map(|channels| channels.count()), Some(1 | 2)) {
-            return Err(Error::Invalid { what: "a sound", why: "must have one or two channels" });
+            return Err(too_many_channels());
         }
         let codecs = symphonia::default::get_codecs();
         let decoder = codecs.make_audio_decoder(parameters, &Default::default()).map_err(explain)?;

@@ -21,6 +21,10 @@ pub(super) fn unsupported(what: &str) -> Error {
     Error::other(format!("it is {what}; {SUPPORTED}"))
 }
 
+pub(super) fn too_many_channels() -> Error {
+    Error::Invalid { what: "a sound", why: "must have one or two channels" }
+}
+
 /// The format, and the offset at which it starts.
 pub(super) fn identify(file: &mut (impl Read + Seek)) -> Result<(Format, u64)> {
     let mut start = 0;
@@ -45,9 +49,13 @@ fn of_head(head: &[u8], is_tagged: bool) -> Result<(Format, usize)> {
     let has = |at: usize, mark: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(mark));
     let find = |mark: &[u8]| head.windows(mark.len()).position(|part| part == mark);
     if has(0, b"RIFF") && has(8, b"WAVE") {
-        return match find(b"fmt ").and_then(|at| head.get(at + 8..at + 10)) {
-            Some([0x02 | 0x11, 0]) => Err(unsupported("a WAV file in ADPCM")),
-            Some([0x55, 0]) => Err(unsupported("a WAV file that holds MP3")),
+        // The chunk's name and small size come before its encoding and its number of channels.
+        let chunk = head.windows(12).find(|part| part.starts_with(b"fmt ") && part[5..8] == [0; 3]);
+        return match chunk.map(|chunk| &chunk[8..]) {
+            Some([0x02 | 0x11, 0, ..]) => Err(unsupported("a WAV file in ADPCM")),
+            Some([0x55, 0, ..]) => Err(unsupported("a WAV file that holds MP3")),
+            // symphonia multiplies by this before it checks it.
+            Some([.., 1..]) => Err(too_many_channels()),
             _ => Ok((Format::Wav, 0)),
         };
     }

@@ -17,7 +17,9 @@ const SHORT_SECONDS: u64 = 10;
 impl Sound {
     /// Reads a WAV, FLAC, MP3, Ogg Vorbis or MIDI file of one or two channels. A long one keeps a copy of the bytes.
     pub fn from_encoded(bytes: &[u8]) -> Result<Self> {
-        load(Bytes::Owned(bytes.into()), "a sound")
+        // As for an asset, a decoder that trips over a damaged file must not end the app.
+        std::panic::catch_unwind(|| load(Bytes::Owned(bytes.into()), "a sound"))
+            .unwrap_or_else(|_| Err(Error::other("the sound is damaged")))
     }
 }
 

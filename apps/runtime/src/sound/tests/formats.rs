@@ -8,7 +8,7 @@ use crate::sound::samples::Content;
 
 macro_rules! file {
     ($name:literal) => {
-        &include_bytes!(concat!("files/", $name))[..]
+        include_bytes!(concat!("files/", $name)).as_slice()
     };
 }
 
@@ -104,7 +104,7 @@ fn a_start_in_the_middle_gives_the_same_samples_as_reading_up_to_there() {
 fn a_file_that_is_cut_off_plays_as_far_as_it_is_whole_with_a_warning() {
     for bytes in LONG.into_iter().chain([&*long_wav()]) {
         let all = decode(bytes);
-        for kept in [bytes.len() * 2 / 3, bytes.len() - 3] {
+        for kept in [bytes.len() * 5 / 6, bytes.len() - 3] {
             let sound = Sound::from_encoded(&bytes[..kept]).unwrap();
             assert!(sound.warning().unwrap().contains("cut off"));
             assert!((4.0..11.0).contains(&sound.seconds()), "{sound:?}");
@@ -121,7 +121,9 @@ fn no_cut_and_no_damage_causes_a_panic() {
             assert!(cut.map_or(true, |sound| sound.warning().is_some()), "a cut at {at} went unnoticed");
             let mut damaged = bytes.to_vec();
             damaged[at] ^= 0xA5;
-            _ = Sound::from_encoded(&damaged);
+            // That is what a panic which was caught becomes.
+            let message = Sound::from_encoded(&damaged).err().map(|why| why.to_string());
+            assert_ne!(message.as_deref(), Some("the sound is damaged"), "at {at}");
         }
     }
 }

@@ -55,7 +55,7 @@ fn of_head(head: &[u8], is_tagged: bool) -> Result<(Format, usize)> {
             Some([0x02 | 0x11, 0, ..]) => Err(unsupported("a WAV file in ADPCM")),
             Some([0x55, 0, ..]) => Err(unsupported("a WAV file that holds MP3")),
             // symphonia multiplies by this before it checks it.
-            Some([.., 1..]) => Err(too_many_channels()),
+            Some([.., 1..=0xFF]) => Err(too_many_channels()),
             _ => Ok((Format::Wav, 0)),
         };
     }

@@ -6,9 +6,9 @@
 //! - **Looks.** A [`Mesh`] and a [`Material`], a [`Model`], or an [`Emitter3d`]; [`DirectionalLight`], [`PointLight`],
 //!   [`SpotLight`], [`AmbientLight`] and [`Environment`]; [`Sky`] and [`Fog`].
 //! - **Overlays.** An [`Outline3d`], a [`Decal`], [`Lines3d`] and a [`Grid3d`] are what strategy games and editors draw.
-//! - **Views.** An [`Eye`] paints a canvas with the space, and an [`Orbit`] moves it. The pointer reaches meshes by
-//!   ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D node over a 3D
-//!   one.
+//! - **Views.** An [`Eye`] paints a canvas with the space, and an [`Orbit`] or an [`RtsCamera`] moves it. The pointer
+//!   reaches meshes by ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D
+//!   node over a 3D one.
 //! - **Bodies.** A [`Collider3d`] is solid, and [`BodySettings`] make it move. [`Physics3d`] drives and queries
 //!   bodies, [`Steering`] pushes them, and they send [`ContactEnter`] and the like.
 //! - **Animation.** An [`Animator`] plays [`Clip`]s on a [`Skeleton`], which [`Skin`]s and [`Socket`]s follow.
@@ -83,6 +83,7 @@ pub use model::{Model, ModelCamera};
 pub use motion::anchor::Anchor3d;
 pub use motion::follower::{FollowCycle, Follower};
 pub use motion::orbit::Orbit;
+pub use motion::rts_camera::RtsCamera;
 pub use motion::tween::Tween3d;
 pub use navigation::{AgentState, AgentStatus, NavAgent, NavArea, NavGrid, NavLink, NavMesh, NavPath};
 pub use navigation::{NavPoint, NavSurface, Navigation, WalkFinished};

@@ -10,7 +10,7 @@ use crate::*;
 pub fn register_3d_components(cx: &mut Context) {
     register_built_ins!(cx: AmbientLight, DirectionalLight, Eye, Fog, Material, Mesh, PointLight, Sky, Unpickable);
     register_built_ins!(cx: Anchor3d, BodySettings, Collider3d, Emitter3d, Follower, Orbit, Steering, WornCanvas);
-    register_built_ins!(cx: Environment, LevelsOfDetail, MeshShader, SpotLight);
+    register_built_ins!(cx: Environment, LevelsOfDetail, MeshShader, RtsCamera, SpotLight);
     register_built_ins!(cx: NavAgent, NavArea, NavLink, NavSurface);
     register_built_ins!(cx: ModelCamera, ModelPart, ModelTint, Terrain);
     register_built_ins!(cx: Decal, Grid3d, Lines3d, Outline3d);

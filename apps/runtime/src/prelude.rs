@@ -4,6 +4,8 @@
 
 pub use std::process::ExitCode;
 
+#[cfg(feature = "3d")]
+pub use glam::Vec3Swizzles;
 pub use viewfinder_core::{
     Affine2, Asset, AssetArrived, AssetFile, BatchSprite, Behave, Behaviour, BehaviourId, BoxShadow, Bundle,
     Camera, Canvas, CanvasId, Child, Color, Component, Context, Delay, Ease, Emitter, Error, Fill, Filter,
@@ -15,6 +17,8 @@ pub use viewfinder_core::{
     StateHasher, StateMachine, Stroke, Task, TaskId, TileMap, Transform, Transient, Tween, TweenFinished,
     TweenId, TweenTarget, Tweenable, Unsaved, Vec2, Vertex2d, Worker, World, vec2,
 };
+#[cfg(feature = "3d")]
+pub use viewfinder_game3d::RtsCamera;
 #[cfg(feature = "3d")]
 pub use viewfinder_game3d::{
     Affine3A, AmbientLight, Anchor3d, Blending, BodyFilter, BodyHit, BodyKind, BodySettings, Bounds3d,

@@ -1,4 +1,4 @@
-//! What a minimap shows of an eye: the part of the ground that it sees. The ground is the plane y = 0.
+//! What a minimap shows of an eye: the part of the ground that it sees. The ground is taken as a level plane.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use viewfinder_core::internal::cameras::EyeAccess;
@@ -16,19 +16,29 @@ const LEAST_DIP: f32 = 0.17;
 pub(super) const EYE_ACCESS: EyeAccess =
     EyeAccess { eye_of: |cx, canvas| views::on_canvas(cx, canvas).map(|view| view.node), outline, look_at };
 
-/// On a node that something else places, such as an orbit: how to shift it by an offset in the world.
+/// On a node that something else places, such as an orbit: what a minimap needs of that.
 #[derive(Clone)]
-pub(crate) struct ShiftedBy(pub fn(&mut Context, NodeId, Vec3) -> Result);
+pub(crate) struct Placer {
+    /// Moves it by an offset in the world.
+    pub shift: fn(&mut Context, NodeId, Vec3) -> Result,
+    /// The height of the ground that it looks at.
+    pub ground: fn(&Context, NodeId) -> f32,
+}
 
-impl Component for ShiftedBy {
+impl Component for Placer {
     const IS_PRIVATE: bool = true;
     const CLONE: Option<fn(&Self) -> Self> = Some(Self::clone);
 }
 
+fn ground_level(cx: &Context, eye: NodeId) -> f32 {
+    cx.get::<Placer>(eye).map_or(0.0, |placer| (placer.ground)(cx, eye))
+}
+
 /// Where a line of sight meets the ground. For one that hardly does, it is the point beneath the eye.
-fn on_ground(origin: Vec3, direction: Vec3) -> Vec3 {
-    let distance = Some(-origin.y / direction.y).filter(|&it| it > 0.0 && direction.y.abs() >= LEAST_DIP);
-    (origin + direction * distance.unwrap_or(0.0)).with_y(0.0)
+fn on_ground(origin: Vec3, direction: Vec3, level: f32) -> Vec3 {
+    let distance =
+        Some((level - origin.y) / direction.y).filter(|&it| it > 0.0 && direction.y.abs() >= LEAST_DIP);
+    (origin + direction * distance.unwrap_or(0.0)).with_y(level)
 }
 
 /// The eye that paints the map. A map that has none is a plan whose x and y are the world's x and z.
@@ -43,8 +53,9 @@ fn outline(cx: &Context, eye: NodeId, map: CanvasId, corners: &mut Vec<Vec2>) ->
         return Some(seen.extent.center());
     }
     let reach = seen.eye.far + seen.half_size(seen.eye.far).length();
+    let level = ground_level(cx, eye);
     let ground = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
-        .map(|(x, z)| Vec4::new(seen.position.x + x * reach, 0.0, seen.position.z + z * reach, 1.0));
+        .map(|(x, z)| Vec4::new(seen.position.x + x * reach, level, seen.position.z + z * reach, 1.0));
     let mut polygon =
         clip_polygon(&clip_polygon(&ground, &seen.side_planes(seen.extent)), &seen.depth_planes());
     let map_eye = map_eye(cx, map);
@@ -55,7 +66,7 @@ fn outline(cx: &Context, eye: NodeId, map: CanvasId, corners: &mut Vec<Vec2>) ->
     }
     let to_map = |point: Vec3| map_eye.map_or(Some(point.xz()), |map_eye| map_eye.project(point));
     corners.extend(polygon.iter().filter_map(|corner| to_map(corner.truncate())));
-    to_map(on_ground(seen.position, seen.forward())).or(corners.first().copied())
+    to_map(on_ground(seen.position, seen.forward(), level)).or(corners.first().copied())
 }
 
 fn look_at(cx: &mut Context, eye: NodeId, map: CanvasId, point: Vec2) -> Result {
@@ -63,13 +74,14 @@ fn look_at(cx: &mut Context, eye: NodeId, map: CanvasId, point: Vec2) -> Result 
     if views::on_canvas(cx, map).is_some_and(|view| view.node == eye) {
         return Ok(());
     }
-    let wanted = map_eye(cx, map).map_or(Vec3::new(point.x, 0.0, point.y), |map_eye| {
+    let level = ground_level(cx, eye);
+    let wanted = map_eye(cx, map).map_or(Vec3::new(point.x, level, point.y), |map_eye| {
         let ray = map_eye.ray_through(point);
-        on_ground(ray.origin.into(), ray.direction.into())
+        on_ground(ray.origin.into(), ray.direction.into(), level)
     });
     let seen = viewpoint_of(cx, eye)?;
-    let offset = wanted - on_ground(seen.position, seen.forward());
-    match cx.get::<ShiftedBy>(eye).map(|shifted| shifted.0) {
+    let offset = wanted - on_ground(seen.position, seen.forward(), level);
+    match cx.get::<Placer>(eye).map(|placer| placer.shift) {
         Ok(shift) => shift(cx, eye, offset),
         Err(_) => cx.set_world_position_3d(eye, seen.position + offset),
     }

@@ -12,7 +12,7 @@ use viewfinder_input::{Actions, Binding, MouseButton, PadButton, Stick};
 
 use crate::checks::{not_negative, require};
 use crate::collision::{Bounds3d, Ray, Shape3d};
-use crate::drawing::ground_map::ShiftedBy;
+use crate::drawing::ground_map::Placer;
 use crate::physics::api::{BodyFilter, Physics3d};
 use crate::space::transform_tree;
 
@@ -216,11 +216,11 @@ impl Component for Orbit {
         cx.get::<Self>(node)?
             .target
             .map_or(Ok(()), |target| transform_tree::check_target(cx, node, target))?;
-        cx.insert(node, ShiftedBy(shift))
+        cx.insert(node, Placer { shift, ground: |_, _| 0.0 })
     }
 
     fn detached(cx: &mut Context, node: NodeId) -> Result {
-        _ = cx.remove::<ShiftedBy>(node);
+        _ = cx.remove::<Placer>(node);
         Ok(())
     }
 

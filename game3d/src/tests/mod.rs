@@ -8,6 +8,7 @@ mod followers;
 mod history;
 mod meshes;
 mod picking;
+mod rts_camera;
 mod saved_games;
 pub(crate) mod support;
 mod transforms;

@@ -77,9 +77,9 @@ impl Minimap {
 
     /// Outlines and moves what this [`Viewport`], [`FloatingWindow`](crate::FloatingWindow) or [`Camera`] shows.
     ///
-    /// It can also follow a 3D eye, or a camera that shows an eye's canvas. It then outlines the ground (y = 0) that the
-    /// eye sees, as the eye that paints the minimap's own canvas sees it. If no eye paints that canvas, its x and y are
-    /// taken as the world's x and z.
+    /// It can also follow a 3D eye, or a camera that shows an eye's canvas. It then outlines the ground that the eye
+    /// sees, as the eye that paints the minimap's own canvas sees it. If no eye paints that canvas, its x and y are taken
+    /// as the world's x and z. The ground is at y = 0, or at the height of an RTS camera's centre.
     pub fn following(self, view: NodeId) -> Self {
         Self { followed: Some(view), ..self }
     }
@@ -97,6 +97,12 @@ impl Minimap {
     /// Follows another view, or none.
     pub fn set_following(&mut self, view: impl Into<Option<NodeId>>) {
         self.followed = view.into();
+    }
+
+    /// The point of its canvas that it shows at a point of its own box, such as a press's `local`. A game gives its
+    /// orders there.
+    pub fn point_at(&self, cx: &Context, local: Vec2) -> Result<Vec2> {
+        cx.camera_to_canvas(self.picture, local - INSET)
     }
 
     /// What it follows, while that is shown.
@@ -159,7 +165,7 @@ fn look_at(cx: &mut Context, minimap: &Minimap, point: Vec2) -> Result {
 fn aimed(cx: &Context, button: MouseButton, local: Vec2) -> Option<(Minimap, Vec2)> {
     let minimap =
         cx.get::<Minimap>(cx.node()).ok().filter(|it| !it.passes_pointer && button == MouseButton::Left)?;
-    Some((minimap.clone(), cx.camera_to_canvas(minimap.picture, local - INSET).ok()?))
+    Some((minimap.clone(), minimap.point_at(cx, local).ok()?))
 }
 
 impl Widget for Minimap {

@@ -1,0 +1,7 @@
+//! Runs the game.
+
+use viewfinder::prelude::*;
+
+fn main() -> ExitCode {
+    skirmish::app().run(skirmish::scene())
+}

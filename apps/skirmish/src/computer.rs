@@ -73,6 +73,13 @@ impl<'a> Plan<'a> {
         all_of(self.shared, kind, Some(self.side)).collect()
     }
 
+    /// Those beside its halls.
+    fn mines(&self) -> Vec<NodeId> {
+        let (cx, halls) = (self.shared, self.own(Kind::Hall));
+        let is_near = |&mine: &NodeId| halls.iter().any(|&it| place(cx, it).distance(place(cx, mine)) < 25.0);
+        all_of(cx, Kind::Mine, None).filter(is_near).collect()
+    }
+
     fn id(&self, node: NodeId) -> SharedId {
         self.shared.shared_id(node).unwrap_or_default()
     }
@@ -99,9 +106,7 @@ impl<'a> Plan<'a> {
 
     fn run_economy(&mut self, random: &mut Random) {
         let (cx, workers, halls) = (self.shared, self.own(Kind::Worker), self.own(Kind::Hall));
-        let is_beside_hall =
-            |&mine: &NodeId| halls.iter().any(|&it| place(cx, it).distance(place(cx, mine)) < 25.0);
-        let mines: Vec<_> = all_of(cx, Kind::Mine, None).filter(is_beside_hall).collect();
+        let mines = self.mines();
         let diggers =
             |mine| workers.iter().filter(|&&it| self.order(it) == Some(Order::Gather(mine))).count();
         let quietest = mines.iter().copied().min_by_key(|&mine| diggers(mine));
@@ -117,7 +122,7 @@ impl<'a> Plan<'a> {
         let wishes = [
             (Kind::House, count + 4 >= room && room < 140),
             (Kind::Barracks, workers.len() >= 9 && barracks.len() < (1 + minutes / 3).min(4)),
-            (Kind::Hall, minutes >= 4 && mines.len() < 2 && halls.len() < map::MINES.len()),
+            (Kind::Hall, minutes >= 3 && mines.len() < 2 && halls.len() < map::MINES.len()),
             (Kind::Tower, minutes >= 3 && self.own(Kind::Tower).len() < 1 + minutes / 6),
         ];
         let wish = wishes.into_iter().find(|&(kind, is_wanted)| is_wanted && !is_rising(kind));
@@ -170,7 +175,12 @@ impl<'a> Plan<'a> {
 
     fn lead_army(&mut self, mind: &mut Computer) {
         let (cx, enemy) = (self.shared, Player(1 - self.side.0));
-        let army = [self.own(Kind::Knight), self.own(Kind::Archer)].concat();
+        let mut army = [self.own(Kind::Knight), self.own(Kind::Archer)].concat();
+        // With no gold left to dig, all march.
+        if self.mines().is_empty() {
+            army.extend(self.own(Kind::Worker));
+            mind.wave = 0;
+        }
         let homes: Vec<_> = self.own(Kind::Hall).into_iter().map(|hall| place(cx, hall)).collect();
         let foes = cx.iter::<Piece>().filter(|(_, piece)| piece.owner == Some(enemy));
         let intruder = foes.map(|(node, _)| place(cx, node)).find(|&point| {

@@ -21,7 +21,7 @@ pub const MINES: [(Vec2, Vec2); 3] = [
     (vec2(-64.0, -85.0), vec2(-53.0, -72.0)),
 ];
 /// Woods that nobody can enter, with their radii.
-pub const GROVES: [(Vec2, f32); 11] = [
+pub const GROVES: [(Vec2, f32); 15] = [
     (vec2(-34.0, -25.0), 9.0),
     (vec2(-24.0, 42.0), 8.0),
     (vec2(-72.0, -40.0), 7.0),
@@ -33,6 +33,10 @@ pub const GROVES: [(Vec2, f32); 11] = [
     (vec2(-70.0, 109.0), 7.0),
     (vec2(-22.0, 107.0), 11.0),
     (vec2(-76.0, 37.0), 5.0),
+    (vec2(-19.0, 19.0), 3.5),
+    (vec2(-21.0, -13.0), 3.0),
+    (vec2(-50.0, -44.0), 4.0),
+    (vec2(-37.0, 57.0), 3.0),
 ];
 pub const BRIDGE_WIDTH: f32 = 11.0;
 /// The x and the height of the bridge's deck, from one end to the other.

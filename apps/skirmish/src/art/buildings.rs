@@ -26,10 +26,11 @@ fn cottage(kit: &mut Kit, [x, y, z]: [f32; 3], [width, height, depth]: [f32; 3],
     kit.tapered([x, y + height, z], [width, depth * 0.5, depth], [1.0, 0.0], PLASTER);
     // Each course of tiles overhangs the one below.
     for course in 0..4_u8 {
-        let (low, color) = (f32::from(course) / 4.0, roof.darker(0.16 - 0.05 * f32::from(course)));
+        let (low, color) = (f32::from(course) / 4.0, roof.darker(0.24 - 0.18 * f32::from(course % 2)));
         let size = [width + 0.7, depth * 0.15, (depth + 0.8) * (1.0 - low) + 0.16];
         kit.tapered([x, y + height + depth * 0.6 * low, z], size, [1.0, (0.75 - low) / (1.0 - low)], color);
     }
+    kit.block([x, y + height + depth * 0.57, z], [width + 0.9, 0.22, 0.3], TIMBER);
 }
 
 fn turret(kit: &mut Kit, [x, z]: [f32; 2], radius: f32, height: f32, roof: Color) {

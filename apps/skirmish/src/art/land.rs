@@ -10,6 +10,7 @@ use super::palette::*;
 use crate::map::{self, noise, smooth};
 use crate::rules::CELLS;
 
+const SUN: Vec3 = vec3(0.62, -0.72, -0.32);
 const PLAIN: &str = "fn surface(given: Surface) -> Surface { return fogged(given); }";
 const GROUND: &str = "
     fn surface(given: Surface) -> Surface {
@@ -51,6 +52,8 @@ fn from_road(point: Vec2) -> f32 {
 
 fn ground_color(point: Vec2) -> Color {
     let (height, patches) = (map::ground(point).y, noise(point, 3.0));
+    // From above, the light alone hardly shows gentle hills.
+    let turned_from_sun = map::FIELD.normal_at(point).map_or(0.0, |it| it.xz().dot(SUN.xz()).clamp(0.0, 0.3));
     let lushness = 0.5 + 0.7 * noise(point, 19.0) + 0.25 * patches - 0.04 * height;
     let in_wood = map::groves().map(|(center, radius)| point.distance(center) - radius).fold(9.0, f32::min);
     Color::hex(0x9DBA55)
@@ -60,6 +63,24 @@ fn ground_color(point: Vec2) -> Color {
         .mix(Color::hex(0xDCCB98), smooth(-0.45, -0.9, height + 0.2 * patches))
         .mix(Color::hex(0x3C7F9E), smooth(-1.3, -2.4, height))
         .mix(ROCK.darker(0.1 + 0.2 * patches), smooth(0.5, 0.68, slope(point)))
+        .darker(0.8 * turned_from_sun)
+}
+
+/// Coarse mountains, which lie round the terrain so that the view never ends in a void.
+fn far_mountains(kit: &mut Kit) {
+    let corner = |point: Vec2| {
+        let beyond = point.abs().max_element() - map::SIDE / 2.0;
+        let height = (21.0 + 0.2 * beyond + 16.0 * noise(point, 17.0)) * smooth(-8.0, 10.0, beyond) - 6.0;
+        vec3(point.x, height, point.y)
+    };
+    for cell in 0..50 * 50_u16 {
+        let center = (vec2(f32::from(cell % 50), f32::from(cell / 50)) - 24.5) * 8.0;
+        if center.abs().max_element() > 120.0 {
+            let corners = [(-4.0, 4.0), (4.0, 4.0), (4.0, -4.0), (-4.0, -4.0)];
+            let color = Color::hex(0x4C7A44).mix(ROCK, smooth(12.0, 24.0, corner(center).y));
+            kit.face(&corners.map(|(x, z)| corner(center + vec2(x, z))), color);
+        }
+    }
 }
 
 impl Land {
@@ -86,21 +107,24 @@ impl Land {
     /// Spawns it all, with the fog of war lifted.
     pub fn spawn(&self, cx: &mut Context) -> Result {
         self.sight.replace(&Image::new(CELLS as u32, CELLS as u32, Color::WHITE)?);
-        let sun = DirectionalLight::new(vec3(0.62, -0.72, -0.32)).color(Color::hex(0xFFF1D6)).intensity(1.05);
+        let sun = DirectionalLight::new(SUN).color(Color::hex(0xFFF1D6)).intensity(1.05);
         let ambient = AmbientLight::new(Color::hex(0xC4D8FF), 0.48).below(Color::hex(0x8C9470));
         let sky = (Sky::new(Color::hex(0x4F8FDB), HAZE, NIGHT), Fog::new(HAZE, 130.0, 520.0));
         cx.spawn((sun.shadows(120.0), ambient, sky)).name("sun").mask(Mask::DEFAULT);
 
         let (matt, terrain) =
             (Material::default().roughness(1.0), Terrain::new(map::FIELD.clone()).color(Color::WHITE));
-        cx.spawn((terrain, matt.clone().texture(&self.picture), self.ground.clone())).name("ground");
+        let ground = cx.spawn(()).name("ground").id();
+        cx.spawn((terrain, matt.clone().texture(&self.picture), self.ground.clone())).child_of(ground);
         let water = Material::default().roughness(0.45).see_through().casts_shadows(false);
         cx.spawn((Mesh::plane(64.0, map::SIDE), water, self.water.clone())).at_xyz(
             0.0,
             map::WATER_LEVEL,
             0.0,
         );
-        cx.spawn((Kit::mesh(bridge)?, matt, self.fogged.clone())).name("bridge");
+        let far = (matt.clone().casts_shadows(false), self.fogged.clone(), Unpickable);
+        cx.spawn((Kit::mesh(far_mountains)?, far));
+        cx.spawn((Kit::mesh(bridge)?, matt, self.fogged.clone())).name("bridge").child_of(ground);
         self.scatter(cx)
     }
 

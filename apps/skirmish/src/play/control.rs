@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use viewfinder::prelude::*;
 
-use crate::art::palette::{BAD, GOOD};
+use crate::art::palette::{BAD, GOLD, GOOD};
 use crate::art::{Art, Sounds};
 use crate::map;
 use crate::rules::*;
@@ -105,6 +105,15 @@ pub fn refuse(cx: &mut Context, reason: impl ToString) -> Result {
     play(cx, |it| &it.refusal)
 }
 
+pub fn ring(cx: &Context, radius: f32, color: Color) -> Result<Decal> {
+    let width = 0.13 + 0.03 * radius;
+    Ok(Decal::ring(radius, color).thickness(width / radius).reach(4.0).onto(cx.find("ground")?))
+}
+
+pub fn ring_color(cx: &Context, piece: Piece) -> Color {
+    piece.owner.map_or(GOLD, |owner| if me(cx).is_none_or(|me| me == owner) { GOOD } else { BAD })
+}
+
 /// Sends the selection, and answers at once, since the command itself takes a moment over a network.
 pub fn order(cx: &mut Context, goal: Goal) -> Result {
     let pieces: Vec<_> = own_selection(cx).iter().map(|it| it.id).collect();
@@ -119,19 +128,16 @@ pub fn order(cx: &mut Context, goal: Goal) -> Result {
     let mark = match goal {
         Goal::Move(point, _) => Some((map::ground(point), 1.5, GOOD)),
         Goal::Charge(point, _) => Some((map::ground(point), 1.5, BAD)),
-        Goal::Piece(id) => match piece_of(cx, id) {
-            Some(piece) => {
-                let color = if piece.owner.is_some() && piece.owner != me(cx) { BAD } else { GOOD };
-                Some((cx.position_3d(cx.node_of(id)?)?, piece.kind.stats().radius + 1.5, color))
-            }
-            None => None,
-        },
+        Goal::Piece(id) => piece_of(cx, id).zip(cx.node_of(id).ok()).map(|(piece, proxy)| {
+            (map::ground(place(cx, proxy)), piece.kind.stats().radius + 1.5, ring_color(cx, piece))
+        }),
         _ => None,
     };
     if let Some((point, radius, color)) = mark {
         let shrink =
             Tween::scale_3d(vec3(0.4, 1.0, 0.4), 0.45).with(Tween::opacity(0.0, 0.45)).then_despawn();
-        cx.spawn((Decal::ring(radius, color).thickness(0.3), shrink, Transient)).at_3d(point);
+        let ring = ring(cx, radius, color)?;
+        cx.spawn((ring, shrink, Transient)).at_3d(point);
     }
     play(cx, |it| &it.order)
 }

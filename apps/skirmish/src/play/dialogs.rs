@@ -59,7 +59,7 @@ fn close(cx: &mut Context) -> Result {
 /// The last of the choices is the one that Enter takes.
 fn open(cx: &mut Context, title: &str, choices: &[Choice], content: impl FnOnce(&mut Context)) -> Result {
     close(cx)?;
-    cx.spawn((Dialog::new(title), Transient)).name("dialog").children(|cx| {
+    cx.spawn((Dialog::new(title), Layout::column().width(520.0), Transient)).name("dialog").children(|cx| {
         content(cx);
         cx.spawn(DialogButtons).children(|cx| {
             for (index, &(label, act)) in choices.iter().enumerate() {

@@ -4,6 +4,7 @@ use viewfinder::prelude::*;
 
 use super::control::*;
 use super::keys::{own, select_next};
+use super::refresh::Refresh;
 use crate::art::palette::*;
 use crate::rules::*;
 
@@ -25,7 +26,6 @@ fn idle_workers(cx: &Context) -> Result<Vec<SharedId>> {
 }
 
 fn take_stock(cx: &mut Context) -> Result {
-    cx.sleep_for(0.1);
     let (Ok(shared), Some(info)) = (cx.shared(), cx.match_info()) else { return Ok(()) };
     *cx.get_mut(cx.node())? = Standing {
         gold: shared.service::<Ledger>()?.sides.each_ref().map(|side| side.gold),
@@ -44,7 +44,7 @@ pub fn clock(tick: u64) -> String {
 pub fn spawn(cx: &mut Context, small_view: CanvasId) -> Result {
     let replay = cx.match_info().filter(|it| it.player.is_none() && !it.is_networked);
     let top = Layout::column().gap(8.0).align(Align::Center).anchor(Anchor::Top).margin(12.0);
-    cx.spawn((Standing::default(), Layout::new().fill())).update(take_stock).children(|cx| {
+    cx.spawn((Standing::default(), Layout::new().fill(), Refresh(6, take_stock))).children(|cx| {
         cx.spawn(top).children(|cx| {
             cx.spawn((Panel::floating(), Layout::row().gap(22.0).padding((18.0, 6.0)))).children(purses);
             replay.into_iter().for_each(|it| timeline(cx, it.known_ticks));
@@ -113,7 +113,7 @@ fn timeline(cx: &mut Context, ticks: std::ops::RangeInclusive<u64>) {
 
 /// A second eye paints a canvas of its own, and a camera shows that, so the pointer reaches through it.
 fn follow_view(cx: &mut Context, canvas: CanvasId) -> Result {
-    let orbit = Orbit::default().angles(0.5, 1.05).arm(13.0).without_controls();
+    let orbit = Orbit::default().angles(0.5, 1.05).without_controls();
     let eye = cx.spawn((Eye::default().with_mask(Mask::DEFAULT), orbit)).on(canvas).id();
     let frame =
         (Shape::new(NIGHT).rounded(10.0), Layout::row().padding(3.0).anchor(Anchor::TopLeft).margin(12.0));
@@ -123,8 +123,10 @@ fn follow_view(cx: &mut Context, canvas: CanvasId) -> Result {
         let followed = cx.service::<Controls>()?.followed;
         let target = followed.and_then(|id| cx.node_of(id).ok()).filter(|&it| cx.is_shown(it));
         if cx.get::<Orbit>(eye)?.target != target {
+            let radius = followed.and_then(|id| piece_of(cx, id)).map_or(0.0, |it| it.kind.stats().radius);
             let orbit = cx.get_mut::<Orbit>(eye)?;
-            (orbit.target, orbit.center) = (target, Vec3::Y);
+            (orbit.target, orbit.center, orbit.arm) =
+                (target, Vec3::Y * (1.0 + radius / 2.0), 10.0 + 3.0 * radius);
         }
         cx.set_visible(frame, target.is_some())
     };

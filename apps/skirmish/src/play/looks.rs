@@ -87,9 +87,8 @@ impl Figure {
         }
         built.map_or(Ok(()), |built| self.show_progress(cx, proxy, piece, built))?;
         if is_selected != cx.has::<Decal>(proxy) {
-            let color = if piece.owner == me(cx) { GOOD } else { piece.owner.map_or(GOLD, |_| BAD) };
-            let ring = Decal::ring(piece.kind.stats().radius * 1.1 + 0.35, color).thickness(0.16);
-            if is_selected { cx.insert(proxy, ring)? } else { _ = cx.remove::<Decal>(proxy) }
+            let ring = ring(cx, piece.kind.stats().radius * 1.1 + 0.35, ring_color(cx, piece));
+            if is_selected { cx.insert(proxy, ring.ok())? } else { _ = cx.remove::<Decal>(proxy) }
         }
         self.show_health(cx, proxy, piece, is_selected)
     }

@@ -4,12 +4,11 @@ use viewfinder::prelude::*;
 
 use super::control::*;
 use super::looks::is_known;
+use super::refresh::Refresh;
 use crate::art::Art;
 use crate::art::palette::*;
 use crate::map::{self, SIDE};
 use crate::rules::*;
-
-const TICKS_A_REFRESH: u64 = 6;
 
 /// Paints a canvas whose x and y are the world's x and z.
 pub fn paint_map(cx: &mut Context, canvas: CanvasId) -> Result {
@@ -19,7 +18,8 @@ pub fn paint_map(cx: &mut Context, canvas: CanvasId) -> Result {
         cx.spawn(Sprite::new(&land.picture).sized(SIDE, SIDE)).centered();
         cx.spawn(Shape::rect(32.0, map::BRIDGE_WIDTH, WOOD)).centered();
         cx.spawn(Sprite::new(&shade).sized(SIDE, SIDE)).centered();
-        cx.spawn(dots).behaviour(Overview { shade, sight: land.sight, light: Vec::new() });
+        let refresh = Refresh(6, |cx| cx.with(cx.node(), |cx, it: &mut Overview| it.refresh(cx)));
+        cx.spawn((dots, Overview { shade, sight: land.sight, light: Vec::new() }, refresh));
         cx.spawn(()).watch(|controls: &Controls| controls.alarm, ring_alarm);
     });
     Ok(())
@@ -48,10 +48,10 @@ struct Overview {
     /// How bright each cell is shown. It follows the rules' cells with a little delay, so that the fog moves smoothly.
     light: Vec<f32>,
 }
+impl Component for Overview {}
 
-impl Behaviour for Overview {
-    fn update(&mut self, cx: &mut Context) -> Result {
-        cx.sleep_for(Delay::Ticks(TICKS_A_REFRESH));
+impl Overview {
+    fn refresh(&mut self, cx: &mut Context) -> Result {
         let (Ok(shared), viewer) = (cx.shared(), viewer(cx)) else { return Ok(()) };
         self.lift_fog(viewer)?;
         let known =
@@ -66,9 +66,7 @@ impl Behaviour for Overview {
         batch.clear();
         batch.extend(dots)
     }
-}
 
-impl Overview {
     fn lift_fog(&mut self, viewer: Option<&Side>) -> Result {
         let level = |side: &Side, x, y| {
             0.45 * f32::from(side.seen.has_cell(x, y)) + 0.3 * f32::from(side.explored.has_cell(x, y))

@@ -4,6 +4,7 @@ use viewfinder::prelude::*;
 
 use super::control::*;
 use super::portraits::Portraits;
+use super::refresh::Refresh;
 use crate::art::palette::GOLD;
 use crate::rules::*;
 
@@ -26,16 +27,14 @@ impl Component for Summary {}
 
 pub fn spawn(cx: &mut Context, portraits: Portraits) -> Result {
     let layout = Layout::row().gap(16.0).padding(12.0).height(164.0).anchor(Anchor::BottomRight).margin(12.0);
-    let holder = cx.spawn((Summary::default(), Layout::new().fill())).update(|cx| {
-        cx.sleep_for(0.1);
-        summarize(cx)
-    });
+    // In every tick, since it decides which keys work.
+    let holder = cx.spawn((Summary::default(), Layout::new().fill(), Refresh(1, summarize)));
     let holder = holder.watch(|controls: &Controls| controls.selected.clone(), |cx, _| summarize(cx)).id();
     let panel =
         cx.spawn((Panel::floating(), layout)).child_of(holder).visible_if(|it: &Summary| it.face.is_some());
     panel.children(|cx| {
         describe(cx, portraits.clone());
-        let column = Layout::column().gap(6.0).width(346.0).align_self(Align::Stretch).justify(Justify::End);
+        let column = Layout::column().gap(6.0).width(358.0).align_self(Align::Stretch).justify(Justify::End);
         cx.spawn(column).children(|cx| {
             let offers = move |cx: &mut Context, kinds: &Vec<Kind>| offer(cx, kinds, &portraits);
             cx.spawn(Layout::row().gap(6.0)).watch(|it: &Summary| it.offers.clone(), offers);
@@ -60,7 +59,7 @@ fn describe(cx: &mut Context, portraits: Portraits) {
 fn order_buttons(cx: &mut Context) {
     let mut button = |label: &str, key, tip: &str, applies: fn(&Summary) -> bool, act: Act| {
         let button = (Button::new(label).small().pointer_only().on_click(act), Shortcut::new(key));
-        cx.spawn((button, Layout::new().spread())).tooltip(tip).visible_if(applies);
+        cx.spawn((button, Layout::new().min_width(62.0))).tooltip(tip).visible_if(applies);
     };
     let (units, charge): (fn(&Summary) -> bool, Act) = (|it| it.has_units, |cx| aim(cx, Aim::Charge));
     button("Attack", Key::KeyA, "A, then click: go there, and fight on the way", units, charge);
@@ -91,7 +90,7 @@ fn offer(cx: &mut Context, kinds: &[Kind], portraits: &Portraits) -> Result {
     cx.children(row).collect::<Vec<_>>().into_iter().for_each(|card| _ = cx.despawn(card));
     for (&kind, (key, letter)) in kinds.iter().zip(KEYS) {
         let (stats, layout) =
-            (kind.stats(), Layout::column().size(82.0, 106.0).padding(4.0).gap(0.0).align(Align::Center));
+            (kind.stats(), Layout::column().size(85.0, 106.0).padding(4.0).gap(0.0).align(Align::Center));
         let button = Button::new("").pointer_only().on_click(move |cx| choose(cx, kind));
         let card = cx.spawn((button, Shortcut::new(key), layout)).child_of(row).labelled(stats.name);
         card.tooltip(stats.about).children(|cx| {

@@ -9,8 +9,8 @@ use crate::map;
 
 /// How near an enemy must be for a soldier to go for it unasked.
 const ALERTNESS: f32 = 13.0;
-pub const FULL_LOAD: f32 = 10.0;
-const GOLD_DUG_A_SECOND: f32 = 2.0;
+pub const FULL_LOAD: f32 = 15.0;
+const GOLD_DUG_A_SECOND: f32 = 3.0;
 const WORKING_REACH: f32 = 1.3;
 
 /// One unit, while it decides what to do for the next `seconds`.
@@ -85,7 +85,9 @@ impl Turn<'_> {
         let (away, touching) =
             (self.here() - there.xz(), kind.stats().radius + self.piece.kind.stats().radius);
         if away.length() <= touching + reach {
-            self.cx.hold_agent(self.node)?;
+            // A row of archers lets the knights through.
+            let gives_way = self.piece.kind == Kind::Archer && self.unit.orders.first() != Some(&Order::Hold);
+            if gives_way { self.cx.stop_agent(self.node) } else { self.cx.hold_agent(self.node) }?;
             self.cx.set_rotation_3d(self.node, Quat::from_rotation_y(away.x.portable_atan2(away.y)))?;
             return Ok(true);
         }

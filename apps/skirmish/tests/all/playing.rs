@@ -27,6 +27,10 @@ fn right_click(app: &mut Harness, point: Vec2) -> &mut Harness {
     app.move_to(point).script("down right\nup right")
 }
 
+fn shared_hash(app: &mut Harness) -> String {
+    serde_json::from_str::<serde_json::Value>(&app.dump()).unwrap()["shared"]["hash"].to_string()
+}
+
 fn notice(app: &Harness) -> String {
     app.world().get::<Label>(app.find("notice")).unwrap().text()
 }
@@ -74,12 +78,12 @@ fn a_player_trains_builds_gives_orders_on_the_minimap_resigns_and_watches_the_re
 
     let paused_at = info(app.tap(Key::Escape).wait(2)).tick;
     assert_eq!(info(app.wait(30)).tick, paused_at);
-    app.click("Resign").wait(5).find("Defeat");
-    let (end, hash) = (info(&app).tick, app.world().shared().unwrap().state_hash());
+    app.click("Resign").wait(5).find_by_role(Role::Dialog, "Defeat");
+    let (end, hash) = (info(&app).tick, shared_hash(&mut app));
     app.click("Watch the replay").wait(1).click("Pause").click("Timeline").wait(10);
     assert!(info(&app).tick.abs_diff(end / 2) < 20 && places(&app, "house").len() == 1);
     app.tap(Key::End).wait(10);
-    assert_eq!(app.world().shared().unwrap().state_hash(), hash);
+    assert_eq!(shared_hash(&mut app), hash);
 }
 
 #[test]

@@ -62,8 +62,8 @@ fn ground_color(point: Vec2) -> Color {
         .mix(Color::hex(0xC4A672), 0.9 * smooth(3.6, 2.0, from_road(point) + 1.6 * patches))
         .mix(Color::hex(0xDCCB98), smooth(-0.45, -0.9, height + 0.2 * patches))
         .mix(Color::hex(0x3C7F9E), smooth(-1.3, -2.4, height))
-        .mix(ROCK.darker(0.1 + 0.2 * patches), smooth(0.5, 0.68, slope(point)))
         .darker(0.8 * turned_from_sun)
+        .mix(STONE.darker(0.22 + 0.2 * patches), smooth(0.5, 0.68, slope(point)))
 }
 
 /// Coarse mountains, which lie round the terrain so that the view never ends in a void.
@@ -108,7 +108,7 @@ impl Land {
     pub fn spawn(&self, cx: &mut Context) -> Result {
         self.sight.replace(&Image::new(CELLS as u32, CELLS as u32, Color::WHITE)?);
         let sun = DirectionalLight::new(SUN).color(Color::hex(0xFFF1D6)).intensity(1.05);
-        let ambient = AmbientLight::new(Color::hex(0xC4D8FF), 0.48).below(Color::hex(0x8C9470));
+        let ambient = AmbientLight::new(Color::hex(0xD0DEFA), 0.52).below(Color::hex(0x8C9470));
         let sky = (Sky::new(Color::hex(0x4F8FDB), HAZE, NIGHT), Fog::new(HAZE, 130.0, 520.0));
         cx.spawn((sun.shadows(120.0), ambient, sky)).name("sun").mask(Mask::DEFAULT);
 

@@ -113,7 +113,7 @@ fn timeline(cx: &mut Context, ticks: std::ops::RangeInclusive<u64>) {
 
 /// A second eye paints a canvas of its own, and a camera shows that, so the pointer reaches through it.
 fn follow_view(cx: &mut Context, canvas: CanvasId) -> Result {
-    let orbit = Orbit::default().angles(0.5, 1.05).without_controls();
+    let orbit = Orbit::default().angles(0.5, 0.7).without_controls();
     let eye = cx.spawn((Eye::default().with_mask(Mask::DEFAULT), orbit)).on(canvas).id();
     let frame =
         (Shape::new(NIGHT).rounded(10.0), Layout::row().padding(3.0).anchor(Anchor::TopLeft).margin(12.0));
@@ -126,7 +126,7 @@ fn follow_view(cx: &mut Context, canvas: CanvasId) -> Result {
             let radius = followed.and_then(|id| piece_of(cx, id)).map_or(0.0, |it| it.kind.stats().radius);
             let orbit = cx.get_mut::<Orbit>(eye)?;
             (orbit.target, orbit.center, orbit.arm) =
-                (target, Vec3::Y * (1.0 + radius / 2.0), 10.0 + 3.0 * radius);
+                (target, Vec3::Y * (1.0 + radius / 2.0), 15.0 + 3.0 * radius);
         }
         cx.set_visible(frame, target.is_some())
     };

@@ -10,8 +10,6 @@ use crate::rules::*;
 
 /// Each proxy is looked after once in this many ticks.
 const TICKS_A_ROUND: u64 = 4;
-/// Of a larger selection, only so many show their orders.
-const MOST_ROUTES: usize = 24;
 
 /// What a proxy shows at present.
 struct Figure {
@@ -126,10 +124,10 @@ impl Figure {
     }
 }
 
-/// Draws where the selected units are going, and where the selected buildings send theirs.
-pub fn draw_routes(cx: &mut Context) -> Result {
+/// Draws the queued orders of the first selected unit, or where a building sends its units.
+pub fn draw_route(cx: &mut Context) -> Result {
     let (Ok(shared), mut segments) = (cx.shared(), Vec::new()) else { return Ok(()) };
-    for Selected { id, .. } in own_selection(cx).into_iter().take(MOST_ROUTES) {
+    if let Some(&Selected { id, .. }) = own_selection(cx).first() {
         let node = shared.node_of(id)?;
         let rally = shared.get::<Building>(node).ok().and_then(|building| building.rally);
         let queue = shared.get::<Unit>(node).map_or(&[][..], |unit| &unit.orders);

@@ -66,8 +66,8 @@ static STATS: [Stats; 8] = [
     Stats { name: "Tower", about: "Shoots at enemies nearby",
         cost: 175, seconds: 35.0, health: 700.0, radius: 2.0, damage: 18.0, reach: 13.0, ..BUILDING },
     Stats { name: "Hall", about: "Takes in gold and trains workers. Keep one standing", trains: &[Kind::Worker],
-        cost: 400, seconds: 60.0, health: 2200.0, radius: 5.6, room: 15, ..BUILDING },
-    Stats { name: "Gold mine", about: "Send workers here", health: 4500.0, radius: 3.6, ..BUILDING },
+        cost: 400, seconds: 60.0, health: 2800.0, radius: 5.6, room: 15, ..BUILDING },
+    Stats { name: "Gold mine", about: "Send workers here", health: 5000.0, radius: 3.6, ..BUILDING },
 ];
 
 impl Kind {

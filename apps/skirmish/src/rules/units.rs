@@ -9,8 +9,8 @@ use crate::map;
 
 /// How near an enemy must be for a soldier to go for it unasked.
 const ALERTNESS: f32 = 13.0;
-pub const FULL_LOAD: f32 = 15.0;
-const GOLD_DUG_A_SECOND: f32 = 3.0;
+pub const FULL_LOAD: f32 = 12.0;
+const GOLD_DUG_A_SECOND: f32 = 2.4;
 const WORKING_REACH: f32 = 1.3;
 
 /// One unit, while it decides what to do for the next `seconds`.

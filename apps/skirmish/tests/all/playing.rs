@@ -89,7 +89,7 @@ fn a_player_trains_builds_gives_orders_on_the_minimap_resigns_and_watches_the_re
 #[test]
 fn the_small_view_follows_a_unit_and_takes_clicks() {
     let mut app = start(&["--scenario", "march", "--units", "1"]);
-    app.tap(Key::KeyX).tap(Key::KeyF).wait(30).click_at([640.0, 300.0]).wait(1);
+    app.tap(Key::KeyX).tap(Key::KeyF).wait(30).click_at([640.0, 200.0]).wait(1);
     assert!(!app.world().is_shown(app.find("Follow")), "nothing is selected");
     let view = app.world().world_bounds(app.find("small view")).unwrap();
     app.click_at(view.center()).wait(1);

@@ -34,7 +34,8 @@ fn seek() {
     let (folder, end) = (tempfile::tempdir().unwrap(), *record.ticks().end());
     let path = folder.path().join("match");
     record.write(&path).unwrap();
-    let mut app = Harness::with_app(skirmish::app(), &["--watch", path.to_str().unwrap()], skirmish::scene());
+    let mut app =
+        Harness::with_app(skirmish::app(), &["--watch-match", path.to_str().unwrap()], skirmish::scene());
     let reading = time(|| _ = app.wait_until(end, |world| world.match_info().unwrap().read_until == end));
     println!("a match of {end} ticks is read ahead in {reading:.1?}, {} local ticks", app.world().ticks());
     app.world_mut().set_match_speed(0.0).unwrap();

@@ -92,6 +92,7 @@ pub fn scene() -> Scene {
 
 fn navigate(cx: &mut Context, screen: &Screen) -> Result {
     cx.leave_match();
+    cx.set_pointer_confined(false);
     cx.change_scene(match screen.clone() {
         Screen::Title => title::scene(),
         Screen::Match(scenario, connection) => {

@@ -42,6 +42,9 @@ pub fn pause(cx: &mut Context) -> Result {
     if cx.get::<RtsCamera>(camera)?.controlled == is_open {
         cx.get_mut::<RtsCamera>(camera)?.controlled = !is_open;
     }
+    // Scrolling at the edges needs a pointer that stays in the window, but not while it is wanted elsewhere.
+    let is_confined = !is_open && viewer(cx).is_some() && cx.display("map").is_none();
+    cx.set_pointer_confined(is_confined);
     let can_pause = cx.match_info().is_some_and(|it| !it.is_networked && it.player.is_some());
     if can_pause { cx.set_match_speed(if is_open { 0.0 } else { 1.0 }) } else { Ok(()) }
 }

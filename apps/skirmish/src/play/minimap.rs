@@ -35,6 +35,16 @@ pub fn minimap(cx: &Context, canvas: CanvasId) -> Result<impl Bundle + use<>> {
     Ok((Listen::new(give_order), Minimap::of(canvas).following(cx.find("camera")?)))
 }
 
+/// Opens that widget in a second window of the system, or closes it.
+pub fn toggle_window(cx: &mut Context, canvas: CanvasId) -> Result {
+    if cx.find("map window").is_ok_and(|window| cx.despawn(window)) {
+        return Ok(());
+    }
+    let (display, widget) = (Display::new("map").title("Skirmish: map"), minimap(cx, canvas)?);
+    let window = cx.spawn((display, Transient)).name("map window").size(520.0, 520.0).id();
+    cx.spawn((widget, Layout::new().fill())).child_of(window).finish()
+}
+
 fn ring_alarm(cx: &mut Context, alarm: &Option<(Vec2, u64)>) -> Result {
     let (Some((point, _)), parent) = (*alarm, cx.node()) else { return Ok(()) };
     let pulse = Tween::scale(Vec2::splat(0.3), 0.5).ping_pong().repeated(4).then_despawn();

@@ -97,6 +97,16 @@ fn the_small_view_follows_a_unit_and_takes_clicks() {
 }
 
 #[test]
+fn the_map_opens_in_a_second_window_whose_clicks_move_the_view() {
+    let mut app = start(&["--scenario", "march", "--units", "1"]);
+    app.tap(Key::KeyM).wait(1).display("map").click_at([360.0, 460.0]).wait(1);
+    // A pixel of that window is half a metre.
+    let center = app.world().get::<RtsCamera>(app.find("camera")).unwrap().center;
+    assert!(center.xz().distance(vec2(50.0, 100.0)) < 0.5, "{center}");
+    assert!(app.display("main").click("Map").wait(1).world().display("map").is_none());
+}
+
+#[test]
 fn players_are_told_why_a_join_failed_and_that_a_peer_left_and_can_save_or_play_on() {
     let mut peers = Peers::new(0);
     let mut add = |arguments| peers.add(skirmish::app(), arguments, skirmish::scene());

@@ -93,18 +93,19 @@ fn every_field_of_the_world_is_declared_and_the_caches_among_them_are_not_hashed
     let Context {
         // State.
         tree: _, canvases: _, scenes: _, stages: _, stage_order: _, tick_rate: _, scale_factor: _, in_motion: _,
-        explicit_components: _, origins: _,
+        explicit_components: _, origins: _, canvas_scales: _,
         // Each of their types has a kind of its own.
         columns: _, resources: _,
         // Caches.
-        names, tags, graph, canvas_revision, registry: _, before_removal: _,
+        names, tags, graph, canvas_revision, scale_revision, registry: _, before_removal: _,
         // Caches that are empty whenever the world has settled.
         dead: _, changed: _, resized: _, unsettled: _, scope: _, removing: _, hooked: _, ticking: _, hook_depth: _,
         deferred_error: _,
         // Host links.
         step_times, epoch, faults,
     } = &mut *world;
-    (*names, *tags, *graph, *canvas_revision, *step_times, *epoch, *faults) = Default::default();
+    (*names, *tags, *graph, *canvas_revision, *scale_revision) = Default::default();
+    (*step_times, *epoch, *faults) = Default::default();
     assert_eq!(world.state_hash(), hash);
 }
 

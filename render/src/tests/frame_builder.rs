@@ -117,7 +117,7 @@ impl Sketch {
     /// Draws the frame and gives its premultiplied pixels.
     pub fn show(&mut self, renderer: &mut Renderer) -> Pixels {
         renderer.draw(&self.frame()).unwrap();
-        renderer.read_premultiplied().unwrap()
+        crate::internal::read_premultiplied(renderer).unwrap()
     }
 
     /// Ends with a pass on a new screen, and draws that on a new renderer.

@@ -218,7 +218,7 @@ impl Stage {
 
     pub fn show(&mut self, renderer: &mut Renderer) -> (Pixels, FrameStats) {
         let stats = renderer.draw(&self.frame()).unwrap();
-        (renderer.read_premultiplied().unwrap(), stats)
+        (crate::internal::read_premultiplied(renderer).unwrap(), stats)
     }
 
     pub fn finish(&mut self) -> Pixels {

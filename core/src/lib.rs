@@ -76,7 +76,9 @@ pub use files::asset::{Asset, AssetArrived, AssetError, AssetFile, AssetLocation
 pub use files::saved_game::error::SavedGameError;
 pub use files::saved_game::register::Saveable;
 pub use files::saved_game::{GameLoaded, SavedGame};
-pub use files::scene_file::{LeftOut, SceneExport, SceneFile};
+pub use files::scene_file::{
+    InsertAt, LeftOut, LiveScene, NodeKey, NodePlace, SceneDocument, SceneExport, SceneFile,
+};
 pub use files::side_effect::{EventSender, Job, JobId, JobProgress, Secret};
 pub use files::text_file::TextError;
 pub use frame::data::Frame;

@@ -265,7 +265,7 @@ struct ShapeFields {
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+    *value == T::default() && !crate::files::value::is_inspecting()
 }
 
 impl From<Shape> for ShapeFields {

@@ -91,7 +91,7 @@ pub struct Material {
     /// What its textures show beyond their edges.
     pub wrap: TextureWrap,
     /// What they show above and below, if that is not `wrap`.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "viewfinder_core::internal::files::is_unset")]
     pub wrap_v: Option<TextureWrap>,
     /// How its textures are read.
     pub filter: TextureFilter,

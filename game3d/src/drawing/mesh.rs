@@ -68,7 +68,7 @@ impl Sides {
     const MOST: u32 = 1024;
 
     fn is_default(&self) -> bool {
-        *self == Self::DEFAULT
+        *self == Self::DEFAULT && !viewfinder_core::internal::files::is_inspecting()
     }
 
     /// `to_data` works on a mesh that no node has checked.

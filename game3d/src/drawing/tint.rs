@@ -25,7 +25,7 @@ pub struct ModelTint {
     /// White leaves the model as it is.
     pub color: Color,
     /// The name of the one material that takes the colour, such as a team's. The alpha still fades all parts.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "viewfinder_core::internal::files::is_unset")]
     pub material: Option<String>,
 }
 

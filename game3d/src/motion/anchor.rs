@@ -37,10 +37,10 @@ pub struct Anchor3d {
     #[serde(default)]
     pub eye: Option<NodeId>,
     /// Whether the node is hidden while a solid mesh is in front of its point. The target's own meshes do not count.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "viewfinder_core::internal::files::is_off")]
     pub is_hidden_by_meshes: bool,
     /// The distance from a perspective eye beyond which the node shrinks as the world does. It sets the node's scale.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "viewfinder_core::internal::files::is_unset")]
     pub full_size_distance: Option<f32>,
 }
 

@@ -19,11 +19,12 @@ pub struct NodeValues {
 
 impl NodeValues {
     /// The registered components that all of these nodes have.
-    fn read(cx: &Context, nodes: &[NodeId]) -> Self {
+    fn read(cx: &Context, nodes: &[NodeId], only: Option<&str>) -> Self {
         let nodes: Vec<NodeId> = nodes.iter().copied().filter(|&node| cx.is_alive(node)).collect();
         let types = nodes.first().into_iter().flat_map(|&first| component_types(cx, first));
         let mut fields = vec![Vec::new(); nodes.len()];
-        for name in types.filter(|info| info.is_registered()).map(|info| info.name()) {
+        let names = types.filter(|info| info.is_registered()).map(|info| info.name());
+        for name in names.filter(|name| only.is_none_or(|only| only == *name)) {
             // One that cannot be written, such as a mesh that code made, is not shown.
             let values: Result<Vec<_>> = nodes.iter().map(|&node| component_value(cx, node, name)).collect();
             for (fields, value) in fields.iter_mut().zip(values.unwrap_or_default()) {
@@ -53,6 +54,7 @@ impl NodeValues {
 #[must_use]
 pub struct NodeInspector {
     nodes: Vec<NodeId>,
+    only: Option<String>,
     values: NodeValues,
     /// Its value was set, and is still to be given to the nodes.
     is_ahead: bool,
@@ -67,18 +69,27 @@ impl NodeInspector {
         Self { nodes: nodes.into_iter().collect(), ..Self::default() }
     }
 
+    /// Showing only the component of this name, and no heading, as for a section of its own.
+    pub fn only(self, component: impl Into<String>) -> Self {
+        Self { only: Some(component.into()), ..self }
+    }
+
     /// Shows other nodes. What is being typed is first committed to those that it was typed for.
     pub fn set_nodes(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
         self.next_nodes = Some(nodes.into_iter().collect());
     }
 
     fn change_trees(cx: &mut Context, node: NodeId, change: Change<'_>) -> Result {
-        let nodes = cx.get_mut::<Self>(node)?.nodes.clone();
-        let old = NodeValues::read(cx, &nodes);
+        let (nodes, only) = cx.get_mut::<Self>(node).map(|it| (it.nodes.clone(), it.only.clone()))?;
+        let old = NodeValues::read(cx, &nodes, only.as_deref());
         let mut new = old.clone();
-        new.trees.iter_mut().try_for_each(change)?;
+        let mut shown = new
+            .trees
+            .iter_mut()
+            .filter_map(|tree| if only.is_some() { tree.child_mut(0) } else { Some(tree) });
+        shown.try_for_each(change)?;
         new.apply(cx).inspect_err(|_| _ = old.apply(cx))?;
-        Self::change(cx, node, NodeValues::read(cx, &nodes))
+        Self::change(cx, node, NodeValues::read(cx, &nodes, only.as_deref()))
     }
 
     fn revision(cx: &mut Context, node: NodeId) -> Result<u64> {
@@ -136,17 +147,23 @@ impl Component for NodeInspector {
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {
         if let Some(nodes) = cx.get_mut_quietly::<Self>(node)?.next_nodes.take() {
-            cx.commit_edits();
+            if nodes != cx.get::<Self>(node)?.nodes {
+                cx.commit_edits();
+            }
             cx.get_mut_quietly::<Self>(node)?.nodes = nodes;
         }
         let inspector = cx.get_mut_quietly::<Self>(node)?;
         let ahead = std::mem::take(&mut inspector.is_ahead).then(|| inspector.values.clone());
         let applied = ahead.map_or(Ok(()), |values| values.apply(cx));
-        let (revision, values) =
-            (Self::revision(cx, node)?, NodeValues::read(cx, &cx.get::<Self>(node)?.nodes));
+        let revision = Self::revision(cx, node)?;
+        let Self { nodes, only, .. } = cx.get(node)?;
+        let values = NodeValues::read(cx, nodes, only.as_deref());
+        let shown =
+            values.trees.iter().filter_map(|tree| if only.is_some() { tree.child(0) } else { Some(tree) });
+        let shown: Vec<Value> = shown.cloned().collect();
         let inspector = cx.get_mut_quietly::<Self>(node)?;
-        (inspector.revision, inspector.values) = (Some(revision), values.clone());
-        form::update(cx, Owner::new::<Self>(node, Self::change_trees), &values.trees).and(applied)
+        (inspector.revision, inspector.values) = (Some(revision), values);
+        form::update(cx, Owner::new::<Self>(node, Self::change_trees), &shown).and(applied)
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) {

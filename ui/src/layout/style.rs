@@ -151,7 +151,7 @@ macro_rules! layout {
         #[serde(default, deny_unknown_fields)]
         #[must_use]
         pub struct Layout {
-            $($(#[$meta])* #[serde(skip_serializing_if = "Option::is_none")] pub(crate) $field: Option<$type>,)*
+            $($(#[$meta])* #[serde(skip_serializing_if = "viewfinder_core::internal::files::is_unset")] pub(crate) $field: Option<$type>,)*
         }
 
         impl Layout {

@@ -174,8 +174,12 @@ impl<T> Handle<T> {
 impl Assets {
     /// Like [`request`](Self::request), for a path that starts at another file's folder.
     pub(crate) fn request_beside<T: Asset>(&self, file: &Path, path: &Path) -> Handle<T> {
-        let name = self.0.borrow().source.name_beside(file, path);
-        self.request(&name)
+        self.request(&self.name_beside(file, path))
+    }
+
+    /// The name of a path that starts at another file's folder.
+    pub(crate) fn name_beside(&self, file: &Path, path: &Path) -> PathBuf {
+        self.0.borrow().source.name_beside(file, path)
     }
 
     /// The way from a folder to an asset.

@@ -14,6 +14,7 @@ use crate::draw::sprite_batch::SpriteBatch;
 use crate::draw::style::Fill;
 use crate::draw::tile_map::TileMap;
 use crate::files::asset::Handle;
+use crate::files::value::is_inspecting;
 use crate::math::rect::Rect;
 use crate::math::transform::Transform;
 use crate::motion::lifetime::Lifetime;
@@ -56,8 +57,18 @@ macro_rules! sparse_serde {
                 $(#[serde(default, skip_serializing_if = "Option::is_none")] $field: Option<$field_type>,)*
             }
 
+            #[derive(Serialize, Deserialize)]
+            #[serde(rename = $name)]
+            struct AllFields {
+                $key: $key_type,
+                $($field: $field_type,)*
+            }
+
             impl Serialize for $type {
                 fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    if is_inspecting() {
+                        return AllFields { $key: Clone::clone(&self.$key), $($field: self.$field,)* }.serialize(serializer);
+                    }
                     let plain = Self::with_key(&self.$key);
                     let $key = Clone::clone(&self.$key);
                     Fields { $key, $($field: (self.$field != plain.$field).then_some(self.$field),)* }.serialize(serializer)
@@ -66,7 +77,12 @@ macro_rules! sparse_serde {
 
             impl<'de> Deserialize<'de> for $type {
                 fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let fields = Fields::deserialize(deserializer)?;
+                    let fields = if is_inspecting() {
+                        let all = AllFields::deserialize(deserializer)?;
+                        Fields { $key: all.$key, $($field: Some(all.$field),)* }
+                    } else {
+                        Fields::deserialize(deserializer)?
+                    };
                     let mut value = Self::with_key(&fields.$key);
                     $(value.$field = fields.$field.unwrap_or(value.$field);)*
                     Ok(value)

@@ -1,5 +1,6 @@
 //! Reading, setting and copying registered components by name, for tools that do not know their types.
 
+use super::document::live::{hold_assets, names_around};
 use super::notation::{fields_of, join};
 use super::references::with_live_ids;
 use super::register::read_named;
@@ -8,7 +9,7 @@ use crate::files::value::Value;
 use crate::suggest::did_you_mean;
 use crate::world::context::Context;
 use crate::world::ids::NodeId;
-use crate::world::registry::{Defaults, ValueAccess, Write, component_types};
+use crate::world::registry::{Defaults, ValueAccess, Write, component_types, types};
 
 /// One field of a registered component.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,13 +41,33 @@ fn write(cx: &Context, node: NodeId, component: &str) -> Result<String> {
 
 /// The node's component that is registered under this name, as a tree.
 pub fn component_value(cx: &Context, node: NodeId, component: &str) -> Result<Value> {
-    with_live_ids(cx, || (registered(cx, node, component)?.1.get)(cx, node))
+    let get = || (registered(cx, node, component)?.1.get)(cx, node);
+    match names_around(cx, node) {
+        Some((_, names)) => names.write(cx, get),
+        None => with_live_ids(cx, get),
+    }
 }
 
-/// Puts a component that is read from a tree in the place of the node's own. Fields that serde skips start afresh. A
-/// tree that cannot be read, or that the component refuses, changes nothing.
+/// Puts a component that is read from a tree on the node, in the place of its own if it has one. [`Value::Blank`] gives a
+/// plain one. Fields that serde skips start afresh. A tree that cannot be read, or that the component refuses, changes nothing.
 pub fn set_component_value(cx: &mut Context, node: NodeId, component: &str, value: &Value) -> Result {
-    with_live_ids(cx, || (registered(cx, node, component)?.1.read)(value))?(cx, node)
+    let all = || types(cx).into_iter().filter_map(|info| Some((info.name(), info.value?)));
+    let found = all().find(|(name, _)| *name == component).map(|(_, access)| access);
+    let access =
+        found.ok_or_else(|| not_found("registered component", component, all().map(|(name, _)| name)))?;
+    let attach = match names_around(cx, node) {
+        Some((root, names)) => {
+            let (attach, assets) = names.read(cx, |_| (access.read)(value));
+            hold_assets(cx, root, assets);
+            attach
+        }
+        None => with_live_ids(cx, || {
+            // A tree knows images only by their numbers, which writing the component gives them again.
+            _ = (access.get)(cx, node);
+            (access.read)(value)
+        }),
+    };
+    attach?(cx, node)
 }
 
 /// A number that changes when a registered component of any type that the node has does, on any node.

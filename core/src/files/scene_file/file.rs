@@ -59,6 +59,7 @@ impl std::fmt::Debug for SceneFile {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Outline {
     /// Empty if it came from no file.
     pub path: PathBuf,
@@ -72,11 +73,18 @@ pub(super) struct Outline {
 }
 
 impl Outline {
+    /// Its path, canvases and images alone.
+    pub fn without_nodes(&self) -> Self {
+        let (path, canvases, images) = (self.path.clone(), self.canvases.clone(), self.images.clone());
+        Self { path, canvases, images, ..Self::default() }
+    }
+
     pub fn fault(&self, offset: usize, message: impl std::fmt::Display) -> Error {
         TextError::at(&self.text, offset, message).into()
     }
 }
 
+#[derive(Clone)]
 pub(super) struct CanvasOutline {
     pub id: String,
     /// Without one it follows the screen.

@@ -30,16 +30,90 @@ pub(super) struct Dependency {
     pub handle: Rc<dyn Any>,
 }
 
+/// How often a file is read again for an image that a component must have at once.
+pub(super) const ROUNDS: usize = 256;
+
+/// A string of a component that names something, as it was written.
+#[derive(PartialEq)]
+pub(super) enum Named {
+    Node(String),
+    File(String),
+}
+
+impl Named {
+    pub fn text(&self) -> &str {
+        let (Self::Node(text) | Self::File(text)) = self;
+        text
+    }
+
+    pub fn node(&self) -> Option<&str> {
+        matches!(self, Self::Node(_)).then(|| self.text())
+    }
+}
+
 pub(super) struct Reading {
     pub file: Arc<Outline>,
     /// Like the file's nodes; empty while it is only being checked.
-    pub nodes: Vec<NodeId>,
+    pub nodes: Rc<[NodeId]>,
     /// Like the file's canvases, and then the screen and the host.
     pub canvases: Vec<CanvasId>,
     pub assets: Assets,
     pub dependencies: Vec<Dependency>,
     /// An image was named that had not loaded yet, and another stood in.
     pub is_incomplete: bool,
+    pub named: Vec<Named>,
+}
+
+/// How a file that is being edited names the nodes, canvases and images of a world.
+pub(super) struct FileNames {
+    pub file: Arc<Outline>,
+    nodes: Rc<[NodeId]>,
+    canvases: Vec<CanvasId>,
+    labels: HashMap<NodeId, String>,
+}
+
+impl FileNames {
+    /// The file's labels are indices into `nodes`.
+    pub fn new(file: Outline, nodes: Rc<[NodeId]>, canvases: Vec<CanvasId>) -> Self {
+        let mut labels: Vec<_> =
+            file.labels.iter().filter_map(|(label, at)| Some((nodes[(*at)?], label.clone()))).collect();
+        labels.sort_unstable();
+        Self { file: Arc::new(file), nodes, canvases, labels: labels.into_iter().collect() }
+    }
+
+    pub fn node(&self, label: &str) -> Option<NodeId> {
+        self.nodes.get((*self.file.labels.get(label)?)?).copied()
+    }
+
+    /// Runs `read` with these names, once the assets that it names are there. It also gives the handles of those.
+    pub fn read<R>(&self, cx: &mut Context, read: impl Fn(&Context) -> R) -> (R, Vec<Rc<dyn Any>>) {
+        // Keeps what the last round loaded.
+        let (mut _earlier, mut round) = (Vec::new(), 0);
+        loop {
+            let state = Reading::new(cx, Arc::clone(&self.file), Rc::clone(&self.nodes), &self.canvases);
+            let (state, result) = while_reading(state, || read(cx));
+            state.dependencies.iter().for_each(|dependency| cx.await_asset(dependency.serial));
+            let handles = state.dependencies.into_iter().map(|dependency| dependency.handle).collect();
+            if !state.is_incomplete || round == ROUNDS {
+                return (result, handles);
+            }
+            (_earlier, round) = (handles, round + 1);
+        }
+    }
+
+    /// Runs `write` with these names.
+    pub fn write<R>(self: &Rc<Self>, cx: &Context, write: impl FnOnce() -> R) -> R {
+        while_writing(Writing { given: Some(Rc::clone(self)), ..Writing::new(cx, &self.file.path) }, write).1
+    }
+
+    fn canvas_id(&self, canvas: CanvasId) -> Option<&str> {
+        let ids = self.file.canvases.iter().map(|canvas| &*canvas.id).chain([SCREEN]);
+        ids.zip(&self.canvases).find(|(_, other)| **other == canvas).map(|(id, _)| id)
+    }
+
+    fn image_name(&self, image: &Image) -> Option<String> {
+        self.file.images.iter().find(|(_, other)| *other == image).map(|(name, _)| format!("#{name}"))
+    }
 }
 
 pub(super) struct Writing {
@@ -56,12 +130,36 @@ pub(super) struct Writing {
     pub loaded_images: HashMap<Image, PathBuf>,
     /// The images that came from no file, with their numbers.
     pub images: HashMap<Image, usize>,
+    /// The names that the file has already, if only a part of it is written.
+    pub given: Option<Rc<FileNames>>,
 }
 
 impl Writing {
+    /// For the file at this path, with no labels yet.
+    pub fn new(cx: &Context, path: &Path) -> Self {
+        let loaded = cx.assets().all::<Image>().into_iter();
+        Self {
+            assets: cx.assets().clone(),
+            folder: path.parent().unwrap_or(Path::new("")).to_owned(),
+            labels: HashMap::new(),
+            unwritten: Vec::new(),
+            noted: Vec::new(),
+            screen: cx.screen(),
+            canvases: Vec::new(),
+            loaded_images: loaded
+                .filter_map(|it| Some((Image::clone(&*it.value()?), it.path().into())))
+                .collect(),
+            images: HashMap::new(),
+            given: None,
+        }
+    }
+
     pub fn canvas_id(&mut self, canvas: CanvasId) -> String {
         if canvas == CanvasId::default() {
             return String::new();
+        }
+        if let Some(given) = &self.given {
+            return given.canvas_id(canvas).unwrap_or_default().to_owned();
         }
         if canvas == self.screen {
             return SCREEN.to_owned();
@@ -185,7 +283,10 @@ impl<'de> Deserialize<'de> for NodeId {
             |_, id| read_id(id),
             |state, label| match state.file.labels.get(label) {
                 _ if label.is_empty() => Ok(Self::default()),
-                Some(&Some(index)) => Ok(state.nodes.get(index).copied().unwrap_or_default()),
+                Some(&Some(index)) => {
+                    state.named.push(Named::Node(label.to_owned()));
+                    Ok(state.nodes.get(index).copied().unwrap_or_default())
+                }
                 Some(None) => {
                     Err(format!("several nodes are named {label:?}; give the one that is meant an `id`"))
                 }
@@ -205,6 +306,9 @@ impl Serialize for NodeId {
             None => write_id(*self),
         };
         write(serializer, live, |state| {
+            if let Some(label) = state.given.as_ref().and_then(|given| given.labels.get(self)) {
+                return Ok(label.clone());
+            }
             let Some((label, is_used)) = state.labels.get_mut(self) else {
                 state.unwritten.push(*self);
                 return Ok(String::new());
@@ -251,8 +355,27 @@ impl Serialize for CanvasId {
 }
 
 impl Reading {
+    pub fn new(
+        cx: &Context,
+        file: Arc<Outline>,
+        nodes: impl Into<Rc<[NodeId]>>,
+        canvases: &[CanvasId],
+    ) -> Self {
+        let (nodes, canvases, assets) = (nodes.into(), canvases.to_vec(), cx.assets().clone());
+        Self {
+            file,
+            nodes,
+            canvases,
+            assets,
+            dependencies: Vec::new(),
+            is_incomplete: false,
+            named: Vec::new(),
+        }
+    }
+
     fn request<T: Asset>(&mut self, path: &str) -> Handle<T> {
         let handle = self.assets.request_beside::<T>(&self.file.path, Path::new(path));
+        self.named.push(Named::File(path.to_owned()));
         self.dependencies.push(Dependency { serial: handle.serial(), handle: Rc::new(handle.clone()) });
         handle
     }
@@ -320,6 +443,9 @@ impl Serialize for Image {
                 state.path(path).map(|path| if path.starts_with('#') { format!("./{path}") } else { path })
             }
             None => {
+                if let Some(name) = state.given.as_ref().and_then(|given| given.image_name(self)) {
+                    return Ok(name);
+                }
                 let next = state.images.len() + 1;
                 Ok(format!("#image-{}", state.images.entry(self.clone()).or_insert(next)))
             }

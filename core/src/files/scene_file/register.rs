@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::file::Place3d;
 use super::notation::{name_of, read_component, write_component};
+use super::unknown_fields::{WithUnknown, remember};
 use crate::error::{Error, Result};
 use crate::files::saved_game;
 use crate::files::text_file::TextError;
@@ -86,6 +87,17 @@ fn add_component<'a, T: Component + Serialize + DeserializeOwned>(
     info
 }
 
+/// Viewfinder's own components refuse a field that they do not know. An app's may pass over it, and it is then kept.
+fn read_with_unknown_fields<T: Component + DeserializeOwned>(
+    text: &str,
+    part: Range<usize>,
+) -> Result<Attach, TextError> {
+    let WithUnknown::<T>(component, names) = read_component(text, part.clone())?;
+    component.validate().map_err(|error| TextError::at(text, part.start, error))?;
+    let written = (!names.is_empty()).then(|| text[part].to_owned());
+    Ok(Box::new(|cx, node| cx.insert(node, component).and_then(|()| remember(cx, node, written, names))))
+}
+
 /// Reads whichever component a part of a text names.
 pub(super) fn read_named(cx: &Context, text: &str, part: Range<usize>) -> Result<Attach, TextError> {
     let (name, readers) = (name_of(&text[part.clone()]), &cx.registry().readers);
@@ -113,6 +125,7 @@ impl Context {
                 hash: |cx, node, hasher| cx.get::<T>(node).map_or((), |value| hasher.add_serialized(value)),
                 to_json: |cx, node| serde_json::to_string(cx.get::<T>(node)?).map_err(Error::other),
             });
+            self.registry_mut().readers.insert(name.into(), read_with_unknown_fields::<T>);
         }
     }
 

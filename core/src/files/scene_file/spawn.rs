@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::file::{INCLUDES, NODES, NodeOutline, Outline, Place, SceneFile};
-use super::references::{Dependency, Reading, dependency_count, while_reading};
+use super::references::{Dependency, ROUNDS, Reading, dependency_count, while_reading};
 use super::register::{place_3d, read_named};
 use crate::error::{Error, Result};
 use crate::files::asset::{Asset, AssetError, AssetFile, Handle};
@@ -15,9 +15,6 @@ use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId};
 use crate::world::nodes::hierarchy::Unsaved;
 use crate::world::registry::Attach;
-
-/// How often a file is read again for an image that a component must have at once.
-const ROUNDS: usize = 256;
 
 const PLACEHOLDER: &str = r##"(version: 1, nodes: [
     (size: (64, 64), components: [Shape(color: "#ff00ff", border: (width: 8, color: "#000000"))]),
@@ -100,14 +97,7 @@ fn try_components(
     file: &Arc<Outline>,
     (nodes, canvases): Ids<'_>,
 ) -> (Reading, Result<Vec<NodeParts>>) {
-    let state = Reading {
-        file: Arc::clone(file),
-        nodes: nodes.to_vec(),
-        canvases: canvases.to_vec(),
-        assets: cx.assets().clone(),
-        dependencies: Vec::new(),
-        is_incomplete: false,
-    };
+    let state = Reading::new(cx, Arc::clone(file), nodes, canvases);
     let read_node = |node: &NodeOutline| {
         if matches!(node.place, Some(Place::Solid(_))) && place_3d(cx).is_none() {
             return Err(file.fault(node.offset, "this is a 3D node, and the world has no 3D layer"));
@@ -121,7 +111,7 @@ fn try_components(
 }
 
 /// What a node's outline says of it, apart from its labels and its canvas.
-fn apply_settings(cx: &mut Context, node: NodeId, outline: &NodeOutline) -> Result {
+pub(super) fn apply_settings(cx: &mut Context, node: NodeId, outline: &NodeOutline) -> Result {
     match (outline.place, place_3d(cx)) {
         (Some(Place::Flat(transform)), _) => cx.set_transform(node, transform)?,
         (Some(Place::Solid(place)), Some(access)) => (access.set)(cx, node, place)?,

@@ -100,6 +100,12 @@ impl SceneFile {
     }
 }
 
+/// Reads the text of one node, for a file with these canvases.
+pub(super) fn read_settings(text: &str, canvases: &[CanvasOutline]) -> Result<NodeOutline> {
+    let raw = ron_options().from_str(text).map_err(|error| TextError::from_ron(text, &error))?;
+    Reader { text, canvases: canvases.to_vec(), labels: HashMap::new() }.node(&raw, 0, None, 0)
+}
+
 struct Reader<'a> {
     text: &'a str,
     canvases: Vec<CanvasOutline>,

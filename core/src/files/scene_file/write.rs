@@ -12,8 +12,8 @@ use super::notation::{write_component, write_inline};
 use super::references::{Writing, while_writing, with_writing};
 use super::register::place_3d;
 use super::syntax::HOST;
+use super::unknown_fields;
 use crate::draw::color::Color;
-use crate::draw::image::Image;
 use crate::draw::sprite::Sprite;
 use crate::draw::sprite_batch::SpriteBatch;
 use crate::draw::tile_map::TileMap;
@@ -161,7 +161,7 @@ fn describe(cx: &Context, node: NodeId, depth: usize) -> Result<Entry> {
     fields.add_unless("active", cx.is_self_active(node), true)?;
     fields.add_unless("visible", cx.is_self_visible(node), true)?;
     for (name, write) in component_types(cx, node).filter_map(|info| Some((info.name(), info.write?))) {
-        let text = write(cx, node, name, Defaults::Omit);
+        let text = write(cx, node, name, Defaults::Omit).map(|text| unknown_fields::restore(cx, node, text));
         let unwritten = with_writing(|state| std::mem::take(&mut state.unwritten)).unwrap_or_default();
         let text = match unwritten.into_iter().find(|&other| cx.is_alive(other)) {
             Some(other) => {
@@ -264,20 +264,7 @@ impl Context {
     ) -> Result<SceneExport> {
         let nodes = gather(self, nodes.into_iter().collect())?;
         check_vast_components(self, &nodes)?;
-        let loaded = self.assets().all::<Image>().into_iter();
-        let state = Writing {
-            assets: self.assets().clone(),
-            folder: path.as_ref().parent().unwrap_or(Path::new("")).to_owned(),
-            labels: labels(self, &nodes),
-            unwritten: Vec::new(),
-            noted: Vec::new(),
-            screen: self.screen(),
-            canvases: Vec::new(),
-            loaded_images: loaded
-                .filter_map(|it| Some((Image::clone(&*it.value()?), it.path().into())))
-                .collect(),
-            images: HashMap::new(),
-        };
+        let state = Writing { labels: labels(self, &nodes), ..Writing::new(self, path.as_ref()) };
         let mut length = Length::default();
         let describe = |&(node, depth): &(NodeId, usize)| {
             let entry = describe(self, node, depth)?;

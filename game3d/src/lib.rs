@@ -9,6 +9,7 @@
 //! - **Views.** An [`Eye`] paints a canvas with the space, and an [`Orbit`] or an [`RtsCamera`] moves it. The pointer
 //!   reaches meshes by ray, with the same events as in 2D, and goes on into a [`WornCanvas`]. An [`Anchor3d`] keeps a 2D
 //!   node over a 3D one.
+//! - **Editing.** A [`Gizmo`] moves, turns and scales nodes, and [`Placing`] finds the ground under the pointer.
 //! - **Bodies.** A [`Collider3d`] is solid, and [`BodySettings`] make it move. [`Physics3d`] drives and queries
 //!   bodies, [`Steering`] pushes them, and they send [`ContactEnter`] and the like.
 //! - **Animation.** An [`Animator`] plays [`Clip`]s on a [`Skeleton`], which [`Skin`]s and [`Socket`]s follow.
@@ -43,6 +44,7 @@ mod animation;
 mod checks;
 pub mod collision;
 mod drawing;
+mod gizmo;
 mod model;
 mod motion;
 mod navigation;
@@ -76,8 +78,10 @@ pub use drawing::overlays::decal::Decal;
 pub use drawing::overlays::grid::Grid3d;
 pub use drawing::overlays::lines::Lines3d;
 pub use drawing::overlays::outline::Outline3d;
+pub use drawing::placing::{Placing, Spot};
 pub use drawing::tint::{ModelPart, ModelTint};
 pub use drawing::worn_canvas::{Unpickable, WornCanvas};
+pub use gizmo::{Gizmo, GizmoDragged, GizmoMode, GizmoPhase, Snapping};
 pub use glam::{Affine3A, Quat, Vec3, vec3};
 pub use model::{Model, ModelCamera};
 pub use motion::anchor::Anchor3d;

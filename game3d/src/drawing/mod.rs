@@ -35,6 +35,7 @@ mod pass;
 mod pick_index;
 mod pickable;
 pub(crate) mod picking;
+pub(crate) mod placing;
 mod primitives;
 mod resident;
 mod shadows;

@@ -61,7 +61,7 @@ pub use app::frame_rate::FrameRate;
 pub use app::title::WindowTitle;
 pub use devtools::keys::ToolKey;
 pub use devtools::log::ToolsLog;
-pub use documents::document::{Document, DocumentFile};
+pub use documents::document::{Document, DocumentFile, DocumentOpened};
 pub use documents::kit::DocumentKit;
 pub use file_dialog::request::FileDialog;
 pub use saves::{OldSave, Save, SaveError, SaveFailed, Saves};

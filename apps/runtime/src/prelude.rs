@@ -70,6 +70,9 @@ pub use viewfinder_input::DisplayCloseRequested;
 
 // For editors and other tools.
 pub use viewfinder_core::{EventSender, Job, JobId, JobProgress};
+pub use viewfinder_core::{InsertAt, LiveScene, NodeKey, NodePlace, SceneDocument};
+#[cfg(feature = "3d")]
+pub use viewfinder_game3d::{Gizmo, GizmoDragged, GizmoMode, GizmoPhase, Placing, Snapping, Spot};
 pub use viewfinder_ui::{
     BindUndoable, Column, ColumnsChanged, Command, CommandPalette, DraggedItems, DropPlace, Inspector,
     ItemsMoved, KeyedChildren, NodeInspector, NodeValues, Selectable, SelectionArea, SelectionMoved, Sort,
@@ -83,7 +86,7 @@ pub use crate::app::error_notice::ErrorReported;
 pub use crate::app::frame_rate::FrameRate;
 pub use crate::app::title::WindowTitle;
 pub use crate::devtools::keys::ToolKey;
-pub use crate::documents::document::{Document, DocumentFile};
+pub use crate::documents::document::{Document, DocumentFile, DocumentOpened};
 pub use crate::documents::kit::DocumentKit;
 pub use crate::file_dialog::request::FileDialog;
 pub use crate::saves::{OldSave, Save, SaveError, SaveFailed, Saves};

@@ -40,6 +40,7 @@ pages! {
     windows "../docs/windows.md"
     lists "../docs/lists.md"
     editors "../docs/editors.md"
+    writing_an_editor "../docs/writing-an-editor.md"
     tools "../docs/tools.md"
     tutorial "../docs/tutorial.md"
     tutorial_3d "../docs/tutorial-3d.md"

@@ -6,6 +6,7 @@ pub fn find(name: &str) -> Option<(App, Scene)> {
     Some(match name {
         "chase" => (chase::app(), chase::scene()),
         "desktop" => (desktop::app(), desktop::scene()),
+        "editor" => (editor::app(), editor::scene()),
         "followers" => (followers::app(), followers::scene()),
         "missiles" => (missiles::app(), missiles::scene()),
         "viewer" => (viewer::app(), viewer::scene()),

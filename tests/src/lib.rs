@@ -2,6 +2,7 @@
 
 mod apps;
 mod drawing;
+mod editing;
 mod process;
 #[cfg(target_os = "linux")]
 mod real_window;

@@ -279,7 +279,7 @@ impl From<ShapeFields> for Shape {
     fn from(
         ShapeFields { color, gradient, ellipse, radii, border, shadow, path, line }: ShapeFields,
     ) -> Self {
-        let plain = is_default(&(gradient, radii, border, shadow)) && path.is_none();
+        let plain = (gradient, radii, border, shadow) == Default::default() && path.is_none();
         let details =
             (!plain).then(|| Box::new(Details { gradient, radii: Radii(radii), border, shadow, path, line }));
         Self { size: Vec2::ZERO, color, ellipse, details }

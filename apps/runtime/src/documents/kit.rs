@@ -20,6 +20,11 @@ const QUESTION: &str = "document question";
 /// The least time between two copies of unsaved work.
 const SECONDS_BETWEEN_COPIES: f32 = 2.0;
 
+/// A world has it if a kit has begun to read its first document, which the host then waits for.
+#[derive(Clone, Default)]
+pub(crate) struct OpensAtStart;
+viewfinder_core::resource!(OpensAtStart, Cache);
+
 /// What is done once the document is safe.
 type Then = Rc<dyn Fn(&mut Context) -> Result>;
 
@@ -405,7 +410,10 @@ impl<T: Document> Bundle for DocumentKit<T> {
         let unfinished =
             || recent.into_iter().find(|path| memory::unfinished(cx, T::EXTENSION, Some(path)).is_some());
         match self.path.or_else(unfinished) {
-            Some(path) => Self::read(cx, path, true),
+            Some(path) => {
+                cx.resource_mut::<OpensAtStart>();
+                Self::read(cx, path, true)
+            }
             None => {
                 cx.when_settled(|cx| Self::offer_copy(cx, None));
                 Ok(())

@@ -37,6 +37,7 @@ use crate::app::settings::{Hook, Settings};
 use crate::app::title::WindowTitle as _;
 use crate::app::{close, error_notice};
 use crate::devtools::log;
+use crate::documents::kit::OpensAtStart;
 use crate::error::RunError;
 use crate::limits;
 use crate::recording::format::Ending;
@@ -156,8 +157,17 @@ impl Session {
             recorded.mismatches(&header(&session.world)).into_iter().for_each(|it| session.note_mismatch(it));
         }
         session.handle_requests();
+        session.await_first_document();
         options.load_game.iter().try_for_each(|path| session.load_game(path))?;
         Ok(session)
+    }
+
+    /// The file that an app was started with is open before the first frame, and before any input.
+    fn await_first_document(&mut self) {
+        if self.replay.is_none() && self.world.resource::<OpensAtStart>().is_some() {
+            self.host_io.side_effect_results(true).into_iter().for_each(|event| self.dispatch_only(event));
+            self.handle_requests();
+        }
     }
 
     fn load_game(&mut self, path: &std::path::Path) -> Result<(), RunError> {

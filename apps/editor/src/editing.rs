@@ -1,0 +1,112 @@
+//! The commands of the Edit menu.
+
+use viewfinder::prelude::*;
+
+use crate::model::{self, Editor, History};
+
+pub const DUPLICATE: Command = Command::new("Duplicate").shortcut(Shortcut::command(Key::KeyD));
+pub const GROUP: Command = Command::new("Group").shortcut(Shortcut::command(Key::KeyG)).icon(Icon::Folder);
+pub const DROP: Command = Command::new("Drop to the Ground").shortcut(Shortcut::new(Key::KeyD));
+
+pub fn install(cx: &mut Context) -> Result {
+    let on_selection = |command: Command, run: fn(&mut Context) -> Result| {
+        command.runs(run).enabled_if(Editor::has_selection)
+    };
+    cx.spawn((
+        on_selection(Command::COPY, copy),
+        on_selection(Command::CUT, |cx| copy(cx).and_then(|()| remove(cx, "Cut"))),
+        on_selection(Command::DELETE, |cx| remove(cx, "Delete")),
+        on_selection(DUPLICATE, duplicate),
+        on_selection(GROUP, group),
+        DROP.runs(drop_to_ground).enabled_if(|editor: &Editor| editor.solid_count > 0),
+        Command::SELECT_ALL.runs(|cx| model::select(cx, cx.service::<History>()?.keys())),
+    ));
+    cx.spawn(Command::PASTE.runs(|cx| {
+        cx.request_paste();
+        Ok(())
+    }));
+    cx.listen(cx.node(), paste).map(drop)
+}
+
+/// The selected nodes, without those that go along with another.
+fn outermost(cx: &Context) -> Result<Vec<NodeKey>> {
+    cx.service::<Editor>().map(|editor| editor.document.outermost(&editor.selection))
+}
+
+fn copy(cx: &mut Context) -> Result {
+    let text = cx.service::<History>()?.copy(cx, &outermost(cx)?)?;
+    cx.copy_text(text);
+    Ok(())
+}
+
+fn remove(cx: &mut Context, step: &str) -> Result {
+    let keys = outermost(cx)?;
+    model::edit(cx, step, |cx, document| document.remove(cx, &keys))
+}
+
+fn paste(cx: &mut Context, pasted: &Pasted) -> Result {
+    let at = outermost(cx)?.last().map_or(InsertAt::End, |&key| InsertAt::After(key));
+    model::edit(cx, "Paste", |cx, document| document.paste(cx, &pasted.text, at).map(drop))
+        .map_err(|why| Error::other(format!("cannot paste the clipboard's text as nodes: {why}")))
+}
+
+/// Each copy is a sibling of its original, so that it is in the same place.
+fn duplicate(cx: &mut Context) -> Result {
+    let (keys, before) = (outermost(cx)?, cx.service::<Editor>()?.document.clone());
+    model::edit(cx, "Duplicate", |cx, document| {
+        for siblings in keys.chunk_by(|&a, &b| before.parent(a) == before.parent(b)) {
+            document.paste(cx, &before.copy(cx, siblings)?, InsertAt::After(siblings[siblings.len() - 1]))?;
+        }
+        Ok(())
+    })
+}
+
+/// Puts the selection under a new node, which is where the first of them is.
+fn group(cx: &mut Context) -> Result {
+    let keys = outermost(cx)?;
+    cx.service_mut::<History>()?.begin("Group");
+    let grouped = add_group(cx, keys[0]).and_then(|group| move_nodes(cx, &keys, InsertAt::Into(group)));
+    let history = cx.service_mut::<History>()?;
+    if grouped.is_ok() {
+        history.commit()
+    } else {
+        history.cancel()
+    }
+    grouped
+}
+
+fn add_group(cx: &mut Context, before: NodeKey) -> Result<NodeKey> {
+    let mut group = before;
+    model::edit(cx, "Group", |cx, document| {
+        group = document.paste(cx, r#"(version: 1, nodes: [(name: "group")])"#, InsertAt::Before(before))?[0];
+        match document.place(before) {
+            Some(NodePlace::Solid { position, .. }) => document.set(group, "position", Some(position)),
+            Some(NodePlace::Flat { position, .. }) => document.set(group, "position", Some(position)),
+            None => Ok(()),
+        }
+    })?;
+    Ok(group)
+}
+
+/// Gives nodes another place in the tree. They stay where they are seen.
+pub fn move_nodes(cx: &mut Context, keys: &[NodeKey], at: InsertAt) -> Result {
+    let root = cx.service::<Editor>()?.root;
+    model::edit(cx, "Rearrange", |cx, document| LiveScene::move_to(cx, root, document, keys, at))
+}
+
+fn drop_to_ground(cx: &mut Context) -> Result {
+    let (keys, editor) = (outermost(cx)?, cx.service::<Editor>()?);
+    let (stage, ground) = (editor.stage, Placing::new().except(editor.nodes.iter().copied()));
+    model::edit(cx, DROP.label(), |cx, document| {
+        for key in keys {
+            let Some(node) = model::live(cx)?.node(key).filter(|&node| cx.is_3d(node)) else { continue };
+            // From its top, so that one which is sunk into the ground comes up.
+            let position = cx.world_position_3d(node)?;
+            let top = position.with_y(cx.bounds_3d(node).map_or(position.y, |bounds| bounds.max.y));
+            let spot = cx.in_stage(stage, |cx| Ok(ground.below(cx, top)))?;
+            Placing::stand(cx, node, spot.map_or(position.with_y(0.0), |spot| spot.point))?;
+            model::live(cx)?.keep_place(cx, document, key)?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,7 @@
+//! Runs the editor.
+
+use viewfinder::prelude::*;
+
+fn main() -> ExitCode {
+    editor::app().run(editor::scene())
+}

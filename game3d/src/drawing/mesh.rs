@@ -28,32 +28,61 @@ pub struct Mesh(pub(crate) Form);
 #[serde(deny_unknown_fields)]
 pub(crate) enum Form {
     Plane {
+        #[serde(default = "usual::size_2d")]
         size: Vec2,
     },
     Panel {
+        #[serde(default = "usual::size_2d")]
         size: Vec2,
     },
     Cuboid {
+        #[serde(default = "usual::size_3d")]
         size: Vec3,
     },
     Sphere {
+        #[serde(default = "usual::radius")]
         radius: f32,
         #[serde(default, skip_serializing_if = "Sides::is_default")]
         sides: Sides,
     },
     Cylinder {
+        #[serde(default = "usual::radius")]
         radius: f32,
+        #[serde(default = "usual::height")]
         height: f32,
         #[serde(default, skip_serializing_if = "Sides::is_default")]
         sides: Sides,
     },
     Capsule {
+        #[serde(default = "usual::radius")]
         radius: f32,
+        #[serde(default = "usual::height")]
         height: f32,
         #[serde(default, skip_serializing_if = "Sides::is_default")]
         sides: Sides,
     },
     Triangles(Custom),
+}
+
+/// The measures of a mesh that gives none, as when an inspector has changed its kind. With zeros it would vanish.
+mod usual {
+    use glam::{Vec2, Vec3};
+
+    pub fn size_2d() -> Vec2 {
+        Vec2::ONE
+    }
+
+    pub fn size_3d() -> Vec3 {
+        Vec3::ONE
+    }
+
+    pub fn radius() -> f32 {
+        0.5
+    }
+
+    pub fn height() -> f32 {
+        2.0
+    }
 }
 
 /// The facets round a curved mesh.

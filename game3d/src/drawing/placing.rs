@@ -7,6 +7,7 @@ use viewfinder_input::Input;
 use super::api::{Sight3d, viewpoint_of};
 use super::geometry::EyeRay;
 use super::mesh_bins::MeshBins;
+use super::pick_index::Leaf;
 use super::pickable::{mesh_tree, owner_of};
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::MovingBox;
@@ -126,7 +127,7 @@ impl Placing {
         if let Some(mesh_bins) = cx.resource::<MeshBins>() {
             let start = Aabb::point(ray.origin).grown(1e-6 * ray.origin.abs().max_element());
             let point = MovingBox::new(&start, ray.direction);
-            let try_mesh = |node: NodeId, limit: &mut f32| {
+            let try_mesh = |&Leaf { node, .. }: &Leaf, limit: &mut f32| {
                 if let Some((bin, index)) = mesh_bins.find(node)
                     && bin.key.stage == stage
                     && bin.key.surface.blend.is_solid()

@@ -20,7 +20,7 @@ pub struct ColorButton {
     color: Color,
     opaque: bool,
     #[serde(skip)]
-    is_mixed: bool,
+    pub(crate) is_mixed: bool,
 }
 
 impl ColorButton {

@@ -260,7 +260,10 @@ fn show_part(cx: &mut Context, node: NodeId, editor: &Editor, values: &[&Value])
         }
         (Editor::Lines, Value::Text(text)) => show::<TextEditor>(cx, node, text.clone()),
         (Editor::Color, &Value::Color(color)) => {
-            cx.get_mut::<ColorButton>(node)?.set_mixed(is_mixed(values));
+            // A needless change would have an inspector of colour buttons read them again, for ever.
+            if cx.get::<ColorButton>(node)?.is_mixed != is_mixed(values) {
+                cx.get_mut::<ColorButton>(node)?.set_mixed(is_mixed(values));
+            }
             show::<ColorButton>(cx, node, color)
         }
         (Editor::Choice { names, is_mixed }, Value::Variant(variant)) => {

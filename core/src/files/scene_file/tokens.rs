@@ -245,6 +245,15 @@ impl List {
     /// Adds an item that is laid out like the others.
     pub fn insert(&mut self, at: usize, key: String, value: String) {
         let mut lead = self.items.last().map_or_else(|| self.first_lead(), Item::next_lead);
+        // A comment just before the closing bracket is about the item that was the last.
+        if at == self.items.len()
+            && !self.has_last_comma
+            && !self.end.contains('\n')
+            && let Some(last) = self.items.last_mut()
+        {
+            let comment = self.end[..self.end.len() - 1].trim_end().len();
+            last.gap.extend(self.end.drain(..comment));
+        }
         self.has_last_comma &= !self.items.is_empty() || !lead.is_empty();
         if let Some(first) = self.items.first_mut().filter(|first| at == 0 && first.lead.is_empty()) {
             std::mem::swap(&mut lead, &mut first.lead);

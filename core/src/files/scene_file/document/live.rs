@@ -99,13 +99,14 @@ fn can_follow(old: &Shown, new: &Node, settings: &NodeOutline) -> bool {
         _ if is_pose(name) => settings.place.is_some(),
         _ => new.fields.find(name).is_some(),
     };
+    let had_pose = old.source.fields.items.iter().any(|item| is_pose(item.name()));
     let components = new.components().items;
     let is_there = |(at, old): (usize, &ShownComponent)| {
         components.get(at).is_some_and(|new| name_of(&new.value) == name_of(&old.text))
     };
     old.source.fields.items.iter().all(|item| stays(item.name()))
         && ["tags", "canvas"].iter().all(|field| old.source.fields.get(field) == new.fields.get(field))
-        && (!old.is_solid || matches!(settings.place, Some(Place::Solid(_))))
+        && (!had_pose || old.is_solid == matches!(settings.place, Some(Place::Solid(_))))
         && old.components.iter().enumerate().all(is_there)
 }
 

@@ -144,7 +144,7 @@ impl SceneDocument {
         let key = self.push(None);
         let listed = fields.find(children_field(key)).map(|at| std::mem::take(&mut fields.items[at].value));
         let mut brackets = listed.map_or(Some(List::empty(None)), |listed| List::parse(&listed))?;
-        if brackets.items.len() > NODES {
+        if brackets.items.len() > NODES || brackets.items.iter().any(|item| !item.key.is_empty()) {
             return None;
         }
         let add_child = |mut item: Item| {

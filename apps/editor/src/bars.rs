@@ -28,8 +28,11 @@ pub fn selection_items() -> Vec<MenuItem> {
 }
 
 fn menu_bar(recent: &[PathBuf]) -> MenuBar {
-    let mut file =
-        items(&[&[Command::NEW, Command::OPEN], &[Command::SAVE, Command::SAVE_AS], &[Command::QUIT]]);
+    let mut file = items(&[
+        &[Command::NEW, Command::OPEN],
+        &[Command::SAVE, Command::SAVE_AS, editing::REVERT],
+        &[Command::QUIT],
+    ]);
     file.insert(2, DocumentKit::<SceneDocument>::recent_menu(recent));
     let edit = items(&[
         &[Command::UNDO, Command::REDO],
@@ -87,7 +90,7 @@ fn summary(editor: &Editor) -> String {
 fn hint(readout: &Readout) -> String {
     match &readout.0 {
         Some(amount) => format!("{amount}  ·  Ctrl switches snapping  ·  Escape cancels"),
-        None => "Click or drag to select  ·  Right-drag turns the view  ·  Middle-drag or Shift pans  ·  \
+        None => "Click or drag to select  ·  Right-drag to look around, with Shift to pan  ·  \
                  The wheel zooms  ·  F frames"
             .into(),
     }

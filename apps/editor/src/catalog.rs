@@ -44,14 +44,14 @@ const GROUPS: [&[Entry]; 3] = [
             "Mesh(Plane(size: (20, 20)))", r##"Material(color: "#7d9a62", roughness: 1)"##, SOLID,
         ]),
         entry("Add Bouncing Ball", icons::SPHERE, Space::Solid(3.0), &[
-            "Mesh(Sphere(radius: 0.3))", r##"Material(color: "#f2682c")"##, SOLID, "BodySettings(bounce: 0.7)",
+            "Mesh(Sphere(radius: 0.3))", r##"Material(color: "#f2682c")"##, SOLID, "BodySettings(kind: Moving, bounce: 0.7)",
         ]),
     ],
     &[
-        entry("Add Sun", Icon::Sun, Space::Solid(4.0), &["DirectionalLight(shadow_distance: 40)", "AmbientLight"]),
+        entry("Add Sun", Icon::Sun, Space::Solid(3.0), &["DirectionalLight(shadow_distance: 40)", "AmbientLight"]),
         entry("Add Lamp", icons::LAMP, Space::Solid(2.0), &[r##"PointLight(color: "#ffe2b0")"##]),
         entry("Add Spotlight", icons::SPOT, Space::Solid(3.0), &["SpotLight(direction: (0, -1, 0), intensity: 12)"]),
-        entry("Add Sky", icons::SKY, Space::Solid(5.0), &["Sky"]),
+        entry("Add Sky", icons::SKY, Space::Solid(4.0), &["Sky"]),
         entry("Add Camera", icons::CAMERA, Space::Solid(1.5), &["Eye"]),
         entry("Add Empty", icons::POINT, Space::Solid(0.0), &[]),
     ],

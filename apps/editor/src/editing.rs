@@ -1,4 +1,4 @@
-//! The commands of the Edit menu.
+//! The commands that change the document as a whole, or the selected nodes.
 
 use viewfinder::prelude::*;
 
@@ -7,6 +7,7 @@ use crate::model::{self, Editor, History};
 pub const DUPLICATE: Command = Command::new("Duplicate").shortcut(Shortcut::command(Key::KeyD));
 pub const GROUP: Command = Command::new("Group").shortcut(Shortcut::command(Key::KeyG)).icon(Icon::Folder);
 pub const DROP: Command = Command::new("Drop to the Ground").shortcut(Shortcut::new(Key::KeyD));
+pub const REVERT: Command = Command::new("Revert").icon(Icon::Refresh);
 
 pub fn install(cx: &mut Context) -> Result {
     let on_selection = |command: Command, run: fn(&mut Context) -> Result| {
@@ -25,7 +26,14 @@ pub fn install(cx: &mut Context) -> Result {
         cx.request_paste();
         Ok(())
     }));
+    cx.spawn(REVERT.runs(revert).enabled_if(|file: &DocumentFile<SceneDocument>| file.path().is_some()));
     cx.listen(cx.node(), paste).map(drop)
+}
+
+/// Opens the file again. The kit first asks about unsaved changes.
+fn revert(cx: &mut Context) -> Result {
+    let path = cx.service::<DocumentFile<SceneDocument>>()?.path().map(std::path::Path::to_owned);
+    path.map_or(Ok(()), |path| DocumentKit::<SceneDocument>::open(cx, &path))
 }
 
 /// The selected nodes, without those that go along with another.
@@ -64,15 +72,10 @@ fn duplicate(cx: &mut Context) -> Result {
 /// Puts the selection under a new node, which is where the first of them is.
 fn group(cx: &mut Context) -> Result {
     let keys = outermost(cx)?;
-    cx.service_mut::<History>()?.begin("Group");
-    let grouped = add_group(cx, keys[0]).and_then(|group| move_nodes(cx, &keys, InsertAt::Into(group)));
-    let history = cx.service_mut::<History>()?;
-    if grouped.is_ok() {
-        history.commit()
-    } else {
-        history.cancel()
-    }
-    grouped
+    model::in_one_step(cx, "Group", |cx| {
+        let group = add_group(cx, keys[0])?;
+        move_nodes(cx, &keys, InsertAt::Into(group))
+    })
 }
 
 fn add_group(cx: &mut Context, before: NodeKey) -> Result<NodeKey> {

@@ -79,6 +79,7 @@ pub fn install(cx: &mut Context) -> Result {
     cx.set_stage_paused(stage, true)?;
     let (page, root) = in_stage(cx, stage, |cx| {
         let page = cx.add_canvas(SCREEN.width(), SCREEN.height())?;
+        cx.set_background(page, BACKDROP)?;
         Ok((page, cx.spawn(LiveScene::new()).on(page).size(SCREEN.width(), SCREEN.height()).try_id()?))
     })?;
     cx.add_service(Editor { stage, root, page, ..Editor::default() })?;
@@ -118,6 +119,18 @@ pub fn edit_selected(
 ) -> Result {
     let selection = cx.service::<Editor>()?.selection.clone();
     edit(cx, step, |cx, document| selection.into_iter().try_for_each(|key| change(cx, document, key)))
+}
+
+/// Makes all edits of `work` one step, and takes them back if it fails.
+pub fn in_one_step(cx: &mut Context, step: &str, work: impl FnOnce(&mut Context) -> Result) -> Result {
+    cx.service_mut::<History>()?.begin(step);
+    let result = work(cx);
+    let history = cx.service_mut::<History>()?;
+    match result {
+        Ok(()) => history.commit(),
+        Err(_) => history.cancel(),
+    }
+    follow_document(cx).and(result)
 }
 
 /// Brings the nodes and the panels up to date with the history.

@@ -92,7 +92,7 @@ fn reset(cx: &mut Context) -> Result {
     let Panels { outline, inspector, assets, views } = *cx.service()?;
     views.into_iter().chain([outline, inspector, assets]).try_for_each(|window| cx.close_window(window))?;
     cx.dock_window(views[0], Dock::Center)?;
-    cx.dock_window(assets, Dock::Edge(Arrow::Down, 0.25))?;
+    cx.dock_window(assets, Dock::Edge(Arrow::Down, 0.27))?;
     cx.dock_window(outline, Dock::Edge(Arrow::Left, 0.23))?;
     cx.dock_window(inspector, Dock::Edge(Arrow::Right, 0.28))?;
     show_views(cx, 1)

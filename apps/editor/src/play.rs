@@ -2,7 +2,7 @@
 
 use viewfinder::prelude::*;
 
-use crate::model::{BACKDROP, Editor};
+use crate::model::{BACKDROP, Editor, SCREEN};
 use crate::{icons, panels, view};
 
 pub const PLAY: Command = Command::new("Play").shortcut(Shortcut::command(Key::KeyP)).icon(Icon::Play);
@@ -28,7 +28,8 @@ fn play(cx: &mut Context) -> Result {
     stop(cx)?;
     let (document, eye) = (cx.service::<Editor>()?.document.clone(), view::orbiting_eye(cx)?);
     let scene = Scene::new("playing", move |cx| run(cx, &document, eye));
-    let window = cx.spawn(FloatingWindow::running(scene).title("Playing").icon(Icon::Play)).try_id()?;
+    let window = FloatingWindow::running(scene).title("Playing").icon(Icon::Play);
+    let window = cx.spawn(window.min_content_size(SCREEN.width(), SCREEN.height())).try_id()?;
     cx.service_mut::<Playing>()?.0 = Some(window);
     panels::dock_over_view(cx, window)
 }

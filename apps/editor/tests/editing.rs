@@ -15,7 +15,7 @@ const FOREIGN: &str = r##"// The harbour.
     nodes: [
         (name: "gate", position: (0, 1, -3), lod: 2, components: [
             Mesh(Cuboid(size: (2, 2, 0.2))),
-            Material(color: "#8B5A2B" /* oak */),
+            Material(color: "#8b5a2b" /* oak */),
             Hinge(opens: "key", degrees: 90),
         ]),
         (name: "key", position: (2, 0.5, 0), components: [Mesh(Sphere(radius: 0.5)), PointLight(flicker: true)], children: [
@@ -125,7 +125,7 @@ fn a_level_with_all_that_can_be_added_loads_in_the_viewer_also_from_another_fold
     let part = folder.path().join("tree.ron");
     fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/parts/tree.ron"), &part).unwrap();
     app.click("Add").click("Add from a File…").script(&format!("answer-dialog {}", part.display()));
-    assert!(saved(&mut app, &path).contains(r#"Prefab("tree.ron")"#));
+    assert!(text(&app).contains(r#"Prefab("tree.ron")"#) && saved(&mut app, &path) == text(&app));
 
     let moved = folder.path().join("levels/one.ron");
     fs::create_dir(moved.parent().unwrap()).unwrap();
@@ -241,7 +241,7 @@ fn clicks_and_boxes_select_and_a_drag_in_the_outline_reparents_in_place() {
     assert_eq!(selected(app.click_at(key)), [1]);
     assert_eq!(selected(app.key_down(Key::ShiftLeft).click_at(gate).key_up(Key::ShiftLeft)), [0, 1]);
     assert!(selected(app.tap(Key::Escape)).is_empty());
-    assert_eq!(selected(app.drag(gate - 30.0, gate + 30.0)), [0]);
+    assert_eq!(selected(app.drag(gate - 120.0, gate + 5.0)), [0]);
 
     let [from, to] =
         ["key", "gate"].map(|label| app.world().locate(app.find_by_role(Role::TreeItem, label)).unwrap());
@@ -317,6 +317,9 @@ fn a_failed_save_keeps_the_old_file_and_the_mark_and_anothers_change_is_noticed(
         ("level.ron* — Editor", theirs)
     );
     assert!(!app.request_close().world().has_quit());
+    assert!(
+        text(app.click("Cancel").click("File").click("Revert").click("Discard").wait(1)).contains("port")
+    );
 }
 
 #[test]
@@ -361,4 +364,26 @@ fn unsaved_work_is_offered_after_a_crash_and_not_after_it_was_saved() {
     assert_eq!(app.wait(1).world().window_title(), "Untitled — Editor");
     let label = format!("level.ron — {}", folder.path().file_name().unwrap().display());
     assert_eq!(text(app.click("File").click("Open Recent").click(&label).wait(1)), work);
+}
+
+#[test]
+fn a_mesh_of_another_kind_can_be_seen_and_a_component_can_be_removed() {
+    let Session { mut app, .. } = editing(None);
+    app.resize(1280.0, 2000.0).click("Add").click("Box").click("Remove Collider3d");
+    app.click("Value").click("Cylinder").click("Remove Material");
+    assert!(text(&app).contains("Mesh(Cylinder(radius: 0.5, height: 2.0)),\n        ]"), "{}", text(&app));
+    assert_eq!(app.world().bounds_3d(app.find("box")).unwrap().size().round(), vec3(1.0, 2.0, 1.0));
+}
+
+#[test]
+fn stored_preferences_are_read() {
+    let (saves, root) = (TempDir::new().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    fs::copy(
+        root.join("../../tests/stored/0.2/editor-preferences.ron"),
+        saves.path().join("preferences.ron"),
+    )
+    .unwrap();
+    let app = start(&[Path::new("--saves"), saves.path()]);
+    let gizmos: Vec<_> = app.world().iter::<Gizmo>().map(|(_, gizmo)| gizmo.mode).collect();
+    assert_eq!((gizmos, app.world().theme().is_dark()), (vec![GizmoMode::Turn; 2], false));
 }

@@ -60,16 +60,24 @@ pub fn offer(cx: &mut Context) -> Result {
 }
 
 fn add(cx: &mut Context, name: &str) -> Result {
-    let added = model::edit_selected(cx, &format!("Add {name}"), |cx, document, key| {
-        let node = model::live(cx)?.node(key).filter(|_| !has(document, key, name));
-        match (node, catalog::starter(name)) {
-            (None, _) => Ok(()),
-            (Some(_), Some(text)) => document.set_component(key, text),
-            (Some(node), None) => {
-                set_component_value(cx, node, name, &Value::Blank)?;
-                model::live(cx)?.keep_component(cx, document, key, name)
-            }
-        }
+    let (step, problems) = (format!("Add {name}"), cx.service::<Editor>()?.problems.clone());
+    let added = model::in_one_step(cx, &step, |cx| {
+        model::edit_selected(cx, &step, |cx, document, key| add_to(cx, document, key, name))?;
+        // One that cannot be shown would keep apps from loading the file.
+        let new = cx.service::<Editor>()?.problems.iter().find(|problem| !problems.contains(problem));
+        new.map_or(Ok(()), |problem| Err(Error::other(problem.reason.clone())))
     });
     added.map_err(|why| Error::other(format!("cannot add {name}: {why}")))
+}
+
+fn add_to(cx: &mut Context, document: &mut SceneDocument, key: NodeKey, name: &str) -> Result {
+    let node = model::live(cx)?.node(key).filter(|_| !has(document, key, name));
+    match (node, catalog::starter(name)) {
+        (None, _) => Ok(()),
+        (Some(_), Some(text)) => document.set_component(key, text),
+        (Some(node), None) => {
+            set_component_value(cx, node, name, &Value::Blank)?;
+            model::live(cx)?.keep_component(cx, document, key, name)
+        }
+    }
 }

@@ -45,7 +45,7 @@ pub struct Sight {
 
 impl Sight {
     pub fn new(kind: Kind) -> Self {
-        let solid = Focus { center: Vec3::ZERO, span: 9.0 };
+        let solid = Focus { center: Vec3::ZERO, span: 12.0 };
         let flat = Focus { center: SCREEN.center().extend(0.0), span: 1.3 * SCREEN.height() };
         Self { kind, size: vec2(640.0, 480.0), solid, flat, yaw: 0.6, tilt: 1.05 }
     }

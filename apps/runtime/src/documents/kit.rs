@@ -254,6 +254,11 @@ impl<T: Document> DocumentKit<T> {
         Self::drop_copy(cx)
     }
 
+    /// A new document that knows its path, as one that was read from there would.
+    fn new_at(path: &Path) -> T {
+        T::default().to_text().and_then(|text| T::from_file(&text, path)).unwrap_or_default()
+    }
+
     fn read(cx: &mut Context, path: PathBuf, may_be_new: bool) -> Result {
         let path = std::path::absolute(&path).unwrap_or(path);
         let (before, from) = (cx.service::<UndoHistory<T>>()?.state(), path.clone());
@@ -266,7 +271,7 @@ impl<T: Document> DocumentKit<T> {
                 });
                 let take = move |cx: &mut Context| {
                     let document = match &found {
-                        Ok(None) => Ok((T::default(), None)),
+                        Ok(None) => Ok((Self::new_at(&path), None)),
                         Ok(Some((text, digest))) => T::from_file(text, &path).map(|it| (it, Some(*digest))),
                         Err(why) => Err(Error::other(why.to_string())),
                     };

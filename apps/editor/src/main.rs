@@ -1,5 +1,7 @@
 //! Runs the editor.
 
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use viewfinder::prelude::*;
 
 fn main() -> ExitCode {

@@ -9,6 +9,7 @@ pub fn find(name: &str) -> Option<(App, Scene)> {
         "editor" => (editor::app(), editor::scene()),
         "followers" => (followers::app(), followers::scene()),
         "missiles" => (missiles::app(), missiles::scene()),
+        "skirmish" => (skirmish::app(), skirmish::scene()),
         "viewer" => (viewer::app(), viewer::scene()),
         "workbench" => (workbench::app(), workbench::scene()),
         _ => return None,

@@ -29,7 +29,8 @@ fn ticks(app: &mut Harness, count: u64) -> Vec<Duration> {
 }
 
 fn seek() {
-    let mut app = start("--scenario battle --seed 0");
+    // With this seed the computers fight for over 15 minutes.
+    let mut app = start("--scenario battle --seed 4");
     let record = app.wait(15 * MINUTE).world().match_record().unwrap();
     let (folder, end) = (tempfile::tempdir().unwrap(), *record.ticks().end());
     let path = folder.path().join("match");
@@ -49,9 +50,13 @@ fn seek() {
 
 fn main() {
     let wants = |name: &str| std::env::args().nth(1).is_none_or(|filter| filter == name);
-    if wants("tick") {
+    for (view, zoom) in [("usual", 0.0), ("widest", -99.0)].into_iter().filter(|_| wants("tick")) {
         let mut app = start("--scenario battle --units 2000 --threads 1");
-        report("a tick of 2,000 units, with its draw data", ticks(&mut app, MINUTE / 2));
+        app.move_to([640.0, 360.0]).wheel([0.0, zoom]);
+        report(
+            &format!("a tick of 2,000 units, with the draw data of the {view} view"),
+            ticks(&mut app, MINUTE / 2),
+        );
     }
     if wants("seek") {
         seek();

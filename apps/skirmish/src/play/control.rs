@@ -107,7 +107,7 @@ pub fn refuse(cx: &mut Context, reason: impl ToString) -> Result {
 
 pub fn ring(cx: &Context, radius: f32, color: Color) -> Result<Decal> {
     let width = 0.13 + 0.03 * radius;
-    Ok(Decal::ring(radius, color).thickness(width / radius).reach(4.0).onto(cx.find("ground")?))
+    Ok(Decal::ring(radius, color).thickness(width / radius).reach(radius).onto(cx.find("ground")?))
 }
 
 pub fn ring_color(cx: &Context, piece: Piece) -> Color {

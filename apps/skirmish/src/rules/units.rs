@@ -9,8 +9,8 @@ use crate::map;
 
 /// How near an enemy must be for a soldier to go for it unasked.
 const ALERTNESS: f32 = 13.0;
-pub const FULL_LOAD: f32 = 12.0;
-const GOLD_DUG_A_SECOND: f32 = 2.4;
+pub const FULL_LOAD: f32 = 10.0;
+const GOLD_DUG_A_SECOND: f32 = 2.0;
 const WORKING_REACH: f32 = 1.3;
 
 /// One unit, while it decides what to do for the next `seconds`.

@@ -66,6 +66,8 @@ struct Probe {
 pub struct Reference {
     canvases: HashMap<CanvasId, (Rect, Color, Vec<Unit>)>,
     screen: CanvasId,
+    /// Sizes on screen are measured on this, also where a camera shows it.
+    main_screen: CanvasId,
     scale: f64,
 }
 
@@ -101,7 +103,12 @@ impl Reference {
             units.sort_by_key(|unit| unit.key);
             (id, (canvas.rect(), canvas.background(), units))
         });
-        Self { canvases: canvases.collect(), screen, scale: world.scale_factor_of(screen).into() }
+        Self {
+            canvases: canvases.collect(),
+            screen,
+            main_screen: world.screen(),
+            scale: world.scale_factor_of(screen).into(),
+        }
     }
 
     /// What is at the centre of a pixel of the screen.
@@ -179,7 +186,11 @@ impl Reference {
                     let in_box = DVec2::from_angle(-f64::from(camera.rotation)).rotate(axis) / scale;
                     (world.transform_vector2(in_box) * probe.zoom).length()
                 };
-                let zoom = DVec2::new(on_screen(DVec2::X), on_screen(DVec2::Y));
+                let zoom = if camera.canvas == self.main_screen {
+                    DVec2::ONE
+                } else {
+                    DVec2::new(on_screen(DVec2::X), on_screen(DVec2::Y))
+                };
                 seen.put(
                     self.canvas(camera.canvas, Probe { point, mask: camera.mask, margin, pixel, zoom }),
                     camera.opacity,

@@ -80,15 +80,6 @@ pub const PLAYS: &[Play] = &[
         frame: tick,
     },
     Play {
-        name: "app-skirmish-2000",
-        start: || {
-            let flags = ["--scenario", "battle", "--units", "2000", "--quality", "low"];
-            Harness::with_app(skirmish::app(), &flags, skirmish::scene())
-        },
-        opening: "wait 1800",
-        frame: tick,
-    },
-    Play {
         name: "app-workbench",
         start: || Harness::with_app(workbench::app(), &[], workbench::scene()),
         opening: "wait 60",

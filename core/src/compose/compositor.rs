@@ -297,6 +297,9 @@ impl Compositor {
         if std::mem::take(&mut self.trim_is_due) {
             self.free_caches();
             self.repainter.trim();
+            for cache in self.world.iter_mut().chain(&mut self.overlay) {
+                cache.views.spare_textures.end_frame(0, &mut self.batcher.frame);
+            }
             self.world.iter_mut().for_each(|cache| cache.display_list.trim(world));
             self.overlay
                 .iter_mut()
@@ -360,9 +363,10 @@ impl Compositor {
         let stats = &mut self.stats;
         (stats.views, stats.framebuffer_bytes) = (0, layers.bytes());
         (stats.atlas_bytes, stats.images) = (atlas.bytes() + vector_atlas.bytes(), gpu_resources.textures());
-        for WorldCache { views, .. } in self.world.iter().chain(&self.overlay) {
+        for WorldCache { views, .. } in self.world.iter_mut().chain(&mut self.overlay) {
+            views.spare_textures.end_frame(self.framebuffer_limit.saturating_sub(views.bytes), frame);
             stats.views += views.all.len();
-            stats.framebuffer_bytes += views.bytes;
+            stats.framebuffer_bytes += views.bytes + views.spare_textures.bytes();
         }
         std::mem::swap(self.frame.data_mut(), frame);
         &self.frame

@@ -8,6 +8,7 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use super::framing::{Budget, ViewSpec};
+use super::spare_textures::SpareTextures;
 use super::underlay::{underlay_of, underlays_revision};
 use super::view::{CameraView, View, ViewId};
 use crate::Rect;
@@ -45,6 +46,7 @@ pub(super) struct Views {
     pub plan: u64,
     pub planned_for: Option<PlanInputs>,
     pub spare_cameras: Vec<Vec<CameraView>>,
+    pub spare_textures: SpareTextures,
     queue: RepaintQueue,
 }
 
@@ -161,8 +163,8 @@ impl Views {
     }
 
     pub fn textures(&self) -> impl Iterator<Item = TextureId> {
-        self.all.values().flat_map(|view| {
-            view.texture.into_iter().chain(view.underlay.as_ref().map(|target| target.texture))
-        })
+        let of_view =
+            |view: &View| view.texture.into_iter().chain(view.underlay.as_ref().map(|target| target.texture));
+        self.all.values().flat_map(of_view).chain(self.spare_textures.ids())
     }
 }

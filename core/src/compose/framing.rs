@@ -1,15 +1,15 @@
 //! Which pixels of a canvas a camera needs, and where they go.
 //!
-//! A view is a window on a grid of pixels laid over its canvas. The grid is fixed to the corner of what the camera
-//! shows, never to where the camera is, so a camera that moves keeps its view. An upright camera is then snapped to
-//! whole pixels and copied texel for pixel. A turned one is painted about twice as finely, and resampled.
+//! A view is a window on a grid of pixels laid over its canvas. The grid is fixed to the canvas, never to where the camera
+//! is, so a camera that moves keeps its view, and one that pans keeps most of its pixels. An upright camera is then snapped
+//! to whole pixels and copied texel for pixel. A turned one is painted about twice as finely, and resampled.
 
 use glam::{Affine2, DAffine2, DMat2, DVec2, Mat2, UVec2, Vec2};
 
 use super::batcher::is_upright;
 use super::pixel_set::nearest;
 use crate::Rect;
-use crate::world::camera::{Filter, Lens};
+use crate::world::camera::{Filter, Framing, Lens};
 use crate::world::ids::CanvasId;
 use crate::world::mask::Mask;
 
@@ -121,19 +121,26 @@ impl ViewSpec {
         }
     }
 
+    pub fn texture_shape(&self) -> TextureShape {
+        TextureShape { size: self.texture_size(), mipmapped: self.kind == ViewKind::Worn }
+    }
+
     pub fn bytes(&self) -> usize {
-        let texels = self.texture_size().as_u64vec2().element_product() as usize;
-        if self.kind == ViewKind::Worn { texels * 16 / 3 } else { texels * 4 }
+        self.texture_shape().bytes()
     }
 
     /// Whether it holds every pixel of `other`.
     pub fn holds(&self, other: &Self) -> bool {
-        let offset = other.origin - self.origin;
-        (self.canvas, self.mask, self.kind, self.density, self.zoom)
-            == (other.canvas, other.mask, other.kind, other.density, other.zoom)
-            && offset == offset.round()
-            && offset.min_element() >= 0.0
-            && (offset + other.size.as_dvec2()).cmple(self.size.as_dvec2()).all()
+        self.offset_to(other).is_some_and(|offset| {
+            offset.min_element() >= 0.0 && (offset + other.size.as_dvec2()).cmple(self.size.as_dvec2()).all()
+        })
+    }
+
+    /// Its pixel at which `other` begins, if both have the same pixels wherever they overlap.
+    pub fn offset_to(&self, other: &Self) -> Option<DVec2> {
+        let is_alike = (self.canvas, self.mask, self.kind, self.density, self.zoom)
+            == (other.canvas, other.mask, other.kind, other.density, other.zoom);
+        Some(other.origin - self.origin).filter(|&offset| is_alike && offset == offset.round())
     }
 
     /// A view of all of a canvas, for a mesh.
@@ -155,6 +162,20 @@ impl ViewSpec {
             }
         });
         specs.find(|spec| spec.bytes() <= budget.bytes)
+    }
+}
+
+/// Textures of one shape can stand in for each other.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct TextureShape {
+    pub size: UVec2,
+    pub mipmapped: bool,
+}
+
+impl TextureShape {
+    pub fn bytes(self) -> usize {
+        let texels = self.size.as_u64vec2().element_product() as usize;
+        if self.mipmapped { texels * 16 / 3 } else { texels * 4 }
     }
 }
 
@@ -238,7 +259,9 @@ impl PlacedCamera {
         let shown = overlap(source, precise(lens.extent))?;
         let visible = overlap(shown, bounds(precise(host.pixels().grown(2.0)), from_canvas.inverse()))?;
         (from_canvas.is_finite() && lens.camera.opacity > 0.0).then(|| {
-            let anchor = if is_upright(lens.to_canvas) { source[0] } else { DVec2::ZERO };
+            let starts_on_grid = matches!(lens.camera.framing, Framing::Whole | Framing::Fit)
+                || lens.camera.filter == Filter::Subpixel;
+            let anchor = if starts_on_grid && is_upright(lens.to_canvas) { source[0] } else { DVec2::ZERO };
             let screen_zoom = lens.zoom(host.zoom, world);
             Self {
                 lens,
@@ -261,7 +284,7 @@ impl PlacedCamera {
     }
 
     fn can_be_exact(&self) -> bool {
-        self.lens.camera.filter == Filter::Smooth
+        self.lens.camera.filter != Filter::Nearest
             && is_upright(self.from_node)
             && is_upright(self.lens.to_canvas)
     }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::Rect;
+use crate::frame::texture::PixelRect;
 
 /// More rectangles cost more in draw calls and queries than they save in pixels.
 const MAX_RECTS: usize = 12;
@@ -32,6 +33,12 @@ pub(super) fn outward(rect: Rect) -> Rect {
 #[inline]
 pub(super) fn nearest(rect: Rect) -> Rect {
     Rect { min: (rect.min - 0.5).ceil(), max: (rect.max - 0.5).ceil() }
+}
+
+/// `rect` must be of whole pixels.
+pub(super) fn pixel_rect(rect: Rect) -> PixelRect {
+    let [x, y, width, height] = [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
+    PixelRect::new(x, y, width, height)
 }
 
 impl PixelSet {

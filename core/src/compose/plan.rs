@@ -3,16 +3,18 @@
 //! Which views there are depends only on the world as it is now. A view that the frame before had too keeps its
 //! pixels, and is repainted where it was damaged. Most frames need no new plan, or only a patch to the last one.
 
+use std::mem::take;
+
 use smallvec::SmallVec;
 
 use super::damaged_views::{PlanInputs, Views};
 use super::display_list::{DisplayList, canvas_index};
-use super::framing::{Budget, PlacedCamera, ViewKind, ViewSpec};
+use super::framing::{Budget, PlacedCamera, TextureShape, ViewKind, ViewSpec};
 use super::underlay::{Underlay, UnderlayView, Worn, underlay_of, underlays_revision};
 use super::view::{CameraView, UnderlayTarget, View, ViewId};
 use crate::draw::SMOOTHING_REACH;
 use crate::frame::data::FrameData;
-use crate::frame::texture::{NewTexture, TextureFormat, TextureId};
+use crate::frame::texture::TextureId;
 use crate::limits;
 use crate::world::camera::lens;
 use crate::world::context::Context;
@@ -87,7 +89,8 @@ impl Views {
     /// Brings the last plan up to date with the cameras and underlays that changed. It gives up with `None` where a
     /// new plan might come out differently.
     fn patch(&mut self, planning: &mut Planning<'_>) -> Option<()> {
-        for &(canvas, camera) in &planning.display_list.changed_cameras {
+        for change in 0..planning.display_list.changed_cameras.len() {
+            let (canvas, camera) = planning.display_list.changed_cameras[change];
             for index in 0..self.by_canvas[canvas].len() {
                 self.patch_camera(self.by_canvas[canvas][index], camera, planning)?;
             }
@@ -108,7 +111,7 @@ impl Views {
     }
 
     /// Follows a camera that keeps its view, as a dragged window does, or that pans over a view of its own.
-    fn patch_camera(&mut self, host: ViewId, camera: Slot, planning: &Planning<'_>) -> Option<()> {
+    fn patch_camera(&mut self, host: ViewId, camera: Slot, planning: &mut Planning<'_>) -> Option<()> {
         let (host_spec, canvases) = (self.all[host].spec, &planning.display_list.canvases);
         let is_there = canvases[canvas_index(host_spec.canvas)].cameras.contains(&camera);
         let placed = is_there.then(|| planning.place(camera, host_spec)).flatten();
@@ -120,7 +123,8 @@ impl Views {
         let spec = placed.view(Budget { bytes: usize::MAX, ..planning.budget })?;
         let old = self.all[host].cameras[index];
         let (view, canvas) = (&self.all[old.view], canvas_index(spec.canvas));
-        if view.spec != spec {
+        let has_panned = view.spec != spec;
+        if has_panned {
             // No other view can then be shared with it, lie within it, or lose memory to it.
             let stands_alone = self.by_canvas[canvas][..] == [old.view]
                 && view.hosts.len() == 1
@@ -132,17 +136,24 @@ impl Views {
             }
             self.by_spec.remove(&view.spec);
             self.by_spec.insert(spec, old.view);
-            self.change(old.view, |view| {
+            let view = &mut self.all[old.view];
+            if let Some(overlap) = view.overlap(&spec) {
+                view.scroll(spec, overlap, &mut self.spare_textures, planning.frame);
+            } else {
                 view.spec = spec;
                 view.damage.clear();
                 view.damage_all();
-            });
+            }
+            self.change(old.view, |_| {});
         }
         let new = CameraView { projection: placed.projection(&spec), ..old };
         self.change(host, |host| {
             host.damage_others(&[new]);
             host.cameras[index] = new;
             host.damage_others(&[old]);
+            if has_panned {
+                host.damage(new.on_host(new.projection.texels));
+            }
         });
         Some(())
     }
@@ -275,36 +286,52 @@ impl Views {
         self.all[id].underlay = Some(target);
     }
 
-    /// A new view takes over the textures of one that went, if they fit: a camera that pans has a new view each frame.
+    /// A new view takes over the textures of one that went, and what pixels it can: a camera that pans has a new view
+    /// each frame.
     fn assign_textures(&mut self, display_list: &mut DisplayList, frame: &mut FrameData) {
-        let shape = |spec: &ViewSpec| (spec.texture_size(), spec.kind == ViewKind::Worn);
-        let mut spare = SmallVec::<[_; 8]>::new();
-        self.all.retain(|_, view| {
-            if view.plan != self.plan {
-                let canvas = canvas_index(view.spec.canvas);
-                display_list.canvases[canvas].is_viewed = !self.by_canvas[canvas].is_empty();
-                self.by_spec.remove(&view.spec);
-                spare.extend(view.texture.map(|texture| (shape(&view.spec), texture)));
-                let target = view.underlay.as_ref().filter(|target| target.is_created);
-                spare.extend(target.map(|target| ((view.spec.size, false), target.texture)));
-            }
-            view.plan == self.plan
-        });
-        let mut obtain = |(size, mipmapped): (glam::UVec2, bool)| {
-            if let Some(index) = spare.iter().rposition(|spare| spare.0 == (size, mipmapped)) {
-                return spare.swap_remove(index).1;
-            }
-            let (id, format) = (TextureId::fresh(), TextureFormat::Rgba8);
-            frame.new_textures.push(NewTexture { id, size: size.into(), format, mipmapped, target: true });
-            id
-        };
-        for &id in self.order.iter().rev() {
-            let view = &mut self.all[id];
-            view.texture.get_or_insert_with(|| obtain(shape(&view.spec)));
-            if let Some(target) = view.underlay.as_mut().filter(|target| !target.is_created) {
-                (target.texture, target.is_created) = (obtain((view.spec.size, false)), true);
+        let gone: Vec<_> =
+            self.all.iter().filter(|(_, view)| view.plan != self.plan).map(|(id, _)| id).collect();
+        let mut gone: Vec<_> = gone.into_iter().filter_map(|id| self.all.remove(id)).collect();
+        for old in &mut gone {
+            let canvas = canvas_index(old.spec.canvas);
+            display_list.canvases[canvas].is_viewed = !self.by_canvas[canvas].is_empty();
+            self.by_spec.remove(&old.spec);
+            self.hand_on_pixels(old, frame);
+        }
+        // Only now, or a copy could write over pixels that another has yet to read.
+        let underlay_shape = |spec: &ViewSpec| TextureShape { size: spec.size, mipmapped: false };
+        for View { spec, texture, underlay, .. } in gone {
+            texture.into_iter().for_each(|id| self.spare_textures.offer(spec.texture_shape(), id));
+            if let Some(target) = underlay.filter(|target| target.is_created) {
+                self.spare_textures.offer(underlay_shape(&spec), target.texture);
             }
         }
-        frame.freed_textures.extend(spare.into_iter().map(|(_, texture)| texture));
+        for &id in self.order.iter().rev() {
+            let View { spec, texture, underlay, .. } = &mut self.all[id];
+            texture.get_or_insert_with(|| self.spare_textures.take(spec.texture_shape(), frame));
+            if let Some(target) = underlay.as_mut().filter(|target| !target.is_created) {
+                (target.texture, target.is_created) =
+                    (self.spare_textures.take(underlay_shape(spec), frame), true);
+            }
+        }
+    }
+
+    /// Scrolls a view that went to the place of a new one, which then goes on with its pixels.
+    fn hand_on_pixels(&mut self, old: &mut View, frame: &mut FrameData) {
+        let mut candidates = self.by_canvas[canvas_index(old.spec.canvas)].iter().take(SEARCHED_FOR_SHARING);
+        let found = candidates.find_map(|&id| {
+            let new = &self.all[id];
+            let is_blank =
+                new.texture.is_none() && new.underlay.is_none() && new.background == old.background;
+            Some((id, old.overlap(&new.spec).filter(|_| is_blank)?))
+        });
+        let Some((id, overlap)) = found else { return };
+        let new = &mut self.all[id];
+        old.scroll(new.spec, overlap, &mut self.spare_textures, frame);
+        old.damage_others(&new.cameras);
+        (new.texture, new.time) = (old.texture.take(), old.time);
+        (new.damage, new.timed, new.images) =
+            (take(&mut old.damage), take(&mut old.timed), take(&mut old.images));
+        self.note_timed(id);
     }
 }

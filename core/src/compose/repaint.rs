@@ -9,7 +9,7 @@ use super::display_list::{DisplayList, canvas_index};
 use super::framing::Projection;
 use super::groups::{DrawContext, OpenGroups};
 use super::paint_cache::Content;
-use super::pixel_set::{PixelSet, outward};
+use super::pixel_set::{PixelSet, outward, pixel_rect};
 use super::shader_damage::shader_time;
 use super::underlay::{UnderlayFrame, underlay_of};
 use super::view::{View, ViewId};
@@ -19,7 +19,6 @@ use crate::draw::shape::Shape;
 use crate::draw::sprite::Sprite;
 use crate::frame::data::{Pass, Pass2d, Quad, Region};
 use crate::frame::pass_3d::Pass3d;
-use crate::frame::texture::PixelRect;
 use crate::world::camera::Filter;
 use crate::world::context::Context;
 use crate::world::ids::Slot;
@@ -250,12 +249,6 @@ fn redraw_underlay(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mu
     }
     under.worn_damage.clear();
     views.all[id].underlay = Some(under);
-}
-
-/// `rect` must be of whole pixels.
-fn pixel_rect(rect: Rect) -> PixelRect {
-    let [x, y, width, height] = [rect.min.x, rect.min.y, rect.width(), rect.height()].map(|n| n as u32);
-    PixelRect::new(x, y, width, height)
 }
 
 fn with_opacity(quad: Quad, opacity: f32, opaque: bool) -> Quad {

@@ -49,9 +49,12 @@ pub enum Framing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Filter {
-    /// Smoothly. A camera paints its canvas at the density at which it is seen.
+    /// Smoothly. A camera paints its canvas at the density at which it is seen, and pans by whole pixels, so that it
+    /// paints only what comes into view.
     #[default]
     Smooth,
+    /// Like `Smooth`, but a camera pans by fractions of a pixel, and paints all that it shows each time.
+    Subpixel,
     /// As hard squares, for pixel art. A camera paints its canvas at one pixel a unit.
     Nearest,
 }

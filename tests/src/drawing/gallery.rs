@@ -207,7 +207,7 @@ fn a_curve_is_round_to_a_fraction_of_a_pixel_under_any_magnification() {
         let canvas = world.add_canvas(100.0, 100.0).unwrap();
         world.spawn(Shape::path(Path::ellipse(Rect::new(20.0, 20.0, 60.0, 60.0)), Color::WHITE)).on(canvas);
         let rim = Vec2::splat(50.0) + Vec2::from_angle(0.6) * 30.0;
-        world.spawn(Camera::new(canvas).zoomed(rim, zoom)).size(64.0, 64.0);
+        world.spawn(Camera::new(canvas).zoomed(rim, zoom).with_filter(Filter::Subpixel)).size(64.0, 64.0);
         let pixels = screen.show(&mut world);
         for (x, y) in (0..64 * 64).map(|index| (index % 64, index / 64)) {
             let point = (rim - 50.0) * zoom + vec2(x as f32, y as f32) - 31.5;

@@ -69,11 +69,27 @@ fn translucent_groups_and_cameras_blend_as_the_reference_says() {
 
 #[test]
 fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
+    let (partial, all) = compare_with_scratch(30, |random, _| random.stir());
+    assert!(partial > all / 3, "only {partial} of {all} frames repainted less than half of the screen");
+}
+
+#[test]
+fn pixels_that_a_pan_has_kept_equal_those_drawn_from_scratch() {
+    compare_with_scratch(14, |random, round| {
+        random.pan();
+        if round % 2 == 1 {
+            random.stir();
+        }
+    });
+}
+
+/// Gives the number of frames that repainted less than half of the screen, and of all frames.
+fn compare_with_scratch(rounds: usize, change: fn(&mut RandomWorld, usize)) -> (u32, u32) {
     let (mut kept, mut fresh, mut partial, mut all) = (Screen::new(), Screen::new(), 0, 0);
     for seed in seeds(8) {
         // Twins, so that drawing one from scratch cannot mend what is kept for the other.
         let [mut first, mut second] = [0; 2].map(|_| RandomWorld::new(seed, Cast::Everything));
-        for round in 0..30 {
+        for round in 0..rounds {
             let fraction = [1.0, 0.3, 0.7][round % 3];
             if round % 7 == 0 {
                 kept.draw_at(&mut first.world, 0.1);
@@ -85,7 +101,7 @@ fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
             fresh.draw_at(&mut second.world, fraction);
             let [from_damage, from_scratch] =
                 [&mut kept, &mut fresh].map(|screen| screen.renderer.read_pixels().unwrap());
-            // A translucent group is drawn at another place of its scratch texture, where edges can round differently.
+            // A translucent group, or what a pan has kept, was drawn at another place, where edges can round differently.
             let (worst, x, y) = worst_difference(&from_damage, &from_scratch);
             if worst > 1 || round == 0 {
                 keep_picture(&format!("from-damage-{seed}"), &from_damage);
@@ -97,11 +113,11 @@ fn a_frame_drawn_from_damage_equals_one_drawn_from_scratch() {
                 kept.compositor.stats().damage.iter().map(|rect| rect.width() * rect.height()).sum();
             (partial, all) =
                 (partial + u32::from(repainted < (from_damage.bytes().len() / 8) as f32), all + 1);
-            first.stir();
-            second.stir();
+            change(&mut first, round);
+            change(&mut second, round);
         }
     }
-    assert!(partial > all / 3, "only {partial} of {all} frames repainted less than half of the screen");
+    (partial, all)
 }
 
 #[test]

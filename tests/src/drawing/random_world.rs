@@ -294,6 +294,20 @@ impl RandomWorld {
         self.world.tick();
     }
 
+    /// Pans every camera a little, each its own way.
+    pub fn pan(&mut self) {
+        let cameras: Vec<_> = self.world.iter::<Camera>().map(|(node, _)| node).collect();
+        for node in cameras {
+            let step = self.vector(-12.0, 12.0);
+            let framing = &mut self.world.get_mut::<Camera>(node).unwrap().framing;
+            *framing = match *framing {
+                Framing::Centered { center, zoom } => Framing::Centered { center: center + step, zoom },
+                Framing::Scrolled { top_left, zoom } => Framing::Scrolled { top_left: top_left + step, zoom },
+                _ => Framing::Centered { center: step + 80.0, zoom: 1.3 },
+            };
+        }
+    }
+
     fn change(&mut self) -> Result {
         // The first nodes are the cameras, through which most can go wrong.
         let favoured = if self.random.chance(0.3) { 5 } else { self.nodes.len() };

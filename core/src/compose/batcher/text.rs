@@ -15,6 +15,8 @@ const SMALLEST: f32 = 0.75;
 const OVERSAMPLING: f32 = 1.5;
 /// How many font sizes from its origin a glyph's ink is taken to reach, to pass over those out of sight.
 const REACH: f32 = 4.0;
+/// A little over a half. Glyphs often lie halfway, and must go the same way wherever a pan has put them in their view.
+const ROUND_UP: f32 = 0.501_37;
 
 impl Batcher {
     pub(super) fn glyphs(&mut self, run: &GlyphRun, origin: Vec2, color: Color, transform: Affine2) {
@@ -47,8 +49,8 @@ impl Batcher {
             let size = ((pixels * if snapped { 1.0 } else { OVERSAMPLING }).min(LARGEST_BITMAP) * STEPS + 0.5)
                 as u16;
             let (shift, to_target) = if snapped {
-                let steps = (at.x * STEPS + 0.5).floor() as i32;
-                let corner = Vec2::new(steps.div_euclid(STEPS as i32) as f32, (at.y + 0.5).floor());
+                let steps = (at.x * STEPS + ROUND_UP).floor() as i32;
+                let corner = Vec2::new(steps.div_euclid(STEPS as i32) as f32, (at.y + ROUND_UP).floor());
                 (steps.rem_euclid(STEPS as i32) as u8, Affine2::from_translation(corner))
             } else {
                 (0, placed(f32::from(size) / STEPS))

@@ -50,6 +50,7 @@ mod motion;
 mod navigation;
 mod physics;
 mod registry;
+mod simd;
 mod space;
 mod terrain;
 #[cfg(test)]

@@ -170,4 +170,23 @@ mod tests {
         }
         assert_eq!(hasher.digest().to_string(), "dd10c2c8d63190e7");
     }
+
+    /// These are the functions whose SSE2, FMA and NEON versions in glam give different bits.
+    #[test]
+    fn vectors_and_rotations_have_the_same_bits_everywhere() {
+        use glam::{Affine3A, Mat4, Quat, Vec3A, Vec4};
+        let mut hasher = crate::StateHasher::default();
+        for step in 1..=64 {
+            let t = std::hint::black_box(step as f32 / 67.0);
+            let (a, b) = (Vec3A::new(t, 1.3 - t, 0.7), Vec3A::new(0.9, t * t, -t));
+            let turn = Quat::from_vec4(Vec4::new(t, 0.3, -0.7, 1.1 - t)).normalize();
+            let blend = Quat::from_rotation_x(t).slerp(turn, t) * turn;
+            let pose = Affine3A::from_rotation_translation(blend, b.into());
+            let back = [pose.inverse().transform_point3a(a), Mat4::from(pose).inverse().project_point3a(a)];
+            hasher.add_floats(
+                [a.cross(b), a.normalize(), turn * a].iter().chain(&back).flat_map(Vec3A::to_array),
+            );
+        }
+        assert_eq!(hasher.digest().to_string(), "GOLD");
+    }
 }

@@ -67,7 +67,7 @@ impl Animation3d for Context {
     fn joint_transform(&self, node: NodeId, joint: &str) -> Result<Affine3A> {
         let character = ready(self, node)?;
         let row = character.rig.skeleton.row(joint)?;
-        Ok(self.world_transform_3d(node)? * character.with_pose(|pose| pose.model[row]))
+        Ok(self.world_transform_3d(node)? * character.with_pose(|pose| Affine3A::from(pose.model[row])))
     }
 
     fn joint_position(&self, node: NodeId, joint: &str) -> Result<Vec3> {

@@ -170,7 +170,7 @@ impl<'a> AnimatorMut<'a> {
     pub fn set_ik(&mut self, mut ik: Ik) -> Result {
         ik.check()?;
         self.check_names(|rig| ik.check_names(&rig.skeleton))?;
-        ik.aim(self.cx, &self.cx.world_transform_3d(self.node)?.inverse());
+        ik.aim(self.cx, &self.cx.world_transform_3d(self.node)?.inverse().into());
         self.edit(false, |animator| animator.put_ik(ik))
     }
 

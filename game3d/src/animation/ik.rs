@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Context, NodeId, Portable, Result};
 
@@ -11,6 +11,7 @@ use super::error::{require, require_share};
 use super::plan::{Constraint, PosePlan};
 use super::root_motion::body_of;
 use super::skeleton::Skeleton;
+use crate::simd::Affine3A;
 use crate::{BodyFilter, Physics3d, Ray, Space3d};
 
 /// How fast a foot follows the ground's height, in metres a second, and its slope, in about radians a second.

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -13,6 +13,7 @@ use super::rig::Rig;
 use super::root_motion::RootJoint;
 use super::skeleton::Skeleton;
 use super::solver::Solver;
+use crate::simd::Affine3A;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum LayerMode {

@@ -2,10 +2,10 @@
 //!
 //! A local pose has three slots for each joint (position, rotation and scale), and then one for each morph weight.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec4};
-use wide::f32x4;
+use glam::{Quat, Vec4};
 
 use crate::Transform3d;
+use crate::simd::{Affine3A, Float4, Mat3A, Vec3A};
 
 /// The parent of a joint that has none.
 pub(super) const NO_PARENT: u32 = u32::MAX;
@@ -37,20 +37,25 @@ pub(super) fn unit(rotation: Vec4) -> Vec4 {
     rotation.normalize_or(Vec4::W)
 }
 
-/// `weight` in every lane, negated if the two rotations lie in opposite halves, so that their sum takes the short way.
+/// `weight`, negated if the two rotations lie in opposite halves, so that their sum takes the short way.
 #[inline]
-fn toward(sum: Vec4, rotation: Vec4, weight: Vec4) -> Vec4 {
-    Vec4::select(sum.dot_into_vec(rotation).cmplt(Vec4::ZERO), -weight, weight)
+fn toward(sum: Vec4, rotation: Vec4, weight: f32) -> f32 {
+    if sum.dot(rotation) < 0.0 { -weight } else { weight }
+}
+
+/// `a` and `b`, each times its weight, added.
+#[inline(always)]
+pub(super) fn weighted(a: Vec4, of_a: f32, b: Vec4, of_b: f32) -> Vec4 {
+    (Float4::from(a) * of_a + Float4::from(b) * of_b).into()
 }
 
 /// Makes `sum` a weighted sum of itself and `pose`. Its rotations are then no longer of unit length.
 pub(super) fn accumulate(sum: &mut [Vec4], kept: f32, pose: &[Vec4], weight: f32, joints: usize) {
-    let (kept, weight) = (Vec4::splat(kept), Vec4::splat(weight));
     let ((sum, sum_morphs), (pose, morphs)) = (sum.split_at_mut(3 * joints), pose.split_at(3 * joints));
     for (sum, pose) in sum.as_chunks_mut::<3>().0.iter_mut().zip(pose.as_chunks::<3>().0) {
-        sum[0] = sum[0] * kept + pose[0] * weight;
-        sum[1] = sum[1] * kept + pose[1] * toward(sum[1], pose[1], weight);
-        sum[2] = sum[2] * kept + pose[2] * weight;
+        sum[0] = weighted(sum[0], kept, pose[0], weight);
+        sum[1] = weighted(sum[1], kept, pose[1], toward(sum[1], pose[1], weight));
+        sum[2] = weighted(sum[2], kept, pose[2], weight);
     }
     sum_morphs.iter_mut().zip(morphs).for_each(|(sum, &morph)| *sum = *sum * kept + morph * weight);
 }
@@ -93,28 +98,18 @@ pub(super) fn add(
     }
 }
 
-#[inline]
-pub(super) fn lanes(vector: Vec4) -> f32x4 {
-    f32x4::from_array(vector.to_array())
-}
-
-#[inline]
-pub(super) fn vector(lanes: f32x4) -> Vec4 {
-    Vec4::from_array(lanes.to_array())
-}
-
 /// The three columns of each of four rotations' matrices. The rotations may have any length.
 #[inline]
-fn rotation_matrices(rotations: [Vec4; 4]) -> [[f32x4; 4]; 3] {
-    let [x, y, z, w] = f32x4::transpose(rotations.map(lanes));
-    let twice = f32x4::splat(2.0) / ((x * x + y * y) + (z * z + w * w) + f32x4::splat(1e-30));
+fn rotation_matrices(rotations: [Vec4; 4]) -> [[Float4; 4]; 3] {
+    let [x, y, z, w] = Float4::transpose(rotations.map(Float4::from));
+    let twice = Float4::splat(2.0) / ((x * x + y * y) + (z * z + w * w) + Float4::splat(1e-30));
     let (x2, y2, z2) = (x * twice, y * twice, z * twice);
     let (xx, xy, xz, yy, yz, zz) = (x * x2, x * y2, x * z2, y * y2, y * z2, z * z2);
-    let (wx, wy, wz, one, zero) = (w * x2, w * y2, w * z2, f32x4::ONE, f32x4::ZERO);
+    let (wx, wy, wz, one, zero) = (w * x2, w * y2, w * z2, Float4::ONE, Float4::ZERO);
     [
-        f32x4::transpose([one - (yy + zz), xy + wz, xz - wy, zero]),
-        f32x4::transpose([xy - wz, one - (xx + zz), yz + wx, zero]),
-        f32x4::transpose([xz + wy, yz - wx, one - (xx + yy), zero]),
+        Float4::transpose([one - (yy + zz), xy + wz, xz - wy, zero]),
+        Float4::transpose([xy - wz, one - (xx + zz), yz + wx, zero]),
+        Float4::transpose([xz + wy, yz - wx, one - (xx + yy), zero]),
     ]
 }
 
@@ -124,10 +119,10 @@ pub(super) fn local_to_model(pose: &[Vec4], parents: &[u32], first: usize, model
     for (start, four) in (first..).step_by(4).zip(joints.chunks(4)) {
         let columns = rotation_matrices(std::array::from_fn(|at| four[at.min(four.len() - 1)][1]));
         for (at, [position, _, scale]) in four.iter().enumerate() {
-            let column = |axis: usize| Vec3A::from_vec4(vector(columns[axis][at]));
+            let column = |axis: usize| Vec3A::from_lanes(columns[axis][at]);
             let local = Affine3A {
                 matrix3: Mat3A::from_cols(column(0) * scale.x, column(1) * scale.y, column(2) * scale.z),
-                translation: Vec3A::from_vec4(*position),
+                translation: Vec3A::from_lanes((*position).into()),
             };
             let row = start + at;
             model[row] = match model.get(parents[row] as usize) {

@@ -1,6 +1,6 @@
 //! Root motion: taking a joint's travel over the ground out of a clip, so that it can move the character instead.
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Context, Interpolated, NodeId, Result};
 
@@ -8,6 +8,7 @@ use super::clip::Name;
 use super::pose::{position_slot, rotation_slot, unit};
 use super::rig::Rig;
 use super::skeleton::Skeleton;
+use crate::simd::Affine3A;
 use crate::{BodyKind, BodySettings, Physics3d, Space3d, Transform3d};
 
 /// Makes the clips move the character: a joint's horizontal travel is taken out of the pose and given to the node.
@@ -127,7 +128,7 @@ impl RootJoint {
         }
         let [first, now] =
             [0.0, time].map(|time| Quat::from_vec4(self.value(rig, clip, rotation_slot(self.row), time)));
-        let parent = Transform3d::from_affine(self.parent_space(&rig.skeleton)).rotation;
+        let parent = Transform3d::from_affine(self.parent_space(&rig.skeleton).into()).rotation;
         let whole = parent * now * first.conjugate() * parent.conjugate();
         let twist = Quat::from_vec4(unit(Vec4::new(0.0, whole.y, 0.0, whole.w)));
         [twist, parent.conjugate() * twist * parent]

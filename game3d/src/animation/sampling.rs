@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use glam::Vec4;
 use viewfinder_core::Portable;
-use wide::f32x4;
 
 use super::clip::{Interpolation, Property, Track};
-use super::pose::{lanes, unit, vector};
+use super::pose::{unit, weighted};
+use crate::simd::Float4;
 
 /// The key at or before `time`, and how far it is to the next. `cursor` is where to look first, and may be anything.
 #[inline]
@@ -34,11 +34,11 @@ fn locate(times: &[f32], time: f32, cursor: &mut u32) -> (usize, f32) {
 /// Four rotations at one key, a lane for each, with their ways to the next key.
 #[derive(Clone, Copy)]
 struct Arcs {
-    xyzw: [f32x4; 4],
+    xyzw: [Float4; 4],
     /// The angle between the two quaternions.
-    angle: f32x4,
+    angle: Float4,
     /// That angle over the tangent of its half.
-    gain: f32x4,
+    gain: Float4,
 }
 
 impl Arcs {
@@ -50,9 +50,9 @@ impl Arcs {
         let gains =
             std::array::from_fn(|at| if tangents[at] > 1e-6 { angles[at] / tangents[at] } else { 2.0 });
         Self {
-            xyzw: f32x4::transpose(from.map(lanes)),
-            angle: f32x4::from_array(angles),
-            gain: f32x4::from_array(gains),
+            xyzw: Float4::transpose(from.map(Float4::from)),
+            angle: Float4::new(angles),
+            gain: Float4::new(gains),
         }
     }
 
@@ -61,14 +61,14 @@ impl Arcs {
     /// x (945 − 105x² + x⁴) / (945 − 420x² + 15x⁴) is as exact as an `f32`.
     #[inline]
     fn slerp(&self, next: &Self, share: f32) -> [Vec4; 4] {
-        let (splat, offset) = (f32x4::splat, f32x4::splat(share - 0.5));
+        let (splat, offset) = (Float4::splat, Float4::splat(share - 0.5));
         let square = (offset * self.angle) * (offset * self.angle);
         let above = offset * self.gain * (splat(945.0) + square * (square - splat(105.0)));
         let below = splat(945.0) + square * (square * splat(15.0) - splat(420.0));
         let [x, y, z, w] =
             std::array::from_fn(|at| self.xyzw[at] * (below - above) + next.xyzw[at] * (below + above));
-        let scale = f32x4::ONE / ((x * x + y * y) + (z * z + w * w)).sqrt();
-        f32x4::transpose([x * scale, y * scale, z * scale, w * scale]).map(vector)
+        let scale = Float4::ONE / ((x * x + y * y) + (z * z + w * w)).sqrt();
+        Float4::transpose([x * scale, y * scale, z * scale, w * scale]).map(Vec4::from)
     }
 }
 
@@ -144,7 +144,7 @@ impl Timeline {
             }
             Interpolation::Linear => {
                 for ((&slot, &from), &to) in self.slots.iter().zip(row(key)).zip(row(key + 1)) {
-                    pose[slot as usize] = from * (1.0 - share) + to * share;
+                    pose[slot as usize] = weighted(from, 1.0 - share, to, share);
                 }
                 let (from, to) = self.arcs[key * self.arc_slots.len()..].split_at(self.arc_slots.len());
                 for ((slots, from), to) in self.arc_slots.iter().zip(from).zip(to) {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec4};
+use glam::Vec4;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Error, Result};
@@ -12,6 +12,7 @@ use super::clip::{Clips, Name};
 use super::error::{at_most, no_such, require};
 use super::pose::{NO_PARENT, local_to_model, slots_of};
 use crate::Transform3d;
+use crate::simd::Affine3A;
 
 /// The most joints, and the most morph targets, in a skeleton.
 const ROWS: usize = 200_000;
@@ -137,8 +138,8 @@ impl Skeleton {
     }
 
     /// The map from a joint's space to the model's while no clip plays.
-    pub fn rest_transform(&self, joint: &str) -> Result<Affine3A> {
-        Ok(self.0.rest_model[self.row(joint)?])
+    pub fn rest_transform(&self, joint: &str) -> Result<glam::Affine3A> {
+        Ok(self.0.rest_model[self.row(joint)?].into())
     }
 
     #[inline]

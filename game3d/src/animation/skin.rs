@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::Result;
@@ -14,6 +13,7 @@ use super::range::Ranges;
 use super::skeleton::Skeleton;
 use crate::MeshData;
 use crate::deformation::{Deformation, JointRange, MeshPose, MorphTarget, PoseFn, VertexWeights};
+use crate::simd::Affine3A;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -83,9 +83,9 @@ impl Skin {
     /// The same for a mesh that was not made in the rest pose. `inverse_bind` is given each joint's name, and returns
     /// the map from the mesh to that joint.
     #[must_use]
-    pub fn with_inverse_binds(&self, mut inverse_bind: impl FnMut(&str) -> Affine3A) -> Self {
+    pub fn with_inverse_binds(&self, mut inverse_bind: impl FnMut(&str) -> glam::Affine3A) -> Self {
         let mut data = SkinData::clone(&self.0);
-        data.joints.iter_mut().for_each(|joint| joint.inverse_bind = Some(inverse_bind(&joint.name)));
+        data.joints.iter_mut().for_each(|joint| joint.inverse_bind = Some(inverse_bind(&joint.name).into()));
         data.into()
     }
 
@@ -174,7 +174,7 @@ impl BoundSkin {
         mesh: &mut MeshPose<'_>,
     ) {
         for (at, (row, inverse_bind)) in self.joints(skeleton).enumerate() {
-            mesh.set_joint(at, joint(row) * *inverse_bind);
+            mesh.put_joint(at, &(joint(row) * *inverse_bind));
         }
         self.morphs.iter().enumerate().for_each(|(at, &morph)| mesh.set_weight(at, weight(morph as usize)));
     }
@@ -182,7 +182,7 @@ impl BoundSkin {
     pub fn deformation(&self, skeleton: &Skeleton, ranges: &Ranges, pose: PoseFn) -> Deformation {
         let joints = self.joints(skeleton).map(|(row, inverse_bind)| {
             let ball = ranges.joints[row];
-            JointRange::new(inverse_bind, ball.center, ball.radius, ball.scale)
+            JointRange::new(&(*inverse_bind).into(), ball.center, ball.radius, ball.scale)
         });
         let morphs = self.morphs.iter().map(|&morph| ranges.morphs[morph as usize]);
         Deformation::new(&self.skin.0.weights, pose).joint_ranges(joints).morph_ranges(morphs)

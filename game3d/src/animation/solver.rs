@@ -1,10 +1,11 @@
 //! The pure jobs that bend a pose toward a point: look-at and two-bone inverse kinematics. Points are in the model's
 //! space, and no trigonometry is used.
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
 use super::pose::{local_to_model, position_slot, rotation_slot, unit};
 use super::skeleton::Skeleton;
+use crate::simd::Affine3A;
 
 /// The least turn from one direction to another. Each may have any length.
 pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
@@ -96,7 +97,7 @@ impl Solver<'_> {
         let (before, tilt) = (self.model[foot].matrix3, arc(Vec3::Y, normal));
         self.reach(foot, goal, None, knee, 1.0);
         // The first swing sets one axis, and the second the twist about it.
-        self.swing(foot, self.model[foot].y_axis.into(), tilt * Vec3::from(before.y_axis), 1.0);
-        self.swing(foot, self.model[foot].z_axis.into(), tilt * Vec3::from(before.z_axis), 1.0);
+        self.swing(foot, self.model[foot].matrix3.y_axis.into(), tilt * Vec3::from(before.y_axis), 1.0);
+        self.swing(foot, self.model[foot].matrix3.z_axis.into(), tilt * Vec3::from(before.z_axis), 1.0);
     }
 }

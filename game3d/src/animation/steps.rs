@@ -13,6 +13,7 @@ use super::ik::Ik;
 use super::plan::{Pose, PosePlan};
 use super::root_motion::Travel;
 use crate::deformation::mark_posed;
+use crate::simd::Affine3A;
 use crate::{Space3d, Transform3d};
 
 /// Marks the animators that a tick has work for. The others are never looked at.
@@ -118,7 +119,7 @@ fn find_goals(cx: &mut Context, node: NodeId, unbent: &mut Pose) -> Result {
     let Some(character) = cx.resource::<Characters>().and_then(|all| all.by_node.get(&node)) else {
         return Ok(());
     };
-    let (skeleton, to_world) = (character.rig.skeleton.clone(), cx.world_transform_3d(node)?);
+    let (skeleton, to_world) = (character.rig.skeleton.clone(), Affine3A::from(cx.world_transform_3d(node)?));
     if cx.get::<Animator>(node)?.ik.iter().any(Ik::is_foot) {
         PosePlan { constraints: Vec::new(), ..character.plan().clone() }.evaluate(
             &character.rig,

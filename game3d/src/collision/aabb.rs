@@ -1,13 +1,13 @@
 //! Axis-aligned bounds.
 
-use glam::{Mat3A, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds3d;
 use super::tolerance::TINY_SPEED;
+use crate::simd::{Mat3A, Vec3A};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Aabb {
+pub(crate) struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,
 }

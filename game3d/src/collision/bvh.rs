@@ -1,9 +1,10 @@
 //! A bounding volume hierarchy with four children to a node, which are tested at once.
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 use viewfinder_core::internal::nodes::prefetch;
 
 use super::aabb::{Aabb, pace};
+use crate::simd::{Float4, Vec3A};
 
 /// Marks a child that is a leaf. The other bits are the number that its maker gave it.
 const LEAF: u32 = 1 << 31;
@@ -22,11 +23,11 @@ const SPARSE_LEAVES: usize = 8;
 
 /// Four boxes: the least x, y and z of each, and then the greatest.
 #[derive(Clone, Copy)]
-pub struct Boxes(pub [Vec4; 6]);
+pub struct Boxes(pub [Float4; 6]);
 
 impl Boxes {
     pub const EMPTY: Self = {
-        let (min, max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+        let (min, max) = (Float4::INFINITY, Float4::NEG_INFINITY);
         Self([min, min, min, max, max, max])
     };
 
@@ -46,7 +47,7 @@ impl Boxes {
     /// Four copies of one box.
     #[inline]
     pub fn splat(Aabb { min, max }: &Aabb) -> Self {
-        Self([min.x, min.y, min.z, max.x, max.y, max.z].map(Vec4::splat))
+        Self([min.x, min.y, min.z, max.x, max.y, max.z].map(Float4::splat))
     }
 
     /// A bit for each lane in which the boxes overlap.
@@ -61,14 +62,14 @@ impl Boxes {
         planes.iter().fold(self.0[0].cmple(self.0[3]).bitmask(), |mask, plane| {
             let foremost =
                 |axis: usize| self.0[if plane[axis] > 0.0 { axis + 3 } else { axis }] * plane[axis];
-            mask & (foremost(0) + foremost(1) + foremost(2) + plane.w).cmpge(Vec4::ZERO).bitmask()
+            mask & (foremost(0) + foremost(1) + foremost(2) + plane.w).cmpge(Float4::ZERO).bitmask()
         })
     }
 
     #[inline(always)]
-    pub fn distance(&self, other: &Self) -> Vec4 {
+    pub fn distance(&self, other: &Self) -> Float4 {
         let gap =
-            |at: usize| (self.0[at] - other.0[at + 3]).max(other.0[at] - self.0[at + 3]).max(Vec4::ZERO);
+            |at: usize| (self.0[at] - other.0[at + 3]).max(other.0[at] - self.0[at + 3]).max(Float4::ZERO);
         let (x, y, z) = (gap(0), gap(1), gap(2));
         (x * x + y * y + z * z).sqrt()
     }
@@ -79,8 +80,8 @@ pub struct MovingBox {
     /// For each axis: the side of a still box by which it enters, and that by which it leaves.
     sides: [[usize; 2]; 3],
     /// For each axis: its own leading and trailing side.
-    ends: [[Vec4; 2]; 3],
-    pace: [Vec4; 3],
+    ends: [[Float4; 2]; 3],
+    pace: [Float4; 3],
 }
 
 impl MovingBox {
@@ -93,20 +94,20 @@ impl MovingBox {
         let side = |axis: usize| 3 * (is_back.bitmask() as usize >> axis & 1);
         Self {
             sides: [0, 1, 2].map(|axis| [axis + side(axis), axis + 3 - side(axis)]),
-            ends: [0, 1, 2].map(|axis| [Vec4::splat(front[axis]), Vec4::splat(rear[axis])]),
-            pace: pace.to_array().map(Vec4::splat),
+            ends: [0, 1, 2].map(|axis| [Float4::splat(front[axis]), Float4::splat(rear[axis])]),
+            pace: pace.to_array().map(Float4::splat),
         }
     }
 
     /// When it first meets each box: 0 if it does already, infinity if it never will.
     #[inline(always)]
-    pub fn entry(&self, boxes: &Boxes) -> Vec4 {
+    pub fn entry(&self, boxes: &Boxes) -> Float4 {
         let time = |axis: usize, end: usize| {
             (boxes.0[self.sides[axis][end]] - self.ends[axis][end]) * self.pace[axis]
         };
-        let enter = time(0, 0).max(time(1, 0)).max(time(2, 0).max(Vec4::ZERO));
+        let enter = time(0, 0).max(time(1, 0)).max(time(2, 0).max(Float4::ZERO));
         let leave = time(0, 1).min(time(1, 1)).min(time(2, 1));
-        Vec4::select(enter.cmple(leave), enter, Vec4::INFINITY)
+        Float4::select(enter.cmple(leave), enter, Float4::INFINITY)
     }
 }
 
@@ -206,7 +207,7 @@ impl Bvh {
     #[inline]
     pub fn search(
         &self,
-        mut cost: impl FnMut(&Boxes) -> Vec4,
+        mut cost: impl FnMut(&Boxes) -> Float4,
         limit: &mut f32,
         mut visit: impl FnMut(u32, &mut f32),
     ) {
@@ -217,7 +218,7 @@ impl Bvh {
             } else {
                 let Some(node) = self.nodes.get(next as usize) else { return };
                 let costs = cost(&node.boxes);
-                let within = lanes(costs.cmple(Vec4::splat(limit.min(f32::MAX))).bitmask());
+                let within = lanes(costs.cmple(Float4::splat(limit.min(f32::MAX))).bitmask());
                 let mut children = within.map(|lane| (node.children[lane], costs[lane]));
                 if let Some(mut cheapest) = children.next() {
                     for child in children {
@@ -241,14 +242,14 @@ impl Bvh {
     #[inline]
     pub fn search_sparse(
         &self,
-        mut cost: impl FnMut(&Boxes) -> Vec4,
+        mut cost: impl FnMut(&Boxes) -> Float4,
         limit: &mut f32,
         ahead: impl Fn(u32),
         mut visit: impl FnMut(u32, &mut f32),
     ) {
         let (mut open, mut found) = ([0_u32; 2 * SPARSE_NODES], [(0_u32, 0.0_f32); 2 * SPARSE_LEAVES]);
         let (mut next, mut opened, mut count) = (0, usize::from(!self.nodes.is_empty()), 0);
-        let within = Vec4::splat(limit.min(f32::MAX));
+        let within = Float4::splat(limit.min(f32::MAX));
         while next < opened {
             if opened > SPARSE_NODES || count > SPARSE_LEAVES {
                 return self.search(cost, limit, visit);

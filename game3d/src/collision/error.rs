@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
+
+use crate::simd::Vec3A;
 
 /// Why a shape, a query or a change to a world was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

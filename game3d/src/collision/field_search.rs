@@ -1,11 +1,12 @@
 //! Finds the triangles of a height field near a box or along a motion. It needs no tree: it walks the tiles, and the
 //! cells of those that are high enough to matter.
 
-use glam::{UVec2, Vec2, Vec3A, Vec3Swizzles};
+use glam::{UVec2, Vec2};
 
 use super::aabb::{Aabb, pace};
 use super::height_field::{HeightField, TILE, places};
 use super::tolerance::{CONTACT, ROUNDING};
+use crate::simd::Vec3A;
 
 /// A box that moves over a grid, in units of its squares.
 struct Course {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, uvec2};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, uvec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use viewfinder_core::extend::shared;
 
@@ -11,6 +11,7 @@ use super::aabb::Aabb;
 use super::bounds::Bounds3d;
 use super::error::{CollisionError, Result, in_range};
 use super::tolerance::{MAX_FIELD_SIDE, MAX_LENGTH, MIN_SPACING};
+use crate::simd::Vec3A;
 
 /// Cells along the side of a tile.
 pub(super) const TILE: u32 = 32;

@@ -1,6 +1,6 @@
 //! Questions about two placed shapes, or a ray and one.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::aabb::{Aabb, pace};
 use super::error::{CollisionError, Result, in_range, within};
@@ -9,6 +9,7 @@ use super::narrow_phase::{
 };
 use super::shape::Placed;
 use super::tolerance::{CONTACT, CREEP, MAX_LENGTH};
+use crate::simd::Vec3A;
 
 /// Where two shapes are nearest, or deepest in each other.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Shapes, and shapes put somewhere.
 
-use glam::{Mat3A, Vec3, Vec3A};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::aabb::Aabb;
@@ -14,6 +14,7 @@ use super::pose::Pose;
 use super::surface::Surface;
 use super::tolerance::{CONTACT, MAX_LENGTH};
 use super::triangle_tree::FewTriangles;
+use crate::simd::{Mat3A, Vec3A};
 
 /// A shape to collide with, centred on its own origin. Its sizes have been checked: they are finite, from 0 to
 /// 1,000 km.

@@ -1,11 +1,10 @@
 //! The shapes that are made of triangles, and the searches that they share. All is in the shape's own space.
 
-use glam::Vec3A;
-
 use super::aabb::Aabb;
 use super::bvh::{Boxes, MovingBox};
 use super::height_field::HeightField;
 use super::mesh::TriangleMesh;
+use crate::simd::Vec3A;
 
 /// Each search gives its visitor a triangle's index and its corners. A visitor that is given the limit may lower it.
 #[derive(Clone, Copy, Debug)]

@@ -2,12 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3};
 
 use super::aabb::Aabb;
 use super::bounds::Bounds3d;
 use super::narrow_phase::{Convex, Core};
 use super::shape::Placed;
+use crate::simd::Vec3A;
 
 /// The sides of a circle. It is a multiple of four.
 const SIDES: usize = 24;

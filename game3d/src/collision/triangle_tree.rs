@@ -2,16 +2,15 @@
 
 use std::cell::Cell;
 
-use glam::{Vec3A, Vec4};
-
 use super::aabb::Aabb;
 use super::bvh::{Boxes, Bvh, MovingBox, lanes};
 use super::tolerance::{CONTACT, NEAR_MISS, ROUNDING};
+use crate::simd::{Float4, Vec3A};
 
 const FEW_LEAVES: usize = 5;
 
 /// Four vectors: their x, their y and their z.
-type Vectors = [Vec4; 3];
+type Vectors = [Float4; 3];
 
 #[inline(always)]
 fn minus(a: &Vectors, b: &Vectors) -> Vectors {
@@ -19,7 +18,7 @@ fn minus(a: &Vectors, b: &Vectors) -> Vectors {
 }
 
 #[inline(always)]
-fn dot(a: &Vectors, b: &Vectors) -> Vec4 {
+fn dot(a: &Vectors, b: &Vectors) -> Float4 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
@@ -29,7 +28,7 @@ fn cross(a: &Vectors, b: &Vectors) -> Vectors {
 }
 
 #[inline(always)]
-fn size(a: &Vectors) -> Vec4 {
+fn size(a: &Vectors) -> Float4 {
     a[0].abs() + a[1].abs() + a[2].abs()
 }
 
@@ -41,7 +40,7 @@ struct Leaf {
 }
 
 impl Leaf {
-    const EMPTY: Self = Self { corners: [[Vec4::ZERO; 3]; 3], triangles: [0; 4] };
+    const EMPTY: Self = Self { corners: [[Float4::ZERO; 3]; 3], triangles: [0; 4] };
 
     #[inline(always)]
     fn set(&mut self, lane: usize, triangle: u32, corners: [Vec3A; 3]) {
@@ -71,11 +70,11 @@ impl Leaf {
         let (first, second, offset) = (minus(b, a), minus(c, a), minus(origin, a));
         let across = cross(direction, &second);
         let area = dot(&first, &across);
-        let sign = Vec4::ONE.copysign(area);
+        let sign = Float4::ONE.copysign(area);
         let (u, v) = (dot(&offset, &across) * sign, dot(direction, &cross(&offset, &first)) * sign);
         let sides = size(&first) + size(&second);
         let margin = (size(&offset) + sides) * sides * size(direction) * NEAR_MISS;
-        (u.min(v).min(area.abs() - u - v) + margin).cmpge(Vec4::ZERO).bitmask()
+        (u.min(v).min(area.abs() - u - v) + margin).cmpge(Float4::ZERO).bitmask()
     }
 }
 
@@ -169,7 +168,7 @@ impl TriangleTree {
     #[inline]
     pub fn search(
         &self,
-        cost: impl Fn(&Boxes) -> Vec4,
+        cost: impl Fn(&Boxes) -> Float4,
         mut limit: f32,
         mut visit: impl FnMut(u32, [Vec3A; 3], &mut f32),
     ) {
@@ -195,7 +194,7 @@ impl TriangleTree {
     ) {
         let reach = (origin.abs() + self.bounds.min.abs().max(self.bounds.max.abs())).max_element();
         let point = MovingBox::new(&Aabb::point(origin).grown(CONTACT + ROUNDING * reach), motion);
-        let [origin, motion] = [origin, motion].map(|vector| vector.to_array().map(Vec4::splat));
+        let [origin, motion] = [origin, motion].map(|vector| vector.to_array().map(Float4::splat));
         self.bvh.search(
             |boxes| point.entry(boxes),
             &mut limit,

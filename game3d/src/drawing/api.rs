@@ -1,6 +1,6 @@
 //! Between canvases and the 3D space, through the context.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashSet;
 use viewfinder_core::{CanvasId, Context, NodeId, Result};
 use viewfinder_input::{Area, HitPath, Picking};
@@ -12,6 +12,7 @@ use super::mesh::Mesh;
 use super::pickable::model_of;
 use super::views;
 use crate::collision::{Bounds3d, Ray};
+use crate::simd::Vec3A;
 use crate::space::api::Space3d;
 use crate::space::api::sealed::Sealed;
 use crate::space::transform_tree::world_transform;

@@ -13,7 +13,7 @@ use viewfinder_core::{Color, Context, Image, Mask, NodeId, StageId};
 use super::deformation::{Moment, PoseList};
 use super::eye::Viewpoint;
 use super::frustum::Frustum;
-use super::mesh_bins::{Bin, BinId, MeshBins};
+use super::mesh_bins::{Bin, BinId, MeshBins, instance_at};
 use super::resident::Resident;
 use super::views;
 use crate::space::transform_tree::TransformTree;
@@ -92,8 +92,7 @@ impl<'a> FrameView<'a> {
     /// Visits the members of a bin that reach into a frustum, with their spheres as they are drawn.
     #[inline]
     pub fn cull(&self, bin: &Bin, frustum: &Frustum, visit: impl FnMut(usize, Vec4)) {
-        let is_moving =
-            |index: usize| self.mesh_bins.resident.borrow().moving.contains(&bin.members[index].node);
+        let is_moving = |index: usize| self.mesh_bins.resident.borrow().moving.contains(bin.slots[index]);
         let candidates = bin.still.borrow_mut().candidates(&bin.spheres, frustum, is_moving);
         match candidates {
             Some(some) => self.cull_among(bin, some.below(bin.spheres.len()), frustum, visit),
@@ -187,14 +186,14 @@ impl<'a> FrameView<'a> {
 fn interpolate(cx: &Context, mesh_bins: &MeshBins, places: &TransformTree, fraction: f32) {
     let Resident { instances, moving, moving_spheres, .. } = &mut *mesh_bins.resident.borrow_mut();
     moving_spheres.resize(instances.items().len(), Vec4::NAN);
-    moving.retain(|&node| {
+    moving.retain(|node| {
         let Some(((bin, index), place)) = mesh_bins.find(node).zip(places.find(node)) else { return false };
         let (member, stage, slot) = (&bin.members[index], bin.key.stage, bin.slots[index]);
         let (mut instance, mut sphere, tick) =
             (bin.instances[index], bin.spheres[index], stage_ticks(cx, stage));
         if member.interpolated_tick == tick && fraction < 1.0 && !cx.is_stage_paused(stage) {
             let world = member.placed(&places.drawn(place, tick, fraction).affine);
-            (instance, sphere) = (MeshInstance::new(world, instance.color), bin.sphere(index, &world));
+            (instance, sphere) = (instance_at(&world, instance.color), bin.sphere(index, &world));
         }
         // Several views ask in one frame, and its writes must not overlap.
         if bytes_differ(&instances.items()[slot as usize], &instance) {

@@ -1,11 +1,12 @@
 //! How finely a worn canvas must be painted.
 
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::bin_key::BinKey;
 use super::eye::Viewpoint;
 use super::frustum::clip_polygon;
 use super::geometry::Triangle;
+use crate::simd::Affine3A;
 
 /// A mesh with more triangles is judged by this many of them.
 const SAMPLES: u32 = 1024;

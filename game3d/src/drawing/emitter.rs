@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::extend::{Slot, Step, is_running, keep_awake, placement};
 use viewfinder_core::internal::draw::ParticleSystem;
@@ -13,6 +13,7 @@ use viewfinder_core::{Component, Context, NodeId, Particles, Result, StateHasher
 use super::geometry::Bounds;
 use super::mesh_bins::DrawnBounds;
 use super::views::Views;
+use crate::simd::{Affine3A, Vec3A};
 use crate::space::transform_tree;
 
 /// Throws [`Particles`] from its node's origin, and draws them facing the eye in one draw call. With none alive, it
@@ -158,7 +159,7 @@ impl Component for Emitter3d {
         // A whole new emitter may have been assigned through `get_mut`.
         cx.get::<Self>(node)?.validate().inspect_err(|_| _ = cx.remove::<Self>(node))?;
         let map = emitter_to_particles(cx, node)?;
-        cx.get_mut_quietly::<Self>(node)?.system.throw_bursts(map);
+        cx.get_mut_quietly::<Self>(node)?.system.throw_bursts(map.into());
         cx.resource_mut::<Emitters>().0.entry(node).or_default().bounds = None;
         wake_or_despawn(cx, node)
     }
@@ -192,7 +193,7 @@ fn step_all(cx: &mut Context) {
         if std::mem::replace(&mut emitter.last_teleport, teleport) != teleport {
             emitter.system.break_trail();
         }
-        emitter.system.step(tick_rate, map);
+        emitter.system.step(tick_rate, map.into());
         wake_or_despawn(cx, node)
     };
     cx.with_resource(|cx, Emitters(all): &mut Emitters| {

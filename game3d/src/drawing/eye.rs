@@ -2,12 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_4, PI};
 
-use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::{Mask, Portable, Quality, Rect, Result, ToneMap};
 
 use super::geometry::{EyeRay, Triangle};
 use crate::checks::{not_negative, positive, require};
+use crate::simd::Vec3A;
 use crate::space::world_transform::WorldTransform;
 
 /// How an [`Eye`] flattens what it sees. The width follows from the shape of its canvas.
@@ -199,7 +200,7 @@ impl Viewpoint {
 
     pub fn view(&self) -> Mat4 {
         let inverse = self.rotation.inverse();
-        Affine3A::from_rotation_translation(inverse, inverse * -self.position).into()
+        Mat4::from_rotation_translation(inverse, inverse * -self.position)
     }
 
     pub fn projection(&self) -> Mat4 {

@@ -3,9 +3,11 @@
 use glam::{Mat4, Vec4, Vec4Swizzles};
 use smallvec::SmallVec;
 
-/// The six planes of a view, four to a matrix so that they are tested together.
+use crate::simd::Float4;
+
+/// The six planes of a view, in fours so that they are tested together.
 #[derive(Clone, Copy)]
-pub(crate) struct Frustum([Mat4; 2]);
+pub(crate) struct Frustum([[Float4; 4]; 2]);
 
 impl Frustum {
     /// From a map of the world to clip space.
@@ -25,7 +27,7 @@ impl Frustum {
             |plane: Vec4| Some(plane / plane.xyz().length()).filter(|it| it.is_finite()).unwrap_or(Vec4::W);
         let pack = |planes: [Vec4; 4]| {
             let [a, b, c, d] = planes.map(unit);
-            Mat4::from_cols(a, b, c, d).transpose()
+            Mat4::from_cols(a, b, c, d).transpose().to_cols_array_2d().map(Float4::new)
         };
         Self([pack([w + x, w - x, w + y, w - y]), pack([near, w - z, near, w - z])])
     }
@@ -33,12 +35,8 @@ impl Frustum {
     /// `sphere` is a centre and a radius. One that is not finite is not seen.
     #[inline]
     pub fn sees(&self, sphere: Vec4) -> bool {
-        let distances = |planes: &Mat4| {
-            planes.x_axis * sphere.xxxx()
-                + planes.y_axis * sphere.yyyy()
-                + (planes.z_axis * sphere.zzzz() + planes.w_axis)
-        };
-        (distances(&self.0[0]).min(distances(&self.0[1])) + sphere.wwww()).cmpge(Vec4::ZERO).all()
+        let distances = |&[x, y, z, w]: &[Float4; 4]| x * sphere.x + y * sphere.y + (z * sphere.z + w);
+        (distances(&self.0[0]).min(distances(&self.0[1])) + sphere.w).cmpge(Float4::ZERO).bitmask() == 0b1111
     }
 }
 

@@ -3,12 +3,13 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use viewfinder_core::internal::frame::{MeshId, MeshVertex, MeshWrite, Topology};
 
 use crate::collision::aabb::{Aabb, pace};
 use crate::collision::triangle_tree::TriangleTree;
 use crate::collision::{CollisionError, Shape3d};
+use crate::simd::{Affine3A, Vec3A};
 
 /// The searches that look at every triangle before a tree is built, which costs about as much as they do together. So
 /// a mesh that is rewritten or posed anew in every tick never pays for one.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
-use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 use viewfinder_core::internal::frame::MeshInstance;
@@ -21,6 +21,7 @@ use super::primitives::Primitive;
 use super::resident::Resident;
 use super::still_index::StillIndex;
 use crate::collision::aabb::Aabb;
+use crate::simd::{Affine3A, Float4};
 use crate::space::transform_tree::Place;
 
 #[derive(Clone, Copy)]
@@ -39,10 +40,13 @@ impl Member {
     /// From the geometry's space to the world.
     #[inline]
     pub fn placed(&self, node_to_world: &Affine3A) -> Affine3A {
-        let (m, scale) = (&node_to_world.matrix3, self.scale);
-        let matrix3 = Mat3A::from_cols(m.x_axis * scale.x, m.y_axis * scale.y, m.z_axis * scale.z);
-        Affine3A { matrix3, translation: node_to_world.translation }
+        node_to_world.scaled(self.scale)
     }
+}
+
+#[inline]
+pub(crate) fn instance_at(world: &Affine3A, color: [f32; 4]) -> MeshInstance {
+    MeshInstance { rows: world.rows().map(Float4::to_array), color }
 }
 
 /// The four lists run in step, so that culling reads only the bounding spheres and the slots.
@@ -69,8 +73,7 @@ impl Bin {
     /// From the geometry's space to the world, for a member.
     #[inline]
     pub fn world(&self, index: usize) -> Affine3A {
-        let [x, y, z] = &self.instances[index].rows;
-        Affine3A::from_mat4(Mat4::from_cols_array_2d(&[*x, *y, *z, [0.0, 0.0, 0.0, 1.0]]).transpose())
+        Affine3A::from_rows(self.instances[index].rows.map(Float4::new))
     }
 
     /// The bounding sphere of a member that is placed like this. If that is not finite, nothing sees it.
@@ -228,7 +231,7 @@ impl MeshBins {
         bin.members.push(member);
         // Equal to no sphere, so that its first transform counts as a change.
         bin.spheres.push(Vec4::NAN);
-        let instance = MeshInstance::new(Affine3A::IDENTITY, color.into());
+        let instance = instance_at(&Affine3A::IDENTITY, color.into());
         bin.instances.push(instance);
         bin.slots.push(self.resident.get_mut().instances.insert(instance));
         self.update_transform(place).map(|[_, now]| now)
@@ -262,7 +265,7 @@ impl MeshBins {
         let &(id, index) = self.locations.get(place.node)?;
         let (bin, index) = (&mut self.bins[id], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
-        let instance = MeshInstance::new(world, bin.instances[index].color);
+        let instance = instance_at(&world, bin.instances[index].color);
         let (before, sphere) = (bin.drawn_bounds(index), bin.sphere(index, &world));
         let old_tick = std::mem::replace(&mut bin.members[index].interpolated_tick, place.interpolated_tick);
         if (instance, sphere, old_tick) == (bin.instances[index], before.sphere, place.interpolated_tick) {
@@ -278,7 +281,7 @@ impl MeshBins {
         let resident = self.resident.get_mut();
         resident.instances.set(bin.slots[index], instance);
         if place.interpolated_tick > 0 {
-            resident.moving.insert(place.node);
+            resident.moving.insert(place.node, bin.slots[index]);
         }
         bin.interpolated_tick = bin.interpolated_tick.max(place.interpolated_tick);
         Some([before, bin.drawn_bounds(index)])
@@ -292,8 +295,8 @@ impl MeshBins {
         let drawn_bounds = bin.drawn_bounds(at);
         bin.mirrored -= usize::from(bin.members.swap_remove(at).is_mirrored);
         let resident = self.resident.get_mut();
+        resident.moving.remove(bin.slots[at]);
         resident.instances.remove(bin.slots.swap_remove(at));
-        resident.moving.remove(&node);
         bin.spheres.swap_remove(at);
         bin.still.get_mut().touch(at);
         bin.instances.swap_remove(at);

@@ -6,13 +6,14 @@
 
 use std::cell::{RefCell, RefMut};
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::Vec3;
 use viewfinder_core::NodeId;
 use viewfinder_core::internal::nodes::prefetch;
 
 use super::bin_key::BinId;
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::{Boxes, Bvh, Place, lanes};
+use crate::simd::{Affine3A, Float4, Mat3A, Vec3A};
 
 /// Building a tree costs about this many tests of four boxes for each mesh, or as many moves.
 const BUILD_COST: usize = 12;
@@ -44,7 +45,10 @@ impl Leaf {
     #[inline]
     pub fn world(&self) -> Affine3A {
         let [x, y, z, position] = &self.columns;
-        Affine3A::from_cols((*x).into(), (*y).into(), (*z).into(), (*position).into())
+        Affine3A {
+            matrix3: Mat3A::from_cols((*x).into(), (*y).into(), (*z).into()),
+            translation: (*position).into(),
+        }
     }
 }
 
@@ -207,7 +211,7 @@ impl MeshTree {
     #[inline]
     pub fn search(
         &mut self,
-        cost: impl Fn(&Boxes) -> Vec4,
+        cost: impl Fn(&Boxes) -> Float4,
         mut limit: f32,
         mut visit: impl FnMut(&Leaf, &mut f32),
     ) {
@@ -221,7 +225,7 @@ impl MeshTree {
             visit(&self.leaves[leaf as usize], limit)
         });
         for (boxes, slots) in &self.list {
-            let within = cost(boxes).cmple(Vec4::splat(limit.min(f32::MAX))).bitmask();
+            let within = cost(boxes).cmple(Float4::splat(limit.min(f32::MAX))).bitmask();
             lanes(within)
                 .map(|lane| &self.leaves[slots[lane] as usize])
                 .for_each(|leaf| visit(leaf, &mut limit));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4Swizzles};
 use smallvec::SmallVec;
 use viewfinder_core::extend::Slot;
 use viewfinder_core::internal::nodes::prefetch_placement;
@@ -21,6 +21,7 @@ use super::views::{self, View};
 use super::worn_canvas::WornCanvas;
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::MovingBox;
+use crate::simd::{Affine3A, Vec3A};
 
 /// A drag follows a mesh as it curves, but not round a corner as sharp as a box's, where the texture starts anew.
 const SAME_SIDE: f32 = 0.05;

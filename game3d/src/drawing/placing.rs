@@ -1,6 +1,6 @@
 //! Finding the place on the ground that the pointer means.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3};
 use viewfinder_core::{Context, NodeId, Result};
 use viewfinder_input::Input;
 
@@ -11,6 +11,7 @@ use super::pick_index::Leaf;
 use super::pickable::{mesh_tree, owner_of};
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::MovingBox;
+use crate::simd::Vec3A;
 use crate::space::api::Space3d;
 
 /// How far down ground is looked for.

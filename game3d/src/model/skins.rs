@@ -44,7 +44,7 @@ pub(super) fn read_joints(
                 "the skin of {node:?} has no finite inverse bind matrix for the joint {name:?}"
             ))
         })?;
-        Ok(SkinJoint { name, inverse_bind: Some(inverse_bind) })
+        Ok(SkinJoint { name, inverse_bind: Some(inverse_bind.into()) })
     };
     skin.joints.iter().enumerate().map(joint).collect()
 }

@@ -135,7 +135,7 @@ impl Space3d for Context {
     }
 
     fn world_transform_3d(&self, node: NodeId) -> Result<Affine3A> {
-        Ok(checked_world_transform(self, node)?.affine)
+        Ok(checked_world_transform(self, node)?.affine.into())
     }
 
     #[inline]

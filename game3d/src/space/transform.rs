@@ -1,9 +1,11 @@
 //! A node's place in 3D.
 
-use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
+use glam::{Mat3, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Error, Portable, Result};
+
+use crate::simd::Affine3A;
 
 /// A node's place in its parent's 3D space: scaled, then turned, then moved. Metres, y up, −z forward.
 ///
@@ -78,12 +80,17 @@ impl Transform3d {
 
     /// The map from its own space to its parent's.
     #[inline]
-    pub fn to_affine(&self) -> Affine3A {
+    pub fn to_affine(&self) -> glam::Affine3A {
+        self.map().into()
+    }
+
+    #[inline]
+    pub(crate) fn map(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }
 
     /// The transform nearest to a map. Shear is lost; a map that flattens keeps its zero scale.
-    pub fn from_affine(affine: Affine3A) -> Self {
+    pub fn from_affine(affine: glam::Affine3A) -> Self {
         let matrix = Mat3::from(affine.matrix3);
         let handedness = if matrix.determinant() < 0.0 { -1.0 } else { 1.0 };
         let (x, y, z) = (matrix.x_axis * handedness, matrix.y_axis, matrix.z_axis);

@@ -1,9 +1,10 @@
 //! Where a node is in the world.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 use viewfinder_core::{Error, Result};
 
 use super::transform::Transform3d;
+use crate::simd::Affine3A;
 
 /// A node's way to the world, and its rotation there, which has no scale in it.
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ impl WorldTransform {
 
     #[inline]
     pub fn of(parent: Option<&Self>, local: &Transform3d) -> Self {
-        let own = Self { affine: local.to_affine(), rotation: local.rotation };
+        let own = Self { affine: local.map(), rotation: local.rotation };
         parent.map_or(own, |parent| Self {
             affine: parent.affine * own.affine,
             rotation: (parent.rotation * own.rotation).normalize(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, UVec2, Vec3};
+use glam::{UVec2, Vec3};
 use viewfinder_core::extend::{Step, add_step_after, settle_again};
 use viewfinder_core::{Component, Context, NodeId, Result, StateHasher, Transient, Unsaved};
 
@@ -14,6 +14,7 @@ use crate::drawing::material::Material;
 use crate::drawing::mesh::Mesh;
 use crate::drawing::views;
 use crate::drawing::worn_canvas::PartOfParent;
+use crate::simd::Affine3A;
 use crate::space::transform::Transform3d;
 use crate::space::transform_tree::{self, TransformTree, world_transform};
 

@@ -108,3 +108,8 @@ fn a_paused_body_keeps_its_velocity_and_a_transient_one_stays_solid() -> Result 
     assert_no_faults(&mut world);
     Ok(())
 }
+
+#[test]
+fn bodies_have_the_same_bits_on_every_system() {
+    assert_hash_everywhere(yard(1), 400, "GOLD");
+}

@@ -107,3 +107,10 @@ pub fn drawn(pass: &DrawnPass) -> Vec<Vec3> {
     let indices = batches(pass).into_iter().flat_map(|batch| batch.instances.clone());
     indices.map(|at| Vec3::from(pass.instances[at as usize].rows.map(|row| row[3]))).collect()
 }
+
+/// Fails on a system that computes other bits than the rest. After a change to the simulation, put in the new hash.
+#[track_caller]
+pub fn assert_hash_everywhere(mut world: World, ticks: u64, hash: &str) {
+    world.run_ticks(ticks);
+    assert_eq!(world.state_hash().to_string(), hash);
+}

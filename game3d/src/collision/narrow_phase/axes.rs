@@ -1,9 +1,8 @@
 //! Separating axes for any two cores but hulls: what triangles use, and rounded shapes whose cores intersect.
 
-use glam::{Mat3A, Vec3A};
-
 use super::convex::{Cast, Convex, Core, Separation, unit_cross};
 use crate::collision::tolerance::TINY_SPEED;
+use crate::simd::{Mat3A, Vec3A};
 
 /// The directions of a core's edges, and how many there are. A hull's are in its polytope.
 #[inline]

@@ -1,11 +1,10 @@
 //! A box against a box, on the fifteen separating axes, three to a SIMD register.
 
-use glam::{Mat3A, Vec3A, Vec3Swizzles};
-
 use super::closest::between_segments;
 use super::convex::{Cast, Convex, Separation, first_axis};
 use crate::collision::aabb::{Aabb, pace};
 use crate::collision::tolerance::{CONTACT, FLAT, PARALLEL_SQUARED, ROUNDING};
+use crate::simd::{Mat3A, Vec3A};
 
 /// The first box seen from the second. The five groups of axes are the second's faces, the first's faces, and
 /// each edge of the first crossed with the three of the second.
@@ -100,8 +99,7 @@ fn separate_on_all(a: &Convex, b: &Convex) -> Separation {
     let mut gaps: [Vec3A; 5] = std::array::from_fn(|group| distance[group].abs() - pair.reach[group]);
     for (gap, edge) in gaps[2..].iter_mut().zip([pair.axes.x_axis, pair.axes.y_axis, pair.axes.z_axis]) {
         let squared = (edge * edge).yzx() + (edge * edge).zxy();
-        let length = wide::f32x4::from(squared.extend(1.0).to_array()).sqrt().to_array();
-        let scaled = *gap / Vec3A::from_vec4(length.into());
+        let scaled = *gap / squared.sqrt();
         *gap = Vec3A::select(squared.cmpgt(Vec3A::splat(PARALLEL_SQUARED)), scaled, Vec3A::NEG_INFINITY);
     }
     let (gap, group, lane) = Pair::greatest(&gaps);

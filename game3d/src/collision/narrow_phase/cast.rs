@@ -1,11 +1,10 @@
 //! Moving one convex shape, or a ray, at another.
 
-use glam::Vec3A;
-
 use super::convex::{Cast, Convex, Core, Separation};
 use super::separation::separation;
 use super::{axes, boxes, hulls, spheres};
 use crate::collision::tolerance::{ARRIVED, CONTACT, CREEP, MAX_ADVANCES, RESTING, SEAM, TINY_SQUARED};
+use crate::simd::Vec3A;
 
 /// When `a`, moving by `motion`, first touches `b`.
 #[inline(always)]

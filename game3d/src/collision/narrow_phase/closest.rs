@@ -1,11 +1,10 @@
 //! Closest points of cores. Each function returns the point on its first argument, then on its second.
 
-use glam::{Mat3A, Vec3A};
-
 use super::convex::{Convex, Core, first_axis};
 use super::polytope::{Edge, Polytope};
 use crate::collision::aabb::pace;
 use crate::collision::tolerance::{CONTACT, PARALLEL_SQUARED, TINY_SQUARED};
+use crate::simd::{Mat3A, Vec3A};
 
 type Points = (Vec3A, Vec3A);
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3A, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::polytope::Polytope;
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{PARALLEL_SQUARED, TINY_SQUARED, TOUCH};
+use crate::simd::{Mat3A, Vec3A};
 
 /// Ordered, so that a pair needs handling only one way round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3A, Vec3A};
-
 use super::axes::{Passage, Widest, edges};
 use super::closest::segment_and_core;
 use super::convex::{Cast, Convex, Core, Separation, unit_cross};
 use super::polytope::Polytope;
 use crate::collision::tolerance::{CONTACT, TOUCH};
+use crate::simd::{Mat3A, Vec3A};
 
 /// A shape with its polytope at hand, if it is a hull.
 struct Solid<'a> {

@@ -5,10 +5,11 @@
 
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
-use glam::{DVec3, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Vec3, Vec4};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::collision::tolerance::{PARALLEL_SQUARED, ROUNDING};
+use crate::simd::{Float4, Vec3A};
 
 /// Every polytope that a shape has.
 static POLYTOPES: RwLock<FxHashMap<u64, Weak<Polytope>>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
@@ -50,7 +51,7 @@ pub struct Polytope {
     /// The radius of a ball that fits in it.
     pub inner_radius: f32,
     /// The x, y and z of the vertices, four at a time.
-    lanes: Vec<[Vec4; 3]>,
+    lanes: Vec<[Float4; 3]>,
 }
 
 impl Polytope {
@@ -82,7 +83,7 @@ impl Polytope {
     }
 
     fn new(key: u64, vertices: Vec<Vec3>, triangles: &[([u32; 3], DVec3)]) -> Self {
-        let four = |run: &[Vec3], axis: usize| Vec4::from([0, 1, 2, 3].map(|at| run[at % run.len()][axis]));
+        let four = |run: &[Vec3], axis: usize| Float4::new([0, 1, 2, 3].map(|at| run[at % run.len()][axis]));
         let mut made = Self {
             key,
             triangles: triangles.iter().map(|&(corners, _)| corners).collect(),
@@ -97,7 +98,7 @@ impl Polytope {
         let is_flush = |a: DVec3, b: DVec3| a.distance_squared(b) < f64::from(PARALLEL_SQUARED);
         let sides = |[a, b, c]: [u32; 3]| [[a, b], [b, c], [c, a]];
         for (at, &(corners, own)) in triangles.iter().enumerate() {
-            let (normal, earlier) = (own.as_vec3a(), &triangles[..at]);
+            let (normal, earlier) = (Vec3A::from(own.as_vec3()), &triangles[..at]);
             if !earlier.iter().any(|&(_, other)| is_flush(own, other)) {
                 let span = made.span(normal);
                 made.inner_radius = made.inner_radius.min(span.1 - normal.dot(middle));
@@ -107,7 +108,7 @@ impl Polytope {
                 let neighbour = earlier.iter().find(|(corners, _)| sides(*corners).contains(&[to, from]));
                 if let Some((_, other)) = neighbour.filter(|(_, other)| !is_flush(own, *other)) {
                     let ends = [from, to].map(|end| made.vertices[end as usize].into());
-                    made.edges.push(Edge { ends, normals: [normal, other.as_vec3a()] });
+                    made.edges.push(Edge { ends, normals: [normal, Vec3A::from(other.as_vec3())] });
                 }
             }
         }
@@ -118,7 +119,9 @@ impl Polytope {
     #[inline]
     pub fn span(&self, axis: Vec3A) -> (f32, f32) {
         let along = self.lanes.iter().map(|[x, y, z]| *x * axis.x + *y * axis.y + *z * axis.z);
-        let (low, high) = along.fold((Vec4::MAX, Vec4::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) = along
+            .fold((Float4::INFINITY, Float4::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
+        let [low, high] = [low, high].map(|lanes| Vec4::from(lanes.to_array()));
         (low.min_element(), high.max_element())
     }
 

@@ -1,11 +1,10 @@
 //! How far apart, or how deep, any two convex shapes are, and where.
 
-use glam::Vec3A;
-
 use super::closest::{between_cores, over_triangle, way_from_edges};
 use super::convex::{Convex, Core, Separation};
 use super::{axes, boxes, hulls, spheres};
 use crate::collision::tolerance::{END_ON, NO_DIRECTION, ROUGH_GAP, ROUNDING, TOUCH};
+use crate::simd::Vec3A;
 
 /// A plane that parts the shapes, or the shortest way out. Between two shapes with corners that do not touch,
 /// the gap may be less than the distance.

@@ -1,10 +1,9 @@
 //! A sphere against a sphere or a box, in closed form.
 
-use glam::Vec3A;
-
 use super::convex::{Cast, Convex, Separation, first_axis};
 use crate::collision::aabb::pace;
 use crate::collision::tolerance::{NO_DIRECTION, TINY_SQUARED};
+use crate::simd::Vec3A;
 
 #[inline]
 pub fn separate_spheres(a: &Convex, b: &Convex) -> Separation {

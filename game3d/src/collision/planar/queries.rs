@@ -1,6 +1,6 @@
 //! Testing and moving a 2D shape among solids.
 
-use glam::{Vec2, Vec3A};
+use glam::Vec2;
 
 use super::shape::{Shape2d, checked, in_metres, in_pixels};
 use super::solids::{Solid2d, Solids2d};
@@ -10,6 +10,7 @@ use crate::collision::tolerance::{
     FLOOR, MAX_PUSHES, MAX_SLIDES, PIXELS_PER_METRE, SLOP, SOLID_SLACK, TOUCH,
 };
 use crate::collision::world::Planes;
+use crate::simd::Vec3A;
 
 /// Where a [`Shape2d`] meets a solid.
 #[derive(Clone, Copy, Debug, PartialEq)]

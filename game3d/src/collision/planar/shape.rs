@@ -1,12 +1,13 @@
 //! Circles and boxes.
 
-use glam::{Mat3A, Vec2, Vec3A};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::Rect;
 
 use crate::collision::error::{Result, in_range};
 use crate::collision::narrow_phase::{Convex, Core};
 use crate::collision::tolerance::{MAX_LENGTH, PIXELS_PER_METRE};
+use crate::simd::{Mat3A, Vec3A};
 
 /// A circle or a box somewhere on a canvas, in pixels. It can be tested and moved against any
 /// [`Solids2d`](super::Solids2d).
@@ -90,7 +91,8 @@ impl Shape2d {
         if self.size == Vec2::ZERO {
             return Convex { radius: self.radius / PIXELS_PER_METRE, ..point };
         }
-        let axes = if self.angle == 0.0 { Mat3A::IDENTITY } else { Mat3A::from_rotation_z(self.angle) };
+        let axes =
+            if self.angle == 0.0 { Mat3A::IDENTITY } else { glam::Mat3::from_rotation_z(self.angle).into() };
         Convex { core: Core::Box, axes, half: half.with_z(half.element_sum() + 1.0), ..point }
     }
 }

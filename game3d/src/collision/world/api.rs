@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3};
 
 use super::body::{Body, BodyId};
 use super::broad_phase::grid::Group;
@@ -21,6 +21,7 @@ use crate::collision::error::{CollisionError, Result, in_range, within};
 use crate::collision::pose::{Pose, unit_rotation};
 use crate::collision::shape::Shape3d;
 use crate::collision::tolerance::{MAX_BODIES, MAX_LENGTH, MAX_MAGNITUDE, MAX_SPEED};
+use crate::simd::Vec3A;
 
 /// Adding and removing. Every call that takes an id fails with [`CollisionError::NoSuchBody`] if the body is gone,
 /// and every call that fails leaves the world as it was.

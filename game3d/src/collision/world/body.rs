@@ -1,6 +1,6 @@
 //! One body's state.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
@@ -11,6 +11,7 @@ use crate::collision::narrow_phase::{Convex, Size};
 use crate::collision::pose::Pose;
 use crate::collision::shape::{Placed, Shape3d};
 use crate::collision::tolerance::{FLOOR, SLOPE_GRACE};
+use crate::simd::Vec3A;
 
 /// Names a body of one world. Once the body is removed it names nothing, also if its slot is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

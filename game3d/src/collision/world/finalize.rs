@@ -1,6 +1,6 @@
 //! The end of the sweeps: bodies take their places, and contacts are listed.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::body::{Body, Ground};
 use super::broad_phase::grid::Group;
@@ -15,6 +15,7 @@ use crate::collision::aabb::Aabb;
 use crate::collision::narrow_phase::{contact_point, separation};
 use crate::collision::query::{Sweep, penetration, sweep_parts};
 use crate::collision::tolerance::{CEILING, MOVER_SLACK, REST_SPEED, SOLID_SLACK, TOUCH};
+use crate::simd::Vec3A;
 
 /// The bodies that may have riders are added to `carriers`, each with the height of its top.
 pub fn finish_paths(

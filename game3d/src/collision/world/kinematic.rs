@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{Quat, Vec3A};
+use glam::Quat;
 use smallvec::SmallVec;
 use viewfinder_core::Portable;
 
@@ -22,6 +22,7 @@ use crate::collision::tolerance::{
     BOUNCE_TICKS, CEILING, CRUSH, MAX_CHAIN, MAX_PLATFORM_HITS, MAX_PLATFORM_STEPS, MAX_PUSHES, MAX_SLIDES,
     MAX_TURN_STEPS, MOVER_SLACK, SLOP, SOLID_SLACK, TOUCH,
 };
+use crate::simd::Vec3A;
 
 /// A body that stands on a platform, or on another that does.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Rays, sweeps and overlaps against a whole world.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::body::{Body, BodyId};
 use super::broad_phase::grid::Group;
@@ -12,6 +12,7 @@ use crate::collision::query::{Ray, RayHit, Sweep, cast_ray, nearest_parts, overl
 use crate::collision::shape::Placed;
 use crate::collision::steering;
 use crate::collision::tolerance::{CONTACT, MAX_LENGTH};
+use crate::simd::Vec3A;
 
 /// Which bodies a query sees. By default: all but triggers.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Rotation, which comes after the sweeps.
 
-use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use viewfinder_core::Portable;
 
 use super::body::Body;
@@ -10,6 +10,7 @@ use crate::collision::aabb::Aabb;
 use crate::collision::narrow_phase::Core;
 use crate::collision::steering::turn_toward;
 use crate::collision::tolerance::{MAX_TURN_STEPS, TURNED};
+use crate::simd::{Mat3A, Vec3A};
 
 /// The angle between two rotations; unlike an arc cosine, accurate when it is small.
 fn angle_between(a: Quat, b: Quat) -> f32 {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::{Index, IndexMut};
 
-use glam::{Mat3A, Quat, Vec3A};
+use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, BodyId};
@@ -14,6 +14,7 @@ use super::broad_phase::triangle_cache::TriangleCaches;
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{MAX_LENGTH, MAX_SPEED, MAX_STATIC_CHANGES};
+use crate::simd::{Mat3A, Vec3A};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Store {

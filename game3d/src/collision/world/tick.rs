@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use viewfinder_core::Portable;
 
 use super::broad_phase::grid::Group;
@@ -28,6 +28,7 @@ use super::store::{Store, saturated};
 use super::threads::{CurrentPool, Threads};
 use crate::collision::error::{Result, in_range};
 use crate::collision::tolerance::{MAX_TICK, MIN_TICK, REST_SPEED, REST_TICKS, TOUCH};
+use crate::simd::Vec3A;
 
 /// What a tick does next.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! The component that deforms a mesh, and the bounds that hold all of its poses.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Vec3, Vec4};
 use viewfinder_core::{Context, NodeId, Result};
 
 use super::pose::PoseFn;
@@ -8,6 +8,7 @@ use super::weights::VertexWeights;
 use crate::checks::require;
 use crate::drawing::geometry::{Bounds, Geometry};
 use crate::drawing::mesh::{Mesh, Source};
+use crate::simd::{Affine3A, Mat3A, Vec3A};
 
 /// How far a joint can take the vertices that follow it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +23,8 @@ pub struct JointRange {
 impl JointRange {
     /// The range of a joint that first takes a vertex to its own space by `inverse_bind`. That space's origin stays
     /// within `radius` of `center`, and it is scaled by no more than `scale`.
-    pub fn new(inverse_bind: &Affine3A, center: Vec3, radius: f32, scale: f32) -> Self {
+    pub fn new(inverse_bind: &glam::Affine3A, center: Vec3, radius: f32, scale: f32) -> Self {
+        let inverse_bind = Affine3A::from(*inverse_bind);
         let pivot = Some(Vec3::from(inverse_bind.inverse().translation))
             .filter(|it| it.is_finite())
             .unwrap_or_default();

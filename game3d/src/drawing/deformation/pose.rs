@@ -1,7 +1,9 @@
 //! The pose of one mesh, in the form that the vertex shader reads.
 
-use glam::{Affine3A, Mat4, Vec4};
+use glam::Vec4;
 use viewfinder_core::{Context, NodeId};
+
+use crate::simd::Affine3A;
 
 /// A moment between two ticks, at which a picture is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,12 +39,15 @@ impl MeshPose<'_> {
 
     /// Sets how a joint moves the vertices that follow it, within the node's space.
     #[inline]
-    pub fn set_joint(&mut self, joint: usize, map: Affine3A) {
+    pub fn set_joint(&mut self, joint: usize, map: glam::Affine3A) {
+        self.put_joint(joint, &map.into());
+    }
+
+    #[inline]
+    pub(crate) fn put_joint(&mut self, joint: usize, map: &Affine3A) {
         if joint < self.joints {
-            let Affine3A { matrix3: m, translation } = map;
-            let [x, y, z, w] = [m.x_axis, m.y_axis, m.z_axis, translation].map(|column| column.extend(0.0));
-            let rows = Mat4::from_cols(x, y, z, w).transpose();
-            self.rows[3 * joint..][..3].copy_from_slice(&[rows.x_axis, rows.y_axis, rows.z_axis]);
+            let [x, y, z] = map.rows();
+            self.rows[3 * joint..][..3].copy_from_slice(&[x.into(), y.into(), z.into()]);
         }
     }
 
@@ -58,5 +63,5 @@ impl MeshPose<'_> {
 /// The map that has these rows.
 #[inline]
 pub(super) fn map_of([x, y, z]: [Vec4; 3]) -> Affine3A {
-    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
+    Affine3A::from_rows([x.into(), y.into(), z.into()])
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 use rustc_hash::FxHashMap;
 use viewfinder_core::internal::frame::{MeshId, MeshVertex};
 use viewfinder_core::{Context, NodeId, Result};
@@ -14,6 +14,7 @@ use super::weights::VertexWeights;
 use crate::drawing::geometry::{Bounds, Geometry};
 use crate::drawing::mesh::Mesh;
 use crate::drawing::mesh_data::MeshData;
+use crate::simd::Vec3A;
 
 /// The deformed meshes that a pass draws, each with a stretch of the pass's poses.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use glam::{Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::cameras::UnderlayFrame;
 use viewfinder_core::internal::errors::require_finite;
@@ -14,6 +14,7 @@ use super::pose::{MeshPose, map_of};
 use crate::checks::require;
 use crate::drawing::geometry::Bounds;
 use crate::drawing::mesh_data::MeshData;
+use crate::simd::{Mat3A, Vec3A};
 
 /// The most joints, and the most morph targets, of one mesh.
 const ENTRIES: usize = 1 << 16;
@@ -223,7 +224,7 @@ impl VertexWeights {
     /// Each target that changes a vertex, with its offsets of the position and the normal.
     #[inline]
     fn morphs_of(&self, vertex: usize) -> impl Iterator<Item = (usize, [Vec3A; 2])> {
-        let vector = |bits: [u32; 3]| Vec3A::from_array(bits.map(f32::from_bits));
+        let vector = |bits: [u32; 3]| Vec3A::from(bits.map(f32::from_bits));
         self.section(2 * vertex + 1).as_chunks().0.iter().map(move |&[place, a, b, c, d, e, f]| {
             (place as usize - 12 * self.0.joints, [vector([a, b, c]), vector([d, e, f])])
         })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, UVec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Mat4, UVec2, Vec3, Vec4, Vec4Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 use viewfinder_core::extend::{Slot, placement};
 use viewfinder_core::internal::cameras::{UnderlayFrame, UnderlayView};
@@ -23,6 +23,7 @@ use crate::drawing::describe::group_opacity;
 use crate::drawing::frustum::Frustum;
 use crate::drawing::geometry::Bounds;
 use crate::drawing::mapping::{Mapping, TextureWrap};
+use crate::simd::{Affine3A, Vec3A};
 
 /// Each pixel near an outline looks at all that are this near, so under a magnifier it grows no wider.
 const WIDEST_OUTLINE: f32 = 16.0;
@@ -108,12 +109,12 @@ impl<'a> Gatherer<'a> {
     }
 
     fn decal_instance(&self, node: NodeId, decal: &Decal, fade: Vec4) -> Option<DecalInstance> {
-        let to_world = self.shown.world_transform(node).affine * Affine3A::from_scale(decal.box_size());
+        let to_world = self.shown.world_transform(node).affine.scaled(decal.box_size());
         let from_world = Some(to_world.inverse()).filter(Affine3A::is_finite)?;
         self.frustum.sees(UNIT_BOX.sphere(&to_world)).then(|| {
             let area = pixels_of_box(&(self.to_clip * to_world), self.pixels, 2.0);
             let MeshInstance { rows, color } =
-                MeshInstance::new(from_world, (decal.color.to_linear() * fade).into());
+                MeshInstance::new(from_world.into(), (decal.color.to_linear() * fade).into());
             let pixels = [area.min.x, area.min.y, area.max.x, area.max.y];
             DecalInstance { pixels, rows, color, thickness: decal.thickness }
         })
@@ -166,11 +167,10 @@ impl<'a> Gatherer<'a> {
 
     fn grids(&self) -> Vec<GridData> {
         let grids = self.seen::<Grid3d>().map(|(node, grid, fade)| {
-            let to_world =
-                self.shown.world_transform(node).affine * Affine3A::from_scale(Vec3::splat(grid.spacing));
+            let to_world = self.shown.world_transform(node).affine.scaled(Vec3::splat(grid.spacing));
             let [x_axis, z_axis] = grid.axes.unwrap_or([Color::TRANSPARENT; 2]);
             GridData {
-                from_world: to_world.inverse(),
+                from_world: to_world.inverse().into(),
                 colors: [grid.color, x_axis, z_axis].map(|color| color.to_linear() * fade),
                 reach: grid.size.map_or(1e18, |side| 0.5 * side / grid.spacing),
                 width: self.density.max(1.0),
@@ -189,7 +189,13 @@ impl<'a> Gatherer<'a> {
             let is_seen = Frustum::new(Mat4::from_scale(wider) * self.to_clip)
                 .sees(lines.segments.bounds?.sphere(&to_world));
             let (segments, color) = (Arc::clone(&lines.segments.ends), lines.color.to_linear() * fade);
-            is_seen.then_some(LineBatch { segments, to_world, color, width, is_on_top: lines.is_on_top })
+            is_seen.then_some(LineBatch {
+                segments,
+                to_world: to_world.into(),
+                color,
+                width,
+                is_on_top: lines.is_on_top,
+            })
         });
         batches.collect()
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::{Color, Error, Result};
@@ -11,6 +11,7 @@ use viewfinder_core::{Color, Error, Result};
 use crate::checks::require;
 use crate::collision::Bounds3d;
 use crate::drawing::geometry::Bounds;
+use crate::simd::Vec3A;
 
 const SEGMENTS: usize = 1 << 20;
 const CIRCLE_SEGMENTS: u8 = 64;

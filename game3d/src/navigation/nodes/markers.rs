@@ -1,6 +1,6 @@
 //! Where a stage's areas and links are in the world.
 
-use glam::{Affine2, Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine2, Vec2, Vec3, Vec3Swizzles};
 use viewfinder_core::{Context, NodeId, Rect, Result};
 
 use crate::Space3d;
@@ -8,6 +8,7 @@ use crate::navigation::area::{NavArea, PlacedArea};
 use crate::navigation::link::NavLink;
 use crate::navigation::point::NavPoint;
 use crate::navigation::surface::check_corners;
+use crate::simd::Affine3A;
 
 #[derive(Clone, PartialEq)]
 enum Frame {
@@ -19,7 +20,7 @@ enum Frame {
 impl Frame {
     fn of(cx: &Context, node: NodeId) -> Result<Self> {
         Ok(match cx.is_3d(node) {
-            true => Self::Space(cx.world_transform_3d(node)?),
+            true => Self::Space(cx.world_transform_3d(node)?.into()),
             false => Self::Flat(cx.world_transform(node)?, cx.world_position(node)?, cx.size(node)?),
         })
     }

@@ -1,6 +1,6 @@
 //! Making nodes 3D ones, and changing their transforms.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 use viewfinder_core::extend::{Change, Slot, Step, is_ticking, on_reparent, watch_changes};
 use viewfinder_core::internal::schedule::set_step;
@@ -9,6 +9,7 @@ use viewfinder_core::{Context, Error, Keep, NodeId, Result};
 use super::store::{ABSENT, Pending, Place, TransformTree, parent_world_transform, place, world_transform};
 use super::update::settle;
 use crate::checks::require;
+use crate::simd::Affine3A;
 use crate::space::transform::Transform3d;
 use crate::space::world_transform::WorldTransform;
 
@@ -170,7 +171,7 @@ fn reparent(cx: &mut Context, node: NodeId, parent: Option<NodeId>, keep: Keep) 
     for node in topmost {
         // Under a parent scaled to nothing there is no place to keep, and it keeps its own transform.
         _ = change(cx, node, true, |local| {
-            let kept = || Transform3d::from_affine(to.inverse() * from * local.to_affine()).checked().ok();
+            let kept = || Transform3d::from_affine((to.inverse() * from * local.map()).into()).checked().ok();
             (keep == Keep::World && from != to).then(kept).flatten().unwrap_or(local)
         });
     }

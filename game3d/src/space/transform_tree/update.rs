@@ -1,15 +1,16 @@
 //! Passes changed transforms down the tree.
 
-use viewfinder_core::extend::{has_changes, keep_awake, take_changes};
+use viewfinder_core::extend::{Slot, has_changes, keep_awake, take_changes};
+use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch, prefetch_placement};
 use viewfinder_core::{Context, Interpolated};
 
 use super::store::{Pending, TransformTree};
 use crate::space::world_transform::WorldTransform;
 
 impl TransformTree {
-    fn recompute(&mut self, cx: &Context, row: usize, is_top: bool) {
-        let node = self.all[row].node;
-        let parent = self.parent_row(cx, node).map(|row| &self.all[row]);
+    #[inline]
+    fn recompute(&mut self, cx: &Context, row: usize, parent: Option<usize>, is_top: bool) {
+        let (node, parent) = (self.all[row].node, parent.map(|row| &self.all[row]));
         let world = WorldTransform::of(parent.map(|parent| &parent.world), &self.all[row].local);
         let above =
             parent.map(|parent| (parent.node, parent.interpolated_tick, parent.was_teleported && !is_top));
@@ -29,22 +30,35 @@ impl TransformTree {
         self.stages_to_wake.extend(stage.filter(|stage| !self.stages_to_wake.contains(stage)));
     }
 
+    fn update_descendants(&mut self, cx: &Context, top: usize) {
+        for below in cx.descendants(self.all[top].node) {
+            if let Some(row) = self.row(below) {
+                self.recompute(cx, row, self.parent_row(cx, below), false);
+            }
+        }
+    }
+
     fn update(&mut self, cx: &Context) {
         self.revision += 1;
         for index in 0..self.dirty.len() {
-            let Some(row) = self.row(self.dirty[index]).filter(|&row| self.all[row].is_dirty) else {
-                continue;
-            };
-            let top = self.lineage(cx, row).filter(|&row| self.all[row].is_dirty).last().unwrap_or(row);
-            self.recompute(cx, top, true);
-            for below in cx.descendants(self.all[top].node) {
-                if let Some(row) = self.row(below) {
-                    self.recompute(cx, row, false);
-                }
+            if let Some(ahead) = self.dirty.get(index + LOOK_AHEAD / 2).map(|&node| Slot::of(node)) {
+                prefetch_placement(cx, ahead);
+                prefetch(&self.all, self.rows[ahead.index()] as usize);
+            }
+            let node = self.dirty[index];
+            let Some(row) = self.row(node).filter(|&row| self.all[row].is_dirty) else { continue };
+            let parent = self.parent_row(cx, node);
+            let above =
+                parent.and_then(|it| self.lineage(cx, it).filter(|&row| self.all[row].is_dirty).last());
+            let (top, over_top) =
+                above.map_or((row, parent), |top| (top, self.parent_row(cx, self.all[top].node)));
+            self.recompute(cx, top, over_top, true);
+            if cx.children(self.all[top].node).next().is_some() {
+                self.update_descendants(cx, top);
             }
             // A despawned node is no longer among its ancestor's descendants.
             if self.all[row].is_dirty {
-                self.recompute(cx, row, true);
+                self.recompute(cx, row, parent, true);
             }
         }
         self.dirty.clear();

@@ -4,13 +4,14 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use glam::{IVec3, Vec3A};
+use glam::IVec3;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
 use crate::collision::aabb::{Aabb, pace};
 use crate::collision::world::prefetch::prefetch;
 use crate::collision::world::scratch::CAPACITY;
+use crate::simd::Vec3A;
 
 const GROUPS: [Group; 4] = [Group::Statics, Group::Platforms, Group::Movers, Group::Triggers];
 const LEVELS: usize = 14;

@@ -3,7 +3,6 @@
 //! A few bodies each search the grid. For a crowd that would jump about in memory, so its bounds are sorted into the
 //! rows of a flat map instead, where each is compared with those that follow it, four at a time.
 
-use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
@@ -14,6 +13,7 @@ use crate::collision::world::body::Body;
 use crate::collision::world::prefetch::{LOOK_AHEAD, prefetch};
 use crate::collision::world::scratch::Scratch;
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 const LANES: usize = 4;
 /// Comparisons a body beyond which the map is too flat for the crowd, and the grid is searched after all.

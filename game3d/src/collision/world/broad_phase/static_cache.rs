@@ -3,12 +3,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::grid::{Grid, Group};
 use crate::collision::aabb::Aabb;
 use crate::collision::tolerance::{STATIC_CACHE_TICKS, TOUCH};
+use crate::simd::Vec3A;
 
 const CAPACITY: usize = 9;
 

@@ -3,7 +3,7 @@
 //! Its velocity is an intent: horizontal on the ground, with a rise or a fall in the air. Walls take from the
 //! intent. Slopes, steps and snapping only bend the way it goes, so that it keeps its pace over them.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use viewfinder_core::Portable;
 
 use super::path::{Mover, Waypoint};
@@ -11,6 +11,7 @@ use super::planes::{Planes, levelled};
 use crate::collision::tolerance::{FLOOR, GROUNDED, LEAN, MAX_SLIDES, SLOP, STEP_SHARE, TOUCH};
 use crate::collision::world::body::{Body, Ground};
 use crate::collision::world::settings::Character;
+use crate::simd::Vec3A;
 
 struct Walker<'a, 'b> {
     mover: &'a mut Mover<'b>,

@@ -2,8 +2,6 @@
 //!
 //! Most ticks of most characters are such, and need one distance and no sweep. The outcome is that of `walk`.
 
-use glam::Vec3A;
-
 use super::path::{Path, PathBuffer, Touch, Waypoint};
 use crate::collision::aabb::Aabb;
 use crate::collision::narrow_phase::{contact_point, separation};
@@ -12,6 +10,7 @@ use crate::collision::world::body::{Body, Ground};
 use crate::collision::world::broad_phase::grid::Group;
 use crate::collision::world::broad_phase::static_cache::StaticCache;
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// The slot of the ground of a character that is on it and at no wall, and the motion that follows its slope.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::planes::Planes;
@@ -11,6 +11,7 @@ use crate::collision::narrow_phase::{Convex, Separation, contact_point, impact, 
 use crate::collision::tolerance::{BLOCKED_VELOCITY_KEPT, SLOP, TOUCH};
 use crate::collision::world::body::Ground;
 use crate::collision::world::scratch::Scratch;
+use crate::simd::Vec3A;
 
 /// A bend in a body's path. It goes straight from each to the next.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! The surfaces a body is pressed against, and the velocity they leave it.
 
-use glam::Vec3A;
 use viewfinder_core::Portable;
 
 use crate::collision::tolerance::{LEAN, MAX_PLANES, PARALLEL_SQUARED, ROUNDING};
+use crate::simd::Vec3A;
 
 /// Names a convex part of a body: the body's slot, and which triangle if it is a mesh.
 pub type PartId = (u32, u32);

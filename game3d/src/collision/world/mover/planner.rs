@@ -1,6 +1,5 @@
 //! Plans each moving body's path through the tick, as if the solids were all there is.
 
-use glam::Vec3A;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +16,7 @@ use crate::collision::world::prefetch::{LOOK_AHEAD, prefetch, prefetch_beyond};
 use crate::collision::world::scratch::Scratch;
 use crate::collision::world::store::Store;
 use crate::collision::world::threads::Threads;
+use crate::simd::Vec3A;
 
 /// Where a plan begins.
 #[derive(Clone, Copy)]

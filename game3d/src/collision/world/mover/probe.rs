@@ -1,6 +1,5 @@
 //! A body tried out among its surroundings, which stand still. Nothing in the world changes.
 
-use glam::Vec3A;
 use smallvec::SmallVec;
 
 use super::planes::{PartId, Planes, effective_normal};
@@ -11,6 +10,7 @@ use crate::collision::world::body::Body;
 use crate::collision::world::broad_phase::grid::Group;
 use crate::collision::world::broad_phase::static_cache::StaticCache;
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// A convex part of a nearby body.
 #[derive(Clone, Copy)]

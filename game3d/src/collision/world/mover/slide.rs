@@ -1,11 +1,10 @@
 //! The path of a body that slides or bounces.
 
-use glam::Vec3A;
-
 use super::path::Mover;
 use super::planes::{Planes, effective_normal};
 use crate::collision::tolerance::{BOUNCE_TICKS, MAX_SLIDES, REST_SPEED, TOUCH};
 use crate::collision::world::store::saturated;
+use crate::simd::Vec3A;
 
 /// Takes the body to the end of the tick.
 pub fn slide(mover: &mut Mover, mut wanted: Vec3A) {

@@ -6,7 +6,6 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 
 use super::meeting::{Meeting, response, responses};
@@ -21,6 +20,7 @@ use crate::collision::world::contacts::ContactEvent;
 use crate::collision::world::mover::planner::Planner;
 use crate::collision::world::scratch::Scratch;
 use crate::collision::world::store::{Store, saturated};
+use crate::simd::Vec3A;
 
 /// A limit on how fast two bodies may close. The bodies are places in `ContactSolver::velocities`.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! Takes the bodies that were deferred through the rest of their tick. They go one at a time among the others,
 //! which stand still, each after those ahead of it, so that a packed crowd can move as one.
 
-use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 
 use super::time_of_impact::ToiSolver;
@@ -11,6 +10,7 @@ use crate::collision::world::mover::planner::{Mode, Planner};
 use crate::collision::world::prefetch::prefetch;
 use crate::collision::world::scratch::Scratch;
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Progress {

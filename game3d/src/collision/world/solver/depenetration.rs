@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
-
 use super::escape::{exit, highest_lift, holds_center, way_along_ground, way_out};
 use super::growth::{grow_body, least_size};
 use crate::collision::tolerance::{
@@ -15,6 +13,7 @@ use crate::collision::world::mover::planes::spread_direction;
 use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, PlatformPair, Probe, PushOutcome};
 use crate::collision::world::settings::BodyKind;
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 pub struct Pusher<'a> {
     pub store: &'a mut Store,

@@ -1,13 +1,12 @@
 //! Ways out for a body that is deep inside solids, where the shortest push is blocked or is the wrong one. No way takes
 //! the body's centre through a solid that the centre is outside of.
 
-use glam::Vec3A;
-
 use crate::collision::narrow_phase::{Cast, Convex, cast, cast_ray, separation};
 use crate::collision::tolerance::{LEAN, MAX_PUSHES, SOLID_SLACK, TOUCH};
 use crate::collision::world::body::Body;
 use crate::collision::world::mover::planes::{Planes, levelled};
 use crate::collision::world::mover::probe::{ObstacleFilter, Probe};
+use crate::simd::Vec3A;
 
 /// How far a solid may lift a body before it had better leave sideways.
 pub fn highest_lift(body: &Body, solid: &Body) -> f32 {

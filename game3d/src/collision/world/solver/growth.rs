@@ -1,14 +1,13 @@
 //! Growing a moving body into a larger shape. It goes in steps too small to pass anything, so it stays on its own
 //! side of every solid.
 
-use glam::Vec3A;
-
 use crate::collision::narrow_phase::{Convex, Core, Size};
 use crate::collision::tolerance::{MAX_GROWTH_STEPS, MIN_HALF_THICKNESS, SLOP};
 use crate::collision::world::body::Body;
 use crate::collision::world::broad_phase::static_cache::StaticCache;
 use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, Probe};
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// The size at which `new` lies within the room that the body takes up; `None` if it does at its full size.
 pub fn starting_size(body: &Body, new: &Convex) -> Option<Size> {

@@ -1,7 +1,5 @@
 //! Keeps bodies on top of height fields, which have no thickness to push them out by.
 
-use glam::{Vec3A, Vec3Swizzles};
-
 use crate::collision::aabb::Aabb;
 use crate::collision::narrow_phase::{Cast, cast, impact, separation};
 use crate::collision::shape::Shape3d;
@@ -9,6 +7,7 @@ use crate::collision::tolerance::{SLOP, TOUCH, UPRIGHT};
 use crate::collision::world::body::Body;
 use crate::collision::world::broad_phase::grid::Group;
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// The height of a level field over or under a point. A field that is tilted is only a surface, with no underside.
 fn ground_height(field: &Body, point: Vec3A) -> Option<f32> {

@@ -1,6 +1,6 @@
 //! One hit between two moving bodies, and how they leave it.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use crate::collision::error::{Result, within};
 use crate::collision::narrow_phase::{Convex, Separation, contact_point};
@@ -9,6 +9,7 @@ use crate::collision::world::body::{Body, BodyId};
 use crate::collision::world::contacts::ContactEvent;
 use crate::collision::world::mover::planes::levelled;
 use crate::collision::world::store::{Store, saturated};
+use crate::simd::Vec3A;
 
 /// Two moving bodies at the moment they first hit in a tick, handed to the hook of
 /// [`collide_with`](crate::collision::CollisionWorld::collide_with), which may decide how they leave.

@@ -4,7 +4,6 @@
 use std::f32::consts::PI;
 use std::ops::ControlFlow::{Break, Continue};
 
-use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::Portable;
 
@@ -16,6 +15,7 @@ use crate::collision::world::broad_phase::grid::Group;
 use crate::collision::world::mover::planes::spread_direction;
 use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, Probe};
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// The ground that a body takes up in the spiral, over the square of its width. Less would make neighbours overlap.
 const AREA: f32 = 1.3;

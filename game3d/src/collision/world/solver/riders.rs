@@ -1,6 +1,5 @@
 //! Takes along the bodies that stand on moving ones, once all have been swept.
 
-use glam::Vec3A;
 use smallvec::SmallVec;
 
 use crate::collision::tolerance::{MAX_SLIDES, REST_SPEED, UPRIGHT};
@@ -10,6 +9,7 @@ use crate::collision::world::mover::planes::{Planes, effective_normal};
 use crate::collision::world::mover::planner::Planner;
 use crate::collision::world::mover::probe::{Obstacle, ObstacleFilter, Probe};
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// How far a body has gone sideways since the sweeps began.
 fn way_gone(body: &Body, planner: &Planner) -> Vec3A {

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::contact_solver::ContactSolver;
@@ -22,6 +22,7 @@ use crate::collision::world::mover::planner::{Mode, Planner, Start};
 use crate::collision::world::prefetch::{LOOK_AHEAD, prefetch};
 use crate::collision::world::scratch::{CAPACITY, Scratch};
 use crate::collision::world::store::Store;
+use crate::simd::Vec3A;
 
 /// A predicted hit. The fields' order is the order of handling.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -201,7 +202,7 @@ impl ToiSolver {
         hook: &mut dyn FnMut(&mut Meeting),
         ToiEvent { time, slots, normal, .. }: ToiEvent,
     ) {
-        let (time, normal) = (f32::from_bits(time), Vec3A::from_array(normal.map(f32::from_bits)));
+        let (time, normal) = (f32::from_bits(time), Vec3A::from(normal.map(f32::from_bits)));
         for slot in slots {
             if !store[slot].awake {
                 store.wake(slot);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::build::Build;
 use super::client::Client;
-use super::code::Key;
+use super::code::Code;
 use super::message::{Hello, Pass, RETURN_TIME, ToGuest, ToHost};
 use super::simulated::Machine;
 use crate::limits::shared::{PLAYERS, RECORD_BYTES};
@@ -35,7 +35,7 @@ enum Phase {
 pub(super) struct Guest {
     pub client: Client,
     host: SocketAddr,
-    key: Key,
+    code: Code,
     machine: Option<Machine>,
     hello: Hello,
     phase: Phase,
@@ -57,15 +57,15 @@ pub(super) struct Guest {
 impl Guest {
     pub fn new(
         host: SocketAddr,
-        key: Key,
+        code: Code,
         machine: Option<Machine>,
         build: Build,
         is_spectator: bool,
     ) -> Result<Self, String> {
         Ok(Self {
-            client: Client::connect(host, &key, machine.as_ref())?,
+            client: Client::connect(host, &code, machine.as_ref())?,
             host,
-            key,
+            code,
             machine,
             hello: Hello { build, is_spectator, pass: None, known: None },
             phase: Phase::Connecting,
@@ -144,7 +144,7 @@ impl Guest {
                 news.push(News::Status(MatchStatus::Reconnecting));
             }
             // While the machine is off its network there may be no route, and the next update tries again.
-            if let Ok(client) = Client::connect(self.host, &self.key, self.machine.as_ref()) {
+            if let Ok(client) = Client::connect(self.host, &self.code, self.machine.as_ref()) {
                 self.client = client;
             }
             self.phase = Phase::Connecting;

@@ -16,7 +16,7 @@ use crate::shared::check::Digests;
 use crate::shared::codec::printable;
 use crate::shared::command::Player;
 use crate::shared::delivery::{News, Opening};
-use crate::shared::record::{MatchRecord, Origin};
+use crate::shared::record::MatchRecord;
 use crate::shared::running::Match;
 use crate::shared::simulation::Simulation;
 use crate::shared::status::{Desync, MatchEnd, MatchStatus};
@@ -337,7 +337,7 @@ impl Host {
             };
             let snapshot = simulation.snapshot().inspect_err(warn).ok()?;
             Some(Opening {
-                origin: Origin { snapshot: Some(snapshot), ..record.origin.clone() },
+                origin: record.origin.clone().resumed(snapshot),
                 check: Digests::of(&simulation.world).to_check(),
                 assets: simulation.assets(),
                 is_first: false,

@@ -1,6 +1,5 @@
 //! What a host and its guests say to each other.
 
-use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,10 +12,6 @@ use crate::shared::delivery::{News, Opening};
 use crate::shared::record::Turns;
 use crate::shared::status::{MatchEnd, MatchStatus};
 
-/// It never changes, so that a host can tell a guest of another release why it is refused.
-pub(super) const PROTOCOL: u64 = u64::from_le_bytes(*b"vwfinder");
-/// Stands for the host in netcode's tokens, since behind a router it does not know its address. Nothing is sent to it.
-pub(super) const TOKEN_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));
 /// A connection that is silent for this long is lost.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a guest tries to get back, and its place is kept for it.
@@ -26,7 +21,7 @@ pub(super) const RETURN_TIME: Duration = Duration::from_secs(30);
 pub(super) type Ticket = [u64; 2];
 
 pub(super) fn new_ticket() -> Ticket {
-    [(); 2].map(|()| u64::from_le_bytes(renetcode::generate_random_bytes()))
+    [(); 2].map(|()| getrandom::u64().expect("the system made random keys for the handshake"))
 }
 
 /// What lets a guest back into the place that it had.

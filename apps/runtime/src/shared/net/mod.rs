@@ -1,10 +1,11 @@
 //! The network behind a match: a host's or a guest's link, which the session keeps outside the world.
 //!
-//! From the bottom up: a `socket` carries packets; the `server` and the `client` encrypt them with a key from the
-//! `code`; a `channel` makes them reliable; and the `host` and its `guest`s exchange `message`s over that.
+//! From the bottom up: a `socket` carries packets; the `server` and the `client` encrypt them with a `cipher`, for those
+//! who have the `code`; a `channel` makes them reliable; and the `host` and its `guest`s exchange `message`s over that.
 
 mod build;
 mod channel;
+mod cipher;
 mod client;
 mod code;
 mod guest;
@@ -24,6 +25,8 @@ use viewfinder_core::{Context, World};
 use viewfinder_input::InputEvent;
 
 use self::build::Build;
+use self::cipher::Identity;
+use self::code::Code;
 use self::guest::Guest;
 use self::host::Host;
 use self::message::TIMEOUT;
@@ -141,9 +144,7 @@ impl Network {
         let build = Build::of(game.stage.version.as_deref())?;
         let link = match (&game.role, &game.played) {
             (Role::Host { address, code }, Some((record, _))) => {
-                let chosen = code.as_deref().or(given);
-                let made = chosen.is_none().then(code::generate);
-                let key = code::key(chosen.or(made.as_deref()).unwrap_or_default())?;
+                let (identity, made) = Identity::new(code.as_deref().or(given))?;
                 let refuse = |why| format!("cannot host on {address}: {why}; try another address or port");
                 let socket = Socket::bind(resolve(address, machine)?, machine).map_err(refuse)?;
                 let address = socket.address().map_err(refuse)?.to_string();
@@ -153,16 +154,16 @@ impl Network {
                 }
                 self.news.push(News::Listening { address, code: made });
                 Link::Host(Box::new(Host::new(
-                    Server::new(socket, key),
+                    Server::new(socket, identity),
                     build,
                     record,
                     game.stage.starts_with,
                 )))
             }
             (Role::Guest { address, code, is_spectator }, _) => {
-                let key = code::key(given.filter(|_| code.is_empty()).unwrap_or(code))?;
+                let code = Code::new(given.filter(|_| code.is_empty()).unwrap_or(code))?;
                 let guest =
-                    Guest::new(resolve(address, machine)?, key, machine.cloned(), build, *is_spectator)?;
+                    Guest::new(resolve(address, machine)?, code, machine.cloned(), build, *is_spectator)?;
                 self.news.push(News::Status(MatchStatus::Connecting));
                 Link::Guest(Box::new(guest))
             }

@@ -3,12 +3,12 @@
 use std::io;
 use std::net::{SocketAddr, ToSocketAddrs as _, UdpSocket};
 
-use renetcode::NETCODE_MAX_PACKET_BYTES;
-
 use super::simulated::{Machine, Port};
 
 /// The most that are read at a time, so that a flood cannot hold up a frame.
 const BATCH: usize = 2048;
+/// None of ours is this long, so one that is cut off here fails to decrypt.
+const LONGEST: usize = 1500;
 
 pub(super) enum Socket {
     Udp(UdpSocket),
@@ -63,27 +63,20 @@ impl Socket {
         }
     }
 
-    /// Calls `each` for the packets that have come, and that netcode can be given.
-    pub fn receive(&self, mut each: impl FnMut(SocketAddr, &mut [u8])) {
-        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES + 1];
+    /// Calls `each` for the packets that have come.
+    pub fn receive(&self, mut each: impl FnMut(SocketAddr, &[u8])) {
+        let mut buffer = [0; LONGEST];
         for _ in 0..BATCH {
             let received = match self {
                 Self::Udp(socket) => socket.recv_from(&mut buffer),
                 Self::Simulated(port) => port.receive(&mut buffer).ok_or(io::ErrorKind::WouldBlock.into()),
             };
             match received {
-                Ok((length, from)) if is_well_formed(&buffer[..length]) => each(from, &mut buffer[..length]),
+                Ok((length, from)) => each(from, &buffer[..length]),
                 Err(why) if why.kind() == io::ErrorKind::WouldBlock => return,
                 // Such an error tells of one packet, which was too long or found nobody.
                 _ => {}
             }
         }
     }
-}
-
-/// renetcode trusts the length of the sequence number before it has checked the packet, and panics if that is wrong.
-fn is_well_formed(packet: &[u8]) -> bool {
-    const TAG: usize = 16;
-    let sequence = packet.first().map_or(0, |prefix| usize::from(prefix >> 4));
-    sequence < 8 && (1 + sequence + TAG..=NETCODE_MAX_PACKET_BYTES).contains(&packet.len())
 }

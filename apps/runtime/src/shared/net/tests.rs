@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use viewfinder_core::Random;
 
+use super::Link;
 use super::build::Build;
 use super::channel::Channel;
 use super::client::Client;
+use super::code::Code;
 use super::message::{Hello, Pass, Standing, ToGuest, ToHost};
 use super::simulated::Machine;
-use super::{Link, code};
 use crate::shared::codec::{Bytes, decode, encode, encode_named};
 use crate::shared::command::Input;
 use crate::shared::public::{MatchEnd, MatchStatus, Peers, Player};
@@ -37,7 +38,7 @@ impl Rogue {
     fn connect(peers: &mut Peers) -> Self {
         let machine = Machine { wire: Rc::clone(&peers.wire), number: 99 };
         let client =
-            Client::connect(([127, 0, 0, 1], 7777).into(), &code::key(CODE).unwrap(), Some(&machine));
+            Client::connect(([127, 0, 0, 1], 7777).into(), &Code::new(CODE).unwrap(), Some(&machine));
         let mut rogue = Self { client: client.unwrap(), end: None };
         rogue.wait(peers, 5);
         assert!(rogue.client.is_connected());

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use viewfinder_core::extend::StagePart;
-use viewfinder_core::internal::files::SavedBytes;
+use viewfinder_core::internal::files::DeferredBytes;
 use viewfinder_core::internal::nodes::Id;
 use viewfinder_core::{Context, NodeId, Result, SceneId, StageId};
 
@@ -25,7 +25,7 @@ pub(crate) struct SavedPhysics {
 
 #[derive(Serialize, Deserialize)]
 struct SavedWorld {
-    bytes: SavedBytes,
+    bytes: DeferredBytes,
     links: Vec<SavedLink>,
     scenes: Vec<SceneId>,
     is_pause_stale: bool,
@@ -55,8 +55,10 @@ impl StagePart for SavedPhysics {
             motions.extend((velocity != Vec3::ZERO || spin != Vec3::ZERO).then_some((node, velocity, spin)));
             links.push(SavedLink(node, link.body, link.pose, link.scale, link.frozen));
         }
+        // Copying it is ten times as quick as encoding it.
+        let copy = staged.world.clone();
         let world = SavedWorld {
-            bytes: SavedBytes(staged.world.to_bytes()),
+            bytes: DeferredBytes::new(staged.world.most_bytes(), move || copy.to_bytes()),
             links,
             scenes: staged.scenes.clone(),
             is_pause_stale: staged.is_pause_stale,
@@ -104,7 +106,7 @@ impl SavedWorld {
             links.insert(node, saved);
         }
         let describe = |id| described.get(&id).cloned();
-        let Some(world) = CollisionWorld::from_bytes(&self.bytes.0, NodeId::default().bits(), describe)
+        let Some(world) = CollisionWorld::from_bytes(self.bytes.get(), NodeId::default().bits(), describe)
         else {
             return Ok(false);
         };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use viewfinder_core::internal::files::replace_file;
-use viewfinder_core::{Asset, AssetFile, Error, Result};
+use viewfinder_core::{Asset, AssetFile, Error, Result, SavedGame};
 
 use super::check::Check;
 use super::codec::{Bytes, decode, encode};
@@ -44,6 +44,11 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    /// The same match, from a later state.
+    pub fn resumed(self, (snapshot, game): (Snapshot, SavedGame)) -> Self {
+        Self { snapshot: Some(Snapshot { game: Bytes(game.to_bytes()), ..snapshot }), ..self }
+    }
+
     pub fn tick(&self) -> u64 {
         self.snapshot.as_ref().map_or(0, |snapshot| snapshot.tick)
     }

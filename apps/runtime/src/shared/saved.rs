@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use viewfinder_core::extend::StagePart;
+use viewfinder_core::internal::files::DeferredBytes;
 use viewfinder_core::{Context, Error, NodeId, Result, StageId};
 
-use super::codec::{Bytes, printable};
+use super::codec::printable;
 use super::command::{Input, Player};
 use super::record::MatchRecord;
 use super::running::{Match, Matches, current};
@@ -25,7 +26,7 @@ pub(crate) fn remember(cx: &mut Context, stage: &SharedStage) {
 
 #[derive(Serialize, Deserialize)]
 struct SavedMatch {
-    record: Bytes,
+    record: DeferredBytes,
     root: NodeId,
     player: Option<Player>,
     /// The commands that were to reach the next tick.
@@ -35,14 +36,25 @@ struct SavedMatch {
 impl StagePart for SavedMatch {
     fn of(cx: &Context, stage: StageId) -> Option<Self> {
         let it = current(cx).filter(|it| cx.stage_of(it.proxies.root).is_ok_and(|own| own == stage))?;
-        // Its commands say as much as a saved game does, and only take longer to load.
-        let record = it.saved()?.ok().or_else(|| it.played_record())?;
-        let next_inputs = it.next_inputs.clone();
-        Some(Self { record: Bytes(record.to_bytes()), root: it.proxies.root, player: it.player, next_inputs })
+        let (played, simulation) = it.played.as_ref()?;
+        let record = match simulation.snapshot() {
+            Ok(snapshot) => {
+                let origin = played.origin.clone();
+                DeferredBytes::new(snapshot.1.size(), || {
+                    MatchRecord::new(origin.resumed(snapshot)).to_bytes()
+                })
+            }
+            // Its commands say as much as a saved game does, and only take longer to load.
+            Err(_) => it
+                .played_record()
+                .map(|record| record.to_bytes())
+                .map(|it| DeferredBytes::new(it.len(), || it))?,
+        };
+        Some(Self { record, root: it.proxies.root, player: it.player, next_inputs: it.next_inputs.clone() })
     }
 
     fn restore(self, cx: &mut Context) -> Result {
-        let record = MatchRecord::from_bytes(&self.record.0)?;
+        let record = MatchRecord::from_bytes(self.record.get())?;
         let (name, players) = (&record.origin.scene, record.origin.players);
         let stage =
             cx.resource::<KnownStages>().and_then(|known| known.0.get(name)).cloned().ok_or_else(|| {

@@ -2,6 +2,8 @@
 //!
 //! Scenes, canvases, nodes, behaviours and types are named by their places in the document's lists.
 
+use std::sync::{Arc, LazyLock};
+
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -33,6 +35,9 @@ pub(crate) struct Document {
     pub images: Vec<SavedImage>,
     /// The values that several others share.
     pub shared: Vec<Value>,
+    /// The long runs of bytes that values name by their places here.
+    #[serde(default)]
+    pub deferred: Vec<LazyValue>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -172,7 +177,58 @@ impl<'de> Deserialize<'de> for Value {
     }
 }
 
+type Make = Box<dyn FnOnce() -> Value + Send>;
+
+/// A value that is encoded when it is first read.
+#[derive(Clone)]
+pub(crate) struct LazyValue {
+    /// It has no more bytes than this.
+    size: usize,
+    value: Arc<LazyLock<Value, Make>>,
+}
+
+impl LazyValue {
+    pub fn new(size: usize, make: impl FnOnce() -> Value + Send + 'static) -> Self {
+        Self { size, value: Arc::new(LazyLock::new(Box::new(make))) }
+    }
+
+    pub fn get(&self) -> &Value {
+        &self.value
+    }
+}
+
+impl Serialize for LazyValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.get().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for LazyValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Value::deserialize(deserializer).map(|value| Self::new(value.0.len(), || value))
+    }
+}
+
 impl Document {
+    /// It takes no more bytes than this, before it is compressed.
+    pub fn size(&self) -> usize {
+        /// No node, behaviour or listener takes more than this beside its texts and values.
+        const RECORD: usize = 320;
+        let Self { nodes, behaviours, listeners, parts, images, shared, deferred, .. } = self;
+        let components = nodes.iter().flat_map(|node| &node.components).filter_map(|it| it.2.as_ref());
+        let others =
+            behaviours.iter().filter_map(|it| it.value.as_ref()).chain(parts).map(|(_, value)| value);
+        let pixels = images.iter().filter_map(|it| match it {
+            SavedImage::Pixels { rgba: bytes, .. } | SavedImage::Svg(bytes) => Some(bytes),
+            SavedImage::Asset(_) => None,
+        });
+        let values = components.chain(others).chain(pixels).chain(shared).map(|it| it.0.len());
+        let values: usize = values.chain(deferred.iter().map(|it| it.size)).map(|size| size + 16).sum();
+        let texts: usize =
+            nodes.iter().flat_map(|it| it.tags.iter().chain([&it.name])).map(|it| it.len() + 5).sum();
+        values + texts + RECORD * (nodes.len() + behaviours.len() + listeners.len())
+    }
+
     /// Whether every place that it names is in its list, and every node comes after its parent.
     pub fn is_consistent(&self) -> bool {
         let within = |index: u32, count: usize| (index as usize) < count;

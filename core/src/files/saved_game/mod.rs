@@ -6,6 +6,7 @@
 
 mod builtin;
 mod check;
+pub(crate) mod deferred;
 pub(crate) mod document;
 pub(crate) mod error;
 mod format;
@@ -78,7 +79,12 @@ impl SavedGame {
         self.0.ticks
     }
 
-    /// The content of a file. Compressing takes longer than [`of`](Self::of) does, so it suits another thread.
+    /// The most bytes that it takes.
+    pub fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    /// The content of a file. Making it takes longer than [`of`](Self::of) does, so it suits another thread.
     pub fn to_bytes(&self) -> Vec<u8> {
         format::encode(&self.0)
     }

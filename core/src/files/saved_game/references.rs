@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::document::{SavedImage, Value};
+use super::document::{LazyValue, SavedImage, Value};
 use super::register::SavedTypes;
 use crate::draw::image::Image;
 use crate::error::{Error, Result};
@@ -24,7 +24,8 @@ use crate::world::ids::{BehaviourId, CanvasId, Id, NodeId, SceneId};
 
 /// With the names of its fields, so that fields can be added and removed.
 pub(crate) fn encode_value<T: Serialize + ?Sized>(value: &T) -> Result<Value> {
-    let mut bytes = Vec::new();
+    // Room for most components, which would otherwise grow it five times.
+    let mut bytes = Vec::with_capacity(128);
     value.serialize(&mut rmp_serde::Serializer::new(&mut bytes).with_struct_map()).map_err(Error::other)?;
     Ok(Value(bytes))
 }
@@ -58,6 +59,7 @@ pub(crate) struct Writer {
     pub image_paths: FxHashMap<u64, String>,
     pub images: RefCell<(FxHashMap<u64, u32>, Vec<SavedImage>)>,
     pub shared: RefCell<(FxHashMap<usize, u32>, Vec<Value>)>,
+    pub deferred: RefCell<Vec<LazyValue>>,
     /// What a value said that it left out.
     pub left_out: RefCell<Option<&'static str>>,
 }
@@ -116,6 +118,7 @@ pub(crate) struct Reader {
     /// The assets that were asked for, by serial, which this keeps loaded.
     pub handles: RefCell<FxHashMap<u64, Rc<dyn Any>>>,
     pub shared: RefCell<Vec<SharedValue>>,
+    pub deferred: Vec<LazyValue>,
 }
 
 impl Reader {

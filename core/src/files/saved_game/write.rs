@@ -5,9 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::document::{
-    Document, SavedCanvas, SavedComponent, SavedImage, SavedNode, SavedOrigin, SavedScene, Value,
-};
+use super::document::{Document, SavedCanvas, SavedComponent, SavedNode, SavedOrigin, SavedScene, Value};
 use super::error::unsaveable;
 use super::references::{Place, Writer, writing};
 use super::register::Saved;
@@ -64,9 +62,17 @@ pub(super) fn document_of(cx: &Context, stage: StageId) -> Result<Document> {
             canvases: writer.used_canvases.take().into_iter().map(|canvas| saving.canvas(canvas)).collect(),
             images: writer.images.take().1,
             shared: writer.shared.take().1,
+            deferred: writer.deferred.take(),
         })
     })?;
-    check_size(&document).map(|()| document)
+    // A game that could not be read again must not replace one that can.
+    if document.size() > limits::SAVED_GAME_BYTES {
+        return Err(Error::Limit {
+            what: "the number of bytes in a saved game",
+            limit: limits::SAVED_GAME_BYTES,
+        });
+    }
+    Ok(document)
 }
 
 fn number_scenes(cx: &Context, stage: StageId, scenes: &[SceneId]) -> Result<Writer> {
@@ -289,28 +295,4 @@ impl Saving<'_> {
         }
         Ok(parts)
     }
-}
-
-/// A game that could not be read again must not replace one that can.
-fn check_size(document: &Document) -> Result {
-    /// No node, behaviour or listener takes more than this beside its texts and values.
-    const RECORD: usize = 320;
-    let Document { nodes, behaviours, listeners, parts, images, shared, .. } = document;
-    let components = nodes.iter().flat_map(|node| &node.components).filter_map(|it| it.2.as_ref());
-    let others = behaviours.iter().filter_map(|it| it.value.as_ref()).chain(parts).map(|(_, value)| value);
-    let pixels = images.iter().filter_map(|it| match it {
-        SavedImage::Pixels { rgba: bytes, .. } | SavedImage::Svg(bytes) => Some(bytes),
-        SavedImage::Asset(_) => None,
-    });
-    let values: usize = components.chain(others).chain(pixels).chain(shared).map(|it| it.0.len() + 16).sum();
-    let texts: usize =
-        nodes.iter().flat_map(|it| it.tags.iter().chain([&it.name])).map(|it| it.len() + 5).sum();
-    if values + texts + RECORD * (nodes.len() + behaviours.len() + listeners.len()) > limits::SAVED_GAME_BYTES
-    {
-        return Err(Error::Limit {
-            what: "the number of bytes in a saved game",
-            limit: limits::SAVED_GAME_BYTES,
-        });
-    }
-    Ok(())
 }

@@ -11,6 +11,11 @@ pub(super) fn no_shape() -> Shape3d {
 }
 
 impl CollisionWorld {
+    /// Well over the length of [`to_bytes`](Self::to_bytes), unless each body touches dozens.
+    pub(crate) fn most_bytes(&self) -> usize {
+        4096 + 2048 * self.store.bodies.len()
+    }
+
     /// Call it between ticks.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let Self {

@@ -122,8 +122,9 @@ fn a_damaged_text_is_refused_or_else_kept_letter_for_letter() {
 fn stored_recent_files_and_unsaved_work_are_read() {
     let (saves, stored) =
         (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("stored/0.2"));
-    for name in ["recent-ron.ron", "unsaved-ron.ron"] {
-        std::fs::copy(stored.join(name), saves.path().join(name)).unwrap();
+    for (folder, name) in [("", "recent-ron.ron"), ("unsaved/0", "unsaved-ron.ron")] {
+        std::fs::create_dir_all(saves.path().join(folder)).unwrap();
+        std::fs::copy(stored.join(name), saves.path().join(folder).join(name)).unwrap();
     }
     let scene = |cx: &mut Context| cx.spawn(DocumentKit::<SceneDocument>::new()).finish();
     let mut app = Harness::with_app(App::new("Levels"), &["--saves", saves.path().to_str().unwrap()], scene);

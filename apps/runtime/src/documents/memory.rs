@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder_core::Context;
 
 use super::disk::Digest;
-use crate::saves::{Save, SaveError, Saves};
+use crate::saves::{Save, SaveError, Saves, load_own, set_own};
 
 const MOST_RECENT: usize = 10;
 
@@ -59,7 +59,7 @@ pub(super) fn add_recent(cx: &mut Context, extension: &str, path: &Path) -> Vec<
 }
 
 pub(super) fn unfinished(cx: &mut Context, extension: &str, path: Option<&Path>) -> Option<Unfinished> {
-    or_warn(cx.load_slot(&slot::<Unfinished>(extension, path)))
+    or_warn(load_own(cx, &slot::<Unfinished>(extension, path)))
 }
 
 /// With `None`, there is nothing to recover.
@@ -69,9 +69,5 @@ pub(super) fn set_unfinished(
     path: Option<&Path>,
     work: Option<Unfinished>,
 ) {
-    let name = slot::<Unfinished>(extension, path);
-    or_warn(match work {
-        Some(work) => cx.save_slot(&name, &work),
-        None => cx.delete_save(&name),
-    });
+    or_warn(set_own(cx, &slot::<Unfinished>(extension, path), work.as_ref()));
 }

@@ -22,7 +22,11 @@ impl Document for Note {
 const SAVE: [Key; 2] = [Key::ControlLeft, Key::KeyS];
 
 fn editing(path: Option<PathBuf>) -> Harness {
-    let mut app = Harness::with_app(App::new("Pad"), &[], move |cx: &mut Context| {
+    editing_with(path, &[])
+}
+
+fn editing_with(path: Option<PathBuf>, arguments: &[&str]) -> Harness {
+    let mut app = Harness::with_app(App::new("Pad"), arguments, move |cx: &mut Context| {
         cx.spawn(path.clone().into_iter().fold(DocumentKit::<Note>::new(), DocumentKit::opening));
         cx.spawn(TextField::new("").bind_undoable("Typing", |it: &mut Note| &mut it.0))
             .labelled("Text")
@@ -85,4 +89,26 @@ fn a_file_that_cannot_be_read_is_named_and_leaves_the_document_as_it_was() {
         (app.value::<TextField>("Text").as_str(), app.world().window_title()),
         ("fine.", "good.note* — Pad")
     );
+}
+
+#[test]
+fn two_copies_of_an_app_keep_their_own_unsaved_work_and_each_is_offered_after_a_crash() {
+    let saves = tempfile::tempdir().unwrap();
+    let start = || editing_with(None, &["--saves", saves.path().to_str().unwrap()]);
+    let text = |app: &Harness| app.world().service::<UndoHistory<Note>>().unwrap().0.clone();
+    let mut first = start();
+    append(&mut first, "milk");
+    first.wait(150);
+    let mut second = start();
+    assert!(second.world().find("document question").is_err());
+    append(&mut second, "eggs");
+    second.wait(150);
+    drop((first, second));
+
+    for work in ["milk", "eggs"] {
+        let mut app = start();
+        assert_eq!(text(app.click("Recover")), work);
+        app.request_close().click("Discard");
+    }
+    assert!(start().world().find("document question").is_err());
 }

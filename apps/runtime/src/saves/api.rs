@@ -10,8 +10,8 @@ use super::disk::{Change, Content};
 use super::format::{
     Draft, Save, SaveError, SaveFailed, SaveType, check_name, decode, folder_name, refuse_newer,
 };
-use super::games;
 use super::store::SaveStore;
+use super::{games, own_folder};
 use crate::sealed::Sealed;
 
 /// Keeps values between runs. Implemented for [`Context`].
@@ -115,31 +115,56 @@ fn report(cx: &mut Context, error: SaveError) {
     cx.send(SaveFailed { error });
 }
 
+fn load<T: Save>(cx: &mut Context, key: String, name: &str) -> Result<Option<T>, SaveError> {
+    let result = content(cx, &key).text(name).and_then(|text| text.map(|it| decode(name, it)).transpose());
+    if let Err(SaveError::Damaged { .. }) = result {
+        change(cx, key, Change::SetAside(SaveType::of::<T>()));
+    }
+    result
+}
+
+fn save<T: Save>(cx: &mut Context, key: String, name: &str, value: &T) -> Result<(), SaveError> {
+    let draft = Draft::of(name, value)?;
+    match content(cx, &key) {
+        Content::Text(old) => refuse_newer::<T>(name, old)?,
+        old @ Content::Unreadable(_) => _ = old.text(name)?,
+        // The writer sets a damaged file aside, and reports it.
+        _ => {}
+    }
+    change(cx, key, Change::Write(SaveType::of::<T>(), draft));
+    Ok(())
+}
+
+fn own_key_of(cx: &mut Context, name: &str) -> Result<String, SaveError> {
+    key_of(cx, name).map(|key| format!("{}{key}", own_folder::KEY_PREFIX))
+}
+
+/// A save that this process made, or one that has ended.
+pub(crate) fn load_own<T: Save>(cx: &mut Context, name: &str) -> Result<Option<T>, SaveError> {
+    own_key_of(cx, name).and_then(|key| load(cx, key, name))
+}
+
+/// Writes or deletes a save that no other process sees while this one lives.
+pub(crate) fn set_own<T: Save>(cx: &mut Context, name: &str, value: Option<&T>) -> Result<(), SaveError> {
+    let key = own_key_of(cx, name)?;
+    match value {
+        Some(value) => save(cx, key, name, value)?,
+        None => change(cx, key, Change::Delete),
+    }
+    Ok(())
+}
+
 impl Saves for Context {
     fn saved<T: Save + Default>(&mut self) -> T {
         self.load_save().map_err(|error| report(self, error)).ok().flatten().unwrap_or_default()
     }
 
     fn load_slot<T: Save>(&mut self, name: &str) -> Result<Option<T>, SaveError> {
-        let key = key_of(self, name)?;
-        let result =
-            content(self, &key).text(name).and_then(|text| text.map(|it| decode(name, it)).transpose());
-        if let Err(SaveError::Damaged { .. }) = result {
-            change(self, key, Change::SetAside(SaveType::of::<T>()));
-        }
-        result
+        key_of(self, name).and_then(|key| load(self, key, name))
     }
 
     fn save_slot<T: Save>(&mut self, name: &str, value: &T) -> Result<(), SaveError> {
-        let (key, draft) = (key_of(self, name)?, Draft::of(name, value)?);
-        match content(self, &key) {
-            Content::Text(old) => refuse_newer::<T>(name, old)?,
-            old @ Content::Unreadable(_) => _ = old.text(name)?,
-            // The writer sets a damaged file aside, and reports it.
-            _ => {}
-        }
-        change(self, key, Change::Write(SaveType::of::<T>(), draft));
-        Ok(())
+        key_of(self, name).and_then(|key| save(self, key, name, value))
     }
 
     fn delete_save(&mut self, name: &str) -> Result<(), SaveError> {

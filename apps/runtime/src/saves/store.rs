@@ -18,6 +18,7 @@ use viewfinder_input::InputEvent;
 
 use super::disk::{self, Change, Content, Writer};
 use super::format::{SaveError, SaveFailed};
+use super::own_folder::{self, OwnFolder};
 
 const READ: &str = "viewfinder.save";
 const FAILED: &str = "viewfinder.save-failed";
@@ -34,6 +35,8 @@ struct Pending {
 struct State {
     /// Without one, saves last as long as the process.
     folder: Option<PathBuf>,
+    /// Claimed when it is first needed.
+    own_folder: Option<OwnFolder>,
     /// Whether the folder is only read, and changes stay in memory.
     is_read_only: bool,
     memory: BTreeMap<String, Content>,
@@ -47,6 +50,19 @@ struct State {
 }
 
 impl State {
+    fn path_of(&mut self, key: &str) -> Option<PathBuf> {
+        let folder = self.folder.as_ref()?;
+        match key.strip_prefix(own_folder::KEY_PREFIX) {
+            None => Some(disk::path_of(folder, key)),
+            // A claim moves files.
+            Some(_) if self.is_read_only => None,
+            Some(key) => Some(disk::path_of(
+                &self.own_folder.get_or_insert_with(|| OwnFolder::claim(folder)).path,
+                key,
+            )),
+        }
+    }
+
     /// Notes the results that are ready, and waits for those of the first `awaited` changes.
     fn collect(&mut self, awaited: usize) {
         for index in 0.. {
@@ -98,7 +114,7 @@ impl SaveStore {
         let logged = state.replayed.as_ref().and_then(|logged| logged.get(key));
         let content = logged.or(state.memory.get(key)).cloned().unwrap_or_else(|| {
             state.collect(state.pending.iter().rposition(|it| it.key == key).map_or(0, |last| last + 1));
-            state.folder.as_ref().map_or(Content::Nothing, |folder| disk::read(&disk::path_of(folder, key)))
+            state.path_of(key).map_or(Content::Nothing, |path| disk::read(&path))
         });
         let content = match content {
             Content::Draft(draft) => draft.text().map_or(Content::Nothing, |text| Content::Text(text.into())),
@@ -111,7 +127,7 @@ impl SaveStore {
 
     pub(super) fn change(&self, key: &str, change: Change) {
         let state = &mut *self.0.borrow_mut();
-        match state.folder.as_ref().filter(|_| !state.is_read_only).map(|it| disk::path_of(it, key)) {
+        match state.path_of(key).filter(|_| !state.is_read_only) {
             _ if state.replayed.is_some() => {}
             Some(path) => state.send_to_writer(key, path, change),
             None => _ = state.memory.insert(key.to_owned(), change.content()),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use viewfinder::prelude::*;
 
 use crate::catalog::{self, Space};
-use crate::view;
+use crate::{model, view};
 
 /// A document may lie in a home folder, so the search is bounded.
 const MOST_ENTRIES: usize = 20_000;
@@ -172,6 +172,9 @@ fn add(cx: &mut Context, path: &Path, at: Option<Vec2>) -> Result {
         }
         Kind::Image => {
             let image = cx.load_now::<Image>(&path);
+            if let Some(mesh) = at.filter(|_| !is_flat).and_then(|at| view::mesh_at(cx, at)) {
+                return set_texture(cx, mesh, &*image.loaded()?);
+            }
             let size = image.loaded()?.size().as_vec2();
             let panel = format!("Mesh(Panel(size: ({}, 1)))", size.x / size.y);
             let material = format!("Material(texture: {text:?}, double_sided: true)");
@@ -182,4 +185,14 @@ fn add(cx: &mut Context, path: &Path, at: Option<Vec2>) -> Result {
             }
         }
     }
+}
+
+fn set_texture(cx: &mut Context, (key, node): (NodeKey, NodeId), image: &Image) -> Result {
+    // The texture is multiplied by the colour, which would hide what was dropped.
+    let material = cx.get::<Material>(node).cloned().unwrap_or_default().texture(image).color(Color::WHITE);
+    cx.insert(node, material)?;
+    model::edit(cx, "Set the Texture", |cx, document| {
+        model::live(cx)?.keep_component(cx, document, key, "Material")
+    })?;
+    model::select(cx, [key])
 }

@@ -1,5 +1,7 @@
 //! The commands that change the document as a whole, or the selected nodes.
 
+use std::collections::HashSet;
+
 use viewfinder::prelude::*;
 
 use crate::model::{self, Editor, History};
@@ -54,8 +56,21 @@ fn remove(cx: &mut Context, step: &str) -> Result {
 
 fn paste(cx: &mut Context, pasted: &Pasted) -> Result {
     let at = outermost(cx)?.last().map_or(InsertAt::End, |&key| InsertAt::After(key));
-    model::edit(cx, "Paste", |cx, document| document.paste(cx, &pasted.text, at).map(drop))
+    model::edit(cx, "Paste", |cx, document| add_copies(cx, document, &pasted.text, at))
         .map_err(|why| Error::other(format!("cannot paste the clipboard's text as nodes: {why}")))
+}
+
+/// Adds the nodes of a text. One whose name is taken gets a number, since it lies just where its original does.
+fn add_copies(cx: &Context, document: &mut SceneDocument, text: &str, at: InsertAt) -> Result {
+    let mut taken: HashSet<_> =
+        document.keys().into_iter().filter_map(|key| document.name(key)).map(str::to_owned).collect();
+    for key in document.paste(cx, text, at)? {
+        let Some(name) = document.name(key).filter(|&name| !taken.insert(name.to_owned())) else { continue };
+        let stem = name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix('-').unwrap_or(name);
+        let free = (2..).map(|number| format!("{stem}-{number}")).find(|it| taken.insert(it.clone()));
+        document.rename(cx, key, &free.unwrap_or_default())?;
+    }
+    Ok(())
 }
 
 /// Each copy is a sibling of its original, so that it is in the same place.
@@ -63,7 +78,12 @@ fn duplicate(cx: &mut Context) -> Result {
     let (keys, before) = (outermost(cx)?, cx.service::<Editor>()?.document.clone());
     model::edit(cx, "Duplicate", |cx, document| {
         for siblings in keys.chunk_by(|&a, &b| before.parent(a) == before.parent(b)) {
-            document.paste(cx, &before.copy(cx, siblings)?, InsertAt::After(siblings[siblings.len() - 1]))?;
+            add_copies(
+                cx,
+                document,
+                &before.copy(cx, siblings)?,
+                InsertAt::After(siblings[siblings.len() - 1]),
+            )?;
         }
         Ok(())
     })

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use viewfinder::UndoState;
 use viewfinder::prelude::*;
 
@@ -74,7 +75,19 @@ impl Editor {
     }
 }
 
+/// Stands in for a file's [`Display`], so that its nodes are edited on the page and no window opens.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct UnopenedDisplay(Display);
+
+impl Component for UnopenedDisplay {
+    fn validate(&self) -> Result {
+        self.0.validate()
+    }
+}
+
 pub fn install(cx: &mut Context) -> Result {
+    cx.register_component::<UnopenedDisplay>("Display");
     let stage = cx.add_stage(SCREEN.width(), SCREEN.height(), Scene::new("edited", |_| Ok(())))?;
     cx.set_stage_paused(stage, true)?;
     let (page, root) = in_stage(cx, stage, |cx| {

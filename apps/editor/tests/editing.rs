@@ -370,7 +370,7 @@ fn unsaved_work_is_offered_after_a_crash_and_not_after_it_was_saved() {
 fn a_mesh_of_another_kind_can_be_seen_and_a_component_can_be_removed() {
     let Session { mut app, .. } = editing(None);
     app.resize(1280.0, 2000.0).click("Add").click("Box").click("Remove Collider3d");
-    app.click("Value").click("Cylinder").click("Remove Material");
+    app.click("Kind").click("Cylinder").click("Remove Material");
     assert!(text(&app).contains("Mesh(Cylinder(radius: 0.5, height: 2.0)),\n        ]"), "{}", text(&app));
     assert_eq!(app.world().bounds_3d(app.find("box")).unwrap().size().round(), vec3(1.0, 2.0, 1.0));
 }
@@ -386,4 +386,45 @@ fn stored_preferences_are_read() {
     let app = start(&[Path::new("--saves"), saves.path()]);
     let gizmos: Vec<_> = app.world().iter::<Gizmo>().map(|(_, gizmo)| gizmo.mode).collect();
     assert_eq!((gizmos, app.world().theme().is_dark()), (vec![GizmoMode::Turn; 2], false));
+}
+
+#[test]
+fn a_copy_gets_a_name_of_its_own_and_a_font_and_a_display_stay_as_they_are_written() {
+    let file = r#"(version: 1, nodes: [
+        (name: "map", components: [Display(name: "map")], children: [
+            (name: "title", components: [Text(text: "Map", style: (font: "Noto Serif"))]),
+        ]),
+    ])"#;
+    let Session { mut app, folder: _folder, .. } = editing(Some(file));
+    assert_eq!(app.wait(1).world().displays().count(), 1);
+    click_row(&mut app, "title");
+    control(control(&mut app, Key::KeyD), Key::KeyD).find_by_role(Role::TreeItem, "title-3");
+    assert_eq!(app.world().get::<TextField>(app.find("Style Font")).unwrap().text(), "Noto Serif");
+    let field = app.find("Style Font");
+    app.world_mut().set_focus(field).unwrap();
+    control(&mut app, Key::KeyA).type_text("Noto Sans").tap(Key::Enter);
+    assert!(
+        text(&app).contains(r#"font: "Noto Sans""#) && text(&app).contains(r#"Display(name: "map")"#),
+        "{}",
+        text(&app)
+    );
+}
+
+#[test]
+fn an_image_that_is_dragged_onto_a_mesh_becomes_its_texture() {
+    let folder = TempDir::new().unwrap();
+    let svg =
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"><rect width="4" height="4"/></svg>"#;
+    fs::write(folder.path().join("oak.svg"), svg).unwrap();
+    let mut app = start(&[&folder.path().join("level.ron")]);
+    app.click("Add").click("Box").wait(5);
+    let (before, to) = (text(&app), on_screen(&app, place(&app, "box")));
+    let from = app.world().locate(app.find("oak.svg")).unwrap();
+    app.drag(from, to).wait(1);
+    assert!(
+        text(&app).contains(r#"texture: "oak.svg""#) && history(&app).keys().len() == 1,
+        "{}",
+        text(&app)
+    );
+    assert_eq!(text(control(&mut app, Key::KeyZ)), before);
 }

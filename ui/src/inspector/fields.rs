@@ -166,7 +166,9 @@ impl Rows {
                 match variant.content {
                     _ if is_mixed => {}
                     Value::Unit | Value::Struct(_) => self.fill(row, &children(values, 0), with(&path, 0)),
-                    _ => _ = self.add_under(row, &children(values, 0), with(&path, 0), "Value".into()),
+                    _ => {
+                        _ = self.add_under(row, &children(values, 0), with(&path, 0), in_words(variant.name))
+                    }
                 }
             }
             Value::Tuple(items) if items.len() <= 4 && items.iter().all(is_number) => {
@@ -207,13 +209,8 @@ impl Rows {
 /// The rows for these values. A struct's own fields are at depth 0.
 pub(super) fn fields_of(values: &[Value]) -> Vec<Field> {
     let values: Vec<&Value> = values.iter().collect();
-    let whole = Field {
-        path: Path::new(),
-        label: "Value".into(),
-        name: String::new(),
-        depth: 0,
-        editors: Vec::new(),
-    };
+    let whole =
+        Field { path: Path::new(), label: String::new(), name: String::new(), depth: 0, editors: Vec::new() };
     let mut rows = Rows(vec![whole]);
     if !values.is_empty() {
         rows.fill(0, &values, Path::new());
@@ -223,7 +220,8 @@ pub(super) fn fields_of(values: &[Value]) -> Vec<Field> {
         rows.remove(0);
         rows.iter_mut().for_each(|row| row.depth -= 1);
     } else {
-        rows[0].name = "Value".into();
+        let label = if matches!(values[0], Value::Variant(_)) { "Kind" } else { "Value" };
+        (rows[0].label, rows[0].name) = (label.into(), label.into());
     }
     rows
 }

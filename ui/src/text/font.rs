@@ -1,11 +1,37 @@
 //! The names by which a style asks for a font.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use serde::{Deserialize, Serialize};
+use viewfinder_core::internal::files::{is_inspecting, is_writing_scene_file};
+
+const MONOSPACE_FAMILY: &str = "DejaVu Sans Mono";
+/// The most names that are remembered, and their greatest length.
+const MOST_NAMES: usize = 1024;
+
+/// The families that files and inspectors have named, so that they are given their names back.
+static NAMES: Mutex<BTreeMap<u64, String>> = Mutex::new(BTreeMap::new());
 
 /// A font family. It is only a name, so it is the same in every world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-#[serde(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Font(pub(super) u64);
+
+/// As its family's name where people read it and that name is known, and otherwise as a number.
+impl Serialize for Font {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let name = match *self {
+            Self::DEFAULT => is_inspecting().then(String::new),
+            _ if !is_inspecting() && !is_writing_scene_file() => None,
+            Self::MONOSPACE => Some(MONOSPACE_FAMILY.to_owned()),
+            _ => NAMES.lock().unwrap_or_else(PoisonError::into_inner).get(&self.0).cloned(),
+        };
+        match name {
+            Some(name) => serializer.serialize_str(&name),
+            None => serializer.serialize_u64(self.0),
+        }
+    }
+}
 
 /// From a family's name, or from the number that a font is written as.
 impl<'de> Deserialize<'de> for Font {
@@ -17,7 +43,15 @@ impl<'de> Deserialize<'de> for Font {
             Number(u64),
         }
         Ok(match Written::deserialize(deserializer)? {
-            Written::Name(family) => Self::named(&family),
+            Written::Name(family) if family.is_empty() => Self::DEFAULT,
+            Written::Name(family) => {
+                let (font, mut names) =
+                    (Self::named(&family), NAMES.lock().unwrap_or_else(PoisonError::into_inner));
+                if names.len().max(family.len()) < MOST_NAMES {
+                    names.insert(font.0, family);
+                }
+                font
+            }
             Written::Number(number) => Self(number),
         })
     }
@@ -28,7 +62,7 @@ impl Font {
     /// chose another.
     pub const DEFAULT: Self = Self(0);
     /// The bundled fixed-width family, DejaVu Sans Mono.
-    pub const MONOSPACE: Self = Self::named("DejaVu Sans Mono");
+    pub const MONOSPACE: Self = Self::named(MONOSPACE_FAMILY);
     pub(super) const INTER: Self = Self::named("Inter Variable");
     pub(super) const DEJAVU: Self = Self::named("DejaVu Sans");
 

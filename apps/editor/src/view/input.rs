@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use viewfinder::prelude::*;
 
 use super::overlay::{Overlay, seen_at};
-use super::sight::Kind;
+use super::viewpoint::Kind;
 use super::{Views, steer, view};
 use crate::assets;
 use crate::model::{self, Editor};
@@ -37,12 +37,12 @@ pub fn listen(cx: &mut Context, index: usize, pane: NodeId, overlay: NodeId) -> 
     })?;
     cx.listen(pane, move |cx, wheel: &Wheel| {
         cx.consume_event();
-        steer(cx, index, |sight| sight.zoom(wheel.local, wheel.lines.y.clamp(-16.0, 16.0)))
+        steer(cx, index, |viewpoint| viewpoint.zoom(wheel.local, wheel.lines.y.clamp(-16.0, 16.0)))
     })?;
     cx.listen(pane, move |cx, pinch: &Pinch| {
-        steer(cx, index, |sight| {
-            sight.pan(pinch.pan);
-            sight.zoom(pinch.local, 6.0 * (pinch.zoom - 1.0).clamp(-1.0, 1.0));
+        steer(cx, index, |viewpoint| {
+            viewpoint.pan(pinch.pan);
+            viewpoint.zoom(pinch.local, 6.0 * (pinch.zoom - 1.0).clamp(-1.0, 1.0));
         })
     })?;
     cx.listen(pane, move |cx, press: &KeyDown| on_key(cx, index, press)).map(drop)
@@ -61,13 +61,13 @@ fn on_key(cx: &mut Context, index: usize, press: &KeyDown) -> Result {
         _ => return Ok(()),
     };
     cx.consume_event();
-    steer(cx, index, |sight| {
+    steer(cx, index, |viewpoint| {
         if press.modifiers.shift {
-            sight.pan(direction * KEY_STEP)
+            viewpoint.pan(direction * KEY_STEP)
         } else {
-            sight.turn(direction * KEY_STEP)
+            viewpoint.turn(direction * KEY_STEP)
         }
-        sight.zoom(sight.size / 2.0, lines);
+        viewpoint.zoom(viewpoint.size / 2.0, lines);
     })
 }
 
@@ -78,9 +78,9 @@ fn on_drag(cx: &mut Context, index: usize, overlay: NodeId, drag: &Drag) -> Resu
             cx.get_mut::<Overlay>(overlay).map(|overlay| overlay.band = Some((band, drag.target)))
         }
         MouseButton::Left | MouseButton::Right if !drag.modifiers.shift => {
-            steer(cx, index, |sight| sight.turn(drag.delta))
+            steer(cx, index, |viewpoint| viewpoint.turn(drag.delta))
         }
-        _ => steer(cx, index, |sight| sight.pan(drag.delta)),
+        _ => steer(cx, index, |viewpoint| viewpoint.pan(drag.delta)),
     }
 }
 
@@ -106,8 +106,9 @@ fn on_click(cx: &mut Context, index: usize, overlay: NodeId, click: &Click) -> R
 
 /// The topmost 2D node at a point of a view. Most have no collider, so this goes by their boxes.
 fn flat_node_at(cx: &Context, index: usize, point: Vec2) -> Option<NodeKey> {
-    let sight = view(cx, index).ok().map(|view| view.sight).filter(|sight| sight.kind == Kind::Flat)?;
-    let (point, canvas) = (sight.point_at(point).truncate(), cx.service::<Views>().ok()?.flat_canvas);
+    let viewpoint =
+        view(cx, index).ok().map(|view| view.viewpoint).filter(|viewpoint| viewpoint.kind == Kind::Flat)?;
+    let (point, canvas) = (viewpoint.point_at(point).truncate(), cx.service::<Views>().ok()?.flat_canvas);
     let holds = |&node: &NodeId| {
         let outline = cx.get::<Shape>(node).map_or(Collider::rect(), Collider::matching);
         let place = cx.size(node).ok().zip(cx.to_local(node, point).ok());

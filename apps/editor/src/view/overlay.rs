@@ -3,7 +3,7 @@
 use viewfinder::extend::{Step, add_step_after};
 use viewfinder::prelude::*;
 
-use super::sight::Kind;
+use super::viewpoint::Kind;
 use super::{View, view};
 use crate::model::{Editor, SCREEN, SELECTED};
 use crate::tools::Tools;
@@ -51,7 +51,7 @@ impl Overlay {
 
 /// Where a view shows a node's middle, if it is one that it shows.
 pub fn seen_at(cx: &Context, view: &View, node: NodeId) -> Option<Vec2> {
-    if !cx.is_shown(node) || cx.is_3d(node) == (view.sight.kind == Kind::Flat) {
+    if !cx.is_shown(node) || cx.is_3d(node) == (view.viewpoint.kind == Kind::Flat) {
         return None;
     }
     if cx.is_3d(node) {
@@ -63,14 +63,14 @@ pub fn seen_at(cx: &Context, view: &View, node: NodeId) -> Option<Vec2> {
 
 fn marks(cx: &Context, index: usize) -> Result<Marks> {
     let (view, editor) = (view(cx, index)?, cx.service::<Editor>()?);
-    if view.sight.kind != Kind::Flat {
+    if view.viewpoint.kind != Kind::Flat {
         let markers = editor.rows.iter().filter(|row| row.needs_marker).filter_map(|row| {
             let (point, is_selected) = (seen_at(cx, &view, row.node)?, editor.selection.contains(&row.key));
             Some(Marker { key: row.key, point, icon: row.icon, is_selected })
         });
         return Ok(Marks {
             markers: markers.collect(),
-            rotation: Some(view.sight.rotation()),
+            rotation: Some(view.viewpoint.rotation()),
             ..Marks::default()
         });
     }

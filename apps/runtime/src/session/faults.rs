@@ -79,8 +79,11 @@ impl Session {
             let (message, details) = (shortened(&fault.error.to_string()), fault.to_string());
             let (count, is_due) = self.faults.count(&message, now, reminder);
             if is_due && self.faults.unlogged.len() < MOST_KEPT {
-                let times = if count > 1 { format!(" ({count} times so far)") } else { String::new() };
-                self.faults.unlogged.push(format!("{details}{times}"));
+                let times = if count > 1 { format!("; {count} times so far") } else { String::new() };
+                // The cause comes first, since the reader may be the app's user.
+                let Fault { error, hook, owner, name, .. } = &fault;
+                let place = name.as_ref().map(|name| format!(", in {name:?}")).unwrap_or_default();
+                self.faults.unlogged.push(format!("{error} (from `{hook}` of {owner}{place}{times})"));
             }
             // A replay's notices are among its events.
             if (std::mem::take(&mut answers_command) || is_due) && self.replay.is_none() {

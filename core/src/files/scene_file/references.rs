@@ -206,6 +206,11 @@ pub(super) fn while_reading<R>(state: Reading, work: impl FnOnce() -> R) -> (Rea
     with_state(&READING, state, work)
 }
 
+/// Whether a value is on its way into a scene file.
+pub fn is_writing_scene_file() -> bool {
+    WRITING.with_borrow(Option::is_some)
+}
+
 pub(super) fn while_writing<R>(state: Writing, work: impl FnOnce() -> R) -> (Writing, R) {
     with_state(&WRITING, state, work)
 }

@@ -31,7 +31,7 @@ pub struct Focus {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Sight {
+pub struct Viewpoint {
     pub kind: Kind,
     /// Of the view.
     pub size: Vec2,
@@ -43,7 +43,7 @@ pub struct Sight {
     tilt: f32,
 }
 
-impl Sight {
+impl Viewpoint {
     pub fn new(kind: Kind) -> Self {
         let solid = Focus { center: Vec3::ZERO, span: 12.0 };
         let flat = Focus { center: SCREEN.center().extend(0.0), span: 1.3 * SCREEN.height() };

@@ -193,8 +193,8 @@ impl<'a> Plan<'a> {
         }
         // It knows the map, as a person would: a hall that it has not found stands near a mine.
         let known = all_of(cx, Kind::Hall, Some(enemy))
-            .map(|it| place(cx, it))
-            .find(|&it| self.books.explored.has(it));
+            .find(|&it| is_known(cx, self.side, it))
+            .map(|it| place(cx, it));
         let likely =
             map::MINES.iter().map(|it| for_player(enemy, it.1)).find(|&it| !self.books.explored.has(it));
         let anywhere = mind.random.point_in(map::PLAYABLE);

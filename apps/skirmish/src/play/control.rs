@@ -43,10 +43,14 @@ pub fn me(cx: &Context) -> Option<Player> {
     cx.match_info()?.player
 }
 
-/// The side whose fog of war is shown, if any is.
-pub fn viewer(cx: &Context) -> Option<&Side> {
-    let player = me(cx).filter(|_| cx.service::<Controls>().is_ok_and(|it| !it.sees_all))?;
-    Some(&cx.shared().ok()?.service::<Ledger>().ok()?.sides[player.index()])
+/// The player whose fog of war is shown, if any is.
+pub fn viewer(cx: &Context) -> Option<Player> {
+    me(cx).filter(|_| cx.service::<Controls>().is_ok_and(|it| !it.sees_all))
+}
+
+/// What that player sees.
+pub fn fog(cx: &Context) -> Option<&Side> {
+    Some(&cx.shared().ok()?.service::<Ledger>().ok()?.sides[viewer(cx)?.index()])
 }
 
 pub fn piece_of(cx: &Context, id: SharedId) -> Option<Piece> {

@@ -35,6 +35,32 @@ const RESIGN: Choice = ("Resign", |cx| cx.send_command(&Instruction::Resign));
 const ALONE: Choice = ("Play on against the computer", |cx| cx.continue_match_alone());
 const REPLAY: Choice = ("Watch the replay", |cx| keep_record(cx).and(watch(cx, cx.match_record()?)));
 const LEAVE: Choice = ("Leave", |cx| keep_record(cx).and(go(cx, Screen::Title)));
+const ASK_TO_LEAVE: Choice = ("Leave", |cx| {
+    let save: Choice =
+        ("Save and leave", |cx| cx.save_game(SAVED_GAME).map_err(Error::from).and_then(|()| LEAVE.1(cx)));
+    say(cx, "Leave the match?", UNSAVED.into(), &[("Leave without saving", LEAVE.1), CANCEL, save])
+});
+const CANCEL: Choice = ("Cancel", |_| Ok(()));
+const UNSAVED: &str = "What has happened since the last save will be lost.";
+
+/// Asks before the window closes on a match that a person is playing.
+pub fn close_requested(cx: &mut Context, request: &CloseRequested) -> Result {
+    fn quit(cx: &mut Context) -> Result {
+        cx.quit();
+        keep_record(cx)
+    }
+    let is_playing = cx.match_info().is_some_and(|it| it.status == MatchStatus::Playing);
+    if !is_playing || viewer(cx).is_none() || request.is_reset() {
+        return Ok(());
+    }
+    request.refuse();
+    let save: Choice = ("Save and quit", |cx| {
+        cx.save_game(SAVED_GAME)?;
+        cx.when_settled(quit);
+        Ok(())
+    });
+    say(cx, "Quit the game?", UNSAVED.into(), &[("Quit without saving", quit), CANCEL, save])
+}
 
 /// While a dialog is open the view stands still, and so does a match that is played alone.
 pub fn pause(cx: &mut Context) -> Result {
@@ -82,7 +108,9 @@ pub fn open_menu(cx: &mut Context) -> Result {
     let Some(info) = cx.match_info() else { return Ok(()) };
     let resume: Choice = ("Resume", |_| Ok(()));
     let choices = match (&info.status, info.player) {
-        (MatchStatus::Playing, Some(_)) => vec![LEAVE, RESIGN, LOAD, SAVE, resume],
+        (MatchStatus::Playing, Some(_)) => {
+            vec![if viewer(cx).is_some() { ASK_TO_LEAVE } else { LEAVE }, RESIGN, LOAD, SAVE, resume]
+        }
         (MatchStatus::Playing | MatchStatus::Ended(MatchEnd::Finished), None) => vec![LEAVE, resume],
         _ => return show_status(cx, &info.status),
     };

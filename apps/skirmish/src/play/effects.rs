@@ -51,7 +51,7 @@ pub fn show(cx: &mut Context, &happening: &Happening) -> Result {
         Happening::Fell(_, place) => place.position,
     };
     tell(cx, happening, point)?;
-    if viewer(cx).is_some_and(|side| !side.seen.has(point.xz())) {
+    if fog(cx).is_some_and(|side| !side.seen.has(point.xz())) {
         return Ok(());
     }
     let has_room = cx.children(cx.node()).count() < MOST_EFFECTS;

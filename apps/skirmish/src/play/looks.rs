@@ -44,28 +44,26 @@ pub fn dress(cx: &mut Context, &ProxyAdded { proxy, id, .. }: &ProxyAdded) -> Re
     let fogged = (!piece.kind.is_unit()).then(|| art.land.fogged.clone());
     let figure = Figure { id, phase: piece.phase.into(), clip: "", bar: None, scaffold: None };
     cx.insert(proxy, (looks, fogged, figure))?;
-    let viewer = viewer(cx).cloned();
-    cx.with(proxy, |cx, figure: &mut Figure| figure.refresh(cx, proxy, viewer.as_ref()))
+    let (viewer, pace) = (viewer(cx), pace(cx));
+    cx.with(proxy, |cx, figure: &mut Figure| figure.refresh(cx, proxy, viewer, pace))
 }
 
 pub fn update(cx: &mut Context) -> Result {
-    let (now, viewer) = (cx.ticks(), viewer(cx).cloned());
+    let (now, viewer, pace) = (cx.ticks(), viewer(cx), pace(cx));
     let due = cx.iter::<Figure>().filter(|(_, figure)| (now + figure.phase).is_multiple_of(TICKS_A_ROUND));
     for proxy in due.map(|it| it.0).collect::<Vec<_>>() {
-        cx.with(proxy, |cx, figure: &mut Figure| figure.refresh(cx, proxy, viewer.as_ref()))?;
+        cx.with(proxy, |cx, figure: &mut Figure| figure.refresh(cx, proxy, viewer, pace))?;
     }
     Ok(())
 }
 
-/// Buildings stay on the map once they have been found.
-pub fn is_known(viewer: Option<&Side>, kind: Kind, point: Vec2) -> bool {
-    viewer.is_none_or(|side| {
-        kind == Kind::Mine || if kind.is_unit() { &side.seen } else { &side.explored }.has(point)
-    })
+/// How fast clips play. They keep up with a replay, and stand while the match does.
+fn pace(cx: &Context) -> f32 {
+    cx.match_info().filter(|it| it.status == MatchStatus::Playing).map_or(0.0, |it| it.speed)
 }
 
 impl Figure {
-    fn refresh(&mut self, cx: &mut Context, proxy: NodeId, viewer: Option<&Side>) -> Result {
+    fn refresh(&mut self, cx: &mut Context, proxy: NodeId, viewer: Option<Player>, pace: f32) -> Result {
         let (shared, is_selected) =
             (cx.shared()?, cx.service::<Controls>()?.selected.binary_search(&self.id).is_ok());
         let node = shared.node_of(self.id)?;
@@ -77,11 +75,14 @@ impl Figure {
             Activity::Fighting if piece.kind == Kind::Archer => "Shoot",
             Activity::Fighting | Activity::Working => "Swing",
         });
-        let is_visible = is_known(viewer, piece.kind, place(shared, node));
+        let is_visible = viewer.is_none_or(|viewer| is_known(shared, viewer, node));
         cx.set_visible(proxy, is_visible)?;
         if std::mem::replace(&mut self.clip, clip) != clip {
             let start = if matches!(clip, "Swing" | "Shoot") { 0.0 } else { self.phase as f32 / 60.0 };
             cx.animator(proxy)?.play(Animation::clip(clip).starting_at(start))?;
+        }
+        if cx.get::<Animator>(proxy).is_ok_and(|animator| animator.speed() != pace) {
+            cx.animator(proxy)?.set_speed(pace)?;
         }
         built.map_or(Ok(()), |built| self.show_progress(cx, proxy, piece, built))?;
         if is_selected != cx.has::<Decal>(proxy) {

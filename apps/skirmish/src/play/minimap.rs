@@ -3,7 +3,6 @@
 use viewfinder::prelude::*;
 
 use super::control::*;
-use super::looks::is_known;
 use super::refresh::Refresh;
 use crate::art::Art;
 use crate::art::palette::*;
@@ -63,9 +62,9 @@ impl Component for Overview {}
 impl Overview {
     fn refresh(&mut self, cx: &mut Context) -> Result {
         let (Ok(shared), viewer) = (cx.shared(), viewer(cx)) else { return Ok(()) };
-        self.lift_fog(viewer)?;
+        self.lift_fog(fog(cx))?;
         let known =
-            shared.iter::<Piece>().filter(|&(node, piece)| is_known(viewer, piece.kind, place(shared, node)));
+            shared.iter::<Piece>().filter(|&(node, _)| viewer.is_none_or(|it| is_known(shared, it, node)));
         let dot = |(node, piece): (NodeId, &Piece)| {
             let (side, color) =
                 (2.5 + 1.6 * piece.kind.stats().radius, piece.owner.map_or(GOLD, |it| TEAMS[it.index()]));

@@ -90,6 +90,11 @@ fn look_round(cx: &mut Context) -> Result {
     for player in PLAYERS {
         let own = cx.iter::<Piece>().filter(|(_, piece)| piece.owner == Some(player));
         let seen = Cells::seen_from(own.map(|(node, _)| place(cx, node)));
+        let is_foreign = |node| cx.get::<Piece>(node).is_ok_and(|piece| piece.owner != Some(player));
+        let hidden = cx.iter::<Building>().filter(|&(node, it)| !it.is_found && is_foreign(node));
+        for node in hidden.map(|it| it.0).filter(|&node| seen.has(place(cx, node))).collect::<Vec<_>>() {
+            cx.get_mut::<Building>(node)?.is_found = true;
+        }
         let side = &mut cx.service_mut::<Ledger>()?.sides[player.index()];
         side.explored.add(&seen);
         side.seen = seen;

@@ -67,6 +67,9 @@ pub struct Building {
     pub trained: f32,
     /// What its new units are told to do.
     pub rally: Option<Order>,
+    /// Whether the other side has ever seen it.
+    #[serde(default)]
+    pub is_found: bool,
 }
 impl Component for Building {}
 
@@ -132,6 +135,18 @@ pub fn nav_mesh(cx: &Context) -> Result<&NavMesh> {
 
 pub fn is_built(cx: &Context, node: NodeId) -> bool {
     cx.get::<Building>(node).is_ok_and(|building| building.built >= 1.0)
+}
+
+/// Whether a player can see a piece. Buildings stay on the map once they have been found.
+pub fn is_known(cx: &Context, player: Player, node: NodeId) -> bool {
+    let Ok((piece, ledger)) = cx.get::<Piece>(node).and_then(|it| Ok((it, cx.service::<Ledger>()?))) else {
+        return false;
+    };
+    match piece.kind.is_unit() {
+        _ if piece.owner.is_none_or(|owner| owner == player) => true,
+        true => ledger.sides[player.index()].seen.has(place(cx, node)),
+        false => cx.get::<Building>(node).is_ok_and(|building| building.is_found),
+    }
 }
 
 /// The pieces of one kind and owner.

@@ -116,12 +116,12 @@ fn players_are_told_why_a_join_failed_and_that_a_peer_left_and_can_save_or_play_
     peers[stranger].find("Reason: the host did not answer; check its address and the code.");
     peers[stranger].click("Leave").find("Play");
 
-    peers.assert_in_sync()[guest].tap(Key::Escape).click("Leave");
+    peers.assert_in_sync()[guest].tap(Key::Escape).click("Leave").click("Leave without saving");
     peers.wait(30)[host].find("Red has left, or lost the connection. They can join again.");
     peers.restart(guest, skirmish::app(), JOIN, skirmish::scene());
     peers.wait_until(600, |peers| peers[host].world().find("dialog").is_err()).wait(30).assert_in_sync();
 
-    peers[host].tap(Key::Escape).click("Leave");
+    peers[host].tap(Key::Escape).click("Leave").click("Leave without saving");
     let guest = &mut peers.wait(30)[guest];
     guest.find("Reason: the host left.");
     let left_at = info(guest).tick;
@@ -129,4 +129,16 @@ fn players_are_told_why_a_join_failed_and_that_a_peer_left_and_can_save_or_play_
     assert!(info(guest).tick >= left_at + 58 && info(guest).player == Some(Player(1)));
     guest.tap(Key::Escape).click("Load").wait(2);
     assert!(info(guest).tick <= left_at + 2 && info(guest).status == MatchStatus::Playing);
+}
+
+#[test]
+fn leaving_and_closing_ask_and_save_and_nobody_moves_meanwhile() {
+    let mut app = start(&[]);
+    app.click("Play").wait(90).tap(Key::Escape).wait(6);
+    let (tick, unit) = (info(&app).tick, app.world().find_all("unit")[0]);
+    assert_eq!(app.world().get::<Animator>(unit).unwrap().speed(), 0.0);
+    app.click("Leave").click("Save and leave").wait(1).click("Continue").wait(1);
+    assert!((tick..=tick + 2).contains(&info(&app).tick));
+    assert!(!app.wait(30).request_close().click("Cancel").world().has_quit());
+    assert!(app.request_close().click("Save and quit").world().has_quit());
 }

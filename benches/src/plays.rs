@@ -80,6 +80,18 @@ pub const PLAYS: &[Play] = &[
         frame: tick,
     },
     Play {
+        name: "app-skirmish",
+        start: || {
+            Harness::with_app(
+                skirmish::app(),
+                &["--scenario", "battle", "--quality", "low"],
+                skirmish::scene(),
+            )
+        },
+        opening: "wait 720",
+        frame: tick,
+    },
+    Play {
         name: "app-workbench",
         start: || Harness::with_app(workbench::app(), &[], workbench::scene()),
         opening: "wait 60",

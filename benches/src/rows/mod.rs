@@ -10,6 +10,7 @@ mod picking;
 mod picking_3d;
 mod picking_worst;
 mod rewind;
+mod skirmish;
 mod sweeps;
 mod table;
 mod text;
@@ -34,6 +35,7 @@ pub const ROWS: &[&[Row]] = &[
     frame::ROWS,
     world::ROWS,
     rewind::ROWS,
+    skirmish::ROWS,
 ];
 
 #[rustfmt::skip]

@@ -104,9 +104,8 @@ fn checkpoint(timer: &mut Timer) -> Result<Times, Failure> {
         let copy = take_sets(&theirs);
         restore_sets(&mut theirs, std::hint::black_box(&copy));
     });
-    let start = std::time::Instant::now();
-    let game = SavedGame::of(&ours, ours.stage())?;
-    let (milliseconds, kilobytes) = (start.elapsed().as_secs_f64() * 1e3, game.to_bytes().len() / 1000);
+    let kilobytes = SavedGame::of(&ours, ours.stage())?.to_bytes().len() / 1000;
+    let milliseconds = timer.time("saved game", || SavedGame::of(&ours, ours.stage())) / 1e6;
     Ok(Times::new(our_time, their_time)
         .note(format!("a saved game takes {milliseconds:.1} ms and {kilobytes} kB")))
 }

@@ -187,6 +187,6 @@ mod tests {
                 [a.cross(b), a.normalize(), turn * a].iter().chain(&back).flat_map(Vec3A::to_array),
             );
         }
-        assert_eq!(hasher.digest().to_string(), "GOLD");
+        assert_eq!(hasher.digest().to_string(), "9882e26bbfeb1abc");
     }
 }

@@ -70,7 +70,7 @@ impl Display {
         Self { min_size: Some(Vec2::new(width, height)), ..self }
     }
 
-    /// Opens it at this [position](Self::position). The system chooses another if no monitor is there.
+    /// Opens it at this [position](Self::position). If no monitor is there, it is centred on the first one.
     pub fn placed_at(self, x: f32, y: f32) -> Self {
         Self { position: Some(Vec2::new(x, y)), ..self }
     }

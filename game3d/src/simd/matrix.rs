@@ -60,7 +60,7 @@ impl Mat3A {
     #[inline(always)]
     pub fn inverse(&self) -> Self {
         let Self { x_axis: x, y_axis: y, z_axis: z } = *self;
-        let factor = self.determinant().recip();
+        let factor = x.dot(y.cross(z)).recip();
         Self::from_cols(y.cross(z) * factor, z.cross(x) * factor, x.cross(y) * factor).transpose()
     }
 }

@@ -111,5 +111,5 @@ fn a_paused_body_keeps_its_velocity_and_a_transient_one_stays_solid() -> Result 
 
 #[test]
 fn bodies_have_the_same_bits_on_every_system() {
-    assert_hash_everywhere(yard(1), 400, "GOLD");
+    assert_hash_everywhere(yard(1), 400, "03d898c958cf13f0");
 }

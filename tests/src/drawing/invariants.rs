@@ -3,6 +3,7 @@
 use viewfinder_core::*;
 use viewfinder_input::Picking;
 use viewfinder_render::{FrameStats, Pixels};
+use viewfinder_ui::Text;
 
 use super::random_world::{Cast, RandomWorld};
 use super::reference::Reference;
@@ -177,5 +178,35 @@ fn an_unloaded_scene_leaves_no_node_and_no_gpu_allocation_behind() {
         world.unload_scene(scene);
         world.settle();
         assert_eq!(census(&mut screen, &mut world), before, "seed {seed}");
+    }
+}
+
+#[test]
+fn what_lies_halfway_between_pixels_is_not_torn_by_a_pan() {
+    struct Ties;
+    impl Component for Ties {
+        fn paint(&self, painter: &mut Painter) {
+            painter.screen_sized([35.0, 45.0], |it| it.rect(Rect::new(0.0, 0.0, 30.0, 30.0), Color::RED));
+            painter.clip(Rect::new(45.0, 85.0, 40.0, 40.0), 0.0, |it| it.rect(it.bounds(), Color::WHITE));
+        }
+    }
+    let (mut kept, mut fresh) = (Screen::new(), Screen::new());
+    let [mut first, mut second] = [0; 2].map(|_| {
+        let mut world = super::blank(240.0, 180.0, 1.0, Color::BLACK);
+        let canvas = world.add_canvas(2000.0, 2000.0).unwrap();
+        world.spawn(Ties).on(canvas).size(200.0, 200.0);
+        world.spawn(Text::new("Halfway")).on(canvas).at(45.0, 135.0);
+        world.spawn(Camera::new(canvas)).size(240.0, 180.0).name("camera");
+        world
+    });
+    for step in (-12..8_i8).rev() {
+        for world in [&mut first, &mut second] {
+            let top_left = vec2(10.0, 3.0) * f32::from(step);
+            let camera = world.find("camera").unwrap();
+            world.get_mut::<Camera>(camera).unwrap().framing = Framing::Scrolled { top_left, zoom: 1.1 };
+        }
+        fresh.compositor.invalidate();
+        let (worst, x, y) = worst_difference(&kept.show(&mut first), &fresh.show(&mut second));
+        assert!(worst <= 1, "step {step}: ({x}, {y}) differs by {worst}");
     }
 }

@@ -27,9 +27,12 @@ const SAVE: Choice = ("Save", |cx| {
     cx.save_game(SAVED_GAME)?;
     notify(cx, "Saved. Continue, on the title, comes back to it")
 });
-const LOAD: Choice = ("Load", |cx| match cx.load_saved_game(SAVED_GAME)? {
-    true => Ok(()),
-    false => refuse(cx, "No game has been saved"),
+const LOAD: Choice = ("Load", |cx| {
+    let load: Choice = ("Load", |cx| match cx.load_saved_game(SAVED_GAME)? {
+        true => Ok(()),
+        false => refuse(cx, "No game has been saved"),
+    });
+    say(cx, "Load the saved game?", UNSAVED.into(), &[CANCEL, load])
 });
 const RESIGN: Choice = ("Resign", |cx| cx.send_command(&Instruction::Resign));
 const ALONE: Choice = ("Play on against the computer", |cx| cx.continue_match_alone());
@@ -49,8 +52,9 @@ pub fn close_requested(cx: &mut Context, request: &CloseRequested) -> Result {
         cx.quit();
         keep_record(cx)
     }
-    let is_playing = cx.match_info().is_some_and(|it| it.status == MatchStatus::Playing);
-    if !is_playing || viewer(cx).is_none() || request.is_reset() {
+    let is_unfinished =
+        cx.match_info().is_some_and(|it| it.tick > 0 && it.status != MatchStatus::Ended(MatchEnd::Finished));
+    if !is_unfinished || viewer(cx).is_none() || request.is_reset() {
         return Ok(());
     }
     request.refuse();
@@ -146,7 +150,7 @@ pub fn show_status(cx: &mut Context, status: &MatchStatus) -> Result {
             })
         }
         MatchStatus::Reconnecting => {
-            say(cx, "Reconnecting", "The host does not answer.".into(), &[LEAVE, SAVE, ALONE])
+            say(cx, "Reconnecting", "The host does not answer.".into(), &[ASK_TO_LEAVE, SAVE, ALONE])
         }
         MatchStatus::Ended(MatchEnd::Finished) => {
             let winner = cx.shared()?.service::<Ledger>()?.winner.unwrap_or_default();
@@ -160,7 +164,7 @@ pub fn show_status(cx: &mut Context, status: &MatchStatus) -> Result {
             say(cx, "The match could not start", format!("Reason: {end}."), &[LEAVE])
         }
         MatchStatus::Ended(end) => {
-            say(cx, "The match broke off", format!("Reason: {end}."), &[LEAVE, SAVE, ALONE])
+            say(cx, "The match broke off", format!("Reason: {end}."), &[ASK_TO_LEAVE, SAVE, ALONE])
         }
         _ if info.is_networked => close(cx),
         _ => Ok(()),

@@ -125,9 +125,16 @@ fn players_are_told_why_a_join_failed_and_that_a_peer_left_and_can_save_or_play_
     let guest = &mut peers.wait(30)[guest];
     guest.find("Reason: the host left.");
     let left_at = info(guest).tick;
-    guest.click("Save").wait(1).tap(Key::Escape).click("Play on against the computer").wait(60);
+    assert!(!guest.request_close().click("Cancel").world().has_quit());
+    guest
+        .tap(Key::Escape)
+        .click("Save")
+        .wait(1)
+        .tap(Key::Escape)
+        .click("Play on against the computer")
+        .wait(60);
     assert!(info(guest).tick >= left_at + 58 && info(guest).player == Some(Player(1)));
-    guest.tap(Key::Escape).click("Load").wait(2);
+    guest.tap(Key::Escape).click("Load").click("Load").wait(2);
     assert!(info(guest).tick <= left_at + 2 && info(guest).status == MatchStatus::Playing);
 }
 

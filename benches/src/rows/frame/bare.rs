@@ -49,8 +49,7 @@ pub struct Bare {
     pipeline: Arc<GraphicsPipeline>,
     framebuffer: Arc<Framebuffer>,
     texture: Arc<DescriptorSet>,
-    instances: Subbuffer<[[f32; 4]]>,
-    side: f32,
+    instances: Subbuffer<[[f32; 2]]>,
 }
 
 impl Bare {
@@ -104,15 +103,13 @@ impl Bare {
         let texture = DescriptorSet::new(sets, pipeline.layout().set_layouts()[0].clone(), writes, [])?;
         let instances =
             gpu.buffer(count, BufferUsage::VERTEX_BUFFER, MemoryTypeFilter::HOST_SEQUENTIAL_WRITE)?;
-        Ok(Self { gpu, pipeline, framebuffer, texture, instances, side: side as f32 })
+        Ok(Self { gpu, pipeline, framebuffer, texture, instances })
     }
 
     /// Draws a square at each of `places`, over black, and waits for it. Gives the moment when it was submitted.
     pub fn draw(&self, places: impl Iterator<Item = Vec2>) -> Result<Instant, Failure> {
-        let scale = 2.0 / UVec2::from(self.framebuffer.extent()).as_vec2();
         for (instance, place) in self.instances.write()?.iter_mut().zip(places) {
-            let (corner, size) = (place * scale - 1.0, scale * self.side);
-            *instance = [corner.x, corner.y, size.x, size.y];
+            *instance = place.into();
         }
         let clear_values = vec![Some([0.0, 0.0, 0.0, 1.0].into())];
         let pass = RenderPassBeginInfo {
@@ -239,12 +236,12 @@ fn pipeline(
     let stages: Vec<_> = entries.map(PipelineShaderStageCreateInfo::new).collect();
     let layout = PipelineDescriptorSetLayoutCreateInfo::from_stages(&stages)
         .into_pipeline_layout_create_info(device.clone())?;
-    let rects = VertexInputBindingDescription {
-        stride: 16,
+    let places = VertexInputBindingDescription {
+        stride: 8,
         input_rate: VertexInputRate::Instance { divisor: 1 },
         ..Default::default()
     };
-    let rect = VertexInputAttributeDescription { format: Format::R32G32B32A32_SFLOAT, ..Default::default() };
+    let place = VertexInputAttributeDescription { format: Format::R32G32_SFLOAT, ..Default::default() };
     let over = AttachmentBlend {
         src_color_blend_factor: BlendFactor::One,
         src_alpha_blend_factor: BlendFactor::One,
@@ -253,7 +250,7 @@ fn pipeline(
     let viewport = Viewport { extent: screen.as_vec2().into(), ..Default::default() };
     let info = GraphicsPipelineCreateInfo {
         stages: stages.into(),
-        vertex_input_state: Some(VertexInputState::new().binding(0, rects).attribute(0, rect)),
+        vertex_input_state: Some(VertexInputState::new().binding(0, places).attribute(0, place)),
         input_assembly_state: Some(InputAssemblyState {
             topology: PrimitiveTopology::TriangleStrip,
             ..Default::default()

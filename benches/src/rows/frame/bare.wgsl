@@ -1,4 +1,8 @@
-// The least that draws textured squares: an instance is a rectangle in clip space.
+// The least that draws textured squares: an instance is the pixel of its top left corner.
+
+// As in sprites.rs, which compares the two sides' pictures.
+const SCREEN = vec2(1280.0, 720.0);
+const SIDE = 8.0;
 
 @group(0) @binding(0) var image: texture_2d<f32>;
 @group(0) @binding(1) var image_sampler: sampler;
@@ -9,9 +13,9 @@ struct Varyings {
 }
 
 @vertex
-fn vertex_main(@builtin(vertex_index) index: u32, @location(0) rect: vec4f) -> Varyings {
+fn vertex_main(@builtin(vertex_index) index: u32, @location(0) place: vec2f) -> Varyings {
     let uv = vec2(f32(index & 1u), f32(index >> 1u));
-    return Varyings(vec4(rect.xy + rect.zw * uv, 0.0, 1.0), uv);
+    return Varyings(vec4((place + SIDE * uv) * 2.0 / SCREEN - 1.0, 0.0, 1.0), uv);
 }
 
 @fragment

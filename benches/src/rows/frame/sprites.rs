@@ -76,7 +76,7 @@ struct Sides {
 impl Sides {
     fn new(spawn: impl FnOnce(&mut World, &Image, Swarm) -> Result<Mover, Failure>) -> Result<Self, Failure> {
         let (image, swarm) = (Image::from_fn(SIDE, SIDE, dot)?, Swarm::new());
-        let mut world = World::builder().size(SCREEN.x as f32, SCREEN.y as f32).build()?;
+        let mut world = World::builder().size(SCREEN.x as f32, SCREEN.y as f32).threads(1).build()?;
         let screen = world.screen();
         world.set_background(screen, Color::BLACK)?;
         let mover = spawn(&mut world, &image, swarm.clone())?;

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::{Batcher, LINEAR, NEAREST, quad_over};
+use super::{Batcher, LINEAR, NEAREST, TIE_BREAK, quad_over};
 use crate::Rect;
 use crate::compose::atlas::{GlyphKey, LARGEST_BITMAP, OUTLINE_SIZE, STEPS};
 use crate::draw::color::Color;
@@ -15,8 +15,6 @@ const SMALLEST: f32 = 0.75;
 const OVERSAMPLING: f32 = 1.5;
 /// How many font sizes from its origin a glyph's ink is taken to reach, to pass over those out of sight.
 const REACH: f32 = 4.0;
-/// A little over a half. Glyphs often lie halfway, and must go the same way wherever a pan has put them in their view.
-const ROUND_UP: f32 = 0.501_37;
 
 impl Batcher {
     pub(super) fn glyphs(&mut self, run: &GlyphRun, origin: Vec2, color: Color, transform: Affine2) {
@@ -49,8 +47,9 @@ impl Batcher {
             let size = ((pixels * if snapped { 1.0 } else { OVERSAMPLING }).min(LARGEST_BITMAP) * STEPS + 0.5)
                 as u16;
             let (shift, to_target) = if snapped {
-                let steps = (at.x * STEPS + ROUND_UP).floor() as i32;
-                let corner = Vec2::new(steps.div_euclid(STEPS as i32) as f32, (at.y + ROUND_UP).floor());
+                let steps = (at.x * STEPS + 0.5 + TIE_BREAK).floor() as i32;
+                let corner =
+                    Vec2::new(steps.div_euclid(STEPS as i32) as f32, (at.y + 0.5 + TIE_BREAK).floor());
                 (steps.rem_euclid(STEPS as i32) as u8, Affine2::from_translation(corner))
             } else {
                 (0, placed(f32::from(size) / STEPS))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine2, DAffine2, DVec2, UVec2, Vec2};
 
-use super::{Batcher, is_upright, sides};
+use super::{Batcher, TIE_BREAK, is_upright, sides};
 use crate::Rect;
 use crate::draw::tiles::{EMPTY, Tiles};
 use crate::frame::data::Quad;
@@ -56,7 +56,7 @@ impl Batcher {
         let place = |column: u32, row: u32| {
             let corner = to_target.transform_point2(UVec2::new(column, row).min(size).as_dvec2());
             // Neighbours then share their edge to the last bit.
-            if snaps { (corner - 0.5).ceil() } else { corner }
+            if snaps { (corner - 0.5 - f64::from(TIE_BREAK)).ceil() } else { corner }
         };
         let span = block.x * if is_plain { RUN } else { 1 };
         let columns = first.x / span * span..end.x.next_multiple_of(span).min(size.x);

@@ -192,6 +192,10 @@ impl LazyValue {
         Self { size, value: Arc::new(LazyLock::new(Box::new(make))) }
     }
 
+    fn size(&self) -> usize {
+        LazyLock::get(&self.value).map_or(self.size, |value| value.0.len())
+    }
+
     pub fn get(&self) -> &Value {
         &self.value
     }
@@ -223,7 +227,7 @@ impl Document {
             SavedImage::Asset(_) => None,
         });
         let values = components.chain(others).chain(pixels).chain(shared).map(|it| it.0.len());
-        let values: usize = values.chain(deferred.iter().map(|it| it.size)).map(|size| size + 16).sum();
+        let values: usize = values.chain(deferred.iter().map(LazyValue::size)).map(|size| size + 16).sum();
         let texts: usize =
             nodes.iter().flat_map(|it| it.tags.iter().chain([&it.name])).map(|it| it.len() + 5).sum();
         values + texts + RECORD * (nodes.len() + behaviours.len() + listeners.len())

@@ -66,7 +66,12 @@ pub(super) fn document_of(cx: &Context, stage: StageId) -> Result<Document> {
         })
     })?;
     // A game that could not be read again must not replace one that can.
-    if document.size() > limits::SAVED_GAME_BYTES {
+    let is_too_large = || document.size() > limits::SAVED_GAME_BYTES;
+    if is_too_large() {
+        // So far these have only been estimated.
+        document.deferred.iter().for_each(|value| _ = value.get());
+    }
+    if is_too_large() {
         return Err(Error::Limit {
             what: "the number of bytes in a saved game",
             limit: limits::SAVED_GAME_BYTES,

@@ -72,5 +72,5 @@ fn a_restored_checkpoint_and_a_loaded_game_walk_on_as_the_straight_run_did() -> 
 
 #[test]
 fn agents_have_the_same_bits_on_every_system() {
-    crate::tests::support::assert_hash_everywhere(village(1), 300, "GOLD");
+    crate::tests::support::assert_hash_everywhere(village(1), 300, "e246fd8f0997f457");
 }

@@ -89,5 +89,5 @@ fn a_restored_checkpoint_and_a_loaded_game_have_the_poses_of_the_straight_run() 
 
 #[test]
 fn characters_have_the_same_bits_on_every_system() {
-    assert_hash_everywhere(troupe(1, Gltf::random(1).to_glb().leak()), 200, "GOLD");
+    assert_hash_everywhere(troupe(1, Gltf::random(1).to_glb().leak()), 200, "bbed361ddf908c49");
 }

@@ -39,6 +39,8 @@ pub(super) struct Guest {
     machine: Option<Machine>,
     hello: Hello,
     phase: Phase,
+    /// Whether the host has given it a place on this connection.
+    is_seated: bool,
     /// When it gives up connecting, or closing.
     deadline: Duration,
     /// What has come and the match has not been given yet, because it is to stop short of it.
@@ -69,6 +71,7 @@ impl Guest {
             machine,
             hello: Hello { build, is_spectator, pass: None, known: None },
             phase: Phase::Connecting,
+            is_seated: false,
             deadline: JOIN_TIME,
             held: Turns::default(),
             given: 0,
@@ -139,7 +142,7 @@ impl Guest {
             self.obey(message, news)?;
         }
         if self.client.is_lost() {
-            if self.phase != Phase::Connecting && self.hello.pass.is_some() {
+            if std::mem::take(&mut self.is_seated) {
                 self.deadline = self.now + RETURN_TIME;
                 news.push(News::Status(MatchStatus::Reconnecting));
             }
@@ -218,6 +221,7 @@ impl Guest {
         // No honest host has more commands than were sent.
         (self.hello.pass, self.sent_commands, self.reported) =
             (Some(pass), received.min(self.sent_commands), None);
+        self.is_seated = true;
         if resumes {
             self.client.channel.send(&ToHost::Ready);
             self.phase = Phase::Playing;

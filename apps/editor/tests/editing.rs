@@ -397,7 +397,8 @@ fn a_copy_gets_a_name_of_its_own_and_a_font_and_a_display_stay_as_they_are_writt
     ])"#;
     let Session { mut app, folder: _folder, .. } = editing(Some(file));
     assert_eq!(app.wait(1).world().displays().count(), 1);
-    click_row(&mut app, "title");
+    click_row(&mut app, "map");
+    click_row(app.tap(Key::ArrowRight), "title");
     control(control(&mut app, Key::KeyD), Key::KeyD).find_by_role(Role::TreeItem, "title-3");
     assert_eq!(app.world().get::<TextField>(app.find("Style Font")).unwrap().text(), "Noto Serif");
     let field = app.find("Style Font");

@@ -81,8 +81,9 @@ impl Session {
             if is_due && self.faults.unlogged.len() < MOST_KEPT {
                 let times = if count > 1 { format!("; {count} times so far") } else { String::new() };
                 // The cause comes first, since the reader may be the app's user.
-                let Fault { error, hook, owner, name, .. } = &fault;
-                let place = name.as_ref().map(|name| format!(", in {name:?}")).unwrap_or_default();
+                let Fault { error, hook, owner, node, name, .. } = &fault;
+                let kind = if node.is_some() { "on node" } else { "in scene" };
+                let place = name.as_ref().map(|name| format!(", {kind} {name:?}")).unwrap_or_default();
                 self.faults.unlogged.push(format!("{error} (from `{hook}` of {owner}{place}{times})"));
             }
             // A replay's notices are among its events.

@@ -155,17 +155,19 @@ impl BatchData {
 fn extremes(points: &[Vec2]) -> [Vec2; 2] {
     const LANES: usize = 16;
     let (mut min, mut max) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
-    let mut take = |values: &[f32; LANES]| {
+    let (whole, rest) = bytemuck::cast_slice::<Vec2, f32>(points).as_chunks::<LANES>();
+    for values in whole {
         for lane in 0..LANES {
-            min[lane] = if values[lane] < min[lane] { values[lane] } else { min[lane] };
-            max[lane] = if values[lane] > max[lane] { values[lane] } else { max[lane] };
+            min[lane] = if min[lane] > values[lane] { values[lane] } else { min[lane] };
+            max[lane] = if max[lane] < values[lane] { values[lane] } else { max[lane] };
         }
-    };
-    let (whole, rest) = bytemuck::cast_slice::<Vec2, f32>(points).as_chunks();
-    whole.iter().for_each(&mut take);
-    take(&std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(f32::NAN)));
-    let points = |lanes: [f32; LANES]| bytemuck::cast::<_, [Vec2; LANES / 2]>(lanes).into_iter();
-    [points(min).fold(Vec2::INFINITY, Vec2::min), points(max).fold(Vec2::NEG_INFINITY, Vec2::max)]
+    }
+    let rest = bytemuck::cast_slice::<f32, Vec2>(rest).iter().copied();
+    let points = |lanes| bytemuck::cast::<_, [Vec2; LANES / 2]>(lanes).into_iter().chain(rest.clone());
+    [
+        points(min).fold(Vec2::INFINITY, |least, it| Vec2::select(it.cmplt(least), it, least)),
+        points(max).fold(Vec2::NEG_INFINITY, |most, it| Vec2::select(it.cmpgt(most), it, most)),
+    ]
 }
 
 /// What applies to all of a batch's sprites.

@@ -1,5 +1,6 @@
 //! The system's own file dialog, as a session reaches it.
 
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -23,6 +24,13 @@ pub(crate) struct SystemDialogs {
     showing: Option<(NodeId, Receiver<Answer>)>,
 }
 
+/// GTK's dialog does not add the filter's extension to a name that is typed with none. It has not asked about replacing
+/// the file that has the extension, so where that exists the name stays as it was typed.
+pub(super) fn with_extension(typed: &Path, extension: Option<&String>) -> PathBuf {
+    let longer = extension.filter(|_| typed.extension().is_none()).map(|it| typed.with_extension(it));
+    longer.filter(|longer| !longer.exists() && !typed.exists()).unwrap_or_else(|| typed.to_owned())
+}
+
 fn show(request: &FileDialog, parent: &Window, waker: HostWaker) -> Receiver<Answer> {
     let mut dialog = rfd::AsyncFileDialog::new().set_parent(parent).set_title(&request.title);
     dialog =
@@ -33,10 +41,11 @@ fn show(request: &FileDialog, parent: &Window, waker: HostWaker) -> Receiver<Ans
         true => Box::pin(dialog.set_file_name(&request.file_name).save_file()),
         false => Box::pin(dialog.pick_file()),
     };
+    let extension = request.filters.first().filter(|_| request.is_saving).and_then(|it| it.1.first().cloned());
     let ((sender, receiver), start) = (channel(), Instant::now());
     _ = std::thread::Builder::new().name("viewfinder-dialog".into()).spawn(move || {
         _ = sender.send(match pollster::block_on(answer) {
-            Some(file) => Answer::chosen(file.path().to_owned()),
+            Some(file) => Answer::chosen(with_extension(file.path(), extension.as_ref())),
             None if start.elapsed() < QUICKEST_USER => Answer::NoSystemDialog,
             None => Answer::Cancelled,
         });

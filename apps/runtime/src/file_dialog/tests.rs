@@ -64,3 +64,13 @@ fn saving_adds_the_extension_and_asks_before_it_names_a_file_that_exists() {
 fn a_script_that_answers_no_dialog_fails() {
     asking(FileDialog::open()).script("cancel-dialog\ncancel-dialog");
 }
+
+#[test]
+fn a_bare_name_from_the_systems_dialog_gets_the_extension_unless_that_names_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.ron"), "").unwrap();
+    for (typed, saved) in [("new", "new.ron"), ("new.txt", "new.txt"), ("old", "old")] {
+        let path = super::system::with_extension(&folder.path().join(typed), Some(&"ron".into()));
+        assert_eq!(path, folder.path().join(saved));
+    }
+}

@@ -41,7 +41,8 @@ fn show(request: &FileDialog, parent: &Window, waker: HostWaker) -> Receiver<Ans
         true => Box::pin(dialog.set_file_name(&request.file_name).save_file()),
         false => Box::pin(dialog.pick_file()),
     };
-    let extension = request.filters.first().filter(|_| request.is_saving).and_then(|it| it.1.first().cloned());
+    let extension =
+        request.filters.first().filter(|_| request.is_saving).and_then(|it| it.1.first().cloned());
     let ((sender, receiver), start) = (channel(), Instant::now());
     _ = std::thread::Builder::new().name("viewfinder-dialog".into()).spawn(move || {
         _ = sender.send(match pollster::block_on(answer) {

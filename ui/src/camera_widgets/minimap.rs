@@ -8,7 +8,9 @@ use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{
     Camera, CanvasId, Component, Context, Framing, Group, Mask, NodeId, Painter, Path, Rect, Result, Stroke,
 };
-use viewfinder_input::{BlocksGame, Collider, Cursor, Drag, DragStart, Focusable, MouseButton, Press};
+use viewfinder_input::{
+    BlocksGame, Click, Collider, Cursor, Drag, DragEnd, DragStart, Focusable, MouseButton, Press,
+};
 
 use super::viewport::Viewport;
 use crate::{Intent, Layout, Role, Semantics, Theme, Ui, UiPainter, Widget};
@@ -31,7 +33,7 @@ impl Component for ShownBy {
 
 /// Shows all of a canvas, and outlines what a viewport, window, camera or 3D eye shows of it.
 ///
-/// A press or a drag moves that view there, and so do the arrows while it has the focus.
+/// A click moves that view there and a drag moves it along, and so do the arrows while it has the focus.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[must_use]
@@ -178,6 +180,15 @@ impl Widget for Minimap {
             let held = minimap.outline(cx, &mut corners).filter(|_| is_inside(&corners, point));
             cx.get_mut_quietly::<Self>(node)?.grab = held.map_or(Vec2::ZERO, |center| center - point);
             if held.is_some() { Ok(()) } else { look_at(cx, &minimap, point) }
+        })?;
+        // A press within the outline has waited to see whether it is a drag.
+        cx.listen_while_enabled(node, move |cx, click: &Click| {
+            let waited = aimed(cx, click.button, click.local).filter(|(it, _)| it.grab != Vec2::ZERO);
+            cx.get_mut_quietly::<Self>(node)?.grab = Vec2::ZERO;
+            waited.map_or(Ok(()), |(minimap, point)| look_at(cx, &minimap, point))
+        })?;
+        cx.listen(node, move |cx, _: &DragEnd| {
+            cx.get_mut_quietly::<Self>(node).map(|it| it.grab = Vec2::ZERO)
         })?;
         cx.listen_while_enabled(node, |cx, _: &DragStart| {
             cx.consume_event();

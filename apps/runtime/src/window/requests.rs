@@ -20,6 +20,7 @@ pub(super) struct WindowRequests {
     /// The system cannot confine it, so it is put back whenever it leaves.
     confines_by_hand: bool,
     last_cursor: PhysicalPosition<f64>,
+    has_cursor: bool,
     input_method: Option<ImePurpose>,
     title: Option<String>,
     icon: Option<Image>,
@@ -63,7 +64,7 @@ impl WindowRequests {
 
     /// Notes where the mouse is, or with `None` that it has left.
     pub fn note_cursor(&mut self, window: &Window, position: Option<PhysicalPosition<f64>>) {
-        self.last_cursor = position.unwrap_or(self.last_cursor);
+        (self.last_cursor, self.has_cursor) = (position.unwrap_or(self.last_cursor), position.is_some());
         if self.confines_by_hand {
             let (size, at) = (window.inner_size().cast::<f64>(), self.last_cursor);
             let inside = PhysicalPosition::new(
@@ -84,6 +85,11 @@ impl WindowRequests {
         let was_held = self.applied.is_pointer_locked || self.applied.is_pointer_confined;
         if mode == self.grab && mode.is_some() == was_held {
             return;
+        }
+        // The system would bring it to the nearest edge, where it scrolls a view.
+        if mode == Some(CursorGrabMode::Confined) && !was_held && !self.has_cursor {
+            let size = window.inner_size();
+            _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));
         }
         // X11 can only confine the pointer, and macOS can only lock it.
         let result = match window.set_cursor_grab(mode.unwrap_or(CursorGrabMode::None)) {

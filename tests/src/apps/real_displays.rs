@@ -93,5 +93,9 @@ fn a_confined_pointer_stays_in_the_main_window_until_another_has_the_keyboard() 
     window.choose("Far").xdotool("windowactivate --sync WINDOW");
     eventually("the pointer to be free", || reaches(&window, (1500, 900)));
     window.choose("Confined").xdotool("windowactivate --sync WINDOW");
+    let middle = format!("x:{} y:{} ", x + 200, y + 150);
+    eventually("it to come back to the middle", || {
+        window.xdotool("getmouselocation").starts_with(&middle).then_some(())
+    });
     window.close();
 }

@@ -87,9 +87,12 @@ impl WindowRequests {
             return;
         }
         // The system would bring it to the nearest edge, where it scrolls a view.
-        if mode == Some(CursorGrabMode::Confined) && !was_held && !self.has_cursor {
-            let size = window.inner_size();
-            _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));
+        if mode == Some(CursorGrabMode::Confined) && !was_held {
+            let (size, at) = (window.inner_size().cast::<f64>(), self.last_cursor);
+            // X11 also reports where a pointer outside the window is, when the window gets the focus.
+            if !(self.has_cursor && (0.0..size.width).contains(&at.x) && (0.0..size.height).contains(&at.y)) {
+                _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2.0, size.height / 2.0));
+            }
         }
         // X11 can only confine the pointer, and macOS can only lock it.
         let result = match window.set_cursor_grab(mode.unwrap_or(CursorGrabMode::None)) {

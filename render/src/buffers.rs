@@ -1,7 +1,9 @@
 //! The buffers that frames have made, in the device's own memory.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
-use viewfinder_core::internal::frame::{BufferId, FrameData};
+use viewfinder_core::internal::frame::{AsBytes, BufferId, FrameData, SharedWrite};
 use vulkano::buffer::{BufferUsage, Subbuffer};
 use vulkano::sync::{AccessFlags, PipelineStages};
 
@@ -12,6 +14,11 @@ use crate::gpu::memory::{GpuBuffer, MemoryLocation};
 
 const READERS: PipelineStages =
     PipelineStages::VERTEX_INPUT.union(PipelineStages::VERTEX_SHADER).union(PipelineStages::FRAGMENT_SHADER);
+
+pub(crate) fn shared_list(write: &SharedWrite) -> Result<Arc<dyn AsBytes>> {
+    let why = "it has been drawn already, and a sprite batch in it has changed since";
+    write.list().ok_or_else(|| RenderError::BadFrame(why.to_owned()))
+}
 
 #[derive(Default)]
 pub(crate) struct Buffers {
@@ -37,7 +44,7 @@ impl Buffers {
                 commands.keep(replaced);
             }
         }
-        if frame.buffer_writes.is_empty() {
+        if frame.buffer_writes.is_empty() && frame.shared_writes.is_empty() {
             return Ok(());
         }
         commands.await_before_copies(READERS)?;
@@ -47,6 +54,12 @@ impl Buffers {
             let bytes = &frame.upload_bytes[writes[0].bytes.start..writes[writes.len() - 1].bytes.end];
             let parts = writes.iter().map(|write| (write.offset as u64, write.bytes.len() as u64));
             commands.write_buffer(self.find(writes[0].buffer)?, bytes, parts)?;
+        }
+        for write in &frame.shared_writes {
+            let list = shared_list(write)?;
+            let whole = std::iter::once((0, list.as_bytes().len() as u64));
+            commands.write_buffer(self.find(write.buffer)?, list.as_bytes(), whole)?;
+            write.release();
         }
         let reads = AccessFlags::VERTEX_ATTRIBUTE_READ
             | AccessFlags::INDEX_READ

@@ -35,9 +35,8 @@ fn scene(cx: &mut Context) -> Result {
         .name("galaxy")
         .update(|cx| {
             let turn = Vec2::from_angle(-0.1 * cx.dt());
-            for position in cx.get_mut::<SpriteBatch>(cx.node())?.positions_mut() {
-                *position = turn.rotate(*position);
-            }
+            let batch = cx.get_mut::<SpriteBatch>(cx.node())?;
+            batch.move_all(std::iter::repeat(turn), |position, turn| *position = turn.rotate(*position));
             Ok(())
         })
         .listen(|cx, press: &Press| {

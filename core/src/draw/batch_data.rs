@@ -5,12 +5,14 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock, Weak};
 
 use glam::Vec2;
+use wide::f32x4;
 
 use crate::draw::color::Color;
 use crate::draw::sheet::SpriteSheet;
 use crate::frame::buffer::ResidentBuffer;
 use crate::frame::sprite_batch::SpriteLook;
 use crate::math::rect::Rect;
+use crate::world::store::prefetch::prefetch;
 
 /// Sprites are uploaded, culled and searched in chunks of this many.
 pub(crate) const CHUNK: usize = 256;
@@ -32,9 +34,11 @@ pub(crate) struct Chunk {
 
 pub(crate) struct BatchData {
     pub sheet: SpriteSheet,
-    pub positions: Vec<Vec2>,
-    pub looks: Vec<SpriteLook>,
+    /// A frame borrows these two until it has been drawn.
+    pub positions: Arc<Vec<Vec2>>,
+    pub looks: Arc<Vec<SpriteLook>>,
     pub chunks: Vec<Chunk>,
+    extent: OnceLock<(Rect, Vec2)>,
     pub position_buffer: ResidentBuffer,
     pub look_buffer: ResidentBuffer,
     /// Counts the changes, from 1.
@@ -60,9 +64,10 @@ impl BatchData {
     pub fn new(sheet: SpriteSheet) -> Self {
         Self {
             sheet,
-            positions: Vec::new(),
-            looks: Vec::new(),
+            positions: Arc::default(),
+            looks: Arc::default(),
             chunks: Vec::new(),
+            extent: OnceLock::new(),
             position_buffer: ResidentBuffer::default(),
             look_buffer: ResidentBuffer::default(),
             revision: 1,
@@ -70,10 +75,15 @@ impl BatchData {
         }
     }
 
+    /// The positions and the looks, to change. The change must then be noted.
+    pub fn sprites_mut(&mut self) -> (&mut Vec<Vec2>, &mut Vec<SpriteLook>) {
+        (Arc::make_mut(&mut self.positions), Arc::make_mut(&mut self.looks))
+    }
+
     /// Notes a change to these sprites, which may have been added or removed. `places` are where they were and are, if
     /// that is known.
     pub fn note(&mut self, sprites: Range<usize>, moved: bool, restyled: bool, places: Option<[Rect; 2]>) {
-        self.revision += 1;
+        (self.revision, self.extent) = (self.revision + 1, OnceLock::new());
         self.chunks.resize_with(self.positions.len().div_ceil(CHUNK), Chunk::default);
         let chunks = self.chunks.iter_mut().take(sprites.end.div_ceil(CHUNK)).skip(sprites.start / CHUNK);
         for chunk in chunks {
@@ -89,6 +99,21 @@ impl BatchData {
             self.edits.pop_front();
         }
         self.edits.push_back(places);
+    }
+
+    /// Each chunk is measured while it is still in the cache, and the one after the next is fetched meanwhile.
+    #[inline]
+    pub fn move_all<T>(&mut self, mut items: impl Iterator<Item = T>, mut step: impl FnMut(&mut Vec2, T)) {
+        self.note(0..0, true, false, None);
+        for (positions, chunk) in Arc::make_mut(&mut self.positions).chunks_mut(CHUNK).zip(&mut self.chunks) {
+            (chunk.moved, chunk.centers) = (self.revision, OnceLock::new());
+            (0..CHUNK).step_by(8).for_each(|at| prefetch(positions, 2 * CHUNK + at));
+            for position in positions.iter_mut() {
+                let Some(item) = items.next() else { return };
+                step(position, item);
+            }
+            chunk.centers = extremes(positions).into();
+        }
     }
 
     /// Rectangles that hold all that changed after a revision, if they are known.
@@ -129,10 +154,14 @@ impl BatchData {
         Rect { min: min - reach, max: max + reach }.intersection(FARTHEST)
     }
 
-    pub fn bounds(&self) -> Rect {
-        let bounds =
-            (0..self.chunks.len()).map(|chunk| self.chunk_bounds(chunk)).fold(Rect::ZERO, Rect::union);
-        if bounds.is_empty() { Rect::ZERO } else { bounds }
+    /// What holds all sprites, and how far the largest reaches.
+    pub fn extent(&self) -> (Rect, Vec2) {
+        *self.extent.get_or_init(|| {
+            let (bounds, reach) = (0..self.chunks.len()).fold((Rect::ZERO, Vec2::ZERO), |all, chunk| {
+                (all.0.union(self.chunk_bounds(chunk)), all.1.max(self.chunk_reach(chunk)))
+            });
+            (if bounds.is_empty() { Rect::ZERO } else { bounds }, reach)
+        })
     }
 
     /// The sprites that may touch a rectangle, which may be a single point, from back to front.
@@ -151,23 +180,30 @@ impl BatchData {
     }
 }
 
-/// The least and the greatest coordinates, passing over NaNs. It is written in lanes so that it is vectorised.
+/// The least and the greatest coordinates, passing over NaNs.
 fn extremes(points: &[Vec2]) -> [Vec2; 2] {
-    const LANES: usize = 16;
-    let (mut min, mut max) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
-    let (whole, rest) = bytemuck::cast_slice::<Vec2, f32>(points).as_chunks::<LANES>();
-    for values in whole {
-        for lane in 0..LANES {
-            min[lane] = if min[lane] > values[lane] { values[lane] } else { min[lane] };
-            max[lane] = if max[lane] < values[lane] { values[lane] } else { max[lane] };
+    let (mut min, mut max) = ([f32x4::splat(f32::INFINITY); 4], [f32x4::splat(f32::NEG_INFINITY); 4]);
+    let (mut sums, (whole, rest)) = ([f32x4::ZERO; 4], points.as_chunks::<8>());
+    for &eight in whole {
+        for (at, pair) in bytemuck::cast::<_, [f32x4; 4]>(eight).into_iter().enumerate() {
+            (min[at], max[at], sums[at]) = (min[at].fast_min(pair), max[at].fast_max(pair), sums[at] + pair);
         }
     }
-    let rest = bytemuck::cast_slice::<f32, Vec2>(rest).iter().copied();
-    let points = |lanes| bytemuck::cast::<_, [Vec2; LANES / 2]>(lanes).into_iter().chain(rest.clone());
-    [
-        points(min).fold(Vec2::INFINITY, |least, it| Vec2::select(it.cmplt(least), it, least)),
-        points(max).fold(Vec2::NEG_INFINITY, |most, it| Vec2::select(it.cmpgt(most), it, most)),
-    ]
+    let fold = |least: &[Vec2], most: &[Vec2]| {
+        let (least, most) = (least.iter().chain(rest), most.iter().chain(rest));
+        [
+            least.fold(Vec2::INFINITY, |least, &it| Vec2::select(it.cmplt(least), it, least)),
+            most.fold(Vec2::NEG_INFINITY, |most, &it| Vec2::select(it.cmpgt(most), it, most)),
+        ]
+    };
+    // What the fast comparisons make of a NaN differs between processors.
+    if sums.into_iter().sum::<f32x4>().is_nan().any() {
+        return fold(points, points);
+    }
+    let pair = |[a, b, c, d]: [f32x4; 4], better: fn(f32x4, f32x4) -> f32x4| {
+        bytemuck::cast::<_, [Vec2; 2]>(better(better(a, b), better(c, d)))
+    };
+    fold(&pair(min, f32x4::fast_min), &pair(max, f32x4::fast_max))
 }
 
 /// What applies to all of a batch's sprites.
@@ -208,5 +244,20 @@ impl PaintedBatch {
 impl PartialEq for PaintedBatch {
     fn eq(&self, other: &Self) -> bool {
         self.follows(other) && self.revision == other.revision && self.data.ptr_eq(&other.data)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_nan_in_any_place_hides_no_extreme() {
+        for (nan, extreme) in (0..19).flat_map(|nan| (0..19).map(move |extreme| (nan, extreme))) {
+            let mut points = [Vec2::ONE; 19];
+            points[nan] = Vec2::NAN;
+            points[extreme] = Vec2::new(-5.0, 7.0);
+            assert_eq!(extremes(&points), [Vec2::new(-5.0, 1.0), Vec2::new(1.0, 7.0)], "{nan}, {extreme}");
+        }
     }
 }

@@ -110,9 +110,8 @@ impl BatchSprite {
 /// let mut stars = SpriteBatch::new(&SpriteSheet::new(&image, 8, 8)?);
 /// stars.extend((0..1000).map(|index| BatchSprite::at(index as f32 * 10.0, 50.0)))?;
 ///
-/// for position in stars.positions_mut() {
-///     position.y += 100.0;
-/// }
+/// let velocities = vec![vec2(0.0, 100.0); stars.len()];
+/// stars.move_all(&velocities, |position, velocity| *position += velocity);
 /// assert_eq!(stars.sprite_at(vec2(31.0, 152.0)), Some(3));
 /// World::default().spawn(stars);
 /// # Ok::<(), Error>(())
@@ -180,7 +179,7 @@ impl SpriteBatch {
 
     /// All sprites, from back to front.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = BatchSprite> + DoubleEndedIterator {
-        let parts = self.data.positions.iter().zip(&self.data.looks);
+        let parts = self.data.positions.iter().zip(self.data.looks.iter());
         parts.map(|(&position, &look)| BatchSprite::from_parts(position, look))
     }
 
@@ -189,12 +188,11 @@ impl SpriteBatch {
         &self.data.positions
     }
 
-    /// The centres of all sprites, to change. This is the fastest way to move most of them. All are sent to the GPU
-    /// again, at 8 bytes each.
-    pub fn positions_mut(&mut self) -> &mut [Vec2] {
-        let data = Arc::make_mut(&mut self.data);
-        data.note(0..data.positions.len(), true, false, None);
-        &mut data.positions
+    /// Calls `step` with the centre of each sprite and the next of `items`, such as its velocity, until either runs out.
+    /// This is the fastest way to move most of them. They are sent to the GPU again, at 8 bytes each.
+    #[inline]
+    pub fn move_all<T>(&mut self, items: impl IntoIterator<Item = T>, step: impl FnMut(&mut Vec2, T)) {
+        Arc::make_mut(&mut self.data).move_all(items.into_iter(), step);
     }
 
     /// Adds a sprite in front of the others, and gives its index.
@@ -204,8 +202,9 @@ impl SpriteBatch {
             return Err(TOO_MANY);
         }
         let data = Arc::make_mut(&mut self.data);
-        data.positions.push(sprite.position);
-        data.looks.push(sprite.look());
+        let (positions, looks) = data.sprites_mut();
+        positions.push(sprite.position);
+        looks.push(sprite.look());
         data.note(index..index + 1, true, true, Some([Rect::ZERO, data.sprite_bounds(index)]));
         Ok(index)
     }
@@ -232,7 +231,8 @@ impl SpriteBatch {
         if new != old {
             let data = Arc::make_mut(&mut self.data);
             let was = data.sprite_bounds(index);
-            (data.positions[index], data.looks[index]) = (new.position, new.look());
+            let (positions, looks) = data.sprites_mut();
+            (positions[index], looks[index]) = (new.position, new.look());
             let (moved, restyled) = (new.position != old.position, new.look() != old.look());
             data.note(index..index + 1, moved, restyled, Some([was, data.sprite_bounds(index)]));
         }
@@ -244,8 +244,9 @@ impl SpriteBatch {
         let data = Arc::make_mut(&mut self.data);
         for chunk in 0..data.chunks.len() {
             let (mut moved, mut restyled) = (false, false);
-            for index in data.sprites_of(chunk) {
-                let (position, look) = (&mut data.positions[index], &mut data.looks[index]);
+            let (sprites, (positions, looks)) = (data.sprites_of(chunk), data.sprites_mut());
+            for index in sprites {
+                let (position, look) = (&mut positions[index], &mut looks[index]);
                 let mut sprite = BatchSprite::from_parts(*position, *look);
                 edit(index, &mut sprite);
                 moved |= std::mem::replace(position, sprite.position) != sprite.position;
@@ -263,8 +264,9 @@ impl SpriteBatch {
         let data = Arc::make_mut(&mut self.data);
         let last = data.positions.len() - 1;
         let places = [index, last].map(|index| data.sprite_bounds(index));
-        data.positions.swap_remove(index);
-        data.looks.swap_remove(index);
+        let (positions, looks) = data.sprites_mut();
+        positions.swap_remove(index);
+        looks.swap_remove(index);
         data.note(index..index + 1, true, true, Some(places));
         // The last chunk's bounds may have shrunk.
         data.note(last..last + 1, true, true, Some([Rect::ZERO; 2]));
@@ -275,8 +277,9 @@ impl SpriteBatch {
     pub fn truncate(&mut self, len: usize) {
         if len < self.len() {
             let data = Arc::make_mut(&mut self.data);
-            data.positions.truncate(len);
-            data.looks.truncate(len);
+            let (positions, looks) = data.sprites_mut();
+            positions.truncate(len);
+            looks.truncate(len);
             data.note(len..len + 1, true, true, None);
         }
     }
@@ -288,7 +291,7 @@ impl SpriteBatch {
 
     /// A rectangle that holds all its sprites. It may be somewhat larger than it need be.
     pub fn bounds(&self) -> Rect {
-        self.data.bounds()
+        self.data.extent().0
     }
 
     /// The corners of the sprite at an index, if it is drawn.
@@ -427,8 +430,11 @@ mod tests {
                 1 if index < plain.len() => (plain[index], ()) = (sprite, batch.set(index, sprite)?),
                 2 if round % 9 == 0 => ((), ()) = (batch.truncate(index), plain.truncate(index)),
                 3 => {
-                    batch.positions_mut().iter_mut().for_each(|position| position.x += 1.0);
-                    plain.iter_mut().for_each(|sprite: &mut BatchSprite| sprite.position.x += 1.0);
+                    batch.move_all(0..2 * index, |position, _| position.x += 1.0);
+                    plain
+                        .iter_mut()
+                        .take(2 * index)
+                        .for_each(|sprite: &mut BatchSprite| sprite.position.x += 1.0);
                 }
                 4 => kept = (batch.clone(), plain.clone()),
                 _ => ((), ()) = (batch.extend([sprite; 30])?, plain.extend([sprite; 30])),

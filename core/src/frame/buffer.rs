@@ -1,8 +1,9 @@
 //! Buffers that stay on the device from frame to frame, as a frame names them.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 /// Names a buffer. Ids are unique in the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,6 +35,56 @@ pub struct BufferWrite {
     pub offset: usize,
     /// In the frame's `upload_bytes`.
     pub bytes: Range<usize>,
+}
+
+/// A list that can be read as bytes.
+pub trait AsBytes: Send + Sync {
+    /// Its bytes.
+    fn as_bytes(&self) -> &[u8];
+}
+
+impl<T: bytemuck::Pod + Send + Sync> AsBytes for Vec<T> {
+    fn as_bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
+    }
+}
+
+/// A whole list to write to the start of a buffer. The frame shares it with its owner, so only the renderer copies it.
+///
+/// The owner copies it before a change only if the frame has not been drawn yet.
+pub struct SharedWrite {
+    /// The buffer.
+    pub buffer: BufferId,
+    list: Weak<dyn AsBytes>,
+    undrawn: Mutex<Option<Arc<dyn AsBytes>>>,
+}
+
+impl SharedWrite {
+    pub(crate) fn new(buffer: BufferId, list: Arc<dyn AsBytes>) -> Self {
+        Self { buffer, list: Arc::downgrade(&list), undrawn: Mutex::new(Some(list)) }
+    }
+
+    /// The list, unless it was released and has changed since.
+    pub fn list(&self) -> Option<Arc<dyn AsBytes>> {
+        self.list.upgrade()
+    }
+
+    /// Says that the list has been sent, so that its owner may change it in place.
+    pub fn release(&self) {
+        *self.undrawn.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
+impl Clone for SharedWrite {
+    fn clone(&self) -> Self {
+        Self { buffer: self.buffer, list: self.list.clone(), undrawn: Mutex::new(self.list()) }
+    }
+}
+
+impl fmt::Debug for SharedWrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SharedWrite").field("buffer", &self.buffer).finish_non_exhaustive()
+    }
 }
 
 /// A claim to a buffer on the device. The buffer is made when it is first needed, and freed when the last clone of

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::buffer::{BufferId, BufferWrite, NewBuffer};
+use super::buffer::{BufferId, BufferWrite, NewBuffer, SharedWrite};
 use super::mesh::{MeshId, MeshWrite};
 use super::pass_3d::Pass3d;
 use super::shader::ShaderCall;
@@ -58,6 +58,8 @@ pub struct FrameData {
     pub new_buffers: Vec<NewBuffer>,
     /// Ranges of bytes to write into buffers.
     pub buffer_writes: Vec<BufferWrite>,
+    /// Whole lists to write into buffers.
+    pub shared_writes: Vec<SharedWrite>,
     /// The bytes that `uploads` and `buffer_writes` refer to.
     pub upload_bytes: Vec<u8>,
     /// 3D meshes to create or rewrite.
@@ -122,6 +124,7 @@ impl FrameData {
             && self.uploads.is_empty()
             && self.new_buffers.is_empty()
             && self.buffer_writes.is_empty()
+            && self.shared_writes.is_empty()
             && self.freed_buffers.is_empty()
             && self.mesh_writes.is_empty()
             && self.passes.is_empty()
@@ -135,6 +138,7 @@ impl FrameData {
         self.uploads.clear();
         self.new_buffers.clear();
         self.buffer_writes.clear();
+        self.shared_writes.clear();
         self.upload_bytes.clear();
         self.mesh_writes.clear();
         self.passes.clear();

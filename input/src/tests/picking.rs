@@ -288,7 +288,7 @@ fn the_pointer_hits_the_sprites_of_a_batch_through_a_camera_and_passes_between_t
     assert_eq!(world.pick_area(canvas, Area::Circle(vec2(140.0, 100.0), 6.0)), [node, ground]);
 
     assert_eq!(world.move_to(700.0, 500.0).hovered(), Some(ground));
-    world.get_mut::<SpriteBatch>(node)?.positions_mut()[0] = vec2(250.0, 150.0);
+    world.get_mut::<SpriteBatch>(node)?.move_all([vec2(250.0, 150.0)], |position, new| *position = new);
     world.settle();
     assert_eq!(world.hovered(), Some(node));
     world.remove::<SpriteBatch>(node)?;

@@ -91,9 +91,11 @@ impl Memory {
         self.injected_failure()?;
         let memory_type_filter = match location {
             MemoryLocation::Device => MemoryTypeFilter::PREFER_DEVICE,
-            MemoryLocation::HostWrites => {
-                MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_SEQUENTIAL_WRITE
-            }
+            // Every device has coherent memory, to which writes need no flush.
+            MemoryLocation::HostWrites => MemoryTypeFilter {
+                required_flags: MemoryPropertyFlags::HOST_VISIBLE | MemoryPropertyFlags::HOST_COHERENT,
+                ..MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_SEQUENTIAL_WRITE
+            },
             MemoryLocation::HostReads => MemoryTypeFilter::PREFER_HOST | MemoryTypeFilter::HOST_RANDOM_ACCESS,
         };
         let info = BufferCreateInfo { usage, ..Default::default() };

@@ -42,7 +42,10 @@ impl Stream {
         let buffer = Subbuffer::clone(&self.buffers[self.buffers.len() - 1]);
         let part = buffer.slice(self.filled..self.filled + bytes.len() as u64);
         self.filled += room;
-        part.write().or_error()?.copy_from_slice(bytes);
+        let mut mapped = part.mapped_slice().or_error()?;
+        // SAFETY: the memory is coherent, and nothing else uses this part until the stream is rewound, which waits for
+        // the device. vulkano's checked way keeps a tree of the ranges in use, and costs more than most of these copies.
+        unsafe { mapped.as_mut() }.copy_from_slice(bytes);
         Ok(part)
     }
 

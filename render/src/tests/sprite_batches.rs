@@ -109,8 +109,10 @@ fn only_what_changed_is_sent_and_a_pan_sends_nothing() -> Result {
     assert!(screen.repainted() < 400.0, "{}", screen.repainted());
     world.get_mut::<SpriteBatch>(node)?.edit_all(|index, sprite| sprite.frame = u32::from(index == 5000));
     assert_eq!(screen.draw(&mut world).uploaded_bytes, 256 * 20);
-    world.get_mut::<SpriteBatch>(node)?.positions_mut()[0].x = 1.0;
+    world.get_mut::<SpriteBatch>(node)?.move_all(0.., |position, _: u32| position.x += 1.0);
     assert_eq!(screen.draw(&mut world).uploaded_bytes, 10_000 * 8);
+    world.get_mut::<SpriteBatch>(node)?.move_all(0..300, |position, _| position.x += 1.0);
+    assert_eq!(screen.draw(&mut world).uploaded_bytes, 512 * 8);
     world.get_mut::<SpriteBatch>(node)?.edit_all(|_, _| {});
     assert_eq!(screen.draw(&mut world), Default::default());
 
@@ -154,7 +156,7 @@ fn a_batch_drawn_from_damage_equals_one_drawn_from_scratch() -> Result {
                     3 => _ = edited.swap_remove(index)?,
                     4 => edited.extend([sprite; 70])?,
                     5 => _ = edited.push(sprite)?,
-                    6 => edited.positions_mut()[index] = sprite.position,
+                    6 => edited.move_all(0..index, |position, _| *position += sprite.position / 20.0),
                     7 => edited.truncate(230),
                     _ => *edited = batch.clone().additive().tinted(sprite.color.darker(0.7)),
                 }
@@ -182,5 +184,32 @@ fn a_pixelated_batch_has_square_texels_and_a_minified_one_their_mean() -> Result
     assert_pixel(&pixels, [9, 9], Color::WHITE);
     assert_pixel(&pixels, [10, 9], Color::BLACK);
     assert_pixel(&pixels, [30, 4], Color::GRAY);
+    Ok(())
+}
+
+#[test]
+fn a_frame_keeps_its_positions_until_it_is_drawn_and_then_they_change_in_place() -> Result {
+    let (mut world, mut batch) = (black_world(60.0, 20.0), SpriteBatch::new(&white()));
+    batch.push(vec2(10.0, 10.0))?;
+    let (node, request) = (world.spawn(batch).id(), FrameRequest::of(&world));
+    let move_to = |world: &mut World, x: f32| {
+        let batch = world.get_mut::<SpriteBatch>(node).unwrap();
+        batch.move_all([x], |position, x| position.x = x);
+        batch.positions().as_ptr()
+    };
+    let (mut compositor, mut renderer) = (Compositor::new(), Screen::new().renderer);
+
+    let frame = compositor.frame(&mut world, request);
+    let list = move_to(&mut world, 30.0);
+    renderer.draw(frame).unwrap();
+    let pixels = renderer.read_pixels().unwrap();
+    assert_eq!([10, 30].map(|x| pixels.pixel(x, 10)), [Some(Color::WHITE), Some(Color::BLACK)]);
+
+    let frame = compositor.frame(&mut world, request);
+    renderer.draw(frame).unwrap();
+    assert_eq!(move_to(&mut world, 50.0), list);
+    assert!(renderer.draw(frame).unwrap_err().to_string().contains("drawn already"));
+    let pixels = renderer.read_pixels().unwrap();
+    assert_eq!([30, 50].map(|x| pixels.pixel(x, 10)), [Some(Color::WHITE), Some(Color::BLACK)]);
     Ok(())
 }

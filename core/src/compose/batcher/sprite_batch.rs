@@ -1,11 +1,13 @@
 //! A sprite batch: what changed in it is sent, and the chunks that are in sight are drawn.
 
+use std::sync::Arc;
+
 use glam::Affine2;
 
 use super::{Batcher, sides};
 use crate::draw::SMOOTHING_REACH;
 use crate::draw::batch_data::{BatchData, Chunk, PaintedBatch};
-use crate::frame::buffer::{BufferId, ResidentBuffer};
+use crate::frame::buffer::{BufferId, ResidentBuffer, SharedWrite};
 use crate::frame::data::{Batch, Geometry};
 use crate::frame::sprite_batch::SpriteBatchDraw;
 use crate::frame::texture::{Sampler, SamplerFilter, SamplerWrap};
@@ -35,14 +37,18 @@ impl Batcher {
         };
 
         let (first, seen) = (self.frame.sprite_batches.len(), self.clipping.rect.grown(SMOOTHING_REACH));
-        for chunk in 0..data.chunks.len() {
-            let bounds = data.chunk_bounds(chunk);
+        // A batch that is wholly in sight needs no look at its chunks.
+        let (bounds, reach) = data.extent();
+        let placed = bounds.transformed(transform);
+        let whole = (placed.intersection(seen) == placed).then_some((0..data.positions.len(), bounds, reach));
+        let chunks = (0..if whole.is_some() { 0 } else { data.chunks.len() })
+            .map(|chunk| (data.sprites_of(chunk), data.chunk_bounds(chunk), data.chunk_reach(chunk)));
+        for (sprites, bounds, reach) in whole.into_iter().chain(chunks) {
             if bounds.is_empty() || !bounds.transformed(transform).intersects(seen) {
                 continue;
             }
-            let sprites = data.sprites_of(chunk);
             let sprites = sprites.start as u32..sprites.end as u32;
-            let largest = 2.0 * (transform.matrix2.abs() * data.chunk_reach(chunk)).max_element();
+            let largest = 2.0 * (transform.matrix2.abs() * reach).max_element();
             match self.frame.sprite_batches[first..].last_mut() {
                 Some(last) if last.sprites.end == sprites.start => {
                     (last.sprites.end, last.largest) = (sprites.end, last.largest.max(largest));
@@ -57,23 +63,25 @@ impl Batcher {
     }
 
     /// Brings a buffer up to date with `items`, which has one for each sprite.
-    fn send<T: bytemuck::Pod>(
+    fn send<T: bytemuck::Pod + Send + Sync>(
         &mut self,
         data: &BatchData,
         buffer: &ResidentBuffer,
-        items: &[T],
+        items: &Arc<Vec<T>>,
         changed_at: fn(&Chunk) -> u64,
     ) -> BufferId {
-        let held = self.gpu_resources.buffer(buffer, size_of_val(items), &mut self.frame);
+        let held = self.gpu_resources.buffer(buffer, size_of_val(items.as_slice()), &mut self.frame);
         let sent = std::mem::replace(&mut held.revision, data.revision);
-        if sent != data.revision {
-            for chunk in (0..data.chunks.len()).filter(|&chunk| changed_at(&data.chunks[chunk]) > sent) {
-                let sprites = data.sprites_of(chunk);
-                self.frame.write_buffer(
-                    held.id,
-                    sprites.start * size_of::<T>(),
-                    bytemuck::cast_slice(&items[sprites]),
-                );
+        if sent == data.revision || items.is_empty() {
+            return held.id;
+        }
+        let changed = (0..data.chunks.len()).filter(|&chunk| changed_at(&data.chunks[chunk]) > sent);
+        if changed.clone().count() == data.chunks.len() {
+            self.frame.shared_writes.push(SharedWrite::new(held.id, items.clone()));
+        } else {
+            for sprites in changed.map(|chunk| data.sprites_of(chunk)) {
+                let offset = sprites.start * size_of::<T>();
+                self.frame.write_buffer(held.id, offset, bytemuck::cast_slice(&items[sprites]));
             }
         }
         held.id

@@ -116,11 +116,13 @@ impl Context {
     }
 
     /// The node's parent, then that one's, and so on.
+    #[inline]
     pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.parent(node), |&node| self.parent(node))
     }
 
     /// The node's children, from the first (drawn lowest) to the last.
+    #[inline]
     pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let first = self.living_slot(node).ok().and_then(|slot| self.tree[slot].first_child.some());
         std::iter::successors(first, |&slot| self.tree[slot].next.some()).map(|slot| self.tree[slot].id)

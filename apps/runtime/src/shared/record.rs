@@ -28,6 +28,15 @@ pub(crate) struct Snapshot {
     pub present: u8,
 }
 
+/// A snapshot whose game has not been turned into bytes yet, which is slow.
+pub(crate) struct RawSnapshot {
+    pub tick: u64,
+    pub game: SavedGame,
+    pub ids: Vec<SharedId>,
+    pub last_id: SharedId,
+    pub present: u8,
+}
+
 /// All that a shared stage starts from, besides its code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Origin {
@@ -45,8 +54,11 @@ pub(crate) struct Origin {
 
 impl Origin {
     /// The same match, from a later state.
-    pub fn resumed(self, (snapshot, game): (Snapshot, SavedGame)) -> Self {
-        Self { snapshot: Some(Snapshot { game: Bytes(game.to_bytes()), ..snapshot }), ..self }
+    pub fn resumed(self, RawSnapshot { tick, game, ids, last_id, present }: RawSnapshot) -> Self {
+        Self {
+            snapshot: Some(Snapshot { tick, game: Bytes(game.to_bytes()), ids, last_id, present }),
+            ..self
+        }
     }
 
     pub fn tick(&self) -> u64 {

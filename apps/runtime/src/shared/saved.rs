@@ -40,7 +40,7 @@ impl StagePart for SavedMatch {
         let record = match simulation.snapshot() {
             Ok(snapshot) => {
                 let origin = played.origin.clone();
-                DeferredBytes::new(snapshot.1.size(), || {
+                DeferredBytes::new(snapshot.game.size(), || {
                     MatchRecord::new(origin.resumed(snapshot)).to_bytes()
                 })
             }

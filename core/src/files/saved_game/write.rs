@@ -70,12 +70,10 @@ pub(super) fn document_of(cx: &Context, stage: StageId) -> Result<Document> {
     if is_too_large() {
         // So far these have only been estimated.
         document.deferred.iter().for_each(|value| _ = value.get());
-    }
-    if is_too_large() {
-        return Err(Error::Limit {
-            what: "the number of bytes in a saved game",
-            limit: limits::SAVED_GAME_BYTES,
-        });
+        if is_too_large() {
+            let what = "the number of bytes in a saved game";
+            return Err(Error::Limit { what, limit: limits::SAVED_GAME_BYTES });
+        }
     }
     Ok(document)
 }

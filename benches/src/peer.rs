@@ -25,7 +25,8 @@ impl Peer {
         let target =
             std::env::var_os("PEERS_TARGET_DIR").map_or(benches.join("../target/peers"), PathBuf::from);
         let mut program = Command::new("cargo")
-            .args(["run", "--release", "--locked", "--manifest-path"])
+            // Bevy asks for a newer compiler than it needs.
+            .args(["run", "--release", "--locked", "--ignore-rust-version", "--manifest-path"])
             .arg(benches.join("peers").join(name).join("Cargo.toml"))
             .arg("--target-dir")
             .arg(target)

@@ -95,7 +95,7 @@ fn animate_1k(timer: &mut Timer) -> Result<Times, Failure> {
     let (mut world, nodes) = job.spawn()?;
     world.run_ticks(job.first_ticks);
     let mut peer = Peer::start("bevy")?;
-    let theirs: Vec<Vec3> = peer.ask(&job)?;
+    let theirs: Vec<Vec3> = peer.ask(&serde_json::json!({ "Animation": job }))?;
     let joints = nodes.iter().flat_map(|&node| (0..job.joints.len()).map(move |at| (node, at.to_string())));
     let ours = joints.map(|(node, joint)| world.joint_position(node, &joint)).collect::<Result<Vec<_>>>()?;
     let error = ours.iter().zip(&theirs).map(|(ours, &theirs)| ours.distance(theirs)).fold(0.0, f32::max);

@@ -1,106 +1,43 @@
-//! Blends two clips for a crowd and poses its joints, with Bevy's animation and transform propagation.
+//! Bevy's side of a row. It answers the job with what there is to compare, and then each number of steps with their
+//! nanoseconds.
 
-use std::error::Error;
-use std::time::{Duration, Instant};
+mod animation;
+mod frames;
+mod meshes;
+mod sprites;
 
-use bevy_animation::prelude::*;
-use bevy_animation::{AnimatedBy, AnimationTargetId, animated_field};
-use bevy_app::{App, TaskPoolPlugin};
-use bevy_asset::{AssetPlugin, Assets};
-use bevy_ecs::prelude::*;
-use bevy_math::{Quat, Vec3};
-use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
-use bevy_time::Time;
-use bevy_transform::prelude::*;
-use serde::Deserialize;
+use std::time::Duration;
+
+use bevy::prelude::Result;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
+use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
-struct Job {
-    /// Each joint's parent and rest position, parents first.
-    joints: Vec<(Option<usize>, [f32; 3])>,
-    times: Vec<f32>,
-    clips: [Keys; 2],
-    /// Each character's first time, and its second clip's weight.
-    characters: Vec<[f32; 2]>,
-    threads: usize,
-    /// The ticks after which the joints are compared.
-    first_ticks: u32,
+enum Job {
+    Animation(animation::Job),
+    Sprites(sprites::Job),
+    Meshes(meshes::Job),
 }
 
-#[derive(Deserialize)]
-struct Keys {
-    /// Of the first joint.
-    positions: Vec<[f32; 3]>,
-    /// Of each joint.
-    rotations: Vec<Vec<[f32; 4]>>,
-}
-
-fn clip(times: &[f32], keys: &Keys, targets: &[AnimationTargetId]) -> Result<AnimationClip, Box<dyn Error>> {
-    let mut clip = AnimationClip::default();
-    let positions = times.iter().copied().zip(keys.positions.iter().copied().map(Vec3::from_array));
-    let curve = AnimatableKeyframeCurve::new(positions)?;
-    clip.add_curve_to_target(
-        targets[0],
-        AnimatableCurve::new(animated_field!(Transform::translation), curve),
-    );
-    for (&target, rotations) in targets.iter().zip(&keys.rotations) {
-        let rotations = times.iter().copied().zip(rotations.iter().copied().map(Quat::from_array));
-        let curve = AnimatableKeyframeCurve::new(rotations)?;
-        clip.add_curve_to_target(target, AnimatableCurve::new(animated_field!(Transform::rotation), curve));
+fn main() -> Result {
+    let mut job = String::new();
+    std::io::stdin().read_line(&mut job)?;
+    match serde_json::from_str(&job)? {
+        Job::Animation(job) => animation::run(&job),
+        Job::Sprites(job) => sprites::run(job),
+        Job::Meshes(job) => meshes::run(job),
     }
-    Ok(clip)
 }
 
-/// Returns the joints of all characters.
-fn spawn(world: &mut World, job: &Job) -> Result<Vec<Entity>, Box<dyn Error>> {
-    let targets: Vec<_> =
-        (0..job.joints.len()).map(|at| AnimationTargetId::from_iter([at.to_string()])).collect();
-    let mut clips = Vec::new();
-    for keys in &job.clips {
-        clips.push(world.resource_mut::<Assets<AnimationClip>>().add(clip(&job.times, keys, &targets)?));
-    }
-    let (graph, nodes) = AnimationGraph::from_clips(clips);
-    let graph = world.resource_mut::<Assets<AnimationGraph>>().add(graph);
-    let mut all = Vec::new();
-    for &[time, share] in &job.characters {
-        let mut player = AnimationPlayer::default();
-        for (&node, weight) in nodes.iter().zip([1.0 - share, share]) {
-            player.play(node).repeat().set_weight(weight).set_seek_time(time);
-        }
-        let root = world.spawn((Transform::IDENTITY, player, AnimationGraphHandle(graph.clone()))).id();
-        let first = all.len();
-        for (&(parent, position), &target) in job.joints.iter().zip(&targets) {
-            let parent = ChildOf(parent.map_or(root, |parent| all[first + parent]));
-            let place = Transform::from_translation(position.into());
-            all.push(world.spawn((place, parent, target, AnimatedBy(root))).id());
-        }
-    }
-    Ok(all)
+fn use_threads(count: usize) {
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(count).build());
 }
 
-fn tick(app: &mut App) {
-    app.world_mut().resource_mut::<Time>().advance_by(Duration::from_secs(1) / 60);
-    app.update();
-}
-
-/// Answers the job with where the joints are, and then each number of ticks with their nanoseconds.
-fn main() -> Result<(), Box<dyn Error>> {
-    let mut lines = std::io::stdin().lines();
-    let job: Job = serde_json::from_str(&lines.next().ok_or("no job was given")??)?;
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(job.threads).build());
-    let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), TransformPlugin, AnimationPlugin));
-    app.init_resource::<Time>();
-    app.finish();
-    app.cleanup();
-    let joints = spawn(app.world_mut(), &job)?;
-    (0..job.first_ticks).for_each(|_| tick(&mut app));
-    let place = |&joint: &Entity| Some(app.world().get::<GlobalTransform>(joint)?.translation().to_array());
-    println!("{}", serde_json::to_string(&joints.iter().map(place).collect::<Vec<_>>())?);
-    for line in lines {
-        let (ticks, start): (u64, _) = (line?.parse()?, Instant::now());
-        (0..ticks).for_each(|_| tick(&mut app));
-        println!("{}", start.elapsed().as_nanos());
+fn serve(answer: &impl Serialize, mut step: impl FnMut() -> Result<Duration>) -> Result {
+    println!("{}", serde_json::to_string(answer)?);
+    for line in std::io::stdin().lines() {
+        let steps: u64 = line?.parse()?;
+        println!("{}", (0..steps).map(|_| step()).sum::<Result<Duration>>()?.as_nanos());
     }
     Ok(())
 }

@@ -44,11 +44,19 @@ const TARGET_FORMAT: Format = Format::B8G8R8A8_UNORM;
 
 type Builder = AutoCommandBufferBuilder<PrimaryAutoCommandBuffer>;
 
+/// When the commands are recorded. They are the same in every frame, as long as the number of squares is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Recording {
+    Once,
+    EachFrame,
+}
+
 pub struct Bare {
     gpu: Gpu,
     pipeline: Arc<GraphicsPipeline>,
     framebuffer: Arc<Framebuffer>,
     texture: Arc<DescriptorSet>,
+    commands: Option<Arc<PrimaryAutoCommandBuffer>>,
     instances: Subbuffer<[[f32; 2]]>,
 }
 
@@ -89,7 +97,7 @@ impl Bare {
         staging.write()?.copy_from_slice(texels);
         let mut builder = gpu.builder()?;
         builder.copy_buffer_to_image(CopyBufferToImageInfo::buffer_image(staging, image.image().clone()))?;
-        gpu.run(builder)?;
+        gpu.run(builder.build()?)?;
         let linear = SamplerCreateInfo {
             mag_filter: Filter::Linear,
             min_filter: Filter::Linear,
@@ -103,14 +111,27 @@ impl Bare {
         let texture = DescriptorSet::new(sets, pipeline.layout().set_layouts()[0].clone(), writes, [])?;
         let instances =
             gpu.buffer(count, BufferUsage::VERTEX_BUFFER, MemoryTypeFilter::HOST_SEQUENTIAL_WRITE)?;
-        Ok(Self { gpu, pipeline, framebuffer, texture, instances })
+        Ok(Self { gpu, pipeline, framebuffer, texture, commands: None, instances })
     }
 
     /// Draws a square at each of `places`, over black, and waits for it. Gives the moment when it was submitted.
-    pub fn draw(&self, places: impl Iterator<Item = Vec2>) -> Result<Instant, Failure> {
+    pub fn draw(
+        &mut self,
+        places: impl Iterator<Item = Vec2>,
+        recording: Recording,
+    ) -> Result<Instant, Failure> {
         for (instance, place) in self.instances.write()?.iter_mut().zip(places) {
             *instance = place.into();
         }
+        let commands = match (recording, &self.commands) {
+            (Recording::Once, Some(commands)) => commands.clone(),
+            (Recording::Once, None) => self.commands.insert(self.record()?).clone(),
+            (Recording::EachFrame, _) => self.record()?,
+        };
+        self.gpu.run(commands)
+    }
+
+    fn record(&self) -> Result<Arc<PrimaryAutoCommandBuffer>, Failure> {
         let clear_values = vec![Some([0.0, 0.0, 0.0, 1.0].into())];
         let pass = RenderPassBeginInfo {
             clear_values,
@@ -129,7 +150,7 @@ impl Bare {
             .bind_vertex_buffers(0, self.instances.clone())?;
         // SAFETY: the shader reads only its instance and a sampled image.
         unsafe { builder.draw(4, self.instances.len() as u32, 0, 0) }?.end_render_pass(Default::default())?;
-        self.gpu.run(builder)
+        Ok(builder.build()?)
     }
 
     /// The last picture, as RGBA bytes.
@@ -140,7 +161,7 @@ impl Bare {
         let mut builder = self.gpu.builder()?;
         let target = self.framebuffer.attachments()[0].image().clone();
         builder.copy_image_to_buffer(CopyImageToBufferInfo::image_buffer(target, buffer.clone()))?;
-        self.gpu.run(builder)?;
+        self.gpu.run(builder.build()?)?;
         Ok(buffer
             .read()?
             .as_chunks()
@@ -210,13 +231,13 @@ impl Gpu {
         Ok(Builder::primary(
             self.commands.clone(),
             self.queue.queue_family_index(),
-            CommandBufferUsage::OneTimeSubmit,
+            CommandBufferUsage::MultipleSubmit,
         )?)
     }
 
     /// Submits the commands and waits for them. Gives the moment between the two.
-    fn run(&self, builder: Builder) -> Result<Instant, Failure> {
-        let fence = builder.build()?.execute(self.queue.clone())?.then_signal_fence_and_flush()?;
+    fn run(&self, commands: Arc<PrimaryAutoCommandBuffer>) -> Result<Instant, Failure> {
+        let fence = commands.execute(self.queue.clone())?.then_signal_fence_and_flush()?;
         let submitted = Instant::now();
         fence.wait(None)?;
         Ok(submitted)

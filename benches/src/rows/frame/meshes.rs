@@ -23,21 +23,20 @@ struct Side {
     draw_calls: u32,
 }
 
-/// A pyramid. Few triangles keep short the wait for the GPU, which is not timed.
-fn pyramid(sides: u16) -> Result<Mesh> {
+/// The triangles of a pyramid half a metre high. They are few, which keeps short the wait for the GPU.
+pub fn pyramid(sides: u16) -> Vec<Vec3> {
     let rim = |side: u16| {
         Quat::from_rotation_y(f32::from(side) * std::f32::consts::TAU / f32::from(sides)) * Vec3::X * 0.3
     };
-    Mesh::new(MeshData::new(
-        (0..sides).flat_map(|side| [Vec3::Y * 0.5, rim(side), rim(side + 1)]).collect::<Vec<_>>(),
-    ))
+    (0..sides).flat_map(|side| [Vec3::Y * 0.5, rim(side), rim(side + 1)]).collect()
 }
 
 impl Side {
     fn new(is_batched: bool) -> Result<Self, Failure> {
         let (mut world, mut random) = (World::default(), Random::new(1));
         world.spawn(Eye::default()).at_xyz(0.0, 70.0, 70.0).looking_at(Vec3::ZERO);
-        let meshes = (0..KINDS).map(|kind| pyramid(3 + kind)).collect::<Result<Vec<_>>>()?;
+        let meshes = (0..KINDS).map(|kind| Mesh::new(MeshData::new(pyramid(3 + kind))));
+        let meshes = meshes.collect::<Result<Vec<_>>>()?;
         let mut nodes = Vec::new();
         for index in 0..COUNT {
             let mut material = Material::new(Color::hsv(random.range(0.0..360.0), 0.7, 1.0));

@@ -1,8 +1,11 @@
 //! Whole frames.
 
 mod bare;
+mod bevy;
 mod drag;
 mod meshes;
+mod offscreen;
+mod slint;
 mod sprites;
 
 use crate::row::{Row, Scaling};
@@ -15,4 +18,7 @@ pub const ROWS: &[Row] = &[
     Row::new("frame-sprites", "bare vulkano", sprites::nodes).target(0.8),
     Row::new("batch-sprites", "bare vulkano", sprites::batch).target(0.7),
     Row::new("frame-meshes", "a draw call a mesh", meshes::run).target(10.0).against_ourselves(),
+    Row::new("bevy-sprites", "Bevy", bevy::sprites).target(2.0).separate_peer(),
+    Row::new("bevy-meshes", "Bevy", bevy::meshes).target(3.0).separate_peer(),
+    Row::new("slint-one-change", "Slint", slint::run).target(2.0).separate_peer(),
 ];

@@ -9,24 +9,24 @@ use glam::{UVec2, Vec2};
 use viewfinder_core::{
     Color, Compositor, FrameRequest, Image, Random, Rect, Sprite, SpriteBatch, SpriteSheet, World,
 };
-use viewfinder_render::{RenderOptions, Renderer};
 
-use super::bare::Bare;
+use super::bare::{Bare, Recording};
+use super::offscreen::{Offscreen, Update};
 use crate::row::{Failure, Step, Times};
 use crate::timer::Timer;
 
 const COUNT: usize = 100_000;
-const SIDE: u32 = 8;
-const SCREEN: UVec2 = UVec2::new(1280, 720);
+pub const SIDE: u32 = 8;
+pub const SCREEN: UVec2 = UVec2::new(1280, 720);
 /// How far apart the two pictures may be, in steps of 255. The peer's corners are rounded to the rasteriser's
 /// grid, which moves its texels a little.
 const TOLERANCE: u8 = 6;
 
 /// Where the sprites are. Both sides move them with the same code.
 #[derive(Clone)]
-struct Swarm {
-    places: Vec<Vec2>,
-    velocities: Vec<Vec2>,
+pub struct Swarm {
+    pub places: Vec<Vec2>,
+    pub velocities: Vec<Vec2>,
 }
 
 impl Swarm {
@@ -34,7 +34,7 @@ impl Swarm {
         (SCREEN - SIDE).as_vec2()
     }
 
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut random = Random::new(1);
         let places = (0..COUNT).map(|_| random.point_in(Rect::from_size(Self::room()))).collect();
         Self { places, velocities: (0..COUNT).map(|_| random.direction() * 2.0).collect() }
@@ -57,113 +57,109 @@ fn bounce(place: &mut Vec2, velocity: &mut Vec2) -> Vec2 {
 /// changes no pixel.
 fn dot(x: u32, y: u32) -> Color {
     let inside = (UVec2::new(x, y).as_vec2() + 0.5).distance(Vec2::splat(SIDE as f32 / 2.0)) < 3.0;
-    if inside { Color::rgb(255, 40 * x as u8, 40 * y as u8) } else { Color::rgba(0, 0, 0, 0) }
+    Color::rgba(255, 36 * x as u8, 36 * y as u8, if inside { 255 } else { 0 })
 }
 
-/// Moves our sprites by one step.
-type Mover = Box<dyn FnMut(&mut World) -> viewfinder_core::Result>;
+/// The dot's RGBA, not premultiplied.
+pub fn texels() -> impl Iterator<Item = [u8; 4]> {
+    (0..SIDE * SIDE).map(|at| dot(at % SIDE, at / SIDE).to_array())
+}
+
+/// Puts the swarm into a world, and gives what moves it by a step.
+type Spawn = fn(&mut World, &Image, Swarm) -> Result<Update, Failure>;
+
+pub fn spawn_nodes(world: &mut World, image: &Image, mut swarm: Swarm) -> Result<Update, Failure> {
+    let nodes: Vec<_> = (0..COUNT).map(|_| world.spawn(Sprite::new(image)).id()).collect();
+    Ok(Box::new(move |world| {
+        nodes.iter().zip(swarm.step()).try_for_each(|(&node, place)| world.set_position(node, place))
+    }))
+}
+
+fn spawn_batch(world: &mut World, image: &Image, swarm: Swarm) -> Result<Update, Failure> {
+    let Swarm { places, mut velocities } = swarm;
+    let mut batch = SpriteBatch::new(&SpriteSheet::single(image));
+    batch.extend(places)?;
+    // A batch's positions are centres, and the swarm's are corners.
+    let node = world.spawn(batch).at_point(Vec2::splat(SIDE as f32 / 2.0)).id();
+    Ok(Box::new(move |world| {
+        let batch = world.get_mut::<SpriteBatch>(node)?;
+        batch.move_all(&mut velocities, |place, velocity| _ = bounce(place, velocity));
+        Ok(())
+    }))
+}
+
+pub fn ours(spawn: Spawn) -> Result<Offscreen, Failure> {
+    let mut world = World::builder().size(SCREEN.x as f32, SCREEN.y as f32).threads(1).build()?;
+    let screen = world.screen();
+    world.set_background(screen, Color::BLACK)?;
+    let update = spawn(&mut world, &Image::from_fn(SIDE, SIDE, dot)?, Swarm::new())?;
+    Offscreen::new(world, update)
+}
 
 /// The two sides, once their pictures agree.
 struct Sides {
-    world: World,
-    mover: Mover,
-    compositor: Compositor,
-    renderer: Renderer,
+    ours: Offscreen,
     swarm: Swarm,
     bare: Bare,
 }
 
 impl Sides {
-    fn new(spawn: impl FnOnce(&mut World, &Image, Swarm) -> Result<Mover, Failure>) -> Result<Self, Failure> {
-        let (image, swarm) = (Image::from_fn(SIDE, SIDE, dot)?, Swarm::new());
-        let mut world = World::builder().size(SCREEN.x as f32, SCREEN.y as f32).threads(1).build()?;
-        let screen = world.screen();
-        world.set_background(screen, Color::BLACK)?;
-        let mover = spawn(&mut world, &image, swarm.clone())?;
-        let renderer = Renderer::new(&RenderOptions::new())?;
-        let bare = Bare::new(renderer.device_name(), SCREEN, SIDE, &image.to_rgba(), COUNT)?;
-        let mut sides = Self { world, mover, compositor: Compositor::new(), renderer, swarm, bare };
-
-        for _ in 0..2 {
-            sides.our_frame()?;
-            sides.bare_frame()?;
-        }
-        let (ours, theirs) = (sides.renderer.read_pixels()?, sides.bare.pixels()?);
-        let apart = ours.bytes().iter().zip(&theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(u8::MAX);
+    fn new(spawn: Spawn) -> Result<Self, Failure> {
+        let premultiplied = texels().flat_map(|texel| if texel[3] == 0 { [0; 4] } else { texel });
+        let (ours, texels) = (ours(spawn)?, premultiplied.collect::<Vec<_>>());
+        let bare = Bare::new(ours.renderer.device_name(), SCREEN, SIDE, &texels, COUNT)?;
+        let mut sides = Self { ours, swarm: Swarm::new(), bare };
+        (0..2).try_for_each(|_| sides.bare_frame(Recording::Once).map(drop))?;
+        let (ours, theirs) = (sides.ours.picture_after(2)?, sides.bare.pixels()?);
+        let apart = ours.iter().zip(&theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(u8::MAX);
         if apart > TOLERANCE {
             return Err(format!("the pictures differ by {apart} of 255").into());
         }
         Ok(sides)
     }
 
-    /// Gives the time until the frame was submitted, and until it was done.
-    fn our_frame(&mut self) -> Result<[Duration; 2], Failure> {
+    fn bare_frame(&mut self, recording: Recording) -> Result<[Duration; 2], Failure> {
         let start = Instant::now();
-        (self.mover)(&mut self.world)?;
-        self.world.tick();
-        let request = FrameRequest::of(&self.world);
-        self.renderer.draw(self.compositor.frame(&mut self.world, request))?;
-        let submitted = start.elapsed();
-        self.renderer.wait()?;
-        Ok([submitted, start.elapsed()])
-    }
-
-    fn bare_frame(&mut self) -> Result<[Duration; 2], Failure> {
-        let start = Instant::now();
-        let submitted = self.bare.draw(self.swarm.step())?;
+        let submitted = self.bare.draw(self.swarm.step(), recording)?;
         Ok([submitted - start, start.elapsed()])
     }
+
+    /// For us, the peer, and the peer when it records each frame: the median nanoseconds until a frame was submitted, and until it was done.
+    ///
+    /// The sides take turns, since both wait for memory, whose speed drifts on a shared machine.
+    fn time(&mut self, frames: usize) -> Result<[[f64; 2]; 3], Failure> {
+        let mut all = Vec::new();
+        for _ in 0..frames {
+            all.push([
+                self.ours.frame()?,
+                self.bare_frame(Recording::Once)?,
+                self.bare_frame(Recording::EachFrame)?,
+            ]);
+        }
+        let mut median = |side: usize, until: usize| {
+            all.sort_by_key(|times| times[side][until]);
+            all[frames / 2][side][until].as_nanos() as f64
+        };
+        Ok([0, 1, 2].map(|side| [0, 1].map(|until| median(side, until))))
+    }
 }
 
-/// Nanoseconds until a frame was submitted, and until it was done.
-fn time(
-    timer: &mut Timer,
-    side: &str,
-    mut frame: impl FnMut() -> Result<[Duration; 2], Failure>,
-) -> [f64; 2] {
-    let mut on_cpu = Vec::new();
-    let whole = timer.time_custom(side, |frames| {
-        let times = (0..frames).map(|_| frame().expect("it drew before"));
-        times.inspect(|[submitted, _]| on_cpu.push(*submitted)).map(|[_, done]| done).sum()
-    });
-    on_cpu.sort();
-    [on_cpu[on_cpu.len() / 2].as_nanos() as f64, whole]
-}
-
-pub fn nodes(timer: &mut Timer) -> Result<Times, Failure> {
-    let mut sides = Sides::new(|world, image, mut swarm| {
-        let nodes: Vec<_> = (0..COUNT).map(|_| world.spawn(Sprite::new(image)).id()).collect();
-        Ok(Box::new(move |world| {
-            nodes.iter().zip(swarm.step()).try_for_each(|(&node, place)| world.set_position(node, place))
-        }))
-    })?;
-    let [cpu_ns, ours_ns] = time(timer, "ours", || sides.our_frame());
-    let [_, peer_ns] = time(timer, "bare vulkano", || sides.bare_frame());
-    let (share, device) = (100.0 * cpu_ns / ours_ns, sides.renderer.device_name());
+pub fn nodes(_: &mut Timer) -> Result<Times, Failure> {
+    let mut sides = Sides::new(spawn_nodes)?;
+    let [[cpu_ns, ours_ns], [_, peer_ns], _] = sides.time(15)?;
+    let (share, device) = (100.0 * cpu_ns / ours_ns, sides.ours.renderer.device_name());
     Ok(Times::new(ours_ns, peer_ns)
         .note(format!("the CPU's share is {:.1} ms, {share:.0}%, on {device}", cpu_ns / 1e6)))
 }
 
-pub fn batch(timer: &mut Timer) -> Result<Times, Failure> {
-    let mut sides = Sides::new(|world, image, Swarm { places, mut velocities }| {
-        let mut batch = SpriteBatch::new(&SpriteSheet::single(image));
-        batch.extend(places)?;
-        // A batch's positions are centres, and the swarm's are corners.
-        let node = world.spawn(batch).at_point(Vec2::splat(SIDE as f32 / 2.0)).id();
-        Ok(Box::new(move |world| {
-            for (place, velocity) in
-                world.get_mut::<SpriteBatch>(node)?.positions_mut().iter_mut().zip(&mut velocities)
-            {
-                bounce(place, velocity);
-            }
-            Ok(())
-        }))
-    })?;
-    let [ours_ns, our_frame_ns] = time(timer, "ours", || sides.our_frame());
-    let [peer_ns, peer_frame_ns] = time(timer, "bare vulkano", || sides.bare_frame());
-    let (ours, theirs, device) = (our_frame_ns / 1e6, peer_frame_ns / 1e6, sides.renderer.device_name());
-    Ok(Times::new(ours_ns, peer_ns)
-        .note(format!("whole frames take {ours:.1} ms and {theirs:.1} ms on {device}")))
+pub fn batch(_: &mut Timer) -> Result<Times, Failure> {
+    let mut sides = Sides::new(spawn_batch)?;
+    let [[ours_ns, our_frame_ns], [peer_ns, peer_frame_ns], [recording_ns, _]] = sides.time(75)?;
+    let (ours, theirs, device) = (our_frame_ns / 1e6, peer_frame_ns / 1e6, sides.ours.renderer.device_name());
+    Ok(Times::new(ours_ns, peer_ns).note(format!(
+        "recording each frame, the peer takes {:.0} µs; whole frames take {ours:.1} ms and {theirs:.1} ms on {device}",
+        recording_ns / 1e3
+    )))
 }
 
 /// Every sprite of a batch moves, a frame is described, and one point is picked.
@@ -176,9 +172,7 @@ pub fn growing_batch(count: usize) -> Result<Step, Failure> {
     let node = world.spawn(batch).id();
     Ok(Box::new(move || {
         let batch = world.get_mut::<SpriteBatch>(node).expect("it was spawned with one");
-        for (place, velocity) in batch.positions_mut().iter_mut().zip(&mut velocities) {
-            bounce(place, velocity);
-        }
+        batch.move_all(&mut velocities, |place, velocity| _ = bounce(place, velocity));
         std::hint::black_box(batch.sprite_at(random.point_in(room)));
         let request = FrameRequest::of(&world);
         compositor.frame(&mut world, request);

@@ -43,8 +43,8 @@ impl Stream {
         let part = buffer.slice(self.filled..self.filled + bytes.len() as u64);
         self.filled += room;
         let mut mapped = part.mapped_slice().or_error()?;
-        // SAFETY: the memory is coherent, and nothing else uses this part until the stream is rewound, which waits for
-        // the device. vulkano's checked way keeps a tree of the ranges in use, and costs more than most of these copies.
+        // SAFETY: the memory is coherent, and a part is handed out again only after `rewind`, when the device is done
+        // with it. vulkano's checked way keeps a tree of the ranges in use, and costs more than most of these copies.
         unsafe { mapped.as_mut() }.copy_from_slice(bytes);
         Ok(part)
     }

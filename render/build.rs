@@ -25,7 +25,7 @@ const SOURCES: &[Source] = &[
         switches: &["SMOOTH", "ROUND", "BORDER", "SHADOW", "TEXTURE", "GRADIENT", "CLIP", "POINT"],
         needs: &[("ROUND", "SMOOTH"), ("BORDER", "ROUND"), ("SHADOW", "ROUND")],
     },
-    Source { name: "sprite", switches: &["COVERAGE", "POINT"], needs: &[] },
+    Source { name: "sprite", switches: &["COVERAGE", "POINT", "TURNED"], needs: &[] },
     Source { name: "batch", switches: &["CLIP", "POINT"], needs: &[] },
     Source { name: "triangle", switches: &["TEXTURE", "CLIP"], needs: &[] },
     Source { name: "output", switches: &["LINEAR", "OVER"], needs: &[] },

@@ -457,8 +457,7 @@ fn plan<'a>(
 
     let WorldCache { display_list, views, .. } = cache;
     let FrameRequest { pixels, scale_factor, tick_fraction } = request;
-    display_list
-        .update(cx, tick_fraction, &mut |canvas, rect, reach, mask| views.damage(canvas, rect, reach, mask));
+    display_list.update(cx, tick_fraction, &mut views.damager());
     views.advance_time(cx, tick_fraction);
     let screen = screen_spec(cx.main_screen(), pixels, scale_factor);
     let displays: Vec<_> = display_specs(cx, job).collect();

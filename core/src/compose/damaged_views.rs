@@ -19,6 +19,9 @@ use crate::shader::components::PostEffect;
 use crate::world::context::Context;
 use crate::world::mask::Mask;
 
+/// After every so many damaged rectangles, it is worked out where more of them would change nothing.
+const DAMAGES_BETWEEN_LOOKS: usize = 256;
+
 /// What a plan depends on, besides the cameras and what the underlays wear.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct PlanInputs {
@@ -75,9 +78,30 @@ impl Views {
             .filter_map(|(id, spec)| Some((id.clone(), self.all[*self.by_spec.get(spec)?].texture?)))
     }
 
-    /// Damages the views that see this rectangle of a canvas, and `reach` pixels of the screen around it.
-    #[inline]
-    pub fn damage(&mut self, canvas: usize, rect: Rect, reach: f32, mask: Mask) {
+    /// Gives what damages the views that see a rectangle of a canvas, and `reach` pixels of the screen around it.
+    pub fn damager(&mut self) -> impl FnMut(usize, Rect, f32, Mask) {
+        let (mut damaged, mut count) = ((0, Rect::ZERO), 0_usize);
+        move |canvas, rect, reach, mask| {
+            // When a crowd moves, most of it is where everything is damaged already.
+            if canvas != damaged.0 || reach > 0.0 || !damaged.1.contains_rect(rect) {
+                self.damage(canvas, rect, reach, mask);
+                count += 1;
+                if count.is_multiple_of(DAMAGES_BETWEEN_LOOKS) {
+                    damaged = (canvas, self.damaged_part(canvas));
+                }
+            }
+        }
+    }
+
+    /// A rectangle of a canvas in which a change adds nothing to the damage of any view.
+    #[cold]
+    fn damaged_part(&self, canvas: usize) -> Rect {
+        let parts = self.by_canvas.get(canvas).into_iter().flatten().map(|&id| self.all[id].damaged_part());
+        parts.reduce(Rect::intersection).unwrap_or(Rect::ZERO)
+    }
+
+    #[inline(never)]
+    fn damage(&mut self, canvas: usize, rect: Rect, reach: f32, mask: Mask) {
         for &id in self.by_canvas.get(canvas).into_iter().flatten() {
             let view = &mut self.all[id];
             if view.spec.sees(mask) {

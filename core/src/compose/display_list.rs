@@ -13,7 +13,7 @@ use super::paint_cache::{Content, Difference, Recorder};
 use super::pixel_set::area;
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
-use crate::math::transform::try_invert;
+use crate::math::transform::is_invertible;
 use crate::motion::particles::emitter::trails;
 use crate::world::context::Context;
 use crate::world::group::Group;
@@ -30,6 +30,8 @@ use crate::world::store::{Growth, reserve_tightly};
 /// All that bounds can reach, with room left to take their size.
 const EVERYWHERE: Rect = Rect { min: Vec2::splat(-1e38), max: Vec2::splat(1e38) };
 const NO_CANVAS: u16 = u16::MAX;
+/// A look at this many nodes of a large canvas tells whether a rectangle holds too many for the grid.
+const SAMPLES: usize = 32;
 
 /// A small, dense index for the tables that go by canvas.
 #[inline]
@@ -185,7 +187,9 @@ impl DisplayList {
         }
         for (index, &(slot, change)) in changes.iter().enumerate() {
             changes.get(index + LOOK_AHEAD).inspect(|ahead| cx.tree.prefetch(ahead.0));
-            self.update_node(cx, slot, change, damage);
+            if change != Change::MOVED || !self.try_move(cx, slot, damage) {
+                self.update_node(cx, slot, change, damage);
+            }
         }
         if !self.growth.is_burst(self.entries.len()) {
             self.changes = changes;
@@ -226,7 +230,40 @@ impl DisplayList {
         }
     }
 
-    #[inline]
+    /// Takes in the move of a plain shape or sprite on a viewed canvas, which is most of what a game changes.
+    #[inline(always)]
+    fn try_move(&mut self, cx: &Context, slot: Slot, damage: &mut impl OnDamage) -> bool {
+        let Entry { content, mask, canvas, stale, .. } = self.entries[slot.index()];
+        let canvas = usize::from(canvas);
+        if stale || !matches!(content, Content::Shape | Content::Sprite) || !self.canvases[canvas].is_viewed {
+            return false;
+        }
+        let [old, new] = self.place(cx, canvas, slot, Rect::from_size(cx.tree[slot].size), 0.0);
+        damage_move([old, new], |rect| damage(canvas, rect, 0.0, mask));
+        true
+    }
+
+    /// Puts a node that paints within `local` into its canvas's grid, and returns its old and new bounds.
+    #[inline(always)]
+    fn place(&mut self, cx: &Context, canvas: usize, slot: Slot, local: Rect, reach: f32) -> [Rect; 2] {
+        // What cannot be mapped back cannot be picked, so it is not drawn either.
+        let transform = self.transform(cx, slot);
+        let is_drawn = !local.is_empty() && is_invertible(transform);
+        let clip = if is_drawn { self.clip_bounds(cx, cx.tree[slot].group) } else { Rect::ZERO };
+        let bounds = if clip.is_empty() {
+            Rect::ZERO
+        } else if reach > 0.0 {
+            // It may reach into its clip from outside.
+            with_area(local.transformed(transform)).intersection(EVERYWHERE)
+        } else {
+            local.transformed(transform).intersection(clip)
+        };
+        let old_bounds = self.grid_entries[slot.index()].bounds;
+        self.canvases[canvas].grid.place(&mut self.grid_entries, slot, bounds);
+        [old_bounds, bounds]
+    }
+
+    #[inline(never)]
     fn update_node(&mut self, cx: &mut Context, slot: Slot, change: Change, damage: &mut impl OnDamage) {
         let shown = cx.tree.living(slot).filter(|node| node.has(flag::SHOWN));
         let canvas = shown
@@ -287,36 +324,20 @@ impl DisplayList {
             self.compact_if_due(usize::from(canvas));
         }
 
-        // What cannot be mapped back cannot be picked, so it is not drawn either.
-        let transform = self.transform(cx, slot);
-        let is_drawn = !local.is_empty() && try_invert(transform).is_some();
-        let clip = if is_drawn { self.clip_bounds(cx, node.group) } else { Rect::ZERO };
-        let bounds = if clip.is_empty() {
-            Rect::ZERO
-        } else if reach > 0.0 {
-            // It may reach into its clip from outside.
-            with_area(local.transformed(transform)).intersection(EVERYWHERE)
-        } else {
-            local.transformed(transform).intersection(clip)
-        };
-        let old_bounds = self.grid_entries[slot.index()].bounds;
-        self.canvases[usize::from(canvas)].grid.place(&mut self.grid_entries, slot, bounds);
+        let [old_bounds, bounds] = self.place(cx, usize::from(canvas), slot, local, reach);
         if is_only_edited && old_mask == node.mask {
             for edit in &self.recorder.edits {
-                let rect = edit.transformed(transform).intersection(old_bounds.union(bounds));
+                let rect = edit.transformed(self.transform(cx, slot)).intersection(old_bounds.union(bounds));
                 if !rect.is_empty() {
                     damage(usize::from(canvas), rect, 0.0, old_mask);
                 }
             }
             return;
         }
-        // After a short move, the rectangle round both places is no larger than the two.
-        let both = old_bounds.union(bounds);
-        if (old_mask, old_reach) == (node.mask, reach)
-            && old_bounds.intersects(bounds)
-            && area(both) <= area(old_bounds) + area(bounds)
-        {
-            return damage(usize::from(canvas), both, reach, old_mask);
+        if (old_mask, old_reach) == (node.mask, reach) {
+            return damage_move([old_bounds, bounds], |rect| {
+                damage(usize::from(canvas), rect, reach, old_mask)
+            });
         }
         for (bounds, reach, mask) in [(old_bounds, old_reach, old_mask), (bounds, reach, node.mask)] {
             if !bounds.is_empty() {
@@ -400,7 +421,7 @@ impl DisplayList {
             let (node, transform) = (&cx.tree[slot], self.transform(cx, slot));
             let group = cx.get::<Group>(node.id).copied().unwrap_or_default();
             let is_shut = group.clip_radius().is_some()
-                && (node.size.min_element() == 0.0 || try_invert(transform).is_none());
+                && (node.size.min_element() == 0.0 || !is_invertible(transform));
             if is_shut || group.opacity() == 0.0 {
                 clip_bounds = Rect::ZERO;
             } else if group.clip_radius().is_some() {
@@ -437,7 +458,11 @@ impl DisplayList {
         found.clear();
         // Sorting a large share of the nodes costs more than walking through all of them in order.
         let budget = stack.len() / if *is_stacked { 8 } else { 2 };
-        if grid.find(grid_entries, rect, budget, found) {
+        let is_in_rect = |slot: &Slot| grid_entries[slot.index()].bounds.intersects(rect);
+        let is_mostly_in_rect = stack.len() > SAMPLES * SAMPLES
+            && stack.iter().step_by(stack.len() / SAMPLES).filter(|slot| is_in_rect(slot)).count()
+                > SAMPLES / 2;
+        if !is_mostly_in_rect && grid.find(grid_entries, rect, budget, found) {
             found.retain(is_seen);
             return found.sort_unstable_by(|&a, &b| cx.compare_slots(a, b));
         }
@@ -451,9 +476,11 @@ impl DisplayList {
             stack.dedup();
         }
         found.clear();
-        found.extend(
-            stack.iter().filter(|slot| grid_entries[slot.index()].bounds.intersects(rect) && is_seen(slot)),
-        );
+        for slot in &*stack {
+            if is_in_rect(slot) && is_seen(slot) {
+                found.push(*slot);
+            }
+        }
     }
 
     pub fn trim(&mut self, cx: &Context) {
@@ -465,4 +492,14 @@ impl DisplayList {
             self.canvases[canvas].grid.rehash(&mut self.grid_entries);
         }
     }
+}
+
+/// Damages a node's old bounds and its new ones. After a short move, the rectangle round both is no larger than the two.
+#[inline(always)]
+fn damage_move([old, new]: [Rect; 2], mut damage: impl FnMut(Rect)) {
+    let both = Rect { min: old.min.min(new.min), max: old.max.max(new.max) };
+    if old.intersects(new) && area(both) <= area(old) + area(new) {
+        return damage(both);
+    }
+    [old, new].into_iter().filter(|bounds| !bounds.is_empty()).for_each(damage);
 }

@@ -68,6 +68,12 @@ impl ViewSpec {
         self.kind == ViewKind::Screen
     }
 
+    /// Whether it is so near its canvas's origin that an `f32` there is right to a small part of a pixel.
+    #[inline]
+    pub fn is_precise(&self) -> bool {
+        self.origin.abs().max_element() < 1e6
+    }
+
     #[inline]
     pub fn pixels(&self) -> Rect {
         Rect::from_size(self.size.as_vec2())

@@ -4,7 +4,8 @@
 //! the first level whose cells are as large as it is. Cells are hashed into buckets, and each bucket is a list that
 //! runs through the nodes' own entries, so the grid costs a few bytes a node, and most moves do not touch it.
 
-use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
+use glam::{IVec2, Vec2};
+use wide::f32x4;
 
 use crate::Rect;
 use crate::world::ids::Slot;
@@ -48,10 +49,13 @@ impl Cell {
     /// Whether both are small, and lie in one cell of the first level, as after most moves. Where it says no they may too.
     #[inline]
     fn is_plainly_shared(a: Rect, b: Rect) -> bool {
-        let corners = Vec4::from((a.min, b.min));
-        let sizes = Vec4::from((a.max, b.max)) - corners;
-        let cells = (corners / SMALLEST_CELL).trunc();
-        (sizes.cmpgt(Vec4::ZERO) & sizes.cmplt(Vec4::splat(SMALLEST_CELL)) & cells.cmpeq(cells.zwxy())).all()
+        let corners = f32x4::from_array([a.min.x, a.min.y, b.min.x, b.min.y]);
+        let sizes = f32x4::from_array([a.max.x, a.max.y, b.max.x, b.max.y]) - corners;
+        // A box that is too far out for these casts has no size under a cell's.
+        let [x, y, other_x, other_y] = (corners * SMALLEST_CELL.recip()).fast_trunc_int().to_array();
+        (sizes.simd_gt(f32x4::ZERO) & sizes.simd_lt(f32x4::splat(SMALLEST_CELL))).all()
+            & (x == other_x)
+            & (y == other_y)
     }
 
     #[inline]
@@ -83,7 +87,7 @@ impl Grid {
     }
 
     /// Adds, moves or, with empty bounds, removes a node.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, grid_entries: &mut [GridEntry], slot: Slot, bounds: Rect) {
         let old = std::mem::replace(&mut grid_entries[slot.index()].bounds, bounds);
         if !Cell::is_plainly_shared(old, bounds) {
@@ -91,6 +95,7 @@ impl Grid {
         }
     }
 
+    #[inline(never)]
     fn relink(&mut self, grid_entries: &mut [GridEntry], slot: Slot, old: Rect, new: Rect) {
         let [old, new] = [old, new].map(|bounds| (!bounds.is_empty()).then(|| Cell::of(bounds)));
         if old == new {

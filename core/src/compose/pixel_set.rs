@@ -19,6 +19,7 @@ pub(super) struct PixelSet {
     additions: u32,
 }
 
+#[inline]
 pub(super) fn area(rect: Rect) -> f32 {
     rect.width() * rect.height()
 }

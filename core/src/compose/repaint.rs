@@ -15,6 +15,7 @@ use super::underlay::{UnderlayFrame, underlay_of};
 use super::view::{View, ViewId};
 use crate::Rect;
 use crate::draw::SMOOTHING_REACH;
+use crate::draw::picture::ImageLook;
 use crate::draw::shape::Shape;
 use crate::draw::sprite::Sprite;
 use crate::frame::data::{Pass, Pass2d, Quad, Region};
@@ -22,7 +23,7 @@ use crate::frame::pass_3d::Pass3d;
 use crate::world::camera::Filter;
 use crate::world::context::Context;
 use crate::world::ids::Slot;
-
+use crate::world::store::node::flag;
 use crate::world::store::prefetch::LOOK_AHEAD;
 
 /// Where a canvas with no more nodes than this is clear is worked out, so that its cameras can skip those parts.
@@ -160,11 +161,12 @@ impl Repainter {
         }
 
         let (shapes, sprites) = (cx.columns.of::<Shape>(), cx.columns.of::<Sprite>());
-        for (index, &slot) in self.nodes.iter().enumerate() {
-            self.nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
-            let bounds = display_list.pixels_of(slot, &view.spec);
-
-            batcher.clipping = self.groups.enter(slot, region, place, batcher).around(bounds);
+        let sprite_of = |slot| sprites.and_then(|sprites| sprites.values[sprites.row(slot)?].as_ref());
+        let mut rest = &self.nodes[..];
+        while let Some(&slot) = rest.split_off_first() {
+            rest.get(LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
+            let clipping = self.groups.enter(slot, region, place, batcher);
+            batcher.clipping = clipping.around(display_list.pixels_of(slot, &view.spec));
             if batcher.clipping.rect.is_empty() {
                 continue;
             }
@@ -181,9 +183,18 @@ impl Repainter {
                     }
                 }
                 Content::Sprite => {
-                    let sprite = sprites.and_then(|sprites| sprites.values[sprites.row(slot)?].as_ref());
-                    if let Some(sprite) = sprite.filter(|sprite| sprite.look.is_finite()) {
-                        batcher.image(Rect::from_size(size), &sprite.look, transform);
+                    let Some(Sprite { look, .. }) = sprite_of(slot).filter(|it| it.look.is_finite()) else {
+                        continue;
+                    };
+                    let (before, node) = (batcher.frame.sprites.len(), &cx.tree[slot]);
+                    batcher.image(Rect::from_size(size), look, transform);
+                    // Those that follow are not clipped to their own bounds, so rounding must not take them beyond.
+                    if batcher.frame.sprites.len() > before
+                        && !node.has(flag::GROUP)
+                        && view.spec.is_precise()
+                    {
+                        let following = following_sprites(rest, node.group, place, sprite_of);
+                        rest = &rest[batcher.continue_sprites(&look.image, clipping, following)..];
                     }
                 }
                 Content::Picture(picture) => {
@@ -204,6 +215,24 @@ impl Repainter {
     pub fn trim(&mut self) {
         *self = Self::default();
     }
+}
+
+/// The box, look and place of the first `nodes`, for as long as they are sprites that lie directly in `group`.
+#[inline]
+fn following_sprites<'a>(
+    nodes: &'a [Slot],
+    group: Slot,
+    DrawContext { cx, display_list, view }: DrawContext<'a>,
+    sprite_of: impl Fn(Slot) -> Option<&'a Sprite>,
+) -> impl Iterator<Item = (Rect, &'a ImageLook, Affine2)> {
+    nodes.iter().enumerate().map_while(move |(index, &slot)| {
+        nodes.get(index + LOOK_AHEAD).inspect(|&&ahead| cx.tree.prefetch(ahead));
+        let node = &cx.tree[slot];
+        let is_sprite = display_list.entries[slot.index()].content == Content::Sprite;
+        let sprite =
+            sprite_of(slot).filter(|_| is_sprite && node.group == group && !node.has(flag::GROUP))?;
+        Some((Rect::from_size(node.size), &sprite.look, view.place(display_list.transform(cx, slot))))
+    })
 }
 
 fn redraw_underlay(id: ViewId, cx: &mut Context, views: &mut Views, batcher: &mut Batcher) {

@@ -12,7 +12,7 @@ pub struct Fill(pub(crate) [Color; 4]);
 /// One colour, or those of the four corners with spaces between.
 impl Serialize for Fill {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let count = if *self == self.0[0].into() { 1 } else { 4 };
+        let count = if self.is_uniform() { 1 } else { 4 };
         serializer.serialize_str(&self.0.map(|color| color.to_string())[..count].join(" "))
     }
 }
@@ -30,6 +30,12 @@ impl<'de> Deserialize<'de> for Fill {
 }
 
 impl Fill {
+    #[inline]
+    pub(crate) fn is_uniform(&self) -> bool {
+        let [a, b, c, d] = self.0.map(|color| u32::from_ne_bytes(color.to_array()));
+        (a ^ b) | (a ^ c) | (a ^ d) == 0
+    }
+
     /// A gradient from the top edge to the bottom edge.
     pub const fn vertical(top: Color, bottom: Color) -> Self {
         Self([top, top, bottom, bottom])

@@ -21,6 +21,7 @@ use super::pass_3d::Pass3d;
 use super::shader::ShaderCall;
 use super::sprite_batch::SpriteBatchDraw;
 use super::texture::{NewTexture, PixelRect, Sampler, TextureId, Upload};
+use crate::math::rect::Rect;
 
 /// The description of one picture: what changed since the frame before it. A renderer turns it into pixels.
 #[derive(Clone, Debug, Default)]
@@ -322,13 +323,15 @@ impl Quad {
     }
 }
 
-/// A small upright image or glyph with smoothed edges, in a third of a [`Quad`]'s bytes.
+/// A small image or glyph with smoothed edges and right angles, in under half of a [`Quad`]'s bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SpriteInstance {
     /// Its top left corner, in target pixels.
     pub origin: Vec2,
-    /// In target pixels, up to [`MAX_SIDE`](Self::MAX_SIDE).
-    pub size: Vec2,
+    /// Its top side, from there.
+    pub across: Vec2,
+    /// Its left side, from there.
+    pub down: Vec2,
     /// As [`Quad::uv`].
     pub uv: [f32; 4],
     /// Multiplied by the texture.
@@ -336,8 +339,26 @@ pub struct SpriteInstance {
 }
 
 impl SpriteInstance {
-    /// Where a device can draw large points at all, they can be 64 pixels wide, and the edges are rounded outward.
+    /// How large its [`bounds`](Self::bounds) can be. Where a device can draw large points at all, they can be 64 pixels
+    /// wide, and the edges are rounded outward.
     pub const MAX_SIDE: f32 = 62.0;
+    /// A little over half a pixel's diagonal, which is how far the smoothed corner of a turned sprite reaches.
+    const FRINGE: f32 = 0.75;
+
+    /// Whether its sides are not exactly level and plumb.
+    #[inline]
+    pub fn is_turned(&self) -> bool {
+        (self.across.y != 0.0) | (self.down.x != 0.0)
+    }
+
+    /// It colours only the pixels that this touches.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        let Self { origin, across, down, .. } = *self;
+        let min = origin + across.min(Vec2::ZERO) + down.min(Vec2::ZERO);
+        let max = origin + across.max(Vec2::ZERO) + down.max(Vec2::ZERO);
+        Rect { min, max }.grown(if self.is_turned() { Self::FRINGE } else { 0.0 })
+    }
 }
 
 /// An edge or a texel this close to the pixel grid is on it: the difference is under half a step of 255.

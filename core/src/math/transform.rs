@@ -152,6 +152,13 @@ pub fn try_invert(affine: Affine2) -> Option<Affine2> {
     inverse.is_finite().then_some(inverse)
 }
 
+/// Whether [`try_invert`] would succeed. For numbers of any usual size it divides nothing.
+#[inline]
+pub(crate) fn is_invertible(affine: Affine2) -> bool {
+    let size = (affine.x_axis.abs() + affine.y_axis.abs() + affine.translation.abs()).element_sum();
+    (size < 1e12 && affine.matrix2.determinant().abs() > 1e-12) || try_invert(affine).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -165,6 +172,17 @@ mod tests {
             let like = Transform::IDENTITY.centered().scaled(random.range(-1.0..1.0), 1.0);
             let size = Vec2::new(30.0, 20.0);
             assert!(like.matching(affine, size).to_affine(size).abs_diff_eq(affine, 1e-3), "{affine}");
+        }
+    }
+
+    #[test]
+    fn the_quick_test_for_an_inverse_agrees_with_taking_it() {
+        let numbers = [0.0, 1.0, -3.0, 1e-30, 1e-13, 1e-6, 9e11, 1e20, f32::MAX, f32::INFINITY, f32::NAN];
+        let mut random = Random::new(1);
+        for _ in 0..20_000 {
+            let number = |_| numbers[(random.unit() * numbers.len() as f32) as usize];
+            let affine = Affine2::from_cols_array(&std::array::from_fn(number));
+            assert_eq!(is_invertible(affine), try_invert(affine).is_some(), "{affine}");
         }
     }
 

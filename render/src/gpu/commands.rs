@@ -100,7 +100,16 @@ impl<'a> Commands<'a> {
 
     /// Copies `data` to where this submission can read it.
     pub fn stream<T: bytemuck::Pod>(&mut self, data: &[T]) -> Result<Subbuffer<[u8]>> {
-        self.stream.write(self.memory, bytemuck::cast_slice(data))
+        self.stream_with(data.len(), |to| to.copy_from_slice(data))
+    }
+
+    /// Has `fill` write `count` items to where this submission can read them. That memory may be very slow to read.
+    pub fn stream_with<T: bytemuck::Pod>(
+        &mut self,
+        count: usize,
+        fill: impl FnOnce(&mut [T]),
+    ) -> Result<Subbuffer<[u8]>> {
+        self.stream.write(self.memory, count * size_of::<T>(), |bytes| fill(bytemuck::cast_slice_mut(bytes)))
     }
 
     pub fn change_use(&mut self, image: &Arc<Image>, from: Use, to: Use) -> Result<()> {

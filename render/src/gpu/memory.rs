@@ -10,7 +10,8 @@ use vulkano::image::view::ImageView;
 use vulkano::image::{Image, ImageCreateInfo};
 use vulkano::memory::MemoryPropertyFlags;
 use vulkano::memory::allocator::{
-    AllocationCreateInfo, GenericMemoryAllocatorCreateInfo, MemoryTypeFilter, StandardMemoryAllocator,
+    AllocationCreateInfo, DeviceLayout, GenericMemoryAllocatorCreateInfo, MemoryTypeFilter,
+    StandardMemoryAllocator,
 };
 
 use crate::error::{OrRenderError, RenderError, Result};
@@ -100,8 +101,10 @@ impl Memory {
         };
         let info = BufferCreateInfo { usage, ..Default::default() };
         let allocation = AllocationCreateInfo { memory_type_filter, ..Default::default() };
-        let buffer = Buffer::new_slice(self.allocator.clone(), info, allocation, bytes).or_error()?;
-        Ok(self.count(buffer, bytes))
+        // So that its mapped bytes can be taken for numbers.
+        let layout = DeviceLayout::from_size_alignment(bytes, 16).ok_or(RenderError::OutOfMemory)?;
+        let buffer = Buffer::new(self.allocator.clone(), info, allocation, layout).or_error()?;
+        Ok(self.count(Subbuffer::new(buffer), bytes))
     }
 
     /// How many resources live, and their bytes.

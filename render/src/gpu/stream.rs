@@ -23,11 +23,24 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// Copies `bytes` to where the device can read them.
-    pub fn write(&mut self, memory: &Memory, bytes: &[u8]) -> Result<Subbuffer<[u8]>> {
+    /// Has `fill` write `len` bytes to where the device can read them.
+    pub fn write(
+        &mut self,
+        memory: &Memory,
+        len: usize,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> Result<Subbuffer<[u8]>> {
         // Vulkan has no empty buffers.
-        let bytes = if bytes.is_empty() { &[0; 4] } else { bytes };
-        let room = (bytes.len() as u64).next_multiple_of(ALIGNMENT);
+        let part = self.take(memory, len.max(4) as u64)?;
+        let mut mapped = part.mapped_slice().or_error()?;
+        // SAFETY: the memory is coherent, and a part is handed out again only after `rewind`, when the device is done
+        // with it. vulkano's checked way keeps a tree of the ranges in use, and costs more than most of these copies.
+        fill(&mut unsafe { mapped.as_mut() }[..len]);
+        Ok(part)
+    }
+
+    fn take(&mut self, memory: &Memory, len: u64) -> Result<Subbuffer<[u8]>> {
+        let room = len.next_multiple_of(ALIGNMENT);
         self.frame_bytes += room;
         if self.buffers.last().is_none_or(|buffer| self.filled + room > buffer.size()) {
             let usage = BufferUsage::VERTEX_BUFFER
@@ -40,12 +53,8 @@ impl Stream {
             (self.filled, self.next_size) = (0, 0);
         }
         let buffer = Subbuffer::clone(&self.buffers[self.buffers.len() - 1]);
-        let part = buffer.slice(self.filled..self.filled + bytes.len() as u64);
+        let part = buffer.slice(self.filled..self.filled + len);
         self.filled += room;
-        let mut mapped = part.mapped_slice().or_error()?;
-        // SAFETY: the memory is coherent, and a part is handed out again only after `rewind`, when the device is done
-        // with it. vulkano's checked way keeps a tree of the ranges in use, and costs more than most of these copies.
-        unsafe { mapped.as_mut() }.copy_from_slice(bytes);
         Ok(part)
     }
 

@@ -1,7 +1,8 @@
 //! Rectangles of whole pixels.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use viewfinder_core::internal::frame::PixelRect;
+use wide::{f32x4, i32x4};
 
 /// Beyond every target, and small enough for 16 bits.
 const FAR: f32 = 65535.0;
@@ -15,47 +16,36 @@ pub(super) struct Area {
     pub bottom: i32,
 }
 
-// `f32::floor` and `ceil` are library calls on baseline x86-64, and this runs for every quad.
-#[inline]
-fn floor(value: f32) -> i32 {
-    value.clamp(0.0, FAR) as i32
-}
-
-#[inline]
-fn ceil(value: f32) -> i32 {
-    let below = floor(value);
-    below + i32::from((below as f32) < value.min(FAR))
-}
-
 impl Area {
     pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
     pub const EVERYTHING: Self = Self { left: 0, top: 0, right: FAR as i32, bottom: FAR as i32 };
 
+    /// Rounds each side down, or up where `up` has a 1. `f32::floor` is a library call on baseline x86-64, and this runs
+    /// for every quad.
+    #[inline]
+    fn rounded(sides: f32x4, up: [i32; 4]) -> Self {
+        let sides = (sides & sides.simd_gt(f32x4::ZERO)).fast_min(f32x4::splat(FAR));
+        let below = sides.fast_trunc_int();
+        let has_fraction: i32x4 = bytemuck::cast(below.round_float().simd_lt(sides));
+        let [left, top, right, bottom] = (below + (has_fraction & i32x4::from_array(up))).to_array();
+        Self { left, top, right, bottom }
+    }
+
     /// The pixels that the rectangle touches.
     #[inline]
     pub fn touching(min: Vec2, max: Vec2) -> Self {
-        let (sides, inward) = (Vec4::from((min, max)), Vec4::new(1.0, 1.0, -1.0, -1.0));
-        let sides = Vec4::select(sides.cmpgt(Vec4::ZERO), sides.min(Vec4::splat(FAR)), Vec4::ZERO);
-        // Adding 2²³ leaves a whole number in the low bits, which is far quicker than four saturating casts.
-        let whole = (sides * inward).floor() * inward + 8_388_608.0;
-        let [left, top, right, bottom] = whole.to_array().map(|side| (side.to_bits() & 0xFFFF) as i32);
-        Self { left, top, right, bottom }
+        Self::rounded(f32x4::from_array([min.x, min.y, max.x, max.y]), [0, 0, 1, 1])
     }
 
     /// The pixels that lie wholly in the rectangle.
     pub fn within(min: Vec2, max: Vec2) -> Self {
-        Self { left: ceil(min.x), top: ceil(min.y), right: floor(max.x), bottom: floor(max.y) }
+        Self::rounded(f32x4::from_array([min.x, min.y, max.x, max.y]), [1, 1, 0, 0])
     }
 
     /// The pixels whose centres lie in the half-open rectangle.
     #[inline]
-    pub fn centred_in([left, top, right, bottom]: [f32; 4]) -> Self {
-        Self {
-            left: ceil(left - 0.5),
-            top: ceil(top - 0.5),
-            right: ceil(right - 0.5),
-            bottom: ceil(bottom - 0.5),
-        }
+    pub fn centred_in(sides: [f32; 4]) -> Self {
+        Self::rounded(f32x4::from_array(sides) - 0.5, [1; 4])
     }
 
     pub fn from_rect(rect: PixelRect) -> Self {
@@ -112,5 +102,24 @@ impl Area {
             Self { top: hole.bottom, ..self },
         ];
         sides.into_iter().filter(|side| !side.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sides_are_rounded_and_held_to_what_a_target_can_have() {
+        let area = |[left, top, right, bottom]: [i32; 4]| Area { left, top, right, bottom };
+        let (min, max) = (Vec2::new(1.25, 2.0), Vec2::new(7.5, 9.0));
+        assert_eq!(Area::touching(min, max), area([1, 2, 8, 9]));
+        assert_eq!(Area::within(min, max), area([2, 2, 7, 9]));
+        assert_eq!(Area::centred_in([1.5, 1.75, 7.5, 7.75]), area([1, 2, 7, 8]));
+        assert_eq!(
+            Area::touching(Vec2::new(-0.5, f32::NEG_INFINITY), Vec2::new(1e30, f32::INFINITY)),
+            Area::EVERYTHING
+        );
+        assert!(Area::touching(Vec2::NAN, Vec2::NAN).is_empty());
     }
 }

@@ -29,6 +29,7 @@ pub(super) enum CallKind {
     Quads,
     Sprites {
         coverage: bool,
+        turned: bool,
     },
     /// With an index into the frame's `sprite_batches`.
     Batch {

@@ -33,9 +33,14 @@ impl Outline {
         let [a, b, c, d, x, y] = transform;
         let local_size = Vec2::from(local_size);
         let (across, down) = (Vec2::new(a, b) * local_size.x, Vec2::new(c, d) * local_size.y);
-        let origin = Vec2::new(x, y);
-        let (from_left, from_top) = if b == 0.0 && c == 0.0 {
-            (Vec2::new(1_f32.copysign(a), 0.0), Vec2::new(0.0, 1_f32.copysign(d)))
+        Self::of_sides(Vec2::new(x, y), across, down, local_size)
+    }
+
+    /// The same, given its sides in pixels.
+    #[inline(always)]
+    pub fn of_sides(origin: Vec2, across: Vec2, down: Vec2, local_size: Vec2) -> Option<Self> {
+        let (from_left, from_top) = if across.y == 0.0 && down.x == 0.0 {
+            (Vec2::new(1_f32.copysign(across.x), 0.0), Vec2::new(0.0, 1_f32.copysign(down.y)))
         } else {
             // In doubles, since the square of a long side overflows.
             let (across, down) = (across.as_dvec2(), down.as_dvec2());

@@ -63,8 +63,8 @@ impl PipelineKey {
             CallKind::Triangles { .. } => {
                 Self::Triangles { variant: shaders::variant([call.texture.is_some(), has(Features::CLIP)]) }
             }
-            CallKind::Sprites { coverage } => {
-                Self::Sprites { variant: shaders::variant([coverage, points]), points }
+            CallKind::Sprites { coverage, turned } => {
+                Self::Sprites { variant: shaders::variant([coverage, points, turned]), points }
             }
             CallKind::Batch { .. } => {
                 Self::Batch { variant: shaders::variant([has(Features::CLIP), points]), points }

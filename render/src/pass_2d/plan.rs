@@ -14,7 +14,7 @@ use super::clips::Clips;
 use super::draw_call::{CallKind, DrawCall, merge_calls};
 use super::features::Features;
 use super::quads::{LARGE, Placed, QuadInstance, Source, place};
-use super::sprites::{Run, Sprite};
+use super::sprites::SpriteList;
 use crate::check::{item, part};
 use crate::error::Result;
 use crate::textures::Textures;
@@ -55,10 +55,8 @@ struct Occluder {
 #[derive(Default)]
 pub(super) struct Plan {
     pub instances: Vec<QuadInstance>,
-    pub sprites: Vec<Sprite>,
+    pub sprites: SpriteList,
     pub calls: Vec<DrawCall>,
-    /// The sprites that were gathered last.
-    run: Run,
     /// Those that are still to be drawn, the last in order first.
     occluders: Vec<Occluder>,
     region: Area,
@@ -151,7 +149,7 @@ impl Plan {
                 }
                 Geometry::Sprites { sprites, clip_rect } => {
                     let scissor = self.region.intersection(Area::centred_in(*clip_rect));
-                    self.add_sprites(part(&frame.sprites, sprites)?, scissor);
+                    self.add_sprites((sprites.start, part(&frame.sprites, sprites)?), scissor);
                 }
                 &Geometry::SpriteBatch(draw) => {
                     self.add_sprite_batch(draw, item(&frame.sprite_batches, draw)?, clips)
@@ -192,24 +190,17 @@ impl Plan {
         }
     }
 
-    /// Whether `area` has pixels, and no occluder that is still to be drawn hides them all.
     #[inline]
     fn is_visible(&self, area: Area) -> bool {
-        !area.is_empty() && !self.occluders.iter().any(|occluder| occluder.area.contains(area))
+        is_visible(area, &self.occluders)
     }
 
-    fn add_sprites(&mut self, sprites: &[SpriteInstance], scissor: Area) {
+    fn add_sprites(&mut self, sprites: (u32, &[SpriteInstance]), scissor: Area) {
         let Some(source) = self.source else { return };
-        self.run.clear();
-        for sprite in sprites.iter().filter_map(|sprite| Sprite::new(sprite, source)) {
-            let bounds = sprite.bounds(scissor);
-            if self.is_visible(bounds) {
-                self.run.push(sprite, bounds);
-            }
-        }
-        let kind = CallKind::Sprites { coverage: source.is_coverage() };
+        let turned = self.sprites.gather(sprites, scissor, |area| is_visible(area, &self.occluders));
+        let kind = CallKind::Sprites { coverage: source.is_coverage(), turned };
         let features = Features::FILTERED | if self.device.points { Features::POINT } else { Features::NONE };
-        self.run.arrange(scissor, self.device.software, &mut self.sprites, |scissor, range| {
+        self.sprites.arrange(source, scissor, self.device.software, |scissor, range| {
             self.calls.push(DrawCall::alone(kind, range, features, self.texture, scissor));
         });
     }
@@ -322,6 +313,12 @@ impl Plan {
             }),
         }
     }
+}
+
+/// Whether `area` has pixels, and no occluder hides them all.
+#[inline]
+fn is_visible(area: Area, occluders: &[Occluder]) -> bool {
+    !area.is_empty() && !occluders.iter().any(|occluder| occluder.area.contains(area))
 }
 
 fn source(batch: &Batch, textures: &Textures) -> Result<Option<Source>> {

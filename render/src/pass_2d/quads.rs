@@ -283,8 +283,8 @@ fn shape_fill(
     outline: &Outline,
     instance: &mut QuadInstance,
 ) -> Option<Features> {
-    let mut features =
-        if instance.colors == [instance.colors[0]; 4] { Features::NONE } else { Features::GRADIENT };
+    let [a, b, c, d]: [u32; 4] = bytemuck::cast(instance.colors);
+    let mut features = if (a ^ b) | (a ^ c) | (a ^ d) == 0 { Features::NONE } else { Features::GRADIENT };
     let mut opaque = instance.colors.iter().all(|color| color[3] == u8::MAX);
     if let Some(source) = source
         && quad.flags & (Quad::TEXTURED | Quad::SHADOW) == Quad::TEXTURED

@@ -77,12 +77,13 @@ impl Sketch {
         self
     }
 
-    /// Upright quads of one colour each, as sprites.
+    /// Quads of one colour each, as sprites.
     pub fn sprites(&mut self, texture: TextureId, quads: &[Quad], clip_rect: [f32; 4]) -> &mut Self {
         let start = self.data.sprites.len() as u32;
         self.data.sprites.extend(quads.iter().map(|quad| SpriteInstance {
             origin: Vec2::from_slice(&quad.transform[4..]),
-            size: quad.size.into(),
+            across: Vec2::from_slice(&quad.transform) * quad.size[0],
+            down: Vec2::from_slice(&quad.transform[2..]) * quad.size[1],
             uv: quad.uv,
             color: quad.colors[0],
         }));

@@ -233,7 +233,19 @@ fn a_crowd_of_sprites_gives_the_same_bytes_as_points_as_instances_and_sorted_int
                     let numbers = [-9.0..330.0, -9.0..250.0, 0.6..12.0, 0.6..12.0]
                         .map(|range| random.random_range::<f32, _>(range));
                     let [x, y, width, height] = if n % 3 == 0 { numbers.map(f32::round) } else { numbers };
-                    Quad { colors: [random_color(&mut random); 4], clip_rect, ..picture(x, y, width, height) }
+                    let quad = Quad {
+                        colors: [random_color(&mut random); 4],
+                        clip_rect,
+                        ..picture(x, y, width, height)
+                    };
+                    // The first 140 are a run of their own, which stays upright.
+                    if n > 200 && n % 5 == 1 {
+                        return Quad {
+                            transform: turned([x, y], quad.size, random.random_range(0.1..1.4)),
+                            ..quad
+                        };
+                    }
+                    quad
                 };
                 let off_grid = |quad: &Quad| {
                     let ([.., x, y], [width, height]) = (quad.transform, quad.size);

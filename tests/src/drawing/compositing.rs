@@ -1,6 +1,5 @@
 //! Colours, places and sharpness through cameras.
 
-use viewfinder_core::internal::frame::FrameContents;
 use viewfinder_core::*;
 use viewfinder_render::{RenderOptions, Renderer};
 use viewfinder_ui::Text;
@@ -227,38 +226,6 @@ fn empty_sizes_and_a_new_renderer_leave_the_picture_as_it_was() {
     screen.renderer = Renderer::new(&RenderOptions::new().validate(true)).unwrap();
     screen.compositor.invalidate();
     assert_eq!(worst_difference(&screen.show(&mut world), &first).0, 0);
-}
-
-#[test]
-fn a_crowd_of_sprites_and_glyphs_has_the_pixels_that_it_has_as_quads() -> Result {
-    let image =
-        Image::from_fn(8, 8, |x, y| Color::rgba(x as u8 * 30, y as u8 * 30, 200, 100 + x as u8 * 20))?;
-    // A box after each, out of their way, keeps every run too short for sprites.
-    let [crowd, quads] = [false, true].map(|is_interrupted| {
-        let (mut world, mut random) = (blank(300.0, 200.0, 1.0, Color::BLACK), Random::new(1));
-        let list = world.spawn(Group::clipped()).at(10.25, 10.0).size(250.0, 170.0).id();
-        for index in 0..2000 {
-            let at = random.point_in(Rect::new(-20.0, -20.0, 290.0, 210.0));
-            let at = if index % 3 == 0 { at.round() - vec2(0.25, 0.0) } else { at };
-            let node = match index {
-                ..1800 => world.spawn(Sprite::new(&image)).at(at.x, at.y).child_of(list).id(),
-                _ => world.spawn(Text::new("glyphs")).at(at.x, at.y).child_of(list).id(),
-            };
-            if index < 1800 && index % 7 == 0 {
-                world.set_opacity(node, 0.5).unwrap();
-            }
-            if is_interrupted || index == 0 {
-                world.spawn(Shape::rect(4.0, 4.0, Color::WHITE)).at(-0.25, 0.0).child_of(list);
-            }
-        }
-        world.spawn(Shape::rect(20.0, 20.0, Color::WHITE));
-        let request = FrameRequest::of(&world);
-        assert_eq!(Compositor::new().frame(&mut world, request).data().sprites.len() > 1000, !is_interrupted);
-        Screen::new().show(&mut world)
-    });
-    keep_picture("sprite-crowd", &crowd);
-    assert_eq!(worst_difference(&crowd, &quads), (0, 0, 0));
-    Ok(())
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Worlds drawn by the compositor and by Vulkan, under the validation layer.
 
 mod compositing;
+mod crowds;
 mod displays;
 mod effects;
 mod gallery;

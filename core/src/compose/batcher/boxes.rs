@@ -19,7 +19,9 @@ const TIE: f32 = 0.01;
 impl Batcher {
     #[inline]
     pub fn block(&mut self, block: &Block, transform: Affine2) {
-        let colors = block.fill.0.map(Color::premultiplied);
+        // `map` is not inlined, and this runs for every box.
+        let [a, b, c, d] = block.fill.0;
+        let colors = [a.premultiplied(), b.premultiplied(), c.premultiplied(), d.premultiplied()];
         let rect =
             if self.snaps_blocks && !block.ellipse { snapped(block.rect, transform) } else { block.rect };
         let quad = Quad {

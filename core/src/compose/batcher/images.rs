@@ -20,11 +20,55 @@ pub(super) const MAX_TILES: f32 = 256.0;
 const UNIT: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
 
 /// What a box shows of its image, in repeats from its top left corner to its bottom right one, and where that ends.
-#[inline]
+#[inline(always)]
 fn span_of(look: &ImageLook) -> (Rect, Vec2) {
     let start = if look.scroll == Vec2::ZERO { Vec2::ZERO } else { look.scroll.fract_gl() };
     let (flipped, end) = (look.flipped.into(), start + look.tiles);
     (Rect { min: Vec2::select(flipped, end, start), max: Vec2::select(flipped, start, end) }, end)
+}
+
+#[inline]
+fn wraps(end: Vec2) -> bool {
+    end.cmpgt(Vec2::ONE).any() || end.cmplt(Vec2::ZERO).any()
+}
+
+/// The texture coordinates of a span of `source`, in an image of this size.
+#[inline(always)]
+fn uv_of(span: Rect, source: Rect, size: Vec2) -> [f32; 4] {
+    let at = |tile: Vec2| (source.min + tile * source.size()) / size;
+    sides(Rect { min: at(span.min), max: at(span.max) })
+}
+
+#[inline(always)]
+fn filter_of(look: &ImageLook, source: Rect, rect: Rect, transform: Affine2) -> SamplerFilter {
+    let zoom = Vec2::new(transform.x_axis.length_squared(), transform.y_axis.length_squared());
+    let texels = source.size() * look.tiles / rect.size();
+    if look.mipmapped || (texels * texels).cmpgt(zoom * MINIFIED * MINIFIED).any() {
+        SamplerFilter::Mipmapped
+    } else if look.pixelated {
+        SamplerFilter::Nearest
+    } else {
+        SamplerFilter::Linear
+    }
+}
+
+/// How a box with square corners and one tint reads an image that it does not repeat.
+pub(super) struct PlainLook {
+    pub uv: [f32; 4],
+    pub color: [u8; 4],
+    pub filter: SamplerFilter,
+}
+
+impl PlainLook {
+    #[inline(always)]
+    pub fn of(look: &ImageLook, image_size: Vec2, rect: Rect, transform: Affine2) -> Option<Self> {
+        let (source, (span, end)) = (look.source.unwrap_or(Rect::from_size(image_size)), span_of(look));
+        if !look.tint.is_uniform() || look.radius != 0.0 || wraps(end) {
+            return None;
+        }
+        let (uv, color) = (uv_of(span, source, image_size), painted(look, look.tint.0[0]));
+        Some(Self { uv, color, filter: filter_of(look, source, rect, transform) })
+    }
 }
 
 #[inline]
@@ -95,23 +139,13 @@ impl Batcher {
             return self.vector(rect, look, transform);
         }
         let source = look.source.unwrap_or(Rect::from_size(texture.size));
-        let zoom = Vec2::new(transform.x_axis.length_squared(), transform.y_axis.length_squared());
-        let texels = source.size() * look.tiles / rect.size();
-        let filter = if look.mipmapped || (texels * texels).cmpgt(zoom * MINIFIED * MINIFIED).any() {
+        let filter = filter_of(look, source, rect, transform);
+        if filter == SamplerFilter::Mipmapped {
             self.gpu_resources.image(&look.image, true, &mut self.frame);
-            SamplerFilter::Mipmapped
-        } else if look.pixelated {
-            SamplerFilter::Nearest
-        } else {
-            SamplerFilter::Linear
-        };
+        }
 
         let (span, end) = span_of(look);
-        let wraps = end.cmpgt(Vec2::ONE).any() || end.cmplt(Vec2::ZERO).any();
-        let uv = |span: Rect| {
-            let at = |tile: Vec2| (source.min + tile * source.size()) / texture.size;
-            sides(Rect { min: at(span.min), max: at(span.max) })
-        };
+        let (wraps, uv) = (wraps(end), |span| uv_of(span, source, texture.size));
         let paint = |color: Color| painted(look, color);
         let opaque = if texture.opaque { Quad::OPAQUE_TEXTURE } else { 0 };
         let radii = Radii::from(look.radius).fitted(rect.size());
@@ -120,7 +154,7 @@ impl Batcher {
             let is_hard = look.hard_edges && look.radius <= 0.0;
             let wrap = if wraps { SamplerWrap::Repeat } else { SamplerWrap::Clamp };
             let (tints, uv, sampler) = (look.tint.0, uv(span), Sampler { filter, wrap: [wrap; 2] });
-            let is_uniform = tints == [tints[0]; 4];
+            let is_uniform = look.tint.is_uniform();
             let colors = if is_uniform { [paint(tints[0]); 4] } else { tints.map(paint) };
             if is_uniform
                 && look.radius <= 0.0

@@ -7,11 +7,16 @@ pub const LOOK_AHEAD: usize = 12;
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>().min(128)).step_by(64) {
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let address = items.as_ptr().wrapping_add(index).cast::<i8>().wrapping_add(offset);
+        let (start, size) = (items.as_ptr().wrapping_add(index).cast::<i8>(), size_of::<T>());
         // SAFETY: every x86-64 has SSE, and a prefetch of any address has no effect but on the cache.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
+        let fetch = |offset| unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
+        fetch(0);
+        // A large item's second line of the cache, or that which a smaller one often ends in.
+        if size > 32 && size != 64 {
+            fetch(64.min(size - 1));
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);

@@ -19,6 +19,8 @@ use crate::world::lookup_counter::count_lookup;
 
 /// A child with fewer than this many before it is found by walking past them.
 const FEW_CHILDREN: usize = 64;
+/// About as many nodes as a core's own cache holds.
+const CACHED_NODES: usize = 4096;
 
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -323,7 +325,9 @@ impl Tree {
     pub fn set_position(&mut self, slot: Slot, position: Vec2) {
         self.positions[slot.index()].value = position;
         self.mark_moved(slot);
-        self.prefetch(slot);
+        if self.moved.len() <= CACHED_NODES {
+            self.prefetch(slot);
+        }
     }
 
     #[inline]
@@ -368,6 +372,8 @@ impl Tree {
     }
 
     pub fn update_transforms(&mut self) {
+        // Neither it nor an ancestor is marked as moved. Siblings tend to move one after another.
+        let mut settled = self.top;
         for index in 0..self.moved.len() {
             if let Some(&ahead) = self.moved.get(index + LOOK_AHEAD) {
                 self.prefetch(ahead);
@@ -377,7 +383,12 @@ impl Tree {
             if !self.is_moved(moved) || self[moved].has(flag::DEAD) {
                 continue;
             }
-            let root = self.highest_moved(moved).unwrap_or(moved);
+            let root = if self[moved].parent == settled {
+                moved
+            } else {
+                self.highest_moved(moved).unwrap_or(moved)
+            };
+            settled = self[root].parent;
             let mut next = Some(root);
             while let Some(slot) = next {
                 let world = self[self[slot].parent].world() * self.local_affine(slot);

@@ -6,8 +6,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::Vec2;
-use lyon::math::point;
-use lyon::tessellation::{
+use lyon_tessellation::math::point;
+use lyon_tessellation::{
     FillGeometryBuilder, FillOptions, FillRule, FillTessellator, FillVertex, GeometryBuilder,
     GeometryBuilderError, VertexId,
 };

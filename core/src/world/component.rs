@@ -161,6 +161,13 @@ impl Hooks {
 struct LoopLists(Vec<Vec<NodeId>>);
 crate::resource!(LoopLists, Cache);
 
+fn unlist_column(tree: &mut Tree, slot: Slot, index: u16, paints: bool) {
+    tree[slot].columns.retain(|column| *column != index);
+    if paints {
+        tree.change_lists.mark(slot, Change::REPAINTED);
+    }
+}
+
 #[inline]
 pub(crate) fn mark_changed<T>(
     (index, column): (u16, &mut Column<T>),
@@ -261,14 +268,19 @@ impl Context {
             }
         };
         self.explicit_components.set(index, slot, !self.is_in_component_hook() && !T::IS_PRIVATE);
-        let scope = self.scope_of(&self.tree[slot]);
-        let result = self.as_component_hook(node, index, |cx| cx.guarded(scope, |cx| T::attached(cx, node)));
+        let result = self.run_attached(node, index, T::attached);
         match (&result, replaced) {
             (Ok(()), _) => _ = self.cell::<T>(node, true),
             (Err(_), Some(old)) => _ = self.cell::<T>(node, false).map(|cell| *cell = old),
             (Err(_), None) => _ = self.take_component::<T>(slot),
         }
         result
+    }
+
+    /// Compiled once, and not for each type.
+    fn run_attached(&mut self, node: NodeId, column: u16, hook: fn(&mut Self, NodeId) -> Result) -> Result {
+        let scope = self.scope_of(&self.tree[Slot::of(node)]);
+        self.as_component_hook(node, column, |cx| cx.guarded(scope, |cx| hook(cx, node)))
     }
 
     /// Has checkpoints clone the components of this type.
@@ -290,10 +302,7 @@ impl Context {
 
     fn take_component<T: Component>(&mut self, slot: Slot) -> Option<T> {
         let (index, column) = self.columns.of_mut::<T>()?;
-        self.tree[slot].columns.retain(|column| *column != index);
-        if column.paints.get() {
-            self.tree.change_lists.mark(slot, Change::REPAINTED);
-        }
+        unlist_column(&mut self.tree, slot, index, column.paints.get());
         column.take(slot)
     }
 

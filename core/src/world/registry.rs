@@ -136,8 +136,12 @@ impl Registry {
 
     /// The type's entry, which is made if there is none yet.
     pub fn declare<T: 'static>(&mut self, kind: Kind, is_private: bool) -> &mut TypeInfo {
-        self.types.entry(TypeId::of::<T>()).or_insert_with(|| {
-            let name = short_type_name(type_name::<T>()).into();
+        self.declare_by_id(TypeId::of::<T>(), type_name::<T>(), kind, is_private)
+    }
+
+    fn declare_by_id(&mut self, id: TypeId, name: &str, kind: Kind, is_private: bool) -> &mut TypeInfo {
+        self.types.entry(id).or_insert_with(|| {
+            let name = short_type_name(name).into();
             TypeInfo {
                 name,
                 kind,

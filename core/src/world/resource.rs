@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::world::context::Context;
 use crate::world::ids::StageId;
 use crate::world::registry::{Kind, Registry};
-use crate::world::state_hash::StateHasher;
+use crate::world::state_hash::{StateHash, StateHasher};
 use crate::world::store::type_map::{Entry, TypeMap};
 
 /// Data that an extension keeps in a world, or in each stage. It starts as its default when it is first asked for.
@@ -121,10 +121,22 @@ fn hash_all<T: Resource>(cx: &Context, hasher: &mut StateHasher, add_fields: fn(
             }
         })
     };
-    let of_stages = cx.stage_order.iter().map(|&stage| cx.resource_of_stage(stage));
-    let plain = digest(&T::default());
-    for (index, value) in [cx.resource()].into_iter().chain(of_stages).enumerate() {
-        if let Some(digest) = value.map(digest).filter(|&digest| digest != plain) {
+    let digest_in = |stage| match stage {
+        Some(stage) => cx.resource_of_stage(stage).map(digest),
+        None => cx.resource().map(digest),
+    };
+    add_digests(cx, hasher, digest(&T::default()), &digest_in);
+}
+
+/// Adds those that are not `plain`, the world's and then each stage's. It is compiled once, and not for each resource.
+fn add_digests(
+    cx: &Context,
+    hasher: &mut StateHasher,
+    plain: StateHash,
+    digest_in: &dyn Fn(Option<StageId>) -> Option<StateHash>,
+) {
+    for (index, stage) in [None].into_iter().chain(cx.stage_order.iter().copied().map(Some)).enumerate() {
+        if let Some(digest) = digest_in(stage).filter(|&digest| digest != plain) {
             hasher.add((index as u64, digest));
         }
     }

@@ -141,13 +141,25 @@ pub(super) fn work<W: Typable, R>(
     node: NodeId,
     change: impl FnOnce(&mut Viewing<'_>, &mut Activity) -> R,
 ) -> Result<R> {
+    let (mut change, mut result) = (Some(change), None);
+    work_once::<W>(cx, node, &mut |viewing, activity| {
+        result = change.take().map(|it| it(viewing, activity))
+    })?;
+    Ok(result.expect("the change was made"))
+}
+
+/// Compiled once for each widget, and not for each of its many changes.
+fn work_once<W: Typable>(
+    cx: &mut Context,
+    node: NodeId,
+    change: &mut dyn FnMut(&mut Viewing<'_>, &mut Activity),
+) -> Result {
     let (rect, style) = text_box::<W>(cx, node)?;
     let mut entry = std::mem::take(cx.get_mut_quietly::<W>(node)?.entry_mut());
-    let result = with_engine(cx, |engine| {
+    with_engine(cx, |engine| {
         let mut viewing = entry.view.open(&mut entry.document, engine, rect.size(), &style);
-        let result = change(&mut viewing, &mut entry.activity);
+        change(&mut viewing, &mut entry.activity);
         viewing.sync();
-        result
     });
     let caret = entry.view.caret_rect(&entry.document).unwrap_or(Rect::ZERO).translated(rect.min);
     let has_hidden_lines = entry.scrollbar(rect).is_some();
@@ -165,7 +177,7 @@ pub(super) fn work<W: Typable, R>(
         (true, false) => _ = cx.remove::<Swipes>(node),
         _ => {}
     }
-    Ok(result)
+    Ok(())
 }
 
 /// Brings the view up to date with the text, the size and the fonts.

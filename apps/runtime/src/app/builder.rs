@@ -210,7 +210,7 @@ impl App {
     ) -> Result<Options, clap::Error> {
         let program = std::env::args_os().next().unwrap_or_default();
         let arguments = std::iter::once(program).chain(arguments.into_iter().map(Into::into));
-        cli::parse(&self.0.title, &self.0.flags, self.0.has_standard_flags, arguments)
+        cli::parse(&self.0.title, &self.0.flags, self.0.has_standard_flags, Vec::from_iter(arguments))
             .and_then(|options| crate::shared::take_flags(&self.0.flags, options))
     }
 

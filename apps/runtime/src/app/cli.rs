@@ -139,7 +139,7 @@ pub(crate) fn parse(
     title: &str,
     flags: &[Flag],
     has_standard_flags: bool,
-    arguments: impl IntoIterator<Item = OsString>,
+    arguments: Vec<OsString>,
 ) -> Result<Options, clap::Error> {
     let is_taken = |name: Option<&str>| {
         flags.iter().any(|flag| Some(&*flag.name) == name && !matches!(flag.kind, FlagKind::Operand))

@@ -1,9 +1,11 @@
 //! From a tree to any type.
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
+use std::borrow::Cow;
+
+use serde::de::value::{SeqDeserializer, StrDeserializer};
 use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error as _, IntoDeserializer, VariantAccess,
-    Visitor,
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error as _, IntoDeserializer, MapAccess,
+    VariantAccess, Visitor,
 };
 
 use super::{Value, ValueError};
@@ -55,6 +57,119 @@ impl<'a> FromValue<'a> {
     fn one(self) -> u8 {
         (self.filling == Filling::Ones).into()
     }
+
+    fn item(self) -> Item<'a> {
+        match self.value.unwrap_or(&Value::Unit) {
+            Value::Blank | Value::Unit => Item::Unit,
+            &Value::Bool(value) => Item::Bool(value),
+            &Value::Integer(value, _) => match (u64::try_from(value), i64::try_from(value)) {
+                (Ok(value), _) => Item::U64(value),
+                (_, Ok(value)) => Item::I64(value),
+                _ => Item::I128(value),
+            },
+            &Value::F32(value) => Item::F32(value),
+            &Value::F64(value) => Item::F64(value),
+            Value::Text(text) => Item::Text(text.into()),
+            Value::Color(color) => Item::Text(color.to_string().into()),
+            Value::Option(None) => Item::None,
+            Value::Option(Some(inner)) => Item::Some(self.at(inner)),
+            Value::List(items) | Value::Tuple(items) => {
+                Item::Seq(items.iter().map(|item| self.at(item)).collect())
+            }
+            Value::Map(entries) => {
+                Item::map(entries.iter().map(|(key, value)| (Key::Value(self.at(key)), self.at(value))))
+            }
+            Value::Struct(fields) => {
+                Item::map(fields.iter().map(|(name, value)| (Key::Name(name), self.at(value))))
+            }
+            Value::Variant(variant) if variant.content == Value::Unit => Item::Text(variant.name.into()),
+            Value::Variant(variant) => Item::map([(Key::Name(variant.name), self.at(&variant.content))]),
+        }
+    }
+
+    fn item_or(self, blank: Item<'a>) -> Item<'a> {
+        if self.given().is_some() { self.item() } else { blank }
+    }
+
+    fn tuple(self, length: usize) -> Result<Item<'a>> {
+        Ok(if self.given().is_some() { self.item() } else { Item::Seq(vec![self.inner_blank()?; length]) })
+    }
+
+    fn fields(self, names: &'a [&'a str]) -> Result<Item<'a>> {
+        if self.given().is_some() {
+            return Ok(self.item());
+        }
+        let (blank, names) =
+            (self.inner_blank()?, if self.filling == Filling::Defaults { &[] } else { names });
+        Ok(Item::map(names.iter().map(|name| (Key::Name(name), blank))))
+    }
+}
+
+/// What a visitor is given. A type's visitor is compiled anew for each kind of sequence and map, so there is one of each.
+enum Item<'a> {
+    Unit,
+    Bool(bool),
+    U64(u64),
+    I64(i64),
+    I128(i128),
+    F32(f32),
+    F64(f64),
+    Text(Cow<'a, str>),
+    None,
+    Some(FromValue<'a>),
+    Seq(Vec<FromValue<'a>>),
+    Map(Entries<'a>),
+}
+
+impl<'a> Item<'a> {
+    fn map(entries: impl IntoIterator<Item = (Key<'a>, FromValue<'a>)>) -> Self {
+        Self::Map(Entries { rest: Vec::from_iter(entries).into_iter(), value: None })
+    }
+
+    fn visit<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self {
+            Self::Unit => visitor.visit_unit(),
+            Self::Bool(value) => visitor.visit_bool(value),
+            Self::U64(value) => visitor.visit_u64(value),
+            Self::I64(value) => visitor.visit_i64(value),
+            Self::I128(value) => visitor.visit_i128(value),
+            Self::F32(value) => visitor.visit_f32(value),
+            Self::F64(value) => visitor.visit_f64(value),
+            Self::Text(text) => visitor.visit_str(&text),
+            Self::None => visitor.visit_none(),
+            Self::Some(inner) => visitor.visit_some(inner),
+            Self::Seq(items) => SeqDeserializer::new(items.into_iter()).deserialize_any(visitor),
+            Self::Map(entries) => visitor.visit_map(entries),
+        }
+    }
+}
+
+enum Key<'a> {
+    Name(&'a str),
+    Value(FromValue<'a>),
+}
+
+struct Entries<'a> {
+    rest: std::vec::IntoIter<(Key<'a>, FromValue<'a>)>,
+    /// That of the key which was read last.
+    value: Option<FromValue<'a>>,
+}
+
+impl<'de> MapAccess<'de> for Entries<'_> {
+    type Error = ValueError;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let Some((key, value)) = self.rest.next() else { return Ok(None) };
+        self.value = Some(value);
+        Ok(Some(match key {
+            Key::Name(name) => seed.deserialize(StrDeserializer::new(name))?,
+            Key::Value(key) => seed.deserialize(key)?,
+        }))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        seed.deserialize(self.value.take().expect("serde reads a key before its value"))
+    }
 }
 
 impl IntoDeserializer<'_, ValueError> for FromValue<'_> {
@@ -66,10 +181,10 @@ impl IntoDeserializer<'_, ValueError> for FromValue<'_> {
 }
 
 macro_rules! or_when_blank {
-    ($($($method:ident)* => |$from:ident, $visitor:ident| $blank:expr,)*) => {$($(
-        fn $method<V: Visitor<'de>>(self, $visitor: V) -> Result<V::Value> {
+    ($($($method:ident)* => |$from:ident| $blank:expr,)*) => {$($(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             let $from = self;
-            if $from.given().is_some() { self.deserialize_any($visitor) } else { $blank }
+            $from.item_or($blank).visit(visitor)
         }
     )*)*};
 }
@@ -77,51 +192,19 @@ macro_rules! or_when_blank {
 impl<'de> Deserializer<'de> for FromValue<'_> {
     type Error = ValueError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.value.unwrap_or(&Value::Unit) {
-            Value::Blank | Value::Unit => visitor.visit_unit(),
-            &Value::Bool(value) => visitor.visit_bool(value),
-            &Value::Integer(value, _) => match (u64::try_from(value), i64::try_from(value)) {
-                (Ok(value), _) => visitor.visit_u64(value),
-                (_, Ok(value)) => visitor.visit_i64(value),
-                _ => visitor.visit_i128(value),
-            },
-            &Value::F32(value) => visitor.visit_f32(value),
-            &Value::F64(value) => visitor.visit_f64(value),
-            Value::Text(text) => visitor.visit_str(text),
-            Value::Color(color) => visitor.visit_string(color.to_string()),
-            Value::Option(None) => visitor.visit_none(),
-            Value::Option(Some(inner)) => visitor.visit_some(self.at(inner)),
-            Value::List(items) | Value::Tuple(items) => {
-                SeqDeserializer::new(items.iter().map(|item| self.at(item))).deserialize_any(visitor)
-            }
-            Value::Map(entries) => visitor.visit_map(MapDeserializer::new(
-                entries.iter().map(|(key, value)| (self.at(key), self.at(value))),
-            )),
-            Value::Struct(fields) => visitor.visit_map(MapDeserializer::new(
-                fields.iter().map(|(name, value)| (&**name, self.at(value))),
-            )),
-            Value::Variant(variant) if variant.content == Value::Unit => visitor.visit_str(variant.name),
-            Value::Variant(variant) => visitor
-                .visit_map(MapDeserializer::new([(variant.name, self.at(&variant.content))].into_iter())),
-        }
-    }
-
     or_when_blank! {
-        deserialize_bool => |from, visitor| visitor.visit_bool(false),
+        deserialize_any deserialize_unit deserialize_ignored_any => |from| Item::Unit,
+        deserialize_bool => |from| Item::Bool(false),
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
-            => |from, visitor| visitor.visit_u8(from.one()),
-        deserialize_f32 deserialize_f64 => |from, visitor| visitor.visit_f32(from.one().into()),
-        deserialize_char => |from, visitor| visitor.visit_char(' '),
+            => |from| Item::U64(from.one().into()),
+        deserialize_f32 deserialize_f64 => |from| Item::F32(from.one().into()),
+        deserialize_char => |from| Item::Text(" ".into()),
         deserialize_str deserialize_string deserialize_identifier
-            => |from, visitor| visitor.visit_str(if from.one() == 1 { "#ffffff" } else { "" }),
-        deserialize_option => |from, visitor| visitor.visit_none(),
-        deserialize_unit deserialize_ignored_any => |from, visitor| visitor.visit_unit(),
-        deserialize_seq deserialize_bytes deserialize_byte_buf
-            => |from, visitor| visitor.visit_seq(SeqDeserializer::new(std::iter::empty::<Self>())),
-        deserialize_map
-            => |from, visitor| visitor.visit_map(MapDeserializer::new(std::iter::empty::<(Self, Self)>())),
+            => |from| Item::Text(if from.one() == 1 { "#ffffff" } else { "" }.into()),
+        deserialize_option => |from| Item::None,
+        deserialize_seq deserialize_bytes deserialize_byte_buf => |from| Item::Seq(Vec::new()),
+        deserialize_map => |from| Item::map([]),
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value> {
@@ -133,10 +216,7 @@ impl<'de> Deserializer<'de> for FromValue<'_> {
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        if self.given().is_some() {
-            return self.deserialize_any(visitor);
-        }
-        visitor.visit_seq(SeqDeserializer::new(std::iter::repeat_n(self.inner_blank()?, length)))
+        self.tuple(length)?.visit(visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -154,12 +234,7 @@ impl<'de> Deserializer<'de> for FromValue<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        if self.given().is_some() {
-            return self.deserialize_any(visitor);
-        }
-        let (blank, fields) =
-            (self.inner_blank()?, if self.filling == Filling::Defaults { &[] } else { fields });
-        visitor.visit_map(MapDeserializer::new(fields.iter().map(|&name| (name, blank))))
+        self.fields(fields)?.visit(visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -186,7 +261,7 @@ impl<'de, 'a> EnumAccess<'de> for FromVariant<'a> {
     type Variant = FromValue<'a>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, FromValue<'a>)> {
-        Ok((seed.deserialize(IntoDeserializer::<ValueError>::into_deserializer(self.0))?, self.1))
+        Ok((seed.deserialize(StrDeserializer::<ValueError>::new(self.0))?, self.1))
     }
 }
 

@@ -55,6 +55,9 @@ fn remove(cx: &mut Context, step: &str) -> Result {
 }
 
 fn paste(cx: &mut Context, pasted: &Pasted) -> Result {
+    if pasted.text.trim().is_empty() {
+        return Ok(());
+    }
     let at = outermost(cx)?.last().map_or(InsertAt::End, |&key| InsertAt::After(key));
     model::edit(cx, "Paste", |cx, document| add_copies(cx, document, &pasted.text, at))
         .map_err(|why| Error::other(format!("cannot paste the clipboard's text as nodes: {why}")))

@@ -429,3 +429,10 @@ fn an_image_that_is_dragged_onto_a_mesh_becomes_its_texture() {
     );
     assert_eq!(text(control(&mut app, Key::KeyZ)), before);
 }
+
+#[test]
+fn pasting_an_empty_clipboard_does_nothing() {
+    let mut session = editing(Some(FOREIGN));
+    control(&mut session.app, Key::KeyV).send(InputEvent::Paste(" \n".into())).wait(1);
+    assert_eq!(text(&session.app), FOREIGN);
+}

@@ -68,7 +68,14 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
         harness
     };
     let (mut harness, mut monkey, mut samples, mut restarts) = (start(), Monkey::new(1), Vec::new(), 0);
-    let mut files = FILES.iter().cycle().map(|file| Path::new(env!("CARGO_MANIFEST_DIR")).join(file));
+    // Copies, since the editor opens what is dropped on it, and random input saves.
+    let folder = tempfile::tempdir().unwrap();
+    let copies = FILES.map(Path::new).map(|file| {
+        let copy = folder.path().join(file.file_name().unwrap());
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join(file), &copy).unwrap();
+        copy
+    });
+    let mut files = copies.into_iter().cycle();
     let (inputs, began) = (ticks.div_ceil(PARTS * TICKS_BETWEEN_INPUTS), std::time::Instant::now());
     let mut heaps = Vec::new();
     for _ in 0..PARTS {

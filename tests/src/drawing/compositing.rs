@@ -264,12 +264,7 @@ fn cameras_that_move_pan_fade_and_hide_one_at_a_time_give_the_picture_from_scrat
             _ => world.set_visible(node, step % 40 > 20 || step % 4 < 2)?,
         }
         world.translate(nodes[step], by)?;
-        fresh.compositor.invalidate();
-        assert_eq!(
-            worst_difference(&kept.show(&mut world), &fresh.show(&mut world)),
-            (0, 0, 0),
-            "step {step}"
-        );
+        assert_eq!(kept.difference_from_scratch(&mut fresh, &mut world), (0, 0, 0), "step {step}");
     }
     Ok(())
 }

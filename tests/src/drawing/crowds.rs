@@ -122,12 +122,7 @@ fn a_crowd_that_moves_in_a_part_of_two_views_gives_the_picture_from_scratch() ->
         for &node in nodes[..1500].iter().chain(nodes[1500..].iter().skip(step).step_by(12)) {
             world.translate(node, random.direction() * 3.0)?;
         }
-        fresh.compositor.invalidate();
-        assert_eq!(
-            worst_difference(&kept.show(&mut world), &fresh.show(&mut world)),
-            (0, 0, 0),
-            "step {step}"
-        );
+        assert_eq!(kept.difference_from_scratch(&mut fresh, &mut world), (0, 0, 0), "step {step}");
     }
     Ok(())
 }

@@ -43,6 +43,12 @@ impl Screen {
         self.draw_at(world, 1.0);
         self.renderer.read_pixels().unwrap()
     }
+
+    /// The [`worst_difference`] between its next picture and one that `fresh` draws from scratch.
+    fn difference_from_scratch(&mut self, fresh: &mut Self, world: &mut World) -> (u8, u32, u32) {
+        fresh.compositor.invalidate();
+        worst_difference(&self.show(world), &fresh.show(world))
+    }
 }
 
 /// An empty world with the default font alone.

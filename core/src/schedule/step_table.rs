@@ -18,10 +18,27 @@ struct Entry {
     run: Rc<dyn Fn(&mut Context) -> Result>,
 }
 
-/// Sorted by place.
-#[derive(Clone, Default)]
-struct StepTable(Vec<Entry>);
+#[derive(Clone)]
+struct StepTable {
+    /// Sorted by place.
+    entries: Vec<Entry>,
+    /// For each step, and for the end: how many entries come before it.
+    starts: [usize; Step::ALL.len() + 1],
+}
 crate::resource!(StepTable, Cache);
+
+impl Default for StepTable {
+    fn default() -> Self {
+        Self { entries: Vec::new(), starts: [0; _] }
+    }
+}
+
+impl StepTable {
+    #[inline]
+    fn of(&self, steps: RangeInclusive<Step>) -> &[Entry] {
+        &self.entries[self.starts[*steps.start() as usize]..self.starts[*steps.end() as usize + 1]]
+    }
+}
 
 /// The steps that this crate carries out in every world.
 const OWN: [Step; 6] =
@@ -33,8 +50,8 @@ const OWN: [Step; 6] =
 /// error or a panic is reported as a [`Fault`](crate::Fault). A tick runs only while its stage is awake, so a step
 /// with work left calls [`keep_awake`](crate::extend::keep_awake).
 pub fn add_step_after<F: Fn(&mut Context) -> Result + 'static>(cx: &mut Context, step: Step, run: F) {
-    let entries = &cx.resource_mut::<StepTable>().0;
-    if !entries.iter().any(|entry| entry.place.0 == step && entry.function == TypeId::of::<F>()) {
+    let entries = cx.resource_mut::<StepTable>().of(step..=step);
+    if !entries.iter().any(|entry| entry.function == TypeId::of::<F>()) {
         let turn = entries.len() + 1;
         insert::<F>(cx, (step, turn), Rc::new(run));
     }
@@ -42,10 +59,10 @@ pub fn add_step_after<F: Fn(&mut Context) -> Result + 'static>(cx: &mut Context,
 
 /// Gives a step its own function. If it has another one already, the running hook fails.
 pub fn set_step<F: Fn(&mut Context) + 'static>(cx: &mut Context, step: Step, run: F) {
-    let entries = &cx.resource_mut::<StepTable>().0;
-    match entries.binary_search_by_key(&(step, 0), |entry| entry.place).map(|at| entries[at].function) {
-        Ok(function) if function == TypeId::of::<F>() => {}
-        Err(_) if !OWN.contains(&step) => {
+    let own = cx.resource_mut::<StepTable>().of(step..=step).first().filter(|entry| entry.place.1 == 0);
+    match own.map(|entry| entry.function) {
+        Some(function) if function == TypeId::of::<F>() => {}
+        None if !OWN.contains(&step) => {
             let run = move |cx: &mut Context| {
                 run(cx);
                 Ok(())
@@ -64,7 +81,8 @@ fn insert<F: 'static>(cx: &mut Context, place: (Step, usize), run: Rc<dyn Fn(&mu
             "a step is a function that captures nothing; keep its state in a resource"
         )
     };
-    let entries = &mut cx.resource_mut::<StepTable>().0;
+    let StepTable { entries, starts } = cx.resource_mut();
+    starts[place.0 as usize + 1..].iter_mut().for_each(|start| *start += 1);
     let at = entries.partition_point(|entry| entry.place < place);
     entries.insert(at, Entry { place, function: TypeId::of::<F>(), name: type_name::<F>(), run });
     cx.unsettled = true;
@@ -108,12 +126,18 @@ impl Context {
         self.run_steps(step..=step);
     }
 
+    #[inline]
     pub(crate) fn run_steps(&mut self, steps: RangeInclusive<Step>) {
+        if self.resource::<StepTable>().is_some_and(|table| !table.of(steps.clone()).is_empty()) {
+            self.run_entries(steps);
+        }
+    }
+
+    fn run_entries(&mut self, steps: RangeInclusive<Step>) {
         let mut from = (*steps.start(), 0);
         // Found anew each time, since a step may add steps.
         while let Some(Entry { place, name, run, .. }) = self.resource::<StepTable>().and_then(|table| {
-            let next = table.0.get(table.0.partition_point(|entry| entry.place < from))?;
-            (next.place.0 <= *steps.end()).then(|| next.clone())
+            table.of(from.0..=*steps.end()).iter().find(|entry| entry.place >= from).cloned()
         }) {
             from = (place.0, place.1 + 1);
             self.timed(place.0, |cx| _ = cx.run_hook(cx.scope, name, "step", |cx| run(cx)));

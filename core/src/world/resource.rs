@@ -178,7 +178,7 @@ impl Context {
     pub fn with_resource<T: Resource, R>(&mut self, work: impl FnOnce(&mut Self, &mut T) -> R) -> R {
         let mut value = self.resources.take::<T>().unwrap_or_else(|| create::<T>(&mut self.registry));
         let result = catch_unwind(AssertUnwindSafe(|| work(self, value.get_mut())));
-        self.resources.put::<T>(value);
+        self.resources.put(value);
         result.unwrap_or_else(|payload| resume_unwind(payload))
     }
 }

@@ -8,15 +8,17 @@ use super::checkpoint_box::CheckpointBox;
 
 type CloneAny = fn(&dyn Any) -> Box<dyn Any>;
 
-#[derive(Clone)]
 pub(crate) struct Entry {
     value: CheckpointBox<dyn Any>,
+    /// Of the value.
+    id: TypeId,
     is_host_link: bool,
 }
 
 impl Entry {
     pub fn new<T: Any>(value: T, clone: Option<CloneAny>, is_host_link: bool) -> Self {
-        Self { value: CheckpointBox::new(type_name::<T>(), Box::new(value), clone), is_host_link }
+        let value = CheckpointBox::new(type_name::<T>(), Box::new(value) as Box<dyn Any>, clone);
+        Self { value, id: TypeId::of::<T>(), is_host_link }
     }
 
     #[inline]
@@ -25,41 +27,77 @@ impl Entry {
     }
 }
 
+impl Clone for Entry {
+    fn clone(&self) -> Self {
+        let value = self.value.clone();
+        assert!(value.own_value().is_none_or(|own| own.type_id() == self.id), "a clone keeps its type");
+        Self { value, ..*self }
+    }
+}
+
 #[derive(Default)]
-pub(crate) struct TypeMap(FxHashMap<TypeId, Entry>);
+pub(crate) struct TypeMap {
+    rows: FxHashMap<TypeId, usize>,
+    /// `None` while it is taken out.
+    entries: Vec<Option<Entry>>,
+}
 
 impl TypeMap {
     #[inline]
+    fn row<T: Any>(&self) -> Option<usize> {
+        self.rows.get(&TypeId::of::<T>()).copied()
+    }
+
+    #[inline]
     pub fn get<T: Any>(&self) -> Option<&T> {
-        (*self.0.get(&TypeId::of::<T>())?.value).downcast_ref()
+        let value: &dyn Any = &*self.entries[self.row::<T>()?].as_ref()?.value;
+        debug_assert!(value.is::<T>());
+        // SAFETY: the row of a type holds only an entry with its id, whose value is of that type. The checked cast is
+        // a call through a pointer, in every move of a node and every step.
+        Some(unsafe { &*std::ptr::from_ref(value).cast() })
     }
 
     #[inline]
     pub fn get_or_insert_with<T: Any>(&mut self, make: impl FnOnce() -> Entry) -> &mut T {
-        self.0.entry(TypeId::of::<T>()).or_insert_with(make).get_mut()
+        let row = self.row::<T>().unwrap_or_else(|| self.add_row(TypeId::of::<T>()));
+        let checked = || Some(make()).filter(|entry| entry.id == TypeId::of::<T>()).expect("it makes a `T`");
+        let value: &mut dyn Any = &mut *self.entries[row].get_or_insert_with(checked).value;
+        debug_assert!(value.is::<T>());
+        // SAFETY: as in `get`.
+        unsafe { &mut *std::ptr::from_mut(value).cast() }
+    }
+
+    #[cold]
+    fn add_row(&mut self, id: TypeId) -> usize {
+        self.rows.insert(id, self.entries.len());
+        self.entries.push(None);
+        self.entries.len() - 1
     }
 
     pub fn take<T: Any>(&mut self) -> Option<Entry> {
-        self.0.remove(&TypeId::of::<T>())
+        let row = self.row::<T>()?;
+        self.entries[row].take()
     }
 
-    pub fn put<T: Any>(&mut self, entry: Entry) {
-        self.0.insert(TypeId::of::<T>(), entry);
+    pub fn put(&mut self, entry: Entry) {
+        let row = self.rows.get(&entry.id).copied().unwrap_or_else(|| self.add_row(entry.id));
+        self.entries[row] = Some(entry);
     }
 
     pub fn types(&self) -> impl Iterator<Item = TypeId> {
-        self.0.keys().copied()
+        self.entries.iter().flatten().map(|entry| entry.id)
     }
 
     pub fn take_host_links_from(&mut self, other: &mut Self) {
-        self.0.extend(other.0.extract_if(|_, entry| entry.is_host_link));
+        let links = other.entries.iter_mut().filter_map(|entry| entry.take_if(|entry| entry.is_host_link));
+        links.for_each(|entry| self.put(entry));
     }
 }
 
 /// For a checkpoint, so the host links are left out.
 impl Clone for TypeMap {
     fn clone(&self) -> Self {
-        let own = self.0.iter().filter(|(_, entry)| !entry.is_host_link);
-        Self(own.map(|(&id, entry)| (id, entry.clone())).collect())
+        let own = |entry: &Option<Entry>| entry.as_ref().filter(|entry| !entry.is_host_link).cloned();
+        Self { rows: self.rows.clone(), entries: self.entries.iter().map(own).collect() }
     }
 }

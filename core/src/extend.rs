@@ -5,6 +5,7 @@
 //! | run at a set place in every tick or settle | [`add_step_after`] a [`Step`] |
 //! | keep data in the world or in each stage | a [`Resource`] |
 //! | share work out between the world's threads | [`Workers`] |
+//! | ask for memory before a loop needs it | [`prefetch_whole`] |
 //! | offer the nearest known name in an error | [`did_you_mean`] |
 //! | learn which nodes changed | [`watch_changes`] and [`take_changes`]; [`component_revision`] and [`changed_since`]; [`on_reparent`] |
 //! | draw | [`Component::paint`](crate::Component::paint) and [`Context::repaint`](crate::Context::repaint) |
@@ -75,4 +76,5 @@ pub use crate::world::resource::Resource;
 pub use crate::world::stage::stages;
 pub use crate::world::store::change_lists::{Change, ChangeListId};
 pub use crate::world::store::node::Suppression;
+pub use crate::world::store::prefetch::prefetch_whole;
 pub use crate::world::transient::hashed_nodes;

@@ -35,6 +35,7 @@ mod pass_2d;
 mod pass_3d;
 mod renderer;
 mod stats;
+mod streamed;
 #[cfg(test)]
 mod tests;
 mod textures;

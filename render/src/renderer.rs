@@ -38,7 +38,7 @@ pub struct Renderer {
     pub(crate) flat: Flat,
     space: Renderer3d,
     textures: Textures,
-    buffers: Buffers,
+    pub(crate) buffers: Buffers,
     screen: Option<TextureId>,
     /// The textures that the windows other than the main one show.
     displays: Vec<(DisplayId, TextureId)>,
@@ -301,6 +301,7 @@ impl Renderer {
 
     fn drop_caches(&mut self) -> Result<()> {
         self.flight.trim()?;
+        self.buffers.trim();
         self.flat.trim();
         self.space.trim();
         self.host.trim();

@@ -9,6 +9,7 @@ use crate::draw::color::Color;
 use crate::draw::image::{self, Image, Pixels, WeakImage};
 use crate::frame::buffer::{BufferId, HeldBuffer, NewBuffer, ResidentBuffer};
 use crate::frame::data::FrameData;
+use crate::frame::loan::LoanSlot;
 use crate::frame::mesh::{MeshId, MeshWrite};
 use crate::frame::quality::Quality;
 use crate::frame::texture::{NewTexture, PixelRect, TextureAlpha, TextureFormat, TextureId, Upload};
@@ -35,7 +36,7 @@ struct GpuImage {
 }
 
 struct GpuBuffer {
-    owner: Weak<()>,
+    owner: Weak<LoanSlot>,
     held: HeldBuffer,
     bytes: usize,
 }

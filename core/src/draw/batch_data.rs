@@ -2,20 +2,22 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Weak};
 
 use glam::Vec2;
-use wide::f32x4;
 
+use crate::draw::cached_vec2::CachedVec2;
 use crate::draw::color::Color;
+use crate::draw::extremes::Extremes;
 use crate::draw::sheet::SpriteSheet;
 use crate::frame::buffer::ResidentBuffer;
 use crate::frame::sprite_batch::SpriteLook;
 use crate::math::rect::Rect;
-use crate::world::store::prefetch::prefetch;
 
 /// Sprites are uploaded, culled and searched in chunks of this many.
 pub(crate) const CHUNK: usize = 256;
+/// They are moved in groups of this many.
+const GROUP: usize = 32;
 /// After more changes to single sprites than this between two frames, the whole batch is damaged.
 const REMEMBERED_EDITS: usize = 64;
 /// Bounds end here, so that one stray sprite cannot make them overflow.
@@ -28,8 +30,8 @@ pub(crate) struct Chunk {
     pub restyled: u64,
     /// The least and greatest position, and how far from its position a sprite reaches. Both are found when first
     /// asked for.
-    centers: OnceLock<[Vec2; 2]>,
-    reach: OnceLock<Vec2>,
+    centers: [CachedVec2; 2],
+    reach: CachedVec2,
 }
 
 pub(crate) struct BatchData {
@@ -38,7 +40,8 @@ pub(crate) struct BatchData {
     pub positions: Arc<Vec<Vec2>>,
     pub looks: Arc<Vec<SpriteLook>>,
     pub chunks: Vec<Chunk>,
-    extent: OnceLock<(Rect, Vec2)>,
+    /// The corners of its bounds, and the greatest reach.
+    extent: [CachedVec2; 3],
     pub position_buffer: ResidentBuffer,
     pub look_buffer: ResidentBuffer,
     /// Counts the changes, from 1.
@@ -67,7 +70,7 @@ impl BatchData {
             positions: Arc::default(),
             looks: Arc::default(),
             chunks: Vec::new(),
-            extent: OnceLock::new(),
+            extent: Default::default(),
             position_buffer: ResidentBuffer::default(),
             look_buffer: ResidentBuffer::default(),
             revision: 1,
@@ -83,15 +86,15 @@ impl BatchData {
     /// Notes a change to these sprites, which may have been added or removed. `places` are where they were and are, if
     /// that is known.
     pub fn note(&mut self, sprites: Range<usize>, moved: bool, restyled: bool, places: Option<[Rect; 2]>) {
-        (self.revision, self.extent) = (self.revision + 1, OnceLock::new());
+        (self.revision, self.extent) = (self.revision + 1, Default::default());
         self.chunks.resize_with(self.positions.len().div_ceil(CHUNK), Chunk::default);
         let chunks = self.chunks.iter_mut().take(sprites.end.div_ceil(CHUNK)).skip(sprites.start / CHUNK);
         for chunk in chunks {
             if moved {
-                (chunk.moved, chunk.centers) = (self.revision, OnceLock::new());
+                (chunk.moved, chunk.centers) = (self.revision, Default::default());
             }
             if restyled {
-                (chunk.restyled, chunk.reach) = (self.revision, OnceLock::new());
+                (chunk.restyled, chunk.reach) = (self.revision, Default::default());
             }
         }
         let Some(places) = places else { return self.edits.clear() };
@@ -101,18 +104,52 @@ impl BatchData {
         self.edits.push_back(places);
     }
 
-    /// Each chunk is measured while it is still in the cache, and the one after the next is fetched meanwhile.
+    /// Each group is measured, and copied to memory that the renderer has lent, while it is still in the cache.
     #[inline]
     pub fn move_all<T>(&mut self, mut items: impl Iterator<Item = T>, mut step: impl FnMut(&mut Vec2, T)) {
         self.note(0..0, true, false, None);
-        for (positions, chunk) in Arc::make_mut(&mut self.positions).chunks_mut(CHUNK).zip(&mut self.chunks) {
-            (chunk.moved, chunk.centers) = (self.revision, OnceLock::new());
-            (0..CHUNK).step_by(8).for_each(|at| prefetch(positions, 2 * CHUNK + at));
-            for position in positions.iter_mut() {
+        let mut extent = Some((Rect::ZERO, Vec2::ZERO));
+        let (positions, mut loan) = (Arc::make_mut(&mut self.positions), self.position_buffer.loan());
+        let bytes = loan.as_mut().and_then(|it| it.memory.bytes_mut().get_mut(..size_of_val(&positions[..])));
+        let (is_copied, mut copy) = (bytes.is_some(), bytes.map_or(&mut [][..], bytemuck::cast_slice_mut));
+        for (mut rest, chunk) in positions.chunks_mut(CHUNK).zip(&mut self.chunks) {
+            (chunk.moved, chunk.centers) = (self.revision, Default::default());
+            let mut extremes = Extremes::NONE;
+            // With a known count, and items that cannot run out, the compiler moves several sprites at once.
+            while items.size_hint().0 >= GROUP
+                && let Some(group) = take_group(&mut rest)
+            {
+                for position in group.iter_mut() {
+                    let Some(item) = items.next() else { return };
+                    step(position, item);
+                }
+                let fours = group.as_chunks().0;
+                let Some(to) = take_group(&mut copy) else {
+                    fours.iter().for_each(|&four| extremes.add_four(four));
+                    continue;
+                };
+                for (&four, to) in fours.iter().zip(to.as_chunks_mut().0) {
+                    extremes.add_four(four);
+                    *to = four;
+                }
+            }
+            for position in rest.iter_mut() {
                 let Some(item) = items.next() else { return };
                 step(position, item);
             }
-            chunk.centers = extremes(positions).into();
+            if !rest.is_empty() {
+                copy.split_off_mut(..rest.len()).into_iter().for_each(|to| to.copy_from_slice(rest));
+                extremes = extremes.with(rest);
+            }
+            let [min, max] = extremes.corners();
+            chunk.centers = [min.into(), max.into()];
+            extent = extent.zip(chunk.reach.get()).map(|(all, reach)| with_chunk(all, [min, max], reach));
+        }
+        if let Some((bounds, reach)) = extent {
+            self.extent = [bounds.min.into(), bounds.max.into(), reach.into()];
+        }
+        if let Some(loan) = loan.as_mut().filter(|_| is_copied) {
+            loan.revision = self.revision;
         }
     }
 
@@ -142,26 +179,40 @@ impl BatchData {
         }
     }
 
+    #[inline]
     pub fn chunk_reach(&self, chunk: usize) -> Vec2 {
-        let reaches = self.looks[self.sprites_of(chunk)].iter().map(|look| self.reach_of(look));
-        *self.chunks[chunk].reach.get_or_init(|| reaches.fold(Vec2::ZERO, Vec2::max))
+        let known = &self.chunks[chunk].reach;
+        known.get().unwrap_or_else(|| {
+            let reaches = self.looks[self.sprites_of(chunk)].iter().map(|look| self.reach_of(look));
+            known.set(reaches.fold(Vec2::ZERO, Vec2::max))
+        })
     }
 
+    #[inline]
+    fn chunk_centers(&self, chunk: usize) -> [Vec2; 2] {
+        let [least, most] = &self.chunks[chunk].centers;
+        least.get().zip(most.get()).map(Into::into).unwrap_or_else(|| {
+            let [min, max] = Extremes::NONE.with(&self.positions[self.sprites_of(chunk)]).corners();
+            [least.set(min), most.set(max)]
+        })
+    }
+
+    #[inline]
     pub fn chunk_bounds(&self, chunk: usize) -> Rect {
-        let [min, max] =
-            *self.chunks[chunk].centers.get_or_init(|| extremes(&self.positions[self.sprites_of(chunk)]));
-        let reach = self.chunk_reach(chunk);
-        Rect { min: min - reach, max: max + reach }.intersection(FARTHEST)
+        bounds_of(self.chunk_centers(chunk), self.chunk_reach(chunk))
     }
 
     /// What holds all sprites, and how far the largest reaches.
+    #[inline]
     pub fn extent(&self) -> (Rect, Vec2) {
-        *self.extent.get_or_init(|| {
-            let (bounds, reach) = (0..self.chunks.len()).fold((Rect::ZERO, Vec2::ZERO), |all, chunk| {
-                (all.0.union(self.chunk_bounds(chunk)), all.1.max(self.chunk_reach(chunk)))
-            });
-            (if bounds.is_empty() { Rect::ZERO } else { bounds }, reach)
-        })
+        let [min, max, reach] = &self.extent;
+        let known = || Some((Rect { min: min.get()?, max: max.get()? }, reach.get()?));
+        let (bounds, reach) = known().unwrap_or_else(|| {
+            let add = |all, chunk| with_chunk(all, self.chunk_centers(chunk), self.chunk_reach(chunk));
+            let (bounds, largest) = (0..self.chunks.len()).fold((Rect::ZERO, Vec2::ZERO), add);
+            (Rect { min: min.set(bounds.min), max: max.set(bounds.max) }, reach.set(largest))
+        });
+        (if bounds.is_empty() { Rect::ZERO } else { bounds }, reach)
     }
 
     /// The sprites that may touch a rectangle, which may be a single point, from back to front.
@@ -180,30 +231,20 @@ impl BatchData {
     }
 }
 
-/// The least and the greatest coordinates, passing over NaNs.
-fn extremes(points: &[Vec2]) -> [Vec2; 2] {
-    let (mut min, mut max) = ([f32x4::splat(f32::INFINITY); 4], [f32x4::splat(f32::NEG_INFINITY); 4]);
-    let (mut sums, (whole, rest)) = ([f32x4::ZERO; 4], points.as_chunks::<8>());
-    for &eight in whole {
-        for (at, pair) in bytemuck::cast::<_, [f32x4; 4]>(eight).into_iter().enumerate() {
-            (min[at], max[at], sums[at]) = (min[at].fast_min(pair), max[at].fast_max(pair), sums[at] + pair);
-        }
-    }
-    let fold = |least: &[Vec2], most: &[Vec2]| {
-        let (least, most) = (least.iter().chain(rest), most.iter().chain(rest));
-        [
-            least.fold(Vec2::INFINITY, |least, &it| Vec2::select(it.cmplt(least), it, least)),
-            most.fold(Vec2::NEG_INFINITY, |most, &it| Vec2::select(it.cmpgt(most), it, most)),
-        ]
-    };
-    // What the fast comparisons make of a NaN differs between processors.
-    if sums.into_iter().sum::<f32x4>().is_nan().any() {
-        return fold(points, points);
-    }
-    let pair = |[a, b, c, d]: [f32x4; 4], better: fn(f32x4, f32x4) -> f32x4| {
-        bytemuck::cast::<_, [Vec2; 2]>(better(better(a, b), better(c, d)))
-    };
-    fold(&pair(min, f32x4::fast_min), &pair(max, f32x4::fast_max))
+#[inline]
+fn bounds_of([min, max]: [Vec2; 2], reach: Vec2) -> Rect {
+    Rect { min: min - reach, max: max + reach }.intersection(FARTHEST)
+}
+
+/// An extent, grown to hold a chunk with these least and greatest positions.
+#[inline]
+fn with_chunk((bounds, largest): (Rect, Vec2), centers: [Vec2; 2], reach: Vec2) -> (Rect, Vec2) {
+    (bounds.union(bounds_of(centers, reach)), largest.max(reach))
+}
+
+#[inline(always)]
+fn take_group<'a>(positions: &mut &'a mut [Vec2]) -> Option<&'a mut [Vec2; GROUP]> {
+    positions.split_off_mut(..GROUP)?.try_into().ok()
 }
 
 /// What applies to all of a batch's sprites.
@@ -244,20 +285,5 @@ impl PaintedBatch {
 impl PartialEq for PaintedBatch {
     fn eq(&self, other: &Self) -> bool {
         self.follows(other) && self.revision == other.revision && self.data.ptr_eq(&other.data)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_nan_in_any_place_hides_no_extreme() {
-        for (nan, extreme) in (0..19).flat_map(|nan| (0..19).map(move |extreme| (nan, extreme))) {
-            let mut points = [Vec2::ONE; 19];
-            points[nan] = Vec2::NAN;
-            points[extreme] = Vec2::new(-5.0, 7.0);
-            assert_eq!(extremes(&points), [Vec2::new(-5.0, 1.0), Vec2::new(1.0, 7.0)], "{nan}, {extreme}");
-        }
     }
 }

@@ -1,7 +1,9 @@
 //! What can be painted: boxes, images, paths, meshes and text.
 
 pub(crate) mod batch_data;
+mod cached_vec2;
 pub(crate) mod color;
+mod extremes;
 pub(crate) mod glyphs;
 pub(crate) mod hdr_image;
 pub(crate) mod image;

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::loan::{Lender, Loan, LoanSlot, MappedMemory};
 
 /// Names a buffer. Ids are unique in the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,11 +59,35 @@ pub struct SharedWrite {
     pub buffer: BufferId,
     list: Weak<dyn AsBytes>,
     undrawn: Mutex<Option<Arc<dyn AsBytes>>>,
+    filled: LoanSlot,
+    lender: Lender,
 }
 
 impl SharedWrite {
-    pub(crate) fn new(buffer: BufferId, list: Arc<dyn AsBytes>) -> Self {
-        Self { buffer, list: Arc::downgrade(&list), undrawn: Mutex::new(Some(list)) }
+    /// `filled` must start with the bytes of `list`.
+    pub(crate) fn new(
+        buffer: BufferId,
+        owner: &ResidentBuffer,
+        list: Arc<dyn AsBytes>,
+        filled: Option<Loan>,
+    ) -> Self {
+        Self {
+            buffer,
+            list: Arc::downgrade(&list),
+            undrawn: Mutex::new(Some(list)),
+            filled: filled.into(),
+            lender: Lender(owner.downgrade()),
+        }
+    }
+
+    /// Memory that was lent to the owner, if that has put the list into it.
+    pub fn take_filled(&self) -> Option<Box<dyn MappedMemory>> {
+        self.filled.lock().take().map(|loan| loan.memory)
+    }
+
+    /// The way to lend the owner memory for its next write.
+    pub fn lender(&self) -> Lender {
+        self.lender.clone()
     }
 
     /// The list, unless it was released and has changed since.
@@ -77,7 +103,13 @@ impl SharedWrite {
 
 impl Clone for SharedWrite {
     fn clone(&self) -> Self {
-        Self { buffer: self.buffer, list: self.list.clone(), undrawn: Mutex::new(self.list()) }
+        Self {
+            buffer: self.buffer,
+            list: self.list.clone(),
+            undrawn: Mutex::new(self.list()),
+            filled: LoanSlot::default(),
+            lender: self.lender(),
+        }
     }
 }
 
@@ -90,7 +122,7 @@ impl fmt::Debug for SharedWrite {
 /// A claim to a buffer on the device. The buffer is made when it is first needed, and freed when the last clone of
 /// this is dropped.
 #[derive(Clone, Debug, Default)]
-pub struct ResidentBuffer(Arc<()>);
+pub struct ResidentBuffer(Arc<LoanSlot>);
 
 impl ResidentBuffer {
     /// No other has this number while a [`downgrade`](Self::downgrade) of it lives.
@@ -98,8 +130,14 @@ impl ResidentBuffer {
         Arc::as_ptr(&self.0).addr()
     }
 
-    pub(crate) fn downgrade(&self) -> Weak<()> {
+    pub(crate) fn downgrade(&self) -> Weak<LoanSlot> {
         Arc::downgrade(&self.0)
+    }
+
+    /// What a renderer has lent for the next whole write.
+    #[inline]
+    pub(crate) fn loan(&self) -> MutexGuard<'_, Option<Loan>> {
+        self.0.lock()
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod buffer;
 pub(crate) mod data;
 pub(crate) mod light;
+pub(crate) mod loan;
 pub(crate) mod material;
 pub(crate) mod mesh;
 pub(crate) mod overlays;

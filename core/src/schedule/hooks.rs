@@ -18,6 +18,7 @@ pub fn settle_again(cx: &mut Context) {
 }
 
 /// Whether a tick is running, rather than an event or the settling.
+#[inline]
 pub fn is_ticking(cx: &Context) -> bool {
     cx.ticking.is_some()
 }

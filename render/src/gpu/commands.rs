@@ -1,6 +1,6 @@
 //! Recording a command buffer.
 //!
-//! vulkano's raw recorder checks each command's arguments, but tracks neither lifetimes nor hazards, which
+//! vulkano's raw recorder can check each command's arguments, but tracks neither lifetimes nor hazards, which
 //! makes it several times faster than the automatic one. The crate keeps two rules in their place, and every
 //! `unsafe` block here relies on them:
 //!
@@ -31,10 +31,23 @@ use vulkano::sync::{AccessFlags, DependencyInfo, ImageMemoryBarrier, MemoryBarri
 
 use super::memory::Memory;
 use super::stream::Stream;
-use crate::error::{OrRenderError, Result};
+use crate::error::{OrRenderError, RenderError, Result};
 use crate::stats::FrameStats;
 
 const REGIONS_PER_COPY: usize = 64;
+
+/// Records one of the commands that every draw call takes. Their arguments come from this crate and not from a frame, so
+/// only debug builds have vulkano check them.
+macro_rules! record {
+    ($raw:expr, $checked:ident, $unchecked:ident($($argument:expr),*)) => {
+        if cfg!(debug_assertions) {
+            $raw.$checked($($argument),*).or_error().map(drop)
+        } else {
+            $raw.$unchecked($($argument),*);
+            Ok(())
+        }
+    };
+}
 
 /// What must outlive a submission.
 pub(crate) type Kept = Vec<Box<dyn Send>>;
@@ -221,8 +234,13 @@ impl<'a> Commands<'a> {
     pub fn fill_buffer(&mut self, to: Subbuffer<[u8]>, bytes: &[u8]) -> Result<()> {
         self.stats.uploaded_bytes += bytes.len() as u64;
         let from = self.stream(bytes)?;
+        self.copy_buffer(&from, &to)
+    }
+
+    pub fn copy_buffer(&mut self, from: &Subbuffer<[u8]>, to: &Subbuffer<[u8]>) -> Result<()> {
+        let info = CopyBufferInfo::buffers(from.clone(), to.clone());
         // SAFETY: the module's rules.
-        unsafe { self.raw.copy_buffer(&CopyBufferInfo::buffers(from, to)) }.or_error().map(drop)
+        unsafe { self.raw.copy_buffer(&info) }.or_error().map(drop)
     }
 
     /// Spreads `bytes` over `parts` of a buffer, which are offsets and lengths. None is empty, and none overlap.
@@ -291,6 +309,10 @@ impl<'a> Commands<'a> {
         area: PixelRect,
         clear_values: Vec<Option<ClearValue>>,
     ) -> Result<()> {
+        let [width, height] = framebuffer.extent();
+        if area.x.saturating_add(area.width) > width || area.y.saturating_add(area.height) > height {
+            return Err(RenderError::BadFrame("a pass reaches outside its target".to_owned()));
+        }
         self.stats.passes += 1;
         let info = RenderPassBeginInfo {
             render_area_offset: [area.x, area.y],
@@ -298,9 +320,10 @@ impl<'a> Commands<'a> {
             clear_values,
             ..RenderPassBeginInfo::framebuffer(framebuffer.clone())
         };
-        // SAFETY: the module's rules.
-        unsafe { self.raw.begin_render_pass(&info, &Default::default()) }.or_error()?;
-        let [width, height] = framebuffer.extent();
+        // SAFETY: the module's rules, and the area lies within the framebuffer.
+        unsafe {
+            record!(self.raw, begin_render_pass, begin_render_pass_unchecked(&info, &Default::default()))
+        }?;
         self.set_viewport(PixelRect::new(0, 0, width, height))?;
         self.set_scissor(area)
     }
@@ -323,7 +346,7 @@ impl<'a> Commands<'a> {
 
     pub fn end_pass(&mut self) -> Result<()> {
         // SAFETY: a pass has been begun.
-        unsafe { self.raw.end_render_pass(&Default::default()) }.or_error().map(drop)
+        unsafe { record!(self.raw, end_render_pass, end_render_pass_unchecked(&Default::default())) }
     }
 
     pub fn set_scissor(&mut self, rect: PixelRect) -> Result<()> {
@@ -334,7 +357,7 @@ impl<'a> Commands<'a> {
 
     pub fn bind_pipeline(&mut self, pipeline: &GraphicsPipeline) -> Result<()> {
         // SAFETY: the module's rules.
-        unsafe { self.raw.bind_pipeline_graphics(pipeline) }.or_error().map(drop)
+        unsafe { record!(self.raw, bind_pipeline_graphics, bind_pipeline_graphics_unchecked(pipeline)) }
     }
 
     pub fn bind_set(&mut self, layout: &PipelineLayout, index: u32, set: &DescriptorSet) -> Result<()> {
@@ -351,14 +374,24 @@ impl<'a> Commands<'a> {
     ) -> Result<()> {
         let point = PipelineBindPoint::Graphics;
         // SAFETY: the module's rules.
-        unsafe { self.raw.bind_descriptor_sets(point, layout, index, &[set.as_raw()], offsets) }
-            .or_error()
-            .map(drop)
+        unsafe {
+            record!(
+                self.raw,
+                bind_descriptor_sets,
+                bind_descriptor_sets_unchecked(point, layout, index, &[set.as_raw()], offsets)
+            )
+        }
     }
 
     pub fn bind_vertices(&mut self, binding: u32, buffer: &Subbuffer<[u8]>) -> Result<()> {
         // SAFETY: the module's rules.
-        unsafe { self.raw.bind_vertex_buffers(binding, std::slice::from_ref(buffer)) }.or_error().map(drop)
+        unsafe {
+            record!(
+                self.raw,
+                bind_vertex_buffers,
+                bind_vertex_buffers_unchecked(binding, std::slice::from_ref(buffer))
+            )
+        }
     }
 
     pub fn bind_indices(&mut self, buffer: &Subbuffer<[u8]>) -> Result<()> {
@@ -370,29 +403,33 @@ impl<'a> Commands<'a> {
 
     pub fn push_constants(&mut self, layout: &PipelineLayout, constants: &impl BufferContents) -> Result<()> {
         // SAFETY: it names no resource.
-        unsafe { self.raw.push_constants(layout, 0, constants) }.or_error().map(drop)
+        unsafe { record!(self.raw, push_constants, push_constants_unchecked(layout, 0, constants)) }
     }
 
     /// Draws a strip of four vertices for each of `instances`.
     pub fn draw_quads(&mut self, instances: Range<u32>) -> Result<()> {
         self.stats.draw_calls += 1;
         // SAFETY: the module's rules, and the frame's ranges were checked before recording began.
-        unsafe { self.raw.draw(4, instances.len() as u32, 0, instances.start) }.or_error().map(drop)
+        unsafe { record!(self.raw, draw, draw_unchecked(4, instances.len() as u32, 0, instances.start)) }
     }
 
     pub fn draw_points(&mut self, vertices: Range<u32>) -> Result<()> {
         self.stats.draw_calls += 1;
         // SAFETY: the module's rules, and the range is one of the bound buffer.
-        unsafe { self.raw.draw(vertices.len() as u32, 1, vertices.start, 0) }.or_error().map(drop)
+        unsafe { record!(self.raw, draw, draw_unchecked(vertices.len() as u32, 1, vertices.start, 0)) }
     }
 
     pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) -> Result<()> {
         self.stats.draw_calls += 1;
         let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);
         // SAFETY: the module's rules, and the frame's ranges and indices were checked before recording began.
-        unsafe { self.raw.draw_indexed(index_count, instance_count, indices.start, 0, instances.start) }
-            .or_error()
-            .map(drop)
+        unsafe {
+            record!(
+                self.raw,
+                draw_indexed,
+                draw_indexed_unchecked(index_count, instance_count, indices.start, 0, instances.start)
+            )
+        }
     }
 }
 

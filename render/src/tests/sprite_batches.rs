@@ -2,6 +2,7 @@ use viewfinder_core::*;
 
 use super::worlds::{Screen, assert_pixel, black_world, difference};
 use crate::pass_2d::DeviceKind;
+use crate::streamed::{IDLE_FRAMES, LEAST_BYTES};
 
 /// Four frames of 8×8, with a gap of another colour.
 fn sheet() -> SpriteSheet {
@@ -211,5 +212,116 @@ fn a_frame_keeps_its_positions_until_it_is_drawn_and_then_they_change_in_place()
     assert!(renderer.draw(frame).unwrap_err().to_string().contains("drawn already"));
     let pixels = renderer.read_pixels().unwrap();
     assert_eq!([30, 50].map(|x| pixels.pixel(x, 10)), [Some(Color::WHITE), Some(Color::BLACK)]);
+    Ok(())
+}
+
+/// Enough sprites that the renderer lends memory for their positions, of which only some are in sight.
+fn large_batch(random: &mut Random) -> Result<SpriteBatch> {
+    let mut batch = SpriteBatch::new(&sheet());
+    let area = Rect::new(0.0, 0.0, 1200.0, 900.0);
+    batch.extend((0..LEAST_BYTES / 8 + 45).map(|_| random.point_in(area)))?;
+    Ok(batch)
+}
+
+#[test]
+fn a_batch_that_moves_in_lent_memory_equals_one_drawn_from_scratch() -> Result {
+    let (mut kept, mut other, mut fresh) = (Screen::new(), Screen::new(), Screen::new());
+    let (mut random, mut streamed) = (Random::new(5), 0);
+    let batch = large_batch(&mut random)?;
+    let mut twins = [0; 2].map(|_| {
+        let mut world = black_world(120.0, 90.0);
+        let node = world.spawn(batch.clone()).id();
+        (world, node)
+    });
+    for round in 0..60 {
+        let changes = [0; 2].map(|_| random.range(0..12));
+        let (index, step) = (random.range(0..4000) as usize, random.direction() * 9.0);
+        for (world, node) in &mut twins {
+            let edited = world.get_mut::<SpriteBatch>(*node)?;
+            for change in changes {
+                match change {
+                    0..=3 => edited.move_all(0..usize::MAX, |position, _| *position += step),
+                    // It does not say how many items it has.
+                    4 => {
+                        edited.move_all((0..).filter(|at| at % 2 == 0), |position, _: u32| *position += step)
+                    }
+                    5 => edited.move_all(0..index, |position, _| *position += step),
+                    6 => edited.edit_all(|_, sprite| {
+                        (sprite.position, sprite.frame) = (sprite.position - step, round)
+                    }),
+                    7 => edited.set(index, vec2(60.0, 45.0) + step)?,
+                    8 => _ = edited.swap_remove(index)?,
+                    9 => edited.extend([vec2(30.0, 30.0) + step; 300])?,
+                    _ => {}
+                }
+            }
+        }
+        // A second renderer lends too, and each may be handed the other's memory.
+        let screens = [&mut kept, &mut other].into_iter().take(if round < 45 { 1 } else { 2 });
+        let expected = fresh.show_from_scratch(&mut twins[1].0);
+        for screen in screens {
+            let worst = difference(&screen.show(&mut twins[0].0), &expected);
+            assert!(worst <= 1, "round {round}, changes {changes:?}: {worst}");
+        }
+        streamed += usize::from(kept.renderer.buffers.streamed() > 0);
+        if round % 20 == 19 {
+            kept.renderer.trim().unwrap();
+        }
+    }
+    assert!(streamed > 20, "{streamed}");
+    Ok(())
+}
+
+#[test]
+fn lent_memory_is_not_what_is_drawn_from_and_goes_back_once_the_sprites_rest() -> Result {
+    let (mut screen, mut world) = (Screen::new(), black_world(120.0, 90.0));
+    let node = world.spawn(large_batch(&mut Random::new(6))?).id();
+    let cover = world.spawn(Shape::rect(120.0, 90.0, Color::RED.with_alpha(0.5))).id();
+    let shift = |world: &mut World| {
+        world.get_mut::<SpriteBatch>(node).unwrap().move_all(0..usize::MAX, |position, _| position.x -= 3.0);
+    };
+    let mut allocations = Vec::new();
+    for _ in 0..12 {
+        shift(&mut world);
+        screen.draw(&mut world);
+        allocations.push(screen.renderer.stats().allocations);
+    }
+    assert_eq!((screen.renderer.buffers.streamed(), allocations[7]), (1, allocations[11]));
+
+    // The frames are still in flight.
+    let mut twin = black_world(120.0, 90.0);
+    twin.spawn(world.get::<SpriteBatch>(node)?.iter().fold(
+        SpriteBatch::new(&sheet()),
+        |mut copy, sprite| {
+            copy.push(sprite).unwrap();
+            copy
+        },
+    ));
+    twin.spawn(Shape::rect(120.0, 90.0, Color::RED.with_alpha(0.5)));
+    shift(&mut world);
+    assert!(difference(&screen.renderer.read_pixels().unwrap(), &Screen::new().show(&mut twin)) <= 1);
+
+    let expected = screen.show(&mut world);
+    for frame in 0..IDLE_FRAMES + 2 {
+        world.set_visible(cover, frame % 2 == 1)?;
+        assert_eq!(screen.draw(&mut world).uploaded_bytes, 0);
+    }
+    assert_eq!(screen.renderer.buffers.streamed(), 0);
+    assert_eq!(difference(&screen.renderer.read_pixels().unwrap(), &expected), 0);
+    Ok(())
+}
+
+#[test]
+fn a_batch_does_not_keep_the_device_of_a_renderer_that_is_gone() -> Result {
+    let (mut screen, mut world) = (Screen::new(), black_world(120.0, 90.0));
+    let node = world.spawn(large_batch(&mut Random::new(7))?).id();
+    for _ in 0..3 {
+        screen.draw(&mut world);
+        world.get_mut::<SpriteBatch>(node)?.move_all(0..usize::MAX, |position, _| position.x -= 3.0);
+    }
+    assert_eq!(screen.renderer.buffers.streamed(), 1);
+    let device = std::sync::Arc::downgrade(&screen.renderer.gpu.device);
+    screen.renderer.close().unwrap();
+    assert_eq!(device.strong_count(), 0);
     Ok(())
 }

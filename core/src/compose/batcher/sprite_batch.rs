@@ -68,22 +68,30 @@ impl Batcher {
         data: &BatchData,
         buffer: &ResidentBuffer,
         items: &Arc<Vec<T>>,
-        changed_at: fn(&Chunk) -> u64,
+        changed_at: impl Fn(&Chunk) -> u64 + Copy,
     ) -> BufferId {
         let held = self.gpu_resources.buffer(buffer, size_of_val(items.as_slice()), &mut self.frame);
         let sent = std::mem::replace(&mut held.revision, data.revision);
         if sent == data.revision || items.is_empty() {
             return held.id;
         }
-        let changed = (0..data.chunks.len()).filter(|&chunk| changed_at(&data.chunks[chunk]) > sent);
-        if changed.clone().count() == data.chunks.len() {
-            self.frame.shared_writes.push(SharedWrite::new(held.id, items.clone()));
-        } else {
-            for sprites in changed.map(|chunk| data.sprites_of(chunk)) {
-                let offset = sprites.start * size_of::<T>();
-                self.frame.write_buffer(held.id, offset, bytemuck::cast_slice(&items[sprites]));
-            }
+        let changes_since = |revision: u64| {
+            let chunks =
+                data.chunks.iter().enumerate().filter(move |(_, chunk)| changed_at(chunk) > revision);
+            let sprites = chunks.map(|(chunk, _)| data.sprites_of(chunk));
+            sprites.map(|sprites| (sprites.start * size_of::<T>(), bytemuck::cast_slice(&items[sprites])))
+        };
+        if data.chunks.iter().any(|chunk| changed_at(chunk) <= sent) {
+            changes_since(sent).for_each(|(offset, bytes)| self.frame.write_buffer(held.id, offset, bytes));
+            return held.id;
         }
+        let filled = buffer.loan().take().and_then(|mut loan| {
+            let copy = loan.memory.bytes_mut().get_mut(..size_of_val(items.as_slice()))?;
+            changes_since(loan.revision)
+                .for_each(|(at, bytes)| copy[at..][..bytes.len()].copy_from_slice(bytes));
+            Some(loan)
+        });
+        self.frame.shared_writes.push(SharedWrite::new(held.id, buffer, items.clone(), filled));
         held.id
     }
 }

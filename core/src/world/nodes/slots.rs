@@ -54,6 +54,27 @@ pub fn prefetch_placement(cx: &Context, slot: Slot) {
     cx.tree.prefetch(slot);
 }
 
+/// What decides how far a change to a living node's transform reaches.
+#[derive(Clone, Copy, Debug)]
+pub struct Relatives {
+    /// Whether it has a parent other than its scene's root.
+    pub has_parent: bool,
+    /// Whether it has a child.
+    pub has_children: bool,
+    /// Whether it is [`Interpolated`](crate::Interpolated).
+    pub is_interpolated: bool,
+}
+
+/// The relatives of a node, if it lives. It reads one line of the cache.
+#[inline]
+pub fn relatives(cx: &Context, id: NodeId) -> Option<Relatives> {
+    cx.tree.unfreed(id).filter(|node| !node.has(flag::DEAD)).map(|node| Relatives {
+        has_parent: node.parent.some().is_some_and(|parent| !cx.tree[parent].has(flag::ROOT)),
+        has_children: node.first_child != Slot::NONE,
+        is_interpolated: node.has(flag::INTERPOLATED),
+    })
+}
+
 /// The placements of all living nodes of all stages, in no order.
 pub fn all_placements(cx: &Context) -> impl Iterator<Item = Placement> {
     cx.tree.all_living().filter_map(|node| placement(cx, Slot::of(node.id)))

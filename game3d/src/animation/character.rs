@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use viewfinder_core::extend::{ChangeListId, Workers};
+use smallvec::SmallVec;
+use viewfinder_core::extend::{ChangeListId, Workers, prefetch_whole};
 use viewfinder_core::{Context, NodeId};
 
 use super::clip::Clips;
@@ -17,8 +18,8 @@ use super::skin::BoundSkin;
 use super::socket::BoundSocket;
 use crate::deformation::{MeshPose, Moment};
 
-/// How many characters or meshes a thread takes at a time.
-const BATCH: usize = 32;
+/// How many characters or meshes are fetched, or taken by a thread, at a time.
+pub(super) const BATCH: usize = 32;
 
 /// Worked out when they are first asked for, perhaps on another thread. A clone starts without them.
 #[derive(Default)]
@@ -200,6 +201,14 @@ impl Characters {
     }
 }
 
+/// Asks for the memory of a batch of characters at once. A crowd does not stay in the cache, and a loop that waits for each
+/// in turn spends most of its time so.
+#[inline]
+pub(super) fn prefetch_characters(by_node: &FxHashMap<NodeId, Box<Character>>, nodes: &[NodeId]) {
+    let found: SmallVec<[_; BATCH]> = nodes.iter().filter_map(|node| by_node.get(node)).collect();
+    found.into_iter().for_each(|character| prefetch_whole(std::slice::from_ref(&**character), 0));
+}
+
 /// Calls `work` for batches of items, on the world's threads if there are many.
 pub(super) fn in_batches<T: Send>(cx: &Context, items: &mut [T], work: impl Fn(&mut [T]) + Send + Sync) {
     let workers = Workers::of(cx);
@@ -216,11 +225,16 @@ pub(super) fn pose_meshes(cx: &Context, moment: Option<Moment>, meshes: &mut [Me
     let is_moving = std::sync::atomic::AtomicBool::new(false);
     in_batches(cx, meshes, |meshes| {
         let mut has_mover = false;
-        for mesh in meshes {
-            let Some((owner, skin)) = skins.get(&mesh.node()) else { continue };
-            let Some(character) = by_node.get(owner) else { continue };
-            character.pose_mesh(skin, moment, mesh);
-            has_mover |= moment.is_some_and(|moment| character.moves_in(moment));
+        for meshes in meshes.chunks_mut(BATCH) {
+            let bound: SmallVec<[_; BATCH]> = meshes.iter().map(|mesh| skins.get(&mesh.node())).collect();
+            let owners: SmallVec<[_; BATCH]> = bound.iter().flatten().map(|(owner, _)| *owner).collect();
+            prefetch_characters(by_node, &owners);
+            for (mesh, bound) in meshes.iter_mut().zip(bound) {
+                let Some((owner, skin)) = bound else { continue };
+                let Some(character) = by_node.get(owner) else { continue };
+                character.pose_mesh(skin, moment, mesh);
+                has_mover |= moment.is_some_and(|moment| character.moves_in(moment));
+            }
         }
         is_moving.fetch_or(has_mover, std::sync::atomic::Ordering::Relaxed);
     });

@@ -4,11 +4,13 @@
 //! and sockets come after the bodies and the followers, whose places they need.
 
 use serde::{Deserialize, Serialize};
-use viewfinder_core::extend::{is_running, is_ticking, keep_awake, report_fault, settle_again};
+use viewfinder_core::extend::{
+    is_running, is_ticking, keep_awake, prefetch_whole, report_fault, settle_again,
+};
 use viewfinder_core::{Component, Context, NodeId, Result};
 
 use super::animator::{Animator, Notice};
-use super::character::{Characters, in_batches, pose_meshes};
+use super::character::{BATCH, Characters, in_batches, pose_meshes, prefetch_characters};
 use super::ik::Ik;
 use super::plan::{Pose, PosePlan};
 use super::root_motion::Travel;
@@ -63,7 +65,13 @@ pub(super) fn advance(cx: &mut Context) -> Result {
     let (mut notices, mut travels, mut stopped, mut constrained) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     cx.with_resource(|cx, characters: &mut Characters| {
-        for node in nodes {
+        for (at, &node) in nodes.iter().enumerate() {
+            if at % BATCH == 0 {
+                let batch = &nodes[at..count.min(at + BATCH)];
+                prefetch_characters(&characters.by_node, batch);
+                let animators = batch.iter().filter_map(|&node| cx.get::<Animator>(node).ok());
+                animators.for_each(|animator| prefetch_whole(&animator.playing.0, 0));
+            }
             let goes_on = characters.replan(node, tick, false, |rig, plan| {
                 let Ok(animator) = cx.get_mut_quietly::<Animator>(node) else { return false };
                 // Its `changed` hook reports this.

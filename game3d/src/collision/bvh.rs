@@ -165,6 +165,12 @@ impl Bvh {
         children.fold(Aabb::EMPTY, |all, child| all.union(&child))
     }
 
+    /// Asks for the memory that [`set_bounds`](Self::set_bounds) will soon need.
+    #[inline]
+    pub fn prefetch(&self, place: Place) {
+        prefetch(&self.nodes, place as usize / 4);
+    }
+
     /// Gives a leaf other bounds. Those above it grow to hold them, and never shrink.
     #[inline]
     pub fn set_bounds(&mut self, mut place: Place, bounds: &Aabb) {

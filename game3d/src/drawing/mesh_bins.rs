@@ -21,7 +21,7 @@ use super::primitives::Primitive;
 use super::resident::Resident;
 use super::still_index::StillIndex;
 use crate::collision::aabb::Aabb;
-use crate::simd::{Affine3A, Float4};
+use crate::simd::{Affine3A, Float4, Vec3A};
 use crate::space::transform_tree::Place;
 
 #[derive(Clone, Copy)]
@@ -88,6 +88,17 @@ impl Bin {
         if sphere.is_finite() { sphere + Vec4::W * self.key.reach() } else { Vec4::NAN }
     }
 
+    /// The same for a member that has a sphere, and has neither turned nor changed its scale since.
+    #[inline]
+    fn moved_sphere(&self, index: usize, world: &Affine3A) -> Vec4 {
+        let center = match self.members[index].pose_sphere {
+            None => self.key.geometry.bounds.center,
+            Some([x, y, z, _]) => Vec3A::new(x, y, z),
+        };
+        let center = world.transform_point3a(center);
+        if center.is_finite() { center.extend(self.spheres[index].w) } else { Vec4::NAN }
+    }
+
     /// The triangles that an eye draws of a member, if any: its level of detail, or its pose. A pose is made only if
     /// `is_near` takes the box that holds it in the world.
     #[inline]
@@ -114,23 +125,27 @@ impl Bin {
     }
 
     /// A member that is placed like this, for the pick index. Its bounds hold all its levels of detail and poses.
-    #[inline]
-    pub fn indexed(&self, id: BinId, index: usize, world: &Affine3A) -> Indexed {
+    #[inline(always)]
+    pub fn indexed(&self, id: BinId, (index, slot): (usize, u32), world: &Affine3A) -> Indexed {
         let bounds = if self.members[index].pose_sphere.is_some() {
             let sphere = self.spheres[index];
             Aabb::point(sphere.truncate().into()).grown(1.001 * sphere.w)
         } else {
             let of = |geometry: &Geometry| geometry.bounds.transformed(world).padded();
-            let levels = self.key.levels.iter().filter_map(|it| it.geometry.as_ref());
-            levels.fold(of(&self.key.geometry), |all, level| all.union(&of(level)))
+            let mut all = of(&self.key.geometry);
+            for level in self.key.levels.iter().filter_map(|it| it.geometry.as_ref()) {
+                all = all.union(&of(level));
+            }
+            all
         };
         Indexed {
-            slot: self.slots[index],
+            slot,
             leaf: Leaf::new(self.members[index].node, id, world),
             bounds: if (bounds.max - bounds.min).is_finite() { bounds } else { Aabb::EMPTY },
         }
     }
 
+    #[inline]
     pub fn drawn_bounds(&self, index: usize) -> DrawnBounds {
         let BinKey { stage, casts_shadows, .. } = self.key;
         DrawnBounds { stage, sphere: self.spheres[index], mask: self.members[index].mask, casts_shadows }
@@ -146,6 +161,14 @@ pub(crate) struct DrawnBounds {
     pub casts_shadows: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Location {
+    bin: BinId,
+    index: u32,
+    /// As in its bin's `slots`, which a move then need not wait for.
+    slot: u32,
+}
+
 /// A level of detail's own triangles, and their scaled copy.
 type StandIn = (Arc<Geometry>, Weak<Geometry>);
 
@@ -153,7 +176,7 @@ type StandIn = (Arc<Geometry>, Weak<Geometry>);
 pub(crate) struct MeshBins {
     pub bins: SlotMap<BinId, Bin>,
     by_key: FxHashMap<BinKey, BinId>,
-    locations: SideTable<NodeId, (BinId, u32)>,
+    locations: SideTable<NodeId, Location>,
     primitives: FxHashMap<Primitive, Weak<Geometry>>,
     /// Levels of detail, by the address of their own triangles and the scale that they were given.
     stand_ins: FxHashMap<(usize, [u32; 3]), StandIn>,
@@ -196,12 +219,13 @@ impl MeshBins {
         })
     }
 
+    #[inline]
     pub fn find(&self, node: NodeId) -> Option<(&Bin, usize)> {
-        self.locations.get(node).map(|&(bin, index)| (&self.bins[bin], index as usize))
+        self.locations.get(node).map(|at| (&self.bins[at.bin], at.index as usize))
     }
 
     pub fn bin_of(&self, node: NodeId) -> Option<BinId> {
-        self.locations.get(node).map(|&(bin, _)| bin)
+        self.locations.get(node).map(|at| at.bin)
     }
 
     pub fn bins_of(&self, stage: StageId) -> impl Iterator<Item = (BinId, &Bin)> + Clone {
@@ -225,16 +249,19 @@ impl MeshBins {
             })
         });
         let bin = &mut self.bins[id];
-        self.locations.insert(member.node, (id, bin.members.len() as u32));
+        let instance = instance_at(&Affine3A::IDENTITY, color.into());
+        let slot = self.resident.get_mut().instances.insert(instance);
+        self.locations.insert(member.node, Location { bin: id, index: bin.members.len() as u32, slot });
         bin.common_mask = bin.common_mask.filter(|&mask| mask == member.mask);
         bin.still.get_mut().touch(bin.members.len());
         bin.members.push(member);
-        // Equal to no sphere, so that its first transform counts as a change.
+        // So that its first transform counts as a change.
         bin.spheres.push(Vec4::NAN);
-        let instance = instance_at(&Affine3A::IDENTITY, color.into());
         bin.instances.push(instance);
-        bin.slots.push(self.resident.get_mut().instances.insert(instance));
-        self.update_transform(place).map(|[_, now]| now)
+        bin.slots.push(slot);
+        let mut drawn_bounds = None;
+        self.update_transform(place, |[_, now]| drawn_bounds = Some(now));
+        drawn_bounds
     }
 
     /// Whether a node is in this bin already, with this mask, size and colour.
@@ -250,45 +277,54 @@ impl MeshBins {
     /// Asks for the memory that [`update_transform`](Self::update_transform) will soon need.
     #[inline]
     pub fn prefetch(&mut self, node: NodeId) {
-        let Some(&(bin, index)) = self.locations.get(node) else { return };
+        let Some(&Location { bin, index, slot }) = self.locations.get(node) else { return };
         let (bin, index) = (&self.bins[bin], index as usize);
         prefetch(&bin.members, index);
         prefetch(&bin.instances, index);
         prefetch(&bin.spheres, index);
-        prefetch(self.resident.get_mut().instances.items(), bin.slots[index] as usize);
-        self.index.prefetch(bin.slots[index]);
+        prefetch(self.resident.get_mut().instances.items(), slot as usize);
+        self.index.prefetch(slot);
     }
 
-    /// Takes up the transform of a node that is in a bin. Returns where it was and where it is, if they differ.
+    /// Takes up the transform of a node that is in a bin. If it has changed, `damage` is told where the mesh was and
+    /// where it is.
     #[inline]
-    pub fn update_transform(&mut self, place: &Place) -> Option<[DrawnBounds; 2]> {
-        let &(id, index) = self.locations.get(place.node)?;
+    pub fn update_transform(&mut self, place: &Place, damage: impl FnOnce([DrawnBounds; 2])) {
+        let Some(&Location { bin: id, index, slot }) = self.locations.get(place.node) else { return };
         let (bin, index) = (&mut self.bins[id], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
-        let instance = instance_at(&world, bin.instances[index].color);
-        let (before, sphere) = (bin.drawn_bounds(index), bin.sphere(index, &world));
+        let (rows, old_rows) = (world.rows(), bin.instances[index].rows.map(Float4::new));
+        // A bit for each column that is as it was. A new member has a sphere with no radius.
+        let kept = (0..3).fold(0b1111, |kept, at| kept & rows[at].cmpeq(old_rows[at]).bitmask());
+        let (before, is_reshaped) =
+            (bin.spheres[index], kept & 0b0111 != 0b0111 || bin.spheres[index].w.is_nan());
         let old_tick = std::mem::replace(&mut bin.members[index].interpolated_tick, place.interpolated_tick);
-        if (instance, sphere, old_tick) == (bin.instances[index], before.sphere, place.interpolated_tick) {
-            return None;
+        if kept == 0b1111 && !is_reshaped && old_tick == place.interpolated_tick {
+            return;
         }
-        bin.instances[index] = instance;
-        bin.spheres[index] = sphere;
+        if is_reshaped {
+            let is_mirrored = world.matrix3.determinant() < 0.0;
+            let was_mirrored = std::mem::replace(&mut bin.members[index].is_mirrored, is_mirrored);
+            bin.mirrored = bin.mirrored + usize::from(is_mirrored) - usize::from(was_mirrored);
+        }
+        let sphere = if is_reshaped { bin.sphere(index, &world) } else { bin.moved_sphere(index, &world) };
+        let instance = instance_at(&world, bin.instances[index].color);
+        (bin.instances[index], bin.spheres[index]) = (instance, sphere);
         bin.still.get_mut().touch(index);
-        self.index.update(|| bin.indexed(id, index, &world));
-        let is_mirrored = world.matrix3.determinant() < 0.0;
-        let was_mirrored = std::mem::replace(&mut bin.members[index].is_mirrored, is_mirrored);
-        bin.mirrored = bin.mirrored + usize::from(is_mirrored) - usize::from(was_mirrored);
+        self.index.update(|| bin.indexed(id, (index, slot), &world));
         let resident = self.resident.get_mut();
-        resident.instances.set(bin.slots[index], instance);
-        if place.interpolated_tick > 0 {
-            resident.moving.insert(place.node, bin.slots[index]);
+        // The next frame puts those that are interpolated where they are drawn.
+        match place.interpolated_tick {
+            0 => resident.instances.set(slot, instance),
+            _ => resident.moving.insert(place.node, slot),
         }
         bin.interpolated_tick = bin.interpolated_tick.max(place.interpolated_tick);
-        Some([before, bin.drawn_bounds(index)])
+        let now = bin.drawn_bounds(index);
+        damage([DrawnBounds { sphere: before, ..now }, now]);
     }
 
     pub fn remove(&mut self, node: NodeId) -> Option<DrawnBounds> {
-        let (id, index) = self.locations.remove(node)?;
+        let Location { bin: id, index, .. } = self.locations.remove(node)?;
         self.posed.forget(node);
         let (bin, at) = (&mut self.bins[id], index as usize);
         self.index.remove(bin.slots[at]);
@@ -301,7 +337,7 @@ impl MeshBins {
         bin.still.get_mut().touch(at);
         bin.instances.swap_remove(at);
         if let Some(moved) = bin.members.get(at) {
-            self.locations[moved.node].1 = index;
+            self.locations[moved.node].index = index;
         } else if bin.members.is_empty() {
             self.emptied.push(id);
         }

@@ -6,14 +6,13 @@
 
 use std::cell::{RefCell, RefMut};
 
-use glam::Vec3;
 use viewfinder_core::NodeId;
-use viewfinder_core::internal::nodes::prefetch;
+use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch};
 
 use super::bin_key::BinId;
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::{Boxes, Bvh, Place, lanes};
-use crate::simd::{Affine3A, Float4, Mat3A, Vec3A};
+use crate::simd::{Affine3A, Float4, Vec3A};
 
 /// Building a tree costs about this many tests of four boxes for each mesh, or as many moves.
 const BUILD_COST: usize = 12;
@@ -26,29 +25,21 @@ const STEPS_AHEAD: f32 = 8.0;
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(crate) struct Leaf {
+    rows: [Float4; 3],
     pub node: NodeId,
     pub bin: BinId,
-    columns: [Vec3; 4],
 }
 
 impl Leaf {
     #[inline]
-    pub fn new(node: NodeId, bin: BinId, Affine3A { matrix3: m, translation }: &Affine3A) -> Self {
-        Self {
-            node,
-            bin,
-            columns: [m.x_axis.into(), m.y_axis.into(), m.z_axis.into(), (*translation).into()],
-        }
+    pub fn new(node: NodeId, bin: BinId, world: &Affine3A) -> Self {
+        Self { rows: world.rows(), node, bin }
     }
 
     /// From the geometry's space to the world.
     #[inline]
     pub fn world(&self) -> Affine3A {
-        let [x, y, z, position] = &self.columns;
-        Affine3A {
-            matrix3: Mat3A::from_cols((*x).into(), (*y).into(), (*z).into()),
-            translation: (*position).into(),
-        }
+        Affine3A::from_rows(self.rows)
     }
 }
 
@@ -80,6 +71,8 @@ pub(crate) struct MeshTree {
     list: Vec<(Boxes, [u32; 4])>,
     leaves: Vec<Leaf>,
     entries: Vec<Option<Entry>>,
+    /// The slots whose entries have bounds that their homes lack. They are brought there before the next search.
+    outgrown: Vec<u32>,
     /// How many boxes there are, and how many of those are on the list.
     count: usize,
     listed: usize,
@@ -103,7 +96,7 @@ impl Clone for PickIndex {
 
 impl PickIndex {
     /// Takes up a mesh that is new or has moved.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, mesh: impl FnOnce() -> Indexed) {
         let Some(tree) = self.0.get_mut() else { return };
         tree.update(mesh());
@@ -144,6 +137,9 @@ impl PickIndex {
             if tree.excess > BUILD_COST * tree.count {
                 *tree = MeshTree::new(all().collect());
             }
+            if !tree.outgrown.is_empty() {
+                tree.refit();
+            }
             tree.moves_since_search = 0;
             tree
         })
@@ -173,6 +169,7 @@ impl MeshTree {
         *self.entries[slot].insert(Entry { bounds: mesh.bounds, home })
     }
 
+    #[inline(never)]
     fn append(&mut self, mesh: Indexed) {
         let at = self.listed;
         self.listed += 1;
@@ -182,21 +179,34 @@ impl MeshTree {
         self.set_bounds(entry);
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, mesh: Indexed) {
         let Some(Some(entry)) = self.entries.get_mut(mesh.slot as usize) else { return self.append(mesh) };
         let leaf = &mut self.leaves[mesh.slot as usize];
-        let before = std::mem::replace(leaf, mesh.leaf).columns[3];
+        let before = std::mem::replace(leaf, mesh.leaf);
         if !entry.bounds.contains(&mesh.bounds) {
-            let (step, reach) = (Vec3A::from(mesh.leaf.columns[3] - before), mesh.bounds.half());
+            let step: Vec3A = mesh.leaf.world().translation - before.world().translation;
+            let reach = mesh.bounds.half();
             let swept = mesh.bounds.swept((step * STEPS_AHEAD).min(reach).max(-reach));
             entry.bounds =
                 if step.is_finite() { swept.grown(0.1 * reach.min_element()) } else { mesh.bounds };
-            let entry = *entry;
-            self.set_bounds(entry);
+            self.outgrown.push(mesh.slot);
         }
     }
 
+    /// All at once, so that the waits for the tree's nodes overlap.
+    fn refit(&mut self) {
+        let entry = |tree: &Self, at: usize| tree.entries[*tree.outgrown.get(at)? as usize];
+        for at in 0..self.outgrown.len() {
+            if let Some(Entry { home: Home::Tree(place), .. }) = entry(self, at + LOOK_AHEAD) {
+                self.bvh.prefetch(place);
+            }
+            entry(self, at).into_iter().for_each(|entry| self.set_bounds(entry));
+        }
+        self.outgrown.clear();
+    }
+
+    #[inline]
     fn set_bounds(&mut self, Entry { bounds, home }: Entry) {
         match home {
             Home::Tree(place) => {

@@ -15,7 +15,9 @@ use super::worn_canvas::{PartOfParent, Unpickable};
 pub(super) fn mesh_tree(mesh_bins: &MeshBins) -> RefMut<'_, MeshTree> {
     mesh_bins.index.current(|| {
         let bins = mesh_bins.bins.iter();
-        bins.flat_map(|(id, bin)| (0..bin.members.len()).map(move |at| bin.indexed(id, at, &bin.world(at))))
+        bins.flat_map(|(id, bin)| {
+            bin.slots.iter().copied().enumerate().map(move |at| bin.indexed(id, at, &bin.world(at.0)))
+        })
     })
 }
 

@@ -68,7 +68,7 @@ pub fn mark_posed(cx: &mut Context, nodes: &[NodeId]) {
         let views = cx.resource_mut::<Views>();
         for (bin, index) in nodes.iter().filter_map(|&node| mesh_bins.find(node)) {
             views.damage(bin.drawn_bounds(index));
-            if views.all.iter().all(|view| view.is_damaged) {
+            if views.are_all_damaged() {
                 break;
             }
         }
@@ -77,6 +77,7 @@ pub fn mark_posed(cx: &mut Context, nodes: &[NodeId]) {
 
 pub(super) fn track_environment(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
+    transform_tree::ensure(cx, node)?.affects_views = true;
     let stage = cx.stage_of(node)?;
     cx.resource_mut::<DrawSync>().environment.insert(node, stage);
     Ok(())
@@ -98,6 +99,7 @@ pub(super) fn track_overlay(cx: &mut Context, node: NodeId) -> Result {
 /// Lets an eye paint its node's canvas, unless that would show itself.
 pub(super) fn track_eye(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
+    transform_tree::ensure(cx, node)?.affects_views = true;
     let (canvas, stage) = (cx.canvas_of(node)?, cx.stage_of(node)?);
     require(cx.canvas(canvas)?.stage() == stage, "an eye", "must be on a canvas of its own stage")?;
     link_surfaces::<Eye>(cx, node, Link { host: Surface::Canvas(canvas), shown: Surface::Space(stage) })?;
@@ -185,8 +187,16 @@ fn apply_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut Mes
             if pending == Pending::Changed {
                 rebin(cx, node, mesh_bins, views);
             }
-            if let Some(both) = places.find(node).and_then(|place| mesh_bins.update_transform(place)) {
-                both.into_iter().for_each(|drawn_bounds| views.damage(drawn_bounds));
+            let place = places.find(node);
+            if let Some(place) = place {
+                mesh_bins.update_transform(place, |both| {
+                    if !views.are_all_damaged() {
+                        both.into_iter().for_each(|drawn_bounds| views.damage(drawn_bounds));
+                    }
+                });
+            }
+            if pending == Pending::Moved && place.is_some_and(|place| !place.affects_views) {
+                continue;
             }
             if let Some(&stage) = draw_sync.environment.get(&node) {
                 // A light that comes or goes on any channel may turn the default lighting off or on.

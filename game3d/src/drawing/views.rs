@@ -28,12 +28,16 @@ viewfinder_core::resource!(Views, Cache);
 impl Views {
     #[inline]
     pub fn damage(&mut self, DrawnBounds { stage, sphere, mask, casts_shadows }: DrawnBounds) {
-        for view in &mut self.all {
-            view.is_damaged = view.is_damaged
-                || (view.stage == stage
-                    && view.viewpoint.eye.mask.intersects(mask)
-                    && ((casts_shadows && view.has_shadows) || view.frustum.sees(sphere)));
+        for view in self.all.iter_mut().filter(|view| !view.is_damaged) {
+            view.is_damaged = view.stage == stage
+                && view.viewpoint.eye.mask.intersects(mask)
+                && ((casts_shadows && view.has_shadows) || view.frustum.sees(sphere));
         }
+    }
+
+    #[inline]
+    pub fn are_all_damaged(&self) -> bool {
+        self.all.iter().all(|view| view.is_damaged)
     }
 
     /// Damages the views of a stage that see any of these channels.
@@ -44,10 +48,12 @@ impl Views {
     }
 }
 
+#[inline]
 pub(crate) fn all(cx: &Context) -> &[View] {
     cx.resource::<Views>().map_or(&[], |views| &views.all)
 }
 
+#[inline]
 pub(crate) fn on_canvas(cx: &Context, canvas: CanvasId) -> Option<&View> {
     all(cx).iter().find(|view| view.canvas == canvas)
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use viewfinder_core::{Bundle, Context, NodeId, Result};
 
 use super::transform::Transform3d;
-use super::transform_tree::{change, parent_world_transform, place, world_transform};
+use super::transform_tree::{change, change_position, parent_world_transform, place, world_transform};
 use super::world_transform::WorldTransform;
 
 pub(crate) mod sealed {
@@ -102,16 +102,16 @@ impl Space3d for Context {
 
     #[inline]
     fn set_position_3d(&mut self, node: NodeId, position: Vec3) -> Result {
-        change(self, node, false, |local| Transform3d { position, ..local })
+        change_position(self, node, false, |_| position)
     }
 
     #[inline]
     fn translate_3d(&mut self, node: NodeId, offset: Vec3) -> Result {
-        change(self, node, false, |local| Transform3d { position: local.position + offset, ..local })
+        change_position(self, node, false, |position| position + offset)
     }
 
     fn teleport_3d(&mut self, node: NodeId, position: Vec3) -> Result {
-        change(self, node, true, |local| Transform3d { position, ..local })
+        change_position(self, node, true, |_| position)
     }
 
     fn rotation_3d(&self, node: NodeId) -> Result<Quat> {

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 use viewfinder_core::extend::{Change, Slot, Step, is_ticking, on_reparent, watch_changes};
+use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, Error, Keep, NodeId, Result};
 
@@ -82,6 +83,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         interpolates: false,
         is_target: false,
         is_follower: false,
+        affects_views: false,
     };
     let (places, slot) = (cx.resource_mut::<TransformTree>(), Slot::of(node).index());
     if slot >= places.rows.len() {
@@ -100,6 +102,16 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
     Ok(())
 }
 
+#[cold]
+fn add_at(cx: &mut Context, node: NodeId, local: Transform3d) -> Result {
+    let places = cx.resource_mut::<TransformTree>();
+    places.teleports += 1;
+    let teleport = places.teleports;
+    let place = ensure(cx, node)?;
+    (place.local, place.last_teleport) = (local, teleport);
+    Ok(())
+}
+
 /// Changes a node's own transform. With `jumps` it is not drawn on its way there, nor swept.
 #[inline]
 pub(crate) fn change(
@@ -108,24 +120,42 @@ pub(crate) fn change(
     jumps: bool,
     edit: impl FnOnce(Transform3d) -> Transform3d,
 ) -> Result {
+    change_checked(cx, node, jumps, |local| Ok(Some(edit(*local).checked()?).filter(|new| new != local)))
+}
+
+/// The same for its position alone, which is all that then needs a check.
+#[inline]
+pub(crate) fn change_position(
+    cx: &mut Context,
+    node: NodeId,
+    jumps: bool,
+    edit: impl FnOnce(Vec3) -> Vec3,
+) -> Result {
+    change_checked(cx, node, jumps, |local| {
+        let position = edit(local.position);
+        require_finite(position.is_finite(), "a 3D transform")?;
+        Ok((position != local.position).then_some(Transform3d { position, ..*local }))
+    })
+}
+
+/// `edit` gives a valid transform, or `None` to keep the one there is.
+#[inline(always)]
+fn change_checked(
+    cx: &mut Context,
+    node: NodeId,
+    jumps: bool,
+    edit: impl FnOnce(&Transform3d) -> Result<Option<Transform3d>>,
+) -> Result {
     if !cx.is_alive(node) {
         return Err(Error::StaleNode(node));
     }
     let (stage, now) = (cx.stage(), is_ticking(cx).then(|| cx.ticks()));
     let places = cx.resource_mut::<TransformTree>();
     let Some(row) = places.row(node) else {
-        let local = edit(Transform3d::IDENTITY).checked()?;
-        places.teleports += 1;
-        let teleport = places.teleports;
-        let place = ensure(cx, node)?;
-        (place.local, place.last_teleport) = (local, teleport);
-        return Ok(());
+        return add_at(cx, node, edit(&Transform3d::IDENTITY)?.unwrap_or_default());
     };
     let place = &mut places.all[row];
-    let local = edit(place.local).checked()?;
-    if local == place.local && !jumps {
-        return Ok(());
-    }
+    let Some(local) = edit(&place.local)?.or(jumps.then_some(place.local)) else { return Ok(()) };
     match now.filter(|_| place.stage == stage) {
         Some(now) if jumps => (place.stamp, place.has_jumped) = (now, true),
         Some(now) if place.stamp != now => {

@@ -26,19 +26,12 @@ pub(crate) enum Pending {
     Changed,
 }
 
+/// The fields are in the order in which a move needs them, so that it touches few lines of the cache.
 #[derive(Clone)]
+#[repr(C, align(32))]
 pub(crate) struct Place {
-    pub local: Transform3d,
-    /// Where it was at the start of tick `stamp`.
-    pub(super) before: Transform3d,
-    pub world: WorldTransform,
     pub node: NodeId,
-    /// Its nearest 3D ancestor, as of the last update.
-    pub(super) parent: Option<NodeId>,
-    pub stage: StageId,
-    pub(super) stamp: u64,
-    /// The latest tick in which it or an ancestor was interpolated, or 0.
-    pub interpolated_tick: u64,
+    pub local: Transform3d,
     pub(super) pending: [Pending; 2],
     pub(super) is_read: [bool; 2],
     pub(super) is_dirty: bool,
@@ -46,8 +39,6 @@ pub(crate) struct Place {
     pub(super) has_jumped: bool,
     /// The same, for it or an ancestor that moved with it.
     pub was_teleported: bool,
-    /// The number, among all teleports, of its latest one; 0 if it had none.
-    pub(super) last_teleport: u64,
     /// It is drawn between ticks without being [`Interpolated`].
     pub always_interpolates: bool,
     pub(super) interpolates: bool,
@@ -55,6 +46,19 @@ pub(crate) struct Place {
     pub(super) is_target: bool,
     /// Its collider makes a moving body, unless it is told otherwise.
     pub is_follower: bool,
+    /// It has had an eye, a light or something else whose move changes whole views.
+    pub affects_views: bool,
+    pub world: WorldTransform,
+    /// Its nearest 3D ancestor, as of the last update.
+    pub(super) parent: Option<NodeId>,
+    /// The latest tick in which it or an ancestor was interpolated, or 0.
+    pub interpolated_tick: u64,
+    pub stage: StageId,
+    pub(super) stamp: u64,
+    /// Where it was at the start of tick `stamp`.
+    pub(super) before: Transform3d,
+    /// The number, among all teleports, of its latest one; 0 if it had none.
+    pub(super) last_teleport: u64,
 }
 
 impl Place {

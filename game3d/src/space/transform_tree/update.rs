@@ -1,21 +1,26 @@
 //! Passes changed transforms down the tree.
 
-use viewfinder_core::extend::{Slot, has_changes, keep_awake, take_changes};
-use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch, prefetch_placement};
-use viewfinder_core::{Context, Interpolated};
+use viewfinder_core::Context;
+use viewfinder_core::extend::{Slot, has_changes, keep_awake, prefetch_whole, take_changes};
+use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch_placement, relatives};
 
 use super::store::{Pending, TransformTree};
 use crate::space::world_transform::WorldTransform;
 
 impl TransformTree {
-    #[inline]
     fn recompute(&mut self, cx: &Context, row: usize, parent: Option<usize>, is_top: bool) {
-        let (node, parent) = (self.all[row].node, parent.map(|row| &self.all[row]));
+        let is_interpolated = relatives(cx, self.all[row].node).is_some_and(|it| it.is_interpolated);
+        self.recompute_with(row, parent, is_top, is_interpolated);
+    }
+
+    #[inline(always)]
+    fn recompute_with(&mut self, row: usize, parent: Option<usize>, is_top: bool, is_interpolated: bool) {
+        let parent = parent.map(|row| &self.all[row]);
         let world = WorldTransform::of(parent.map(|parent| &parent.world), &self.all[row].local);
         let above =
             parent.map(|parent| (parent.node, parent.interpolated_tick, parent.was_teleported && !is_top));
         let place = &mut self.all[row];
-        place.interpolates = !place.has_jumped && (place.always_interpolates || cx.has::<Interpolated>(node));
+        place.interpolates = !place.has_jumped && (place.always_interpolates || is_interpolated);
         place.interpolated_tick =
             above.map_or(0, |above| above.1).max(if place.interpolates { place.stamp } else { 0 });
         place.was_teleported = (place.is_dirty && place.has_jumped) || above.is_some_and(|above| above.2);
@@ -26,8 +31,11 @@ impl TransformTree {
 
     #[inline]
     pub(super) fn wake_if_target(&mut self, row: usize) {
-        let stage = self.all.get(row).filter(|place| place.is_target).map(|place| place.stage);
-        self.stages_to_wake.extend(stage.filter(|stage| !self.stages_to_wake.contains(stage)));
+        if let Some(place) = self.all.get(row).filter(|place| place.is_target)
+            && !self.stages_to_wake.contains(&place.stage)
+        {
+            self.stages_to_wake.push(place.stage);
+        }
     }
 
     fn update_descendants(&mut self, cx: &Context, top: usize) {
@@ -43,10 +51,17 @@ impl TransformTree {
         for index in 0..self.dirty.len() {
             if let Some(ahead) = self.dirty.get(index + LOOK_AHEAD / 2).map(|&node| Slot::of(node)) {
                 prefetch_placement(cx, ahead);
-                prefetch(&self.all, self.rows[ahead.index()] as usize);
+                prefetch_whole(&self.all, self.rows[ahead.index()] as usize);
             }
             let node = self.dirty[index];
             let Some(row) = self.row(node).filter(|&row| self.all[row].is_dirty) else { continue };
+            if let Some(own) = relatives(cx, node).filter(|it| !it.has_parent) {
+                self.recompute_with(row, None, true, own.is_interpolated);
+                if own.has_children {
+                    self.update_descendants(cx, row);
+                }
+                continue;
+            }
             let parent = self.parent_row(cx, node);
             let above =
                 parent.and_then(|it| self.lineage(cx, it).filter(|&row| self.all[row].is_dirty).last());

@@ -124,29 +124,26 @@ impl Sides {
         Ok([submitted - start, start.elapsed()])
     }
 
-    /// For us, the peer, and the peer when it records each frame: the median nanoseconds until a frame was submitted, and until it was done.
+    /// For us and the peer: the median nanoseconds until a frame was submitted, and until it was done.
     ///
-    /// The sides take turns, since both wait for memory, whose speed drifts on a shared machine.
-    fn time(&mut self, frames: usize) -> Result<[[f64; 2]; 3], Failure> {
+    /// The sides take turns, since both wait for memory, whose speed drifts on a shared machine. So each finds the caches
+    /// as one frame of the other has left them.
+    fn time(&mut self, frames: usize, recording: Recording) -> Result<[[f64; 2]; 2], Failure> {
         let mut all = Vec::new();
         for _ in 0..frames {
-            all.push([
-                self.ours.frame()?,
-                self.bare_frame(Recording::Once)?,
-                self.bare_frame(Recording::EachFrame)?,
-            ]);
+            all.push([self.ours.frame()?, self.bare_frame(recording)?]);
         }
         let mut median = |side: usize, until: usize| {
             all.sort_by_key(|times| times[side][until]);
             all[frames / 2][side][until].as_nanos() as f64
         };
-        Ok([0, 1, 2].map(|side| [0, 1].map(|until| median(side, until))))
+        Ok([0, 1].map(|side| [0, 1].map(|until| median(side, until))))
     }
 }
 
 pub fn nodes(_: &mut Timer) -> Result<Times, Failure> {
     let mut sides = Sides::new(spawn_nodes)?;
-    let [[cpu_ns, ours_ns], [_, peer_ns], _] = sides.time(15)?;
+    let [[cpu_ns, ours_ns], [_, peer_ns]] = sides.time(15, Recording::Once)?;
     let (share, device) = (100.0 * cpu_ns / ours_ns, sides.ours.renderer.device_name());
     Ok(Times::new(ours_ns, peer_ns)
         .note(format!("the CPU's share is {:.1} ms, {share:.0}%, on {device}", cpu_ns / 1e6)))
@@ -154,7 +151,8 @@ pub fn nodes(_: &mut Timer) -> Result<Times, Failure> {
 
 pub fn batch(_: &mut Timer) -> Result<Times, Failure> {
     let mut sides = Sides::new(spawn_batch)?;
-    let [[ours_ns, our_frame_ns], [peer_ns, peer_frame_ns], [recording_ns, _]] = sides.time(75)?;
+    let [[ours_ns, our_frame_ns], [peer_ns, peer_frame_ns]] = sides.time(75, Recording::Once)?;
+    let [_, [recording_ns, _]] = sides.time(15, Recording::EachFrame)?;
     let (ours, theirs, device) = (our_frame_ns / 1e6, peer_frame_ns / 1e6, sides.ours.renderer.device_name());
     Ok(Times::new(ours_ns, peer_ns).note(format!(
         "recording each frame, the peer takes {:.0} µs; whole frames take {ours:.1} ms and {theirs:.1} ms on {device}",

@@ -80,6 +80,9 @@ impl RealWindow {
             manager.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox is needed"),
         );
         eventually("the window manager", || folder.path().join("ready").exists().then_some(()));
+        // The first key from xdotool changes the keymap, and the manager can miss a shortcut while it takes that up.
+        let first_key = Command::new("xdotool").args(["key", "shift"]).env("DISPLAY", &display).status();
+        assert!(first_key.expect("xdotool is needed").success());
 
         let log = |name| std::fs::File::create(folder.path().join(name)).unwrap();
         let mut command = app(name, folder.path());

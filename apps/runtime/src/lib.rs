@@ -94,9 +94,15 @@ pub mod internal {
         harness.screen.renderer.as_mut()
     }
 
-    /// Frees a harness's checkpoints, whose number has a limit of its own, for finding leaks.
-    pub fn drop_checkpoints(harness: &mut crate::Harness) {
+    /// Frees a harness's checkpoints, and keeps its log of the input as short as a shipped app's, for finding leaks.
+    pub fn drop_history(harness: &mut crate::Harness) {
         harness.session.history.drop_checkpoints();
+        harness.session.history.most_events = crate::limits::LOGGED_EVENTS_WITHOUT_TOOLS;
+    }
+
+    /// Gives each of two harnesses the other's compositor and renderer.
+    pub fn swap_screens(first: &mut crate::Harness, second: &mut crate::Harness) {
+        std::mem::swap(&mut first.screen, &mut second.screen);
     }
 
     /// A harness's compositor.

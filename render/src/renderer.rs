@@ -101,7 +101,12 @@ impl Renderer {
     /// Sends a frame to the device. It waits only if two earlier frames are still running. An empty frame
     /// records and submits nothing.
     pub fn draw(&mut self, frame: &Frame) -> Result<FrameStats> {
-        let frame = frame.data();
+        // Memory that was lent, and is left in a frame that failed, would keep a lost device open.
+        let drop_loans = || frame.data().shared_writes.iter().for_each(|write| _ = write.take_filled());
+        self.check_and_run(frame.data()).inspect_err(|_| drop_loans())
+    }
+
+    fn check_and_run(&mut self, frame: &FrameData) -> Result<FrameStats> {
         self.check_device()?;
         let known = check(frame, &self.textures, &self.buffers, self.gpu.max_texture_size())?;
         self.space.check(frame, &known)?;

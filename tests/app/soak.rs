@@ -60,7 +60,7 @@ fn show_everything(workbench: &mut Harness) {
     workbench.resize(800.0, 500.0);
 }
 
-/// Random input drags numbers out of their range, which an inspector reports and undoes.
+/// Random input drags numbers out of their range, which the editor's inspector reports and undoes.
 fn is_refused_edit(fault: &Fault) -> bool {
     fault.owner == std::any::type_name::<Changed<f32>>() && matches!(fault.error, Error::Invalid { .. })
 }
@@ -94,7 +94,7 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
             }
             monkey.act(&mut harness);
             for fault in harness.wait(TICKS_BETWEEN_INPUTS).take_faults() {
-                assert!(is_refused_edit(&fault), "{fault}");
+                assert!(name == "editor" && is_refused_edit(&fault), "{fault}");
                 refusals += 1;
             }
             if harness.world().has_quit() {

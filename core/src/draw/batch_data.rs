@@ -11,6 +11,7 @@ use crate::draw::color::Color;
 use crate::draw::extremes::Extremes;
 use crate::draw::sheet::SpriteSheet;
 use crate::frame::buffer::ResidentBuffer;
+use crate::frame::loan::Loan;
 use crate::frame::sprite_batch::SpriteLook;
 use crate::math::rect::Rect;
 
@@ -109,7 +110,8 @@ impl BatchData {
     pub fn move_all<T>(&mut self, mut items: impl Iterator<Item = T>, mut step: impl FnMut(&mut Vec2, T)) {
         self.note(0..0, true, false, None);
         let mut extent = Some((Rect::ZERO, Vec2::ZERO));
-        let (positions, mut loan) = (Arc::make_mut(&mut self.positions), self.position_buffer.loan());
+        // Taken out, so that no lock is held while the caller's code runs.
+        let (positions, mut loan) = (Arc::make_mut(&mut self.positions), self.position_buffer.loan().take());
         let bytes = loan.as_mut().and_then(|it| it.memory.bytes_mut().get_mut(..size_of_val(&positions[..])));
         let (is_copied, mut copy) = (bytes.is_some(), bytes.map_or(&mut [][..], bytemuck::cast_slice_mut));
         for (mut rest, chunk) in positions.chunks_mut(CHUNK).zip(&mut self.chunks) {
@@ -148,8 +150,8 @@ impl BatchData {
         if let Some((bounds, reach)) = extent {
             self.extent = [bounds.min.into(), bounds.max.into(), reach.into()];
         }
-        if let Some(loan) = loan.as_mut().filter(|_| is_copied) {
-            loan.revision = self.revision;
+        if let Some(loan) = loan.filter(|_| is_copied) {
+            self.position_buffer.loan().get_or_insert(Loan { revision: self.revision, ..loan });
         }
     }
 

@@ -310,8 +310,10 @@ impl<'a> Commands<'a> {
         clear_values: Vec<Option<ClearValue>>,
     ) -> Result<()> {
         let [width, height] = framebuffer.extent();
-        if area.x.saturating_add(area.width) > width || area.y.saturating_add(area.height) > height {
-            return Err(RenderError::BadFrame("a pass reaches outside its target".to_owned()));
+        let is_inside =
+            area.x.saturating_add(area.width) <= width && area.y.saturating_add(area.height) <= height;
+        if area.is_empty() || !is_inside {
+            return Err(RenderError::BadFrame("a pass is empty, or reaches outside its target".to_owned()));
         }
         self.stats.passes += 1;
         let info = RenderPassBeginInfo {

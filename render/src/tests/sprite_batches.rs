@@ -312,16 +312,23 @@ fn lent_memory_is_not_what_is_drawn_from_and_goes_back_once_the_sprites_rest() -
 }
 
 #[test]
-fn a_batch_does_not_keep_the_device_of_a_renderer_that_is_gone() -> Result {
-    let (mut screen, mut world) = (Screen::new(), black_world(120.0, 90.0));
-    let node = world.spawn(large_batch(&mut Random::new(7))?).id();
-    for _ in 0..3 {
-        screen.draw(&mut world);
-        world.get_mut::<SpriteBatch>(node)?.move_all(0..usize::MAX, |position, _| position.x -= 3.0);
+fn a_batch_does_not_keep_the_device_of_a_renderer_that_is_gone_or_lost() -> Result {
+    for is_lost in [false, true] {
+        let (mut screen, mut world) = (Screen::new(), black_world(120.0, 90.0));
+        let node = world.spawn(large_batch(&mut Random::new(7))?).id();
+        for _ in 0..3 {
+            screen.draw(&mut world);
+            world.get_mut::<SpriteBatch>(node)?.move_all(0..usize::MAX, |position, _| position.x -= 3.0);
+        }
+        assert_eq!(screen.renderer.buffers.streamed(), 1);
+        if is_lost {
+            let request = FrameRequest::of(&world);
+            screen.renderer.lost = true;
+            assert!(screen.renderer.draw(screen.compositor.frame(&mut world, request)).is_err());
+        }
+        let device = std::sync::Arc::downgrade(&screen.renderer.gpu.device);
+        drop(screen.renderer);
+        assert_eq!(device.strong_count(), 0, "lost: {is_lost}");
     }
-    assert_eq!(screen.renderer.buffers.streamed(), 1);
-    let device = std::sync::Arc::downgrade(&screen.renderer.gpu.device);
-    screen.renderer.close().unwrap();
-    assert_eq!(device.strong_count(), 0);
     Ok(())
 }

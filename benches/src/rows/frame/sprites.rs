@@ -21,6 +21,8 @@ pub const SCREEN: UVec2 = UVec2::new(1280, 720);
 /// How far apart the two pictures may be, in steps of 255. The peer's corners are rounded to the rasteriser's
 /// grid, which moves its texels a little.
 const TOLERANCE: u8 = 6;
+/// The pictures are compared after this many frames. A batch's first two are sent in another way than those that are timed.
+const CHECKED_FRAMES: u32 = 4;
 
 /// Where the sprites are. Both sides move them with the same code.
 #[derive(Clone)]
@@ -109,8 +111,8 @@ impl Sides {
         let (ours, texels) = (ours(spawn)?, premultiplied.collect::<Vec<_>>());
         let bare = Bare::new(ours.renderer.device_name(), SCREEN, SIDE, &texels, COUNT)?;
         let mut sides = Self { ours, swarm: Swarm::new(), bare };
-        (0..2).try_for_each(|_| sides.bare_frame(Recording::Once).map(drop))?;
-        let (ours, theirs) = (sides.ours.picture_after(2)?, sides.bare.pixels()?);
+        (0..CHECKED_FRAMES).try_for_each(|_| sides.bare_frame(Recording::Once).map(drop))?;
+        let (ours, theirs) = (sides.ours.picture_after(CHECKED_FRAMES)?, sides.bare.pixels()?);
         let apart = ours.iter().zip(&theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(u8::MAX);
         if apart > TOLERANCE {
             return Err(format!("the pictures differ by {apart} of 255").into());
@@ -152,11 +154,11 @@ pub fn nodes(_: &mut Timer) -> Result<Times, Failure> {
 pub fn batch(_: &mut Timer) -> Result<Times, Failure> {
     let mut sides = Sides::new(spawn_batch)?;
     let [[ours_ns, our_frame_ns], [peer_ns, peer_frame_ns]] = sides.time(75, Recording::Once)?;
-    let [_, [recording_ns, _]] = sides.time(15, Recording::EachFrame)?;
+    let [[paired_ns, _], [recording_ns, _]] = sides.time(25, Recording::EachFrame)?;
     let (ours, theirs, device) = (our_frame_ns / 1e6, peer_frame_ns / 1e6, sides.ours.renderer.device_name());
     Ok(Times::new(ours_ns, peer_ns).note(format!(
-        "recording each frame, the peer takes {:.0} µs; whole frames take {ours:.1} ms and {theirs:.1} ms on {device}",
-        recording_ns / 1e3
+        "{:.2}× if the peer records each frame; whole frames take {ours:.1} ms and {theirs:.1} ms on {device}",
+        recording_ns / paired_ns
     )))
 }
 

@@ -1,5 +1,6 @@
 //! Plays an app with random input for a long time, and checks that its memory stays flat.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -60,9 +61,9 @@ fn show_everything(workbench: &mut Harness) {
     workbench.resize(800.0, 500.0);
 }
 
-/// Random input drags numbers out of their range, which the editor's inspector reports and undoes.
+/// Random input drags numbers out of their range and pastes what is no scene, which the editor reports and undoes.
 fn is_refused_edit(fault: &Fault) -> bool {
-    fault.owner == std::any::type_name::<Changed<f32>>() && matches!(fault.error, Error::Invalid { .. })
+    fault.hook == "listener" && matches!(fault.error, Error::Invalid { .. } | Error::Other(_))
 }
 
 fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> ExitCode {
@@ -85,7 +86,7 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
         copy
     });
     let (inputs, began) = (ticks.div_ceil(PARTS * TICKS_BETWEEN_INPUTS), std::time::Instant::now());
-    let (mut heaps, mut nodes, mut refusals) = (Vec::new(), Vec::new(), 0);
+    let (mut heaps, mut nodes, mut refusals) = (Vec::new(), Vec::new(), BTreeSet::new());
     for _ in 0..PARTS {
         let mut least_heap = f64::MAX;
         for input in 0..inputs {
@@ -95,7 +96,7 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
             monkey.act(&mut harness);
             for fault in harness.wait(TICKS_BETWEEN_INPUTS).take_faults() {
                 assert!(name == "editor" && is_refused_edit(&fault), "{fault}");
-                refusals += 1;
+                refusals.insert(fault.error.to_string());
             }
             if harness.world().has_quit() {
                 (harness, restarts) = (start(Some(&mut harness)), restarts + 1);
@@ -115,13 +116,11 @@ fn soak(name: &str, (app, scene): (App, Scene), ticks: u64, has_gpu: bool) -> Ex
     let (early, late) = heaps.split_at(heaps.len() / 2);
     let heap_growth = trough(&late[FILLING_PARTS..]) - trough(&early[FILLING_PARTS..]);
     let ticks = inputs * PARTS * TICKS_BETWEEN_INPUTS;
-    println!(
-        "{name}: {ticks} ticks in {:.0?}; it quit {restarts} times, and refused {refusals} edits",
-        began.elapsed()
-    );
+    println!("{name}: {ticks} ticks in {:.0?}; it quit {restarts} times", began.elapsed());
     println!("  resident: {samples:.0?} MiB, {growth:.1} more in the second half");
     println!("  least heap in use: {heaps:.1?} MiB, {heap_growth:.1} more in the second half");
     println!("  nodes: {nodes:?}");
+    refusals.iter().for_each(|why| println!("  refused: {why}"));
     if growth <= MOST_GROWTH && heap_growth <= MOST_HEAP_GROWTH {
         ExitCode::SUCCESS
     } else {

@@ -56,6 +56,17 @@ pub(super) struct SpriteRun {
 }
 
 impl Batcher {
+    /// Whether the next box is among the first of its run, and is to be added as a quad.
+    #[inline]
+    pub(super) fn count_leading_quad(&mut self) -> bool {
+        let (quads, clip, run) = (self.frame.quads.len(), self.clipping.shared, self.sprite_run);
+        let len = if (run.quads, run.clip) == (quads, clip) { run.len } else { 0 };
+        if len < LEADING_QUADS {
+            self.sprite_run = SpriteRun { len: len + 1, quads: quads + 1, clip };
+        }
+        len < LEADING_QUADS
+    }
+
     /// Adds a box of a texture as a sprite, if that is cheaper than a quad and gives the same bytes. If it returns
     /// false, the caller adds the quad.
     #[inline]
@@ -72,13 +83,7 @@ impl Batcher {
         let fits = (clipping.chain, self.layer_depth) == (Clip::NONE, 0)
             && clipping.rect.contains_rect(bounds.grown(0.5).intersection(clipping.shared))
             && self.frame.sprites.len() < MAX_QUADS;
-        if !fits {
-            return false;
-        }
-        let (quads, run) = (self.frame.quads.len(), self.sprite_run);
-        let len = if (run.quads, run.clip) == (quads, clipping.shared) { run.len } else { 0 };
-        if len < LEADING_QUADS {
-            self.sprite_run = SpriteRun { len: len + 1, quads: quads + 1, clip: clipping.shared };
+        if !fits || self.count_leading_quad() {
             return false;
         }
         let (index, shared) = (self.frame.sprites.len() as u32, sides(clipping.shared));

@@ -16,6 +16,13 @@ const OVERSAMPLING: f32 = 1.5;
 /// How many font sizes from its origin a glyph's ink is taken to reach, to pass over those out of sight.
 const REACH: f32 = 4.0;
 
+/// `f32::floor` is a call on some targets.
+#[inline]
+fn floor(number: f32) -> i32 {
+    let whole = number as i32;
+    whole.saturating_sub(i32::from(whole as f32 > number))
+}
+
 impl Batcher {
     pub(super) fn glyphs(&mut self, run: &GlyphRun, origin: Vec2, color: Color, transform: Affine2) {
         let (x_axis, y_axis) = (transform.x_axis, transform.y_axis);
@@ -47,9 +54,8 @@ impl Batcher {
             let size = ((pixels * if snapped { 1.0 } else { OVERSAMPLING }).min(LARGEST_BITMAP) * STEPS + 0.5)
                 as u16;
             let (shift, to_target) = if snapped {
-                let steps = (at.x * STEPS + 0.5 + TIE_BREAK).floor() as i32;
-                let corner =
-                    Vec2::new(steps.div_euclid(STEPS as i32) as f32, (at.y + 0.5 + TIE_BREAK).floor());
+                let (steps, row) = (floor(at.x * STEPS + 0.5 + TIE_BREAK), floor(at.y + 0.5 + TIE_BREAK));
+                let corner = Vec2::new(steps.div_euclid(STEPS as i32) as f32, row as f32);
                 (steps.rem_euclid(STEPS as i32) as u8, Affine2::from_translation(corner))
             } else {
                 (0, placed(f32::from(size) / STEPS))
@@ -59,7 +65,10 @@ impl Batcher {
             if bitmap.rect.transformed(to_target).intersects(self.clipping.rect) {
                 let color = if bitmap.colored { [color.to_array()[3]; 4] } else { color.premultiplied() };
                 let (uv, sampler) = (bitmap.uv, if snapped { NEAREST } else { LINEAR });
-                if !self.try_sprite((bitmap.rect, to_target), (bitmap.texture, sampler), uv, color, true) {
+                // Nearly every snapped glyph could be a sprite, and most runs end before that needs to be known.
+                let is_leading = snapped && self.count_leading_quad();
+                let (place, texture) = ((bitmap.rect, to_target), (bitmap.texture, sampler));
+                if is_leading || !self.try_sprite(place, texture, uv, color, true) {
                     let quad =
                         Quad { uv, flags: Quad::HARD_EDGES, ..quad_over(bitmap.rect, to_target, color) };
                     self.textured(quad, bitmap.texture, sampler);

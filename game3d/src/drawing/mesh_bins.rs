@@ -294,7 +294,7 @@ impl MeshBins {
         let (bin, index) = (&mut self.bins[id], index as usize);
         let world = bin.members[index].placed(&place.world.affine);
         let (rows, old_rows) = (world.rows(), bin.instances[index].rows.map(Float4::new));
-        // A bit for each column that is as it was. A new member has a sphere with no radius.
+        // A bit for each column that is as it was. A new member's sphere is NaN.
         let kept = (0..3).fold(0b1111, |kept, at| kept & rows[at].cmpeq(old_rows[at]).bitmask());
         let (before, is_reshaped) =
             (bin.spheres[index], kept & 0b0111 != 0b0111 || bin.spheres[index].w.is_nan());

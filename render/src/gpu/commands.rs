@@ -36,8 +36,8 @@ use crate::stats::FrameStats;
 
 const REGIONS_PER_COPY: usize = 64;
 
-/// Records one of the commands that every draw call takes. Their arguments come from this crate and not from a frame, so
-/// only debug builds have vulkano check them.
+/// Records one of the commands that every draw call takes. What they take from a frame was checked before recording
+/// began, so only debug builds have vulkano check them.
 macro_rules! record {
     ($raw:expr, $checked:ident, $unchecked:ident($($argument:expr),*)) => {
         if cfg!(debug_assertions) {

@@ -65,7 +65,7 @@ pub struct Relatives {
     pub is_interpolated: bool,
 }
 
-/// The relatives of a node, if it lives. It reads one line of the cache.
+/// The relatives of a node, if it lives.
 #[inline]
 pub fn relatives(cx: &Context, id: NodeId) -> Option<Relatives> {
     cx.tree.unfreed(id).filter(|node| !node.has(flag::DEAD)).map(|node| Relatives {

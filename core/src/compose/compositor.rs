@@ -11,6 +11,7 @@ use super::gpu_resources::ImageChange;
 use super::plan::Planning;
 use super::repaint::{Repainter, WorldParts};
 use super::thumbnails::Thumbnail;
+use super::underlay::prepare_underlays;
 use super::view::View;
 use crate::Rect;
 use crate::frame::data::{DisplayId, Frame, FrameData};
@@ -438,6 +439,7 @@ fn plan<'a>(
     let PlanJob { request, budget, restart, .. } = job;
     world.settle();
     let cx: &mut Context = world;
+    prepare_underlays(cx);
     if let Some(mut other) = cache.take_if(|cache| cache.epoch != cx.epoch) {
         other.drop_views(frame);
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::gpu_resources::GpuResources;
 use crate::Rect;
@@ -29,6 +30,9 @@ use crate::world::mask::Mask;
 /// [`damage_underlay`]. It is drawn again, too, when an image that it used changes or a canvas that it wears is
 /// damaged. It is not asked while no camera shows the canvas.
 pub trait Underlay: 'static {
+    /// Brings up to date what only drawing needs. It is called once before each frame, and must change only caches.
+    fn prepare(&self, _cx: &mut Context) {}
+
     /// Lists the canvases worn by meshes that can be seen in this view.
     fn worn(&self, _cx: &Context, _view: &UnderlayView, _worn: &mut Vec<Worn>) {}
 
@@ -197,6 +201,12 @@ pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
         underlays.revision += 1;
         *revision = underlays.revision;
     }
+}
+
+pub(super) fn prepare_underlays(cx: &mut Context) {
+    let all = cx.resource::<Underlays>().into_iter().flat_map(|all| all.by_canvas.values());
+    let all: SmallVec<[_; 4]> = all.map(|(underlay, _)| Rc::clone(underlay)).collect();
+    all.iter().for_each(|underlay| underlay.prepare(cx));
 }
 
 /// A canvas's underlay, and a number that changes when that does.

@@ -14,6 +14,7 @@ pub(crate) struct Aabb {
 
 impl Aabb {
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    pub const EVERYWHERE: Self = Self { min: Vec3A::NEG_INFINITY, max: Vec3A::INFINITY };
 
     #[inline]
     pub fn point(point: Vec3A) -> Self {

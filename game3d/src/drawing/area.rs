@@ -8,8 +8,8 @@ use super::deformation::Posed;
 use super::eye::Viewpoint;
 use super::frustum::clip_polygon;
 use super::geometry::Triangle;
-use super::mesh_bins::{Bin, MeshBins};
-use super::pickable::{is_pickable, mesh_tree, owner_of};
+use super::mesh_bins::Bin;
+use super::pickable::{is_pickable, mesh_tree, meshes, owner_of};
 use super::views;
 
 /// An area is grown by this much of a canvas unit, so that one of no size still finds what is under it.
@@ -38,16 +38,17 @@ fn depth_within(
 ) -> Option<f32> {
     let clearances = |sphere: Vec4| planes.iter().map(move |plane| plane.dot(sphere.with_w(1.0)));
     let is_near = |sphere: Vec4| clearances(sphere).all(|clearance| clearance >= -sphere.w);
-    let mut sphere = Some(bin.spheres[index]).filter(|&sphere| is_near(sphere))?;
+    let world = bin.world(cx, index);
+    let mut sphere = Some(bin.sphere(index, &world)).filter(|&sphere| is_near(sphere))?;
     if let Some(posed) = bin.key.weights.as_ref().and_then(|_| Posed::of(cx, bin.members[index].node)) {
         // A crowd in a large area is found by its joints, with no vertex posed.
-        sphere = Some(posed.bounds().sphere(&bin.world(index))).filter(|&sphere| is_near(sphere))?;
+        sphere = Some(posed.bounds().sphere(&world)).filter(|&sphere| is_near(sphere))?;
         if clearances(sphere).all(|clearance| clearance >= sphere.w) {
             return clearances(sphere).next().filter(|_| bin.key.geometry.triangle_count() > 0);
         }
     }
-    let (world, is_inside) = (bin.world(index), clearances(sphere).all(|clearance| clearance >= sphere.w));
-    let geometry = bin.geometry_seen(cx, index, viewpoint, |_| true)?;
+    let is_inside = clearances(sphere).all(|clearance| clearance >= sphere.w);
+    let geometry = bin.geometry_seen(cx, (index, &world), viewpoint, |_| true)?;
     let is_drawn = |triangle: &Triangle| bin.key.surface.double_sided || viewpoint.sees_front_of(triangle);
     // Most meshes in a large area lie wholly inside it, and need no clipping.
     if is_inside {
@@ -66,7 +67,7 @@ fn depth_within(
 
 /// The meshes within a convex polygon of a canvas, nearest first.
 pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: &[Vec2], mask: Mask) -> Vec<NodeId> {
-    let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.resource::<MeshBins>()) else {
+    let Some((view, (mesh_bins, places))) = views::on_canvas(cx, canvas).zip(meshes(cx)) else {
         return Vec::new();
     };
     let (planes, mut found) = (planes_of(&view.viewpoint, area), Vec::new());
@@ -78,7 +79,7 @@ pub(super) fn nodes_in(cx: &Context, canvas: CanvasId, area: &[Vec2], mask: Mask
             found.push((depth, owner_of(cx, node)));
         }
     };
-    mesh_tree(mesh_bins).select(|boxes| boxes.reach_into(&planes), try_mesh);
+    mesh_tree(mesh_bins, places).select(|boxes| boxes.reach_into(&planes), try_mesh);
     found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let mut listed = FxHashSet::default();
     found.into_iter().map(|(_, node)| node).filter(|&node| listed.insert(node)).collect()

@@ -17,7 +17,7 @@ use super::overlays::grid::Grid3d;
 use super::overlays::lines::Lines3d;
 use super::overlays::outline::Outline3d;
 use super::sync::{
-    mark_changed, mark_posed, track, track_environment, track_eye, track_overlay, untrack_environment,
+    mark_changed, mark_posed, track, track_environment, track_eye, track_mesh, track_overlay, untrack_environment,
     untrack_eye, untrack_mesh,
 };
 use super::tint::{ModelPart, ModelTint};
@@ -81,7 +81,7 @@ impl Component for Mesh {
     }
 
     fn attached(cx: &mut Context, node: NodeId) -> Result {
-        track(cx, node)
+        track_mesh(cx, node)
     }
 
     fn changed(cx: &mut Context, node: NodeId) -> Result {

@@ -22,7 +22,7 @@ use super::resident::Resident;
 use super::still_index::StillIndex;
 use crate::collision::aabb::Aabb;
 use crate::simd::{Affine3A, Float4, Vec3A};
-use crate::space::transform_tree::Place;
+use crate::space::transform_tree::{Place, place};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
@@ -49,7 +49,8 @@ pub(crate) fn instance_at(world: &Affine3A, color: [f32; 4]) -> MeshInstance {
     MeshInstance { rows: world.rows().map(Float4::to_array), color }
 }
 
-/// The four lists run in step, so that culling reads only the bounding spheres and the slots.
+/// The four lists run in step, so that culling reads only the bounding spheres and the slots. The spheres and the
+/// instances are up to date only while a frame is made.
 #[derive(Clone)]
 pub(crate) struct Bin {
     pub key: BinKey,
@@ -70,10 +71,11 @@ pub(crate) struct Bin {
 }
 
 impl Bin {
-    /// From the geometry's space to the world, for a member.
+    /// From the geometry's space to the world, for a member as of the last settle.
     #[inline]
-    pub fn world(&self, index: usize) -> Affine3A {
-        Affine3A::from_rows(self.instances[index].rows.map(Float4::new))
+    pub fn world(&self, cx: &Context, index: usize) -> Affine3A {
+        let member = &self.members[index];
+        member.placed(&place(cx, member.node).map_or(Affine3A::IDENTITY, Place::settled))
     }
 
     /// The bounding sphere of a member that is placed like this. If that is not finite, nothing sees it.
@@ -99,21 +101,21 @@ impl Bin {
         if center.is_finite() { center.extend(self.spheres[index].w) } else { Vec4::NAN }
     }
 
-    /// The triangles that an eye draws of a member, if any: its level of detail, or its pose. A pose is made only if
-    /// `is_near` takes the box that holds it in the world.
+    /// The triangles that an eye draws of a member that is placed like this, if any: its level of detail, or its pose.
+    /// A pose is made only if `is_near` takes the box that holds it in the world.
     #[inline]
     pub fn geometry_seen(
         &self,
         cx: &Context,
-        index: usize,
+        (index, world): (usize, &Affine3A),
         viewpoint: &Viewpoint,
         is_near: impl FnOnce(Bounds) -> bool,
     ) -> Option<Cow<'_, Arc<Geometry>>> {
-        let level = self.key.geometry_at(self.key.level_seen(self.spheres[index], viewpoint))?;
+        let level = self.key.geometry_at(self.key.level_seen(self.sphere(index, world), viewpoint))?;
         if self.key.weights.is_none() {
             return Some(Cow::Borrowed(level));
         }
-        let is_near = |bounds: Bounds| is_near(bounds.transformed(&self.world(index)));
+        let is_near = |bounds: Bounds| is_near(bounds.transformed(world));
         cx.resource::<MeshBins>()?.posed.geometry(cx, self.members[index].node, is_near).map(Cow::Owned)
     }
 
@@ -124,11 +126,12 @@ impl Bin {
         posed.unwrap_or_else(|| Arc::clone(&self.key.geometry))
     }
 
-    /// A member that is placed like this, for the pick index. Its bounds hold all its levels of detail and poses.
+    /// A member, for the pick index. Its bounds hold all its levels of detail and poses.
     #[inline(always)]
-    pub fn indexed(&self, id: BinId, (index, slot): (usize, u32), world: &Affine3A) -> Indexed {
+    fn indexed<'a>(&self, id: BinId, (index, slot): (usize, u32), place: &'a Place) -> Indexed<'a> {
+        let world = &self.members[index].placed(&place.settled());
         let bounds = if self.members[index].pose_sphere.is_some() {
-            let sphere = self.spheres[index];
+            let sphere = self.sphere(index, world);
             Aabb::point(sphere.truncate().into()).grown(1.001 * sphere.w)
         } else {
             let of = |geometry: &Geometry| geometry.bounds.transformed(world).padded();
@@ -140,7 +143,8 @@ impl Bin {
         };
         Indexed {
             slot,
-            leaf: Leaf::new(self.members[index].node, id, world),
+            place,
+            leaf: Leaf::new(place.node, id, world),
             bounds: if (bounds.max - bounds.min).is_finite() { bounds } else { Aabb::EMPTY },
         }
     }
@@ -259,6 +263,7 @@ impl MeshBins {
         bin.spheres.push(Vec4::NAN);
         bin.instances.push(instance);
         bin.slots.push(slot);
+        self.index.insert(|| bin.indexed(id, (bin.members.len() - 1, slot), place));
         let mut drawn_bounds = None;
         self.update_transform(place, |[_, now]| drawn_bounds = Some(now));
         drawn_bounds
@@ -283,7 +288,21 @@ impl MeshBins {
         prefetch(&bin.instances, index);
         prefetch(&bin.spheres, index);
         prefetch(self.resident.get_mut().instances.items(), slot as usize);
-        self.index.prefetch(slot);
+    }
+
+    /// The slot of a node's instance, and a request for the memory that [`indexed`](Self::indexed) will soon need.
+    #[inline]
+    pub fn prefetch_member(&self, node: NodeId) -> Option<u32> {
+        let &Location { bin, index, slot } = self.locations.get(node)?;
+        prefetch(&self.bins[bin].members, index as usize);
+        Some(slot)
+    }
+
+    /// A node's mesh as the pick index is given it, if it is in a bin.
+    #[inline(always)]
+    pub fn indexed<'a>(&self, place: &'a Place) -> Option<Indexed<'a>> {
+        let &Location { bin, index, slot } = self.locations.get(place.node)?;
+        Some(self.bins[bin].indexed(bin, (index as usize, slot), place))
     }
 
     /// Takes up the transform of a node that is in a bin. If it has changed, `damage` is told where the mesh was and
@@ -292,7 +311,7 @@ impl MeshBins {
     pub fn update_transform(&mut self, place: &Place, damage: impl FnOnce([DrawnBounds; 2])) {
         let Some(&Location { bin: id, index, slot }) = self.locations.get(place.node) else { return };
         let (bin, index) = (&mut self.bins[id], index as usize);
-        let world = bin.members[index].placed(&place.world.affine);
+        let world = bin.members[index].placed(&place.settled());
         let (rows, old_rows) = (world.rows(), bin.instances[index].rows.map(Float4::new));
         // A bit for each column that is as it was. A new member's sphere is NaN.
         let kept = (0..3).fold(0b1111, |kept, at| kept & rows[at].cmpeq(old_rows[at]).bitmask());
@@ -311,7 +330,6 @@ impl MeshBins {
         let instance = instance_at(&world, bin.instances[index].color);
         (bin.instances[index], bin.spheres[index]) = (instance, sphere);
         bin.still.get_mut().touch(index);
-        self.index.update(|| bin.indexed(id, (index, slot), &world));
         let resident = self.resident.get_mut();
         // The next frame puts those that are interpolated where they are drawn.
         match place.interpolated_tick {

@@ -1,9 +1,9 @@
 //! From meshes, lights and eyes on nodes to the 3D passes of a frame, and from the pointer back to the meshes.
 //!
 //! `hooks` tells `sync` what changed. When the world settles, `sync` puts each mesh in one of the `mesh_bins` and
-//! damages the `views` that see it. The device holds the `resident` copy of every instance and material. For a damaged
-//! view, `pass` sends what changed of those, and `cull` lists the ones that it sees. `picking` casts rays at the same bins,
-//! through the `pick_index`.
+//! damages the `views` that see it, and `instances` takes up its moves. The device holds the `resident` copy of every
+//! instance and material. For a damaged view, `pass` sends what changed of those, and `cull` lists the ones that it
+//! sees. `picking` casts rays at the same bins, through the `pick_index`.
 
 pub(crate) mod api;
 mod area;
@@ -19,6 +19,7 @@ mod frustum;
 pub(crate) mod geometry;
 pub(crate) mod ground_map;
 mod hooks;
+mod instances;
 pub(crate) mod lamps;
 pub(crate) mod levels_of_detail;
 mod lighting;

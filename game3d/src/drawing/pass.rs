@@ -15,6 +15,7 @@ use super::density::density;
 use super::emitter::{Emitter3d, Emitters};
 use super::eye::Eye;
 use super::frustum::Frustum;
+use super::instances::finish_moves;
 use super::lighting::light;
 use super::mesh_bins::{BinId, DrawnBounds, MeshBins};
 use super::overlays::gather::gather_overlays;
@@ -120,6 +121,10 @@ fn draw_particles(
 }
 
 impl Underlay for SpaceUnderlay {
+    fn prepare(&self, cx: &mut Context) {
+        finish_moves(cx);
+    }
+
     fn worn(&self, cx: &Context, view: &UnderlayView, worn: &mut Vec<Worn>) {
         let wears = |all: &MeshBins| all.bins_of(cx.stage()).any(|(_, bin)| bin.key.worn.is_some());
         let Some(shown) = cx.resource().is_some_and(wears).then(|| FrameView::new(cx, view)).flatten() else {

@@ -1,30 +1,35 @@
-//! A tree over the shown meshes, for picking. It is made by the first pick, and dropped once picks have long stopped, so
-//! a world that nobody points at pays nothing.
+//! A tree over the shown meshes, for picking. Only picks make it and bring it up to date, so a world that nobody points
+//! at pays nothing.
 //!
-//! A mesh that moves keeps its leaf, and a new one goes on a list that is scanned. Both make searches dearer, and once
-//! the excess has added up to the cost of a new tree, one is built.
+//! A mesh that moves keeps its leaf, whose box is given some slack. A new one goes on a list that is scanned. Both make
+//! searches dearer, and once the excess has added up to the cost of a new tree, one is built.
 
 use std::cell::{RefCell, RefMut};
 
 use viewfinder_core::NodeId;
-use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch};
+use viewfinder_core::internal::nodes::prefetch;
 
 use super::bin_key::BinId;
 use crate::collision::aabb::Aabb;
-use crate::collision::bvh::{Boxes, Bvh, Place, lanes};
+use crate::collision::bvh::{self, Boxes, Bvh, lanes};
 use crate::simd::{Affine3A, Float4, Vec3A};
+use crate::space::transform_tree::{Place, TransformTree};
 
-/// Building a tree costs about this many tests of four boxes for each mesh, or as many moves.
+/// Building a tree costs about this many tests of four boxes for each mesh.
 const BUILD_COST: usize = 12;
 /// The tests that a ray needs in a good tree.
 const USUAL_TESTS: usize = 64;
-/// A moving mesh's box has room for this many more steps like its last, so that most steps leave the tree alone.
+/// A moving mesh's box has room for it to go on for this many times as far as it has just come, but no more than its own
+/// size. So most moves leave the tree alone.
 const STEPS_AHEAD: f32 = 8.0;
+/// And for it to stray by this share of its thickness.
+const MARGIN: f32 = 0.125;
 
 /// All that a ray needs of most meshes, in one cache line.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(crate) struct Leaf {
+    /// The translation is NaN if the mesh can move without a word to the tree.
     rows: [Float4; 3],
     pub node: NodeId,
     pub bin: BinId,
@@ -38,22 +43,27 @@ impl Leaf {
 
     /// From the geometry's space to the world.
     #[inline]
-    pub fn world(&self) -> Affine3A {
-        Affine3A::from_rows(self.rows)
+    pub fn world(&self, places: &TransformTree) -> Affine3A {
+        let world = Affine3A::from_rows(self.rows);
+        match self.rows[0][3].is_nan().then(|| places.find(self.node)).flatten() {
+            Some(place) => Affine3A { translation: place.settled().translation, ..world },
+            None => world,
+        }
     }
 }
 
 /// A mesh as the index is given it.
-pub(crate) struct Indexed {
+pub(crate) struct Indexed<'a> {
     /// The slot of its instance.
     pub slot: u32,
+    pub place: &'a Place,
     pub leaf: Leaf,
     pub bounds: Aabb,
 }
 
 #[derive(Clone, Copy)]
 enum Home {
-    Tree(Place),
+    Tree(bvh::Place),
     List(u32),
 }
 
@@ -61,6 +71,8 @@ enum Home {
 struct Entry {
     /// Its box in the tree or on the list.
     bounds: Aabb,
+    /// Where it was when the tree last heard of it.
+    position: Vec3A,
     home: Home,
 }
 
@@ -71,7 +83,7 @@ pub(crate) struct MeshTree {
     list: Vec<(Boxes, [u32; 4])>,
     leaves: Vec<Leaf>,
     entries: Vec<Option<Entry>>,
-    /// The slots whose entries have bounds that their homes lack. They are brought there before the next search.
+    /// The slots whose entries have bounds that their homes lack, until [`refit`](Self::refit).
     outgrown: Vec<u32>,
     /// How many boxes there are, and how many of those are on the list.
     count: usize,
@@ -80,7 +92,6 @@ pub(crate) struct MeshTree {
     has_moved: bool,
     /// The tests that a new tree would have spared.
     excess: usize,
-    moves_since_search: usize,
 }
 
 /// `None` until the first pick.
@@ -95,22 +106,10 @@ impl Clone for PickIndex {
 }
 
 impl PickIndex {
-    /// Takes up a mesh that is new or has moved.
-    #[inline(always)]
-    pub fn update(&mut self, mesh: impl FnOnce() -> Indexed) {
-        let Some(tree) = self.0.get_mut() else { return };
-        tree.update(mesh());
-        tree.moves_since_search += 1;
-        if tree.moves_since_search > BUILD_COST * tree.count {
-            *self.0.get_mut() = None;
-        }
-    }
-
-    #[inline]
-    pub fn prefetch(&mut self, slot: u32) {
+    /// Takes up a mesh that is new.
+    pub fn insert<'a>(&mut self, mesh: impl FnOnce() -> Indexed<'a>) {
         if let Some(tree) = self.0.get_mut() {
-            prefetch(&tree.leaves, slot as usize);
-            prefetch(&tree.entries, slot as usize);
+            tree.append(mesh());
         }
     }
 
@@ -125,29 +124,32 @@ impl PickIndex {
         }
     }
 
-    /// The tree over `all` meshes.
+    /// The tree over `all` meshes. It has yet to be told of those that have left their slack.
     #[inline]
-    pub fn current<I: Iterator<Item = Indexed>>(&self, all: impl Fn() -> I) -> RefMut<'_, MeshTree> {
+    pub fn tree<'a, I: Iterator<Item = Indexed<'a>>>(&self, all: impl Fn() -> I) -> RefMut<'_, MeshTree> {
         RefMut::map(self.0.borrow_mut(), |tree| {
-            let tree = tree.get_or_insert_with(|| {
-                let mut tree = MeshTree::default();
-                all().for_each(|mesh| tree.append(mesh));
-                tree
-            });
-            if tree.excess > BUILD_COST * tree.count {
-                *tree = MeshTree::new(all().collect());
+            if tree.as_ref().is_none_or(|tree| tree.excess > BUILD_COST * tree.count) {
+                *tree = Some(MeshTree::renewed(tree.take(), all()));
             }
-            if !tree.outgrown.is_empty() {
-                tree.refit();
-            }
-            tree.moves_since_search = 0;
-            tree
+            tree.get_or_insert_default()
         })
     }
 }
 
 impl MeshTree {
-    fn new(all: Vec<Indexed>) -> Self {
+    /// The first is only a list, since a few picks do not pay for a tree.
+    #[cold]
+    fn renewed<'a>(old: Option<Self>, all: impl Iterator<Item = Indexed<'a>>) -> Self {
+        if old.is_some() {
+            drop(old);
+            return Self::new(all.collect());
+        }
+        let mut list = Self::default();
+        all.for_each(|mesh| list.append(mesh));
+        list
+    }
+
+    fn new(all: Vec<Indexed<'_>>) -> Self {
         let (bounds, mut tree): (Vec<Aabb>, _) =
             (all.iter().map(|mesh| mesh.bounds).collect(), Self::default());
         let bvh = Bvh::new(&bounds, 1, |items, place| {
@@ -158,7 +160,7 @@ impl MeshTree {
         Self { bvh, ..tree }
     }
 
-    fn add(&mut self, mesh: &Indexed, home: Home) -> Entry {
+    fn add(&mut self, mesh: &Indexed<'_>, home: Home) -> Entry {
         let slot = mesh.slot as usize;
         if slot >= self.entries.len() {
             self.entries.resize(slot + 1, None);
@@ -166,11 +168,13 @@ impl MeshTree {
         }
         self.leaves[slot] = mesh.leaf;
         self.count += 1;
-        *self.entries[slot].insert(Entry { bounds: mesh.bounds, home })
+        mesh.place.set_slack(Aabb::EMPTY);
+        let position = mesh.place.settled().translation;
+        *self.entries[slot].insert(Entry { bounds: mesh.bounds, position, home })
     }
 
     #[inline(never)]
-    fn append(&mut self, mesh: Indexed) {
+    fn append(&mut self, mesh: Indexed<'_>) {
         let at = self.listed;
         self.listed += 1;
         self.list.resize(self.listed.div_ceil(4), (Boxes::EMPTY, [0; 4]));
@@ -179,35 +183,45 @@ impl MeshTree {
         self.set_bounds(entry);
     }
 
-    #[inline(always)]
-    fn update(&mut self, mesh: Indexed) {
-        let Some(Some(entry)) = self.entries.get_mut(mesh.slot as usize) else { return self.append(mesh) };
-        let leaf = &mut self.leaves[mesh.slot as usize];
-        let before = std::mem::replace(leaf, mesh.leaf);
-        if !entry.bounds.contains(&mesh.bounds) {
-            let step: Vec3A = mesh.leaf.world().translation - before.world().translation;
-            let reach = mesh.bounds.half();
-            let swept = mesh.bounds.swept((step * STEPS_AHEAD).min(reach).max(-reach));
-            entry.bounds =
-                if step.is_finite() { swept.grown(0.1 * reach.min_element()) } else { mesh.bounds };
-            self.outgrown.push(mesh.slot);
-        }
+    /// Asks for the memory that [`update`](Self::update) will soon need.
+    #[inline]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch(&self.leaves, slot as usize);
+        prefetch(&self.entries, slot as usize);
     }
 
-    /// All at once, so that the waits for the tree's nodes overlap.
-    fn refit(&mut self) {
-        let entry = |tree: &Self, at: usize| tree.entries[*tree.outgrown.get(at)? as usize];
-        for at in 0..self.outgrown.len() {
-            if let Some(Entry { home: Home::Tree(place), .. }) = entry(self, at + LOOK_AHEAD) {
+    /// Takes up a mesh that has left its slack, and gives it more. [`refit`](Self::refit) must follow.
+    #[inline(always)]
+    pub fn update(&mut self, Indexed { slot, place, mut leaf, bounds }: Indexed<'_>) {
+        let Some(Some(entry)) = self.entries.get_mut(slot as usize) else { return };
+        let position = place.settled().translation;
+        let step = position - std::mem::replace(&mut entry.position, position);
+        if !entry.bounds.contains(&bounds) {
+            let size = bounds.max - bounds.min;
+            let swept = bounds.swept((step * STEPS_AHEAD).min(size).max(-size));
+            entry.bounds = if step.is_finite() { swept.grown(MARGIN * size.min_element()) } else { bounds };
+            self.outgrown.push(slot);
+            if let Home::Tree(place) = entry.home {
                 self.bvh.prefetch(place);
             }
-            entry(self, at).into_iter().for_each(|entry| self.set_bounds(entry));
         }
-        self.outgrown.clear();
+        let room = Aabb { min: entry.bounds.min - bounds.min, max: entry.bounds.max - bounds.max };
+        // Less what rounding may take.
+        let slack = room.moved(position).grown(-1e-6 * position.abs().max_element());
+        place.set_slack(if (slack.max - slack.min).is_finite() { slack } else { Aabb::EMPTY });
+        leaf.rows[0][3] = f32::NAN;
+        self.leaves[slot as usize] = leaf;
+    }
+
+    /// Brings the new boxes into the tree. It does so all at once, so that the waits for its nodes overlap.
+    pub fn refit(&mut self) {
+        while let Some(slot) = self.outgrown.pop() {
+            self.entries[slot as usize].into_iter().for_each(|entry| self.set_bounds(entry));
+        }
     }
 
     #[inline]
-    fn set_bounds(&mut self, Entry { bounds, home }: Entry) {
+    fn set_bounds(&mut self, Entry { bounds, home, .. }: Entry) {
         match home {
             Home::Tree(place) => {
                 self.bvh.set_bounds(place, &bounds);

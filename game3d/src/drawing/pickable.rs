@@ -2,6 +2,7 @@
 
 use std::cell::RefMut;
 
+use viewfinder_core::internal::nodes::LOOK_AHEAD;
 use viewfinder_core::{Context, Mask, NodeId};
 
 use super::mesh_bins::MeshBins;
@@ -9,16 +10,36 @@ use super::pick_index::MeshTree;
 use super::tint::{ModelPart, ModelTint};
 use super::views::View;
 use super::worn_canvas::{PartOfParent, Unpickable};
+use crate::space::transform_tree::TransformTree;
 
-/// The tree over all shown meshes, as they are now.
+/// The shown meshes and their places, once there are any.
 #[inline]
-pub(super) fn mesh_tree(mesh_bins: &MeshBins) -> RefMut<'_, MeshTree> {
-    mesh_bins.index.current(|| {
-        let bins = mesh_bins.bins.iter();
-        bins.flat_map(|(id, bin)| {
-            bin.slots.iter().copied().enumerate().map(move |at| bin.indexed(id, at, &bin.world(at.0)))
-        })
-    })
+pub(super) fn meshes(cx: &Context) -> Option<(&MeshBins, &TransformTree)> {
+    cx.resource().zip(cx.resource())
+}
+
+/// The tree over all shown meshes, as of the last settle.
+#[inline]
+pub(super) fn mesh_tree<'a>(mesh_bins: &'a MeshBins, places: &TransformTree) -> RefMut<'a, MeshTree> {
+    let members = || mesh_bins.bins.values().flat_map(|bin| &bin.members);
+    let all = || members().filter_map(|member| mesh_bins.indexed(places.find(member.node)?));
+    let mut tree = mesh_bins.index.tree(all);
+    places.take_escaped(|nodes| follow_moves(&mut tree, mesh_bins, places, nodes));
+    tree
+}
+
+#[inline(never)]
+fn follow_moves(tree: &mut MeshTree, mesh_bins: &MeshBins, places: &TransformTree, nodes: &[NodeId]) {
+    for (at, &node) in nodes.iter().enumerate() {
+        if let Some(&next) = nodes.get(at + LOOK_AHEAD / 2) {
+            places.prefetch(next);
+            mesh_bins.prefetch_member(next).into_iter().for_each(|slot| tree.prefetch(slot));
+        }
+        if let Some(mesh) = places.find(node).and_then(|place| mesh_bins.indexed(place)) {
+            tree.update(mesh);
+        }
+    }
+    tree.refit();
 }
 
 /// The node that a hit on a mesh is reported on.

@@ -16,7 +16,7 @@ use super::eye::Viewpoint;
 use super::geometry::{EyeRay, Geometry, Intersection, Triangle};
 use super::mesh_bins::{Bin, BinKey, MeshBins};
 use super::pick_index::Leaf;
-use super::pickable::{is_pickable, mesh_tree, model_of, owner_of};
+use super::pickable::{is_pickable, mesh_tree, meshes, model_of, owner_of};
 use super::views::{self, View};
 use super::worn_canvas::WornCanvas;
 use crate::collision::aabb::Aabb;
@@ -76,7 +76,7 @@ impl<'a> Candidate<'a> {
         let geometry = if key.levels.is_empty() && key.weights.is_none() {
             Cow::Borrowed(&key.geometry)
         } else {
-            bin.geometry_seen(cx, self.index()?, viewpoint, |bounds| bounds.may_meet(&ray))?
+            bin.geometry_seen(cx, (self.index()?, world), viewpoint, |bounds| bounds.may_meet(&ray))?
         };
         let alpha = if key.has_cut_outs() { Some(bin.instances[self.index()?].color[3]) } else { None };
         geometry.cast(world, ray, |triangle, at| {
@@ -100,9 +100,7 @@ pub(crate) fn is_covered(
     point: Vec3,
     is_ignored: impl Fn(NodeId) -> bool,
 ) -> bool {
-    let Some((seen, mesh_bins)) = viewpoint.project(point).zip(cx.resource::<MeshBins>()) else {
-        return false;
-    };
+    let Some((seen, (mesh_bins, places))) = viewpoint.project(point).zip(meshes(cx)) else { return false };
     let ray = viewpoint.ray_through(seen);
     let ray = EyeRay { far: ray.origin.distance(point.into()) * 0.999, ..ray };
     let (point, mut is_covered) = (moving_point(&ray), false);
@@ -110,13 +108,13 @@ pub(crate) fn is_covered(
         if let Some(mesh) = Candidate::of(mesh_bins, leaf, stage)
             && mesh.bin.key.surface.blend.is_solid()
             && mesh.mask().is_some_and(|mask| mask.intersects(viewpoint.eye.mask))
-            && mesh.cast(cx, &leaf.world(), viewpoint, ray).is_some()
+            && mesh.cast(cx, &leaf.world(places), viewpoint, ray).is_some()
             && !is_ignored(leaf.node)
         {
             (is_covered, *limit) = (true, -1.0);
         }
     };
-    mesh_tree(mesh_bins).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+    mesh_tree(mesh_bins, places).search(|boxes| point.entry(boxes), ray.far, try_mesh);
     is_covered
 }
 
@@ -128,7 +126,7 @@ fn answer(
     mask: Mask,
     visit: UnderlayVisitor<'_>,
 ) -> ControlFlow<()> {
-    let Some((view, mesh_bins)) = views::on_canvas(cx, canvas).zip(cx.resource::<MeshBins>()) else {
+    let Some((view, (mesh_bins, places))) = views::on_canvas(cx, canvas).zip(meshes(cx)) else {
         return ControlFlow::Continue(());
     };
     let ray = view.viewpoint.ray_through(point);
@@ -139,7 +137,7 @@ fn answer(
         let try_mesh = |leaf: &Leaf, limit: &mut f32| {
             prefetch_placement(cx, Slot::of(leaf.node));
             if let Some(mesh) = Candidate::of(mesh_bins, leaf, view.stage)
-                && let Some((triangle, intersection)) = mesh.cast(cx, &leaf.world(), &view.viewpoint, ray)
+                && let Some((triangle, intersection)) = mesh.cast(cx, &leaf.world(places), &view.viewpoint, ray)
                 && passed < (intersection.distance, leaf.node)
                 && (intersection.distance, leaf.node) < least
                 && mesh.mask().is_some_and(|channels| is_pickable(cx, view, leaf.node, channels, mask))
@@ -148,7 +146,7 @@ fn answer(
                 *limit = intersection.distance * 1.0001;
             }
         };
-        mesh_tree(mesh_bins).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+        mesh_tree(mesh_bins, places).search(|boxes| point.entry(boxes), ray.far, try_mesh);
         let Some((mesh, triangle, intersection)) = nearest else { return ControlFlow::Continue(()) };
         passed = least;
         let (node, local) = (owner_of(cx, least.1), triangle.uv(intersection.weights));
@@ -173,7 +171,7 @@ fn answer(
 
 /// The two halves of a flat face are one part, so that a path stays the same across its diagonal.
 fn part_of(cx: &Context, bin: &Bin, index: usize, triangle: &Triangle, ray: &EyeRay) -> u32 {
-    let first = bin.geometry_of(cx, index).triangle(triangle.index & !1, &bin.world(index));
+    let first = bin.geometry_of(cx, index).triangle(triangle.index & !1, &bin.world(cx, index));
     let uv = |triangle: &Triangle| {
         triangle.intersection(ray).map(|intersection| triangle.uv(intersection.weights))
     };
@@ -197,7 +195,7 @@ impl<'a> WornMapping<'a> {
     fn of(cx: &'a Context, step: MeshStep) -> Option<Self> {
         let view = views::all(cx).iter().find(|view| view.node == step.view)?;
         let (bin, index) = cx.resource::<MeshBins>()?.find(step.mesh)?;
-        let (key, world) = (&bin.key, bin.world(index));
+        let (key, world) = (&bin.key, bin.world(cx, index));
         let canvas = key.worn.filter(|_| cx.is_shown(step.mesh) && cx.is_shown(step.view))?;
         let is_open = cx.get::<WornCanvas>(step.mesh).is_ok_and(|worn| worn.is_interactive)
             && view.stage == key.stage
@@ -245,10 +243,14 @@ impl<'a> WornMapping<'a> {
     }
 }
 
+fn center(cx: &Context, bin: &Bin, index: usize) -> Vec3 {
+    bin.sphere(index, &bin.world(cx, index)).xyz()
+}
+
 /// Some of a mesh's triangles, spread over it.
 fn sample(cx: &Context, bin: &Bin, index: usize) -> impl Iterator<Item = Triangle> {
     let geometry = bin.geometry_of(cx, index);
-    let (count, world) = (geometry.triangle_count(), bin.world(index));
+    let (count, world) = (geometry.triangle_count(), bin.world(cx, index));
     (0..count).step_by(count.div_ceil(SAMPLES).max(1) as usize).map(move |at| geometry.triangle(at, &world))
 }
 
@@ -259,7 +261,7 @@ fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
         for (index, member) in bin.members.iter().enumerate() {
             for view in views::all(cx) {
                 // The part that is turned most squarely to the eye stands for the mesh.
-                let line = Vec3A::from(view.viewpoint.position - bin.spheres[index].xyz());
+                let line = Vec3A::from(view.viewpoint.position - center(cx, bin, index));
                 let facing = |triangle: &Triangle| -triangle.normal.normalize_or_zero().dot(line);
                 let part = sample(cx, bin, index)
                     .min_by(|a, b| facing(a).total_cmp(&facing(b)))
@@ -275,13 +277,13 @@ fn steps_to(cx: &Context, canvas: CanvasId) -> Vec<MeshStep> {
 /// A node with no mesh of its own, such as a model's root, is pressed on those under it.
 fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
     let Some(mesh_bins) = cx.resource::<MeshBins>() else { return Vec::new() };
-    let meshes = std::iter::once(node).chain(cx.descendants(node)).filter_map(|node| mesh_bins.find(node));
+    let parts = std::iter::once(node).chain(cx.descendants(node)).filter_map(|node| mesh_bins.find(node));
     let mut found = Vec::new();
-    for (bin, index) in meshes.take(SAMPLES as usize) {
+    for (bin, index) in parts.take(SAMPLES as usize) {
         for view in views::all(cx).iter().filter(|view| view.stage == bin.key.stage) {
             let middles =
                 sample(cx, bin, index).map(|triangle| triangle.point(Vec3::splat(1.0 / 3.0)).into());
-            let points = std::iter::once(bin.spheres[index].xyz())
+            let points = std::iter::once(center(cx, bin, index))
                 .chain(middles)
                 .filter_map(|at| view.viewpoint.project(at));
             // A floor that reaches far beyond the picture may have none of those in sight.
@@ -290,7 +292,7 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
             let grid = grid.map(|share| extent.min + extent.size() * share);
             let on_mesh = grid.filter(|&point| {
                 let mesh = Candidate { mesh_bins, bin, node: bin.members[index].node };
-                mesh.cast(cx, &bin.world(index), &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
+                mesh.cast(cx, &bin.world(cx, index), &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
             });
             found.extend(
                 points

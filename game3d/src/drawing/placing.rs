@@ -6,9 +6,8 @@ use viewfinder_input::Input;
 
 use super::api::{Sight3d, viewpoint_of};
 use super::geometry::EyeRay;
-use super::mesh_bins::MeshBins;
 use super::pick_index::Leaf;
-use super::pickable::{mesh_tree, owner_of};
+use super::pickable::{mesh_tree, meshes, owner_of};
 use crate::collision::aabb::Aabb;
 use crate::collision::bvh::MovingBox;
 use crate::simd::Vec3A;
@@ -125,16 +124,16 @@ impl Placing {
     /// The nearest ground along a ray, in the stage of a node.
     fn cast(&self, cx: &Context, near: NodeId, ray: EyeRay) -> Option<Spot> {
         let (stage, mut nearest) = (cx.stage_of(near).unwrap_or(cx.stage()), None::<(f32, Spot)>);
-        if let Some(mesh_bins) = cx.resource::<MeshBins>() {
+        if let Some((mesh_bins, places)) = meshes(cx) {
             let start = Aabb::point(ray.origin).grown(1e-6 * ray.origin.abs().max_element());
             let point = MovingBox::new(&start, ray.direction);
-            let try_mesh = |&Leaf { node, .. }: &Leaf, limit: &mut f32| {
+            let try_mesh = |leaf @ &Leaf { node, .. }: &Leaf, limit: &mut f32| {
                 if let Some((bin, index)) = mesh_bins.find(node)
                     && bin.key.stage == stage
                     && bin.key.surface.blend.is_solid()
                     && self.is_ground(cx, node)
                     && let Some((triangle, hit)) =
-                        bin.geometry_of(cx, index).cast(&bin.world(index), ray, |triangle, _| {
+                        bin.geometry_of(cx, index).cast(&leaf.world(places), ray, |triangle, _| {
                             bin.key.surface.double_sided || triangle.normal.dot(ray.direction) < 0.0
                         })
                     && nearest.is_none_or(|(distance, _)| hit.distance < distance)
@@ -146,7 +145,7 @@ impl Placing {
                     *limit = hit.distance * 1.0001;
                 }
             };
-            mesh_tree(mesh_bins).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+            mesh_tree(mesh_bins, places).search(|boxes| point.entry(boxes), ray.far, try_mesh);
         }
         let distance = -ray.origin.y / ray.direction.y;
         let on_plane = (self.ground.is_none() && (0.0..=ray.far).contains(&distance)).then(|| Spot {

@@ -8,7 +8,7 @@ use viewfinder_core::internal::cameras::{
     Link, Surface, canvas_revision, damage_underlay, link_surfaces, set_underlay, unlink_surfaces,
 };
 use viewfinder_core::internal::draw::shader_revision;
-use viewfinder_core::internal::nodes::{LOOK_AHEAD, compare_stacking};
+use viewfinder_core::internal::nodes::compare_stacking;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{CanvasId, Context, Mask, NodeId, Result, StageId};
 
@@ -16,6 +16,7 @@ use super::describe::{canvas_size, describe};
 use super::eye::{Eye, Viewpoint};
 use super::frustum::Frustum;
 use super::ground_map::EYE_ACCESS;
+use super::instances::damage_for_moves;
 use super::lighting::{environment_mask, has_shadows};
 use super::mesh_bins::{BinKey, MeshBins};
 use super::pass::SpaceUnderlay;
@@ -51,9 +52,15 @@ pub(super) fn track(cx: &mut Context, node: NodeId) -> Result {
     Ok(())
 }
 
+pub(super) fn track_mesh(cx: &mut Context, node: NodeId) -> Result {
+    track(cx, node)?;
+    cx.resource_mut::<TransformTree>().watch_mesh(node);
+    Ok(())
+}
+
 pub(super) fn mark_changed(cx: &mut Context, node: NodeId) {
     let places = cx.resource_mut::<TransformTree>();
-    places.subscribe(node, Reader::Drawing);
+    places.watch_changes(node, Reader::Drawing);
     // A collider may be fitted to the mesh.
     places.touch(node);
 }
@@ -77,7 +84,7 @@ pub fn mark_posed(cx: &mut Context, nodes: &[NodeId]) {
 
 pub(super) fn track_environment(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
-    transform_tree::ensure(cx, node)?.affects_views = true;
+    cx.resource_mut::<TransformTree>().watch_moves(node, Reader::Drawing);
     let stage = cx.stage_of(node)?;
     cx.resource_mut::<DrawSync>().environment.insert(node, stage);
     Ok(())
@@ -99,7 +106,7 @@ pub(super) fn track_overlay(cx: &mut Context, node: NodeId) -> Result {
 /// Lets an eye paint its node's canvas, unless that would show itself.
 pub(super) fn track_eye(cx: &mut Context, node: NodeId) -> Result {
     track(cx, node)?;
-    transform_tree::ensure(cx, node)?.affects_views = true;
+    cx.resource_mut::<TransformTree>().watch_moves(node, Reader::Drawing);
     let (canvas, stage) = (cx.canvas_of(node)?, cx.stage_of(node)?);
     require(cx.canvas(canvas)?.stage() == stage, "an eye", "must be on a canvas of its own stage")?;
     link_surfaces::<Eye>(cx, node, Link { host: Surface::Canvas(canvas), shown: Surface::Space(stage) })?;
@@ -147,13 +154,16 @@ fn settle(cx: &mut Context) {
     if std::mem::replace(&mut cx.resource_mut::<DrawSync>().shader_revision, revision) != revision {
         mark_members(cx, |_, key| key.shader.is_some());
     }
-    if cx.resource_mut::<TransformTree>().has_pending(Reader::Drawing) {
+    let places = cx.resource_mut::<TransformTree>();
+    places.settle_waiting();
+    if places.pending_count(Reader::Drawing) > 0 {
         cx.with_resource(|cx, draw_sync| {
             cx.with_resource(|cx, mesh_bins| {
                 cx.with_resource(|cx, views| apply_pending(cx, draw_sync, mesh_bins, views))
             })
         });
     }
+    damage_for_moves(cx);
     if cx.resource().is_some_and(MeshBins::has_empty_bins) {
         cx.resource_mut::<MeshBins>().drop_empty_bins();
     }
@@ -178,39 +188,23 @@ fn mark_members(cx: &mut Context, is_stale: fn(&Context, &BinKey) -> bool) {
 }
 
 fn apply_pending(cx: &mut Context, draw_sync: &mut DrawSync, mesh_bins: &mut MeshBins, views: &mut Views) {
-    cx.resource_mut::<TransformTree>().take_pending(Reader::Drawing, &mut draw_sync.pending);
-    if let Some(places) = cx.resource::<TransformTree>() {
-        for (at, &(node, pending)) in draw_sync.pending.iter().enumerate() {
-            if let Some(&(next, _)) = draw_sync.pending.get(at + LOOK_AHEAD / 2) {
-                mesh_bins.prefetch(next);
+    cx.resource_mut::<TransformTree>().take_pending(Reader::Drawing, usize::MAX, &mut draw_sync.pending);
+    for &(node, pending) in &draw_sync.pending {
+        if pending == Pending::Changed {
+            rebin(cx, node, mesh_bins, views);
+        }
+        if let Some(&stage) = draw_sync.environment.get(&node) {
+            // A light that comes or goes on any channel may turn the default lighting off or on.
+            let mask = if pending == Pending::Changed { Mask::ALL } else { environment_mask(cx, node) };
+            views.damage_all(stage, mask);
+            draw_sync.are_views_stale |= pending == Pending::Changed;
+            if !cx.is_alive(node) {
+                draw_sync.environment.remove(&node);
             }
-            if pending == Pending::Changed {
-                rebin(cx, node, mesh_bins, views);
-            }
-            let place = places.find(node);
-            if let Some(place) = place {
-                mesh_bins.update_transform(place, |both| {
-                    if !views.are_all_damaged() {
-                        both.into_iter().for_each(|drawn_bounds| views.damage(drawn_bounds));
-                    }
-                });
-            }
-            if pending == Pending::Moved && place.is_some_and(|place| !place.affects_views) {
-                continue;
-            }
-            if let Some(&stage) = draw_sync.environment.get(&node) {
-                // A light that comes or goes on any channel may turn the default lighting off or on.
-                let mask = if pending == Pending::Changed { Mask::ALL } else { environment_mask(cx, node) };
-                views.damage_all(stage, mask);
-                draw_sync.are_views_stale |= pending == Pending::Changed;
-                if !cx.is_alive(node) {
-                    draw_sync.environment.remove(&node);
-                }
-            }
-            if draw_sync.eyes.contains_key(&node) {
-                views.all.iter_mut().for_each(|view| view.is_damaged |= view.node == node);
-                draw_sync.are_views_stale = true;
-            }
+        }
+        if draw_sync.eyes.contains_key(&node) {
+            views.all.iter_mut().for_each(|view| view.is_damaged |= view.node == node);
+            draw_sync.are_views_stale = true;
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::drawing::mesh_data::MeshData;
 use crate::drawing::tint::{ModelPart, ModelTint};
 use crate::space::api::Space3d;
 use crate::space::transform::Transform3d;
-use crate::space::transform_tree::{Reader, TransformTree};
+use crate::space::transform_tree::TransformTree;
 
 /// As many triangles, or vertices, as a collision mesh can have.
 const COLLIDER_SIZE: usize = 1 << 22;
@@ -213,7 +213,7 @@ impl Bundle for Model {
         if result.is_ok() {
             let old = cx.remove::<SpawnedModel>(node).map_or(Vec::new(), |shown| shown.0);
             cx.insert(node, SpawnedModel(std::mem::replace(&mut unwanted, old), self.clone()))?;
-            cx.resource_mut::<TransformTree>().subscribe(node, Reader::Physics);
+            cx.resource_mut::<TransformTree>().watch_body(node);
             match self.skeleton() {
                 Some(skeleton) => cx.insert(node, Loaded(Some(skeleton.clone())))?,
                 None => _ = cx.remove::<Loaded<Skeleton>>(node),

@@ -323,13 +323,13 @@ impl Physics {
 #[inline]
 pub(crate) fn flush(cx: &mut Context) {
     transform_tree::refresh(cx);
-    if cx.resource::<TransformTree>().is_some_and(|places| places.has_pending(Reader::Physics)) {
+    if cx.resource::<TransformTree>().is_some_and(|places| places.pending_count(Reader::Physics) > 0) {
         cx.with_resource(sync_pending);
     }
 }
 
 fn sync_pending(cx: &mut Context, physics: &mut Physics) {
-    cx.resource_mut::<TransformTree>().take_pending(Reader::Physics, &mut physics.pending);
+    cx.resource_mut::<TransformTree>().take_pending(Reader::Physics, usize::MAX, &mut physics.pending);
     for index in 0..physics.pending.len() {
         let (node, pending) = physics.pending[index];
         let rebuilt = if pending == Pending::Changed { physics.rebuild(cx, node) } else { Ok(()) };

@@ -7,7 +7,7 @@ use super::bodies::Physics;
 use super::collider::Collider3d;
 use super::tick::install;
 use crate::collision::{BodyKind, BodySettings};
-use crate::space::transform_tree::{self, Reader, TransformTree};
+use crate::space::transform_tree::{self, TransformTree};
 
 /// The body is made at once, so that a bad one is refused and a new one can be driven.
 fn attach(cx: &mut Context, node: NodeId) -> Result {
@@ -20,7 +20,7 @@ fn attach(cx: &mut Context, node: NodeId) -> Result {
 fn mark_changed(cx: &mut Context, node: NodeId) -> Result {
     let can_move = cx.get::<BodySettings>(node).is_ok_and(|settings| settings.kind != BodyKind::Static);
     transform_tree::ensure(cx, node)?.always_interpolates |= can_move;
-    cx.resource_mut::<TransformTree>().subscribe(node, Reader::Physics);
+    cx.resource_mut::<TransformTree>().watch_body(node);
     Ok(())
 }
 

@@ -18,6 +18,7 @@ pub(crate) struct Mat3A {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "glam::Affine3A", into = "glam::Affine3A")]
+#[repr(C)]
 pub(crate) struct Affine3A {
     pub matrix3: Mat3A,
     pub translation: Vec3A,

@@ -8,9 +8,10 @@ use crate::simd::Affine3A;
 
 /// A node's way to the world, and its rotation there, which has no scale in it.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct WorldTransform {
-    pub affine: Affine3A,
     pub rotation: Quat,
+    pub affine: Affine3A,
 }
 
 impl WorldTransform {

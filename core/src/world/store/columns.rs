@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::checkpoint_box::CheckpointBox;
 use super::reserve_tightly;
+use super::type_index::TypeIndex;
 use crate::world::ids::Slot;
 
 const PAGE: usize = 512;
@@ -174,7 +175,7 @@ pub(crate) fn clone_column<T: 'static>(
 
 #[derive(Default)]
 pub(crate) struct Columns {
-    by_type: FxHashMap<TypeId, u16>,
+    by_type: TypeIndex,
     pub all: Vec<CheckpointBox<dyn AnyColumn>>,
 }
 
@@ -192,18 +193,16 @@ impl Clone for Columns {
 impl Columns {
     #[inline]
     pub fn index_of<T: 'static>(&self) -> Option<u16> {
-        self.by_type.get(&TypeId::of::<T>()).copied()
+        self.by_type.get(TypeId::of::<T>())
     }
 
     pub fn index_by_id(&self, id: TypeId) -> Option<u16> {
-        self.by_type.get(&id).copied()
+        self.by_type.get(id)
     }
 
     pub fn register<T: 'static>(&mut self, clone: Option<CloneColumn>) -> u16 {
-        let index = self.all.len() as u16;
-        self.by_type.insert(TypeId::of::<T>(), index);
         self.all.push(CheckpointBox::new(type_name::<T>(), Box::new(Column::<T>::new()), clone));
-        index
+        self.by_type.add(TypeId::of::<T>())
     }
 
     /// Adds an empty column for each type that a later state of the same world has beyond these.

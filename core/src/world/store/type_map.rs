@@ -2,9 +2,8 @@
 
 use std::any::{Any, TypeId, type_name};
 
-use rustc_hash::FxHashMap;
-
 use super::checkpoint_box::CheckpointBox;
+use super::type_index::TypeIndex;
 
 type CloneAny = fn(&dyn Any) -> Box<dyn Any>;
 
@@ -37,15 +36,15 @@ impl Clone for Entry {
 
 #[derive(Default)]
 pub(crate) struct TypeMap {
-    rows: FxHashMap<TypeId, usize>,
+    rows: TypeIndex,
     /// `None` while it is taken out.
     entries: Vec<Option<Entry>>,
 }
 
 impl TypeMap {
-    #[inline]
+    #[inline(always)]
     fn row<T: Any>(&self) -> Option<usize> {
-        self.rows.get(&TypeId::of::<T>()).copied()
+        self.rows.get(TypeId::of::<T>()).map(usize::from)
     }
 
     #[inline]
@@ -69,9 +68,8 @@ impl TypeMap {
 
     #[cold]
     fn add_row(&mut self, id: TypeId) -> usize {
-        self.rows.insert(id, self.entries.len());
         self.entries.push(None);
-        self.entries.len() - 1
+        self.rows.add(id).into()
     }
 
     pub fn take<T: Any>(&mut self) -> Option<Entry> {
@@ -80,7 +78,7 @@ impl TypeMap {
     }
 
     pub fn put(&mut self, entry: Entry) {
-        let row = self.rows.get(&entry.id).copied().unwrap_or_else(|| self.add_row(entry.id));
+        let row = self.rows.get(entry.id).map_or_else(|| self.add_row(entry.id), usize::from);
         self.entries[row] = Some(entry);
     }
 

@@ -7,10 +7,11 @@ use viewfinder_core::internal::errors::require_finite;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, Error, Keep, NodeId, Result};
 
-use super::store::{ABSENT, Pending, Place, TransformTree, parent_world_transform, place, world_transform};
+use super::place::{Dirty, Place};
+use super::store::{ABSENT, TransformTree, parent_world_transform, place, world_transform};
 use super::update::settle;
 use crate::checks::require;
-use crate::simd::Affine3A;
+use crate::simd::{Affine3A, Vec3A};
 use crate::space::transform::Transform3d;
 use crate::space::world_transform::WorldTransform;
 
@@ -32,7 +33,7 @@ pub(crate) fn restore(cx: &mut Context, node: NodeId, local: Transform3d) -> Res
     if place.local != local {
         (place.local, place.has_jumped) = (local, true);
         let places = cx.resource_mut::<TransformTree>();
-        places.row(node).inspect(|&row| places.mark_dirty(row));
+        places.row(node).inspect(|&row| places.mark_dirty(row, Dirty::All));
     }
     Ok(())
 }
@@ -64,27 +65,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
         set_step(cx, Step::Transforms3d, settle);
         on_reparent(cx, reparent);
     }
-    let place = Place {
-        local: Transform3d::IDENTITY,
-        before: Transform3d::IDENTITY,
-        world: WorldTransform::IDENTITY,
-        node,
-        parent: None,
-        stage: cx.stage_of(node)?,
-        stamp: cx.ticks(),
-        interpolated_tick: 0,
-        pending: [Pending::None; 2],
-        is_read: [false; 2],
-        is_dirty: false,
-        has_jumped: true,
-        was_teleported: true,
-        last_teleport: 0,
-        always_interpolates: false,
-        interpolates: false,
-        is_target: false,
-        is_follower: false,
-        affects_views: false,
-    };
+    let place = Place::new(node, cx.stage_of(node)?, cx.ticks());
     let (places, slot) = (cx.resource_mut::<TransformTree>(), Slot::of(node).index());
     if slot >= places.rows.len() {
         places.rows.resize(slot + 1, ABSENT);
@@ -98,7 +79,7 @@ fn add(cx: &mut Context, node: NodeId) -> Result {
             places.all.push(place);
         }
     }
-    places.mark_dirty(places.rows[slot] as usize);
+    places.mark_dirty(places.rows[slot] as usize, Dirty::All);
     Ok(())
 }
 
@@ -120,45 +101,55 @@ pub(crate) fn change(
     jumps: bool,
     edit: impl FnOnce(Transform3d) -> Transform3d,
 ) -> Result {
-    change_checked(cx, node, jumps, |local| Ok(Some(edit(*local).checked()?).filter(|new| new != local)))
+    let edit = |local: &Transform3d| Ok(Some(edit(*local).checked()?).filter(|new| new != local));
+    change_checked(cx, node, (jumps, Dirty::All), edit, |local, new| *local = new)
 }
 
 /// The same for its position alone, which is all that then needs a check.
-#[inline]
+#[inline(always)]
 pub(crate) fn change_position(
     cx: &mut Context,
     node: NodeId,
     jumps: bool,
     edit: impl FnOnce(Vec3) -> Vec3,
 ) -> Result {
-    change_checked(cx, node, jumps, |local| {
+    let edit = |local: &Transform3d| {
         let position = edit(local.position);
-        require_finite(position.is_finite(), "a 3D transform")?;
-        Ok((position != local.position).then_some(Transform3d { position, ..*local }))
-    })
+        require_finite(Vec3A::from(position).is_finite(), "a 3D transform")?;
+        Ok((position != local.position).then_some(position))
+    };
+    change_checked(cx, node, (jumps, Dirty::Position), edit, |local, position| local.position = position)
 }
 
-/// `edit` gives a valid transform, or `None` to keep the one there is.
+/// `edit` gives a valid new value for `set` to write, or `None` to keep the one there is.
 #[inline(always)]
-fn change_checked(
+fn change_checked<T>(
     cx: &mut Context,
     node: NodeId,
-    jumps: bool,
-    edit: impl FnOnce(&Transform3d) -> Result<Option<Transform3d>>,
+    (jumps, dirty): (bool, Dirty),
+    edit: impl FnOnce(&Transform3d) -> Result<Option<T>>,
+    set: impl FnOnce(&mut Transform3d, T),
 ) -> Result {
     if !cx.is_alive(node) {
         return Err(Error::StaleNode(node));
     }
-    let (stage, now) = (cx.stage(), is_ticking(cx).then(|| cx.ticks()));
+    let now = is_ticking(cx).then(|| (cx.stage(), cx.ticks()));
     let places = cx.resource_mut::<TransformTree>();
     let Some(row) = places.row(node) else {
-        return add_at(cx, node, edit(&Transform3d::IDENTITY)?.unwrap_or_default());
+        let mut local = Transform3d::IDENTITY;
+        if let Some(new) = edit(&local)? {
+            set(&mut local, new);
+        }
+        return add_at(cx, node, local);
     };
     let place = &mut places.all[row];
-    let Some(local) = edit(&place.local)?.or(jumps.then_some(place.local)) else { return Ok(()) };
-    match now.filter(|_| place.stage == stage) {
-        Some(now) if jumps => (place.stamp, place.has_jumped) = (now, true),
-        Some(now) if place.stamp != now => {
+    let new = edit(&place.local)?;
+    if new.is_none() && !jumps {
+        return Ok(());
+    }
+    match now.filter(|&(stage, _)| place.stage == stage) {
+        Some((_, now)) if jumps => (place.stamp, place.has_jumped) = (now, true),
+        Some((_, now)) if place.stamp != now => {
             (place.stamp, place.has_jumped, place.before) = (now, false, place.local)
         }
         Some(_) => {}
@@ -168,8 +159,10 @@ fn change_checked(
         places.teleports += 1;
         place.last_teleport = places.teleports;
     }
-    place.local = local;
-    places.mark_dirty(row);
+    if let Some(new) = new {
+        set(&mut place.local, new);
+    }
+    places.mark_dirty(row, dirty);
     Ok(())
 }
 

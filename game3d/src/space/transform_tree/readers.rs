@@ -1,47 +1,135 @@
-//! The lists of changed nodes that drawing and physics read.
+//! The lists of changed nodes that drawing, picking and physics read.
 
 use viewfinder_core::NodeId;
 
-use super::store::{Pending, Reader, TransformTree};
+use super::place::{Reader, Readers};
+use super::store::TransformTree;
+use crate::collision::aabb::Aabb;
+
+/// What has happened to a node since a reader last took its changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pending {
+    Moved,
+    /// Its components, flags, mask or canvas changed, or it died. It may have moved too.
+    Changed,
+}
 
 impl TransformTree {
-    #[inline]
-    pub(super) fn notify(&mut self, row: usize, reader: usize, pending: Pending) {
+    #[inline(always)]
+    fn list(&mut self, row: usize, readers: Readers) {
         let place = &mut self.all[row];
-        if place.is_read[reader] && place.pending[reader] != Pending::Changed {
-            if place.pending[reader] == Pending::None {
-                self.unread[reader].push(place.node);
+        let new = readers.without(place.listed);
+        if new != Readers::NONE {
+            place.listed |= new;
+            for reader in Reader::ALL.into_iter().filter(|&reader| new.has(reader)) {
+                self.unread[reader as usize].push(place.node);
             }
-            place.pending[reader] = pending;
         }
     }
 
-    /// Reports this node to a reader from now on, starting with [`Pending::Changed`].
-    pub fn subscribe(&mut self, node: NodeId, reader: Reader) {
+    fn list_as_changed(&mut self, row: usize, readers: Readers) {
+        self.all[row].changed |= readers;
+        self.list(row, readers);
+    }
+
+    pub(super) fn note_change(&mut self, row: usize) {
+        self.list_as_changed(row, self.all[row].hears_changes);
+    }
+
+    /// Tells of a new world transform. Without `has_turned`, only its translation is new.
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, row: usize, has_turned: bool) {
+        let hears = self.all[row].hears_moves;
+        if self.is_settling && hears.has(Reader::Settling) {
+            self.settle_place(row, has_turned);
+            self.list(row, hears.without(Readers::only(Reader::Settling)));
+        } else {
+            self.list(row, hears.without(Readers::only(Reader::Instances)));
+        }
+    }
+
+    #[inline(always)]
+    fn settle_place(&mut self, row: usize, has_turned: bool) {
+        let place = &mut self.all[row];
+        let (world, slack) = (&place.world.affine, place.slack.get_mut());
+        let mut has_escaped = !slack.contains(&Aabb::point(world.translation));
+        if has_turned {
+            has_escaped |= std::mem::replace(&mut place.settled_axes, world.matrix3) != world.matrix3;
+        }
+        place.settled_position = world.translation;
+        if has_escaped && slack.min.x > f32::NEG_INFINITY {
+            *slack = Aabb::EVERYWHERE;
+            self.escaped.get_mut().push(place.node);
+        }
+    }
+
+    /// Settles the transforms that were updated outside a settle.
+    pub fn settle_waiting(&mut self) {
+        while let Some(node) = self.unread[Reader::Settling as usize].pop() {
+            let Some(row) = self.row(node) else { continue };
+            self.all[row].listed = self.all[row].listed.without(Readers::only(Reader::Settling));
+            self.settle_place(row, true);
+            self.list(row, Readers::only(Reader::Instances));
+        }
+    }
+
+    /// Reports this node's changes to a reader from now on, starting with one.
+    pub fn watch_changes(&mut self, node: NodeId, reader: Reader) {
         if let Some(row) = self.row(node) {
-            self.all[row].is_read[reader as usize] = true;
-            self.notify(row, reader as usize, Pending::Changed);
+            self.all[row].hears_changes |= Readers::only(reader);
+            self.list_as_changed(row, Readers::only(reader));
+        }
+    }
+
+    /// Reports this node's moves to a reader from now on.
+    pub fn watch_moves(&mut self, node: NodeId, reader: Reader) {
+        self.find_mut(node).into_iter().for_each(|place| place.hears_moves |= Readers::only(reader));
+    }
+
+    /// Reports this node's changes and moves to [`Reader::Physics`] from now on, starting with a change.
+    pub fn watch_body(&mut self, node: NodeId) {
+        self.watch_changes(node, Reader::Physics);
+        self.watch_moves(node, Reader::Physics);
+    }
+
+    /// Keeps this node's settled transform from now on, and reports its moves to [`Reader::Instances`].
+    pub fn watch_mesh(&mut self, node: NodeId) {
+        if let Some(row) = self.row(node) {
+            self.all[row].hears_moves |= Readers::only(Reader::Settling) | Readers::only(Reader::Instances);
+            self.list(row, Readers::only(Reader::Settling));
         }
     }
 
     /// Tells those that read a node already that it changed.
     pub fn touch(&mut self, node: NodeId) {
-        if let Some(row) = self.row(node) {
-            (0..2).for_each(|reader| self.notify(row, reader, Pending::Changed));
-        }
+        self.row(node).into_iter().for_each(|row| self.note_change(row));
     }
 
-    pub fn has_pending(&self, reader: Reader) -> bool {
-        !self.unread[reader as usize].is_empty()
+    #[inline]
+    pub fn pending_count(&self, reader: Reader) -> usize {
+        self.unread[reader as usize].len()
     }
 
-    pub fn take_pending(&mut self, reader: Reader, pending: &mut Vec<(NodeId, Pending)>) {
-        let mut unread = std::mem::take(&mut self.unread[reader as usize]);
+    /// Takes the last `most` nodes off a reader's list.
+    pub fn take_pending(&mut self, reader: Reader, most: usize, pending: &mut Vec<(NodeId, Pending)>) {
+        let (mut unread, own) = (std::mem::take(&mut self.unread[reader as usize]), Readers::only(reader));
         pending.clear();
-        pending.extend(unread.drain(..).map(|node| {
-            let taken = self.find_mut(node).map(|place| std::mem::take(&mut place.pending[reader as usize]));
-            (node, taken.unwrap_or(Pending::Changed))
+        pending.extend(unread.drain(unread.len().saturating_sub(most)..).map(|node| {
+            let Some(place) = self.find_mut(node) else { return (node, Pending::Changed) };
+            let pending = if place.changed.has(reader) { Pending::Changed } else { Pending::Moved };
+            (place.listed, place.changed) = (place.listed.without(own), place.changed.without(own));
+            (node, pending)
         }));
         self.unread[reader as usize] = unread;
+    }
+
+    /// Gives the nodes that have left their [slack](super::Place::set_slack), if there are any, and forgets them.
+    #[inline]
+    pub fn take_escaped(&self, take: impl FnOnce(&[NodeId])) {
+        let mut escaped = self.escaped.borrow_mut();
+        if !escaped.is_empty() {
+            take(&escaped);
+            escaped.clear();
+        }
     }
 }

@@ -1,72 +1,16 @@
 //! Where the transforms are kept, and reading them.
 
+use std::cell::RefCell;
+
 use smallvec::SmallVec;
-use viewfinder_core::extend::{Change, ChangeListId, Slot, hashed_nodes};
+use viewfinder_core::extend::{Change, ChangeListId, Slot, hashed_nodes, prefetch_whole};
 use viewfinder_core::{Context, NodeId, StageId, StateHasher};
 
+use super::place::{Dirty, Place, Reader};
 use crate::space::transform::Transform3d;
 use crate::space::world_transform::WorldTransform;
 
 pub(super) const ABSENT: u32 = u32::MAX;
-
-/// Who keeps something that derives from places.
-#[derive(Clone, Copy)]
-pub(crate) enum Reader {
-    Drawing,
-    Physics,
-}
-
-/// What has happened to a node since a reader last took its changes.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Pending {
-    #[default]
-    None,
-    Moved,
-    /// Its components, flags, mask or canvas changed, or it died. It may have moved too.
-    Changed,
-}
-
-/// The fields are in the order in which a move needs them, so that it touches few lines of the cache.
-#[derive(Clone)]
-#[repr(C, align(32))]
-pub(crate) struct Place {
-    pub node: NodeId,
-    pub local: Transform3d,
-    pub(super) pending: [Pending; 2],
-    pub(super) is_read: [bool; 2],
-    pub(super) is_dirty: bool,
-    /// It was put where it is, rather than moved there over a tick.
-    pub(super) has_jumped: bool,
-    /// The same, for it or an ancestor that moved with it.
-    pub was_teleported: bool,
-    /// It is drawn between ticks without being [`Interpolated`].
-    pub always_interpolates: bool,
-    pub(super) interpolates: bool,
-    /// It is the target of a follower, an orbit or steering, so its stage must tick when it moves.
-    pub(super) is_target: bool,
-    /// Its collider makes a moving body, unless it is told otherwise.
-    pub is_follower: bool,
-    /// It has had an eye, a light or something else whose move changes whole views.
-    pub affects_views: bool,
-    pub world: WorldTransform,
-    /// Its nearest 3D ancestor, as of the last update.
-    pub(super) parent: Option<NodeId>,
-    /// The latest tick in which it or an ancestor was interpolated, or 0.
-    pub interpolated_tick: u64,
-    pub stage: StageId,
-    pub(super) stamp: u64,
-    /// Where it was at the start of tick `stamp`.
-    pub(super) before: Transform3d,
-    /// The number, among all teleports, of its latest one; 0 if it had none.
-    pub(super) last_teleport: u64,
-}
-
-impl Place {
-    /// Whether it was spawned or teleported in this tick.
-    pub fn jumped_in(&self, tick: u64) -> bool {
-        self.has_jumped && self.stamp == tick
-    }
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct TransformTree {
@@ -76,7 +20,11 @@ pub(crate) struct TransformTree {
     pub(super) dirty: Vec<NodeId>,
     /// Despawned nodes, whose removal hooks may still ask where they were.
     pub(super) dying: Vec<NodeId>,
-    pub(super) unread: [Vec<NodeId>; 2],
+    pub(super) unread: [Vec<NodeId>; Reader::ALL.len()],
+    /// The nodes that have left their slack. The next pick takes them.
+    pub(super) escaped: RefCell<Vec<NodeId>>,
+    /// Whether the update that is running is that of a settle.
+    pub(super) is_settling: bool,
     pub(super) stages_to_wake: SmallVec<[StageId; 2]>,
     pub(super) change_list: Option<ChangeListId>,
     pub(super) changes: Vec<(Slot, Change)>,
@@ -103,15 +51,23 @@ impl TransformTree {
         self.row(node).map(|row| &mut self.all[row])
     }
 
-    #[cfg(test)]
+    /// Asks for the memory that [`find`](Self::find) will soon give.
+    #[inline]
+    pub fn prefetch(&self, node: NodeId) {
+        self.rows.get(Slot::of(node).index()).inspect(|&&row| prefetch_whole(&self.all, row as usize));
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }
 
-    #[inline]
-    pub(super) fn mark_dirty(&mut self, row: usize) {
-        if !std::mem::replace(&mut self.all[row].is_dirty, true) {
-            self.dirty.push(self.all[row].node);
+    #[inline(always)]
+    pub(super) fn mark_dirty(&mut self, row: usize, dirty: Dirty) {
+        let place = &mut self.all[row];
+        let before = place.dirty;
+        place.dirty = before.max(dirty);
+        if before == Dirty::No {
+            self.dirty.push(place.node);
         }
     }
 
@@ -138,7 +94,7 @@ impl TransformTree {
             return self.all[row].world;
         }
         let rows: SmallVec<[usize; 16]> = self.lineage(cx, row).collect();
-        let Some(highest) = rows.iter().rposition(|&row| self.all[row].is_dirty) else {
+        let Some(highest) = rows.iter().rposition(|&row| self.all[row].is_dirty()) else {
             return self.all[row].world;
         };
         let above = rows.get(highest + 1).map(|&row| self.all[row].world);

@@ -4,7 +4,8 @@ use viewfinder_core::Context;
 use viewfinder_core::extend::{Slot, has_changes, keep_awake, prefetch_whole, take_changes};
 use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch_placement, relatives};
 
-use super::store::{Pending, TransformTree};
+use super::place::Dirty;
+use super::store::TransformTree;
 use crate::space::world_transform::WorldTransform;
 
 impl TransformTree {
@@ -13,7 +14,6 @@ impl TransformTree {
         self.recompute_with(row, parent, is_top, is_interpolated);
     }
 
-    #[inline(always)]
     fn recompute_with(&mut self, row: usize, parent: Option<usize>, is_top: bool, is_interpolated: bool) {
         let parent = parent.map(|row| &self.all[row]);
         let world = WorldTransform::of(parent.map(|parent| &parent.world), &self.all[row].local);
@@ -23,10 +23,24 @@ impl TransformTree {
         place.interpolates = !place.has_jumped && (place.always_interpolates || is_interpolated);
         place.interpolated_tick =
             above.map_or(0, |above| above.1).max(if place.interpolates { place.stamp } else { 0 });
-        place.was_teleported = (place.is_dirty && place.has_jumped) || above.is_some_and(|above| above.2);
-        (place.world, place.parent, place.is_dirty) = (world, above.map(|above| above.0), false);
+        place.was_teleported = (place.is_dirty() && place.has_jumped) || above.is_some_and(|above| above.2);
+        (place.world, place.parent, place.dirty) = (world, above.map(|above| above.0), Dirty::No);
         self.wake_if_target(row);
-        (0..2).for_each(|reader| self.notify(row, reader, Pending::Moved));
+        self.note_move(row, true);
+    }
+
+    /// The same for a node with no parent whose position alone has changed.
+    #[inline(always)]
+    fn shift(&mut self, row: usize, is_interpolated: bool) {
+        let place = &mut self.all[row];
+        let interpolates = !place.has_jumped && (place.always_interpolates || is_interpolated);
+        if std::mem::replace(&mut place.interpolates, interpolates) || interpolates {
+            place.interpolated_tick = if interpolates { place.stamp } else { 0 };
+        }
+        (place.was_teleported, place.dirty) = (place.has_jumped, Dirty::No);
+        place.world.affine.translation = place.local.position.into();
+        self.wake_if_target(row);
+        self.note_move(row, false);
     }
 
     #[inline]
@@ -46,41 +60,50 @@ impl TransformTree {
         }
     }
 
+    /// Updates a node that has a parent or is despawned, from the highest of its ancestors that has changed.
+    #[inline(never)]
+    fn update_nested(&mut self, cx: &Context, row: usize) {
+        let parent = self.parent_row(cx, self.all[row].node);
+        let above = parent.and_then(|it| self.lineage(cx, it).filter(|&row| self.all[row].is_dirty()).last());
+        let (top, over_top) =
+            above.map_or((row, parent), |top| (top, self.parent_row(cx, self.all[top].node)));
+        self.recompute(cx, top, over_top, true);
+        if cx.children(self.all[top].node).next().is_some() {
+            self.update_descendants(cx, top);
+        }
+        // A despawned node is no longer among its ancestor's descendants.
+        if self.all[row].is_dirty() {
+            self.recompute(cx, row, parent, true);
+        }
+    }
+
     fn update(&mut self, cx: &Context) {
         self.revision += 1;
-        for index in 0..self.dirty.len() {
-            if let Some(ahead) = self.dirty.get(index + LOOK_AHEAD / 2).map(|&node| Slot::of(node)) {
+        let mut dirty = std::mem::take(&mut self.dirty);
+        for (index, &node) in dirty.iter().enumerate() {
+            if let Some(ahead) = dirty.get(index + LOOK_AHEAD / 2).map(|&node| Slot::of(node)) {
                 prefetch_placement(cx, ahead);
                 prefetch_whole(&self.all, self.rows[ahead.index()] as usize);
             }
-            let node = self.dirty[index];
-            let Some(row) = self.row(node).filter(|&row| self.all[row].is_dirty) else { continue };
-            if let Some(own) = relatives(cx, node).filter(|it| !it.has_parent) {
-                self.recompute_with(row, None, true, own.is_interpolated);
-                if own.has_children {
-                    self.update_descendants(cx, row);
-                }
+            let Some(row) = self.row(node).filter(|&row| self.all[row].is_dirty()) else { continue };
+            let Some(own) = relatives(cx, node).filter(|it| !it.has_parent) else {
+                self.update_nested(cx, row);
                 continue;
+            };
+            match self.all[row].dirty {
+                Dirty::Position => self.shift(row, own.is_interpolated),
+                _ => self.recompute_with(row, None, true, own.is_interpolated),
             }
-            let parent = self.parent_row(cx, node);
-            let above =
-                parent.and_then(|it| self.lineage(cx, it).filter(|&row| self.all[row].is_dirty).last());
-            let (top, over_top) =
-                above.map_or((row, parent), |top| (top, self.parent_row(cx, self.all[top].node)));
-            self.recompute(cx, top, over_top, true);
-            if cx.children(self.all[top].node).next().is_some() {
-                self.update_descendants(cx, top);
-            }
-            // A despawned node is no longer among its ancestor's descendants.
-            if self.all[row].is_dirty {
-                self.recompute(cx, row, parent, true);
+            if own.has_children {
+                self.update_descendants(cx, row);
             }
         }
-        self.dirty.clear();
+        dirty.clear();
+        self.dirty = dirty;
         for index in 0..self.changes.len() {
             let row = self.rows.get(self.changes[index].0.index()).map_or(usize::MAX, |&row| row as usize);
             let Some(node) = self.all.get(row).map(|place| place.node) else { continue };
-            (0..2).for_each(|reader| self.notify(row, reader, Pending::Changed));
+            self.note_change(row);
             if !cx.is_alive(node) {
                 self.dying.push(node);
                 self.wake_if_target(row);
@@ -92,6 +115,10 @@ impl TransformTree {
 
 /// Brings every place up to date. It costs what changed.
 pub(crate) fn refresh(cx: &mut Context) {
+    update(cx, false);
+}
+
+fn update(cx: &mut Context, is_settling: bool) {
     let Some(places) = cx.resource::<TransformTree>() else { return };
     let Some(change_list) =
         places.change_list.filter(|&change_list| !places.dirty.is_empty() || has_changes(cx, change_list))
@@ -100,13 +127,14 @@ pub(crate) fn refresh(cx: &mut Context) {
     };
     let mut places = std::mem::take(cx.resource_mut::<TransformTree>());
     take_changes(cx, change_list, &mut places.changes);
+    places.is_settling = is_settling;
     places.update(cx);
     places.stages_to_wake.drain(..).for_each(|stage| keep_awake(cx, stage));
     *cx.resource_mut() = places;
 }
 
 pub(super) fn settle(cx: &mut Context) {
-    refresh(cx);
+    update(cx, true);
     let places = cx.resource_mut::<TransformTree>();
     while let Some(node) = places.dying.pop() {
         places.remove(node);

@@ -227,7 +227,7 @@ impl Reference {
             // Culling and picking start from this sphere.
             let (bin, at) =
                 world.resource::<crate::drawing::mesh_bins::MeshBins>().unwrap().find(node).unwrap();
-            let sphere = bin.spheres[at].as_dvec4();
+            let sphere = bin.sphere(at, &bin.world(world, at)).as_dvec4();
             let is_inside = |point: DVec3| point.distance(sphere.truncate()) <= sphere.w + tolerance;
             assert!(
                 mesh.indices.iter().map(corner).all(is_inside),

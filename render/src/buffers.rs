@@ -16,6 +16,7 @@ use crate::streamed::{IDLE_FRAMES, LEAST_BYTES, Streamed};
 const READERS: PipelineStages =
     PipelineStages::VERTEX_INPUT.union(PipelineStages::VERTEX_SHADER).union(PipelineStages::FRAGMENT_SHADER);
 
+#[inline]
 pub(crate) fn shared_list(write: &SharedWrite) -> Result<Arc<dyn AsBytes>> {
     let why = "it has been drawn already, and a sprite batch in it has changed since";
     write.list().ok_or_else(|| RenderError::BadFrame(why.to_owned()))
@@ -28,6 +29,7 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
+    #[inline]
     pub fn find(&self, id: BufferId) -> Result<&Subbuffer<[u8]>> {
         let streamed = self.streamed.get(&id).and_then(|streamed| streamed.current.as_deref());
         let found = streamed.or_else(|| self.alive.get(&id)).map(|buffer| &**buffer);
@@ -110,6 +112,7 @@ impl Buffers {
         Ok(has_copied)
     }
 
+    #[inline]
     pub fn free(&mut self, commands: &mut Commands, ids: &[BufferId]) {
         ids.iter().for_each(|id| _ = self.streamed.remove(id));
         ids.iter().filter_map(|id| self.alive.remove(id)).for_each(|buffer| commands.keep(buffer));

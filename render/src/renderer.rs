@@ -109,7 +109,9 @@ impl Renderer {
     fn check_and_run(&mut self, frame: &FrameData) -> Result<FrameStats> {
         self.check_device()?;
         let known = check(frame, &self.textures, &self.buffers, self.gpu.max_texture_size())?;
-        self.space.check(frame, &known)?;
+        if self.space.is_needed_for(frame) {
+            self.space.check(frame, &known)?;
+        }
         self.guarded(|renderer| {
             renderer.follow_screen(frame);
             let (stats, mut presented) = renderer.run(frame)?;
@@ -253,7 +255,10 @@ impl Renderer {
         let mut commands = flight.begin(gpu)?;
         textures.prepare(gpu, &mut commands, frame)?;
         buffers.prepare(gpu, &mut commands, frame)?;
-        space.begin_frame(gpu, &mut commands, frame)?;
+        let has_3d = space.is_needed_for(frame);
+        if has_3d {
+            space.begin_frame(gpu, &mut commands, frame)?;
+        }
         let mut shared = flat.begin_frame(&mut commands, frame, buffers);
         for pass in &frame.passes {
             match pass {
@@ -261,7 +266,9 @@ impl Renderer {
                 Pass::Space(pass) => space.record(gpu, &mut commands, textures, buffers, frame, pass)?,
             }
         }
-        space.end_frame(&mut commands, frame);
+        if has_3d {
+            space.end_frame(&mut commands, frame);
+        }
         textures.free(&mut commands, &frame.freed_textures);
         buffers.free(&mut commands, &frame.freed_buffers);
         let stats = commands.stats;

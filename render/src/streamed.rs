@@ -44,12 +44,14 @@ impl Streamed {
     }
 
     /// The memory that holds a write's list, if it came from this pool. Another renderer may have lent it.
+    #[inline]
     pub fn accept(&self, write: &SharedWrite) -> Option<Arc<GpuBuffer>> {
         let Lent(buffer) = *(write.take_filled()? as Box<dyn Any>).downcast().ok()?;
         self.pool.iter().any(|own| Arc::ptr_eq(own, &buffer)).then_some(buffer)
     }
 
     /// Lends the owner `bytes` for its next write.
+    #[inline]
     pub fn lend(&mut self, gpu: &Gpu, bytes: u64) -> Result<()> {
         self.lender.take_back();
         let free = self.pool.iter_mut().position(|buffer| Arc::get_mut(buffer).is_some());

@@ -39,6 +39,7 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
+    #[inline]
     pub fn framebuffer(&self) -> Result<&Arc<Framebuffer>> {
         self.framebuffer
             .as_ref()
@@ -75,6 +76,7 @@ impl Textures {
         })
     }
 
+    #[inline]
     pub fn find(&self, id: TextureId) -> Result<&Texture> {
         self.alive.get(&id).ok_or_else(|| unknown(id))
     }
@@ -84,6 +86,7 @@ impl Textures {
     }
 
     /// Creates and fills what `frame` asks for.
+    #[inline]
     pub fn prepare(&mut self, gpu: &Gpu, commands: &mut Commands, frame: &FrameData) -> Result<()> {
         for &spec in &frame.new_textures {
             let texture = self.create(gpu, spec)?;
@@ -101,6 +104,7 @@ impl Textures {
         Ok(())
     }
 
+    #[inline]
     pub fn free(&mut self, commands: &mut Commands, ids: &[TextureId]) {
         ids.iter().filter_map(|id| self.alive.remove(id)).for_each(|texture| commands.keep(texture));
     }

@@ -54,6 +54,7 @@ impl<Key: Copy + Eq + Hash + Send + 'static> UserShaders<Key> {
     }
 
     /// Lets go of the pipelines of shaders that were dropped, or replaced by a newer version.
+    #[inline]
     pub fn free_dropped(&mut self, commands: &mut Commands) {
         self.compiled
             .extract_if(|_, compiled| compiled.code.strong_count() == 0)
@@ -107,8 +108,9 @@ impl<Key: Copy + Eq + Hash + Send + 'static> UserShaders<Key> {
         commands.bind_pipeline(match compiled.pipelines.entry(key) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(missing) => missing.insert(build(&shader.layout)?),
-        })?;
-        commands.bind_set(&shader.layout, ShaderCode::SET, &shader.set)
+        });
+        commands.bind_set(&shader.layout, ShaderCode::SET, &shader.set);
+        Ok(())
     }
 }
 

@@ -206,49 +206,49 @@ fn pointer_move(timer: &mut Timer) -> Result<Times, Failure> {
 /// Seeded rounds of work, the same for each side: 1,000 random boxes move by up to 20 pixels, then 10 picks.
 struct Rounds {
     random: Random,
-    boxes: Vec<Rect>,
+    count: usize,
     next_point: usize,
 }
 
 impl Rounds {
     fn new(field: &Field) -> Self {
-        Self { random: Random::new(2), boxes: field.boxes.clone(), next_point: 0 }
+        Self { random: Random::new(2), count: field.boxes.len(), next_point: 0 }
     }
 
-    /// Calls `moved` with each box's index, old place and new place, and returns the points to pick.
-    fn next<'a>(&mut self, points: &'a [Vec2], mut moved: impl FnMut(usize, Rect, Rect)) -> &'a [Vec2] {
+    /// Calls `step` with the index of each box that is to move, and how far. Returns the points to pick.
+    fn next<'a>(&mut self, points: &'a [Vec2], mut step: impl FnMut(usize, Vec2)) -> &'a [Vec2] {
         for _ in 0..1000 {
-            let index = self.random.range(0..self.boxes.len());
-            let step = Vec2::new(self.random.range(-20..21) as f32, self.random.range(-20..21) as f32);
-            let old = self.boxes[index];
-            self.boxes[index] = old.translated(step);
-            moved(index, old, self.boxes[index]);
+            let index = self.random.range(0..self.count);
+            step(index, Vec2::new(self.random.range(-20..21) as f32, self.random.range(-20..21) as f32));
         }
         self.next_point = (self.next_point + 10) % (POINTS - 10);
         &points[self.next_point..][..10]
     }
 }
 
+/// Each side keeps the places itself.
 fn moving(timer: &mut Timer) -> Result<Times, Failure> {
     let field = Field::new(100_000, 10_000.0, 10.0..50.0)?;
     let [mut for_us, mut for_rstar, mut for_scan] = [(); 3].map(|()| Rounds::new(&field));
     let Field { mut world, nodes, boxes, side, points } = field;
     let (mut tree, on_canvas) = (rstar_tree(&boxes), |point: Vec2| point * (side / VIEW));
+    let (mut in_tree, mut scanned) = (boxes.clone(), boxes);
     let mut ours = || {
-        let picks = for_us.next(&points, |index, _, new| _ = world.set_position(nodes[index], new.min));
+        let picks = for_us.next(&points, |index, step| _ = world.translate(nodes[index], step));
         world.settle();
         std::array::from_fn::<_, 10, _>(|index| world.pick(picks[index]).map(|hit| hit.node))
     };
     let mut with_rstar = || {
-        let picks = for_rstar.next(&points, |index, old, new| {
-            tree.remove(&item(index, old));
-            tree.insert(item(index, new));
+        let picks = for_rstar.next(&points, |index, step| {
+            tree.remove(&item(index, in_tree[index]));
+            in_tree[index] = in_tree[index].translated(step);
+            tree.insert(item(index, in_tree[index]));
         });
         std::array::from_fn(|index| rstar_pick(&tree, on_canvas(picks[index])).map(|found| nodes[found]))
     };
     let mut with_scan = || {
-        let picks = for_scan.next(&points, |_, _, _| {});
-        std::array::from_fn(|index| scan(&for_scan.boxes, on_canvas(picks[index])).map(|found| nodes[found]))
+        let picks = for_scan.next(&points, |index, step| scanned[index] = scanned[index].translated(step));
+        std::array::from_fn(|index| scan(&scanned, on_canvas(picks[index])).map(|found| nodes[found]))
     };
     for round in 0..50 {
         if [with_rstar(), with_scan()] != [ours(); 2] {

@@ -69,6 +69,7 @@ struct Page {
 }
 
 impl Page {
+    #[inline]
     fn bytes(&self) -> usize {
         page_bytes(self.format)
     }
@@ -121,6 +122,7 @@ impl Atlas<GlyphKey> {
 }
 
 impl<K: Eq + Hash> Atlas<K> {
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.pages.iter().map(Page::bytes).sum()
     }
@@ -195,6 +197,7 @@ impl<K: Eq + Hash> Atlas<K> {
     }
 
     /// Frees the pages that were used longest ago, until no more than `kept_bytes` are left.
+    #[inline]
     pub fn end_frame(&mut self, kept_bytes: usize, frame: &mut FrameData) {
         let kept_bytes = if self.bitmaps.len() > KEPT_GLYPHS { 0 } else { kept_bytes };
         while self.bytes() > kept_bytes

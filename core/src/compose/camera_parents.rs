@@ -24,6 +24,7 @@ impl CameraParents {
     }
 
     /// Takes in the changes, and adds a move for each node that gained or lost a camera.
+    #[inline]
     pub fn update(&mut self, cx: &Context, changes: &mut Vec<(Slot, Change)>) {
         for index in 0..changes.len() {
             let (slot, change) = changes[index];

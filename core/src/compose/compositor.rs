@@ -17,7 +17,7 @@ use crate::Rect;
 use crate::frame::data::{DisplayId, Frame, FrameData};
 use crate::frame::quality::Quality;
 use crate::world::context::Context;
-use crate::world::display::display_state;
+use crate::world::display::{display_state, has_had_displays};
 use crate::world::host::World;
 
 /// Every Vulkan device has textures this large.
@@ -47,6 +47,7 @@ impl FrameRequest {
     }
 
     /// A frame of the last tick's state, at the size and scale factor of the world's screen.
+    #[inline]
     pub fn of(world: &World) -> Self {
         let pixels = (world.screen_size() * world.scale_factor()).round().as_uvec2().max(UVec2::ONE);
         Self::new(pixels.x, pixels.y, world.scale_factor())
@@ -239,6 +240,7 @@ impl Compositor {
     /// A world that was reset, or another one, is drawn afresh. A request with no area gives an empty frame, and the
     /// changes wait for the next. A component whose `paint` panics draws nothing, and is among the world's
     /// [faults](World::take_faults).
+    #[inline]
     pub fn frame(&mut self, world: &mut World, request: FrameRequest) -> &Frame {
         self.frame_with_overlay(world, None, request)
     }
@@ -339,8 +341,9 @@ impl Compositor {
             self.stats.damage.extend(own_damage.rects());
         }
         self.batcher.frame.screen = parts.views.screen().and_then(|screen| screen.texture);
-        let caches = self.world.iter().chain(&self.overlay);
-        self.batcher.frame.displays.extend(caches.flat_map(|cache| cache.views.display_textures()));
+        for cache in self.world.iter().chain(&self.overlay).filter(|cache| !cache.views.displays.is_empty()) {
+            self.batcher.frame.displays.extend(cache.views.display_textures());
+        }
     }
 
     fn free_caches(&mut self) {
@@ -462,9 +465,8 @@ fn plan<'a>(
     display_list.update(cx, tick_fraction, &mut views.damager());
     views.advance_time(cx, tick_fraction);
     let screen = screen_spec(cx.main_screen(), pixels, scale_factor);
-    let displays: Vec<_> = display_specs(cx, job).collect();
-    if views.displays != displays {
-        (views.displays, views.planned_for) = (displays, None);
+    if has_had_displays(cx) && !display_specs(cx, job).eq(views.displays.iter().cloned()) {
+        (views.displays, views.planned_for) = (display_specs(cx, job).collect(), None);
     }
     views.plan(screen, &mut Planning { cx, display_list, frame, budget, tick_fraction });
     views.update_eye_effects(cx);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
+use super::display_list::OnDamage;
 use super::framing::{Budget, ViewSpec};
 use super::spare_textures::SpareTextures;
 use super::underlay::{underlay_of, underlays_revision};
@@ -67,6 +68,32 @@ impl RepaintQueue {
     }
 }
 
+/// Damages the views that see what it is told of.
+struct Damager<'a> {
+    views: &'a mut Views,
+    /// A canvas, and its damaged part. When a crowd moves, most of it is in there.
+    covered: (usize, Rect),
+    count: usize,
+}
+
+impl OnDamage for Damager<'_> {
+    #[inline]
+    fn add(&mut self, canvas: usize, rect: Rect, reach: f32, mask: Mask) {
+        if reach > 0.0 || !self.covers(canvas, rect) {
+            self.views.damage(canvas, rect, reach, mask);
+            self.count += 1;
+            if self.count.is_multiple_of(DAMAGES_BETWEEN_LOOKS) {
+                self.covered = (canvas, self.views.damaged_part(canvas));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn covers(&self, canvas: usize, rect: Rect) -> bool {
+        canvas == self.covered.0 && self.covered.1.contains_rect(rect)
+    }
+}
+
 impl Views {
     pub fn screen(&self) -> Option<&View> {
         self.order.last().map(|&id| &self.all[id])
@@ -78,19 +105,8 @@ impl Views {
             .filter_map(|(id, spec)| Some((id.clone(), self.all[*self.by_spec.get(spec)?].texture?)))
     }
 
-    /// Gives what damages the views that see a rectangle of a canvas, and `reach` pixels of the screen around it.
-    pub fn damager(&mut self) -> impl FnMut(usize, Rect, f32, Mask) {
-        let (mut damaged, mut count) = ((0, Rect::ZERO), 0_usize);
-        move |canvas, rect, reach, mask| {
-            // When a crowd moves, most of it is where everything is damaged already.
-            if canvas != damaged.0 || reach > 0.0 || !damaged.1.contains_rect(rect) {
-                self.damage(canvas, rect, reach, mask);
-                count += 1;
-                if count.is_multiple_of(DAMAGES_BETWEEN_LOOKS) {
-                    damaged = (canvas, self.damaged_part(canvas));
-                }
-            }
-        }
+    pub fn damager(&mut self) -> impl OnDamage {
+        Damager { views: self, covered: (0, Rect::ZERO), count: 0 }
     }
 
     /// A rectangle of a canvas in which a change adds nothing to the damage of any view.
@@ -123,6 +139,7 @@ impl Views {
     }
 
     /// Takes the next view from the queue, where each comes after those that it shows. The screen's is left out.
+    #[inline]
     pub fn next_to_repaint(&mut self) -> Option<ViewId> {
         let Reverse(rank) = self.queue.0.pop()?;
         self.all[self.order[rank]].is_queued = false;

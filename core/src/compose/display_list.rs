@@ -40,10 +40,23 @@ pub fn canvas_index(canvas: CanvasId) -> usize {
     canvas.bits() as u32 as usize
 }
 
-/// Is told a canvas's index, a rectangle of it that looks different now, how many pixels of the screen around that do
-/// too, and the channels on which that is seen.
-pub(super) trait OnDamage: FnMut(usize, Rect, f32, Mask) {}
-impl<F: FnMut(usize, Rect, f32, Mask)> OnDamage for F {}
+/// Is told what looks different now.
+pub(super) trait OnDamage {
+    /// A rectangle of the canvas with this index does, on these channels, and so do `reach` pixels of the screen around it.
+    fn add(&mut self, canvas: usize, rect: Rect, reach: f32, mask: Mask);
+
+    /// Whether it is known that a change within this rectangle would add nothing.
+    fn covers(&self, canvas: usize, rect: Rect) -> bool;
+}
+
+/// For a canvas that is about to be drawn whole.
+impl OnDamage for () {
+    fn add(&mut self, _: usize, _: Rect, _: f32, _: Mask) {}
+
+    fn covers(&self, _: usize, _: Rect) -> bool {
+        true
+    }
+}
 
 /// A node, as it was last drawn.
 #[derive(Clone, Copy)]
@@ -141,7 +154,7 @@ impl DisplayList {
     /// From a node's space to its canvas's, as it is drawn.
     #[inline]
     pub fn transform(&self, cx: &Context, slot: Slot) -> Affine2 {
-        self.interpolated.get(slot).unwrap_or_else(|| cx.tree[slot].world())
+        *self.interpolated.get_ref(slot).unwrap_or(&cx.tree[slot].world)
     }
 
     /// Takes in all that changed.
@@ -161,7 +174,7 @@ impl DisplayList {
             interpolated_transforms(cx, fraction, &mut self.interpolated);
             for slot in trails(cx) {
                 if self.interpolated.get(slot).is_some() {
-                    self.interpolated.set(slot, cx.tree[slot].world());
+                    self.interpolated.set(slot, cx.tree[slot].world);
                 }
             }
         }
@@ -225,7 +238,7 @@ impl DisplayList {
         for slot in std::mem::take(&mut self.canvases[canvas].waiting) {
             let entry = &mut self.entries[slot.index()];
             if usize::from(entry.canvas) == canvas && std::mem::take(&mut entry.waiting) {
-                self.update_node(cx, slot, Change::RESTACKED, &mut |_, _, _, _| {});
+                self.update_node(cx, slot, Change::RESTACKED, &mut ());
             }
         }
     }
@@ -239,7 +252,9 @@ impl DisplayList {
             return false;
         }
         let [old, new] = self.place(cx, canvas, slot, Rect::from_size(cx.tree[slot].size), 0.0);
-        damage_move([old, new], |rect| damage(canvas, rect, 0.0, mask));
+        if !damage.covers(canvas, Rect { min: old.min.min(new.min), max: old.max.max(new.max) }) {
+            damage_move([old, new], |rect| damage.add(canvas, rect, 0.0, mask));
+        }
         true
     }
 
@@ -267,7 +282,7 @@ impl DisplayList {
     fn update_node(&mut self, cx: &mut Context, slot: Slot, change: Change, damage: &mut impl OnDamage) {
         let shown = cx.tree.living(slot).filter(|node| node.has(flag::SHOWN));
         let canvas = shown
-            .map(|node| node.canvas)
+            .map(|_| cx.tree.details(slot).canvas)
             .filter(|&id| self.canvases.get(canvas_index(id)).is_some_and(|contents| contents.id == id));
         let canvas = canvas.map_or(NO_CANVAS, |id| canvas_index(id) as u16);
         if canvas != self.entries[slot.index()].canvas {
@@ -329,19 +344,19 @@ impl DisplayList {
             for edit in &self.recorder.edits {
                 let rect = edit.transformed(self.transform(cx, slot)).intersection(old_bounds.union(bounds));
                 if !rect.is_empty() {
-                    damage(usize::from(canvas), rect, 0.0, old_mask);
+                    damage.add(usize::from(canvas), rect, 0.0, old_mask);
                 }
             }
             return;
         }
         if (old_mask, old_reach) == (node.mask, reach) {
             return damage_move([old_bounds, bounds], |rect| {
-                damage(usize::from(canvas), rect, reach, old_mask)
+                damage.add(usize::from(canvas), rect, reach, old_mask)
             });
         }
         for (bounds, reach, mask) in [(old_bounds, old_reach, old_mask), (bounds, reach, node.mask)] {
             if !bounds.is_empty() {
-                damage(usize::from(canvas), bounds, reach, mask);
+                damage.add(usize::from(canvas), bounds, reach, mask);
             }
         }
     }
@@ -367,7 +382,7 @@ impl DisplayList {
         let Some(contents) = self.canvases.get_mut(usize::from(entry.canvas)) else { return };
         let bounds = self.grid_entries[slot.index()].bounds;
         if !bounds.is_empty() {
-            damage(usize::from(entry.canvas), bounds, self.recorder.reach(entry.content), entry.mask);
+            damage.add(usize::from(entry.canvas), bounds, self.recorder.reach(entry.content), entry.mask);
         }
         contents.grid.place(&mut self.grid_entries, slot, Rect::ZERO);
         if contents.cameras.remove(&slot) && contents.is_viewed {

@@ -95,6 +95,7 @@ impl GpuResources {
     }
 
     /// Lists the images that changed or went, and frees the textures of those that went.
+    #[inline]
     pub fn take_changes(&mut self, image_changes: &mut Vec<(u64, ImageChange)>, frame: &mut FrameData) {
         image_changes.clear();
         self.latest = None;
@@ -187,6 +188,7 @@ impl GpuResources {
     }
 
     /// The owner's buffer, with room for `bytes`. One that is too small, or far too large, gives way to a new one.
+    #[inline]
     pub fn buffer(&mut self, owner: &ResidentBuffer, bytes: usize, frame: &mut FrameData) -> &mut HeldBuffer {
         let room = (bytes + bytes / 2).next_multiple_of(256).max(256);
         let mut create = || {
@@ -204,6 +206,7 @@ impl GpuResources {
 
     /// Frees the buffers and meshes that nobody holds any more. A mesh's vertices cannot tell, since the renderer
     /// shares those.
+    #[inline]
     pub fn free_dropped(&mut self, frame: &mut FrameData) {
         let dropped = self.buffers.extract_if(|_, buffer| buffer.owner.strong_count() == 0);
         frame.freed_buffers.extend(dropped.map(|(_, buffer)| buffer.held.id));

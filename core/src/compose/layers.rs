@@ -114,6 +114,7 @@ impl Layers {
     }
 
     /// Frees the pages that have long been idle, or all of them.
+    #[inline]
     pub fn end_frame(&mut self, free_all: bool, frame: &mut FrameData) {
         let freed = self.pages.extract_if(.., |page| {
             page.idle_frames += 1;

@@ -81,8 +81,12 @@ impl Recorder {
     #[inline]
     pub fn repaint(&mut self, cx: &mut Context, slot: Slot, content: &mut Content) -> Difference {
         let node = &cx.tree[slot];
-        let mut painting =
-            node.columns.iter().filter(|&&column| cx.columns.all[usize::from(column)].paints());
+        let mut painting = cx
+            .tree
+            .details(slot)
+            .columns
+            .iter()
+            .filter(|&&column| cx.columns.all[usize::from(column)].paints());
         let simple = match (painting.next().copied(), painting.next()) {
             _ if node.has(flag::CAMERA) => None,
             (None, _) => Some(Content::Nothing),
@@ -134,7 +138,7 @@ impl Recorder {
             let (node, hooks, camera) =
                 (&cx.tree[slot], cx.component_hooks(), cx.columns.index_of::<Camera>());
             let mut painter = Painter::new(cx, id, node.size, std::mem::take(&mut self.scratch));
-            for &column in &node.columns {
+            for &column in &cx.tree.details(slot).columns {
                 if Some(column) == camera {
                     painter.push(painter.bounds(), Command::Camera(PostEffect::of(cx, id)));
                 } else if cx.columns.all[usize::from(column)].paints() {

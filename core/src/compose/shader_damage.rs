@@ -15,6 +15,7 @@ fn stage_of(cx: &Context, canvas: CanvasId) -> Option<StageId> {
 }
 
 /// What `time()` gives on a canvas: its stage's seconds, between the last two ticks as interpolated nodes are.
+#[inline]
 pub(super) fn shader_time(cx: &Context, canvas: CanvasId, tick_fraction: f32) -> f32 {
     let Some(stage) = stage_of(cx, canvas) else { return 0.0 };
     let behind = if cx.is_stage_paused(stage) { 0.0 } else { 1.0 - f64::from(tick_fraction) };
@@ -36,6 +37,7 @@ impl Views {
     }
 
     /// Damages all that was drawn for another time than this frame's.
+    #[inline]
     pub fn advance_time(&mut self, cx: &Context, tick_fraction: f32) {
         let mut timed = std::mem::take(&mut self.timed);
         timed.retain(|&id| self.all.get(id).is_some_and(View::reads_time));
@@ -59,6 +61,7 @@ impl Views {
     }
 
     /// Takes in the post effects of the eyes.
+    #[inline]
     pub fn update_eye_effects(&mut self, cx: &Context) {
         let Some(access) = cx.resource::<EyeAccess>() else { return };
         for index in 0..self.with_underlay.len() {

@@ -39,6 +39,7 @@ impl SpareTextures {
     }
 
     /// Frees those that have waited long enough, and those that do not fit in `room` bytes.
+    #[inline]
     pub fn end_frame(&mut self, mut room: usize, frame: &mut FrameData) {
         self.0.retain_mut(|spare| {
             let left = room.checked_sub(spare.shape.bytes()).filter(|_| spare.frames_left > 0);

@@ -31,6 +31,7 @@ impl Tessellations {
         }
     }
 
+    #[inline]
     pub fn end_frame(&mut self) {
         if self.bytes > ROUND_BYTES {
             std::mem::swap(&mut self.this_round, &mut self.last_round);

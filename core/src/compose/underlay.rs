@@ -203,9 +203,10 @@ pub fn damage_underlay(cx: &mut Context, canvas: CanvasId) {
     }
 }
 
+#[inline]
 pub(super) fn prepare_underlays(cx: &mut Context) {
-    let all = cx.resource::<Underlays>().into_iter().flat_map(|all| all.by_canvas.values());
-    let all: SmallVec<[_; 4]> = all.map(|(underlay, _)| Rc::clone(underlay)).collect();
+    let Some(Underlays { by_canvas, .. }) = cx.resource() else { return };
+    let all: SmallVec<[_; 4]> = by_canvas.values().map(|(underlay, _)| Rc::clone(underlay)).collect();
     all.iter().for_each(|underlay| underlay.prepare(cx));
 }
 

@@ -18,7 +18,7 @@ use crate::math::rect::Rect;
 /// Sprites are uploaded, culled and searched in chunks of this many.
 pub(crate) const CHUNK: usize = 256;
 /// They are moved in groups of this many.
-const GROUP: usize = 32;
+const GROUP: usize = 8;
 /// After more changes to single sprites than this between two frames, the whole batch is damaged.
 const REMEMBERED_EDITS: usize = 64;
 /// Bounds end here, so that one stray sprite cannot make them overflow.
@@ -105,7 +105,7 @@ impl BatchData {
         self.edits.push_back(places);
     }
 
-    /// Each group is measured, and copied to memory that the renderer has lent, while it is still in the cache.
+    /// Each group is measured, and copied to memory that the renderer has lent, while it is still in registers.
     #[inline]
     pub fn move_all<T>(&mut self, mut items: impl Iterator<Item = T>, mut step: impl FnMut(&mut Vec2, T)) {
         self.note(0..0, true, false, None);
@@ -117,22 +117,18 @@ impl BatchData {
         for (mut rest, chunk) in positions.chunks_mut(CHUNK).zip(&mut self.chunks) {
             (chunk.moved, chunk.centers) = (self.revision, Default::default());
             let mut extremes = Extremes::NONE;
-            // With a known count, and items that cannot run out, the compiler moves several sprites at once.
+            // With the items at hand and the positions in a local array, the compiler moves several sprites at once.
             while items.size_hint().0 >= GROUP
                 && let Some(group) = take_group(&mut rest)
             {
-                for position in group.iter_mut() {
-                    let Some(item) = items.next() else { return };
-                    step(position, item);
-                }
-                let fours = group.as_chunks().0;
-                let Some(to) = take_group(&mut copy) else {
-                    fours.iter().for_each(|&four| extremes.add_four(four));
-                    continue;
-                };
-                for (&four, to) in fours.iter().zip(to.as_chunks_mut().0) {
-                    extremes.add_four(four);
-                    *to = four;
+                let own: [T; GROUP] =
+                    std::array::from_fn(|_| items.next().expect("its size hint is a promise"));
+                let mut moved = *group;
+                moved.iter_mut().zip(own).for_each(|(position, item)| step(position, item));
+                moved.as_chunks().0.iter().for_each(|&four| extremes.add_four(four));
+                *group = moved;
+                if let Some(to) = take_group(&mut copy) {
+                    *to = moved;
                 }
             }
             for position in rest.iter_mut() {

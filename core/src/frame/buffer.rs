@@ -65,6 +65,7 @@ pub struct SharedWrite {
 
 impl SharedWrite {
     /// `filled` must start with the bytes of `list`.
+    #[inline]
     pub(crate) fn new(
         buffer: BufferId,
         owner: &ResidentBuffer,
@@ -81,6 +82,7 @@ impl SharedWrite {
     }
 
     /// Memory that was lent to the owner, if that has put the list into it.
+    #[inline]
     pub fn take_filled(&self) -> Option<Box<dyn MappedMemory>> {
         self.filled.lock().take().map(|loan| loan.memory)
     }
@@ -91,11 +93,13 @@ impl SharedWrite {
     }
 
     /// The list, unless it was released and has changed since.
+    #[inline]
     pub fn list(&self) -> Option<Arc<dyn AsBytes>> {
         self.list.upgrade()
     }
 
     /// Says that the list has been sent, so that its owner may change it in place.
+    #[inline]
     pub fn release(&self) {
         *self.undrawn.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }

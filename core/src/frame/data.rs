@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
+use wide::f32x4;
 
 use super::buffer::{BufferId, BufferWrite, NewBuffer, SharedWrite};
 use super::mesh::{MeshId, MeshWrite};
@@ -364,11 +365,12 @@ impl SpriteInstance {
 /// An edge or a texel this close to the pixel grid is on it: the difference is under half a step of 255.
 pub const GRID_TOLERANCE: f32 = 1.0 / 512.0;
 
-/// Whether a position is on the pixel grid. Negative ones count, since no pixel lies beside them.
+/// Whether four positions are all on the pixel grid. Negative ones count, since no pixel lies beside them.
 #[inline]
-pub fn on_grid(position: f32) -> bool {
-    let shifted = position.max(0.0) + GRID_TOLERANCE;
-    shifted - (shifted as i32 as f32) <= 2.0 * GRID_TOLERANCE
+pub fn on_grid(positions: [f32; 4]) -> bool {
+    let positions = f32x4::from_array(positions);
+    let shifted = (positions & positions.simd_gt(f32x4::ZERO)) + GRID_TOLERANCE;
+    (shifted - shifted.fast_trunc_int().round_float()).simd_le(f32x4::splat(2.0 * GRID_TOLERANCE)).all()
 }
 
 /// A corner of a 2D triangle.

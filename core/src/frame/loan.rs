@@ -46,15 +46,18 @@ pub struct Lender(pub(crate) Weak<LoanSlot>);
 impl Lender {
     /// Lends memory for the next whole write. It comes back through
     /// [`SharedWrite::take_filled`](super::buffer::SharedWrite::take_filled).
+    #[inline]
     pub fn lend(&self, memory: Box<dyn MappedMemory>) {
         self.set(Some(Loan { memory, revision: 0 }));
     }
 
     /// Drops what the owner has been lent.
+    #[inline]
     pub fn take_back(&self) {
         self.set(None);
     }
 
+    #[inline]
     fn set(&self, loan: Option<Loan>) {
         if let Some(slot) = self.0.upgrade() {
             *slot.lock() = loan;

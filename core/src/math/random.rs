@@ -25,11 +25,13 @@ impl Random {
     }
 
     /// 64 random bits.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         u64::from(self.0.next_u32()) << 32 | u64::from(self.0.next_u32())
     }
 
     /// A number from 0 up to, but not including, 1.
+    #[inline]
     pub fn unit(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
@@ -92,6 +94,7 @@ macro_rules! uniform_integers {
     ($($t:ty),*) => {$(
         impl Uniform for $t {}
         impl sealed::Sample for $t {
+            #[inline]
             fn sample(random: &mut Random, range: Range<Self>) -> Self {
                 let span = (range.end as i128 - range.start as i128).max(0) as u128;
                 (range.start as i128 + ((u128::from(random.bits()) * span) >> 64) as i128) as Self
@@ -105,6 +108,7 @@ macro_rules! uniform_floats {
     ($($t:ty),*) => {$(
         impl Uniform for $t {}
         impl sealed::Sample for $t {
+            #[inline]
             fn sample(random: &mut Random, range: Range<Self>) -> Self {
                 let value = range.start + (range.end - range.start) * Self::from(random.unit());
                 if range.contains(&value) { value } else { range.start }

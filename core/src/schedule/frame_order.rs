@@ -150,10 +150,16 @@ impl Context {
             self.unsettled = false;
             self.run_step(Step::Events, Self::drain_events);
             self.run_step(Step::Despawns, |cx| {
-                cx.retire_removed_behaviours();
-                cx.free_dead();
+                if cx.has_despawns() {
+                    cx.retire_removed_behaviours();
+                    cx.free_dead();
+                }
             });
-            self.run_step(Step::SceneChanges, |cx| cx.apply_scene_requests(&mut scene_changes));
+            self.run_step(Step::SceneChanges, |cx| {
+                if cx.has_scene_change() {
+                    cx.apply_scene_requests(&mut scene_changes);
+                }
+            });
             self.run_step(Step::ChangeHooks, Self::run_change_hooks);
             self.run_steps(Step::Bindings..=Step::Focus);
             // Hover on a world that is still changing would send events for places that are never seen.
@@ -198,14 +204,21 @@ impl Context {
     }
 
     fn has_pending_hooks(&self) -> bool {
-        !self.dead.is_empty()
-            || !self.changed.is_empty()
+        !self.changed.is_empty()
             || !self.resized.is_empty()
             || self.resource().is_some_and(Events::is_pending)
-            || self.resource().is_some_and(Behaviours::has_removals)
-            || self
-                .resource::<Scenes>()
-                .and_then(|scenes| scenes.requests.front())
-                .is_some_and(Request::is_scene_change)
+            || self.has_despawns()
+            || self.has_scene_change()
+    }
+
+    #[inline]
+    fn has_despawns(&self) -> bool {
+        !self.dead.is_empty() || self.resource().is_some_and(Behaviours::has_removals)
+    }
+
+    #[inline]
+    fn has_scene_change(&self) -> bool {
+        let next = self.resource::<Scenes>().and_then(|scenes| scenes.requests.front());
+        next.is_some_and(Request::is_scene_change)
     }
 }

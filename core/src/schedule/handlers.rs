@@ -58,7 +58,7 @@ impl Context {
     /// It also answers for a node that the running handler has just despawned.
     fn is_ui(&self, node: NodeId) -> bool {
         let is_ui = |&column: &u16| self.component_hooks()[usize::from(column)].is_ui;
-        self.tree.unfreed(node).is_some() && self.tree[Slot::of(node)].columns.iter().any(is_ui)
+        self.tree.unfreed(node).is_some() && self.tree.details(Slot::of(node)).columns.iter().any(is_ui)
     }
 
     /// From a task's or a timer's hook: runs its code, and reports a failure. Returns whether it may run again.

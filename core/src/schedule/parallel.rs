@@ -172,8 +172,7 @@ impl Outcome {
         let Self { mut commands, mut visited, mut error } = Self { visited: 0, ..std::mem::take(self) };
         for (index, (&slot, value)) in owners.iter().zip(values).enumerate() {
             let node = &shared.tree[slot];
-            let Some(value) = value.as_mut().filter(|_| node.has(flag::ACTIVE) && node.stage == shared.stage)
-            else {
+            let Some(value) = value.as_mut().filter(|_| shared.tree.is_active_in(slot, shared.stage)) else {
                 continue;
             };
             visited |= 1 << index;

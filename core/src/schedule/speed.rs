@@ -27,6 +27,7 @@ impl Context {
     }
 
     /// The stage's ticks for each of the world's, times [`NORMAL`].
+    #[inline]
     fn pace(&self, stage: StageId) -> u64 {
         let lineage = std::iter::successors(Some(stage), |&stage| self.outer_stage(stage));
         let inner = lineage.map(|stage| &self.stages[stage]).filter(|stage| stage.owner.is_some());
@@ -35,6 +36,7 @@ impl Context {
     }
 
     /// How many ticks the stage runs in the world's next `ticks`. It keeps the fraction that is left over.
+    #[inline]
     pub(crate) fn take_stage_ticks(&mut self, stage: StageId, ticks: u64) -> u64 {
         let due = u128::from(self.stages[stage].fraction) + u128::from(self.pace(stage)) * u128::from(ticks);
         self.stages[stage].fraction = (due % u128::from(NORMAL)) as u64;
@@ -42,6 +44,7 @@ impl Context {
     }
 
     /// In how many of the world's ticks the stage next has work.
+    #[inline]
     pub(crate) fn world_ticks_until_due(&self, stage: StageId) -> Option<u64> {
         let left = u128::from(self.ticks_until_due(stage)?) * u128::from(NORMAL);
         let ticks = (left - u128::from(self.stages[stage].fraction)).div_ceil(self.pace(stage).into());

@@ -133,6 +133,7 @@ impl Context {
         }
     }
 
+    #[inline(never)]
     fn run_entries(&mut self, steps: RangeInclusive<Step>) {
         let mut from = (*steps.start(), 0);
         // Found anew each time, since a step may add steps.

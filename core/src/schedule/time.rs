@@ -36,6 +36,7 @@ impl Behaviour for Timer {
 
 impl Context {
     /// In how many ticks a stage next has work: 1 for the next tick.
+    #[inline]
     pub(crate) fn ticks_until_due(&self, stage: StageId) -> Option<u64> {
         if self.is_stage_paused(stage) {
             return None;
@@ -50,6 +51,7 @@ impl Context {
         waits.min().map(|ticks| ticks.max(1))
     }
 
+    #[inline]
     pub(crate) fn advance_clocks(&mut self, stage: StageId, ticks: u64) {
         if self.is_stage_paused(stage) {
             return;
@@ -70,7 +72,7 @@ impl Context {
 
     /// How many ticks the node's scene has run while it was not paused.
     pub(crate) fn scene_ticks(&self, node: NodeId) -> Result<u64> {
-        Ok(self.scenes.get(self.entry(node)?.scene).map_or(0, |scene| scene.ticks))
+        Ok(self.scenes.get(self.details(node)?.scene).map_or(0, |scene| scene.ticks))
     }
 
     /// The length of a tick, in seconds.

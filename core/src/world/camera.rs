@@ -252,14 +252,16 @@ fn accept(cx: &mut Context, node: NodeId) -> Result {
         let size =
             if old.is_none() && cx.tree[slot].size == Vec2::ZERO { natural_size } else { cx.tree[slot].size };
         require_finite(size.is_finite(), "a camera's size")?;
-        let link =
-            Link { host: Surface::Canvas(cx.tree[slot].canvas), shown: Surface::Canvas(camera.canvas) };
+        let link = Link {
+            host: Surface::Canvas(cx.tree.details(slot).canvas),
+            shown: Surface::Canvas(camera.canvas),
+        };
         cx.graph.try_set(&[(owner(node), link)])?;
         cx.set_size(node, size)?;
     }
     cx.tree[slot].set(flag::CAMERA, true);
 
-    cx.refresh_camera(node, &camera, cx.tree[slot].canvas);
+    cx.refresh_camera(node, &camera, cx.tree.details(slot).canvas);
     Ok(())
 }
 
@@ -412,7 +414,7 @@ impl Context {
 
     /// Moves the links of a subtree's cameras to the canvas that it is about to be on, unless that makes a cycle.
     pub(crate) fn rehost_cameras(&mut self, root: Slot, canvas: CanvasId) -> Result {
-        if self.tree[root].canvas == canvas {
+        if self.tree.details(root).canvas == canvas {
             return Ok(());
         }
         let mut moves = Vec::new();
@@ -429,7 +431,7 @@ impl Context {
             next = self.tree.after(slot, root);
         }
         self.graph.try_set(&moves)?;
-        if self.scale_factor_of(self.tree[root].canvas) != self.scale_factor_of(canvas) {
+        if self.scale_factor_of(self.tree.details(root).canvas) != self.scale_factor_of(canvas) {
             self.tree.mark_subtree(root, Change::REPAINTED);
         }
         for ((node, _), _) in moves {

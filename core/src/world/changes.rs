@@ -34,7 +34,7 @@ pub fn touch_all_components(cx: &mut Context) {
     let roots = cx.scenes.values().map(|scene| Slot::of(scene.root));
     let slots: Vec<Slot> = roots.flat_map(|root| cx.tree.subtree(root)).collect();
     for slot in slots {
-        for column in cx.tree[slot].columns.clone() {
+        for column in cx.tree.details(slot).columns.clone() {
             (cx.component_hooks()[usize::from(column)].touch)(cx, cx.tree[slot].id);
         }
     }

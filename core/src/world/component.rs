@@ -162,7 +162,7 @@ struct LoopLists(Vec<Vec<NodeId>>);
 crate::resource!(LoopLists, Cache);
 
 fn unlist_column(tree: &mut Tree, slot: Slot, index: u16, paints: bool) {
-    tree[slot].columns.retain(|column| *column != index);
+    tree.details_mut(slot).columns.retain(|column| *column != index);
     if paints {
         tree.change_lists.mark(slot, Change::REPAINTED);
     }
@@ -225,8 +225,8 @@ impl Context {
     /// Whether the node has a component of this type.
     #[inline]
     pub fn has<T: Component>(&self, node: NodeId) -> bool {
-        self.entry(node).is_ok()
-            && self.columns.of::<T>().is_some_and(|column| column.row(Slot::of(node)).is_some())
+        self.columns.of::<T>().is_some_and(|column| column.row(Slot::of(node)).is_some())
+            && self.entry(node).is_ok()
     }
 
     /// Lends a component out together with the context. Meanwhile, asking the context for it gives
@@ -263,7 +263,7 @@ impl Context {
             Some(row) => Some(column.values[row].replace(value)),
             None => {
                 column.push(slot, value);
-                self.tree[slot].columns.push(index);
+                self.tree.details_mut(slot).columns.push(index);
                 None
             }
         };
@@ -327,7 +327,7 @@ impl Context {
 
     fn colored_component(&self, node: NodeId) -> Result<(Hooks, Color)> {
         let mut all =
-            self.entry(node)?.columns.iter().map(|&column| self.component_hooks()[usize::from(column)]);
+            self.details(node)?.columns.iter().map(|&column| self.component_hooks()[usize::from(column)]);
         let found = all.find_map(|hooks| Some((hooks, (hooks.color)(self, node)?)));
         found.ok_or(Error::Missing { node, kind: "component with a colour" })
     }
@@ -337,8 +337,7 @@ impl Context {
         let rows =
             self.columns.of::<T>().into_iter().flat_map(|column| column.owners.iter().zip(&column.values));
         rows.filter_map(|(&slot, value)| {
-            let node = &self.tree[slot];
-            (node.has(flag::ACTIVE) && node.stage == self.scope.stage).then_some((node.id, value.as_ref()?))
+            self.tree.is_active_in(slot, self.scope.stage).then_some((self.tree[slot].id, value.as_ref()?))
         })
     }
 
@@ -350,9 +349,9 @@ impl Context {
             column.flags.iter_mut().for_each(|flags| flags.mark_edited());
             if column.paints.get() || column.watches_changes {
                 for row in 0..column.owners.len() {
-                    let node = &tree[column.owners[row]];
-                    if node.has(flag::ACTIVE) && node.stage == stage {
-                        mark_changed((index, column), row, Slot::of(node.id), tree, changed);
+                    let slot = column.owners[row];
+                    if tree.is_active_in(slot, stage) {
+                        mark_changed((index, column), row, slot, tree, changed);
                     }
                 }
             }
@@ -360,8 +359,7 @@ impl Context {
         });
         let tree = &*tree;
         rows.into_iter().flatten().filter_map(move |(&slot, value)| {
-            let node = &tree[slot];
-            (node.has(flag::ACTIVE) && node.stage == stage).then_some((node.id, value.as_mut()?))
+            tree.is_active_in(slot, stage).then_some((tree[slot].id, value.as_mut()?))
         })
     }
 
@@ -412,9 +410,9 @@ impl Context {
     }
 
     fn run_on_components(&mut self, node: NodeId, name: &'static str, choose: fn(&Hooks) -> Hook) {
-        for column in self.tree[Slot::of(node)].columns.clone() {
+        for column in self.tree.details(Slot::of(node)).columns.clone() {
             let Ok(entry) = self.entry(node) else { return };
-            if entry.columns.contains(&column) {
+            if self.tree.details_of(entry).columns.contains(&column) {
                 let hooks = &self.component_hooks()[usize::from(column)];
                 let (hook, owner, scope) = (choose(hooks), hooks.name, self.scope_of(entry));
                 self.run_hook(scope, owner, name, |cx| hook(cx, node));

@@ -14,7 +14,7 @@ use crate::world::origins::{Origin, Origins};
 use crate::world::store::canvas_graph::CanvasGraph;
 use crate::world::store::columns::Columns;
 use crate::world::store::labels::LabelIndex;
-use crate::world::store::node::{Node, flag};
+use crate::world::store::node::{Details, Node, flag};
 use crate::world::store::records::{Canvas, SceneRecord, StageRecord};
 use crate::world::store::tree::Tree;
 use crate::world::store::type_map::TypeMap;
@@ -181,6 +181,11 @@ impl Context {
         }
     }
 
+    #[inline]
+    pub(crate) fn details(&self, id: NodeId) -> Result<&Details> {
+        self.entry(id).map(|_| self.tree.details(Slot::of(id)))
+    }
+
     /// The slot of a node that may be changed: it is alive.
     #[inline]
     pub(crate) fn living_slot(&self, id: NodeId) -> Result<Slot> {
@@ -219,12 +224,14 @@ impl Context {
     /// Whether the node is active and its scene is not paused.
     #[inline]
     pub(crate) fn is_running(&self, node: &Node) -> bool {
-        node.has(flag::ACTIVE) && self.scenes.get(node.scene).is_some_and(|scene| !scene.paused)
+        node.has(flag::ACTIVE)
+            && self.scenes.get(self.tree.details_of(node).scene).is_some_and(|scene| !scene.paused)
     }
 
     #[inline]
     pub(crate) fn scope_of(&self, node: &Node) -> Scope {
-        Scope { stage: node.stage, scene: node.scene, node: node.id, ..Scope::default() }
+        let &Details { stage, scene, .. } = self.tree.details_of(node);
+        Scope { stage, scene, node: node.id, ..Scope::default() }
     }
 
     pub(crate) fn scene_scope(&self, scene: SceneId) -> Scope {
@@ -298,9 +305,9 @@ impl Context {
     pub(crate) fn report(&mut self, node: NodeId, owner: &'static str, hook: &'static str, error: Error) {
         let (node, name) = match self.tree.unfreed(node) {
             Some(root) if root.has(flag::ROOT) => {
-                (None, self.scenes.get(root.scene).map(|scene| &*scene.name))
+                (None, self.scenes.get(self.tree.details_of(root).scene).map(|scene| &*scene.name))
             }
-            Some(node) => (Some(node.id), node.name()),
+            Some(node) => (Some(node.id), self.tree.details_of(node).name()),
             None => (None, None),
         };
         let name = name.filter(|name| !name.is_empty()).map(str::to_owned);

@@ -139,6 +139,13 @@ struct Displays {
 }
 crate::resource!(Displays, State; transient);
 
+/// Whether the world has ever had a window besides its main one.
+#[inline]
+pub(crate) fn has_had_displays(cx: &Context) -> bool {
+    cx.resource::<Displays>().is_some()
+}
+
+#[inline]
 fn entries(cx: &Context) -> &[Entry] {
     cx.resource::<Displays>().map_or(&[], |displays| &displays.all)
 }

@@ -181,7 +181,7 @@ pub fn types(cx: &Context) -> Vec<&TypeInfo> {
 /// The types of a node's components, in the order they were attached. [Private](crate::Component::IS_PRIVATE) ones
 /// are left out.
 pub fn component_types(cx: &Context, node: NodeId) -> impl Iterator<Item = &TypeInfo> {
-    let columns = cx.entry(node).into_iter().flat_map(|node| &node.columns);
+    let columns = cx.details(node).into_iter().flat_map(|node| &node.columns);
     columns.map(|&column| cx.column_type(column)).filter(|info| !info.is_private)
 }
 

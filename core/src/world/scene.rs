@@ -127,7 +127,7 @@ impl Context {
 
     /// The scene that owns a node.
     pub fn scene_of(&self, node: NodeId) -> Result<SceneId> {
-        Ok(self.entry(node)?.scene)
+        Ok(self.details(node)?.scene)
     }
 
     /// Pauses or resumes a scene. A paused one is still drawn, but its behaviours, timers and listeners rest.
@@ -173,7 +173,7 @@ impl Context {
         let scene = self.scenes.insert(record);
         let root = self.tree.allocate(stage, scene);
         self.tree[root].set(flag::ROOT | flag::OWN_CANVAS, true);
-        self.tree[root].canvas = self.stages[stage].screen;
+        self.tree.details_mut(root).canvas = self.stages[stage].screen;
         self.tree.link(
             root,
             self.tree.top,
@@ -207,9 +207,10 @@ impl Context {
     /// The scene's nodes whose parent is its root or another scene's node, in tree order. Their subtrees hold the rest.
     fn top_nodes_of(&self, scene: SceneId) -> Vec<NodeId> {
         let SceneRecord { root, ref under_other_scenes, .. } = self.scenes[scene];
-        let own_children = self.children(root).filter(|&child| self.tree[Slot::of(child)].scene == scene);
+        let own_children =
+            self.children(root).filter(|&child| self.tree.details(Slot::of(child)).scene == scene);
         let mut nodes: Vec<_> = own_children.chain(under_other_scenes.iter().copied()).collect();
-        nodes.sort_unstable_by_key(|&node| self.tree[Slot::of(node)].sequence);
+        nodes.sort_unstable_by_key(|&node| self.tree.details(Slot::of(node)).sequence);
         nodes
     }
 
@@ -217,9 +218,9 @@ impl Context {
     /// about to leave it or to die.
     #[inline]
     pub(crate) fn note_parent_scene(&mut self, slot: Slot, has_joined: bool) {
-        let node = &self.tree[slot];
-        if node.scene != self.tree[node.parent].scene
-            && let Some(scene) = self.scenes.get_mut(node.scene)
+        let (node, scene) = (&self.tree[slot], self.tree.details(slot).scene);
+        if scene != self.tree.details(node.parent).scene
+            && let Some(scene) = self.scenes.get_mut(scene)
         {
             let nodes = &mut scene.under_other_scenes;
             _ = if has_joined { nodes.insert(node.id) } else { nodes.remove(&node.id) };
@@ -250,7 +251,7 @@ impl Context {
                 break;
             }
         }
-        while self.dead.iter().any(|&node| self.tree[Slot::of(node)].scene == scene) {
+        while self.dead.iter().any(|&node| self.tree.details(Slot::of(node)).scene == scene) {
             self.free_dead();
         }
         for canvas in std::mem::take(&mut self.scenes[scene].canvases) {

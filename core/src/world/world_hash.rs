@@ -67,7 +67,7 @@ fn visit(cx: &Context, sink: &mut Sink<'_>) {
     cx.stage_order.iter().for_each(|&stage| number(cx.stages[stage].screen));
     for (node, place) in hashed_nodes(cx).zip(1..) {
         nodes.insert(node, place);
-        number(cx.tree[Slot::of(node)].canvas);
+        number(cx.tree.details(Slot::of(node)).canvas);
     }
     with_hashed_ids(cx, nodes, numbers.clone(), || {
         visit_stages(cx, sink);
@@ -93,10 +93,11 @@ fn visit_stages(cx: &Context, sink: &mut Sink<'_>) {
 
 fn visit_nodes(cx: &Context, canvases: &SideTable<CanvasId, usize>, sink: &mut Sink<'_>) {
     for node in hashed_nodes(cx).map(|node| &cx.tree[Slot::of(node)]) {
+        let details = cx.tree.details_of(node);
         sink(TREE, &|hasher| {
             let flags = node.flags & (flag::OWN_ACTIVE | flag::OWN_VISIBLE | flag::GROUP);
-            let canvas = canvases.get(node.canvas).map_or(0, |&number| number as u64);
-            hasher.add((node.depth, flags, canvas, node.layer, node.order, node.mask, node.name()));
+            let canvas = canvases.get(details.canvas).map_or(0, |&number| number as u64);
+            hasher.add((node.depth, flags, canvas, details.layer, details.order, node.mask, details.name()));
             cx.tags(node.id).for_each(|tag| hasher.add(tag));
         });
         sink(PLACES, &|hasher| {
@@ -104,7 +105,7 @@ fn visit_nodes(cx: &Context, canvases: &SideTable<CanvasId, usize>, sink: &mut S
             let vectors = [local.position, local.scale, local.pivot, node.size];
             hasher.add_floats(vectors.iter().flat_map(Vec2::to_array).chain([local.rotation, local.skew]));
         });
-        cx.hash_components(node.id, &node.columns, sink);
+        cx.hash_components(node.id, &details.columns, sink);
         cx.hash_behaviours(node.id, sink);
     }
 }

@@ -1,7 +1,7 @@
-//! A bounding volume hierarchy with four children to a node, which are tested at once.
+//! A bounding volume hierarchy whose children are tested four at a time.
 
 use glam::Vec4;
-use viewfinder_core::internal::nodes::prefetch;
+use viewfinder_core::extend::prefetch_whole;
 
 use super::aabb::{Aabb, pace};
 use crate::simd::{Float4, Vec3A};
@@ -11,15 +11,14 @@ const LEAF: u32 = 1 << 31;
 const NO_PARENT: u32 = u32::MAX;
 /// The tree is kept this shallow, so that a search needs only a small stack.
 const MAX_DEPTH: usize = 16;
-const STACK: usize = 3 * MAX_DEPTH;
 const BINS: usize = 8;
 /// A split is judged by about this many of its items.
 const SAMPLES: usize = 24;
 /// Up to this many items are sorted by counting.
 const SMALL: usize = 16;
 /// A sparse search gives up beyond this many nodes, or leaves.
-const SPARSE_NODES: usize = 48;
-const SPARSE_LEAVES: usize = 8;
+const SPARSE_NODES: usize = 32;
+const SPARSE_LEAVES: usize = 16;
 
 /// Four boxes: the least x, y and z of each, and then the greatest.
 #[derive(Clone, Copy)]
@@ -111,6 +110,25 @@ impl MovingBox {
     }
 }
 
+/// What a search pays to reach each of four boxes, such as a time or a distance. It is infinite where it never does.
+pub trait Cost {
+    fn of(&self, boxes: &Boxes) -> Float4;
+}
+
+impl<F: Fn(&Boxes) -> Float4> Cost for F {
+    #[inline(always)]
+    fn of(&self, boxes: &Boxes) -> Float4 {
+        self(boxes)
+    }
+}
+
+impl Cost for MovingBox {
+    #[inline(always)]
+    fn of(&self, boxes: &Boxes) -> Float4 {
+        self.entry(boxes)
+    }
+}
+
 /// The lanes whose bits are set.
 #[inline(always)]
 pub fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
@@ -121,15 +139,32 @@ pub fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Where a child's bounds are kept: four times its parent's index, plus its lane.
+/// Where a child's bounds are kept: its parent's index times the tree's width, plus its own among the children.
 pub type Place = u32;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Node {
-    boxes: Boxes,
-    children: [u32; 4],
+struct Node<const GROUPS: usize> {
+    boxes: [Boxes; GROUPS],
+    children: [[u32; 4]; GROUPS],
     place: Place,
+}
+
+impl<const GROUPS: usize> Node<GROUPS> {
+    /// The children whose cost is finite and within `limit`, each with that cost.
+    #[inline(always)]
+    fn within(&self, cost: &impl Cost, limit: f32) -> impl Iterator<Item = (u32, f32)> {
+        let (mut costs, mut mask) = ([Float4::ZERO; GROUPS], 0);
+        for (at, boxes) in self.boxes.iter().enumerate() {
+            costs[at] = cost.of(boxes);
+            mask |= costs[at].cmple(Float4::splat(limit.min(f32::MAX))).bitmask() << (4 * at);
+        }
+        std::iter::from_fn(move || {
+            let at = (mask != 0).then(|| mask.trailing_zeros() as usize % (4 * GROUPS))?;
+            mask &= mask - 1;
+            Some((self.children[at / 4][at % 4], costs[at / 4][at % 4]))
+        })
+    }
 }
 
 /// Something to be put in a tree.
@@ -140,19 +175,23 @@ pub struct Item {
     pub index: u32,
 }
 
+/// A node has up to `GROUPS` times four children. More make a tree shallower, so that a search of a large one waits for
+/// memory fewer times.
 #[derive(Clone, Default)]
-pub struct Bvh {
+pub struct Bvh<const GROUPS: usize = 1> {
     /// The root is the first.
-    nodes: Vec<Node>,
+    nodes: Vec<Node<GROUPS>>,
 }
 
-impl Bvh {
+impl<const GROUPS: usize> Bvh<GROUPS> {
+    const WIDTH: usize = 4 * GROUPS;
+
     /// Builds a tree by the surface area heuristic. `make_leaf` is given the items of each leaf, at most `leaf_size`
     /// of them, and returns the number by which searches name that leaf.
     pub fn new(bounds: &[Aabb], leaf_size: usize, make_leaf: impl FnMut(&[Item], Place) -> u32) -> Self {
         let item = |(bounds, index): (&Aabb, u32)| Item { center: bounds.center().to_array(), index };
         let mut items: Vec<Item> = bounds.iter().zip(0..).map(item).collect();
-        let nodes = Vec::with_capacity(bounds.len() / (2 * leaf_size) + 1);
+        let nodes = Vec::with_capacity(bounds.len() / (2 * GROUPS * leaf_size) + 1);
         let mut builder = Builder { bounds, leaf_size, make_leaf, nodes };
         if !items.is_empty() {
             builder.node(&mut items, NO_PARENT, 1);
@@ -161,14 +200,19 @@ impl Bvh {
     }
 
     pub fn bounds(&self) -> Aabb {
-        let children = self.nodes.first().into_iter().flat_map(|root| (0..4).map(|at| root.boxes.get(at)));
+        let children = self
+            .nodes
+            .first()
+            .into_iter()
+            .flat_map(|root| &root.boxes)
+            .flat_map(|boxes| (0..4).map(|at| boxes.get(at)));
         children.fold(Aabb::EMPTY, |all, child| all.union(&child))
     }
 
     /// Asks for the memory that [`set_bounds`](Self::set_bounds) will soon need.
     #[inline]
     pub fn prefetch(&self, place: Place) {
-        prefetch(&self.nodes, place as usize / 4);
+        prefetch_whole(&self.nodes, place as usize / Self::WIDTH);
     }
 
     /// Gives a leaf other bounds. Those above it grow to hold them, and never shrink.
@@ -176,11 +220,11 @@ impl Bvh {
     pub fn set_bounds(&mut self, mut place: Place, bounds: &Aabb) {
         let mut bounds = *bounds;
         loop {
-            let node = &mut self.nodes[place as usize / 4];
-            node.boxes.set(place as usize % 4, &bounds);
+            let node = &mut self.nodes[place as usize / Self::WIDTH];
+            node.boxes[place as usize / 4 % GROUPS].set(place as usize % 4, &bounds);
             place = node.place;
-            let Some(parent) = self.nodes.get(place as usize / 4) else { return };
-            let known = parent.boxes.get(place as usize % 4);
+            let Some(parent) = self.nodes.get(place as usize / Self::WIDTH) else { return };
+            let known = parent.boxes[place as usize / 4 % GROUPS].get(place as usize % 4);
             if known.contains(&bounds) {
                 return;
             }
@@ -191,7 +235,9 @@ impl Bvh {
     /// Visits every leaf that is reached through boxes which `test` takes. It returns a bit for each of four.
     #[inline]
     pub fn select(&self, mut test: impl FnMut(&Boxes) -> u32, mut visit: impl FnMut(u32)) {
-        let (mut stack, mut height) = ([0; STACK + 1], usize::from(!self.nodes.is_empty()));
+        let mut stack = [[[0; 4]; GROUPS]; MAX_DEPTH];
+        let (stack, mut height) =
+            (stack.as_flattened_mut().as_flattened_mut(), usize::from(!self.nodes.is_empty()));
         while height > 0 {
             height -= 1;
             if stack[height] & LEAF != 0 {
@@ -199,33 +245,31 @@ impl Bvh {
                 continue;
             }
             let node = &self.nodes[stack[height] as usize];
-            let mask = test(&node.boxes);
-            // Writing each child and keeping some needs no branch that could be guessed wrong.
-            for (lane, &child) in node.children.iter().enumerate() {
-                stack[height] = child;
-                height += (mask >> lane & u32::from(child != 0)) as usize;
+            for (boxes, children) in node.boxes.iter().zip(&node.children) {
+                let mask = test(boxes);
+                // Writing each child and keeping some needs no branch that could be guessed wrong.
+                for (lane, &child) in children.iter().enumerate() {
+                    stack[height] = child;
+                    height += (mask >> lane & u32::from(child != 0)) as usize;
+                }
             }
         }
     }
 
     /// Visits every leaf whose `cost` is finite and within `limit`, cheaper branches first. `visit` may lower the
-    /// limit.
+    /// limit. Returns how many nodes it looked at.
     #[inline]
-    pub fn search(
-        &self,
-        mut cost: impl FnMut(&Boxes) -> Float4,
-        limit: &mut f32,
-        mut visit: impl FnMut(u32, &mut f32),
-    ) {
-        let (mut stack, mut height, mut next) = ([(0, 0.0); STACK], 0, 0);
+    pub fn search(&self, cost: &impl Cost, limit: &mut f32, mut visit: impl FnMut(u32, &mut f32)) -> usize {
+        let mut stack = [[[(0, 0.0); 4]; GROUPS]; MAX_DEPTH];
+        let (stack, mut height, mut next) = (stack.as_flattened_mut().as_flattened_mut(), 0, 0);
+        let mut looked_at = 0;
         loop {
             if next & LEAF != 0 {
                 visit(next & !LEAF, limit);
             } else {
-                let Some(node) = self.nodes.get(next as usize) else { return };
-                let costs = cost(&node.boxes);
-                let within = lanes(costs.cmple(Float4::splat(limit.min(f32::MAX))).bitmask());
-                let mut children = within.map(|lane| (node.children[lane], costs[lane]));
+                let Some(node) = self.nodes.get(next as usize) else { return 0 };
+                looked_at += 1;
+                let mut children = node.within(cost, *limit);
                 if let Some(mut cheapest) = children.next() {
                     for child in children {
                         (cheapest, stack[height]) =
@@ -236,83 +280,93 @@ impl Bvh {
                     continue;
                 }
             }
-            let Some(at) = stack[..height].iter().rposition(|&(_, cost)| cost <= *limit) else { return };
+            let Some(at) = stack[..height].iter().rposition(|&(_, cost)| cost <= *limit) else {
+                return looked_at;
+            };
             (next, height) = (stack[at].0, at);
         }
     }
 
     /// As [`search`](Self::search), for a large tree in which few leaves are within the limit, as on a ray through a scene.
     ///
-    /// It lists them all, level by level, before it visits any. That takes no branch which could be guessed wrong, and the
-    /// waits for the nodes of a level overlap. Each is first named to `ahead`. If they turn out many, `search` takes over.
+    /// It lists them all, level by level, before it visits any, so that the waits for the nodes of a level overlap. Each is
+    /// first named to `ahead`. If they turn out many, `search` takes over.
     #[inline]
     pub fn search_sparse(
         &self,
-        mut cost: impl FnMut(&Boxes) -> Float4,
+        cost: &impl Cost,
         limit: &mut f32,
         ahead: impl Fn(u32),
         mut visit: impl FnMut(u32, &mut f32),
-    ) {
-        let (mut open, mut found) = ([0_u32; 2 * SPARSE_NODES], [(0_u32, 0.0_f32); 2 * SPARSE_LEAVES]);
+    ) -> usize {
+        let (mut open, mut found) = ([0_u32; SPARSE_NODES], [(0_u32, 0.0_f32); SPARSE_LEAVES]);
         let (mut next, mut opened, mut count) = (0, usize::from(!self.nodes.is_empty()), 0);
-        let within = Float4::splat(limit.min(f32::MAX));
         while next < opened {
-            if opened > SPARSE_NODES || count > SPARSE_LEAVES {
-                return self.search(cost, limit, visit);
+            let mut has_room = true;
+            for (child, cost) in self.nodes[open[next] as usize].within(cost, *limit) {
+                if child & LEAF == 0 && opened < SPARSE_NODES {
+                    prefetch_whole(&self.nodes, child as usize);
+                    (open[opened], opened) = (child, opened + 1);
+                } else if child & LEAF != 0 && count < SPARSE_LEAVES {
+                    ahead(child & !LEAF);
+                    (found[count], count) = ((child & !LEAF, cost), count + 1);
+                } else {
+                    has_room = false;
+                }
             }
-            let node = &self.nodes[open[next] as usize];
-            let costs = cost(&node.boxes);
-            let mask = costs.cmple(within).bitmask();
-            for (lane, &child) in node.children.iter().enumerate() {
-                let (is_leaf, is_within) = (child >> 31, mask >> lane & 1);
-                let is_open = is_within & !is_leaf;
-                prefetch(&self.nodes, (child * is_open) as usize);
-                (open[opened], found[count]) = (child, (child & !LEAF, costs[lane]));
-                opened += is_open as usize;
-                count += (is_within & is_leaf) as usize;
+            if !has_room {
+                return next + self.search(cost, limit, visit);
             }
             next += 1;
         }
-        let found = &mut found[..count];
-        found.iter().for_each(|&(leaf, _)| ahead(leaf));
-        found.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-        for &(leaf, cost) in &*found {
-            if cost <= *limit {
-                visit(leaf, limit);
-            }
+        let mut left = &mut found[..count];
+        while let Some(cheapest) = (0..left.len()).reduce(|a, b| if left[b].1 < left[a].1 { b } else { a })
+            && left[cheapest].1 <= *limit
+        {
+            visit(left[cheapest].0, limit);
+            left[cheapest] = left[0];
+            left = &mut left[1..];
         }
+        opened
     }
 }
 
-struct Builder<'a, F> {
+struct Builder<'a, F, const GROUPS: usize> {
     bounds: &'a [Aabb],
     leaf_size: usize,
     make_leaf: F,
-    nodes: Vec<Node>,
+    nodes: Vec<Node<GROUPS>>,
 }
 
-impl<F: FnMut(&[Item], Place) -> u32> Builder<'_, F> {
+impl<F: FnMut(&[Item], Place) -> u32, const GROUPS: usize> Builder<'_, F, GROUPS> {
     /// Adds a node over some items, and returns its index and its bounds.
     fn node(&mut self, items: &mut [Item], place: Place, depth: usize) -> (u32, Aabb) {
-        let index = self.nodes.len();
-        self.nodes.push(Node { boxes: Boxes::EMPTY, children: [0; 4], place });
-        // Even splits fill the last leaves, and keep the tree shallow where the heuristic would not.
+        let (index, width) = (self.nodes.len(), 4 * GROUPS);
+        self.nodes.push(Node { boxes: [Boxes::EMPTY; GROUPS], children: [[0; 4]; GROUPS], place });
+        // A wide node with few children wastes much memory, so there the parts are as large as a level fewer can take.
+        let mut part_size = self.leaf_size;
+        while GROUPS > 1 && part_size * width < items.len() {
+            part_size *= width;
+        }
+        // Even splits fill the last nodes, and keep the tree shallow where the heuristic would not.
         let room_below = (self.leaf_size as u64) << (2 * (MAX_DEPTH - depth));
-        let is_even = items.len() <= 4 * self.leaf_size || items.len() as u64 > room_below;
-        let (mut parts, mut count) = ([(0, items.len()); 4], 1);
-        while count < 4 {
+        let is_even =
+            items.len() <= width * part_size.min(width * self.leaf_size) || items.len() as u64 > room_below;
+        let (mut parts, mut count) = ([[(0, items.len()); 4]; GROUPS], 1);
+        let parts = parts.as_flattened_mut();
+        while count < width {
             let largest = (0..count).max_by_key(|&at| parts[at].1 - parts[at].0).unwrap_or(0);
             let (start, end) = parts[largest];
-            if end - start <= self.leaf_size {
+            if end - start <= part_size {
                 break;
             }
-            let middle = start + self.split(&mut items[start..end], is_even);
+            let middle = start + self.split(&mut items[start..end], is_even, part_size);
             (parts[largest], parts[count]) = ((start, middle), (middle, end));
             count += 1;
         }
         let mut all = Aabb::EMPTY;
-        for (lane, &(start, end)) in parts[..count].iter().enumerate() {
-            let (own, place) = (&mut items[start..end], (4 * index + lane) as Place);
+        for (at, &(start, end)) in parts[..count].iter().enumerate() {
+            let (own, place) = (&mut items[start..end], (width * index + at) as Place);
             let (child, bounds) = if own.len() > self.leaf_size {
                 self.node(own, place, depth + 1)
             } else {
@@ -320,15 +374,15 @@ impl<F: FnMut(&[Item], Place) -> u32> Builder<'_, F> {
                     own.iter().fold(Aabb::EMPTY, |all, it| all.union(&self.bounds[it.index as usize]));
                 (LEAF | (self.make_leaf)(own, place), bounds)
             };
-            self.nodes[index].children[lane] = child;
-            self.nodes[index].boxes.set(lane, &bounds);
+            self.nodes[index].children[at / 4][at % 4] = child;
+            self.nodes[index].boxes[at / 4].set(at % 4, &bounds);
             all = all.union(&bounds);
         }
         (index as u32, all)
     }
 
     /// Parts the items across the longest side of their centres' bounds. Returns how many are in the first part.
-    fn split(&self, items: &mut [Item], is_even: bool) -> usize {
+    fn split(&self, items: &mut [Item], is_even: bool, part_size: usize) -> usize {
         let stride = (items.len() / SAMPLES) | 1;
         let sample = || items.iter().step_by(stride);
         let centers = sample().fold(Aabb::EMPTY, |all, it| all.union(&Aabb::point(it.center.into())));
@@ -346,7 +400,7 @@ impl<F: FnMut(&[Item], Place) -> u32> Builder<'_, F> {
                 return count;
             }
         }
-        let count = items.len().div_ceil(2).next_multiple_of(self.leaf_size).min(items.len() - 1);
+        let count = items.len().div_ceil(2).next_multiple_of(part_size).min(items.len() - 1);
         if items.len() <= SMALL {
             sort_few(items, axis);
             return count;

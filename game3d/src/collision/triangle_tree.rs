@@ -195,15 +195,11 @@ impl TriangleTree {
         let reach = (origin.abs() + self.bounds.min.abs().max(self.bounds.max.abs())).max_element();
         let point = MovingBox::new(&Aabb::point(origin).grown(CONTACT + ROUNDING * reach), motion);
         let [origin, motion] = [origin, motion].map(|vector| vector.to_array().map(Float4::splat));
-        self.bvh.search(
-            |boxes| point.entry(boxes),
-            &mut limit,
-            |number, limit| {
-                let (leaf, used) = self.leaf(number);
-                for lane in lanes(used & leaf.near_line(&origin, &motion)) {
-                    visit(leaf.triangles[lane], leaf.corners(lane), limit);
-                }
-            },
-        );
+        self.bvh.search(&point, &mut limit, |number, limit| {
+            let (leaf, used) = self.leaf(number);
+            for lane in lanes(used & leaf.near_line(&origin, &motion)) {
+                visit(leaf.triangles[lane], leaf.corners(lane), limit);
+            }
+        });
     }
 }

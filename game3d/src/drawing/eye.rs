@@ -214,6 +214,7 @@ impl Viewpoint {
     }
 
     /// What it sees at a point of its canvas, which may lie beyond the extent.
+    #[inline]
     pub fn ray_through(&self, point: Vec2) -> EyeRay {
         let across = (point - self.extent.center()) * 2.0 / self.extent.size() * Vec2::new(1.0, -1.0);
         let at = |depth: f32| (across * self.half_size(depth)).extend(-depth);

@@ -17,8 +17,8 @@ use super::overlays::grid::Grid3d;
 use super::overlays::lines::Lines3d;
 use super::overlays::outline::Outline3d;
 use super::sync::{
-    mark_changed, mark_posed, track, track_environment, track_eye, track_mesh, track_overlay, untrack_environment,
-    untrack_eye, untrack_mesh,
+    mark_changed, mark_posed, track, track_environment, track_eye, track_mesh, track_overlay,
+    untrack_environment, untrack_eye, untrack_mesh,
 };
 use super::tint::{ModelPart, ModelTint};
 use super::worn_canvas::{Unpickable, WornCanvas};

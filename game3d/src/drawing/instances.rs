@@ -35,7 +35,8 @@ pub(super) fn finish_moves(cx: &mut Context) {
 }
 
 fn take_up(cx: &mut Context, most: usize, damages: bool) {
-    let (mut moved, mut views) = (std::mem::take(cx.resource_mut::<Moved>()), std::mem::take(cx.resource_mut::<Views>()));
+    let (mut moved, mut views) =
+        (std::mem::take(cx.resource_mut::<Moved>()), std::mem::take(cx.resource_mut::<Views>()));
     cx.resource_mut::<TransformTree>().take_pending(Reader::Instances, most, &mut moved.0);
     cx.with_resource(|cx, mesh_bins: &mut MeshBins| {
         let Some(places) = cx.resource::<TransformTree>() else { return };

@@ -11,14 +11,16 @@ use viewfinder_core::internal::nodes::prefetch;
 
 use super::bin_key::BinId;
 use crate::collision::aabb::Aabb;
-use crate::collision::bvh::{self, Boxes, Bvh, lanes};
+use crate::collision::bvh::{self, Boxes, Bvh, MovingBox, lanes};
 use crate::simd::{Affine3A, Float4, Vec3A};
 use crate::space::transform_tree::{Place, TransformTree};
 
+/// A node of the tree has this many times four children.
+const GROUPS: usize = 4;
 /// Building a tree costs about this many tests of four boxes for each mesh.
 const BUILD_COST: usize = 12;
 /// The tests that a ray needs in a good tree.
-const USUAL_TESTS: usize = 64;
+const USUAL_TESTS: usize = 96;
 /// A moving mesh's box has room for it to go on for this many times as far as it has just come, but no more than its own
 /// size. So most moves leave the tree alone.
 const STEPS_AHEAD: f32 = 8.0;
@@ -79,7 +81,7 @@ struct Entry {
 /// Meshes go by their slots. The box of a removed one stays, and is empty.
 #[derive(Default)]
 pub(crate) struct MeshTree {
-    bvh: Bvh,
+    bvh: Bvh<GROUPS>,
     list: Vec<(Boxes, [u32; 4])>,
     leaves: Vec<Leaf>,
     entries: Vec<Option<Entry>>,
@@ -231,29 +233,20 @@ impl MeshTree {
         }
     }
 
-    /// Visits the meshes whose bounds have a `cost` that is finite and within `limit`, which `visit` may lower.
+    /// Visits the meshes whose bounds a point meets within `limit` times its motion. `visit` may lower the limit.
     #[inline]
-    pub fn search(
-        &mut self,
-        cost: impl Fn(&Boxes) -> Float4,
-        mut limit: f32,
-        mut visit: impl FnMut(&Leaf, &mut f32),
-    ) {
-        let mut tests = 0_usize;
-        let counted = |boxes: &Boxes| {
-            tests += 1;
-            cost(boxes)
-        };
+    pub fn search(&mut self, point: &MovingBox, mut limit: f32, mut visit: impl FnMut(&Leaf, &mut f32)) {
         let ahead = |leaf: u32| prefetch(&self.leaves, leaf as usize);
-        self.bvh.search_sparse(counted, &mut limit, ahead, |leaf, limit| {
-            visit(&self.leaves[leaf as usize], limit)
-        });
+        let nodes = self
+            .bvh
+            .search_sparse(point, &mut limit, ahead, |leaf, limit| visit(&self.leaves[leaf as usize], limit));
         for (boxes, slots) in &self.list {
-            let within = cost(boxes).cmple(Float4::splat(limit.min(f32::MAX))).bitmask();
+            let within = point.entry(boxes).cmple(Float4::splat(limit.min(f32::MAX))).bitmask();
             lanes(within)
                 .map(|lane| &self.leaves[slots[lane] as usize])
                 .for_each(|leaf| visit(leaf, &mut limit));
         }
+        let tests = GROUPS * nodes;
         self.excess += self.list.len() + if self.has_moved { tests.saturating_sub(USUAL_TESTS) } else { 0 };
     }
 

@@ -43,6 +43,7 @@ fn follow_moves(tree: &mut MeshTree, mesh_bins: &MeshBins, places: &TransformTre
 }
 
 /// The node that a hit on a mesh is reported on.
+#[inline]
 pub(super) fn owner_of(cx: &Context, mesh: NodeId) -> NodeId {
     if cx.has::<PartOfParent>(mesh) { cx.ancestors(mesh).next().unwrap_or(mesh) } else { mesh }
 }
@@ -53,6 +54,7 @@ pub(super) fn model_of(cx: &Context, node: NodeId) -> Option<NodeId> {
 }
 
 /// Whether a view, through cameras with this `mask`, lets the pointer reach a mesh on these channels.
+#[inline]
 pub(super) fn is_pickable(cx: &Context, view: &View, mesh: NodeId, channels: Mask, mask: Mask) -> bool {
     let whole = if cx.has::<ModelPart>(mesh) { model_of(cx, mesh) } else { None };
     channels.intersects(mask)

@@ -114,7 +114,7 @@ pub(crate) fn is_covered(
             (is_covered, *limit) = (true, -1.0);
         }
     };
-    mesh_tree(mesh_bins, places).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+    mesh_tree(mesh_bins, places).search(&point, ray.far, try_mesh);
     is_covered
 }
 
@@ -137,7 +137,8 @@ fn answer(
         let try_mesh = |leaf: &Leaf, limit: &mut f32| {
             prefetch_placement(cx, Slot::of(leaf.node));
             if let Some(mesh) = Candidate::of(mesh_bins, leaf, view.stage)
-                && let Some((triangle, intersection)) = mesh.cast(cx, &leaf.world(places), &view.viewpoint, ray)
+                && let Some((triangle, intersection)) =
+                    mesh.cast(cx, &leaf.world(places), &view.viewpoint, ray)
                 && passed < (intersection.distance, leaf.node)
                 && (intersection.distance, leaf.node) < least
                 && mesh.mask().is_some_and(|channels| is_pickable(cx, view, leaf.node, channels, mask))
@@ -146,7 +147,7 @@ fn answer(
                 *limit = intersection.distance * 1.0001;
             }
         };
-        mesh_tree(mesh_bins, places).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+        mesh_tree(mesh_bins, places).search(&point, ray.far, try_mesh);
         let Some((mesh, triangle, intersection)) = nearest else { return ControlFlow::Continue(()) };
         passed = least;
         let (node, local) = (owner_of(cx, least.1), triangle.uv(intersection.weights));
@@ -292,7 +293,8 @@ fn sightings(cx: &Context, node: NodeId) -> Vec<(CanvasId, Vec2)> {
             let grid = grid.map(|share| extent.min + extent.size() * share);
             let on_mesh = grid.filter(|&point| {
                 let mesh = Candidate { mesh_bins, bin, node: bin.members[index].node };
-                mesh.cast(cx, &bin.world(cx, index), &view.viewpoint, view.viewpoint.ray_through(point)).is_some()
+                mesh.cast(cx, &bin.world(cx, index), &view.viewpoint, view.viewpoint.ray_through(point))
+                    .is_some()
             });
             found.extend(
                 points

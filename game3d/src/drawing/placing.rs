@@ -145,7 +145,7 @@ impl Placing {
                     *limit = hit.distance * 1.0001;
                 }
             };
-            mesh_tree(mesh_bins, places).search(|boxes| point.entry(boxes), ray.far, try_mesh);
+            mesh_tree(mesh_bins, places).search(&point, ray.far, try_mesh);
         }
         let distance = -ray.origin.y / ray.direction.y;
         let on_plane = (self.ground.is_none() && (0.0..=ray.far).contains(&distance)).then(|| Spot {

@@ -1,53 +1,41 @@
 //! Recording a command buffer.
 //!
-//! vulkano's raw recorder can check each command's arguments, but tracks neither lifetimes nor hazards, which
-//! makes it several times faster than the automatic one. The crate keeps two rules in their place, and every
-//! `unsafe` block here relies on them:
+//! vulkano's raw recorder tracks neither lifetimes nor hazards, which makes it several times faster than the automatic
+//! one. The commands of passes and draw calls go straight to Vulkan, since what they take from a frame was checked before
+//! recording began. The crate keeps two rules instead, and every `unsafe` block here relies on them:
 //!
 //! - **Lifetime.** Whatever a command names is owned by the renderer, which waits for the device before it
 //!   goes, or is handed to [`Commands::keep`].
 //! - **Order.** Between commands a texture rests in [`Use::Sampled`]. Whoever uses it otherwise moves it
 //!   there and back, with [`Commands::change_use`] or a render pass's own dependencies.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use ash::vk;
 use smallvec::smallvec;
 use viewfinder_core::internal::frame::PixelRect;
-use vulkano::buffer::{BufferContents, IndexBuffer, Subbuffer};
+use vulkano::VulkanObject;
+use vulkano::buffer::Subbuffer;
 use vulkano::command_buffer::{
     BlitImageInfo, BufferCopy, BufferImageCopy, ClearColorImageInfo, CommandBuffer, CopyBufferInfo,
     CopyBufferToImageInfo, CopyImageInfo, CopyImageToBufferInfo, ImageBlit, ImageCopy,
-    RecordingCommandBuffer, RenderPassBeginInfo,
+    RecordingCommandBuffer,
 };
 use vulkano::descriptor_set::DescriptorSet;
-use vulkano::format::ClearValue;
 use vulkano::image::sampler::Filter;
 use vulkano::image::{Image, ImageLayout, ImageSubresourceLayers, ImageSubresourceRange, mip_level_extent};
-use vulkano::pipeline::graphics::viewport::{Scissor, Viewport};
-use vulkano::pipeline::{GraphicsPipeline, PipelineBindPoint, PipelineLayout};
+use vulkano::pipeline::{GraphicsPipeline, PipelineLayout};
 use vulkano::render_pass::Framebuffer;
 use vulkano::sync::{AccessFlags, DependencyInfo, ImageMemoryBarrier, MemoryBarrier, PipelineStages};
 
+use super::device::Gpu;
 use super::memory::Memory;
 use super::stream::Stream;
 use crate::error::{OrRenderError, RenderError, Result};
 use crate::stats::FrameStats;
 
 const REGIONS_PER_COPY: usize = 64;
-
-/// Records one of the commands that every draw call takes. What they take from a frame was checked before recording
-/// began, so only debug builds have vulkano check them.
-macro_rules! record {
-    ($raw:expr, $checked:ident, $unchecked:ident($($argument:expr),*)) => {
-        if cfg!(debug_assertions) {
-            $raw.$checked($($argument),*).or_error().map(drop)
-        } else {
-            $raw.$unchecked($($argument),*);
-            Ok(())
-        }
-    };
-}
 
 /// What must outlive a submission.
 pub(crate) type Kept = Vec<Box<dyn Send>>;
@@ -85,6 +73,9 @@ impl Use {
 
 pub(crate) struct Commands<'a> {
     raw: RecordingCommandBuffer,
+    /// That of `raw`, and the functions of its device.
+    handle: vk::CommandBuffer,
+    vk: &'a ash::DeviceFnV1_0,
     memory: &'a Memory,
     stream: &'a mut Stream,
     kept: &'a mut Kept,
@@ -94,11 +85,12 @@ pub(crate) struct Commands<'a> {
 impl<'a> Commands<'a> {
     pub fn new(
         raw: RecordingCommandBuffer,
-        memory: &'a Memory,
+        gpu: &'a Gpu,
         stream: &'a mut Stream,
         kept: &'a mut Kept,
     ) -> Self {
-        Self { raw, memory, stream, kept, stats: FrameStats::default() }
+        let (handle, vk) = (raw.handle(), &gpu.device.fns().v1_0);
+        Self { raw, handle, vk, memory: &gpu.memory, stream, kept, stats: FrameStats::default() }
     }
 
     pub fn finish(self) -> Result<CommandBuffer> {
@@ -302,12 +294,13 @@ impl<'a> Commands<'a> {
         self.change_use(image, Use::CopiedFrom, Use::Sampled)
     }
 
-    /// Begins a pass that touches only `area`, with the viewport on the whole framebuffer.
+    /// Begins a pass that touches only `area`, with the viewport on the whole framebuffer. `clear_values` go by
+    /// attachment, as far as the last one that is cleared.
     pub fn begin_pass(
         &mut self,
-        framebuffer: &Arc<Framebuffer>,
+        framebuffer: &Framebuffer,
         area: PixelRect,
-        clear_values: Vec<Option<ClearValue>>,
+        clear_values: &[vk::ClearValue],
     ) -> Result<()> {
         let [width, height] = framebuffer.extent();
         let is_inside =
@@ -316,126 +309,135 @@ impl<'a> Commands<'a> {
             return Err(RenderError::BadFrame("a pass is empty, or reaches outside its target".to_owned()));
         }
         self.stats.passes += 1;
-        let info = RenderPassBeginInfo {
-            render_area_offset: [area.x, area.y],
-            render_area_extent: [area.width, area.height],
-            clear_values,
-            ..RenderPassBeginInfo::framebuffer(framebuffer.clone())
-        };
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(framebuffer.render_pass().handle())
+            .framebuffer(framebuffer.handle())
+            .render_area(vk_rect(area))
+            .clear_values(clear_values);
         // SAFETY: the module's rules, and the area lies within the framebuffer.
-        unsafe {
-            record!(self.raw, begin_render_pass, begin_render_pass_unchecked(&info, &Default::default()))
-        }?;
-        self.set_viewport(PixelRect::new(0, 0, width, height))?;
-        self.set_scissor(area)
+        unsafe { (self.vk.cmd_begin_render_pass)(self.handle, &info, vk::SubpassContents::INLINE) };
+        self.set_viewport(PixelRect::new(0, 0, width, height), 0.0..=1.0);
+        self.set_scissor(area);
+        Ok(())
     }
 
-    pub fn set_viewport(&mut self, rect: PixelRect) -> Result<()> {
-        let (offset, extent) = ([rect.x as f32, rect.y as f32], [rect.width as f32, rect.height as f32]);
+    #[inline]
+    pub fn set_viewport(&mut self, rect: PixelRect, depths: RangeInclusive<f32>) {
+        let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(|pixels| pixels as f32);
+        let (min_depth, max_depth) = depths.into_inner();
+        let viewport = vk::Viewport { x, y, width, height, min_depth, max_depth };
         // SAFETY: it names no resource.
-        unsafe { self.raw.set_viewport(0, &[Viewport { offset, extent, ..Default::default() }]) }
-            .or_error()
-            .map(drop)
+        unsafe { (self.vk.cmd_set_viewport)(self.handle, 0, 1, &viewport) }
     }
 
-    /// Everything that is drawn then has this depth.
-    pub fn set_flat_viewport(&mut self, rect: PixelRect, depth: f32) -> Result<()> {
-        let (offset, extent) = ([rect.x as f32, rect.y as f32], [rect.width as f32, rect.height as f32]);
-        let viewport = Viewport { offset, extent, depth_range: depth..=depth };
-        // SAFETY: it names no resource.
-        unsafe { self.raw.set_viewport(0, &[viewport]) }.or_error().map(drop)
-    }
-
-    pub fn end_pass(&mut self) -> Result<()> {
+    #[inline]
+    pub fn end_pass(&mut self) {
         // SAFETY: a pass has been begun.
-        unsafe { record!(self.raw, end_render_pass, end_render_pass_unchecked(&Default::default())) }
+        unsafe { (self.vk.cmd_end_render_pass)(self.handle) }
     }
 
-    pub fn set_scissor(&mut self, rect: PixelRect) -> Result<()> {
-        let scissor = Scissor { offset: [rect.x, rect.y], extent: [rect.width, rect.height] };
+    #[inline]
+    pub fn set_scissor(&mut self, rect: PixelRect) {
         // SAFETY: it names no resource.
-        unsafe { self.raw.set_scissor(0, &[scissor]) }.or_error().map(drop)
+        unsafe { (self.vk.cmd_set_scissor)(self.handle, 0, 1, &vk_rect(rect)) }
     }
 
-    pub fn bind_pipeline(&mut self, pipeline: &GraphicsPipeline) -> Result<()> {
+    #[inline]
+    pub fn bind_pipeline(&mut self, pipeline: &GraphicsPipeline) {
         // SAFETY: the module's rules.
-        unsafe { record!(self.raw, bind_pipeline_graphics, bind_pipeline_graphics_unchecked(pipeline)) }
+        unsafe {
+            (self.vk.cmd_bind_pipeline)(self.handle, vk::PipelineBindPoint::GRAPHICS, pipeline.handle())
+        }
     }
 
-    pub fn bind_set(&mut self, layout: &PipelineLayout, index: u32, set: &DescriptorSet) -> Result<()> {
-        self.bind_set_at(layout, index, set, &[])
+    #[inline]
+    pub fn bind_set(&mut self, layout: &PipelineLayout, index: u32, set: &DescriptorSet) {
+        self.bind_set_at(layout, index, set, &[]);
     }
 
     /// With an offset for each dynamic buffer of the set.
-    pub fn bind_set_at(
-        &mut self,
-        layout: &PipelineLayout,
-        index: u32,
-        set: &DescriptorSet,
-        offsets: &[u32],
-    ) -> Result<()> {
-        let point = PipelineBindPoint::Graphics;
+    #[inline]
+    pub fn bind_set_at(&mut self, layout: &PipelineLayout, index: u32, set: &DescriptorSet, offsets: &[u32]) {
+        let (bind, point) = (self.vk.cmd_bind_descriptor_sets, vk::PipelineBindPoint::GRAPHICS);
         // SAFETY: the module's rules.
         unsafe {
-            record!(
-                self.raw,
-                bind_descriptor_sets,
-                bind_descriptor_sets_unchecked(point, layout, index, &[set.as_raw()], offsets)
+            bind(
+                self.handle,
+                point,
+                layout.handle(),
+                index,
+                1,
+                &set.handle(),
+                offsets.len() as u32,
+                offsets.as_ptr(),
             )
         }
     }
 
-    pub fn bind_vertices(&mut self, binding: u32, buffer: &Subbuffer<[u8]>) -> Result<()> {
+    #[inline]
+    pub fn bind_vertices(&mut self, binding: u32, buffer: &Subbuffer<[u8]>) {
+        let bind = self.vk.cmd_bind_vertex_buffers;
         // SAFETY: the module's rules.
-        unsafe {
-            record!(
-                self.raw,
-                bind_vertex_buffers,
-                bind_vertex_buffers_unchecked(binding, std::slice::from_ref(buffer))
-            )
-        }
+        unsafe { bind(self.handle, binding, 1, &buffer.buffer().handle(), &buffer.offset()) }
     }
 
-    pub fn bind_indices(&mut self, buffer: &Subbuffer<[u8]>) -> Result<()> {
+    #[inline]
+    pub fn bind_indices(&mut self, buffer: &Subbuffer<[u8]>) {
+        let bind = self.vk.cmd_bind_index_buffer;
         // SAFETY: the module's rules.
-        unsafe { self.raw.bind_index_buffer(&IndexBuffer::U32(buffer.clone().reinterpret())) }
-            .or_error()
-            .map(drop)
+        unsafe { bind(self.handle, buffer.buffer().handle(), buffer.offset(), vk::IndexType::UINT32) }
     }
 
-    pub fn push_constants(&mut self, layout: &PipelineLayout, constants: &impl BufferContents) -> Result<()> {
-        // SAFETY: it names no resource.
-        unsafe { record!(self.raw, push_constants, push_constants_unchecked(layout, 0, constants)) }
+    /// The layout must have been made for constants of this type.
+    #[inline]
+    pub fn push_constants<T: bytemuck::Pod>(&mut self, layout: &PipelineLayout, constants: &T) {
+        let range = layout.push_constant_ranges()[0];
+        assert!(size_of::<T>() <= range.size as usize);
+        let (push, bytes) = (self.vk.cmd_push_constants, std::ptr::from_ref(constants).cast());
+        // SAFETY: it names no resource, and the bytes lie within the layout's range.
+        unsafe { push(self.handle, layout.handle(), range.stages.into(), 0, size_of::<T>() as u32, bytes) }
     }
 
     /// Draws a strip of four vertices for each of `instances`.
-    pub fn draw_quads(&mut self, instances: Range<u32>) -> Result<()> {
+    #[inline]
+    pub fn draw_quads(&mut self, instances: Range<u32>) {
         self.stats.draw_calls += 1;
         // SAFETY: the module's rules, and the frame's ranges were checked before recording began.
-        unsafe { record!(self.raw, draw, draw_unchecked(4, instances.len() as u32, 0, instances.start)) }
+        unsafe { (self.vk.cmd_draw)(self.handle, 4, instances.len() as u32, 0, instances.start) }
     }
 
-    pub fn draw_points(&mut self, vertices: Range<u32>) -> Result<()> {
+    #[inline]
+    pub fn draw_points(&mut self, vertices: Range<u32>) {
         self.stats.draw_calls += 1;
         // SAFETY: the module's rules, and the range is one of the bound buffer.
-        unsafe { record!(self.raw, draw, draw_unchecked(vertices.len() as u32, 1, vertices.start, 0)) }
+        unsafe { (self.vk.cmd_draw)(self.handle, vertices.len() as u32, 1, vertices.start, 0) }
     }
 
-    pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) -> Result<()> {
+    #[inline]
+    pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) {
         self.stats.draw_calls += 1;
-        let (index_count, instance_count) = (indices.len() as u32, instances.len() as u32);
+        let (draw, counts) = (self.vk.cmd_draw_indexed, [indices.len() as u32, instances.len() as u32]);
         // SAFETY: the module's rules, and the frame's ranges and indices were checked before recording began.
-        unsafe {
-            record!(
-                self.raw,
-                draw_indexed,
-                draw_indexed_unchecked(index_count, instance_count, indices.start, 0, instances.start)
-            )
-        }
+        unsafe { draw(self.handle, counts[0], counts[1], indices.start, 0, instances.start) }
     }
 }
 
+/// What a depth attachment is cleared to.
+pub(crate) const FARTHEST: vk::ClearValue =
+    vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } };
+
+/// What a colour attachment is cleared to.
+pub(crate) fn clear_value(color: [f32; 4]) -> vk::ClearValue {
+    vk::ClearValue { color: vk::ClearColorValue { float32: color } }
+}
+
+#[inline]
+fn vk_rect(PixelRect { x, y, width, height }: PixelRect) -> vk::Rect2D {
+    vk::Rect2D { offset: vk::Offset2D { x: x as i32, y: y as i32 }, extent: vk::Extent2D { width, height } }
+}
+
 /// Notes that `wanted` is bound from now on, and says whether a command is needed for that.
+#[inline]
 pub(crate) fn changes<T: PartialEq>(bound: &mut Option<T>, wanted: T) -> bool {
     bound.replace(wanted) != *bound
 }

@@ -33,6 +33,7 @@ struct Slot {
 }
 
 impl Slot {
+    #[inline]
     fn retire(&mut self) -> Result<()> {
         if self.running.is_some() {
             self.fence.wait(None).or_error()?;
@@ -68,6 +69,7 @@ impl FramesInFlight {
     }
 
     /// Waits until a slot is free, and starts recording.
+    #[inline]
     pub fn begin<'a>(&'a mut self, gpu: &'a Gpu) -> Result<Commands<'a>> {
         let slot = &mut self.slots[self.next_slot()];
         slot.retire()?;
@@ -75,10 +77,11 @@ impl FramesInFlight {
         let family = gpu.queue.queue_family_index();
         let raw =
             RecordingCommandBuffer::new(self.allocator.clone(), family, CommandBufferLevel::Primary, info);
-        Ok(Commands::new(raw.or_error()?, &gpu.memory, &mut slot.stream, &mut slot.kept))
+        Ok(Commands::new(raw.or_error()?, gpu, &mut slot.stream, &mut slot.kept))
     }
 
     /// Submits what was recorded since [`FramesInFlight::begin`].
+    #[inline]
     pub fn submit(&mut self, gpu: &Gpu, commands: CommandBuffer, window: Option<&Semaphores>) -> Result<()> {
         let slot = &mut self.slots[self.next_slot()];
         let buffers = [commands.handle()];

@@ -29,6 +29,7 @@ impl Messages {
         }
     }
 
+    #[inline]
     pub fn check(&self) -> Result<()> {
         let messages = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
         if messages.is_empty() { Ok(()) } else { Err(RenderError::Validation(messages)) }

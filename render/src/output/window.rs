@@ -136,11 +136,11 @@ impl Window {
             let framebuffer =
                 framebuffer(&copier.pass, vec![ImageView::new_default(image.clone()).or_error()?])?;
             let (set, [width, height]) = (copier.source(gpu, &screen.view)?, framebuffer.extent());
-            commands.begin_pass(&framebuffer, PixelRect::new(0, 0, width, height), vec![None])?;
-            commands.bind_pipeline(&copier.pipeline)?;
-            commands.bind_set(copier.pipeline.layout(), 0, &set)?;
-            commands.draw_quads(0..1)?;
-            commands.end_pass()?;
+            commands.begin_pass(&framebuffer, PixelRect::new(0, 0, width, height), &[])?;
+            commands.bind_pipeline(&copier.pipeline);
+            commands.bind_set(copier.pipeline.layout(), 0, &set);
+            commands.draw_quads(0..1);
+            commands.end_pass();
             commands.keep((framebuffer, set));
         }
         let semaphores = Semaphores { acquired: chain.acquired[slot].clone(), drawn: drawn.clone() };

@@ -37,6 +37,17 @@ impl Area {
         Self::rounded(f32x4::from_array([min.x, min.y, max.x, max.y]), [0, 0, 1, 1])
     }
 
+    /// Those of its pixels that the rectangle touches.
+    #[inline]
+    pub fn touched_by(self, min: Vec2, max: Vec2) -> Self {
+        let [left, top, right, bottom] =
+            [self.left, self.top, self.right, self.bottom].map(|side| side as f32);
+        let (least, most) =
+            (f32x4::from_array([left, top, left, top]), f32x4::from_array([right, bottom, right, bottom]));
+        let sides = f32x4::from_array([min.x, min.y, max.x, max.y]);
+        Self::rounded(sides.fast_max(least).fast_min(most), [0, 0, 1, 1])
+    }
+
     /// The pixels that lie wholly in the rectangle.
     pub fn within(min: Vec2, max: Vec2) -> Self {
         Self::rounded(f32x4::from_array([min.x, min.y, max.x, max.y]), [1, 1, 0, 0])

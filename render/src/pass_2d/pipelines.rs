@@ -56,6 +56,7 @@ pub(super) enum PipelineKey {
 }
 
 impl PipelineKey {
+    #[inline]
     pub fn of(call: &DrawCall) -> Self {
         let has = |feature| call.features.has(feature);
         let points = has(Features::POINT);

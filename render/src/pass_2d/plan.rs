@@ -197,10 +197,12 @@ impl Plan {
 
     fn add_sprites(&mut self, sprites: (u32, &[SpriteInstance]), scissor: Area) {
         let Some(source) = self.source else { return };
-        let turned = self.sprites.gather(sprites, scissor, |area| is_visible(area, &self.occluders));
+        let turned = self
+            .sprites
+            .gather(sprites, (scissor, self.device.software), |area| is_visible(area, &self.occluders));
         let kind = CallKind::Sprites { coverage: source.is_coverage(), turned };
         let features = Features::FILTERED | if self.device.points { Features::POINT } else { Features::NONE };
-        self.sprites.arrange(source, scissor, self.device.software, |scissor, range| {
+        self.sprites.arrange(source, scissor, |scissor, range| {
             self.calls.push(DrawCall::alone(kind, range, features, self.texture, scissor));
         });
     }

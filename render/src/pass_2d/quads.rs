@@ -264,10 +264,7 @@ fn shape_edges(quad: &Quad, outline: &Outline, instance: &mut QuadInstance) -> O
         features = Features::BORDER;
     }
     let (min, max) = outline.extent();
-    if features == Features::SMOOTH
-        && outline.upright
-        && [min.x, min.y, max.x, max.y].into_iter().all(on_grid)
-    {
+    if features == Features::SMOOTH && outline.upright && on_grid([min.x, min.y, max.x, max.y]) {
         return Some(Features::NONE);
     }
     instance.edge_mode = SMOOTH_EDGES;
@@ -299,7 +296,7 @@ fn shape_fill(
         let one_to_one = large && outline.normals == [1.0, 0.0, 0.0, 1.0] && {
             let (first, last) =
                 (from * source.size - outline.origin, to * source.size - outline.origin - outline.size);
-            on_grid(first.x.abs()) && on_grid(first.y.abs()) && first.abs_diff_eq(last, GRID_TOLERANCE)
+            on_grid([first.x.abs(), first.y.abs(), 0.0, 0.0]) && first.abs_diff_eq(last, GRID_TOLERANCE)
         };
         features |= if one_to_one { Features::ONE_TO_ONE } else { Features::FILTERED };
         opaque &= quad.flags & Quad::OPAQUE_TEXTURE != 0;

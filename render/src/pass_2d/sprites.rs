@@ -17,6 +17,7 @@ use super::quads::Source;
 const LEAST_SORTED: usize = 1 << 15;
 /// Those parts are 64 pixels square, as lavapipe's tiles are.
 const CELL_BITS: i32 = 6;
+const KEPT_IN_CELL: usize = 1024;
 
 /// A vertex of `sprite.wgsl`. Its fields are those of a quad instance.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,10 +58,11 @@ pub(super) struct SpriteList {
     order: Vec<u32>,
     /// Each run's texture, and its part of `order`.
     runs: Vec<(Source, Range<usize>)>,
-    /// The latest run's sprites, each with the first column and row of cells that it touches, and the last.
-    seen: Vec<(u32, [u16; 4])>,
-    /// For each cell, where its next sprite goes.
-    next: Vec<u32>,
+    /// Where the latest run starts in `order`.
+    first: usize,
+    /// If that run is sorted, its sprites are here instead: those that touch each cell, row by row.
+    cells: Vec<Vec<u32>>,
+    is_sorted: bool,
 }
 
 impl SpriteList {
@@ -79,65 +81,50 @@ impl SpriteList {
     pub fn gather(
         &mut self,
         (first, sprites): (u32, &[SpriteInstance]),
-        region: Area,
+        (region, is_software): (Area, bool),
         is_visible: impl Fn(Area) -> bool,
     ) -> bool {
-        self.seen.clear();
+        (self.first, self.is_sorted) = (self.order.len(), is_software && sprites.len() >= LEAST_SORTED);
+        let [columns, rows] = cell_counts(region);
+        if self.is_sorted {
+            self.cells.resize_with(columns * rows, Vec::new);
+        }
         let mut is_turned = false;
         for (index, sprite) in (first..).zip(sprites) {
             let bounds = sprite.bounds();
-            let area @ Area { left, top, right, bottom } =
-                Area::touching(bounds.min, bounds.max).intersection(region);
-            if is_visible(area) {
-                is_turned |= sprite.is_turned() | (sprite.across.x < 0.0) | (sprite.down.y < 0.0);
-                self.seen
-                    .push((index, [left, top, right - 1, bottom - 1].map(|at| (at >> CELL_BITS) as u16)));
+            let area = region.touched_by(bounds.min, bounds.max);
+            if !is_visible(area) {
+                continue;
+            }
+            is_turned |= sprite.is_turned() | (sprite.across.x < 0.0) | (sprite.down.y < 0.0);
+            if self.is_sorted {
+                each_cell(area, columns, |cell| self.cells[cell].push(index));
+            } else {
+                self.order.push(index);
             }
         }
         is_turned
     }
 
     /// Adds the run that was gathered, and gives the draw calls that show it in `region`: a scissor and a range for each.
-    pub fn arrange(
-        &mut self,
-        source: Source,
-        region: Area,
-        is_software: bool,
-        mut draw: impl FnMut(Area, Range<u32>),
-    ) {
-        let first = self.order.len();
-        if is_software && self.seen.len() >= LEAST_SORTED {
-            self.sort_into_cells(region, draw);
-        } else if !self.seen.is_empty() {
-            self.order.extend(self.seen.iter().map(|&(index, _)| index));
-            draw(region, first as u32..self.order.len() as u32);
-        }
-        self.runs.push((source, first..self.order.len()));
-    }
-
-    /// A counting sort, which keeps the order within each cell.
-    fn sort_into_cells(&mut self, region: Area, mut draw: impl FnMut(Area, Range<u32>)) {
-        let (columns, rows) = (((region.right - 1) >> CELL_BITS) + 1, ((region.bottom - 1) >> CELL_BITS) + 1);
-        self.next.clear();
-        self.next.resize((columns * rows) as usize, 0);
-        self.seen.iter().for_each(|&(_, cells)| each_cell(cells, columns, |cell| self.next[cell] += 1));
-        let mut end = self.order.len() as u32;
-        for (cell, next) in (0..).zip(&mut self.next) {
-            let start = end;
-            end += std::mem::replace(next, start);
-            let (left, top) = ((cell % columns) << CELL_BITS, (cell / columns) << CELL_BITS);
-            let area = Area { left, top, right: left + (1 << CELL_BITS), bottom: top + (1 << CELL_BITS) };
-            if start < end {
-                draw(area.intersection(region), start..end);
+    pub fn arrange(&mut self, source: Source, region: Area, mut draw: impl FnMut(Area, Range<u32>)) {
+        if self.is_sorted {
+            let columns = cell_counts(region)[0] as i32;
+            for (cell, sprites) in (0..).zip(&mut self.cells) {
+                // A crowd that passes through must not leave its size behind in every cell.
+                sprites.shrink_to(KEPT_IN_CELL + 4 * sprites.len());
+                let (left, top) = ((cell % columns) << CELL_BITS, (cell / columns) << CELL_BITS);
+                let area = Area { left, top, right: left + (1 << CELL_BITS), bottom: top + (1 << CELL_BITS) };
+                let start = self.order.len() as u32;
+                if !sprites.is_empty() {
+                    self.order.append(sprites);
+                    draw(area.intersection(region), start..self.order.len() as u32);
+                }
             }
+        } else if self.first < self.order.len() {
+            draw(region, self.first as u32..self.order.len() as u32);
         }
-        self.order.resize(end as usize, 0);
-        for &(index, cells) in &self.seen {
-            each_cell(cells, columns, |cell| {
-                self.order[self.next[cell] as usize] = index;
-                self.next[cell] += 1;
-            });
-        }
+        self.runs.push((source, self.first..self.order.len()));
     }
 
     /// Fills `vertices`, which has one for each of its sprites, from the frame's `sprites`.
@@ -152,13 +139,19 @@ impl SpriteList {
     }
 }
 
+/// The columns and rows of cells that reach from the target's corner to the end of a region.
 #[inline]
-fn each_cell(cells: [u16; 4], columns: i32, mut visit: impl FnMut(usize)) {
-    let [left, top, right, bottom] = cells.map(usize::from);
-    if (left, top) == (right, bottom) {
-        return visit(top * columns as usize + left);
+fn cell_counts(region: Area) -> [usize; 2] {
+    [region.right, region.bottom].map(|side| (side as usize).div_ceil(1 << CELL_BITS))
+}
+
+#[inline]
+fn each_cell(Area { left, top, right, bottom }: Area, columns: usize, mut visit: impl FnMut(usize)) {
+    let [left, top, right, bottom] = [left, top, right - 1, bottom - 1].map(|at| (at >> CELL_BITS) as usize);
+    if (left == right) & (top == bottom) {
+        return visit(top * columns + left);
     }
     for row in top..bottom + 1 {
-        (left..right + 1).for_each(|column| visit(row * columns as usize + column));
+        (left..right + 1).for_each(|column| visit(row * columns + column));
     }
 }

@@ -86,11 +86,12 @@ impl Filter<'_> {
         commands: &mut Commands,
         pipelines: &mut Pipelines,
     ) -> Result<()> {
-        commands.begin_pass(self.target, area, vec![None])?;
-        commands.bind_pipeline(pipelines.find(self.pipeline, self.target.render_pass())?)?;
-        commands.bind_set(&pipelines.layouts.filter, 0, self.sources)?;
-        commands.push_constants(&pipelines.layouts.filter, &self.parameters.to_array())?;
-        commands.draw_quads(0..1)?;
-        commands.end_pass()
+        commands.begin_pass(self.target, area, &[])?;
+        commands.bind_pipeline(pipelines.find(self.pipeline, self.target.render_pass())?);
+        commands.bind_set(&pipelines.layouts.filter, 0, self.sources);
+        commands.push_constants(&pipelines.layouts.filter, &self.parameters.to_array());
+        commands.draw_quads(0..1);
+        commands.end_pass();
+        Ok(())
     }
 }

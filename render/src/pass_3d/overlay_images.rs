@@ -6,7 +6,7 @@ use glam::Mat4;
 use rustc_hash::{FxHashMap, FxHashSet};
 use viewfinder_core::internal::frame::{MeshBatch, Overlays, PixelRect, TextureId};
 use vulkano::descriptor_set::DescriptorSet;
-use vulkano::format::{ClearValue, Format};
+use vulkano::format::Format;
 use vulkano::image::{ImageCreateInfo, ImageLayout, ImageUsage};
 use vulkano::render_pass::{Framebuffer, RenderPass, SubpassDescription};
 
@@ -17,7 +17,7 @@ use super::recorder::{Recorder, Sources};
 use super::switches::Switches;
 use super::view_set::resting;
 use crate::error::Result;
-use crate::gpu::commands::Commands;
+use crate::gpu::commands::{Commands, FARTHEST};
 use crate::gpu::device::Gpu;
 use crate::gpu::memory::GpuImage;
 use crate::gpu::pipeline::{attachment, framebuffer, render_pass};
@@ -72,7 +72,7 @@ impl OverlayImages {
             });
         }
         for (index, image) in images[..count].iter().enumerate() {
-            commands.begin_pass(&image.framebuffer, area, vec![Some(ClearValue::Depth(1.0))])?;
+            commands.begin_pass(&image.framebuffer, area, &[FARTHEST])?;
             let mut draw = |commands: &mut Commands, meshes: &[MeshBatch]| {
                 Recorder::new(commands, pipelines, &self.depth_pass, sources)?.casters(
                     world_to_clip,
@@ -84,12 +84,12 @@ impl OverlayImages {
                 Some(ground) => draw(commands, ground)?,
                 None => {
                     for (index, outline) in outlines.iter().enumerate() {
-                        commands.set_flat_viewport(area, outline_depth(index))?;
+                        commands.set_viewport(area, outline_depth(index)..=outline_depth(index));
                         draw(commands, &outline.meshes)?;
                     }
                 }
             }
-            commands.end_pass()?;
+            commands.end_pass();
         }
         Ok(images[..count].iter().map(|image| Arc::clone(&image.set)).collect())
     }

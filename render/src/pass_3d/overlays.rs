@@ -58,10 +58,8 @@ impl OverlayRecorder<'_> {
                 Switches::COLOR.when(texture.is_some()) | Switches::MULTISAMPLED.when(is_multisampled),
             );
             self.bind(commands, pipelines, key, self.constants(Affine3A::IDENTITY, Vec4::ONE, 0.0))?;
-            commands.bind_set(&pipelines.layouts.overlay, DEPTH_SET, &self.depth_sets[batch.ground])?;
-            texture
-                .iter()
-                .try_for_each(|set| commands.bind_set(&pipelines.layouts.overlay, TEXTURE_SET, set))?;
+            commands.bind_set(&pipelines.layouts.overlay, DEPTH_SET, &self.depth_sets[batch.ground]);
+            texture.iter().for_each(|set| commands.bind_set(&pipelines.layouts.overlay, TEXTURE_SET, set));
             draw_instances(commands, &batch.decals)?;
         }
         for grid in grids {
@@ -73,12 +71,13 @@ impl OverlayRecorder<'_> {
                 ..constants
             };
             self.bind(commands, pipelines, (Program::Grid, Switches::NONE), constants)?;
-            commands.draw_quads(0..1)?;
+            commands.draw_quads(0..1);
         }
         if decals.is_empty() && grids.is_empty() {
             return Ok(());
         }
-        commands.bind_set(&pipelines.layouts.mesh, VIEW_SET, self.view_set)
+        commands.bind_set(&pipelines.layouts.mesh, VIEW_SET, self.view_set);
+        Ok(())
     }
 
     /// What is drawn last.
@@ -92,7 +91,7 @@ impl OverlayRecorder<'_> {
                 (Program::Outline, Switches::NONE),
                 OverlayConstants { value: outline_depth(index), ..constants },
             )?;
-            commands.bind_set(&pipelines.layouts.overlay, DEPTH_SET, &self.depth_sets[grounds.len()])?;
+            commands.bind_set(&pipelines.layouts.overlay, DEPTH_SET, &self.depth_sets[grounds.len()]);
             draw_instances(commands, &outline.areas)?;
         }
         for batch in lines {
@@ -117,9 +116,10 @@ impl OverlayRecorder<'_> {
         constants: OverlayConstants,
     ) -> Result<()> {
         let key = (program, switches | self.switches | Switches::SEE_THROUGH);
-        commands.bind_pipeline(pipelines.find(key, self.render_pass)?)?;
-        commands.bind_set(&pipelines.layouts.overlay, VIEW_SET, self.view_set)?;
-        commands.push_constants(&pipelines.layouts.overlay, &constants)
+        commands.bind_pipeline(pipelines.find(key, self.render_pass)?);
+        commands.bind_set(&pipelines.layouts.overlay, VIEW_SET, self.view_set);
+        commands.push_constants(&pipelines.layouts.overlay, &constants);
+        Ok(())
     }
 }
 
@@ -128,6 +128,7 @@ fn draw_instances<T: Pod>(commands: &mut Commands, instances: &[T]) -> Result<()
         return Ok(());
     }
     let buffer = commands.stream(instances)?;
-    commands.bind_vertices(0, &buffer)?;
-    commands.draw_quads(0..instances.len() as u32)
+    commands.bind_vertices(0, &buffer);
+    commands.draw_quads(0..instances.len() as u32);
+    Ok(())
 }

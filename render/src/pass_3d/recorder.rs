@@ -57,7 +57,7 @@ impl<'a, 'c> Recorder<'a, 'c> {
         render_pass: &'a Arc<RenderPass>,
         sources: Sources<'a>,
     ) -> Result<Self> {
-        commands.bind_vertices(1, sources.visible)?;
+        commands.bind_vertices(1, sources.visible);
         Ok(Self {
             commands,
             pipelines,
@@ -94,7 +94,7 @@ impl<'a, 'c> Recorder<'a, 'c> {
     /// Draws the depth of a map's casters. `kind` says whether it is the sun's or the eye's, and whether it is
     /// the partial one.
     pub fn casters(&mut self, world_to_map: Mat4, casters: &[MeshBatch], kind: Switches) -> Result<()> {
-        self.commands.push_constants(&self.pipelines.layouts.mesh, &world_to_map.to_cols_array())?;
+        self.commands.push_constants(&self.pipelines.layouts.mesh, &world_to_map.to_cols_array());
         for batch in casters {
             let mesh = self.sources.meshes.find(batch.mesh)?;
             if mesh.topology != Topology::Triangles
@@ -143,8 +143,9 @@ impl<'a, 'c> Recorder<'a, 'c> {
         self.bind_texture(texture)?;
         let buffer = self.commands.stream(particles)?;
         self.bound_mesh = None;
-        self.commands.bind_vertices(0, &buffer)?;
-        self.commands.draw_quads(0..particles.len() as u32)
+        self.commands.bind_vertices(0, &buffer);
+        self.commands.draw_quads(0..particles.len() as u32);
+        Ok(())
     }
 
     fn backdrop(&mut self) -> Result<()> {
@@ -155,12 +156,13 @@ impl<'a, 'c> Recorder<'a, 'c> {
         };
         self.bind_pipeline((Program::Backdrop, switches))?;
         self.bind_texture(self.sources.panorama)?;
-        self.commands.draw_quads(0..1)
+        self.commands.draw_quads(0..1);
+        Ok(())
     }
 
     fn bind_pipeline(&mut self, key: PipelineKey) -> Result<()> {
         if changes(&mut self.bound_pipeline, key) {
-            self.commands.bind_pipeline(self.pipelines.find(key, self.render_pass)?)?;
+            self.commands.bind_pipeline(self.pipelines.find(key, self.render_pass)?);
         }
         Ok(())
     }
@@ -170,7 +172,7 @@ impl<'a, 'c> Recorder<'a, 'c> {
     fn bind_mesh_pipeline(&mut self, program: Program, switches: Switches, batch: &MeshBatch) -> Result<()> {
         if let Some(deformation) = batch.deformation {
             let set = &self.sources.deformations[&deformation.weights];
-            self.commands.bind_set(&self.pipelines.layouts.mesh, DEFORMATION_SET, set)?;
+            self.commands.bind_set(&self.pipelines.layouts.mesh, DEFORMATION_SET, set);
         }
         let switches = switches | Switches::DEFORM.when(batch.deformation.is_some());
         let shader = batch.shader.and_then(|index| self.sources.shaders.get(&index));
@@ -191,21 +193,24 @@ impl<'a, 'c> Recorder<'a, 'c> {
         };
         let set = self.sources.materials.get(buffers.materials, &material.textures);
         let offset = material.slot * MATERIAL_BYTES as u32;
-        self.commands.bind_set_at(&self.pipelines.layouts.mesh, MATERIAL_SET, set, &[offset])
+        self.commands.bind_set_at(&self.pipelines.layouts.mesh, MATERIAL_SET, set, &[offset]);
+        Ok(())
     }
 
     fn bind_texture(&mut self, set: Option<&DescriptorSet>) -> Result<()> {
         let Some(set) = set else { return Ok(()) };
         self.bound_material = None;
-        self.commands.bind_set(&self.pipelines.layouts.textured, MATERIAL_SET, set)
+        self.commands.bind_set(&self.pipelines.layouts.textured, MATERIAL_SET, set);
+        Ok(())
     }
 
     fn draw(&mut self, batch: &MeshBatch, mesh: &Mesh, far_side_first: bool) -> Result<()> {
         let indices = mesh.indices(far_side_first);
         if changes(&mut self.bound_mesh, (batch.mesh, far_side_first)) {
-            self.commands.bind_vertices(0, &mesh.buffer)?;
-            self.commands.bind_indices(indices)?;
+            self.commands.bind_vertices(0, &mesh.buffer);
+            self.commands.bind_indices(indices);
         }
-        self.commands.draw_indexed(0..(indices.size() / 4) as u32, batch.instances.clone())
+        self.commands.draw_indexed(0..(indices.size() / 4) as u32, batch.instances.clone());
+        Ok(())
     }
 }

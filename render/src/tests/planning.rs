@@ -249,7 +249,7 @@ fn a_crowd_of_sprites_gives_the_same_bytes_as_points_as_instances_and_sorted_int
                 };
                 let off_grid = |quad: &Quad| {
                     let ([.., x, y], [width, height]) = (quad.transform, quad.size);
-                    x == x.round() || ![x, y, x + width, y + height].into_iter().all(on_grid)
+                    x == x.round() || !on_grid([x, y, x + width, y + height])
                 };
                 let crowd: Vec<_> = (0..count).map(sprite).filter(off_grid).collect();
                 for part in [&crowd[140..], &crowd[..140]] {

@@ -53,6 +53,7 @@ fn filter_of(look: &ImageLook, source: Rect, rect: Rect, transform: Affine2) -> 
 }
 
 /// How a box with square corners and one tint reads an image that it does not repeat.
+#[derive(Clone, Copy)]
 pub(super) struct PlainLook {
     pub uv: [f32; 4],
     pub color: [u8; 4],

@@ -37,8 +37,7 @@ fn as_sprite(
         let is_square = across.dot(down).abs() < MOST_SKEW * across.perp_dot(down).abs();
         !has_hard_edges && is_square && lean > LEAST_LEAN
     } else {
-        let Rect { min, max } = bounds;
-        let snaps = has_hard_edges || (on_grid(min.x) && on_grid(min.y) && on_grid(max.x) && on_grid(max.y));
+        let snaps = has_hard_edges || on_grid(sides(bounds));
         !snaps || sides(bounds).into_iter().all(|side| side == side as i32 as f32)
     };
     let size = bounds.size();
@@ -120,18 +119,30 @@ impl Batcher {
         {
             return 0;
         }
-        let (first, filter, mut drawn) = (self.frame.sprites.len(), sampler.filter, Rect::ZERO);
+        let (first, filter, mut drawn) =
+            (self.frame.sprites.len(), sampler.filter, Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY });
+        // Neighbours often differ in nothing but their places.
+        let mut last = None;
         for (rect, look, transform) in boxes {
-            let Some(plain) = PlainLook::of(look, texture.size, rect, transform) else { break };
-            let Some((sprite, bounds)) = as_sprite((rect, transform), plain.uv, plain.color, look.hard_edges)
-            else {
+            let plain = match last {
+                Some((known, size, axes, plain))
+                    if (size, axes) == (rect.size(), transform.matrix2) && look == known =>
+                {
+                    plain
+                }
+                _ => match PlainLook::of(look, texture.size, rect, transform) {
+                    Some(plain) if (look.image.id(), plain.filter) == (id, filter) => {
+                        last.insert((look, rect.size(), transform.matrix2, plain)).3
+                    }
+                    _ => break,
+                },
+            };
+            let sprite = as_sprite((rect, transform), plain.uv, plain.color, look.hard_edges);
+            let Some((sprite, bounds)) = sprite.filter(|_| self.frame.sprites.len() < MAX_QUADS) else {
                 break;
             };
-            if (look.image.id(), plain.filter) != (id, filter) || self.frame.sprites.len() == MAX_QUADS {
-                break;
-            }
             self.frame.sprites.push(sprite);
-            drawn = drawn.union(bounds);
+            drawn = Rect { min: drawn.min.min(bounds.min), max: drawn.max.max(bounds.max) };
         }
         sprites.end = self.frame.sprites.len() as u32;
         if !drawn.is_empty() {

@@ -53,9 +53,10 @@ pub(crate) fn mismatch(why: impl ToString) -> Error {
 /// A node in words that lead to it, also if it has no name.
 fn describe(cx: &Context, node: NodeId) -> String {
     let Ok(entry) = cx.entry(node) else { return format!("{node:?}") };
+    let details = cx.tree.details_of(entry);
     let named_ancestor = || cx.ancestors(node).find_map(|above| cx.name(above));
-    let scene = match &cx.scenes[entry.scene] {
-        _ if cx.stages[entry.stage].base == entry.scene => "the stage".to_owned(),
+    let scene = match &cx.scenes[details.scene] {
+        _ if cx.stages[details.stage].base == details.scene => "the stage".to_owned(),
         scene => format!("the scene {:?}", scene.name),
     };
     match (entry.has(flag::ROOT), cx.name(node), named_ancestor()) {

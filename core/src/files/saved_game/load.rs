@@ -143,7 +143,7 @@ impl Loading<'_> {
         }
         self.clear_behaviours(cx, root);
         cx.remove_saved_listeners(root);
-        let in_use: FxHashSet<_> = cx.tree.all_living().map(|node| node.canvas).collect();
+        let in_use: FxHashSet<_> = cx.tree.all_living().map(|node| cx.tree.details_of(node).canvas).collect();
         for canvas in cx.scenes[base].canvases.clone() {
             if !in_use.contains(&canvas) && cameras_showing(cx, canvas).next().is_none() {
                 cx.remove_canvas(canvas);
@@ -234,7 +234,7 @@ impl Loading<'_> {
             cx.origins.of_nodes.iter().filter(|(node, _)| cx.is_alive(*node) && !places.contains_key(node));
         let mut made: Vec<_> =
             made.filter_map(|(node, it)| Some((saved_origin(cx, &places, it)?, node))).collect();
-        made.sort_by_key(|&(_, node)| cx.tree[Slot::of(node)].sequence);
+        made.sort_by_key(|&(_, node)| cx.tree.details(Slot::of(node)).sequence);
         made
     }
 
@@ -360,7 +360,7 @@ impl Loading<'_> {
     /// Undoes what hooks did to the components, and fills in the ids of what did not exist the first time.
     fn restore_components(&self, cx: &mut Context) {
         for (node, saved) in self.nodes(cx) {
-            for column in cx.entry(node).map(|node| node.columns.clone()).unwrap_or_default() {
+            for column in cx.details(node).map(|node| node.columns.clone()).unwrap_or_default() {
                 let id = cx.component_hooks()[usize::from(column)].type_id;
                 let is_saved =
                     |name: &str| saved.components.iter().any(|it| self.document.types[it.0 as usize] == name);
@@ -389,7 +389,7 @@ impl Loading<'_> {
             }
             let own = saved.components.iter().filter_map(|it| Some((columns[it.0 as usize]?, it.1)));
             own.clone().for_each(|(column, row)| rows.entry(column).or_default().push((Slot::of(node), row)));
-            sort_among(&mut cx.tree[Slot::of(node)].columns, |&column| {
+            sort_among(&mut cx.tree.details_mut(Slot::of(node)).columns, |&column| {
                 own.clone().position(|it| it.0 == column)
             });
             cx.repaint(node);

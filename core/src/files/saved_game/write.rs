@@ -109,7 +109,7 @@ fn number_scenes(cx: &Context, stage: StageId, scenes: &[SceneId]) -> Result<Wri
 
 /// The origin of a node or a canvas, if its hook is still there to make it again.
 fn live_origin(cx: &Context, origin: Option<&Origin>) -> Option<Origin> {
-    origin.copied().filter(|it| cx.entry(it.node).is_ok_and(|maker| maker.columns.contains(&it.column)))
+    origin.copied().filter(|it| cx.details(it.node).is_ok_and(|maker| maker.columns.contains(&it.column)))
 }
 
 /// Whether a node is in a transient subtree or scene, or was made by the hook of a node that is.
@@ -117,14 +117,16 @@ fn is_left_out(cx: &Context, writer: &Writer, node: NodeId) -> bool {
     let made_by = |node: &NodeId| live_origin(cx, cx.origins.of_nodes.get(*node)).map(|origin| origin.node);
     std::iter::successors(Some(node), made_by).any(|node| {
         let mut lineage = cx.tree.lineage(Slot::of(node)).map(|slot| &cx.tree[slot]);
-        lineage
-            .any(|it| it.depth > 0 && (cx.has::<Transient>(it.id) || !writer.scenes.contains_key(it.scene)))
+        lineage.any(|it| {
+            it.depth > 0
+                && (cx.has::<Transient>(it.id) || !writer.scenes.contains_key(cx.tree.details_of(it).scene))
+        })
     })
 }
 
 /// The nodes that the document has, in tree order. A transient one that a hook makes again only holds its place.
 fn number_nodes(cx: &Context, stage: StageId, scenes: &[SceneId], writer: &mut Writer) -> Vec<NodeId> {
-    for node in cx.tree.all_living().filter(|node| node.stage != stage) {
+    for node in cx.tree.all_living().filter(|node| cx.tree.details_of(node).stage != stage) {
         writer.nodes.insert(node.id, Place::Elsewhere);
     }
     let mut nodes = Vec::new();
@@ -135,7 +137,7 @@ fn number_nodes(cx: &Context, stage: StageId, scenes: &[SceneId], writer: &mut W
             let node = &cx.tree[slot];
             let origin = live_origin(cx, cx.origins.of_nodes.get(node.id));
             let is_transient = slot != root && cx.has::<Transient>(node.id);
-            let is_listed = writer.scenes.contains_key(node.scene)
+            let is_listed = writer.scenes.contains_key(cx.tree.details_of(node).scene)
                 && origin.map_or(!is_transient, |origin| !is_left_out(cx, writer, origin.node));
             nodes.extend(is_listed.then_some(node.id));
             let descends = is_listed && !is_transient;
@@ -205,8 +207,9 @@ impl Saving<'_> {
 
     fn node(&self, id: NodeId) -> Result<SavedNode> {
         let (cx, writer, node) = (self.cx, &self.writer, self.cx.entry(id)?);
+        let details = cx.tree.details_of(node);
         let placed = SavedNode {
-            scene: index_of(writer.scenes.get(node.scene)).unwrap_or(0),
+            scene: index_of(writer.scenes.get(details.scene)).unwrap_or(0),
             parent: index_of(writer.nodes.get(cx.tree[node.parent].id)).filter(|_| !node.has(flag::ROOT)),
             origin: self.origin(cx.origins.of_nodes.get(id)),
             ..SavedNode::default()
@@ -214,7 +217,7 @@ impl Saving<'_> {
         if writer.saved_node(cx, id).is_none() {
             return Ok(SavedNode { is_transient: true, ..placed });
         }
-        let canvas = node.has(flag::OWN_CANVAS).then(|| writer.canvas(node.canvas)).flatten();
+        let canvas = node.has(flag::OWN_CANVAS).then(|| writer.canvas(details.canvas)).flatten();
         if matches!(canvas, Some(Place::Elsewhere)) {
             return Err(unsaveable(cx, Some(id), "the canvas", "it belongs to another stage"));
         }
@@ -222,7 +225,7 @@ impl Saving<'_> {
         let made = cx.origins.counts.get(id).into_iter().flatten();
         Ok(SavedNode {
             made: made.map(|&(column, count)| (cx.column_type(column).name().to_owned(), count)).collect(),
-            name: node.name().unwrap_or_default().to_owned(),
+            name: details.name().unwrap_or_default().to_owned(),
             tags: cx.tags(id).map(str::to_owned).collect(),
             position: transform.position,
             transform: Some(transform)
@@ -230,8 +233,8 @@ impl Saving<'_> {
             place_3d: place_3d(cx).and_then(|access| (access.get)(cx, id)),
             size: node.size,
             canvas: index_of(canvas.as_ref()),
-            layer: node.has(flag::OWN_LAYER).then_some(node.layer),
-            order: node.has(flag::OWN_ORDER).then_some(node.order),
+            layer: node.has(flag::OWN_LAYER).then_some(details.layer),
+            order: node.has(flag::OWN_ORDER).then_some(details.order),
             mask: node.has(flag::OWN_MASK).then_some(node.mask),
             is_inactive: !node.has(flag::OWN_ACTIVE),
             is_hidden: !node.has(flag::OWN_VISIBLE),
@@ -241,10 +244,11 @@ impl Saving<'_> {
     }
 
     fn components(&self, node: &Node, is_from_hook: bool) -> Result<Vec<SavedComponent>> {
-        let (cx, mut all) = (self.cx, Vec::with_capacity(node.columns.len()));
+        let (cx, details) = (self.cx, self.cx.tree.details_of(node));
+        let mut all = Vec::with_capacity(details.columns.len());
         // A hook that is gone cannot make this node again, nor anything on it.
         let is_orphan = !is_from_hook && cx.origins.of_nodes.contains_key(node.id);
-        for &column in &node.columns {
+        for &column in &details.columns {
             let (id, info) = (cx.component_hooks()[usize::from(column)].type_id, cx.column_type(column));
             let Some((row, is_edited)) = cx.columns.all[usize::from(column)].row_of(Slot::of(node.id)) else {
                 continue;
@@ -264,7 +268,7 @@ impl Saving<'_> {
                 }
                 _ if !is_edited && (info.is_private || !is_orphan) => {}
                 // The stage's root outlasts a load, and so does what the crates keep on it.
-                _ if info.is_private && node.id == cx.scenes[cx.stages[node.stage].base].root => {}
+                _ if info.is_private && node.id == cx.scenes[cx.stages[details.stage].base].root => {}
                 _ if info.is_private => {
                     return Err(unsaveable(
                         cx,

@@ -46,7 +46,7 @@ pub fn note_left_out(what: &'static str) {
 
 /// What is left out of a node whose components have just been written, each thing once.
 pub(super) fn left_out_of(cx: &Context, node: NodeId) -> Vec<LeftOut> {
-    let columns = cx.entry(node).into_iter().flat_map(|entry| &entry.columns).copied();
+    let columns = cx.details(node).into_iter().flat_map(|details| &details.columns).copied();
     let components = columns
         .filter(|&column| cx.explicit_components.has(column, Slot::of(node)))
         .map(|column| cx.column_type(column))

@@ -155,8 +155,8 @@ fn describe(cx: &Context, node: NodeId, depth: usize) -> Result<Entry> {
     }
     let would_grow = cx.has::<Sprite>(node) || cx.has::<Camera>(node);
     fields.add("size", (entry.size != Vec2::ZERO || would_grow).then_some(entry.size))?;
-    fields.add("layer", entry.has(flag::OWN_LAYER).then_some(entry.layer))?;
-    fields.add("order", entry.has(flag::OWN_ORDER).then_some(entry.order))?;
+    fields.add("layer", entry.has(flag::OWN_LAYER).then_some(cx.layer(node)?))?;
+    fields.add("order", entry.has(flag::OWN_ORDER).then_some(cx.order(node)?))?;
     fields.add("mask", entry.has(flag::OWN_MASK).then_some(entry.mask))?;
     fields.add_unless("active", cx.is_self_active(node), true)?;
     fields.add_unless("visible", cx.is_self_visible(node), true)?;
@@ -188,7 +188,7 @@ fn name_canvases(cx: &Context, state: &mut Writing, entries: &mut [Entry]) -> Re
     // A display makes its own canvas again.
     let others = entries.iter_mut().filter(|entry| !cx.has::<Display>(entry.node));
     for Entry { node, depth, fields, left_out, .. } in others {
-        let (canvas, is_own) = cx.entry(*node).map(|it| (it.canvas, it.has(flag::OWN_CANVAS)))?;
+        let (canvas, is_own) = (cx.canvas_of(*node)?, cx.entry(*node)?.has(flag::OWN_CANVAS));
         if Some(canvas) == host {
             fields.add("canvas", (*depth > 0 && is_own).then_some(HOST))?;
         } else if is_own || *depth == 0 && canvas != host.unwrap_or(state.screen) {

@@ -259,7 +259,7 @@ fn retain_busy(cx: &mut Context, mut visit: impl FnMut(&mut Context, NodeId, &mu
 fn step_all(cx: &mut Context) {
     retain_busy(cx, |cx, node, _| {
         let entry = cx.entry(node)?;
-        if entry.stage != cx.stage() || !cx.is_running(entry) {
+        if cx.stage_of(node)? != cx.stage() || !cx.is_running(entry) {
             return Ok(true);
         }
         let (map, tick_rate) = (emitter_to_particles(cx, node)?, cx.tick_rate());
@@ -306,6 +306,7 @@ pub(crate) fn trails(cx: &Context) -> impl Iterator<Item = Slot> {
         busy.filter(|&node| cx.get::<Emitter>(node).is_ok_and(|emitter| !emitter.system.is_local()));
     staying.map(Slot::of).filter(|&slot| {
         let (node, paints) = (&cx.tree[slot], |column: &&u16| cx.columns.all[usize::from(**column)].paints());
-        !node.has(flag::CAMERA | flag::GROUP) && node.columns.iter().filter(paints).count() == 1
+        !node.has(flag::CAMERA | flag::GROUP)
+            && cx.tree.details_of(node).columns.iter().filter(paints).count() == 1
     })
 }

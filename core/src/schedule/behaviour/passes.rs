@@ -17,7 +17,7 @@ impl Context {
         self.list_due();
         let Some(mut list) = self.behaviours().awake.get_mut(&stage).map(std::mem::take) else { return };
         let order_of =
-            |cx: &Self, entry: &Entry| Some((cx.tree[Slot::of(entry.node)].sequence, entry.serial));
+            |cx: &Self, entry: &Entry| Some((cx.tree.details(Slot::of(entry.node)).sequence, entry.serial));
         if let Some(all) = self.resource::<Behaviours>() {
             list.retain_mut(|(order, id)| {
                 all.entries.get(*id).and_then(|entry| order_of(self, entry)).map(|now| *order = now).is_some()

@@ -74,7 +74,7 @@ impl Context {
     }
 
     fn hand_up(&mut self, slot: Slot, heir: Slot) {
-        if self.tree[slot].canvas != self.tree[heir].canvas {
+        if self.tree.details(slot).canvas != self.tree.details(heir).canvas {
             self.tree[slot].set(flag::OWN_CANVAS, true);
         }
         let local = self.local_under(slot, heir).unwrap_or(self.tree.local(slot));
@@ -97,10 +97,10 @@ impl Context {
             let node = self.dead[index];
             let slot = Slot::of(node);
             self.drop_listeners(node);
-            for column in std::mem::take(&mut self.tree[slot].columns) {
+            for column in std::mem::take(&mut self.tree.details_mut(slot).columns) {
                 self.columns.all[usize::from(column)].discard(slot);
             }
-            if let Some(labels) = self.tree[slot].labels.take() {
+            if let Some(labels) = self.tree.details_mut(slot).labels.take() {
                 labels.name.iter().for_each(|name| self.names.remove(name, node));
                 labels.tags.iter().for_each(|tag| self.tags.remove(tag, node));
             }

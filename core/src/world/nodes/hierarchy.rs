@@ -57,11 +57,11 @@ pub fn on_reparent<F: Fn(&mut Context, NodeId, Option<NodeId>, Keep) + 'static>(
 /// `active` flags belong to the app, and are left alone. Returns whether anything changed.
 pub fn set_suppressed(cx: &mut Context, node: NodeId, suppression: Option<Suppression>) -> Result<bool> {
     let slot = cx.living_slot(node)?;
-    let before = std::mem::replace(&mut cx.tree[slot].suppression, suppression);
+    let before = std::mem::replace(&mut cx.tree.details_mut(slot).suppression, suppression);
     if before != suppression {
         cx.tree.inherit(slot, Change::RESTACKED);
         if before == Some(Suppression::Inactive) {
-            cx.wake_stage(cx.tree[slot].stage);
+            cx.wake_stage(cx.tree.details(slot).stage);
         }
     }
     Ok(before != suppression)
@@ -81,11 +81,12 @@ impl Context {
             return Err(Error::Limit { what: "the number of nodes", limit: limits::NODES });
         }
         // A scene cannot own a node of another stage.
-        let stage = self.tree[parent].stage;
-        let scene = if stage == self.scope.stage { self.scope.scene } else { self.tree[parent].scene };
+        let stage = self.tree.details(parent).stage;
+        let scene =
+            if stage == self.scope.stage { self.scope.scene } else { self.tree.details(parent).scene };
         let slot = self.tree.allocate(stage, scene);
         if let Some(canvas) = canvas {
-            self.tree[slot].canvas = canvas;
+            self.tree.details_mut(slot).canvas = canvas;
             self.tree[slot].set(flag::OWN_CANVAS, true);
         }
         self.tree.link(slot, parent, Slot::NONE);
@@ -144,11 +145,12 @@ impl Context {
     /// A parent or camera cycle is refused, and so is keeping the world transform under a parent scaled to nothing.
     pub fn set_parent(&mut self, node: NodeId, parent: impl Into<Option<NodeId>>, keep: Keep) -> Result {
         let slot = self.placeable_slot(node)?;
-        let parent = self.living_slot(parent.into().unwrap_or(self.scenes[self.tree[slot].scene].root))?;
+        let parent =
+            self.living_slot(parent.into().unwrap_or(self.scenes[self.tree.details(slot).scene].root))?;
         if self.tree.lineage(parent).any(|ancestor| ancestor == slot) {
             return Err(Error::ParentCycle);
         }
-        if self.tree[parent].stage != self.tree[slot].stage {
+        if self.tree.details(parent).stage != self.tree.details(slot).stage {
             return Err(Error::Invalid { what: "a parent", why: "must be in the same stage as its child" });
         }
         let deepest = self.tree.subtree(slot).map(|slot| self.tree[slot].depth).max().unwrap_or(0);
@@ -160,7 +162,7 @@ impl Context {
             Keep::World => self.local_under(slot, parent)?,
         };
         if !self.tree[slot].has(flag::OWN_CANVAS) {
-            self.rehost_cameras(slot, self.tree[parent].canvas)?;
+            self.rehost_cameras(slot, self.tree.details(parent).canvas)?;
         }
         self.relink(slot, parent, local, keep);
         Ok(())
@@ -207,7 +209,7 @@ impl Context {
         self.note_parent_scene(slot, true);
         self.tree.inherit(slot, Change::RESTACKED | Change::REPARENTED);
         self.stop_interpolating(slot);
-        self.wake_stage(self.tree[slot].stage);
+        self.wake_stage(self.tree.details(slot).stage);
     }
 
     /// Makes the node the last of its siblings, so that it is drawn over those of equal layer and order.
@@ -221,7 +223,9 @@ impl Context {
         let parent = self.tree[slot].parent;
         let before = match self.tree.nth_child(parent, index) {
             // The children after the node move up when it leaves its place.
-            Some(child) if self.tree[child].sequence >= self.tree[slot].sequence => self.tree[child].next,
+            Some(child) if self.tree.details(child).sequence >= self.tree.details(slot).sequence => {
+                self.tree[child].next
+            }
             child => child.unwrap_or(Slot::NONE),
         };
         if self.tree[slot].next != before {
@@ -236,7 +240,7 @@ impl Context {
     /// children's own flags are kept.
     pub fn set_active(&mut self, node: NodeId, active: bool) -> Result {
         if self.set_own_flag(node, flag::OWN_ACTIVE, active)? && active {
-            self.wake_stage(self.tree[Slot::of(node)].stage);
+            self.wake_stage(self.tree.details(Slot::of(node)).stage);
         }
         Ok(())
     }
@@ -289,5 +293,5 @@ impl Context {
 
 /// Whether a component [hides the node or switches it off](set_suppressed).
 pub fn is_suppressed(cx: &Context, node: NodeId) -> bool {
-    cx.entry(node).is_ok_and(|node| node.suppression.is_some())
+    cx.details(node).is_ok_and(|node| node.suppression.is_some())
 }

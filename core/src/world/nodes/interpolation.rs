@@ -32,7 +32,7 @@ pub(crate) fn interpolated_transforms(cx: &Context, fraction: f32, drawn: &mut S
         if drawn.get(root).is_some() {
             continue;
         }
-        drawn.set(root, tree[tree[root].parent].world() * blend(root, before));
+        drawn.set(root, tree[tree[root].parent].world * blend(root, before));
         for slot in tree.subtree(root).skip(1) {
             let local = drawn.get(slot).unwrap_or_else(|| tree.local_affine(slot));
             drawn.set(slot, drawn.get(tree[slot].parent).unwrap_or_default() * local);

@@ -4,18 +4,18 @@ use crate::error::{Error, Result};
 use crate::world::context::Context;
 use crate::world::ids::{NodeId, Slot};
 use crate::world::store::labels::LabelIndex;
-use crate::world::store::node::{Node, flag};
+use crate::world::store::node::flag;
 
 impl Context {
     /// The node's name, if it has one.
     pub fn name(&self, node: NodeId) -> Option<&str> {
-        self.entry(node).ok()?.name()
+        self.details(node).ok()?.name()
     }
 
     /// Names the node; an empty name takes its name away. Names need not be unique.
     pub fn set_name(&mut self, node: NodeId, name: &str) -> Result {
         let slot = self.living_slot(node)?;
-        let labels = self.tree[slot].labels.get_or_insert_default();
+        let labels = self.tree.details_mut(slot).labels.get_or_insert_default();
         if let Some(old) = labels.name.take() {
             self.names.remove(&old, node);
         }
@@ -25,7 +25,7 @@ impl Context {
 
     /// The node's tags, in the order they were added.
     pub fn tags(&self, node: NodeId) -> impl Iterator<Item = &str> {
-        let labels = self.entry(node).ok().and_then(|node| node.labels.as_ref());
+        let labels = self.details(node).ok().and_then(|node| node.labels.as_ref());
         labels.into_iter().flat_map(|labels| labels.tags.iter().map(|tag| &**tag))
     }
 
@@ -38,7 +38,7 @@ impl Context {
     pub fn add_tag(&mut self, node: NodeId, tag: &str) -> Result {
         let slot = self.living_slot(node)?;
         if !self.tags.has(tag, node) {
-            self.tree[slot].labels.get_or_insert_default().tags.push(self.tags.add(tag, node));
+            self.tree.details_mut(slot).labels.get_or_insert_default().tags.push(self.tags.add(tag, node));
         }
         Ok(())
     }
@@ -46,7 +46,7 @@ impl Context {
     /// Takes a tag off the node, if it has it.
     pub fn remove_tag(&mut self, node: NodeId, tag: &str) -> Result {
         let slot = self.living_slot(node)?;
-        if let Some(labels) = &mut self.tree[slot].labels {
+        if let Some(labels) = &mut self.tree.details_mut(slot).labels {
             labels.tags.retain(|own| &**own != tag);
         }
         self.tags.remove(tag, node);
@@ -56,12 +56,12 @@ impl Context {
     /// The first node of this stage, in tree order, that has this name.
     pub fn find(&self, name: &str) -> Result<NodeId> {
         // The index is quick for a rare name, and a walk of the tree for a common one, so the two take turns.
-        let mut walk =
-            self.tree.subtree(self.tree.top).zip(self.names.nodes(name)).map(|(slot, _)| &self.tree[slot]);
+        let mut walk = self.tree.subtree(self.tree.top).zip(self.names.nodes(name)).map(|(slot, _)| slot);
+        let details = |&slot: &Slot| self.tree.details(slot);
         let first = walk
-            .find(|node| node.stage == self.scope.stage && node.name() == Some(name))
-            .or_else(|| self.labelled(&self.names, name).min_by_key(|node| node.sequence));
-        first.map(|node| node.id).ok_or_else(|| Error::NoSuchName(name.into()))
+            .find(|slot| details(slot).stage == self.scope.stage && details(slot).name() == Some(name))
+            .or_else(|| self.labelled(&self.names, name).min_by_key(|slot| details(slot).sequence));
+        first.map(|slot| self.tree[slot].id).ok_or_else(|| Error::NoSuchName(name.into()))
     }
 
     /// The first node under `root`, in tree order, that has this name.
@@ -88,14 +88,16 @@ impl Context {
         scenes.flat_map(|&scene| self.descendants(self.scenes[scene].root))
     }
 
-    fn labelled<'a>(&'a self, index: &'a LabelIndex, label: &'a str) -> impl Iterator<Item = &'a Node> {
-        let nodes = index.nodes(label).map(|node| &self.tree[Slot::of(node)]);
-        nodes.filter(|node| node.stage == self.scope.stage && !node.has(flag::DEAD))
+    fn labelled<'a>(&'a self, index: &'a LabelIndex, label: &'a str) -> impl Iterator<Item = Slot> {
+        let slots = index.nodes(label).map(Slot::of);
+        slots.filter(|&slot| {
+            self.tree.details(slot).stage == self.scope.stage && !self.tree[slot].has(flag::DEAD)
+        })
     }
 
     fn in_tree_order(&self, index: &LabelIndex, label: &str) -> Vec<NodeId> {
-        let mut nodes: Vec<_> = self.labelled(index, label).map(|node| node.id).collect();
-        nodes.sort_unstable_by_key(|&node| self.tree[Slot::of(node)].sequence);
+        let mut nodes: Vec<_> = self.labelled(index, label).map(|slot| self.tree[slot].id).collect();
+        nodes.sort_unstable_by_key(|&node| self.tree.details(Slot::of(node)).sequence);
         nodes
     }
 }

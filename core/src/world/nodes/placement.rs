@@ -120,6 +120,7 @@ impl Context {
     }
 
     /// Ends the last tick's interpolation: those nodes are now drawn where they are.
+    #[inline]
     pub(crate) fn end_interpolation(&mut self) {
         while let Some((node, _)) = self.in_motion.pop() {
             if let Ok(slot) = self.living_slot(node) {
@@ -170,7 +171,7 @@ impl Context {
             entry.set(flag::RESIZED, true);
             self.resized.push(node);
         }
-        if entry.linear.pivot != Vec2::ZERO {
+        if self.tree.details(slot).linear.pivot != Vec2::ZERO {
             self.begin_move(slot);
         }
         self.tree.change_lists.mark(slot, Change::RESIZED | Change::REPAINTED | Change::RESHAPED);

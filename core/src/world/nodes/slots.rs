@@ -37,11 +37,11 @@ pub struct Placement {
 pub fn placement(cx: &Context, slot: Slot) -> Option<Placement> {
     cx.tree.living(slot).map(|node| Placement {
         node: node.id,
-        canvas: node.canvas,
+        canvas: cx.tree.details(slot).canvas,
         is_shown: node.has(flag::SHOWN),
         is_camera: node.has(flag::CAMERA),
         is_group: node.has(flag::GROUP),
-        world: node.world(),
+        world: node.world,
         size: node.size,
         mask: node.mask,
         group: node.group.some(),
@@ -90,7 +90,7 @@ pub fn compare_stacking(cx: &Context, a: Slot, b: Slot) -> Ordering {
 /// tree next changes.
 #[inline]
 pub fn stacking_key(cx: &Context, slot: Slot) -> (i32, i32, u64) {
-    let node = &cx.tree[slot];
+    let node = cx.tree.details(slot);
     (node.layer, node.order, node.sequence)
 }
 
@@ -98,5 +98,5 @@ pub fn stacking_key(cx: &Context, slot: Slot) -> (i32, i32, u64) {
 pub fn previous_sibling(cx: &Context, node: NodeId) -> Option<NodeId> {
     let slot = cx.placeable_slot(node).ok()?;
     let is_first = cx.tree[cx.tree[slot].parent].first_child == slot;
-    (!is_first).then(|| cx.tree[cx.tree[slot].previous].id)
+    (!is_first).then(|| cx.tree[cx.tree.details(slot).previous].id)
 }

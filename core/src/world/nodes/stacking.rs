@@ -9,12 +9,12 @@ use crate::world::context::Context;
 use crate::world::ids::{CanvasId, NodeId, Slot};
 use crate::world::mask::Mask;
 use crate::world::store::change_lists::Change;
-use crate::world::store::node::{Node, flag};
+use crate::world::store::node::{Details, Node, flag};
 
 type Key = (i32, i32, u64);
 
 #[inline]
-fn key(node: &Node) -> Key {
+fn key(node: &Details) -> Key {
     (node.layer, node.order, node.sequence)
 }
 
@@ -28,7 +28,7 @@ impl Context {
     /// The canvas that the node is drawn on.
     #[inline]
     pub fn canvas_of(&self, node: NodeId) -> Result<CanvasId> {
-        Ok(self.entry(node)?.canvas)
+        Ok(self.details(node)?.canvas)
     }
 
     /// Draws the node and its subtree on this canvas, or with `None` on its parent's. Its transform still follows its
@@ -39,28 +39,28 @@ impl Context {
         if let Some(canvas) = own {
             self.canvas(canvas)?;
         }
-        self.rehost_cameras(slot, own.unwrap_or(self.tree[self.tree[slot].parent].canvas))?;
-        self.set_inherited(node, flag::OWN_CANVAS, own, |node| &mut node.canvas)
+        self.rehost_cameras(slot, own.unwrap_or(self.tree.details(self.tree[slot].parent).canvas))?;
+        self.set_inherited(node, flag::OWN_CANVAS, own, |_, it| &mut it.canvas)
     }
 
     /// The node's layer: the first part of its stacking key.
     pub fn layer(&self, node: NodeId) -> Result<i32> {
-        Ok(self.entry(node)?.layer)
+        Ok(self.details(node)?.layer)
     }
 
     /// Sets the layer, or with `None` takes the parent's. Higher layers are drawn over lower ones.
     pub fn set_layer(&mut self, node: NodeId, layer: impl Into<Option<i32>>) -> Result {
-        self.set_inherited(node, flag::OWN_LAYER, layer.into(), |node| &mut node.layer)
+        self.set_inherited(node, flag::OWN_LAYER, layer.into(), |_, it| &mut it.layer)
     }
 
     /// The node's order within its layer.
     pub fn order(&self, node: NodeId) -> Result<i32> {
-        Ok(self.entry(node)?.order)
+        Ok(self.details(node)?.order)
     }
 
     /// Sets the order within the layer, or with `None` takes the parent's. Tree order breaks ties.
     pub fn set_order(&mut self, node: NodeId, order: impl Into<Option<i32>>) -> Result {
-        self.set_inherited(node, flag::OWN_ORDER, order.into(), |node| &mut node.order)
+        self.set_inherited(node, flag::OWN_ORDER, order.into(), |_, it| &mut it.order)
     }
 
     /// The channels on which cameras see the node.
@@ -70,7 +70,7 @@ impl Context {
 
     /// Sets the channels on which cameras see the node, or with `None` takes the parent's.
     pub fn set_mask(&mut self, node: NodeId, mask: impl Into<Option<Mask>>) -> Result {
-        self.set_inherited(node, flag::OWN_MASK, mask.into(), |node| &mut node.mask)
+        self.set_inherited(node, flag::OWN_MASK, mask.into(), |node, _| &mut node.mask)
     }
 
     fn set_inherited<T: PartialEq>(
@@ -78,14 +78,15 @@ impl Context {
         node: NodeId,
         own: u16,
         value: Option<T>,
-        field: fn(&mut Node) -> &mut T,
+        field: for<'a> fn(&'a mut Node, &'a mut Details) -> &'a mut T,
     ) -> Result {
         let slot = self.living_slot(node)?;
-        let entry = &mut self.tree[slot];
-        let differs = value.as_ref().map_or(entry.has(own), |value| !entry.has(own) || field(entry) != value);
+        let (entry, details) = self.tree.parts_mut(slot);
+        let differs =
+            value.as_ref().map_or(entry.has(own), |value| !entry.has(own) || field(entry, details) != value);
         entry.set(own, value.is_some());
         if let Some(value) = value {
-            *field(entry) = value;
+            *field(entry, details) = value;
         }
         if differs {
             self.tree.inherit(slot, Change::RESTACKED);
@@ -100,9 +101,8 @@ impl Context {
 
     #[inline]
     pub(crate) fn compare_slots(&self, a: Slot, b: Slot) -> Ordering {
-        let (first, second) = (&self.tree[a], &self.tree[b]);
-        if first.group == second.group {
-            key(first).cmp(&key(second))
+        if self.tree[a].group == self.tree[b].group {
+            key(self.tree.details(a)).cmp(&key(self.tree.details(b)))
         } else {
             self.compare_across_groups(a, b)
         }
@@ -113,7 +113,7 @@ impl Context {
         let keys = |slot: Slot| -> SmallVec<[Key; 8]> {
             let own = self.tree[slot].has(flag::GROUP).then_some(slot);
             let units = std::iter::successors(Some(slot), |&slot| self.tree[slot].group.some());
-            own.into_iter().chain(units).map(|slot| key(&self.tree[slot])).collect()
+            own.into_iter().chain(units).map(|slot| key(self.tree.details(slot))).collect()
         };
         keys(a).iter().rev().cmp(keys(b).iter().rev())
     }

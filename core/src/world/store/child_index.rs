@@ -1,6 +1,6 @@
 //! Finds the child at an index of a node that has many, without walking past the ones before it.
 
-use super::node::Node;
+use super::node::Details;
 use crate::world::ids::Slot;
 
 /// Moving a child shifts the rest of its chunk, and finding one adds up the lengths of the chunks before it.
@@ -30,13 +30,13 @@ impl ChildIndex {
     }
 
     /// The chunk, and the place in it, where a child is or belongs. Siblings' sequence numbers grow with their order.
-    fn locate(&self, nodes: &[Node], child: Slot) -> (usize, usize) {
+    fn locate(&self, nodes: &[Details], child: Slot) -> (usize, usize) {
         let is_before = |other: &Slot| nodes[other.index()].sequence < nodes[child.index()].sequence;
         let chunk = self.0.partition_point(|chunk| chunk.last().is_some_and(is_before)).min(self.0.len() - 1);
         (chunk, self.0[chunk].partition_point(is_before))
     }
 
-    pub fn insert(&mut self, nodes: &[Node], child: Slot) {
+    pub fn insert(&mut self, nodes: &[Details], child: Slot) {
         let (chunk, place) = self.locate(nodes, child);
         self.0[chunk].insert(place, child);
         if self.0[chunk].len() == 2 * CHUNK {
@@ -45,7 +45,7 @@ impl ChildIndex {
         }
     }
 
-    pub fn remove(&mut self, nodes: &[Node], child: Slot) {
+    pub fn remove(&mut self, nodes: &[Details], child: Slot) {
         let (chunk, place) = self.locate(nodes, child);
         self.0[chunk].remove(place);
         if self.0[chunk].is_empty() {

@@ -34,23 +34,29 @@ pub(crate) mod flag {
     pub const PARKED: u16 = 1 << 15;
 }
 
-/// `canvas`, `layer`, `order` and `mask` hold the value in force, whether it is the node's own or inherited.
-///
-/// The fields that a pick or a move reads come first, so that they touch few cache lines.
+/// What a move, a pick or a frame reads of a node, in one line of the cache. The rest is in its [`Details`].
 #[derive(Clone)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Node {
     pub id: NodeId,
     pub flags: u16,
     pub depth: u16,
+    /// The mask in force, whether it is the node's own or inherited.
     pub mask: Mask,
-    /// An `Affine2` without its padding.
-    pub world: [Vec2; 3],
+    pub world: Affine2,
     pub size: Vec2,
     /// The nearest group above it on the same canvas.
     pub group: Slot,
     pub parent: Slot,
     pub first_child: Slot,
+    pub next: Slot,
+}
+
+const _: () = assert!(size_of::<Node>() == 64);
+
+/// `canvas`, `layer` and `order` hold the value in force, whether it is the node's own or inherited.
+#[derive(Clone)]
+pub(crate) struct Details {
     pub linear: LinearPart,
     pub layer: i32,
     pub order: i32,
@@ -61,7 +67,6 @@ pub(crate) struct Node {
     pub canvas: CanvasId,
     pub last_child: Slot,
     pub previous: Slot,
-    pub next: Slot,
     pub scene: SceneId,
     pub stage: StageId,
     pub labels: Option<Box<Labels>>,
@@ -69,36 +74,51 @@ pub(crate) struct Node {
     pub columns: SmallVec<[u16; 8]>,
 }
 
-impl Node {
-    pub fn new(id: NodeId, stage: StageId, scene: SceneId) -> Self {
+impl Details {
+    pub fn new(stage: StageId, scene: SceneId) -> Self {
         Self {
-            id,
-            flags: flag::OWN_ACTIVE | flag::OWN_VISIBLE,
-            depth: 0,
-            parent: Slot::NONE,
-            first_child: Slot::NONE,
-            last_child: Slot::NONE,
-            previous: Slot::NONE,
-            next: Slot::NONE,
-            scene,
-            stage,
-            canvas: CanvasId::default(),
+            linear: LinearPart::of(Transform::IDENTITY),
             layer: 0,
             order: 0,
             suppression: None,
             sequence: 0,
-            group: Slot::NONE,
-            mask: Mask::DEFAULT,
-            linear: LinearPart::of(Transform::IDENTITY),
-            size: Vec2::ZERO,
-            world: [Vec2::X, Vec2::Y, Vec2::ZERO],
+            canvas: CanvasId::default(),
+            last_child: Slot::NONE,
+            previous: Slot::NONE,
+            scene,
+            stage,
             labels: None,
             columns: SmallVec::new(),
         }
     }
 
     pub fn vacant() -> Self {
-        Self { flags: flag::DEAD, ..Self::new(NodeId::default(), StageId::default(), SceneId::default()) }
+        Self::new(StageId::default(), SceneId::default())
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.labels.as_ref()?.name.as_deref()
+    }
+}
+
+impl Node {
+    pub fn new(id: NodeId) -> Self {
+        Self {
+            id,
+            flags: flag::OWN_ACTIVE | flag::OWN_VISIBLE,
+            depth: 0,
+            mask: Mask::DEFAULT,
+            world: Affine2::IDENTITY,
+            size: Vec2::ZERO,
+            group: Slot::NONE,
+            parent: Slot::NONE,
+            first_child: Slot::NONE,
+            next: Slot::NONE,
+        }
+    }
+
+    pub fn vacant() -> Self {
+        Self { flags: flag::DEAD, ..Self::new(NodeId::default()) }
     }
 
     #[inline]
@@ -109,15 +129,6 @@ impl Node {
     #[inline]
     pub fn set(&mut self, flags: u16, on: bool) {
         self.flags = if on { self.flags | flags } else { self.flags & !flags };
-    }
-
-    #[inline]
-    pub fn world(&self) -> Affine2 {
-        Affine2::from_cols(self.world[0], self.world[1], self.world[2])
-    }
-
-    pub fn name(&self) -> Option<&str> {
-        self.labels.as_ref()?.name.as_deref()
     }
 }
 

@@ -10,14 +10,14 @@ const STEP: u64 = 1 << 32;
 impl Tree {
     /// Numbers a subtree that was just linked.
     pub(super) fn assign_sequence(&mut self, root: Slot) {
-        let mut low = self[self.before(root)].sequence;
+        let mut low = self.details(self.before(root)).sequence;
         let mut count = self.subtree(root).count() as u64;
         let mut first = root;
         let mut beyond = self.after_subtree(root, self.top);
         // Take in followers until the span exceeds the square of the count, which keeps renumbering at an
         // amortised logarithmic cost.
         let span = loop {
-            let span = beyond.map_or(u64::MAX, |slot| self[slot].sequence) - low;
+            let span = beyond.map_or(u64::MAX, |slot| self.details(slot).sequence) - low;
             if span > (count + 1) * (count + 1) {
                 break span;
             }
@@ -39,14 +39,16 @@ impl Tree {
     }
 
     fn renumber(&mut self, slot: Slot, sequence: u64) {
-        self[slot].sequence = sequence;
+        self.details_mut(slot).sequence = sequence;
         // The order is as it was, so nothing is repainted; but the pick index keeps copies of these numbers.
         self.change_lists.mark(slot, Change::RESHAPED);
     }
 
     /// The node just before `slot` in tree order.
     fn before(&self, slot: Slot) -> Slot {
-        let Some(previous) = self[slot].previous.some() else { return self[slot].parent };
-        std::iter::successors(Some(previous), |&slot| self[slot].last_child.some()).last().unwrap_or(previous)
+        let Some(previous) = self.details(slot).previous.some() else { return self[slot].parent };
+        std::iter::successors(Some(previous), |&slot| self.details(slot).last_child.some())
+            .last()
+            .unwrap_or(previous)
     }
 }

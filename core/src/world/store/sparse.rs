@@ -23,8 +23,13 @@ impl<T: Copy> Sparse<T> {
     }
 
     #[inline]
+    pub fn get_ref(&self, slot: Slot) -> Option<&T> {
+        self.row(slot).map(|row| &self.values[row].1)
+    }
+
+    #[inline]
     pub fn get(&self, slot: Slot) -> Option<T> {
-        self.row(slot).map(|row| self.values[row].1)
+        self.get_ref(slot).copied()
     }
 
     #[inline]

@@ -1,5 +1,5 @@
 //! A node's transform, in two halves. Most changes are to the position alone, which therefore has an array of its own:
-//! a tenth of the size of the nodes', and so mostly in the cache.
+//! it is small, and so mostly in the cache.
 
 use glam::Vec2;
 
@@ -15,6 +15,10 @@ pub(crate) struct Position {
     pub checked_generation: u32,
     /// The cached world transforms of its subtree are out of date.
     pub is_moved: bool,
+    /// While it is moved: nothing but the position has changed.
+    pub is_only_shifted: bool,
+    /// Whether its pivot is anywhere but at the top left.
+    pub has_pivot: bool,
 }
 
 /// The rest of a [`Transform`].

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::change_lists::{Change, ChangeLists};
 use super::child_index::ChildIndex;
-use super::node::{Node, Suppression, flag};
+use super::node::{Details, Node, Suppression, flag};
 use super::prefetch::{LOOK_AHEAD, prefetch};
 use super::transform_parts::{LinearPart, Position};
 use super::{Growth, reserve_tightly};
@@ -28,6 +28,7 @@ pub(crate) struct Tree {
     /// A slot was freed since the free ones were last sorted.
     has_freed: bool,
     nodes: Vec<Node>,
+    details: Vec<Details>,
     positions: Vec<Position>,
     /// The parent of every scene's root, so that one tree order covers all scenes.
     pub top: Slot,
@@ -64,6 +65,7 @@ impl Tree {
             ids: Arena::default(),
             has_freed: false,
             nodes: Vec::new(),
+            details: Vec::new(),
             positions: Vec::new(),
             top: Slot::NONE,
             moved: Vec::new(),
@@ -89,6 +91,32 @@ impl Tree {
     #[inline]
     pub fn living(&self, slot: Slot) -> Option<&Node> {
         self.nodes.get(slot.index()).filter(|node| !node.has(flag::DEAD))
+    }
+
+    #[inline]
+    pub fn details(&self, slot: Slot) -> &Details {
+        &self.details[slot.index()]
+    }
+
+    /// The details of a node that is alive or not yet freed.
+    #[inline]
+    pub fn details_of(&self, node: &Node) -> &Details {
+        self.details(Slot::of(node.id))
+    }
+
+    #[inline]
+    pub fn details_mut(&mut self, slot: Slot) -> &mut Details {
+        &mut self.details[slot.index()]
+    }
+
+    #[inline]
+    pub fn parts_mut(&mut self, slot: Slot) -> (&mut Node, &mut Details) {
+        (&mut self.nodes[slot.index()], &mut self.details[slot.index()])
+    }
+
+    #[inline]
+    pub fn is_active_in(&self, slot: Slot, stage: StageId) -> bool {
+        self[slot].has(flag::ACTIVE) && self.details(slot).stage == stage
     }
 
     /// Asks for the memory of a node that will soon be read.
@@ -118,10 +146,13 @@ impl Tree {
         if slot.index() >= self.nodes.len() {
             reserve_tightly(&mut self.nodes, slot.index() + 1);
             self.nodes.resize_with(slot.index() + 1, Node::vacant);
+            reserve_tightly(&mut self.details, slot.index() + 1);
+            self.details.resize_with(slot.index() + 1, Details::vacant);
             reserve_tightly(&mut self.positions, slot.index() + 1);
             self.positions.resize(slot.index() + 1, Position::default());
         }
-        self[slot] = Node::new(id, stage, scene);
+        self[slot] = Node::new(id);
+        *self.details_mut(slot) = Details::new(stage, scene);
         self.mark_moved(slot);
         self.change_lists.mark(slot, Change::ALL);
         slot
@@ -142,34 +173,36 @@ impl Tree {
             self.child_indices.remove(&slot);
         }
         self[slot] = Node::vacant();
+        *self.details_mut(slot) = Details::vacant();
         self.positions[slot.index()] = Position::default();
     }
 
     /// Puts a detached subtree under `parent`, ahead of its child `before` or else last.
     pub fn link(&mut self, slot: Slot, parent: Slot, before: Slot) {
-        let previous = before.some().map_or(self[parent].last_child, |before| self[before].previous);
-        let node = &mut self[slot];
-        (node.parent, node.previous, node.next) = (parent, previous, before);
+        let previous =
+            before.some().map_or(self.details(parent).last_child, |before| self.details(before).previous);
+        let (node, details) = self.parts_mut(slot);
+        (node.parent, details.previous, node.next) = (parent, previous, before);
         match previous.some() {
             Some(previous) => self[previous].next = slot,
             None => self[parent].first_child = slot,
         }
         match before.some() {
-            Some(before) => self[before].previous = slot,
-            None => self[parent].last_child = slot,
+            Some(before) => self.details_mut(before).previous = slot,
+            None => self.details_mut(parent).last_child = slot,
         }
         self.change_lists.mark(parent, Change::CHILDREN);
         self.assign_sequence(slot);
         if let Some(index) = self.child_indices.get_mut(&parent) {
-            index.insert(&self.nodes, slot);
+            index.insert(&self.details, slot);
         }
     }
 
     /// Takes a subtree out of its parent's children. Its `parent` stays, for the removal hooks to read.
     pub fn unlink(&mut self, slot: Slot) {
-        let Node { parent, previous, next, .. } = self[slot];
+        let (&Node { parent, next, .. }, previous) = (&self[slot], self.details(slot).previous);
         if let Some(index) = self.child_indices.get_mut(&parent) {
-            index.remove(&self.nodes, slot);
+            index.remove(&self.details, slot);
             if index.is_empty() {
                 self.child_indices.remove(&parent);
             }
@@ -179,10 +212,10 @@ impl Tree {
             None => self[parent].first_child = next,
         }
         match next.some() {
-            Some(next) => self[next].previous = previous,
-            None => self[parent].last_child = previous,
+            Some(next) => self.details_mut(next).previous = previous,
+            None => self.details_mut(parent).last_child = previous,
         }
-        (self[slot].previous, self[slot].next) = (Slot::NONE, Slot::NONE);
+        (self.details_mut(slot).previous, self[slot].next) = (Slot::NONE, Slot::NONE);
         self.change_lists.mark(parent, Change::CHILDREN);
     }
 
@@ -257,30 +290,31 @@ impl Tree {
         let mut next = Some(root);
         while let Some(slot) = next {
             let parent_slot = self[slot].parent;
-            let Node { flags, depth, canvas, layer, order, group, mask, .. } = self[parent_slot];
-            let node = &mut self[slot];
+            let Node { flags, depth, group, mask, .. } = self[parent_slot];
+            let Details { canvas, layer, order, .. } = *self.details(parent_slot);
+            let (node, details) = self.parts_mut(slot);
             node.depth = depth + 1;
-            let is_on = node.has(flag::OWN_ACTIVE) && node.suppression != Some(Suppression::Inactive);
+            let is_on = node.has(flag::OWN_ACTIVE) && details.suppression != Some(Suppression::Inactive);
             node.set(flag::ACTIVE, flags & flag::ACTIVE != 0 && is_on);
             let shown = flags & flag::SHOWN != 0 && node.has(flag::ACTIVE) && node.has(flag::OWN_VISIBLE);
-            node.set(flag::SHOWN, shown && node.suppression.is_none());
+            node.set(flag::SHOWN, shown && details.suppression.is_none());
             if !node.has(flag::OWN_CANVAS) {
-                node.canvas = canvas;
+                details.canvas = canvas;
             }
             if !node.has(flag::OWN_MASK) {
                 node.mask = mask;
             }
             // Stacking and groups stop where the canvas changes.
-            let (layer, order, group) = match (node.canvas == canvas, flags & flag::GROUP != 0) {
+            let (layer, order, group) = match (details.canvas == canvas, flags & flag::GROUP != 0) {
                 (false, _) => (0, 0, Slot::NONE),
                 (true, true) => (layer, order, parent_slot),
                 (true, false) => (layer, order, group),
             };
             if !node.has(flag::OWN_LAYER) {
-                node.layer = layer;
+                details.layer = layer;
             }
             if !node.has(flag::OWN_ORDER) {
-                node.order = order;
+                details.order = order;
             }
             node.group = group;
             self.unpark(slot);
@@ -291,7 +325,7 @@ impl Tree {
 
     #[inline]
     pub fn local(&self, slot: Slot) -> Transform {
-        self[slot].linear.at(self.positions[slot.index()].value)
+        self.details(slot).linear.at(self.positions[slot.index()].value)
     }
 
     #[inline]
@@ -302,7 +336,9 @@ impl Tree {
     /// Also marks the node as moved.
     #[inline]
     pub fn set_local(&mut self, slot: Slot, local: Transform) {
-        (self[slot].linear, self.positions[slot.index()].value) = (LinearPart::of(local), local.position);
+        self.details_mut(slot).linear = LinearPart::of(local);
+        let position = &mut self.positions[slot.index()];
+        (position.value, position.has_pivot) = (local.position, local.pivot != Vec2::ZERO);
         self.mark_moved(slot);
     }
 
@@ -323,8 +359,12 @@ impl Tree {
     /// Also marks the node as moved, and asks for it, so that it is in the cache when the world settles.
     #[inline]
     pub fn set_position(&mut self, slot: Slot, position: Vec2) {
-        self.positions[slot.index()].value = position;
-        self.mark_moved(slot);
+        let own = &mut self.positions[slot.index()];
+        own.value = position;
+        if !std::mem::replace(&mut own.is_moved, true) {
+            own.is_only_shifted = true;
+            self.moved.push(slot);
+        }
         if self.moved.len() <= CACHED_NODES {
             self.prefetch(slot);
         }
@@ -337,6 +377,7 @@ impl Tree {
 
     #[inline]
     pub fn mark_moved(&mut self, slot: Slot) {
+        self.positions[slot.index()].is_only_shifted = false;
         if !std::mem::replace(&mut self.positions[slot.index()].is_moved, true) {
             self.moved.push(slot);
         }
@@ -364,11 +405,11 @@ impl Tree {
     pub fn world_transform(&self, slot: Slot) -> Affine2 {
         let is_cached = self.moved.is_empty() && !self[slot].has(flag::DEAD);
         let Some(highest) = (!is_cached).then(|| self.highest_moved(slot)).flatten() else {
-            return self[slot].world();
+            return self[slot].world;
         };
         let above = self[highest].parent;
         let stale: SmallVec<[Slot; 32]> = self.lineage(slot).take_while(|&slot| slot != above).collect();
-        stale.iter().rev().fold(self[above].world(), |world, &slot| world * self.local_affine(slot))
+        stale.iter().rev().fold(self[above].world, |world, &slot| world * self.local_affine(slot))
     }
 
     pub fn update_transforms(&mut self) {
@@ -391,11 +432,16 @@ impl Tree {
             settled = self[root].parent;
             let mut next = Some(root);
             while let Some(slot) = next {
-                let world = self[self[slot].parent].world() * self.local_affine(slot);
+                let (above, own) = (&self[self[slot].parent].world, self.positions[slot.index()]);
+                let world = if slot == root && own.is_only_shifted && !own.has_pivot {
+                    Affine2 { translation: above.transform_point2(own.value), ..self[slot].world }
+                } else {
+                    *above * self.local_affine(slot)
+                };
                 self.positions[slot.index()].is_moved = false;
                 let node = &mut self[slot];
-                if world != node.world() {
-                    node.world = [world.matrix2.x_axis, world.matrix2.y_axis, world.translation];
+                if world != node.world {
+                    node.world = world;
                     self.change_lists.mark(slot, Change::MOVED);
                 }
                 next = self.after(slot, root);

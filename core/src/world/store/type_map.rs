@@ -56,14 +56,22 @@ impl TypeMap {
         Some(unsafe { &*std::ptr::from_ref(value).cast() })
     }
 
-    #[inline]
-    pub fn get_or_insert_with<T: Any>(&mut self, make: impl FnOnce() -> Entry) -> &mut T {
-        let row = self.row::<T>().unwrap_or_else(|| self.add_row(TypeId::of::<T>()));
-        let checked = || Some(make()).filter(|entry| entry.id == TypeId::of::<T>()).expect("it makes a `T`");
-        let value: &mut dyn Any = &mut *self.entries[row].get_or_insert_with(checked).value;
+    #[inline(always)]
+    pub fn get_or_insert_with<T: Any>(&mut self, mut make: impl FnMut() -> Entry) -> &mut T {
+        let known = self.row::<T>().filter(|&row| self.entries[row].is_some());
+        let row = known.unwrap_or_else(|| self.insert_made(TypeId::of::<T>(), &mut make));
+        let value: &mut dyn Any = &mut *self.entries[row].as_mut().expect("it was put there").value;
         debug_assert!(value.is::<T>());
         // SAFETY: as in `get`.
         unsafe { &mut *std::ptr::from_mut(value).cast() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn insert_made(&mut self, id: TypeId, make: &mut dyn FnMut() -> Entry) -> usize {
+        let entry = make();
+        assert!(entry.id == id, "it makes a value of the type that was asked for");
+        self.put(entry)
     }
 
     #[cold]
@@ -77,9 +85,11 @@ impl TypeMap {
         self.entries[row].take()
     }
 
-    pub fn put(&mut self, entry: Entry) {
+    /// Returns its row.
+    pub fn put(&mut self, entry: Entry) -> usize {
         let row = self.rows.get(entry.id).map_or_else(|| self.add_row(entry.id), usize::from);
         self.entries[row] = Some(entry);
+        row
     }
 
     pub fn types(&self) -> impl Iterator<Item = TypeId> {
@@ -88,7 +98,7 @@ impl TypeMap {
 
     pub fn take_host_links_from(&mut self, other: &mut Self) {
         let links = other.entries.iter_mut().filter_map(|entry| entry.take_if(|entry| entry.is_host_link));
-        links.for_each(|entry| self.put(entry));
+        links.for_each(|entry| _ = self.put(entry));
     }
 }
 

@@ -2,8 +2,9 @@
 
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
-use viewfinder_core::extend::{Change, Slot, Step, is_ticking, on_reparent, watch_changes};
+use viewfinder_core::extend::{Change, Slot, Step, is_ticking, on_reparent, prefetch_whole, watch_changes};
 use viewfinder_core::internal::errors::require_finite;
+use viewfinder_core::internal::nodes::relatives;
 use viewfinder_core::internal::schedule::set_step;
 use viewfinder_core::{Context, Error, Keep, NodeId, Result};
 
@@ -130,9 +131,8 @@ fn change_checked<T>(
     edit: impl FnOnce(&Transform3d) -> Result<Option<T>>,
     set: impl FnOnce(&mut Transform3d, T),
 ) -> Result {
-    if !cx.is_alive(node) {
-        return Err(Error::StaleNode(node));
-    }
+    let Some(own) = relatives(cx, node) else { return Err(Error::StaleNode(node)) };
+    let dirty = if own.has_parent | own.has_children { Dirty::All } else { dirty };
     let now = is_ticking(cx).then(|| (cx.stage(), cx.ticks()));
     let places = cx.resource_mut::<TransformTree>();
     let Some(row) = places.row(node) else {
@@ -162,6 +162,8 @@ fn change_checked<T>(
     if let Some(new) = new {
         set(&mut place.local, new);
     }
+    place.is_interpolated = own.is_interpolated;
+    prefetch_whole(std::slice::from_ref(&place.slack), 0);
     places.mark_dirty(row, dirty);
     Ok(())
 }

@@ -74,10 +74,11 @@ impl BitOrAssign for Readers {
     }
 }
 
-/// What has changed of a node's own transform since the last update.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What the next update must work out for a node.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dirty {
     No,
+    /// Only its position has changed, and it had no parent and no child then. A node that joins it later is dirty itself.
     Position,
     All,
 }
@@ -101,6 +102,8 @@ pub(crate) struct Place {
     /// It is drawn between ticks without being [`Interpolated`](viewfinder_core::Interpolated).
     pub always_interpolates: bool,
     pub(super) interpolates: bool,
+    /// Whether it was `Interpolated` when it was last moved.
+    pub(super) is_interpolated: bool,
     /// It is the target of a follower, an orbit or steering, so its stage must tick when it moves.
     pub(super) is_target: bool,
     /// Its collider makes a moving body, unless it is told otherwise.
@@ -137,6 +140,7 @@ impl Place {
             was_teleported: true,
             always_interpolates: false,
             interpolates: false,
+            is_interpolated: false,
             is_target: false,
             is_follower: false,
             world: WorldTransform::IDENTITY,

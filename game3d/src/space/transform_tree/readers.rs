@@ -5,6 +5,7 @@ use viewfinder_core::NodeId;
 use super::place::{Reader, Readers};
 use super::store::TransformTree;
 use crate::collision::aabb::Aabb;
+use crate::simd::Vec3A;
 
 /// What has happened to a node since a reader last took its changes.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +15,13 @@ pub(crate) enum Pending {
     Changed,
 }
 
+#[inline(never)]
+fn add_to_lists(lists: &mut [Vec<NodeId>; Reader::ALL.len()], node: NodeId, readers: Readers) {
+    for reader in Reader::ALL.into_iter().filter(|&reader| readers.has(reader)) {
+        lists[reader as usize].push(node);
+    }
+}
+
 impl TransformTree {
     #[inline(always)]
     fn list(&mut self, row: usize, readers: Readers) {
@@ -21,9 +29,7 @@ impl TransformTree {
         let new = readers.without(place.listed);
         if new != Readers::NONE {
             place.listed |= new;
-            for reader in Reader::ALL.into_iter().filter(|&reader| new.has(reader)) {
-                self.unread[reader as usize].push(place.node);
-            }
+            add_to_lists(&mut self.unread, place.node, new);
         }
     }
 
@@ -36,12 +42,12 @@ impl TransformTree {
         self.list_as_changed(row, self.all[row].hears_changes);
     }
 
-    /// Tells of a new world transform. Without `has_turned`, only its translation is new.
+    /// Tells of a new world transform with this position. Without `has_turned`, only that is new.
     #[inline(always)]
-    pub(super) fn note_move(&mut self, row: usize, has_turned: bool) {
+    pub(super) fn note_move(&mut self, row: usize, position: Vec3A, has_turned: bool) {
         let hears = self.all[row].hears_moves;
         if self.is_settling && hears.has(Reader::Settling) {
-            self.settle_place(row, has_turned);
+            self.settle_place(row, position, has_turned);
             self.list(row, hears.without(Readers::only(Reader::Settling)));
         } else {
             self.list(row, hears.without(Readers::only(Reader::Instances)));
@@ -49,14 +55,14 @@ impl TransformTree {
     }
 
     #[inline(always)]
-    fn settle_place(&mut self, row: usize, has_turned: bool) {
+    fn settle_place(&mut self, row: usize, position: Vec3A, has_turned: bool) {
         let place = &mut self.all[row];
         let (world, slack) = (&place.world.affine, place.slack.get_mut());
-        let mut has_escaped = !slack.contains(&Aabb::point(world.translation));
+        let mut has_escaped = !slack.contains(&Aabb::point(position));
         if has_turned {
             has_escaped |= std::mem::replace(&mut place.settled_axes, world.matrix3) != world.matrix3;
         }
-        place.settled_position = world.translation;
+        place.settled_position = position;
         if has_escaped && slack.min.x > f32::NEG_INFINITY {
             *slack = Aabb::EVERYWHERE;
             self.escaped.get_mut().push(place.node);
@@ -68,7 +74,7 @@ impl TransformTree {
         while let Some(node) = self.unread[Reader::Settling as usize].pop() {
             let Some(row) = self.row(node) else { continue };
             self.all[row].listed = self.all[row].listed.without(Readers::only(Reader::Settling));
-            self.settle_place(row, true);
+            self.settle_place(row, self.all[row].world.affine.translation, true);
             self.list(row, Readers::only(Reader::Instances));
         }
     }

@@ -17,7 +17,8 @@ pub(crate) struct TransformTree {
     /// By slot.
     pub(super) rows: Vec<u32>,
     pub(super) all: Vec<Place>,
-    pub(super) dirty: Vec<NodeId>,
+    /// Rows, which are removed only while this is empty.
+    pub(super) dirty: Vec<u32>,
     /// Despawned nodes, whose removal hooks may still ask where they were.
     pub(super) dying: Vec<NodeId>,
     pub(super) unread: [Vec<NodeId>; Reader::ALL.len()],
@@ -64,10 +65,11 @@ impl TransformTree {
     #[inline(always)]
     pub(super) fn mark_dirty(&mut self, row: usize, dirty: Dirty) {
         let place = &mut self.all[row];
-        let before = place.dirty;
-        place.dirty = before.max(dirty);
-        if before == Dirty::No {
-            self.dirty.push(place.node);
+        if place.dirty == Dirty::No {
+            place.dirty = dirty;
+            self.dirty.push(row as u32);
+        } else if dirty == Dirty::All {
+            place.dirty = dirty;
         }
     }
 

@@ -1,8 +1,8 @@
 //! Passes changed transforms down the tree.
 
 use viewfinder_core::Context;
-use viewfinder_core::extend::{Slot, has_changes, keep_awake, prefetch_whole, take_changes};
-use viewfinder_core::internal::nodes::{LOOK_AHEAD, prefetch_placement, relatives};
+use viewfinder_core::extend::{has_changes, keep_awake, prefetch_whole, take_changes};
+use viewfinder_core::internal::nodes::{LOOK_AHEAD, relatives};
 
 use super::place::Dirty;
 use super::store::TransformTree;
@@ -14,6 +14,7 @@ impl TransformTree {
         self.recompute_with(row, parent, is_top, is_interpolated);
     }
 
+    #[inline(always)]
     fn recompute_with(&mut self, row: usize, parent: Option<usize>, is_top: bool, is_interpolated: bool) {
         let parent = parent.map(|row| &self.all[row]);
         let world = WorldTransform::of(parent.map(|parent| &parent.world), &self.all[row].local);
@@ -26,21 +27,24 @@ impl TransformTree {
         place.was_teleported = (place.is_dirty() && place.has_jumped) || above.is_some_and(|above| above.2);
         (place.world, place.parent, place.dirty) = (world, above.map(|above| above.0), Dirty::No);
         self.wake_if_target(row);
-        self.note_move(row, true);
+        self.note_move(row, world.affine.translation, true);
     }
 
-    /// The same for a node with no parent whose position alone has changed.
+    /// The same for a node that is [`Dirty::Position`].
     #[inline(always)]
-    fn shift(&mut self, row: usize, is_interpolated: bool) {
+    fn shift(&mut self, row: usize) {
         let place = &mut self.all[row];
-        let interpolates = !place.has_jumped && (place.always_interpolates || is_interpolated);
-        if std::mem::replace(&mut place.interpolates, interpolates) || interpolates {
+        let interpolates = !place.has_jumped & (place.always_interpolates | place.is_interpolated);
+        if std::mem::replace(&mut place.interpolates, interpolates) | interpolates {
             place.interpolated_tick = if interpolates { place.stamp } else { 0 };
         }
         (place.was_teleported, place.dirty) = (place.has_jumped, Dirty::No);
-        place.world.affine.translation = place.local.position.into();
-        self.wake_if_target(row);
-        self.note_move(row, false);
+        let (position, is_target) = (place.local.position.into(), place.is_target);
+        place.world.affine.translation = position;
+        self.note_move(row, position, false);
+        if is_target {
+            self.wake_if_target(row);
+        }
     }
 
     #[inline]
@@ -60,9 +64,16 @@ impl TransformTree {
         }
     }
 
-    /// Updates a node that has a parent or is despawned, from the highest of its ancestors that has changed.
+    /// Updates a node and what is under it, from the highest of its ancestors that has changed.
     #[inline(never)]
-    fn update_nested(&mut self, cx: &Context, row: usize) {
+    fn update_subtree(&mut self, cx: &Context, row: usize) {
+        if let Some(own) = relatives(cx, self.all[row].node).filter(|it| !it.has_parent) {
+            self.recompute_with(row, None, true, own.is_interpolated);
+            if own.has_children {
+                self.update_descendants(cx, row);
+            }
+            return;
+        }
         let parent = self.parent_row(cx, self.all[row].node);
         let above = parent.and_then(|it| self.lineage(cx, it).filter(|&row| self.all[row].is_dirty()).last());
         let (top, over_top) =
@@ -80,22 +91,16 @@ impl TransformTree {
     fn update(&mut self, cx: &Context) {
         self.revision += 1;
         let mut dirty = std::mem::take(&mut self.dirty);
-        for (index, &node) in dirty.iter().enumerate() {
-            if let Some(ahead) = dirty.get(index + LOOK_AHEAD / 2).map(|&node| Slot::of(node)) {
-                prefetch_placement(cx, ahead);
-                prefetch_whole(&self.all, self.rows[ahead.index()] as usize);
-            }
-            let Some(row) = self.row(node).filter(|&row| self.all[row].is_dirty()) else { continue };
-            let Some(own) = relatives(cx, node).filter(|it| !it.has_parent) else {
-                self.update_nested(cx, row);
-                continue;
-            };
-            match self.all[row].dirty {
-                Dirty::Position => self.shift(row, own.is_interpolated),
-                _ => self.recompute_with(row, None, true, own.is_interpolated),
-            }
-            if own.has_children {
-                self.update_descendants(cx, row);
+        for (index, &row) in dirty.iter().enumerate() {
+            match self.all[row as usize].dirty {
+                Dirty::No => {}
+                Dirty::Position => self.shift(row as usize),
+                Dirty::All => {
+                    dirty
+                        .get(index + LOOK_AHEAD / 2)
+                        .inspect(|&&ahead| prefetch_whole(&self.all, ahead as usize));
+                    self.update_subtree(cx, row as usize);
+                }
             }
         }
         dirty.clear();

@@ -35,6 +35,7 @@ impl CameraParents {
             let now = camera.and_then(|node| node.parent.some());
             let before = match now {
                 Some(parent) => self.by_camera.insert(slot, parent),
+                None if self.by_camera.is_empty() => None,
                 None => self.by_camera.remove(&slot),
             };
             if before == now {

@@ -101,6 +101,7 @@ impl WorldCache {
         frame.freed_textures.extend(std::mem::take(&mut self.views).textures());
     }
 
+    #[inline]
     fn apply_image_changes(&mut self, image_changes: &[(u64, ImageChange)]) {
         if image_changes.is_empty() {
             return;
@@ -359,7 +360,7 @@ impl Compositor {
         atlas.end_frame(atlas::KEPT_BYTES, frame);
         vector_atlas.end_frame(atlas::KEPT_TILE_BYTES, frame);
         tessellations.end_frame();
-        if !frame.passes.is_empty() {
+        if !frame.passes.is_empty() && layers.bytes() > 0 {
             layers.end_frame(false, frame);
         }
         gpu_resources.free_dropped(frame);

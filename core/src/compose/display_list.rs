@@ -23,7 +23,7 @@ use crate::world::nodes::interpolation::interpolated_transforms;
 use crate::world::screen_sized::with_area;
 use crate::world::store::change_lists::{Change, ChangeListId};
 use crate::world::store::node::flag;
-use crate::world::store::prefetch::LOOK_AHEAD;
+use crate::world::store::prefetch::{LOOK_AHEAD, prefetch};
 use crate::world::store::sparse::Sparse;
 use crate::world::store::{Growth, reserve_tightly};
 
@@ -199,7 +199,10 @@ impl DisplayList {
             self.grid_entries.resize(slots, GridEntry::NONE);
         }
         for (index, &(slot, change)) in changes.iter().enumerate() {
-            changes.get(index + LOOK_AHEAD).inspect(|ahead| cx.tree.prefetch(ahead.0));
+            if let Some(&(ahead, _)) = changes.get(index + 2 * LOOK_AHEAD) {
+                cx.tree.prefetch(ahead);
+                prefetch(&self.grid_entries, ahead.index());
+            }
             if change != Change::MOVED || !self.try_move(cx, slot, damage) {
                 self.update_node(cx, slot, change, damage);
             }
@@ -457,6 +460,7 @@ impl DisplayList {
     }
 
     /// How many nodes can be seen on a canvas.
+    #[inline]
     pub fn count(&self, canvas: usize) -> usize {
         self.canvases[canvas].grid.len()
     }

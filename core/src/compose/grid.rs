@@ -10,7 +10,7 @@ use wide::f32x4;
 use crate::Rect;
 use crate::world::ids::Slot;
 
-const SMALLEST_CELL: f32 = 32.0;
+const SMALLEST_CELL: f32 = 64.0;
 /// The last level is a single cell, for whatever is larger than the others.
 const LEVELS: usize = 16;
 
@@ -58,6 +58,11 @@ impl Cell {
             & (y == other_y)
     }
 
+    #[inline(always)]
+    fn unless_empty(bounds: Rect) -> Option<Self> {
+        if bounds.is_empty() { None } else { Some(Self::of(bounds)) }
+    }
+
     #[inline]
     fn of(bounds: Rect) -> Self {
         let cells = (bounds.size().max_element() / SMALLEST_CELL) as u32;
@@ -97,7 +102,7 @@ impl Grid {
 
     #[inline(never)]
     fn relink(&mut self, grid_entries: &mut [GridEntry], slot: Slot, old: Rect, new: Rect) {
-        let [old, new] = [old, new].map(|bounds| (!bounds.is_empty()).then(|| Cell::of(bounds)));
+        let (old, new) = (Cell::unless_empty(old), Cell::unless_empty(new));
         if old == new {
             return;
         }
@@ -191,7 +196,7 @@ mod tests {
         let (mut grid, mut grid_entries) = (Grid::default(), vec![GridEntry::NONE; 300]);
         for _ in 0..3000 {
             let slot = Slot(random.random_range(0..300));
-            let size = [0.0, 0.01, 31.9, 32.0, 100.0, 700.0, 1e30][random.random_range(0..7)];
+            let size = [0.0, 0.01, 63.9, 64.0, 100.0, 700.0, 1e30][random.random_range(0..7)];
             let [x, y, left, top] = [0; 4].map(|_| random.random_range(-500.0..500.0_f32).round());
             grid.place(&mut grid_entries, slot, Rect::new(x, y, size, size));
 

@@ -102,6 +102,7 @@ impl Layers {
     }
 
     /// Adds the passes that draw the groups, innermost first. The pages are then free for the next view.
+    #[inline]
     pub fn flush(&mut self, frame: &mut FrameData) {
         self.pages.sort_unstable_by_key(|page| (Reverse(page.depth), page.texture));
         for page in self.pages.iter_mut().filter(|page| !page.regions.is_empty()) {

@@ -91,7 +91,7 @@ impl Recorder {
             _ if node.has(flag::CAMERA) => None,
             (None, _) => Some(Content::Nothing),
             (only, None) if only == cx.columns.index_of::<Sprite>() => Some(Content::Sprite),
-            (Some(_), None) => {
+            (only, None) if only == cx.columns.index_of::<Shape>() => {
                 cx.get::<Shape>(node.id).ok().and_then(|shape| shape.block(node.size)).map(|_| Content::Shape)
             }
             _ => None,

@@ -19,7 +19,8 @@ fn stage_of(cx: &Context, canvas: CanvasId) -> Option<StageId> {
 pub(super) fn shader_time(cx: &Context, canvas: CanvasId, tick_fraction: f32) -> f32 {
     let Some(stage) = stage_of(cx, canvas) else { return 0.0 };
     let behind = if cx.is_stage_paused(stage) { 0.0 } else { 1.0 - f64::from(tick_fraction) };
-    ((cx.stages[stage].ticks as f64 - behind).max(0.0) / f64::from(cx.tick_rate()) % TIME_PERIOD) as f32
+    let seconds = (cx.stages[stage].ticks as f64 - behind).max(0.0) / f64::from(cx.tick_rate());
+    (seconds - (seconds / TIME_PERIOD) as u64 as f64 * TIME_PERIOD).max(0.0) as f32
 }
 
 impl View {

@@ -7,6 +7,7 @@ mod drawing;
 mod followers;
 mod history;
 mod meshes;
+mod moving_meshes;
 mod picking;
 mod rts_camera;
 mod saved_games;

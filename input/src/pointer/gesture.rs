@@ -34,8 +34,9 @@ fn held_buttons(cx: &mut Context, id: PointerId) -> SmallVec<[MouseButton; 4]> {
 pub(crate) fn moved(cx: &mut Context, id: PointerId, from: Vec2) {
     let buttons = held_buttons(cx, id);
     let screen = pointer_mut(cx, id).position;
+    let is_heard = |route: &&Route| route.receivers.iter().any(|it| cx.listens_for::<HoverMove>(it.node));
     if buttons.is_empty()
-        && let Some(route) = pointer_mut(cx, id).hover.clone()
+        && let Some(route) = pointer(cx, id).and_then(|it| it.hover.as_ref()).filter(is_heard).cloned()
     {
         route.bubble(cx, id, screen, |pointer| HoverMove { pointer });
     }

@@ -8,13 +8,15 @@ use super::gesture::{end_broken, follow_moved_paths};
 use super::lock::is_pointer_locked;
 use super::press::send_long_presses;
 use super::route::{Receiver, Route, deliver, deliver_ending};
-use super::state::{Pointers, all_pointers, pointer_mut};
+use super::state::{Pointers, all_captures, all_pointers, pointer_mut};
 use crate::device::PointerId;
 use crate::displays::is_open;
 
 pub(crate) fn update_all(cx: &mut Context) {
-    end_broken(cx);
-    follow_moved_paths(cx);
+    if all_captures(cx).next().is_some() {
+        end_broken(cx);
+        follow_moved_paths(cx);
+    }
     for index in 0..all_pointers(cx).len() {
         update(cx, all_pointers(cx)[index].id);
     }

@@ -93,6 +93,7 @@ impl<'a> Commands<'a> {
         Self { raw, handle, vk, memory: &gpu.memory, stream, kept, stats: FrameStats::default() }
     }
 
+    #[inline]
     pub fn finish(self) -> Result<CommandBuffer> {
         // SAFETY: every render pass that is begun is ended, or the error drops the recording instead.
         unsafe { self.raw.end() }.or_error()

@@ -39,6 +39,7 @@ impl Stream {
         Ok(part)
     }
 
+    #[inline]
     fn take(&mut self, memory: &Memory, len: u64) -> Result<Subbuffer<[u8]>> {
         let room = len.next_multiple_of(ALIGNMENT);
         self.frame_bytes += room;

@@ -41,6 +41,7 @@ pub(super) struct Clips {
 }
 
 impl Clips {
+    #[inline]
     pub fn set(&mut self, clips: &[Clip]) {
         self.instances.clear();
         self.instances.push(Zeroable::zeroed());

@@ -323,6 +323,7 @@ fn is_visible(area: Area, occluders: &[Occluder]) -> bool {
     !area.is_empty() && !occluders.iter().any(|occluder| occluder.area.contains(area))
 }
 
+#[inline]
 fn source(batch: &Batch, textures: &Textures) -> Result<Option<Source>> {
     batch.texture.map(|id| Ok(Source::new(textures.find(id)?.spec, batch.sampler))).transpose()
 }

@@ -45,10 +45,10 @@ impl LinearPart {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Vec2, vec2};
+    use glam::{Affine2, Vec2, vec2};
 
     use crate::world::nodes::interpolation::is_interpolating;
-    use crate::{Error, Interpolated, World};
+    use crate::{Error, Interpolated, Random, Transform, World};
 
     #[test]
     fn a_node_that_moved_before_is_still_refused_bad_places_and_moves_after_its_death() {
@@ -67,6 +67,36 @@ mod tests {
         assert!(matches!(world.position(node), Err(Error::StaleNode(_))));
         assert!(matches!(world.set_position(node, Vec2::ZERO), Err(Error::StaleNode(_))));
         assert_eq!(heirs.map(|heir| world.position(heir).unwrap()), [vec2(5.0, 5.0); 2]);
+    }
+
+    #[test]
+    fn a_change_of_the_position_alone_gives_the_world_transform_that_a_whole_change_does() {
+        let (mut world, mut random) = (World::default(), Random::new(3));
+        let mut nodes = vec![world.spawn(()).id()];
+        for _ in 0..12 {
+            let parent = nodes[random.range(0..nodes.len())];
+            nodes.push(world.spawn(()).child_of(parent).size(30.0, 20.0).id());
+        }
+        for _ in 0..400 {
+            for _ in 0..random.range(1..5) {
+                let (node, vector) = (nodes[random.range(0..nodes.len())], random.direction() * 9.0);
+                let own = world.transform(node).unwrap();
+                match random.range(0..8) {
+                    0 => world.set_rotation(node, vector.x),
+                    1 => world.set_size(node, vector.abs()),
+                    2 => world.set_transform(node, Transform { pivot: vector.max(Vec2::ZERO), ..own }),
+                    _ => world.set_position(node, vector),
+                }
+                .unwrap();
+            }
+            world.settle();
+            for &node in &nodes {
+                let above =
+                    world.parent(node).map_or(Affine2::IDENTITY, |it| world.world_transform(it).unwrap());
+                let own = world.transform(node).unwrap().to_affine(world.size(node).unwrap());
+                assert_eq!(world.world_transform(node).unwrap(), above * own);
+            }
+        }
     }
 
     #[test]

@@ -24,6 +24,8 @@ const KINDS: usize = 10;
 const PIXELS: usize = 4096;
 const MOVED: usize = 1000;
 const PICKS: usize = 10;
+const CHECKED_ROUNDS: usize = 40;
+const MARGINS: [f32; 4] = [0.0, 0.25, 0.5, 1.0];
 
 /// Turned meshes of about a metre, scattered up to 8 m over a square of ground, and an eye that looks down on them.
 struct Scene {
@@ -90,6 +92,7 @@ impl Scene {
 /// It has its rays ready, and finds only the mesh and the distance.
 struct Peer {
     bvh: Bvh,
+    workspace: BvhWorkspace,
     meshes: Vec<TriMesh>,
     poses: Vec<PeerPose>,
 }
@@ -107,7 +110,8 @@ impl Peer {
         let poses: Vec<PeerPose> = scene.poses.iter().copied().map(peer_pose).collect();
         let bounds: Vec<_> =
             poses.iter().zip(meshes.iter().cycle()).map(|(pose, mesh)| mesh.aabb(pose)).collect();
-        Ok(Self { bvh: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), meshes, poses })
+        let bvh = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        Ok(Self { bvh, workspace: BvhWorkspace::default(), meshes, poses })
     }
 
     fn pick(&self, ray: &PeerRay) -> Option<(u32, f32)> {
@@ -134,9 +138,34 @@ fn moves(poses: &[Pose], round: usize) -> impl Iterator<Item = (usize, Vec3)> {
     (round % turns..poses.len()).step_by(turns).map(move |at| (at, poses[at].position + offset))
 }
 
+/// How the peer takes up moves.
+#[derive(Clone, Copy)]
+struct Refit {
+    /// It refits the whole tree once, or else the way up from each leaf.
+    is_whole: bool,
+    /// By how many metres it grows a box, so that the next moves may leave the tree alone.
+    margin: f32,
+}
+
+impl Peer {
+    fn move_meshes(&mut self, moves: impl Iterator<Item = (usize, Vec3)>, Refit { is_whole, margin }: Refit) {
+        for (at, position) in moves {
+            self.poses[at].translation = peer_vector(position);
+            let bounds = self.meshes[at % KINDS].aabb(&self.poses[at]);
+            _ = match is_whole {
+                true => self.bvh.insert_or_update_partially(bounds, at as u32, margin),
+                false => self.bvh.insert_with_change_detection(bounds, at as u32, margin),
+            };
+        }
+        if is_whole {
+            self.bvh.refit(&mut self.workspace);
+        }
+    }
+}
+
+/// The peer's time is that of the fastest of its ways.
 fn moving(timer: &mut Timer) -> Result<Times, Failure> {
     let mut scene = Scene::new(10_000)?;
-    let (mut peer, mut workspace) = (Peer::new(&scene)?, BvhWorkspace::default());
     let (poses, pixels) = (scene.poses.clone(), scene.pixels.clone());
     let asked = |round: usize| &pixels[round * PICKS % (PIXELS - PICKS)..][..PICKS];
     let ours = |scene: &mut Scene, round: usize| {
@@ -146,30 +175,28 @@ fn moving(timer: &mut Timer) -> Result<Times, Failure> {
         scene.world.settle();
         asked(round).iter().for_each(|&(pixel, _)| _ = black_box(scene.world.pick(pixel)));
     };
-    // It can refit the whole tree once, or the way up from each leaf.
-    let mut theirs = |peer: &mut Peer, round: usize, is_whole: bool| {
-        for (at, position) in moves(&poses, round) {
-            peer.poses[at].translation = peer_vector(position);
-            let bounds = peer.meshes[at % KINDS].aabb(&peer.poses[at]);
-            match is_whole {
-                true => _ = peer.bvh.insert_or_update_partially(bounds, at as u32, 0.0),
-                false => peer.bvh.insert(bounds, at as u32),
-            }
-        }
-        if is_whole {
-            peer.bvh.refit(&mut workspace);
-        }
+    let theirs = |peer: &mut Peer, round: usize, refit: Refit| {
+        peer.move_meshes(moves(&poses, round), refit);
         asked(round).iter().for_each(|(_, ray)| _ = black_box(peer.pick(ray)));
     };
-    for round in 0..40 {
-        ours(&mut scene, round);
-        theirs(&mut peer, round, round < 20);
+    (0..CHECKED_ROUNDS).for_each(|round| ours(&mut scene, round));
+    let mut fastest = (f64::INFINITY, String::new());
+    for refit in
+        MARGINS.into_iter().flat_map(|margin| [true, false].map(|is_whole| Refit { is_whole, margin }))
+    {
+        let mut peer = Peer::new(&scene)?;
+        (0..CHECKED_ROUNDS).for_each(|round| theirs(&mut peer, round, refit));
+        let (note, mut rounds) = (scene.check(&peer)?, CHECKED_ROUNDS..);
+        let side =
+            format!("parry3d, {}, margin {} m", if refit.is_whole { "whole" } else { "each" }, refit.margin);
+        let peer_ns = timer.time(&side, || theirs(&mut peer, rounds.next().unwrap_or(0), refit));
+        if peer_ns < fastest.0 {
+            fastest = (peer_ns, format!("{note}; {side}"));
+        }
     }
-    let (note, mut rounds) = (scene.check(&peer)?, 40..);
+    let mut rounds = CHECKED_ROUNDS..;
     let ours_ns = timer.time("ours", || ours(&mut scene, rounds.next().unwrap_or(0)));
-    let [whole, each] = [("parry3d, whole", true), ("parry3d, each", false)]
-        .map(|(side, is_whole)| timer.time(side, || theirs(&mut peer, rounds.next().unwrap_or(0), is_whole)));
-    Ok(Times::new(ours_ns, whole.min(each)).note(note))
+    Ok(Times::new(ours_ns, fastest.0).note(fastest.1))
 }
 
 fn scaled(count: usize) -> Result<Step, Failure> {

@@ -189,7 +189,9 @@ impl SpriteBatch {
     }
 
     /// Calls `step` with the centre of each sprite and the next of `items`, such as its velocity, until either runs out.
-    /// This is the fastest way to move most of them. They are sent to the GPU again, at 8 bytes each.
+    /// It may take a few items before it calls `step` for the first of them.
+    ///
+    /// This is the fastest way to move most sprites. They are sent to the GPU again, at 8 bytes each.
     #[inline]
     pub fn move_all<T>(&mut self, items: impl IntoIterator<Item = T>, step: impl FnMut(&mut Vec2, T)) {
         Arc::make_mut(&mut self.data).move_all(items.into_iter(), step);

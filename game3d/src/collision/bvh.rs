@@ -343,7 +343,7 @@ impl<F: FnMut(&[Item], Place) -> u32, const GROUPS: usize> Builder<'_, F, GROUPS
     fn node(&mut self, items: &mut [Item], place: Place, depth: usize) -> (u32, Aabb) {
         let (index, width) = (self.nodes.len(), 4 * GROUPS);
         self.nodes.push(Node { boxes: [Boxes::EMPTY; GROUPS], children: [[0; 4]; GROUPS], place });
-        // A wide node with few children wastes much memory, so there the parts are as large as a level fewer can take.
+        // A wide node with few children wastes much memory, so each child gets as many items as fill its subtree.
         let mut part_size = self.leaf_size;
         while GROUPS > 1 && part_size * width < items.len() {
             part_size *= width;

@@ -17,11 +17,10 @@ viewfinder_core::resource!(Moved, Cache);
 /// Damages the views that see a mesh which has moved.
 pub(super) fn damage_for_moves(cx: &mut Context) {
     let mut most = 1;
-    while let places = cx.resource_mut::<TransformTree>()
-        && let waiting @ 1.. = places.pending_count(Reader::Instances)
-        // With no frames, the nodes that were despawned would pile up on the list.
-        && (waiting > 2 * places.len() || !cx.resource_mut::<Views>().are_all_damaged())
-    {
+    while cx.resource_mut::<TransformTree>().pending_count(Reader::Instances) > 0 {
+        if cx.resource_mut::<Views>().are_all_damaged() {
+            return cx.resource_mut::<TransformTree>().prune_pending(Reader::Instances);
+        }
         take_up(cx, most, true);
         most *= 4;
     }

@@ -2,12 +2,15 @@
 //!
 //! vulkano's raw recorder tracks neither lifetimes nor hazards, which makes it several times faster than the automatic
 //! one. The commands of passes and draw calls go straight to Vulkan, since what they take from a frame was checked before
-//! recording began. The crate keeps two rules instead, and every `unsafe` block here relies on them:
+//! recording began. The crate keeps three rules instead, and every `unsafe` block here relies on them:
 //!
 //! - **Lifetime.** Whatever a command names is owned by the renderer, which waits for the device before it
 //!   goes, or is handed to [`Commands::keep`].
 //! - **Order.** Between commands a texture rests in [`Use::Sampled`]. Whoever uses it otherwise moves it
 //!   there and back, with [`Commands::change_use`] or a render pass's own dependencies.
+//! - **Arguments.** Callers give what the Vulkan command requires: a clear value for each attachment up to the last
+//!   cleared one, a viewport that is not empty and has depths from 0 to 1, a scissor within the pass's area, and buffers
+//!   with the right usage and alignment. The tests run under the validation layer, which checks all of these.
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -327,7 +330,7 @@ impl<'a> Commands<'a> {
         let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(|pixels| pixels as f32);
         let (min_depth, max_depth) = depths.into_inner();
         let viewport = vk::Viewport { x, y, width, height, min_depth, max_depth };
-        // SAFETY: it names no resource.
+        // SAFETY: the module's rules.
         unsafe { (self.vk.cmd_set_viewport)(self.handle, 0, 1, &viewport) }
     }
 
@@ -339,7 +342,7 @@ impl<'a> Commands<'a> {
 
     #[inline]
     pub fn set_scissor(&mut self, rect: PixelRect) {
-        // SAFETY: it names no resource.
+        // SAFETY: the module's rules.
         unsafe { (self.vk.cmd_set_scissor)(self.handle, 0, 1, &vk_rect(rect)) }
     }
 

@@ -116,6 +116,16 @@ impl TransformTree {
         self.unread[reader as usize].len()
     }
 
+    /// Drops the despawned nodes from a reader's list once they are most of it, as they become if nobody reads it.
+    #[inline]
+    pub fn prune_pending(&mut self, reader: Reader) {
+        if self.pending_count(reader) > 2 * self.all.len() {
+            let mut unread = std::mem::take(&mut self.unread[reader as usize]);
+            unread.retain(|&node| self.row(node).is_some());
+            self.unread[reader as usize] = unread;
+        }
+    }
+
     /// Takes the last `most` nodes off a reader's list.
     pub fn take_pending(&mut self, reader: Reader, most: usize, pending: &mut Vec<(NodeId, Pending)>) {
         let (mut unread, own) = (std::mem::take(&mut self.unread[reader as usize]), Readers::only(reader));

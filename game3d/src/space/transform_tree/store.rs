@@ -58,6 +58,7 @@ impl TransformTree {
         self.rows.get(Slot::of(node).index()).inspect(|&&row| prefetch_whole(&self.all, row as usize));
     }
 
+    #[cfg(test)]
     pub fn len(&self) -> usize {
         self.all.len()
     }

@@ -121,12 +121,10 @@ impl BatchData {
             while items.size_hint().0 >= GROUP
                 && let Some(group) = take_group(&mut rest)
             {
-                let (own, mut moved): ([_; GROUP], _) = (std::array::from_fn(|_| items.next()), *group);
-                for (position, item) in moved.iter_mut().zip(own) {
-                    if let Some(item) = item {
-                        step(position, item);
-                    }
-                }
+                let own: [T; GROUP] =
+                    std::array::from_fn(|_| items.next().expect("its size hint is a promise"));
+                let mut moved = *group;
+                moved.iter_mut().zip(own).for_each(|(position, item)| step(position, item));
                 moved.as_chunks().0.iter().for_each(|&four| extremes.add_four(four));
                 *group = moved;
                 if let Some(to) = take_group(&mut copy) {

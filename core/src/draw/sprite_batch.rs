@@ -192,6 +192,10 @@ impl SpriteBatch {
     /// It may take a few items before it calls `step` for the first of them.
     ///
     /// This is the fastest way to move most sprites. They are sent to the GPU again, at 8 bytes each.
+    ///
+    /// # Panics
+    ///
+    /// If `items` is faulty, and ends before the lower bound of its own `size_hint`.
     #[inline]
     pub fn move_all<T>(&mut self, items: impl IntoIterator<Item = T>, step: impl FnMut(&mut Vec2, T)) {
         Arc::make_mut(&mut self.data).move_all(items.into_iter(), step);

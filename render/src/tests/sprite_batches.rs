@@ -332,21 +332,3 @@ fn a_batch_does_not_keep_the_device_of_a_renderer_that_is_gone_or_lost() -> Resu
     }
     Ok(())
 }
-
-#[test]
-fn moving_stops_where_the_items_end_whatever_their_size_hint_says() {
-    struct Overstated(std::ops::Range<u32>);
-    impl Iterator for Overstated {
-        type Item = u32;
-        fn next(&mut self) -> Option<u32> {
-            self.0.next()
-        }
-        fn size_hint(&self) -> (usize, Option<usize>) {
-            (usize::MAX, None)
-        }
-    }
-    let mut batch = SpriteBatch::new(&SpriteSheet::single(&Image::from_fn(1, 1, |_, _| Color::RED).unwrap()));
-    batch.extend([Vec2::ZERO; 30]).unwrap();
-    batch.move_all(Overstated(0..11), |position, _| position.x = 1.0);
-    assert_eq!(batch.positions(), [&[Vec2::X; 11][..], &[Vec2::ZERO; 19]].concat());
-}

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Pose as PeerPose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry3d::query::{Ray as PeerRay, RayCast};
@@ -152,10 +153,12 @@ impl Peer {
         for (at, position) in moves {
             self.poses[at].translation = peer_vector(position);
             let bounds = self.meshes[at % KINDS].aabb(&self.poses[at]);
-            _ = match is_whole {
-                true => self.bvh.insert_or_update_partially(bounds, at as u32, margin),
-                false => self.bvh.insert_with_change_detection(bounds, at as u32, margin),
-            };
+            if is_whole {
+                _ = self.bvh.insert_or_update_partially(bounds, at as u32, margin);
+            } else if !self.bvh.leaf_node(at as u32).is_some_and(|leaf| leaf.contains_aabb(&bounds)) {
+                // `insert_with_change_detection` grows only the leaf, so with no refit its rays miss meshes.
+                self.bvh.insert(bounds.loosened(margin), at as u32);
+            }
         }
         if is_whole {
             self.bvh.refit(&mut self.workspace);

@@ -44,23 +44,13 @@ fn a_pick_finds_meshes_that_drift_and_turn_where_the_last_settle_left_them() {
         let pose = |&it| {
             collision::Pose::new(world.world_position_3d(it).unwrap(), world.world_rotation_3d(it).unwrap())
         };
-        let settled: Vec<_> = cubes.iter().map(|it| shape.at(pose(it)).unwrap()).collect();
+        let settled: Vec<_> = cubes.iter().map(|it| (*it, shape.at(pose(it)).unwrap())).collect();
         if round % 4 == 0 {
             stir(&mut world, random, &cubes);
             refresh(&mut world);
         }
         for _ in 0..30 {
-            let point = world.project(eye, place(random)).unwrap().unwrap().clamp(Vec2::ZERO, CENTER * 1.99);
-            let ray = world.ray_through(eye, point).unwrap();
-            let met = cubes
-                .iter()
-                .zip(&settled)
-                .filter_map(|(&node, it)| Some((node, collision::cast_ray(&ray, it)?)));
-            let nearest = met.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map(|(node, _)| node);
-            assert_eq!(world.pick(point).map(|hit| hit.node), nearest, "round {round}");
-            let in_area = world.pick_area(world.screen(), Rect::from_center(point, Vec2::ONE));
-            assert!(nearest.is_none_or(|node| in_area.contains(&node)), "round {round}");
-            hits += usize::from(nearest.is_some());
+            hits += usize::from(assert_picks_nearest(&world, eye, place(random), &settled, round));
         }
     }
     assert!(hits > 300, "{hits}");

@@ -231,15 +231,7 @@ fn the_index_finds_the_nearest_mesh_while_meshes_come_move_and_go() {
         let placed: Vec<_> =
             cubes.iter().map(|&it| (it, shape.at(world.position_3d(it).unwrap()).unwrap())).collect();
         for _ in 0..30 {
-            let point = world.project(eye, place(random)).unwrap().unwrap().clamp(Vec2::ZERO, CENTER * 1.99);
-            let ray = world.ray_through(eye, point).unwrap();
-            let met =
-                placed.iter().filter_map(|(node, it)| Some((*node, collision::cast_ray(&ray, it)?.distance)));
-            let nearest = met.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(node, _)| node);
-            assert_eq!(world.pick(point).map(|hit| hit.node), nearest, "round {round}");
-            let in_area = world.pick_area(world.screen(), Rect::from_center(point, Vec2::ONE));
-            assert!(nearest.is_none_or(|node| in_area.contains(&node)), "round {round}");
-            hits += usize::from(nearest.is_some());
+            hits += usize::from(assert_picks_nearest(&world, eye, place(random), &placed, round));
         }
     }
     assert!(hits > 300, "{hits}");

@@ -20,6 +20,25 @@ pub fn assert_no_faults(world: &mut World) {
     assert!(faults.is_empty(), "{faults:?}");
 }
 
+/// Picks towards a place, and compares that with a ray cast at each of `shapes`. Returns whether one is hit.
+#[track_caller]
+pub fn assert_picks_nearest(
+    world: &World,
+    eye: NodeId,
+    towards: Vec3,
+    shapes: &[(NodeId, collision::Placed)],
+    round: usize,
+) -> bool {
+    let point = world.project(eye, towards).unwrap().unwrap().clamp(Vec2::ZERO, CENTER * 1.99);
+    let ray = world.ray_through(eye, point).unwrap();
+    let met = shapes.iter().filter_map(|(node, it)| Some((*node, collision::cast_ray(&ray, it)?.distance)));
+    let nearest = met.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(node, _)| node);
+    assert_eq!(world.pick(point).map(|hit| hit.node), nearest, "round {round}");
+    let in_area = world.pick_area(world.screen(), Rect::from_center(point, Vec2::ONE));
+    assert!(nearest.is_none_or(|node| in_area.contains(&node)), "round {round}");
+    nearest.is_some()
+}
+
 /// A world with an eye ten metres up the z axis, and the frames that it makes.
 pub struct Studio {
     pub world: World,
